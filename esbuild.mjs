@@ -1,0 +1,52 @@
+import { cp, mkdir } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import esbuild from 'esbuild';
+
+const root = path.dirname(fileURLToPath(import.meta.url));
+const dist = path.join(root, 'dist');
+const require = createRequire(import.meta.url);
+
+/** Bundle name to source file, for everything that runs on Node. */
+const nodeEntries = {
+  // Hosts
+
+  // Child processes: the codebase
+
+  // Child processes: models
+};
+
+/** Name in dist to source, for files that are loaded at run time. */
+const assets = {
+  // The codebase
+
+  // Models
+
+  // The panel
+};
+
+export const nodeOptions = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  loader: { '.md': 'text', '.scm': 'text' },
+  external: ['vscode', '*.node', '@lancedb/lancedb-*', 'libsql', 'openai', '@huggingface/transformers'],
+  // The ES module build of web-tree-sitter fails inside a CommonJS bundle.
+  alias: { 'web-tree-sitter': require.resolve('web-tree-sitter') },
+  define: { BUNDLE_FOLDER: '__dirname' },
+  logLevel: 'warning',
+};
+
+export async function build() {
+  await mkdir(dist, { recursive: true });
+  await Promise.all([
+    esbuild.build({ ...nodeOptions, entryPoints: nodeEntries, outdir: dist }),
+    ...Object.entries(assets).map(([name, source]) => cp(path.resolve(root, source), path.join(dist, name))),
+  ]);
+}
+
+if (process.argv[1] && path.basename(process.argv[1]) === 'esbuild.mjs') await build();

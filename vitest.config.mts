@@ -1,0 +1,28 @@
+import path from 'node:path';
+import { defineConfig } from 'vitest/config';
+
+const textFiles = {
+  name: 'text-files',
+  transform: (text: string, id: string) =>
+    /\.(md|scm)$/.test(id) ? { code: `export default ${JSON.stringify(text)};`, map: null } : null,
+};
+
+const project = (name: string, include: string, seconds: number, more = {}) => ({
+  extends: true,
+  test: { name, include: [include], testTimeout: seconds * 1000, hookTimeout: seconds * 1000, ...more },
+});
+
+export default defineConfig({
+  plugins: [textFiles],
+  define: { BUNDLE_FOLDER: JSON.stringify(path.join(import.meta.dirname, 'dist')) },
+  test: {
+    globalSetup: ['test/support/build.ts'],
+    setupFiles: ['test/support/isolate.ts'],
+    maxWorkers: 2,
+    projects: [
+      project('unit', 'test/**/*.test.ts', 90, { exclude: ['test/fixtures/**'] }),
+      project('models', 'test/**/*.real.ts', 600, { fileParallelism: false }),
+      project('editor', 'test/e2e/**/*.e2e.ts', 240, { fileParallelism: false }),
+    ],
+  },
+});
