@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { Decision } from './job';
+import { ModelName } from './model';
+import { Plan } from './plan';
+
+const action = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+  z.object({ type: z.literal(type), ...shape });
+
+/** Everything that a person can do to a job. The machine says which are possible now. */
+export const JobAction = z.discriminatedUnion('type', [
+  /** An empty answer skips the question. */
+  action('answer', { text: z.string() }),
+  /** No paths: go on with the best guess. */
+  action('pickFiles', { paths: z.array(z.string()) }),
+  /** Locates again with these files put in and kept out; the lists replace the earlier ones. */
+  action('relocate', { pinned: z.array(z.string()), dropped: z.array(z.string()) }),
+  action('approve', {}),
+  action('reject', {}),
+  action('editPlan', { plan: Plan }),
+  action('replan', { instruction: z.string().trim().min(1) }),
+  /** Answers the coder's wish to write outside the plan; the paths not listed stay blocked. */
+  action('widen', { paths: z.array(z.string()) }),
+  /** Records what became of hunks; `null` reopens one. */
+  action('decide', { decisions: z.record(z.string(), Decision.nullable()) }),
+  /** One more round, on one hunk or the whole job. `paths` join the plan. */
+  action('requestChanges', {
+    instruction: z.string().trim().min(1),
+    hunkId: z.string().optional(),
+    paths: z.array(z.string()).optional(),
+  }),
+  action('cancel', {}),
+  /** Goes on from where the job stopped, with other caps or another model if given. */
+  action('resume', {
+    caps: z.object({ dollars: z.number().positive(), minutes: z.number().positive() }).optional(),
+    model: ModelName.optional(),
+  }),
+  /** Goes back to the start of an attempt and runs on from there. */
+  action('retry', { attemptId: z.string(), model: ModelName.optional() }),
+  /** Offers the change so far of a job that stopped early. */
+  action('offer', {}),
+  /** Removes the job with its worktree and branch. */
+  action('discard', {}),
+]);
+export type JobAction = z.infer<typeof JobAction>;
+export type JobActionType = JobAction['type'];

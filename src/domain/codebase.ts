@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { Hint } from './issue';
+import { Place } from './place';
+import { LocatedFile } from './understanding';
+
+export const Definition = z.object({
+  name: z.string(),
+  /** With its enclosing classes or types, joined by dots: `Cart.total`. */
+  qualifiedName: z.string(),
+  kind: z.enum(['function', 'class', 'other']),
+  /** Whole lines, decorators and `export` included, the comment above left out. */
+  start: z.int(),
+  end: z.int(),
+});
+export type Definition = z.infer<typeof Definition>;
+
+export const Outline = z.object({
+  /** Absent for a file that has no grammar. */
+  language: z.string().optional(),
+  /** In file order, a class before its methods. */
+  definitions: z.array(Definition),
+  /** The lines where the text does not parse. */
+  errorLines: z.array(z.int()),
+});
+export type Outline = z.infer<typeof Outline>;
+
+export const IndexReport = z.object({
+  files: z.int(),
+  chunks: z.int(),
+  skipped: z.array(z.object({ path: z.string(), reason: z.string() })),
+});
+export type IndexReport = z.infer<typeof IndexReport>;
+
+export const IndexStatus = z.object({
+  /** From `vectors` on, words and graph are searchable. */
+  phase: z.enum(['idle', 'words', 'vectors', 'ready', 'cancelled', 'failed']),
+  /** Files, in the current phase. */
+  done: z.int(),
+  total: z.int(),
+  /** Why it failed, or why it runs without vectors. */
+  notice: z.string().optional(),
+});
+export type IndexStatus = z.infer<typeof IndexStatus>;
+
+export const SearchRequest = z.object({
+  /** The issue, title first. */
+  text: z.string(),
+  /** More to search for: a model's rewriting, the user's answer. */
+  extra: z.array(z.string()).default([]),
+  hints: z.array(Hint).default([]),
+  pinned: z.array(z.string()).default([]),
+  dropped: z.array(z.string()).default([]),
+  top: z.int().min(1).default(10),
+  contextLines: z.int().min(0).default(400),
+  /** The commit whose text the context's lines refer to. Absent: the files on disk. */
+  commit: z.string().optional(),
+});
+export type SearchRequest = z.input<typeof SearchRequest>;
+
+export const SearchResult = z.object({
+  files: z.array(LocatedFile),
+  /** Most valuable first, none overlapping, `contextLines` in all at most. */
+  context: z.array(Place),
+  /** How sure the search alone is, 0 to 100, that the fix belongs among its first few files, and why. */
+  evidence: z.object({ confidence: z.number(), reasons: z.array(z.string()) }),
+});
+export type SearchResult = z.infer<typeof SearchResult>;

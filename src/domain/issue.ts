@@ -1,0 +1,58 @@
+import { z } from 'zod';
+
+export const MAX_ISSUE_CHARACTERS = 1_000_000;
+
+/** Most urgent first. */
+export const Priority = z.enum(['urgent', 'high', 'normal', 'low']);
+export type Priority = z.infer<typeof Priority>;
+
+export const IssueDraft = z.object({
+  title: z.string(),
+  body: z.string(),
+  priority: Priority.default('normal'),
+  labels: z.array(z.string()).default([]),
+});
+export type IssueDraft = z.input<typeof IssueDraft>;
+
+export const Issue = IssueDraft.extend({
+  id: z.string(),
+  status: z.enum(['open', 'closed']),
+  createdAt: z.number(),
+});
+export type Issue = z.infer<typeof Issue>;
+
+/** What the user was looking at when they asked. */
+export const Hint = z.object({
+  kind: z.enum(['file', 'selection', 'diagnostic']),
+  path: z.string(),
+  start: z.int().min(1).optional(),
+  end: z.int().min(1).optional(),
+  /** A diagnostic's message. */
+  text: z.string().optional(),
+});
+export type Hint = z.infer<typeof Hint>;
+
+const LONGEST_TITLE = 200;
+
+/** Reads free text as an issue: the first line is its title. No word is dropped. */
+export function draftFromText(text: string): { title: string; body: string } {
+  const whole = text.replace(/\r\n?/g, '\n').trim();
+  const first = whole.split('\n', 1)[0] ?? '';
+  if (first.length <= LONGEST_TITLE && !/^(<!--|```|~~~|---)/.test(first)) {
+    return {
+      title: first.replace(/^#+\s+/, '').trim(),
+      body: whole.slice(first.length).replace(/^\s*\n/, ''),
+    };
+  }
+  const visible = whole.replace(/<!--[^]*?(-->|$)/g, '').split('\n');
+  const line =
+    visible.find((candidate) => /\p{L}/u.test(candidate) && !/^(```|~~~)/.test(candidate)) ?? first;
+  return {
+    title: Array.from(line.replace(/^#+\s+/, '').trim())
+      .slice(0, 80)
+      .join(''),
+    body: whole,
+  };
+}
+
+export const textOf = ({ title, body }: { title: string; body: string }) => `${title}\n\n${body}`.trim();

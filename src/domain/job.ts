@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import { Chain } from './chain';
+import { Cursor } from './cursor';
+import { Hint, Priority } from './issue';
+import { ChatRole, ModelName } from './model';
+import { Note } from './outcome';
+import { Plan } from './plan';
+import { Problem } from './problem';
+import { Intake, Understanding } from './understanding';
+
+export const Base = z.object({
+  commit: z.string(),
+  /** The user's HEAD at the time. It equals `commit` unless uncommitted work was included. */
+  head: z.string(),
+  /** Files with uncommitted changes at the time, whether or not the base includes them. */
+  uncommitted: z.array(z.string()),
+});
+export type Base = z.infer<typeof Base>;
+
+/** What the stages and the user have settled so far. Each attempt stores the copy that it started from. */
+export const Work = z.object({
+  intake: Intake.optional(),
+  understanding: Understanding.optional(),
+  /** The job's one question, once asked. An empty answer means that it was skipped. */
+  answer: z.object({ question: z.string(), text: z.string() }).optional(),
+  /** Files that the user put in or kept out. */
+  pinned: z.array(z.string()).default([]),
+  dropped: z.array(z.string()).default([]),
+  /** The user has seen the candidates, so locating does not ask again. */
+  filesConfirmed: z.boolean().default(false),
+  plan: Plan.optional(),
+  planInstructions: z.array(z.string()).default([]),
+  /** Paths outside the plan: waiting for the user's word, allowed, and refused. */
+  requested: z.array(z.string()).default([]),
+  widened: z.array(z.string()).default([]),
+  blocked: z.array(z.string()).default([]),
+  /** The commit that holds the change so far. */
+  head: z.string(),
+  /** What is still open. */
+  notes: z.array(Note).default([]),
+  review: z
+    .object({ verdict: z.enum(['passed', 'changes-requested', 'inconclusive']), summary: z.string() })
+    .optional(),
+});
+export type Work = z.infer<typeof Work>;
+
+/** `waiting` is at a gate before the end; `ready` is at delivery; `done` has every hunk decided. */
+export const JobStatus = z.enum([
+  'queued',
+  'running',
+  'waiting',
+  'ready',
+  'done',
+  'failed',
+  'cancelled',
+  'interrupted',
+]);
+export type JobStatus = z.infer<typeof JobStatus>;
+
+export const Decision = z.enum(['accepted', 'rejected']);
+export type Decision = z.infer<typeof Decision>;
+
+export const Job = z.object({
+  id: z.string(),
+  issueId: z.string(),
+  /** The issue as it read when the job began. */
+  issue: z.object({ title: z.string(), body: z.string() }),
+  hints: z.array(Hint),
+  priority: Priority,
+  chain: Chain,
+  models: z.record(ChatRole, ModelName),
+  caps: z.object({ dollars: z.number(), minutes: z.number() }),
+  base: Base,
+  branch: z.string(),
+  status: JobStatus,
+  cursor: Cursor,
+  work: Work,
+  /** The base plus the hunks accepted in earlier rounds. Hunks on offer lead from here to `work.head`. */
+  delivered: z.string(),
+  /** By hunk id, for the hunks on offer. */
+  decisions: z.record(z.string(), Decision),
+  problem: Problem.optional(),
+  /** Rises with every stored change; a write that read an older one is dropped. */
+  revision: z.int(),
+  createdAt: z.number(),
+});
+export type Job = z.infer<typeof Job>;

@@ -1,0 +1,22 @@
+import { z } from 'zod';
+import { Problem } from './problem';
+
+/** Something that the coder should change. */
+export const Note = z.object({
+  from: z.enum(['reviewer', 'user']),
+  text: z.string(),
+  path: z.string().optional(),
+  line: z.int().min(1).optional(),
+});
+export type Note = z.infer<typeof Note>;
+
+export const Outcome = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('passed') }),
+  z.object({ kind: z.literal('changes-requested'), notes: z.array(Note).min(1) }),
+  z.object({ kind: z.literal('inconclusive'), reason: z.string() }),
+  z.object({ kind: z.literal('needs-input'), need: z.enum(['question', 'candidates', 'scope']) }),
+  z.object({ kind: z.literal('failed'), problem: Problem }),
+]);
+export type Outcome = z.infer<typeof Outcome>;
+
+export const PASSED: Outcome = { kind: 'passed' };

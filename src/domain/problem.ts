@@ -1,0 +1,40 @@
+import { z } from 'zod';
+
+/** What mends a problem. The editor shows it as a button; the message alone must do in a terminal. */
+export const Remedy = z.discriminatedUnion('action', [
+  z.object({ action: z.literal('chooseModel') }),
+  z.object({ action: z.literal('setKey'), provider: z.string() }),
+  z.object({ action: z.literal('startServer'), provider: z.string() }),
+  z.object({ action: z.literal('installModel'), model: z.string() }),
+  z.object({ action: z.literal('raiseCap'), cap: z.enum(['dollars', 'minutes']) }),
+]);
+export type Remedy = z.infer<typeof Remedy>;
+
+export const Problem = z.object({
+  /** `input`: the user gave something unusable. `failure`: the work went wrong. */
+  kind: z.enum(['input', 'failure']),
+  message: z.string(),
+  remedy: Remedy.optional(),
+});
+export type Problem = z.infer<typeof Problem>;
+
+/** An error whose message names the cause and the remedy, and can be shown as it is. */
+export class ProblemError extends Error {
+  constructor(
+    readonly problem: Problem,
+    options?: ErrorOptions,
+  ) {
+    super(problem.message, options);
+  }
+}
+
+export const badInput = (message: string, remedy?: Remedy) =>
+  new ProblemError({ kind: 'input', message, ...(remedy && { remedy }) });
+
+export const failure = (message: string, remedy?: Remedy) =>
+  new ProblemError({ kind: 'failure', message, ...(remedy && { remedy }) });
+
+export function problemOf(error: unknown): Problem {
+  if (error instanceof ProblemError) return error.problem;
+  return { kind: 'failure', message: error instanceof Error ? error.message : String(error) };
+}

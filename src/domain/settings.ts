@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import { ChatRole, ModelName, Profile } from './model';
+
+/** A model server. Its name is the provider in `PROVIDER:NAME`; `ollama` and `anthropic` exist unless replaced. */
+export const Server = z.object({
+  name: z.string().regex(/^[a-z][a-z0-9-]*$/, 'A server name has lower-case letters, digits and hyphens.'),
+  kind: z.enum(['ollama', 'openai', 'anthropic']),
+  url: z.string().min(1),
+});
+export type Server = z.infer<typeof Server>;
+
+/** The editor's `fixwright.*` settings and the command line's `config.json` share this shape. */
+export const Settings = z.object({
+  /** The model of every role that names none. Absent: the embedded default. */
+  model: ModelName.optional(),
+  roles: z.partialRecord(ChatRole, ModelName).default({}),
+  embedder: z.union([z.enum(['none', 'embedded']), ModelName]).default('embedded'),
+  servers: z.array(Server).default([]),
+  /** Corrections to the profile that Fixwright works out for a model. */
+  profiles: z.record(ModelName, Profile.partial()).default({}),
+  caps: z
+    .object({ dollars: z.number().positive().default(2), minutes: z.number().positive().default(60) })
+    .prefault({}),
+  base: z.enum(['working-tree', 'head']).default('working-tree'),
+  index: z.object({ folders: z.array(z.string()).default([]) }).prefault({}),
+});
+export type Settings = z.infer<typeof Settings>;

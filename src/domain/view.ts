@@ -1,0 +1,40 @@
+import type { JobActionType } from './action';
+import type { Attempt } from './attempt';
+import type { Stage } from './cursor';
+import type { FileChange } from './hunk';
+import type { Issue } from './issue';
+import type { Job, JobStatus } from './job';
+import type { Usage } from './model';
+
+/** A job as the hosts draw it. */
+export interface JobView {
+  job: Job;
+  /** What the user can do now, by the machine's word. */
+  actions: JobActionType[];
+  /** The way of this job, in order. The question, candidates and scope gates appear only while it waits there. */
+  stages: { stage: Stage; state: 'done' | 'running' | 'waiting' | 'stopped' | 'ahead' }[];
+  /** Oldest first. */
+  attempts: Attempt[];
+  usage: Usage;
+  /** The hunks on offer; empty before delivery. `job.decisions` says what became of each. */
+  changes: FileChange[];
+}
+
+/** What a running attempt is doing. It is never stored. */
+export interface Activity {
+  jobId: string;
+  attemptId: string;
+  /** Such as "Searching the index" or "Waiting for the model". */
+  label: string;
+  /** The current reply so far. */
+  text: string;
+  /** When this activity began, and how long it should take at the model's measured speed. */
+  since: number;
+  estimateMilliseconds?: number;
+}
+
+export interface IssueRow {
+  issue: Issue;
+  /** Its newest job. */
+  job?: { id: string; status: JobStatus; stage: Stage };
+}
