@@ -1,0 +1,12 @@
+/** The folder that holds the bundles and their assets; the build defines it. */
+declare const BUNDLE_FOLDER: string;
+
+declare module '*.md' {
+  const text: string;
+  export default text;
+}
+
+declare module '*.scm' {
+  const text: string;
+  export default text;
+}
