@@ -50,6 +50,9 @@ export function countTerms(text: string): Map<string, number> {
   return counts;
 }
 
+/** The terms of one run of word characters, repeats included. Nothing is cached. */
+export const termsOfWord = (run: string): string[] => wordsOfRun(run).map(stem);
+
 /** The one term that stands for a whole name, however its parts are joined. */
 export const termOfName = (name: string) => stem(name.replace(/[^\p{L}\p{M}\p{N}]/gu, '').toLowerCase());
 
@@ -58,8 +61,7 @@ const stem = (word: string) => (/^[a-z]+$/.test(word) ? stemmer(word) : word);
 function remember(run: string): Tally[] {
   // A match is a view into its text, and would keep the whole file alive from the cache.
   const copy = ` ${run}`.slice(1);
-  const words = ASCII_WORD.test(copy) ? wordsOfName(copy, ASCII_PART) : wordsOfUnicode(copy);
-  const tallies = words.map((word) => {
+  const tallies = wordsOfRun(copy).map((word) => {
     let tally = tallyOfWord.get(word);
     if (!tally) tallyOfWord.set(word, (tally = { term: stem(word), count: 0 }));
     return tally;
@@ -68,7 +70,8 @@ function remember(run: string): Tally[] {
   return tallies;
 }
 
-function wordsOfUnicode(run: string): string[] {
+function wordsOfRun(run: string): string[] {
+  if (ASCII_WORD.test(run)) return wordsOfName(run, ASCII_PART);
   return Array.from(run.normalize('NFKC').matchAll(WORD)).flatMap(([word, unspaced]) =>
     unspaced ? pairsOf(unspaced) : wordsOfName(word, PART),
   );
