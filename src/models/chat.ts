@@ -1,0 +1,43 @@
+import type { Message, ModelName, Profile, Usage } from '../domain/model';
+
+export interface ChatRequest {
+  messages: Message[];
+  /** Reasoning counts against it, on models that cannot be told not to reason. */
+  maxTokens: number;
+  /** Dropped where the provider refuses it. */
+  temperature?: number;
+  /** A JSON Schema. It guides sampling at best, so describe the fields in the prompt and validate the reply. */
+  schema?: Record<string, unknown>;
+  /** The start of the reply, which the reply's text includes. Ignored where the provider has no way to do it. */
+  prefill?: string;
+  /** The reply ends before the first of these. */
+  stop?: string[];
+}
+
+export interface ChatOptions {
+  /** Aborting closes the request at once, and the call rejects with the signal's reason. */
+  signal: AbortSignal;
+  /** For display only: the reply's own text is the one to use. */
+  onText?: (delta: string) => void;
+  /** Says why nothing is streaming yet. */
+  onWaiting?: (label: string) => void;
+  /** Among requests that wait for one server, the highest goes first. */
+  priority?: number;
+}
+
+export interface Reply {
+  /** Never holds the model's reasoning. */
+  text: string;
+  finish: 'stop' | 'length';
+  usage: Usage;
+  /** Without the time spent queued. */
+  milliseconds: number;
+}
+
+export interface ChatModel {
+  name: ModelName;
+  profile: Profile;
+  complete(request: ChatRequest, options: ChatOptions): Promise<Reply>;
+  /** From the speed of earlier replies; undefined before the first. */
+  estimateMilliseconds(inputTokens: number, outputTokens: number): number | undefined;
+}

@@ -1,0 +1,53 @@
+import { failure } from '../domain/problem';
+import { OllamaProvider } from './providers/ollama';
+import type { Endpoint } from './servers';
+
+/** Plain data, so that it can be sent to a child process. It may hold a key: never log or store it. */
+export type EmbedderSpec = { kind: 'server'; endpoint: Endpoint; model: string };
+
+export interface Embedder {
+  /** Changes whenever vectors stop being comparable: with the model, its weights or its prefixes. */
+  id: string;
+  /** One vector of unit length for each text, in order. A long text is cut to what the model takes. */
+  embed(texts: string[], kind: 'document' | 'query'): Promise<Float32Array[]>;
+}
+
+const SERVER_BATCH = 32;
+const SERVER_MILLISECONDS = 300_000;
+/** About 2,000 tokens. Some servers refuse a longer text instead of cutting it. */
+const SERVER_CHARACTERS = 6000;
+
+const searchPrompt = 'Represent this sentence for searching relevant passages: ';
+/** Models that were trained with a mark in front of each text, which no server adds. */
+const PREFIXES = [
+  { model: /nomic-embed-text/i, document: 'search_document: ', query: 'search_query: ' },
+  { model: /\be5-(small|base|large)/i, document: 'passage: ', query: 'query: ' },
+  { model: /mxbai-embed|bge-(small|base|large)/i, document: '', query: searchPrompt },
+];
+
+export async function openEmbedder({ endpoint, model }: EmbedderSpec): Promise<Embedder> {
+  const server = new OllamaProvider(endpoint);
+  const prefixes = PREFIXES.find((entry) => entry.model.test(model)) ?? { document: '', query: '' };
+  const version = await server.embeddingVersion(model, AbortSignal.timeout(SERVER_MILLISECONDS));
+  return {
+    id: [endpoint.kind, model, version, prefixes.document, prefixes.query].join('|'),
+    async embed(texts, kind) {
+      const vectors: Float32Array[] = [];
+      for (let start = 0; start < texts.length; start += SERVER_BATCH) {
+        const input = texts
+          .slice(start, start + SERVER_BATCH)
+          .map((text) => prefixes[kind] + (text.slice(0, SERVER_CHARACTERS) || ' '));
+        const batch = await server.embed(model, input, AbortSignal.timeout(SERVER_MILLISECONDS));
+        if (batch.length !== input.length)
+          throw failure(`${model} returned ${batch.length} vectors for ${input.length} texts.`);
+        vectors.push(...batch.map((vector) => toUnitLength(Float32Array.from(vector))));
+      }
+      return vectors;
+    },
+  };
+}
+
+function toUnitLength(vector: Float32Array): Float32Array {
+  const length = Math.hypot(...vector) || 1;
+  return vector.map((value) => value / length);
+}

@@ -1,0 +1,59 @@
+import { isIP } from 'node:net';
+import { Agent, EnvHttpProxyAgent, fetch, type Dispatcher, type RequestInit } from 'undici';
+
+/** Whether an address is this machine or the user's own network. */
+export function isPrivate(url: string): boolean {
+  const host = new URL(url).hostname.replaceAll(/[[\]]/g, '');
+  if (isIP(host) === 6) return /^(::1$|f[cd]..:|fe80:)/.test(host);
+  if (isIP(host) === 4)
+    return /^(127|10|192\.168|172\.(1[6-9]|2\d|3[01])|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\./.test(host);
+  return !host.includes('.') || /\.(localhost|local|lan|internal|home\.arpa)$/.test(host);
+}
+
+// A local model sends no headers until it has read the prompt, which can take longer than the usual
+// 300 seconds. VS Code's global fetch ignores these options, so requests go through undici's own.
+const patient = { headersTimeout: 0, bodyTimeout: 0 };
+let direct: Dispatcher | undefined;
+let proxied: Dispatcher | undefined;
+
+/** Ends only by its signal. Addresses outside the user's network go through the proxy that the environment names. */
+export function request(url: string, init: RequestInit & { signal: AbortSignal }) {
+  const dispatcher = isPrivate(url)
+    ? (direct ??= new Agent(patient))
+    : (proxied ??= new EnvHttpProxyAgent(patient));
+  return fetch(url, { ...init, dispatcher });
+}
+
+const MOST_RESPONSE_BYTES = 32 * 2 ** 20;
+
+/** A `fetch` for a client library: tied to one signal, and bounded against a server that never stops. */
+export function fetchUntil(signal: AbortSignal): typeof globalThis.fetch {
+  return async (input, init) => {
+    const response = await request(input instanceof Request ? input.url : input.toString(), {
+      ...(init as RequestInit),
+      signal: init?.signal ? AbortSignal.any([signal, init.signal]) : signal,
+    });
+    let bytes = 0;
+    const bounded = new TransformStream<Uint8Array, Uint8Array>({
+      transform(chunk, stream) {
+        bytes += chunk.length;
+        if (bytes > MOST_RESPONSE_BYTES) throw new Error('The response did not end.');
+        stream.enqueue(chunk);
+      },
+    });
+    return new Response(response.body?.pipeThrough(bounded), {
+      status: response.status,
+      statusText: response.statusText,
+      headers: [...response.headers],
+    });
+  };
+}
+
+/** The reason that a connection failed, or undefined when the error is of another kind. */
+export function connectionFault(error: unknown): string | undefined {
+  if (!(error instanceof Error)) return undefined;
+  if (error.name === 'TimeoutError') return 'no answer in time';
+  if ('code' in error && typeof error.code === 'string' && !error.code.startsWith('ERR_INVALID'))
+    return error.code === 'UND_ERR_SOCKET' ? 'connection closed' : error.code;
+  return connectionFault(error.cause);
+}

@@ -1,0 +1,145 @@
+import PQueue from 'p-queue';
+import type { InstallOptions, Offer, ProviderListing } from '../domain/catalog';
+import { splitModelName, type ModelName } from '../domain/model';
+import { badInput, problemOf } from '../domain/problem';
+import type { Settings } from '../domain/settings';
+import type { ChatModel } from './chat';
+import { QueuedModel } from './chat-model';
+import type { EmbedderSpec } from './embedder';
+import { profileOf } from './profile';
+import type { ChatProvider } from './provider';
+import { OllamaProvider } from './providers/ollama';
+import { endpointOf, serversOf, type Endpoint } from './servers';
+import { Speeds } from './speed';
+
+export interface ModelsHost {
+  home: string;
+  settings(): Settings;
+  secret(provider: string): Promise<string | undefined>;
+  /** The editor's own language models, as the provider `editor`. */
+  editor?: ChatProvider;
+}
+
+const PROBE_MILLISECONDS = 4000;
+const OPEN_MILLISECONDS = 30_000;
+const HOSTED_REQUESTS_AT_ONCE = 4;
+
+/** Every model that a host can use. There is one for each process, so that its repositories share the queues. */
+export class Models {
+  private readonly queues = new Map<string, PQueue>();
+  private readonly speeds: Speeds;
+
+  constructor(private readonly host: ModelsHost) {
+    this.speeds = new Speeds(host.home);
+  }
+
+  defaultModel(): Promise<ModelName> {
+    return Promise.resolve(this.host.settings().model ?? 'embedded:HuggingFaceTB/SmolLM2-1.7B-Instruct');
+  }
+
+  /** Throws a problem with a remedy if the server is down, the key is bad or the model is missing. */
+  async open(model: ModelName): Promise<ChatModel> {
+    const { provider, name } = splitModelName(model);
+    const source = await this.provider(provider);
+    const opened = await source.open(name, AbortSignal.timeout(OPEN_MILLISECONDS));
+    await this.speeds.load();
+    const profile = profileOf(opened.facts, this.host.settings().profiles[model]);
+    return new QueuedModel(model, profile, opened, this.queue(provider, opened.facts.hosted), this.speeds);
+  }
+
+  /** Whether this host knows the provider and has its key. Nothing is contacted. */
+  canReach(model: ModelName): Promise<boolean> {
+    return this.provider(splitModelName(model).provider).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  /** Asks every provider what it has. One that needs a key is not contacted without it. */
+  probe(): Promise<ProviderListing[]> {
+    const { editor } = this.host;
+    return Promise.all([
+      ...serversOf(this.host.settings()).map((server) => this.listing(server.name, server.kind)),
+      ...(editor ? [this.listing('editor', 'editor')] : []),
+    ]);
+  }
+
+  /** What would be downloaded, for the user's consent; undefined when nothing would. */
+  async offer(model: ModelName | 'embedder'): Promise<Offer | undefined> {
+    if (model === 'embedder') return undefined;
+    const { provider, name } = splitModelName(model);
+    const source = await this.provider(provider);
+    if (!(source instanceof OllamaProvider)) return undefined;
+    if (await source.has(name, AbortSignal.timeout(OPEN_MILLISECONDS))) return undefined;
+    return {
+      name: model,
+      title: name,
+      bytes: 0,
+      licence: "as stated in Ollama's library",
+      note: 'Ollama downloads it, and tells its size once it has started.',
+    };
+  }
+
+  async install(model: ModelName | 'embedder', options: InstallOptions): Promise<void> {
+    const { provider, name } = splitModelName(model);
+    const source = await this.provider(provider);
+    if (!(source instanceof OllamaProvider))
+      throw badInput(`Models of "${provider}" cannot be downloaded from here.`, { action: 'chooseModel' });
+    await source.pull(name, options);
+  }
+
+  /** Undefined for `none`, and while the embedded one is not downloaded. */
+  async embedderSpec(choice: Settings['embedder']): Promise<EmbedderSpec | undefined> {
+    if (choice === 'none' || choice === 'embedded') return undefined;
+    const { provider, name } = splitModelName(choice);
+    return { kind: 'server', endpoint: await this.endpoint(provider), model: name };
+  }
+
+  async close(): Promise<void> {
+    await Promise.resolve();
+  }
+
+  private async listing(provider: string, kind: ProviderListing['kind']): Promise<ProviderListing> {
+    const usuallyHosted = kind !== 'ollama' && kind !== 'embedded';
+    try {
+      const source = await this.provider(provider);
+      const models = await source.list(AbortSignal.timeout(PROBE_MILLISECONDS));
+      return {
+        provider,
+        kind,
+        hosted: models.length > 0 ? models.every((model) => model.hosted) : usuallyHosted,
+        models: models.map((model) => ({ ...model, name: `${provider}:${model.name}` })),
+      };
+    } catch (error) {
+      const problem = problemOf(error);
+      const hosted = usuallyHosted && problem.remedy?.action !== 'startServer';
+      return { provider, kind, hosted, models: [], problem };
+    }
+  }
+
+  private async provider(name: string): Promise<ChatProvider> {
+    if (name === 'editor' && this.host.editor) return this.host.editor;
+    return new OllamaProvider(await this.endpoint(name));
+  }
+
+  private async endpoint(name: string): Promise<Endpoint> {
+    const servers = serversOf(this.host.settings());
+    const server = servers.find((candidate) => candidate.name === name);
+    if (server) return endpointOf(server, await this.host.secret(name));
+    const known = ['embedded', ...servers.map((candidate) => candidate.name)].join(', ');
+    throw badInput(
+      name === 'editor'
+        ? "The editor's models can be used only for chat, in the editor. Choose another model."
+        : `There is no provider named "${name}". Use one of ${known}, or add it to the "servers" setting.`,
+      { action: 'chooseModel' },
+    );
+  }
+
+  /** A local server works on one request at a time anyway; queueing here lets priority decide which. */
+  private queue(provider: string, hosted: boolean): PQueue {
+    const key = `${provider}:${String(hosted)}`;
+    const queue = this.queues.get(key) ?? new PQueue({ concurrency: hosted ? HOSTED_REQUESTS_AT_ONCE : 1 });
+    this.queues.set(key, queue);
+    return queue;
+  }
+}

@@ -1,0 +1,50 @@
+import type { ListedModel } from '../domain/catalog';
+import type { Profile } from '../domain/model';
+import type { ChatRequest } from './chat';
+
+/** What a provider can tell about a model. The profile is worked out from it. */
+export interface ModelFacts {
+  /** The most tokens that it can take. */
+  window?: number;
+  /** The most tokens that it can write in one reply. */
+  outputTokens?: number;
+  parameters?: number;
+  hosted: boolean;
+  /** It reasons before it answers, whatever it is told. */
+  reasons?: boolean;
+  price?: Profile['price'];
+}
+
+export interface ProviderCall extends ChatRequest {
+  /** The profile's window, for providers that must be told. */
+  window: number;
+  signal: AbortSignal;
+  /** Takes the reply piece by piece. A provider that honours `prefill` passes that first. */
+  onText: (delta: string) => void;
+  onWaiting: (label: string) => void;
+}
+
+/** How a reply ended. Counts that are left out are estimated from the text. */
+export interface Ending {
+  finish: 'stop' | 'length';
+  inputTokens?: number;
+  outputTokens?: number;
+  /** The input in tokens at the full price, where caching makes some cheaper and some dearer. */
+  billedInputTokens?: number;
+  /** What reading the prompt took, without loading the model. */
+  reading?: { tokens: number; milliseconds: number };
+}
+
+export interface ProviderModel {
+  facts: ModelFacts;
+  complete(call: ProviderCall): Promise<Ending>;
+}
+
+/**
+ * A source of chat models. Names here have no `PROVIDER:` in front. Failures are problems with a remedy.
+ * Queueing, bounding the output, removing reasoning and pricing are done for every provider alike, elsewhere.
+ */
+export interface ChatProvider {
+  list(signal: AbortSignal): Promise<ListedModel[]>;
+  open(name: string, signal: AbortSignal): Promise<ProviderModel>;
+}

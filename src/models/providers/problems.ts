@@ -1,0 +1,57 @@
+import { ZodError } from 'zod';
+import { badInput, failure, ProblemError } from '../../domain/problem';
+import { connectionFault } from '../http';
+import type { Endpoint } from '../servers';
+
+const KEPT_SERVER_WORDS = 300;
+
+/** Turns whatever a call to a server threw into a problem with a remedy. The key is never in it. */
+export function serverProblem(
+  endpoint: Endpoint,
+  error: unknown,
+  { status, model }: { status?: number; model?: string },
+): ProblemError {
+  if (error instanceof ProblemError) return error;
+  const { name: provider, url, kind, key } = endpoint;
+  const server = `"${provider}" at ${url}`;
+  const raw = error instanceof Error ? error.message : String(error);
+  const words = (key ? raw.replaceAll(key, '[key]') : raw).slice(0, KEPT_SERVER_WORDS);
+  const chooseModel = { action: 'chooseModel' } as const;
+
+  const fault = status === undefined ? connectionFault(error) : undefined;
+  if (fault && endpoint.hosted)
+    return failure(
+      `Cannot reach ${server} (${fault}). Check the network and proxy, then retry.`,
+      chooseModel,
+    );
+  if (fault) {
+    const start = kind === 'ollama' ? 'Start it with "ollama serve"' : 'Start it';
+    return failure(`Cannot reach ${server} (${fault}). ${start}, or choose another model.`, {
+      action: 'startServer',
+      provider,
+    });
+  }
+  // Servers quote parts of a key that they refuse, so their words are left out.
+  if (status === 401 || status === 403)
+    return badInput(`${server} ${key ? 'refused the key' : 'needs a key'} (${status}). Set a valid key.`, {
+      action: 'setKey',
+      provider,
+    });
+  if (status === 404 && model && kind === 'ollama')
+    return badInput(`${server} does not have ${model}. Download it with "ollama pull ${model}".`, {
+      action: 'installModel',
+      model: `${provider}:${model}`,
+    });
+  if (status === 404 && model)
+    return badInput(`${server} has no model named ${model}. Choose one that it lists.`, chooseModel);
+  if (status === 413 || (status === 400 && /context|too long/i.test(words)))
+    return failure(
+      `The prompt does not fit the window of ${provider}:${model ?? ''}. Set its true window in the "profiles" setting, or choose another model. The server said: ${words}`,
+      chooseModel,
+    );
+  if (status === 429)
+    return failure(`${server} is at a rate or spending limit. Retry later. It said: ${words}`, chooseModel);
+  if (error instanceof ZodError || error instanceof SyntaxError)
+    return failure(`${server} does not answer like a server of kind "${kind}". Check its address and kind.`);
+  return failure(`${server} failed${status ? ` (${status})` : ''}: ${words}`, chooseModel);
+}

@@ -1,0 +1,64 @@
+import { badInput } from '../domain/problem';
+import type { Server, Settings } from '../domain/settings';
+import { isPrivate } from './http';
+
+/** A server, ready to be called. */
+export interface Endpoint extends Server {
+  hosted: boolean;
+  key?: string;
+}
+
+/** The built-in servers, at the addresses that their usual variables name, and the user's own. */
+export function serversOf(settings: Settings): Server[] {
+  const { OLLAMA_HOST, ANTHROPIC_BASE_URL, OPENAI_BASE_URL } = process.env;
+  const servers: Server[] = [
+    { name: 'ollama', kind: 'ollama', url: OLLAMA_HOST || '127.0.0.1' },
+    { name: 'anthropic', kind: 'anthropic', url: ANTHROPIC_BASE_URL || 'https://api.anthropic.com' },
+    { name: 'openai', kind: 'openai', url: OPENAI_BASE_URL || 'https://api.openai.com/v1' },
+    ...settings.servers,
+  ];
+  return [...new Map(servers.map((server) => [server.name, server])).values()];
+}
+
+/** Takes every form that OLLAMA_HOST may have: `host`, `:port`, `[::1]:port`, or a whole URL. */
+function addressOf({ name, kind, url: given }: Server): string {
+  const text = given.trim().replace(/^::$/, '[::]').replace(/^:/, '127.0.0.1:');
+  const hasScheme = text.includes('://');
+  const whole = hasScheme ? text : `http://${text}`;
+  const url = URL.canParse(whole) ? new URL(whole) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw badInput(
+      `The address of the server "${name}" is not an http or https URL. Correct it in the settings.`,
+    );
+  if (url.username || url.password)
+    throw badInput(`The address of the server "${name}" holds a password. Remove it and set a key instead.`, {
+      action: 'setKey',
+      provider: name,
+    });
+  if (kind === 'ollama' && !hasScheme && !/:\d+(\/|$)/.test(text)) url.port = '11434';
+  // These mean "every interface" to a server, and nothing to a client.
+  if (url.hostname === '0.0.0.0') url.hostname = '127.0.0.1';
+  if (url.hostname === '[::]') url.hostname = '[::1]';
+  const folder = url.pathname.replace(/\/$/, '');
+  if (kind === 'openai') return url.origin + (folder || '/v1');
+  return url.origin + (kind === 'anthropic' ? folder.replace(/\/v1$/, '') : folder);
+}
+
+export function endpointOf(server: Server, secret: string | undefined): Endpoint {
+  const url = addressOf(server);
+  const hosted = !isPrivate(url);
+  const key = secret?.trim();
+  const remedy = { action: 'setKey', provider: server.name } as const;
+  if (!key && (server.kind === 'anthropic' || (server.kind === 'openai' && hosted)))
+    throw badInput(`No key is set for "${server.name}". Set one, or choose another model.`, remedy);
+  // An invalid header is reported with its value, which would show the key.
+  if (key && /[^!-~]/.test(key))
+    throw badInput(
+      `The key for "${server.name}" holds spaces or other stray characters. Set it again.`,
+      remedy,
+    );
+  return { ...server, url, hosted, ...(key && { key }) };
+}
+
+export const authorization = ({ key }: Endpoint): Record<string, string> =>
+  key ? { authorization: `Bearer ${key}` } : {};
