@@ -11,6 +11,8 @@ const require = createRequire(import.meta.url);
 /** Bundle name to source file, for everything that runs on Node. */
 const nodeEntries = {
   // Hosts
+  extension: 'src/extension/main.ts',
+  'extension-wiring': 'src/extension/wiring.ts',
 
   // Child processes: the codebase
 

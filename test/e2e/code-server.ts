@@ -1,0 +1,72 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, symlinkSync } from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import which from 'which';
+
+/** FIXWRIGHT_QUICK=1 runs the built checkout as the extension, which saves packaging. CI never does. */
+export const isQuick = Boolean(process.env.FIXWRIGHT_QUICK) && !process.env.CI;
+
+const cached = path.join(os.homedir(), '.cache', 'fixwright-test', 'code-server', 'bin');
+
+/** How to call code-server so that it keeps everything in `folder` and reaches no gallery. */
+export function codeServer(folder: string, extensions: string) {
+  const PATH = [cached, process.env.PATH].join(path.delimiter);
+  const command = which.sync('code-server', { path: PATH, nothrow: true });
+  if (!command) {
+    const install = `micromamba create -y -p ${path.dirname(cached)} -c conda-forge code-server`;
+    throw new Error(`The editor tests need code-server. Put it on PATH, or run: ${install}`);
+  }
+  return {
+    command,
+    args: ['--user-data-dir', path.join(folder, 'data'), '--extensions-dir', extensions],
+    env: {
+      ...process.env,
+      PATH,
+      EXTENSIONS_GALLERY: '{}',
+      XDG_CONFIG_HOME: path.join(folder, 'config'),
+      XDG_DATA_HOME: path.join(folder, 'share'),
+    },
+  };
+}
+
+function linkCheckout(folder: string) {
+  const extensions = path.join(folder, 'extensions');
+  mkdirSync(extensions);
+  symlinkSync(path.join(import.meta.dirname, '..', '..'), path.join(extensions, 'fixwright'), 'junction');
+  return extensions;
+}
+
+export async function startCodeServer(folder: string, more: NodeJS.ProcessEnv, trust: boolean) {
+  const extensions = isQuick ? linkCheckout(folder) : process.env.FIXWRIGHT_TEST_EXTENSIONS;
+  const { command, args, env } = codeServer(folder, extensions);
+  const flags = [
+    ...['--bind-addr', '127.0.0.1:0', '--auth', 'none', '--disable-telemetry', '--disable-update-check'],
+    ...['--disable-getting-started-override', '--disable-proxy', '--ignore-last-opened'],
+    ...(trust ? ['--disable-workspace-trust'] : []),
+  ];
+  const server = spawn(command, [...args, ...flags], { env: { ...env, ...more }, detached: true });
+  const exited = once(server, 'exit');
+  const kill = () => process.kill(-server.pid, 'SIGKILL');
+  process.once('exit', kill);
+  let output = '';
+  const url = await new Promise<string>((resolve, reject) => {
+    for (const stream of [server.stdout, server.stderr]) {
+      stream.setEncoding('utf8').on('data', (text) => {
+        output += text;
+        const address = /listening on (http:\S+)/.exec(output)?.[1];
+        if (address) resolve(address);
+      });
+    }
+    exited.then(() => reject(new Error(`code-server ended:\n${output}`)), reject);
+  });
+  return {
+    url,
+    async stop() {
+      process.off('exit', kill);
+      kill();
+      await exited;
+    },
+  };
+}

@@ -1,0 +1,168 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { chromium } from 'playwright-core';
+import which from 'which';
+import { scratchFolder } from '../support/repository';
+import { startCodeServer } from './code-server';
+
+const THEMES = {
+  light: { media: { colorScheme: 'light', forcedColors: 'none' }, selector: '.monaco-workbench.vs' },
+  dark: { media: { colorScheme: 'dark', forcedColors: 'none' }, selector: '.monaco-workbench.vs-dark' },
+  contrast: {
+    media: { colorScheme: 'dark', forcedColors: 'active' },
+    selector: '.monaco-workbench.hc-black',
+  },
+} as const;
+
+const QUIET_EDITOR = {
+  'workbench.startupEditor': 'none',
+  'window.autoDetectColorScheme': true,
+  'workbench.preferredLightColorTheme': 'Light Modern',
+  'workbench.preferredDarkColorTheme': 'Dark Modern',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.tips.enabled': false,
+  'workbench.reduceMotion': 'on',
+  'telemetry.telemetryLevel': 'off',
+  'extensions.autoUpdate': false,
+  'extensions.autoCheckUpdates': false,
+  'chat.disableAIFeatures': true,
+  'files.autoSave': 'off',
+  'git.enabled': false,
+  'typescript.disableAutomaticTypeAcquisition': true,
+  'typescript.tsserver.useSyntaxServer': 'always',
+  'fixwright.embedder': 'none',
+};
+
+const CHROMIUM_FLAGS = [
+  ...['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking'],
+  ...['--disable-component-update', '--disable-sync'],
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
+
+function addressOf(folders: string[], scratch: string) {
+  if (folders.length === 1) return `?folder=${encodeURIComponent(folders[0])}`;
+  const file = path.join(scratch, 'test.code-workspace');
+  writeFileSync(file, JSON.stringify({ folders: folders.map((folder) => ({ path: folder })) }));
+  return `?workspace=${encodeURIComponent(file)}`;
+}
+
+export type Editor = Awaited<ReturnType<typeof startEditor>>;
+
+/** A real VS Code with Fixwright installed, showing `folders`. It takes a while to start, so share it. */
+export async function startEditor(options: {
+  folders: string[];
+  settings?: Record<string, unknown>;
+  env?: NodeJS.ProcessEnv;
+  trusted?: boolean;
+}) {
+  const scratch = scratchFolder('editor-');
+  let settings = { ...QUIET_EDITOR, ...options.settings };
+  // In a remote window, which code-server's is, machine-scoped settings come from the second file.
+  const settingsFiles = ['User', 'Machine'].map((name) => path.join(scratch, 'data', name, 'settings.json'));
+  const writeSettings = (file: string, values: object) => {
+    mkdirSync(path.dirname(file), { recursive: true });
+    writeFileSync(file, JSON.stringify(values, null, 2));
+  };
+  const saveSettings = () => {
+    const entries = Object.entries(settings);
+    const isOurs = ([key]) => key.startsWith('fixwright.');
+    writeSettings(settingsFiles[0], Object.fromEntries(entries.filter((entry) => !isOurs(entry))));
+    writeSettings(settingsFiles[1], Object.fromEntries(entries.filter(isOurs)));
+  };
+  saveSettings();
+
+  const [server, browser] = await Promise.all([
+    startCodeServer(scratch, options.env ?? {}, options.trusted ?? true),
+    chromium.launch({ executablePath: process.env.CHROMIUM ?? which.sync('chromium'), args: CHROMIUM_FLAGS }),
+  ]);
+  const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, colorScheme: 'dark' });
+  page.setDefaultTimeout(45_000);
+  page.on('dialog', (dialog) => dialog.accept());
+  const loaded = () => page.locator('.statusbar-item').first().waitFor({ timeout: 120_000 });
+  const input = page.locator('.quick-input-widget input[type="text"]');
+  const row = (text: string | RegExp) =>
+    page.locator('.quick-input-list .monaco-list-row:visible').filter({ hasText: text }).first();
+  // The palette lists what there is when it opens, and extensions arrive after the page has loaded.
+  async function quickOpen(typed: string, text: string) {
+    for (let tries = 15; ; tries--) {
+      try {
+        await page.locator('.part.statusbar').focus();
+        await page.keyboard.press('F1');
+        await input.fill(typed, { timeout: 3000 });
+        await row(text).waitFor({ timeout: 3000 });
+        break;
+      } catch (error) {
+        if (tries === 0) throw error;
+        await page.keyboard.press('Escape');
+      }
+    }
+    await row(text).click();
+  }
+
+  const editor = {
+    page,
+    /** The quick pick's or input box's text field. */
+    input,
+    statusBar: page.locator('.statusbar-item[id^="fixwright."]'),
+
+    /** Runs a command by its title in the palette. */
+    palette: (title: string) => quickOpen(`>${title}`, title),
+    /** Chooses a row of the open quick pick. */
+    pick: (text: string | RegExp) => row(text).click(),
+    async openFile(name: string) {
+      await quickOpen(name, path.basename(name));
+      await page
+        .locator('.tab.active')
+        .filter({ hasText: path.basename(name) })
+        .first()
+        .waitFor();
+    },
+    webview: () => page.frameLocator('iframe.webview.ready').frameLocator('#active-frame'),
+    notification: (text: string | RegExp) =>
+      page.locator('.notification-toast').filter({ hasText: text }).first(),
+    dialog: () => page.locator('.monaco-dialog-box'),
+
+    /** Changes settings; `undefined` removes one. The editor notices within a second or so. */
+    settings(changes: Record<string, unknown>) {
+      const stored = settingsFiles.map((file) => JSON.parse(readFileSync(file, 'utf8')));
+      settings = Object.assign({}, ...stored, changes);
+      saveSettings();
+    },
+    /** The settings as they are on disk, with what the extension wrote. */
+    storedSettings: () =>
+      Object.assign({}, ...settingsFiles.map((file) => JSON.parse(readFileSync(file, 'utf8')))),
+    async theme(theme: keyof typeof THEMES) {
+      await page.emulateMedia(THEMES[theme].media);
+      await page.locator(THEMES[theme].selector).waitFor();
+    },
+    viewport: (width: number, height = 900) => page.setViewportSize({ width, height }),
+    async open(folders: string[]) {
+      await page.goto(server.url + addressOf(folders, scratch));
+      await loaded();
+    },
+    /** Reloads the window, which ends the extension host. */
+    async reload() {
+      await Promise.all([page.waitForEvent('load'), editor.palette('Developer: Reload Window')]);
+      await loaded();
+    },
+    screenshot: (name: string) =>
+      page.screenshot({ path: path.join(import.meta.dirname, 'shots', `${name}.png`) }),
+    /** What the log files whose names match hold; by default, Fixwright's output channel. */
+    log(name = /Fixwright\.log$/) {
+      const logs = path.join(scratch, 'data', 'logs');
+      const files = readdirSync(logs, { recursive: true, encoding: 'utf8' }).filter((file) =>
+        name.test(file),
+      );
+      return files.map((file) => readFileSync(path.join(logs, file), 'utf8')).join('');
+    },
+    async close() {
+      await browser.close();
+      await server.stop();
+    },
+  };
+  await editor.open(options.folders).catch(async (error) => {
+    await editor.close();
+    throw error;
+  });
+  return editor;
+}
