@@ -1,0 +1,89 @@
+import type { Hint } from '../../domain/issue';
+import type { Place } from '../../domain/place';
+import type { Gathered } from '../rank/gather';
+import { softmax, weigh, type Signals } from '../rank/scores';
+import { WEIGHTS, type PassageSignal } from '../rank/weights';
+import { pack, type Offer } from './pack';
+import { passagesOf } from './passages';
+import { passageSignals } from './signals';
+import { readLines } from './texts';
+
+/** A file cut into passages, each with its signals. */
+export interface CutFile {
+  path: string;
+  lines: number;
+  passages: { start: number; end: number; head: number | undefined; signals: Signals<PassageSignal> }[];
+}
+
+interface ContextRequest {
+  pinned: string[];
+  hints: Hint[];
+  contextLines: number;
+  commit?: string | undefined;
+}
+
+/** More room takes in more files. */
+export const filesForContext = (contextLines: number) => Math.min(30, 4 + Math.ceil(contextLines / 100));
+
+/** `chances` holds the files to draw on, with the chance that the fix is in each. */
+export async function chooseContext(
+  gathered: Gathered,
+  chances: Map<string, number>,
+  request: ContextRequest,
+): Promise<Place[]> {
+  if (request.contextLines === 0) return [];
+  const files = await cutFiles(gathered, [...chances.keys()], request.commit);
+  const offers = files.flatMap((file) => offersOf(file, chances.get(file.path) ?? 0, WEIGHTS.passages));
+  const within = ({ path, start = 0, end = start }: Hint) =>
+    offers.filter((offer) => offer.path === path && offer.start <= end && offer.end >= start);
+  const selected = request.hints
+    .filter(({ kind }) => kind === 'selection')
+    .flatMap((hint) => within(hint).slice(0, 2));
+  for (const offer of new Set(request.hints.flatMap(within)))
+    offer.chance += (chances.get(offer.path) ?? 0) / 2;
+  const bestOf = (path: string) =>
+    offers.filter((offer) => offer.path === path).sort((a, b) => b.chance - a.chance)[0] ?? [];
+  return pack([...request.pinned.flatMap(bestOf), ...selected], offers, request.contextLines);
+}
+
+export function offersOf(
+  { path, lines, passages }: CutFile,
+  chance: number,
+  weights: Signals<PassageSignal>,
+): Offer[] {
+  const shares = softmax(passages.map(({ signals }) => weigh(signals, weights)));
+  return passages.map(({ start, end, head }, index) => ({
+    path,
+    start,
+    end,
+    head,
+    fileLines: lines,
+    chance: chance * (shares[index] ?? 0),
+  }));
+}
+
+export async function cutFiles(gathered: Gathered, paths: string[], commit?: string): Promise<CutFile[]> {
+  const { reader } = gathered.inquiry.corpus;
+  const texts = await readLines(reader.root, paths, commit);
+  const files: CutFile[] = [];
+  for (const path of paths) {
+    const lines = texts.get(path);
+    if (!lines) continue;
+    const indexed = commit === undefined ? reader.file(path) : undefined;
+    const chunks =
+      indexed?.lines === lines.length
+        ? reader.chunks.slice(indexed.firstChunk, indexed.endChunk)
+        : await reader.chunksOf(path, lines.join('\n'));
+    const passages = passagesOf(chunks, lines);
+    const signals = passageSignals(gathered, path, lines, passages);
+    files.push({
+      path,
+      lines: lines.length,
+      passages: passages.flatMap(({ start, end, chunk }, index) => {
+        const head = chunk.kind === 'function' && start > chunk.wholeStart ? chunk.wholeStart : undefined;
+        return signals[index] ? { start, end, head, signals: signals[index] } : [];
+      }),
+    });
+  }
+  return files;
+}

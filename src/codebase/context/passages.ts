@@ -1,0 +1,32 @@
+import type { Chunk } from '../reader';
+import type { Lines } from './texts';
+
+/** Lines that go into the context together or not at all: a function, or a slice of something longer. */
+export interface Passage {
+  start: number;
+  end: number;
+  chunk: Chunk;
+}
+
+const WHOLE_FUNCTION_LINES = 60;
+const SLICE_LINES = 25;
+
+/** Covers every line of a file, so that neighbours join without a gap. */
+export function passagesOf(chunks: readonly Chunk[], lines: Lines): Passage[] {
+  return chunks.flatMap((chunk, index) => {
+    const start = index === 0 ? 1 : chunk.start;
+    const end = (chunks[index + 1]?.start ?? lines.length + 1) - 1;
+    const isWhole = chunk.kind === 'function' && chunk.wholeEnd - chunk.wholeStart < WHOLE_FUNCTION_LINES;
+    const count = isWhole ? 1 : Math.max(1, Math.round((end - start + 1) / SLICE_LINES));
+    const cuts = Array.from({ length: count }, (_, slice) =>
+      slice === 0 ? start : nearestBreak(lines, start + Math.round(((end - start + 1) * slice) / count)),
+    );
+    return cuts.map((from, slice) => ({ start: from, end: (cuts[slice + 1] ?? end + 1) - 1, chunk }));
+  });
+}
+
+/** A line close by that follows a blank one. */
+function nearestBreak(lines: Lines, line: number): number {
+  const offset = [0, -1, 1, -2, 2, -3, 3, -4, 4].find((shift) => !lines[line + shift - 2]?.trim());
+  return line + (offset ?? 0);
+}

@@ -1,0 +1,41 @@
+import type { Corpus } from './corpus';
+import type { Lexicon } from './lexicon';
+import type { Mention } from './mentions';
+import type { Query } from './query';
+import { Scores } from './scores';
+import type { FileSignal } from './weights';
+
+/** What every signal starts from. */
+export interface Inquiry {
+  corpus: Corpus;
+  lexicon: Lexicon;
+  query: Query;
+  mentions: Mention[];
+}
+
+/** Each signal's value for each file, with the words that explain it to the user. */
+export class Findings {
+  private readonly scores = new Map<FileSignal, Scores>();
+  private readonly reasons = new Map<string, string>();
+
+  constructor(private readonly files: number) {}
+
+  of(signal: FileSignal): Scores {
+    const scores = this.scores.get(signal) ?? new Scores(this.files);
+    this.scores.set(signal, scores);
+    return scores;
+  }
+
+  set(signal: FileSignal, scores: Scores): void {
+    this.scores.set(signal, scores);
+  }
+
+  /** Of several findings for one file, the strongest stays. */
+  note(signal: FileSignal, file: number, value: number, reason: string): void {
+    if (this.of(signal).raise(file, value)) this.reasons.set(`${signal} ${file}`, reason);
+  }
+
+  reason(signal: FileSignal, file: number): string | undefined {
+    return this.reasons.get(`${signal} ${file}`);
+  }
+}

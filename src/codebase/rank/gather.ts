@@ -1,0 +1,87 @@
+import { readLines } from '../context/texts';
+import type { IndexReader } from '../reader';
+import { Corpus } from './corpus';
+import { Findings, type Inquiry } from './findings';
+import { Lexicon } from './lexicon';
+import { findMentions } from './mentions';
+import { Phrases } from './phrases';
+import { readQuery } from './query';
+import { Scores } from './scores';
+import { followCalls, followImports, followPointers } from './signals/graph';
+import { matchMeaning } from './signals/meaning';
+import { matchDefinitions, matchPaths, matchSymbols, type Named } from './signals/names';
+import { matchMentions, notePriors } from './signals/places';
+import { matchQuotes } from './signals/quotes';
+import { matchWords } from './signals/words';
+
+const CHUNKS_READ = 60;
+
+/** What the search learnt about chunks on its way, for choosing the context. */
+export interface Leads {
+  named: Named[];
+  phrases: Phrases;
+  calls: Scores;
+  tests: Scores;
+  nearness: Scores;
+}
+
+export interface Gathered {
+  inquiry: Inquiry;
+  findings: Findings;
+  leads: Leads;
+}
+
+/** Works out every signal. None depends on the fitted weights, so the benchmark can store them and fit later. */
+export async function gather(reader: IndexReader, text: string, extra: string[]): Promise<Gathered> {
+  const corpus = Corpus.of(reader);
+  const query = readQuery(text, extra);
+  const mentions = findMentions([text, ...extra].join('\n'), corpus);
+  const inquiry = { corpus, lexicon: new Lexicon(corpus), query, mentions };
+  const findings = new Findings(reader.files.length);
+
+  const matches = matchWords(inquiry, findings);
+  matchPaths(inquiry, findings);
+  matchSymbols(inquiry, findings);
+  const named = matchDefinitions(inquiry, findings);
+  matchMentions(inquiry, findings);
+  notePriors(inquiry, findings);
+  const nearness = await matchMeaning(inquiry, findings);
+
+  const phrases = new Phrases(query);
+  matchQuotes(
+    inquiry,
+    phrases,
+    await textsOf(
+      reader,
+      matches.best(CHUNKS_READ, (id) => corpus.isSource(corpus.fileOf(id))),
+    ),
+    findings,
+  );
+
+  const seeds = new Scores(reader.files.length);
+  for (const signal of ['titleInFile', 'proseInFile', 'issueInChunk', 'titleInName'] as const) {
+    findings
+      .of(signal)
+      .values.forEach((value, file) => seeds.add(file, signal === 'titleInName' ? value / 2 : value));
+  }
+  seeds.scale(corpus.isSource);
+  const calls = followCalls(inquiry, matches, named, findings);
+  followImports(inquiry, seeds, findings);
+  const tests = followPointers(inquiry, matches, seeds, findings);
+  return { inquiry, findings, leads: { named, phrases, calls, tests, nearness } };
+}
+
+async function textsOf(reader: IndexReader, ids: number[]): Promise<Map<number, string>> {
+  const chunks = ids.flatMap((id) => reader.chunks[id] ?? []);
+  const pathOf = (file: number) => reader.files[file]?.path ?? '';
+  const lines = await readLines(reader.root, [...new Set(chunks.map(({ file }) => pathOf(file)))]);
+  return new Map(
+    chunks.map(({ id, file, start, end }) => [
+      id,
+      lines
+        .get(pathOf(file))
+        ?.slice(start - 1, end)
+        .join('\n') ?? '',
+    ]),
+  );
+}

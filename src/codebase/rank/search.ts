@@ -1,0 +1,45 @@
+import { SearchRequest, type SearchResult } from '../../domain/codebase';
+import { chooseContext, filesForContext } from '../context/context';
+import type { IndexReader } from '../reader';
+import { rankFiles } from './candidates';
+import { weighEvidence } from './evidence';
+import { gather } from './gather';
+import { reasonsFor } from './reasons';
+import { softmax } from './scores';
+
+/** How many files share the chance of holding the fix. */
+export const CONTENDERS = 50;
+
+/** Finds the files and lines that an issue is about. A file's score is the chance that the fix is in it. */
+export async function search(reader: IndexReader, asked: SearchRequest): Promise<SearchResult> {
+  const request = SearchRequest.parse(asked);
+  const { hints, top } = request;
+  const pinned = [...new Set(request.pinned)];
+  const diagnostics = hints.flatMap(({ text }) => text ?? []);
+  const gathered = await gather(reader, [request.text, ...diagnostics].join('\n'), request.extra);
+
+  const ranked = rankFiles(gathered, hints, [...request.dropped, ...pinned], Math.max(CONTENDERS, top));
+  const chances = softmax(ranked.map(({ score }) => score));
+  const files = [
+    ...pinned.map((path) => ({ path, score: 1, reasons: ['pinned'] })),
+    ...ranked.map(({ path, reasons }, index) => ({ path, score: chances[index] ?? 0, reasons })),
+  ];
+  const shown = files.slice(0, Math.max(top, pinned.length)).map((located) => {
+    const file = pinned.includes(located.path) ? undefined : reader.file(located.path);
+    return { ...located, reasons: [...located.reasons, ...(file ? reasonsFor(gathered, file.id) : [])] };
+  });
+
+  const drawnOn = files.filter(
+    ({ path }, index) =>
+      index < pinned.length + filesForContext(request.contextLines) ||
+      hints.some((hint) => hint.kind === 'selection' && hint.path === path),
+  );
+  return {
+    files: shown,
+    context: await chooseContext(gathered, new Map(drawnOn.map(({ path, score }) => [path, score])), {
+      ...request,
+      pinned,
+    }),
+    evidence: weighEvidence(gathered, ranked.slice(0, CONTENDERS), hints, pinned),
+  };
+}
