@@ -1,0 +1,56 @@
+import type { Run } from '../domain/hunk';
+import { MASK } from './mask';
+import { quote, Refusal } from './refusal';
+
+const COMMENT = /(?:^|\s)\{?(?:\/\/+|#+|\/\*+|<!--|--)\s?(.{0,120})/;
+const ELLIPSIS = /^[\s([]*(\.\.\.|…)/;
+const STANDS_FOR_CODE = new RegExp(
+  [
+    /\b(rest|remainder) of (the |your )?(\w+ )?(code|file|function|class|method|module|implementation)s?\b/,
+    /\b(existing|other|remaining|previous|original) (code|functions|methods|imports|logic|content)\W*$/,
+    /\b(code|functions|methods|imports|rest|else) (\w+ ){0,2}(unchanged|the same|as before|omitted|here)\W*$/,
+    /^\W*(unchanged|same as before|as before)\W*$/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'i',
+);
+
+/** How strongly a line looks like `// ... the rest as before`: by an ellipsis, by its words, or by both. */
+export function elisionSigns(line: string): number {
+  const comment =
+    COMMENT.exec(line)?.[1] ?? (ELLIPSIS.test(line) && !/^\s*\.\.\.[\w[({]/.test(line) ? line : '');
+  return (
+    Number(ELLIPSIS.test(comment) || /(\.\.\.|…)$/.test(comment)) + Number(STANDS_FOR_CODE.test(comment))
+  );
+}
+
+export const elided = (path: string, line: string) =>
+  new Refusal(
+    `The edit to ${path} leaves code out behind a comment.`,
+    `Write the code out in full in place of this line, or change only what must change:\n${quote([line])}`,
+  );
+
+const count = (lines: string[], sought: string | RegExp) => lines.join('\n').split(sought).length;
+
+/** Refuses new lines that would stand in for real content: an elision, a mask or a broken character. */
+export function refuseDamage(path: string, before: string[], after: string[], runs: Run[]) {
+  const known = new Set(before.map((line) => line.trim()));
+  for (const { oldStart, oldEnd, newStart, newEnd } of runs) {
+    const removed = before.slice(oldStart, oldEnd);
+    const added = after.slice(newStart, newEnd);
+    // One sign is common in honest comments, so it counts only where lines vanish with it.
+    const enough = removed.length > added.length ? 1 : removed.length > 0 ? 2 : Infinity;
+    const elision = added.find((line) => !known.has(line.trim()) && elisionSigns(line) >= enough);
+    if (elision !== undefined) throw elided(path, elision);
+    if (count(added, MASK) > count(removed, MASK)) {
+      throw new Refusal(
+        `The edit would write ${MASK} into ${path}.`,
+        `${MASK} hides a secret from you. Leave the lines that hold it exactly as they are shown.`,
+      );
+    }
+    if (count(added, /[\ufffd\0\p{Cs}]/u) > count(removed, /[\ufffd\0\p{Cs}]/u)) {
+      throw new Refusal(`The edit to ${path} holds a broken character.`, 'Write it as an escape sequence.');
+    }
+  }
+}

@@ -1,0 +1,110 @@
+import { changedRuns, isBlank, splitLines } from '../domain/hunk';
+import type { Place } from '../domain/place';
+import { refuseDamage } from './damage';
+import { Refusal, USE_SEARCH } from './refusal';
+import { unmask } from './mask';
+
+const BOM = '\ufeff';
+
+interface Line {
+  text: string;
+  ending: string;
+  /** The model saw this line, or wrote it. */
+  shown: boolean;
+}
+
+/** A file while it is edited. Edits see bare lines; endings, the mark and untouched lines are kept here. */
+export class Draft {
+  private rows: Line[];
+  private exists: boolean;
+  private readonly mark: string;
+  private readonly endsOpen: boolean;
+
+  /** `original` is absent for a file that does not exist yet, and `shown` if the model saw all of it. */
+  constructor(
+    readonly path: string,
+    readonly original: string | undefined,
+    shown?: readonly Place[],
+  ) {
+    this.exists = original !== undefined;
+    this.mark = original?.startsWith(BOM) ? BOM : '';
+    const body = original?.slice(this.mark.length) ?? '';
+    this.endsOpen = body !== '' && !body.endsWith('\n');
+    const places = shown?.filter((place) => place.path === path);
+    let ending = '\n';
+    this.rows = splitLines(body).map((line, index) => {
+      const text = line.replace(/\r?\n$/, '');
+      ending = line.slice(text.length) || ending;
+      return {
+        text,
+        ending,
+        shown: places?.some(({ start, end }) => start <= index + 1 && index < end) ?? true,
+      };
+    });
+  }
+
+  get lines(): string[] {
+    return this.rows.map(({ text }) => text);
+  }
+
+  /** Absent for a file that does not exist, or no longer does. */
+  get text(): string | undefined {
+    if (!this.exists) return undefined;
+    const last = this.endsOpen ? this.rows.length - 1 : -1;
+    return (
+      this.mark + this.rows.map(({ text, ending }, index) => (index === last ? text : text + ending)).join('')
+    );
+  }
+
+  get changed(): boolean {
+    return this.text !== this.original;
+  }
+
+  delete() {
+    this.exists = false;
+    this.rows = [];
+  }
+
+  /** Puts `lines` in place of lines `[start, end)`. A line that differs only in trailing space stays as it is. */
+  splice(start: number, end: number, lines: string[]) {
+    const old = this.rows.slice(start, end);
+    const oldLines = old.map(({ text }) => text);
+    const bare = (texts: string[]) => texts.map((text) => text.trimEnd());
+    const runs = changedRuns(bare(oldLines), bare(lines));
+    refuseDamage(this.path, oldLines, lines, runs);
+
+    const pieces = [this.rows.slice(0, start)];
+    let position = 0;
+    for (const { oldStart, oldEnd, newStart, newEnd } of runs) {
+      const added = lines.slice(newStart, newEnd).map((text, index) => {
+        const neighbour = this.rows[Math.max(0, start + Math.min(oldStart + index, oldEnd - 1))];
+        return { text, ending: neighbour?.ending ?? '\n', shown: true };
+      });
+      pieces.push(old.slice(position, oldStart), added);
+      position = oldEnd;
+    }
+    this.rows = [...pieces, this.rows.slice(start + position)].flat();
+    this.exists = true;
+  }
+
+  /** As `splice`, for text that the model wrote out afresh: it cannot have meant to drop what it never saw. */
+  rewrite(start: number, end: number, written: string[], subject: string) {
+    const old = this.rows.slice(start, end);
+    const lines = unmask(written, this.lines.slice(start, end));
+    const removed = changedRuns(
+      old.map(({ text }) => text.trim()),
+      lines.map((line) => line.trim()),
+    ).flatMap(({ oldStart, oldEnd }) => old.slice(oldStart, oldEnd));
+    if (removed.some(({ shown, text }) => !shown && !isBlank(text))) {
+      throw new Refusal(
+        `The rewrite of ${subject} would lose lines that the model was not shown.`,
+        USE_SEARCH,
+      );
+    }
+    this.splice(start, end, lines);
+  }
+
+  wasShown(index: number): boolean {
+    return this.rows[index]?.shown ?? false;
+  }
+}

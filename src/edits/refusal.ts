@@ -1,0 +1,28 @@
+/** Why an edit cannot land. The message is one line for the user; `advice` is for the model's retry. */
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly advice = '',
+  ) {
+    super(message);
+  }
+}
+
+const QUOTED_LINES = 12;
+const QUOTED_WIDTH = 200;
+
+/** A bounded code block. */
+export function quote(lines: readonly string[]): string {
+  const shown = lines.slice(0, QUOTED_LINES).map((line) => line.slice(0, QUOTED_WIDTH));
+  const fence = shown.some((line) => line.includes('```')) ? '````' : '```';
+  return [fence, ...shown, fence].join('\n');
+}
+
+export const USE_SEARCH = [
+  'Make this change with a block like this, under the path of the file:',
+  '<<<<<<< SEARCH',
+  'lines copied exactly from the file',
+  '=======',
+  'the lines that replace them',
+  '>>>>>>> REPLACE',
+].join('\n');

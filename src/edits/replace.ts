@@ -1,0 +1,143 @@
+import { changedRuns, isBlank } from '../domain/hunk';
+import type { Draft } from './draft';
+import { indentOf, indentUnit, shiftLine } from './indent';
+import { fillMasks, secretsOf } from './mask';
+import { quote, Refusal } from './refusal';
+import { type Match, nearest, seek } from './seek';
+
+const DIVIDER = /^\s*={5,9}\s*$/;
+const MOST_DIVIDERS = 40;
+
+interface Block {
+  sought: string[];
+  replacement: string[];
+}
+
+/** Each way to divide a block, longest sought text first: a heading's underline looks like the divider. */
+function readings(lines: string[]): Block[] {
+  return lines
+    .flatMap((line, index) => (DIVIDER.test(line) ? [index] : []))
+    .slice(0, MOST_DIVIDERS)
+    .map((index) => ({ sought: lines.slice(0, index), replacement: lines.slice(index + 1) }))
+    .reverse();
+}
+
+export const isFoundIn = (block: string[], draft: Draft) =>
+  readings(block).some(({ sought }) => !sought.every(isBlank) && seek(sought, draft.lines).length > 0);
+
+/** The lines that the block adds, moved to the indentation that the file has around them. */
+function indentAsFile(added: string[], near: number, block: Block, match: Match, lines: string[]): string[] {
+  const pairs = block.sought
+    .map((line, index) => ({ line, real: lines[match[index] ?? -1] ?? '', distance: Math.abs(index - near) }))
+    .filter(({ line }) => !isBlank(line))
+    .map(({ line, real, distance }) => ({ from: indentOf(line), to: indentOf(real), distance }));
+  if (pairs.every(({ from, to }) => from === to)) return added;
+  const unit = indentUnit(lines) ?? '    ';
+  const modelUnit = indentUnit(block.sought) ?? indentUnit(block.replacement) ?? unit;
+  return added.map((line) => {
+    const gap = ({ from }: { from: string }) => Math.abs(indentOf(line).length - from.length);
+    const { from, to } = pairs.reduce((a, b) => ((gap(b) - gap(a) || b.distance - a.distance) < 0 ? b : a));
+    return shiftLine(line, { indent: from, unit: modelUnit }, { indent: to, unit });
+  });
+}
+
+/** Applies only what differs between the block's halves, so that the lines it repeats keep their real text. */
+function applyMatch(draft: Draft, block: Block, match: Match) {
+  const { lines } = draft;
+  const { sought, replacement } = block;
+  const rowsOf = (start: number, end?: number) => match.slice(start, end).filter((row) => row !== undefined);
+  const bare = (texts: string[]) => texts.map((text) => text.trimEnd());
+  const pieces: string[][] = [];
+  const first = rowsOf(0)[0] ?? 0;
+  let position = first;
+  for (const { oldStart, oldEnd, newStart, newEnd } of changedRuns(bare(sought), bare(replacement))) {
+    const rows = rowsOf(oldStart, oldEnd);
+    const start = rows[0] ?? (rowsOf(0, oldStart).at(-1) ?? first - 1) + 1;
+    const secrets = sought
+      .slice(oldStart, oldEnd)
+      .flatMap(
+        (line, index) => secretsOf(line.trim(), lines[match[oldStart + index] ?? -1]?.trim() ?? '') ?? [],
+      );
+    const added = fillMasks(replacement.slice(newStart, newEnd), secrets);
+    pieces.push(lines.slice(position, start), indentAsFile(added, oldStart, block, match, lines));
+    position = (rows.at(-1) ?? start - 1) + 1;
+  }
+  const end = (rowsOf(0).at(-1) ?? 0) + 1;
+  draft.splice(first, end, [...pieces.flat(), ...lines.slice(position, end)]);
+}
+
+function ambiguous(draft: Draft, sought: string[], rows: number[]): Refusal {
+  const places = rows.slice(0, 5).map((row) => row + 1);
+  return new Refusal(
+    `The text to replace is ambiguous: it occurs ${rows.length} times in ${draft.path}.`,
+    `Add the lines around it until it occurs once. It starts at lines ${places.join(', ')}:\n${quote(sought)}`,
+  );
+}
+
+/** Replaces part of one line. The part must be whole words, or `i < n` would be found in `i < next`. */
+function replaceInLine(draft: Draft, { sought, replacement }: Block): boolean {
+  const part = sought.join('\n').trim();
+  if (sought.length !== 1 || replacement.length !== 1) return false;
+  const joins = (a = '', b = '') => /\w/.test(a) && /\w/.test(b);
+  const places = draft.lines.flatMap((line, row) => {
+    const found: { row: number; text: string }[] = [];
+    for (let at = line.indexOf(part); at >= 0 && found.length < 2; at = line.indexOf(part, at + 1)) {
+      const end = at + part.length;
+      if (joins(line[at - 1], part[0]) || joins(part.at(-1), line[end])) continue;
+      found.push({ row, text: line.slice(0, at) + replacement.join('').trim() + line.slice(end) });
+    }
+    return found;
+  });
+  const [place, another] = places;
+  if (another)
+    throw ambiguous(
+      draft,
+      sought,
+      places.map(({ row }) => row),
+    );
+  if (place) draft.splice(place.row, place.row + 1, [place.text]);
+  return place !== undefined;
+}
+
+/** Applies one search-and-replace block: the lines between its outer markers. */
+export function replaceText(draft: Draft, blockLines: string[]) {
+  const { lines, path } = draft;
+  const blocks = readings(blockLines);
+  const shortest = blocks.at(-1);
+  if (!shortest) throw new Refusal(`A block for ${path} has no divider.`, 'Put ======= between its halves.');
+  if (shortest.sought.every(isBlank) && lines.every(isBlank))
+    return draft.splice(0, lines.length, shortest.replacement);
+  if (draft.text === undefined) {
+    throw new Refusal(
+      `${path} does not exist.`,
+      'To create it, write its path and a code block with all its text.',
+    );
+  }
+
+  for (const block of blocks.filter(({ sought }) => !sought.every(isBlank))) {
+    const [match, ...others] = seek(block.sought, lines);
+    if (!match) continue;
+    // If the file goes on with an underline, this divider was one too, and it is a longer reading that missed.
+    if (block !== blocks[0] && DIVIDER.test(lines[(match.at(-1) ?? -2) + 1] ?? '')) break;
+    if (others.length === 0) return applyMatch(draft, block, match);
+    throw ambiguous(
+      draft,
+      block.sought,
+      [match, ...others].map((rows) => rows.find((row) => row !== undefined) ?? 0),
+    );
+  }
+
+  const likeliest = blocks[Math.floor(blocks.length / 2)] ?? shortest;
+  if (likeliest.sought.every(isBlank)) {
+    throw new Refusal(
+      `A block for ${path} seeks nothing, but the file exists.`,
+      'Seek the lines next to the change.',
+    );
+  }
+  if (replaceInLine(draft, likeliest)) return;
+  const { start, end } = nearest(likeliest.sought, lines);
+  throw new Refusal(
+    `The text to replace was not found in ${path}.`,
+    `You sought:\n${quote(likeliest.sought)}\nThe nearest real lines, from line ${start + 1}:\n${quote(lines.slice(start, end))}`,
+  );
+}
