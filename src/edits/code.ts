@@ -20,7 +20,7 @@ export interface CodeBlock {
   rewritten: Set<string>;
 }
 
-const wordsOf = (text: string) => text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [];
+const wordsOf = (text: string): string[] => text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [];
 const filled = (lines: string[]) => lines.filter((line) => !isBlank(line));
 const functionsOf = ({ definitions }: Snippet) => definitions.filter(({ kind }) => kind === 'function');
 const declaredBy = (line: string) => /^[\w\s#$<>,[\]]{0,80}?([\w$]+)\s*(:[^=]{1,80})?=(?!=)/.exec(line)?.[1];

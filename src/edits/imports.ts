@@ -30,7 +30,7 @@ export function importsOf(lines: readonly string[]): Import[] {
   return found;
 }
 
-const wordsOf = (text: string) => text.match(/[\w$*]+/g) ?? [];
+const wordsOf = (text: string): string[] => text.match(/[\w$*]+/g) ?? [];
 
 /** The module that a statement takes a list of names from, and where in its text that list stands. */
 function nameList(text: string) {
@@ -80,7 +80,8 @@ function addImport(draft: Draft, text: string) {
     const gap = /\n\s*/.exec(list.list)?.[0] ?? ' ';
     const more = wanted.names.filter((name) => !present.includes(name)).map((name) => `,${gap}${name}`);
     const merged = sibling.text.slice(0, list.end) + more.join('') + sibling.text.slice(list.end);
-    return draft.splice(sibling.start, sibling.end, merged.split('\n'));
+    draft.splice(sibling.start, sibling.end, merged.split('\n'));
+    return;
   }
 
   const goGroup = existing.find((other) => other.text.startsWith('import (\n'));
@@ -95,7 +96,10 @@ function addImport(draft: Draft, text: string) {
 
   // Only the imports at the head of the file count: one further down may stand in a string or under a condition.
   const last = existing.find((other, index) => (existing[index + 1]?.start ?? Infinity) > other.end + 3);
-  if (last) return draft.splice(last.end, last.end, text.split('\n'));
+  if (last) {
+    draft.splice(last.end, last.end, text.split('\n'));
+    return;
+  }
   const at = belowPreamble(lines);
   draft.splice(at, at, [
     ...(at > 0 ? [''] : []),

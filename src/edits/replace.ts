@@ -105,8 +105,10 @@ export function replaceText(draft: Draft, blockLines: string[]) {
   const blocks = readings(blockLines);
   const shortest = blocks.at(-1);
   if (!shortest) throw new Refusal(`A block for ${path} has no divider.`, 'Put ======= between its halves.');
-  if (shortest.sought.every(isBlank) && lines.every(isBlank))
-    return draft.splice(0, lines.length, shortest.replacement);
+  if (shortest.sought.every(isBlank) && lines.every(isBlank)) {
+    draft.splice(0, lines.length, shortest.replacement);
+    return;
+  }
   if (draft.text === undefined) {
     throw new Refusal(
       `${path} does not exist.`,
@@ -119,7 +121,10 @@ export function replaceText(draft: Draft, blockLines: string[]) {
     if (!match) continue;
     // If the file goes on with an underline, this divider was one too, and it is a longer reading that missed.
     if (block !== blocks[0] && DIVIDER.test(lines[(match.at(-1) ?? -2) + 1] ?? '')) break;
-    if (others.length === 0) return applyMatch(draft, block, match);
+    if (others.length === 0) {
+      applyMatch(draft, block, match);
+      return;
+    }
     throw ambiguous(
       draft,
       block.sought,
