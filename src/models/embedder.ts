@@ -1,9 +1,12 @@
 import { failure } from '../domain/problem';
+import { MINILM } from './embedded/minilm-files';
 import { OllamaProvider } from './providers/ollama';
+import { OpenAiProvider } from './providers/openai';
 import type { Endpoint } from './servers';
 
 /** Plain data, so that it can be sent to a child process. It may hold a key: never log or store it. */
-export type EmbedderSpec = { kind: 'server'; endpoint: Endpoint; model: string };
+export type EmbedderSpec =
+  { kind: 'embedded'; folder: string } | { kind: 'server'; endpoint: Endpoint; model: string };
 
 export interface Embedder {
   /** Changes whenever vectors stop being comparable: with the model, its weights or its prefixes. */
@@ -25,10 +28,21 @@ const PREFIXES = [
   { model: /mxbai-embed|bge-(small|base|large)/i, document: '', query: searchPrompt },
 ];
 
-export async function openEmbedder({ endpoint, model }: EmbedderSpec): Promise<Embedder> {
-  const server = new OllamaProvider(endpoint);
+/** The embedded model keeps its thread busy, so open it only in a child process. */
+export async function openEmbedder(spec: EmbedderSpec): Promise<Embedder> {
+  if (spec.kind === 'server') return openOnServer(spec.endpoint, spec.model);
+  const { openMiniLm } = await import('./embedded/minilm');
+  const embed = await openMiniLm(spec.folder);
+  return { id: MINILM.id, embed: async (texts) => (await embed(texts)).map(toUnitLength) };
+}
+
+async function openOnServer(endpoint: Endpoint, model: string): Promise<Embedder> {
+  const server = endpoint.kind === 'ollama' ? new OllamaProvider(endpoint) : new OpenAiProvider(endpoint);
   const prefixes = PREFIXES.find((entry) => entry.model.test(model)) ?? { document: '', query: '' };
-  const version = await server.embeddingVersion(model, AbortSignal.timeout(SERVER_MILLISECONDS));
+  const version =
+    server instanceof OllamaProvider
+      ? await server.embeddingVersion(model, AbortSignal.timeout(SERVER_MILLISECONDS))
+      : endpoint.url;
   return {
     id: [endpoint.kind, model, version, prefixes.document, prefixes.query].join('|'),
     async embed(texts, kind) {

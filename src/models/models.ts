@@ -5,10 +5,14 @@ import { badInput, problemOf } from '../domain/problem';
 import type { Settings } from '../domain/settings';
 import type { ChatModel } from './chat';
 import { QueuedModel } from './chat-model';
+import { download, totalBytes, whileLocked } from './embedded/download';
+import { MINILM } from './embedded/minilm-files';
 import type { EmbedderSpec } from './embedder';
 import { profileOf } from './profile';
 import type { ChatProvider } from './provider';
+import { AnthropicProvider } from './providers/anthropic';
 import { OllamaProvider } from './providers/ollama';
+import { OpenAiProvider } from './providers/openai';
 import { endpointOf, serversOf, type Endpoint } from './servers';
 import { Speeds } from './speed';
 
@@ -19,6 +23,8 @@ export interface ModelsHost {
   /** The editor's own language models, as the provider `editor`. */
   editor?: ChatProvider;
 }
+
+const PROVIDERS = { ollama: OllamaProvider, openai: OpenAiProvider, anthropic: AnthropicProvider };
 
 const PROBE_MILLISECONDS = 4000;
 const OPEN_MILLISECONDS = 30_000;
@@ -64,9 +70,13 @@ export class Models {
     ]);
   }
 
-  /** What would be downloaded, for the user's consent; undefined when nothing would. */
-  async offer(model: ModelName | 'embedder'): Promise<Offer | undefined> {
-    if (model === 'embedder') return undefined;
+  /** What would be downloaded for a model, or for `embedder`, to ask consent with; undefined when nothing would. */
+  async offer(model: ModelName): Promise<Offer | undefined> {
+    if (model === 'embedder') {
+      const { title, licence, files } = MINILM;
+      if (MINILM.isIn(MINILM.folder(this.host.home))) return undefined;
+      return { name: model, title, licence, bytes: totalBytes(files) };
+    }
     const { provider, name } = splitModelName(model);
     const source = await this.provider(provider);
     if (!(source instanceof OllamaProvider)) return undefined;
@@ -80,7 +90,13 @@ export class Models {
     };
   }
 
-  async install(model: ModelName | 'embedder', options: InstallOptions): Promise<void> {
+  async install(model: ModelName, options: InstallOptions): Promise<void> {
+    if (model === 'embedder') {
+      const folder = MINILM.folder(this.host.home);
+      return whileLocked(folder, options, (signal) =>
+        download(MINILM.files, folder, `Downloading ${MINILM.title}`, { ...options, signal }),
+      );
+    }
     const { provider, name } = splitModelName(model);
     const source = await this.provider(provider);
     if (!(source instanceof OllamaProvider))
@@ -90,9 +106,18 @@ export class Models {
 
   /** Undefined for `none`, and while the embedded one is not downloaded. */
   async embedderSpec(choice: Settings['embedder']): Promise<EmbedderSpec | undefined> {
-    if (choice === 'none' || choice === 'embedded') return undefined;
+    if (choice === 'none') return undefined;
+    if (choice === 'embedded') {
+      const folder = MINILM.folder(this.host.home);
+      return MINILM.isIn(folder) ? { kind: 'embedded', folder } : undefined;
+    }
     const { provider, name } = splitModelName(choice);
-    return { kind: 'server', endpoint: await this.endpoint(provider), model: name };
+    const endpoint = provider === 'embedded' ? undefined : await this.endpoint(provider);
+    if (!endpoint || endpoint.kind === 'anthropic')
+      throw badInput(
+        `${choice} cannot embed. Choose "embedded", "none", or a model on an Ollama or OpenAI-compatible server.`,
+      );
+    return { kind: 'server', endpoint, model: name };
   }
 
   async close(): Promise<void> {
@@ -119,7 +144,8 @@ export class Models {
 
   private async provider(name: string): Promise<ChatProvider> {
     if (name === 'editor' && this.host.editor) return this.host.editor;
-    return new OllamaProvider(await this.endpoint(name));
+    const endpoint = await this.endpoint(name);
+    return new PROVIDERS[endpoint.kind](endpoint);
   }
 
   private async endpoint(name: string): Promise<Endpoint> {

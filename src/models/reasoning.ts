@@ -31,21 +31,20 @@ export function hideReasoning(show: (delta: string) => void, onReasoning: () => 
   let state: 'undecided' | 'reasoning' | 'answering' = 'undecided';
   let held = '';
   return (delta: string): void => {
-    if (state === 'answering') return show(delta);
     held += delta;
     if (state === 'undecided') {
       const start = held.trimStart();
       if (start.length < OPEN.length && OPEN.startsWith(start)) return;
       state = start.startsWith(OPEN) ? 'reasoning' : 'answering';
-      if (state === 'answering') return show(held);
-      onReasoning();
+      if (state === 'reasoning') onReasoning();
     }
-    const close = held.indexOf(CLOSE);
-    if (close < 0) {
-      held = held.slice(-CLOSE.length);
-      return;
+    if (state === 'reasoning') {
+      const close = held.indexOf(CLOSE);
+      held = close < 0 ? held.slice(-CLOSE.length) : held.slice(close + CLOSE.length).trimStart();
+      if (close < 0) return;
+      state = 'answering';
     }
-    state = 'answering';
-    show(held.slice(close + CLOSE.length).trimStart());
+    if (held) show(held);
+    held = '';
   };
 }

@@ -2,17 +2,18 @@ import { describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { ask, KEY, problemFrom, standIn, unhurried } from './support';
 
-describe.each(['ollama'])('a server of kind %s', (kind) => {
+describe.each(['ollama', 'openai', 'anthropic'])('a server of kind %s', (kind) => {
+  const name = kind === 'anthropic' ? 'claude-stand-in' : 'stand-in';
   const open = async (reply, host = {}) => {
-    const { server, models } = await standIn(kind, { reply, key: KEY }, host);
-    return { server, models, model: await models.open('box:stand-in') };
+    const { server, models } = await standIn(kind, { reply, key: KEY, models: { [name]: {} } }, host);
+    return { server, models, model: await models.open(`box:${name}`) };
   };
 
   test('streams a reply, without its reasoning, and prices it', async () => {
     const text = 'Ein längerer Satz, 修复登录 🙂, in several pieces.';
     const { server, model } = await open(
       () => ({ text, thinking: 'hmm', usage: { inputTokens: 1000, outputTokens: 100 } }),
-      { settings: { profiles: { 'box:stand-in': { price: { input: 2, output: 10 } } } } },
+      { settings: { profiles: { [`box:${name}`]: { price: { input: 2, output: 10 } } } } },
     );
     const pieces = [];
     const messages = [
@@ -77,13 +78,13 @@ describe.each(['ollama'])('a server of kind %s', (kind) => {
   test('lists its models', async () => {
     const { models } = await open(() => '');
     const listing = (await models.probe()).find(({ provider }) => provider === 'box');
-    expect(listing).toMatchObject({ kind, hosted: false, models: [{ name: 'box:stand-in', use: 'chat' }] });
+    expect(listing).toMatchObject({ kind, hosted: false, models: [{ name: `box:${name}`, use: 'chat' }] });
   });
 
   test('a server that is down gets a remedy', async () => {
     const { server, models } = await open(() => '');
     await server.close();
-    const problem = await problemFrom(models.open('box:stand-in'));
+    const problem = await problemFrom(models.open(`box:${name}`));
     expect(problem.remedy).toEqual({ action: 'startServer', provider: 'box' });
     expect(problem.message).toContain(server.url);
   });
@@ -99,7 +100,7 @@ describe.each(['ollama'])('a server of kind %s', (kind) => {
     'the bad key %j gets a remedy and is not shown',
     async (key) => {
       const { models } = await standIn(kind, { key: KEY }, { key });
-      const problem = await problemFrom(models.open('box:stand-in'));
+      const problem = await problemFrom(models.open(`box:${name}`));
       expect(problem.remedy).toEqual({ action: 'setKey', provider: 'box' });
       expect(problem.message).not.toContain('sk-wrong');
     },
