@@ -38,9 +38,20 @@ export const nodeOptions = {
   target: 'node20',
   mainFields: ['module', 'main'],
   loader: { '.md': 'text', '.scm': 'text' },
-  external: ['vscode', '*.node', '@lancedb/lancedb-*', 'libsql', 'openai', '@huggingface/transformers'],
-  // The ES module build of web-tree-sitter fails inside a CommonJS bundle.
-  alias: { 'web-tree-sitter': require.resolve('web-tree-sitter') },
+  external: [
+    'vscode',
+    '*.node',
+    '@lancedb/lancedb-*',
+    'libsql',
+    'node-llama-cpp',
+    'openai',
+    '@huggingface/transformers',
+  ],
+  // The ES module builds of these fail inside a CommonJS bundle.
+  alias: {
+    'web-tree-sitter': require.resolve('web-tree-sitter'),
+    'onnxruntime-web': require.resolve('onnxruntime-web'),
+  },
   define: { BUNDLE_FOLDER: '__dirname' },
   logLevel: 'warning',
 };
