@@ -17,6 +17,7 @@ const nodeEntries = {
   // Child processes: the codebase
 
   // Child processes: models
+  'model-worker': 'src/models/embedded/worker.ts',
 };
 
 /** Name in dist to source, for files that are loaded at run time. */

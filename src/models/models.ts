@@ -7,6 +7,7 @@ import type { ChatModel } from './chat';
 import { QueuedModel } from './chat-model';
 import { download, totalBytes, whileLocked } from './embedded/download';
 import { MINILM } from './embedded/minilm-files';
+import { EmbeddedProvider } from './embedded/provider';
 import type { EmbedderSpec } from './embedder';
 import { profileOf } from './profile';
 import type { ChatProvider } from './provider';
@@ -34,13 +35,15 @@ const HOSTED_REQUESTS_AT_ONCE = 4;
 export class Models {
   private readonly queues = new Map<string, PQueue>();
   private readonly speeds: Speeds;
+  private readonly embedded: EmbeddedProvider;
 
   constructor(private readonly host: ModelsHost) {
     this.speeds = new Speeds(host.home);
+    this.embedded = new EmbeddedProvider(host.home);
   }
 
-  defaultModel(): Promise<ModelName> {
-    return Promise.resolve(this.host.settings().model ?? 'embedded:HuggingFaceTB/SmolLM2-1.7B-Instruct');
+  async defaultModel(): Promise<ModelName> {
+    return this.host.settings().model ?? `embedded:${await this.embedded.defaultName()}`;
   }
 
   /** Throws a problem with a remedy if the server is down, the key is bad or the model is missing. */
@@ -66,6 +69,7 @@ export class Models {
     const { editor } = this.host;
     return Promise.all([
       ...serversOf(this.host.settings()).map((server) => this.listing(server.name, server.kind)),
+      this.listing('embedded', 'embedded'),
       ...(editor ? [this.listing('editor', 'editor')] : []),
     ]);
   }
@@ -79,8 +83,13 @@ export class Models {
     }
     const { provider, name } = splitModelName(model);
     const source = await this.provider(provider);
-    if (!(source instanceof OllamaProvider)) return undefined;
-    if (await source.has(name, AbortSignal.timeout(OPEN_MILLISECONDS))) return undefined;
+    const signal = AbortSignal.timeout(OPEN_MILLISECONDS);
+    if (source instanceof EmbeddedProvider) {
+      const settings = this.host.settings();
+      const chosen = [settings.model, ...Object.values(settings.roles)].includes(model);
+      return source.offer(name, !chosen, signal);
+    }
+    if (!(source instanceof OllamaProvider) || (await source.has(name, signal))) return undefined;
     return {
       name: model,
       title: name,
@@ -99,9 +108,9 @@ export class Models {
     }
     const { provider, name } = splitModelName(model);
     const source = await this.provider(provider);
-    if (!(source instanceof OllamaProvider))
+    if (!(source instanceof OllamaProvider || source instanceof EmbeddedProvider))
       throw badInput(`Models of "${provider}" cannot be downloaded from here.`, { action: 'chooseModel' });
-    await source.pull(name, options);
+    await source.install(name, options);
   }
 
   /** Undefined for `none`, and while the embedded one is not downloaded. */
@@ -120,8 +129,8 @@ export class Models {
     return { kind: 'server', endpoint, model: name };
   }
 
-  async close(): Promise<void> {
-    await Promise.resolve();
+  close(): Promise<void> {
+    return this.embedded.close();
   }
 
   private async listing(provider: string, kind: ProviderListing['kind']): Promise<ProviderListing> {
@@ -143,6 +152,7 @@ export class Models {
   }
 
   private async provider(name: string): Promise<ChatProvider> {
+    if (name === 'embedded') return this.embedded;
     if (name === 'editor' && this.host.editor) return this.host.editor;
     const endpoint = await this.endpoint(name);
     return new PROVIDERS[endpoint.kind](endpoint);

@@ -89,7 +89,7 @@ export class OllamaProvider implements ChatProvider {
     return (await this.digestOf(name, signal)) !== undefined;
   }
 
-  pull(name: string, { signal, onProgress }: InstallOptions): Promise<void> {
+  install(name: string, { signal, onProgress }: InstallOptions): Promise<void> {
     return this.call(signal, undefined, async (client) => {
       for await (const part of await client.pull({ model: name, stream: true })) {
         const { total, completed } = Pulled.parse(part);

@@ -1,0 +1,145 @@
+import { existsSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import os from 'node:os';
+import path from 'node:path';
+import type { InstallOptions, ListedModel, Offer } from '../../domain/catalog';
+import { badInput } from '../../domain/problem';
+import { parametersIn } from '../profile';
+import type { ChatProvider, ModelFacts, ProviderModel } from '../provider';
+import { download, needSpace, totalBytes, whileLocked } from './download';
+import { HubRefusal } from './hub';
+import { runOnce, Runtime } from './runtime';
+import { downloadedNames, filesOf, sourceOf, type Source } from './source';
+
+const GB = 1e9;
+
+/** Best first. Each suits a machine with that much memory; the last suits any. */
+const DEFAULTS = [
+  { name: 'unsloth/Qwen3.5-9B-GGUF:Q4_K_M', size: '5.5 GB', memory: 12 * GB, videoMemory: 7.5 * GB },
+  { name: 'unsloth/Qwen3.5-4B-GGUF:Q4_K_M', size: '2.5 GB', memory: 7.5 * GB, videoMemory: 0 },
+] as const;
+const SMALLEST = { name: 'HuggingFaceTB/SmolLM2-1.7B-Instruct', size: '3.4 GB' } as const;
+const DEFAULT_NAMES = [...DEFAULTS, SMALLEST].map(({ name }): string => name);
+
+const GPU_PROBE_MILLISECONDS = 20_000;
+/** The size of an imported model, against that of its 16-bit weights. */
+const IMPORTED_SHARE = 0.55;
+
+/** Models that Fixwright runs itself, from Hugging Face or from a path. */
+export class EmbeddedProvider implements ChatProvider {
+  private readonly runtime = new Runtime();
+  private readonly facts = new Map<string, ModelFacts>();
+  private videoMemory: Promise<number> | undefined;
+
+  constructor(private readonly home: string) {}
+
+  /** A default that is already downloaded, else the best that this machine can run. */
+  async defaultName(): Promise<string> {
+    const downloaded = await downloadedNames(this.home);
+    const ready = DEFAULT_NAMES.find((name) => downloaded.includes(name));
+    if (ready) return ready;
+    this.videoMemory ??= runOnce(AbortSignal.timeout(GPU_PROBE_MILLISECONDS), {}, (worker) =>
+      worker.videoMemory(),
+    ).catch(() => 0);
+    const videoMemory = await this.videoMemory;
+    const memory = Math.min(os.totalmem(), process.constrainedMemory() || Infinity);
+    return (DEFAULTS.find((model) => memory >= model.memory && videoMemory >= model.videoMemory) ?? SMALLEST)
+      .name;
+  }
+
+  async list(): Promise<ListedModel[]> {
+    const downloaded = await downloadedNames(this.home);
+    const others = [...DEFAULTS, SMALLEST].filter(({ name }) => !downloaded.includes(name));
+    return [
+      ...downloaded.map((name) => ({ name, detail: 'downloaded' })),
+      ...others.map(({ name, size }) => ({ name, detail: `about ${size} to download` })),
+    ].map((model) => ({ ...model, use: 'chat', hosted: false }));
+  }
+
+  async open(name: string, signal: AbortSignal): Promise<ProviderModel> {
+    const source = await sourceOf(name, this.home);
+    const { file } = source;
+    if (source.kind === 'hub' && !existsSync(file))
+      throw badInput(`${source.title} is not downloaded. Allow its download, or choose another model.`, {
+        action: 'installModel',
+        model: `embedded:${name}`,
+      });
+    // Importing a folder of the user's own needs no consent, and takes longer than opening is given.
+    const unhurried = existsSync(file) ? signal : new AbortController().signal;
+    await this.prepare(source, { signal: unhurried, onProgress: () => undefined });
+    const facts =
+      this.facts.get(file) ?? (await runOnce(unhurried, {}, (worker) => worker.describeFile(file)));
+    this.facts.set(file, facts);
+    return {
+      facts,
+      complete: ({ signal, onText, onWaiting, ...request }) =>
+        this.runtime.run(signal, { text: onText, waiting: onWaiting }, (worker) =>
+          worker.generate({ ...request, file }),
+        ),
+    };
+  }
+
+  /** With `orNextDefault`, a default that the hub refuses gives way to the next. */
+  async offer(name: string, orNextDefault: boolean, signal: AbortSignal): Promise<Offer | undefined> {
+    const place = orNextDefault && name === (await this.defaultName()) ? DEFAULT_NAMES.indexOf(name) : -1;
+    const candidates = place < 0 ? [name] : DEFAULT_NAMES.slice(place);
+    const refused: string[] = [];
+    for (const candidate of candidates) {
+      const source = await sourceOf(candidate, this.home);
+      if (source.kind !== 'hub' || existsSync(source.file)) return undefined;
+      try {
+        const { licence, files } = await filesOf(source, signal);
+        const { title } = source;
+        const note = [
+          refused.length > 0 &&
+            `The model hub refuses ${refused.join(' and ')}, so this one is offered instead.`,
+          (parametersIn(title) ?? Infinity) < 3e9 && 'It is a small model, and suits only small fixes.',
+        ]
+          .filter(Boolean)
+          .join(' ');
+        return {
+          name: `embedded:${candidate}`,
+          title,
+          licence,
+          bytes: totalBytes(files),
+          ...(note && { note }),
+        };
+      } catch (error) {
+        if (!(error instanceof HubRefusal) || candidate === candidates.at(-1)) throw error;
+        refused.push(source.title);
+      }
+    }
+    return undefined;
+  }
+
+  async install(name: string, options: InstallOptions): Promise<void> {
+    await this.prepare(await sourceOf(name, this.home), options);
+  }
+
+  close(): Promise<void> {
+    return this.runtime.stop();
+  }
+
+  private async prepare(source: Source, { signal: cancel, onProgress }: InstallOptions): Promise<void> {
+    const { file, title } = source;
+    if (source.kind === 'file' || existsSync(file)) return;
+    await whileLocked(path.dirname(file), { signal: cancel, onProgress }, async (signal) => {
+      if (existsSync(file)) return;
+      const progress = (done: number, total: number) =>
+        onProgress({ label: `Importing ${title}`, done, total });
+      const importFrom = (folder: string) =>
+        runOnce(signal, { progress }, (worker) => worker.importSafetensors(folder, file));
+      if (source.kind === 'folder') return importFrom(source.folder);
+
+      const { files, gguf } = await filesOf(source, signal);
+      const folder = path.join(path.dirname(file), 'download');
+      await download(files, folder, `Downloading ${title}`, { signal, onProgress });
+      if (gguf) await rename(path.join(folder, gguf), file);
+      else {
+        await needSpace(folder, totalBytes(files) * IMPORTED_SHARE);
+        await importFrom(folder);
+      }
+      await rm(folder, { recursive: true });
+    });
+  }
+}

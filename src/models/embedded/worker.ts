@@ -1,0 +1,23 @@
+import { serveParent } from '../../platform/child';
+import type { Ending } from '../provider';
+import { importSafetensors } from './import';
+import { describeFile, generate, videoMemory, type Generation, type GenerationEvents } from './llama';
+
+export interface WorkerEvents extends GenerationEvents {
+  progress(done: number, total: number): void;
+}
+
+const tasks = {
+  videoMemory,
+  describeFile,
+  generate: (call: Generation): Promise<Ending> =>
+    generate(call, {
+      text: (delta) => void parent.text(delta),
+      waiting: (label) => void parent.waiting(label),
+    }),
+  importSafetensors: (folder: string, target: string): Promise<void> =>
+    importSafetensors(folder, target, (done, total) => void parent.progress(done, total)),
+};
+export type WorkerTasks = typeof tasks;
+
+const parent = serveParent<WorkerEvents>(tasks);
