@@ -15,6 +15,9 @@ const nodeEntries = {
   'extension-wiring': 'src/extension/wiring.ts',
 
   // Child processes: the codebase
+  'index-process': 'src/codebase/process.ts',
+  'index-worker': 'src/codebase/index/worker.ts',
+  'vector-process': 'src/codebase/vectors/process.ts',
 
   // Child processes: models
   'model-worker': 'src/models/embedded/worker.ts',
@@ -23,6 +26,15 @@ const nodeEntries = {
 /** Name in dist to source, for files that are loaded at run time. */
 const assets = {
   // The codebase
+  'grammars/runtime.wasm': 'node_modules/web-tree-sitter/web-tree-sitter.wasm',
+  'grammars/c.wasm': 'node_modules/tree-sitter-c/tree-sitter-c.wasm',
+  'grammars/csharp.wasm': 'node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-c-sharp.wasm',
+  ...Object.fromEntries(
+    ['typescript', 'tsx', 'javascript', 'python', 'go', 'rust', 'java', 'cpp', 'ruby', 'php'].map((name) => [
+      `grammars/${name}.wasm`,
+      `node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`,
+    ]),
+  ),
 
   // Models
   'ort-wasm-simd-threaded.mjs': 'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.mjs',

@@ -42,6 +42,13 @@ export const IndexStatus = z.object({
 });
 export type IndexStatus = z.infer<typeof IndexStatus>;
 
+export const Dependents = z.object({
+  /** Functions that call it and classes that extend it. The name is empty for code outside any. */
+  callers: z.array(Place.extend({ name: z.string() })),
+  importers: z.array(z.string()),
+});
+export type Dependents = z.infer<typeof Dependents>;
+
 export const SearchRequest = z.object({
   /** The issue, title first. */
   text: z.string(),

@@ -1,0 +1,76 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse, type Parsed } from '../parse/parse';
+import { flatten } from '../parse/tags';
+import { countTerms } from '../words';
+import { digest, encodeRecord, MANIFEST, type Symbols } from './record';
+import { reasonByContent } from './skip';
+import { definitionKey, mentionKey, WordTableBuilder } from './word-table';
+
+export interface Request {
+  root: string;
+  path: string;
+  /** The hash of the content that the index holds. */
+  known: string | undefined;
+}
+
+export type Analysis =
+  | { result: 'same' }
+  | { result: 'unreadable'; reason: string }
+  | { result: 'skipped'; hash: string; reason: string }
+  | { result: 'indexed'; hash: string; chunks: number; record: Uint8Array; checksum: string };
+
+/** Reads one file and, unless its content is known or unfit, makes its record. */
+export async function analyse({ root, path, known }: Request): Promise<Analysis> {
+  let bytes;
+  try {
+    bytes = readFileSync(join(root, path));
+  } catch (error) {
+    return {
+      result: 'unreadable',
+      reason: `cannot be read (${(error as NodeJS.ErrnoException).code ?? ''})`,
+    };
+  }
+  const hash = digest(bytes);
+  if (hash === known) return { result: 'same' };
+  const reason = reasonByContent(path, bytes);
+  if (reason) return { result: 'skipped', hash, reason };
+  const text = bytes.toString();
+  const parsed = await parse(path, text);
+  const record = recordOf(parsed, MANIFEST.test(path) ? text : undefined);
+  return { result: 'indexed', hash, chunks: parsed.chunks.length, record, checksum: digest(record) };
+}
+
+function recordOf({ language, lines, chunks, tags }: Parsed, manifest: string | undefined): Uint8Array {
+  const chunkAt = new Uint32Array(lines.length + 2);
+  chunks.forEach(({ start, end }, index) => chunkAt.fill(index, start, end + 1));
+
+  const words = new WordTableBuilder();
+  const measured = chunks.map((chunk, index) => {
+    let length = 0;
+    for (const [term, count] of countTerms(lines.slice(chunk.start - 1, chunk.end).join('\n'))) {
+      words.add(term, index, count);
+      length += count;
+    }
+    return { ...chunk, length };
+  });
+
+  const definitions = flatten(tags.definitions).map((found) => ({
+    ...found,
+    chunk: chunkAt[found.start] ?? 0,
+  }));
+  for (const { name, chunk } of definitions) words.add(definitionKey(name), chunk, 1);
+
+  const symbols: Symbols = { definitions, imports: tags.imports, call: {}, inherit: {}, manifest };
+  const noted = new Map<string, number>();
+  for (const { kind, target, line } of tags.mentions.sort((a, b) => a.line - b.line)) {
+    const chunk = chunkAt[line] ?? 0;
+    if (kind === 'call') {
+      if (noted.get(target) === chunk) continue;
+      noted.set(target, chunk);
+    }
+    (symbols[kind][chunk] ??= []).push(target);
+    words.add(mentionKey(target.slice(target.lastIndexOf('.') + 1)), chunk, 1);
+  }
+  return encodeRecord(words.build(), { language, lines: lines.length, chunks: measured }, symbols);
+}

@@ -1,0 +1,39 @@
+import { grammarOf } from '../../../grammars/grammars';
+
+export const MOST_FILES = 50_000;
+const MOST_CODE_BYTES = 4 * 2 ** 20;
+const MOST_TEXT_BYTES = 2 ** 19;
+const MINIFIED = { bytes: 10_000, meanLine: 500 };
+
+const BY_NAME: [RegExp, string][] = [
+  [
+    /(^|\/)(\.env[^/]*|id_(rsa|dsa|ecdsa|ed25519)|\.(npmrc|netrc|pypirc|git-credentials))$/i,
+    'may hold secrets',
+  ],
+  [/\.(env|pem|key|p12|pfx|jks|keystore|ppk|tfvars|tfstate)$/i, 'may hold secrets'],
+  [/(\.lock|(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum))$/, 'lock file'],
+  [/\.(min\.(js|css)|(js|css)\.map)$/, 'minified'],
+  [/\.(png|jpe?g|gif|webp|ico|svg|pdf)$/i, 'image or PDF'],
+];
+const PROSE = /\.(md|mdx|markdown|qmd|rst|txt|adoc)$/i;
+const PRIVATE_KEY = /PRIVATE KEY(?: BLOCK)?-----[^]{1,200}?[A-Za-z0-9+/]{60}/;
+
+/** Why a file is left out without being opened, if it is. */
+export function reasonByName(path: string, bytes: number): string | undefined {
+  const named = BY_NAME.find(([pattern]) => pattern.test(path));
+  if (named) return named[1];
+  if (grammarOf(path)) return bytes > MOST_CODE_BYTES ? 'code over 4 MB' : undefined;
+  return bytes > MOST_TEXT_BYTES ? 'text over 512 KB' : undefined;
+}
+
+export function reasonByContent(path: string, bytes: Buffer): string | undefined {
+  if (bytes.includes(0)) return 'binary';
+  if (bytes.includes('PRIVATE KEY') && PRIVATE_KEY.test(bytes.toString())) return 'holds a private key';
+  if (bytes.length < MINIFIED.bytes || PROSE.test(path)) return undefined;
+  let lineEnd = -1;
+  for (let lines = 0; lines < bytes.length / MINIFIED.meanLine; lines++) {
+    lineEnd = bytes.indexOf(10, lineEnd + 1);
+    if (lineEnd < 0) return 'minified';
+  }
+  return undefined;
+}

@@ -1,0 +1,204 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Dependents, IndexReport } from '../domain/codebase';
+import type { EmbedderSpec } from '../models/embedder';
+import { Graph } from './graph/graph';
+import { Modules } from './graph/modules';
+import { withLock } from './index/lock';
+import type { FileRecord } from './index/record';
+import { refresh } from './index/refresh';
+import { isUnusable, removeStore, Store, type Entry } from './index/store';
+import { Tables } from './index/tables';
+import { parse } from './parse/parse';
+import type { IndexReader } from './reader';
+import { Vectors, type Watch } from './vectors/vectors';
+
+export interface UpdateOptions extends Partial<Watch> {
+  /** The folders to index; none means all. */
+  folders: string[];
+  /** Only these files and folders may have changed. */
+  paths?: string[];
+}
+
+interface Snapshot {
+  tables: Tables;
+  modules: Modules;
+  graph: Graph;
+  reader: IndexReader;
+}
+
+const byPath = (a: { path: string }, b: { path: string }) => (a.path < b.path ? -1 : 1);
+
+/** One repository's index. It blocks and parses, so hosts reach it only through `Codebase`. */
+export class Indexer {
+  private readonly root: string;
+  private readonly folder: string;
+  private readonly vectors: Vectors;
+  private entries = new Map<string, Entry>();
+  private generation: string | undefined;
+  /** The folders that the last whole scan covered. */
+  private scanned: string[] | undefined;
+  private snapshot: Snapshot | undefined;
+  private snapshotIsCurrent = false;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(options: { root: string; indexFolder: string }) {
+    this.root = options.root;
+    this.folder = options.indexFolder;
+    this.vectors = new Vectors(options.indexFolder);
+  }
+
+  update(options: UpdateOptions): Promise<IndexReport> {
+    return this.inTurn(async () => {
+      await this.withStore(options.signal, (store) => this.refresh(store, options));
+      return this.report();
+    });
+  }
+
+  /** Waits for the updates asked for so far. */
+  async reader(): Promise<IndexReader> {
+    return (await this.current()).reader;
+  }
+
+  async dependents(path: string, name?: string): Promise<Dependents> {
+    return (await this.current()).graph.dependents(path, name);
+  }
+
+  /** Embeds what has no vector yet; with no embedder, searches stop using vectors. */
+  async fillVectors(spec: EmbedderSpec | undefined, watch: Partial<Watch> = {}): Promise<void> {
+    if (spec) await this.vectors.fill(spec, async () => (await this.current()).tables, watch);
+    else await this.vectors.close();
+  }
+
+  close(): Promise<void> {
+    return this.vectors.close();
+  }
+
+  private async refresh(
+    store: Store,
+    { folders: chosen, paths, signal, onProgress }: UpdateOptions,
+  ): Promise<void> {
+    const folders = chosen.length === 0 ? [''] : chosen;
+    // A hint says what changed since a whole scan, so it is no use without one.
+    const places = paths && this.scanned?.join('\0') === folders.join('\0') ? paths : [''];
+    if (places.length === 0) return;
+    this.scanned = undefined;
+    await refresh({
+      root: this.root,
+      folders,
+      places,
+      entries: this.entries,
+      signal: signal ?? new AbortController().signal,
+      onProgress: (done, total) => onProgress?.(done, total),
+      write: (writes, removed) => {
+        this.generation = store.write(writes, removed);
+        this.snapshotIsCurrent = false;
+        for (const path of removed) this.entries.delete(path);
+        for (const { entry } of writes) this.entries.set(entry.path, entry);
+      },
+    });
+    this.scanned = folders;
+  }
+
+  private report(): IndexReport {
+    const report: IndexReport = { files: 0, chunks: 0, skipped: [] };
+    for (const { path, reason, chunks } of this.entries.values()) {
+      if (reason) report.skipped.push({ path, reason });
+      else report.files++;
+      report.chunks += chunks;
+    }
+    report.skipped.sort(byPath);
+    return report;
+  }
+
+  private current(): Promise<Snapshot> {
+    return this.inTurn(async () => {
+      if (this.snapshot && this.snapshotIsCurrent) return this.snapshot;
+      const folders = this.scanned;
+      const records = await this.withStore(undefined, async (store) => {
+        if (folders && !this.scanned) await this.refresh(store, { folders });
+        return this.records(store);
+      });
+      if (!this.snapshot || !isSameList(records, this.snapshot.tables.records)) {
+        this.snapshot = this.snapshotOf(records);
+      }
+      this.snapshotIsCurrent = true;
+      return this.snapshot;
+    });
+  }
+
+  private records(store: Store): FileRecord[] {
+    const loaded = new Map(this.snapshot?.tables.records.map((record) => [record.path, record]));
+    return [...this.entries.values()]
+      .filter(({ reason }) => !reason)
+      .sort(byPath)
+      .map((entry) => {
+        const record = loaded.get(entry.path);
+        return record?.hash === entry.hash ? record : store.record(entry);
+      });
+  }
+
+  private snapshotOf(records: FileRecord[]): Snapshot {
+    const tables = new Tables(records);
+    const modules = this.snapshot?.modules.following(records) ?? new Modules(records);
+    const graph = new Graph(tables, modules);
+    const reader: IndexReader = {
+      root: this.root,
+      files: tables.files,
+      chunks: tables.chunks,
+      file: (path) => tables.file(path),
+      postings: (term) => tables.postings(term),
+      definitions: (name) => tables.definitions(name),
+      importsOf: (file) => graph.imports.importsOf(file),
+      importersOf: (file) => graph.imports.importersOf(file),
+      edgesFrom: (chunk) => graph.edgesFrom(chunk),
+      edgesTo: (chunk) => graph.edgesTo(chunk),
+      nearest: (text, limit) => this.vectors.nearest(tables, text, limit),
+      chunksOf: async (path, text) => (await parse(path, text)).chunks,
+    };
+    return { tables, modules, graph, reader };
+  }
+
+  /** Opens the store under the lock, and catches up with other processes. An unusable one is built anew. */
+  private withStore<Result>(
+    signal: AbortSignal | undefined,
+    work: (store: Store) => Promise<Result>,
+  ): Promise<Result> {
+    const file = join(this.folder, 'words.sqlite');
+    const attempt = async () => {
+      const store = new Store(file);
+      try {
+        const generation = store.open();
+        if (generation !== this.generation) {
+          this.entries = new Map(store.entries().map((entry) => [entry.path, entry]));
+          this.generation = generation;
+          this.scanned = undefined;
+          this.snapshotIsCurrent = false;
+        }
+        return await work(store);
+      } finally {
+        store.close();
+      }
+    };
+    // Should the folder lie inside a repository, this keeps the index out of git and out of itself.
+    if (mkdirSync(this.folder, { recursive: true }) || !this.generation) {
+      writeFileSync(join(this.folder, '.gitignore'), '*\n');
+    }
+    return withLock(join(this.folder, 'words.lock'), signal, () =>
+      attempt().catch((error: unknown) => {
+        if (!isUnusable(error)) throw error;
+        removeStore(file);
+        return attempt();
+      }),
+    );
+  }
+
+  private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.queue.then(work);
+    this.queue = result.catch(() => undefined);
+    return result;
+  }
+}
+
+const isSameList = (a: readonly unknown[], b: readonly unknown[]) =>
+  a.length === b.length && a.every((item, index) => item === b[index]);
