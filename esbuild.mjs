@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import esbuild from 'esbuild';
+import svelte from 'esbuild-svelte';
 
 const root = path.dirname(fileURLToPath(import.meta.url));
 const dist = path.join(root, 'dist');
@@ -39,8 +40,6 @@ const assets = {
   // Models
   'ort-wasm-simd-threaded.mjs': 'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.mjs',
   'ort-wasm-simd-threaded.wasm': 'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm',
-
-  // The panel
 };
 
 export const nodeOptions = {
@@ -69,10 +68,27 @@ export const nodeOptions = {
   logLevel: 'warning',
 };
 
+/** The panel's page: panel.js, panel.css and the icon font. */
+const panelOptions = {
+  absWorkingDir: root,
+  entryPoints: { panel: 'webview/main.ts' },
+  outdir: dist,
+  bundle: true,
+  minify: true,
+  format: 'iife',
+  target: 'chrome130',
+  conditions: ['svelte', 'browser', 'production'],
+  loader: { '.ttf': 'file' },
+  assetNames: '[name]',
+  plugins: [svelte({ compilerOptions: { css: 'external', runes: true } })],
+  logLevel: 'warning',
+};
+
 export async function build() {
   await mkdir(dist, { recursive: true });
   await Promise.all([
     esbuild.build({ ...nodeOptions, entryPoints: nodeEntries, outdir: dist }),
+    esbuild.build(panelOptions),
     ...Object.entries(assets).map(([name, source]) => cp(path.resolve(root, source), path.join(dist, name))),
   ]);
 }

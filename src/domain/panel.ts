@@ -1,0 +1,136 @@
+import { z } from 'zod';
+import { JobAction, type JobActionType } from './action';
+import { Attempt, Call } from './attempt';
+import { SearchResult } from './codebase';
+import { Stage } from './cursor';
+import { FileChange } from './hunk';
+import { Hint, Priority } from './issue';
+import { Decision, Job } from './job';
+import { Usage } from './model';
+import { Place } from './place';
+import { badInput, Problem, problemOf, Remedy } from './problem';
+import type { Activity } from './view';
+
+export const ComposeMode = z.enum(['fix', 'save', 'find']);
+export type ComposeMode = z.infer<typeof ComposeMode>;
+
+/** What stands in the composer. */
+export const Draft = z.object({ text: z.string(), priority: Priority, hints: z.array(Hint) });
+export type Draft = z.infer<typeof Draft>;
+
+/** Files that the user put in or kept out. */
+export const Choices = z.object({ pinned: z.array(z.string()), dropped: z.array(z.string()) });
+export type Choices = z.infer<typeof Choices>;
+
+/** A JobView without the changed files' whole texts, which the panel never draws. */
+export const ShownJob = z.object({
+  job: Job,
+  actions: z.array(z.enum(JobAction.options.map(({ shape }): JobActionType => shape.type.value))),
+  stages: z.array(
+    z.object({ stage: Stage, state: z.enum(['done', 'running', 'waiting', 'stopped', 'ahead']) }),
+  ),
+  attempts: z.array(Attempt),
+  usage: Usage,
+  changes: z.array(FileChange.omit({ before: true, after: true })),
+});
+export type ShownJob = z.infer<typeof ShownJob>;
+
+export const ShownActivity: z.ZodType<Activity> = z.object({
+  jobId: z.string(),
+  attemptId: z.string(),
+  label: z.string(),
+  text: z.string(),
+  since: z.number(),
+  estimateMilliseconds: z.number().optional(),
+});
+
+export const Screen = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('composer'),
+    repository: z.string(),
+    mode: ComposeMode,
+    editing: z.boolean(),
+    draft: Draft,
+  }),
+  z.object({
+    kind: z.literal('find'),
+    repository: z.string(),
+    title: z.string(),
+    choices: Choices,
+    searching: z.boolean(),
+    /** While searching again, the earlier result. */
+    result: SearchResult.optional(),
+    problem: Problem.optional(),
+  }),
+  z.object({ kind: z.literal('job'), repository: z.string(), view: ShownJob }),
+  z.object({ kind: z.literal('unavailable'), message: z.string() }),
+]);
+export type Screen = z.infer<typeof Screen>;
+export type ScreenOf<Kind extends Screen['kind']> = Extract<Screen, { kind: Kind }>;
+
+/** `visit` changes whenever the host turns to another screen, and stays while it redraws the same one. */
+export const Showing = z.object({ visit: z.string(), screen: Screen });
+export type Showing = z.infer<typeof Showing>;
+
+const nothing = z.object({});
+const command = <Parameters extends z.ZodType>(parameters: Parameters) => ({ parameters, result: z.void() });
+
+/** All that the panel can ask of the host. Each method concerns the screen that is showing. */
+export const METHODS = {
+  // Any screen
+  open: command(Place.partial({ start: true, end: true })),
+  mend: command(z.object({ remedy: Remedy })),
+  // The composer
+  keepDraft: command(Draft),
+  submit: command(Draft),
+  // Find results
+  search: command(Choices),
+  editSearch: command(nothing),
+  fixFound: command(nothing),
+  // A job
+  act: command(JobAction),
+  /** Asks which model, then retries the attempt with it, or resumes if none is named. */
+  switchModel: command(z.object({ attemptId: z.string().optional() })),
+  listCalls: { parameters: z.object({ attemptId: z.string() }), result: z.array(Call) },
+  showHunk: command(z.object({ hunkId: z.string().optional() })),
+  showAllFiles: command(nothing),
+  decide: command(
+    z.object({ hunkIds: z.union([z.array(z.string()), z.literal('all')]), decision: Decision.nullable() }),
+  ),
+  openWorktree: command(nothing),
+};
+export type Method = keyof typeof METHODS;
+export type ParametersOf<Name extends Method> = z.infer<(typeof METHODS)[Name]['parameters']>;
+export type ResultOf<Name extends Method> = z.infer<(typeof METHODS)[Name]['result']>;
+export type Handlers = {
+  [Name in Method]?: (parameters: ParametersOf<Name>) => PromiseLike<ResultOf<Name>> | ResultOf<Name>;
+};
+
+export const Reply = z.object({ result: z.unknown().optional(), problem: Problem.optional() });
+export type Reply = z.infer<typeof Reply>;
+
+/** The two ends of the wire. Each end parses what it receives. */
+export interface HostEnd {
+  ready(): void;
+  call(visit: unknown, method: unknown, parameters: unknown): Promise<Reply>;
+}
+export interface PanelEnd {
+  show(showing: unknown): void;
+  activity(activity: unknown): void;
+}
+
+const Method = z.object(METHODS).keyof();
+
+/** Checks a request and runs its handler. It never throws: what goes wrong comes back as a problem. */
+export async function answer(handlers: Handlers, method: unknown, parameters: unknown): Promise<Reply> {
+  try {
+    const name = Method.safeParse(method).data;
+    const handler = name && handlers[name];
+    if (!handler) throw badInput('That is no longer possible on this screen.');
+    const parsed = METHODS[name].parameters.safeParse(parameters);
+    if (!parsed.success) throw badInput(z.prettifyError(parsed.error));
+    return { result: await handler(parsed.data as never) };
+  } catch (error) {
+    return { problem: problemOf(error) };
+  }
+}

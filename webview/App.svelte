@@ -1,0 +1,44 @@
+<script lang="ts">
+  import Composer from './composer/Composer.svelte';
+  import FindResults from './find/FindResults.svelte';
+  import { received } from './host.svelte';
+  import JobScreen from './job/JobScreen.svelte';
+  import ProblemBanner from './parts/ProblemBanner.svelte';
+
+  const visit = $derived(received.showing?.visit);
+  const screen = $derived(received.showing?.screen);
+</script>
+
+<main class={{ wide: screen?.kind === 'job' }}>
+  {#if received.problem}
+    <ProblemBanner problem={received.problem} ondismiss={() => (received.problem = undefined)} />
+  {/if}
+  {#key visit}
+    {#if screen?.kind === 'composer'}
+      <Composer {screen} />
+    {:else if screen?.kind === 'find'}
+      <FindResults {screen} />
+    {:else if screen?.kind === 'job'}
+      <JobScreen repository={screen.repository} view={screen.view} />
+    {:else if screen}
+      <div class="stack">
+        <h1>Nothing to show</h1>
+        <p class="prose">{screen.message}</p>
+      </div>
+    {/if}
+  {/key}
+</main>
+
+<style>
+  main {
+    max-width: 820px;
+    margin: 0 auto;
+    padding: 20px clamp(12px, 3vw, 28px) 40px;
+  }
+
+  @media (min-width: 1000px) {
+    .wide {
+      max-width: 1280px;
+    }
+  }
+</style>

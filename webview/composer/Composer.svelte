@@ -1,0 +1,87 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { Priority } from '../../src/domain/issue';
+  import type { ComposeMode, ScreenOf } from '../../src/domain/panel';
+  import Button from '../controls/Button.svelte';
+  import Icon from '../controls/Icon.svelte';
+  import Select from '../controls/Select.svelte';
+  import TextArea from '../controls/TextArea.svelte';
+  import { SUBMIT_KEYS } from '../format';
+  import { call, send } from '../host.svelte';
+  import HintChips from '../parts/HintChips.svelte';
+
+  let { screen }: { screen: ScreenOf<'composer'> } = $props();
+
+  const WORDS: Record<ComposeMode, { title: string; lead: string; button: string }> = {
+    fix: {
+      title: 'Fix an issue',
+      lead: 'Fixwright finds the code and shows you a plan. Your files change only when you accept the result.',
+      button: 'Fix Issue',
+    },
+    save: { title: 'New issue', lead: 'It waits in the issue list until you fix it.', button: 'Save Issue' },
+    find: {
+      title: 'Find code for an issue',
+      lead: 'Searches the index for the files that the issue is about. It needs no chat model.',
+      button: 'Find Code',
+    },
+  };
+  const words = $derived(WORDS[screen.mode]);
+  const draft = $state(untrack(() => structuredClone(screen.draft)));
+  const empty = $derived(draft.text.trim() === '');
+  let sending = $state(false);
+
+  // A draft that arrives after the host has turned to another screen is refused, and that is no news.
+  $effect(() => {
+    const kept = $state.snapshot(draft);
+    untrack(() => call('keepDraft', kept)).catch(() => undefined);
+  });
+
+  async function submit() {
+    if (empty || sending) return;
+    sending = true;
+    await send('submit', draft);
+    sending = false;
+  }
+</script>
+
+<div class="stack loose">
+  <header class="stack tight">
+    <p class="muted small">{screen.repository}</p>
+    <h1>{screen.editing && screen.mode === 'save' ? 'Edit issue' : words.title}</h1>
+    <p class="muted">{words.lead}</p>
+  </header>
+
+  <div class="stack">
+    <TextArea
+      label="Issue"
+      placeholder="Type or paste an issue, in any language. The first line is its title."
+      rows={9}
+      focused
+      bind:value={draft.text}
+      onsubmit={submit}
+    />
+    {#if draft.hints.length > 0}
+      <div class="stack tight">
+        <p class="muted small">Hints from the editor. Remove any that have nothing to do with it.</p>
+        <HintChips hints={draft.hints} onremove={(index) => draft.hints.splice(index, 1)} />
+      </div>
+    {/if}
+    <div class="row">
+      <Button primary disabled={empty} onclick={submit}>{words.button}</Button>
+      {#if sending}<Icon name="loading" />{/if}
+      <span class="muted small keys">{SUBMIT_KEYS}</span>
+      {#if screen.mode !== 'find'}
+        <div class="row">
+          <span aria-hidden="true">Priority</span>
+          <Select label="Priority" options={Priority.options} bind:value={draft.priority} />
+        </div>
+      {/if}
+    </div>
+  </div>
+</div>
+
+<style>
+  .keys {
+    margin-inline-end: auto;
+  }
+</style>

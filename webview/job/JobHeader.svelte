@@ -1,0 +1,63 @@
+<script lang="ts">
+  import { isGate } from '../../src/domain/cursor';
+  import type { Base } from '../../src/domain/job';
+  import type { ShownJob } from '../../src/domain/panel';
+  import Icon from '../controls/Icon.svelte';
+  import { count, dollars, duration, facts, tokens, tokensInAndOut } from '../format';
+  import { STATUS_NAMES } from './words';
+
+  let { repository, view }: { repository: string; view: ShownJob } = $props();
+
+  const { job, usage, attempts } = $derived(view);
+  const worked = $derived(
+    attempts
+      .filter(({ cursor }) => !isGate(cursor.stage))
+      .reduce((sum, { startedAt, endedAt = startedAt }) => sum + endedAt - startedAt, 0),
+  );
+
+  function describe({ commit, head, uncommitted }: Base): string {
+    const start = `Based on ${head.slice(0, 7)}`;
+    const work = `your uncommitted work in ${count(uncommitted.length, 'file')}`;
+    if (commit !== head) return `${start} with ${work}`;
+    return uncommitted.length > 0 ? `${start}, without ${work}` : start;
+  }
+</script>
+
+<header class="stack tight">
+  <p class="muted small">{facts(repository, job.branch)}</p>
+  <h1 dir="auto">{job.issue.title}</h1>
+  <ul class="row muted small">
+    <li class="status">{STATUS_NAMES[job.status]}</li>
+    <li title={job.base.uncommitted.slice(0, 20).join('\n')}>
+      <Icon name="git-commit" />{describe(job.base)}
+    </li>
+    <li title={tokensInAndOut(usage)}>
+      <Icon name="dashboard" />{facts(
+        tokens(usage),
+        `${dollars(usage.dollars)} of ${dollars(job.caps.dollars)}`,
+        `${duration(worked)} of ${duration(job.caps.minutes * 60_000)}`,
+      )}
+    </li>
+  </ul>
+</header>
+
+<style>
+  ul {
+    gap: 4px 14px;
+    margin-top: 2px;
+  }
+
+  li {
+    display: flex;
+    align-items: center;
+    gap: 4px;
+  }
+
+  .status {
+    padding: 0 8px;
+    border: 1px solid var(--vscode-contrastBorder, transparent);
+    border-radius: 10px;
+    color: var(--vscode-badge-foreground);
+    background: var(--vscode-badge-background);
+  }
+</style>

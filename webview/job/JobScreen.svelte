@@ -1,0 +1,35 @@
+<script lang="ts">
+  import type { ShownJob } from '../../src/domain/panel';
+  import JobHeader from './JobHeader.svelte';
+  import Now from './now/Now.svelte';
+  import Record from './record/Record.svelte';
+  import Stages from './Stages.svelte';
+  import { cursorName, STATUS_NAMES } from './words';
+
+  let { repository, view }: { repository: string; view: ShownJob } = $props();
+</script>
+
+<div class="stack loose">
+  <JobHeader {repository} {view} />
+  <Stages stages={view.stages} />
+  <p class="unseen" role="status">{STATUS_NAMES[view.job.status]}: {cursorName(view.job.cursor)}</p>
+  <div class="columns">
+    <Now {view} />
+    <Record {view} />
+  </div>
+</div>
+
+<style>
+  .columns {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    align-items: start;
+    gap: 20px 32px;
+  }
+
+  @media (min-width: 1000px) {
+    .columns {
+      grid-template-columns: minmax(0, 8fr) minmax(0, 5fr);
+    }
+  }
+</style>

@@ -1,0 +1,57 @@
+<script lang="ts">
+  import type { ShownJob } from '../../../src/domain/panel';
+  import Icon from '../../controls/Icon.svelte';
+  import IconButton from '../../controls/IconButton.svelte';
+  import { facts } from '../../format';
+  import { send } from '../../host.svelte';
+  import { FILE_ACTIONS } from '../words';
+  import HunkRow from './HunkRow.svelte';
+
+  let { view, change }: { view: ShownJob; change: ShownJob['changes'][number] } = $props();
+
+  const { path, action, hunks } = $derived(change);
+  const total = (side: 'added' | 'removed') => hunks.reduce((sum, hunk) => sum + hunk[side].length, 0);
+  const hunkIds = $derived(hunks.map(({ id }) => id).filter((id) => !view.job.decisions[id]));
+</script>
+
+<div class="file" role="group" aria-label={path}>
+  <div class="heading">
+    <Icon {...FILE_ACTIONS[action].mark} />
+    <div class="row grow">
+      <h3>{path}</h3>
+      <span class="muted small">
+        {facts(action !== 'change' && FILE_ACTIONS[action].text, `+${total('added')} −${total('removed')}`)}
+      </span>
+    </div>
+    {#if hunkIds.length > 1 && view.actions.includes('decide')}
+      <IconButton
+        icon="check-all"
+        label="Accept {path}"
+        onclick={() => send('decide', { hunkIds, decision: 'accepted' })}
+      />
+      <IconButton
+        icon="close-all"
+        label="Reject {path}"
+        onclick={() => send('decide', { hunkIds, decision: 'rejected' })}
+      />
+    {/if}
+  </div>
+  {#each hunks as hunk (hunk.id)}<HunkRow {view} {hunk} />{/each}
+</div>
+
+<style>
+  .file {
+    overflow: hidden;
+    border: 1px solid var(--line);
+    border-radius: var(--radius);
+  }
+
+  .heading {
+    display: flex;
+    align-items: center;
+    gap: 4px;
+    min-height: 30px;
+    padding: 2px 4px 2px 8px;
+    background: var(--vscode-editorWidget-background);
+  }
+</style>

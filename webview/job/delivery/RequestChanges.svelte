@@ -1,0 +1,31 @@
+<script lang="ts">
+  import type { Job } from '../../../src/domain/job';
+  import { act } from '../../host.svelte';
+  import MessageForm from '../../parts/MessageForm.svelte';
+  import PathPicker from '../../parts/PathPicker.svelte';
+
+  let { job, hunkId }: { job: Job; hunkId?: string } = $props();
+  let paths = $state<string[]>([]);
+</script>
+
+<MessageForm
+  id="changes {job.id} {hunkId ?? ''}"
+  label={hunkId ? 'What should change in this hunk?' : 'Nearly right? Say what should change'}
+  placeholder="The coder gets one more round. What you accepted stays."
+  button="Request Changes"
+  focused={hunkId !== undefined}
+  onsend={(instruction) => act({ type: 'requestChanges', instruction, hunkId, paths })}
+>
+  {#snippet fields()}
+    {#if job.work.blocked.length > 0}
+      <div>
+        <p class="muted">Also allow writes to:</p>
+        <PathPicker
+          label="Blocked files"
+          files={job.work.blocked.map((path) => ({ path }))}
+          bind:picked={paths}
+        />
+      </div>
+    {/if}
+  {/snippet}
+</MessageForm>

@@ -1,0 +1,31 @@
+<script lang="ts">
+  import type { ShownJob } from '../../../src/domain/panel';
+  import Delivery from '../delivery/Delivery.svelte';
+  import Approval from './Approval.svelte';
+  import Candidates from './Candidates.svelte';
+  import Question from './Question.svelte';
+  import Running from './Running.svelte';
+  import Scope from './Scope.svelte';
+  import Stopped from './Stopped.svelte';
+
+  let { view }: { view: ShownJob } = $props();
+
+  const { job, actions } = $derived(view);
+  const { understanding, plan } = $derived(job.work);
+</script>
+
+{#if job.status === 'queued' || job.status === 'running'}
+  <Running {view} />
+{:else if job.status === 'ready' || job.status === 'done'}
+  <Delivery {view} />
+{:else if actions.includes('answer') && understanding?.question}
+  <Question jobId={job.id} question={understanding.question} />
+{:else if actions.includes('pickFiles') && understanding}
+  <Candidates {understanding} />
+{:else if actions.includes('approve') && plan}
+  <Approval {view} {plan} />
+{:else if actions.includes('widen')}
+  <Scope requested={job.work.requested} />
+{:else}
+  <Stopped {view} />
+{/if}

@@ -1,0 +1,64 @@
+<script lang="ts">
+  import type { Stage } from '../../../src/domain/cursor';
+  import type { ShownJob } from '../../../src/domain/panel';
+  import Button from '../../controls/Button.svelte';
+  import { duration, facts } from '../../format';
+  import { act, received } from '../../host.svelte';
+  import TextBlock from '../../parts/TextBlock.svelte';
+  import Card from './Card.svelte';
+
+  let { view }: { view: ShownJob } = $props();
+
+  const TITLES: Partial<Record<Stage, string>> = {
+    intake: 'Reading the issue',
+    locate: 'Locating the code',
+    plan: 'Planning',
+    code: 'Writing the change',
+    review: 'Reviewing',
+  };
+  /** A shorter wait is over before an estimate helps. */
+  const WORTH_AN_ESTIMATE = 10_000;
+
+  const { job, attempts, actions } = $derived(view);
+  const { stage, task, round, lastRound } = $derived(job.cursor);
+  const queued = $derived(job.status === 'queued');
+  const attempt = $derived(queued || attempts.at(-1)?.endedAt ? undefined : attempts.at(-1));
+  const activity = $derived(received.activity?.attemptId === attempt?.id ? received.activity : undefined);
+  const tasks = $derived(stage === 'code' && round === 1 ? (job.work.plan?.tasks ?? []) : []);
+
+  let now = $state(Date.now());
+  $effect(() => {
+    const timer = setInterval(() => (now = Date.now()), 1000);
+    return () => clearInterval(timer);
+  });
+
+  const estimate = $derived.by(() => {
+    if (!activity?.estimateMilliseconds || activity.estimateMilliseconds < WORTH_AN_ESTIMATE) return;
+    const left = activity.since + activity.estimateMilliseconds - now;
+    return left > 0 ? `about ${duration(Math.ceil(left / 5000) * 5000)} left` : 'longer than estimated';
+  });
+</script>
+
+<Card
+  title={queued ? 'Waiting in the queue' : (TITLES[stage] ?? 'Working')}
+  mark={{ name: queued ? 'watch' : 'loading', tone: 'accent' }}
+>
+  <div class="marked">
+    <div class="grow">
+      {#if tasks[task]}<p>Task {task + 1} of {tasks.length}: {tasks[task].title}</p>{/if}
+      <p class="muted">
+        {queued
+          ? 'It starts when the jobs ahead of it finish or reach a gate.'
+          : facts(
+              round > 1 && `Round ${round} of ${lastRound}`,
+              activity?.label,
+              attempt?.model,
+              attempt && duration(now - attempt.startedAt),
+              estimate,
+            )}
+      </p>
+    </div>
+    {#if actions.includes('cancel')}<Button onclick={() => act({ type: 'cancel' })}>Cancel</Button>{/if}
+  </div>
+  {#if activity?.text}<TextBlock label="Model output" text={activity.text} follow />{/if}
+</Card>

@@ -1,0 +1,64 @@
+<script lang="ts">
+  import type { Attempt } from '../../../src/domain/attempt';
+  import { isGate } from '../../../src/domain/cursor';
+  import type { Outcome } from '../../../src/domain/outcome';
+  import Button from '../../controls/Button.svelte';
+  import type { Mark } from '../../controls/Icon.svelte';
+  import { count, dollars, duration, facts, tokens, tokensInAndOut } from '../../format';
+  import { act, send } from '../../host.svelte';
+  import Fold from '../../parts/Fold.svelte';
+  import Notices from '../../parts/Notices.svelte';
+  import OpenNotes from '../OpenNotes.svelte';
+  import { cursorName } from '../words';
+  import Calls from './Calls.svelte';
+
+  let { attempt, running, canRetry }: { attempt: Attempt; running: boolean; canRetry: boolean } = $props();
+
+  const RESULTS: Record<Outcome['kind'] | 'running' | 'cut-off', { text: string; mark: Mark }> = {
+    passed: { text: 'Passed', mark: { name: 'check', tone: 'good' } },
+    'changes-requested': { text: 'Changes requested', mark: { name: 'reply', tone: 'warning' } },
+    inconclusive: { text: 'Inconclusive', mark: { name: 'warning', tone: 'warning' } },
+    'needs-input': { text: 'Needs input', mark: { name: 'question', tone: 'muted' } },
+    failed: { text: 'Failed', mark: { name: 'error', tone: 'bad' } },
+    running: { text: 'Running', mark: { name: 'loading', tone: 'muted' } },
+    'cut-off': { text: 'Cut off', mark: { name: 'circle-slash', tone: 'muted' } },
+  };
+
+  const { id: attemptId, cursor, model, usage, outcome, notices, startedAt, endedAt } = $derived(attempt);
+  const atGate = $derived(isGate(cursor.stage));
+  const result = $derived(RESULTS[outcome?.kind ?? (running ? 'running' : 'cut-off')]);
+  const time = $derived(!atGate && endedAt !== undefined && duration(endedAt - startedAt));
+  const gist = $derived(
+    facts(
+      outcome?.kind !== 'passed' && result.text,
+      atGate && 'by you',
+      notices.length > 0 && count(notices.length, 'notice'),
+      model && usage.inputTokens > 0 && tokens(usage),
+      usage.dollars > 0 && dollars(usage.dollars),
+      time,
+    ),
+  );
+</script>
+
+<Fold title={cursorName(cursor)} {gist} mark={result.mark}>
+  <p class="muted">
+    {facts(result.text, model, model && tokensInAndOut(usage), model && dollars(usage.dollars), time)}
+  </p>
+  {#if outcome?.kind === 'failed'}
+    <p class="prose">{outcome.problem.message}</p>
+  {:else if outcome?.kind === 'inconclusive'}
+    <p class="prose">{outcome.reason}</p>
+  {:else if outcome?.kind === 'changes-requested'}
+    <OpenNotes notes={outcome.notes} />
+  {/if}
+  <Notices {notices} />
+  {#if model}
+    <Fold title="Prompts and replies"><Calls {attemptId} tokensSoFar={usage.outputTokens} /></Fold>
+  {/if}
+  {#if canRetry && !atGate}
+    <div class="row">
+      <Button onclick={() => act({ type: 'retry', attemptId })}>Retry</Button>
+      <Button onclick={() => send('switchModel', { attemptId })}>Retry with Another Model</Button>
+    </div>
+  {/if}
+</Fold>

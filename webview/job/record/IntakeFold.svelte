@@ -1,0 +1,58 @@
+<script lang="ts">
+  import { textOf } from '../../../src/domain/issue';
+  import type { Job } from '../../../src/domain/job';
+  import { capitalised } from '../../format';
+  import Fold from '../../parts/Fold.svelte';
+  import HintChips from '../../parts/HintChips.svelte';
+  import Notices from '../../parts/Notices.svelte';
+  import Section from '../../parts/Section.svelte';
+  import TextBlock from '../../parts/TextBlock.svelte';
+
+  let { job }: { job: Job } = $props();
+
+  const { intake } = $derived(job.work);
+  const original = $derived(textOf(job.issue));
+  const details = $derived(
+    Object.entries({
+      Type: intake && capitalised(intake.type),
+      Language: intake?.language,
+      Keywords: intake?.keywords.join(', '),
+      Areas: intake?.areas.join(', '),
+    }).filter(([, value]) => value),
+  );
+</script>
+
+<Fold title="Intake" gist={intake?.summary ?? job.issue.title}>
+  {#if intake}
+    <p class="prose">{intake.summary}</p>
+    <dl>
+      {#each details as [name, value] (name)}
+        <dt class="muted">{name}</dt>
+        <dd>{value}</dd>
+      {/each}
+    </dl>
+  {/if}
+  {#if job.hints.length > 0}<Section title="Hints"><HintChips hints={job.hints} /></Section>{/if}
+  <Section title="Original"><TextBlock label="Original text" text={original} /></Section>
+  {#if intake && intake.text.trim() !== original}
+    <Section title={intake.language === 'English' ? 'As the models read it' : 'In English'}>
+      <TextBlock label="Text that the models read" text={intake.text} />
+    </Section>
+  {/if}
+</Fold>
+<!-- What went unread changes how far the result can be trusted, so it is never folded away. -->
+{#if intake && intake.notices.length > 0}
+  <div class="notices muted small"><Notices notices={intake.notices} /></div>
+{/if}
+
+<style>
+  dl {
+    display: grid;
+    grid-template-columns: max-content minmax(0, 1fr);
+    gap: 2px 12px;
+  }
+
+  .notices {
+    padding: 0 0 4px 20px;
+  }
+</style>

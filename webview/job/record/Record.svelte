@@ -1,0 +1,74 @@
+<script lang="ts">
+  import type { ShownJob } from '../../../src/domain/panel';
+  import Button from '../../controls/Button.svelte';
+  import { count, facts } from '../../format';
+  import { act, send } from '../../host.svelte';
+  import Fold from '../../parts/Fold.svelte';
+  import BlockedWrites from '../BlockedWrites.svelte';
+  import PlanView from '../plan/PlanView.svelte';
+  import Verdict, { VERDICTS } from '../Verdict.svelte';
+  import AttemptFold from './AttemptFold.svelte';
+  import IntakeFold from './IntakeFold.svelte';
+  import UnderstandingFold from './UnderstandingFold.svelte';
+
+  let { view }: { view: ShownJob } = $props();
+
+  const { job, actions, attempts } = $derived(view);
+  const { understanding, plan, review, blocked, head } = $derived(job.work);
+  // What the card already shows is left out here.
+  const delivering = $derived(job.status === 'ready' || job.status === 'done');
+  const working = $derived(job.status === 'running' || job.status === 'queued');
+</script>
+
+<div class="stack loose">
+  <section aria-label="So far">
+    <h2>So far</h2>
+    <IntakeFold {job} />
+    {#if understanding}<UnderstandingFold {view} {understanding} />{/if}
+    {#if plan && !actions.includes('approve')}
+      <Fold title="Plan" gist={facts(count(plan.tasks.length, 'task'), plan.summary)}>
+        <PlanView {plan} />
+      </Fold>
+    {/if}
+    {#if blocked.length > 0 && working}
+      <Fold title="Blocked" gist={blocked.join(', ')}><BlockedWrites paths={blocked} /></Fold>
+    {/if}
+    {#if review && !delivering}
+      <Fold title="Review" gist={VERDICTS[review.verdict].text}><Verdict work={job.work} /></Fold>
+    {/if}
+  </section>
+
+  {#if attempts.length > 0}
+    <section aria-label="Attempts">
+      <h2>Attempts</h2>
+      {#each attempts as attempt (attempt.id)}
+        <AttemptFold
+          {attempt}
+          running={job.status === 'running' && attempt === attempts.at(-1)}
+          canRetry={actions.includes('retry')}
+        />
+      {/each}
+    </section>
+  {/if}
+
+  <div class="row">
+    {#if !working && !delivering && head !== job.base.commit}
+      <Button onclick={() => send('openWorktree', {})}>Open Worktree</Button>
+    {/if}
+    {#if !working && actions.includes('cancel')}
+      <Button onclick={() => act({ type: 'cancel' })}>Cancel Job</Button>
+    {/if}
+    {#if actions.includes('discard')}
+      <Button onclick={() => act({ type: 'discard' })}>Discard Job…</Button>
+    {/if}
+  </div>
+</div>
+
+<style>
+  h2 {
+    margin-bottom: 4px;
+    color: var(--muted);
+    font-size: 0.846em;
+    text-transform: uppercase;
+  }
+</style>

@@ -1,0 +1,38 @@
+import type { Cursor, Stage } from '../../src/domain/cursor';
+import type { JobStatus } from '../../src/domain/job';
+
+export const STAGE_NAMES: Record<Stage, string> = {
+  intake: 'Intake',
+  locate: 'Locate',
+  question: 'Question',
+  candidates: 'Candidates',
+  plan: 'Plan',
+  approval: 'Approval',
+  code: 'Code',
+  scope: 'Scope',
+  review: 'Review',
+  delivery: 'Delivery',
+};
+
+export const STATUS_NAMES: Record<JobStatus, string> = {
+  queued: 'Queued',
+  running: 'Running',
+  waiting: 'Waiting for you',
+  ready: 'Ready',
+  done: 'Done',
+  failed: 'Failed',
+  cancelled: 'Cancelled',
+  interrupted: 'Interrupted',
+};
+
+/** Such as "Code, task 2, round 3". A first task and a first round go without saying. */
+export const cursorName = ({ stage, task, round }: Cursor) =>
+  [STAGE_NAMES[stage], stage === 'code' && task > 0 && `task ${task + 1}`, round > 1 && `round ${round}`]
+    .filter(Boolean)
+    .join(', ');
+
+export const FILE_ACTIONS = {
+  change: { text: 'changed', mark: { name: 'diff-modified', tone: 'muted' } },
+  create: { text: 'new file', mark: { name: 'diff-added', tone: 'good' } },
+  delete: { text: 'deleted', mark: { name: 'diff-removed', tone: 'bad' } },
+} as const;

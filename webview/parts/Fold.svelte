@@ -1,0 +1,59 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import Icon, { type Mark } from '../controls/Icon.svelte';
+
+  interface Props {
+    title: string;
+    /** One line that stands for the content while it is folded. */
+    gist?: string;
+    mark?: Mark;
+    /** Drawn only while unfolded. */
+    children: Snippet;
+  }
+  let { title, gist = '', mark, children }: Props = $props();
+  let open = $state(false);
+</script>
+
+<details bind:open>
+  <summary>
+    <Icon name={open ? 'chevron-down' : 'chevron-right'} />
+    <span class="title">{title}</span>
+    <span class="gist muted grow">{open ? '' : gist}</span>
+    {#if mark}<Icon {...mark} />{/if}
+  </summary>
+  {#if open}
+    <div class="content stack">{@render children()}</div>
+  {/if}
+</details>
+
+<style>
+  summary {
+    display: flex;
+    align-items: center;
+    gap: 4px;
+    min-height: 26px;
+    padding-inline-end: 4px;
+    border-radius: var(--radius);
+    white-space: nowrap;
+    cursor: pointer;
+  }
+
+  summary:hover {
+    background: var(--vscode-list-hoverBackground);
+  }
+
+  .title {
+    margin-inline-end: 4px;
+  }
+
+  .gist {
+    overflow: hidden;
+    text-overflow: ellipsis;
+  }
+
+  .content {
+    margin-inline-start: 7px;
+    padding: 4px 0 12px 12px;
+    border-inline-start: 1px solid var(--line);
+  }
+</style>

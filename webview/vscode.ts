@@ -1,0 +1,2 @@
+/** The editor hands this out once. */
+export const vscode = acquireVsCodeApi<unknown>();
