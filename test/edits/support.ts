@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { outline } from '../../src/codebase/parse/parse';
 import { applyReply } from '../../src/edits/apply';
 import { scratchFolder, writeFiles } from '../support/repository';
-
-const outline = async () => ({ definitions: [], errorLines: [] });
 
 export const block = (sought: string, replacement: string) =>
   `<<<<<<< SEARCH\n${sought}\n=======\n${replacement}\n>>>>>>> REPLACE\n`;
