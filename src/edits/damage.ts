@@ -1,6 +1,7 @@
 import type { Run } from '../domain/hunk';
 import { MASK } from './mask';
 import { quote, Refusal } from './refusal';
+import { isComment } from './snippet';
 
 const COMMENT = /(?:^|\s)\{?(?:\/\/+|#+|\/\*+|<!--|--)\s?(.{0,120})/;
 const ELLIPSIS = /^[\s([]*(\.\.\.|…)/;
@@ -20,9 +21,8 @@ const STANDS_FOR_CODE = new RegExp(
 export function elisionSigns(line: string): number {
   const comment =
     COMMENT.exec(line)?.[1] ?? (ELLIPSIS.test(line) && !/^\s*\.\.\.[\w[({]/.test(line) ? line : '');
-  return (
-    Number(ELLIPSIS.test(comment) || /(\.\.\.|…)$/.test(comment)) + Number(STANDS_FOR_CODE.test(comment))
-  );
+  const hasWords = STANDS_FOR_CODE.test(comment);
+  return Number(hasWords) + Number(ELLIPSIS.test(comment) || (hasWords && /(\.\.\.|…)$/.test(comment)));
 }
 
 export const elided = (path: string, line: string) =>
@@ -39,8 +39,9 @@ export function refuseDamage(path: string, before: string[], after: string[], ru
   for (const { oldStart, oldEnd, newStart, newEnd } of runs) {
     const removed = before.slice(oldStart, oldEnd);
     const added = after.slice(newStart, newEnd);
-    // One sign is common in honest comments, so it counts only where lines vanish with it.
-    const enough = removed.length > added.length ? 1 : removed.length > 0 ? 2 : Infinity;
+    // One sign is common in honest comments, so it counts only where it takes the place of code.
+    const enough =
+      removed.length >= added.length && !removed.every(isComment) ? 1 : removed.length > 0 ? 2 : Infinity;
     const elision = added.find((line) => !known.has(line.trim()) && elisionSigns(line) >= enough);
     if (elision !== undefined) throw elided(path, elision);
     if (count(added, MASK) > count(removed, MASK)) {

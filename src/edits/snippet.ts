@@ -20,6 +20,9 @@ export async function outlineLines(path: string, lines: string[], outline: Outli
   };
 }
 
+export const functionsOf = ({ definitions }: Snippet) =>
+  definitions.filter(({ kind }) => kind === 'function');
+
 export const contains = (outer: Definition, inner: Definition) =>
   outer !== inner &&
   outer.start <= inner.start &&

@@ -63,8 +63,16 @@ describe("a small model's reply", () => {
     ['has no fence', GCD],
     ['goes on in prose', `${code(GCD)}The arguments of \`gcd\` were swapped.`],
     ['tries the function out', code(`${GCD}\n# Example\nresult = gcd(4, 6)\nprint(result)\n`)],
-    ['adds a main program', code(`${GCD}\nimport sys\ndef main():\n    print(gcd(4, 6))\n\nif __name__ == "__main__":\n    main()\n`)],
-    ['adds a block with an example', `${code(GCD)}Use it so:\n${code('from cart import gcd\nprint(gcd(4, 6))\n')}`],
+    [
+      'adds a main program',
+      code(
+        `${GCD}\nimport sys\ndef main():\n    print(gcd(4, 6))\n\nif __name__ == "__main__":\n    main()\n`,
+      ),
+    ],
+    [
+      'adds a block with an example',
+      `${code(GCD)}Use it so:\n${code('from cart import gcd\nprint(gcd(4, 6))\n')}`,
+    ],
     ['then shows the old version', `${code(GCD)}It was:\n${code(GCD.replace('b, a % b', 'a % b, b'))}`],
     ['first shows the old version', `${code(GCD.replace('b, a % b', 'a % b, b'))}Fixed:\n${code(GCD)}`],
     ['says it twice', code(`${GCD}\n${GCD}`)],
@@ -101,9 +109,14 @@ describe('methods', () => {
     expect(await edited('cart.py', PYTHON, code(text), FUNCTIONS)).toBe(PYTHON.replace(' - 1', ''));
   });
 
-  test.each(['total() {\n    return 2;\n}\n', 'class Cart {\n  total() {\n    return 2;\n  }\n}\n'])('%j leaves the rest of its class', async (text) => {
-    expect(await edited('a.js', SCRIPT, code(text), FUNCTIONS)).toBe(SCRIPT.replace('return 1', 'return 2'));
-  });
+  test.each(['total() {\n    return 2;\n}\n', 'class Cart {\n  total() {\n    return 2;\n  }\n}\n'])(
+    '%j leaves the rest of its class',
+    async (text) => {
+      expect(await edited('a.js', SCRIPT, code(text), FUNCTIONS)).toBe(
+        SCRIPT.replace('return 1', 'return 2'),
+      );
+    },
+  );
 
   test.each([
     ['A.java', 'class A {\n', '    int f() {\n        return 1;\n    }\n', '    int g() { return 0; }\n}\n'],
@@ -111,7 +124,12 @@ describe('methods', () => {
     ['a.php', '<?php\nclass A {\n', '    public function f() {\n        return 1;\n    }\n', '}\n'],
     ['a.rb', 'class A\n', '  def f\n    return 1\n  end\n', 'end\n'],
     ['a.rs', 'struct A;\nimpl A {\n', '    pub fn f(&self) -> i32 {\n        return 1;\n    }\n', '}\n'],
-    ['a.go', 'package a\n\n', 'func (a *A) F() int {\n\treturn 1\n}\n', '\nfunc (b *B) F() int {\n\treturn 3\n}\n'],
+    [
+      'a.go',
+      'package a\n\n',
+      'func (a *A) F() int {\n\treturn 1\n}\n',
+      '\nfunc (b *B) F() int {\n\treturn 3\n}\n',
+    ],
     ['a.cpp', '#include "a.h"\n', 'int A::f() {\n  return 1;\n}\n', 'int g() { return 0; }\n'],
     ['a.c', '', 'static int f(void)\n{\n\treturn 1;\n}\n', 'int g;\n'],
     ['a.ts', 'class A {\n', '  private async f(): Promise<number> {\n    return 1;\n  }\n', '}\n'],
@@ -142,20 +160,38 @@ describe('methods', () => {
 
   test('a function that shares its line is not replaced with its neighbour', async () => {
     const tree = worktree({ 'a.js': 'function f() { return 1; } function g() {}\nfunction h() {}\n' });
-    expect((await tree.apply(code('function f() { return 2; }\n'), FUNCTIONS)).summary).toMatch(/shares a line/);
+    expect((await tree.apply(code('function f() { return 2; }\n'), FUNCTIONS)).summary).toMatch(
+      /shares a line/,
+    );
   });
 
   test('whatever margin and unit the model indents with, the file keeps its own', async () => {
     const unit = fc.constantFrom('  ', '    ', '\t');
     const method = (step: string, margin: string, extra: boolean) =>
-      ['f(x) {', '\tif (x) {', '\t\tstop();', ...(extra ? ['\t\tif (y) {', '\t\t\tgo();', '\t\t}'] : []), '\t}', '}']
+      [
+        'f(x) {',
+        '\tif (x) {',
+        '\t\tstop();',
+        ...(extra ? ['\t\tif (y) {', '\t\t\tgo();', '\t\t}'] : []),
+        '\t}',
+        '}',
+      ]
         .map((line) => `${margin}${line.replaceAll('\t', step)}\n`)
         .join('');
     await fc.assert(
-      fc.asyncProperty(unit, unit, fc.nat(2), fc.constantFrom('\n', '\r\n'), async (own, models, depth, ending) => {
-        const file = (extra: boolean) => `class A {\n${method(own, own, extra)}}\n`.replaceAll('\n', ending);
-        expect(await edited('a.js', file(false), code(method(models, models.repeat(depth), true)), FUNCTIONS)).toBe(file(true));
-      }),
+      fc.asyncProperty(
+        unit,
+        unit,
+        fc.nat(2),
+        fc.constantFrom('\n', '\r\n'),
+        async (own, models, depth, ending) => {
+          const file = (extra: boolean) =>
+            `class A {\n${method(own, own, extra)}}\n`.replaceAll('\n', ending);
+          expect(
+            await edited('a.js', file(false), code(method(models, models.repeat(depth), true)), FUNCTIONS),
+          ).toBe(file(true));
+        },
+      ),
       { numRuns: 40 },
     );
   });
@@ -169,8 +205,12 @@ describe('methods', () => {
 
 describe('what surrounds a function', () => {
   test('its export and its documentation stay unless the reply rewrites them', async () => {
-    expect(await edited('a.js', SCRIPT, code(`// Fixed:\n${ADD.replace('export ', '')}`), FUNCTIONS)).toBe(ADD_FIXED);
-    expect(await edited('a.js', SCRIPT, code(`/** Sums. */\n${ADD}`), FUNCTIONS)).toBe(ADD_FIXED.replace('Adds', 'Sums'));
+    expect(await edited('a.js', SCRIPT, code(`// Fixed:\n${ADD.replace('export ', '')}`), FUNCTIONS)).toBe(
+      ADD_FIXED,
+    );
+    expect(await edited('a.js', SCRIPT, code(`/** Sums. */\n${ADD}`), FUNCTIONS)).toBe(
+      ADD_FIXED.replace('Adds', 'Sums'),
+    );
   });
 
   test('a new function, method and constant land beside their neighbours', async () => {
@@ -178,7 +218,10 @@ describe('what surrounds a function', () => {
     const method = '  size() {\n    return 0;\n  }\n';
     const reply = code(`const TWO = 2;\n\n${helper}\n${ADD}\nclass Cart {\n${method}}\n`);
     expect(await edited('a.js', SCRIPT, reply, FUNCTIONS)).toBe(
-      ADD_FIXED.replace('/** Adds', `const TWO = 2;\n\n${helper}\n/** Adds`).replace(/}\n$/, `\n${method}}\n`),
+      ADD_FIXED.replace('/** Adds', `const TWO = 2;\n\n${helper}\n/** Adds`).replace(
+        /}\n$/,
+        `\n${method}}\n`,
+      ),
     );
   });
 
@@ -189,10 +232,30 @@ describe('what surrounds a function', () => {
   });
 
   test.each([
-    ['cart.py', PYTHON, `import os\nimport re\nfrom math import ceil\n\n${GCD}`, GCD_FIXED.replace('floor\n', 'floor, ceil\nimport re\n')],
-    ['a.py', `#!/bin/python\n"""Doc."""\n\n${GCD}`, `import re\n${GCD}`, `#!/bin/python\n"""Doc."""\n\nimport re\n\n${GCD}`],
-    ['a.js', SCRIPT, `import { b } from "./a.js"\nconst fs = require('fs');\n${ADD}`, ADD_FIXED.replace("a } from './a.js';", "a, b } from './a.js';\nconst fs = require('fs');")],
-    ['a.go', 'package a\n\nimport (\n\t"fmt"\n)\n\nfunc F() {}\n', 'package a\nimport (\n\t"fmt"\n\t"os"\n)\nfunc F() {}\n', 'package a\n\nimport (\n\t"fmt"\n\t"os"\n)\n\nfunc F() {}\n'],
+    [
+      'cart.py',
+      PYTHON,
+      `import os\nimport re\nfrom math import ceil\n\n${GCD}`,
+      GCD_FIXED.replace('floor\n', 'floor, ceil\nimport re\n'),
+    ],
+    [
+      'a.py',
+      `#!/bin/python\n"""Doc."""\n\n${GCD}`,
+      `import re\n${GCD}`,
+      `#!/bin/python\n"""Doc."""\n\nimport re\n\n${GCD}`,
+    ],
+    [
+      'a.js',
+      SCRIPT,
+      `import { b } from "./a.js"\nconst fs = require('fs');\n${ADD}`,
+      ADD_FIXED.replace("a } from './a.js';", "a, b } from './a.js';\nconst fs = require('fs');"),
+    ],
+    [
+      'a.go',
+      'package a\n\nimport (\n\t"fmt"\n)\n\nfunc F() {}\n',
+      'package a\nimport (\n\t"fmt"\n\t"os"\n)\nfunc F() {}\n',
+      'package a\n\nimport (\n\t"fmt"\n\t"os"\n)\n\nfunc F() {}\n',
+    ],
   ])('imports that the reply adds to %s are merged', async (name, before, text, after) => {
     expect(await edited(name, before, code(text), FUNCTIONS)).toBe(after);
   });
@@ -203,19 +266,28 @@ describe('what surrounds a function', () => {
     ['cart.py', PYTHON, `os.chdir("/")\n${GCD}`],
     ['cart.py', PYTHON, `class Cart:\n    rate = 3\n${indented(TOTAL)}`],
   ])('other changes to %s that have no clear place are refused, not dropped', async (name, before, text) => {
-    expect((await worktree({ [name]: before }).apply(fenced(name, text), FUNCTIONS)).feedback).toContain('<<<<<<< SEARCH');
+    expect((await worktree({ [name]: before }).apply(fenced(name, text), FUNCTIONS)).feedback).toContain(
+      '<<<<<<< SEARCH',
+    );
   });
 
-  test.each(['search-replace', 'whole-function', 'whole-file'])('every format is read when %s was asked for', async (format) => {
-    const whole = `${ADD_FIXED.replace('Base', 'Other')}\nexport default Cart;\n`;
-    expect(await edited('a.js', SCRIPT, fenced('a.js', whole), { format })).toBe(whole);
-    expect(await edited('a.js', SCRIPT, fenced('a.js', ADD), { format })).toBe(ADD_FIXED);
-    expect(await edited('a.js', SCRIPT, replace('a.js', '  return x - y;', '  return x + y;'), { format })).toBe(ADD_FIXED);
-  });
+  test.each(['search-replace', 'whole-function', 'whole-file'])(
+    'every format is read when %s was asked for',
+    async (format) => {
+      const whole = `${ADD_FIXED.replace('Base', 'Other')}\nexport default Cart;\n`;
+      expect(await edited('a.js', SCRIPT, fenced('a.js', whole), { format })).toBe(whole);
+      expect(await edited('a.js', SCRIPT, fenced('a.js', ADD), { format })).toBe(ADD_FIXED);
+      expect(
+        await edited('a.js', SCRIPT, replace('a.js', '  return x - y;', '  return x + y;'), { format }),
+      ).toBe(ADD_FIXED);
+    },
+  );
 
   test('a secret in a rewritten function stays', async () => {
     const text = (key: string, tries: number) => `def f():\n    key = "${key}"\n    return ${tries}\n`;
-    expect(await edited('a.py', text('s3cret', 1), code(text('[REDACTED]', 2)), FUNCTIONS)).toBe(text('s3cret', 2));
+    expect(await edited('a.py', text('s3cret', 1), code(text('[REDACTED]', 2)), FUNCTIONS)).toBe(
+      text('s3cret', 2),
+    );
   });
 });
 
@@ -250,14 +322,22 @@ describe('lost code', () => {
     const before = `function long() {\n${steps.join('')}}\n`;
     const options = { ...FUNCTIONS, shown: [{ path: 'a.js', start: 1, end: 4 }] };
     const slice = code('function long() {\n  step(0);\n  leap(1);\n  step(2);\n}\n');
-    expect((await worktree({ 'a.js': before }).apply(slice, options)).feedback).toMatch(/not shown[^]*SEARCH/);
-    expect(await edited('a.js', before, replace('a.js', '  step(1);', '  leap(1);'), options)).toBe(before.replace('step(1)', 'leap(1)'));
+    expect((await worktree({ 'a.js': before }).apply(slice, options)).feedback).toMatch(
+      /not shown[^]*SEARCH/,
+    );
+    expect(await edited('a.js', before, replace('a.js', '  step(1);', '  leap(1);'), options)).toBe(
+      before.replace('step(1)', 'leap(1)'),
+    );
   });
 
   test('an edit must parse, but a file that did not stays editable', async () => {
     const tree = worktree({ 'a.js': FIRST, 'b.js': `${FIRST}let = = 1;\n` });
-    expect((await tree.apply(replace('a.js', 'return 2;', 'return (2;'))).summary).toMatch(/^a.js would no longer parse/);
-    expect((await tree.apply(code(FIRST.replace('}', '')), { ...FUNCTIONS, defaultPath: 'a.js' })).summary).toMatch(/parse/);
+    expect((await tree.apply(replace('a.js', 'return 2;', 'return (2;'))).summary).toMatch(
+      /^a.js would no longer parse/,
+    );
+    expect(
+      (await tree.apply(code(FIRST.replace('}', '')), { ...FUNCTIONS, defaultPath: 'a.js' })).summary,
+    ).toMatch(/parse/);
     expect((await tree.apply(replace('b.js', 'return 2;', 'return (2;'))).kind).toBe('refused');
     expect((await tree.apply(replace('b.js', 'return 2;', 'go();\nreturn 3;'))).kind).toBe('applied');
   });
