@@ -10,6 +10,14 @@ export const Remedy = z.discriminatedUnion('action', [
 ]);
 export type Remedy = z.infer<typeof Remedy>;
 
+export const REMEDY_LABELS: Record<Remedy['action'], string> = {
+  chooseModel: 'Choose Model',
+  setKey: 'Set API Key',
+  startServer: 'Start Server',
+  installModel: 'Install Model',
+  raiseCap: 'Raise Cap',
+};
+
 export const Problem = z.object({
   /** `input`: the user gave something unusable. `failure`: the work went wrong. */
   kind: z.enum(['input', 'failure']),

@@ -55,4 +55,8 @@
     field-sizing: content;
     unicode-bidi: plaintext;
   }
+
+  vscode-text-area::part(control)::placeholder {
+    color: var(--vscode-input-placeholderForeground);
+  }
 </style>

@@ -37,4 +37,8 @@
   vscode-text-field::part(control) {
     width: 100%;
   }
+
+  vscode-text-field::part(control)::placeholder {
+    color: var(--vscode-input-placeholderForeground);
+  }
 </style>

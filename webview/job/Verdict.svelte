@@ -17,6 +17,7 @@
 <script lang="ts">
   import Icon from '../controls/Icon.svelte';
   import Section from '../parts/Section.svelte';
+  import Words from '../parts/Words.svelte';
   import OpenNotes from './OpenNotes.svelte';
 
   let { work }: { work: Work } = $props();
@@ -28,7 +29,7 @@
     <Icon {...mark} />
     <div>
       <h3>{text}</h3>
-      <p class="prose">{work.review.summary}</p>
+      <p class="prose"><Words text={work.review.summary} /></p>
     </div>
   </div>
 {/if}

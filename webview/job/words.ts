@@ -32,7 +32,7 @@ export const cursorName = ({ stage, task, round }: Cursor) =>
     .join(', ');
 
 export const FILE_ACTIONS = {
-  change: { text: 'changed', mark: { name: 'diff-modified', tone: 'muted' } },
+  change: { text: 'changed', mark: { name: 'file', tone: 'muted' } },
   create: { text: 'new file', mark: { name: 'diff-added', tone: 'good' } },
   delete: { text: 'deleted', mark: { name: 'diff-removed', tone: 'bad' } },
 } as const;

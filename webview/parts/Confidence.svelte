@@ -1,6 +1,7 @@
 <script lang="ts">
   import { UNSURE } from '../../src/domain/understanding';
   import Section from './Section.svelte';
+  import Words from './Words.svelte';
 
   let { confidence, reasons }: { confidence: number; reasons: string[] } = $props();
 </script>
@@ -10,7 +11,7 @@
     <div class={['level', { unsure: confidence <= UNSURE }]} style:width="{confidence}%"></div>
   </div>
   <ul class="bullets muted">
-    {#each reasons as reason, index (index)}<li>{reason}</li>{/each}
+    {#each reasons as reason, index (index)}<li><Words text={reason} /></li>{/each}
   </ul>
 </Section>
 

@@ -3,6 +3,7 @@
   import Button from '../../controls/Button.svelte';
   import { act } from '../../host.svelte';
   import MessageForm from '../../parts/MessageForm.svelte';
+  import Words from '../../parts/Words.svelte';
   import Card from './Card.svelte';
 
   let { jobId, question }: { jobId: string; question: Question } = $props();
@@ -11,11 +12,15 @@
 </script>
 
 <Card title="One question" mark={{ name: 'question', tone: 'accent' }} urgent>
-  <p class="prose" dir="auto">{question.text}</p>
+  <p class="prose" dir="auto"><Words text={question.text} /></p>
   {#if question.suggestions.length > 0}
     <ul class="stack tight" aria-label="Suggested answers">
       {#each question.suggestions as suggestion, index (index)}
-        <li><button type="button" dir="auto" onclick={() => answer(suggestion)}>{suggestion}</button></li>
+        <li>
+          <button type="button" dir="auto" onclick={() => answer(suggestion)}>
+            <Words text={suggestion} />
+          </button>
+        </li>
       {/each}
     </ul>
   {/if}

@@ -34,7 +34,7 @@
   }
 </script>
 
-<TextArea label="Summary" rows={1} bind:value={form.summary} />
+<TextArea label="Summary" rows={1} focused bind:value={form.summary} />
 {#each form.tasks as task, index (task)}
   {const name = $derived(`task ${index + 1}`)}
   <div class="task stack" role="group" aria-label="Task {index + 1}">

@@ -1,24 +1,25 @@
 <script lang="ts">
   import type { Plan } from '../../../src/domain/plan';
   import Section from '../../parts/Section.svelte';
+  import Words from '../../parts/Words.svelte';
   import PlannedFileRow from './PlannedFileRow.svelte';
   import Risks from './Risks.svelte';
 
   let { plan }: { plan: Plan } = $props();
 </script>
 
-{#if plan.summary}<p class="prose">{plan.summary}</p>{/if}
+{#if plan.summary}<p class="prose"><Words text={plan.summary} /></p>{/if}
 <ol class="stack" aria-label="Tasks">
   {#each plan.tasks as task, index (index)}
     <li class="marked">
       <span class="number small" aria-hidden="true">{index + 1}</span>
       <div class="grow stack tight">
-        <h3>{task.title}</h3>
-        {#if task.detail && task.detail !== task.title}<p class="prose">{task.detail}</p>{/if}
+        <h3><Words text={task.title} /></h3>
+        {#if task.detail && task.detail !== task.title}<p class="prose"><Words text={task.detail} /></p>{/if}
         <ul class="stack tight">
           {#each task.files as file, position (position)}<PlannedFileRow {file} />{/each}
         </ul>
-        {#if task.doneWhen}<p class="muted prose">Done when: {task.doneWhen}</p>{/if}
+        {#if task.doneWhen}<p class="muted prose">Done when: <Words text={task.doneWhen} /></p>{/if}
       </div>
     </li>
   {/each}
@@ -29,7 +30,7 @@
 {#if plan.tests.length > 0}
   <Section title="Tests needed">
     <ul class="bullets">
-      {#each plan.tests as test, index (index)}<li class="prose">{test}</li>{/each}
+      {#each plan.tests as test, index (index)}<li class="prose"><Words text={test} /></li>{/each}
     </ul>
   </Section>
 {/if}

@@ -3,6 +3,7 @@
   import Icon, { type Mark } from '../../controls/Icon.svelte';
   import { capitalised, facts } from '../../format';
   import PlaceLink from '../../parts/PlaceLink.svelte';
+  import Words from '../../parts/Words.svelte';
 
   let { risks }: { risks: Risk[] } = $props();
 
@@ -23,7 +24,7 @@
     <li class="marked">
       <Icon {...LEVELS[level].mark} />
       <div class="grow">
-        <p class="prose">{text}</p>
+        <p class="prose"><Words {text} /></p>
         <div class="row small">
           <span class="muted">{facts(capitalised(level), SOURCES[source])}</span>
           {#each places as place, position (position)}<PlaceLink {place} />{/each}

@@ -28,13 +28,15 @@
     <div class="field">
       <TextField label="Functions" placeholder="Names, with commas" bind:value={file.functions} />
     </div>
-    <Select label="Action" options={PlannedFile.shape.action.options} bind:value={file.action} />
-    <IconButton
-      icon="close"
-      label="Remove file {index + 1}"
-      disabled={task.files.length === 1}
-      onclick={() => task.files.splice(index, 1)}
-    />
+    <div class="row">
+      <Select label="Action" options={PlannedFile.shape.action.options} bind:value={file.action} />
+      <IconButton
+        icon="close"
+        label="Remove file {index + 1}"
+        disabled={task.files.length === 1}
+        onclick={() => task.files.splice(index, 1)}
+      />
+    </div>
   </div>
 {/each}
 <div>
@@ -42,7 +44,7 @@
     Add File
   </button>
 </div>
-<TextField label="Done when" bind:value={task.doneWhen} />
+<TextArea label="Done when" rows={1} bind:value={task.doneWhen} />
 
 <style>
   .file {
@@ -50,7 +52,7 @@
   }
 
   .field {
-    flex: 1 1 140px;
+    flex: 1 1 110px;
     min-width: 0;
   }
 </style>

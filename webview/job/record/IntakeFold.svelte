@@ -7,6 +7,7 @@
   import Notices from '../../parts/Notices.svelte';
   import Section from '../../parts/Section.svelte';
   import TextBlock from '../../parts/TextBlock.svelte';
+  import Words from '../../parts/Words.svelte';
 
   let { job }: { job: Job } = $props();
 
@@ -24,7 +25,7 @@
 
 <Fold title="Intake" gist={intake?.summary ?? job.issue.title}>
   {#if intake}
-    <p class="prose">{intake.summary}</p>
+    <p class="prose"><Words text={intake.summary} /></p>
     <dl>
       {#each details as [name, value] (name)}
         <dt class="muted">{name}</dt>

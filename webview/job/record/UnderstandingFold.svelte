@@ -9,6 +9,7 @@
   import Fold from '../../parts/Fold.svelte';
   import RankedFiles from '../../parts/RankedFiles.svelte';
   import Section from '../../parts/Section.svelte';
+  import Words from '../../parts/Words.svelte';
 
   let { view, understanding }: { view: ShownJob; understanding: Understanding } = $props();
 
@@ -36,7 +37,7 @@
 </script>
 
 <Fold title="Understanding" gist={facts(`${confidence}% sure`, files.join(', '))}>
-  <p class="prose">{problem}</p>
+  <p class="prose"><Words text={problem} /></p>
   {#if answer}
     <div>
       <p class="prose muted">{answer.question}</p>

@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest';
+import type { Plan } from '../../src/domain/plan';
+import { blankFile, blankTask, faultOf, formOf, planOf } from '../../webview/job/plan/form';
+
+const total = { name: 'Cart.total', start: 4, end: 9 };
+const plan: Plan = {
+  summary: 'Round once',
+  tasks: [
+    {
+      title: 'Round the total',
+      detail: 'At the end.',
+      doneWhen: 'Cents are whole',
+      files: [{ path: 'cart.ts', action: 'change', functions: [total, { name: 'round' }] }],
+    },
+  ],
+  risks: [{ level: 'low', text: 'Isolated', source: 'computed', places: [] }],
+  tests: ['One item', 'No item'],
+};
+
+test('an untouched form gives the same plan', () => {
+  expect(planOf(formOf(plan), plan)).toEqual(plan);
+});
+
+test('a function moved to another file loses its lines, and blank rows are left out', () => {
+  const form = formOf(plan);
+  form.tasks[0].files = [blankFile(), { path: ' order.ts ', action: 'change', functions: 'Cart.total, ,' }];
+  expect(planOf(form, plan).tasks[0].files).toEqual([
+    { path: 'order.ts', action: 'change', functions: [{ name: 'Cart.total' }] },
+  ]);
+});
+
+test('the fault names the task and what it lacks', () => {
+  const form = formOf(plan);
+  expect(faultOf(form)).toBeUndefined();
+  form.tasks.push(blankTask());
+  expect(faultOf(form)).toBe('Task 2 needs a title.');
+  form.tasks[1].title = 'Test it';
+  expect(faultOf(form)).toBe('Task 2 needs a file.');
+});
