@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Chain } from './chain';
-import { Cursor } from './cursor';
-import { Hint, Priority } from './issue';
+import { Cursor, isGate } from './cursor';
+import { Hint } from './issue';
 import { ChatRole, ModelName } from './model';
 import { Note } from './outcome';
 import { Plan } from './plan';
@@ -66,7 +66,8 @@ export const Job = z.object({
   /** The issue as it read when the job began. */
   issue: z.object({ title: z.string(), body: z.string() }),
   hints: z.array(Hint),
-  priority: Priority,
+  /** The top folder of the checkout that it is for; a repository's other worktrees share the store. */
+  checkout: z.string(),
   chain: Chain,
   models: z.record(ChatRole, ModelName),
   caps: z.object({ dollars: z.number(), minutes: z.number() }),
@@ -85,3 +86,9 @@ export const Job = z.object({
   createdAt: z.number(),
 });
 export type Job = z.infer<typeof Job>;
+
+/** The status of a job that is free to go on from `cursor`. */
+export function statusAt({ stage }: Cursor): JobStatus {
+  if (stage === 'delivery') return 'ready';
+  return isGate(stage) ? 'waiting' : 'queued';
+}

@@ -1,0 +1,48 @@
+export const MASK = '[REDACTED]';
+
+const KNOWN_TOKENS = new RegExp(
+  String.raw`\b(?:` +
+    [
+      String.raw`gh[pousr]_[A-Za-z0-9]{20,}`,
+      String.raw`github_pat_\w{20,}`,
+      String.raw`glpat-[\w-]{20,}`,
+      String.raw`sk-(?=[\w-]{0,80}\d)[\w-]{20,}`,
+      String.raw`[sr]k_(?:live|test)_[A-Za-z0-9]{16,}`,
+      String.raw`xox[abeprs]-[\w-]{10,}`,
+      String.raw`(?:AKIA|ASIA)[A-Z0-9]{16}\b`,
+      String.raw`AIza[\w-]{35}`,
+      String.raw`(?:npm|hf)_[A-Za-z0-9]{30,}`,
+      String.raw`eyJ[\w-]{10,2000}\.eyJ[\w-]{10,8000}\.[\w-]{10,}`,
+    ].join('|') +
+    ')',
+  'g',
+);
+const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)((?:[\w+/=\s:,\\]|-(?!----))*)/g;
+const URL_PASSWORD = /(:\/\/[^\s:/@]{1,100}:)[^\s/@${}]{3,200}(?=@)/g;
+const BEARER = /(\bBearer )(?=[\w.~+/-]{0,100}\d)[\w.~+/-]{20,}=*/g;
+
+const SECRET_NAME = String.raw`(?:secret|token|passw(?:or)?d|api[_-]?key|access[_-]?key|private[_-]?key)`;
+// Letters and digits together tell a secret from a name such as "access_token".
+const SECRET_VALUE = String.raw`(?=[\w+/=.~!@#%^&*-]{0,200}\d)(?=[\w+/=.~!@#%^&*-]{0,200}[a-z])[\w+/=.~!@#%^&*-]{12,}`;
+const QUOTED_SECRET = new RegExp(
+  String.raw`(${SECRET_NAME}\w{0,20}["']?\s{0,3}(?:=>|:=|[:=])\s{0,3}["'\x60])${SECRET_VALUE}(?=["'\x60])`,
+  'gi',
+);
+const ENVIRONMENT_SECRET = new RegExp(String.raw`(${SECRET_NAME}\w{0,20}=)${SECRET_VALUE}(?=\s|$)`, 'gi');
+
+/** Masks what looks like a secret. The number of lines stays, so line numbers still hold. */
+export function redact(text: string): string {
+  return text
+    .replace(PRIVATE_KEY, (_all, begin: string, key: string) => begin + key.replace(/[\w+/=]{16,}/g, MASK))
+    .replace(KNOWN_TOKENS, MASK)
+    .replace(URL_PASSWORD, `$1${MASK}`)
+    .replace(BEARER, `$1${MASK}`)
+    .replace(QUOTED_SECRET, `$1${MASK}`)
+    .replace(ENVIRONMENT_SECRET, (all, name: string) => (name === name.toUpperCase() ? name + MASK : all));
+}
+
+const SECRET_FILE =
+  /(^|\/)(\.env(\.(?!example$|sample$|template$)[^/]*)?|\.netrc|\.npmrc|\.pypirc|\.git-credentials|id_(rsa|dsa|ecdsa|ed25519))$|\.(env|pem|key|p12|pfx|jks|keystore|ppk|tfvars|tfstate)$/i;
+
+/** Such a file is neither indexed nor shown to a model. */
+export const isSecretFile = (path: string) => SECRET_FILE.test(path);

@@ -1,0 +1,33 @@
+import type { Job, Work } from './job';
+import type { PlannedFile, Task } from './plan';
+
+const toChange = (path: string): PlannedFile => ({ path, action: 'change', functions: [] });
+
+/** In a chain with no plan step, the located files are the scope. */
+function plannedTasks(work: Work): Task[] {
+  if (work.plan) return work.plan.tasks;
+  const { problem = '', files = [] } = work.understanding ?? {};
+  return [{ title: 'Resolve the issue', detail: problem, files: files.map(toChange), doneWhen: '' }];
+}
+
+/** The files that the user has allowed the coder to write. */
+export const scopeOf = (work: Work): string[] => [
+  ...new Set([...plannedTasks(work).flatMap((task) => task.files.map((file) => file.path)), ...work.widened]),
+];
+
+/** The first round follows the plan. A later one has a single task: to deal with the notes. */
+export function tasksOf({ work, cursor }: Pick<Job, 'work' | 'cursor'>): Task[] {
+  const planned = plannedTasks(work);
+  if (cursor.round === 1) return planned;
+  const scope = scopeOf(work);
+  const named = scope.filter((path) => work.notes.some((note) => note.path === path));
+  const paths = work.notes.every((note) => note.path && scope.includes(note.path))
+    ? named
+    : [...named, ...scope];
+  const plannedFiles = planned.flatMap((task) => task.files);
+  const files = [...new Set(paths)].map((path) => ({
+    ...toChange(path),
+    functions: plannedFiles.filter((file) => file.path === path).flatMap((file) => file.functions),
+  }));
+  return [{ title: 'Deal with the notes', detail: '', files, doneWhen: 'Every note is dealt with.' }];
+}
