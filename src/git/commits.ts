@@ -1,0 +1,65 @@
+import { cp, mkdtemp, rm } from 'node:fs/promises';
+import os from 'node:os';
+import path from 'node:path';
+import { git } from './run';
+
+// Private commits need no identity of the user's, and must not pass for their work.
+const IDENTITY = {
+  GIT_AUTHOR_NAME: 'Fixwright',
+  GIT_AUTHOR_EMAIL: 'fixwright@localhost',
+  GIT_COMMITTER_NAME: 'Fixwright',
+  GIT_COMMITTER_EMAIL: 'fixwright@localhost',
+};
+
+export const commitTree = (folder: string, tree: string, parent: string, message: string) =>
+  git(folder, ['commit-tree', '--no-gpg-sign', '-p', parent, tree], { input: `${message}\n`, env: IDENTITY });
+
+export const treeOf = (folder: string, commit: string) => git(folder, ['rev-parse', `${commit}^{tree}`]);
+
+/** Builds a tree in an index of its own, so the checkout's index is never touched. */
+export async function writeTree(
+  folder: string,
+  fill: (env: { GIT_INDEX_FILE: string }) => Promise<unknown>,
+): Promise<string> {
+  const scratch = await mkdtemp(path.join(os.tmpdir(), 'fixwright-'));
+  try {
+    const env = { GIT_INDEX_FILE: path.join(scratch, 'index') };
+    await fill(env);
+    return await git(folder, ['write-tree'], { env });
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+/** The files of a checkout as they are, untracked ones included. */
+export const snapshotTree = (folder: string) =>
+  writeTree(folder, async (env) => {
+    // A copy of the real index knows which files are unchanged and which a sparse checkout leaves out.
+    const index = path.resolve(folder, await git(folder, ['rev-parse', '--git-path', 'index']));
+    await cp(index, env.GIT_INDEX_FILE, { preserveTimestamps: true }).catch(() =>
+      git(folder, ['read-tree', 'HEAD'], { env }),
+    );
+    // Exit code 1 is a file that cannot be added, such as a nested repository with no commit.
+    await git(folder, ['-c', 'core.safecrlf=false', 'add', '--all', '--ignore-errors'], { env, accept: [1] });
+  });
+
+const refsOf = (jobId: string) => `refs/fixwright/${jobId}/`;
+
+/** Keeps a commit from garbage collection for as long as its job exists. Returns the ref. */
+export async function keepCommit(folder: string, jobId: string, commit: string): Promise<string> {
+  const ref = refsOf(jobId) + commit.slice(0, 12);
+  await git(folder, ['update-ref', ref, commit]);
+  return ref;
+}
+
+export async function forgetCommits(folder: string, jobId: string): Promise<void> {
+  const deletions = await git(folder, ['for-each-ref', '--format=delete %(refname)', refsOf(jobId)]);
+  if (deletions) await git(folder, ['update-ref', '--stdin'], { input: `${deletions}\n` });
+}
+
+/** Makes a folder of ours a repository, with all its files in the first commit. */
+export async function commitFirst(folder: string, message: string): Promise<void> {
+  await git(folder, ['init', '-q']);
+  await git(folder, ['add', '--all']);
+  await git(folder, ['commit', '-q', '--no-gpg-sign', '-m', message], { env: IDENTITY });
+}

@@ -1,0 +1,37 @@
+import { createHash } from 'node:crypto';
+import { realpath, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { badInput } from '../domain/problem';
+import { git } from './run';
+
+export interface Repository {
+  /** The checkout's top folder, with links resolved. */
+  root: string;
+  name: string;
+  /** Names this checkout in a folder or a message. */
+  key: string;
+  /** The same for every worktree of the repository. */
+  sharedKey: string;
+}
+
+const keyOf = (folder: string) => createHash('sha256').update(folder).digest('hex').slice(0, 12);
+
+/** The repository that holds `folder`. */
+export async function findRepository(folder: string): Promise<Repository> {
+  const found = await stat(folder).catch(() => undefined);
+  if (!found?.isDirectory()) throw badInput(`${folder} is not a folder. Name a folder of a git repository.`);
+  const answer = await git(folder, ['rev-parse', '--show-toplevel', '--git-common-dir']).catch(
+    (error: unknown) => {
+      if (!/not a git repository|must be run in a work tree/.test(String(error))) throw error;
+      throw badInput(`${folder} is not in a git repository. Run "git init" there and make a first commit.`);
+    },
+  );
+  const [top = '', common = ''] = answer.split('\n');
+  const root = await realpath(top);
+  const commonFolder = await realpath(path.resolve(await realpath(folder), common));
+  return { root, name: path.basename(root), key: keyOf(root), sharedKey: keyOf(commonFolder) };
+}
+
+export async function resolveCommit(root: string, name: string): Promise<string | undefined> {
+  return (await git(root, ['rev-parse', '--verify', '-q', `${name}^{commit}`], { accept: [1] })) || undefined;
+}

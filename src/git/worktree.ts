@@ -1,0 +1,107 @@
+import { existsSync } from 'node:fs';
+import { mkdir, realpath, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { failure, problemOf } from '../domain/problem';
+import { commitTree, forgetCommits, keepCommit, snapshotTree, treeOf } from './commits';
+import { git, gitFields } from './run';
+
+/** A job's own checkout and branch. Nothing exists on disk until `moveTo` is called. */
+export class Worktree {
+  constructor(
+    private readonly root: string,
+    readonly folder: string,
+    private readonly job: { id: string; branch: string },
+  ) {}
+
+  /**
+   * Makes the worktree hold exactly `commit`; ignored files stay.
+   * Changes made there by hand are first saved, and the ref that holds them is returned.
+   */
+  async moveTo(commit: string): Promise<string | undefined> {
+    let saved: string | undefined;
+    if (await this.exists()) saved = await this.saveChangesByHand();
+    else await this.create(commit);
+    const target = (await this.branchIsUsedElsewhere()) ? ['--detach'] : ['-B', this.job.branch];
+    await git(this.folder, ['checkout', '-q', '--force', '--no-recurse-submodules', ...target, commit]);
+    await git(this.folder, ['clean', '-q', '--force', '-d']);
+    return saved;
+  }
+
+  /** Commits these paths, and only these, as they are in the worktree. */
+  async commit(paths: string[], message: string): Promise<string> {
+    const input = paths.map((name) => `${name}\0`).join('');
+    await git(
+      this.folder,
+      ['-c', 'core.safecrlf=false', 'update-index', '--add', '--remove', '-z', '--stdin'],
+      { input },
+    );
+    const commit = await commitTree(this.folder, await git(this.folder, ['write-tree']), 'HEAD', message);
+    await keepCommit(this.root, this.job.id, commit);
+    await git(this.folder, ['update-ref', 'HEAD', commit]);
+    return commit;
+  }
+
+  /** The commit that it stands on, if it exists. */
+  async head(): Promise<string | undefined> {
+    return (await this.exists()) ? git(this.folder, ['rev-parse', 'HEAD']) : undefined;
+  }
+
+  /** Removes the folder, the branch and the job's private commits. */
+  async remove(): Promise<void> {
+    await rm(this.folder, { recursive: true, force: true, maxRetries: 3 });
+    // Not `worktree prune`: that would also forget the user's own worktrees on an unplugged disk.
+    await git(this.root, ['worktree', 'remove', '--force', '--force', this.folder], { accept: [128] });
+    await git(this.root, ['branch', '-q', '-D', this.job.branch], { accept: [1] });
+    await forgetCommits(this.root, this.job.id);
+  }
+
+  private async exists(): Promise<boolean> {
+    if (!existsSync(path.join(this.folder, '.git'))) return false;
+    return (await git(this.folder, ['rev-parse', '--verify', '-q', 'HEAD'], { accept: [1, 128] })) !== '';
+  }
+
+  private async create(commit: string): Promise<void> {
+    try {
+      await rm(this.folder, { recursive: true, force: true, maxRetries: 3 });
+      await mkdir(path.dirname(this.folder), { recursive: true });
+      await git(this.root, ['worktree', 'add', '-q', '--force', '--force', '--detach', this.folder, commit]);
+    } catch (error) {
+      throw failure(
+        `The worktree could not be made at ${this.folder}: ${problemOf(error).message}. ` +
+          'Your files are untouched. Check the space and permissions there, then resume the job.',
+      );
+    }
+  }
+
+  private async saveChangesByHand(): Promise<string | undefined> {
+    // Only the holder of the job's lease runs git here, so a lock is what a killed process left.
+    const gitFolder = await git(this.folder, ['rev-parse', '--absolute-git-dir']);
+    for (const lock of ['index.lock', 'HEAD.lock']) await rm(path.join(gitFolder, lock), { force: true });
+
+    const head = await git(this.folder, ['rev-parse', 'HEAD']);
+    const tree = await snapshotTree(this.folder);
+    const isOurs = await git(this.root, [
+      'for-each-ref',
+      '--points-at',
+      head,
+      `refs/fixwright/${this.job.id}/`,
+    ]);
+    if (isOurs && tree === (await treeOf(this.folder, head))) return undefined;
+    return keepCommit(
+      this.root,
+      this.job.id,
+      await commitTree(this.folder, tree, head, 'Changes made by hand'),
+    );
+  }
+
+  // If the user has checked the branch out themselves, moving it would change their checkout.
+  private async branchIsUsedElsewhere(): Promise<boolean> {
+    const [user] = await gitFields(this.root, [
+      'for-each-ref',
+      '--format=%(worktreepath)%00',
+      `refs/heads/${this.job.branch}`,
+    ]);
+    if (!user) return false;
+    return (await realpath(user).catch(() => user)) !== (await realpath(this.folder));
+  }
+}
