@@ -1,0 +1,56 @@
+import os from 'node:os';
+import { z } from 'zod';
+import type { Database } from '../platform/sqlite';
+
+export const LEASE_MILLISECONDS = 30_000;
+
+const Lease = z.object({
+  jobId: z.string(),
+  holder: z.string(),
+  machine: z.string(),
+  pid: z.number(),
+  renewedAt: z.number(),
+});
+export type Lease = z.infer<typeof Lease>;
+
+function isAlive(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    return true;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
+
+/** Who runs which job. A lease exists exactly while its job's status is `running`. */
+export class LeaseStore {
+  constructor(private readonly database: Database) {}
+
+  take(jobId: string, holder: string): void {
+    const sql = 'INSERT INTO leases (job_id, holder, machine, pid, renewed_at) VALUES (?, ?, ?, ?, ?)';
+    this.database.run(sql, jobId, holder, os.hostname(), process.pid, Date.now());
+  }
+
+  renew(holder: string): void {
+    this.database.run('UPDATE leases SET renewed_at = ? WHERE holder = ?', Date.now(), holder);
+  }
+
+  holds(jobId: string, holder: string): boolean {
+    return (
+      this.database.all('SELECT 1 FROM leases WHERE job_id = ? AND holder = ?', jobId, holder).length > 0
+    );
+  }
+
+  /** Others' leases that have run out, or whose process is gone. */
+  abandoned(holder: string): Lease[] {
+    const sql =
+      'SELECT job_id AS jobId, holder, machine, pid, renewed_at AS renewedAt FROM leases WHERE holder <> ?';
+    return z
+      .array(Lease)
+      .parse(this.database.all(sql, holder))
+      .filter(
+        ({ machine, pid, renewedAt }) =>
+          renewedAt + LEASE_MILLISECONDS < Date.now() || (machine === os.hostname() && !isAlive(pid)),
+      );
+  }
+}

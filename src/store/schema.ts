@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { badInput } from '../domain/problem';
+import type { Database } from '../platform/sqlite';
+
+/** Each entry takes a store from the version at its index to the next. Released entries never change. */
+const MIGRATIONS = [
+  `CREATE TABLE issues (
+     id TEXT PRIMARY KEY,
+     title TEXT NOT NULL,
+     body TEXT NOT NULL,
+     priority INTEGER NOT NULL,
+     labels TEXT NOT NULL,
+     status TEXT NOT NULL,
+     created_at INTEGER NOT NULL
+   );
+   CREATE TABLE jobs (
+     id TEXT PRIMARY KEY,
+     issue_id TEXT NOT NULL REFERENCES issues (id),
+     checkout TEXT NOT NULL,
+     status TEXT NOT NULL,
+     stage TEXT NOT NULL,
+     revision INTEGER NOT NULL,
+     document TEXT NOT NULL
+   );
+   CREATE INDEX jobs_by_issue ON jobs (issue_id);
+   CREATE INDEX jobs_by_status ON jobs (status);
+   CREATE TABLE leases (
+     job_id TEXT PRIMARY KEY REFERENCES jobs (id) ON DELETE CASCADE,
+     holder TEXT NOT NULL,
+     machine TEXT NOT NULL,
+     pid INTEGER NOT NULL,
+     renewed_at INTEGER NOT NULL
+   );
+   CREATE TABLE attempts (
+     id TEXT PRIMARY KEY,
+     job_id TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE,
+     cursor TEXT NOT NULL,
+     work TEXT NOT NULL,
+     started_at INTEGER NOT NULL,
+     ended_at INTEGER,
+     outcome TEXT,
+     notices TEXT NOT NULL DEFAULT '[]'
+   );
+   CREATE INDEX attempts_by_job ON attempts (job_id);
+   CREATE TABLE calls (
+     id INTEGER PRIMARY KEY,
+     attempt_id TEXT NOT NULL REFERENCES attempts (id) ON DELETE CASCADE,
+     model TEXT NOT NULL,
+     input_tokens INTEGER NOT NULL,
+     output_tokens INTEGER NOT NULL,
+     dollars REAL NOT NULL,
+     milliseconds INTEGER NOT NULL,
+     messages TEXT NOT NULL,
+     reply TEXT NOT NULL
+   );
+   CREATE INDEX calls_by_attempt ON calls (attempt_id);`,
+];
+
+const Version = z.tuple([z.object({ user_version: z.number() })]);
+
+/** Brings a store to this release's format. One from a newer release is refused untouched. */
+export function migrate(database: Database): void {
+  const version = () => Version.parse(database.all('PRAGMA user_version'))[0].user_version;
+  if (version() > MIGRATIONS.length) {
+    throw badInput(
+      'A newer Fixwright has written this repository’s issues and jobs. Update Fixwright to open them.',
+    );
+  }
+  database.exec('PRAGMA journal_mode = WAL');
+  if (version() === MIGRATIONS.length) return;
+  database.transaction(() => {
+    // Another process may have migrated while this one waited for the lock.
+    for (const migration of MIGRATIONS.slice(version())) database.exec(migration);
+    database.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
+  });
+}

@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { failure, ProblemError, problemOf } from '../domain/problem';
+import { Database } from '../platform/sqlite';
+import { AttemptStore } from './attempts';
+import { CallStore } from './calls';
+import { IssueStore } from './issues';
+import { JobStore } from './jobs';
+import { LeaseStore } from './leases';
+import { migrate } from './schema';
+
+const DataVersion = z.tuple([z.object({ data_version: z.number() })]);
+
+function openDatabase(file: string): Database {
+  let database: Database | undefined;
+  try {
+    database = new Database(file);
+    migrate(database);
+    return database;
+  } catch (error) {
+    database?.close();
+    if (error instanceof ProblemError) throw error;
+    throw failure(
+      `The store at ${file} could not be opened: ${problemOf(error).message}. ` +
+        'Check the space and permissions there, or set FIXWRIGHT_HOME to another folder.',
+    );
+  }
+}
+
+/** One repository's issues and jobs, shared by every window and the command line. */
+export class Store {
+  readonly issues: IssueStore;
+  readonly jobs: JobStore;
+  readonly leases: LeaseStore;
+  readonly attempts: AttemptStore;
+  readonly calls: CallStore;
+  private readonly database: Database;
+
+  constructor(file: string) {
+    this.database = openDatabase(file);
+    this.issues = new IssueStore(this.database);
+    this.jobs = new JobStore(this.database);
+    this.leases = new LeaseStore(this.database);
+    this.attempts = new AttemptStore(this.database);
+    this.calls = new CallStore(this.database);
+  }
+
+  transaction<Result>(work: () => Result): Result {
+    return this.database.transaction(work);
+  }
+
+  /** Changes whenever another process has written. */
+  outsideVersion(): number {
+    return DataVersion.parse(this.database.all('PRAGMA data_version'))[0].data_version;
+  }
+
+  close(): void {
+    this.database.close();
+  }
+}
