@@ -1,0 +1,99 @@
+import type { Job } from '../../domain/job';
+import type { Note } from '../../domain/outcome';
+import type { Place } from '../../domain/place';
+import type { Task } from '../../domain/plan';
+import { scopeOf, tasksOf } from '../../domain/tasks';
+import { editInstructions } from '../../edits/format';
+import { patchBetween } from '../../git/changes';
+import { listPart, textPart, type PromptValues } from '../../models/budget';
+import { conventionsPart } from '../shared/conventions';
+import { codePart, fenced, surroundings, wholeFile } from '../shared/excerpts';
+import { issuePart } from '../shared/issue';
+import { definitionsNamed, functionsAt, type SourceFile, type Sources } from '../shared/sources';
+import { describeTask, describeTasks } from '../shared/tasks';
+import { settled, type StageContext } from '../stage';
+
+/** Where a file's imports stand. */
+const HEADER_LINES = 30;
+
+export const describeNote = ({ from, path, line, text }: Note) =>
+  `- From the ${from === 'user' ? 'author' : from}${path ? `, on ${path}${line ? `:${line}` : ''}` : ''}: ${text}`;
+
+/** The functions of `file` that the notes point at or the task names. */
+export function targetsIn(file: SourceFile, task: Task, notes: Note[]): SourceFile['definitions'] {
+  const noted = notes.flatMap(({ path, line }) =>
+    path === file.path && line ? functionsAt(file, { start: line, end: line }) : [],
+  );
+  const planned = task.files.filter(({ path }) => path === file.path).flatMap(({ functions }) => functions);
+  return [...new Set([...noted, ...planned.flatMap(({ name }) => definitionsNamed(file, name))])];
+}
+
+async function excerptsFor({ job, model }: StageContext, sources: Sources, task: Task, about: string) {
+  const { notes, widened } = job.work;
+  const located = settled(job.work, 'understanding').context;
+  const own = await sources.openAll([...task.files.map(({ path }) => path), ...widened]);
+  const needed = own.flatMap((file): Place[] => {
+    const { path } = file;
+    const noted = notes.flatMap((note) =>
+      note.path === path && note.line ? [{ path, start: note.line, end: note.line }] : [],
+    );
+    const targets = targetsIn(file, task, notes).map(({ start, end }) => ({ path, start, end }));
+    const places = [...targets, ...noted.map((place) => surroundings(place, 5))];
+    const fallback = located.filter((place) => place.path === path);
+    return places.length > 0 ? places : fallback.length > 0 ? fallback : [wholeFile(file)];
+  });
+  const optional = [
+    ...own.map(({ path }) => ({ path, start: 1, end: HEADER_LINES })),
+    ...needed.map((place) => surroundings(place)),
+    ...located.filter((place) => own.some(({ path }) => path === place.path)),
+    ...own.map(wholeFile),
+    ...located,
+  ];
+  const files = [...own, ...(await sources.openAll(located.map(({ path }) => path)))];
+  return codePart(
+    { files, needed, optional, lines: model.profile.contextLines, about, numbered: false },
+    0.45,
+  );
+}
+
+function describeScope({ work }: Job): string {
+  const refused =
+    work.blocked.length > 0 ? ` The author has refused changes to ${work.blocked.join(', ')}.` : '';
+  return `The author has approved changes to ${scopeOf(work).join(', ')}. An edit to any other file stops the job until they allow it.${refused}`;
+}
+
+/** All that the coder gets: what the job has stored, and text from the tree that the step starts on. */
+export async function payloadFor(context: StageContext, sources: Sources, task: Task) {
+  const { job, root, model } = context;
+  const { work, cursor } = job;
+  const { problem } = settled(work, 'understanding');
+  const notes = work.notes.map(describeNote);
+  const planned = tasksOf({ work, cursor: { ...cursor, round: 1 } });
+  const patch = await patchBetween(root, job.base.commit, work.head, { context: 1 });
+  const about = [settled(work, 'intake').text, problem, describeTask(task), ...notes].join('\n');
+  const code = await excerptsFor(context, sources, task, about);
+  const position =
+    cursor.round === 1 && planned.length > 1 ? `Task ${cursor.task + 1} of ${planned.length}: ` : '';
+  const values = {
+    task: textPart('the task', position + describeTask(task), 0.1),
+    notes: listPart('the notes', notes, 0.1),
+    scope: textPart('the list of approved files', describeScope(job), 0.04),
+    code,
+    issue: issuePart(job, 0.15),
+    problem: textPart('the problem statement', problem, 0.04),
+    conventions: await conventionsPart(
+      sources,
+      task.files.map(({ path }) => path),
+    ),
+    changeSoFar: textPart('the change so far', patch && fenced(patch.trimEnd(), 'diff'), 0.06),
+    plan: listPart('the plan', planned.length > 1 || cursor.round > 1 ? describeTasks(planned) : [], 0.04),
+    risks: listPart(
+      'the risks',
+      (work.plan?.risks ?? []).map(({ text }) => `- ${text}`),
+      0.02,
+    ),
+    format: editInstructions(model.profile.editFormat),
+    mayLookUp: model.profile.lookups > 0,
+  } satisfies PromptValues;
+  return { values, code };
+}

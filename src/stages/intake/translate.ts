@@ -1,0 +1,53 @@
+import { estimateTokens, textPart } from '../../models/budget';
+import { Conversation } from '../shared/conversation';
+import type { StageContext } from '../stage';
+import { mask, maskCode, unmask } from './clean';
+import template from './translate.md';
+
+const MOST_PASSAGES = 3;
+
+/** Error lines, stack frames, addresses and quoted messages: the search must find them as they were written. */
+const VERBATIM =
+  /\b[A-Z]\w{0,60}(?:Error|Exception|Warning): [^\n⟦]*|^[ \t]*(?:at [^\n⟦]+:\d+[^\n⟦]*|File "[^\n⟦]*|Traceback [^\n⟦]*|(?:error|fatal|panic)(?:\[\w+\])?: [^\n⟦]*)|https?:\/\/[!-~]+|"[^"\n⟦]{1,200}"|“[^”\n⟦]{1,200}”|「[^」\n⟦]{1,200}」/gm;
+
+/** Whole lines, in passages of about `tokens`. */
+function passagesOf(text: string, tokens: number): string[] {
+  const passages: string[][] = [];
+  let used = Infinity;
+  for (const piece of text.split(/(?<=[\n。])/)) {
+    const cost = estimateTokens(piece);
+    if (used + cost > tokens) {
+      passages.push([]);
+      used = 0;
+    }
+    passages.at(-1)?.push(piece);
+    used += cost;
+  }
+  return passages.map((pieces) => pieces.join(''));
+}
+
+/** The report in English. Code and error text never pass through the model, so they cannot change. */
+export async function translate(context: StageContext, report: string, language: string): Promise<string> {
+  const masked = maskCode(report);
+  const prose = masked.text.replace(VERBATIM, (span) => mask(masked, span));
+  const passages = passagesOf(prose, context.model.profile.replyTokens * 0.8);
+  const result: string[] = [];
+  for (const passage of passages.slice(0, MOST_PASSAGES)) {
+    const conversation = new Conversation(context, template, {
+      language,
+      report: textPart('the issue', passage, 1),
+    });
+    const reply = await conversation.ask('Translating');
+    const english = reply.finish === 'stop' ? reply.text.trim() : '';
+    if (!english) context.notice('Part of the report could not be translated and was kept as it is.');
+    const lostMarks = english
+      ? (passage.match(/⟦\d+⟧/g) ?? []).filter((mark) => !english.includes(mark))
+      : [];
+    result.push(english || passage, ...lostMarks);
+  }
+  if (passages.length > MOST_PASSAGES) {
+    context.notice('Only the start of this long report was translated.');
+    result.push(passages.slice(MOST_PASSAGES).join(''));
+  }
+  return unmask(result.join('\n'), masked.spans);
+}

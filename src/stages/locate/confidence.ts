@@ -1,0 +1,33 @@
+import type { SearchResult } from '../../domain/codebase';
+import { UNSURE } from '../../domain/understanding';
+import type { Diagnosis } from './diagnose';
+
+/** Models overrate themselves, so the search weighs more; but a model that admits doubt is believed. */
+const WEIGHT_OF_SEARCH = 0.6;
+const ADMITTED_DOUBT = 50;
+const AGREEMENT = 10;
+
+export function confidenceOf(
+  found: SearchResult,
+  { files, opinion }: Pick<Diagnosis, 'files' | 'opinion'>,
+): { confidence: number; reasons: string[] } {
+  const { confidence: evidence, reasons } = found.evidence;
+  if (opinion === undefined) return { confidence: Math.round(evidence), reasons };
+
+  const rank = found.files.findIndex(({ path }) => path === files[0]);
+  const [agreement, remark] =
+    rank === 0
+      ? [AGREEMENT, 'The model and the search chose the same file']
+      : rank > 0 && rank < 3
+        ? [0, 'The model chose one of the search’s first three files']
+        : [-AGREEMENT, 'The model and the search disagree about the file'];
+  const blend = WEIGHT_OF_SEARCH * evidence + (1 - WEIGHT_OF_SEARCH) * opinion + agreement;
+  return {
+    confidence: Math.round(Math.max(0, Math.min(blend, opinion <= ADMITTED_DOUBT ? UNSURE : 100))),
+    reasons: [
+      ...reasons,
+      remark,
+      `The search alone gives ${Math.round(evidence)}; the model says ${opinion}`,
+    ],
+  };
+}

@@ -1,0 +1,63 @@
+import type { SearchResult } from '../../domain/codebase';
+import { textOf } from '../../domain/issue';
+import { PASSED, type Outcome } from '../../domain/outcome';
+import { badInput } from '../../domain/problem';
+import { UNSURE, type Understanding } from '../../domain/understanding';
+import { cleanReport } from '../intake/clean';
+import { ENGLISH } from '../intake/language';
+import { Sources } from '../shared/sources';
+import { settled, type StageContext, type StageResult } from '../stage';
+import { confidenceOf } from './confidence';
+import { diagnoseByModel, diagnoseBySearch } from './diagnose';
+
+/** A larger window can judge more outlines. */
+const filesToOffer = (window: number) => (window > 16_000 ? 20 : 10);
+
+async function search({ job, codebase, model, signal, activity }: StageContext): Promise<SearchResult> {
+  const { work, hints } = job;
+  const intake = settled(work, 'intake');
+  activity('Bringing the index up to date');
+  await codebase.update({ signal });
+  activity('Searching the index');
+  const rewritten = model.profile.small ? [] : [intake.summary, intake.keywords.join(' ')];
+  // Messages and comments in the code may be in the report's own language.
+  const original = intake.language === ENGLISH ? [] : [cleanReport(textOf(job.issue)).text];
+  return codebase.search({
+    // The answer was given to settle the search, so it counts as the title does.
+    text: work.answer?.text ? `${work.answer.text.replace(/\s+/g, ' ')} ${intake.text}` : intake.text,
+    extra: [...rewritten, ...original],
+    hints,
+    pinned: work.pinned,
+    dropped: work.dropped,
+    top: filesToOffer(model.profile.window),
+    contextLines: model.profile.contextLines,
+    commit: job.base.commit,
+  });
+}
+
+async function understand(context: StageContext): Promise<Understanding> {
+  const { job, model } = context;
+  const [found, sources] = await Promise.all([search(context), Sources.at(context, job.base.commit)]);
+  const diagnose = model.profile.small || found.files.length === 0 ? diagnoseBySearch : diagnoseByModel;
+  const { opinion, ...diagnosis } = await diagnose(context, sources, found);
+  const certainty =
+    job.work.pinned.length > 0
+      ? { confidence: 100, reasons: ['You chose the files'] }
+      : confidenceOf(found, { files: diagnosis.files, opinion });
+  return { ...diagnosis, ...certainty, candidates: found.files };
+}
+
+export async function locate(context: StageContext): Promise<StageResult<'understanding'>> {
+  const { work } = context.job;
+  // An action that brings news clears the understanding; after a skipped gate it still holds.
+  const understanding = work.understanding ?? (await understand(context));
+  let outcome: Outcome = PASSED;
+  if (understanding.confidence <= UNSURE && !work.filesConfirmed) {
+    outcome = { kind: 'needs-input', need: work.answer ? 'candidates' : 'question' };
+  } else if (understanding.files.length === 0) {
+    throw badInput(
+      'No code matches this issue. Name a file, a function or an error message in it, then start again.',
+    );
+  }
+  return { outcome, work: { understanding } };
+}

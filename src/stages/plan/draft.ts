@@ -1,0 +1,147 @@
+import { z } from 'zod';
+import { MAX_TASKS, PlannedFile, Risk, type Plan } from '../../domain/plan';
+import { listPart, textPart } from '../../models/budget';
+import { conventionsPart } from '../shared/conventions';
+import { Conversation } from '../shared/conversation';
+import { codePart, surroundings, wholeFile } from '../shared/excerpts';
+import { issuePart } from '../shared/issue';
+import { Lookups } from '../shared/lookups';
+import { functionsAt, type Sources } from '../shared/sources';
+import { describeTasks } from '../shared/tasks';
+import { settled, type StageContext } from '../stage';
+import { inDependencyOrder, objectionsTo } from './ground';
+import template from './plan.md';
+
+const Reply = z.object({
+  summary: z.string(),
+  tasks: z
+    .array(
+      z.object({
+        title: z.string().min(1),
+        detail: z.string(),
+        files: z.array(PlannedFile.extend({ functions: z.array(z.string()) })).min(1),
+        after: z.array(z.int()).default([]),
+        doneWhen: z.string(),
+      }),
+    )
+    .max(MAX_TASKS),
+  risks: z.array(Risk.pick({ level: true, text: true })).default([]),
+  tests: z.array(z.string()).default([]),
+});
+const ReplyOrLookups = Reply.extend({ lookups: z.array(z.string()).default([]) });
+
+const MOST_IMPORTERS = 8;
+
+async function neighboursOf({ codebase, job }: StageContext): Promise<string[]> {
+  const { files, candidates } = settled(job.work, 'understanding');
+  const rows = await Promise.all(
+    files.map(async (path) => {
+      const { importers } = await codebase.dependents(path);
+      const more = importers.length > MOST_IMPORTERS ? ` and ${importers.length - MOST_IMPORTERS} more` : '';
+      return importers.length > 0
+        ? `${path} is imported by ${importers.slice(0, MOST_IMPORTERS).join(', ')}${more}`
+        : '';
+    }),
+  );
+  const others = candidates.map(({ path }) => path).filter((path) => !files.includes(path));
+  return [...rows, others.length > 0 ? `The search also found ${others.join(', ')}` : ''].filter(Boolean);
+}
+
+async function openConversation(
+  context: StageContext,
+  sources: Sources,
+  mayLookUp: boolean,
+): Promise<Conversation> {
+  const { job, model } = context;
+  const { problem, files: affected, context: located } = settled(job.work, 'understanding');
+  const files = await sources.openAll([...affected, ...located.map(({ path }) => path)]);
+  const needed = located.filter(({ path }) => affected.includes(path));
+  const whole = files.filter(({ path }) => affected.includes(path)).map(wholeFile);
+  const optional = [...needed.map((place) => surroundings(place)), ...located, ...whole];
+  const { plan, planInstructions } = job.work;
+  return new Conversation(context, template, {
+    instructions: listPart(
+      'your instructions',
+      planInstructions.map((text) => `- ${text}`),
+      0.1,
+    ),
+    problem: textPart('the problem statement', `${problem}\nFiles: ${affected.join(', ')}`, 0.06),
+    issue: issuePart(job, 0.2),
+    code: codePart(
+      { files, needed, optional, lines: model.profile.contextLines, about: problem, numbered: false },
+      0.4,
+    ),
+    earlierPlan: listPart('the earlier plan', describeTasks(plan?.tasks ?? []), 0.1),
+    conventions: await conventionsPart(sources, affected),
+    neighbours: listPart('the list of related files', await neighboursOf(context), 0.04),
+    mayLookUp,
+  });
+}
+
+export async function planByModel(context: StageContext, sources: Sources): Promise<Plan> {
+  const lookups = new Lookups(context, sources);
+  const conversation = await openConversation(context, sources, lookups.allowed);
+  for (;;) {
+    const schema: z.ZodType<z.infer<typeof Reply> & { lookups?: string[] }> = lookups.allowed
+      ? ReplyOrLookups
+      : Reply;
+    const reply = await conversation.askFor('Planning', schema, ({ tasks, lookups: requests = [] }) => {
+      if (tasks.length === 0) return requests.length > 0 ? undefined : 'The plan needs at least one task.';
+      return objectionsTo(sources, inDependencyOrder(tasks)).join('\n') || undefined;
+    });
+    if (reply.tasks.length === 0) {
+      const answers = await lookups.answer(reply.lookups ?? [], conversation.answerTokens);
+      conversation.answer(JSON.stringify(reply), answers);
+      continue;
+    }
+    return {
+      summary: reply.summary,
+      tasks: inDependencyOrder(reply.tasks).map(({ title, detail, files, doneWhen }) => ({
+        title,
+        detail,
+        files: files.map((file) => ({ ...file, functions: file.functions.map((name) => ({ name })) })),
+        doneWhen,
+      })),
+      risks: reply.risks.map((risk) => ({ ...risk, source: 'model', places: [] })),
+      tests: reply.tests,
+    };
+  }
+}
+
+/** A small model cannot plan. It gets one task for each located file, on the function that the issue names or the search ranks first. */
+export async function planBySearch({ job, notice }: StageContext, sources: Sources): Promise<Plan> {
+  const { problem, files, context } = settled(job.work, 'understanding');
+  const said = [
+    ...job.work.planInstructions.toReversed(),
+    job.work.answer?.text ?? '',
+    settled(job.work, 'intake').text,
+  ];
+  const words: string[] = said.join('\n').match(/[\p{L}\p{N}_$]+/gu) ?? [];
+  notice(
+    'This model is too small to plan, so the plan comes from the search. Edit it if it names the wrong function.',
+  );
+  const tasks = await Promise.all(
+    files.slice(0, MAX_TASKS).map(async (path) => {
+      const file = await sources.open(path);
+      const located = file
+        ? context.filter((place) => place.path === path).flatMap((place) => functionsAt(file, place))
+        : [];
+      const all = file ? functionsAt(file, wholeFile(file)) : [];
+      const named = words.map((word) => [...located, ...all].find(({ name }) => name === word)).find(Boolean);
+      const target = named ?? located[0];
+      return {
+        title: `Change ${target?.qualifiedName ?? path}`,
+        detail: job.work.planInstructions.join('\n'),
+        files: [
+          {
+            path,
+            action: 'change' as const,
+            functions: target ? [{ name: target.qualifiedName, start: target.start }] : [],
+          },
+        ],
+        doneWhen: 'It behaves as the issue asks.',
+      };
+    }),
+  );
+  return { summary: problem, tasks, risks: [], tests: ['The case that the issue describes.'] };
+}

@@ -1,0 +1,32 @@
+import type { FileChange } from '../../domain/hunk';
+import type { Note } from '../../domain/outcome';
+import type { Sources } from '../shared/sources';
+import type { StageContext } from '../stage';
+
+/** Definitions that the change removed while other files still call them. */
+export async function brokenCallers(
+  { codebase }: StageContext,
+  after: Sources,
+  changes: FileChange[],
+): Promise<Note[]> {
+  const changed = await after.openAll(changes.map(({ path }) => path));
+  const stillDefined = new Set(changed.flatMap((file) => file.definitions.map(({ name }) => name)));
+  const notes: Note[] = [];
+  for (const { path, before } of changes) {
+    const { definitions } = await codebase.outline(path, before);
+    for (const { name, qualifiedName } of definitions.filter((one) => !stillDefined.has(one.name))) {
+      const { callers } = await codebase.dependents(path, qualifiedName);
+      const files = await after.openAll(callers.map((caller) => caller.path));
+      const users = files.filter((file) => file.lines.some((line) => line.split(/[^\w$]+/).includes(name)));
+      if (users.length === 0) continue;
+      const text = `${qualifiedName} is gone, but ${users.map((file) => file.path).join(', ')} still uses it.`;
+      notes.push({ from: 'reviewer', path, text });
+    }
+  }
+  return notes;
+}
+
+export function untouchedFiles({ job }: StageContext, changes: FileChange[]): string[] {
+  const planned = new Set(job.work.plan?.tasks.flatMap((task) => task.files.map(({ path }) => path)));
+  return [...planned].filter((path) => !changes.some((change) => change.path === path));
+}

@@ -1,0 +1,105 @@
+import { cleanPath } from '../../domain/paths';
+import { isSecretFile } from '../../domain/redact';
+import type { Place } from '../../domain/place';
+import { git } from '../../git/run';
+import { cutMiddle } from '../../models/budget';
+import type { StageContext } from '../stage';
+import { codePart } from './excerpts';
+import type { Sources } from './sources';
+
+const MOST_MATCHES = 40;
+const LONGEST_MATCH = 200;
+const SEARCHED_LINES = 100;
+
+/** The searches and reads that a model may ask for, counted against its profile. */
+export class Lookups {
+  /** What the model has been shown through them. */
+  readonly shown: Place[] = [];
+  private left: number;
+
+  constructor(
+    private readonly context: StageContext,
+    private readonly sources: Sources,
+  ) {
+    this.left = context.model.profile.lookups;
+  }
+
+  get allowed(): boolean {
+    return this.left > 0;
+  }
+
+  /** Answers `read PATH [START-END]`, `search TEXT` and `list FOLDER` within `tokens`. */
+  async answer(requests: string[], tokens: number): Promise<string> {
+    const granted = requests.slice(0, this.left);
+    this.left -= granted.length;
+    const answers: string[] = [];
+    for (const request of granted) {
+      this.context.activity(`Looking up: ${request.slice(0, 80)}`);
+      const room = Math.floor(tokens / granted.length) - 60;
+      answers.push(
+        `## ${request.slice(0, 120)}\n${cutMiddle(await this.answerOne(request.trim(), room), room)}`,
+      );
+    }
+    return [
+      ...answers,
+      this.allowed ? `Look-ups left: ${this.left}.` : 'No look-ups are left. Finish now.',
+    ].join('\n\n');
+  }
+
+  private async answerOne(request: string, tokens: number): Promise<string> {
+    const [, verb, argument = ''] = /^(read|search|list)\s+(.+)$/.exec(request) ?? [];
+    if (verb === 'read') return this.read(argument, tokens);
+    if (verb === 'search') return this.search(argument.replace(/^(["'`])(.+)\1$/, '$2'), tokens);
+    if (verb === 'list') return this.list(argument);
+    return 'Not understood. Use "read PATH START-END", "search TEXT" or "list FOLDER".';
+  }
+
+  private async read(argument: string, tokens: number): Promise<string> {
+    const range = /[\s:](\d+)-(\d+)$/.exec(argument);
+    const path = this.sources.resolve(cleanPath(argument.slice(0, range?.index).trim()) ?? '');
+    const file = path === undefined ? undefined : await this.sources.open(path);
+    if (!file) return 'No such file can be read.';
+    const start = Math.max(1, Number(range?.[1] ?? 1));
+    const end = Math.min(file.lines.length, Number(range?.[2] ?? Infinity));
+    if (start > end) return `The file has ${file.lines.length} lines.`;
+    return this.show([{ path: file.path, start, end }], tokens);
+  }
+
+  private async search(text: string, tokens: number): Promise<string> {
+    const { root, commit } = this.sources;
+    const output = await git(root, ['grep', '-nIFz', '--no-color', '--max-count=8', '-f', '-', commit], {
+      input: text,
+      accept: [1],
+    });
+    const matches = output.split('\n').flatMap((row) => {
+      const [name = '', line = '', content] = row.split('\0');
+      const path = name.slice(commit.length + 1);
+      if (content === undefined || isSecretFile(path)) return [];
+      return `${path}:${line}: ${content.length > LONGEST_MATCH ? '(a very long line)' : content.trim()}`;
+    });
+    if (matches.length > MOST_MATCHES)
+      matches.splice(MOST_MATCHES, Infinity, '(more matches; search for something longer)');
+    if (matches.length > 0) return matches.join('\n');
+    const { context } = await this.context.codebase.search({ text, commit, contextLines: SEARCHED_LINES });
+    return `No line holds that exact text. The nearest code:\n\n${await this.show(context, tokens - 20)}`;
+  }
+
+  private list(argument: string): string {
+    const folder = cleanPath(argument.replace(/\/+$/, ''));
+    const prefix = folder ? `${folder}/` : '';
+    const inside = [...this.sources.paths].filter((path) => path.startsWith(prefix));
+    return (
+      [...new Set(inside.map((path) => path.slice(prefix.length).replace(/\/.*/, '/')))].join('\n') ||
+      'No such folder.'
+    );
+  }
+
+  private async show(needed: Place[], tokens: number): Promise<string> {
+    const files = await this.sources.openAll(needed.map(({ path }) => path));
+    const lines = this.context.model.profile.contextLines;
+    const part = codePart({ files, needed, optional: [], lines, about: '', numbered: false }, 1);
+    const { text } = part.fit(tokens);
+    this.shown.push(...part.shown);
+    return text;
+  }
+}

@@ -1,0 +1,92 @@
+import type { Codebase } from '../../codebase/codebase';
+import type { Definition } from '../../domain/codebase';
+import { isSecretFile, redact } from '../../domain/redact';
+import { listTree, readFiles } from '../../git/trees';
+
+const LARGEST_FILE_BYTES = 2_000_000;
+
+export interface SourceFile {
+  path: string;
+  /** Without their endings, and with secrets masked. */
+  lines: string[];
+  language: string | undefined;
+  definitions: Definition[];
+}
+
+/** The files of one commit, as a model may see them. */
+export class Sources {
+  private readonly opened = new Map<string, Promise<SourceFile | undefined>>();
+
+  private constructor(
+    readonly root: string,
+    readonly commit: string,
+    private readonly codebase: Codebase,
+    /** Its ordinary files: no links and no submodules. */
+    readonly paths: ReadonlySet<string>,
+  ) {}
+
+  static async at(
+    { root, codebase }: { root: string; codebase: Codebase },
+    commit: string,
+  ): Promise<Sources> {
+    const files = [...(await listTree(root, commit))].filter(([, { mode }]) => mode.startsWith('100'));
+    return new Sources(root, commit, codebase, new Set(files.map(([path]) => path)));
+  }
+
+  /** The file that a model meant: the path itself, or the only one that ends so, in any letter case. */
+  resolve(path: string): string | undefined {
+    if (this.paths.has(path)) return path;
+    const ending = `/${path.toLowerCase()}`;
+    const matches = [...this.paths].filter((known) => `/${known.toLowerCase()}`.endsWith(ending));
+    return matches.length === 1 ? matches[0] : undefined;
+  }
+
+  /** Undefined for what is missing, secret, binary or huge. */
+  open(path: string): Promise<SourceFile | undefined> {
+    const file = this.opened.get(path) ?? this.read(path);
+    this.opened.set(path, file);
+    return file;
+  }
+
+  async openAll(paths: Iterable<string>): Promise<SourceFile[]> {
+    const files = await Promise.all([...new Set(paths)].map((path) => this.open(path)));
+    return files.filter((file) => file !== undefined);
+  }
+
+  private async read(path: string): Promise<SourceFile | undefined> {
+    if (!this.paths.has(path) || isSecretFile(path)) return undefined;
+    const bytes = (await readFiles(this.root, this.commit, [path])).get(path);
+    if (!bytes || bytes.length > LARGEST_FILE_BYTES || bytes.includes(0)) return undefined;
+    const text = new TextDecoder().decode(bytes);
+    const { language, definitions } = await this.codebase.outline(path, text);
+    return {
+      path,
+      lines: redact(text)
+        .replace(/\r?\n$/, '')
+        .split(/\r?\n/),
+      language,
+      definitions,
+    };
+  }
+}
+
+/** The definitions that a model's name for a function stands for: `total`, `Cart.total`, `Cart::total()`. */
+export function definitionsNamed(file: SourceFile, name: string): Definition[] {
+  const wanted = name
+    .replace(/\(.*$/s, '')
+    .replace(/::|->|(?<=\w)#/g, '.')
+    .trim();
+  const exact = file.definitions.filter(({ qualifiedName }) => qualifiedName === wanted);
+  if (exact.length > 0) return exact;
+  return file.definitions.filter(
+    ({ qualifiedName }) => qualifiedName.endsWith(`.${wanted}`) || wanted.endsWith(`.${qualifiedName}`),
+  );
+}
+
+/** The outermost functions that touch these lines. */
+export function functionsAt(file: SourceFile, { start, end }: { start: number; end: number }): Definition[] {
+  const touching = file.definitions.filter(
+    (one) => one.kind === 'function' && one.start <= end && one.end >= start,
+  );
+  return touching.filter((one, index) => !touching.slice(0, index).some((outer) => outer.end >= one.end));
+}

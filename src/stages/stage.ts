@@ -1,0 +1,43 @@
+import type { Codebase } from '../codebase/codebase';
+import type { Job, Work } from '../domain/job';
+import type { Profile } from '../domain/model';
+import type { Outcome } from '../domain/outcome';
+import type { Worktree } from '../git/worktree';
+import type { ChatRequest, Reply } from '../models/chat';
+
+/** The step's model. Every call is redacted, held to the job's caps, streamed to the user and stored. */
+export interface StepModel {
+  profile: Profile;
+  ask(label: string, request: Omit<ChatRequest, 'maxTokens'>): Promise<Reply>;
+}
+
+/** All that a stage can reach. */
+export interface StageContext {
+  job: Job;
+  /** The user's checkout, for reading git objects only. */
+  root: string;
+  codebase: Codebase;
+  worktree: Worktree;
+  model: StepModel;
+  signal: AbortSignal;
+  /** Says what is happening now. */
+  activity: (label: string) => void;
+  /** Tells the user something that stays with the attempt. */
+  notice: (text: string) => void;
+}
+
+/** A stage never picks its successor, and throws a `ProblemError` when it fails. */
+export interface StageResult<Field extends keyof Work = keyof Work> {
+  outcome: Outcome;
+  work: Partial<Pick<Work, Field>>;
+}
+
+/** What an earlier stage has stored. */
+export function settled<Field extends 'intake' | 'understanding'>(
+  work: Work,
+  field: Field,
+): NonNullable<Work[Field]> {
+  const value = work[field];
+  if (!value) throw new Error(`This stage needs the job's ${field}, which no stage has stored.`);
+  return value;
+}
