@@ -1,0 +1,37 @@
+import { nextCursor } from '../domain/cursor';
+import { statusAt, type Job, type Work } from '../domain/job';
+import type { Outcome } from '../domain/outcome';
+import { tasksOf } from '../domain/tasks';
+import type { Store } from '../store/store';
+
+/**
+ * Stores an attempt's outcome and moves the cursor, in one transaction.
+ * If the job has changed since it was read, nothing is stored and the result is undefined.
+ */
+export function advance(
+  store: Store,
+  job: Job,
+  result: { attemptId?: string; outcome: Outcome; work?: Partial<Work> },
+  more: Partial<Job> = {},
+): Job | undefined {
+  const { outcome } = result;
+  const work = { ...job.work, ...result.work };
+  const cursor = nextCursor(job.chain, job.cursor, outcome, tasksOf({ work, cursor: job.cursor }).length);
+  let status = statusAt(cursor);
+  if (status === 'queued' && job.status === 'running') status = 'running';
+  if (status === 'ready' && work.head === job.delivered) status = 'done';
+  const problem = outcome.kind === 'failed' ? outcome.problem : undefined;
+
+  return store.transaction(() => {
+    const moved = store.jobs.update(job, {
+      ...more,
+      work,
+      cursor,
+      status: problem ? 'failed' : status,
+      problem,
+    });
+    // An answer at a gate has no attempt until now.
+    if (moved) store.attempts.end(result.attemptId ?? store.attempts.begin(job), outcome);
+    return moved;
+  });
+}

@@ -1,0 +1,164 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createActor, waitFor } from 'xstate';
+import type { Job } from '../domain/job';
+import type { ModelName } from '../domain/model';
+import { problemOf } from '../domain/problem';
+import { LEASE_MILLISECONDS } from '../store/leases';
+import { runAttempt, type AttemptHost } from './attempt';
+import { machineFor } from './machine';
+
+const TICK_MILLISECONDS = 1000;
+const JOBS_AT_ONCE = 1;
+
+interface EngineHost extends AttemptHost {
+  checkout: string;
+  onSettled(job: Job): void;
+}
+
+export const modelsOf = (job: Pick<Job, 'models' | 'chain'>): ModelName[] => [
+  ...new Set([...Object.values(job.models), ...job.chain.steps.flatMap((step) => step.model ?? [])]),
+];
+
+/** Takes jobs from the shared queue, under a lease, and runs each until it waits or stops. */
+export class Engine {
+  private readonly holder = randomUUID();
+  private readonly running = new Map<string, { stop: AbortController; finished: Promise<void> }>();
+  private readonly timer = setInterval(() => this.guarded(() => this.tick()), TICK_MILLISECONDS).unref();
+  private outsideVersion: number;
+  private renewedAt = 0;
+  private serving = false;
+  private closed = false;
+
+  constructor(private readonly host: EngineHost) {
+    this.outsideVersion = host.store.outsideVersion();
+    this.interruptAbandoned();
+  }
+
+  /** From now on, runs whatever is queued. */
+  serve(): void {
+    this.serving = true;
+    this.changed();
+  }
+
+  /** Runs one job until it waits or stops. If another host has taken it, waits for that one. */
+  async run(jobId: string): Promise<Job> {
+    for (;;) {
+      const job = this.host.store.jobs.get(jobId);
+      if (job.status === 'queued') this.start(job);
+      else if (job.status !== 'running') return job;
+      await (this.running.get(jobId)?.finished ?? sleep(TICK_MILLISECONDS / 4));
+    }
+  }
+
+  /** Resolves once this host has let go of the job's worktree. */
+  async released(jobId: string): Promise<void> {
+    await this.running.get(jobId)?.finished;
+  }
+
+  /** To be called after any write to the store: stops what was cancelled, starts what is queued, tells the host. */
+  changed(): void {
+    if (this.closed) return;
+    for (const [jobId, { stop }] of this.running) {
+      if (!this.host.store.leases.holds(jobId, this.holder)) stop.abort();
+    }
+    this.host.onChange();
+    this.guarded(() => this.startQueued());
+  }
+
+  /** Jobs that are running become interrupted. */
+  async close(): Promise<void> {
+    this.closed = true;
+    clearInterval(this.timer);
+    const running = [...this.running];
+    for (const [jobId, { stop }] of running) {
+      if (this.host.store.leases.holds(jobId, this.holder)) this.interrupt(jobId, Date.now());
+      stop.abort();
+    }
+    await Promise.all(running.map(([, { finished }]) => finished));
+  }
+
+  private tick(): void {
+    const { store } = this.host;
+    if (this.running.size > 0 && Date.now() - this.renewedAt > LEASE_MILLISECONDS / 6) {
+      store.leases.renew(this.holder);
+      this.renewedAt = Date.now();
+    }
+    const version = store.outsideVersion();
+    if (this.interruptAbandoned() || version !== this.outsideVersion) this.changed();
+    // A key or a server may have been added since a queued job was passed over.
+    else this.guarded(() => this.startQueued());
+    this.outsideVersion = version;
+  }
+
+  private interruptAbandoned(): boolean {
+    const { store } = this.host;
+    if (store.leases.abandoned(this.holder).length === 0) return false;
+    store.transaction(() => {
+      for (const { jobId, renewedAt } of store.leases.abandoned(this.holder))
+        this.interrupt(jobId, renewedAt);
+    });
+    return true;
+  }
+
+  private interrupt(jobId: string, at: number): void {
+    const { store } = this.host;
+    store.transaction(() => {
+      store.jobs.update(store.jobs.get(jobId), { status: 'interrupted' });
+      store.attempts.cutOff(jobId, at);
+    });
+  }
+
+  private async startQueued(): Promise<void> {
+    const { store, models, checkout } = this.host;
+    const hasRoom = () => this.serving && !this.closed && this.running.size < JOBS_AT_ONCE;
+    if (!hasRoom()) return;
+    for (const job of store.jobs.queued(checkout)) {
+      const reachable = await Promise.all(modelsOf(job).map((model) => models.canReach(model)));
+      if (!hasRoom()) return;
+      if (reachable.every(Boolean)) this.start(job);
+    }
+  }
+
+  private start(queued: Job): void {
+    const { store } = this.host;
+    if (this.running.has(queued.id)) return;
+    const job = store.transaction(() => {
+      const claimed = store.jobs.update(queued, { status: 'running' });
+      if (claimed) store.leases.take(claimed.id, this.holder);
+      return claimed;
+    });
+    if (!job) return;
+    const stop = new AbortController();
+    const finished = this.drive(job, stop.signal).finally(() => {
+      this.running.delete(job.id);
+      this.guarded(() => this.changed());
+    });
+    this.running.set(job.id, { stop, finished });
+  }
+
+  private async drive(job: Job, stop: AbortSignal): Promise<void> {
+    const host = { ...this.host, onChange: () => this.changed() };
+    const actor = createActor(
+      machineFor((current) => runAttempt(host, current, stop)),
+      { input: { job } },
+    );
+    try {
+      const settled = waitFor(actor, (snapshot) => snapshot.hasTag('settled'));
+      actor.start();
+      const { value, context } = await settled;
+      if (value !== 'released') this.host.onSettled(context.job);
+    } catch (error) {
+      // Only the store itself can fail here, as on a full disk.
+      this.host.log(`Job ${job.id} stopped: ${problemOf(error).message}`);
+      this.guarded(() => this.interrupt(job.id, Date.now()));
+    } finally {
+      actor.stop();
+    }
+  }
+
+  /** Background work must never take the host down. */
+  private guarded(work: () => unknown): void {
+    (async () => await work())().catch((error: unknown) => this.host.log(problemOf(error).message));
+  }
+}

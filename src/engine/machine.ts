@@ -1,0 +1,86 @@
+import { assign, fromPromise, setup } from 'xstate';
+import { JobAction, type JobActionType } from '../domain/action';
+import { Stage } from '../domain/cursor';
+import type { Job, JobStatus } from '../domain/job';
+
+/** Runs the job's current stage and stores the outcome. Undefined: the job is no longer ours. */
+export type RunAttempt = (job: Job) => Promise<Job | undefined>;
+
+const STOPPED: JobStatus[] = ['failed', 'cancelled', 'interrupted'];
+
+/** The state that a stored job is in. Snapshots are never stored; this is how one is found again. */
+const stateOf = (job: Job) => (STOPPED.includes(job.status) ? 'stopped' : job.cursor.stage);
+
+const machineSetup = setup({
+  types: {
+    context: {} as { job: Job },
+    input: {} as { job: Job },
+    events: {} as { type: JobActionType },
+    tags: {} as 'settled',
+  },
+  actors: {
+    attempt: fromPromise<Job | undefined, Job>(() =>
+      Promise.reject(new Error('No attempt runner was provided.')),
+    ),
+  },
+  guards: {
+    hasChange: ({ context: { job } }) => job.work.head !== job.delivered && job.cursor.stage !== 'delivery',
+  },
+});
+
+/** An action is stored first, and the machine then finds its state again from the stored job. */
+const allow = (...actions: JobActionType[]) => Object.fromEntries(actions.map((type) => [type, 'routing']));
+
+const working = machineSetup.createStateConfig({
+  invoke: {
+    src: 'attempt',
+    input: ({ context }) => context.job,
+    onDone: [
+      { guard: ({ event }) => event.output === undefined, target: 'released' },
+      { target: 'routing', actions: assign(({ context, event }) => ({ job: event.output ?? context.job })) },
+    ],
+  },
+  on: allow('cancel'),
+});
+
+const gate = (...actions: JobActionType[]) =>
+  machineSetup.createStateConfig({ tags: 'settled', on: allow(...actions, 'retry', 'discard') });
+
+const machine = machineSetup.createMachine({
+  id: 'job',
+  context: ({ input }) => input,
+  initial: 'routing',
+  states: {
+    routing: {
+      always: [...Stage.options, 'stopped'].map((state) => ({
+        guard: ({ context }: { context: { job: Job } }) => stateOf(context.job) === state,
+        target: state,
+      })),
+    },
+    intake: working,
+    locate: working,
+    question: gate('answer', 'relocate', 'cancel'),
+    candidates: gate('pickFiles', 'relocate', 'cancel'),
+    plan: working,
+    approval: gate('approve', 'reject', 'editPlan', 'replan', 'relocate', 'cancel'),
+    code: working,
+    scope: gate('widen', 'cancel'),
+    review: working,
+    delivery: gate('decide', 'requestChanges'),
+    stopped: {
+      tags: 'settled',
+      on: { ...allow('resume', 'retry', 'discard'), offer: { guard: 'hasChange', target: 'routing' } },
+    },
+    released: { tags: 'settled' },
+  },
+});
+
+export const machineFor = (runAttempt: RunAttempt) =>
+  machine.provide({ actors: { attempt: fromPromise(({ input }) => runAttempt(input)) } });
+
+const ACTION_TYPES = JobAction.options.map((option) => option.shape.type.value);
+
+export function actionsFor(job: Job): JobActionType[] {
+  const snapshot = machine.resolveState({ value: stateOf(job), context: { job } });
+  return ACTION_TYPES.filter((type) => snapshot.can({ type }));
+}
