@@ -1,0 +1,45 @@
+import { JobAction, type JobActionType } from '../domain/action';
+import type { Job } from '../domain/job';
+import { badInput } from '../domain/problem';
+import { actionsFor } from '../engine/machine';
+import { decide, requestChanges } from './actions/delivering';
+import type { Handler } from './actions/handler';
+import { answer, pickFiles, relocate } from './actions/locating';
+import { approve, editPlan, replan, widen } from './actions/planning';
+import { cancel, offer, resume, retry } from './actions/running';
+import { discardJob } from './discard-job';
+import type { Project } from './project';
+
+const HANDLERS: { [Type in JobActionType]: Handler<Type> } = {
+  answer,
+  pickFiles,
+  relocate,
+  approve,
+  reject: cancel,
+  editPlan,
+  replan,
+  widen,
+  decide,
+  requestChanges,
+  cancel,
+  resume,
+  retry,
+  offer,
+  discard: (project, job) => discardJob(project, job.id).then(() => job),
+};
+
+/** Carries out what a person asks of a job, if the machine allows it now. */
+export async function actOnJob(project: Project, jobId: string, request: JobAction): Promise<void> {
+  const action = JobAction.parse(request);
+  const handle = HANDLERS[action.type] as Handler<JobActionType>;
+  let stored: Job | undefined;
+  // A lost race is judged again against what the winner stored.
+  while (!stored) {
+    const job = project.store.jobs.get(jobId);
+    if (!actionsFor(job).includes(action.type)) {
+      throw badInput(`That is not possible now: the job is ${job.status} at ${job.cursor.stage}.`);
+    }
+    stored = await handle(project, job, action);
+  }
+  project.engine.changed();
+}

@@ -1,0 +1,90 @@
+import type { Hunk } from '../../domain/hunk';
+import type { Job } from '../../domain/job';
+import type { Note } from '../../domain/outcome';
+import { cleanPath } from '../../domain/paths';
+import { badInput } from '../../domain/problem';
+import { advance } from '../../engine/advance';
+import { keptCommits, offeredChanges } from '../changes';
+import type { Handler } from './handler';
+
+const QUOTED_LINES = 12;
+
+const offeredHunks = async (job: Job) => (await offeredChanges(job)).flatMap((change) => change.hunks);
+
+function hunkWithId(hunks: Hunk[], id: string): Hunk {
+  const hunk = hunks.find((one) => one.id === id);
+  if (!hunk) throw badInput('That hunk is no longer on offer. Open the job to see its current change.');
+  return hunk;
+}
+
+export const decide: Handler<'decide'> = async ({ store }, job, action) => {
+  const hunks = await offeredHunks(job);
+  for (const id of Object.keys(action.decisions)) hunkWithId(hunks, id);
+  const given = Object.entries({ ...job.decisions, ...action.decisions });
+  const decisions = Object.fromEntries(
+    given.flatMap(([id, decision]) => (decision ? [[id, decision] as const] : [])),
+  );
+  const done = hunks.every(({ id }) => decisions[id]);
+  const fixed = done && (job.delivered !== job.base.commit || Object.values(decisions).includes('accepted'));
+  return store.transaction(() => {
+    const decided = store.jobs.update(job, { decisions, status: done ? 'done' : 'ready' });
+    if (decided && (done || job.status === 'done')) {
+      store.issues.save({ ...store.issues.get(job.issueId), status: fixed ? 'closed' : 'open' });
+    }
+    return decided;
+  });
+};
+
+/** A note at the place where the hunk stands once the rejected ones are gone. */
+function noteOn(hunk: Hunk, kept: Hunk[], text: string): Note {
+  const above = kept.filter(({ path, offset }) => path === hunk.path && offset < hunk.offset);
+  const line = above.reduce(
+    (sum, { added, removed }) => sum + added.length - removed.length,
+    hunk.offset + 1,
+  );
+  const quote = (sign: string, lines: string[]) =>
+    lines.slice(0, QUOTED_LINES).map((one) => sign + one.trimEnd());
+  return {
+    from: 'user',
+    path: hunk.path,
+    line,
+    text: [text, ...quote('-', hunk.removed), ...quote('+', hunk.added)].join('\n'),
+  };
+}
+
+export const requestChanges: Handler<'requestChanges'> = async (
+  { store },
+  job,
+  { instruction, hunkId, paths = [] },
+) => {
+  const added = paths.map((path) => {
+    const clean = cleanPath(path);
+    if (clean === undefined) throw badInput(`"${path}" is not a path inside the repository.`);
+    return clean;
+  });
+  const hunks = await offeredHunks(job);
+  const kept = hunks.filter(({ id }) => job.decisions[id] !== 'rejected');
+  const notes: Note[] = [
+    hunkId === undefined
+      ? { from: 'user', text: instruction }
+      : noteOn(hunkWithId(hunks, hunkId), kept, instruction),
+    ...added.map((path): Note => ({ from: 'user', path, text: 'This file may now be changed too.' })),
+    ...hunks
+      .filter((hunk) => !kept.includes(hunk) && hunk.id !== hunkId)
+      .map((hunk) => noteOn(hunk, kept, 'This was rejected and has been taken out. Do not make it again:')),
+  ];
+  const commits = await keptCommits(job);
+  const work = {
+    notes,
+    head: commits.kept,
+    review: undefined,
+    widened: [...job.work.widened, ...added],
+    blocked: job.work.blocked.filter((path) => !added.includes(path)),
+  };
+  return advance(
+    store,
+    job,
+    { outcome: { kind: 'changes-requested', notes }, work },
+    { delivered: commits.accepted, decisions: {} },
+  );
+};

@@ -1,0 +1,10 @@
+import type { JobAction, JobActionType } from '../../domain/action';
+import type { Job } from '../../domain/job';
+import type { Project } from '../project';
+
+/** Carries out an action that the machine allows. Undefined: the job changed meanwhile, and nothing was stored. */
+export type Handler<Type extends JobActionType> = (
+  project: Project,
+  job: Job,
+  action: Extract<JobAction, { type: Type }>,
+) => Job | undefined | Promise<Job | undefined>;

@@ -1,0 +1,40 @@
+import { firstCursor } from '../../domain/cursor';
+import { PASSED } from '../../domain/outcome';
+import { badInput } from '../../domain/problem';
+import { advance } from '../../engine/advance';
+import { listTree } from '../../git/trees';
+import type { Job } from '../../domain/job';
+import type { Handler } from './handler';
+
+async function checkInBase(job: Job, paths: string[]): Promise<void> {
+  const tree = await listTree(job.checkout, job.base.commit);
+  const missing = paths.find((path) => !tree.has(path));
+  if (missing)
+    throw badInput(
+      `${missing} is not among the files that this job started from. Pick another, or start a new job.`,
+    );
+}
+
+export const answer: Handler<'answer'> = ({ store }, job, { text }) => {
+  const given = { question: job.work.understanding?.question?.text ?? '', text: text.trim() };
+  return advance(store, job, {
+    outcome: PASSED,
+    work: { answer: given, ...(given.text && { understanding: undefined }) },
+  });
+};
+
+export const pickFiles: Handler<'pickFiles'> = async ({ store }, job, { paths }) => {
+  await checkInBase(job, paths);
+  const picked = paths.length > 0 && { pinned: paths, understanding: undefined };
+  return advance(store, job, { outcome: PASSED, work: { filesConfirmed: true, ...picked } });
+};
+
+export const relocate: Handler<'relocate'> = async ({ store }, job, { pinned, dropped }) => {
+  await checkInBase(job, pinned);
+  const work = { ...job.work, pinned, dropped, understanding: undefined, plan: undefined };
+  return store.jobs.update(job, {
+    work,
+    cursor: { ...firstCursor(job.chain), stage: 'locate' },
+    status: 'queued',
+  });
+};

@@ -1,0 +1,34 @@
+import { PASSED } from '../../domain/outcome';
+import { badInput } from '../../domain/problem';
+import { advance } from '../../engine/advance';
+import { objectionsTo } from '../../stages/plan/ground';
+import { completePlan } from '../../stages/plan/plan';
+import { Sources } from '../../stages/shared/sources';
+import type { Handler } from './handler';
+
+export const approve: Handler<'approve'> = ({ store }, job) => advance(store, job, { outcome: PASSED });
+
+export const replan: Handler<'replan'> = ({ store }, job, { instruction }) =>
+  advance(store, job, {
+    outcome: { kind: 'changes-requested', notes: [{ from: 'user', text: instruction }] },
+    work: { planInstructions: [...job.work.planInstructions, instruction] },
+  });
+
+export const editPlan: Handler<'editPlan'> = async ({ store, codebase }, job, { plan }) => {
+  const sources = await Sources.at({ root: job.checkout, codebase }, job.base.commit);
+  const objections = objectionsTo(sources, plan.tasks);
+  if (objections.length > 0) throw badInput(objections.join(' '));
+  return store.jobs.update(job, {
+    work: { ...job.work, plan: await completePlan(codebase, sources, job, plan) },
+  });
+};
+
+export const widen: Handler<'widen'> = ({ store }, job, { paths }) => {
+  const { requested, widened, blocked } = job.work;
+  const work = {
+    requested: [],
+    widened: [...widened, ...requested.filter((path) => paths.includes(path))],
+    blocked: [...blocked, ...requested.filter((path) => !paths.includes(path))],
+  };
+  return advance(store, job, { outcome: PASSED, work });
+};

@@ -1,0 +1,68 @@
+import { isGate, STAGE_OF_ROLE, type Cursor } from '../../domain/cursor';
+import { statusAt, type Job } from '../../domain/job';
+import type { ModelName } from '../../domain/model';
+import { badInput } from '../../domain/problem';
+import { STAGES } from '../../stages/stages';
+import { keptCommits } from '../changes';
+import type { Project } from '../project';
+import { checkReachable } from '../start-job';
+import type { Handler } from './handler';
+
+export const cancel = ({ store }: Project, job: Job) =>
+  store.transaction(() => {
+    const cancelled = store.jobs.update(job, { status: 'cancelled' });
+    if (cancelled) store.attempts.cutOff(job.id);
+    return cancelled;
+  });
+
+/** Gives the step at `cursor` another model, and with `everywhere` all roles that shared its old one. */
+function withModel(
+  job: Job,
+  cursor: Cursor,
+  model: ModelName | undefined,
+  everywhere: boolean,
+): Pick<Job, 'models' | 'chain'> {
+  if (!model) return { models: job.models, chain: job.chain };
+  const role = STAGES[isGate(cursor.stage) ? 'code' : cursor.stage].role;
+  const entries = Object.entries(job.models).map(([other, name]) => [
+    other,
+    other === role || (everywhere && name === job.models[role]) ? model : name,
+  ]);
+  const steps = job.chain.steps.map((step, index) =>
+    index === cursor.step && STAGE_OF_ROLE[step.role] === cursor.stage ? { ...step, model: undefined } : step,
+  );
+  return { models: Object.fromEntries(entries) as Job['models'], chain: { ...job.chain, steps } };
+}
+
+export const resume: Handler<'resume'> = async (project, job, { caps = job.caps, model }) => {
+  const choice = withModel(job, job.cursor, model, true);
+  await checkReachable(project, choice);
+  return project.store.jobs.update(job, {
+    ...choice,
+    caps,
+    status: statusAt(job.cursor),
+    problem: undefined,
+  });
+};
+
+export const retry: Handler<'retry'> = async (project, job, { attemptId, model }) => {
+  const start = project.store.attempts.startOf(job.id, attemptId);
+  if (!start || isGate(start.cursor.stage))
+    throw badInput('Only a step that this job has run can be retried.');
+  const choice = withModel(job, start.cursor, model, false);
+  await checkReachable(project, choice);
+  const { accepted } = await keptCommits(job);
+  const reset = { delivered: accepted, decisions: {}, status: 'queued' as const, problem: undefined };
+  return project.store.jobs.update(job, { ...choice, ...start, ...reset });
+};
+
+export const offer: Handler<'offer'> = ({ store }, job) => {
+  const summary = 'The job stopped early: this change may be unfinished, and has not passed review.';
+  const work = { ...job.work, review: { verdict: 'inconclusive' as const, summary } };
+  return store.jobs.update(job, {
+    work,
+    cursor: { ...job.cursor, stage: 'delivery' },
+    status: 'ready',
+    problem: undefined,
+  });
+};

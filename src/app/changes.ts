@@ -1,0 +1,37 @@
+import type { FileChange } from '../domain/hunk';
+import type { Job } from '../domain/job';
+import { changesBetween, commitKept, patchBetween } from '../git/changes';
+import { keepCommit } from '../git/commits';
+
+const REMEMBERED_DIFFS = 16;
+/** By the two commits, which never change; the hosts ask again at every event. */
+const diffs = new Map<string, FileChange[]>();
+
+/** The hunks on offer; none before delivery. */
+export async function offeredChanges({ checkout, cursor, delivered, work }: Job): Promise<FileChange[]> {
+  if (cursor.stage !== 'delivery') return [];
+  const key = `${delivered}..${work.head}`;
+  const changes = diffs.get(key) ?? (await changesBetween(checkout, delivered, work.head));
+  diffs.set(key, changes);
+  for (const oldest of [...diffs.keys()].slice(0, -REMEMBERED_DIFFS)) diffs.delete(oldest);
+  return changes;
+}
+
+/** The commits that the user's decisions come to: what they accepted, and that plus what is still open. */
+export async function keptCommits(job: Job): Promise<{ accepted: string; kept: string }> {
+  const { checkout, decisions, delivered } = job;
+  if (Object.keys(decisions).length === 0) return { accepted: delivered, kept: job.work.head };
+  const changes = await offeredChanges(job);
+  const accepted = await commitKept(checkout, delivered, changes, ({ id }) => decisions[id] === 'accepted');
+  const anyOpen = changes.some(({ hunks }) => hunks.some(({ id }) => !decisions[id]));
+  const kept = anyOpen
+    ? await commitKept(checkout, delivered, changes, ({ id }) => decisions[id] !== 'rejected')
+    : accepted;
+  for (const commit of new Set([accepted, kept])) await keepCommit(checkout, job.id, commit);
+  return { accepted, kept };
+}
+
+/** The job's change, less the rejected hunks, as a patch for `git apply`. */
+export async function patchOf(job: Job): Promise<string> {
+  return patchBetween(job.checkout, job.base.commit, (await keptCommits(job)).kept);
+}

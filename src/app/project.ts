@@ -1,0 +1,68 @@
+import { EventEmitter } from 'node:events';
+import path from 'node:path';
+import type { Codebase } from '../codebase/codebase';
+import type { IndexStatus } from '../domain/codebase';
+import type { Job } from '../domain/job';
+import type { Settings } from '../domain/settings';
+import type { Activity } from '../domain/view';
+import { Engine } from '../engine/engine';
+import { findRepository, type Repository } from '../git/repository';
+import { Worktree } from '../git/worktree';
+import type { Models } from '../models/models';
+import { Store } from '../store/store';
+import { openCodebase } from './codebase';
+
+/** What the editor and the command line each bring. */
+export interface Host {
+  home: string;
+  models: Models;
+  settings(): Settings;
+  /** Absent: the index lives under `home`. */
+  indexFolder?(repository: Repository): string;
+  log(line: string): void;
+}
+
+interface ProjectEvents {
+  /** An issue or a job has changed, here or in another process. */
+  changed: [];
+  activity: [Activity];
+  index: [IndexStatus];
+  /** A job that ran here has reached a gate or failed. */
+  settled: [Job];
+}
+
+/** One open checkout. */
+export interface Project {
+  host: Host;
+  repository: Repository;
+  store: Store;
+  codebase: Codebase;
+  engine: Engine;
+  events: EventEmitter<ProjectEvents>;
+  worktreeOf(job: Job): Worktree;
+  close(): Promise<void>;
+}
+
+export async function openProject(folder: string, host: Host): Promise<Project> {
+  const repository = await findRepository(folder);
+  const stateFolder = path.join(host.home, 'repositories', repository.sharedKey);
+  const events = new EventEmitter<ProjectEvents>();
+  const store = new Store(path.join(stateFolder, 'store.sqlite'));
+  const codebase = openCodebase(repository, host, (status) => events.emit('index', status));
+  const worktreeOf = (job: Job) =>
+    new Worktree(repository.root, path.join(stateFolder, `${path.basename(job.checkout)}-${job.id}`), job);
+  const engine = new Engine({
+    checkout: repository.root,
+    store,
+    codebase,
+    models: host.models,
+    worktreeOf,
+    log: (line) => host.log(line),
+    onChange: () => events.emit('changed'),
+    onActivity: (activity) => events.emit('activity', activity),
+    onSettled: (job) => events.emit('settled', job),
+  });
+  let closed: Promise<void> | undefined;
+  const close = () => (closed ??= Promise.all([engine.close(), codebase.close()]).then(() => store.close()));
+  return { host, repository, store, codebase, engine, events, worktreeOf, close };
+}

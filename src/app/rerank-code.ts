@@ -1,0 +1,59 @@
+import type { Codebase } from '../codebase/codebase';
+import type { SearchResult } from '../domain/codebase';
+import { snapshotTree } from '../git/commits';
+import type { ChatModel } from '../models/chat';
+import { cleanReport } from '../stages/intake/clean';
+import { summarise } from '../stages/intake/intake';
+import { rerank } from '../stages/locate/rerank';
+import { codePart, surroundings } from '../stages/shared/excerpts';
+import { Sources } from '../stages/shared/sources';
+import type { StepModel } from '../stages/stage';
+import { findCode } from './find-code';
+
+const CONTEXT_LINES = 400;
+const FILES_TO_JUDGE = 10;
+
+/** Locates as a job does, with the model's rewriting and its choice among outlines, but stores nothing. */
+export async function rerankCode(
+  { codebase, root }: { codebase: Codebase; root: string },
+  chat: ChatModel,
+  { text, top }: { text: string; top: number },
+): Promise<SearchResult> {
+  const { profile } = chat;
+  const { signal } = new AbortController();
+  const model: StepModel = {
+    profile,
+    ask: (_label, request) => chat.complete({ ...request, maxTokens: profile.replyTokens }, { signal }),
+  };
+  const context = { model, notice: () => undefined };
+  const report = cleanReport(text).text;
+
+  const { summary, keywords } = await summarise(context, report);
+  const found = await findCode(
+    { codebase },
+    { text, extra: [summary, keywords.join(' ')], top: Math.max(top, FILES_TO_JUDGE) },
+  );
+  if (found.files.length === 0) return found;
+  const sources = await Sources.at({ root, codebase }, await snapshotTree(root));
+  const chosen = await rerank(context, sources, report, found);
+
+  const picked = chosen.paths.flatMap((path) => found.files.filter((file) => file.path === path));
+  const scores = found.files.map(({ score }) => score);
+  const files = [
+    ...picked.map((file) => ({ ...file, reasons: ['chosen by the model', ...file.reasons] })),
+    ...found.files.filter((file) => !picked.includes(file)),
+  ].map((file, rank) => ({ ...file, score: scores[rank] ?? 0 }));
+
+  const optional = [
+    ...chosen.functions,
+    ...found.context,
+    ...chosen.functions.map((place) => surroundings(place)),
+  ];
+  const opened = await sources.openAll(optional.map(({ path }) => path));
+  const code = codePart(
+    { files: opened, needed: [], optional, lines: CONTEXT_LINES, about: report, numbered: false },
+    1,
+  );
+  code.fit(Infinity);
+  return { ...found, files: files.slice(0, top), context: code.shown };
+}

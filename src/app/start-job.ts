@@ -1,0 +1,70 @@
+import { Chain, DEFAULT_CHAIN } from '../domain/chain';
+import { firstCursor } from '../domain/cursor';
+import type { Hint } from '../domain/issue';
+import { Work, type Job } from '../domain/job';
+import { ChatRole, type ModelName } from '../domain/model';
+import { modelsOf } from '../engine/engine';
+import { takeBase } from '../git/base';
+import { branchFor } from '../git/branch';
+import { newId } from '../store/columns';
+import type { Project } from './project';
+
+export interface JobRequest {
+  issueId: string;
+  hints?: Hint[];
+  /** Serves every role, whatever the settings say. */
+  model?: ModelName;
+  pinned?: string[];
+  dropped?: string[];
+  chain?: Chain;
+}
+
+export async function modelsForJob(
+  { host }: Pick<Project, 'host'>,
+  model?: ModelName,
+): Promise<Job['models']> {
+  const { roles } = host.settings();
+  const fallback = model ?? (await host.models.defaultModel());
+  const entries = ChatRole.options.map((role) => [role, model ?? roles[role] ?? fallback]);
+  return Object.fromEntries(entries) as Job['models'];
+}
+
+/** A job whose models this host cannot reach would wait in the queue for ever. Opening such a model says why. */
+export async function checkReachable({ host }: Project, job: Pick<Job, 'models' | 'chain'>): Promise<void> {
+  for (const model of modelsOf(job)) if (!(await host.models.canReach(model))) await host.models.open(model);
+}
+
+/** Fixes the job's base and queues it. */
+export async function startJob(project: Project, request: JobRequest): Promise<Job> {
+  const { store, repository, host } = project;
+  const { caps, base: baseKind } = host.settings();
+  const { title, body } = store.issues.get(request.issueId);
+  const chain = Chain.parse(request.chain ?? DEFAULT_CHAIN);
+  const models = await modelsForJob(project, request.model);
+  await checkReachable(project, { models, chain });
+
+  const id = newId(4);
+  const base = await takeBase(repository.root, id, baseKind);
+  const job: Job = {
+    id,
+    issueId: request.issueId,
+    issue: { title, body },
+    hints: request.hints ?? [],
+    checkout: repository.root,
+    chain,
+    models,
+    caps,
+    base,
+    branch: await branchFor(repository.root, title, id),
+    status: 'queued',
+    cursor: firstCursor(chain),
+    work: Work.parse({ head: base.commit, pinned: request.pinned, dropped: request.dropped }),
+    delivered: base.commit,
+    decisions: {},
+    revision: 0,
+    createdAt: Date.now(),
+  };
+  store.jobs.add(job);
+  project.engine.changed();
+  return job;
+}

@@ -1,0 +1,69 @@
+import type { Call } from '../domain/attempt';
+import { isGate, STAGE_OF_ROLE, type Stage } from '../domain/cursor';
+import type { Job, JobStatus } from '../domain/job';
+import { totalUsage } from '../domain/model';
+import type { JobView } from '../domain/view';
+import { actionsFor } from '../engine/machine';
+import { resolveCommit } from '../git/repository';
+import { offeredChanges } from './changes';
+import type { Project } from './project';
+
+const STATE_OF_STATUS: Record<JobStatus, JobView['stages'][number]['state']> = {
+  queued: 'ahead',
+  running: 'running',
+  waiting: 'waiting',
+  ready: 'waiting',
+  done: 'done',
+  failed: 'stopped',
+  cancelled: 'stopped',
+  interrupted: 'stopped',
+};
+
+function stagesOf({ chain, cursor, status }: Job): JobView['stages'] {
+  const ifThere = (...gates: Stage[]) => gates.filter((gate) => isGate(gate) && gate === cursor.stage);
+  const way = [
+    ...(['intake', 'locate', ...ifThere('question', 'candidates')] as const).map((stage) => ({
+      stage,
+      step: cursor.step,
+    })),
+    ...chain.steps.flatMap(({ role }, step) => {
+      const stages: Stage[] = [STAGE_OF_ROLE[role]];
+      if (role === 'planner') stages.push('approval');
+      if (step === cursor.step) stages.push(...ifThere('scope'));
+      return stages.map((stage) => ({ stage, step }));
+    }),
+    { stage: 'delivery' as const, step: cursor.step },
+  ];
+  const here = way.findIndex(({ stage, step }) => stage === cursor.stage && step === cursor.step);
+  return way.map(({ stage }, index) => ({
+    stage,
+    state: index === here ? STATE_OF_STATUS[status] : index < here ? 'done' : 'ahead',
+  }));
+}
+
+export async function viewJob({ store }: Project, jobId: string): Promise<JobView> {
+  const job = store.jobs.get(jobId);
+  const attempts = store.attempts.list(jobId);
+  const view = {
+    job,
+    attempts,
+    actions: actionsFor(job),
+    stages: stagesOf(job),
+    usage: totalUsage(attempts.map(({ usage }) => usage)),
+  };
+  try {
+    return { ...view, changes: await offeredChanges(job) };
+  } catch (error) {
+    if (await resolveCommit(job.checkout, job.work.head)) throw error;
+    const message =
+      'This job’s commits are no longer in the repository, as after a fresh clone. Discard it and start again.';
+    return {
+      ...view,
+      job: { ...job, status: 'failed', problem: { kind: 'failure', message } },
+      actions: ['discard'],
+      changes: [],
+    };
+  }
+}
+
+export const listCalls = ({ store }: Project, attemptId: string): Call[] => store.calls.list(attemptId);
