@@ -12,6 +12,7 @@ const require = createRequire(import.meta.url);
 /** Bundle name to source file, for everything that runs on Node. */
 const nodeEntries = {
   // Hosts
+  cli: 'src/cli/main.ts',
   extension: 'src/extension/main.ts',
   'extension-wiring': 'src/extension/wiring.ts',
 

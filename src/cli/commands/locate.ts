@@ -1,0 +1,43 @@
+import { findCode } from '../../app/find-code';
+import type { SearchResult } from '../../domain/codebase';
+import type { ModelName } from '../../domain/model';
+import { withCodebase } from '../codebase';
+import { prepareModel } from '../downloads';
+import type { CommonOptions } from '../host';
+import { readIssue } from '../read-issue';
+import type { Result } from '../result';
+import { lines } from '../terminal';
+
+interface Options extends CommonOptions {
+  issue: string;
+  top: number;
+  rerank?: boolean;
+  model?: ModelName;
+}
+
+function describe({ files, context }: SearchResult): string[] {
+  if (files.length === 0)
+    return ['No code matches this issue. Name a file, a function or an error message in it.'];
+  return files.flatMap(({ path, reasons }, index) => {
+    const ranges = context.filter((place) => place.path === path).sort((a, b) => a.start - b.start);
+    const where =
+      ranges.length > 0 ? `  lines ${ranges.map(({ start, end }) => `${start}-${end}`).join(', ')}` : '';
+    return [`${String(index + 1).padStart(2)}. ${path}${where}`, `    ${reasons.join('; ')}`];
+  });
+}
+
+export async function locate(options: Options): Promise<Result> {
+  const request = { text: await readIssue(options.issue), top: options.top };
+  return withCodebase(options, async (opened) => {
+    const { codebase, host } = opened;
+    if (options.embedder && options.embedder !== 'none')
+      await codebase.update().then(() => codebase.vectorsReady());
+    let found: SearchResult;
+    if (options.rerank) {
+      const name = options.model ?? host.settings().roles.planner ?? (await host.models.defaultModel());
+      const model = await host.models.open(await prepareModel(host, name, false));
+      found = await (await import('../../app/rerank-code')).rerankCode(opened, model, request);
+    } else found = await findCode(opened, request);
+    return { json: { files: found.files, context: found.context }, text: lines(describe(found)) };
+  });
+}

@@ -1,0 +1,51 @@
+import type { Host } from '../app/project';
+import type { Offer } from '../domain/catalog';
+import type { ModelName } from '../domain/model';
+import { badInput, problemOf } from '../domain/problem';
+import { canPrompt, progress, say } from './terminal';
+
+const sizeOf = (bytes: number) =>
+  bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`;
+
+/** Shows what would be downloaded, and downloads it if that is allowed. */
+async function download({ models }: Host, offer: Offer, allowed: boolean): Promise<boolean> {
+  say(`Model: ${offer.title}${offer.bytes > 0 ? `, ${sizeOf(offer.bytes)}` : ''}, licence ${offer.licence}`);
+  if (offer.note) say(offer.note);
+  if (!allowed && !(canPrompt() && (await (await import('./prompts')).confirm('Download it?')))) return false;
+  await models.install(offer.name, {
+    signal: new AbortController().signal,
+    onProgress: ({ label, done, total }) =>
+      progress(label, total > 0 ? `${Math.floor((100 * done) / total)}%` : '…'),
+  });
+  return true;
+}
+
+/** The model to use for `model`, which differs when the hub refuses the default's first choice. */
+export async function prepareModel(host: Host, model: ModelName, allowed: boolean): Promise<ModelName> {
+  const offer = await host.models.offer(model).catch((error: unknown) => {
+    // A server that is down fails the job, which can then be resumed.
+    if (problemOf(error).remedy?.action !== 'startServer') throw error;
+  });
+  if (!offer) return model;
+  if (await download(host, offer, allowed)) return offer.name;
+  throw badInput(
+    `${offer.title} is not downloaded. Allow that with --yes, or name another model with --model.`,
+  );
+}
+
+/** An embedder that was named must work. Any other is a help that searching can do without. */
+export async function prepareEmbedder(
+  host: Host,
+  { named, yes }: { named: boolean; yes: boolean },
+): Promise<void> {
+  const { embedder } = host.settings();
+  if (embedder === 'none' || !(named || yes || canPrompt())) return;
+  try {
+    const offer = await host.models.offer(embedder === 'embedded' ? 'embedder' : embedder);
+    if (offer && !(await download(host, offer, named || yes)))
+      say('Going on with words and graph; --embedder none skips this question.');
+  } catch (error) {
+    if (named) throw error;
+    say(`Going on without vectors. ${problemOf(error).message}`);
+  }
+}

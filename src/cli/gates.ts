@@ -1,0 +1,80 @@
+import type { JobAction } from '../domain/action';
+import type { Gate } from '../domain/cursor';
+import type { Job } from '../domain/job';
+import { askText, choose, chooseSome } from './prompts';
+
+interface GateInTerminal {
+  /** What `--yes` does. It never lets the coder write outside the plan. */
+  unattended: JobAction;
+  ask(job: Job): Promise<JobAction>;
+  /** For a script: what the job waits for, and the flags of `resume` that give it. */
+  describe(job: Job): string;
+}
+
+export const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
+  question: {
+    unattended: { type: 'answer', text: '' },
+    async ask({ work }) {
+      const { text = '', suggestions = [] } = work.understanding?.question ?? {};
+      const choice = await choose<string | null>(text, [
+        ...suggestions.map((suggestion): [string, string] => [suggestion, suggestion]),
+        ['Something else…', null],
+        ['Skip the question', ''],
+      ]);
+      return { type: 'answer', text: choice ?? (await askText('Your answer')) };
+    },
+    describe: ({ work }) => {
+      const { text = '', suggestions = [] } = work.understanding?.question ?? {};
+      return [
+        text,
+        ...suggestions.map((one) => `- ${one}`),
+        'Answer with --answer TEXT, or skip with --yes.',
+      ].join('\n');
+    },
+  },
+  candidates: {
+    unattended: { type: 'pickFiles', paths: [] },
+    async ask({ work }) {
+      const choices = (work.understanding?.candidates ?? []).map(({ path, reasons }): [string, string] => [
+        `${path}  (${reasons.join('; ')})`,
+        path,
+      ]);
+      const paths =
+        choices.length > 0
+          ? await chooseSome('Which files is it about? None takes the best guess.', choices)
+          : [];
+      return { type: 'pickFiles', paths };
+    },
+    describe: ({ work }) =>
+      [
+        'Still unsure which files it is about:',
+        ...(work.understanding?.candidates ?? []).map(({ path }) => `- ${path}`),
+        'Pick with --files PATH..., or take the best guess with --yes.',
+      ].join('\n'),
+  },
+  approval: {
+    unattended: { type: 'approve' },
+    async ask() {
+      const type = await choose<'approve' | 'replan' | 'reject'>('Go ahead with this plan?', [
+        ['Approve', 'approve'],
+        ['Ask for another plan…', 'replan'],
+        ['Reject', 'reject'],
+      ]);
+      return type === 'replan' ? { type, instruction: await askText('What should be different?') } : { type };
+    },
+    describe: () =>
+      'The plan needs approval. Give it with --approve, or ask for another with --request-changes TEXT.',
+  },
+  scope: {
+    unattended: { type: 'widen', paths: [] },
+    async ask({ work }) {
+      const choices = work.requested.map((path): [string, string] => [path, path]);
+      return {
+        type: 'widen',
+        paths: await chooseSome('The coder wants to write outside the plan. Allow which?', choices),
+      };
+    },
+    describe: ({ work }) =>
+      `The coder wants to write ${work.requested.join(', ')}, outside the plan. Allow with --files PATH..., or refuse with --yes.`,
+  },
+};

@@ -1,0 +1,158 @@
+#!/usr/bin/env node
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { version } from '../../package.json';
+import { ModelName } from '../domain/model';
+import { problemOf } from '../domain/problem';
+import { Settings } from '../domain/settings';
+import type { z } from 'zod';
+import { EXIT, type Result } from './result';
+import { printable } from './terminal';
+
+const parsedBy =
+  <Value>(schema: z.ZodType<Value>, remedy: string) =>
+  (text: string): Value => {
+    const { data } = schema.safeParse(text);
+    if (data === undefined) throw new InvalidArgumentError(remedy);
+    return data;
+  };
+
+function positive(whole: boolean) {
+  return (text: string): number => {
+    const value = Number(text);
+    if (value > 0 && (whole ? Number.isInteger(value) : Number.isFinite(value))) return value;
+    throw new InvalidArgumentError(`Give a ${whole ? 'whole ' : ''}number above 0.`);
+  };
+}
+
+const issue = new Option(
+  '--issue <file>',
+  'the issue’s text, title first; - reads standard input',
+).makeOptionMandatory();
+const embedder = new Option(
+  '--embedder <name>',
+  'none, embedded or PROVIDER:NAME; downloaded if need be',
+).argParser(parsedBy(Settings.shape.embedder, 'Use none, embedded or PROVIDER:NAME.'));
+const model = new Option('--model <name>', 'PROVIDER:NAME, for every role').argParser(
+  parsedBy(ModelName, 'Name it as PROVIDER:NAME, such as ollama:qwen3:8b.'),
+);
+const yes = new Option('--yes', 'pass the question and approval gates and allow downloads; never delivers');
+
+const wantsJson = process.argv.includes('--json');
+const program = new Command('fixwright')
+  .description('Turns an issue into a small, reviewed diff.')
+  .version(version)
+  .exitOverride()
+  .showHelpAfterError('Add --help to see the usage.')
+  .addHelpText(
+    'after',
+    `
+Examples:
+  fixwright fix --issue bug.md
+  fixwright fix --issue bug.md --model ollama:qwen3:8b --yes --json
+  fixwright locate --issue bug.md --top 5
+  fixwright diff JOB | git apply
+
+Exit codes: 0 done, 1 the work failed, 2 bad usage or input, 3 waiting at a gate.`,
+  );
+
+/** Each command's code loads only when it runs, which keeps `index` quick to start. */
+function define(
+  parent: Command,
+  usage: string,
+  description: string,
+  load: () => Promise<(...inputs: never[]) => Promise<Result>>,
+) {
+  return parent
+    .command(usage)
+    .description(description)
+    .option('--repo <dir>', 'the repository', '.')
+    .option('--json', 'print one JSON document; progress goes to standard error')
+    .action(async (...inputs: unknown[]) => {
+      const { json, text, exitCode = EXIT.done } = await (await load())(...(inputs as never[]));
+      process.stdout.write(wantsJson ? `${JSON.stringify(json, null, 2)}\n` : text);
+      process.exitCode = exitCode;
+    });
+}
+
+define(
+  program,
+  'index',
+  'bring the index up to date',
+  async () => (await import('./commands/index')).index,
+).addOption(embedder);
+
+define(
+  program,
+  'locate',
+  'find the code for an issue',
+  async () => (await import('./commands/locate')).locate,
+)
+  .addOption(issue)
+  .option('--top <count>', 'how many files to list', positive(true), 10)
+  .option('--rerank', 'let a chat model rewrite the query and reorder the files')
+  .addOption(model)
+  .addOption(embedder);
+
+define(
+  program,
+  'fix',
+  'fix an issue in a worktree and print the diff',
+  async () => (await import('./commands/fix')).fix,
+)
+  .addOption(issue)
+  .addOption(model)
+  .addOption(embedder)
+  .addOption(yes);
+
+define(
+  program,
+  'resume <job>',
+  'go on with a job that waits or has stopped',
+  async () => (await import('./commands/fix')).resume,
+)
+  .option('--answer <text>', 'answer its question')
+  .option('--files <paths...>', 'pick among its candidates, or allow these files outside the plan')
+  .option('--approve', 'approve its plan')
+  .option('--request-changes <text>', 'ask for a new plan, or for one more round on a finished change')
+  .option('--max-dollars <amount>', 'a new cap on its cost', positive(false))
+  .option('--max-minutes <minutes>', 'a new cap on its working time', positive(false))
+  .addOption(model)
+  .addOption(yes);
+
+define(program, 'jobs', 'list the jobs', async () => (await import('./commands/jobs')).jobs);
+define(
+  program,
+  'diff <job>',
+  'print a job’s change as a patch',
+  async () => (await import('./commands/jobs')).diff,
+);
+define(
+  program,
+  'discard <job>',
+  'remove a job with its worktree and branch',
+  async () => (await import('./commands/jobs')).discard,
+);
+
+const issues = program.command('issues').description('work with the stored issues');
+define(issues, 'list', 'list them', async () => (await import('./commands/issues')).list);
+
+define(
+  program,
+  'sample',
+  'fix an issue in a small sample repository',
+  async () => (await import('./commands/sample')).sample,
+)
+  .option('--terminal', 'stay in the terminal even if VS Code is installed')
+  .addOption(model);
+
+// A reader that has seen enough, such as `head`, is no failure.
+process.stdout.on('error', () => undefined);
+
+program.parseAsync().catch((error: unknown) => {
+  const { kind, message } = problemOf(error);
+  const isUsage = error instanceof CommanderError;
+  if (isUsage && error.exitCode === 0) return;
+  if (!isUsage) process.stderr.write(`fixwright: ${printable(message)}\n`);
+  if (wantsJson) process.stdout.write(`${JSON.stringify({ error: message })}\n`);
+  process.exitCode = isUsage || kind === 'input' ? EXIT.badInput : EXIT.failed;
+});

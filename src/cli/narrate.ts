@@ -1,0 +1,92 @@
+import type { Project } from '../app/project';
+import type { Attempt } from '../domain/attempt';
+import { WorkStage, type Stage } from '../domain/cursor';
+import type { Job } from '../domain/job';
+import type { Plan } from '../domain/plan';
+import type { Activity } from '../domain/view';
+import { colours, say, stream } from './terminal';
+
+const LONG_WAIT_MILLISECONDS = 10_000;
+
+function describePlan({ summary, tasks, risks, tests }: Plan): string[] {
+  return [
+    summary,
+    ...tasks.flatMap((task, index) => [
+      `${index + 1}. ${task.title}`,
+      ...(task.detail ? [`   ${task.detail}`] : []),
+      ...task.files.map(({ path, action, functions }) => {
+        const names = functions.map(({ name, start }) =>
+          start ? `${name} (line ${start})` : `${name} (new)`,
+        );
+        return `   ${action} ${path}${names.length > 0 ? `: ${names.join(', ')}` : ''}`;
+      }),
+    ]),
+    ...risks.map(
+      ({ level, text, source }) =>
+        `Risk, ${level}${source === 'model' ? ', in the model’s opinion' : ''}: ${text}`,
+    ),
+    ...tests.map((test) => `Test needed: ${test}`),
+  ];
+}
+
+/** What each stage has found, once it has ended. */
+const FINDINGS: Partial<Record<Stage, (job: Job) => string[]>> = {
+  intake: ({ work: { intake } }) =>
+    intake ? [`${intake.summary} (${intake.type}, ${intake.language})`, ...intake.notices] : [],
+  locate: ({ work: { understanding: found } }) =>
+    found
+      ? [
+          found.problem,
+          `Files: ${found.files.join(', ') || 'none'}`,
+          `Confidence ${found.confidence}. ${found.reasons.join('; ')}`,
+        ]
+      : [],
+  plan: ({ work }) => (work.plan ? describePlan(work.plan) : []),
+  review: ({ work }) => [
+    work.review?.summary ?? '',
+    ...work.notes.map(({ path, text }) => `- ${path ? `${path}: ` : ''}${text}`),
+  ],
+};
+
+function describeEnd(
+  { cursor, outcome, notices, usage, model, startedAt, endedAt = startedAt }: Attempt,
+  job: Job,
+): string[] {
+  const found = outcome?.kind === 'failed' ? [] : FINDINGS[cursor.stage]?.(job);
+  const cost = usage.dollars > 0 ? `, $${usage.dollars.toFixed(4)}` : '';
+  const spent = `${model ?? ''}: ${usage.inputTokens} tokens in, ${usage.outputTokens} out${cost}, ${Math.round((endedAt - startedAt) / 1000)} s`;
+  return [
+    ...(found ?? (outcome?.kind === 'inconclusive' ? [outcome.reason] : [])),
+    ...notices,
+    ...(model ? [spent] : []),
+  ];
+}
+
+/** Tells a job's progress on standard error, from now on. */
+export function narrate({ store, events }: Project, jobId: string): void {
+  const earlier = store.attempts.list(jobId).map(({ id }) => id);
+  const [begun, ended] = [new Set(earlier), new Set(earlier)];
+  events.on('changed', () => {
+    for (const attempt of store.attempts.list(jobId)) {
+      const { id, cursor } = attempt;
+      if (!WorkStage.safeParse(cursor.stage).success || ended.has(id)) continue;
+      const title = cursor.stage.charAt(0).toUpperCase() + cursor.stage.slice(1);
+      if (!begun.has(id)) say(`\n${title}${cursor.round > 1 ? `, round ${cursor.round}` : ''}`, colours.bold);
+      begun.add(id);
+      if (!attempt.outcome) continue;
+      ended.add(id);
+      for (const line of describeEnd(attempt, store.jobs.get(jobId))) say(`  ${line}`);
+    }
+  });
+
+  let shown: Activity | undefined;
+  events.on('activity', (activity) => {
+    if (activity.jobId !== jobId) return;
+    const isNew = activity.since !== shown?.since || activity.text.length < shown.text.length;
+    const estimate = activity.estimateMilliseconds ?? 0;
+    if (isNew && estimate > LONG_WAIT_MILLISECONDS)
+      say(`  ${activity.label}, about ${Math.round(estimate / 1000)} s`, colours.dim);
+    stream(activity.text.slice(isNew ? 0 : shown?.text.length));
+    shown = activity;
+  });
+}

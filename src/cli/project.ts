@@ -1,0 +1,17 @@
+import path from 'node:path';
+import { openProject, type Project } from '../app/project';
+import { withHost, type CommonOptions } from './host';
+
+export function withProject<Value>(
+  options: CommonOptions,
+  work: (project: Project) => Promise<Value>,
+): Promise<Value> {
+  return withHost(options, async (host) => {
+    const project = await openProject(path.resolve(options.repo), host);
+    try {
+      return await work(project);
+    } finally {
+      await project.close();
+    }
+  });
+}
