@@ -5,6 +5,7 @@ import { failure } from '../../domain/problem';
 import type { ChatRequest } from '../chat';
 import type { Ending, ModelFacts } from '../provider';
 import { shapeOnly } from '../providers/schema';
+import { onFreeCores } from './threads';
 
 export interface Generation extends ChatRequest {
   file: string;
@@ -32,7 +33,7 @@ async function startRuntime(): Promise<Llama> {
       progressLogs: false,
       logLevel: LlamaLogLevel.error,
     });
-    // The library's default is at least four threads, and more threads than cores slow it several times over.
+    // The library's default is at least four threads, even on two cores.
     llama.maxThreads = Math.min(llama.cpuMathCores, os.availableParallelism());
     return llama;
   } catch (error) {
@@ -122,7 +123,7 @@ export async function generate(call: Generation, events: GenerationEvents): Prom
   const started = performance.now();
   let reading: Ending['reading'];
   const shape = call.schema && (shapeOnly(call.schema, 'grammar') as unknown as GbnfJsonObjectSchema);
-  const { metadata } = await chat.generateResponse(history, {
+  const replying = chat.generateResponse(history, {
     grammar: shape && (await chat.model.llama.createGrammarForJsonSchema(shape)),
     maxTokens: Math.min(call.maxTokens, room),
     temperature: call.temperature ?? 0.2,
@@ -139,6 +140,7 @@ export async function generate(call: Generation, events: GenerationEvents): Prom
       prefill = '';
     },
   });
+  const { metadata } = await onFreeCores(chat.model.llama, replying);
   events.text(prefill);
   return {
     finish: metadata.stopReason === 'maxTokens' ? 'length' : 'stop',
