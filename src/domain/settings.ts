@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import { ChatRole, ModelName, Profile } from './model';
 
-/** A model server. Its name is the provider in `PROVIDER:NAME`; `ollama` and `anthropic` exist unless replaced. */
+/** A model server. Its name is the provider in `PROVIDER:NAME`; `ollama`, `anthropic` and `openai` exist unless replaced. */
 export const Server = z.object({
-  name: z.string().regex(/^[a-z][a-z0-9-]*$/, 'A server name has lower-case letters, digits and hyphens.'),
+  name: z
+    .string()
+    .regex(/^[a-z][a-z0-9-]*$/, 'A server name has lower-case letters, digits and hyphens.')
+    .refine((name) => !['embedded', 'editor'].includes(name), 'That name is taken by a built-in provider.'),
   kind: z.enum(['ollama', 'openai', 'anthropic']),
   url: z.string().min(1),
 });

@@ -12,7 +12,7 @@ function isQuoted(before: string, after: string): boolean {
     count(before, /^<{5,} SEARCH/gm) > count(before, /^>{5,} REPLACE/gm) ||
     count(line, /"/g) % 2 === 1 ||
     count(line, /`/g) % 2 === 1 ||
-    (line.trim() !== '' && !/^[ \t]*(?:[\r\n{[]|```|$)/.test(after))
+    (/[\s'(]$/.test(line) && line.trim() !== '' && !/^[ \t]*(?:[\r\n{[]|```|$)/.test(after))
   );
 }
 

@@ -39,3 +39,7 @@ export const unhurried = { signal: new AbortController().signal };
 
 export const problemFrom = (work: Promise<unknown>) =>
   work.then(() => Promise.reject(new Error('Expected a problem.')), problemOf);
+
+export const quietly = { ...unhurried, onProgress: () => undefined };
+
+export const dot = (a: Float32Array, b: Float32Array) => a.reduce((sum, value, at) => sum + value * b[at], 0);

@@ -35,6 +35,7 @@ export interface StandInReply {
   thinking?: string;
   /** Refuses the request with this status, and the text as the message. */
   status?: number;
+  retryAfterSeconds?: number;
 }
 
 export interface StandInOptions {
@@ -142,7 +143,7 @@ export async function startModelServer({ models = { 'stand-in': {} }, key, reply
       });
     if (route === '/v1/models') return send({ data: Object.keys(models).map(listed), has_more: false });
     if (route === '/api/pull') {
-      models[body.model] = {};
+      models[body.name] = {};
       return response.end(
         line({ status: 'pulling', total: 10, completed: 10 }) + line({ status: 'success' }),
       );
@@ -181,6 +182,7 @@ export async function startModelServer({ models = { 'stand-in': {} }, key, reply
     requests.push(request);
     const given = await reply(request);
     const scripted = typeof given === 'string' ? { text: given } : given;
+    if (scripted.retryAfterSeconds) response.setHeader('retry-after', scripted.retryAfterSeconds);
     if (scripted.status) return refuse(scripted.status, scripted.text);
     await stream(response, wires[route], {
       finish: 'stop',

@@ -25,6 +25,7 @@ const CACHE_WRITE_RATE = 1.25;
 const CACHE_READ_RATE = 0.1;
 /** The job's own cap on time ends a silent request; the client's limits would end it too soon. */
 const NO_LIMIT_MILLISECONDS = 24 * 3_600_000;
+const LONGEST_RETRY_SECONDS = 60;
 
 const Support = z.object({ supported: z.boolean() }).nullish();
 const Listed = z.object({
@@ -98,7 +99,7 @@ export class AnthropicProvider implements ChatProvider {
       apiKey: endpoint.key,
       authToken: null,
       baseURL: endpoint.url,
-      fetch: fetchUntil(signal),
+      fetch: withoutLongWaits(fetchUntil(signal)),
       timeout: NO_LIMIT_MILLISECONDS,
       streamIdleTimeout: NO_LIMIT_MILLISECONDS,
       logLevel: 'off',
@@ -111,6 +112,16 @@ export class AnthropicProvider implements ChatProvider {
       throw serverProblem(endpoint, signal.aborted ? signal.reason : (words ?? error), { status, model });
     }
   }
+}
+
+/** The client would wait in silence for as long as a rate limit asks, which can be hours. */
+function withoutLongWaits(send: typeof fetch): typeof fetch {
+  return async (input, init) => {
+    const response = await send(input, init);
+    if (Number(response.headers.get('retry-after')) > LONGEST_RETRY_SECONDS)
+      response.headers.set('x-should-retry', 'false');
+    return response;
+  };
 }
 
 /** Temperature, prefill and the thinking switch are never sent: current models refuse them. */
