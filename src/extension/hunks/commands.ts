@@ -1,0 +1,153 @@
+import * as vscode from 'vscode';
+import { actOnJob } from '../../app/act-on-job';
+import type { Decision } from '../../domain/job';
+import { problemOf } from '../../domain/problem';
+import { inert } from '../text';
+import { firstLine, lastLine, type Offer, type Placed, sameUri } from './offers';
+import type { HunkReview } from './review';
+import { compare, shownUri } from './versions';
+
+const isSame = (a: Placed, b: Placed) => a.offer.job.id === b.offer.job.id && a.hunk.id === b.hunk.id;
+
+/** Finds what a command means by its argument, the cursor or a question, and does it. */
+class HunkCommands {
+  /** Several jobs can have a hunk on one line, so the cursor alone cannot say which was reached. */
+  private reached: Placed | undefined;
+
+  constructor(private readonly review: HunkReview) {}
+
+  /** `thread` is given by a thread's button. From the keyboard, the next hunk follows. */
+  async decideHunk(thread: unknown, decision: Decision): Promise<void> {
+    const clicked = this.review.threads.hunkOf(thread);
+    const placed = clicked ?? (await this.atCursor());
+    if (!placed) return;
+    const index = this.inOrder().findIndex((other) => isSame(other, placed));
+    await this.review.decide(placed.offer.project, placed.offer.job.id, [placed.hunk.id], decision);
+    const hunks = this.inOrder();
+    if (!clicked) await this.go(hunks[index] ?? hunks[0]);
+  }
+
+  async decideFile(uri: unknown, decision: Decision): Promise<void> {
+    const hunks = this.inFile(uri);
+    const offer = await this.pickOffer(hunks);
+    const ids = hunks.filter((placed) => placed.offer === offer).map(({ hunk }) => hunk.id);
+    if (offer) await this.review.decide(offer.project, offer.job.id, ids, decision);
+  }
+
+  /** Acts on the job whose hunks are in the file, else on the one that the user picks. */
+  async onJob(uri: unknown, act: (offer: Offer) => Promise<void>): Promise<void> {
+    const here = this.inFile(uri);
+    const offer = await this.pickOffer(here.length > 0 ? here : this.review.hunks);
+    if (offer) await act(offer);
+  }
+
+  async onHunk(thread: unknown, act: (placed: Placed) => Promise<void>): Promise<void> {
+    const placed = this.review.threads.hunkOf(thread) ?? (await this.atCursor());
+    if (placed) await act(placed);
+  }
+
+  async step(direction: 1 | -1): Promise<void> {
+    const hunks = direction === 1 ? this.inOrder() : this.inOrder().reverse();
+    const editor = vscode.window.activeTextEditor;
+    const line = editor?.selection.active.line ?? 0;
+    const here = hunks.filter((placed) => editor && sameUri(shownUri(placed), editor.document.uri));
+    const current = this.underCursor(here, line);
+    const ahead = current ? undefined : here.find((placed) => (firstLine(placed) - line) * direction > 0);
+    const last = current ?? here.at(-1);
+    await this.go(ahead ?? hunks[last ? (hunks.indexOf(last) + 1) % hunks.length : 0]);
+  }
+
+  /** File by file, each from the top, whichever job a hunk belongs to. */
+  private inOrder(): Placed[] {
+    const { hunks } = this.review;
+    const files = hunks.map((placed) => shownUri(placed).toString());
+    const fileOf = (placed: Placed) => files.indexOf(shownUri(placed).toString());
+    return hunks.toSorted((a, b) => fileOf(a) - fileOf(b) || firstLine(a) - firstLine(b));
+  }
+
+  private inFile(argument: unknown): Placed[] {
+    const uri = argument instanceof vscode.Uri ? argument : vscode.window.activeTextEditor?.document.uri;
+    return this.review.hunks.filter((placed) => placed.uri.path === uri?.path);
+  }
+
+  private underCursor(hunks: Placed[], line: number): Placed | undefined {
+    const under = hunks.filter((placed) => firstLine(placed) <= line && line <= lastLine(placed));
+    return under.find((placed) => this.reached && isSame(placed, this.reached)) ?? under[0];
+  }
+
+  /** The hunk nearest the cursor. One that is out of sight is shown instead, so that no key decides blindly. */
+  private async atCursor(): Promise<Placed | undefined> {
+    const editor = vscode.window.activeTextEditor;
+    const line = editor?.selection.active.line ?? 0;
+    const here = this.inOrder().filter((placed) => editor && sameUri(shownUri(placed), editor.document.uri));
+    const distance = (placed: Placed) => Math.max(firstLine(placed) - line, line - lastLine(placed));
+    const nearest = this.underCursor(here, line) ?? here.toSorted((a, b) => distance(a) - distance(b))[0];
+    const inSight = (placed: Placed) =>
+      editor?.visibleRanges.some(
+        ({ start, end }) => firstLine(placed) <= end.line && start.line <= lastLine(placed),
+      );
+    if (nearest && inSight(nearest)) return nearest;
+    await this.go(nearest ?? this.review.hunks[0]);
+    return undefined;
+  }
+
+  private async go(placed: Placed | undefined): Promise<void> {
+    this.reached = placed;
+    if (placed) await this.review.reveal(placed);
+  }
+
+  private async pickOffer(hunks: Placed[]): Promise<Offer | undefined> {
+    const offers = [...new Set(hunks.map(({ offer }) => offer))];
+    if (offers.length <= 1) return offers[0];
+    const items = offers.map((offer) => ({
+      label: inert(offer.job.issue.title),
+      description: inert(offer.project.repository.name),
+      offer,
+    }));
+    return (await vscode.window.showQuickPick(items, { placeHolder: 'Choose a job' }))?.offer;
+  }
+}
+
+async function requestChanges({ offer: { project, job }, hunk }: Placed): Promise<void> {
+  const instruction = await vscode.window.showInputBox({
+    title: 'Request Changes to This Hunk',
+    prompt: 'What should be different? What you have accepted is kept.',
+    ignoreFocusOut: true,
+  });
+  if (!instruction?.trim()) return;
+  await actOnJob(project, job.id, { type: 'requestChanges', instruction, hunkId: hunk.id });
+}
+
+export function registerHunkCommands(review: HunkReview): vscode.Disposable {
+  const commands = new HunkCommands(review);
+  const decideAll = (uri: unknown, decision: Decision) =>
+    commands.onJob(uri, ({ project, job }) => review.decide(project, job.id, 'all', decision));
+  const table: Record<string, (argument: unknown) => Promise<void>> = {
+    accept: (thread) => commands.decideHunk(thread, 'accepted'),
+    reject: (thread) => commands.decideHunk(thread, 'rejected'),
+    requestChanges: (thread) => commands.onHunk(thread, requestChanges),
+    compare: (thread) => commands.onHunk(thread, compare),
+    acceptFile: (uri) => commands.decideFile(uri, 'accepted'),
+    rejectFile: (uri) => commands.decideFile(uri, 'rejected'),
+    acceptAll: (uri) => decideAll(uri, 'accepted'),
+    rejectAll: (uri) => decideAll(uri, 'rejected'),
+    next: () => commands.step(1),
+    previous: () => commands.step(-1),
+    showAllFiles: (uri) => commands.onJob(uri, ({ project, job }) => review.showAllFiles(project, job.id)),
+  };
+  return vscode.Disposable.from(
+    ...Object.entries(table).map(([name, run]) =>
+      vscode.commands.registerCommand(`fixwright.hunks.${name}`, async (argument: unknown) => {
+        try {
+          const isThread = typeof argument === 'object' && argument !== null && 'comments' in argument;
+          // A second click may come after its thread has gone, and must not fall on another hunk.
+          if (isThread && !review.threads.hunkOf(argument)) return;
+          if (!isThread) await review.refresh();
+          await run(argument);
+        } catch (error) {
+          void vscode.window.showErrorMessage(inert(problemOf(error).message));
+        }
+      }),
+    ),
+  );
+}

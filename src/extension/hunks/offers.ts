@@ -1,0 +1,72 @@
+import * as vscode from 'vscode';
+import type { Project } from '../../app/project';
+import { viewJob } from '../../app/view-job';
+import type { FileChange } from '../../domain/hunk';
+import { type Placement, placeHunks } from '../../domain/hunk-placement';
+import type { Job } from '../../domain/job';
+import type { Projects } from '../projects';
+
+/** A job's change, on offer in one repository. */
+export interface Offer {
+  project: Project;
+  job: Job;
+  files: { change: FileChange; uri: vscode.Uri }[];
+}
+
+/** A hunk where it stands in the user's file now. */
+export interface Placed extends Placement {
+  offer: Offer;
+  change: FileChange;
+  uri: vscode.Uri;
+  fileExists: boolean;
+}
+
+export async function loadOffer(projects: Projects, project: Project, jobId: string): Promise<Offer> {
+  const { job, changes } = await viewJob(project, jobId);
+  return {
+    project,
+    job,
+    files: changes.map((change) => ({ change, uri: projects.uriOf(project, change.path) })),
+  };
+}
+
+export const hunkIdsOf = ({ files }: Offer) =>
+  files.flatMap(({ change }) => change.hunks.map(({ id }) => id));
+
+export const sameUri = (a: vscode.Uri, b: vscode.Uri) => a.toString() === b.toString();
+
+export const openDocument = (uri: vscode.Uri) =>
+  vscode.workspace.textDocuments.find((document) => sameUri(document.uri, uri));
+
+/** What the user has in a file, saved or not; `undefined` if there is no such file. */
+export async function textNow(uri: vscode.Uri): Promise<string | undefined> {
+  const bytes = await vscode.workspace.fs.readFile(uri).then(undefined, () => undefined);
+  // A document outlives its file, so only the disk knows whether that is gone.
+  if (!(bytes instanceof Uint8Array)) return undefined;
+  return openDocument(uri)?.getText() ?? new TextDecoder().decode(bytes);
+}
+
+export function placeFile(
+  offer: Offer,
+  { change, uri }: Offer['files'][number],
+  text: string | undefined,
+): Placed[] {
+  const accepted = change.hunks.filter(({ id }) => offer.job.decisions[id] === 'accepted');
+  return placeHunks(change, text, new Set(accepted.map(({ id }) => id))).map((placement) => ({
+    ...placement,
+    offer,
+    change,
+    uri,
+    fileExists: text !== undefined,
+  }));
+}
+
+export async function placeOffer(offer: Offer): Promise<Placed[]> {
+  const files = offer.files.map(async (file) => placeFile(offer, file, await textNow(file.uri)));
+  return (await Promise.all(files)).flat();
+}
+
+/** A hunk that only adds has the line above it, from which its thread hangs. */
+export const firstLine = ({ fileExists, start, end }: Placed) =>
+  fileExists ? Math.max(0, Math.min(start, end - 1)) : 0;
+export const lastLine = ({ fileExists, end }: Placed) => (fileExists ? Math.max(0, end - 1) : Infinity);

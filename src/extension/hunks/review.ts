@@ -1,0 +1,184 @@
+import PQueue from 'p-queue';
+import * as vscode from 'vscode';
+import { actOnJob } from '../../app/act-on-job';
+import type { Project } from '../../app/project';
+import type { Decision } from '../../domain/job';
+import { badInput, problemOf } from '../../domain/problem';
+import type { Projects } from '../projects';
+import { counted } from '../text';
+import { registerHunkCommands } from './commands';
+import { deliver } from './deliver';
+import { History } from './history';
+import { firstLine, hunkIdsOf, loadOffer, type Offer, type Placed, placeOffer, sameUri } from './offers';
+import { HunkThreads } from './threads';
+import { provideVersions, showAllFiles, shownUri, textColumn } from './versions';
+
+const TYPING_PAUSE_MILLISECONDS = 120;
+
+/** The hunks of every ready job, shown and decided in the user's own files. */
+export class HunkReview {
+  /** The undecided hunks: job by job, file by file, top to bottom. */
+  hunks: Placed[] = [];
+  readonly threads = new HunkThreads();
+  /** The ready jobs, and those finished in this window, which Undo can still reopen. */
+  private offers: Offer[] = [];
+  /** A decision's edit and its record are one step, which no refresh may come between. */
+  private readonly queue = new PQueue({ concurrency: 1 });
+  private readonly history: History;
+  private readonly subscriptions: vscode.Disposable;
+  private timer: NodeJS.Timeout | undefined;
+  private disposed = false;
+
+  constructor(private readonly projects: Projects) {
+    const watch = (project: Project) => {
+      project.events.on('changed', () => this.refreshSoon());
+      this.refreshSoon();
+    };
+    projects.all().forEach(watch);
+    this.history = new History(
+      (uri) => this.offers.some(({ files }) => files.some((file) => sameUri(file.uri, uri))),
+      () => this.refreshSoon(),
+    );
+    this.subscriptions = vscode.Disposable.from(
+      this.threads,
+      this.history,
+      provideVersions(projects),
+      registerHunkCommands(this),
+      projects.onDidOpen(watch),
+      projects.onDidClose(() => this.refreshSoon()),
+      vscode.window.onDidChangeVisibleTextEditors(() => this.threads.markLines()),
+    );
+  }
+
+  /** Opens a hunk in its file; by default the job's first undecided one. */
+  async show(project: Project, jobId: string, hunkId?: string): Promise<void> {
+    await this.refresh();
+    const offer = await loadOffer(this.projects, project, jobId);
+    const placed = await placeOffer(offer);
+    const wanted =
+      placed.find(({ hunk }) => (hunkId ? hunk.id === hunkId : !offer.job.decisions[hunk.id])) ?? placed[0];
+    if (!wanted) throw badInput('This job has no hunks on offer.');
+    await this.reveal(wanted);
+  }
+
+  async showAllFiles(project: Project, jobId: string): Promise<void> {
+    await showAllFiles(await loadOffer(this.projects, project, jobId));
+  }
+
+  /** `'all'` is every undecided hunk, or with `null`, which reopens, every decided one. */
+  async decide(
+    project: Project,
+    jobId: string,
+    hunkIds: readonly string[] | 'all',
+    decision: Decision | null,
+  ): Promise<void> {
+    const conflicts = await this.queue.add(async () => {
+      const offer = await loadOffer(this.projects, project, jobId);
+      const offered = hunkIdsOf(offer);
+      const ids =
+        hunkIds === 'all'
+          ? offered.filter((id) => id in offer.job.decisions === (decision === null))
+          : hunkIds;
+      if (offered.length === 0 || ids.some((id) => !offered.includes(id))) {
+        throw badInput('That hunk is no longer on offer. Open the job to see its current change.');
+      }
+      if (!this.offers.some(({ job }) => job.id === jobId)) this.offers.push(offer);
+      const delivery = await deliver(offer, ids, decision);
+      const decisions = Object.fromEntries(delivery.decided.map(({ hunk }) => [hunk.id, decision]));
+      await actOnJob(project, jobId, { type: 'decide', decisions });
+      this.history.watchUnsaved(delivery.unsaved);
+      await delivery.save();
+      await this.closePreviews(delivery.decided);
+      return delivery.conflicts;
+    });
+    await this.refresh();
+    if (conflicts.length > 0) void this.warnOfConflicts(conflicts);
+  }
+
+  async reveal(placed: Placed): Promise<void> {
+    const line = firstLine(placed);
+    const selection = new vscode.Range(line, 0, line, 0);
+    const editor = await vscode.window.showTextDocument(shownUri(placed), {
+      viewColumn: textColumn(),
+      selection,
+    });
+    this.threads.expand(placed);
+    editor.revealRange(selection, vscode.TextEditorRevealType.InCenter);
+  }
+
+  /** Brings jobs, places and threads up to date. */
+  refresh(): Promise<void> {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    return this.queue.add(async () => {
+      const undone = this.history.take();
+      const offers: Offer[] = [];
+      const hunks: Placed[] = [];
+      for (const project of this.disposed ? [] : this.projects.all()) {
+        try {
+          for (const jobId of this.jobsOf(project)) {
+            let offer = await loadOffer(this.projects, project, jobId);
+            const placed = await placeOffer(offer);
+            const decisions = undone(placed);
+            if (Object.keys(decisions).length > 0) {
+              await actOnJob(project, jobId, { type: 'decide', decisions });
+              offer = await loadOffer(this.projects, project, jobId);
+            }
+            offers.push(offer);
+            hunks.push(...placed.filter(({ hunk }) => !offer.job.decisions[hunk.id]));
+          }
+        } catch (error) {
+          project.host.log(`The hunks could not be shown: ${problemOf(error).message}`);
+        }
+      }
+      if (this.disposed) return;
+      [this.offers, this.hunks] = [offers, hunks];
+      this.threads.draw(hunks);
+      // Which of the two a `when` clause compares depends on whether the window is remote.
+      const paths = hunks.flatMap(({ uri }) => [uri.path, uri.fsPath]);
+      await vscode.commands.executeCommand('setContext', 'fixwright.hunkPaths', [...new Set(paths)]);
+      await vscode.commands.executeCommand('setContext', 'fixwright.hasHunks', hunks.length > 0);
+    });
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    clearTimeout(this.timer);
+    this.subscriptions.dispose();
+  }
+
+  private refreshSoon(): void {
+    this.timer ??= setTimeout(() => void this.refresh(), TYPING_PAUSE_MILLISECONDS);
+  }
+
+  private jobsOf(project: Project): string[] {
+    const isKnown = (id: string) => this.offers.some(({ job }) => job.id === id);
+    return project.store.jobs
+      .summaries(project.repository.root)
+      .filter(({ id, status }) => status === 'ready' || (status === 'done' && isKnown(id)))
+      .map(({ id }) => id);
+  }
+
+  /** Closes the read-only previews of decided hunks. One that was on show gives way to the new file. */
+  private async closePreviews(decided: Placed[]): Promise<void> {
+    for (const placed of decided.filter(({ fileExists }) => !fileExists)) {
+      const tabs = vscode.window.tabGroups.all
+        .flatMap((group) => group.tabs)
+        .filter(({ input }) => input instanceof vscode.TabInputText && sameUri(input.uri, shownUri(placed)));
+      const viewColumn = tabs.find(({ isActive }) => isActive)?.group.viewColumn;
+      const exists = await vscode.workspace.fs.stat(placed.uri).then(Boolean, () => false);
+      // As no preview itself, the new file does not take the place of a tab that is about to be closed.
+      if (viewColumn && exists)
+        await vscode.window.showTextDocument(placed.uri, { viewColumn, preview: false });
+      await vscode.window.tabGroups.close(tabs);
+    }
+  }
+
+  private async warnOfConflicts(conflicts: Placed[]): Promise<void> {
+    const message = `${counted(conflicts.length, 'hunk')} could not be accepted, because the same lines have changed in your files.`;
+    const [first] = conflicts;
+    if ((await vscode.window.showWarningMessage(message, 'Show Conflict')) && first) {
+      await this.show(first.offer.project, first.offer.job.id, first.hunk.id);
+    }
+  }
+}
