@@ -1,0 +1,42 @@
+import type { Draft } from '../../domain/panel';
+import type { Presenter, Visit } from './presenter';
+import type { RouteOf } from './route';
+import { saveIssue } from './save-issue';
+
+export function presentComposer(visit: Visit, route: RouteOf<'composer'>): Presenter {
+  const { project, host } = visit;
+  const { mode, issue } = route;
+  const kept = visit.drafts.of(mode, issue);
+  let { hints } = route;
+  // A start that failed has saved the issue already; trying again must not make a second one.
+  let saved = issue;
+
+  async function keepDraft(draft: Draft) {
+    hints = draft.hints;
+    visit.remember({ ...route, hints });
+    await kept.keep(draft);
+  }
+
+  async function submit(draft: Draft) {
+    await keepDraft(draft);
+    if (mode === 'find') {
+      visit.turnTo({ kind: 'find', draft, choices: { pinned: [], dropped: [] }, issue });
+      return;
+    }
+    saved = saveIssue(project, draft, saved);
+    if (mode === 'save') visit.close();
+    else await host.startJob(project, saved.id, hints);
+    if (visit.ended.aborted) await kept.forget(draft);
+  }
+
+  return {
+    draw: () => ({
+      kind: 'composer',
+      repository: project.repository.name,
+      mode,
+      editing: issue !== undefined,
+      draft: { ...kept.read(), hints },
+    }),
+    handlers: { keepDraft, submit },
+  };
+}

@@ -1,0 +1,27 @@
+import type { Project } from '../../app/project';
+import type { Hint } from '../../domain/issue';
+import type { Decision } from '../../domain/job';
+import type { ModelName } from '../../domain/model';
+import type { Choices } from '../../domain/panel';
+import type { Remedy } from '../../domain/problem';
+import type { Projects } from '../projects';
+
+/** What the panel needs from the rest of the editor. */
+export interface PanelHost {
+  projects: Projects;
+  hunks: {
+    show(project: Project, jobId: string, hunkId?: string): Promise<void>;
+    showAllFiles(project: Project, jobId: string): Promise<void>;
+    decide(
+      project: Project,
+      jobId: string,
+      hunkIds: string[] | 'all',
+      decision: Decision | null,
+    ): Promise<void>;
+  };
+  /** Shows the job in the panel once it exists. Returns without one if the user backs out. */
+  startJob(project: Project, issueId: string, hints: Hint[], choices?: Choices): Promise<void>;
+  mend(project: Project, remedy: Remedy, jobId?: string): Promise<void>;
+  pickModel(): Promise<ModelName | undefined>;
+  openWorktree(project: Project, jobId: string): Promise<void>;
+}

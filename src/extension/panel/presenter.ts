@@ -1,0 +1,24 @@
+import type { Project } from '../../app/project';
+import type { Handlers, Screen } from '../../domain/panel';
+import type { Drafts } from './drafts';
+import type { PanelHost } from './host';
+import type { Route } from './route';
+
+/** One stay on one screen. Once it has ended, nothing that it asks for has any effect. */
+export interface Visit {
+  project: Project;
+  host: PanelHost;
+  drafts: Drafts;
+  ended: AbortSignal;
+  redraw(): void;
+  /** Stores where a reload should come back to. */
+  remember(route: Route): void;
+  turnTo(route: Route): void;
+  close(): void;
+}
+
+/** The host's half of a screen: what it shows, and what its controls do. */
+export interface Presenter {
+  draw: () => Screen | Promise<Screen>;
+  handlers: Handlers;
+}

@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import { Hint, Priority } from '../../domain/issue';
+import { Choices, ComposeMode, Draft } from '../../domain/panel';
+
+/** A stored issue as it read when the screen opened, or was last saved from it. */
+export const SavedIssue = z.object({ id: z.string(), text: z.string(), priority: Priority });
+export type SavedIssue = z.infer<typeof SavedIssue>;
+
+/** All that is needed to draw a screen again after the window reloads. */
+export const Route = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('composer'),
+    mode: ComposeMode,
+    hints: z.array(Hint),
+    issue: SavedIssue.optional(),
+  }),
+  z.object({ kind: z.literal('find'), draft: Draft, choices: Choices, issue: SavedIssue.optional() }),
+  z.object({ kind: z.literal('job'), jobId: z.string() }),
+]);
+export type Route = z.infer<typeof Route>;
+export type RouteOf<Kind extends Route['kind']> = Extract<Route, { kind: Kind }>;

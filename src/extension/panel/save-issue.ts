@@ -1,0 +1,13 @@
+import { createIssue, updateIssue } from '../../app/issues';
+import type { Project } from '../../app/project';
+import { draftFromText } from '../../domain/issue';
+import type { Draft } from '../../domain/panel';
+import type { SavedIssue } from './route';
+
+/** Stores the draft as a new issue, or over `earlier`. */
+export function saveIssue(project: Project, { text, priority }: Draft, earlier?: SavedIssue): SavedIssue {
+  if (!earlier) return { id: createIssue(project, { ...draftFromText(text), priority }).id, text, priority };
+  // Reading untouched text again could split a long title in another place.
+  updateIssue(project, earlier.id, { ...(text !== earlier.text && draftFromText(text)), priority });
+  return { id: earlier.id, text, priority };
+}
