@@ -5,6 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { createVSIX } from '@vscode/vsce';
 import { build } from '../esbuild.mjs';
+import { stageLlama } from './stage-llama.mjs';
 
 const root = path.dirname(import.meta.dirname);
 const target = `${process.platform}-${process.arch}`;
@@ -43,6 +44,7 @@ const stage = await mkdtemp(path.join(os.tmpdir(), 'fixwright-package-'));
 try {
   await stageFiles(stage);
   await stageLanceDb(path.join(stage, 'dist'));
+  await stageLlama(path.join(stage, 'dist'), target);
   await createVSIX({
     cwd: stage,
     packagePath,

@@ -1,22 +1,116 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { startJob } from '../app/start-job';
+import { openProject } from '../app/project';
+import { Models } from '../models/models';
+import { homeFolder } from '../platform/folders';
+import { fixCommands } from './commands/fix';
+import { indexCommands } from './commands/indexing';
+import { issueCommands } from './commands/issues';
+import { jobCommands, showWorktree } from './commands/jobs';
 import type { CommandName } from './commands/names';
+import { HunkReview } from './hunks/review';
+import { EmbedderDownload } from './indexing/embedder';
+import { showIndexStatus } from './indexing/status-bar';
+import { keepIndexesCurrent } from './indexing/watcher';
+import { logEvents } from './log';
+import { editorProvider } from './models/editor-provider';
+import { Keys } from './models/keys';
+import { ModelPicker } from './models/picker';
+import { ModelSetup } from './models/setup';
+import { guarded, JobNotices } from './notices';
+import type { PanelHost } from './panel/host';
+import { Panel } from './panel/panel';
 import { Projects } from './projects';
+import { Remedies } from './remedies';
+import { openSettings, reportInvalidSettings, settingsOf, validSettings } from './settings';
+import { Sidebar } from './sidebar/sidebar';
 
 export interface Running {
   run(command: CommandName, argument: unknown): Promise<void>;
   stop(): Promise<void>;
 }
 
+/** Makes the extension's parts and joins them. */
 export function start(context: vscode.ExtensionContext): Running {
   const log = vscode.window.createOutputChannel('Fixwright', { log: true });
+  const home = homeFolder();
+
+  const keys = new Keys(context.secrets);
+  const models = new Models({
+    home,
+    settings: validSettings,
+    secret: (provider) => keys.get(provider),
+    editor: editorProvider,
+  });
+  const picker = new ModelPicker(models, keys);
+  const setup = new ModelSetup(models, picker);
+  const remedies = new Remedies(models, setup, keys);
+  const guard = guarded(remedies, log);
+
+  const storage = (context.storageUri ?? context.globalStorageUri).fsPath;
   const projects = new Projects((root) =>
-    Promise.resolve({ repository: { root, name: path.basename(root), key: root } }),
+    openProject(root, {
+      home,
+      models,
+      settings: () => settingsOf(root),
+      indexFolder: ({ key }) => path.join(storage, 'index', key),
+      log: (line) => log.info(line),
+    }),
   );
-  context.subscriptions.push(log);
-  const commands = { showLog: () => log.show() };
+  const embedder = new EmbedderDownload(models, projects, context.globalState);
+  const sidebar = new Sidebar(projects);
+  const hunks = new HunkReview(projects);
+
+  const host: PanelHost = {
+    projects,
+    hunks,
+    async startJob(project, issueId, hints, choices) {
+      if (!(await setup.prepare(project))) return;
+      const job = await startJob(project, { issueId, hints, ...choices });
+      panel.showJob(project, job.id);
+    },
+    async mend(project, remedy, jobId) {
+      await (jobId ? remedies.mendAndResume(project, remedy, jobId) : remedies.mend(remedy));
+    },
+    pickModel: () => picker.pick('Model for This Job'),
+    openWorktree: showWorktree,
+  };
+  const panel = new Panel(context, host);
+  const notices = new JobNotices(panel, hunks, remedies);
+
+  context.subscriptions.push(
+    log,
+    sidebar,
+    hunks,
+    panel,
+    ...logEvents(projects, log),
+    showIndexStatus(projects),
+    keepIndexesCurrent(projects),
+    reportInvalidSettings(),
+    projects.onDidOpen((project) => {
+      project.events.on('settled', (job) => void guard(() => notices.announce(project, job)));
+      project.engine.serve();
+      void guard(() => embedder.offerOnce());
+    }),
+  );
+
+  const commands: Record<CommandName, (argument: unknown) => unknown> = {
+    ...fixCommands(sidebar, panel, host),
+    ...issueCommands(sidebar, panel),
+    ...jobCommands(sidebar),
+    ...indexCommands(projects, embedder),
+    chooseModel: () => setup.chooseForAllRoles(),
+    chooseRoleModel: () => setup.chooseForOneRole(),
+    setKey: () => keys.askForAnyServer(),
+    findRepositories: () => projects.scan(),
+    openSettings: () => openSettings(),
+    showLog: () => log.show(),
+  };
+
   return {
-    run: (command) => Promise.resolve().then(commands[command]),
-    stop: () => projects.close(),
+    run: (command, argument) => guard(() => commands[command](argument)),
+    // Closing a project marks its running job as interrupted, so that goes first.
+    stop: () => projects.close().finally(() => models.close()),
   };
 }

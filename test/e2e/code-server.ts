@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import which from 'which';
@@ -31,22 +31,38 @@ export function codeServer(folder: string, extensions: string) {
   };
 }
 
-function linkCheckout(folder: string) {
-  const extensions = path.join(folder, 'extensions');
-  mkdirSync(extensions);
-  symlinkSync(path.join(import.meta.dirname, '..', '..'), path.join(extensions, 'fixwright'), 'junction');
-  return extensions;
+export interface ServerOptions {
+  env?: NodeJS.ProcessEnv;
+  /** Folders of further extensions to run beside Fixwright. */
+  extensions?: string[];
 }
 
-export async function startCodeServer(folder: string, more: NodeJS.ProcessEnv, trust: boolean) {
-  const extensions = isQuick ? linkCheckout(folder) : process.env.FIXWRIGHT_TEST_EXTENSIONS;
+function extensionsFolder(folder: string, others: string[]) {
+  const installed = process.env.FIXWRIGHT_TEST_EXTENSIONS;
+  if (installed && others.length === 0) return installed;
+  const fixwright = installed
+    ? path.join(
+        installed,
+        readdirSync(installed).find((name) => name.startsWith('fixwright')),
+      )
+    : path.join(import.meta.dirname, '..', '..');
+  const links = path.join(folder, 'extensions');
+  mkdirSync(links);
+  [fixwright, ...others].forEach((target, index) =>
+    symlinkSync(target, path.join(links, `linked-${index}`), 'junction'),
+  );
+  return links;
+}
+
+export async function startCodeServer(folder: string, options: ServerOptions) {
+  const extensions = extensionsFolder(folder, options.extensions ?? []);
   const { command, args, env } = codeServer(folder, extensions);
   const flags = [
     ...['--bind-addr', '127.0.0.1:0', '--auth', 'none', '--disable-telemetry', '--disable-update-check'],
     ...['--disable-getting-started-override', '--disable-proxy', '--ignore-last-opened'],
-    ...(trust ? ['--disable-workspace-trust'] : []),
+    '--disable-workspace-trust',
   ];
-  const server = spawn(command, [...args, ...flags], { env: { ...env, ...more }, detached: true });
+  const server = spawn(command, [...args, ...flags], { env: { ...env, ...options.env }, detached: true });
   const exited = once(server, 'exit');
   const kill = () => process.kill(-server.pid, 'SIGKILL');
   process.once('exit', kill);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { chromium } from 'playwright-core';
 import which from 'which';
 import { scratchFolder } from '../support/repository';
-import { startCodeServer } from './code-server';
+import { startCodeServer, type ServerOptions } from './code-server';
 
 const THEMES = {
   light: { media: { colorScheme: 'light', forcedColors: 'none' }, selector: '.monaco-workbench.vs' },
@@ -49,12 +49,9 @@ function addressOf(folders: string[], scratch: string) {
 export type Editor = Awaited<ReturnType<typeof startEditor>>;
 
 /** A real VS Code with Fixwright installed, showing `folders`. It takes a while to start, so share it. */
-export async function startEditor(options: {
-  folders: string[];
-  settings?: Record<string, unknown>;
-  env?: NodeJS.ProcessEnv;
-  trusted?: boolean;
-}) {
+export async function startEditor(
+  options: ServerOptions & { folders: string[]; settings?: Record<string, unknown> },
+) {
   const scratch = scratchFolder('editor-');
   let settings = { ...QUIET_EDITOR, ...options.settings };
   // In a remote window, which code-server's is, machine-scoped settings come from the second file.
@@ -72,14 +69,14 @@ export async function startEditor(options: {
   saveSettings();
 
   const [server, browser] = await Promise.all([
-    startCodeServer(scratch, options.env ?? {}, options.trusted ?? true),
+    startCodeServer(scratch, options),
     chromium.launch({ executablePath: process.env.CHROMIUM ?? which.sync('chromium'), args: CHROMIUM_FLAGS }),
   ]);
   const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, colorScheme: 'dark' });
   page.setDefaultTimeout(45_000);
   page.on('dialog', (dialog) => dialog.accept());
   const loaded = () => page.locator('.statusbar-item').first().waitFor({ timeout: 120_000 });
-  const input = page.locator('.quick-input-widget input[type="text"]');
+  const input = page.locator('.quick-input-widget .quick-input-box input');
   const row = (text: string | RegExp) =>
     page.locator('.quick-input-list .monaco-list-row:visible').filter({ hasText: text }).first();
   // The palette lists what there is when it opens, and extensions arrive after the page has loaded.
@@ -120,6 +117,14 @@ export async function startEditor(options: {
     webview: () => page.frameLocator('iframe.webview.ready').frameLocator('#active-frame'),
     notification: (text: string | RegExp) =>
       page.locator('.notification-toast').filter({ hasText: text }).first(),
+    /** Clicks a button of the modal dialog. */
+    confirm: (name: string) => editor.dialog().getByRole('button', { name, exact: true }).click(),
+    /** Fills the input box whose title or prompt holds `prompt`, and accepts. */
+    async type(prompt: string, text: string) {
+      await page.locator('.quick-input-widget:visible').filter({ hasText: prompt }).waitFor();
+      await input.fill(text);
+      await page.keyboard.press('Enter');
+    },
     dialog: () => page.locator('.monaco-dialog-box'),
 
     /** Changes settings; `undefined` removes one. The editor notices within a second or so. */
@@ -147,6 +152,15 @@ export async function startEditor(options: {
     },
     screenshot: (name: string) =>
       page.screenshot({ path: path.join(import.meta.dirname, 'shots', `${name}.png`) }),
+    /** A screenshot in each theme, if FIXWRIGHT_SHOTS is set. */
+    async look(name: string) {
+      if (!process.env.FIXWRIGHT_SHOTS) return;
+      for (const theme of ['light', 'dark'] as const) {
+        await editor.theme(theme);
+        await page.waitForTimeout(400);
+        await editor.screenshot(`${name}-${theme}`);
+      }
+    },
     /** What the log files whose names match hold; by default, Fixwright's output channel. */
     log(name = /Fixwright\.log$/) {
       const logs = path.join(scratch, 'data', 'logs');

@@ -1,20 +1,201 @@
-import { afterAll, afterEach, beforeAll, test } from 'vitest';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { startModelServer } from '../support/model-server';
 import { makeRepository } from '../support/repository';
+import { edit, nameOf, promptOf, script } from '../support/script';
 import { startEditor, type Editor } from './editor';
+import { installStandInOllama } from './stand-in-ollama';
+import { card, chooseFromMenu, fixIssue, issueRow, press, sidebar, submit } from './steps';
 
+const CART = `export function total(items) {
+  return items.reduce((sum, item) => sum + item.price, 0);
+}
+
+export function count(items) {
+  return items.length;
+}
+
+export function isEmpty(items) {
+  return count(items) === 0;
+}
+
+export function label(items) {
+  return 'Cart (' + count(items) + ')';
+}
+`;
+const UTIL = 'export function slugify(title) {\n  return title.replace(" ", "-");\n}\n';
+const MULTIPLY = ['sum + item.price, 0', 'sum + item.price * item.quantity, 0'] as const;
+const lineWith = (text: string) => CART.split('\n').find((line) => line.includes(text));
+
+const shop = makeRepository({ 'src/cart.js': CART, 'src/util.js': UTIL, 'logo.bin': new Uint8Array(64) });
+const blog = makeRepository({ 'src/util.js': UTIL });
+
+let reply: ReturnType<typeof script>;
+let server: Awaited<ReturnType<typeof startModelServer>>;
+let ollama: Awaited<ReturnType<typeof installStandInOllama>>;
 let editor: Editor;
-beforeAll(async () => {
-  editor = await startEditor({ folders: [makeRepository({ 'a.js': 'export {};\n' }).root] });
-});
-afterEach(({ task }) => task.result?.state === 'fail' && editor.screenshot('failed'));
-afterAll(() => editor?.close());
 
-test('shows its log', async () => {
-  await editor.openFile('a.js');
-  await editor.theme('contrast');
-  await editor.theme('light');
+function play(...parameters: Parameters<typeof script>) {
+  reply = script(...parameters);
+  server.requests.length = 0;
+}
+const asked = (name: string) => server.requests.filter((request) => nameOf(request) === name);
+const poll = <Value>(read: () => Value) => expect.poll(read, { timeout: 30_000 });
+
+beforeAll(async () => {
+  server = await startModelServer({ reply: (request) => reply(request) });
+  ollama = await installStandInOllama(server.url);
+  ollama.start();
+  editor = await startEditor({
+    folders: [shop.root],
+    env: ollama.env,
+    settings: { 'fixwright.model': 'ollama:stand-in' },
+  });
+});
+afterEach(({ task }) => task.result?.state === 'fail' && editor.screenshot(`failed ${task.name}`));
+afterAll(async () => {
+  await editor?.close();
+  ollama?.close();
+  await server?.close();
+});
+
+test('the status bar tells of the index, which follows the files', async () => {
+  await editor.statusBar.getByText('Fixwright: ready').waitFor();
+  await editor.page.locator('.activitybar a[aria-label^="Fixwright"]').click();
+  await editor.statusBar.click();
+  await poll(() => editor.input.getAttribute('placeholder')).toBe('Ready, with 2 files.');
+  await editor.look('index');
+  await editor.pick('Show Skipped Files');
+  await editor.page.locator('.quick-input-list').getByText('logo.bin').waitFor();
+  await editor.page.keyboard.press('Escape');
+
+  shop.write({ 'src/voucher.js': 'export function redeemVoucher(code) {\n  return code;\n}\n' });
+  await poll(() => editor.statusBar.getAttribute('aria-label')).toContain('Ready, with 3 files.');
+  await editor.palette('Fixwright: Find Code for Issue');
+  await submit(editor, 'A voucher cannot be redeemed', 'Find Code');
+  await editor.webview().getByText('voucher.js').first().waitFor();
+  expect(server.requests).toEqual([]);
+});
+
+test('a vague issue becomes hunks, across a reload, and only the accepted one reaches the file', async () => {
+  play(['src/cart.js'], {
+    diagnose: [{ confidence: 20, question: 'Which total?', suggestions: ['Of the cart', 'Of tax'] }, {}],
+    code:
+      edit('src/cart.js', lineWith('reduce'), lineWith('reduce').replace(...MULTIPLY)) +
+      edit('src/cart.js', lineWith('Cart ('), "  return 'Basket';"),
+  });
+  await editor.openFile('cart.js');
+  await editor.palette('Fixwright: Fix Issue');
+  await editor.webview().getByText('cart.js').first().waitFor();
+  await submit(editor, 'total is wrong, fix it', 'Fix Issue');
+  await issueRow(editor, 'total is wrong, fix it, Has a question').waitFor();
+  await press(editor, 'One question', 'Of the cart');
+  await card(editor, 'Approve the plan').waitFor();
+  expect(promptOf(asked('diagnose')[1])).toContain('Of the cart');
+
+  const callsBefore = server.requests.length;
   await editor.reload();
-  await editor.palette('Fixwright: Show Log');
-  await editor.page.locator('.part.panel .output-view').waitFor();
-  await editor.screenshot('log');
+  await card(editor, 'Approve the plan').waitFor();
+  await editor.page.locator('.activitybar a[aria-label*="1 job waiting for you"]').first().waitFor();
+  expect(server.requests).toHaveLength(callsBefore);
+
+  await press(editor, 'Approve the plan', 'Approve');
+  await press(editor, 'Review the change', 'Review in Editor');
+  const hunk = (text: string) => editor.page.locator('.review-widget').filter({ hasText: text });
+  await hunk('quantity').waitFor();
+  expect(shop.read('src/cart.js')).toBe(CART);
+  await editor.look('hunks');
+  await hunk('quantity').locator('a[aria-label^="Accept"]').click();
+  await hunk('Basket').locator('a[aria-label^="Reject"]').click();
+  await issueRow(editor, 'total is wrong, fix it, Done').waitFor();
+  await editor.palette('File: Save All Files');
+  await poll(() => shop.bytes('src/cart.js')).toEqual(Buffer.from(CART.replace(...MULTIPLY)));
+  expect(shop.git('status', '--porcelain')).toBe(' M src/cart.js\n?? src/voucher.js');
+});
+
+test('a server that is down gets a button that starts it, and the job goes on', async () => {
+  play(['src/util.js']);
+  ollama.stop();
+  await fixIssue(editor, 'slugify in src/util.js replaces only the first space');
+  await press(editor, 'Failed', 'Start Server');
+  await card(editor, 'Approve the plan').waitFor();
+});
+
+test('a job cut off by a reload is interrupted, and resumes without repeating a finished step', async () => {
+  play(['src/util.js'], {
+    code: edit('src/util.js', '  return title.replace(" ", "-");', '  return title.replaceAll(" ", "-");'),
+    review: [{ text: '', delayMilliseconds: 600_000 }, {}],
+  });
+  await press(editor, 'Approve the plan', 'Approve');
+  await poll(() => asked('review')).toHaveLength(1);
+  await issueRow(editor, /^slugify.*Reviewing/).waitFor();
+  await editor.reload();
+  await card(editor, 'Interrupted').waitFor();
+  await issueRow(editor, /^slugify.*Interrupted/).waitFor();
+
+  await editor.palette('View: Close All Editors');
+  await chooseFromMenu(editor, 'slugify', 'Resume Job');
+  await editor.notification('The change for "slugify').waitFor();
+  expect(server.requests.map(nameOf)).toEqual(['code', 'review', 'review']);
+  await editor.look('ready');
+
+  await chooseFromMenu(editor, 'slugify', 'Open Worktree');
+  await editor.page.locator('.quick-input-list').getByText('Open in Terminal').waitFor();
+  const worktree = await editor.input.getAttribute('placeholder');
+  expect(readFileSync(path.join(worktree, 'src/util.js'), 'utf8')).toContain('replaceAll');
+  await editor.page.keyboard.press('Escape');
+});
+
+test('issues are created, edited, given a priority and deleted in the sidebar', async () => {
+  const titles = () => sidebar(editor).locator('.label-name').allInnerTexts();
+  await sidebar(editor).getByRole('button', { name: 'New Issue' }).click();
+  await submit(editor, 'Add vouchers\n\nOne for each order.', 'Save Issue');
+  await poll(async () => (await titles())[0]).toBe('Add vouchers');
+
+  await chooseFromMenu(editor, 'Add vouchers', 'Edit Issue');
+  await poll(() => editor.webview().getByRole('textbox', { name: 'Issue' }).inputValue()).toContain(
+    'each order',
+  );
+  await submit(editor, 'Add gift cards', 'Save Issue');
+  await chooseFromMenu(editor, 'Add gift cards', 'Set Priority');
+  await editor.pick('Low');
+  await poll(async () => (await titles()).slice(2)).toEqual(['Add gift cards']);
+
+  await issueRow(editor, 'Add gift cards, Low').click({ position: { x: 60, y: 10 } });
+  await editor.webview().getByRole('textbox', { name: 'Issue' }).waitFor();
+  await editor.look('sidebar');
+  await sidebar(editor).getByRole('tree').focus();
+  await editor.page.keyboard.press('Delete');
+  await editor.confirm('Delete');
+  await poll(titles).toHaveLength(2);
+});
+
+test('with two folders, one a subfolder, a job stays on its repository while the focus moves', async () => {
+  const focusMoved = Promise.withResolvers<object>();
+  play(['src/util.js'], {
+    plan: () => focusMoved.promise,
+    code: edit('src/util.js', '  return title.replace(" ", "-");', '  return title.toLowerCase();'),
+  });
+  await editor.open([shop.root, path.join(blog.root, 'src')]);
+  await editor.palette('Fixwright: Fix Issue');
+  await editor.pick(path.basename(blog.root));
+  await submit(editor, 'slugify in src/util.js: [see](command:workbench.action.quit)', 'Fix Issue');
+  await poll(() => asked('plan')).toHaveLength(1);
+  await editor.palette('View: Close All Editors');
+  await editor.openFile('cart.js');
+  focusMoved.resolve({});
+
+  const notification = editor.notification('The plan for');
+  await notification.getByText('command:workbench').waitFor();
+  expect(await notification.locator('.notification-list-item-message a').count()).toBe(0);
+  await editor.page.locator('.activitybar a[aria-label^="Fixwright"]').click();
+  await editor.look('two-folders');
+  await notification.getByRole('button', { name: 'Show Plan' }).click();
+  await press(editor, 'Approve the plan', 'Approve');
+  await press(editor, 'Review the change', 'Accept All');
+  await issueRow(editor, /^slugify.*Done/).waitFor();
+  await editor.palette('File: Save All Files');
+  await poll(() => blog.read('src/util.js')).toContain('toLowerCase');
+  expect(shop.read('src/util.js')).toBe(UTIL);
 });

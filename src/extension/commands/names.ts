@@ -1,3 +1,26 @@
 /** Each is `fixwright.NAME` in the manifest. The entry bundle holds this file, so it imports nothing. */
-export const COMMAND_NAMES = ['showLog'] as const;
+export const COMMAND_NAMES = [
+  'fixIssue',
+  'findCode',
+  'fixListedIssue',
+  'findListedIssue',
+  'newIssue',
+  'openIssue',
+  'editIssue',
+  'setPriority',
+  'closeIssue',
+  'reopenIssue',
+  'deleteIssue',
+  'cancelJob',
+  'resumeJob',
+  'openWorktree',
+  'chooseModel',
+  'chooseRoleModel',
+  'setKey',
+  'showIndex',
+  'rebuildIndex',
+  'findRepositories',
+  'openSettings',
+  'showLog',
+] as const;
 export type CommandName = (typeof COMMAND_NAMES)[number];

@@ -1,0 +1,35 @@
+import * as vscode from 'vscode';
+import { actOnJob } from '../../app/act-on-job';
+import { openWorktree } from '../../app/open-worktree';
+import type { Project } from '../../app/project';
+import type { Sidebar } from '../sidebar/sidebar';
+
+/** Lets the user try a job's change before any of it reaches their own files. */
+export async function showWorktree(project: Project, jobId: string): Promise<void> {
+  const folder = await openWorktree(project, jobId);
+  const ways = [
+    {
+      label: '$(terminal) Open in Terminal',
+      open: () => vscode.window.createTerminal({ name: 'Fixwright worktree', cwd: folder }).show(),
+    },
+    {
+      label: '$(empty-window) Open in New Window',
+      open: () =>
+        vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(folder), {
+          forceNewWindow: true,
+        }),
+    },
+    { label: '$(copy) Copy Path', open: () => vscode.env.clipboard.writeText(folder) },
+  ];
+  await (await vscode.window.showQuickPick(ways, { title: 'Open Worktree', placeHolder: folder }))?.open();
+}
+
+export function jobCommands(sidebar: Sidebar) {
+  const onJob = (act: (project: Project, jobId: string) => Promise<void>) =>
+    sidebar.onIssue(({ project, row: { job } }) => job && act(project, job.id), 'with a job');
+  return {
+    cancelJob: onJob((project, jobId) => actOnJob(project, jobId, { type: 'cancel' })),
+    resumeJob: onJob((project, jobId) => actOnJob(project, jobId, { type: 'resume' })),
+    openWorktree: onJob(showWorktree),
+  };
+}

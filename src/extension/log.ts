@@ -1,0 +1,27 @@
+import * as vscode from 'vscode';
+import type { Projects } from './projects';
+import { sentenceOf } from './indexing/summary';
+
+/** Writes down what opens, what cannot, and each turn that an index or a job takes. */
+export function logEvents(projects: Projects, log: vscode.LogOutputChannel): vscode.Disposable[] {
+  return [
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration('fixwright')) log.info('The settings changed.');
+    }),
+    projects.onDidScan(() => {
+      for (const { message } of projects.problems) log.warn(message);
+    }),
+    projects.onDidOpen(({ repository, events }) => {
+      log.info(`Opened ${repository.root}`);
+      let last = '';
+      events.on('index', (status) => {
+        const turn = `${status.phase} ${status.notice ?? ''}`;
+        if (turn !== last) log.info(`${repository.name}: ${sentenceOf(status)}`);
+        last = turn;
+      });
+      events.on('settled', ({ id, status, cursor, problem }) =>
+        log.info(`Job ${id} is ${status} at ${cursor.stage}. ${problem?.message ?? ''}`),
+      );
+    }),
+  ];
+}

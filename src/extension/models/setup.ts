@@ -1,0 +1,100 @@
+import * as vscode from 'vscode';
+import { modelsForJob } from '../../app/start-job';
+import type { Project } from '../../app/project';
+import { ChatRole, splitModelName, type ModelName } from '../../domain/model';
+import type { Models } from '../../models/models';
+import { saveSetting, validSettings } from '../settings';
+import { capitalised, counted, inert } from '../text';
+import { download, installed, termsOf } from './download';
+import type { ModelPicker } from './picker';
+
+const DUTIES: Record<ChatRole, string> = {
+  quick: 'Reads the issue and locates the code',
+  planner: 'Writes the plan',
+  coder: 'Writes the change',
+  reviewer: 'Checks the change against the plan',
+};
+
+const ANOTHER_MODEL = 'Choose Another Model';
+
+/** Which model each role uses, from the first run on. */
+export class ModelSetup {
+  constructor(
+    private readonly models: Models,
+    private readonly picker: ModelPicker,
+  ) {}
+
+  /** Asks for whatever a job's models still lack. False if the user backed out. */
+  async prepare(project: Project): Promise<boolean> {
+    const { model, roles } = validSettings();
+    if (!model && ChatRole.options.some((role) => !roles[role]) && !(await this.firstRun())) return false;
+    for (const name of new Set(Object.values(await modelsForJob(project)))) {
+      // A server's faults show in the job, which then resumes; only a download is asked for ahead.
+      if (splitModelName(name).provider === 'embedded' && !(await installed(this.models, name))) return false;
+    }
+    return true;
+  }
+
+  /** Sets the model of every role that names none. */
+  async chooseDefault(): Promise<ModelName | undefined> {
+    const model = await this.picker.pick('Model for Fixwright', validSettings().model);
+    if (model) await saveSetting('model', model);
+    return model;
+  }
+
+  async chooseForAllRoles(): Promise<void> {
+    if ((await this.chooseDefault()) && Object.keys(validSettings().roles).length > 0)
+      await saveSetting('roles', {});
+  }
+
+  async chooseForOneRole(): Promise<void> {
+    const { model, roles } = validSettings();
+    const choices = ChatRole.options.map((role) => ({
+      label: capitalised(role),
+      description: inert(roles[role] ?? model ?? 'the default'),
+      detail: DUTIES[role],
+      role,
+    }));
+    const choice = await vscode.window.showQuickPick(choices, { placeHolder: 'Choose a role' });
+    if (!choice) return;
+    const chosen = await this.picker.pick(`Model for the ${choice.label} Role`, roles[choice.role] ?? model);
+    if (chosen) await saveSetting('roles', { ...roles, [choice.role]: chosen });
+  }
+
+  private async firstRun(): Promise<boolean> {
+    const looking = { location: vscode.ProgressLocation.Notification, title: 'Looking for a model' };
+    const listings = await vscode.window.withProgress(looking, () => this.models.probe());
+    const inOllama = listings
+      .filter(({ kind }) => kind === 'ollama')
+      .flatMap(({ models }) => models.filter(({ use, hosted }) => use === 'chat' && !hosted));
+    if (inOllama.length === 0) return this.offerEmbedded(await this.models.defaultModel());
+    const model = await this.picker.pick(
+      `Ollama is running with ${counted(inOllama.length, 'model')}. Choose one for Fixwright.`,
+    );
+    if (model) await saveSetting('model', model);
+    return model !== undefined;
+  }
+
+  private async offerEmbedded(model: ModelName): Promise<boolean> {
+    const offer = await this.models.offer(model);
+    if (offer) {
+      const detail = [
+        `Fixwright can run it on this machine, so your code stays here. ${termsOf(offer)}`,
+        offer.note,
+      ]
+        .filter(Boolean)
+        .join('\n\n');
+      const question = `Download ${offer.title}?`;
+      const choice = await vscode.window.showInformationMessage(
+        question,
+        { modal: true, detail },
+        'Download',
+        ANOTHER_MODEL,
+      );
+      if (choice === ANOTHER_MODEL) return (await this.chooseDefault()) !== undefined;
+      if (!choice || !(await download(this.models, offer))) return false;
+    }
+    await saveSetting('model', offer?.name ?? model);
+    return true;
+  }
+}

@@ -1,0 +1,81 @@
+import * as vscode from 'vscode';
+import type { Project } from '../app/project';
+import { isGate, type Gate } from '../domain/cursor';
+import type { Job } from '../domain/job';
+import { problemOf, ProblemError, REMEDY_LABELS } from '../domain/problem';
+import type { HunkReview } from './hunks/review';
+import type { Panel } from './panel/panel';
+import type { Remedies } from './remedies';
+import { inert, quoted } from './text';
+
+const AT_GATE: Record<Gate, { message: (title: string) => string; button: string }> = {
+  question: { message: (title) => `There is a question about ${title}.`, button: 'Answer' },
+  candidates: { message: (title) => `Several files could hold the cause of ${title}.`, button: 'Pick Files' },
+  approval: { message: (title) => `The plan for ${title} is ready.`, button: 'Show Plan' },
+  scope: { message: (title) => `The fix for ${title} needs files outside its plan.`, button: 'Decide' },
+  delivery: { message: (title) => `The change for ${title} is ready.`, button: 'Show Job' },
+};
+
+/**
+ * Runs what the user asked for, and shows its problem if it has one. Once the remedy has mended
+ * that, it runs again. It never rejects, and does not wait for the user to dismiss the message.
+ */
+export function guarded(remedies: Remedies, log: vscode.LogOutputChannel) {
+  const guard = async (act: () => unknown): Promise<void> => {
+    try {
+      await act();
+    } catch (error) {
+      void guard(() => offerRemedy(error, act));
+    }
+  };
+  const offerRemedy = async (error: unknown, act: () => unknown) => {
+    const { message, remedy } = problemOf(error);
+    const isExpected = error instanceof ProblemError;
+    log.error(!isExpected && error instanceof Error ? error : message);
+    const buttons = remedy ? [REMEDY_LABELS[remedy.action]] : isExpected ? [] : ['Show Log'];
+    if (!(await vscode.window.showErrorMessage(inert(message), ...buttons))) return;
+    if (!remedy) log.show();
+    else if (await remedies.mend(remedy)) await act();
+  };
+  return guard;
+}
+export type Guard = ReturnType<typeof guarded>;
+
+/** Tells the user of a job that needs them, unless they are looking at it. */
+export class JobNotices {
+  constructor(
+    private readonly panel: Panel,
+    private readonly hunks: HunkReview,
+    private readonly remedies: Remedies,
+  ) {}
+
+  async announce(project: Project, job: Job): Promise<void> {
+    if (this.panel.shows(job.id)) return;
+    const { stage } = job.cursor;
+    if (job.status === 'failed') await this.announceFailure(project, job);
+    else if ((job.status === 'waiting' || job.status === 'ready') && isGate(stage))
+      await this.announceGate(project, job, stage);
+  }
+
+  private async announceGate(project: Project, job: Job, gate: Gate): Promise<void> {
+    const { message, button } = AT_GATE[gate];
+    const buttons = gate === 'delivery' ? ['Review in Editor', button] : [button];
+    const choice = await vscode.window.showInformationMessage(
+      inert(message(quoted(job.issue.title))),
+      ...buttons,
+    );
+    if (choice === button) this.panel.showJob(project, job.id);
+    else if (choice) await this.hunks.show(project, job.id);
+  }
+
+  private async announceFailure(project: Project, { id, issue, problem }: Job): Promise<void> {
+    const remedy = problem?.remedy;
+    const choice = await vscode.window.showErrorMessage(
+      inert(`The job for ${quoted(issue.title)} failed. ${problem?.message ?? ''}`),
+      ...(remedy ? [REMEDY_LABELS[remedy.action]] : []),
+      'Show Job',
+    );
+    if (choice === 'Show Job') this.panel.showJob(project, id);
+    else if (choice && remedy) await this.remedies.mendAndResume(project, remedy, id);
+  }
+}

@@ -1,0 +1,19 @@
+const ZERO_WIDTH_SPACE = '\u200b';
+
+/** Notifications turn `[x](command:y)` into a link, and pickers `$(x)` into an icon. This keeps both as text. */
+export const inert = (text: string) => text.replace(/(?<=[\]$])\(/g, `${ZERO_WIDTH_SPACE}(`);
+
+export function shorten(text: string, characters: number): string {
+  const start = Array.from(text.slice(0, 2 * characters + 2));
+  return start.length > characters ? `${start.slice(0, characters - 1).join('')}…` : text;
+}
+
+export const quoted = (title: string) => `"${shorten(title, 60)}"`;
+
+export const counted = (count: number, noun: string) =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+export const sizeOf = (bytes: number) =>
+  bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`;
+
+export const capitalised = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);

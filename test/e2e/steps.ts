@@ -1,0 +1,28 @@
+import type { Editor } from './editor';
+
+/** The panel's card that says what to do now. */
+export const card = (editor: Editor, name: string) => editor.webview().getByRole('region', { name });
+
+export const press = (editor: Editor, cardName: string, name: string) =>
+  card(editor, cardName).getByRole('button', { name, exact: true }).click();
+
+export async function submit(editor: Editor, text: string, button: string) {
+  await editor.webview().getByRole('textbox', { name: 'Issue' }).fill(text);
+  await editor.webview().getByRole('button', { name: button, exact: true }).click();
+}
+
+export async function fixIssue(editor: Editor, text: string) {
+  await editor.palette('Fixwright: Fix Issue');
+  await submit(editor, text, 'Fix Issue');
+}
+
+export const sidebar = (editor: Editor) => editor.page.locator('.part.sidebar');
+
+export const issueRow = (editor: Editor, name: string | RegExp) =>
+  sidebar(editor).getByRole('treeitem', { name });
+
+export async function chooseFromMenu(editor: Editor, issue: string, name: string) {
+  await issueRow(editor, issue).click({ button: 'right', position: { x: 60, y: 10 } });
+  // A menu ignores clicks for a moment after it has opened.
+  await editor.page.getByRole('menuitem', { name }).click({ delay: 200 });
+}

@@ -1,0 +1,74 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { expect, test, vi } from 'vitest';
+import { z } from 'zod';
+import manifest from '../../package.json';
+import { ChatRole, Profile } from '../../src/domain/model';
+import { Server, Settings } from '../../src/domain/settings';
+import { COMMAND_NAMES } from '../../src/extension/commands/names';
+import { registerHunkCommands } from '../../src/extension/hunks/commands';
+
+const registered = vi.hoisted((): string[] => []);
+vi.mock('vscode', () => ({
+  commands: { registerCommand: (name: string) => registered.push(name) },
+  Disposable: { from: () => undefined },
+}));
+
+const { commands, menus, keybindings, viewsWelcome, configuration, views } = manifest.contributes;
+const declared = commands.map(({ command }) => command);
+const settings = configuration.properties;
+
+// code-server turns every proposed API on, so the editor tests cannot notice a menu that is not stable.
+const STABLE_MENUS = [
+  ...['commandPalette', 'view/title', 'view/item/context', 'editor/title', 'editor/context'],
+  ...['comments/commentThread/title', 'comments/commentThread/context', 'comments/comment/title'],
+];
+
+test('the manifest declares the commands that the code registers, and no others', () => {
+  registerHunkCommands(undefined);
+  const inTable = COMMAND_NAMES.map((name) => `fixwright.${name}`);
+  expect(declared.toSorted()).toEqual([...inTable, ...registered].sort());
+});
+
+test('menus, keys and links name declared commands', () => {
+  const used = [...Object.values(menus).flat(), ...keybindings].map(({ command }) => command);
+  const linked = JSON.stringify([viewsWelcome, settings]).match(/(?<=command:)fixwright\.[\w.]+/g);
+  expect([...used, ...linked].filter((command) => !declared.includes(command))).toEqual([]);
+});
+
+test('only stable menus and API are used', () => {
+  expect(Object.keys(menus).filter((menu) => !STABLE_MENUS.includes(menu))).toEqual([]);
+  expect(manifest).not.toHaveProperty('enabledApiProposals');
+  expect(manifest.engines.vscode).toBe(`^${manifest.devDependencies['@types/vscode']}`);
+});
+
+test('the icons exist', () => {
+  for (const icon of [manifest.icon, views.fixwright[0].icon]) expect(existsSync(icon), icon).toBe(true);
+});
+
+test('the settings are those of the schema, with its defaults, and each is described', () => {
+  const defaults = Settings.parse({});
+  const expected = Object.entries(Settings.shape).flatMap(([key, schema]) => {
+    const isGroup = schema instanceof z.ZodPrefault;
+    if (!isGroup) return [[`fixwright.${key}`, defaults[key] ?? '']];
+    return Object.entries(defaults[key]).map(([name, value]) => [`fixwright.${key}.${name}`, value]);
+  });
+  const actual = Object.entries(settings).map(([key, setting]) => [key, setting.default]);
+  expect(Object.fromEntries(actual)).toEqual(Object.fromEntries(expected));
+  for (const setting of Object.values(settings))
+    expect(setting.description ?? setting.markdownDescription).toMatch(/\.$/);
+
+  expect(Object.keys(settings['fixwright.roles'].properties)).toEqual(ChatRole.options);
+  expect(Object.keys(settings['fixwright.profiles'].additionalProperties.properties)).toEqual(
+    Object.keys(Profile.shape),
+  );
+  expect(settings['fixwright.servers'].items.properties.kind.enum).toEqual(Server.shape.kind.options);
+});
+
+test('a repository cannot set an address, a model or a cap', () => {
+  const open = Object.keys(settings).filter((key) => settings[key].scope !== 'machine');
+  expect(open).toEqual(['fixwright.base', 'fixwright.index.folders']);
+});
+
+test('the entry bundle holds nothing but the command names', () => {
+  expect(readFileSync(manifest.main).length).toBeLessThan(5000);
+});
