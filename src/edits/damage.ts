@@ -1,5 +1,5 @@
 import type { Run } from '../domain/hunk';
-import { MASK } from './mask';
+import { MASK } from '../domain/redact';
 import { quote, Refusal } from './refusal';
 import { isComment } from './snippet';
 

@@ -1,7 +1,5 @@
-import { diffArrays } from 'diff';
-
-/** What prompts show in place of a secret. */
-export const MASK = '[REDACTED]';
+import { changedRuns } from '../domain/hunk';
+import { MASK, redact } from '../domain/redact';
 
 /** What each mask in `masked` hides of `real`, or `undefined` if they are different lines. */
 export function secretsOf(masked: string, real: string): string[] | undefined {
@@ -31,26 +29,27 @@ export function fillMasks(lines: string[], secrets: string[]): string[] {
   return lines.map((line) => line.replaceAll(MASK, () => secrets[next++] ?? MASK));
 }
 
-/** Gives each masked line of a rewrite the text of the real line that it repeats. Other masks stay, to be refused. */
+/** Puts back the secrets that were masked in `real` when it was shown. Other masks stay, to be refused. */
 export function unmask(written: string[], real: string[]): string[] {
   if (!written.some((line) => line.includes(MASK))) return written;
-  const parts = diffArrays(real, written, {
-    comparator: (left, right) => sameLine(right.trim(), left.trim()),
-    oneChangePerToken: true,
-    maxEditLength: 1000,
-  });
-  const lines = [...written];
-  let realIndex = 0;
-  let index = 0;
-  parts?.forEach(({ added, removed }, at) => {
-    const line = written[index] ?? '';
-    // A mask alone fits any line, and may stand for many; it is trusted only where nothing beside it was lost.
-    const unsure = line.trim() === MASK && (parts[at - 1]?.removed || parts[at + 1]?.removed);
-    if (!added && !removed && !unsure) {
-      lines[index] = fillMasks([line], secretsOf(line.trim(), real[realIndex]?.trim() ?? '') ?? []).join('');
-    }
-    if (!added) realIndex++;
-    if (!removed) index++;
-  });
-  return lines;
+  const shown = redact(real.join('\n'))
+    .split('\n')
+    .map((line) => line.trim());
+  const secrets = shown.map((line, row) => secretsOf(line, real[row]?.trim() ?? '') ?? []);
+  const runs = changedRuns(
+    shown,
+    written.map((line) => line.trim()),
+  );
+  const pieces: string[][] = [];
+  let [oldRow, newRow] = [0, 0];
+  const fillUpTo = (oldEnd: number, newEnd: number) => {
+    pieces.push(fillMasks(written.slice(newRow, newEnd), secrets.slice(oldRow, oldEnd).flat()));
+    [oldRow, newRow] = [oldEnd, newEnd];
+  };
+  for (const { oldStart, oldEnd, newStart, newEnd } of runs) {
+    fillUpTo(oldStart, newStart);
+    fillUpTo(oldEnd, newEnd);
+  }
+  fillUpTo(real.length, written.length);
+  return pieces.flat();
 }

@@ -284,9 +284,9 @@ describe('what surrounds a function', () => {
   );
 
   test('a secret in a rewritten function stays', async () => {
-    const text = (key: string, tries: number) => `def f():\n    key = "${key}"\n    return ${tries}\n`;
-    expect(await edited('a.py', text('s3cret', 1), code(text('[REDACTED]', 2)), FUNCTIONS)).toBe(
-      text('s3cret', 2),
+    const text = (key: string, tries: number) => `def f():\n    token = "${key}"\n    return ${tries}\n`;
+    expect(await edited('a.py', text('s3cret-0123456789', 1), code(text('[REDACTED]', 2)), FUNCTIONS)).toBe(
+      text('s3cret-0123456789', 2),
     );
   });
 });

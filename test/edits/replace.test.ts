@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { redact } from '../../src/domain/redact';
 import { editInstructions } from '../../src/edits/format';
 import { block, edited, fenced, replace, worktree } from './support';
 
@@ -217,25 +218,40 @@ describe('bytes', () => {
 });
 
 describe('masked secrets', () => {
-  const BEFORE = 'user = "ann"\nconnect("s3cr$&t", timeout=5)\nretries = 1\n';
+  const BEFORE = 'user = "ann"\nconnect(password="s3cr&t-0123456789", timeout=5)\nretries = 1\n';
 
   test('sought text with a mask matches the real line and keeps it', async () => {
     const reply = replace(
       'a.txt',
-      'connect("[REDACTED]", timeout=5)\nretries = 1',
-      'connect("[REDACTED]", timeout=5)\nretries = 2',
+      'connect(password="[REDACTED]", timeout=5)\nretries = 1',
+      'connect(password="[REDACTED]", timeout=5)\nretries = 2',
     );
     expect(await edited('a.txt', BEFORE, reply)).toBe(BEFORE.replace('= 1', '= 2'));
   });
 
   test('a line can change around its secret', async () => {
-    const reply = replace('a.txt', 'connect("[REDACTED]", timeout=5)', 'connect("[REDACTED]", timeout=9)');
+    const reply = replace(
+      'a.txt',
+      'connect(password="[REDACTED]", timeout=5)',
+      'connect(password="[REDACTED]", timeout=9)',
+    );
     expect(await edited('a.txt', BEFORE, reply)).toBe(BEFORE.replace('=5', '=9'));
   });
 
   test('a rewrite keeps the secret', async () => {
-    const reply = fenced('a.txt', 'user = "bo"\nconnect("[REDACTED]", timeout=5)\nretries = 1\n');
+    const reply = fenced('a.txt', 'user = "bo"\nconnect(password="[REDACTED]", timeout=5)\nretries = 1\n');
     expect(await edited('a.txt', BEFORE, reply, { format: 'whole-file' })).toBe(BEFORE.replace('ann', 'bo'));
+  });
+
+  test('a rewrite can change a line around its secret, and keeps each line of a key', async () => {
+    const key = ['BEGIN', 'END']
+      .map((edge) => `-----${edge} PRIVATE KEY-----\n`)
+      .join(`${'A'.repeat(20)}\n${'B'.repeat(20)}\n`);
+    const after = BEFORE.replace('=5', '=9') + key;
+    expect(redact(after).split('[REDACTED]')).toHaveLength(4);
+    expect(
+      await edited('a.txt', BEFORE + key, fenced('a.txt', redact(after)), { format: 'whole-file' }),
+    ).toBe(after);
   });
 
   test('a mask that stands for nothing is never written', async () => {
