@@ -17,10 +17,21 @@ export interface Linking {
   openTypes?: boolean;
   /** A call may name a module that the file never imported. */
   inlineModules?: boolean;
+  /** Lower-case names of the standard library that need no import. */
+  builtIns?: string[];
 }
 
-const javascript: Linking = { resolver: javascriptResolver };
-const c: Linking = { resolver: fileNameResolver, globalNames: true, implicitSelf: true, openTypes: true };
+const javascript: Linking = {
+  resolver: javascriptResolver,
+  builtIns: ['console', 'document', 'process', 'window'],
+};
+const c: Linking = {
+  resolver: fileNameResolver,
+  globalNames: true,
+  implicitSelf: true,
+  openTypes: true,
+  builtIns: ['std'],
+};
 
 /** By the name of the grammar. */
 export const LINKING: Record<string, Linking> = {
@@ -29,7 +40,7 @@ export const LINKING: Record<string, Linking> = {
   tsx: javascript,
   python: { resolver: pythonResolver },
   go: { resolver: goResolver, openTypes: true },
-  rust: { resolver: rustResolver, openTypes: true, inlineModules: true },
+  rust: { resolver: rustResolver, openTypes: true, inlineModules: true, builtIns: ['std', 'core', 'alloc'] },
   java: { resolver: javaResolver, implicitSelf: true, globalNames: true },
   c,
   cpp: c,

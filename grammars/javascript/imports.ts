@@ -6,11 +6,13 @@ const unquoted = (text: string) => text.slice(1, -1);
 /** Reads `import`, `export … from`, `require()` and `import()`. */
 export function imports(node: Node, path: string): Import[] {
   if (node.type === 'call_expression') return loaded(node);
+  // `export { a as b }`, `export default a` and `module.exports = a` give a name of the file's own another.
+  const itself = `./${path.slice(path.lastIndexOf('/') + 1)}`;
+  if (node.type === 'assignment_expression')
+    return [{ module: itself, name: fieldText(node, 'right'), local: 'default' }];
   const source = node.childForFieldName('source') ?? node.firstNamedChild?.childForFieldName('source');
   if (node.type === 'export_statement') {
     if (source) return exported(node, unquoted(source.text));
-    // `export { a as b }` and `export default a` pass on a name of the file's own under another.
-    const itself = `./${path.slice(path.lastIndexOf('/') + 1)}`;
     const value = node.childForFieldName('value') ?? node.childForFieldName('declaration');
     if (value) return [{ module: itself, name: fieldText(value, 'name') ?? value.text, local: 'default' }];
     return exported(node, itself).filter(({ name, local }) => name !== local);

@@ -30,6 +30,8 @@
 (export_statement source: (_)) @import
 (export_statement (export_clause) !source) @import
 (export_statement "default" [(identifier) (function_declaration) (class_declaration)]) @import
+((assignment_expression left: (member_expression) @target right: (identifier)) @import
+  (#eq? @target "module.exports"))
 (call_expression function: (import) arguments: (arguments . (string))) @import
 ((call_expression function: (identifier) @loader arguments: (arguments . (string) .)) @import
   (#eq? @loader "require"))

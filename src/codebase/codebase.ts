@@ -10,6 +10,8 @@ import { badInput, failure, problemOf } from '../domain/problem';
 import type { EmbedderSpec } from '../models/embedder';
 import { Changes, placeOf } from './changes';
 import { Connection } from './connection';
+import type { UpdateOptions } from './indexer';
+import { Status } from './status';
 
 export interface CodebaseOptions {
   /** The repository's top level. */
@@ -21,25 +23,23 @@ export interface CodebaseOptions {
   onStatus?(status: IndexStatus): void;
 }
 
+type Scope = Pick<UpdateOptions, 'paths' | 'anew'>;
+
 const BATCH_MILLISECONDS = 20;
-// An update of fewer files is over before anyone could read its progress.
-const FILES_WORTH_SHOWING = 20;
 const NO_STORE =
   'Search by meaning is off, because the vector store does not run. Words and the symbol graph still work.';
 
 /** A repository's index, as a host sees it. All the work happens in child processes. */
 export class Codebase {
-  private current: IndexStatus = { phase: 'idle', done: 0, total: 0 };
+  private readonly shown = new Status((status) => this.options.onStatus?.(status));
   private readonly connection: Connection;
   private readonly changes: Changes;
   private batch: NodeJS.Timeout | undefined;
   private following: Promise<unknown> | undefined;
   /** Aborted from a cancel until the next update. */
   private allowed = new AbortController();
-  private updates = 0;
   private fill = new AbortController();
   private vectors: Promise<void> = Promise.resolve();
-  private vectorNotice: string | undefined;
 
   constructor(private readonly options: CodebaseOptions) {
     this.connection = new Connection(options.root, options.indexFolder);
@@ -47,7 +47,7 @@ export class Codebase {
   }
 
   get status(): IndexStatus {
-    return this.current;
+    return this.shown.current;
   }
 
   /**
@@ -56,10 +56,21 @@ export class Codebase {
    */
   async update(options: { signal?: AbortSignal; paths?: string[] } = {}): Promise<IndexReport> {
     if (this.allowed.signal.aborted) this.allowed = new AbortController();
-    if (!options.paths) return this.bringUpToDate(undefined, 'asked', options.signal);
     const changes = new Changes(this.options.root);
-    changes.add(options.paths);
-    return this.bringUpToDate(changes.take(), 'noticed', options.signal);
+    changes.add(options.paths ?? ['.']);
+    return this.bringUpToDate({ paths: changes.take() }, options.signal);
+  }
+
+  /** Throws the index away, vectors included, and builds it anew. */
+  rebuild(): Promise<IndexReport> {
+    if (this.allowed.signal.aborted) this.allowed = new AbortController();
+    this.fill.abort();
+    return this.bringUpToDate({ anew: true });
+  }
+
+  /** What the index holds, without looking for changes. */
+  report(): Promise<IndexReport> {
+    return this.connection.call((remote) => remote.report());
   }
 
   /** Rejects when the embedder fails. Where the vector store cannot run it resolves, and the status says so. */
@@ -71,7 +82,7 @@ export class Codebase {
   /** Stops indexing, keeping what is done, and ignores changes until the next update. */
   cancel(): void {
     this.allowed.abort(failure('Indexing was cancelled. Update the index to go on.'));
-    if (['words', 'vectors'].includes(this.current.phase)) this.show({ ...this.current, phase: 'cancelled' });
+    this.shown.cancelled();
   }
 
   async search(request: SearchRequest): Promise<SearchResult> {
@@ -108,7 +119,7 @@ export class Codebase {
     this.batch = undefined;
     if (this.following || this.changes.isEmpty || this.allowed.signal.aborted) return;
     // The status tells of a failure.
-    this.following = this.bringUpToDate(this.changes.take(), 'noticed')
+    this.following = this.bringUpToDate({ paths: this.changes.take() })
       .catch(() => undefined)
       .finally(() => {
         this.following = undefined;
@@ -123,80 +134,54 @@ export class Codebase {
     await this.following;
   }
 
-  private async bringUpToDate(
-    paths: string[] | undefined,
-    cause: 'asked' | 'noticed',
-    stop?: AbortSignal,
-  ): Promise<IndexReport> {
+  private async bringUpToDate(scope: Scope, stop?: AbortSignal): Promise<IndexReport> {
     const allowed = this.allowed.signal;
     const signal = stop ? AbortSignal.any([allowed, stop]) : allowed;
+    // The host may have to ask the user first, so words do not wait for its answer.
     const embedder = this.options.embedder();
-    let hasEmbedder = false;
-    embedder.then((spec) => (hasEmbedder = spec !== undefined)).catch(() => undefined);
-    const progress = (done: number, total: number) => {
-      if (this.current.phase === 'words' || total >= FILES_WORTH_SHOWING)
-        this.show({ phase: 'words', done, total });
-    };
+    let spec: EmbedderSpec | undefined;
+    embedder.then((answer) => (spec = answer)).catch(() => undefined);
 
-    if (this.current.phase !== 'ready' && this.current.phase !== 'vectors' && this.updates === 0) {
-      this.show({ phase: 'words', done: 0, total: 0 });
-    }
-    this.updates++;
+    this.shown.updateStarted();
+    let report;
     try {
-      const request = { folders: this.folders(), paths };
-      const report = await this.connection.run(signal, progress, (remote, run) =>
-        remote.update(run, request),
+      const request = { ...scope, folders: this.folders() };
+      report = await this.connection.run(
+        signal,
+        (done, total) => this.shown.updateProgressed(done, total),
+        (remote, run) => remote.update(run, request),
       );
-      // After a failure, vectors are tried again when someone asks, not at every save.
-      const fills = cause === 'asked' || this.vectorNotice === undefined;
-      const ready = { phase: 'ready', done: report.files, total: report.files } as const;
-      if (this.current.phase !== 'vectors' && this.current.phase !== 'ready') {
-        this.show(fills && (hasEmbedder as boolean) ? { ...ready, phase: 'vectors', done: 0 } : ready);
-      }
-      if (fills) this.startFilling(embedder, ready, allowed);
-      else this.show(ready);
-      return report;
     } catch (error) {
-      if (!signal.aborted) this.show({ ...this.current, phase: 'failed', notice: problemOf(error).message });
-      else if (this.updates === 1 && this.current.phase === 'words')
-        this.show({ ...this.current, phase: 'cancelled' });
+      if (signal.aborted) this.shown.updateAborted();
+      else this.shown.updateFailed(problemOf(error).message);
       throw error;
-    } finally {
-      this.updates--;
     }
+    // Vectors that failed are tried again at the next whole update, not at every save.
+    const fills = !scope.paths || this.shown.vectorNotice === undefined;
+    this.shown.updateEnded(report.files, fills && spec !== undefined);
+    if (fills) {
+      this.fill.abort();
+      this.fill = new AbortController();
+      this.vectors = this.fillVectors(embedder, AbortSignal.any([allowed, this.fill.signal]));
+      this.vectors.catch(() => undefined);
+    }
+    return report;
   }
 
-  private startFilling(
-    embedder: Promise<EmbedderSpec | undefined>,
-    ready: IndexStatus,
-    allowed: AbortSignal,
-  ): void {
-    this.fill.abort();
-    this.fill = new AbortController();
-    const signal = AbortSignal.any([allowed, this.fill.signal]);
-    const show = (status: IndexStatus) => {
-      if (!signal.aborted && this.current.phase !== 'words') this.show(status);
-    };
-    const progress = (done: number, total: number) => {
-      if (this.current.phase === 'vectors' || total - done >= FILES_WORTH_SHOWING)
-        show({ phase: 'vectors', done, total });
-    };
-    this.vectors = (async () => {
-      try {
-        const spec = await embedder;
-        const cause = await this.connection.run(signal, progress, (remote, run) =>
-          remote.fillVectors(run, spec),
-        );
-        this.vectorNotice = cause === undefined ? undefined : `${NO_STORE} ${firstSentence(cause)}`;
-      } catch (error) {
-        if (signal.aborted) return;
-        this.vectorNotice = `Search by meaning is off. ${problemOf(error).message}`;
-        throw error;
-      } finally {
-        show(ready);
-      }
-    })();
-    this.vectors.catch(() => undefined);
+  private async fillVectors(embedder: Promise<EmbedderSpec | undefined>, signal: AbortSignal): Promise<void> {
+    try {
+      const spec = await embedder;
+      const cause = await this.connection.run(
+        signal,
+        (done, total) => this.shown.vectorsProgressed(done, total),
+        (remote, run) => remote.fillVectors(run, spec),
+      );
+      this.shown.vectorsEnded(cause === undefined ? undefined : `${NO_STORE} ${firstSentence(cause)}`);
+    } catch (error) {
+      if (signal.aborted) return;
+      this.shown.vectorsEnded(`Search by meaning is off. ${problemOf(error).message}`);
+      throw error;
+    }
   }
 
   private folders(): string[] {
@@ -207,14 +192,6 @@ export class Codebase {
         `The folder "${folder}" is outside the repository. Take it out of the setting index.folders.`,
       );
     });
-  }
-
-  private show({ phase, done, total, notice }: IndexStatus): void {
-    const said = phase === 'failed' ? notice : this.vectorNotice;
-    const status = { phase, done, total, ...(said && { notice: said }) };
-    if (JSON.stringify(status) === JSON.stringify(this.current)) return;
-    this.current = status;
-    this.options.onStatus?.(status);
   }
 }
 

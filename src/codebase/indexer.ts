@@ -18,6 +18,8 @@ export interface UpdateOptions extends Partial<Watch> {
   folders: string[];
   /** Only these files and folders may have changed. */
   paths?: string[];
+  /** Throw away what is there first. */
+  anew?: boolean;
 }
 
 interface Snapshot {
@@ -33,6 +35,8 @@ const byPath = (a: { path: string }, b: { path: string }) => (a.path < b.path ? 
 export class Indexer {
   private readonly root: string;
   private readonly folder: string;
+  private readonly storeFile: string;
+  private readonly lockFile: string;
   private readonly vectors: Vectors;
   private entries = new Map<string, Entry>();
   private generation: string | undefined;
@@ -45,14 +49,22 @@ export class Indexer {
   constructor(options: { root: string; indexFolder: string }) {
     this.root = options.root;
     this.folder = options.indexFolder;
+    this.storeFile = join(this.folder, 'words.sqlite');
+    this.lockFile = join(this.folder, 'words.lock');
     this.vectors = new Vectors(options.indexFolder);
   }
 
   update(options: UpdateOptions): Promise<IndexReport> {
     return this.inTurn(async () => {
+      if (options.anew) await this.clear(options.signal);
       await this.withStore(options.signal, (store) => this.refresh(store, options));
-      return this.report();
+      return this.summary();
     });
+  }
+
+  /** What the index holds once the updates asked for so far are done. */
+  report(): Promise<IndexReport> {
+    return this.inTurn(() => this.withStore(undefined, () => Promise.resolve(this.summary())));
   }
 
   /** Waits for the updates asked for so far. */
@@ -100,7 +112,13 @@ export class Indexer {
     this.scanned = folders;
   }
 
-  private report(): IndexReport {
+  private async clear(signal: AbortSignal | undefined): Promise<void> {
+    await withLock(this.lockFile, signal, () => removeStore(this.storeFile));
+    await this.vectors.clear(signal);
+    this.snapshot = undefined;
+  }
+
+  private summary(): IndexReport {
     const report: IndexReport = { files: 0, chunks: 0, skipped: [] };
     for (const { path, reason, chunks } of this.entries.values()) {
       if (reason) report.skipped.push({ path, reason });
@@ -164,9 +182,8 @@ export class Indexer {
     signal: AbortSignal | undefined,
     work: (store: Store) => Promise<Result>,
   ): Promise<Result> {
-    const file = join(this.folder, 'words.sqlite');
     const attempt = async () => {
-      const store = new Store(file);
+      const store = new Store(this.storeFile);
       try {
         const generation = store.open();
         if (generation !== this.generation) {
@@ -184,10 +201,10 @@ export class Indexer {
     if (mkdirSync(this.folder, { recursive: true }) || !this.generation) {
       writeFileSync(join(this.folder, '.gitignore'), '*\n');
     }
-    return withLock(join(this.folder, 'words.lock'), signal, () =>
+    return withLock(this.lockFile, signal, () =>
       attempt().catch((error: unknown) => {
         if (!isUnusable(error)) throw error;
-        removeStore(file);
+        removeStore(this.storeFile);
         return attempt();
       }),
     );

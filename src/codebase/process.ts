@@ -2,7 +2,7 @@ import type { SearchRequest } from '../domain/codebase';
 import type { EmbedderSpec } from '../models/embedder';
 import { serveParent } from '../platform/child';
 import { Indexer, type UpdateOptions } from './indexer';
-import { outline } from './parse/parse';
+import { outline } from './parse/outline';
 import { search } from './rank/search';
 import { StoreUnavailable, type Watch } from './vectors/vectors';
 
@@ -42,7 +42,7 @@ const service = {
     opened = new Indexer({ root, indexFolder });
   },
 
-  update: (run: number, options: Pick<UpdateOptions, 'folders' | 'paths'>) =>
+  update: (run: number, options: Pick<UpdateOptions, 'folders' | 'paths' | 'anew'>) =>
     watched(run, (watch) => indexer().update({ ...options, ...watch })),
 
   /** Resolves with the cause when vectors cannot be stored on this machine. */
@@ -62,6 +62,7 @@ const service = {
   cancel: (run: number) => runs.get(run)?.abort(),
   search: async (request: SearchRequest) => search(await indexer().reader(), request),
   dependents: (path: string, name: string | undefined) => indexer().dependents(path, name),
+  report: () => indexer().report(),
   outline,
   close: () => indexer().close(),
 };

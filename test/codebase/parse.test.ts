@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { outline, parse } from '../../src/codebase/parse/parse';
+import { outline } from '../../src/codebase/parse/outline';
+import { parse } from '../../src/codebase/parse/parse';
 
 // Path, text, its definitions, and what it calls or inherits from.
 const SAMPLES: [string, string, string[], string[]][] = [

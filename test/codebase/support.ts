@@ -1,4 +1,6 @@
-import { onTestFinished } from 'vitest';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { onTestFinished, vi } from 'vitest';
 import { Codebase, type CodebaseOptions } from '../../src/codebase/codebase';
 import { Indexer } from '../../src/codebase/indexer';
 import { makeRepository, scratchFolder } from '../support/repository';
@@ -49,3 +51,31 @@ export const manyFiles = (count: number, functions = 1) =>
       ).join(''),
     ]),
   );
+
+export const folderBytes = (folder: string) =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .map((name) => statSync(path.join(folder, name)))
+    .reduce((sum, stats) => sum + (stats.isFile() ? stats.size : 0), 0);
+
+/**
+ * Makes the child processes started from now on note their ids, and returns a way to kill the newest of a
+ * bundle. With `refuseLanceDb`, its native module throws on load, as on a machine that it was not built for.
+ */
+export function watchChildren({ refuseLanceDb = false } = {}) {
+  const folder = scratchFolder('children-');
+  const preload = path.join(folder, 'preload.cjs');
+  writeFileSync(
+    preload,
+    `const name = require('node:path').basename(process.argv[1] ?? 'other');
+    require('node:fs').writeFileSync(require('node:path').join(__dirname, name + '.pid'), String(process.pid));
+    const { dlopen } = process;
+    process.dlopen = (module, file, ...rest) => {
+      if (${refuseLanceDb} && /lancedb/.test(file)) throw new Error('wrong architecture');
+      return dlopen(module, file, ...rest);
+    };`,
+  );
+  vi.stubEnv('NODE_OPTIONS', `--require ${JSON.stringify(preload)}`);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const pidOf = (bundle: string) => Number(readFileSync(path.join(folder, `${bundle}.js.pid`), 'utf8'));
+  return { pidOf, kill: (bundle: string) => process.kill(pidOf(bundle), 'SIGKILL') };
+}

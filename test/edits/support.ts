@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { outline } from '../../src/codebase/parse/parse';
+import { outline } from '../../src/codebase/parse/outline';
 import { applyReply } from '../../src/edits/apply';
 import { scratchFolder, writeFiles } from '../support/repository';
 

@@ -43,10 +43,21 @@ export class Targets {
     );
     if (definitions.length > 0) return { definitions, resolved: true };
 
-    const [head = ''] = parts;
-    const isForeign = this.names.isImported(file, head) && this.names.visibleIn(file, head).length === 0;
-    const isBuiltIn = parts.length === 1 && !this.modules.linking(file).globalNames;
-    return { definitions: isForeign || isBuiltIn ? [] : this.guess(name, file), resolved: false };
+    return { definitions: this.isForeign(parts, file) ? [] : this.guess(name, file), resolved: false };
+  }
+
+  /** Whether it is plainly from a library or the language itself, so that a namesake here is not meant. */
+  private isForeign([head = '', ...rest]: string[], file: number): boolean {
+    const { globalNames, builtIns } = this.modules.linking(file);
+    if (this.names.isImported(file, head)) return this.names.visibleIn(file, head).length === 0;
+    if (rest.length === 0) return !globalNames;
+    if (builtIns?.includes(head)) return true;
+    return (
+      rest.length === 1 &&
+      /^[A-Z][a-z]/.test(head) &&
+      !SELF.has(head) &&
+      this.tables.definitions(head).length === 0
+    );
   }
 
   private meanings(parts: string[], place: Type): Meaning[] {

@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, type Parsed } from '../parse/parse';
 import { flatten } from '../parse/tags';
-import { countTerms } from '../words';
 import { digest, encodeRecord, MANIFEST, type Symbols } from './record';
 import { reasonByContent } from './skip';
-import { definitionKey, mentionKey, WordTableBuilder } from './word-table';
+import { addTerms } from './terms';
+import { definitionKey, hashTerm, mentionKey, WordTableBuilder } from './word-table';
 
 export interface Request {
   root: string;
@@ -37,30 +37,29 @@ export async function analyse({ root, path, known }: Request): Promise<Analysis>
   if (reason) return { result: 'skipped', hash, reason };
   const text = bytes.toString();
   const parsed = await parse(path, text);
-  const record = recordOf(parsed, MANIFEST.test(path) ? text : undefined);
+  const record = recordOf(path, text, parsed);
   return { result: 'indexed', hash, chunks: parsed.chunks.length, record, checksum: digest(record) };
 }
 
-function recordOf({ language, lines, chunks, tags }: Parsed, manifest: string | undefined): Uint8Array {
+function recordOf(path: string, text: string, { language, lines, chunks, tags }: Parsed): Uint8Array {
   const chunkAt = new Uint32Array(lines.length + 2);
   chunks.forEach(({ start, end }, index) => chunkAt.fill(index, start, end + 1));
 
   const words = new WordTableBuilder();
+  const lineStarts = [0];
+  for (const line of lines) lineStarts.push((lineStarts.at(-1) ?? 0) + line.length + 1);
   const measured = chunks.map((chunk, index) => {
-    let length = 0;
-    for (const [term, count] of countTerms(lines.slice(chunk.start - 1, chunk.end).join('\n'))) {
-      words.add(term, index, count);
-      length += count;
-    }
-    return { ...chunk, length };
+    const part = text.slice(lineStarts[chunk.start - 1], lineStarts[chunk.end]);
+    return Object.assign(chunk, { length: addTerms(words, index, part) });
   });
 
   const definitions = flatten(tags.definitions).map((found) => ({
     ...found,
     chunk: chunkAt[found.start] ?? 0,
   }));
-  for (const { name, chunk } of definitions) words.add(definitionKey(name), chunk, 1);
+  for (const { name, chunk } of definitions) words.add(hashTerm(definitionKey(name)), chunk, 1);
 
+  const manifest = MANIFEST.test(path) ? text : undefined;
   const symbols: Symbols = { definitions, imports: tags.imports, call: {}, inherit: {}, manifest };
   const noted = new Map<string, number>();
   for (const { kind, target, line } of tags.mentions.sort((a, b) => a.line - b.line)) {
@@ -70,7 +69,7 @@ function recordOf({ language, lines, chunks, tags }: Parsed, manifest: string | 
       noted.set(target, chunk);
     }
     (symbols[kind][chunk] ??= []).push(target);
-    words.add(mentionKey(target.slice(target.lastIndexOf('.') + 1)), chunk, 1);
+    words.add(hashTerm(mentionKey(target.slice(target.lastIndexOf('.') + 1))), chunk, 1);
   }
   return encodeRecord(words.build(), { language, lines: lines.length, chunks: measured }, symbols);
 }

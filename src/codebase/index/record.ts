@@ -30,7 +30,7 @@ const HEADER_BYTES = 8;
 export function encodeRecord(words: Uint32Array, contents: Contents, symbols: Symbols): Uint8Array {
   const contentsText = Buffer.from(JSON.stringify(contents));
   const header = Uint32Array.of(words.length, contentsText.length);
-  const numbers = [header, words].map(({ buffer }) => new Uint8Array(buffer));
+  const numbers = [header, words].map(({ buffer, byteLength }) => new Uint8Array(buffer, 0, byteLength));
   return Buffer.concat([...numbers, contentsText, Buffer.from(JSON.stringify(symbols))]);
 }
 

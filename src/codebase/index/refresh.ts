@@ -23,7 +23,8 @@ const OVER_LIMIT = `over the limit of ${String(MOST_FILES / 1000)},000 files; ch
 /** Brings the entries in line with the disk. What was done before a cancel is kept. */
 export async function refresh(job: Refresh): Promise<void> {
   const { root, folders, places, entries, signal } = job;
-  const seen = await scan(root, places.includes('') ? folders : places);
+  const isWhole = places.includes('');
+  const seen = await scan(root, isWhole ? folders : places, (path) => !isWhole && entries.has(path));
   for (const path of seen.keys()) if (!isWithin(path, folders)) seen.delete(path);
   signal.throwIfAborted();
 

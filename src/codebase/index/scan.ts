@@ -17,11 +17,28 @@ export const isWithin = (path: string, places: readonly string[]) =>
 
 const PACKAGES = /^(?:.*?\/)?node_modules(?=\/)/;
 
-/** The files within `places` that git tracks or would track, as they are on disk. */
-export async function scan(root: string, places: readonly string[]): Promise<Map<string, Seen>> {
+async function listed(root: string, places: readonly string[]): Promise<string[]> {
   const pathspecs = places.includes('') ? [] : places.map((place) => `:(literal)${place}`);
-  const listing = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', ...pathspecs];
-  const paths = await gitFields(root, listing);
+  return gitFields(root, [
+    'ls-files',
+    '-z',
+    '--cached',
+    '--others',
+    '--exclude-standard',
+    '--',
+    ...pathspecs,
+  ]);
+}
+
+/** The files within `places` that git tracks or would track, as they are on disk. */
+export async function scan(
+  root: string,
+  places: readonly string[],
+  wasListed: (path: string) => boolean,
+): Promise<Map<string, Seen>> {
+  // Saving a file cannot change whether git ignores it, and starting git is most of what a save would cost.
+  const areSaves = places.every((place) => wasListed(place) && statsOf(join(root, place))?.isFile());
+  const paths = areSaves ? places : await listed(root, places);
 
   // git still lists the tracked files of a folder that a link has replaced.
   const realFolders = new Map([['.', true]]);
@@ -35,8 +52,8 @@ export async function scan(root: string, places: readonly string[]): Promise<Map
 
   const seen = new Map<string, Seen>();
   const leaveOut = (path: string, reason: string) => seen.set(path, { bytes: 0, stamp: '', reason });
-  for (const listed of paths) {
-    const path = listed.replace(/\/$/, '');
+  for (const name of paths) {
+    const path = name.replace(/\/$/, '');
     const packages = PACKAGES.exec(path)?.[0];
     if (packages) {
       if (isRealFolder(packages)) leaveOut(packages, 'installed packages');

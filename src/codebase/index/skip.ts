@@ -29,7 +29,7 @@ export function reasonByName(path: string, bytes: number): string | undefined {
 export function reasonByContent(path: string, bytes: Buffer): string | undefined {
   if (bytes.includes(0)) return 'binary';
   if (bytes.includes('PRIVATE KEY') && PRIVATE_KEY.test(bytes.toString())) return 'holds a private key';
-  if (bytes.length < MINIFIED.bytes || PROSE.test(path)) return undefined;
+  if (bytes.length < MINIFIED.bytes || !mayBeMinified(path)) return undefined;
   let lineEnd = -1;
   for (let lines = 0; lines < bytes.length / MINIFIED.meanLine; lines++) {
     lineEnd = bytes.indexOf(10, lineEnd + 1);
@@ -37,3 +37,6 @@ export function reasonByContent(path: string, bytes: Buffer): string | undefined
   }
   return undefined;
 }
+
+// Elsewhere long lines are paragraphs, or tables in code that someone maintains.
+const mayBeMinified = (path: string) => (grammarOf(path) ? /\.[cm]?[jt]s$/.test(path) : !PROSE.test(path));

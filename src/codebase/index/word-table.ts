@@ -19,32 +19,45 @@ export function hashTerm(term: string): number {
 }
 
 export class WordTableBuilder {
-  private readonly postings = new Map<number, number[]>();
+  /** Pairs of posting and hash. Read as little-endian 64-bit numbers, they sort by hash, then by chunk. */
+  private pairs = new Uint32Array(1024);
   private size = 0;
 
-  /** Chunks must come in rising order. */
-  add(term: string, chunk: number, count: number): void {
-    const hash = hashTerm(term) | 0;
-    const posting = (chunk << COUNT_BITS) | Math.min(count, MOST_COUNTED);
-    const list = this.postings.get(hash);
-    if (!list) this.postings.set(hash, [posting]);
-    else if ((list.at(-1) ?? 0) >>> COUNT_BITS === chunk) return;
-    else list.push(posting);
-    this.size++;
+  add(hash: number, chunk: number, count: number): void {
+    if (this.size === this.pairs.length) {
+      const larger = new Uint32Array(4 * this.size);
+      larger.set(this.pairs);
+      this.pairs = larger;
+    }
+    this.pairs[this.size++] = (chunk << COUNT_BITS) | Math.min(count, MOST_COUNTED);
+    this.pairs[this.size++] = hash;
   }
 
   build(): Uint32Array {
-    const terms = this.postings.size;
-    const table = new Uint32Array(1 + 2 * terms + this.size);
-    const hashes = new Uint32Array(this.postings.keys()).sort();
+    const { pairs, size } = this;
+    new BigUint64Array(pairs.buffer, 0, size / 2).sort();
+    let terms = 0;
+    for (let at = 1; at < size; at += 2) if (at === 1 || pairs[at] !== pairs[at - 2]) terms++;
+
+    const table = new Uint32Array(1 + 2 * terms + size / 2);
     table[0] = terms;
-    table.set(hashes, 1);
+    let term = 0;
     let end = 1 + 2 * terms;
-    hashes.forEach((hash, index) => {
-      for (const posting of this.postings.get(hash | 0) ?? []) table[end++] = posting;
-      table[1 + terms + index] = end;
-    });
-    return table;
+    for (let at = 0; at < size; at += 2) {
+      const posting = pairs[at] ?? 0;
+      const hash = pairs[at + 1] ?? 0;
+      const previous = table[end - 1] ?? 0;
+      if (term === 0 || table[term] !== hash) {
+        table[++term] = hash;
+        table[end++] = posting;
+      } else if (previous >>> COUNT_BITS === posting >>> COUNT_BITS) {
+        table[end - 1] = Math.min(previous + (posting & MOST_COUNTED), previous | MOST_COUNTED);
+      } else {
+        table[end++] = posting;
+      }
+      table[terms + term] = end;
+    }
+    return table.subarray(0, end);
   }
 }
 

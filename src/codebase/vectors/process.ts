@@ -7,9 +7,6 @@ import { VectorTable } from './table';
 
 // LanceDB is native code that may not load, or may crash, so it has this process to itself.
 
-// Small, so that a search's own text never waits long for its turn.
-const TEXTS_AT_ONCE = 32;
-
 let opened: { embedder: Embedder; table: VectorTable; probe: Float32Array } | undefined;
 
 function current() {
@@ -33,25 +30,24 @@ async function embedQuery(embedder: Embedder, text: string): Promise<Float32Arra
 }
 
 const service = {
-  async start(folder: string, spec: EmbedderSpec): Promise<void> {
+  /** Returns a name for the model as it is now: a server's may be replaced under the same name. */
+  async start(folder: string, spec: EmbedderSpec): Promise<string> {
+    if (opened && spec.kind === 'embedded') return opened.table.name;
     const lance = await import('@lancedb/lancedb');
     const embedder = await asking(openEmbedder(spec));
     const probe = await embedQuery(embedder, 'width');
-    const model = createHash('sha1').update(embedder.id).digest('hex').slice(0, 16);
-    opened = { embedder, probe, table: new VectorTable(lance, folder, `chunks-${model}-${probe.length}`) };
+    const name = `chunks-${createHash('sha1').update(embedder.id).digest('hex')}-${probe.length}`;
+    if (name !== opened?.table.name)
+      opened = { embedder, probe, table: new VectorTable(lance, folder, name) };
+    return name;
   },
 
   keys: () => current().table.open(current().probe),
 
   async add(cards: Card[]): Promise<void> {
     const { embedder, table, probe } = current();
-    // Texts of like length waste the least on padding.
-    cards.sort((a, b) => a.text.length - b.text.length);
-    const vectors = [];
-    for (let start = 0; start < cards.length; start += TEXTS_AT_ONCE) {
-      const texts = cards.slice(start, start + TEXTS_AT_ONCE).map(({ text }) => text);
-      vectors.push(...(await asking(embedder.embed(texts, 'document'))));
-    }
+    const texts = cards.map(({ text }) => text);
+    const vectors = await asking(embedder.embed(texts, 'document'));
     if (vectors.some(({ length }) => length !== probe.length)) {
       throw failure(
         'The embedding model changed while it was in use. Update the index to rebuild its vectors.',

@@ -7,7 +7,7 @@ const Keys = z.array(z.object({ key: z.string() }));
 const Matches = z.array(z.object({ key: z.string(), path: z.string(), _distance: z.number() }));
 
 // Each write leaves a fragment and a version behind, which slow searches and fill the disk.
-const MOST_VERSIONS = 8;
+const MOST_VERSIONS = 6;
 const KEYS_IN_A_FILTER = 2000;
 
 /** The LanceDB table of one embedder's chunks and vectors. Write only while holding the vectors' lock. */
@@ -19,7 +19,7 @@ export class VectorTable {
   constructor(
     private readonly lance: typeof Lance,
     private readonly folder: string,
-    private readonly name: string,
+    readonly name: string,
   ) {}
 
   /** The keys that have vectors. A table of another embedder, or a damaged one, is thrown away. */
@@ -52,6 +52,8 @@ export class VectorTable {
       await this.table.delete(`key IN ('${unwanted.slice(start, start + KEYS_IN_A_FILTER).join("','")}')`);
     }
     if (unwanted.length > 0 || (await this.table.listVersions()).length > MOST_VERSIONS) {
+      // The first pass merges the fragments; only the second may delete what that replaced.
+      await this.table.optimize();
       await this.table.optimize({ cleanupOlderThan: new Date(), deleteUnverified: true });
     }
   }

@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { problemOf, ProblemError } from '../../domain/problem';
@@ -5,7 +6,7 @@ import type { EmbedderSpec } from '../../models/embedder';
 import { startChild, type Child } from '../../platform/child';
 import { withLock } from '../index/lock';
 import { byId, type Tables } from '../index/tables';
-import { cardsOf, type Card } from './cards';
+import { cardsOf } from './cards';
 import type { VectorService } from './process';
 
 export interface Watch {
@@ -20,7 +21,7 @@ export class StoreUnavailable extends Error {}
 interface Session {
   spec: string;
   child: Child<VectorService>;
-  started: Promise<void>;
+  model?: string;
   /** The keys in the table, once it has been opened. */
   keys?: Set<string>;
   stale: number;
@@ -35,18 +36,24 @@ const PATIENCE = { whileFilling: 1500, otherwise: 10_000 };
 
 /** Keeps vectors in step with the index, through the process that holds LanceDB and the embedder. */
 export class Vectors {
+  private readonly tableFolder: string;
+  private readonly lockFile: string;
   private session: Session | undefined;
   private queue: Promise<unknown> = Promise.resolve();
   private filling = false;
 
-  constructor(private readonly folder: string) {}
+  constructor(indexFolder: string) {
+    this.tableFolder = join(indexFolder, 'vectors');
+    this.lockFile = join(indexFolder, 'vectors.lock');
+  }
 
   fill(spec: EmbedderSpec, tables: () => Promise<Tables>, watch: Partial<Watch>): Promise<void> {
     const result = this.queue.then(async () => {
       watch.signal?.throwIfAborted();
       const session = await this.sessionFor(spec);
       try {
-        await session.started;
+        const model = await session.child.remote.start(this.tableFolder, spec);
+        if (model !== session.model) Object.assign(session, { model, keys: undefined });
         await this.catchUp(session, await tables(), watch);
       } catch (error) {
         watch.signal?.throwIfAborted();
@@ -82,6 +89,13 @@ export class Vectors {
       .slice(0, limit);
   }
 
+  async clear(signal: AbortSignal | undefined): Promise<void> {
+    await this.close();
+    await withLock(this.lockFile, signal, () =>
+      rm(this.tableFolder, { recursive: true, force: true, maxRetries: 5 }),
+    );
+  }
+
   async close(): Promise<void> {
     const { session } = this;
     this.session = undefined;
@@ -92,8 +106,7 @@ export class Vectors {
     if (this.session?.spec === JSON.stringify(spec) && !this.session.ended) return this.session;
     await this.close();
     const child = startChild<VectorService>('vector-process.js', {}, { title: 'The vector store' });
-    const started = child.remote.start(join(this.folder, 'vectors'), spec);
-    const session: Session = { spec: JSON.stringify(spec), child, started, stale: 0, ended: false };
+    const session: Session = { spec: JSON.stringify(spec), child, stale: 0, ended: false };
     void child.ended.then(() => (session.ended = true));
     return (this.session = session);
   }
@@ -112,9 +125,13 @@ export class Vectors {
     const wanted = files.filter((cards) => cards.length > 0);
     const lacking = (keys: Set<string>) =>
       wanted.map((cards) => cards.filter(({ key }) => !keys.has(key))).filter((cards) => cards.length > 0);
-    if (session.keys && lacking(session.keys).length === 0) return;
+    const count = wanted.reduce((sum, cards) => sum + cards.length, 0);
+    if (session.keys && lacking(session.keys).length === 0) {
+      session.stale = session.keys.size - count;
+      if (session.stale <= STALE_SHARE * count) return;
+    }
 
-    await withLock(join(this.folder, 'vectors.lock'), signal, async () => {
+    await withLock(this.lockFile, signal, async () => {
       const { remote } = session.child;
       const keys = (session.keys = new Set(await remote.keys()));
       const missing = lacking(keys);
@@ -122,19 +139,15 @@ export class Vectors {
       const stale = [...keys].filter((key) => !live.has(key));
       session.stale = stale.length;
 
-      const waiting: Card[] = [];
+      const cards = missing.flatMap((lacked, file) => lacked.map((card) => ({ card, file })));
       this.filling = true;
       try {
-        for (const [index, cards] of missing.entries()) {
-          if (waiting.length === 0) onProgress?.(wanted.length - missing.length + index, wanted.length);
-          for (const card of cards) waiting.push(card);
-          if (waiting.length < CARDS_IN_A_WRITE && index < missing.length - 1) continue;
-          while (waiting.length > 0) {
-            signal?.throwIfAborted();
-            const batch = waiting.splice(0, 2 * CARDS_IN_A_WRITE);
-            await remote.add(batch);
-            for (const { key } of batch) keys.add(key);
-          }
+        for (let start = 0; start < cards.length; start += CARDS_IN_A_WRITE) {
+          signal?.throwIfAborted();
+          onProgress?.(wanted.length - missing.length + byId(cards, start).file, wanted.length);
+          const batch = cards.slice(start, start + CARDS_IN_A_WRITE).map(({ card }) => card);
+          await remote.add(batch);
+          for (const { key } of batch) keys.add(key);
         }
       } finally {
         this.filling = false;
