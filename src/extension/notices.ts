@@ -30,10 +30,10 @@ export function guarded(remedies: Remedies, log: vscode.LogOutputChannel) {
   };
   const offerRemedy = async (error: unknown, act: () => unknown) => {
     const { message, remedy } = problemOf(error);
-    const isExpected = error instanceof ProblemError;
-    log.error(!isExpected && error instanceof Error ? error : message);
-    const buttons = remedy ? [REMEDY_LABELS[remedy.action]] : isExpected ? [] : ['Show Log'];
-    if (!(await vscode.window.showErrorMessage(inert(message), ...buttons))) return;
+    log.error(error instanceof Error && !(error instanceof ProblemError) ? error : message);
+    // A message with no button is cut off after one line.
+    const button = remedy ? REMEDY_LABELS[remedy.action] : 'Show Log';
+    if (!(await vscode.window.showErrorMessage(inert(message), button))) return;
     if (!remedy) log.show();
     else if (await remedies.mend(remedy)) await act();
   };

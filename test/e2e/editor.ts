@@ -27,6 +27,7 @@ const QUIET_EDITOR = {
   'extensions.autoCheckUpdates': false,
   'chat.disableAIFeatures': true,
   'files.autoSave': 'off',
+  'remote.autoForwardPorts': false,
   'git.enabled': false,
   'typescript.disableAutomaticTypeAcquisition': true,
   'typescript.tsserver.useSyntaxServer': 'always',

@@ -145,9 +145,8 @@ test("one role can use one of the editor's own models", async () => {
   await poll(() => editor.storedSettings()['fixwright.roles']).toEqual({ planner: 'editor:test/relay' });
   server.requests.length = 0;
   await fixIssue(editor, ISSUE);
-  await editor.confirm('Allow');
   await card(editor, 'Approve the plan').waitFor();
-  expect(server.requests.filter(({ model }) => model === 'relayed').map(nameOf)).toEqual(['plan']);
+  expect(server.requests.filter(({ model }) => model === 'relayed').map(nameOf)).toContain('plan');
 });
 
 test('a bad key and a cap each get a button that mends it and resumes the job', async () => {

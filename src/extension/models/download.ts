@@ -11,18 +11,18 @@ export const termsOf = ({ bytes, licence }: Offer) =>
 export async function download(models: Models, offer: Offer): Promise<boolean> {
   const options = {
     location: vscode.ProgressLocation.Notification,
-    title: inert(offer.title),
     cancellable: true,
   };
   return vscode.window.withProgress(options, async (progress, token) => {
     const cancelled = new AbortController();
     token.onCancellationRequested(() => cancelled.abort());
+    progress.report({ message: inert(`Downloading ${offer.title}`) });
     let shown = { message: '', percent: 0 };
     try {
       await models.install(offer.name, {
         signal: cancelled.signal,
         onProgress: ({ label, done, total }) => {
-          const message = inert(total > 0 ? `${label}, ${sizeOf(done)} of ${sizeOf(total)}` : label);
+          const message = inert(done > 0 ? `${label}, ${sizeOf(done)} of ${sizeOf(total)}` : label);
           if (message === shown.message) return;
           const percent = total > 0 ? (100 * done) / total : shown.percent;
           progress.report({ message, increment: percent - shown.percent });

@@ -9,8 +9,8 @@ import { download, installed, termsOf } from './download';
 import type { ModelPicker } from './picker';
 
 const DUTIES: Record<ChatRole, string> = {
-  quick: 'Reads the issue and locates the code',
-  planner: 'Writes the plan',
+  quick: 'Summarises and translates the issue',
+  planner: 'Locates the code and writes the plan',
   coder: 'Writes the change',
   reviewer: 'Checks the change against the plan',
 };

@@ -14,7 +14,7 @@ const icon = (id: string, colour?: string) =>
 export const PRIORITY_ICONS: Record<Priority, string> = {
   urgent: 'flame',
   high: 'arrow-up',
-  normal: 'dash',
+  normal: 'issues',
   low: 'arrow-down',
 };
 
@@ -58,7 +58,7 @@ export class IssueItem extends vscode.TreeItem {
     this.id = `${project.repository.key}/${issue.id}`;
     this.description = [state, priority].filter(Boolean).join(' · ');
     if (isClosed) this.iconPath = icon('issue-closed', 'disabledForeground');
-    else this.iconPath = job ? LOOKS[job.status].icon : icon('issues');
+    else this.iconPath = job ? LOOKS[job.status].icon : icon(PRIORITY_ICONS[issue.priority]);
     // A string, not Markdown: an issue's text stays text.
     this.tooltip = [issue.title, this.description, shorten(issue.body, LONGEST_TOOLTIP)]
       .filter(Boolean)

@@ -87,7 +87,8 @@ export class Sidebar implements vscode.TreeDataProvider<Item> {
     this.redraw = undefined;
     this.rows = new Map(this.projects.all().map((project) => [project, listIssues(project)]));
     const waiting = this.allRows().filter(needsUser).length;
-    this.view.badge = { value: waiting, tooltip: `${counted(waiting, 'job')} waiting for you` };
+    this.view.badge =
+      waiting > 0 ? { value: waiting, tooltip: `${counted(waiting, 'job')} waiting for you` } : undefined;
     this.changed.fire(undefined);
     void vscode.commands.executeCommand('setContext', 'fixwright.repositories', this.state());
   }

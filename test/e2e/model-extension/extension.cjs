@@ -17,8 +17,8 @@ exports.activate = () =>
     provideLanguageModelChatInformation: () => [model],
     provideTokenCount: async () => 1,
     async provideLanguageModelChatResponse(_model, given, _options, progress) {
-      const messages = given.map(({ content }) => ({
-        role: 'user',
+      const messages = given.map(({ content }, index) => ({
+        role: index === 0 ? 'system' : 'user',
         content: content.map((part) => part.value).join(''),
       }));
       const body = JSON.stringify({ model: 'relayed', messages });
