@@ -19,7 +19,7 @@
 <div class="stack loose">
   <header class="stack tight">
     <p class="muted small">{screen.repository}</p>
-    <h1 dir="auto">{screen.title}</h1>
+    <h1 dir="auto" title={screen.title}>{screen.title}</h1>
   </header>
 
   <div class="row">

@@ -25,7 +25,7 @@
 
 <header class="stack tight">
   <p class="muted small">{facts(repository, job.branch)}</p>
-  <h1 dir="auto">{job.issue.title}</h1>
+  <h1 dir="auto" title={job.issue.title}>{job.issue.title}</h1>
   <ul class="row muted small">
     <li class="status">{STATUS_NAMES[job.status]}</li>
     <li title={job.base.uncommitted.slice(0, 20).join('\n')}>

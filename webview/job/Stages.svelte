@@ -24,7 +24,8 @@
 
 <style>
   ol {
-    column-gap: 12px;
+    column-gap: 10px;
+    font-size: 0.923em;
   }
 
   li {
@@ -41,7 +42,7 @@
     li + li::before {
       content: '';
       width: clamp(4px, 3vw - 18px, 28px);
-      margin-inline-end: 8px;
+      margin-inline-end: 6px;
       border-top: 1px solid var(--line);
     }
   }

@@ -14,7 +14,7 @@
 </script>
 
 <div class="stack tight" role="group" aria-label={label}>
-  {#each files as { path, reasons } (path)}
+  {#each files as { path, reasons }, index (index)}
     <div class="marked">
       <div class="grow">
         <Checkbox

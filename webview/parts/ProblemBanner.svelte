@@ -22,9 +22,17 @@
     top: 8px;
     z-index: 2;
     margin-bottom: 16px;
-    padding: 10px 6px 6px 10px;
+    padding: 10px;
     border: 1px solid var(--vscode-inputValidation-errorBorder);
     border-radius: var(--radius);
     background: var(--vscode-editorWidget-background);
+  }
+
+  .banner > :global(button) {
+    margin: -2px -4px -2px 0;
+  }
+
+  :global(html):has(.banner) {
+    scroll-padding-top: 110px;
   }
 </style>

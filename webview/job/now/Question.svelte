@@ -35,7 +35,7 @@
     padding: 5px 10px;
     border: 1px solid var(--line);
     border-radius: var(--radius);
-    background: var(--vscode-editorWidget-background);
+    background: color-mix(in srgb, var(--vscode-foreground) 5%, transparent);
   }
 
   button:hover {

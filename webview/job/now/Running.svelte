@@ -18,6 +18,8 @@
   };
   /** A shorter wait is over before an estimate helps. */
   const WORTH_AN_ESTIMATE = 10_000;
+  /** The text is laid out anew ten times a second. The attempt keeps all of it. */
+  const SHOWN_CHARACTERS = 20_000;
 
   const { job, attempts, actions } = $derived(view);
   const { stage, task, round, lastRound } = $derived(job.cursor);
@@ -60,5 +62,9 @@
     </div>
     {#if actions.includes('cancel')}<Button onclick={() => act({ type: 'cancel' })}>Cancel</Button>{/if}
   </div>
-  {#if activity?.text}<TextBlock label="Model output" text={activity.text} follow />{/if}
+  {#if activity?.text}<TextBlock
+      label="Model output"
+      text={activity.text.slice(-SHOWN_CHARACTERS)}
+      follow
+    />{/if}
 </Card>

@@ -31,7 +31,7 @@
   const gist = $derived(
     facts(
       outcome?.kind !== 'passed' && result.text,
-      atGate && 'by you',
+      atGate && 'your decision',
       notices.length > 0 && count(notices.length, 'notice'),
       model && usage.inputTokens > 0 && tokens(usage),
       usage.dollars > 0 && dollars(usage.dollars),
@@ -60,5 +60,6 @@
       <Button onclick={() => act({ type: 'retry', attemptId })}>Retry</Button>
       <Button onclick={() => send('switchModel', { attemptId })}>Retry with Another Model</Button>
     </div>
+    <p class="muted small">A retry also repeats the steps after this one.</p>
   {/if}
 </Fold>

@@ -24,7 +24,7 @@
 
   const groups = $derived(
     Object.entries({
-      'Affected files': files.map(
+      'Affected files': [...new Set(files)].map(
         (path) => candidates.find((file) => file.path === path) ?? { path, reasons: [] },
       ),
       'Other candidates': candidates.filter(({ path }) => !files.includes(path)),
@@ -36,7 +36,7 @@
   }
 </script>
 
-<Fold title="Understanding" gist={facts(`${confidence}% sure`, files.join(', '))}>
+<Fold title="Understanding" gist={facts(`confidence ${confidence}`, files.join(', '))}>
   <p class="prose"><Words text={problem} /></p>
   {#if answer}
     <div>
