@@ -38,7 +38,7 @@ const FINDINGS: Partial<Record<Stage, (job: Job) => string[]>> = {
       ? [
           found.problem,
           `Files: ${found.files.join(', ') || 'none'}`,
-          `Confidence ${found.confidence}. ${found.reasons.join('; ')}`,
+          `Confidence ${found.confidence}. ${found.reasons.join(' ')}`,
         ]
       : [],
   plan: ({ work }) => (work.plan ? describePlan(work.plan) : []),

@@ -5,7 +5,8 @@ import { scopeOf, tasksOf } from '../../domain/tasks';
 import { applyReply } from '../../edits/apply';
 import { Sources } from '../shared/sources';
 import type { StageContext, StageResult } from '../stage';
-import { conversingWriter, resamplingWriter } from './writers';
+import { resamplingWriter } from './resampling';
+import { conversingWriter } from './writer';
 
 type Result = StageResult<'head' | 'requested'>;
 

@@ -4,12 +4,17 @@ import type { Diagnosis } from './diagnose';
 
 /** Models overrate themselves, so the search weighs more; but a model that admits doubt is believed. */
 const WEIGHT_OF_SEARCH = 0.6;
+/** The model understands the user's answer; the search only matches its words. */
+const WEIGHT_OF_SEARCH_ONCE_ANSWERED = 0.35;
+/** Up to here the search's first file is a toss-up, and agreeing with it shows nothing. */
+const TOSS_UP = 50;
 const ADMITTED_DOUBT = 50;
 const AGREEMENT = 10;
 
 export function confidenceOf(
   found: SearchResult,
   { files, opinion }: Pick<Diagnosis, 'files' | 'opinion'>,
+  answered: boolean,
 ): { confidence: number; reasons: string[] } {
   const { confidence: evidence, reasons } = found.evidence;
   if (opinion === undefined) return { confidence: Math.round(evidence), reasons };
@@ -17,17 +22,18 @@ export function confidenceOf(
   const rank = found.files.findIndex(({ path }) => path === files[0]);
   const [agreement, remark] =
     rank === 0
-      ? [AGREEMENT, 'The model and the search chose the same file']
+      ? [evidence > TOSS_UP ? AGREEMENT : 0, 'The model and the search chose the same file.']
       : rank > 0 && rank < 3
-        ? [0, 'The model chose one of the search’s first three files']
-        : [-AGREEMENT, 'The model and the search disagree about the file'];
-  const blend = WEIGHT_OF_SEARCH * evidence + (1 - WEIGHT_OF_SEARCH) * opinion + agreement;
+        ? [0, 'The model chose one of the search’s first three files.']
+        : [-AGREEMENT, 'The model and the search disagree about the file.'];
+  const weight = answered ? WEIGHT_OF_SEARCH_ONCE_ANSWERED : WEIGHT_OF_SEARCH;
+  const blend = weight * evidence + (1 - weight) * opinion + agreement;
   return {
     confidence: Math.round(Math.max(0, Math.min(blend, opinion <= ADMITTED_DOUBT ? UNSURE : 100))),
     reasons: [
       ...reasons,
       remark,
-      `The search alone gives ${Math.round(evidence)}; the model says ${opinion}`,
+      `The search alone gives ${Math.round(evidence)}; the model says ${opinion}.`,
     ],
   };
 }

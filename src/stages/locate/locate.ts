@@ -42,8 +42,8 @@ async function understand(context: StageContext): Promise<Understanding> {
   const { opinion, ...diagnosis } = await diagnose(context, sources, found);
   const certainty =
     job.work.pinned.length > 0
-      ? { confidence: 100, reasons: ['You chose the files'] }
-      : confidenceOf(found, { files: diagnosis.files, opinion });
+      ? { confidence: 100, reasons: ['You chose the files.'] }
+      : confidenceOf(found, { files: diagnosis.files, opinion }, Boolean(job.work.answer?.text));
   return { ...diagnosis, ...certainty, candidates: found.files };
 }
 

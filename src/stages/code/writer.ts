@@ -1,0 +1,45 @@
+import type { Place } from '../../domain/place';
+import type { Task } from '../../domain/plan';
+import type { Reply } from '../../models/chat';
+import { Conversation } from '../shared/conversation';
+import { Lookups } from '../shared/lookups';
+import type { Sources } from '../shared/sources';
+import type { StageContext } from '../stage';
+import template from './code.md';
+import { payloadFor } from './payload';
+
+/** Gets edits out of a model. */
+export interface Writer {
+  /** `miss` says why the last reply did not apply. */
+  write(miss?: { reply: string; feedback: string }): Promise<Reply>;
+  /** The lines that the model has seen. */
+  shown(): Place[];
+}
+
+const LOOKUP = /^[ \t]*<lookup>(.+)<\/lookup>[ \t]*$/gm;
+
+/** One conversation, in which the model may look things up and is told why an edit missed. */
+export async function conversingWriter(context: StageContext, sources: Sources, task: Task): Promise<Writer> {
+  const { values, code } = await payloadFor(context, sources, task);
+  const conversation = new Conversation(context, template, values);
+  const lookups = new Lookups(context, sources);
+  return {
+    shown: () => [...code.shown, ...lookups.shown],
+    async write(miss) {
+      if (miss)
+        conversation.answer(
+          miss.reply,
+          `${miss.feedback}\n\nNothing was written. Send all of the task's edits again.`,
+        );
+      for (;;) {
+        const reply = await conversation.ask('Writing the change', { temperature: miss ? 0.3 : 0 });
+        // A reply with code in it is an edit, even if that code holds a look-up tag.
+        const requests = /^(```|<{7})/m.test(reply.text)
+          ? []
+          : [...reply.text.matchAll(LOOKUP)].map((match) => match[1] ?? '');
+        if (requests.length === 0 || !lookups.allowed) return reply;
+        conversation.answer(reply.text, await lookups.answer(requests, conversation.answerTokens));
+      }
+    },
+  };
+}
