@@ -1,0 +1,167 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import which from 'which';
+import { runCli, spawnCli } from '../support/cli';
+import { startModelServer } from '../support/model-server';
+import { CART_FIX, CART_ISSUE, checkoutState, SHOP } from '../support/project';
+import { makeRepository, scratchFolder, writeFiles } from '../support/repository';
+import { edit, nameOf, script } from '../support/script';
+
+const FIX = ['fix', '--issue', '-', '--model', 'ollama:stand-in', '--embedder', 'none'];
+
+async function setUp(answers = {}) {
+  const repository = makeRepository(SHOP);
+  const server = await startModelServer({ reply: script(['src/cart.js'], { code: CART_FIX, ...answers }) });
+  onTestFinished(() => server.close());
+  const home = scratchFolder();
+  writeFileSync(path.join(home, 'config.json'), '\ufeff{ "embedder": "none", /* as people write it */ }');
+  const options = { cwd: repository.root, env: { OLLAMA_HOST: server.url, FIXWRIGHT_HOME: home } };
+  return {
+    repository,
+    server,
+    options,
+    run: (args, input?, node?) => runCli(args, { ...options, ...(input !== undefined && { input }) }, node),
+  };
+}
+
+test('index and locate need no model, and see untracked files', async () => {
+  const repository = makeRepository({ ...SHOP, 'logo.js': Buffer.from([0, 1, 2]) });
+  const index = await runCli(['index', '--repo', path.join(repository.root, 'src')]);
+  expect(index.json).toEqual({
+    files: 4,
+    chunks: expect.any(Number),
+    skipped: [{ path: 'logo.js', reason: 'binary' }],
+  });
+
+  repository.write({ 'src/tax.js': 'export function salesTax(net) {\n  return net * 0.2;\n}\n' });
+  const { json } = await runCli(['locate', '--issue', '-', '--top', '1'], {
+    cwd: repository.root,
+    input: 'salesTax is too high',
+  });
+  expect(json.files).toEqual([{ path: 'src/tax.js', score: expect.any(Number), reasons: expect.any(Array) }]);
+  expect(json.context[0]).toEqual({ path: 'src/tax.js', start: 1, end: 3 });
+});
+
+test('locate --rerank puts the model’s choice first', async () => {
+  const { run } = await setUp({
+    chooseFiles: { places: [{ path: 'src/receipt.js', functions: ['receipt'] }] },
+  });
+  const { json } = await run(
+    ['locate', '--issue', '-', '--rerank', '--model', 'ollama:stand-in'],
+    CART_ISSUE,
+  );
+  expect(json.files.slice(0, 2).map((file) => file.path)).toEqual(['src/receipt.js', 'src/cart.js']);
+});
+
+// The Node that the developer has, which may be older than the one that npm scripts run on.
+const ownNode =
+  which.sync('node', { all: true }).find((file) => !file.includes('node_modules')) ?? process.execPath;
+
+test('fix --yes gives a patch that applies, and never delivers', async () => {
+  const { repository, run } = await setUp({ diagnose: { confidence: 10 } });
+  const before = checkoutState(repository);
+  const { exitCode, json } = await run([...FIX, '--yes'], CART_ISSUE, ownNode);
+  expect(exitCode).toBe(0);
+  expect(json).toMatchObject({
+    status: 'ready',
+    branch: expect.stringContaining(json.job),
+    usage: { dollars: 0 },
+  });
+  expect(checkoutState(repository)).toEqual(before);
+  execFileSync('git', ['apply'], { cwd: repository.root, input: json.diff });
+  expect(repository.read('src/cart.js')).toContain('item.price * item.quantity');
+  expect((await run(['issues', 'list'])).json).toMatchObject([
+    { title: 'The total ignores quantities', status: 'open' },
+  ]);
+});
+
+test('without --yes or a terminal a job waits at each gate, and resume takes it on', async () => {
+  const { run } = await setUp({ diagnose: [{ confidence: 10 }, {}] });
+  const asked = await run(FIX, CART_ISSUE);
+  expect(asked).toMatchObject({
+    exitCode: 3,
+    json: { status: 'waiting', diff: '', gate: { stage: 'question' } },
+  });
+  const { job } = asked.json;
+  expect(await run(['resume', job, '--answer', 'The first'])).toMatchObject({
+    exitCode: 3,
+    json: { gate: { stage: 'approval' } },
+  });
+  const done = await run(['resume', job, '--approve']);
+  expect(done.exitCode).toBe(0);
+  expect((await run(['diff', job])).json.diff).toBe(done.json.diff);
+  await run(['discard', job]);
+  expect((await run(['jobs'])).json).toEqual([]);
+});
+
+test('a job whose process was killed shows as interrupted and resumes', async () => {
+  const { run, server, options } = await setUp({
+    code: [{ text: '', delayMilliseconds: 600_000 }, CART_FIX],
+  });
+  const child = spawnCli([...FIX, '--yes'], { ...options, input: CART_ISSUE });
+  await vi.waitFor(() => expect(server.requests.map(nameOf)).toContain('code'), { timeout: 60_000 });
+  child.kill('SIGKILL');
+  await child;
+  const [{ job, status }] = (await run(['jobs'])).json;
+  expect(status).toBe('interrupted');
+  expect((await run(['resume', job])).json.status).toBe('ready');
+  expect(server.requests.filter((request) => nameOf(request) === 'plan')).toHaveLength(1);
+});
+
+test('a server that is down fails the job with exit code 1', async () => {
+  const { run, server } = await setUp();
+  await server.close();
+  const { exitCode, json } = await run([...FIX, '--yes'], CART_ISSUE);
+  expect({ exitCode, ...json }).toMatchObject({
+    exitCode: 1,
+    status: 'failed',
+    error: expect.stringContaining('ollama serve'),
+  });
+});
+
+test.each([
+  [['fix'], undefined, '--issue'],
+  [['locate', '--issue', 'absent.md'], undefined, 'absent.md cannot be read'],
+  [['locate', '--issue', '-'], ' \n', 'The issue is empty'],
+  [['locate', '--issue', '-'], Buffer.from('\ufeffcrash', 'utf16le'), 'Save it as UTF-8'],
+  [['locate', '--issue', '-', '--top', '0'], undefined, 'whole number above 0'],
+  [['fix', '--issue', '-', '--model', 'nobody:x'], 'crash', 'no provider named "nobody"'],
+  [['diff', 'abc'], undefined, 'There is no job abc'],
+])('%j is bad input', async (args, input, cause) => {
+  const { run } = await setUp();
+  const { exitCode, json } = await run(args, input);
+  expect({ exitCode, ...json }).toEqual({ exitCode: 2, error: expect.stringContaining(cause) });
+});
+
+const SAMPLE = ['sample', '--model', 'ollama:stand-in'];
+
+test('the sample runs to the end with nobody at the keyboard', async () => {
+  const { run } = await setUp({
+    code: edit('src/cart.js', '    total += item.price;', '    total += item.price * item.quantity;'),
+  });
+  const { exitCode, json } = await run([...SAMPLE, '--terminal']);
+  expect(exitCode).toBe(0);
+  expect(json.diff).toContain('+    total += item.price * item.quantity;');
+});
+
+test('where `code` is on PATH, the sample queues its job and opens the editor on it', async () => {
+  const { options, run } = await setUp();
+  const bin = scratchFolder();
+  writeFiles(bin, {
+    'code.js': `require('fs').writeFileSync(__dirname + '/args', JSON.stringify(process.argv.slice(2)))`,
+    'code.cmd': '@node "%~dp0code.js" %*',
+  });
+  writeFileSync(path.join(bin, 'code'), '#!/usr/bin/env node\nrequire("./code.js")', { mode: 0o755 });
+  const { json } = await runCli(SAMPLE, {
+    ...options,
+    env: { ...options.env, PATH: bin + path.delimiter + process.env.PATH },
+  });
+  expect(JSON.parse(readFileSync(path.join(bin, 'args'), 'utf8'))).toEqual([
+    '--new-window',
+    `--extensionDevelopmentPath=${path.resolve()}`,
+    json.repository,
+  ]);
+  expect((await run(['jobs', '--repo', json.repository])).json).toMatchObject([{ status: 'queued' }]);
+});

@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest';
+import { isSecretFile, redact } from '../../src/domain/redact';
+
+const madeUp = 'a1B2c3D4e5F6g7H8i9J0k1L2';
+
+test.each([
+  [`token: ghp_${madeUp}`, 'token: [REDACTED]'],
+  [`const apiKey = "${madeUp}";`, 'const apiKey = "[REDACTED]";'],
+  [`DB_PASSWORD=${madeUp}\nPORT=80`, 'DB_PASSWORD=[REDACTED]\nPORT=80'],
+  [`postgres://app:${madeUp}@db/x`, 'postgres://app:[REDACTED]@db/x'],
+  [`Authorization: Bearer ${madeUp}`, 'Authorization: Bearer [REDACTED]'],
+  [
+    `-----BEGIN PRIVATE KEY-----\n${madeUp}\n${madeUp}\n-----END PRIVATE KEY-----`,
+    '-----BEGIN PRIVATE KEY-----\n[REDACTED]\n[REDACTED]\n-----END PRIVATE KEY-----',
+  ],
+])('masks %j', (text, masked) => {
+  expect(redact(text)).toBe(masked);
+  expect(redact(masked)).toBe(masked);
+});
+
+test.each([
+  'const token = "access_token_name";',
+  'password = getPassword2ndTry(user)',
+  'connect(token=self.oauth2_token_value )',
+  'class="task-list-item-checkbox-wrapper"',
+  'https://${user}:${password}@host',
+])('leaves the code %j alone', (code) => {
+  expect(redact(code)).toBe(code);
+});
+
+test('knows secret files from their templates', () => {
+  expect(['.env.prod', 'a/.env', 'tls/server.key', '.env.example', 'src/env.ts'].map(isSecretFile)).toEqual([
+    true,
+    true,
+    true,
+    false,
+    false,
+  ]);
+});

@@ -1,0 +1,41 @@
+import { expect, test } from 'vitest';
+import { openTestProject, SHOP } from '../support/project';
+import { nameOf, task } from '../support/script';
+
+const filler = Array.from(
+  { length: 150 },
+  (_, n) => `\nexport function rate${n}(zone) {\n  return zone.rates[${n}];\n}\n`,
+);
+const files = {
+  ...SHOP,
+  'src/cart.js': SHOP['src/cart.js'] + filler.join(''),
+  'AGENTS.md': 'Prices are in cents.',
+};
+
+/** The filler shows only how much of it a window takes. */
+const abridged = (text: string) =>
+  text
+    .replace(/(?:(?:\d+\| )?(?:export function rate\d+.*| {2}return zone.*|\}|)\n){12,}/g, '\n[filler]\n')
+    .replace(/(?:rate\d+, ){5,}/g, '[filler], ')
+    .replace(/^index \w+\.\.\w+.*\n/gm, '');
+
+test.each([
+  ['8K', { window: 8192, parameters: 7e9 }, {}],
+  ['32K', { window: 32768, parameters: 32e9 }, {}],
+  ['200K', { window: 200_000, parameters: 32e9 }, { window: 200_000, contextLines: 2000, lookups: 8 }],
+])('the prompts at %s', async (name, model, profile) => {
+  const { approved, server } = await openTestProject({
+    files,
+    models: { 'stand-in': model },
+    settings: { profiles: { 'ollama:stand-in': profile } },
+    answers: {
+      chooseFiles: { places: [{ path: 'src/cart.js', functions: ['cartTotal'] }] },
+      plan: { tasks: [task('Multiply by the quantity', { 'src/cart.js': ['cartTotal'] })] },
+    },
+  });
+  expect((await approved()).job.status).toBe('ready');
+  const prompts = server.requests.map(
+    (request) => `======== ${nameOf(request)}\n${request.messages.at(-1).content}\n`,
+  );
+  await expect(abridged(prompts.join('\n'))).toMatchFileSnapshot(`__snapshots__/prompts-${name}.txt`);
+});
