@@ -105,11 +105,9 @@ test('a vague issue becomes hunks, across a reload, and only the accepted one re
   const hunk = (text: string) => editor.page.locator('.review-widget').filter({ hasText: text });
   await hunk('quantity').waitFor();
   expect(shop.read('src/cart.js')).toBe(CART);
-  await editor.look('hunks');
   await hunk('quantity').locator('a[aria-label^="Accept"]').click();
   await hunk('Basket').locator('a[aria-label^="Reject"]').click();
-  await issueRow(editor, 'total is wrong, fix it, Done').waitFor();
-  await editor.palette('File: Save All Files');
+  await issueRow(editor, 'total is wrong, fix it, Closed').waitFor();
   await poll(() => shop.bytes('src/cart.js')).toEqual(Buffer.from(CART.replace(...MULTIPLY)));
   expect(shop.git('status', '--porcelain')).toBe(' M src/cart.js\n?? src/voucher.js');
 });
@@ -160,7 +158,7 @@ test('issues are created, edited, given a priority and deleted in the sidebar', 
   await submit(editor, 'Add gift cards', 'Save Issue');
   await chooseFromMenu(editor, 'Add gift cards', 'Set Priority');
   await editor.pick('Low');
-  await poll(async () => (await titles()).slice(2)).toEqual(['Add gift cards']);
+  await poll(async () => (await titles())[1]).toBe('Add gift cards');
 
   await issueRow(editor, 'Add gift cards, Low').click({ position: { x: 60, y: 10 } });
   await editor.webview().getByRole('textbox', { name: 'Issue' }).waitFor();
@@ -194,8 +192,7 @@ test('with two folders, one a subfolder, a job stays on its repository while the
   await notification.getByRole('button', { name: 'Show Plan' }).click();
   await press(editor, 'Approve the plan', 'Approve');
   await press(editor, 'Review the change', 'Accept All');
-  await issueRow(editor, /^slugify.*Done/).waitFor();
-  await editor.palette('File: Save All Files');
+  await issueRow(editor, /^slugify.*Closed/).waitFor();
   await poll(() => blog.read('src/util.js')).toContain('toLowerCase');
   expect(shop.read('src/util.js')).toBe(UTIL);
 });
