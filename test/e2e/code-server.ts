@@ -24,6 +24,8 @@ export function codeServer(folder: string, extensions: string) {
     env: {
       ...process.env,
       PATH,
+      // Else the editor takes its environment from a login shell.
+      VSCODE_CLI: '1',
       EXTENSIONS_GALLERY: '{}',
       XDG_CONFIG_HOME: path.join(folder, 'config'),
       XDG_DATA_HOME: path.join(folder, 'share'),

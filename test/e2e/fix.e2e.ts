@@ -28,7 +28,12 @@ const UTIL = 'export function slugify(title) {\n  return title.replace(" ", "-")
 const MULTIPLY = ['sum + item.price, 0', 'sum + item.price * item.quantity, 0'] as const;
 const lineWith = (text: string) => CART.split('\n').find((line) => line.includes(text));
 
-const shop = makeRepository({ 'src/cart.js': CART, 'src/util.js': UTIL, 'logo.bin': new Uint8Array(64) });
+const shop = makeRepository({
+  'src/cart.js': CART,
+  'src/util.js': UTIL,
+  'prices.json': '{ "tax": }\n',
+  'logo.bin': new Uint8Array(64),
+});
 const blog = makeRepository({ 'src/util.js': UTIL });
 
 let reply: ReturnType<typeof script>;
@@ -64,15 +69,18 @@ test('the status bar tells of the index, which follows the files', async () => {
   await editor.statusBar.getByText('Fixwright: ready').waitFor();
   await editor.page.locator('.activitybar a[aria-label^="Fixwright"]').click();
   await editor.statusBar.click();
-  await poll(() => editor.input.getAttribute('placeholder')).toBe('Ready, with 2 files.');
+  await poll(() => editor.input.getAttribute('placeholder')).toBe('Ready, with 3 files.');
   await editor.look('index');
   await editor.pick('Show Skipped Files');
   await editor.page.locator('.quick-input-list').getByText('logo.bin').waitFor();
   await editor.page.keyboard.press('Escape');
 
   shop.write({ 'src/voucher.js': 'export function redeemVoucher(code) {\n  return code;\n}\n' });
-  await poll(() => editor.statusBar.getAttribute('aria-label')).toContain('Ready, with 3 files.');
+  await poll(() => editor.statusBar.getAttribute('aria-label')).toContain('Ready, with 4 files.');
+  await editor.openFile('prices.json');
+  await editor.page.locator('.squiggly-error').first().waitFor();
   await editor.palette('Fixwright: Find Code for Issue');
+  await editor.webview().getByText('Value expected').waitFor();
   await submit(editor, 'A voucher cannot be redeemed', 'Find Code');
   await editor.webview().getByText('voucher.js').first().waitFor();
   expect(server.requests).toEqual([]);
@@ -182,12 +190,13 @@ test('with two folders, one a subfolder, a job stays on its repository while the
   await poll(() => asked('plan')).toHaveLength(1);
   await editor.palette('View: Close All Editors');
   await editor.openFile('cart.js');
+  await editor.page.locator('.activitybar a[aria-label^="Fixwright"]').click();
   focusMoved.resolve({});
 
   const notification = editor.notification('The plan for');
   await notification.getByText('command:workbench').waitFor();
   expect(await notification.locator('.notification-list-item-message a').count()).toBe(0);
-  await editor.page.locator('.activitybar a[aria-label^="Fixwright"]').click();
+  await notification.hover();
   await editor.look('two-folders');
   await notification.getByRole('button', { name: 'Show Plan' }).click();
   await press(editor, 'Approve the plan', 'Approve');

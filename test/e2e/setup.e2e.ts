@@ -99,7 +99,7 @@ test('a folder that is no repository gets advice, and is picked up once it is on
 
 test('the embedder is offered with its size and licence, and can be refused for good', async () => {
   const offer = editor.notification(/MiniLM.*Size: \d+ MB\. Licence: apache/i);
-  await offer.waitFor();
+  await offer.hover();
   await editor.look('embedder');
   await offer.getByRole('button', { name: 'Never' }).click();
   await poll(() => editor.storedSettings()['fixwright.embedder']).toBe('none');

@@ -7,7 +7,7 @@ import type { Sidebar } from '../sidebar/sidebar';
 /** Lets the user try a job's change before any of it reaches their own files. */
 export async function showWorktree(project: Project, jobId: string): Promise<void> {
   const folder = await openWorktree(project, jobId);
-  const ways = [
+  const ways: { label: string; open(): unknown }[] = [
     {
       label: '$(terminal) Open in Terminal',
       open: () => vscode.window.createTerminal({ name: 'Fixwright worktree', cwd: folder }).show(),

@@ -41,6 +41,6 @@ export function keepIndexesCurrent(projects: Projects): vscode.Disposable {
       watchers.get(project)?.dispose();
       watchers.delete(project);
     }),
-    { dispose: () => vscode.Disposable.from(...watchers.values()).dispose() },
+    { dispose: () => void vscode.Disposable.from(...watchers.values()).dispose() },
   );
 }

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { modelsForJob } from '../../app/start-job';
 import type { Project } from '../../app/project';
 import { ChatRole, splitModelName, type ModelName } from '../../domain/model';
+import { failure, problemOf } from '../../domain/problem';
 import type { Models } from '../../models/models';
 import { saveSetting, validSettings } from '../settings';
 import { capitalised, counted, inert } from '../text';
@@ -16,6 +17,12 @@ const DUTIES: Record<ChatRole, string> = {
 };
 
 const ANOTHER_MODEL = 'Choose Another Model';
+
+const whileLooking = async <Found>(look: () => Promise<Found>) =>
+  vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Notification, title: 'Looking for a model' },
+    look,
+  );
 
 /** Which model each role uses, from the first run on. */
 export class ModelSetup {
@@ -62,12 +69,11 @@ export class ModelSetup {
   }
 
   private async firstRun(): Promise<boolean> {
-    const looking = { location: vscode.ProgressLocation.Notification, title: 'Looking for a model' };
-    const listings = await vscode.window.withProgress(looking, () => this.models.probe());
+    const listings = await whileLooking(() => this.models.probe());
     const inOllama = listings
       .filter(({ kind }) => kind === 'ollama')
       .flatMap(({ models }) => models.filter(({ use, hosted }) => use === 'chat' && !hosted));
-    if (inOllama.length === 0) return this.offerEmbedded(await this.models.defaultModel());
+    if (inOllama.length === 0) return this.offerEmbedded();
     const model = await this.picker.pick(
       `Ollama is running with ${counted(inOllama.length, 'model')}. Choose one for Fixwright.`,
     );
@@ -75,8 +81,12 @@ export class ModelSetup {
     return model !== undefined;
   }
 
-  private async offerEmbedded(model: ModelName): Promise<boolean> {
-    const offer = await this.models.offer(model);
+  private async offerEmbedded(): Promise<boolean> {
+    const model = await whileLooking(() => this.models.defaultModel());
+    const offer = await whileLooking(() => this.models.offer(model)).catch((error: unknown) => {
+      // Out of the hub's reach, a server of the user's own may still do.
+      throw failure(problemOf(error).message, { action: 'chooseModel' });
+    });
     if (offer) {
       const detail = [
         `Fixwright can run it on this machine, so your code stays here. ${termsOf(offer)}`,
