@@ -7,6 +7,8 @@ type Remote = Child<IndexService>['remote'];
 type Progress = (done: number, total: number) => void;
 
 const CLOSING_MILLISECONDS = 1000;
+// A search makes much short-lived garbage; with room for it, little has to be copied.
+const YOUNG_HEAP = '--max-semi-space-size=32';
 
 /** The host's line to the index process, which starts on first need and again after it dies. */
 export class Connection {
@@ -75,7 +77,10 @@ export class Connection {
     if (this.closed) throw failure('The index has been closed.');
     if (this.child) return this.child;
     const host: Host = { progress: (run, done, total) => this.listeners.get(run)?.(done, total) };
-    const child = startChild<IndexService>('index-process.js', host, { title: 'The index process' });
+    const child = startChild<IndexService>('index-process.js', host, {
+      title: 'The index process',
+      execArgv: [YOUNG_HEAP],
+    });
     child.remote.open(this.root, this.indexFolder).catch(() => undefined);
     void child.ended.then(() => (this.child = undefined));
     return (this.child = child);

@@ -2,15 +2,12 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Dependents, IndexReport } from '../domain/codebase';
 import type { EmbedderSpec } from '../models/embedder';
-import { Graph } from './graph/graph';
-import { Modules } from './graph/modules';
 import { withLock } from './index/lock';
 import type { FileRecord } from './index/record';
 import { refresh } from './index/refresh';
 import { isUnusable, removeStore, Store, type Entry } from './index/store';
-import { Tables } from './index/tables';
-import { parse } from './parse/parse';
 import type { IndexReader } from './reader';
+import { snapshotOf, type Snapshot } from './snapshot';
 import { Vectors, type Watch } from './vectors/vectors';
 
 export interface UpdateOptions extends Partial<Watch> {
@@ -20,13 +17,6 @@ export interface UpdateOptions extends Partial<Watch> {
   paths?: string[];
   /** Throw away what is there first. */
   anew?: boolean;
-}
-
-interface Snapshot {
-  tables: Tables;
-  modules: Modules;
-  graph: Graph;
-  reader: IndexReader;
 }
 
 const byPath = (a: { path: string }, b: { path: string }) => (a.path < b.path ? -1 : 1);
@@ -138,7 +128,7 @@ export class Indexer {
         return this.records(store);
       });
       if (!this.snapshot || !isSameList(records, this.snapshot.tables.records)) {
-        this.snapshot = this.snapshotOf(records);
+        this.snapshot = snapshotOf(this.root, records, this.vectors, this.snapshot);
       }
       this.snapshotIsCurrent = true;
       return this.snapshot;
@@ -154,27 +144,6 @@ export class Indexer {
         const record = loaded.get(entry.path);
         return record?.hash === entry.hash ? record : store.record(entry);
       });
-  }
-
-  private snapshotOf(records: FileRecord[]): Snapshot {
-    const tables = new Tables(records);
-    const modules = this.snapshot?.modules.following(records) ?? new Modules(records);
-    const graph = new Graph(tables, modules);
-    const reader: IndexReader = {
-      root: this.root,
-      files: tables.files,
-      chunks: tables.chunks,
-      file: (path) => tables.file(path),
-      postings: (term) => tables.postings(term),
-      definitions: (name) => tables.definitions(name),
-      importsOf: (file) => graph.imports.importsOf(file),
-      importersOf: (file) => graph.imports.importersOf(file),
-      edgesFrom: (chunk) => graph.edgesFrom(chunk),
-      edgesTo: (chunk) => graph.edgesTo(chunk),
-      nearest: (text, limit) => this.vectors.nearest(tables, text, limit),
-      chunksOf: async (path, text) => (await parse(path, text)).chunks,
-    };
-    return { tables, modules, graph, reader };
   }
 
   /** Opens the store under the lock, and catches up with other processes. An unusable one is built anew. */

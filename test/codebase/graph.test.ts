@@ -1,4 +1,6 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Indexer } from '../../src/codebase/indexer';
 import { indexed } from './support';
 
 /** Every edge of a repository's graph, as text. A `?` marks one that rests on a name alone. */
@@ -241,4 +243,31 @@ test('dependents are found by plain or qualified name, or for a whole file', asy
   expect(await callers('Other.levy')).toEqual([]);
   expect(await callers()).toEqual(['Duty', 'total']);
   expect(await indexer.dependents('new.py')).toEqual({ callers: [], importers: [] });
+});
+
+test('after any run of saves, the graph and the words are those of a fresh index', async () => {
+  const NAMES = ['a', 'b', 'c'];
+  const [module, name] = [fc.constantFrom(...NAMES), fc.constantFrom('one', 'two')];
+  const line = fc.oneof(
+    fc.tuple(module, name, name).map(([from, taken, local]) => `from ${from} import ${taken} as ${local}`),
+    module.map((from) => `from ${from} import *`),
+    fc.tuple(name, name).map(([defined, called]) => `def ${defined}(): ${called}()`),
+    name.map((called) => `def user(): ${called}()`),
+  );
+  const view = (reader) => ({
+    chunks: reader.chunks.map((chunk) => [chunk, reader.edgesFrom(chunk.id), reader.edgesTo(chunk.id)]),
+    files: reader.files.map((file) => [file, reader.importersOf(file.id)]),
+    words: ['one', 'two', 'user'].map((word) => reader.postings(word)),
+  });
+  const lines = Object.fromEntries(NAMES.map((file) => [`${file}.py`, []]));
+  const { repository, indexFolder, indexer } = await indexed({ 'a.py': '', 'b.py': '', 'c.py': '' });
+
+  for (const [file, position, text] of fc.sample(fc.tuple(module, fc.nat(2), line), 150)) {
+    const path = `${file}.py`;
+    lines[path][position] = text;
+    repository.write({ [path]: lines[path].join('\n') });
+    await indexer.update({ folders: [], paths: [path] });
+    const fresh = new Indexer({ root: repository.root, indexFolder });
+    expect(view(await indexer.reader())).toEqual(view(await fresh.reader()));
+  }
 });

@@ -23,9 +23,10 @@ export class Graph {
   constructor(
     private readonly tables: Tables,
     modules: Modules,
+    before: Graph | undefined,
   ) {
     this.names = new Names(tables, modules);
-    this.imports = new ImportGraph(tables, modules, this.names);
+    this.imports = new ImportGraph(tables, modules, this.names, before?.imports);
     this.targets = new Targets(tables, modules, this.names, this.imports);
   }
 
@@ -81,13 +82,12 @@ export class Graph {
     const names = new Set([definition.name]);
     if (definition.qualifiedName !== definition.name) return names;
     for (const { from } of this.imports.importersOf(definition.file)) {
-      for (const taken of this.tables.symbols(from).imports) {
-        if (!taken.local || taken.local === taken.name) continue;
+      for (const taken of this.names.renamedIn(from)) {
         const meanings = this.names.follow(taken, from);
         const isIt = meanings.some((found) =>
           isDefinition(found) ? isSame(found, definition) : found === definition.file,
         );
-        if (isIt) names.add(taken.local);
+        if (isIt && taken.local) names.add(taken.local);
       }
     }
     return names;

@@ -12,18 +12,30 @@ export const isDefinition = (meaning: Meaning) => typeof meaning !== 'number';
 interface Scope {
   /** By qualified name. */
   definitions: Map<string, Symbols['definitions']>;
+  /** The plain names of definitions that stand inside others. */
+  nested: Set<string>;
   bindings: Map<string, Import[]>;
   wildcards: Import[];
+  /** The imports whose name here may not be the definition's own. */
+  renamed: Import[];
 }
 
 const scopes = new WeakMap<Symbols, Scope>();
 
 function scopeOf(symbols: Symbols): Scope {
-  const scope: Scope = { definitions: new Map(), bindings: new Map(), wildcards: [] };
+  const scope: Scope = {
+    definitions: new Map(),
+    nested: new Set(),
+    bindings: new Map(),
+    wildcards: [],
+    renamed: [],
+  };
   for (const definition of symbols.definitions) {
     remembered(scope.definitions, definition.qualifiedName, () => []).push(definition);
+    if (definition.name !== definition.qualifiedName) scope.nested.add(definition.name);
   }
   for (const taken of symbols.imports) {
+    if (taken.local && taken.local !== taken.name) scope.renamed.push(taken);
     if (taken.name === '*') scope.wildcards.push(taken);
     else if (taken.local) remembered(scope.bindings, taken.local, () => []).push(taken);
   }
@@ -48,6 +60,14 @@ export class Names {
         .definitions.get(qualifiedName)
         ?.map((found) => this.tables.placed(file, found)) ?? []
     );
+  }
+
+  renamedIn(file: number): Import[] {
+    return this.scope(file).renamed;
+  }
+
+  isNested(file: number, name: string): boolean {
+    return this.scope(file).nested.has(name);
   }
 
   isImported(file: number, name: string): boolean {
@@ -75,8 +95,9 @@ export class Names {
     const { module, name } = taken;
     const files = this.modules.files(module, from);
     if (name === undefined || name === '*') return files;
-    const found = files.flatMap((file) => this.offeredBy(file, name, seen));
-    if (found.length > 0) return found;
+    const found: Meaning[] = [];
+    for (const file of files) for (const meaning of this.offeredBy(file, name, seen)) found.push(meaning);
+    if (found.length > 0 || files.length === 0) return found;
     // A CommonJS module is its own default.
     if (name === 'default') return files;
     // A nested type or a static member is imported by its plain name.

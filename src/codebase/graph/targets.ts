@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { byId, remembered, type Tables } from '../index/tables';
-import type { IndexedChunk, IndexedDefinition } from '../reader';
+import type { IndexedDefinition } from '../reader';
 import type { ImportGraph } from './imports';
 import type { Modules } from './modules';
 import { isDefinition, type Meaning, type Names } from './names';
@@ -19,6 +19,7 @@ const MOST_BY_NAME = 3;
 
 /** Works out which definitions a call or a base class, as written, refers to. */
 export class Targets {
+  private readonly ofFile = new Map<number, Map<string, Target>>();
   private readonly bases = new Map<string, IndexedDefinition[]>();
   private readonly guesses = new Map<string, IndexedDefinition[]>();
 
@@ -29,11 +30,25 @@ export class Targets {
     private readonly imports: ImportGraph,
   ) {}
 
-  of(written: string, chunk: Pick<IndexedChunk, 'file' | 'qualifiedName'>): Target {
-    const { file } = chunk;
+  of(written: string, place: Type): Target {
+    const { file } = place;
+    // Most names mean the same all through a file, and one file may call a function hundreds of times.
+    const dot = written.indexOf('.');
+    const head = dot < 0 ? written : written.slice(0, dot);
+    const isLocal =
+      dot < 0
+        ? this.modules.linking(file).implicitSelf || this.names.isNested(file, head)
+        : SELF.has(head) || SUPER.has(head);
+    if (isLocal) return this.resolve(written, place);
+    const known = remembered(this.ofFile, file, () => new Map<string, Target>());
+    return remembered(known, written, () => this.resolve(written, { file, qualifiedName: '' }));
+  }
+
+  private resolve(written: string, place: Type): Target {
+    const { file } = place;
     const parts = written.split('.');
     const name = parts.at(-1) ?? '';
-    const definitions = this.meanings(parts, chunk).flatMap((meaning) =>
+    const definitions = this.meanings(parts, place).flatMap((meaning) =>
       // Calling a module calls what it exports.
       isDefinition(meaning)
         ? [meaning]

@@ -1,6 +1,7 @@
 import type { IndexedChunk, IndexedDefinition, IndexedFile, Postings } from '../reader';
 import type { FileRecord, Symbols } from './record';
-import { definitionKey, hashTerm, lookUp } from './word-table';
+import { Sieve } from './sieve';
+import { definitionKey, hashesOf, hashTerm, lookUp } from './word-table';
 
 /** The item with an id that this index gave out. */
 export function byId<Item>(items: readonly Item[], id: number): Item {
@@ -26,46 +27,29 @@ export class Tables {
   readonly chunks: IndexedChunk[] = [];
   private readonly byPath = new Map<string, IndexedFile>();
   private readonly byName = new Map<string, IndexedDefinition[]>();
-  private readonly words: Uint32Array[];
+  private readonly sieve: Sieve;
 
   /** `records` are sorted by path. */
-  constructor(readonly records: readonly FileRecord[]) {
-    this.words = records.map(({ words }) => words);
-    for (const [file, { path, contents }] of records.entries()) {
-      const firstChunk = this.chunks.length;
-      let total = 0;
-      for (const chunk of contents.chunks) {
-        // Spelled out, because spreading tens of thousands of objects after each save is ten times slower.
-        const { start, end, kind, name, qualifiedName, signature, doc, wholeStart, wholeEnd, length } = chunk;
-        const id = this.chunks.length;
-        this.chunks.push({
-          id,
-          file,
-          start,
-          end,
-          kind,
-          name,
-          qualifiedName,
-          signature,
-          doc,
-          wholeStart,
-          wholeEnd,
-          length,
-        });
-        total += length;
+  constructor(
+    readonly records: readonly FileRecord[],
+    before: Tables | undefined,
+  ) {
+    const isAligned =
+      before?.records.length === records.length &&
+      records.every(({ path }, file) => path === before.records[file]?.path);
+    this.sieve = isAligned ? before.sieve : new Sieve(records.length);
+    for (const [id, record] of records.entries()) {
+      const isAsBefore = isAligned && record === before.records[id];
+      if (!isAsBefore) this.sieve.add(id, hashesOf(record.words));
+      let file = isAsBefore ? before.files[id] : undefined;
+      if (isAsBefore && file?.firstChunk === this.chunks.length) {
+        for (let chunk = file.firstChunk; chunk < file.endChunk; chunk++)
+          this.chunks.push(byId(before.chunks, chunk));
+      } else {
+        file = this.number(id, record);
       }
-      const { language, lines } = contents;
-      const indexed = {
-        id: file,
-        path,
-        language,
-        lines,
-        length: total,
-        firstChunk,
-        endChunk: this.chunks.length,
-      };
-      this.files.push(indexed);
-      this.byPath.set(path, indexed);
+      this.files.push(file);
+      this.byPath.set(record.path, file);
     }
   }
 
@@ -81,21 +65,21 @@ export class Tables {
     const files: Postings = { ids: [], counts: [] };
     const chunks: Postings = { ids: [], counts: [] };
     const hash = hashTerm(term);
-    let file = 0;
+    let firstChunk = 0;
     let total = 0;
     const visit = (chunk: number, count: number) => {
-      chunks.ids.push(byId(this.files, file).firstChunk + chunk);
+      chunks.ids.push(firstChunk + chunk);
       chunks.counts.push(count);
       total += count;
     };
-    for (const table of this.words) {
-      lookUp(table, hash, visit);
+    for (const file of this.sieve.candidates(hash)) {
+      ({ firstChunk } = byId(this.files, file));
+      lookUp(byId(this.records, file).words, hash, visit);
       if (total > 0) {
         files.ids.push(file);
         files.counts.push(total);
       }
       total = 0;
-      file++;
     }
     return { files, chunks };
   }
@@ -113,5 +97,32 @@ export class Tables {
   placed(file: number, definition: Symbols['definitions'][number]): IndexedDefinition {
     const { name, qualifiedName, kind, start, end, chunk } = definition;
     return { name, qualifiedName, kind, start, end, file, chunk: byId(this.files, file).firstChunk + chunk };
+  }
+
+  private number(file: number, { path, contents }: FileRecord): IndexedFile {
+    const firstChunk = this.chunks.length;
+    let total = 0;
+    for (const chunk of contents.chunks) {
+      // Spelled out, because spreading tens of thousands of objects after each save is far slower.
+      const { start, end, kind, name, qualifiedName, signature, doc, wholeStart, wholeEnd, length } = chunk;
+      const id = this.chunks.length;
+      this.chunks.push({
+        id,
+        file,
+        start,
+        end,
+        kind,
+        name,
+        qualifiedName,
+        signature,
+        doc,
+        wholeStart,
+        wholeEnd,
+        length,
+      });
+      total += length;
+    }
+    const { language, lines } = contents;
+    return { id: file, path, language, lines, length: total, firstChunk, endChunk: this.chunks.length };
   }
 }

@@ -61,6 +61,8 @@ export class WordTableBuilder {
   }
 }
 
+export const hashesOf = (table: Uint32Array) => table.subarray(1, 1 + (table[0] ?? 0));
+
 /** Calls `visit` for each chunk that holds the term. */
 export function lookUp(
   table: Uint32Array,

@@ -157,3 +157,9 @@ test('an edit that keeps the size and the modification time is noticed', async (
     expect((await indexer.reader()).definitions(name)).toHaveLength(1);
   }
 });
+
+test("any text is cut into chunks, and the indexed text gives the index's own", async () => {
+  const { reader } = await indexed({ 'a.py': 'def kept():\r\n    pass\r\n' });
+  expect((await reader.chunksOf('a.py', 'def kept():\n    pass'))[0]).toBe(reader.chunks[0]);
+  expect(await reader.chunksOf('a.py', 'def other():\n    pass')).toMatchObject([{ name: 'other' }]);
+});
