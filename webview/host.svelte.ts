@@ -23,10 +23,16 @@ class Received {
 }
 export const received = new Received();
 
+// Nobody waits for an answer to `show`, so an error there would leave the page blank.
+const UNREADABLE: Showing = {
+  visit: '',
+  screen: { kind: 'unavailable', message: 'The panel cannot read this screen. Reload the window.' },
+};
+
 const host = createBirpc<HostEnd, PanelEnd>(
   {
     show(message) {
-      const showing = Showing.parse(message);
+      const showing = Showing.catch(UNREADABLE).parse(message);
       if (showing.visit !== received.showing?.visit) received.problem = undefined;
       received.showing = showing;
     },
