@@ -32,6 +32,14 @@ describe('finding the text', () => {
     expect(result.feedback).toContain('47 more edits failed');
   });
 
+  test.each([
+    ['characters', 'x'.repeat(1_000_001)],
+    ['edits', block('x', 'y').repeat(201)],
+    ['code fences', '```a\n'.repeat(601)],
+  ])('a reply with too many %s is refused', async (what, reply) => {
+    expect((await worktree({ 'a.txt': 'x\n' }).apply(reply)).summary).toMatch(new RegExp(`over \\d+ ${what}`));
+  });
+
   test('edits out of file order land, a later block taking the path of the one before', async () => {
     const tree = worktree({ 'a.txt': '1\n2\n3\n', 'b.txt': '1\n' });
     await tree.apply(replace('a.txt', '3', 'three') + fenced('', block('1', 'one')), {

@@ -79,7 +79,7 @@ export class HunkReview {
         hunkIds === 'all'
           ? offered.filter((id) => id in offer.job.decisions === (decision === null))
           : hunkIds;
-      if (offered.length === 0 || ids.some((id) => !offered.includes(id))) {
+      if (!['ready', 'done'].includes(offer.job.status) || ids.some((id) => !offered.includes(id))) {
         throw badInput('That hunk is no longer on offer. Open the job to see its current change.');
       }
       if (!this.offers.some(({ job }) => job.id === jobId)) this.offers.push(offer);

@@ -1,0 +1,210 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { execaNode } from 'execa';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { startModelServer } from '../support/model-server';
+import { makeRepository } from '../support/repository';
+import { edit, promptOf, script, task } from '../support/script';
+import { type Editor, startEditor } from './editor';
+
+const CART = `export function total(items) {
+  return items.length;
+}
+
+export function tax(sum) {
+  return sum * 2;
+}
+
+export function label(name) {
+  return name;
+}
+`;
+const WINDOWS = '\ufeffone\r\ntwo\r\nthree\r\nfour';
+const MIXED = 'one\r\ntwo\nthree  \r\nfour\n';
+const MARKUP = '``` <img src=x onerror=alert(1)> [run](command:workbench.action.quit) $(zap)';
+
+const shop = makeRepository({
+  'cart.js': CART,
+  'mixed.txt': MIXED,
+  'old.txt': 'old\n',
+  'windows.txt': WINDOWS,
+});
+const notes = makeRepository({ 'notes.txt': 'a\nb\nc\n' });
+
+let editor: Editor;
+let server;
+let play;
+
+/** Runs a job to delivery on the command line, which shares its jobs with the editor. */
+async function offer(repository, title: string, files, code: string) {
+  play = script(Object.keys(files).slice(0, 1), { plan: { tasks: [task(title, files)] }, code });
+  const args = ['fix', '--issue', '-', '--model', 'ollama:stand-in', '--embedder', 'none', '--yes'];
+  await execaNode(path.resolve('dist/cli.js'), args, {
+    cwd: repository.root,
+    input: title,
+    env: { OLLAMA_HOST: server.url },
+  });
+}
+
+beforeAll(async () => {
+  server = await startModelServer({ reply: (request) => play(request) });
+  const files = {
+    'cart.js': [],
+    'mixed.txt': [],
+    'new.txt': 'create',
+    'old.txt': 'delete',
+    'windows.txt': [],
+  };
+  const edits = [
+    edit(
+      'cart.js',
+      '  return items.length;',
+      '  const prices = items.map(({ price }) => price);\n  return prices.reduce((a, b) => a + b, 0);',
+    ),
+    edit('cart.js', '  return sum * 2;', '  return sum * 0.2;'),
+    edit('cart.js', '  return name;', `  // ${MARKUP}\n  return name;`),
+    edit('mixed.txt', 'two', 'TWO'),
+    edit('windows.txt', 'one', 'zero\none'),
+    edit('windows.txt', 'four', 'four\nfive'),
+    'new.txt\n```\nnew\n```\nDELETE old.txt\n',
+  ];
+  await offer(shop, 'The total is wrong', files, edits.join(''));
+  editor = await startEditor({
+    folders: [shop.root, notes.root],
+    env: { OLLAMA_HOST: server.url },
+    settings: {
+      'comments.openView': 'never',
+      // Colours without a language server, which would take longer to start than these tests to run.
+      'files.associations': { '*.js': 'java' },
+      'editor.quickSuggestions': { other: 'off' },
+      '[plaintext]': { 'files.trimTrailingWhitespace': true },
+    },
+  });
+});
+afterEach(({ task }) => task.result?.state === 'fail' && editor.screenshot(`hunks-failed-${task.id}`));
+afterAll(async () => {
+  await editor?.close();
+  await server?.close();
+});
+
+const thread = (text: string) => editor.page.locator('.review-widget:visible').filter({ hasText: text });
+const button = (text: string, name: string) => thread(text).locator(`a[aria-label^="${name}"]`);
+const titleButton = (name: string) => editor.page.locator(`.editor-actions a[aria-label^="${name}"]`);
+const activeTab = (name: string) => editor.page.locator('.tab.active').filter({ hasText: name });
+const soon = (read: () => unknown) => expect.poll(read, { timeout: 20_000 });
+const press = (key: string) => editor.page.keyboard.press(key);
+const exists = (name: string) => existsSync(path.join(shop.root, name));
+
+async function typeAtEndOf(line: string, text: string) {
+  await editor.page
+    .locator('.view-line')
+    .filter({ hasText: line })
+    .first()
+    .click({ position: { x: 5, y: 5 } });
+  await press('End');
+  await editor.page.keyboard.insertText(text);
+}
+
+test('the diff of all files lists each one', async () => {
+  await editor.palette('Fixwright: Show Diff of All Files');
+  await activeTab('The total is wrong (5 files)').waitFor();
+  await editor.page
+    .locator('.multiDiffEditor .view-line')
+    .filter({ hasText: 'prices.reduce' })
+    .first()
+    .waitFor();
+  await editor.look('hunks-all-files');
+});
+
+test("a hunk's text stays text", async () => {
+  await editor.openFile('cart.js');
+  const body = thread('Hunk 3 of 8').locator('.comment-body');
+  await soon(async () => (await body.innerText()).replaceAll('\u00a0', ' ')).toContain(MARKUP);
+  expect(await body.locator('img, a, .codicon').count()).toBe(0);
+  await editor.look('hunks');
+});
+
+const SUMMED = CART.replace(
+  'return items.length;',
+  'const prices = items.map(({ price }) => price);\n  return prices.reduce((a, b) => a + b, 0);',
+);
+
+test('Accept saves the file, and Undo reopens the hunk', async () => {
+  await button('Hunk 1 of 8', 'Accept').click();
+  await soon(() => shop.read('cart.js')).toBe(SUMMED);
+  await thread('Hunk 1 of 8').waitFor({ state: 'hidden' });
+  await typeAtEndOf('function tax', '');
+  await press('Control+z');
+  await thread('Hunk 1 of 8').waitFor();
+});
+
+test('a hunk moves with unsaved typing, and an edit of its own line is a conflict', async () => {
+  await press('Control+Home');
+  await editor.page.keyboard.insertText('let mine;\n');
+  await typeAtEndOf('sum * 2', ' // too');
+  await thread('Conflict in hunk 2 of 8').waitFor();
+  expect(await button('Conflict in hunk 2', 'Accept').count()).toBe(0);
+  await editor.look('hunks-conflict');
+
+  await titleButton('Accept Hunks in File').click();
+  await editor.notification('1 hunk could not be accepted').waitFor();
+  expect(shop.read('cart.js'), 'unsaved work is not saved for the user').toBe(SUMMED);
+  await button('Conflict in hunk 2', 'Reject').click();
+  await thread('Conflict').waitFor({ state: 'hidden' });
+  await press('Control+s');
+  await soon(() => shop.read('cart.js')).toBe(
+    `let mine;\n${SUMMED}`
+      .replace('* 2;', '* 2; // too')
+      .replace('  return name', `  // ${MARKUP}\n  return name`),
+  );
+});
+
+test('keys accept and go on across files, creating and deleting, and every other byte stays', async () => {
+  await editor.openFile('mixed.txt');
+  await thread('Hunk 4 of 8').waitFor();
+  await press('Shift+Alt+Y');
+  await thread('Create this file').waitFor();
+  expect(shop.read('mixed.txt')).toBe(MIXED.replace('two', 'TWO'));
+  expect(exists('new.txt')).toBe(false);
+  await editor.look('hunks-create');
+
+  await press('Shift+Alt+Y');
+  await thread('Delete this file').waitFor();
+  expect(shop.read('new.txt')).toBe('new\n');
+  await press('Alt+F5');
+  await thread('Hunk 7 of 8').waitFor();
+  await editor.look('hunks-insertions');
+  await press('Shift+Alt+F5');
+  await thread('Delete this file').waitFor();
+  await press('Shift+Alt+Y');
+  await thread('Hunk 7 of 8').waitFor();
+  expect(exists('old.txt')).toBe(false);
+});
+
+test('the last hunks keep CRLF and the mark, and Undo reopens a finished job', async () => {
+  await editor.palette('Fixwright: Accept All Hunks');
+  await soon(() => shop.read('windows.txt')).toBe('\ufeffzero\r\none\r\ntwo\r\nthree\r\nfour\r\nfive');
+  await thread('Hunk 8 of 8').waitFor({ state: 'hidden' });
+  await press('Control+z');
+  await thread('Hunk 8 of 8').waitFor();
+  await press('Control+y');
+  await thread('Hunk 8 of 8').waitFor({ state: 'hidden' });
+});
+
+test('two jobs share a file of another repository, and one hunk is sent back', async () => {
+  await offer(notes, 'Raise a', { 'notes.txt': [] }, edit('notes.txt', 'a', 'A'));
+  await offer(notes, 'Raise c', { 'notes.txt': [] }, edit('notes.txt', 'c', 'C'));
+  await editor.openFile('notes.txt');
+  await button('Raise a', 'Accept').click();
+  await soon(() => notes.read('notes.txt')).toBe('A\nb\nc\n');
+
+  play = script(['notes.txt'], { code: edit('notes.txt', 'C', 'Sea') });
+  await button('Raise c', 'Request Changes').click();
+  await editor.type('What should be different?', 'Spell it out');
+  await thread('Sea').waitFor();
+  expect(server.requests.map(promptOf).join()).toMatch(/Spell it out\s+-c\s+\+C/);
+  await typeAtEndOf('b', '');
+  await press('Shift+Alt+N');
+  await thread('Sea').waitFor({ state: 'hidden' });
+  expect(notes.read('notes.txt')).toBe('A\nb\nc\n');
+});
