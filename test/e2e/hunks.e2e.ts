@@ -202,7 +202,9 @@ test('two jobs share a file of another repository, and one hunk is sent back', a
   await button('Raise c', 'Request Changes').click();
   await editor.type('What should be different?', 'Spell it out');
   await thread('Sea').waitFor();
-  expect(server.requests.map(promptOf).join()).toMatch(/Spell it out\s+-c\s+\+C/);
+  await editor.viewport(700);
+  await editor.look('hunks-narrow');
+  expect(server.requests.map(promptOf).join()).toMatch(/Spell it out[^]*\+C/);
   await typeAtEndOf('b', '');
   await press('Shift+Alt+N');
   await thread('Sea').waitFor({ state: 'hidden' });

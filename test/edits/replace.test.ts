@@ -37,7 +37,9 @@ describe('finding the text', () => {
     ['edits', block('x', 'y').repeat(201)],
     ['code fences', '```a\n'.repeat(601)],
   ])('a reply with too many %s is refused', async (what, reply) => {
-    expect((await worktree({ 'a.txt': 'x\n' }).apply(reply)).summary).toMatch(new RegExp(`over \\d+ ${what}`));
+    expect((await worktree({ 'a.txt': 'x\n' }).apply(reply)).summary).toMatch(
+      new RegExp(`over \\d+ ${what}`),
+    );
   });
 
   test('edits out of file order land, a later block taking the path of the one before', async () => {

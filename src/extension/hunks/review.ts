@@ -9,7 +9,16 @@ import { counted } from '../text';
 import { registerHunkCommands } from './commands';
 import { deliver } from './deliver';
 import { History } from './history';
-import { firstLine, hunkIdsOf, loadOffer, type Offer, type Placed, placeOffer, sameUri } from './offers';
+import {
+  firstLine,
+  hunkIdsOf,
+  loadOffer,
+  type Offer,
+  type Placed,
+  placeOffer,
+  sameUri,
+  textNow,
+} from './offers';
 import { HunkThreads } from './threads';
 import { provideVersions, showAllFiles, shownUri, textColumn } from './versions';
 
@@ -166,11 +175,11 @@ export class HunkReview {
         .flatMap((group) => group.tabs)
         .filter(({ input }) => input instanceof vscode.TabInputText && sameUri(input.uri, shownUri(placed)));
       const viewColumn = tabs.find(({ isActive }) => isActive)?.group.viewColumn;
-      const exists = await vscode.workspace.fs.stat(placed.uri).then(Boolean, () => false);
-      // As no preview itself, the new file does not take the place of a tab that is about to be closed.
-      if (viewColumn && exists)
-        await vscode.window.showTextDocument(placed.uri, { viewColumn, preview: false });
+      // Tabs are closed first: opening an editor makes the ones in hand invalid.
       await vscode.window.tabGroups.close(tabs);
+      if (viewColumn && (await textNow(placed.uri)) !== undefined) {
+        await vscode.window.showTextDocument(placed.uri, { viewColumn });
+      }
     }
   }
 
