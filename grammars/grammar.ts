@@ -29,6 +29,8 @@ export interface Grammar {
   query: string;
   /** Matches a called name where it starts, for a language whose names hold unusual characters. */
   calledName?: RegExp;
+  /** The text with macros that hide definitions taken out of the way, each line in its place. */
+  withoutMacros?(text: string): string;
   imports?(node: Node, path: string): Import[];
 }
 

@@ -1,4 +1,4 @@
-import { imports } from '../c/grammar';
+import { imports, withoutMacros } from '../c/grammar';
 import shared from '../c/shared.scm';
 import type { Grammar } from '../grammar';
 import tags from './tags.scm';
@@ -8,5 +8,6 @@ export const cpp: Grammar = {
   // A .h may hold either language, and this grammar reads both.
   extensions: ['.cc', '.cpp', '.cxx', '.h', '.hh', '.hpp', '.hxx'],
   query: shared + tags,
+  withoutMacros,
   imports,
 };

@@ -10,7 +10,7 @@ function imports(node: Node): Import[] {
   const tree = node.childForFieldName('argument');
   const reexport = node.firstChild?.type === 'visibility_modifier' || undefined;
   // In a module written inline, `super` is the file itself.
-  const inline = node.parent?.type === 'declaration_list';
+  const inline = node.parent?.parent?.type === 'mod_item';
   return (tree ? used(tree, []) : []).map((found) => ({
     ...found,
     module: inline ? found.module.replace(/^super\b/, 'self') : found.module,
@@ -41,4 +41,7 @@ function ofPath(written: string[], alias?: string): Import {
   return { module: path.slice(0, -1).join('::'), name, local: name === '*' ? undefined : (alias ?? name) };
 }
 
-export const rust: Grammar = { name: 'rust', extensions: ['.rs'], query, imports };
+// Many macros only wrap ordinary items, which the grammar reads in an `extern` block but not in a macro.
+const withoutMacros = (text: string) => text.replace(/^( *)\w+! \{$/gm, '$1extern {');
+
+export const rust: Grammar = { name: 'rust', extensions: ['.rs'], query, withoutMacros, imports };

@@ -234,6 +234,7 @@ test('dependents are found by plain or qualified name, or for a whole file', asy
   const { indexer } = await graphOf({
     'tax.py':
       'class Tax:\n    def levy(self):\n        self.levy()\n    def twice(self):\n        self.levy()\n',
+    'far/away.py': 'def unrelated(army):\n    army.levy()\n',
     'cart.py': 'from tax import Tax\n\ndef total(tax):\n    tax.levy()\n\nclass Duty(Tax):\n    pass\n',
   });
   const callers = async (name?: string) =>

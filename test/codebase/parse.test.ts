@@ -287,3 +287,23 @@ test('a byte order mark and wide characters shift nothing', async () => {
   expect(tags.definitions).toMatchObject([{ name: 'größe', start: 1, end: 2 }]);
   expect(tags.mentions.map(({ target }) => target)).toEqual(['print', '计算']);
 });
+
+test('macros hide no definitions, and make no faults', async () => {
+  const names = async (path: string, text: string) => {
+    const { definitions, errorLines } = await outline(path, text);
+    expect(errorLines).toEqual([]);
+    return definitions.map(({ qualifiedName, start }) => `${qualifiedName} ${start}`);
+  };
+  expect(
+    await names('a.h', 'LIB_BEGIN_NAMESPACE\nnamespace in {\nint f() {}\n}\nLIB_END_NAMESPACE\n'),
+  ).toEqual(['f 3']);
+  expect(await names('a.rs', 'if_unix! {\n    pub fn open() {}\n}\n')).toEqual(['open 2']);
+  expect(await names('a.rs', 'table! {\n    a => b\n}\nfn after() {}\n')).toEqual(['after 4']);
+});
+
+test('a file that nests too deeply to read is still cut, by section', async () => {
+  const text = `use ${'a::{'.repeat(9000)}b${'}'.repeat(9000)};`;
+  expect(await spans('a.rs', text)).toEqual(['section  1-1']);
+  await expect(outline('a.rs', text)).rejects.toThrow('a.rs is too tangled');
+  expect((await outline('a.rs', 'fn f() {}')).definitions).toHaveLength(1);
+});

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Dependents } from '../../domain/codebase';
 import { byId, remembered, type Tables } from '../index/tables';
 import { mentionKey } from '../index/word-table';
@@ -50,18 +51,23 @@ export class Graph {
     const file = this.tables.file(path);
     if (!file) return { callers: [], importers: [] };
     const pathOf = (id: number) => byId(this.tables.files, id).path;
+    const importers = new Set(this.imports.importersOf(file.id).map(({ from }) => from));
+    const isRelated = (id: number) => importers.has(id) || posix.dirname(pathOf(id)) === posix.dirname(path);
     const callers = new Map<string, Dependents['callers'][number]>();
     for (const definition of this.definitionsOf(file.id)) {
       if (name !== undefined && !`.${definition.qualifiedName}`.endsWith(`.${name}`)) continue;
-      for (const { from } of this.uses(definition)) {
+      // `items.add()` in an unrelated file is far likelier a library's method than this one.
+      const isCommonMethod = /\.[A-Z]?[a-z]+$/.test(definition.qualifiedName);
+      for (const { from, resolved } of this.uses(definition)) {
         const { file: id, wholeStart: start, wholeEnd: end, qualifiedName } = byId(this.tables.chunks, from);
         if (id === file.id && (name === undefined || start === definition.start)) continue;
+        if (!resolved && isCommonMethod && !isRelated(id)) continue;
         callers.set(`${id} ${start}`, { path: pathOf(id), start, end, name: qualifiedName });
       }
     }
     return {
       callers: [...callers.values()],
-      importers: this.imports.importersOf(file.id).map(({ from }) => pathOf(from)),
+      importers: [...importers].map(pathOf),
     };
   }
 

@@ -128,13 +128,14 @@ export class Targets {
     return remembered(this.bases, key, () => {
       // Looking for a base may ask for this very type's members.
       this.bases.set(key, []);
+      const around = { file, qualifiedName: qualifiedName.split('.').slice(0, -1).join('.') };
       const { firstChunk } = byId(this.tables.files, file);
       return Object.entries(this.tables.symbols(file).inherit)
         .filter(
           ([chunk]) => byId(this.tables.chunks, firstChunk + Number(chunk)).qualifiedName === qualifiedName,
         )
         .flatMap(([, written]) => written)
-        .flatMap((written) => this.of(written, { file, qualifiedName: '' }).definitions);
+        .flatMap((written) => this.of(written, around).definitions);
     });
   }
 

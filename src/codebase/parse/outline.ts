@@ -8,12 +8,12 @@ import { flatten, readTags } from './tags';
 export async function outline(path: string, text: string): Promise<Outline> {
   const grammar = grammarOf(path);
   if (!grammar) return { definitions: [], errorLines: [] };
-  const found = await withTree(grammar, text, (root, query) => ({
+  const found = await withTree(grammar, text, (syntax) => ({
     language: grammar.name,
-    definitions: flatten(readTags(grammar, path, text, root, query).definitions),
-    errorLines: errorLines(root),
+    definitions: flatten(readTags(grammar, path, syntax).definitions),
+    errorLines: errorLines(syntax.root),
   }));
-  if (!found) throw failure(`${path} takes too long to parse. Check that it holds ${grammar.name} code.`);
+  if (!found) throw failure(`${path} is too tangled to parse. Check that it holds ${grammar.name} code.`);
   return found;
 }
 

@@ -17,8 +17,7 @@ export async function parse(path: string, text: string): Promise<Parsed> {
   const grammar = grammarOf(path);
   const lines = text.split('\n');
   if (lines.at(-1) === '') lines.pop();
-  const tags =
-    grammar && (await withTree(grammar, text, (root, query) => readTags(grammar, path, text, root, query)));
+  const tags = grammar && (await withTree(grammar, text, (syntax) => readTags(grammar, path, syntax)));
   return {
     language: grammar?.name,
     lines,

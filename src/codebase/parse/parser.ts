@@ -1,4 +1,4 @@
-import { Language, Parser, Query, type Node } from 'web-tree-sitter';
+import { Language, Parser, Query, type Node, type Tree } from 'web-tree-sitter';
 import type { Grammar } from '../../../grammars/grammar';
 import { bundlePath } from '../../platform/folders';
 
@@ -17,7 +17,7 @@ async function load(grammar: Grammar): Promise<Loaded> {
 }
 
 /** Loads a grammar and compiles its query, once for each thread. */
-export function prepare(grammar: Grammar): Promise<Loaded> {
+function prepare(grammar: Grammar): Promise<Loaded> {
   const ready = loaded.get(grammar) ?? load(grammar);
   loaded.set(grammar, ready);
   return ready;
@@ -26,22 +26,39 @@ export function prepare(grammar: Grammar): Promise<Loaded> {
 // Recovering from errors can take the parser far longer than the text's size suggests.
 const MOST_MILLISECONDS = 10_000;
 
-/** Parses `text` and lends its tree to `read`. Undefined when parsing does not end in time. */
-export async function withTree<Result>(
-  grammar: Grammar,
-  text: string,
-  read: (root: Node, query: Query) => Result,
-): Promise<Result | undefined> {
-  const { parser, query } = await prepare(grammar);
+function parseInTime(parser: Parser, text: string): Tree | undefined {
   const deadline = Date.now() + MOST_MILLISECONDS;
   const tree = parser.parse(text, null, { progressCallback: () => Date.now() > deadline });
-  if (!tree) {
-    parser.reset();
-    return undefined;
-  }
+  if (!tree) parser.reset();
+  return tree ?? undefined;
+}
+
+export interface Syntax {
+  root: Node;
+  /** What was parsed. It has the lines of the text given, but not always its offsets. */
+  text: string;
+  query: Query;
+}
+
+/** Parses `given` and lends its tree to `read`. Undefined when it takes too long, or nests too deeply. */
+export async function withTree<Result>(
+  grammar: Grammar,
+  given: string,
+  read: (syntax: Syntax) => Result,
+): Promise<Result | undefined> {
+  const { parser, query } = await prepare(grammar);
+  const text = grammar.withoutMacros?.(given) ?? given;
+  const tree = parseInTime(parser, text);
+  const asGiven = text !== given && tree?.rootNode.hasError ? parseInTime(parser, given) : undefined;
   try {
-    return read(tree.rootNode, query);
+    // Taking macros away must never make a fault in a text that has none.
+    if (asGiven && !asGiven.rootNode.hasError) return read({ root: asGiven.rootNode, text: given, query });
+    return tree && read({ root: tree.rootNode, text, query });
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw error;
   } finally {
-    tree.delete();
+    tree?.delete();
+    asGiven?.delete();
   }
 }

@@ -1,6 +1,7 @@
-import type { Node, Query, QueryCapture } from 'web-tree-sitter';
+import type { Node, QueryCapture } from 'web-tree-sitter';
 import type { Grammar, Import } from '../../../grammars/grammar';
 import type { Definition } from '../../domain/codebase';
+import type { Syntax } from './parser';
 
 export interface Tag extends Definition {
   /** The line that holds its name. */
@@ -32,16 +33,18 @@ interface Found {
 }
 
 const ROLES = ['function', 'class', 'scope', 'other'];
-const DEEPEST = 32;
+const DEEPEST_DEFINITION = 32;
+// A query's cost grows with the square of a tree's depth, which only generated code takes past this.
+const DEEPEST_NODE = 200;
 const LONGEST_NAME = 200;
 
 /** Runs a grammar's query, and turns its captures into definitions, mentions and imports. */
-export function readTags(grammar: Grammar, path: string, text: string, root: Node, query: Query): Tags {
+export function readTags(grammar: Grammar, path: string, { root, text, query }: Syntax): Tags {
   const found = new Map<number, Found>();
   const decorators = new Map<number, Node>();
   const mentions: Mention[] = [];
   const imports: Import[] = [];
-  for (const { captures } of query.matches(root)) {
+  for (const { captures } of query.matches(root, { maxStartDepth: DEEPEST_NODE })) {
     for (const { name: role, node } of captures) {
       if (role === 'call' || role === 'base') {
         const target = targetAt(text, node.startIndex, grammar.calledName ?? NAME);
@@ -86,7 +89,7 @@ function nest(found: Found[], text: string, decorators: Map<number, Node>): Tag[
     const parent = open.at(-1)?.tag;
     const parts = partsOfName(name.text);
     const plainName = parts.at(-1);
-    if (!plainName || open.length >= DEEPEST) continue;
+    if (!plainName || open.length >= DEEPEST_DEFINITION) continue;
     const { row, column } = node.endPosition;
     const tag: Tag = {
       name: plainName,
@@ -104,12 +107,14 @@ function nest(found: Found[], text: string, decorators: Map<number, Node>): Tag[
   return outermost;
 }
 
-/** `Stack<T>::push` gives `Stack` and `push`. */
+/** `Stack<T>::push` gives `Stack` and `push`. Of a name that an unknown macro runs into, the last line counts. */
 const partsOfName = (written: string) =>
   written
+    .slice(written.lastIndexOf('\n') + 1)
     .slice(0, LONGEST_NAME)
     .split('::')
-    .map((part) => (part.startsWith('operator') ? part : part.replace(/(?<=\w)<.*/s, '')).trim());
+    .map((part) => (part.startsWith('operator') ? part : part.replace(/(?<=\w)<.*/, '')).trim())
+    .filter(Boolean);
 
 function firstLine(node: Node, text: string, decorators: Map<number, Node>): number {
   let first = node;
