@@ -23,7 +23,9 @@ export async function saveSetting<Key extends keyof Settings>(key: Key, value: S
 }
 
 export async function openSettings(query = '@ext:fixwright.fixwright'): Promise<void> {
-  await vscode.commands.executeCommand('workbench.action.openSettings', query);
+  // In a remote window the user's tab hides what has machine scope, which is nearly everything here.
+  const command = vscode.env.remoteName ? 'openRemoteSettings' : 'openSettings';
+  await vscode.commands.executeCommand(`workbench.action.${command}`, { query });
 }
 
 /** The settings editor saves at each pause in typing, so a mistake is reported only once it has stayed. */

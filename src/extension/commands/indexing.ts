@@ -5,7 +5,6 @@ import type { EmbedderDownload } from '../indexing/embedder';
 import { isBusy, sentenceOf } from '../indexing/summary';
 import { updateIndex } from '../indexing/watcher';
 import type { Projects } from '../projects';
-import { openSettings } from '../settings';
 import { counted, inert, sizeOf } from '../text';
 
 interface Choice extends vscode.QuickPickItem {
@@ -63,7 +62,13 @@ export function indexCommands(projects: Projects, embedder: EmbedderDownload) {
         description: 'reads every file again',
         act: () => rebuild(project),
       },
-      { label: '$(folder) Limit to Folders…', act: () => openSettings('fixwright.index.folders') },
+      {
+        label: '$(folder) Limit to Folders…',
+        act: () =>
+          vscode.commands.executeCommand('workbench.action.openWorkspaceSettings', {
+            query: 'fixwright.index.folders',
+          }),
+      },
     ];
     return choices.filter((choice) => !!choice);
   }
