@@ -57,6 +57,7 @@ beforeAll(async () => {
     env: ollama.env,
     settings: { 'fixwright.model': 'ollama:stand-in' },
   });
+  await editor.page.locator('.activitybar a[aria-label^="Fixwright"]').click();
 });
 afterEach(({ task }) => task.result?.state === 'fail' && editor.screenshot(`failed ${task.name}`));
 afterAll(async () => {
@@ -67,7 +68,6 @@ afterAll(async () => {
 
 test('the status bar tells of the index, which follows the files', async () => {
   await editor.statusBar.getByText('Fixwright: ready').waitFor();
-  await editor.page.locator('.activitybar a[aria-label^="Fixwright"]').click();
   await editor.statusBar.click();
   await poll(() => editor.input.getAttribute('placeholder')).toBe('Ready, with 3 files.');
   await editor.look('index');
