@@ -23,6 +23,9 @@ const nodeEntries = {
 
   // Child processes: models
   'model-worker': 'src/models/embedded/worker.ts',
+
+  // Child processes: checks
+  'check-supervisor': 'src/checks/process/supervisor.ts',
 };
 
 /** Name in dist to source, for files that are loaded at run time. */

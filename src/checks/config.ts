@@ -1,0 +1,57 @@
+import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import { z } from 'zod';
+import { badInput } from '../domain/problem';
+
+export const CONFIG_FILE = '.fixwright.json';
+
+const Command = z.string().regex(/\S/, 'expected a command');
+const Inside = z
+  .string()
+  .min(1)
+  .regex(/^(?![/\\]|[A-Za-z]:)(?!(.*[/\\])?\.\.([/\\]|$))/, 'expected a path inside the repository');
+const InFolder = z.strictObject({
+  command: Command,
+  folder: Inside.describe('Where it runs. It is used for changes to files in this folder.'),
+});
+const Commands = z.union([Command, z.array(z.union([Command, InFolder]))], {
+  error: 'expected a command, or a list of commands and {"command", "folder"} objects',
+});
+
+export const Config = z
+  .strictObject({
+    $schema: z.string(),
+    test: Commands.describe('Runs the tests, in place of the detected commands.'),
+    typecheck: Commands.describe('Checks types, in place of the detected commands. [] turns it off.'),
+    lint: Commands.describe('Lints, in place of the detected commands. [] turns it off.'),
+    setUp: z
+      .union([Command, z.array(Command)], { error: 'expected a command or a list of commands' })
+      .describe('Run once in each worktree, at its top, before any check.'),
+    copy: z
+      .array(Inside)
+      .describe('Ignored files, folders or globs to copy from your checkout, such as ".env.test".'),
+    sandbox: Command.describe(
+      'Put before every command, such as "bwrap …" or "docker run …". {worktree}, {folder} and {checkout} stand for those paths.',
+    ),
+    timeLimitSeconds: z.number().positive().max(86_400).describe('How long one run of a check may take.'),
+  })
+  .partial()
+  .meta({ title: 'How Fixwright checks this repository' });
+export type Config = z.infer<typeof Config>;
+
+export function readConfig(text: string): Config {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text.trim(), errors, { allowTrailingComma: true });
+  if (errors[0]) {
+    const line = text.trim().slice(0, errors[0].offset).split('\n').length;
+    throw badInput(
+      `${CONFIG_FILE} is not valid JSON: ${printParseErrorCode(errors[0].error)} on line ${line}.`,
+    );
+  }
+  const config = Config.safeParse(value);
+  if (config.success) return config.data;
+  const faults = config.error.issues.map(({ path, message }) =>
+    path.length > 0 ? `"${path.join('.')}": ${message}` : message,
+  );
+  const keys = Object.keys(Config.shape).slice(1).join(', ');
+  throw badInput(`${CONFIG_FILE} is not valid. ${faults.join('; ')}. Its keys are ${keys}.`);
+}

@@ -1,0 +1,76 @@
+import type { CheckSet, Suite } from '../domain/checks';
+import { badInput } from '../domain/problem';
+import { listTree, readFiles } from '../git/trees';
+import { CONFIG_FILE, readConfig, type Config } from './config';
+import { suitesOf, wordsOf } from './detect/command-line';
+import { installFor, javascriptSuites, manifestOf } from './detect/javascript';
+import { goSuites, jvmSuites, pythonSuites, rustSuites } from './detect/languages';
+import type { Source } from './detect/source';
+import { RUNNERS } from './runners/runners';
+import { inFolder } from './tree';
+
+export { commandsToAllow, testSuiteFor } from './suites';
+
+const MANIFESTS = /(^|\/)(package\.json|pyproject\.toml|go\.mod|Cargo\.toml)$/;
+const PLAIN_INSTALL = /^(npm (ci|install)|pnpm install|yarn( install)?)( --[\w=-]+)*$/;
+
+function configured(source: Source, kind: Suite['kind'], commands: NonNullable<Config['test']>): Suite[] {
+  return [commands].flat().flatMap((entry) => {
+    const given = typeof entry === 'string' ? { command: entry, folder: '' } : entry;
+    const [, into = '', line = given.command] = /^cd (\w[\w/-]*) *&&(.+)$/.exec(given.command) ?? [];
+    const folder = inFolder(given.folder, into);
+    const { scripts } = manifestOf(source, folder);
+    return suitesOf(kind, line.trim(), { folder, scripts, paths: source.paths });
+  });
+}
+
+/** Finds the checks of `commit`. Runs nothing of the project's. */
+export async function detectChecks(
+  checkout: string,
+  commit: string,
+  override: { testCommand?: string } = {},
+): Promise<CheckSet> {
+  if (override.testCommand?.trim() === '')
+    throw badInput('The test command is empty. Give one, such as "npm test".');
+  const tree = await listTree(checkout, commit);
+  const paths = [...tree.keys()];
+  const texts = await readFiles(
+    checkout,
+    commit,
+    paths.filter((path) => path === CONFIG_FILE || MANIFESTS.test(path)),
+  );
+  const source: Source = {
+    checkout,
+    paths,
+    has: (path) => tree.has(path),
+    text: (folder, name) => texts.get(inFolder(folder, name))?.toString() ?? '',
+  };
+  const file = tree.has(CONFIG_FILE) ? readConfig(source.text('', CONFIG_FILE)) : {};
+  const config = { ...file, test: override.testCommand ?? file.test };
+  const sandbox = wordsOf(config.sandbox ?? '');
+  if (!sandbox)
+    throw badInput(
+      `${CONFIG_FILE} is not valid. "sandbox" must be a program and its options, with no shell syntax.`,
+    );
+
+  const detected = [javascriptSuites, pythonSuites, goSuites, rustSuites, jvmSuites].flatMap((find) =>
+    find(source),
+  );
+  const chosen = (['test', 'typecheck', 'lint'] as const).flatMap((kind) => {
+    const commands = config[kind];
+    return commands ? configured(source, kind, commands) : detected.filter((suite) => suite.kind === kind);
+  });
+  const distinct = new Map(chosen.map((suite) => [`${suite.folder}\0${suite.command}`, suite]));
+
+  // A plain install is kept apart from the rest of set-up, so that its result serves later jobs.
+  const setUp = [config.setUp ?? []].flat();
+  const install = PLAIN_INSTALL.test(setUp[0] ?? '') ? setUp.shift() : undefined;
+  const suites = [...distinct.values()].map((suite): Suite => {
+    const language =
+      suite.language ?? (suite.runner === 'other' ? undefined : RUNNERS[suite.runner].language);
+    if (install) return { ...suite, language, install: { folder: '', command: install } };
+    const needsNode = (language ?? 'javascript') === 'javascript' && setUp.length === 0;
+    return { ...suite, language, install: needsNode ? installFor(source, suite.folder) : undefined };
+  });
+  return { suites, setUp, copy: config.copy ?? [], sandbox, timeLimitSeconds: config.timeLimitSeconds };
+}

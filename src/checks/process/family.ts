@@ -1,0 +1,44 @@
+import { spawnSync } from 'node:child_process';
+
+/** A process and all that it has started, followed even into process groups of their own. */
+export class Family {
+  private groups: Set<number>;
+
+  /** `leader` must lead a process group. */
+  constructor(private readonly leader: number) {
+    this.groups = new Set([leader]);
+  }
+
+  /** Notes who belongs to it now, and returns the bytes of memory that its largest member holds. */
+  survey(): number {
+    if (process.platform === 'win32') return 0;
+    const listing = spawnSync('ps', ['-A', '-o', 'pid=,ppid=,pgid=,rss='], { encoding: 'utf8' });
+    if (listing.status !== 0) return 0;
+    const rows = listing.stdout
+      .trim()
+      .split('\n')
+      .map((line) => {
+        const [pid = 0, parent = 0, group = 0, kilobytes = 0] = line.trim().split(/ +/).map(Number);
+        return { pid, parent, group, kilobytes };
+      });
+    const members = new Set(rows.filter((row) => this.groups.has(row.group)));
+    for (const member of members) for (const row of rows) if (row.parent === member.pid) members.add(row);
+    this.groups = new Set([...members].map((member) => member.group));
+    return Math.max(0, ...[...members].map((member) => member.kilobytes)) * 1024;
+  }
+
+  signal(signal: 'SIGINT' | 'SIGKILL'): void {
+    if (process.platform === 'win32') {
+      spawnSync('taskkill', ['/pid', String(this.leader), '/T', '/F'], { windowsHide: true });
+      return;
+    }
+    this.survey();
+    for (const group of this.groups) {
+      try {
+        process.kill(-group, signal);
+      } catch {
+        // It has ended by itself.
+      }
+    }
+  }
+}

@@ -1,0 +1,152 @@
+import { roleOf } from '../../codebase/rank/roles';
+import type { Proof, Reproduction } from '../../domain/proof';
+import { changedPaths } from '../../git/changes';
+import { shorten } from '../process/output';
+import type { Runs } from '../runs';
+import { affectedSuites, bySuite } from '../suites';
+import { NotReady } from '../worktree/runnable';
+import { runAndCompare, type Comparison } from './compare';
+import { Evidence, type Failure } from './evidence';
+import { runReproduction, withReproduction } from './reproduction';
+import { runStaticCheck } from './static-checks';
+import { weakenedTests } from './weakening';
+
+export interface ProofRequest {
+  base: string;
+  head: string;
+  reproduction?: Reproduction | undefined;
+  /** From the symbol graph, best first. */
+  relatedTests: string[];
+  fullSuite: boolean;
+}
+
+type Verdict = Pick<Proof, 'result' | 'reason'>;
+
+const MOST_RELATED = 20;
+const CANNOT_LOAD = /Cannot find (module|package)|ModuleNotFoundError|No module named/;
+
+const tests = (count: number) => (count === 1 ? '1 test passes' : `${count} tests pass`);
+
+function failedVerdict({ faults: [first, ...others] }: Evidence): Verdict | undefined {
+  return (
+    first && {
+      result: 'failed',
+      reason:
+        others.length > 0
+          ? `${first.reason} There ${others.length === 1 ? 'is 1 more failure' : `are ${others.length} more failures`}.`
+          : first.reason,
+    }
+  );
+}
+
+/** The cheapest and most telling runs come first, and the first that shows a fault is the last. */
+async function gather(
+  comparison: Comparison,
+  { reproduction, relatedTests }: ProofRequest,
+  changed: string[],
+): Promise<Verdict> {
+  const { runs, evidence, base, head, unexplained } = comparison;
+  const { checks } = runs.options;
+  const suites = affectedSuites(checks, [...changed, ...(reproduction?.paths ?? [])]);
+  if (suites.length > 0) await runs.worktree.moveTo(head);
+
+  const shown = reproduction ? await runReproduction(comparison, reproduction) : { passed: 0 };
+  const { paths } = await runs.tree(head);
+  const related = relatedTests.filter((path) => paths.has(path) && !reproduction?.paths.includes(path));
+  const ranWhole = [...bySuite(checks, reproduction?.paths ?? []).keys()].filter(
+    (suite) => suite.runner === 'other',
+  );
+  const selections = [
+    ...[...bySuite(checks, related.slice(0, MOST_RELATED))]
+      .filter(([suite]) => suites.includes(suite) && suite.runner !== 'other')
+      .map(([suite, files]) => ({ suite, files })),
+    ...suites
+      .filter((suite) => suite.kind === 'test' && !ranWhole.includes(suite))
+      .map((suite) => ({ suite })),
+  ];
+  for (const selection of selections) {
+    if (evidence.faults.length === 0) await runAndCompare(comparison, selection);
+  }
+  for (const suite of suites.filter(({ kind }) => kind !== 'test')) {
+    if (evidence.faults.length === 0) await runStaticCheck(comparison, suite, reproduction?.commit ?? base);
+  }
+
+  for (const run of unexplained) {
+    const reason = `\`${run.command}\` fails without naming a failing test, as it does on the base.`;
+    const neverGotToTests =
+      !run.tests?.length &&
+      !suites.some((suite) => suite.runner === 'other' && suite.command === run.command);
+    if (neverGotToTests || CANNOT_LOAD.test(run.output))
+      evidence.gaps.unshift(`Environment not ready: ${reason} ${shorten(run.output, 400)}`);
+    else if (shown.passed === 0 && evidence.passed <= (run.tests?.length ?? 0))
+      evidence.blame(reason, { message: run.output });
+    evidence.caveats.add(reason);
+  }
+  const failed = failedVerdict(evidence);
+  if (failed) return failed;
+  if (shown.missing) return { result: 'unverified', reason: shown.missing };
+  if (shown.passed > 0) {
+    const subject =
+      shown.passed === 1
+        ? 'The test that shows the issue fails'
+        : `The ${shown.passed} tests that show the issue fail`;
+    return {
+      result: 'proven',
+      reason: `${subject} on the base and ${shown.passed === 1 ? 'passes' : 'pass'} with the change. Nothing that ran is broken by it.`,
+    };
+  }
+  if (evidence.passed > 0)
+    return { result: 'tests-pass', reason: `${tests(evidence.passed)}, but no test reproduces the issue.` };
+  const why =
+    selections.length > 0
+      ? 'Every test that ran fails on the base too.'
+      : 'No test command was found for the changed files. Name one in .fixwright.json.';
+  return { result: 'unverified', reason: evidence.gaps[0] ?? why };
+}
+
+export async function prove(
+  runs: Runs,
+  request: ProofRequest,
+): Promise<{ proof: Proof; failures: Failure[] }> {
+  const { base, reproduction } = request;
+  const { checkout } = runs.options;
+  const evidence = new Evidence();
+  const changed = await changedPaths(checkout, base, request.head);
+  for (const caveat of await weakenedTests(checkout, base, request.head, changed))
+    evidence.caveats.add(caveat);
+
+  const { commit: head, laid } = reproduction
+    ? await withReproduction(checkout, request.head, reproduction)
+    : { commit: request.head, laid: [] };
+  for (const path of laid)
+    evidence.caveats.add(`The change lacks or alters the test in ${path}, so it was run as first written.`);
+  const mayLoseTests = changed.some(
+    (path) => ['test', 'config'].includes(roleOf(path)) && !reproduction?.paths.includes(path),
+  );
+
+  const verdict = await gather(
+    { runs, evidence, base, head, mayLoseTests, unexplained: [] },
+    request,
+    changed,
+  ).catch((error: unknown): Verdict => {
+    if (!(error instanceof NotReady)) throw error;
+    return (
+      failedVerdict(evidence) ?? { result: 'unverified', reason: `Environment not ready: ${error.message}` }
+    );
+  });
+  const proof: Proof = {
+    ...verdict,
+    tree: (await runs.tree(request.head)).hash,
+    ...evidence.summary(),
+    runs: runs.record.map(({ run: { id, purpose, command, folder, ending, milliseconds }, on }) => ({
+      id,
+      purpose,
+      command,
+      folder,
+      ending,
+      milliseconds,
+      on,
+    })),
+  };
+  return { proof, failures: evidence.failures };
+}

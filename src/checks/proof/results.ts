@@ -1,0 +1,48 @@
+import type { Run, TestResult } from '../../domain/proof';
+import { shorten } from '../process/output';
+
+const KEPT_OUTPUT = 2000;
+const FOUND_NOTHING =
+  /\bno tests? (files? )?(were |was )?(found|ran|run|to run|specified|collected|executed)|\b(ran|running|collected|found) 0 (tests|items)|^\W*(0 (tests|passing|examples|specs|passed)|tests:? 0)\b/im;
+const COVERAGE_THRESHOLD = /Required test coverage|Coverage failure|coverage .{0,40}does not meet/i;
+
+/** The id of a result that stands for a command as a whole. */
+export const COMMAND = '(command)';
+
+export const isWholeFile = (test: TestResult) => test.id === test.path;
+
+export const failedIn = (run: Run | undefined) => resultsOf(run).filter((test) => test.status === 'failed');
+
+export const ranNothing = (run: Run) =>
+  run.tests
+    ? run.tests.every((test) => test.status === 'skipped')
+    : FOUND_NOTHING.test(run.output) || /^(echo|true|exit 0)\b[^&|;]*$/.test(run.command);
+
+/** A run's tests, and a failure of the command as a whole where no test explains its exit code. */
+export function resultsOf(run: Run | undefined): TestResult[] {
+  if (!run) return [];
+  const tests = run.tests ?? [];
+  if (run.ending !== 'failed' || tests.some((test) => test.status === 'failed')) return tests;
+  // Some runners fail when they find no test, and a few files never reach the whole suite's coverage.
+  if (
+    tests.length === 0
+      ? FOUND_NOTHING.test(run.output) && !/error:.*\n\s+at /i.test(run.output)
+      : COVERAGE_THRESHOLD.test(run.output)
+  )
+    return tests;
+  return [
+    ...tests,
+    { id: COMMAND, name: run.command, status: 'failed', message: shorten(run.output, KEPT_OUTPUT) },
+  ];
+}
+
+/** The result that a run which never ended gives each of its files. */
+export const hangOf = (run: Run, file: string): TestResult => ({
+  id: file,
+  name: file,
+  path: file,
+  status: 'failed',
+  message: `The tests did not finish.\n${run.output.slice(-800)}`,
+});
+
+export const isHang = (test: TestResult) => test.message?.startsWith('The tests did not finish.') ?? false;

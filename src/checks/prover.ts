@@ -1,0 +1,128 @@
+import { mkdir, realpath } from 'node:fs/promises';
+import path from 'node:path';
+import { withLock } from '../codebase/index/lock';
+import type { CheckSet } from '../domain/checks';
+import { failure } from '../domain/problem';
+import type { Proof, Run } from '../domain/proof';
+import type { Wanted } from './proof/cause';
+import type { Failure } from './proof/evidence';
+import { prove, type ProofRequest } from './proof/prove';
+import { reproduce, type Reproduced } from './proof/reproduce';
+import { Runs } from './runs';
+import { affectedSuites, bySuite } from './suites';
+import { NotReady } from './worktree/runnable';
+
+export interface ProverOptions {
+  checks: CheckSet;
+  /** The user's. Nothing is written there. */
+  checkout: string;
+  /** A worktree that nothing else uses. */
+  worktree: { folder: string; moveTo(commit: string): Promise<unknown> };
+  /** One for each repository: stored dependencies, baselines and the lock. */
+  stateFolder: string;
+  signal: AbortSignal;
+  onActivity: (label: string) => void;
+  onOutput?: (text: string) => void;
+  /** Gets every run that a proof names, cached ones too, each with an id of its own. */
+  onRun: (run: Run) => void;
+}
+
+/** The milliseconds that a test file is expected to need when nothing is known of it. */
+const USUAL_FILE = 5000;
+
+const notReady = (error: NotReady) => `Environment not ready: ${error.message}`;
+
+/** Runs a project's checks and says what they show. The caller has had the user allow the commands. */
+export class Prover {
+  constructor(private readonly options: ProverOptions) {}
+
+  /** Makes the worktree runnable for a change to `paths`, or says why it is not. Without them, any one suite will do. */
+  ready(commit: string, paths?: string[]): Promise<string | undefined> {
+    const { checks } = this.options;
+    const tests = (paths ? affectedSuites(checks, paths) : checks.suites).filter(
+      (suite) => suite.kind === 'test',
+    );
+    // Without paths, it is not known which of several installs the user allowed.
+    const suites = tests.filter((suite) => paths ?? (!suite.install || tests.length === 1));
+    return this.inTurn(async (runs) => {
+      if (tests.length === 0) return 'No test command was found. Name one in .fixwright.json.';
+      await runs.worktree.moveTo(commit);
+      let reason: string | undefined;
+      for (const suite of suites) {
+        try {
+          await runs.worktree.prepare(suite);
+          await runs.worktree.findRunner(suite);
+          return undefined;
+        } catch (error) {
+          if (!(error instanceof NotReady)) throw error;
+          reason ??= notReady(error);
+        }
+      }
+      return reason;
+    });
+  }
+
+  /** Runs just these files, or the whole command where its runner is not known. Throws if the environment is not ready. */
+  runTests(commit: string, testFiles: string[]): Promise<Run[]> {
+    return this.inTurn(async (runs) => {
+      const { paths } = await runs.tree(commit);
+      const results: Run[] = [];
+      for (const [suite, files] of bySuite(
+        this.options.checks,
+        testFiles.filter((file) => paths.has(file)),
+      )) {
+        results.push(await runs.run(commit, { suite, files }, 'change', USUAL_FILE * files.length));
+      }
+      return results;
+    });
+  }
+
+  /** `commit` is `base` plus the new or changed tests, or `base` itself for tests that are already there. */
+  reproduce(base: string, commit: string, testFiles: string[], issue: Wanted): Promise<Reproduced> {
+    return this.inTurn((runs) =>
+      reproduce(runs, base, commit, testFiles, issue).catch((error: unknown): Reproduced => {
+        if (!(error instanceof NotReady)) throw error;
+        return { kind: 'unrunnable', reason: notReady(error) };
+      }),
+    );
+  }
+
+  /** `failures` are for the coder, and empty unless the result is `failed`. */
+  prove(request: ProofRequest): Promise<{ proof: Proof; failures: Failure[] }> {
+    return this.inTurn((runs) => prove(runs, request), request.fullSuite);
+  }
+
+  /** Runs an approved command of the plan at `commit`, and leaves what it changed in the worktree. */
+  runCommand(commit: string, commandLine: string): Promise<Run> {
+    return this.inTurn(async (runs) => {
+      await runs.worktree.moveTo(commit);
+      this.options.onActivity(`Running ${commandLine}`);
+      return runs.note(await runs.worktree.write('plan', commandLine), 'change');
+    });
+  }
+
+  /** One at a time in a repository, across processes, since tests may want the same port or database. */
+  private async inTurn<Result>(work: (runs: Runs) => Promise<Result>, fullSuite = false): Promise<Result> {
+    const { worktree, stateFolder, signal } = this.options;
+    for (const folder of [stateFolder, worktree.folder]) await mkdir(folder, { recursive: true });
+    const runs = new Runs({
+      ...this.options,
+      checkout: await realpath(this.options.checkout),
+      root: await realpath(worktree.folder),
+      stateFolder: await realpath(stateFolder),
+      moveTo: (commit) => worktree.moveTo(commit),
+      fullSuite,
+    });
+    const waiting = setTimeout(this.options.onActivity, 500, "Waiting for another job's tests");
+    try {
+      return await withLock(path.join(stateFolder, 'runs.lock'), signal, () => {
+        clearTimeout(waiting);
+        return work(runs);
+      });
+    } catch (error) {
+      throw error instanceof NotReady ? failure(notReady(error)) : error;
+    } finally {
+      clearTimeout(waiting);
+    }
+  }
+}

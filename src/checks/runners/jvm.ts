@@ -1,0 +1,103 @@
+import { readdir, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { foldersWith, holds } from '../tree';
+import { readJunit } from './junit';
+import { readIfThere, type Invocation, type Reported, type TestRunner } from './reader';
+
+const SOURCE = /(?:^|\/)src\/\w+\/(?:java|kotlin|scala|groovy)\/(.+)\.\w+$/;
+
+const classOf = (file: string) =>
+  (SOURCE.exec(file)?.[1] ?? path.posix.parse(file).name).replaceAll('/', '.');
+
+/** Each module writes its reports to a folder of its own, where those of earlier runs stay. */
+function reportsIn(folder: string) {
+  const folders = ({ root, suite, paths }: Invocation) => {
+    const builds = foldersWith(paths, /^(pom\.xml|build\.gradle(\.kts)?)$/);
+    const modules = paths.filter((file) => SOURCE.test(file)).map((file) => file.replace(SOURCE, ''));
+    return [...new Set([...builds, ...modules])]
+      .filter((one) => holds(suite.folder, one))
+      .map((one) => path.join(root, one, folder));
+  };
+  return {
+    clear: (invocation: Invocation) =>
+      Promise.all(folders(invocation).map((one) => rm(one, { recursive: true, force: true }))),
+
+    read: async (invocation: Invocation): Promise<Reported[] | undefined> => {
+      const files = new Map(
+        invocation.paths.filter((file) => SOURCE.test(file)).map((file) => [classOf(file), file]),
+      );
+      const results: Reported[] = [];
+      for (const one of folders(invocation)) {
+        for (const report of (await readdir(one).catch(() => [])).filter((name) =>
+          /^TEST-.*\.xml$/.test(name),
+        )) {
+          for (const { name, classname, status, message } of readJunit(
+            await readIfThere(path.join(one, report)),
+          ) ?? []) {
+            const file = files.get(classname.replace(/\$.*/, ''));
+            results.push({
+              path: file,
+              name: `${file ? classname.replace(/.*\./, '') : classname}.${name}`,
+              status,
+              message,
+            });
+          }
+        }
+      }
+      return results.length > 0 ? results : undefined;
+    },
+  };
+}
+
+const surefire = reportsIn('target/surefire-reports');
+
+export const maven: TestRunner = {
+  language: 'jvm',
+  compiles: true,
+  async command(invocation) {
+    const { suite, files, dry } = invocation;
+    await surefire.clear(invocation);
+    const chosen = files
+      ? [
+          `-Dtest=${files.map(classOf).join(',')}`,
+          '-Dsurefire.failIfNoSpecifiedTests=false',
+          '-DfailIfNoTests=false',
+        ]
+      : [];
+    return [
+      ...suite.words,
+      '--batch-mode',
+      '--fail-at-end',
+      '-DtrimStackTrace=false',
+      ...(dry ? ['-DskipTests'] : chosen),
+    ];
+  },
+  read: surefire.read,
+};
+
+const testResults = reportsIn('build/test-results/test');
+
+export const gradle: TestRunner = {
+  language: 'jvm',
+  compiles: true,
+  async command(invocation) {
+    const { suite, files, dry } = invocation;
+    await testResults.clear(invocation);
+    // A daemon that is already running has the user's whole environment, and a new one would be ended with the run.
+    const words = [
+      ...suite.words.filter((word) => word !== 'test'),
+      '--no-daemon',
+      '--console=plain',
+      '--continue',
+    ];
+    if (dry) return [...words, 'testClasses'];
+    if (!files) return [...words, 'test'];
+    const tasks = new Map<string, string[]>();
+    for (const file of files) {
+      const task = `${file.slice(1).replace(SOURCE, '').replaceAll('/', ':')}:test`;
+      tasks.set(task, [...(tasks.get(task) ?? []), `--tests=${classOf(file)}`]);
+    }
+    return [...words, ...[...tasks].flat(2)];
+  },
+  read: testResults.read,
+};

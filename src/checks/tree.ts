@@ -1,0 +1,26 @@
+import path from 'node:path';
+import { roleOf } from '../codebase/rank/roles';
+
+export const folderOf = (file: string) => path.posix.dirname(file).replace(/^\.$/, '');
+
+export const inFolder = (folder: string, name: string) =>
+  path.posix.join(folder, name.replaceAll('\\', '/')).replace(/^\.\/?$|\/$/, '');
+
+export const holds = (folder: string, file: string) => folder === '' || `${file}/`.startsWith(`${folder}/`);
+
+/** The folder itself, then each one above it up to the top. */
+export const upFrom = (folder: string): string[] => (folder ? [folder, ...upFrom(folderOf(folder))] : ['']);
+
+export const isTestFile = (file: string) => roleOf(file) === 'test';
+
+const NOT_THE_PROJECTS = /(^|\/)(node_modules|vendor|third_party|_*fixtures?_*|testdata|\.[^/]+)\//;
+
+/** The folders of the project's own files with such a name, the top ones first. */
+export const foldersWith = (paths: Iterable<string>, name: RegExp) =>
+  [
+    ...new Set(
+      [...paths]
+        .filter((file) => name.test(path.posix.basename(file)) && !NOT_THE_PROJECTS.test(file))
+        .map(folderOf),
+    ),
+  ].sort();

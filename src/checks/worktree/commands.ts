@@ -1,0 +1,140 @@
+import { randomUUID } from 'node:crypto';
+import path from 'node:path';
+import { quote } from 'shell-quote';
+import which from 'which';
+import type { CheckSet } from '../../domain/checks';
+import type { Run } from '../../domain/proof';
+import { environment } from '../process/environment';
+import { OutputCleaner } from '../process/output';
+import { supervise } from '../process/supervise';
+import type { Exit } from '../process/supervisor';
+import { upFrom } from '../tree';
+import { venvPrograms } from './python';
+
+/** Our own folder in a worktree. Git ignores it, and a sandbox can write to it. */
+export const SCRATCH = '.fixwright-run';
+
+const KEPT_OUTPUT = 60_000;
+const NOT_FOUND = /not found|No such file|is not recognized/;
+
+export interface Command {
+  purpose: Run['purpose'];
+  /** A line is given to the system's shell; words are not. */
+  command: string | string[];
+  folder: string;
+  variables?: Record<string, string>;
+  milliseconds: number;
+  /** How it is named to the user, where that is not all of its words. */
+  shown?: string;
+  display?: ((output: string) => string) | undefined;
+  /** Its output is for us alone. */
+  quiet?: boolean;
+}
+
+export interface Setting {
+  checks: CheckSet;
+  /** Both are real paths. */
+  checkout: string;
+  root: string;
+  signal: AbortSignal;
+  onOutput?: ((text: string) => void) | undefined;
+}
+
+export const notFound = (program: string) =>
+  `${program} was not found. Install it, or name a set-up command in .fixwright.json.`;
+
+export const lineOf = (words: string[]) =>
+  words.map((word) => (/^[\w@%+=:,./*\\-]+$/.test(word) ? word : quote([word]))).join(' ');
+
+/** Runs commands in a worktree: in the sandbox, with the project's programs and without our secrets. */
+export class Commands {
+  readonly cleaner: OutputCleaner;
+
+  constructor(private readonly setting: Setting) {
+    this.cleaner = new OutputCleaner(setting.root);
+  }
+
+  /** Returns the run to store, and all that it printed. */
+  async run(order: Command): Promise<{ run: Run; printed: string }> {
+    const { purpose, command, folder, milliseconds, display = (text: string) => text } = order;
+    const exit = await this.start(order, (text) => {
+      if (!order.quiet) this.setting.onOutput?.(`${this.cleaner.clean(display(text), KEPT_OUTPUT)}\n`);
+    });
+    const remark = {
+      time: `Timed out after ${Math.round(milliseconds / 1000)} s.`,
+      memory: 'Timed out early: it was using up the memory of this machine.',
+      start: '',
+      none: '',
+    }[exit.stopped ?? 'none'];
+    const run: Run = {
+      id: randomUUID(),
+      purpose,
+      command: order.shown ?? (typeof command === 'string' ? command : lineOf(command)),
+      folder,
+      ending: this.endingOf(exit),
+      milliseconds: exit.milliseconds,
+      output: this.cleaner.clean(`${display(exit.output).trimEnd()}\n${remark}`, KEPT_OUTPUT),
+    };
+    return { run, printed: exit.output };
+  }
+
+  find(program: string, folder: string): Promise<string | null> {
+    const name = /[/\\]/.test(program) ? path.resolve(this.setting.root, folder, program) : program;
+    return which(name, { path: this.environmentIn(folder).PATH, nothrow: true });
+  }
+
+  private environmentIn(folder: string): Record<string, string> {
+    const { checkout, root } = this.setting;
+    const venv =
+      venvPrograms([root], folder) ??
+      venvPrograms([path.join(root, SCRATCH)], '') ??
+      venvPrograms([checkout], folder);
+    const programs = [
+      ...upFrom(folder).map((above) => path.join(root, above, 'node_modules', '.bin')),
+      ...(venv ? [venv] : []),
+    ];
+    return environment(programs);
+  }
+
+  private endingOf({ stopped, code, output }: Exit): Run['ending'] {
+    if (stopped) return stopped === 'start' ? 'not-started' : 'timed-out';
+    if (code === 0) return 'passed';
+    const sandboxFailed = this.setting.checks.sandbox.length > 0 && /^(bwrap|docker|podman): /.test(output);
+    const isMissing =
+      (code === 127 || process.platform === 'win32') && output.length < 500 && NOT_FOUND.test(output);
+    return sandboxFailed || isMissing ? 'not-started' : 'failed';
+  }
+
+  private async start(
+    { command, folder, variables, milliseconds }: Command,
+    show: (text: string) => void,
+  ): Promise<Exit> {
+    const { checks, checkout, root, signal } = this.setting;
+    const cwd = path.join(root, folder);
+    const ours = {
+      CI: 'true',
+      // Bytecode is told from its source by size and whole seconds, so it would outlive a quick change of commit.
+      PYTHONDONTWRITEBYTECODE: '1',
+      CARGO_TARGET_DIR: path.join(root, SCRATCH, 'target'),
+      ...variables,
+    };
+    const env: Record<string, string> = { ...this.environmentIn(folder), ...ours };
+
+    if (checks.sandbox.length > 0) {
+      const places: Record<string, string> = { '{worktree}': root, '{folder}': cwd, '{checkout}': checkout };
+      command = [
+        ...checks.sandbox.map((word) => word.replace(/\{\w+\}/g, (name) => places[name] ?? name)),
+        // A container inherits no variables.
+        ...['env', ...Object.entries(ours).map(([name, value]) => `${name}=${value}`)],
+        ...(typeof command === 'string' ? ['sh', '-c', command] : command),
+      ];
+    }
+    if (typeof command !== 'string') {
+      const [name = '', ...words] = command;
+      const program = await this.find(name, folder);
+      if (!program) return { code: undefined, stopped: 'start', milliseconds: 0, output: notFound(name) };
+      command = [program, ...words];
+    }
+    return supervise({ command, folder: cwd, env, milliseconds }, signal, show);
+  }
+}
