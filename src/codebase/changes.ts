@@ -20,9 +20,13 @@ export class Changes {
     return this.places.size === 0;
   }
 
+  get isEverything(): boolean {
+    return this.places.has('');
+  }
+
   add(paths: string[]): void {
     for (const given of paths) {
-      if (this.places.has('')) return;
+      if (this.isEverything) return;
       const place = placeOf(this.root, given);
       if (place === undefined) continue;
       // Git's own list of files decides whether an ignored file counts.
@@ -34,7 +38,7 @@ export class Changes {
 
   /** Undefined when anything may have changed. */
   take(): string[] | undefined {
-    const places = this.places.has('') ? undefined : [...this.places];
+    const places = this.isEverything ? undefined : [...this.places];
     this.places.clear();
     return places;
   }

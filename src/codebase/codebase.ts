@@ -25,7 +25,8 @@ export interface CodebaseOptions {
 
 type Scope = Pick<UpdateOptions, 'paths' | 'anew'>;
 
-const BATCH_MILLISECONDS = 20;
+// A build or an install sends events for minutes, which must not keep a core scanning.
+const BATCH_MILLISECONDS = { few: 20, many: 1000 };
 const NO_STORE =
   'Search by meaning is off, because the vector store does not run. Words and the symbol graph still work.';
 
@@ -104,7 +105,11 @@ export class Codebase {
   changed(paths: string[]): void {
     if (this.allowed.signal.aborted) return;
     this.changes.add(paths);
-    if (!this.changes.isEmpty) this.batch ??= setTimeout(() => this.follow(), BATCH_MILLISECONDS);
+    if (this.changes.isEmpty || this.following) return;
+    this.batch ??= setTimeout(
+      () => this.follow(),
+      BATCH_MILLISECONDS[this.changes.isEverything ? 'many' : 'few'],
+    );
   }
 
   async close(): Promise<void> {

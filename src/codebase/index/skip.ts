@@ -1,4 +1,5 @@
 import { grammarOf } from '../../../grammars/grammars';
+import { isSecretFile } from '../../domain/redact';
 
 export const MOST_FILES = 50_000;
 const MOST_CODE_BYTES = 4 * 2 ** 20;
@@ -6,11 +7,6 @@ const MOST_TEXT_BYTES = 2 ** 19;
 const MINIFIED = { bytes: 10_000, meanLine: 500 };
 
 const BY_NAME: [RegExp, string][] = [
-  [
-    /(^|\/)(\.env[^/]*|id_(rsa|dsa|ecdsa|ed25519)|\.(npmrc|netrc|pypirc|git-credentials))$/i,
-    'may hold secrets',
-  ],
-  [/\.(env|pem|key|p12|pfx|jks|keystore|ppk|tfvars|tfstate)$/i, 'may hold secrets'],
   [/(\.lock|(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum))$/, 'lock file'],
   [/\.(min\.(js|css)|(js|css)\.map)$/, 'minified'],
   [/\.(png|jpe?g|gif|webp|ico|svg|pdf)$/i, 'image or PDF'],
@@ -20,6 +16,7 @@ const PRIVATE_KEY = /PRIVATE KEY(?: BLOCK)?-----[^]{1,200}?[A-Za-z0-9+/]{60}/;
 
 /** Why a file is left out without being opened, if it is. */
 export function reasonByName(path: string, bytes: number): string | undefined {
+  if (isSecretFile(path) || /(^|\/)\.env[^/]*$/.test(path)) return 'may hold secrets';
   const named = BY_NAME.find(([pattern]) => pattern.test(path));
   if (named) return named[1];
   if (grammarOf(path)) return bytes > MOST_CODE_BYTES ? 'code over 4 MB' : undefined;

@@ -29,7 +29,7 @@ test('secrets are never indexed, by name or by content', async () => {
     type: 'pkcs8',
     format: 'pem',
   });
-  const named = ['.env', 'web/.env.local', 'prod.env', 'id_ed25519', 'tls/server.key', '.npmrc'];
+  const named = ['.env', '.envrc', 'web/.env.local', 'prod.env', 'id_ed25519', 'tls/server.key', '.npmrc'];
   const { report, reader } = await indexed({
     ...Object.fromEntries(named.map((name) => [name, 'TOKEN=swordfish\n'])),
     'account.json': JSON.stringify({ swordfish: key }),
