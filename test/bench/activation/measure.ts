@@ -53,13 +53,11 @@ async function measure() {
       .split('\n')
       .filter(Boolean)
       .map((line) => JSON.parse(line));
-    const longest = (from: number, to: number) =>
-      Math.max(
-        0,
-        ...stalls
-          .filter(({ start, milliseconds }) => start + milliseconds >= from && start + milliseconds < to)
-          .map((stall) => stall.milliseconds),
-      );
+    const longest = (from: number, to: number) => {
+      const within = stalls.filter(({ end }) => end >= from && end < to);
+      const most = (key: string) => Math.max(0, ...within.map((stall) => stall[key]));
+      return `${most('clock')} (${most('cpu')})`;
+    };
     return {
       'activation, ms': await activationMilliseconds(editor),
       'longest stall: loading, ms': longest(activated, opened),
@@ -78,6 +76,7 @@ try {
   const runs = [];
   while (runs.length < Number(values.runs)) runs.push(await measure());
   console.table(runs);
+  console.log("In brackets: the host's own CPU time in a stall, without what it lost to other processes.");
   console.log('Targets: activation under 100 ms; no stall over 50 ms while indexing.');
 } finally {
   uninstall?.();

@@ -4,12 +4,22 @@ const { appendFileSync } = process.getBuiltinModule('node:fs');
 const TICK_MILLISECONDS = 2;
 const WORTH_NOTING_MILLISECONDS = 5;
 
+function now() {
+  const { user, system } = process.threadCpuUsage();
+  return { clock: Date.now(), cpu: (user + system) / 1000 };
+}
+
 exports.activate = () => {
-  let last = Date.now();
+  let last = now();
   setInterval(() => {
-    const milliseconds = Date.now() - last - TICK_MILLISECONDS;
-    if (milliseconds >= WORTH_NOTING_MILLISECONDS)
-      appendFileSync(process.env.STALLS_FILE, `${JSON.stringify({ start: last, milliseconds })}\n`);
-    last = Date.now();
+    const { clock, cpu } = now();
+    const stall = {
+      end: clock,
+      clock: clock - last.clock - TICK_MILLISECONDS,
+      cpu: Math.round(cpu - last.cpu),
+    };
+    if (stall.clock >= WORTH_NOTING_MILLISECONDS)
+      appendFileSync(process.env.STALLS_FILE, `${JSON.stringify(stall)}\n`);
+    last = now();
   }, TICK_MILLISECONDS);
 };
