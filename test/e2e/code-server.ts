@@ -66,8 +66,13 @@ export async function startCodeServer(folder: string, options: ServerOptions) {
   ];
   const server = spawn(command, [...args, ...flags], { env: { ...env, ...options.env }, detached: true });
   const exited = once(server, 'exit');
-  const kill = () => process.kill(-server.pid, 'SIGKILL');
-  process.once('exit', kill);
+  // It has a process group of its own, so it would outlive a test run that is stopped.
+  const endings = ['exit', 'SIGINT', 'SIGTERM'] as const;
+  const kill = () => {
+    for (const ending of endings) process.off(ending, kill);
+    if (server.exitCode === null && server.signalCode === null) process.kill(-server.pid, 'SIGKILL');
+  };
+  for (const ending of endings) process.on(ending, kill);
   let output = '';
   const url = await new Promise<string>((resolve, reject) => {
     for (const stream of [server.stdout, server.stderr]) {
@@ -82,7 +87,6 @@ export async function startCodeServer(folder: string, options: ServerOptions) {
   return {
     url,
     async stop() {
-      process.off('exit', kill);
       kill();
       await exited;
     },

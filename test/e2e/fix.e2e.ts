@@ -154,10 +154,13 @@ test('a job cut off by a reload is interrupted, and resumes without repeating a 
 });
 
 test('issues are created, edited, given a priority and deleted in the sidebar', async () => {
-  const titles = () => sidebar(editor).locator('.label-name').allInnerTexts();
-  await sidebar(editor).getByRole('button', { name: 'New Issue' }).click();
-  await submit(editor, 'Add vouchers\n\nOne for each order.', 'Save Issue');
-  await poll(async () => (await titles())[0]).toBe('Add vouchers');
+  const titles = () => issueRow(editor, /^Add /).locator('.label-name').allInnerTexts();
+  for (const title of ['Add receipts', 'Add vouchers']) {
+    await sidebar(editor).getByRole('button', { name: 'New Issue' }).click();
+    await submit(editor, `${title}\n\nOne for each order.`, 'Save Issue');
+    await issueRow(editor, title).waitFor();
+  }
+  expect(await titles()).toEqual(['Add vouchers', 'Add receipts']);
 
   await chooseFromMenu(editor, 'Add vouchers', 'Edit Issue');
   await poll(() => editor.webview().getByRole('textbox', { name: 'Issue' }).inputValue()).toContain(
@@ -166,7 +169,7 @@ test('issues are created, edited, given a priority and deleted in the sidebar', 
   await submit(editor, 'Add gift cards', 'Save Issue');
   await chooseFromMenu(editor, 'Add gift cards', 'Set Priority');
   await editor.pick('Low');
-  await poll(async () => (await titles())[1]).toBe('Add gift cards');
+  await poll(titles).toEqual(['Add receipts', 'Add gift cards']);
 
   await issueRow(editor, 'Add gift cards, Low').click({ position: { x: 60, y: 10 } });
   await editor.webview().getByRole('textbox', { name: 'Issue' }).waitFor();
@@ -174,7 +177,7 @@ test('issues are created, edited, given a priority and deleted in the sidebar', 
   await sidebar(editor).getByRole('tree').focus();
   await editor.page.keyboard.press('Delete');
   await editor.confirm('Delete');
-  await poll(titles).toHaveLength(2);
+  await poll(titles).toEqual(['Add receipts']);
 });
 
 test('with two folders, one a subfolder, a job stays on its repository while the focus moves', async () => {
