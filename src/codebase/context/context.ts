@@ -6,7 +6,7 @@ import { WEIGHTS, type PassageSignal } from '../rank/weights';
 import { pack, type Offer } from './pack';
 import { passagesOf } from './passages';
 import { passageSignals } from './signals';
-import { readLines } from './texts';
+import { linesOf, readTexts } from './texts';
 
 /** A file cut into passages, each with its signals. */
 export interface CutFile {
@@ -64,16 +64,14 @@ export function offersOf(
 
 export async function cutFiles(gathered: Gathered, paths: string[], commit?: string): Promise<CutFile[]> {
   const { reader } = gathered.inquiry.corpus;
-  const texts = await readLines(reader.root, paths, commit);
+  const texts = await readTexts(reader.root, paths, commit);
   const files: CutFile[] = [];
   for (const path of paths) {
-    const lines = texts.get(path);
-    if (!lines) continue;
-    const indexed = commit === undefined ? reader.file(path) : undefined;
-    const chunks =
-      indexed?.lines === lines.length
-        ? reader.chunks.slice(indexed.firstChunk, indexed.endChunk)
-        : await reader.chunksOf(path, lines.join('\n'));
+    const text = texts.get(path);
+    if (text === undefined) continue;
+    const lines = linesOf(text);
+
+    const chunks = await reader.chunksOf(path, text);
     const passages = passagesOf(chunks, lines);
     const signals = passageSignals(gathered, path, lines, passages);
     files.push({

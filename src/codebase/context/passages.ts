@@ -6,6 +6,7 @@ export interface Passage {
   start: number;
   end: number;
   chunk: Chunk;
+  text: string;
 }
 
 const WHOLE_FUNCTION_LINES = 60;
@@ -21,7 +22,10 @@ export function passagesOf(chunks: readonly Chunk[], lines: Lines): Passage[] {
     const cuts = Array.from({ length: count }, (_, slice) =>
       slice === 0 ? start : nearestBreak(lines, start + Math.round(((end - start + 1) * slice) / count)),
     );
-    return cuts.map((from, slice) => ({ start: from, end: (cuts[slice + 1] ?? end + 1) - 1, chunk }));
+    return cuts.map((from, slice) => {
+      const to = (cuts[slice + 1] ?? end + 1) - 1;
+      return { start: from, end: to, chunk, text: lines.slice(from - 1, to).join('\n') };
+    });
   });
 }
 

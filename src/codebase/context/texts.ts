@@ -4,16 +4,20 @@ import { readFiles } from '../../git/trees';
 
 export type Lines = string[];
 
-function linesOf(bytes: Buffer): Lines {
-  const lines = bytes.toString().split('\n');
+export function linesOf(text: string): Lines {
+  const lines = text.split('\n');
   if (lines.at(-1) === '') lines.pop();
   return lines;
 }
 
-/** The lines of these files, in a commit or else on disk. A file that is not there is left out. */
-export async function readLines(root: string, paths: string[], commit?: string): Promise<Map<string, Lines>> {
+/** The text of these files, in a commit or else on disk. A file that is not there is left out. */
+export async function readTexts(
+  root: string,
+  paths: string[],
+  commit?: string,
+): Promise<Map<string, string>> {
   const files = commit === undefined ? await readDisk(root, paths) : await readFiles(root, commit, paths);
-  return new Map([...files].map(([name, bytes]) => [name, linesOf(bytes)]));
+  return new Map([...files].map(([name, bytes]) => [name, new TextDecoder().decode(bytes)]));
 }
 
 async function readDisk(root: string, paths: string[]): Promise<Map<string, Buffer>> {

@@ -1,4 +1,4 @@
-import type { IndexReader } from '../reader';
+import type { IndexedFile, IndexReader } from '../reader';
 import { countTerms } from '../words';
 import { roleOf, type Role } from './roles';
 
@@ -32,6 +32,9 @@ function factsOf(path: string): PathFacts {
   };
 }
 
+// A script this long was written by a bundler, and repeats the code that went into it.
+const isBundle = (file?: IndexedFile) => file?.language === 'javascript' && file.lines > 8000;
+
 function addTo(table: Map<string, number[]>, keys: string[], file: number) {
   for (const key of keys) {
     const files = table.get(key);
@@ -60,7 +63,7 @@ export class Corpus {
   private constructor(readonly reader: IndexReader) {
     knownPaths = new Map(reader.files.map(({ path }) => [path, knownPaths.get(path) ?? factsOf(path)]));
     this.facts = [...knownPaths.values()];
-    this.roles = this.facts.map(({ role }) => role);
+    this.roles = this.facts.map(({ role }, file) => (isBundle(reader.files[file]) ? 'vendored' : role));
     this.facts.forEach((facts, file) => {
       addTo(this.filesByStem, facts.stems, file);
       addTo(this.filesByNameTerm, facts.nameTerms, file);
@@ -78,4 +81,5 @@ export class Corpus {
   moduleOf = (file: number) => this.facts[file]?.module ?? '';
   fileOf = (chunk: number) => this.reader.chunks[chunk]?.file ?? 0;
   isSource = (file: number) => this.roles[file] === 'source';
+  isInSource = (chunk: number) => this.isSource(this.fileOf(chunk));
 }

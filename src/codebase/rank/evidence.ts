@@ -71,7 +71,7 @@ export function standingOf({ inquiry, findings, leads }: Gathered, file: number,
     return { kind: 'singled out', reason: `The issue points at ${path}.` };
   }
 
-  const terms = [...new Set(Object.values(query.terms).flatMap((part) => [...part.keys()]))];
+  const terms = [...query.allTerms.keys()];
   const inPath = (holder: number, term: string) => corpus.facts[holder]?.nameTerms.includes(term) ?? false;
   const has = (holder: number, term: string) =>
     inPath(holder, term) || lexicon.entry(term).files.ids.includes(holder);

@@ -1,17 +1,20 @@
-import { readLines } from '../context/texts';
+import { linesOf, readTexts } from '../context/texts';
 import type { IndexReader } from '../reader';
 import { Corpus } from './corpus';
 import { Findings, type Inquiry } from './findings';
+import { readHistory } from './history';
 import { Lexicon } from './lexicon';
 import { findMentions } from './mentions';
 import { Phrases } from './phrases';
 import { readQuery } from './query';
 import { Scores } from './scores';
-import { followCalls, followImports, followPointers } from './signals/graph';
+import { followCalls, followImports } from './signals/graph';
+import { matchHistory } from './signals/history';
 import { matchMeaning } from './signals/meaning';
 import { matchDefinitions, matchPaths, matchSymbols, type Named } from './signals/names';
-import { matchMentions, notePriors } from './signals/places';
+import { matchMentions, noteRoles, noteShapes } from './signals/places';
 import { matchQuotes } from './signals/quotes';
+import { followTests } from './signals/tests';
 import { matchWords } from './signals/words';
 
 const CHUNKS_READ = 60;
@@ -21,7 +24,7 @@ export interface Leads {
   named: Named[];
   phrases: Phrases;
   calls: Scores;
-  tests: Scores;
+
   nearness: Scores;
 }
 
@@ -44,17 +47,16 @@ export async function gather(reader: IndexReader, text: string, extra: string[])
   matchSymbols(inquiry, findings);
   const named = matchDefinitions(inquiry, findings);
   matchMentions(inquiry, findings);
-  notePriors(inquiry, findings);
+  noteRoles(inquiry, findings);
+  noteShapes(inquiry, findings);
+  matchHistory(inquiry, await readHistory(reader.root), findings);
   const nearness = await matchMeaning(inquiry, findings);
 
   const phrases = new Phrases(query);
   matchQuotes(
     inquiry,
     phrases,
-    await textsOf(
-      reader,
-      matches.best(CHUNKS_READ, (id) => corpus.isSource(corpus.fileOf(id))),
-    ),
+    await textsOf(reader, matches.best(CHUNKS_READ, corpus.isInSource)),
     findings,
   );
 
@@ -67,14 +69,15 @@ export async function gather(reader: IndexReader, text: string, extra: string[])
   seeds.scale(corpus.isSource);
   const calls = followCalls(inquiry, matches, named, findings);
   followImports(inquiry, seeds, findings);
-  const tests = followPointers(inquiry, matches, seeds, findings);
-  return { inquiry, findings, leads: { named, phrases, calls, tests, nearness } };
+  followTests(inquiry, seeds, findings);
+  return { inquiry, findings, leads: { named, phrases, calls, nearness } };
 }
 
 async function textsOf(reader: IndexReader, ids: number[]): Promise<Map<number, string>> {
   const chunks = ids.flatMap((id) => reader.chunks[id] ?? []);
   const pathOf = (file: number) => reader.files[file]?.path ?? '';
-  const lines = await readLines(reader.root, [...new Set(chunks.map(({ file }) => pathOf(file)))]);
+  const texts = await readTexts(reader.root, [...new Set(chunks.map(({ file }) => pathOf(file)))]);
+  const lines = new Map([...texts].map(([path, text]) => [path, linesOf(text)]));
   return new Map(
     chunks.map(({ id, file, start, end }) => [
       id,

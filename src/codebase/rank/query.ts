@@ -3,6 +3,13 @@ import { countTerms } from '../words';
 
 export type Terms = Map<string, number>;
 
+export interface NameUse {
+  inTitle: boolean;
+  inProse: boolean;
+  /** Spelled, quoted or called like code somewhere. */
+  asCode: boolean;
+}
+
 /** An issue, taken apart. Its title, prose and code are searched separately, since they mislead in different ways. */
 export interface Query {
   /** The title, and whatever was added to the issue to sharpen it. */
@@ -10,13 +17,15 @@ export interface Query {
   prose: string;
   code: string;
   terms: { title: Terms; prose: Terms; code: Terms };
+  allTerms: Terms;
   /** Every word that might name a definition. */
-  names: Map<string, { inTitle: boolean; inProse: boolean; asCode: boolean }>;
+  names: Map<string, NameUse>;
 }
 
 const MOST_CHARACTERS = 30_000;
 const LONGEST_LINE = 2000;
 const MOST_TERMS = 150;
+
 const MOST_NAMES = 300;
 
 // Words about reporting a problem. They are rare in code, so they would pass for telling ones.
@@ -41,11 +50,17 @@ export function readQuery(text: string, extra: string[]): Query {
   const { title, body } = draftFromText(text);
   const headline = [title, ...extra].join('\n').slice(0, MOST_CHARACTERS);
   const { prose, code } = splitBody(body);
+  const terms = { title: termsOf(headline), prose: termsOf(prose), code: termsOf(code) };
+  const allTerms: Terms = new Map();
+  for (const [term, count] of Object.values(terms).flatMap((part) => [...part])) {
+    allTerms.set(term, (allTerms.get(term) ?? 0) + count);
+  }
   return {
     headline,
     prose,
     code,
-    terms: { title: termsOf(headline), prose: termsOf(prose), code: termsOf(code) },
+    terms,
+    allTerms,
     names: namesIn(headline, prose, code),
   };
 }

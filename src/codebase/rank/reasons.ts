@@ -19,7 +19,7 @@ export function reasonsFor(gathered: Gathered, file: number): string[] {
     (reason) => !noted.some((other) => other.startsWith(`${reason},`)),
   );
   const reasons = [...distinct.slice(0, MOST_REASONS), ...sharedWords(gathered, file)];
-  return reasons.length > 0 ? reasons : ['nothing in the issue matches it; listed for its size'];
+  return reasons.length > 0 ? reasons : ['nothing in the issue points to it'];
 }
 
 function sharedWords({ inquiry: { corpus, lexicon, query } }: Gathered, file: number): string[] {
@@ -27,9 +27,12 @@ function sharedWords({ inquiry: { corpus, lexicon, query } }: Gathered, file: nu
     ...(corpus.facts[file]?.nameTerms ?? []),
     ...(corpus.facts[file]?.folderTerms ?? []),
   ]);
-  const words = [...query.names].flatMap(([word, { inTitle }]) => {
+  // In a script without spaces, the terms themselves are the nearest thing to words.
+  const unspaced = [...query.allTerms.keys()].filter((term) => /^\p{Lo}+$/u.test(term));
+  const words = [...query.names.keys(), ...unspaced].flatMap((word) => {
+    const inTitle = query.names.get(word)?.inTitle;
     const term = [...countTerms(word).keys()].at(-1) ?? '';
-    if (!Object.values(query.terms).some((terms) => terms.has(term))) return [];
+    if (!query.allTerms.has(term)) return [];
     const { files, rarity } = lexicon.entry(term);
     return { word, term, inText: files.ids.includes(file), worth: rarity * (inTitle ? 2 : 1) };
   });

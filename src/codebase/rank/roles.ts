@@ -15,12 +15,15 @@ const ROLES: [Role, RegExp][] = [
   ['docs', /\.(md|mdx|qmd|markdown|rst|txt|adoc|rdoc|ipynb)$/i],
   ['docs', /(^|\/)(readme|changes|changelog|news|history|authors|licen[cs]e|copying|notice)(\.old)?$/i],
   ['example', /^([^/]+\/)?(docs?|documentation|website|examples?|samples?|demos?|bench(es|marks?)?)\//i],
-  ['config', /\.(json[c5l]?|ya?ml|toml|ini|cfg|conf|xml|properties|csv|tsv|gradle|mod|in|cmake)$/i],
-  ['config', /(^|\/)(\.[^/]+(\/|$)|[^./]+$|setup\.py$)|\.(config|conf)\.\w+$/],
+
+  ['config', /(^|\/)(\.[^/]+(\/|$)|setup\.py$)|\.(config|conf)\.\w+$/],
 ];
 
+const SOURCE =
+  /\.([cm]?[jt]sx?|py[ix]?|go|rs|java|kts?|scala|groovy|[ch](c|h|pp|xx|\+\+)?|cu|cs|fsx?|vb|rb|rake|php|swift|mm?|dart|lua|r|jl|p[lm]|exs?|erl|hs|mli?|clj[sc]?|el|elm|zig|nim|sol|f\d*|(ba|z)?sh|ps1|bat|sql|vue|svelte|astro|s?css|sass|less|html?|erb|ejs|hbs|jinja2?|twig|razor|cshtml|tf|nix|proto|graphql|gd|glsl|s?v|vhdl?|asm|coffee|vim|tcl)$/i;
+
 export const roleOf = (path: string): Role =>
-  ROLES.find(([, pattern]) => pattern.test(path))?.[0] ?? 'source';
+  ROLES.find(([, pattern]) => pattern.test(path))?.[0] ?? (SOURCE.test(path) ? 'source' : 'config');
 
 const ASKS_FOR: [Role, RegExp][] = [
   ['docs', /\b(readme|changelog|typos?|misspell\w*|tutorial|guide|(broken|dead) links?)\b|^\W*docs?\b/i],

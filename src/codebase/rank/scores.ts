@@ -21,6 +21,11 @@ export class Scores {
     return true;
   }
 
+  map(change: (value: number) => number): this {
+    this.values.forEach((value, id) => (this.values[id] = change(value)));
+    return this;
+  }
+
   /** The ids of the highest positive scores, best first. */
   best(count: number, among: (id: number) => boolean = () => true): number[] {
     const ids: number[] = [];
@@ -40,13 +45,12 @@ export class Scores {
    * Scales so that the best of the `usual` ids has 1, whatever the size of the issue or the repository.
    * The others may reach 2, which is how a document or a test can win.
    */
-  scale(usual: (id: number) => boolean): this {
+  scale(usual: (id: number) => boolean = () => true): this {
     let unit = 0;
     this.values.forEach((value, id) => {
       if (value > unit) unit = Math.max(unit, usual(id) ? value : value / 2);
     });
-    if (unit > 0) this.values.forEach((value, id) => (this.values[id] = value / unit));
-    return this;
+    return unit > 0 ? this.map((value) => value / unit) : this;
   }
 }
 

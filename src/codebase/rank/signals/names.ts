@@ -1,35 +1,28 @@
-import { countTerms } from '../../words';
+import type { Definition } from '../../../domain/codebase';
+import { countTerms, termOfName } from '../../words';
 import type { Findings, Inquiry } from '../findings';
 import { emphasis, rarity } from '../lexicon';
-import type { Terms } from '../query';
-import { Scores, sum } from '../scores';
+import type { NameUse, Terms } from '../query';
+import { Scores } from '../scores';
 
 /** The issue's words in the names of files and folders. */
 export function matchPaths({ corpus, query, lexicon }: Inquiry, findings: Findings): void {
-  const all = corpus.reader.files.length;
   const match = (terms: Terms, table: Map<string, number[]>, size: (file: number) => number) => {
-    const scores = new Scores(all);
+    const scores = new Scores(corpus.reader.files.length);
     for (const [term, repeats] of terms) {
       const files = table.get(term) ?? [];
-      const weight =
-        emphasis(repeats) *
-        (rarity(files.filter(corpus.isSource).length, corpus.sourceFiles) + lexicon.entry(term).rarity);
+      const amongPaths = rarity(files.filter(corpus.isSource).length, corpus.sourceFiles);
+      const weight = emphasis(repeats) * (amongPaths + lexicon.entry(term).rarity);
       for (const file of files) scores.add(file, weight / Math.sqrt(size(file)));
     }
     return scores.scale(corpus.isSource);
   };
   const nameSize = (file: number) => corpus.facts[file]?.nameTerms.length ?? 1;
-  const { title, prose, code } = query.terms;
-  findings.set('titleInName', match(title, corpus.filesByNameTerm, nameSize));
-  findings.set('proseInName', match(prose, corpus.filesByNameTerm, nameSize));
-  findings.set('codeInName', match(code, corpus.filesByNameTerm, nameSize));
+  findings.set('titleInName', match(query.terms.title, corpus.filesByNameTerm, nameSize));
+  findings.set('issueInName', match(query.allTerms, corpus.filesByNameTerm, nameSize));
   findings.set(
-    'titleInFolder',
-    match(title, corpus.filesByFolderTerm, () => 1),
-  );
-  findings.set(
-    'bodyInFolder',
-    match(new Map([...code, ...prose]), corpus.filesByFolderTerm, () => 1),
+    'issueInFolder',
+    match(query.allTerms, corpus.filesByFolderTerm, () => 1),
   );
 }
 
@@ -46,76 +39,72 @@ export function termsOfName(name: string): string[] {
 
 /** The title's words in the names of definitions. */
 export function matchSymbols({ corpus, lexicon, query }: Inquiry, findings: Findings): void {
-  const { chunks, files } = corpus.reader;
-  const ofChunks = new Map<number, number>();
-  const ofFiles = new Scores(files.length);
-  for (const term of query.terms.title.keys()) {
-    const entry = lexicon.entry(term);
-    const counts = new Map<number, number>();
-    for (const id of entry.chunks.ids) {
-      const chunk = chunks[id];
-      if (!chunk?.name || !corpus.isSource(chunk.file) || !termsOfName(chunk.name).includes(term)) continue;
-      ofChunks.set(id, (ofChunks.get(id) ?? 0) + entry.rarity);
-      counts.set(chunk.file, (counts.get(chunk.file) ?? 0) + 1);
-    }
-    const weight = rarity(counts.size, corpus.sourceFiles);
-    for (const [file, count] of counts) ofFiles.add(file, (weight * count) / (count + 1));
-  }
-  findings.set('titleInSymbols', ofFiles.scale(corpus.isSource));
-  for (const [id, matched] of ofChunks) {
-    const { file, name } = chunks[id] ?? { file: 0, name: '' };
-    const terms = termsOfName(name);
-    const covered = sum(terms.map((term) => Number(query.terms.title.has(term)))) / terms.length;
-    findings.note('titleInSymbol', file, matched * Math.sqrt(covered), `defines \`${name}\``);
+  const { title } = query.terms;
+  const candidates = new Set([...title.keys()].flatMap((term) => lexicon.entry(term).chunks.ids));
+  for (const id of candidates) {
+    const chunk = corpus.reader.chunks[id];
+    if (!chunk?.name || !corpus.isSource(chunk.file)) continue;
+    const terms = termsOfName(chunk.name);
+    const shared = terms.filter((term) => title.has(term));
+    if (shared.length === 0) continue;
+    const worth = shared.reduce((total, term) => total + lexicon.entry(term).rarity, 0);
+    findings.note(
+      'titleInSymbol',
+      chunk.file,
+      worth * Math.sqrt(shared.length / terms.length),
+      `defines \`${chunk.name}\``,
+    );
   }
   findings.of('titleInSymbol').scale(corpus.isSource);
 }
 
 /** A definition that the issue names exactly. */
-export interface Named {
+export interface Named extends NameUse {
   name: string;
   file: number;
   chunk: number;
-  kind: 'function' | 'class' | 'other';
+  kind: Definition['kind'];
   /** One over the number of files that it could mean. */
   share: number;
-  inTitle: boolean;
-  inProse: boolean;
-  asCode: boolean;
 }
 
-export function matchDefinitions({ corpus, query, lexicon }: Inquiry, findings: Findings): Named[] {
+export function matchDefinitions(inquiry: Inquiry, findings: Findings): Named[] {
+  const { corpus, query, lexicon } = inquiry;
   const named: Named[] = [];
-  const text = `${query.headline}\n${query.prose}\n${query.code}`;
+  const all = new Scores(corpus.reader.files.length);
   for (const [name, use] of query.names) {
     if (!use.asCode && !use.inTitle && !/^\p{Lu}/u.test(name)) continue;
-    const all = corpus.reader.definitions(name);
-    const inSource = all.filter(({ file }) => corpus.isSource(file));
-    const usable = inSource.length > 0 || !use.asCode || !use.inTitle ? inSource : all;
-    // `Cart.total`, or `total` in an issue that also speaks of `Cart`, means that class's method.
-    const owned = usable.filter(({ qualifiedName }) =>
-      query.names.has(qualifiedName.split('.').at(-2) ?? ''),
-    );
-    const spelled = owned.filter(({ qualifiedName }) => text.includes(qualifiedName));
-    const definitions = [spelled, owned].find((list) => list.length > 0) ?? usable;
+    const definitions = definitionsMeant(inquiry, name, use);
     const files = new Set(definitions.map(({ file }) => file));
     const share = 1 / files.size;
     for (const { file, chunk, kind } of definitions) named.push({ name, file, chunk, kind, share, ...use });
-    if (files.size === 0) continue;
-    const telling = Math.min(
-      1,
-      (Math.max(0, ...termsOfName(name).map((term) => lexicon.entry(term).rarity)) /
-        Math.log(1 + corpus.reader.files.length)) *
-        1.5,
-    );
-    const signal = use.inTitle ? 'definesTitleName' : use.inProse ? 'definesProseName' : 'definesCodeName';
     for (const file of files) {
+      // A name that is used all over the repository says little, even if one file defines it.
+      const telling = Math.min(
+        1,
+        (1.5 * lexicon.entry(termOfName(name)).rarity) / Math.log(1 + corpus.reader.files.length),
+      );
       const value = share * telling * (use.asCode ? 1 : 0.5);
-      findings.note(signal, file, value, `defines \`${name}\`, which the issue names`);
-      findings.of('definesNames').add(file, value);
+      const reason = `defines \`${name}\`, which the issue names`;
+      if (use.inTitle) findings.note('definesTitleName', file, value, reason);
+      findings.note('definesNames', file, value, reason);
+      all.add(file, value);
     }
   }
-  const total = findings.of('definesNames');
-  total.values.forEach((value, file) => (total.values[file] = Math.log1p(value)));
+  findings.set(
+    'definesNames',
+    all.map((value) => Math.sqrt(Math.log1p(value))),
+  );
   return named;
+}
+
+function definitionsMeant({ corpus, query }: Inquiry, name: string, use: NameUse) {
+  const all = corpus.reader.definitions(name);
+  const inSource = all.filter(({ file }) => corpus.isSource(file));
+  const usable = inSource.length === 0 && use.asCode && use.inTitle ? all : inSource;
+  // `Cart.total`, or `total` in an issue that also speaks of `Cart`, means that class's method.
+  const owned = usable.filter(({ qualifiedName }) => query.names.has(qualifiedName.split('.').at(-2) ?? ''));
+  const parts = [query.headline, query.prose, query.code];
+  const spelled = owned.filter(({ qualifiedName }) => parts.some((part) => part.includes(qualifiedName)));
+  return [spelled, owned].find((list) => list.length > 0) ?? usable;
 }
