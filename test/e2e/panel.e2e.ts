@@ -1,0 +1,253 @@
+import axe from 'axe-core';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { startModelServer } from '../support/model-server';
+import { makeRepository } from '../support/repository';
+import { edit, nameOf, promptOf, script, task } from '../support/script';
+import { startEditor, type Editor } from './editor';
+import { card, issueRow, press, submit } from './steps';
+
+const SUM = '  return items.reduce((sum, item) => sum + item.price, 0);';
+const shop = makeRepository({
+  'src/cart.js': `import { tax } from './tax.js';\n\nexport function total(items) {\n${SUM}\n}\n\nexport const gross = (items) => total(items) + tax(total(items));\n`,
+  'src/tax.js': 'export function tax(total) {\n  return total * 0.2;\n}\n',
+  'src/receipt.js':
+    "import { total } from './cart.js';\n\nexport function receipt(items) {\n  return 'Total: ' + total(items);\n}\n",
+  'src/zebra.js': 'export const stripes = 12;\n',
+});
+shop.write({ 'notes.txt': 'Not committed.\n' });
+
+/** Keeps an endless reply from reaching the output limit before the test has cancelled it. */
+const ROOMY = { window: 400_000, replyTokens: 200_000 };
+
+let reply: ReturnType<typeof script>;
+let server: Awaited<ReturnType<typeof startModelServer>>;
+let editor: Editor;
+let hostile: string;
+let issue: string;
+
+const panel = () => editor.webview();
+const button = (name: string) => panel().getByRole('button', { name, exact: true });
+const field = (name: string) => panel().getByRole('textbox', { name });
+const unfold = (title: string | RegExp) =>
+  panel().locator('summary').filter({ hasText: title }).first().click();
+const poll = <Value>(read: () => Value) => expect.poll(read, { timeout: 45_000 });
+const asked = (name: string) => server.requests.filter((request) => nameOf(request) === name);
+const hasFocus = (name: string) => field(name).evaluate((element) => element.matches(':focus'));
+
+function play(...parameters: Parameters<typeof script>) {
+  reply = script(...parameters);
+  server.requests.length = 0;
+}
+
+/** Nothing serious for axe, nothing wider than the panel, and no element that text could have made. */
+async function inspect(name: string) {
+  const frame = await (await panel().locator('main').elementHandle()).ownerFrame();
+  if (!(await frame.evaluate(() => 'axe' in window))) await frame.evaluate(axe.source);
+  const findings = await frame.evaluate(async () => {
+    const { violations } = await window.axe.run({ preload: false, resultTypes: ['violations'] });
+    return violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id} ${html} ${failureSummary}`));
+  });
+  await editor.look(`panel ${name}`);
+  expect(findings).toEqual([]);
+  expect(await frame.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth)).toBe(true);
+  expect(await panel().locator('main :is(img, a, script)').count()).toBe(0);
+}
+
+beforeAll(async () => {
+  server = await startModelServer({
+    models: { 'stand-in': { window: ROOMY.window } },
+    reply: (request) => reply(request),
+  });
+  hostile = `<img src=x onerror="document.title='x'"> ![logo](${server.url}/logo.png) [run](command:noop) $(zap)`;
+  issue = `It is wrong ${hostile}`;
+  editor = await startEditor({
+    folders: [shop.root],
+    env: { OLLAMA_HOST: server.url },
+    settings: { 'fixwright.model': 'unknown:model', 'fixwright.profiles': { 'ollama:stand-in': ROOMY } },
+  });
+});
+afterEach(({ task }) => task.result?.state === 'fail' && editor.screenshot(`failed ${task.name}`));
+afterAll(async () => {
+  await editor?.close();
+  await server?.close();
+});
+
+// The tests follow one job from its draft to its end, so they run in this order.
+
+test('the composer takes the focus, and its draft outlives a reload and a failed start', async () => {
+  await editor.openFile('zebra.js');
+  await editor.palette('Fixwright: Fix Issue');
+  await poll(() => hasFocus('Issue')).toBe(true);
+  await editor.page.keyboard.insertText(issue);
+  const priority = panel().getByRole('combobox', { name: 'Priority' });
+  await priority.click();
+  await panel().getByRole('option', { name: 'High' }).click();
+  await inspect('composer');
+
+  await editor.reload();
+  await poll(() => field('Issue').inputValue()).toBe(issue);
+  expect(await priority.getAttribute('current-value')).toBe('high');
+  await button('Remove file src/zebra.js').click();
+  await field('Issue').press('Control+Enter');
+  await panel().getByRole('alert').getByRole('button', { name: 'Choose Model' }).waitFor();
+  expect(await field('Issue').inputValue()).toBe(issue);
+  await inspect('failed start');
+});
+
+test('a removed hint plays no part, and hostile text in the issue and the question stays text', async () => {
+  play(['src/cart.js'], {
+    summarise: { summary: hostile, keywords: ['total'] },
+    diagnose: [{ confidence: 10, question: hostile, suggestions: [hostile, 'The cart total'] }, {}],
+    plan: [
+      { tasks: [task('Multiply by quantity', { 'src/cart.js': ['total'] })] },
+      {
+        summary: hostile,
+        tasks: [
+          task('Multiply by quantity', { 'src/cart.js': ['total'] }),
+          task('Round', { 'src/tax.js': ['tax'] }),
+        ],
+        risks: [{ level: 'medium', text: 'Stored orders keep their old totals.' }],
+      },
+    ],
+  });
+  await panel().getByRole('alert').getByRole('button', { name: 'Choose Model' }).click();
+  await editor.pick('stand-in');
+  await panel().getByRole('alert').waitFor({ state: 'detached' });
+  await poll(() => editor.storedSettings()['fixwright.model']).toBe('ollama:stand-in');
+  await button('Fix Issue').click();
+
+  await card(editor, 'One question').getByRole('button', { name: hostile }).waitFor();
+  expect(await panel().getByRole('heading', { level: 1 }).textContent()).toBe(issue);
+  expect(await panel().locator('header').textContent()).toContain('with your uncommitted work in 1 file');
+  await unfold('Intake');
+  expect(await panel().getByRole('group', { name: 'Original text' }).textContent()).toBe(issue);
+  expect(await panel().getByRole('list', { name: 'Hints' }).count()).toBe(0);
+  await inspect('question');
+  await unfold('Intake');
+
+  await press(editor, 'One question', 'Skip');
+  await card(editor, 'Pick the files').getByRole('checkbox', { name: 'src/cart.js' }).click();
+  await inspect('candidates');
+  await press(editor, 'Pick the files', 'Use These Files');
+});
+
+test('an instruction brings a new plan, whose places are links and whose tasks can be edited', async () => {
+  await field('Instruction for a new plan').fill('Round the tax as well');
+  await field('Instruction for a new plan').press('Control+Enter');
+  const tasks = panel().getByRole('list', { name: 'Tasks' }).getByRole('heading');
+  await poll(() => tasks.allTextContents()).toEqual(['Multiply by quantity', 'Round']);
+  expect(promptOf(asked('plan')[1])).toContain('Round the tax as well');
+  expect(await field('Instruction for a new plan').inputValue()).toBe('');
+  await poll(() => panel().locator('h2:focus').textContent()).toBe('Approve the plan');
+  await press(editor, 'Approve the plan', 'total');
+  await editor.page.locator('.tab.active', { hasText: 'cart.js' }).waitFor();
+  await editor.page.locator('.statusbar-item', { hasText: 'Ln 3, Col 1' }).waitFor();
+  await inspect('plan');
+
+  await press(editor, 'Approve the plan', 'Edit');
+  await button('Move task 2 up').click();
+  const first = panel().getByRole('group', { name: 'Task 1' });
+  await first.getByRole('textbox', { name: 'Title' }).fill('Round the tax to cents');
+  await first.getByRole('textbox', { name: 'Path' }).fill('../tax.js');
+  await button('Save Plan').click();
+  await panel().getByRole('alert').getByText('../tax.js').waitFor();
+  await first.getByRole('textbox', { name: 'Path' }).fill('src/tax.js');
+  await inspect('plan editor');
+  await button('Save Plan').click();
+  await poll(() => tasks.allTextContents()).toEqual(['Round the tax to cents', 'Multiply by quantity']);
+});
+
+test('Cancel while the model streams hangs up on it', async () => {
+  play(['src/cart.js'], { code: { text: '<a>', endless: true } });
+  await press(editor, 'Approve the plan', 'Approve');
+  await panel().getByRole('group', { name: 'Model output' }).getByText('<a><a>').waitFor();
+  await editor.look('panel streaming');
+  await button('Cancel').click();
+  await card(editor, 'Cancelled').waitFor();
+  await asked('code')[0].closed;
+  expect(promptOf(asked('code')[0])).toContain('Round the tax to cents');
+  await inspect('cancelled');
+});
+
+test('a write outside the plan waits for the user, a hunk can be sent back, and the exact prompt read', async () => {
+  const rounding = edit('src/tax.js', '  return total * 0.2;', '  return Math.round(total * 20) / 100;');
+  const outside = edit('src/zebra.js', 'export const stripes = 12;', 'export const stripes = 13;');
+  const multiplied = SUM.replace('item.price', 'item.price * item.quantity');
+  play(['src/cart.js'], {
+    code: [
+      rounding + outside,
+      rounding + outside,
+      edit('src/cart.js', SUM, `  // ${hostile}\n${multiplied}`),
+      edit('src/cart.js', `  // ${hostile}\n${multiplied}`, multiplied),
+    ],
+  });
+  await press(editor, 'Cancelled', 'Resume');
+  await card(editor, 'Widen the plan?').getByRole('checkbox', { name: 'src/zebra.js' }).waitFor();
+  await inspect('scope');
+  await press(editor, 'Widen the plan?', 'Keep to the Plan');
+
+  const cart = card(editor, 'Review the change').getByRole('group', { name: 'src/cart.js' });
+  await cart.getByText(hostile).waitFor();
+  await card(editor, 'Review the change').getByText('Writes outside the plan were blocked').waitFor();
+  await inspect('delivery');
+  await cart.getByRole('button', { name: 'Request changes to hunk' }).click();
+  await poll(() => hasFocus('What should change in this hunk?')).toBe(true);
+  await editor.page.keyboard.insertText('Leave out the comment');
+  await editor.page.keyboard.press('Control+Enter');
+  await poll(() => asked('review').length).toBe(2);
+  await cart.getByText('item.quantity').waitFor();
+  expect(await cart.textContent()).not.toContain('onerror');
+
+  await unfold(/^\s*Code, round 2/);
+  await unfold('Prompts and replies');
+  const prompt = await panel().getByRole('group', { name: 'User text of call 1' }).textContent();
+  expect(prompt).toBe(promptOf(asked('code')[3]));
+  expect(prompt).toContain('Leave out the comment');
+  await inspect('attempt');
+});
+
+test('Discard asks first, and the failed start left one issue', async () => {
+  await button('Discard Job…').click();
+  await editor.confirm('Discard');
+  await editor.page.locator('.tab', { hasText: 'Fixwright' }).waitFor({ state: 'detached' });
+  expect(shop.git('branch', '--format=%(refname:short)')).toBe('main');
+  await editor.page.locator('.activitybar a[aria-label^="Fixwright"]').click();
+  await poll(() => issueRow(editor, 'It is wrong').count()).toBe(1);
+});
+
+test('finding code needs no model, and a job starts with the files pinned and dropped there', async () => {
+  play(['src/receipt.js']);
+  await editor.palette('Fixwright: Find Code for Issue');
+  await submit(editor, 'The total of the cart items is wrong', 'Find Code');
+  const files = panel().getByRole('list', { name: 'Files', exact: true }).getByRole('listitem');
+  await poll(() => files.first().textContent()).toContain('src/cart.js');
+  await button('Pin src/receipt.js').click();
+  await poll(() => files.first().textContent()).toContain('src/receipt.js');
+  await button('Drop src/tax.js').click();
+  await button('Restore src/tax.js').waitFor();
+  await inspect('find');
+  expect(server.requests).toEqual([]);
+
+  await button('Fix This Issue').click();
+  await card(editor, 'Approve the plan').waitFor();
+  await unfold('Understanding');
+  expect(await button('Pin src/receipt.js').getAttribute('aria-pressed')).toBe('true');
+  await button('Restore src/tax.js').click();
+  await inspect('understanding');
+  await button('Locate Again').click();
+  await poll(() => asked('plan').length).toBe(2);
+  await card(editor, 'Approve the plan').waitFor();
+});
+
+test('a narrow panel passes in the light and the high-contrast theme', async () => {
+  await editor.viewport(1000);
+  for (const theme of ['light', 'contrast'] as const) {
+    await editor.theme(theme);
+    await panel()
+      .locator(`body.vscode-${theme === 'light' ? theme : 'high-contrast'}`)
+      .waitFor();
+    await inspect(`narrow ${theme}`);
+  }
+});
