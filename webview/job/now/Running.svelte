@@ -24,6 +24,7 @@
   const { job, attempts, actions } = $derived(view);
   const { stage, task, round, lastRound } = $derived(job.cursor);
   const queued = $derived(job.status === 'queued');
+  const title = $derived(queued ? 'Waiting in the queue' : (TITLES[stage] ?? 'Working'));
   const attempt = $derived(queued || attempts.at(-1)?.endedAt ? undefined : attempts.at(-1));
   const activity = $derived(received.activity?.attemptId === attempt?.id ? received.activity : undefined);
   const tasks = $derived(stage === 'code' && round === 1 ? (job.work.plan?.tasks ?? []) : []);
@@ -41,10 +42,7 @@
   });
 </script>
 
-<Card
-  title={queued ? 'Waiting in the queue' : (TITLES[stage] ?? 'Working')}
-  mark={{ name: queued ? 'watch' : 'loading', tone: 'accent' }}
->
+<Card {title} mark={{ name: queued ? 'watch' : 'loading', tone: 'accent' }}>
   <div class="marked">
     <div class="grow">
       {#if tasks[task]}<p>Task {task + 1} of {tasks.length}: {tasks[task].title}</p>{/if}
@@ -53,7 +51,7 @@
           ? 'It starts when the jobs ahead of it finish or reach a gate.'
           : facts(
               round > 1 && `Round ${round} of ${lastRound}`,
-              activity?.label,
+              activity?.label !== title && activity?.label,
               attempt?.model,
               attempt && duration(now - attempt.startedAt),
               estimate,
