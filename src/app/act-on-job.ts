@@ -6,6 +6,8 @@ import { decide, requestChanges } from './actions/delivering';
 import type { Handler } from './actions/handler';
 import { answer, pickFiles, relocate } from './actions/locating';
 import { approve, editPlan, replan, widen } from './actions/planning';
+import { adoptTest, allowCommands, checkNeeded, overruleTest, reprove } from './actions/proving';
+import { rebase } from './actions/rebase';
 import { cancel, offer, resume, retry } from './actions/running';
 import { discardJob } from './discard-job';
 import type { Project } from './project';
@@ -19,6 +21,12 @@ const HANDLERS: { [Type in JobActionType]: Handler<Type> } = {
   editPlan,
   replan,
   widen,
+  allowCommands,
+  reprove,
+  checkNeeded,
+  overruleTest,
+  adoptTest,
+  rebase,
   decide,
   requestChanges,
   cancel,

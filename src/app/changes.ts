@@ -9,7 +9,7 @@ const diffs = new Map<string, FileChange[]>();
 
 /** The hunks on offer; none before delivery. */
 export async function offeredChanges({ checkout, cursor, delivered, work }: Job): Promise<FileChange[]> {
-  if (cursor.stage !== 'delivery') return [];
+  if (![cursor.stage, cursor.asker].some((stage) => stage === 'delivery' || stage === 'recheck')) return [];
   const key = `${delivered}..${work.head}`;
   const changes = diffs.get(key) ?? (await changesBetween(checkout, delivered, work.head));
   diffs.set(key, changes);

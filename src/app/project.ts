@@ -54,6 +54,7 @@ export async function openProject(folder: string, host: Host): Promise<Project> 
   const engine = new Engine({
     checkout: repository.root,
     store,
+    stateFolder,
     codebase,
     models: host.models,
     worktreeOf,

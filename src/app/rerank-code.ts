@@ -23,6 +23,7 @@ export async function rerankCode(
   const { signal } = new AbortController();
   const model: StepModel = {
     profile,
+    markEdit: () => undefined,
     ask: (_label, request) => chat.complete({ ...request, maxTokens: profile.replyTokens }, { signal }),
   };
   const context = { model, notice: () => undefined };

@@ -16,6 +16,7 @@ export interface JobRequest {
   model?: ModelName;
   pinned?: string[];
   dropped?: string[];
+  testCommand?: string;
   chain?: Chain;
 }
 
@@ -37,9 +38,9 @@ export async function checkReachable({ host }: Project, job: Pick<Job, 'models' 
 /** Fixes the job's base and queues it. */
 export async function startJob(project: Project, request: JobRequest): Promise<Job> {
   const { store, repository, host } = project;
-  const { caps, base: baseKind } = host.settings();
+  const { caps, candidates, base: baseKind } = host.settings();
   const { title, body } = store.issues.get(request.issueId);
-  const chain = Chain.parse(request.chain ?? DEFAULT_CHAIN);
+  const chain = Chain.parse(request.chain ?? { ...DEFAULT_CHAIN, maxCandidates: candidates });
   const models = await modelsForJob(project, request.model);
   await checkReachable(project, { models, chain });
 
@@ -54,6 +55,7 @@ export async function startJob(project: Project, request: JobRequest): Promise<J
     chain,
     models,
     caps,
+    testCommand: request.testCommand,
     base,
     branch: await branchFor(repository.root, title, id),
     status: 'queued',

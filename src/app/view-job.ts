@@ -1,11 +1,13 @@
 import type { Call } from '../domain/attempt';
-import { isGate, STAGE_OF_ROLE, type Stage } from '../domain/cursor';
+import { STAGE_OF_ROLE, type Stage } from '../domain/cursor';
 import type { Job, JobStatus } from '../domain/job';
 import { totalUsage } from '../domain/model';
+import type { Run } from '../domain/proof';
 import type { JobView } from '../domain/view';
 import { actionsFor } from '../engine/machine';
 import { resolveCommit } from '../git/repository';
 import { offeredChanges } from './changes';
+import { proofIsStale } from './kept-tree';
 import type { Project } from './project';
 
 const STATE_OF_STATUS: Record<JobStatus, JobView['stages'][number]['state']> = {
@@ -20,7 +22,7 @@ const STATE_OF_STATUS: Record<JobStatus, JobView['stages'][number]['state']> = {
 };
 
 function stagesOf({ chain, cursor, status }: Job): JobView['stages'] {
-  const ifThere = (...gates: Stage[]) => gates.filter((gate) => isGate(gate) && gate === cursor.stage);
+  const ifThere = (...gates: Stage[]) => gates.filter((gate) => gate === cursor.stage);
   const way = [
     ...(['intake', 'locate', ...ifThere('question', 'candidates')] as const).map((stage) => ({
       stage,
@@ -29,10 +31,10 @@ function stagesOf({ chain, cursor, status }: Job): JobView['stages'] {
     ...chain.steps.flatMap(({ role }, step) => {
       const stages: Stage[] = [STAGE_OF_ROLE[role]];
       if (role === 'planner') stages.push('approval');
-      if (step === cursor.step) stages.push(...ifThere('scope'));
+      if (step === cursor.step) stages.push(...ifThere('scope', 'commands'));
       return stages.map((stage) => ({ stage, step }));
     }),
-    { stage: 'delivery' as const, step: cursor.step },
+    ...[...ifThere('recheck'), 'delivery' as const].map((stage) => ({ stage, step: cursor.step })),
   ];
   const here = way.findIndex(({ stage, step }) => stage === cursor.stage && step === cursor.step);
   return way.map(({ stage }, index) => ({
@@ -44,26 +46,29 @@ function stagesOf({ chain, cursor, status }: Job): JobView['stages'] {
 export async function viewJob({ store }: Project, jobId: string): Promise<JobView> {
   const job = store.jobs.get(jobId);
   const attempts = store.attempts.list(jobId);
-  const view = {
-    job,
-    attempts,
-    actions: actionsFor(job),
-    stages: stagesOf(job),
-    usage: totalUsage(attempts.map(({ usage }) => usage)),
-  };
+  const usage = totalUsage(attempts.map((attempt) => attempt.usage));
+  const view = { job, attempts, usage, stages: stagesOf(job) };
   try {
-    return { ...view, changes: await offeredChanges(job) };
+    const actions = actionsFor(job);
+    const mayRebase = actions.includes('rebase') && job.status !== 'done';
+    const baseMoved = mayRebase && (await resolveCommit(job.checkout, 'HEAD')) !== job.base.head;
+    return {
+      ...view,
+      actions: actions.filter((action) => action !== 'rebase' || baseMoved),
+      changes: await offeredChanges(job),
+      proofIsStale: job.work.proof !== undefined && (baseMoved || (await proofIsStale(job))),
+    };
   } catch (error) {
     if (await resolveCommit(job.checkout, job.work.head)) throw error;
     const message =
       'This job’s commits are no longer in the repository, as after a fresh clone. Discard it and start again.';
-    return {
-      ...view,
-      job: { ...job, status: 'failed', problem: { kind: 'failure', message } },
-      actions: ['discard'],
-      changes: [],
-    };
+    const lost: Job = { ...job, status: 'failed', problem: { kind: 'failure', message } };
+    return { ...view, job: lost, actions: ['discard'], changes: [], proofIsStale: false };
   }
 }
 
 export const listCalls = ({ store }: Project, attemptId: string): Call[] => store.calls.list(attemptId);
+
+/** One of a proof's runs, with its output. */
+export const viewRun = ({ store }: Project, jobId: string, runId: string): Run =>
+  store.runs.get(jobId, runId);

@@ -8,7 +8,7 @@ import type { Remedy } from '../domain/problem';
 import { showIndexStatus } from './codebase';
 import { GATES } from './gates';
 import { keyVariable } from './host';
-import { narrate } from './narrate';
+import { narrate, verdictOf } from './narrate';
 import { isDismissal } from './prompts';
 import { EXIT, type Result } from './result';
 import { canPrompt, colours, say, showPatch } from './terminal';
@@ -28,14 +28,15 @@ function closingWords(job: Job): string {
   const { id, status, problem, work } = job;
   if (status === 'ready') {
     const open = work.notes.map(({ text }) => `Still open: ${text}\n`).join('');
-    return `${open}The change is on branch ${job.branch}; your files are untouched.\nApply it with: fixwright diff ${id} | git apply`;
+    const proof = work.proof ? `${verdictOf(work.proof)}\n` : '';
+    return `${open}${proof}The change is on branch ${job.branch}; your files are untouched.\nApply it with: fixwright diff ${id} | git apply`;
   }
   if (status === 'done') return 'Every hunk of this job has been decided.';
   return `${problem?.message ?? gateOf(job)?.describe(job) ?? `The job was ${status}.`}\n${howToResume(id, problem?.remedy)}`;
 }
 
 async function resultOf(project: Project, jobId: string): Promise<Result> {
-  const { job, usage } = await viewJob(project, jobId);
+  const { job, usage, proofIsStale } = await viewJob(project, jobId);
   const diff = await patchOf(job);
   const status = job.status === 'done' ? 'ready' : job.status === 'interrupted' ? 'failed' : job.status;
   say(`\n${closingWords(job)}\n`, status === 'failed' ? colours.red : undefined);
@@ -46,7 +47,7 @@ async function resultOf(project: Project, jobId: string): Promise<Result> {
       status,
       branch: job.branch,
       diff,
-      proof: null,
+      proof: job.work.proof ? { ...job.work.proof, stale: proofIsStale } : null,
       usage,
       gate,
       error: job.problem?.message,

@@ -11,6 +11,12 @@ interface GateInTerminal {
   describe(job: Job): string;
 }
 
+const describeCommands = ({ requestedCommands }: Job['work']) =>
+  [
+    'Proving the change runs these commands, and the tests that a model writes:',
+    ...requestedCommands.map((one) => `  ${one}`),
+  ].join('\n');
+
 export const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
   question: {
     unattended: { type: 'answer', text: '' },
@@ -64,6 +70,19 @@ export const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
     },
     describe: () =>
       'The plan needs approval. Give it with --approve, or ask for another with --request-changes TEXT.',
+  },
+  commands: {
+    unattended: { type: 'allowCommands', allow: 'job' },
+    async ask({ work }) {
+      const allow = await choose<'always' | 'job' | 'never'>(`${describeCommands(work)}\nAllow them?`, [
+        ['Yes, in this repository from now on', 'always'],
+        ['Yes, for this job', 'job'],
+        ['No, leave the change unverified', 'never'],
+      ]);
+      return { type: 'allowCommands', allow };
+    },
+    describe: ({ work }) =>
+      `${describeCommands(work)}\nAllow them with --approve, or for this job only with --yes.`,
   },
   scope: {
     unattended: { type: 'widen', paths: [] },

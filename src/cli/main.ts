@@ -35,7 +35,10 @@ const embedder = new Option(
 const model = new Option('--model <name>', 'PROVIDER:NAME, for every role').argParser(
   parsedBy(ModelName, 'Name it as PROVIDER:NAME, such as ollama:qwen3:8b.'),
 );
-const yes = new Option('--yes', 'pass the question and approval gates and allow downloads; never delivers');
+const yes = new Option(
+  '--yes',
+  'pass the question and approval gates, allow test commands and downloads; never delivers',
+);
 
 const wantsJson = process.argv.includes('--json');
 const program = new Command('fixwright')
@@ -101,6 +104,7 @@ define(
 )
   .addOption(issue)
   .addOption(model)
+  .option('--test-command <command>', 'run the tests with this instead of the detected command')
   .addOption(embedder)
   .addOption(yes);
 
@@ -112,11 +116,23 @@ define(
 )
   .option('--answer <text>', 'answer its question')
   .option('--files <paths...>', 'pick among its candidates, or allow these files outside the plan')
-  .option('--approve', 'approve its plan')
+  .option('--approve', 'approve its plan, or allow its commands from now on')
   .option('--request-changes <text>', 'ask for a new plan, or for one more round on a finished change')
   .option('--max-dollars <amount>', 'a new cap on its cost', positive(false))
   .option('--max-minutes <minutes>', 'a new cap on its working time', positive(false))
   .addOption(model)
+  .addOption(yes);
+
+define(
+  program,
+  'prove <job>',
+  'run a finished job’s tests again',
+  async () => (await import('./commands/prove')).prove,
+)
+  .option('--full', 'run the whole suite, however long it takes')
+  .option('--needed', 'undo each hunk in turn and list those that no test needs')
+  .option('--rebase', 'first move the job onto your files as they are now')
+  .option('--without-test', 'overrule the test that was written for the issue')
   .addOption(yes);
 
 define(program, 'jobs', 'list the jobs', async () => (await import('./commands/jobs')).jobs);

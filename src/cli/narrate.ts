@@ -3,12 +3,13 @@ import type { Attempt } from '../domain/attempt';
 import { WorkStage, type Stage } from '../domain/cursor';
 import type { Job } from '../domain/job';
 import type { Plan } from '../domain/plan';
+import type { Proof } from '../domain/proof';
 import type { Activity } from '../domain/view';
 import { colours, say, stream } from './terminal';
 
 const LONG_WAIT_MILLISECONDS = 10_000;
 
-function describePlan({ summary, tasks, risks, tests }: Plan): string[] {
+function describePlan({ summary, tasks, risks, tests, commands }: Plan): string[] {
   return [
     summary,
     ...tasks.flatMap((task, index) => [
@@ -26,11 +27,35 @@ function describePlan({ summary, tasks, risks, tests }: Plan): string[] {
         `Risk, ${level}${source === 'model' ? ', in the model’s opinion' : ''}: ${text}`,
     ),
     ...tests.map((test) => `Test needed: ${test}`),
+    ...commands.map(({ purpose, command }) => `Will run, to ${purpose}: ${command}`),
+  ];
+}
+
+const RESULT_NAMES: Record<Proof['result'], string> = {
+  proven: 'Proven',
+  'tests-pass': 'Tests pass, but nothing was reproduced',
+  failed: 'Failed',
+  unverified: 'Not verified',
+};
+
+export const verdictOf = ({ result, reason }: Proof) => `${RESULT_NAMES[result]}. ${reason}`;
+
+function describeProof({ proof }: Pick<Job['work'], 'proof'>): string[] {
+  if (!proof) return [];
+  const notable = proof.tests.filter(({ part }) => part !== 'passing').slice(0, 10);
+  return [
+    ...proof.runs.map(
+      ({ on, command, ending, milliseconds }) =>
+        `On the ${on}: ${command} (${ending}, ${(milliseconds / 1000).toFixed(1)} s)`,
+    ),
+    ...notable.map(({ name, before, after, part }) => `${name}: ${before} before, ${after} after (${part})`),
+    ...proof.caveats,
+    verdictOf(proof),
   ];
 }
 
 /** What each stage has found, once it has ended. */
-const FINDINGS: Partial<Record<Stage, (job: Job) => string[]>> = {
+const FINDINGS: Partial<Record<Stage, (job: Job) => string[] | undefined>> = {
   intake: ({ work: { intake } }) =>
     intake ? [`${intake.summary} (${intake.type}, ${intake.language})`, ...intake.notices] : [],
   locate: ({ work: { understanding: found } }) =>
@@ -42,6 +67,9 @@ const FINDINGS: Partial<Record<Stage, (job: Job) => string[]>> = {
         ]
       : [],
   plan: ({ work }) => (work.plan ? describePlan(work.plan) : []),
+  reproduce: ({ work }) => work.reproduction?.tests.map(({ name }) => `Fails before the fix: ${name}`),
+  verify: ({ work }) => describeProof(work),
+  recheck: ({ work }) => describeProof(work),
   review: ({ work }) => [
     work.review?.summary ?? '',
     ...work.notes.map(({ path, text }) => `- ${path ? `${path}: ` : ''}${text}`),
@@ -52,7 +80,10 @@ function describeEnd(
   { cursor, outcome, notices, usage, model, startedAt, endedAt = startedAt }: Attempt,
   job: Job,
 ): string[] {
-  const found = outcome?.kind === 'failed' ? [] : FINDINGS[cursor.stage]?.(job);
+  const found =
+    outcome?.kind === 'failed' || (outcome?.kind === 'needs-input' && cursor.stage !== 'locate')
+      ? []
+      : FINDINGS[cursor.stage]?.(job);
   const cost = usage.dollars > 0 ? `, $${usage.dollars.toFixed(4)}` : '';
   const spent = `${model ?? ''}: ${usage.inputTokens} tokens in, ${usage.outputTokens} out${cost}, ${Math.round((endedAt - startedAt) / 1000)} s`;
   return [
@@ -71,7 +102,9 @@ export function narrate({ store, events }: Project, jobId: string): void {
       const { id, cursor } = attempt;
       if (!WorkStage.safeParse(cursor.stage).success || ended.has(id)) continue;
       const title = cursor.stage.charAt(0).toUpperCase() + cursor.stage.slice(1);
-      if (!begun.has(id)) say(`\n${title}${cursor.round > 1 ? `, round ${cursor.round}` : ''}`, colours.bold);
+      const candidate = cursor.candidate > 1 ? `, candidate ${cursor.candidate}` : '';
+      if (!begun.has(id))
+        say(`\n${title}${candidate}${cursor.round > 1 ? `, round ${cursor.round}` : ''}`, colours.bold);
       begun.add(id);
       if (!attempt.outcome) continue;
       ended.add(id);

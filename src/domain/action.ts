@@ -20,6 +20,18 @@ export const JobAction = z.discriminatedUnion('type', [
   action('replan', { instruction: z.string().trim().min(1) }),
   /** Answers the coder's wish to write outside the plan; the paths not listed stay blocked. */
   action('widen', { paths: z.array(z.string()) }),
+  /** Answers the wish to run the project's commands. `job`: this time only. `never`: this job goes unverified. */
+  action('allowCommands', { allow: z.enum(['always', 'job', 'never']) }),
+  /** Runs the tests again, on exactly what the user has kept. */
+  action('reprove', { fullSuite: z.boolean().optional() }),
+  /** Undoes each hunk in turn, to find those that no test needs. */
+  action('checkNeeded', {}),
+  /** Takes the reproduction out, and judges the change without it. */
+  action('overruleTest', {}),
+  /** Takes the reproduction as the user has edited it in the worktree, and judges the change by that. */
+  action('adoptTest', {}),
+  /** Moves the job onto the user's files as they are now. */
+  action('rebase', {}),
   /** Records what became of hunks; `null` reopens one. */
   action('decide', { decisions: z.record(z.string(), Decision.nullable()) }),
   /** One more round, on one hunk or the whole job. `paths` join the plan. */

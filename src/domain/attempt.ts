@@ -11,6 +11,8 @@ export const Call = z.object({
   reply: z.string(),
   usage: Usage,
   milliseconds: z.number(),
+  /** For a coder's reply: what became of its edits. */
+  edit: z.enum(['applied', 'unchanged', 'malformed']).optional(),
 });
 export type Call = z.infer<typeof Call>;
 

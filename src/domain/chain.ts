@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ModelName } from './model';
 
-export const StepRole = z.enum(['planner', 'coder', 'reviewer']);
+export const StepRole = z.enum(['planner', 'tester', 'coder', 'verify', 'reviewer']);
 export type StepRole = z.infer<typeof StepRole>;
 
 export const Step = z.object({
@@ -19,6 +19,8 @@ export const Chain = z
     name: z.string().min(1),
     steps: z.array(Step).min(1).max(8),
     maxRounds: z.int().min(1).max(10),
+    /** How often the coder may start afresh when its rounds end with tests failing. */
+    maxCandidates: z.int().min(1).max(10).default(1),
   })
   .superRefine(({ steps }, context) => {
     const refuse = (message: string) => context.addIssue({ code: 'custom', message });
@@ -36,9 +38,12 @@ export type Chain = z.infer<typeof Chain>;
 export const DEFAULT_CHAIN: Chain = {
   name: 'default',
   maxRounds: 3,
+  maxCandidates: 3,
   steps: [
     { id: 'plan', role: 'planner' },
+    { id: 'reproduce', role: 'tester' },
     { id: 'code', role: 'coder' },
+    { id: 'verify', role: 'verify', loopTo: 'code' },
     { id: 'review', role: 'reviewer', loopTo: 'code' },
   ],
 };

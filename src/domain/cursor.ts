@@ -2,11 +2,21 @@ import { z } from 'zod';
 import type { Chain, StepRole } from './chain';
 import type { Outcome } from './outcome';
 
-export const WorkStage = z.enum(['intake', 'locate', 'plan', 'code', 'review']);
+/** `recheck` is outside the chain: it runs tests on the user's word, from delivery. */
+export const WorkStage = z.enum([
+  'intake',
+  'locate',
+  'plan',
+  'reproduce',
+  'code',
+  'verify',
+  'review',
+  'recheck',
+]);
 export type WorkStage = z.infer<typeof WorkStage>;
 
 /** A stage that waits for a person. */
-export const Gate = z.enum(['question', 'candidates', 'approval', 'scope', 'delivery']);
+export const Gate = z.enum(['question', 'candidates', 'approval', 'scope', 'commands', 'delivery']);
 export type Gate = z.infer<typeof Gate>;
 
 export const Stage = z.enum([...WorkStage.options, ...Gate.options]);
@@ -20,66 +30,91 @@ export const Cursor = z.object({
   step: z.int().min(0),
   task: z.int().min(0),
   round: z.int().min(1),
-  /** The last round that may run without asking. */
+  candidate: z.int().min(1),
+  /** The last round and candidate that may run without asking. */
   lastRound: z.int().min(1),
+  lastCandidate: z.int().min(1),
+  /** The stage that asked for the gate it waits at. */
+  asker: Stage.optional(),
 });
 export type Cursor = z.infer<typeof Cursor>;
 
-export const STAGE_OF_ROLE = { planner: 'plan', coder: 'code', reviewer: 'review' } as const satisfies Record<
-  StepRole,
-  WorkStage
->;
+export const STAGE_OF_ROLE = {
+  planner: 'plan',
+  tester: 'reproduce',
+  coder: 'code',
+  verify: 'verify',
+  reviewer: 'review',
+} as const satisfies Record<StepRole, WorkStage>;
 
 export const firstCursor = (chain: Chain): Cursor => ({
   stage: 'intake',
   step: 0,
   task: 0,
   round: 1,
+  candidate: 1,
   lastRound: chain.maxRounds,
+  lastCandidate: chain.maxCandidates,
 });
 
-/**
- * The one rule that moves a job. `tasks` is how many tasks the coder has in this round.
- * A failed attempt leaves the cursor where it is, so that resuming repeats only that attempt.
- */
-export function nextCursor(chain: Chain, cursor: Cursor, outcome: Outcome, tasks: number): Cursor {
-  const at = (stage: Stage): Cursor => ({ ...cursor, stage });
+export interface Standing {
+  /** How many tasks the coder has in this round. */
+  tasks: number;
+  /** Tests have run, and have failed every change so far. */
+  failing: boolean;
+}
+
+/** The one rule that moves a job. A failed attempt leaves the cursor, so that resuming repeats only that attempt. */
+export function nextCursor(chain: Chain, cursor: Cursor, outcome: Outcome, standing: Standing): Cursor {
+  const at = (stage: Stage): Cursor => ({ ...cursor, stage, asker: undefined });
   const enter = (step: number): Cursor => {
     const role = chain.steps[step]?.role;
-    return role ? { ...cursor, stage: STAGE_OF_ROLE[role], step, task: 0 } : at('delivery');
+    return role ? { ...at(STAGE_OF_ROLE[role]), step, task: 0 } : at('delivery');
   };
+  const toCoder = enter(chain.steps.findIndex(({ role }) => role === 'coder'));
+  const giveUp = (worthRetrying: boolean): Cursor =>
+    worthRetrying && cursor.candidate < cursor.lastCandidate
+      ? { ...toCoder, round: 1, lastRound: chain.maxRounds, candidate: cursor.candidate + 1 }
+      : at('delivery');
   const sentBack = outcome.kind === 'changes-requested';
 
   if (outcome.kind === 'failed') return cursor;
-  if (outcome.kind === 'needs-input') return at(outcome.need);
+  if (outcome.kind === 'needs-input') return { ...at(outcome.need), asker: cursor.stage };
 
   switch (cursor.stage) {
     case 'intake':
+      return at('locate');
     case 'question':
     case 'candidates':
-      return at('locate');
+    case 'scope':
+    case 'commands':
+      return at(cursor.asker ?? 'locate');
     case 'locate':
       return enter(0);
     case 'plan':
       return at('approval');
     case 'approval':
       return sentBack ? at('plan') : enter(cursor.step + 1);
-    case 'scope':
-      return at('code');
+    case 'reproduce':
+      return enter(cursor.step + 1);
     case 'code':
-      // A coder with nothing new to offer ends the loop: another review would say the same.
-      if (outcome.kind === 'inconclusive' && cursor.round > 1) return at('delivery');
-      return cursor.task + 1 < tasks ? { ...cursor, task: cursor.task + 1 } : enter(cursor.step + 1);
+      // A coder with nothing new to offer ends the loop: the same checks would say the same.
+      if (outcome.kind === 'inconclusive') return giveUp(cursor.round === 1 || standing.failing);
+      return cursor.task + 1 < standing.tasks ? { ...cursor, task: cursor.task + 1 } : enter(cursor.step + 1);
+    case 'verify':
     case 'review': {
-      if (!sentBack) return enter(cursor.step + 1);
       const target = chain.steps.findIndex(({ id }) => id === chain.steps[cursor.step]?.loopTo);
-      if (target < 0) return enter(cursor.step + 1);
-      return cursor.round < cursor.lastRound ? { ...enter(target), round: cursor.round + 1 } : at('delivery');
+      if (!sentBack || target < 0) return enter(cursor.step + 1);
+      return cursor.round < cursor.lastRound
+        ? { ...enter(target), round: cursor.round + 1 }
+        : giveUp(standing.failing);
     }
+    case 'recheck':
+      return at('delivery');
     case 'delivery': {
-      if (!sentBack) return cursor;
+      if (!sentBack) return at('recheck');
       const round = cursor.round + 1;
-      return { ...enter(chain.steps.findIndex(({ role }) => role === 'coder')), round, lastRound: round };
+      return { ...toCoder, round, lastRound: round, lastCandidate: cursor.candidate };
     }
   }
 }

@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { Chain } from './chain';
+import { CheckSet } from './checks';
 import { Cursor, isGate } from './cursor';
 import { Hint } from './issue';
 import { ChatRole, ModelName } from './model';
 import { Note } from './outcome';
-import { Plan } from './plan';
+import { Plan, Risk } from './plan';
 import { Problem } from './problem';
+import { Proof, Reproduction } from './proof';
 import { Intake, Understanding } from './understanding';
 
 export const Base = z.object({
@@ -16,6 +18,20 @@ export const Base = z.object({
   uncommitted: z.array(z.string()),
 });
 export type Base = z.infer<typeof Base>;
+
+/** One try at the change, with what is known of it. */
+const Candidate = z.object({
+  /** The commit that holds the change so far. */
+  head: z.string(),
+  /** What is still open. */
+  notes: z.array(Note).default([]),
+  proof: Proof.optional(),
+  /** The risks of the real diff. */
+  risks: z.array(Risk).optional(),
+  review: z
+    .object({ verdict: z.enum(['passed', 'changes-requested', 'inconclusive']), summary: z.string() })
+    .optional(),
+});
 
 /** What the stages and the user have settled so far. Each attempt stores the copy that it started from. */
 export const Work = z.object({
@@ -34,13 +50,24 @@ export const Work = z.object({
   requested: z.array(z.string()).default([]),
   widened: z.array(z.string()).default([]),
   blocked: z.array(z.string()).default([]),
-  /** The commit that holds the change so far. */
-  head: z.string(),
-  /** What is still open. */
-  notes: z.array(Note).default([]),
-  review: z
-    .object({ verdict: z.enum(['passed', 'changes-requested', 'inconclusive']), summary: z.string() })
+  checks: CheckSet.optional(),
+  /** The project's commands: waiting for the user's word, and allowed for this job. */
+  requestedCommands: z.array(z.string()).default([]),
+  allowedCommands: z.array(z.string()).default([]),
+  commandsRefused: z.boolean().default(false),
+  /** One with no tests listed has changed since it last ran on the base. */
+  reproduction: Reproduction.optional(),
+  ...Candidate.shape,
+  /** The candidate with the best evidence so far, until delivery. */
+  best: Candidate.extend({ proof: Proof }).optional(),
+  /** The trees that the coder has already come up with. */
+  tried: z.array(z.string()).default([]),
+  /** What the user asked to have run, and on which commit. */
+  recheck: z
+    .object({ kind: z.enum(['proof', 'full-suite', 'needed']), commit: z.string(), wasDone: z.boolean() })
     .optional(),
+  /** Hunks whose undoing leaves the proof of `tree` as it is. */
+  unneeded: z.object({ tree: z.string(), hunkIds: z.array(z.string()) }).optional(),
 });
 export type Work = z.infer<typeof Work>;
 
@@ -71,6 +98,8 @@ export const Job = z.object({
   chain: Chain,
   models: z.record(ChatRole, ModelName),
   caps: z.object({ dollars: z.number(), minutes: z.number() }),
+  /** Replaces the detected test command. */
+  testCommand: z.string().optional(),
   base: Base,
   branch: z.string(),
   status: JobStatus,

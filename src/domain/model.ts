@@ -11,7 +11,7 @@ export function splitModelName(model: ModelName): { provider: string; name: stri
   return { provider: model.slice(0, colon), name: model.slice(colon + 1) };
 }
 
-export const ChatRole = z.enum(['quick', 'planner', 'coder', 'reviewer']);
+export const ChatRole = z.enum(['quick', 'planner', 'tester', 'coder', 'reviewer']);
 export type ChatRole = z.infer<typeof ChatRole>;
 
 export const EditFormat = z.enum(['search-replace', 'whole-function', 'whole-file']);

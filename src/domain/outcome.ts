@@ -3,7 +3,7 @@ import { Problem } from './problem';
 
 /** Something that the coder should change. */
 export const Note = z.object({
-  from: z.enum(['reviewer', 'user']),
+  from: z.enum(['reviewer', 'tests', 'user']),
   text: z.string(),
   path: z.string().optional(),
   line: z.int().min(1).optional(),
@@ -14,7 +14,7 @@ export const Outcome = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('passed') }),
   z.object({ kind: z.literal('changes-requested'), notes: z.array(Note).min(1) }),
   z.object({ kind: z.literal('inconclusive'), reason: z.string() }),
-  z.object({ kind: z.literal('needs-input'), need: z.enum(['question', 'candidates', 'scope']) }),
+  z.object({ kind: z.literal('needs-input'), need: z.enum(['question', 'candidates', 'scope', 'commands']) }),
   z.object({ kind: z.literal('failed'), problem: Problem }),
 ]);
 export type Outcome = z.infer<typeof Outcome>;

@@ -24,8 +24,17 @@ export const Risk = z.object({
   /** `computed` is a fact from code; `model` is an opinion. */
   source: z.enum(['computed', 'model']),
   places: z.array(Place),
+  /** Where `places` call or import one function or file: that one, the centre of the blast radius. */
+  subject: Place.extend({ name: z.string() }).optional(),
 });
 export type Risk = z.infer<typeof Risk>;
+
+/** Runs in the worktree after the coder, and is approved with the plan. */
+export const PlannedCommand = z.object({
+  purpose: z.enum(['install', 'generate', 'format']),
+  command: z.string().trim().min(1),
+});
+export type PlannedCommand = z.infer<typeof PlannedCommand>;
 
 export const MAX_TASKS = 12;
 
@@ -35,5 +44,6 @@ export const Plan = z.object({
   tasks: z.array(Task).min(1).max(MAX_TASKS),
   risks: z.array(Risk),
   tests: z.array(z.string()),
+  commands: z.array(PlannedCommand).max(5).default([]),
 });
 export type Plan = z.infer<typeof Plan>;

@@ -24,6 +24,8 @@ export const Settings = z.object({
   caps: z
     .object({ dollars: z.number().positive().default(2), minutes: z.number().positive().default(60) })
     .prefault({}),
+  /** Fresh tries at a change whose tests keep failing. */
+  candidates: z.int().min(1).max(10).default(3),
   base: z.enum(['working-tree', 'head']).default('working-tree'),
   index: z.object({ folders: z.array(z.string()).default([]) }).prefault({}),
 });

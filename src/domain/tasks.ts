@@ -10,10 +10,13 @@ function plannedTasks(work: Work): Task[] {
   return [{ title: 'Resolve the issue', detail: problem, files: files.map(toChange), doneWhen: '' }];
 }
 
-/** The files that the user has allowed the coder to write. */
-export const scopeOf = (work: Work): string[] => [
-  ...new Set([...plannedTasks(work).flatMap((task) => task.files.map((file) => file.path)), ...work.widened]),
-];
+/** The files that the coder may write: what the user has allowed, less the tests that judge it. */
+export function scopeOf(work: Work): string[] {
+  const planned = plannedTasks(work).flatMap((task) => task.files.map((file) => file.path));
+  return [...new Set([...planned, ...work.widened])].filter(
+    (path) => !work.reproduction?.paths.includes(path),
+  );
+}
 
 /** The first round follows the plan. A later one has a single task: to deal with the notes. */
 export function tasksOf({ work, cursor }: Pick<Job, 'work' | 'cursor'>): Task[] {

@@ -11,13 +11,15 @@ export interface JobView {
   job: Job;
   /** What the user can do now, by the machine's word. */
   actions: JobActionType[];
-  /** The way of this job, in order. The question, candidates and scope gates appear only while it waits there. */
+  /** The way of this job, in order. Gates other than approval and delivery, and `recheck`, appear only while it is there. */
   stages: { stage: Stage; state: 'done' | 'running' | 'waiting' | 'stopped' | 'ahead' }[];
   /** Oldest first. */
   attempts: Attempt[];
   usage: Usage;
   /** The hunks on offer; empty before delivery. `job.decisions` says what became of each. */
   changes: FileChange[];
+  /** The proof holds for another tree than the one that the user has kept. */
+  proofIsStale: boolean;
 }
 
 /** What a running attempt is doing. It is never stored. */

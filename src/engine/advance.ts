@@ -1,3 +1,4 @@
+import { withBest, workFor } from '../domain/candidate';
 import { nextCursor } from '../domain/cursor';
 import { statusAt, type Job, type Work } from '../domain/job';
 import type { Outcome } from '../domain/outcome';
@@ -15,11 +16,17 @@ export function advance(
   more: Partial<Job> = {},
 ): Job | undefined {
   const { outcome } = result;
-  const work = { ...job.work, ...result.work };
-  const cursor = nextCursor(job.chain, job.cursor, outcome, tasksOf({ work, cursor: job.cursor }).length);
+  const merged = { ...job.work, ...result.work };
+  const judged = job.cursor.stage === 'verify' || job.cursor.stage === 'review' ? withBest(merged) : merged;
+  const cursor = nextCursor(job.chain, job.cursor, outcome, {
+    tasks: tasksOf({ work: judged, cursor: job.cursor }).length,
+    failing: judged.best?.proof.result === 'failed',
+  });
+  const work = workFor(job, judged, cursor);
   let status = statusAt(cursor);
   if (status === 'queued' && job.status === 'running') status = 'running';
-  if (status === 'ready' && work.head === job.delivered) status = 'done';
+  const wasDone = job.cursor.stage === 'recheck' && work.recheck?.wasDone;
+  if (status === 'ready' && (wasDone || work.head === job.delivered)) status = 'done';
   const problem = outcome.kind === 'failed' ? outcome.problem : undefined;
 
   return store.transaction(() => {

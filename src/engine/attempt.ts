@@ -1,23 +1,26 @@
+import { Prover } from '../checks/prover';
 import type { Codebase } from '../codebase/codebase';
 import { STAGE_OF_ROLE, WorkStage } from '../domain/cursor';
 import type { Job } from '../domain/job';
-import type { ModelName } from '../domain/model';
+import type { ChatRole, ModelName } from '../domain/model';
 import { failure, problemOf, ProblemError } from '../domain/problem';
 import { redact } from '../domain/redact';
 import type { Activity } from '../domain/view';
 import type { Worktree } from '../git/worktree';
 import type { Models } from '../models/models';
-import type { StageResult } from '../stages/stage';
+import type { ModelFreeContext, StageResult } from '../stages/stage';
 import { STAGES } from '../stages/stages';
 import type { Store } from '../store/store';
 import { ActivityReporter } from './activity';
 import { advance } from './advance';
-import { stepModel } from './step-model';
+import { stepModel, type AttemptScope } from './step-model';
 
 export interface AttemptHost {
   store: Store;
   models: Models;
   codebase: Codebase;
+  /** The repository's own folder under the home folder. */
+  stateFolder: string;
   worktreeOf(job: Job): Worktree;
   onActivity(activity: Activity): void;
   onChange(): void;
@@ -26,9 +29,40 @@ export interface AttemptHost {
 
 const LONGEST_TIMER = 2 ** 31 - 1;
 
-function modelOf({ chain, cursor, models }: Job, stage: WorkStage): ModelName {
+function modelOf({ chain, cursor, models }: Job, role: ChatRole): ModelName {
   const step = chain.steps[cursor.step];
-  return (step && STAGE_OF_ROLE[step.role] === stage ? step.model : undefined) ?? models[STAGES[stage].role];
+  return (step && STAGE_OF_ROLE[step.role] === cursor.stage ? step.model : undefined) ?? models[role];
+}
+
+function contextFor(
+  host: AttemptHost,
+  { job, attemptId, signal, activity, changed }: AttemptScope,
+): ModelFreeContext {
+  const { store, codebase, stateFolder } = host;
+  const worktree = host.worktreeOf(job);
+  return {
+    job,
+    root: job.checkout,
+    codebase,
+    worktree,
+    signal,
+    activity: (label) => activity.start(label),
+    notice(text) {
+      store.attempts.addNotice(attemptId, redact(text));
+      changed();
+    },
+    isAllowed: (command) => job.work.allowedCommands.includes(command) || store.runs.isAllowed(command),
+    prover: (checks) =>
+      new Prover({
+        checks,
+        checkout: job.checkout,
+        worktree: { folder: worktree.folder, moveTo: (commit) => worktree.visit(commit) },
+        stateFolder,
+        signal,
+        onActivity: (label) => activity.start(label),
+        onRun: (run) => store.runs.save(job.id, run),
+      }),
+  };
 }
 
 /** Aborts when the job has worked for as long as its cap allows. Waiting at a gate is not work. */
@@ -50,7 +84,7 @@ function timeCap(store: Store, job: Job): { signal: AbortSignal; clear(): void }
 /** Runs the stage at the job's cursor once. If `stop` aborts, nothing is stored and the result is undefined. */
 export async function runAttempt(host: AttemptHost, job: Job, stop: AbortSignal): Promise<Job | undefined> {
   if (stop.aborted) return undefined;
-  const { store, codebase } = host;
+  const { store } = host;
   const stage = WorkStage.parse(job.cursor.stage);
   const cap = timeCap(store, job);
   const signal = AbortSignal.any([stop, cap.signal]);
@@ -62,22 +96,15 @@ export async function runAttempt(host: AttemptHost, job: Job, stop: AbortSignal)
   let result: StageResult;
   try {
     signal.throwIfAborted();
-    activity.start('Reaching the model');
-    const model = await host.models.open(modelOf(job, stage));
-    signal.throwIfAborted();
-    result = await STAGES[stage].run({
-      job,
-      root: job.checkout,
-      codebase,
-      worktree: host.worktreeOf(job),
-      model: stepModel(model, { store, job, attemptId, signal, activity, changed }),
-      signal,
-      activity: (label) => activity.start(label),
-      notice(text) {
-        store.attempts.addNotice(attemptId, redact(text));
-        changed();
-      },
-    });
+    const scope = { store, job, attemptId, signal, activity, changed };
+    const context = contextFor(host, scope);
+    const definition = STAGES[stage];
+    if (definition.role) {
+      activity.start('Reaching the model');
+      const model = await host.models.open(modelOf(job, definition.role));
+      signal.throwIfAborted();
+      result = await definition.run({ ...context, model: stepModel(model, scope) });
+    } else result = await definition.run(context);
   } catch (error) {
     const cause: unknown = signal.aborted ? signal.reason : error;
     if (!signal.aborted && cause instanceof Error && !(cause instanceof ProblemError))

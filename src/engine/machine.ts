@@ -24,7 +24,12 @@ const machineSetup = setup({
     ),
   },
   guards: {
-    hasChange: ({ context: { job } }) => job.work.head !== job.delivered && job.cursor.stage !== 'delivery',
+    hasChange: ({ context: { job } }) =>
+      job.cursor.stage !== 'delivery' && (job.work.best !== undefined || job.work.head !== job.delivered),
+    hasReproduction: ({ context: { job } }) =>
+      job.work.reproduction !== undefined && job.chain.steps.some(({ role }) => role === 'verify'),
+    testsPass: ({ context: { job } }) =>
+      job.work.proof?.result === 'proven' || job.work.proof?.result === 'tests-pass',
   },
 });
 
@@ -44,7 +49,7 @@ const working = machineSetup.createStateConfig({
 });
 
 const gate = (...actions: JobActionType[]) =>
-  machineSetup.createStateConfig({ tags: 'settled', on: allow(...actions, 'retry', 'discard') });
+  machineSetup.createStateConfig({ tags: 'settled', on: allow(...actions, 'retry', 'rebase', 'discard') });
 
 const machine = machineSetup.createMachine({
   id: 'job',
@@ -63,13 +68,28 @@ const machine = machineSetup.createMachine({
     candidates: gate('pickFiles', 'relocate', 'cancel'),
     plan: working,
     approval: gate('approve', 'reject', 'editPlan', 'replan', 'relocate', 'cancel'),
+    commands: gate('allowCommands', 'cancel'),
+    reproduce: working,
     code: working,
     scope: gate('widen', 'cancel'),
+    verify: working,
     review: working,
-    delivery: gate('decide', 'requestChanges'),
+    delivery: {
+      tags: 'settled',
+      on: {
+        ...allow('decide', 'requestChanges', 'reprove', 'retry', 'rebase', 'discard'),
+        checkNeeded: { guard: 'testsPass', target: 'routing' },
+        overruleTest: { guard: 'hasReproduction', target: 'routing' },
+        adoptTest: { guard: 'hasReproduction', target: 'routing' },
+      },
+    },
+    recheck: working,
     stopped: {
       tags: 'settled',
-      on: { ...allow('resume', 'retry', 'discard'), offer: { guard: 'hasChange', target: 'routing' } },
+      on: {
+        ...allow('resume', 'retry', 'rebase', 'discard'),
+        offer: { guard: 'hasChange', target: 'routing' },
+      },
     },
     released: { tags: 'settled' },
   },

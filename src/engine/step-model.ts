@@ -40,20 +40,21 @@ function affordableReply(store: Store, job: Job, { name, profile }: ChatModel, i
   return Math.min(profile.replyTokens, tokens);
 }
 
-interface AttemptScope {
+export interface AttemptScope {
   store: Store;
   job: Job;
   attemptId: string;
   signal: AbortSignal;
   activity: ActivityReporter;
   /** Stores have changed. It aborts `signal` if the job is no longer ours. */
-  changed(): void;
+  changed: () => void;
 }
 
 export function stepModel(model: ChatModel, scope: AttemptScope): StepModel {
   const { store, job, signal, activity } = scope;
   return {
     profile: model.profile,
+    markEdit: (edit) => store.calls.markLast(scope.attemptId, edit),
     async ask(label, request) {
       signal.throwIfAborted();
       const messages = request.messages.map(({ role, text }) => ({ role, text: redact(text) }));

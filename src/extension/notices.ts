@@ -13,6 +13,10 @@ const AT_GATE: Record<Gate, { message: (title: string) => string; button: string
   candidates: { message: (title) => `Several files could hold the cause of ${title}.`, button: 'Pick Files' },
   approval: { message: (title) => `The plan for ${title} is ready.`, button: 'Show Plan' },
   scope: { message: (title) => `The fix for ${title} needs files outside its plan.`, button: 'Decide' },
+  commands: {
+    message: (title) => `Proving the fix for ${title} needs to run the project’s commands.`,
+    button: 'See Commands',
+  },
   delivery: { message: (title) => `The change for ${title} is ready.`, button: 'Show Job' },
 };
 

@@ -39,6 +39,57 @@ export async function patchBetween(
   return (await gitBytes(root, args, { env: { GIT_LITERAL_PATHSPECS: '1' } })).toString();
 }
 
+/** The tree of `from` with these files replaced; undefined deletes one. */
+export async function treeWith(
+  root: string,
+  from: string,
+  files: Map<string, string | Buffer | undefined>,
+): Promise<string> {
+  const entries = await listTree(root, from);
+  let input = '';
+  for (const [name, content] of files) {
+    const blob = await git(root, ['hash-object', '-w', '--no-filters', '--stdin'], {
+      input: Buffer.from(content ?? ''),
+    });
+    input += `${content === undefined ? '0' : (entries.get(name)?.mode ?? '100644')} ${blob}\t${name}\0`;
+  }
+  return writeTree(root, async (env) => {
+    await git(root, ['read-tree', from], { env });
+    if (input) await git(root, ['update-index', '-z', '--index-info'], { env, input });
+  });
+}
+
+/** Commits `onto` with these paths as they are in `source`. */
+export async function commitPathsFrom(
+  root: string,
+  onto: string,
+  source: string,
+  paths: string[],
+  message: string,
+): Promise<string> {
+  const files = await readFiles(root, source, paths);
+  return commitTree(
+    root,
+    await treeWith(root, onto, new Map(paths.map((name) => [name, files.get(name)]))),
+    onto,
+    message,
+  );
+}
+
+/** The files in which `keep` chooses a hunk, with those hunks applied. */
+export function keptFiles(
+  changes: FileChange[],
+  keep: (hunk: Hunk) => boolean,
+): Map<string, string | undefined> {
+  const touched = changes.filter((change) => change.hunks.some(keep));
+  return new Map(
+    touched.map(({ path, action, before, hunks }) => [
+      path,
+      action === 'delete' ? undefined : applyHunks(before, hunks.filter(keep)),
+    ]),
+  );
+}
+
 /** Commits the kept tree: `from` plus those of `changes`' hunks that `keep` chooses. */
 export async function commitKept(
   root: string,
@@ -46,19 +97,8 @@ export async function commitKept(
   changes: FileChange[],
   keep: (hunk: Hunk) => boolean,
 ): Promise<string> {
-  const touched = changes.filter((change) => change.hunks.some(keep));
-  if (touched.length === 0) return from;
-  const entries = await listTree(root, from);
-  let input = '';
-  for (const change of touched) {
-    const text = Buffer.from(applyHunks(change.before, change.hunks.filter(keep)));
-    const blob = await git(root, ['hash-object', '-w', '--no-filters', '--stdin'], { input: text });
-    const mode = change.action === 'delete' ? '0' : (entries.get(change.path)?.mode ?? '100644');
-    input += `${mode} ${blob}\t${change.path}\0`;
-  }
-  const tree = await writeTree(root, async (env) => {
-    await git(root, ['read-tree', from], { env });
-    await git(root, ['update-index', '-z', '--index-info'], { env, input });
-  });
-  return commitTree(root, tree, from, 'Keep the chosen hunks');
+  const files = keptFiles(changes, keep);
+  return files.size === 0
+    ? from
+    : commitTree(root, await treeWith(root, from, files), from, 'Keep the chosen hunks');
 }

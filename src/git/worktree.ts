@@ -21,10 +21,20 @@ export class Worktree {
     let saved: string | undefined;
     if (await this.exists()) saved = await this.saveChangesByHand();
     else await this.create(commit);
-    const target = (await this.branchIsUsedElsewhere()) ? ['--detach'] : ['-B', this.job.branch];
-    await git(this.folder, ['checkout', '-q', '--force', '--no-recurse-submodules', ...target, commit]);
-    await git(this.folder, ['clean', '-q', '--force', '-d']);
+    await this.restore(commit);
     return saved;
+  }
+
+  /** The same, but what lies there is our own leftovers and is dropped. */
+  async restore(commit: string): Promise<void> {
+    await this.checkOut(
+      (await this.branchIsUsedElsewhere()) ? ['--detach', commit] : ['-B', this.job.branch, commit],
+    );
+  }
+
+  /** Holds `commit` for a test run, leaving the branch where it is. */
+  visit(commit: string): Promise<void> {
+    return this.checkOut(['--detach', commit]);
   }
 
   /** Commits these paths, and only these, as they are in the worktree. */
@@ -53,6 +63,11 @@ export class Worktree {
     await git(this.root, ['worktree', 'remove', '--force', '--force', this.folder], { accept: [128] });
     await git(this.root, ['branch', '-q', '-D', this.job.branch], { accept: [1] });
     await forgetCommits(this.root, this.job.id);
+  }
+
+  private async checkOut(target: string[]): Promise<void> {
+    await git(this.folder, ['checkout', '-q', '--force', '--no-recurse-submodules', ...target]);
+    await git(this.folder, ['clean', '-q', '--force', '-d']);
   }
 
   private async exists(): Promise<boolean> {

@@ -1,4 +1,7 @@
+import type { Prover } from '../checks/prover';
 import type { Codebase } from '../codebase/codebase';
+import type { Call } from '../domain/attempt';
+import type { CheckSet } from '../domain/checks';
 import type { Job, Work } from '../domain/job';
 import type { Profile } from '../domain/model';
 import type { Outcome } from '../domain/outcome';
@@ -9,6 +12,8 @@ import type { ChatRequest, Reply } from '../models/chat';
 export interface StepModel {
   profile: Profile;
   ask(label: string, request: Omit<ChatRequest, 'maxTokens'>): Promise<Reply>;
+  /** Records what became of the edits in its last reply. */
+  markEdit(edit: NonNullable<Call['edit']>): void;
 }
 
 /** All that a stage can reach. */
@@ -24,7 +29,12 @@ export interface StageContext {
   activity: (label: string) => void;
   /** Tells the user something that stays with the attempt. */
   notice: (text: string) => void;
+  /** The user has seen this command of the project's and allowed it. */
+  isAllowed: (command: string) => boolean;
+  prover: (checks: CheckSet) => Prover;
 }
+
+export type ModelFreeContext = Omit<StageContext, 'model'>;
 
 /** A stage never picks its successor, and throws a `ProblemError` when it fails. */
 export interface StageResult<Field extends keyof Work = keyof Work> {

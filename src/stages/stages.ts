@@ -4,15 +4,24 @@ import { code } from './code/code';
 import { intake } from './intake/intake';
 import { locate } from './locate/locate';
 import { plan } from './plan/plan';
+import { reproduce } from './reproduce/reproduce';
 import { review } from './review/review';
-import type { StageContext, StageResult } from './stage';
+import type { ModelFreeContext, StageContext, StageResult } from './stage';
+import { recheck } from './verify/recheck';
+import { verify } from './verify/verify';
+
+type Definition =
+  | { role: ChatRole; run(context: StageContext): Promise<StageResult> }
+  | { role?: undefined; run(context: ModelFreeContext): Promise<StageResult> };
 
 /** Each stage that does work, with the role whose model it uses. */
-export const STAGES: Record<WorkStage, { role: ChatRole; run(context: StageContext): Promise<StageResult> }> =
-  {
-    intake: { role: 'quick', run: intake },
-    locate: { role: 'planner', run: locate },
-    plan: { role: 'planner', run: plan },
-    code: { role: 'coder', run: code },
-    review: { role: 'reviewer', run: review },
-  };
+export const STAGES: Record<WorkStage, Definition> = {
+  intake: { role: 'quick', run: intake },
+  locate: { role: 'planner', run: locate },
+  plan: { role: 'planner', run: plan },
+  reproduce: { role: 'tester', run: reproduce },
+  code: { role: 'coder', run: code },
+  verify: { run: verify },
+  review: { role: 'reviewer', run: review },
+  recheck: { run: recheck },
+};

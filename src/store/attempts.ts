@@ -16,7 +16,7 @@ const Row = Attempt.extend({
   usage: jsonColumn(Usage),
 });
 
-const Start = z.object({ cursor: jsonColumn(Cursor), work: jsonColumn(Work) });
+const Start = z.object({ base: z.string(), cursor: jsonColumn(Cursor), work: jsonColumn(Work) });
 
 export class AttemptStore {
   constructor(private readonly database: Database) {}
@@ -24,8 +24,16 @@ export class AttemptStore {
   /** Stores what the attempt starts from, so that it can be run again. Returns its id. */
   begin(job: Job): string {
     const id = newId(8);
-    const sql = 'INSERT INTO attempts (id, job_id, cursor, work, started_at) VALUES (?, ?, ?, ?, ?)';
-    this.database.run(sql, id, job.id, JSON.stringify(job.cursor), JSON.stringify(job.work), Date.now());
+    const sql = 'INSERT INTO attempts (id, job_id, base, cursor, work, started_at) VALUES (?, ?, ?, ?, ?, ?)';
+    this.database.run(
+      sql,
+      id,
+      job.id,
+      job.base.commit,
+      JSON.stringify(job.cursor),
+      JSON.stringify(job.work),
+      Date.now(),
+    );
     return id;
   }
 
@@ -52,7 +60,7 @@ export class AttemptStore {
 
   startOf(jobId: string, id: string): z.infer<typeof Start> | undefined {
     const [row] = this.database.all(
-      'SELECT cursor, work FROM attempts WHERE id = ? AND job_id = ?',
+      'SELECT base, cursor, work FROM attempts WHERE id = ? AND job_id = ?',
       id,
       jobId,
     );

@@ -2,9 +2,13 @@ import { z } from 'zod';
 import { Call } from '../domain/attempt';
 import { Message, Usage, type ModelName } from '../domain/model';
 import type { Database } from '../platform/sqlite';
-import { jsonColumn } from './columns';
+import { jsonColumn, nullAsAbsent } from './columns';
 
-const Row = Call.extend({ messages: jsonColumn(z.array(Message)), usage: jsonColumn(Usage) });
+const Row = Call.extend({
+  messages: jsonColumn(z.array(Message)),
+  usage: jsonColumn(Usage),
+  edit: nullAsAbsent(Call.shape.edit),
+});
 const Spend = z.tuple([z.object({ total: z.number(), mean: z.number() })]);
 
 export class CallStore {
@@ -36,9 +40,17 @@ export class CallStore {
     );
   }
 
+  markLast(attemptId: string, edit: NonNullable<Call['edit']>): void {
+    this.database.run(
+      'UPDATE calls SET edit = ? WHERE id = (SELECT max(id) FROM calls WHERE attempt_id = ?)',
+      edit,
+      attemptId,
+    );
+  }
+
   list(attemptId: string): Call[] {
     const rows = this.database.all(
-      `SELECT id, model, messages, reply, milliseconds,
+      `SELECT id, model, messages, reply, milliseconds, edit,
          json_object('inputTokens', input_tokens, 'outputTokens', output_tokens, 'dollars', dollars) AS usage
        FROM calls WHERE attempt_id = ? ORDER BY id`,
       attemptId,

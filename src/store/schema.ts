@@ -34,6 +34,7 @@ const MIGRATIONS = [
    CREATE TABLE attempts (
      id TEXT PRIMARY KEY,
      job_id TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE,
+     base TEXT NOT NULL,
      cursor TEXT NOT NULL,
      work TEXT NOT NULL,
      started_at INTEGER NOT NULL,
@@ -50,10 +51,18 @@ const MIGRATIONS = [
      output_tokens INTEGER NOT NULL,
      dollars REAL NOT NULL,
      milliseconds INTEGER NOT NULL,
+     edit TEXT,
      messages TEXT NOT NULL,
      reply TEXT NOT NULL
    );
-   CREATE INDEX calls_by_attempt ON calls (attempt_id);`,
+   CREATE INDEX calls_by_attempt ON calls (attempt_id);
+   CREATE TABLE runs (
+     job_id TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE,
+     id TEXT NOT NULL,
+     document TEXT NOT NULL,
+     PRIMARY KEY (job_id, id)
+   );
+   CREATE TABLE allowed_commands (command TEXT PRIMARY KEY);`,
 ];
 
 const Version = z.tuple([z.object({ user_version: z.number() })]);

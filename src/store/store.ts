@@ -6,6 +6,7 @@ import { CallStore } from './calls';
 import { IssueStore } from './issues';
 import { JobStore } from './jobs';
 import { LeaseStore } from './leases';
+import { RunStore } from './runs';
 import { migrate } from './schema';
 
 const DataVersion = z.tuple([z.object({ data_version: z.number() })]);
@@ -33,6 +34,7 @@ export class Store {
   readonly leases: LeaseStore;
   readonly attempts: AttemptStore;
   readonly calls: CallStore;
+  readonly runs: RunStore;
   private readonly database: Database;
 
   constructor(file: string) {
@@ -42,6 +44,7 @@ export class Store {
     this.leases = new LeaseStore(this.database);
     this.attempts = new AttemptStore(this.database);
     this.calls = new CallStore(this.database);
+    this.runs = new RunStore(this.database);
   }
 
   transaction<Result>(work: () => Result): Result {

@@ -8,6 +8,7 @@ const sentBack = { kind: 'changes-requested', notes: [{ from: 'reviewer', text: 
 const PLAN_CODE_REVIEW = {
   name: 'plain',
   maxRounds: 3,
+  maxCandidates: 1,
   steps: [
     { id: 'plan', role: 'planner' },
     { id: 'code', role: 'coder' },
@@ -15,12 +16,12 @@ const PLAN_CODE_REVIEW = {
   ],
 };
 
-function walk(chain, outcomeAt, tasks = 1) {
+function walk(chain, outcomeAt, tasks = 1, failing = false) {
   const way = [];
   for (let cursor = firstCursor(chain); cursor.stage !== 'delivery';) {
     way.push(cursor.stage);
     if (way.length > 500) throw new Error('The job never ends.');
-    cursor = nextCursor(chain, cursor, outcomeAt(cursor), cursor.round === 1 ? tasks : 1);
+    cursor = nextCursor(chain, cursor, outcomeAt(cursor), { tasks: cursor.round === 1 ? tasks : 1, failing });
   }
   return way.join(' ');
 }
@@ -35,12 +36,18 @@ test('a reviewer that never agrees gets three rounds', () => {
   );
 });
 
+test('tests that keep failing get three rounds for each of three candidates, and no review', () => {
+  expect(walk(DEFAULT_CHAIN, ({ stage }) => (stage === 'verify' ? sentBack : passed), 1, true)).toBe(
+    `intake locate plan approval reproduce${' code verify'.repeat(9)}`,
+  );
+});
+
 test('a request at delivery buys exactly one more round', () => {
   const delivery = { stage: 'delivery', step: 2, task: 0, round: 1, lastRound: 3 };
-  const coding = nextCursor(PLAN_CODE_REVIEW, delivery, sentBack, 1);
+  const coding = nextCursor(PLAN_CODE_REVIEW, delivery, sentBack, { tasks: 1 });
   expect(coding).toMatchObject({ stage: 'code', round: 2 });
-  const reviewing = nextCursor(PLAN_CODE_REVIEW, coding, passed, 1);
-  expect(nextCursor(PLAN_CODE_REVIEW, reviewing, sentBack, 1).stage).toBe('delivery');
+  const reviewing = nextCursor(PLAN_CODE_REVIEW, coding, passed, { tasks: 1 });
+  expect(nextCursor(PLAN_CODE_REVIEW, reviewing, sentBack, { tasks: 1 }).stage).toBe('delivery');
 });
 
 test('whatever the steps answer, the default chain reaches delivery', () => {

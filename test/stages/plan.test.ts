@@ -32,8 +32,10 @@ test('a plan names real places in dependency order, with computed risks, and not
   ]);
   expect(job.work.plan.risks).toMatchObject([
     { source: 'computed', level: 'high', text: 'src/auth/price.js looks like security code.' },
+    { source: 'computed', text: 'The symbol graph shows no existing test that reaches cartTotal.' },
     { source: 'model', text: 'Totals rise.' },
     { source: 'computed', text: 'cartTotal has 1 caller.', places: [{ path: 'src/receipt.js' }] },
+    { source: 'computed', text: 'src/cart.js is imported by 1 file.' },
   ]);
   expect(existsSync(project.worktreeOf(job).folder)).toBe(false);
   expect(repository.git('branch', '--list', 'fixwright*')).toBe('');
@@ -54,7 +56,7 @@ test('the user can ask for another plan, edit it, or reject it', async () => {
   );
   const edited = await act(second, { type: 'editPlan', plan: withFile('src/receipt.js') });
   expect(edited.job.work.plan.tasks[0].files[0].functions).toEqual([{ name: 'receipt', start: 3, end: 5 }]);
-  expect(edited.job.work.plan.risks[0].text).toMatch(/^Isolated/);
+  expect(edited.job.work.plan.risks.at(-1).text).toMatch(/^Isolated/);
 
   const rejected = await act(edited, { type: 'reject' });
   expect(rejected.job.status).toBe('cancelled');

@@ -10,6 +10,7 @@ const OPENINGS = {
   chooseFiles: 'Choose where to look',
   diagnose: 'Work out what is wrong',
   plan: 'Plan the smallest change',
+  test: 'Write a test that shows',
   code: 'Carry out one task',
   review: 'Review a change',
   rewrite: '',

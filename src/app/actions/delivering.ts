@@ -78,6 +78,7 @@ export const requestChanges: Handler<'requestChanges'> = async (
     notes,
     head: commits.kept,
     review: undefined,
+    tried: [],
     widened: [...job.work.widened, ...added],
     blocked: job.work.blocked.filter((path) => !added.includes(path)),
   };

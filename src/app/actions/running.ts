@@ -1,3 +1,4 @@
+import { workFor } from '../../domain/candidate';
 import { isGate, STAGE_OF_ROLE, type Cursor } from '../../domain/cursor';
 import { statusAt, type Job } from '../../domain/job';
 import type { ModelName } from '../../domain/model';
@@ -23,7 +24,7 @@ function withModel(
   everywhere: boolean,
 ): Pick<Job, 'models' | 'chain'> {
   if (!model) return { models: job.models, chain: job.chain };
-  const role = STAGES[isGate(cursor.stage) ? 'code' : cursor.stage].role;
+  const role = (isGate(cursor.stage) ? undefined : STAGES[cursor.stage].role) ?? 'coder';
   const entries = Object.entries(job.models).map(([other, name]) => [
     other,
     other === role || (everywhere && name === job.models[role]) ? model : name,
@@ -47,22 +48,21 @@ export const resume: Handler<'resume'> = async (project, job, { caps = job.caps,
 
 export const retry: Handler<'retry'> = async (project, job, { attemptId, model }) => {
   const start = project.store.attempts.startOf(job.id, attemptId);
-  if (!start || isGate(start.cursor.stage))
+  if (!start || isGate(start.cursor.stage) || start.cursor.stage === 'recheck')
     throw badInput('Only a step that this job has run can be retried.');
+  if (start.base !== job.base.commit)
+    throw badInput('That step ran before the job was rebased. Start a new job to run it again.');
   const choice = withModel(job, start.cursor, model, false);
   await checkReachable(project, choice);
   const { accepted } = await keptCommits(job);
   const reset = { delivered: accepted, decisions: {}, status: 'queued' as const, problem: undefined };
-  return project.store.jobs.update(job, { ...choice, ...start, ...reset });
+  return project.store.jobs.update(job, { ...choice, cursor: start.cursor, work: start.work, ...reset });
 };
 
 export const offer: Handler<'offer'> = ({ store }, job) => {
+  const cursor = { ...job.cursor, stage: 'delivery' as const, asker: undefined };
+  const best = workFor(job, job.work, cursor);
   const summary = 'The job stopped early: this change may be unfinished, and has not passed review.';
-  const work = { ...job.work, review: { verdict: 'inconclusive' as const, summary } };
-  return store.jobs.update(job, {
-    work,
-    cursor: { ...job.cursor, stage: 'delivery' },
-    status: 'ready',
-    problem: undefined,
-  });
+  const work = { ...best, review: best.review ?? { verdict: 'inconclusive' as const, summary } };
+  return store.jobs.update(job, { work, cursor, status: 'ready', problem: undefined });
 };

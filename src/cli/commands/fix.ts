@@ -18,6 +18,7 @@ import { say } from '../terminal';
 
 interface RunOptions extends CommonOptions {
   model?: ModelName;
+  testCommand?: string;
   yes?: boolean;
 }
 
@@ -35,7 +36,7 @@ export async function queueJob(project: Project, text: string, options: RunOptio
       await prepareModel(host, name, yes);
   await prepareEmbedder(host, { named: options.embedder !== undefined, yes });
 
-  const job = await startJob(project, { issueId: issue.id, model });
+  const job = await startJob(project, { issueId: issue.id, model, testCommand: options.testCommand });
   const { commit, head, uncommitted } = job.base;
   const base =
     commit === head
@@ -71,7 +72,8 @@ function actionFrom(
       ? { type: 'replan', instruction }
       : { type: 'requestChanges', instruction, paths: files };
   if (files) return { type: cursor.stage === 'scope' ? 'widen' : 'pickFiles', paths: files };
-  return approve ? { type: 'approve' } : undefined;
+  if (!approve) return undefined;
+  return cursor.stage === 'commands' ? { type: 'allowCommands', allow: 'always' } : { type: 'approve' };
 }
 
 export const resume = (jobId: string, options: ResumeOptions): Promise<Result> =>

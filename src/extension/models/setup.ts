@@ -12,6 +12,7 @@ import type { ModelPicker } from './picker';
 const DUTIES: Record<ChatRole, string> = {
   quick: 'Summarises and translates the issue',
   planner: 'Locates the code and writes the plan',
+  tester: 'Writes the test that shows the issue',
   coder: 'Writes the change',
   reviewer: 'Checks the change against the plan',
 };

@@ -1,86 +1,87 @@
-import type { Task } from '../../domain/plan';
+import { commandsToAllow } from '../../checks/detect';
+import { startOf } from '../../domain/candidate';
+import type { Job } from '../../domain/job';
 import { PASSED } from '../../domain/outcome';
+import type { Task } from '../../domain/plan';
 import { failure } from '../../domain/problem';
 import { scopeOf, tasksOf } from '../../domain/tasks';
-import { applyReply } from '../../edits/apply';
+import { prepareWorktree } from '../shared/proving';
 import { Sources } from '../shared/sources';
 import type { StageContext, StageResult } from '../stage';
-import { resamplingWriter } from './resampling';
-import { conversingWriter } from './writer';
+import { runPlannedCommands, runRequestedTests } from './commands';
+import { edit, type Edited } from './edit';
 
-type Result = StageResult<'head' | 'requested'>;
+const MOST_TEST_RUNS = 2;
 
-const NO_CHANGE = /^\W*NO CHANGE NEEDED\W*/m;
-const NOTHING_CHANGED = {
-  summary: 'It returned the code unchanged.',
-  feedback: 'Those edits leave the code as it is.',
-};
-const NO_EDITS = {
-  summary: 'Its reply held no edits.',
-  feedback: 'The reply holds no edits in the form asked for.',
-};
-
-/** Asks for edits until they apply, the model declines or repeats itself, or its tries run out. */
-async function edit(
-  context: StageContext,
-  task: Task,
-): Promise<Result | { gaveUp: string; declined: boolean }> {
-  const { job, model, worktree, codebase, notice } = context;
-  const sources = await Sources.at(context, job.work.head);
-  const resampling = model.profile.small ? await resamplingWriter(context, sources, task) : undefined;
-  const writer = resampling ?? (await conversingWriter(context, sources, task));
-  let miss: { reply: string; feedback: string; summary: string } | undefined;
-
-  for (let tried = 1; tried <= model.profile.tries; tried++) {
-    const reply = await writer.write(miss);
-    if (!resampling && reply.text === miss?.reply) break;
-    const result = await applyReply(reply, {
-      root: worktree.folder,
-      format: model.profile.editFormat,
-      allowed: scopeOf(job.work),
-      ignored: job.work.blocked,
-      defaultPath: resampling || task.files.length === 1 ? task.files[0]?.path : undefined,
-      shown: writer.shown(),
-      outline: (path, text) => codebase.outline(path, text),
-    });
-    if (result.kind === 'applied') {
-      for (const path of result.dropped) notice(`A write to ${path} was blocked: it is outside the plan.`);
-      return { outcome: PASSED, work: { head: await worktree.commit(result.paths, task.title) } };
-    }
-    if (result.kind === 'outside-plan') {
-      return { outcome: { kind: 'needs-input', need: 'scope' }, work: { requested: result.paths } };
-    }
-    if (result.kind === 'no-edits' && NO_CHANGE.test(reply.text)) {
-      return {
-        gaveUp: `It saw no need for one: ${reply.text.replace(NO_CHANGE, '').trim().slice(0, 500)}`,
-        declined: true,
-      };
-    }
-    const cause =
-      result.kind === 'refused' ? result : result.kind === 'unchanged' ? NOTHING_CHANGED : NO_EDITS;
-    miss = { reply: reply.text, feedback: cause.feedback, summary: cause.summary };
-    notice(`Try ${tried} did not apply. ${miss.summary}`);
-  }
-  return { gaveUp: miss?.summary ?? '', declined: false };
+function canRunTests({ job: { work }, model, isAllowed }: StageContext): boolean {
+  if (model.profile.lookups === 0 || !work.checks?.suites.length) return false;
+  return commandsToAllow(work.checks, scopeOf(work)).every(isAllowed);
 }
 
-export async function code(context: StageContext): Promise<Result> {
-  const { job, worktree } = context;
+/** A small model cannot mend its own failed try, so it starts again from the unfixed code. */
+function startingPoint({ job, model }: StageContext): string {
+  const { notes, plan, head } = job.work;
+  const failedTests = notes.length > 0 && notes.every(({ from }) => from === 'tests');
+  const isUntouchedByUser = job.delivered === job.base.commit;
+  return model.profile.small && failedTests && isUntouchedByUser && plan?.tasks.length === 1
+    ? startOf(job)
+    : head;
+}
+
+/** Edits, and goes on editing while tests that the coder asked for fail. */
+async function editAndTest(
+  context: StageContext,
+  task: Task,
+  from: string,
+  runsLeft: number,
+): Promise<Edited> {
+  const sources = await Sources.at(context, from);
+  const edited = await edit(context, sources, task, runsLeft > 0);
+  if (edited.kind !== 'written' || runsLeft === 0) return edited;
+  const failures = await runRequestedTests(context, sources, edited.reply, edited.head);
+  if (failures.length === 0) return edited;
+  await context.worktree.restore(edited.head);
+  const { job } = context;
+  const notes = [...failures, ...job.work.notes.filter((note) => note.from !== 'tests')];
+  const next: Job = { ...job, work: { ...job.work, head: edited.head, notes } };
+  const mended = await editAndTest({ ...context, job: next }, task, edited.head, runsLeft - 1);
+  return mended.kind === 'written' ? mended : edited;
+}
+
+export async function code(
+  context: StageContext,
+): Promise<StageResult<'head' | 'requested' | 'tried' | 'proof'>> {
+  const { job, worktree, notice } = context;
+  const { work, cursor } = job;
   const tasks = tasksOf(job);
-  const task = tasks[job.cursor.task];
-  if (!task) throw new Error(`The plan has no task ${job.cursor.task + 1}.`);
+  const task = tasks[cursor.task];
+  if (!task) throw new Error(`The plan has no task ${cursor.task + 1}.`);
+  const isLast = cursor.task + 1 === tasks.length;
+  const from = startingPoint(context);
+  await prepareWorktree(context, from);
 
-  context.activity('Preparing the worktree');
-  const saved = await worktree.moveTo(job.work.head);
-  if (saved)
-    context.notice(`Changes made by hand in the worktree were set aside. "git show ${saved}" shows them.`);
+  const edited: Edited = task.files.some(({ path }) => scopeOf(work).includes(path))
+    ? await editAndTest(context, task, from, canRunTests(context) ? MOST_TEST_RUNS : 0)
+    : { kind: 'declined', why: 'The tester has already written this task’s files.' };
+  if (edited.kind === 'outside-plan')
+    return { outcome: { kind: 'needs-input', need: 'scope' }, work: { requested: edited.paths } };
 
-  const result = await edit(context, task);
-  if ('outcome' in result) return result;
-  const reason = `The model made no change. ${result.gaveUp}`;
-  const othersMayDoIt = job.work.head !== job.base.commit || job.cursor.task + 1 < tasks.length;
-  if (job.cursor.round > 1 || (result.declined && othersMayDoIt)) {
-    return { outcome: { kind: 'inconclusive', reason }, work: {} };
+  const othersDoIt =
+    edited.kind === 'declined' && cursor.round === 1 && (!isLast || work.head !== startOf(job));
+  if (edited.kind === 'written' || othersDoIt) {
+    if (edited.kind !== 'written') notice(`The model made no change. ${edited.why}`);
+    const written = edited.kind === 'written' ? edited.head : from;
+    const head = isLast ? await runPlannedCommands(context, written) : written;
+    await worktree.restore(head);
+    const tried = isLast && edited.kind === 'written' ? [...work.tried, edited.tree] : work.tried;
+    return { outcome: PASSED, work: { head, tried, proof: undefined } };
   }
+
+  await worktree.restore(work.head);
+  const reason = `The model made no change. ${edited.why}`;
+  const mayStartAfresh =
+    edited.kind === 'gave-up' && work.reproduction && cursor.candidate < cursor.lastCandidate;
+  if (cursor.round > 1 || work.best || mayStartAfresh)
+    return { outcome: { kind: 'inconclusive', reason }, work: {} };
   throw failure(`${reason} Retry, or choose another model.`, { action: 'chooseModel' });
 }

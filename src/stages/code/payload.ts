@@ -1,3 +1,4 @@
+import { startOf } from '../../domain/candidate';
 import type { Job } from '../../domain/job';
 import type { Note } from '../../domain/outcome';
 import type { Place } from '../../domain/place';
@@ -63,13 +64,14 @@ function describeScope({ work }: Job): string {
 }
 
 /** All that the coder gets: what the job has stored, and text from the tree that the step starts on. */
-export async function payloadFor(context: StageContext, sources: Sources, task: Task) {
+export async function payloadFor(context: StageContext, sources: Sources, task: Task, mayRunTests: boolean) {
   const { job, root, model } = context;
   const { work, cursor } = job;
   const { problem } = settled(work, 'understanding');
   const notes = work.notes.map(describeNote);
   const planned = tasksOf({ work, cursor: { ...cursor, round: 1 } });
-  const patch = await patchBetween(root, job.base.commit, work.head, { context: 1 });
+  const patch = await patchBetween(root, startOf(job), work.head, { context: 1 });
+  const test = await patchBetween(root, job.base.commit, startOf(job), { context: 1 });
   const about = [settled(work, 'intake').text, problem, describeTask(task), ...notes].join('\n');
   const code = await excerptsFor(context, sources, task, about);
   const position =
@@ -80,6 +82,7 @@ export async function payloadFor(context: StageContext, sources: Sources, task: 
     scope: textPart('the list of approved files', describeScope(job), 0.04),
     code,
     issue: issuePart(job, 0.15),
+    test: textPart('the test', test && fenced(test.trimEnd(), 'diff'), 0.08),
     problem: textPart('the problem statement', problem, 0.04),
     conventions: await conventionsPart(
       sources,
@@ -94,6 +97,7 @@ export async function payloadFor(context: StageContext, sources: Sources, task: 
     ),
     format: editInstructions(model.profile.editFormat),
     mayLookUp: model.profile.lookups > 0,
+    mayRunTests,
   } satisfies PromptValues;
   return { values, code };
 }

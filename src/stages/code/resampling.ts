@@ -7,7 +7,7 @@ import type { Sources } from '../shared/sources';
 import type { StageContext } from '../stage';
 import { describeNote, targetsIn } from './payload';
 import rewriteTemplate from './rewrite.md';
-import type { Writer } from './writer';
+import type { Writer } from '../shared/writer';
 
 const RESAMPLING_TEMPERATURE = 0.8;
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MAX_TASKS, PlannedFile, Risk, type Plan } from '../../domain/plan';
+import { MAX_TASKS, Plan, PlannedFile, Risk } from '../../domain/plan';
 import { listPart, textPart } from '../../models/budget';
 import { conventionsPart } from '../shared/conventions';
 import { Conversation } from '../shared/conversation';
@@ -27,6 +27,7 @@ const Reply = z.object({
     .max(MAX_TASKS),
   risks: z.array(Risk.pick({ level: true, text: true })).default([]),
   tests: z.array(z.string()).default([]),
+  commands: Plan.shape.commands,
 });
 const ReplyOrLookups = Reply.extend({ lookups: z.array(z.string()).default([]) });
 
@@ -74,6 +75,7 @@ async function openConversation(
     earlierPlan: listPart('the earlier plan', describeTasks(plan?.tasks ?? []), 0.1),
     conventions: await conventionsPart(sources, affected),
     neighbours: listPart('the list of related files', await neighboursOf(context), 0.04),
+    hasTester: job.chain.steps.some(({ role }) => role === 'tester'),
     mayLookUp,
   });
 }
@@ -104,6 +106,7 @@ export async function planByModel(context: StageContext, sources: Sources): Prom
       })),
       risks: reply.risks.map((risk) => ({ ...risk, source: 'model', places: [] })),
       tests: reply.tests,
+      commands: reply.commands,
     };
   }
 }
@@ -143,5 +146,5 @@ export async function planBySearch({ job, notice }: StageContext, sources: Sourc
       };
     }),
   );
-  return { summary: problem, tasks, risks: [], tests: ['The case that the issue describes.'] };
+  return { summary: problem, tasks, risks: [], tests: ['The case that the issue describes.'], commands: [] };
 }

@@ -1,14 +1,12 @@
 import type { Codebase } from '../../codebase/codebase';
 import type { Job } from '../../domain/job';
 import { PASSED } from '../../domain/outcome';
-import type { Plan, Risk } from '../../domain/plan';
+import type { Plan } from '../../domain/plan';
+import { computeRisks, withOpinions } from '../shared/risks';
 import { Sources } from '../shared/sources';
 import type { StageContext, StageResult } from '../stage';
 import { planByModel, planBySearch } from './draft';
 import { ground } from './ground';
-import { computeRisks } from './risks';
-
-const SEVERITY: Risk['level'][] = ['high', 'medium', 'low'];
 
 /** Ties a model's or the user's plan to the real code, and works out its risks anew. */
 export async function completePlan(
@@ -23,12 +21,7 @@ export async function completePlan(
     job.base,
     tasks.flatMap((task) => task.files),
   );
-  const risks = [...facts, ...draft.risks.filter(({ source }) => source === 'model')];
-  return {
-    ...draft,
-    tasks,
-    risks: risks.sort((a, b) => SEVERITY.indexOf(a.level) - SEVERITY.indexOf(b.level)),
-  };
+  return { ...draft, tasks, risks: withOpinions(facts, draft.risks) };
 }
 
 export async function plan(context: StageContext): Promise<StageResult<'plan'>> {

@@ -26,7 +26,21 @@ export async function brokenCallers(
   return notes;
 }
 
-export function untouchedFiles({ job }: StageContext, changes: FileChange[]): string[] {
-  const planned = new Set(job.work.plan?.tasks.flatMap((task) => task.files.map(({ path }) => path)));
-  return [...planned].filter((path) => !changes.some((change) => change.path === path));
+/** What the reviewer need not guess. */
+export function factsFor({ job: { work } }: StageContext, changes: FileChange[]): string[] {
+  const planned = new Set(work.plan?.tasks.flatMap((task) => task.files.map(({ path }) => path)));
+  const untouched = [...planned].filter((path) => !changes.some((change) => change.path === path));
+  const facts = [
+    ...untouched.map((path) => `The plan names ${path}, but the change does not touch it.`),
+    ...(work.proof ? [`Test runs: ${work.proof.reason}`, ...work.proof.caveats] : []),
+    ...(work.reproduction
+      ? [
+          `A tester wrote ${work.reproduction.paths.join(', ')} beforehand. The coder cannot change that, so make no notes on it.`,
+        ]
+      : []),
+    ...(work.risks ?? [])
+      .filter(({ source, level }) => source === 'computed' && level !== 'low')
+      .map(({ text }) => text),
+  ];
+  return facts.map((fact) => `- ${fact}`);
 }

@@ -13,7 +13,7 @@ import { issuePart } from '../shared/issue';
 import { functionsAt, Sources } from '../shared/sources';
 import { describeTasks } from '../shared/tasks';
 import type { StageContext, StageResult } from '../stage';
-import { brokenCallers, untouchedFiles } from './facts';
+import { brokenCallers, factsFor } from './facts';
 import template from './review.md';
 
 const Reply = z.object({
@@ -112,9 +112,7 @@ export async function review(context: StageContext): Promise<StageResult<'review
   const changes = await changesBetween(root, job.base.commit, job.work.head);
   const sources = await Sources.at(context, job.work.head);
   const notes = await brokenCallers(context, sources, changes);
-  const facts = untouchedFiles(context, changes).map(
-    (path) => `- The plan names ${path}, but the change does not touch it.`,
-  );
+  const facts = factsFor(context, changes);
 
   const summaries: string[] = [];
   // A small model's verdict is noise, and acting on it would undo right fixes.
@@ -139,7 +137,7 @@ export async function review(context: StageContext): Promise<StageResult<'review
   const reason =
     changes.length === 0
       ? 'The files are as they were: there is nothing to review.'
-      : 'This model is too small to review code. The change parses and removes nothing in use; read it yourself.';
+      : 'This model is too small to review code. Read the change yourself.';
   return {
     outcome: { kind: 'inconclusive', reason },
     work: { notes, review: { verdict: 'inconclusive', summary: reason } },

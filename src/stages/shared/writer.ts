@@ -1,12 +1,10 @@
 import type { Place } from '../../domain/place';
-import type { Task } from '../../domain/plan';
+import type { PromptValues } from '../../models/budget';
 import type { Reply } from '../../models/chat';
-import { Conversation } from '../shared/conversation';
-import { Lookups } from '../shared/lookups';
-import type { Sources } from '../shared/sources';
+import { Conversation } from './conversation';
+import { Lookups } from './lookups';
+import type { Sources } from './sources';
 import type { StageContext } from '../stage';
-import template from './code.md';
-import { payloadFor } from './payload';
 
 /** Gets edits out of a model. */
 export interface Writer {
@@ -19,8 +17,16 @@ export interface Writer {
 const LOOKUP = /^[ \t]*<lookup>(.+)<\/lookup>[ \t]*$/gm;
 
 /** One conversation, in which the model may look things up and is told why an edit missed. */
-export async function conversingWriter(context: StageContext, sources: Sources, task: Task): Promise<Writer> {
-  const { values, code } = await payloadFor(context, sources, task);
+export function conversingWriter(
+  context: StageContext,
+  sources: Sources,
+  {
+    template,
+    values,
+    code,
+    label,
+  }: { template: string; values: PromptValues; code: { shown: Place[] }; label: string },
+): Writer {
   const conversation = new Conversation(context, template, values);
   const lookups = new Lookups(context, sources);
   return {
@@ -29,10 +35,10 @@ export async function conversingWriter(context: StageContext, sources: Sources, 
       if (miss)
         conversation.answer(
           miss.reply,
-          `${miss.feedback}\n\nNothing was written. Send all of the task's edits again.`,
+          `${miss.feedback}\n\nNothing of that reply was kept: the files are as first shown.`,
         );
       for (;;) {
-        const reply = await conversation.ask('Writing the change', { temperature: miss ? 0.3 : 0 });
+        const reply = await conversation.ask(label, { temperature: miss ? 0.3 : 0 });
         // A reply with code in it is an edit, even if that code holds a look-up tag.
         const requests = /^(```|<{7})/m.test(reply.text)
           ? []

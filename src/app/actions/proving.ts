@@ -1,0 +1,78 @@
+import type { Job, Work } from '../../domain/job';
+import { PASSED } from '../../domain/outcome';
+import { badInput } from '../../domain/problem';
+import { advance } from '../../engine/advance';
+import { changedPaths, commitPathsFrom } from '../../git/changes';
+import { commitTree, keepCommit, snapshotTree } from '../../git/commits';
+import { keptCommits } from '../changes';
+import { keptTree } from '../kept-tree';
+import { openWorktree } from '../open-worktree';
+import type { Project } from '../project';
+import type { Handler } from './handler';
+
+export const allowCommands: Handler<'allowCommands'> = ({ store }, job, { allow }) => {
+  const { requestedCommands, allowedCommands } = job.work;
+  if (allow === 'always') store.runs.allow(requestedCommands);
+  const answer =
+    allow === 'never'
+      ? { commandsRefused: true }
+      : { allowedCommands: [...allowedCommands, ...requestedCommands] };
+  return advance(store, job, { outcome: PASSED, work: { ...answer, requestedCommands: [] } });
+};
+
+async function recheck({ store }: Project, job: Job, kind: NonNullable<Work['recheck']>['kind']) {
+  const commit = await commitTree(job.checkout, await keptTree(job), job.delivered, 'What was kept');
+  await keepCommit(job.checkout, job.id, commit);
+  const work = { recheck: { kind, commit, wasDone: job.status === 'done' }, commandsRefused: false };
+  return advance(store, job, { outcome: PASSED, work });
+}
+
+export const reprove: Handler<'reprove'> = (project, job, { fullSuite }) =>
+  recheck(project, job, fullSuite ? 'full-suite' : 'proof');
+
+export const checkNeeded: Handler<'checkNeeded'> = (project, job) => recheck(project, job, 'needed');
+
+/** Verifies the change again with the reproduction's files as they are in `source`; the coder gets its rounds anew. */
+async function judgeWith({ store }: Project, job: Job, source: string, reproduction: Work['reproduction']) {
+  const { checkout, chain, cursor, work } = job;
+  const { accepted, kept } = await keptCommits(job);
+  const head = await commitPathsFrom(
+    checkout,
+    kept,
+    source,
+    work.reproduction?.paths ?? [],
+    'Replace the test',
+  );
+  await keepCommit(checkout, job.id, head);
+  const step = chain.steps.findIndex(({ role }) => role === 'verify');
+  return store.jobs.update(job, {
+    work: { ...work, head, reproduction, notes: [], proof: undefined, review: undefined, tried: [] },
+    cursor: {
+      ...cursor,
+      stage: 'verify',
+      step,
+      lastRound: cursor.round + chain.maxRounds - 1,
+      lastCandidate: cursor.candidate,
+    },
+    delivered: accepted,
+    decisions: {},
+    status: 'queued',
+  });
+}
+
+export const overruleTest: Handler<'overruleTest'> = (project, job) =>
+  judgeWith(project, job, job.base.commit, undefined);
+
+export const adoptTest: Handler<'adoptTest'> = async (project, job) => {
+  const { checkout, base, work } = job;
+  const paths = work.reproduction?.paths ?? [];
+  const folder = await openWorktree(project, job.id);
+  const edited = await changedPaths(checkout, work.head, await snapshotTree(folder));
+  if (!edited.some((name) => paths.includes(name))) {
+    throw badInput(`The test is unchanged. Edit and save ${paths.join(', ')} in ${folder} first.`);
+  }
+  const source = await project.worktreeOf(job).commit(paths, 'Edit the test');
+  const commit = await commitPathsFrom(checkout, base.commit, source, paths, 'Edit the test');
+  await keepCommit(checkout, job.id, commit);
+  return judgeWith(project, job, source, { source: 'user', commit, paths, tests: [] });
+};

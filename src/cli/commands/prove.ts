@@ -1,0 +1,39 @@
+import { actOnJob } from '../../app/act-on-job';
+import { viewJob } from '../../app/view-job';
+import type { JobAction } from '../../domain/action';
+import { drive } from '../drive';
+import type { CommonOptions } from '../host';
+import { withProject } from '../project';
+import { EXIT, type Result } from '../result';
+import { lines } from '../terminal';
+
+interface Options extends CommonOptions {
+  full?: boolean;
+  needed?: boolean;
+  rebase?: boolean;
+  withoutTest?: boolean;
+  yes?: boolean;
+}
+
+function actionFrom({ full, needed, withoutTest }: Options): JobAction {
+  if (withoutTest) return { type: 'overruleTest' };
+  return needed ? { type: 'checkNeeded' } : { type: 'reprove', fullSuite: full };
+}
+
+export const prove = (jobId: string, options: Options): Promise<Result> =>
+  withProject(options, async (project) => {
+    if (options.rebase) await actOnJob(project, jobId, { type: 'rebase' });
+    await actOnJob(project, jobId, actionFrom(options));
+    const result = await drive(project, jobId, options.yes ?? false);
+    const { job, changes } = await viewJob(project, jobId);
+    const ids = options.needed ? (job.work.unneeded?.hunkIds ?? []) : [];
+    const unneeded = changes
+      .flatMap(({ hunks }) => hunks.filter(({ id }) => ids.includes(id)))
+      .map(({ path, offset }) => ({ path, line: offset + 1 }));
+    const rows = unneeded.map(({ path, line }) => `No test needs the hunk at ${path}:${line}.`);
+    return {
+      json: { ...(result.json as object), ...(options.needed && { unneeded }) },
+      text: lines(options.needed && rows.length === 0 ? ['Every hunk is needed by a test.'] : rows),
+      exitCode: job.work.proof?.result === 'failed' ? EXIT.failed : result.exitCode,
+    };
+  });

@@ -1,0 +1,98 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { testSuiteFor } from '../../checks/detect';
+import type { Prover } from '../../checks/prover';
+import type { CheckSet } from '../../domain/checks';
+import { PASSED } from '../../domain/outcome';
+import type { Reproduction } from '../../domain/proof';
+import { tasksOf } from '../../domain/tasks';
+import { withProver } from '../shared/proving';
+import { isTest, relatedTests } from '../shared/related-tests';
+import { Sources } from '../shared/sources';
+import { settled, type StageContext, type StageResult } from '../stage';
+import { exampleTest } from './example';
+import { namedTests } from './named';
+import { testsByModel, type TestBrief } from './tester';
+
+const PASSES = 'That test passes on the code as it is, so it does not show the issue.';
+
+const none = (reason: string): StageResult => ({ outcome: { kind: 'inconclusive', reason }, work: {} });
+const found = (reproduction: Reproduction): StageResult => ({
+  outcome: PASSED,
+  work: { reproduction, head: reproduction.commit },
+});
+
+/** A small model's own test would prove nothing, so code writes one from the issue's example. */
+async function* testFromExample(
+  { job, worktree }: StageContext,
+  sources: Sources,
+  brief: TestBrief & { suiteFolder: string },
+): AsyncGenerator<string[], string, string> {
+  const test = await exampleTest({
+    issue: settled(job.work, 'intake').text,
+    sources,
+    targets: brief.files.flatMap((file) => file.functions.map(({ name }) => ({ path: file.path, name }))),
+    runner: brief.runner,
+    suiteFolder: brief.suiteFolder,
+    relatedTests: brief.related,
+  });
+  if (!test)
+    return 'This model is too small to write a test. Give a call and its expected value in the issue, and that becomes one.';
+  const file = path.join(worktree.folder, test.path);
+  await mkdir(path.dirname(file), { recursive: true });
+  await writeFile(file, test.text);
+  return yield [test.path];
+}
+
+async function reproduceWith(
+  context: StageContext,
+  prover: Prover,
+  checks: CheckSet,
+  files: TestBrief['files'],
+): Promise<StageResult> {
+  const { job, worktree, codebase, model, notice } = context;
+  const { text, type } = settled(job.work, 'intake');
+  const base = job.base.commit;
+  const suite = files.map((file) => testSuiteFor(checks, file.path)).find(Boolean);
+  if (!suite) return none('No test suite covers the planned files.');
+  const notReady = await prover.ready(
+    base,
+    files.map((file) => file.path),
+  );
+  if (notReady) return none(notReady);
+
+  const sources = await Sources.at(context, base);
+  const named = await namedTests(prover, sources, text);
+  if (named) return found(named);
+
+  const related = await relatedTests(codebase, sources.paths, files);
+  const tests = (model.profile.small ? testFromExample : testsByModel)(context, sources, {
+    files,
+    related,
+    runner: suite.runner,
+    suiteFolder: suite.folder,
+  });
+  for (let feedback = ''; ;) {
+    await worktree.restore(base);
+    const written = await tests.next(feedback);
+    if (written.done) return none(written.value);
+    const paths = written.value;
+    const commit = await worktree.commit(paths, 'Add a test that shows the issue');
+    const result = await prover.reproduce(base, commit, paths, { text, feature: type === 'feature' });
+    if (result.kind === 'reproduced') return found({ source: 'tester', commit, paths, tests: result.tests });
+    if (result.kind === 'unrunnable') return none(result.reason);
+    feedback = result.kind === 'passes' ? PASSES : result.feedback;
+    notice(`A test was dropped. ${feedback.split('\n', 1).join('')}`);
+  }
+}
+
+export async function reproduce(context: StageContext): Promise<StageResult> {
+  const { type } = settled(context.job.work, 'intake');
+  const files = tasksOf(context.job)
+    .flatMap((task) => task.files)
+    .filter((file) => !isTest(file.path));
+  if (type === 'docs' || type === 'refactor' || files.length === 0)
+    return none('The change is not meant to alter behaviour, so there is nothing to reproduce.');
+  const paths = files.map((file) => file.path);
+  return withProver(context, paths, (prover, checks) => reproduceWith(context, prover, checks, files), none);
+}

@@ -1,0 +1,42 @@
+import { commandsToAllow, detectChecks } from '../../checks/detect';
+import type { Prover } from '../../checks/prover';
+import type { CheckSet } from '../../domain/checks';
+import type { ModelFreeContext, StageResult } from '../stage';
+
+export const checksOf = async ({ job, root }: ModelFreeContext): Promise<CheckSet> =>
+  job.work.checks ?? detectChecks(root, job.base.commit, { testCommand: job.testCommand });
+
+/** Puts the worktree on `commit`, and says so if that set aside changes made there by hand. */
+export async function prepareWorktree(
+  { worktree, activity, notice }: ModelFreeContext,
+  commit: string,
+): Promise<void> {
+  activity('Preparing the worktree');
+  const saved = await worktree.moveTo(commit);
+  if (saved) notice(`Changes made by hand in the worktree were set aside. "git show ${saved}" shows them.`);
+}
+
+/**
+ * Runs `work` if the project has checks for these paths and the user has allowed their commands; asks if they have not
+ * been asked; else gives `without` the reason. The worktree ends on the job's change, with no artefact of a run.
+ */
+export async function withProver(
+  context: ModelFreeContext,
+  paths: string[],
+  work: (prover: Prover, checks: CheckSet) => Promise<StageResult>,
+  without: (reason: string) => StageResult,
+): Promise<StageResult> {
+  const { job, worktree, isAllowed } = context;
+  const checks = await checksOf(context);
+  if (checks.suites.length === 0)
+    return without('No tests were found. Name their command in .fixwright.json.');
+  const requestedCommands = commandsToAllow(checks, paths).filter((command) => !isAllowed(command));
+  if (requestedCommands.length > 0) {
+    if (job.work.commandsRefused) return without('You did not allow the project’s commands to run.');
+    return { outcome: { kind: 'needs-input', need: 'commands' }, work: { checks, requestedCommands } };
+  }
+  await prepareWorktree(context, job.work.head);
+  const result = await work(context.prover(checks), checks);
+  await worktree.restore(result.work.head ?? job.work.head);
+  return { ...result, work: { checks, ...result.work } };
+}

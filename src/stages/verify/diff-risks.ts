@@ -1,0 +1,90 @@
+import type { Definition } from '../../domain/codebase';
+import type { FileChange } from '../../domain/hunk';
+import type { PlannedFile, Risk } from '../../domain/plan';
+import { isTest } from '../shared/related-tests';
+import { computed, computeRisks, withOpinions } from '../shared/risks';
+import { functionsAt, type SourceFile, type Sources } from '../shared/sources';
+import type { ModelFreeContext } from '../stage';
+
+const LONGEST_SIGNATURE_LINES = 15;
+
+/** The files of a diff as a plan would name them, with the functions that its hunks really touch. */
+export function touchedFiles(before: Sources, changes: FileChange[]): Promise<PlannedFile[]> {
+  return Promise.all(
+    changes.map(async ({ path, action, hunks }) => {
+      const file = await before.open(path);
+      const touched = hunks.flatMap(({ offset, removed }) =>
+        file ? functionsAt(file, { start: offset + 1, end: offset + removed.length }) : [],
+      );
+      const functions = [...new Set(touched)].map(({ qualifiedName, start, end }) => ({
+        name: qualifiedName,
+        start,
+        end,
+      }));
+      return { path, action, functions };
+    }),
+  );
+}
+
+/** From the start of a definition to where its body opens, without blank space. */
+function signatureOf(file: SourceFile, { start, end, name }: Definition): string {
+  const text = file.lines.slice(start - 1, Math.min(end, start + LONGEST_SIGNATURE_LINES)).join('\n');
+  let [position, depth] = [Math.max(0, text.indexOf(name)), 0];
+  for (; position < text.length; position++) {
+    const character = text.charAt(position);
+    if (depth === 0 && (character === '{' || character === '\n' || text.startsWith('=>', position))) break;
+    depth += Number('(['.includes(character)) - Number(')]'.includes(character));
+  }
+  return text.slice(0, position).replace(/\s+|,(?=\s*\))/g, '');
+}
+
+function isExported(file: SourceFile, definition: Definition): boolean {
+  const signature = signatureOf(file, definition);
+  if (file.language === 'go') return /^\p{Lu}/u.test(definition.name);
+  if (/^[_#](?!_)/.test(definition.name) || /^(private|static)/.test(signature)) return false;
+  const needsKeyword =
+    /script|tsx|rust/.test(file.language ?? '') && definition.name === definition.qualifiedName;
+  return (
+    !needsKeyword ||
+    /export|pub/.test(signature) ||
+    file.lines.some((line) => /\bexports?\b/.test(line) && line.includes(definition.name))
+  );
+}
+
+async function changedSignatures(
+  before: Sources,
+  after: Sources,
+  { path, functions }: PlannedFile,
+): Promise<Risk[]> {
+  const [old, now] = await Promise.all([before.open(path), after.open(path)]);
+  if (!old || !now) return [];
+  return old.definitions
+    .filter(
+      (one) =>
+        functions.some(({ name, start }) => name === one.qualifiedName && start === one.start) &&
+        isExported(old, one),
+    )
+    .flatMap((one) => {
+      const namesakes = now.definitions.filter(({ qualifiedName }) => qualifiedName === one.qualifiedName);
+      if (namesakes.some((other) => signatureOf(now, other) === signatureOf(old, one))) return [];
+      const what = namesakes.length > 0 ? 'its signature changes' : 'is removed';
+      return computed('high', `${one.qualifiedName} is exported, and ${what}.`, [
+        { path, start: one.start, end: one.end },
+      ]);
+    });
+}
+
+/** The plan's risks, worked out again on what was really changed. */
+export async function diffRisks(
+  { codebase, job }: ModelFreeContext,
+  before: Sources,
+  after: Sources,
+  files: PlannedFile[],
+): Promise<Risk[]> {
+  const code = files.filter(({ path }) => !isTest(path));
+  const signatures = await Promise.all(code.map((file) => changedSignatures(before, after, file)));
+  return withOpinions(
+    [...signatures.flat(), ...(await computeRisks(codebase, job.base, code))],
+    job.work.plan?.risks ?? [],
+  );
+}

@@ -1,0 +1,37 @@
+import type { Proof } from '../../domain/proof';
+import { changesBetween, commitKept } from '../../git/changes';
+import { isTest } from '../shared/related-tests';
+import type { ModelFreeContext, StageResult } from '../stage';
+import { proveCommit } from './verify';
+
+/** Undoes each kept hunk in turn. One whose loss leaves the result as it is, no test needs. */
+async function findUnneeded(
+  { job, root, activity }: ModelFreeContext,
+  proof: Proof,
+  prove: (commit: string) => Promise<Proof>,
+) {
+  if (proof.result !== 'proven' && proof.result !== 'tests-pass') return {};
+  const changes = await changesBetween(root, job.delivered, job.work.head);
+  const kept = changes.flatMap(({ hunks }) => hunks).filter(({ id }) => job.decisions[id] !== 'rejected');
+  const hunkIds: string[] = [];
+  for (const hunk of kept.filter(({ path }) => !isTest(path))) {
+    activity(`Undoing the hunk at ${hunk.path}:${hunk.offset + 1}`);
+    const without = await commitKept(
+      root,
+      job.delivered,
+      changes,
+      (other) => other !== hunk && kept.includes(other),
+    );
+    if (without === job.base.commit || (await prove(without)).result === proof.result) hunkIds.push(hunk.id);
+  }
+  return { unneeded: { tree: proof.tree, hunkIds } };
+}
+
+/** Runs the tests on what the user has kept, and reports; nothing goes back to the coder. */
+export function recheck(context: ModelFreeContext): Promise<StageResult> {
+  const { kind, commit = context.job.work.head } = context.job.work.recheck ?? {};
+  return proveCommit(context, commit, {
+    fullSuite: kind === 'full-suite',
+    ...(kind === 'needed' && { more: (proof, prove) => findUnneeded(context, proof, prove) }),
+  });
+}

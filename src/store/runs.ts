@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { badInput } from '../domain/problem';
+import { Run } from '../domain/proof';
+import type { Database } from '../platform/sqlite';
+import { jsonColumn } from './columns';
+
+const Row = z.object({ document: jsonColumn(Run) });
+
+/** The project's commands: which the user has allowed, and what each run printed. */
+export class RunStore {
+  constructor(private readonly database: Database) {}
+
+  allow(commands: string[]): void {
+    for (const command of commands)
+      this.database.run('INSERT OR IGNORE INTO allowed_commands VALUES (?)', command);
+  }
+
+  isAllowed(command: string): boolean {
+    return this.database.all('SELECT 1 FROM allowed_commands WHERE command = ?', command).length > 0;
+  }
+
+  save(jobId: string, run: Run): void {
+    const document = JSON.stringify({ ...run, tests: undefined });
+    this.database.run(
+      'INSERT OR REPLACE INTO runs (job_id, id, document) VALUES (?, ?, ?)',
+      jobId,
+      run.id,
+      document,
+    );
+  }
+
+  get(jobId: string, id: string): Run {
+    const [row] = this.database.all('SELECT document FROM runs WHERE job_id = ? AND id = ?', jobId, id);
+    if (!row) throw badInput('The output of that run is not stored. Run the tests again to see it.');
+    return Row.parse(row).document;
+  }
+}
