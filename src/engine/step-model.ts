@@ -67,6 +67,7 @@ export function stepModel(model: ChatModel, scope: AttemptScope): StepModel {
         messages,
         usageOf(model.profile, inputTokens, 0),
       );
+      scope.changed();
       activity.start(label, model.estimateMilliseconds(inputTokens, TYPICAL_REPLY_TOKENS));
 
       const began = Date.now();

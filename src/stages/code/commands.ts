@@ -4,7 +4,7 @@ import { scopeOf } from '../../domain/tasks';
 import { changedPaths, commitPathsFrom } from '../../git/changes';
 import { keepCommit, snapshotTree } from '../../git/commits';
 import { readFiles } from '../../git/trees';
-import { checksOf } from '../shared/proving';
+import { checksFor, checksOf } from '../shared/proving';
 import { isTest } from '../shared/related-tests';
 import type { Sources } from '../shared/sources';
 import type { StageContext } from '../stage';
@@ -57,7 +57,8 @@ export async function runRequestedTests(
   );
   const files = named.filter(isTest);
   if (files.length === 0) return [];
-  const runs = await context.prover(await checksOf(context)).runTests(head, files);
+  const prover = context.prover(checksFor(await checksOf(context), scopeOf(context.job.work)));
+  const runs = (await prover.ready(head)) ? [] : await prover.runTests(head, files);
   return runs
     .filter(({ ending }) => ending !== 'passed')
     .flatMap(({ tests = [], output, ending }) => {

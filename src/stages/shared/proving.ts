@@ -1,10 +1,17 @@
 import { commandsToAllow, detectChecks } from '../../checks/detect';
 import type { Prover } from '../../checks/prover';
+import { affectedSuites } from '../../checks/suites';
 import type { CheckSet } from '../../domain/checks';
 import type { ModelFreeContext, StageResult } from '../stage';
 
 export const checksOf = async ({ job, root }: ModelFreeContext): Promise<CheckSet> =>
   job.work.checks ?? detectChecks(root, job.base.commit, { testCommand: job.testCommand });
+
+/** Only the suites whose commands are asked about for these paths, so that a model's choice of file runs no other. */
+export const checksFor = (checks: CheckSet, paths: string[]): CheckSet => ({
+  ...checks,
+  suites: affectedSuites(checks, paths),
+});
 
 /** Puts the worktree on `commit`, and says so if that set aside changes made there by hand. */
 export async function prepareWorktree(
@@ -36,7 +43,8 @@ export async function withProver(
     return { outcome: { kind: 'needs-input', need: 'commands' }, work: { checks, requestedCommands } };
   }
   await prepareWorktree(context, job.work.head);
-  const result = await work(context.prover(checks), checks);
+  const allowed = checksFor(checks, paths);
+  const result = await work(context.prover(allowed), allowed);
   await worktree.restore(result.work.head ?? job.work.head);
   return { ...result, work: { checks, ...result.work } };
 }
