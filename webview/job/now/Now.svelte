@@ -3,6 +3,7 @@
   import Delivery from '../delivery/Delivery.svelte';
   import Approval from './Approval.svelte';
   import Candidates from './Candidates.svelte';
+  import Commands from './Commands.svelte';
   import Question from './Question.svelte';
   import Running from './Running.svelte';
   import Scope from './Scope.svelte';
@@ -24,6 +25,8 @@
   <Candidates {understanding} />
 {:else if actions.includes('approve') && plan}
   <Approval {view} {plan} />
+{:else if actions.includes('allowCommands')}
+  <Commands commands={job.work.requestedCommands} />
 {:else if actions.includes('widen')}
   <Scope requested={job.work.requested} />
 {:else}

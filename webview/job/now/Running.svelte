@@ -13,7 +13,10 @@
     intake: 'Reading the issue',
     locate: 'Locating the code',
     plan: 'Planning',
+    reproduce: 'Reproducing the issue',
     code: 'Writing the change',
+    verify: 'Running the tests',
+    recheck: 'Testing what you kept',
     review: 'Reviewing',
   };
   /** A shorter wait is over before an estimate helps. */
