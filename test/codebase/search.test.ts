@@ -90,6 +90,13 @@ describe('the first file', () => {
       'shop/links.py',
       'named in the issue',
     ],
+    [
+      'a line that also gives a version',
+      'Crash\n\nOn Python 3.12 round_cents fails',
+      'shop/money.py',
+      'round_cents',
+    ],
+    ['a heading', 'Crash\n\n## round_cents fails', 'shop/money.py', 'round_cents'],
     ['Japanese words', '配送料がおかしい', 'shop/shipping.py', 'mentions'],
     ['a name inside Japanese', 'round_centsの結果が違う', 'shop/money.py', 'round_cents'],
     ['a typo in the README', 'Typo in the README: "recieve"', 'README.md', 'named in the issue'],

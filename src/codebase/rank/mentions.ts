@@ -21,18 +21,18 @@ const MOST_MEANINGS = 5;
 
 export function findMentions(text: string, corpus: Corpus): Mention[] {
   const mentions: Mention[] = [];
+  const meanings = new Map<string, ReturnType<typeof meaningOf>>();
   for (const match of text.matchAll(TOKEN)) {
     if (match[0].length > 500 || !/[./\\:]|^[A-Z]{4}|file$/.test(match[0])) continue;
     const token = match[0].replace(/\.+$/, '');
-    const paths = filesEndingIn(token, corpus);
-    const files = paths.length > 0 ? paths : modulesIn(token, corpus);
+    const { files, isPath } = meanings.get(token) ?? meaningOf(token, corpus);
+    meanings.set(token, { files, isPath });
     if (files.length === 0 || files.length > MOST_MEANINGS) continue;
     const after = text.slice(match.index + token.length, match.index + token.length + 100);
     const before = text.slice(Math.max(0, match.index - 100), match.index);
-    const line = paths.length > 0 ? LINE_AFTER.exec(after)?.[1] : undefined;
+    const line = isPath ? LINE_AFTER.exec(after)?.[1] : undefined;
     const name = NAME_AFTER.exec(after)?.[1] ?? NAME_BEFORE.exec(before)?.[1];
-    const isFrame =
-      paths.length > 0 && (name !== undefined || (line !== undefined && !after.startsWith('#')));
+    const isFrame = isPath && (name !== undefined || (line !== undefined && !after.startsWith('#')));
     for (const file of files) {
       mentions.push({
         file,
@@ -40,7 +40,7 @@ export function findMentions(text: string, corpus: Corpus): Mention[] {
         line: line === undefined ? undefined : Number(line),
         depth: undefined,
         name: isFrame ? name : undefined,
-        kind: isFrame ? 'frame' : paths.length > 0 ? 'path' : 'module',
+        kind: isFrame ? 'frame' : isPath ? 'path' : 'module',
       });
     }
   }
@@ -49,6 +49,11 @@ export function findMentions(text: string, corpus: Corpus): Mention[] {
   if (frames.some(({ file }) => corpus.reader.files[file]?.language === 'python')) frames.reverse();
   frames.forEach((frame, depth) => (frame.depth = depth));
   return mentions;
+}
+
+function meaningOf(token: string, corpus: Corpus): { files: number[]; isPath: boolean } {
+  const files = filesEndingIn(token, corpus);
+  return files.length > 0 ? { files, isPath: true } : { files: modulesIn(token, corpus), isPath: false };
 }
 
 /** The files that share the longest tail of folders with a path from someone else's machine. */

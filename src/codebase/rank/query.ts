@@ -39,7 +39,7 @@ const REPORT_TERMS = countTerms(
 );
 
 const TEMPLATE_LINE = /^\s*(#{1,6} .{0,60}|\*\*[^*]{1,80}\*\*:?|[-*] \[[ xX]\].*)\s*$/;
-const VERSION_LINE = /^.{0,60}\d+\.\d+.{0,40}$/;
+const LOOKS_LIKE_A_NAME = /`|[a-z]_[a-z]|\w\(\)/;
 const ENVIRONMENT =
   /version|\b(os|platform|browser|python|node|ruby|windows|linux|ubuntu|macos)\b|^\W*[\w.-]+[ =:@v]+\d+\.\d+\S*\s*$/i;
 const CODE_LINE = /^( {4}|\t|>>> |\$ |In \[|Out\[|Traceback|\s*File "|\s*at \S+ ?\()|[;{}]\s*$/;
@@ -72,9 +72,9 @@ function splitBody(body: string): { prose: string; code: string } {
   const visible = body.replace(/<!--[^]*?(-->|$)/g, '');
   for (const line of visible.split('\n').map((whole) => shorten(whole, LONGEST_LINE))) {
     if (/^\s*(```|~~~)[^`]*$/.test(line)) fenced = !fenced;
-    else if (VERSION_LINE.test(line) && ENVIRONMENT.test(line)) continue;
+    else if (isAboutVersions(line)) continue;
     else if (fenced || CODE_LINE.test(line)) code.push(line);
-    else if (!TEMPLATE_LINE.test(line) || line.includes('`')) prose.push(withoutLinks(line));
+    else if (!TEMPLATE_LINE.test(line) || LOOKS_LIKE_A_NAME.test(line)) prose.push(withoutLinks(line));
   }
   // A long log repeats itself, but for its numbers.
   const distinct = (lines: string[]) => [
@@ -85,6 +85,14 @@ function splitBody(body: string): { prose: string; code: string } {
     code: shorten(distinct(code).join('\n'), MOST_CHARACTERS),
   };
 }
+
+/** "Node version: 22.1", but not a sentence that happens to give a version. */
+const isAboutVersions = (line: string) =>
+  line.length <= 100 &&
+  /\d\.\d/.test(line) &&
+  ENVIRONMENT.test(line) &&
+  !LOOKS_LIKE_A_NAME.test(line) &&
+  (line.match(/\b[a-z]{2,}\b/g) ?? []).length <= 4;
 
 /** Keeps both ends: a report starts with the problem and a log ends with it. */
 const shorten = (text: string, most: number) =>
