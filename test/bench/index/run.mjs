@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import os from 'node:os';
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { Command, Option } from 'commander';
 import esbuild from 'esbuild';
@@ -179,6 +180,9 @@ await esbuild.build({
   outfile: hostBundle,
   define: { ...nodeOptions.define, BUNDLE_FOLDER: JSON.stringify(dist) },
 });
+// The bundler's own process must count neither towards memory nor towards CPU time.
+await esbuild.stop();
+await setTimeout(500);
 const host = createRequire(import.meta.url)(hostBundle);
 const root = copyRepository('one', files);
 git(root, 'add', '-A');
