@@ -106,7 +106,11 @@ export async function startEditor(
     /** Runs a command by its title in the palette. */
     palette: (title: string) => quickOpen(`>${title}`, title),
     /** Chooses a row of the open quick pick. */
-    pick: (text: string | RegExp) => row(text).click(),
+    async pick(text: string | RegExp) {
+      // A pointer left over one row opens its tooltip, which covers the next.
+      await page.mouse.move(0, 0);
+      await row(text).click();
+    },
     async openFile(name: string) {
       await quickOpen(name, path.basename(name));
       await page
