@@ -149,6 +149,10 @@ export async function startEditor(
     async open(folders: string[]) {
       await page.goto(server.url + addressOf(folders, scratch));
       await loaded();
+      if (folders.length === 1) return;
+      // On its first load, the editor sometimes shows a workspace file as empty.
+      const root = page.getByRole('treeitem', { name: path.basename(folders[0]) }).first();
+      await root.waitFor({ timeout: 20_000 }).catch(() => page.reload().then(() => root.waitFor()));
     },
     /** Reloads the window, which ends the extension host. */
     async reload() {
