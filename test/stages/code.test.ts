@@ -152,7 +152,7 @@ test('a small model is asked only for the function, again while it returns it un
     answers: { rewrite: [whole, whole, whole.replace('item.price', 'item.price * item.quantity')] },
   });
   const { job, changes } = await approved();
-  expect(server.requests.map(({ body }) => body.options.temperature)).toEqual([0, 0, 0.8]);
+  expect(server.requests.map(({ body }) => body.options.temperature)).toEqual([0, 0.8, 0.8]);
   expect(changes[0].hunks).toMatchObject([{ offset: 2, added: [expect.stringContaining('item.quantity')] }]);
   expect(job.work.review.verdict).toBe('inconclusive');
 });

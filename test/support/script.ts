@@ -23,6 +23,13 @@ export const promptOf = (request: StandInRequest) =>
 export const nameOf = (request: StandInRequest) =>
   Object.keys(OPENINGS).find((name) => promptOf(request).startsWith(OPENINGS[name])) as PromptName;
 
+/** What is left to write of `code` when the reply was started with its first lines. */
+export function continuing({ messages }: StandInRequest, code: string) {
+  const { role, content } = messages.at(-1);
+  const started = role === 'assistant' ? content.slice(content.indexOf('\n') + 1) : '';
+  return code.startsWith(started) ? code.slice(started.length) : code;
+}
+
 /** A search-and-replace edit, as a model writes one. */
 export const edit = (path: string, search: string, replace: string) =>
   `${path}\n\`\`\`\n<<<<<<< SEARCH\n${search}\n=======\n${replace}\n>>>>>>> REPLACE\n\`\`\`\n`;
@@ -72,8 +79,7 @@ export function script(files: string[], answers: Partial<Record<PromptName, Sour
     asked[name] = (asked[name] ?? 0) + 1;
     const source = sources[Math.min(asked[name], sources.length) - 1];
     const answer = typeof source === 'function' ? await source(request) : source;
-    return typeof answer === 'string' || 'text' in answer
-      ? answer
-      : JSON.stringify({ ...usual[name], ...answer });
+    if (typeof answer === 'string') return continuing(request, answer);
+    return 'text' in answer ? answer : JSON.stringify({ ...usual[name], ...answer });
   };
 }

@@ -21,6 +21,10 @@ const MISSES = {
     summary: 'Its reply held no edits.',
     feedback: 'The reply holds no edits in the form asked for.',
   },
+  cheat: {
+    summary: 'It hard-coded the issue’s example.',
+    feedback: 'That only answers the example. Mend the cause.',
+  },
   repeated: {
     summary: 'It repeated an earlier change.',
     feedback: 'That very change was tried before and did not do. Find another way.',
@@ -65,16 +69,19 @@ export async function edit(
       };
     }
     model.markEdit(result.kind === 'applied' || result.kind === 'unchanged' ? result.kind : 'malformed');
+    const cheats = writer.cheats?.(reply.text) ?? false;
     if (result.kind === 'applied') {
       for (const path of result.dropped)
         notice(`A write to ${path} was blocked: the coder may not change it.`);
       const head = await worktree.commit(result.paths, task.title);
       const tree = await treeOf(root, head);
-      if (!job.work.tried.includes(tree)) return { kind: 'written', head, tree, reply: reply.text };
+      if (!cheats && !job.work.tried.includes(tree))
+        return { kind: 'written', head, tree, reply: reply.text };
       await worktree.restore(sources.commit);
     }
+    const dropped = cheats ? 'cheat' : 'repeated';
     const cause =
-      result.kind === 'refused' ? result : MISSES[result.kind === 'applied' ? 'repeated' : result.kind];
+      result.kind === 'refused' ? result : MISSES[result.kind === 'applied' ? dropped : result.kind];
     miss = { reply: reply.text, feedback: cause.feedback, summary: cause.summary };
     notice(`Try ${tried} was dropped. ${miss.summary}`);
   }

@@ -1,19 +1,54 @@
+import { startOf } from '../../domain/candidate';
+import type { Definition } from '../../domain/codebase';
 import type { Task } from '../../domain/plan';
 import { listPart } from '../../models/budget';
 import { Conversation } from '../shared/conversation';
 import { codePart, surroundings, wholeFile } from '../shared/excerpts';
 import { issuePart } from '../shared/issue';
-import type { Sources } from '../shared/sources';
-import type { StageContext } from '../stage';
-import { describeNote, targetsIn } from './payload';
-import rewriteTemplate from './rewrite.md';
+import type { SourceFile, Sources } from '../shared/sources';
 import type { Writer } from '../shared/writer';
+import { settled, type StageContext } from '../stage';
+import { hardCodesExample } from './cheats';
+import { describeNote, targetsIn } from './payload';
+import template from './rewrite.md';
 
 const RESAMPLING_TEMPERATURE = 0.8;
+const SURROUNDING_LINES = 40;
+/** A longer function has too much that tests may not cover to be written anew. */
+const LONGEST_AFRESH = 25;
+/** For each round, how much of a function stays when the rest is written anew. */
+const KEPT_SHARES = [0.5, 0, 0];
+/** In Python, what follows the function at the margin is a copy of its neighbours, or a demonstration. */
+const PYTHON_STOPS = ['\n"""', '\nprint(', '\n#'];
+
+/** The number of a function's lines up to its body; undefined if that cannot be told. */
+function headLength(lines: string[], name: string): number | undefined {
+  const named = lines.findIndex((line) => line.includes(name));
+  const last = lines.findIndex((line, index) => index >= named && /[:{]\s*$/.test(line));
+  return named >= 0 && last >= 0 && last < lines.length - 1 ? last + 1 : undefined;
+}
+
+/** The file with the function's body left out, and where the function then stands. */
+function withoutBody(file: SourceFile, { start, end }: Definition, head: number) {
+  const [first = '', ...body] = file.lines.slice(start - 1 + head, end);
+  const closing = /^\s*\}/.test(body.at(-1) ?? '') ? body.slice(-1) : [];
+  const stub = [first.replace(/\S.*|$/, '...'), ...closing];
+  const lines = file.lines.toSpliced(start - 1 + head, body.length + 1, ...stub);
+  return { file: { ...file, lines }, end: start - 1 + head + stub.length };
+}
+
+function excerptOf(file: SourceFile, start: number, end: number, contextLines: number) {
+  const place = { path: file.path, start, end };
+  const optional = [wholeFile(file), surroundings(place), surroundings(place, 5)];
+  const lines = Math.min(contextLines, end - start + 1 + SURROUNDING_LINES);
+  return codePart({ files: [file], needed: [place], optional, lines, about: '', numbered: false }, 0.6);
+}
 
 /**
  * A small model learns nothing from feedback and gets lost in a long prompt. It sees one function, has its reply
- * started for it, and is sampled afresh, in other words each time. Undefined if the task names no function or small file.
+ * started for it, and is sampled again on the same prompt, which costs no reading. It tends to copy the bug with the
+ * rest, so later candidates are written with the body hidden, where a test can judge them.
+ * Undefined if the task names no function.
  */
 export async function resamplingWriter(
   context: StageContext,
@@ -21,30 +56,37 @@ export async function resamplingWriter(
   task: Task,
 ): Promise<Writer | undefined> {
   const { job, model } = context;
+  const { round, candidate } = job.cursor;
+  const isUnfixed = sources.commit === startOf(job);
+  const open = job.work.notes.filter(({ from }) => from !== 'tests' || !isUnfixed);
   const [file] = await sources.openAll(task.files.map(({ path }) => path));
-  const [target] = file ? targetsIn(file, task, job.work.notes) : [];
+  const [target] = file ? targetsIn(file, task, open) : [];
   if (!file || !target) return undefined;
-  const place = { path: file.path, start: target.start, end: target.end };
-  const optional = [wholeFile(file), surroundings(place), surroundings(place, 5)];
-  const lines = Math.min(model.profile.contextLines, place.end - place.start + 41);
-  const code = codePart({ files: [file], needed: [place], optional, lines, about: '', numbered: false }, 0.6);
-  const notes = [task.detail, ...job.work.notes.map(describeNote)].filter(Boolean);
+
+  const { name, start, end } = target;
+  const lines = file.lines.slice(start - 1, end);
+  const head = headLength(lines, name);
+  const mayHide = job.work.reproduction && isUnfixed && lines.length <= LONGEST_AFRESH;
+  const hidden = candidate > 1 && mayHide && head ? withoutBody(file, target, head) : undefined;
+  const code = excerptOf(hidden?.file ?? file, start, hidden?.end ?? end, model.profile.contextLines);
+  const conversation = new Conversation(context, template, {
+    code,
+    notes: listPart('the notes', [task.detail, ...open.map(describeNote)].filter(Boolean), 0.1),
+    issue: issuePart(job, 0.3),
+    name,
+    afresh: hidden !== undefined,
+  });
+  const share = hidden ? (KEPT_SHARES[round - 1] ?? 0) : 0;
+  const opening = lines.slice(0, Math.max(head ?? 0, Math.round(lines.length * share))).join('\n');
   let tries = 0;
   return {
-    shown: () => code.shown,
-    write() {
-      const conversation = new Conversation(context, rewriteTemplate, {
-        code,
-        notes: listPart('the notes', notes, 0.1),
-        issue: issuePart(job, 0.3),
-        target: `function \`${target.name}\``,
-        codeFirst: tries % 2 === 0,
-      });
-      return conversation.ask('Writing the change', {
-        temperature: tries++ < 2 ? 0 : RESAMPLING_TEMPERATURE,
-        prefill: `\`\`\`${file.language ?? ''}\n`,
-        stop: ['\n```'],
-      });
-    },
+    shown: () => (hidden ? [{ path: file.path, start, end }] : code.shown),
+    cheats: (reply) => hardCodesExample(settled(job.work, 'intake').text, name, file.language, lines, reply),
+    write: () =>
+      conversation.ask('Writing the change', {
+        temperature: tries++ === 0 && round === 1 && candidate <= 2 ? 0 : RESAMPLING_TEMPERATURE,
+        prefill: `\`\`\`${file.language ?? ''}\n${opening.trimEnd()}`,
+        stop: ['\n```', ...(file.language === 'python' ? PYTHON_STOPS : [])],
+      }),
   };
 }

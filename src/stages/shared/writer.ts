@@ -12,6 +12,8 @@ export interface Writer {
   write(miss?: { reply: string; feedback: string }): Promise<Reply>;
   /** The lines that the model has seen. */
   shown(): Place[];
+  /** Whether a reply would pass the test without mending anything. */
+  cheats?(reply: string): boolean;
 }
 
 const LOOKUP = /^[ \t]*<lookup>(.+)<\/lookup>[ \t]*$/gm;
