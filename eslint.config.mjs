@@ -17,6 +17,7 @@ const layers = [
   'stages',
   'engine',
   'app',
+  'trial',
 ];
 const hosts = ['extension', 'cli'];
 

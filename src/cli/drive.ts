@@ -13,7 +13,7 @@ import { isDismissal } from './prompts';
 import { EXIT, type Result } from './result';
 import { canPrompt, colours, say, showPatch } from './terminal';
 
-const gateOf = ({ status, cursor: { stage } }: Job) =>
+export const gateOf = ({ status, cursor: { stage } }: Job) =>
   status === 'waiting' && isGate(stage) && stage !== 'delivery' ? GATES[stage] : undefined;
 
 function howToResume(id: string, remedy: Remedy | undefined): string {

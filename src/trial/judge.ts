@@ -1,0 +1,122 @@
+import path from 'node:path';
+import { detectChecks } from '../checks/detect';
+import { resultsOf } from '../checks/proof/results';
+import { Prover } from '../checks/prover';
+import { failure } from '../domain/problem';
+import type { Run, TestResult } from '../domain/proof';
+import { Worktree } from '../git/worktree';
+import type { Case } from './case';
+import type { Scratch } from './scratch';
+
+const USUAL_LIMIT_SECONDS = 600;
+const NAMED_FAILURES = 3;
+
+export interface Court {
+  trialCase: Case;
+  scratch: Scratch;
+  stateFolder: string;
+  signal: AbortSignal;
+}
+
+export interface Judgement {
+  passed: boolean;
+  reason: string;
+  runs: Run[];
+}
+
+/** Runs the judging tests on `commit`, with the commands of the scratch repository's own first commit. */
+async function runJudge({ trialCase, scratch, stateFolder, signal }: Court, commit: string): Promise<Run[]> {
+  const checks = await detectChecks(scratch.folder, 'HEAD');
+  const worktree = new Worktree(scratch.folder, path.join(stateFolder, 'judge'), {
+    id: 'judge',
+    branch: 'judge',
+  });
+  const prover = new Prover({
+    checks: { ...checks, timeLimitSeconds: checks.timeLimitSeconds ?? USUAL_LIMIT_SECONDS },
+    checkout: scratch.folder,
+    worktree,
+    stateFolder,
+    signal,
+    onActivity: () => undefined,
+    onRun: () => undefined,
+  });
+  try {
+    const runs = await prover.runTests(await scratch.withJudge(commit), Object.keys(trialCase.judge));
+    if (runs.length > 0) return runs;
+    throw failure('No test command runs the judging tests. Name one with --test-command.');
+  } finally {
+    await worktree.remove();
+  }
+}
+
+/** A command that writes no report counts as one test. */
+const testsIn = (runs: Run[]): TestResult[] =>
+  runs.flatMap((run) =>
+    run.tests
+      ? resultsOf(run)
+      : { id: run.command, name: run.command, status: run.ending === 'passed' ? 'passed' : 'failed' },
+  );
+const passedIn = (runs: Run[]) => testsIn(runs).flatMap(({ id, status }) => (status === 'passed' ? id : []));
+const isNamed = (test: TestResult, name: string) => [test.id, test.name, test.path].includes(name);
+const tailOf = (runs: Run[]) => (runs.at(-1)?.output ?? '').slice(-300).trim();
+
+/**
+ * Finds which judging tests must pass besides any that the case names, and throws if they cannot tell a fix from none.
+ * It leaves the answer in the scratch repository, which must be filled again afterwards.
+ */
+export async function calibrate(court: Court): Promise<string[]> {
+  const { base, standard } = court.trialCase;
+  const runOn = async (commit: string) => {
+    await court.scratch.fill(commit);
+    return runJudge(court, 'HEAD');
+  };
+  if (standard.kind === 'all') return [];
+  const before = await runOn(base);
+  if (standard.kind === 'named') {
+    if (!verdictOn(court.trialCase, [], before).passed) return passedIn(before);
+    throw failure('The judging tests pass without a fix.');
+  }
+  const after = await runOn(standard.commit);
+  const [required, already] = [passedIn(after), new Set(passedIn(before))];
+  if (required.some((id) => !already.has(id))) return required;
+  throw failure(
+    required.length > 0
+      ? 'None of its tests fails without the real fix and passes with it.'
+      : `Its tests do not pass even with the real fix: ${tailOf(after)}`,
+  );
+}
+
+function verdictOn({ standard }: Case, required: string[], runs: Run[]): Judgement {
+  const tests = testsIn(runs);
+  const passed = new Set(passedIn(runs));
+  const unmet = (chosen: TestResult[], name: string) => {
+    const failed = chosen.filter(({ status }) => status === 'failed').map(({ id }) => id);
+    return failed.length > 0 || chosen.some(({ id }) => passed.has(id)) ? failed : [name];
+  };
+  const hasReport = runs.every((run) => run.tests);
+  const named =
+    standard.kind === 'named' && hasReport
+      ? standard.names.flatMap((name) =>
+          unmet(
+            tests.filter((test) => isNamed(test, name)),
+            name,
+          ),
+        )
+      : standard.kind === 'as-fixed'
+        ? []
+        : unmet(tests, 'any test');
+  const missing = [...new Set([...named, ...required.filter((id) => !passed.has(id))])];
+  if (runs.some(({ ending }) => ending === 'timed-out'))
+    return { passed: false, reason: 'The judging tests did not finish.', runs };
+  if (missing.length === 0) return { passed: true, reason: 'The judging tests pass.', runs };
+  const more = missing.length > NAMED_FAILURES ? ` and ${missing.length - NAMED_FAILURES} more` : '';
+  return {
+    passed: false,
+    reason: `It does not pass ${missing.slice(0, NAMED_FAILURES).join(', ')}${more}.`,
+    runs,
+  };
+}
+
+export async function judge(court: Court, required: string[], commit: string): Promise<Judgement> {
+  return verdictOn(court.trialCase, required, await runJudge(court, commit));
+}
