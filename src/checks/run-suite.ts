@@ -21,7 +21,7 @@ export interface Selection {
 const BUILD_MILLISECONDS = 10 * 60_000;
 const KEPT_MESSAGE = 2000;
 const FOREIGN_FRAME =
-  /^\s*(at|❯) .*(node_modules|node:|<anonymous>\)$)|^\s*at (java\.|jdk\.|sun\.|org\.(junit|apache\.maven|gradle)|worker\.org)/;
+  /^\s*(at|❯) .*(node_modules|node:|<anonymous>\)$)|^\s*at (\/rustc\/|java\.|jdk\.|sun\.|org\.(junit|apache\.maven|gradle)|worker\.org)/;
 
 const relativeTo = (folder: string, file: string) =>
   path.posix.relative(`/${folder}`, `/${file}`).replace(/^(?!\.\.\/)/, './');

@@ -168,6 +168,14 @@ describe.concurrent('a reproduction with node:test', () => {
     });
   });
 
+  test('is not sent back when no test of the project loads', async () => {
+    const { reproduce } = await project({ ...SHOP, 'src/add.js': "export * from './generated.js';\n" });
+    expect(await reproduce(SHOWS)).toMatchObject({
+      kind: 'unrunnable',
+      reason: expect.stringMatching(/^Environment not ready/),
+    });
+  });
+
   test('does not take a test that failed before for its own', async () => {
     const { reproduce } = await project(SHOP);
     const more = `${SHOP['test/add.test.js']}test('new', () => assert.equal(add(0, 0), 0));\n`;

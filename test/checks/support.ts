@@ -6,7 +6,10 @@ import { Prover } from '../../src/checks/prover';
 import { Proof } from '../../src/domain/proof';
 import { Worktree } from '../../src/git/worktree';
 import { makeRepository, scratchFolder, writeFiles } from '../support/repository';
-import { findTool } from '../support/tools';
+import { findTool, sharedHome } from '../support/tools';
+
+// The one tool whose package is not named after its program.
+process.env.PATH += path.delimiter + path.join(sharedHome, '..', 'bubblewrap', 'bin');
 
 /** Whether a program is there; it is then on the PATH that checks get. */
 export function useTool(name: string) {
@@ -28,11 +31,11 @@ export function link(target: string, at: string) {
 }
 
 /** A repository and a prover for it. `prepare` adds what is not committed. */
-export async function project(files, { prepare = (_root: string) => {}, testCommand = undefined } = {}) {
+export async function project(files, { prepare = undefined } = {}) {
   const repository = makeRepository(files);
-  prepare(repository.root);
+  prepare?.(repository.root);
   const base = repository.git('rev-parse', 'HEAD');
-  const checks = await detectChecks(repository.root, base, { testCommand });
+  const checks = await detectChecks(repository.root, base);
   const stateFolder = scratchFolder('state-');
 
   /** A commit made without touching the checkout. A null deletes the file. */

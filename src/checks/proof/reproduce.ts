@@ -4,6 +4,7 @@ import { shorten } from '../process/output';
 import type { Selection } from '../run-suite';
 import type { Runs } from '../runs';
 import { bySuite } from '../suites';
+import { folderOf, holds } from '../tree';
 import { objectionTo, SPEAKS_OF_A_HANG, type Wanted } from './cause';
 import { COMMAND, failedIn, hangOf, isHang, isWholeFile, resultsOf } from './results';
 
@@ -16,8 +17,27 @@ export type Reproduced =
   | { kind: 'unrunnable'; reason: string };
 
 const KEPT_FEEDBACK = 1200;
+const NAMED_AS_A_TEST = /(^|\/)test_[^/]*$|([._](test|spec)|Test)\.\w+$/;
 
 const broken = (feedback: string): Reproduced => ({ kind: 'broken', feedback });
+
+const didNotLoad = (test: TestResult) => (isWholeFile(test) && !isHang(test)) || test.id === COMMAND;
+
+/** If the tests beside a new one do not load either, no rewriting of it will help. */
+async function environmentFault(
+  runs: Runs,
+  base: string,
+  { suite, files = [] }: Selection,
+): Promise<string | undefined> {
+  const { paths } = await runs.tree(base);
+  const folders = files.map(folderOf);
+  const beside = [...paths].filter((path) => folders.includes(folderOf(path)) && NAMED_AS_A_TEST.test(path));
+  const sample = bySuite(runs.options.checks, beside).get(suite)?.slice(0, 2);
+  const results = resultsOf(sample && (await runs.baseline(base, { suite, files: sample })));
+  const [first] = results;
+  if (!first || !results.every(didNotLoad)) return undefined;
+  return `Environment not ready: ${first.name} cannot be loaded either. ${shorten(first.message ?? '', 400)}`;
+}
 
 async function reproduceIn(
   runs: Runs,
@@ -45,11 +65,14 @@ async function reproduceIn(
   if (!run) return broken(`${files.join(', ')} does not exist.`);
 
   const earlier = new Map(resultsOf(before).map((test) => [test.id, test]));
-  const results = resultsOf(run);
+  // A runner's configuration or loose filter may add other files, whose failures show nothing.
+  const isChosen = ({ path = '' }: TestResult) =>
+    before !== undefined || files.some((file) => holds(path.replace(/^\.$/, ''), file));
+  const results = resultsOf(run).filter(isChosen);
   const failing =
     run.ending === 'timed-out'
       ? files.map((file) => hangOf(run, file))
-      : failedIn(run).filter((test) => earlier.get(test.id)?.status !== 'failed');
+      : failedIn(run).filter((test) => isChosen(test) && earlier.get(test.id)?.status !== 'failed');
   const unloaded = failedIn(run).find((test) => isWholeFile(test) && earlier.has(test.id));
   if (unloaded)
     return {
@@ -66,7 +89,10 @@ async function reproduceIn(
         ]
       : [];
   });
-  if (objections.length > 0) return broken(objections.slice(0, 2).join('\n\n'));
+  if (objections.length > 0) {
+    const fault = !before && failing.some(didNotLoad) && (await environmentFault(runs, base, selection));
+    return fault ? { kind: 'unrunnable', reason: fault } : broken(objections.slice(0, 2).join('\n\n'));
+  }
 
   if (failing.length === 0) {
     const added = results.filter((test) => !earlier.has(test.id));
@@ -75,8 +101,7 @@ async function reproduceIn(
     if (suite.runner === 'other' || !ranNone) return { kind: 'passes' };
     return broken(`No new test ran. Name the file and its tests as ${suite.runner} expects, and skip none.`);
   }
-  if (failing.some((test) => isHang(test) || isWholeFile(test) || test.id === COMMAND))
-    return { kind: 'reproduced', tests: failing };
+  if (failing.some((test) => isHang(test) || didNotLoad(test))) return { kind: 'reproduced', tests: failing };
 
   const ids = new Set(results.map((test) => test.id));
   const lost = [...earlier.values()].filter(

@@ -22,7 +22,6 @@ const parser = new XMLParser({
   attributeNamePrefix: '',
   textNodeName: 'text',
   parseTagValue: false,
-  htmlEntities: true,
   isArray: (name, _path, _isLeaf, isAttribute) =>
     !isAttribute && ['testsuite', 'testcase', 'failure', 'error'].includes(name),
 });

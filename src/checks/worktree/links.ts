@@ -43,11 +43,13 @@ export async function mirrorModules(
       ),
     );
 
-  const redirect = (target: string) => {
+  const redirect = (target: string, here: string) => {
     const relative = roots.map((root) => within(root, target)).find((one) => one !== undefined);
     if (relative === undefined) return target;
     const own = path.join(worktree, relative);
-    return relative.split(path.sep).includes('node_modules') || existsSync(own) ? own : target;
+    const isOurs = relative.split(path.sep).includes('node_modules') || existsSync(own);
+    // Relative, so that the link still holds once the folder is moved to the store.
+    return isOurs ? path.relative(path.dirname(here), own) || '.' : target;
   };
 
   const fill = async (from: string, to: string): Promise<void> => {
@@ -58,7 +60,7 @@ export async function mirrorModules(
         if (from === top && CACHES.test(entry.name)) return;
         const [there, here] = [path.join(from, entry.name), path.join(to, entry.name)];
         if (entry.isSymbolicLink())
-          await symlink(redirect(path.resolve(from, await readlink(there))), here, 'junction');
+          await symlink(redirect(path.resolve(from, await readlink(there)), here), here, 'junction');
         else if (!entry.isDirectory()) await cp(there, here, { mode: constants.COPYFILE_FICLONE });
         else if (how === 'copy' || /^(@|\.bin$)/.test(entry.name)) await fill(there, here);
         else await symlink(there, here, 'junction');

@@ -72,6 +72,7 @@ export class Runnable {
   async prepare(suite: Suite): Promise<Record<string, string>> {
     const { install } = suite;
     if (install && !this.modules.isStored(await this.modules.key(this.paths), install.folder)) {
+      this.refuseCommittedLinks();
       await this.modules.clear(this.paths, install.folder);
       try {
         await this.setUp(install.command, install.folder);
@@ -95,17 +96,19 @@ export class Runnable {
   }
 
   /** Runs a command that may install or generate. What it changes stays in the worktree. */
-  async write(purpose: Run['purpose'], command: string, folder = ''): Promise<Run> {
+  async write(purpose: Run['purpose'], command: string): Promise<Run> {
     const variables = ONLY_FORMATS.test(command) ? {} : await this.stopSharing();
     const key = await this.modules.key(this.paths);
     const { run } = await this.commands.run({
       purpose,
       command,
-      folder,
+      folder: '',
       variables,
       milliseconds: SET_UP_MILLISECONDS,
     });
     await this.modules.ignore(this.paths);
+    const venv = venvPrograms([this.options.root], '');
+    if (venv && !ONLY_FORMATS.test(command)) await makeIgnoredFolder(path.dirname(venv));
     if (purpose === 'plan') {
       if (run.ending === 'passed' && key !== (await this.modules.key(this.paths)))
         await this.modules.keep(this.paths, '');
@@ -145,9 +148,16 @@ export class Runnable {
     await writeFile(done, checks.setUp.join('\n'));
   }
 
+  /** A pattern such as `node_modules/` does not ignore a link, and an install would write through it. */
+  private refuseCommittedLinks(): void {
+    const link = this.paths.find((file) => /(^|\/)(node_modules|\.?venv)$/.test(file));
+    if (link) throw new NotReady(`${link} is a link that git does not ignore. Add "${link}" to .gitignore.`);
+  }
+
   /** Gives the worktree dependencies of its own to write to. */
   private async stopSharing(): Promise<Record<string, string>> {
     const { checks, checkout, root } = this.options;
+    this.refuseCommittedLinks();
     await this.modules.provide(this.paths, 'copy');
     const variables = { PIP_REQUIRE_VIRTUALENV: '1' };
     const folder = checks.suites.find((suite) => suite.language === 'python')?.folder;
