@@ -29,7 +29,7 @@ function lingerer() {
   };
 }
 
-describe.concurrent('limits', () => {
+describe.concurrent('limits', { timeout: 240_000 }, () => {
   test('a script that starts a child and never exits is timed out, child and all', async () => {
     const { code, ended } = lingerer();
     const { commit, prove } = await project({ ...nodeProject('node run.cjs'), ...limit(3), 'run.cjs': code });

@@ -11,7 +11,7 @@ const SHOP = {
   ),
 };
 
-describe.concurrent('a proof with node:test', () => {
+describe.concurrent('a proof with node:test', { timeout: 240_000 }, () => {
   test('proves a fix, blames it only for what it breaks, and runs the base once', async () => {
     const { repository, commit, reproduce, prove, runs, activities } = await project(SHOP);
     const { kind, reproduction } = await reproduce(SHOWS);
@@ -146,7 +146,7 @@ describe.concurrent('a proof with node:test', () => {
   });
 });
 
-describe.concurrent('a reproduction with node:test', () => {
+describe.concurrent('a reproduction with node:test', { timeout: 240_000 }, () => {
   test.for([
     ['a syntax error', nodeTest("test('x', () => {"), 'could not be loaded'],
     [

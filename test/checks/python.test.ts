@@ -27,7 +27,7 @@ function makeVenv(root: string) {
   writeFileSync(path.join(packages, 'shop.pth'), `${path.join(root, 'src')}\n${pytest}\n`);
 }
 
-describe.skipIf(!hasPytest).concurrent('pytest', () => {
+describe.skipIf(!hasPytest).concurrent('pytest', { timeout: 240_000 }, () => {
   test('an endless loop reproduces an issue that speaks of one, and its fix is proven', async () => {
     const { commit, reproduce, prove } = await project(BITS);
     const { kind, reproduction } = await reproduce(

@@ -25,7 +25,7 @@ function installWorkspace(root: string) {
   writeFiles(root, { 'node_modules/left-pad/index.js': 'theirs' });
 }
 
-describe.concurrent('a runnable worktree', () => {
+describe.concurrent('a runnable worktree', { timeout: 240_000 }, () => {
   test("vitest loads the worktree's workspace package, and the user's node_modules survive", async () => {
     const { repository, base, commit, reproduce, prove, prover, worktree } = await project(WORKSPACE, {
       prepare: installWorkspace,

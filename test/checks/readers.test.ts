@@ -1,0 +1,36 @@
+import { cpSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { objectionTo } from '../../src/checks/proof/cause';
+import { readJunit } from '../../src/checks/runners/junit';
+import { RUNNERS } from '../../src/checks/runners/runners';
+import { scratchFolder } from '../support/repository';
+
+// Each report is that of a real run of a project in which `zero` passes, `old` fails and `later` is skipped.
+const reportsOf = (runner: string) => path.join(import.meta.dirname, 'reports', runner);
+const JAVA = 'src/test/java/shop/AddTest.java';
+
+test.for([
+  ['jest', 'reports', 'test/old.test.js'],
+  ['mocha', 'reports', 'test/old.test.js'],
+  ['cargo', 'reports', 'src/lib.rs'],
+  ['maven', 'target/surefire-reports', JAVA],
+])('reads the report of %s', async ([runner, folder, file]) => {
+  const root = scratchFolder();
+  cpSync(reportsOf(runner), path.join(root, folder), { recursive: true });
+  const output = runner === 'cargo' ? readFileSync(path.join(root, folder, 'output.txt'), 'utf8') : '';
+  const results = await RUNNERS[runner].read(
+    { suite: { folder: '' }, root, paths: [JAVA], reports: folder },
+    output,
+  );
+  const named = (name: string) => results.find((result) => result.name.endsWith(name));
+
+  expect(['zero', 'old', 'later'].map((name) => named(name).status)).toEqual(['passed', 'failed', 'skipped']);
+  expect(named('old')).toMatchObject({ path: file, message: expect.stringMatching(/assert|expect/i) });
+  const context = { runner, issue: { text: '', feature: false }, paths: new Set<string>(), testFiles: [] };
+  expect(objectionTo({ id: 'old', ...named('old') }, context)).toBeUndefined();
+});
+
+test.for(['', 'no XML', '<testsuites><testsuite><testcase name="a'])('%j is no JUnit report', (text) => {
+  expect(readJunit(text)).toBeUndefined();
+});
