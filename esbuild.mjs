@@ -46,6 +46,35 @@ const assets = {
   'ort-wasm-simd-threaded.wasm': 'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm',
 };
 
+/** Large libraries that most runs never use. Each is a bundle of its own, which is read only when it is imported. */
+const lazyLibraries = {
+  'library-anthropic': '@anthropic-ai/sdk',
+  'library-undici': 'undici',
+  'library-prompts': '@inquirer/prompts',
+};
+
+const librariesApart = {
+  name: 'libraries-apart',
+  setup(bundler) {
+    for (const [name, library] of Object.entries(lazyLibraries)) {
+      bundler.onResolve({ filter: new RegExp(`^${library}$`) }, () => ({
+        path: `./${name}.js`,
+        external: true,
+      }));
+    }
+  },
+};
+
+/** zod would bring its messages in sixty languages into every process. */
+const onlyEnglishMessages = {
+  name: 'only-english-messages',
+  setup(bundler) {
+    bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    }));
+  },
+};
+
 export const nodeOptions = {
   absWorkingDir: root,
   bundle: true,
@@ -69,6 +98,10 @@ export const nodeOptions = {
     'onnxruntime-web': require.resolve('onnxruntime-web'),
   },
   define: { BUNDLE_FOLDER: '__dirname' },
+  // Less text loads faster. Names stay, for stack traces.
+  minifyWhitespace: true,
+  lineLimit: 400,
+  plugins: [onlyEnglishMessages],
   logLevel: 'warning',
 };
 
@@ -91,7 +124,13 @@ const panelOptions = {
 export async function build() {
   await mkdir(dist, { recursive: true });
   await Promise.all([
-    esbuild.build({ ...nodeOptions, entryPoints: nodeEntries, outdir: dist }),
+    esbuild.build({
+      ...nodeOptions,
+      entryPoints: nodeEntries,
+      outdir: dist,
+      plugins: [...nodeOptions.plugins, librariesApart],
+    }),
+    esbuild.build({ ...nodeOptions, entryPoints: lazyLibraries, outdir: dist }),
     esbuild.build(panelOptions),
     ...Object.entries(assets).map(([name, source]) => cp(path.resolve(root, source), path.join(dist, name))),
   ]);

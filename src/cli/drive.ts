@@ -9,9 +9,8 @@ import { showIndexStatus } from './codebase';
 import { GATES } from './gates';
 import { keyVariable } from './host';
 import { narrate, verdictOf } from './narrate';
-import { isDismissal } from './prompts';
 import { EXIT, type Result } from './result';
-import { canPrompt, colours, say, showPatch } from './terminal';
+import { canPrompt, colours, isDismissal, say, showPatch } from './terminal';
 
 export const gateOf = ({ status, cursor: { stage } }: Job) =>
   status === 'waiting' && isGate(stage) && stage !== 'delivery' ? GATES[stage] : undefined;
@@ -68,7 +67,7 @@ export async function drive(project: Project, jobId: string, yes: boolean): Prom
       const job = await project.engine.run(jobId);
       const gate = gateOf(job);
       if (!gate || !(yes || canPrompt())) break;
-      await actOnJob(project, jobId, yes ? gate.unattended : await gate.ask(job));
+      await actOnJob(project, jobId, yes ? gate.unattended : await gate.ask(job, await import('./prompts')));
     }
   } catch (error) {
     // Leaving a prompt leaves the job waiting at its gate.

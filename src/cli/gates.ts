@@ -1,12 +1,12 @@
 import type { JobAction } from '../domain/action';
 import type { Gate } from '../domain/cursor';
 import type { Job } from '../domain/job';
-import { askText, choose, chooseSome } from './prompts';
+import type * as Prompts from './prompts';
 
 interface GateInTerminal {
   /** What `--yes` does. It never lets the coder write outside the plan. */
   unattended: JobAction;
-  ask(job: Job): Promise<JobAction>;
+  ask(job: Job, prompts: typeof Prompts): Promise<JobAction>;
   /** For a script: what the job waits for, and the flags of `resume` that give it. */
   describe(job: Job): string;
 }
@@ -20,7 +20,7 @@ const describeCommands = ({ requestedCommands }: Job['work']) =>
 export const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
   question: {
     unattended: { type: 'answer', text: '' },
-    async ask({ work }) {
+    async ask({ work }, { askText, choose }) {
       const { text = '', suggestions = [] } = work.understanding?.question ?? {};
       const choice = await choose<string | null>(text, [
         ...suggestions.map((suggestion): [string, string] => [suggestion, suggestion]),
@@ -40,7 +40,7 @@ export const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
   },
   candidates: {
     unattended: { type: 'pickFiles', paths: [] },
-    async ask({ work }) {
+    async ask({ work }, { chooseSome }) {
       const choices = (work.understanding?.candidates ?? []).map(({ path, reasons }): [string, string] => [
         `${path}  (${reasons.join('; ')})`,
         path,
@@ -60,7 +60,7 @@ export const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
   },
   approval: {
     unattended: { type: 'approve' },
-    async ask() {
+    async ask(_job, { askText, choose }) {
       const type = await choose<'approve' | 'replan' | 'reject'>('Go ahead with this plan?', [
         ['Approve', 'approve'],
         ['Ask for another plan…', 'replan'],
@@ -73,7 +73,7 @@ export const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
   },
   commands: {
     unattended: { type: 'allowCommands', allow: 'job' },
-    async ask({ work }) {
+    async ask({ work }, { choose }) {
       const allow = await choose<'always' | 'job' | 'never'>(`${describeCommands(work)}\nAllow them?`, [
         ['Yes, in this repository from now on', 'always'],
         ['Yes, for this job', 'job'],
@@ -86,7 +86,7 @@ export const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
   },
   scope: {
     unattended: { type: 'widen', paths: [] },
-    async ask({ work }) {
+    async ask({ work }, { chooseSome }) {
       const choices = work.requested.map((path): [string, string] => [path, path]);
       return {
         type: 'widen',

@@ -2,11 +2,11 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
 import { ModelName } from '../domain/model';
-import { problemOf } from '../domain/problem';
+import { badInput, problemOf } from '../domain/problem';
 import { Settings } from '../domain/settings';
 import type { z } from 'zod';
 import { EXIT, type Result } from './result';
-import { printable } from './terminal';
+import { isDismissal, printable } from './terminal';
 
 const parsedBy =
   <Value>(schema: z.ZodType<Value>, remedy: string) =>
@@ -190,7 +190,9 @@ define(
 process.stdout.on('error', () => undefined);
 
 program.parseAsync().catch((error: unknown) => {
-  const { kind, message } = problemOf(error);
+  const { kind, message } = isDismissal(error)
+    ? badInput('Stopped at the question.').problem
+    : problemOf(error);
   const isUsage = error instanceof CommanderError;
   if (isUsage && error.exitCode === 0) return;
   if (!isUsage) process.stderr.write(`fixwright: ${printable(message)}\n`);

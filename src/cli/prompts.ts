@@ -22,6 +22,3 @@ export const choose = <Value>(message: string, choices: [label: string, value: V
 
 export const chooseSome = <Value>(message: string, choices: [label: string, value: Value][]) =>
   inquirer.checkbox({ ...opening(message), choices: choicesOf(choices), pageSize: 12 }, context);
-
-/** Ctrl+C at a prompt. */
-export const isDismissal = (error: unknown) => error instanceof Error && error.name === 'ExitPromptError';

@@ -6,6 +6,9 @@ export const colours = coloursFor(process.stderr);
 /** Without a terminal nothing prompts. */
 export const canPrompt = () => process.stdin.isTTY && process.stderr.isTTY;
 
+/** Ctrl+C at a prompt. */
+export const isDismissal = (error: unknown) => error instanceof Error && error.name === 'ExitPromptError';
+
 /** Issue, repository and model text must not be able to steer the terminal. */
 export const printable = (text: string) => text.replace(/(?![\n\t])\p{Cc}/gu, '');
 

@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { Agent, EnvHttpProxyAgent, fetch, type Dispatcher, type RequestInit } from 'undici';
+import type { RequestInit } from 'undici';
 
 /** Whether an address is this machine or the user's own network. */
 export function isPrivate(url: string): boolean {
@@ -10,18 +10,10 @@ export function isPrivate(url: string): boolean {
   return !host.includes('.') || /\.(localhost|local|lan|internal|home\.arpa)$/.test(host);
 }
 
-// A local model sends no headers until it has read the prompt, which can take longer than the usual
-// 300 seconds. VS Code's global fetch ignores these options, so requests go through undici's own.
-const patient = { headersTimeout: 0, bodyTimeout: 0 };
-let direct: Dispatcher | undefined;
-let proxied: Dispatcher | undefined;
-
 /** Ends only by its signal. Addresses outside the user's network go through the proxy that the environment names. */
-export function request(url: string, init: RequestInit & { signal: AbortSignal }) {
-  const dispatcher = isPrivate(url)
-    ? (direct ??= new Agent(patient))
-    : (proxied ??= new EnvHttpProxyAgent(patient));
-  return fetch(url, { ...init, dispatcher });
+export async function request(url: string, init: RequestInit & { signal: AbortSignal }) {
+  const { send } = await import('./http-client');
+  return send(url, init, { useProxy: !isPrivate(url) });
 }
 
 const MOST_RESPONSE_BYTES = 32 * 2 ** 20;

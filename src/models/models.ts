@@ -11,7 +11,6 @@ import { EmbeddedProvider } from './embedded/provider';
 import type { EmbedderSpec } from './embedder';
 import { profileOf } from './profile';
 import type { ChatProvider } from './provider';
-import { AnthropicProvider } from './providers/anthropic';
 import { OllamaProvider } from './providers/ollama';
 import { OpenAiProvider } from './providers/openai';
 import { endpointOf, serversOf, type Endpoint } from './servers';
@@ -24,8 +23,6 @@ export interface ModelsHost {
   /** The editor's own language models, as the provider `editor`. */
   editor?: ChatProvider;
 }
-
-const PROVIDERS = { ollama: OllamaProvider, openai: OpenAiProvider, anthropic: AnthropicProvider };
 
 const PROBE_MILLISECONDS = 4000;
 const OPEN_MILLISECONDS = 30_000;
@@ -155,7 +152,9 @@ export class Models {
     if (name === 'embedded') return this.embedded;
     if (name === 'editor' && this.host.editor) return this.host.editor;
     const endpoint = await this.endpoint(name);
-    return new PROVIDERS[endpoint.kind](endpoint);
+    if (endpoint.kind === 'anthropic')
+      return new (await import('./providers/anthropic')).AnthropicProvider(endpoint);
+    return endpoint.kind === 'ollama' ? new OllamaProvider(endpoint) : new OpenAiProvider(endpoint);
   }
 
   private async endpoint(name: string): Promise<Endpoint> {
