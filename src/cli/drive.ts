@@ -67,6 +67,7 @@ export async function drive(project: Project, jobId: string, yes: boolean): Prom
       const job = await project.engine.run(jobId);
       const gate = gateOf(job);
       if (!gate || !(yes || canPrompt())) break;
+      if (yes) for (const line of gate.passedBy?.(job) ?? []) say(`  ${line}`);
       await actOnJob(project, jobId, yes ? gate.unattended : await gate.ask(job, await import('./prompts')));
     }
   } catch (error) {

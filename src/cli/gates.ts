@@ -6,6 +6,8 @@ import type * as Prompts from './prompts';
 interface GateInTerminal {
   /** What `--yes` does. It never lets the coder write outside the plan. */
   unattended: JobAction;
+  /** What `--yes` has decided, where the user should see it. */
+  passedBy?(job: Job): string[];
   ask(job: Job, prompts: typeof Prompts): Promise<JobAction>;
   /** For a script: what the job waits for, and the flags of `resume` that give it. */
   describe(job: Job): string;
@@ -73,6 +75,7 @@ export const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
   },
   commands: {
     unattended: { type: 'allowCommands', allow: 'job' },
+    passedBy: ({ work }) => work.requestedCommands.map((command) => `Allowed for this job: ${command}`),
     async ask({ work }, { choose }) {
       const allow = await choose<'always' | 'job' | 'never'>(`${describeCommands(work)}\nAllow them?`, [
         ['Yes, in this repository from now on', 'always'],
@@ -86,6 +89,8 @@ export const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
   },
   scope: {
     unattended: { type: 'widen', paths: [] },
+    passedBy: ({ work }) =>
+      work.requested.map((path) => `Refused: a write to ${path}, which is outside the plan.`),
     async ask({ work }, { chooseSome }) {
       const choices = work.requested.map((path): [string, string] => [path, path]);
       return {

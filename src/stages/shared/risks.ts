@@ -1,8 +1,9 @@
 import type { Codebase } from '../../codebase/codebase';
 import { roleOf } from '../../codebase/rank/roles';
 import type { Base } from '../../domain/job';
+import type { Place } from '../../domain/place';
 import type { PlannedFile, Risk } from '../../domain/plan';
-import { testsReaching } from './related-tests';
+import { isTest, testsReaching } from './related-tests';
 
 const SENSITIVE_FILES: [RegExp, string][] = [
   [/(^|\/)(migrations?|migrate)\//i, 'is a database migration'],
@@ -53,17 +54,17 @@ async function reachOf(codebase: Codebase, { path, action, functions }: PlannedF
 
 async function untestedIn(codebase: Codebase, { path, action, functions }: PlannedFile): Promise<Risk[]> {
   if (action !== 'change' || roleOf(path) !== 'source') return [];
-  const risks: Risk[] = [];
+  // A test that imports the file may reach any of it in ways that the graph cannot follow.
+  if ((await codebase.dependents(path)).importers.some(isTest)) return [];
+  const untested: (Place & { name: string })[] = [];
   for (const { name, start, end } of functions) {
-    if (start === undefined || end === undefined || (await testsReaching(codebase, path, name)).length > 0)
-      continue;
-    risks.push(
-      computed('medium', `The symbol graph shows no existing test that reaches ${name}.`, [
-        { path, start, end },
-      ]),
-    );
+    if (start && end && (await testsReaching(codebase, path, name)).length === 0)
+      untested.push({ name, path, start, end });
   }
-  return risks;
+  const names = untested.map(({ name }) => name).join(', ');
+  return names
+    ? [computed('medium', `The symbol graph shows no existing test that reaches ${names}.`, untested)]
+    : [];
 }
 
 /** The model only adds to what code has established. The gravest come first. */
