@@ -36,7 +36,10 @@ describe.concurrent('detection', () => {
   });
 
   test('takes a script apart into set-up, tests and lint', async () => {
-    const scripts = { pretest: 'tsc', test: 'eslint . && TZ=UTC mocha -r ./hooks.js --exit test && tsd' };
+    const scripts = {
+      pretest: 'tsc',
+      test: 'eslint . && TZ=UTC mocha -r ./hooks.js --exit test && date && tsd',
+    };
     const { suites } = await detect({ 'package.json': manifest(scripts), 'test/a.js': '' });
     expect(suites).toMatchObject([
       {

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { objectionTo } from '../../src/checks/proof/cause';
@@ -29,6 +29,16 @@ test.for([
   expect(named('old')).toMatchObject({ path: file, message: expect.stringMatching(/assert|expect/i) });
   const context = { runner, issue: { text: '', feature: false }, paths: new Set<string>(), testFiles: [] };
   expect(objectionTo({ id: 'old', ...named('old') }, context)).toBeUndefined();
+});
+
+test('reads a Jest report in which a title is no string', async () => {
+  const root = scratchFolder();
+  const report = JSON.parse(readFileSync(path.join(reportsOf('jest'), 'report.json'), 'utf8'));
+  report.testResults[0].assertionResults[0].title = [2020, 1];
+  writeFileSync(path.join(root, 'report.json'), JSON.stringify(report));
+  const results = await RUNNERS.jest.read({ suite: { folder: '' }, root, paths: [], reports: '.' }, '');
+
+  expect(results.map(({ name }) => name)).toContainEqual(expect.stringContaining('2020,1'));
 });
 
 test.for(['', 'no XML', '<testsuites><testsuite><testcase name="a'])('%j is no JUnit report', (text) => {

@@ -30,6 +30,7 @@ const LINTERS =
 const TYPE_CHECKERS = /^(npx )?((vue-)?tsc\b.*--noEmit|tsd|svelte-check|flow|mypy|pyright)\b/;
 const SCRIPT_CALL =
   /^((?:\w+=\S* )*)(?:npm|pnpm|yarn) (?:(?:-s|--silent) )?(?:run(?:-script)? )?(?:(?:-s|--silent) )?([\w:.-]+)(?: --(?= |$))?(.*)$/;
+const ONLY_PRINTS = /^(\w+=\S* )*(date|echo|clear|pwd)( |$)/;
 const DEEPEST_SCRIPT = 5;
 
 /** The words of a line, or nothing if it takes a shell to run it. */
@@ -127,6 +128,7 @@ export function suitesOf(kind: Suite['kind'], line: string, where: Package): Sui
 
   const before: Suite[] = [];
   return steps.flatMap((step, at) => {
+    if (ONLY_PRINTS.test(step.command) && wordsOf(step.command)) return [];
     if (LINTERS.test(step.command)) return { ...step, kind: 'lint' as const };
     if (TYPE_CHECKERS.test(step.command)) return { ...step, kind: 'typecheck' as const };
     if (at < first) {

@@ -23,8 +23,9 @@ const JestReport = z.object({
       message: z.string().nullish(),
       assertionResults: z.array(
         z.object({
-          ancestorTitles: z.array(z.string()).default([]),
-          title: z.string(),
+          // Older Jest reports whatever a test was titled with, such as an array.
+          ancestorTitles: z.array(z.coerce.string()).default([]),
+          title: z.coerce.string(),
           status: z.string(),
           failureMessages: z.array(z.string()).nullish(),
         }),
