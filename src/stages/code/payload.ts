@@ -11,11 +11,12 @@ import { conventionsPart } from '../shared/conventions';
 import { codePart, fenced, surroundings, wholeFile } from '../shared/excerpts';
 import { issuePart } from '../shared/issue';
 import { definitionsNamed, functionsAt, type SourceFile, type Sources } from '../shared/sources';
-import { describeTask, describeTasks } from '../shared/tasks';
+import { describeRisks, describeTask, describeTasks } from '../shared/tasks';
 import { settled, type StageContext } from '../stage';
 
 /** Where a file's imports stand. */
 const HEADER_LINES = 30;
+const FAILURE_CHARACTERS = 400;
 
 export const describeNote = ({ from, path, line, text }: Note) =>
   `- From the ${from === 'user' ? 'author' : from}${path ? `, on ${path}${line ? `:${line}` : ''}` : ''}: ${text}`;
@@ -72,6 +73,9 @@ export async function payloadFor(context: StageContext, sources: Sources, task: 
   const planned = tasksOf({ work, cursor: { ...cursor, round: 1 } });
   const patch = await patchBetween(root, startOf(job), work.head, { context: 1 });
   const test = await patchBetween(root, job.base.commit, startOf(job), { context: 1 });
+  const failures = (work.reproduction?.tests ?? []).map(
+    ({ name, message = '' }) => `- ${name}: ${message.slice(0, FAILURE_CHARACTERS)}`,
+  );
   const about = [settled(work, 'intake').text, problem, describeTask(task), ...notes].join('\n');
   const code = await excerptsFor(context, sources, task, about);
   const position =
@@ -83,6 +87,7 @@ export async function payloadFor(context: StageContext, sources: Sources, task: 
     code,
     issue: issuePart(job, 0.15),
     test: textPart('the test', test && fenced(test.trimEnd(), 'diff'), 0.08),
+    failures: listPart('how the test fails', cursor.round === 1 ? failures : [], 0.03),
     problem: textPart('the problem statement', problem, 0.04),
     conventions: await conventionsPart(
       sources,
@@ -90,11 +95,7 @@ export async function payloadFor(context: StageContext, sources: Sources, task: 
     ),
     changeSoFar: textPart('the change so far', patch && fenced(patch.trimEnd(), 'diff'), 0.06),
     plan: listPart('the plan', planned.length > 1 || cursor.round > 1 ? describeTasks(planned) : [], 0.04),
-    risks: listPart(
-      'the risks',
-      (work.plan?.risks ?? []).map(({ text }) => `- ${text}`),
-      0.02,
-    ),
+    risks: listPart('the risks', describeRisks(work.plan?.risks), 0.02),
     format: editInstructions(model.profile.editFormat),
     mayLookUp: model.profile.lookups > 0,
     mayRunTests,

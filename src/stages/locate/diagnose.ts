@@ -28,6 +28,8 @@ const Reply = z.object({
 });
 
 const MOST_SUGGESTIONS = 4;
+/** The search's best are shown even if the model passed them over; the rest would be padding. */
+const PLACES_OF_THE_SEARCH = 3;
 
 /** Offers the best function of each of the first files. */
 async function whichCode(sources: Sources, found: SearchResult): Promise<Question> {
@@ -74,7 +76,7 @@ export async function diagnoseByModel(
     ...chosen.functions,
     ...inFavoured,
     ...chosen.functions.map((place) => surroundings(place)),
-    ...found.context,
+    ...found.context.slice(0, PLACES_OF_THE_SEARCH),
   ];
   const files = await sources.openAll(optional.map(({ path }) => path));
   const code = codePart(

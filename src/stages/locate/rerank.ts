@@ -24,7 +24,7 @@ function outlineOf(file: SourceFile, found: Place[], terms: Map<string, number>,
     .filter(({ qualifiedName }) => (left -= estimateTokens(qualifiedName) + 1) >= 0);
   const names = kept.sort((a, b) => a.start - b.start).map(({ qualifiedName }) => qualifiedName);
   if (kept.length < ranked.length) names.push(`and ${ranked.length - kept.length} more`);
-  return `${file.path}\n  ${names.join(', ') || '(no functions)'}`;
+  return `${file.path}\n  ${[...new Set(names)].join(', ') || '(no functions)'}`;
 }
 
 /** The model's order of the search's files, judged by their outlines, and the functions that it wants to read. */
@@ -62,7 +62,7 @@ export async function rerank(
     if (!file) continue;
     paths.add(file.path);
     const definitions = place.functions
-      .slice(0, 4)
+      .slice(0, 6)
       .flatMap((name) => definitionsNamed(file, name).slice(0, 2));
     functions.push(...definitions.map(({ start, end }) => ({ path: file.path, start, end })));
   }

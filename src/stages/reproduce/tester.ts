@@ -3,7 +3,7 @@ import { applyReply } from '../../edits/apply';
 import { editInstructions } from '../../edits/format';
 import { listPart, textPart } from '../../models/budget';
 import { conventionsPart } from '../shared/conventions';
-import { codePart, surroundings } from '../shared/excerpts';
+import { codePart, surroundings, wholeFile } from '../shared/excerpts';
 import { issuePart } from '../shared/issue';
 import { isTest } from '../shared/related-tests';
 import type { Sources } from '../shared/sources';
@@ -39,7 +39,7 @@ async function openWriter(context: StageContext, sources: Sources, { files, runn
   const { job, model } = context;
   const { problem, context: located } = settled(job.work, 'understanding');
   const models = await sources.openAll(
-    related.length > 0 ? related.slice(0, 2) : nearestTests(sources, files[0]?.path ?? ''),
+    related.length > 0 ? related.slice(0, 1) : nearestTests(sources, files[0]?.path ?? ''),
   );
   const style = models.flatMap(({ path, lines }) => [
     { path, start: 1, end: STYLE_LINES.start },
@@ -49,11 +49,16 @@ async function openWriter(context: StageContext, sources: Sources, { files, runn
     functions.flatMap(({ start, end }) => (start && end ? [{ path, start, end }] : [])),
   );
   const headers = files.map(({ path }) => ({ path, start: 1, end: 20 }));
-  const optional = [...headers, ...style, ...located, ...targets.map((place) => surroundings(place))];
+  const optional = [
+    ...headers,
+    ...targets.map((place) => surroundings(place)),
+    ...models.map(wholeFile),
+    ...located,
+  ];
   const code = codePart(
     {
-      files: await sources.openAll([...targets, ...optional].map(({ path }) => path)),
-      needed: [...style.slice(0, 2), ...targets],
+      files: await sources.openAll([...style, ...targets, ...optional].map(({ path }) => path)),
+      needed: [...style, ...targets],
       optional,
       lines: model.profile.contextLines,
       about: problem,

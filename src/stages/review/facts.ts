@@ -32,15 +32,14 @@ export function factsFor({ job: { work } }: StageContext, changes: FileChange[])
   const untouched = [...planned].filter((path) => !changes.some((change) => change.path === path));
   const facts = [
     ...untouched.map((path) => `The plan names ${path}, but the change does not touch it.`),
-    ...(work.proof ? [`Test runs: ${work.proof.reason}`, ...work.proof.caveats] : []),
+    ...(work.proof
+      ? [`Test runs: ${work.proof.passed} passed. ${work.proof.reason}`, ...work.proof.caveats]
+      : []),
     ...(work.reproduction
       ? [
           `A tester wrote ${work.reproduction.paths.join(', ')} beforehand. The coder cannot change that, so make no notes on it.`,
         ]
       : []),
-    ...(work.risks ?? [])
-      .filter(({ source, level }) => source === 'computed' && level !== 'low')
-      .map(({ text }) => text),
   ];
   return facts.map((fact) => `- ${fact}`);
 }

@@ -11,8 +11,8 @@ import { Conversation } from '../shared/conversation';
 import { codePart, fenced, surroundings, wholeFile } from '../shared/excerpts';
 import { issuePart } from '../shared/issue';
 import { functionsAt, Sources } from '../shared/sources';
-import { describeTasks } from '../shared/tasks';
-import type { StageContext, StageResult } from '../stage';
+import { describeRisks, describeTasks } from '../shared/tasks';
+import { settled, type StageContext, type StageResult } from '../stage';
 import { brokenCallers, factsFor } from './facts';
 import template from './review.md';
 
@@ -68,7 +68,10 @@ async function askReviewer(
 ) {
   const { job, model } = context;
   const paths = portion.changes.map(({ path }) => path);
-  const files = await sources.openAll(paths);
+  // The diff shows all that matters of the reproduction.
+  const files = await sources.openAll(paths.filter((path) => !job.work.reproduction?.paths.includes(path)));
+  const related = settled(job.work, 'understanding').context.filter(({ path }) => !paths.includes(path));
+  const relatedFiles = await sources.openAll(related.map(({ path }) => path));
   const places = portion.changes.flatMap(changedPlaces);
   const functions = files.flatMap((file) =>
     places
@@ -81,6 +84,7 @@ async function askReviewer(
     ...headers,
     ...places.map((place) => surroundings(place)),
     ...files.map(wholeFile),
+    ...related,
   ];
   const conversation = new Conversation(context, template, {
     diff: textPart('the diff', fenced(portion.patch.trimEnd(), 'diff'), SHARE_OF_DIFF),
@@ -90,10 +94,18 @@ async function askReviewer(
       0.1,
     ),
     earlierNotes: listPart('the earlier notes', job.work.notes.map(describeNote), 0.06),
+    risks: listPart('the risks', describeRisks(job.work.risks ?? job.work.plan?.risks), 0.03),
     facts: listPart('the computed facts', facts, 0.04),
     issue: issuePart(job, 0.15),
     code: codePart(
-      { files, needed: [], optional, lines: model.profile.contextLines, about: '', numbered: true },
+      {
+        files: [...files, ...relatedFiles],
+        needed: [],
+        optional,
+        lines: model.profile.contextLines,
+        about: '',
+        numbered: true,
+      },
       0.2,
     ),
     conventions: await conventionsPart(sources, paths),

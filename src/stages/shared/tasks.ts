@@ -1,4 +1,4 @@
-import type { Task } from '../../domain/plan';
+import type { Risk, Task } from '../../domain/plan';
 
 export function describeTask({ title, detail, files, doneWhen }: Task): string {
   const places = files.map(({ path, action, functions }) => {
@@ -10,3 +10,7 @@ export function describeTask({ title, detail, files, doneWhen }: Task): string {
 
 export const describeTasks = (tasks: Task[]): string[] =>
   tasks.map((task, index) => `${index + 1}. ${describeTask(task)}`);
+
+/** A count of callers tells a model nothing that it could act on. */
+export const describeRisks = (risks: Risk[] = []): string[] =>
+  risks.filter(({ source, level }) => source === 'model' || level !== 'low').map(({ text }) => `- ${text}`);
