@@ -20,6 +20,10 @@ export function duration(milliseconds: number): string {
   return seconds % 60 === 0 || minutes >= 10 ? `${minutes} min` : `${minutes} min ${seconds % 60} s`;
 }
 
+/** Most runs of a test file are over within a second or two. */
+export const runTime = (milliseconds: number) =>
+  milliseconds < 10_000 ? `${(milliseconds / 1000).toFixed(1)} s` : duration(milliseconds);
+
 export interface Location {
   path: string;
   start?: number;

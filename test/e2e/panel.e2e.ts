@@ -1,9 +1,9 @@
-import axe from 'axe-core';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { startModelServer } from '../support/model-server';
 import { makeRepository } from '../support/repository';
 import { edit, nameOf, promptOf, script, task } from '../support/script';
 import { startEditor, type Editor } from './editor';
+import { inspectPanel } from './inspect';
 import { card, issueRow, press, submit } from './steps';
 
 const SUM = '  return items.reduce((sum, item) => sum + item.price, 0);';
@@ -39,21 +39,7 @@ function play(...parameters: Parameters<typeof script>) {
   server.requests.length = 0;
 }
 
-/** Nothing serious for axe, nothing wider than the panel, and no element that text could have made. */
-async function inspect(name: string) {
-  const frame = await (await panel().locator('main').elementHandle()).ownerFrame();
-  if (!(await frame.evaluate(() => 'axe' in window))) await frame.evaluate(axe.source);
-  const findings = await frame.evaluate(async () => {
-    const { violations } = await window.axe.run({ preload: false, resultTypes: ['violations'] });
-    return violations
-      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-      .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id} ${html} ${failureSummary}`));
-  });
-  await editor.look(`panel ${name}`);
-  expect(findings).toEqual([]);
-  expect(await frame.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth)).toBe(true);
-  expect(await panel().locator('main :is(img, a, script)').count()).toBe(0);
-}
+const inspect = (name: string) => inspectPanel(editor, `panel ${name}`);
 
 beforeAll(async () => {
   server = await startModelServer({

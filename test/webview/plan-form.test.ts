@@ -15,6 +15,10 @@ const plan: Plan = {
   ],
   risks: [{ level: 'low', text: 'Isolated', source: 'computed', places: [] }],
   tests: ['One item', 'No item'],
+  commands: [
+    { purpose: 'install', command: 'npm install dinero.js' },
+    { purpose: 'format', command: 'npx prettier --write cart.ts' },
+  ],
 };
 
 test('an untouched form gives the same plan', () => {
@@ -27,6 +31,12 @@ test('a function moved to another file loses its lines, and blank rows are left 
   expect(planOf(form, plan).tasks[0].files).toEqual([
     { path: 'order.ts', action: 'change', functions: [{ name: 'Cart.total' }] },
   ]);
+});
+
+test('a removed command is not in the plan', () => {
+  const form = formOf(plan);
+  form.commands = form.commands.slice(1);
+  expect(planOf(form, plan).commands.map(({ purpose }) => purpose)).toEqual(['format']);
 });
 
 test('the fault names the task and what it lacks', () => {

@@ -3,12 +3,14 @@
 
   interface Props {
     primary?: boolean;
+    /** Drawn as a link, for a lesser action. */
+    link?: boolean;
     disabled?: boolean;
     /** Further clicks are ignored until its promise settles. */
     onclick: () => unknown;
     children: Snippet;
   }
-  let { primary = false, disabled = false, onclick, children }: Props = $props();
+  let { primary = false, link = false, disabled = false, onclick, children }: Props = $props();
   let busy = $state(false);
 
   async function run() {
@@ -22,11 +24,15 @@
   }
 </script>
 
-<!-- The real button is in the element's shadow root. -->
-<!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_static_element_interactions -->
-<vscode-button appearance={primary ? 'primary' : 'secondary'} {disabled} class={{ busy }} onclick={run}>
-  {@render children()}
-</vscode-button>
+{#if link}
+  <button type="button" class={['link', { busy }]} {disabled} onclick={run}>{@render children()}</button>
+{:else}
+  <!-- The real button is in the element's shadow root. -->
+  <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_static_element_interactions -->
+  <vscode-button appearance={primary ? 'primary' : 'secondary'} {disabled} class={{ busy }} onclick={run}>
+    {@render children()}
+  </vscode-button>
+{/if}
 
 <style>
   vscode-button {

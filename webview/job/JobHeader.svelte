@@ -4,6 +4,7 @@
   import type { ShownJob } from '../../src/domain/panel';
   import Icon from '../controls/Icon.svelte';
   import { count, dollars, duration, facts, tokens, tokensInAndOut } from '../format';
+  import { standingOf } from './proof/standing';
   import { STATUS_NAMES } from './words';
 
   let { repository, view }: { repository: string; view: ShownJob } = $props();
@@ -28,6 +29,10 @@
   <h1 dir="auto" title={job.issue.title}>{job.issue.title}</h1>
   <ul class="row muted small">
     <li class="status">{STATUS_NAMES[job.status]}</li>
+    {#if job.work.proof && job.cursor.stage === 'delivery'}
+      {const { text, mark } = $derived(standingOf(view, job.work.proof))}
+      <li><Icon {...mark} />{text}</li>
+    {/if}
     <li title={job.base.uncommitted.slice(0, 20).join('\n')}>
       <Icon name="git-commit" />{describe(job.base)}
     </li>

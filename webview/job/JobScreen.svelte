@@ -1,17 +1,27 @@
 <script lang="ts">
   import type { ShownJob } from '../../src/domain/panel';
+  import { call } from '../host.svelte';
+  import HeadMoved from './HeadMoved.svelte';
   import JobHeader from './JobHeader.svelte';
   import Now from './now/Now.svelte';
+  import { isStale } from './proof/standing';
   import Record from './record/Record.svelte';
   import Stages from './Stages.svelte';
   import { cursorName, STATUS_NAMES } from './words';
 
   let { repository, view }: { repository: string; view: ShownJob } = $props();
+
+  const proofOffersRebase = $derived(view.actions.includes('reprove') && isStale(view));
+  // HEAD may have moved meanwhile. This fails only if the screen has just changed.
+  const refresh = () => call('refresh', {}).catch(() => undefined);
 </script>
+
+<svelte:window onfocus={refresh} />
 
 <div class="stack loose">
   <JobHeader {repository} {view} />
-  <Stages stages={view.stages} />
+  <Stages {view} />
+  {#if view.actions.includes('rebase') && !proofOffersRebase}<HeadMoved />{/if}
   <p class="unseen" role="status">{STATUS_NAMES[view.job.status]}: {cursorName(view.job.cursor)}</p>
   <div class="columns">
     <Now {view} />

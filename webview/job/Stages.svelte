@@ -1,9 +1,11 @@
 <script lang="ts">
   import type { ShownJob } from '../../src/domain/panel';
   import Icon, { type Mark } from '../controls/Icon.svelte';
+  import { standingOf, type Standing } from './proof/standing';
+  import { VERDICTS } from './Verdict.svelte';
   import { STAGE_NAMES } from './words';
 
-  let { stages }: Pick<ShownJob, 'stages'> = $props();
+  let { view }: { view: ShownJob } = $props();
 
   const MARKS: Record<ShownJob['stages'][number]['state'], Mark> = {
     done: { name: 'pass', tone: 'good' },
@@ -12,12 +14,25 @@
     stopped: { name: 'stop-circle', tone: 'warning' },
     ahead: { name: 'circle-large', tone: 'muted' },
   };
+  const SKIPPED: Standing = { text: 'without a result', mark: { name: 'circle-slash', tone: 'muted' } };
+
+  /** A stage that is behind the job gets a tick only if it came out well. */
+  function outcomeOf({ stage, state }: ShownJob['stages'][number]): Standing {
+    const { reproduction, proof, review } = view.job.work;
+    if (state === 'done') {
+      if (stage === 'reproduce' && !reproduction) return SKIPPED;
+      if (stage === 'verify') return proof ? standingOf(view, proof) : SKIPPED;
+      if (stage === 'review') return review ? VERDICTS[review.verdict] : SKIPPED;
+    }
+    return { text: state, mark: MARKS[state] };
+  }
 </script>
 
 <ol class="row" aria-label="Stages">
-  {#each stages as { stage, state }, index (index)}
+  {#each view.stages as { stage, state }, index (index)}
+    {const { text, mark } = $derived(outcomeOf({ stage, state }))}
     <li class={{ muted: state === 'ahead' }} aria-current={state !== 'done' && state !== 'ahead' && 'step'}>
-      <Icon {...MARKS[state]} />{STAGE_NAMES[stage]}<span class="unseen">, {state}</span>
+      <Icon {...mark} />{STAGE_NAMES[stage]}<span class="unseen">, {text}</span>
     </li>
   {/each}
 </ol>

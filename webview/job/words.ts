@@ -29,11 +29,18 @@ export const STATUS_NAMES: Record<JobStatus, string> = {
   interrupted: 'Interrupted',
 };
 
-/** Such as "Code, task 2, round 3". A first task and a first round go without saying. */
-export const cursorName = ({ stage, task, round }: Cursor) =>
-  [STAGE_NAMES[stage], stage === 'code' && task > 0 && `task ${task + 1}`, round > 1 && `round ${round}`]
+/** Such as "Code, task 2, candidate 2, round 3". The first of each goes without saying. */
+export function cursorName({ stage, task, candidate, round }: Cursor): string {
+  if (stage === 'recheck') return STAGE_NAMES[stage];
+  return [
+    STAGE_NAMES[stage],
+    stage === 'code' && task > 0 && `task ${task + 1}`,
+    candidate > 1 && `candidate ${candidate}`,
+    round > 1 && `round ${round}`,
+  ]
     .filter(Boolean)
     .join(', ');
+}
 
 export const FILE_ACTIONS = {
   change: { text: 'changed', mark: { name: 'file', tone: 'muted' } },

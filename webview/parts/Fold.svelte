@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Snippet } from 'svelte';
+  import { untrack, type Snippet } from 'svelte';
   import Icon, { type Mark } from '../controls/Icon.svelte';
 
   interface Props {
@@ -7,11 +7,12 @@
     /** One line that stands for the content while it is folded. */
     gist?: string;
     mark?: Mark;
+    startsOpen?: boolean;
     /** Drawn only while unfolded. */
     children: Snippet;
   }
-  let { title, gist = '', mark, children }: Props = $props();
-  let open = $state(false);
+  let { title, gist = '', mark, startsOpen = false, children }: Props = $props();
+  let open = $state(untrack(() => startsOpen));
 </script>
 
 <details bind:open>
@@ -43,6 +44,8 @@
   }
 
   .title {
+    overflow: hidden;
+    text-overflow: ellipsis;
     margin-inline-end: 4px;
   }
 

@@ -44,6 +44,11 @@ export class History {
     for (const uri of uris) this.unsaved.add(uri.toString());
   }
 
+  /** What was undone or redone in these files is read again by the next `take`. */
+  putBack(uris: vscode.Uri[]): void {
+    for (const uri of uris) this.rewound.add(uri.toString());
+  }
+
   /** Returns a reader of what was undone or redone since the last call, as decisions. */
   take(): (hunks: Placed[]) => Record<string, Decision | null> {
     const rewound = new Set(this.rewound);

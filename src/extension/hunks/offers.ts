@@ -33,6 +33,9 @@ export async function loadOffer(projects: Projects, project: Project, jobId: str
 export const hunkIdsOf = ({ files }: Offer) =>
   files.flatMap(({ change }) => change.hunks.map(({ id }) => id));
 
+/** Its hunks stay on show while tests run on what was kept, but none can be decided. */
+export const isRechecking = ({ cursor }: Job) => cursor.stage === 'recheck' || cursor.asker === 'recheck';
+
 export const sameUri = (a: vscode.Uri, b: vscode.Uri) => a.toString() === b.toString();
 
 export const openDocument = (uri: vscode.Uri) =>

@@ -12,6 +12,7 @@ import { History } from './history';
 import {
   firstLine,
   hunkIdsOf,
+  isRechecking,
   loadOffer,
   type Offer,
   type Placed,
@@ -29,7 +30,7 @@ export class HunkReview {
   /** The undecided hunks: job by job, file by file, top to bottom. */
   hunks: Placed[] = [];
   readonly threads = new HunkThreads();
-  /** The ready jobs, and those finished in this window, which Undo can still reopen. */
+  /** The ready jobs, those being rechecked, and those finished in this window, which Undo can still reopen. */
   private offers: Offer[] = [];
   /** A decision's edit and its record are one step, which no refresh may come between. */
   private readonly queue = new PQueue({ concurrency: 1 });
@@ -88,6 +89,9 @@ export class HunkReview {
         hunkIds === 'all'
           ? offered.filter((id) => id in offer.job.decisions === (decision === null))
           : hunkIds;
+      if (isRechecking(offer.job)) {
+        throw badInput('Hunks can be decided again once the tests of what you kept have finished.');
+      }
       if (!['ready', 'done'].includes(offer.job.status) || ids.some((id) => !offered.includes(id))) {
         throw badInput('That hunk is no longer on offer. Open the job to see its current change.');
       }
@@ -129,7 +133,9 @@ export class HunkReview {
             let offer = await loadOffer(this.projects, project, jobId);
             const placed = await placeOffer(offer);
             const decisions = undone(placed);
-            if (Object.keys(decisions).length > 0) {
+            if (isRechecking(offer.job)) {
+              this.history.putBack(placed.filter(({ hunk }) => hunk.id in decisions).map(({ uri }) => uri));
+            } else if (Object.keys(decisions).length > 0) {
               await actOnJob(project, jobId, { type: 'decide', decisions });
               offer = await loadOffer(this.projects, project, jobId);
             }
@@ -162,9 +168,13 @@ export class HunkReview {
 
   private jobsOf(project: Project): string[] {
     const isKnown = (id: string) => this.offers.some(({ job }) => job.id === id);
-    return project.store.jobs
+    const { jobs } = project.store;
+    return jobs
       .summaries(project.repository.root)
-      .filter(({ id, status }) => status === 'ready' || (status === 'done' && isKnown(id)))
+      .filter(
+        ({ id, status }) =>
+          status === 'ready' || (isKnown(id) && (status === 'done' || isRechecking(jobs.get(id)))),
+      )
       .map(({ id }) => id);
   }
 

@@ -1,8 +1,10 @@
 import * as vscode from 'vscode';
 import { actOnJob } from '../../app/act-on-job';
-import { listCalls, viewJob } from '../../app/view-job';
+import { listCalls, viewJob, viewRun } from '../../app/view-job';
 import { ShownJob } from '../../domain/panel';
+import { redrawOnOutsideChanges } from './outside-changes';
 import type { Presenter, Visit } from './presenter';
+import { ReproductionFiles } from './reproduction';
 import type { RouteOf } from './route';
 
 async function confirmDiscard(): Promise<boolean> {
@@ -19,16 +21,19 @@ export function presentJob(visit: Visit, { jobId }: RouteOf<'job'>): Presenter {
   const redraw = () => visit.redraw();
   project.events.on('changed', redraw);
   visit.ended.addEventListener('abort', () => project.events.off('changed', redraw));
+  let view: ShownJob | undefined;
+  redrawOnOutsideChanges(visit, (path) => view?.changes.some((change) => change.path === path) ?? false);
+  const reproduction = new ReproductionFiles(visit, jobId);
 
   return {
-    draw: async () => ({
-      kind: 'job',
-      repository: project.repository.name,
-      view: ShownJob.parse(await viewJob(project, jobId)),
-    }),
+    async draw() {
+      view = ShownJob.parse(await viewJob(project, jobId));
+      return { kind: 'job', repository: project.repository.name, view };
+    },
     handlers: {
       async act(action) {
         if (action.type === 'discard' && !(await confirmDiscard())) return;
+        if (action.type === 'adoptTest') await reproduction.save();
         await actOnJob(project, jobId, action);
         if (action.type === 'discard') visit.close();
       },
@@ -43,6 +48,11 @@ export function presentJob(visit: Visit, { jobId }: RouteOf<'job'>): Presenter {
       },
       mend: ({ remedy }) => host.mend(project, remedy, jobId),
       listCalls: ({ attemptId }) => listCalls(project, attemptId),
+      viewRun: ({ runId }) => viewRun(project, jobId, runId),
+      open: (place) =>
+        reproduction.includes(place.path) ? reproduction.read(place.path) : visit.open(place),
+      editTest: () => reproduction.edit(),
+      refresh: redraw,
       showHunk: ({ hunkId }) => host.hunks.show(project, jobId, hunkId),
       showAllFiles: () => host.hunks.showAllFiles(project, jobId),
       decide: ({ hunkIds, decision }) => host.hunks.decide(project, jobId, hunkIds, decision),

@@ -1,5 +1,6 @@
+import type * as vscode from 'vscode';
 import type { Project } from '../../app/project';
-import type { Handlers, Screen } from '../../domain/panel';
+import type { Handlers, ParametersOf, Screen } from '../../domain/panel';
 import type { Drafts } from './drafts';
 import type { PanelHost } from './host';
 import type { Route } from './route';
@@ -14,6 +15,9 @@ export interface Visit {
   /** Stores where a reload should come back to. */
   remember(route: Route): void;
   turnTo(route: Route): void;
+  /** Opens a file of the user's checkout. */
+  open(place: ParametersOf<'open'>): Promise<void>;
+  openBeside(file: vscode.Uri): Promise<void>;
   close(): void;
 }
 

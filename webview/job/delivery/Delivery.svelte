@@ -2,10 +2,14 @@
   import type { Decision } from '../../../src/domain/job';
   import type { ShownJob } from '../../../src/domain/panel';
   import Button from '../../controls/Button.svelte';
+  import type { Mark } from '../../controls/Icon.svelte';
   import { count, facts } from '../../format';
   import { send } from '../../host.svelte';
   import BlockedWrites from '../BlockedWrites.svelte';
   import Card from '../now/Card.svelte';
+  import ProofCard from '../proof/ProofCard.svelte';
+  import { isStale } from '../proof/standing';
+  import DiffRisks from '../risks/DiffRisks.svelte';
   import Verdict from '../Verdict.svelte';
   import ChangedFile from './ChangedFile.svelte';
   import RequestChanges from './RequestChanges.svelte';
@@ -17,14 +21,22 @@
   const tally = (decision?: Decision) => hunks.filter(({ id }) => job.decisions[id] === decision).length;
   const open = $derived(tally(undefined));
   const done = $derived(job.status === 'done');
+  const { proof, risks = [] } = $derived(job.work);
+  const stale = $derived(isStale(view));
+  const failed = $derived(proof?.result === 'failed' && !stale);
+  const heading = $derived.by((): { title: string; mark: Mark } => {
+    const title = done ? 'Done' : 'Review the change';
+    if (failed) return { title: `${title}: the tests fail`, mark: { name: 'error', tone: 'bad' } };
+    if (!done) return { title, mark: { name: 'diff', tone: 'accent' } };
+    return {
+      title,
+      mark: { name: 'pass', tone: stale || proof?.result === 'unverified' ? 'muted' : 'good' },
+    };
+  });
   const decideAll = (decision: Decision) => send('decide', { hunkIds: 'all', decision });
 </script>
 
-<Card
-  title={done ? 'Done' : 'Review the change'}
-  mark={done ? { name: 'pass', tone: 'good' } : { name: 'diff', tone: 'accent' }}
-  urgent={!done}
->
+<Card {...heading} urgent={!done}>
   <p class="muted" role="status">
     {facts(
       hunks.length > 0
@@ -37,7 +49,7 @@
   </p>
   <div class="row">
     {#if open > 0 && actions.includes('decide')}
-      <Button primary onclick={() => send('showHunk', {})}>Review in Editor</Button>
+      <Button primary={!stale} onclick={() => send('showHunk', {})}>Review in Editor</Button>
       <Button onclick={() => decideAll('accepted')}>Accept All</Button>
       <Button onclick={() => decideAll('rejected')}>Reject All</Button>
     {/if}
@@ -46,7 +58,9 @@
     {/if}
     {#if !done}<Button onclick={() => send('openWorktree', {})}>Open Worktree</Button>{/if}
   </div>
+  {#if proof}<ProofCard {view} {proof} />{/if}
   <Verdict work={job.work} />
+  <DiffRisks {risks} />
   <BlockedWrites paths={job.work.blocked} />
   {#each changes as change (change.path)}<ChangedFile {view} {change} />{/each}
   {#if actions.includes('requestChanges')}<RequestChanges {job} />{/if}

@@ -6,6 +6,7 @@
   import IconButton from '../../controls/IconButton.svelte';
   import { capitalised } from '../../format';
   import { send } from '../../host.svelte';
+  import { unneededHunks } from '../proof/standing';
   import HunkLines from './HunkLines.svelte';
   import RequestChanges from './RequestChanges.svelte';
 
@@ -28,7 +29,11 @@
   <button type="button" class="link" bind:this={link} onclick={() => send('showHunk', { hunkId: hunk.id })}>
     Line {hunk.offset + 1}
   </button>
-  <span class="grow"></span>
+  <span class="grow">
+    {#if unneededHunks(view)?.includes(hunk.id)}
+      <span class="marked unneeded"><Icon name="beaker" tone="warning" />No test needs this</span>
+    {/if}
+  </span>
   {#if decision}
     <Icon {...decision === 'accepted' ? { name: 'check', tone: 'good' } : { name: 'circle-slash' }} />
     <span>{capitalised(decision)}</span>
@@ -63,6 +68,10 @@
     min-height: 28px;
     padding: 0 4px 0 8px;
     border-top: 1px solid var(--line);
+  }
+
+  .unneeded {
+    margin-inline-start: 6px;
   }
 
   .request {

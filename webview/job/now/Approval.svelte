@@ -8,6 +8,7 @@
   import { unsent } from '../../unsent.svelte';
   import { formOf, PlanForm, planOf } from '../plan/form';
   import PlanEditor from '../plan/PlanEditor.svelte';
+  import PlannedCommands from '../plan/PlannedCommands.svelte';
   import PlanView from '../plan/PlanView.svelte';
   import Card from './Card.svelte';
 
@@ -37,6 +38,7 @@
         ? `, with ${count(highRisks, 'high risk')}`
         : ''}. Nothing is written before you approve.
     </p>
+    <PlannedCommands commands={plan.commands} />
     <div class="row">
       <Button primary onclick={() => act({ type: 'approve' })}>Approve</Button>
       {#if actions.includes('editPlan')}<Button onclick={() => (edit.value = formOf(plan))}>Edit</Button>{/if}

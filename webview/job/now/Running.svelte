@@ -25,7 +25,8 @@
   const SHOWN_CHARACTERS = 20_000;
 
   const { job, attempts, actions } = $derived(view);
-  const { stage, task, round, lastRound } = $derived(job.cursor);
+  const { stage, task, round, lastRound, candidate, lastCandidate } = $derived(job.cursor);
+  const inChain = $derived(stage !== 'recheck');
   const queued = $derived(job.status === 'queued');
   const title = $derived(queued ? 'Waiting in the queue' : (TITLES[stage] ?? 'Working'));
   const attempt = $derived(queued || attempts.at(-1)?.endedAt ? undefined : attempts.at(-1));
@@ -53,7 +54,8 @@
         {queued
           ? 'It starts when the jobs ahead of it finish or reach a gate.'
           : facts(
-              round > 1 && `Round ${round} of ${lastRound}`,
+              inChain && candidate > 1 && `Candidate ${candidate} of ${lastCandidate}`,
+              inChain && (round > 1 || candidate > 1) && `Round ${round} of ${lastRound}`,
               activity?.label !== title && activity?.label,
               attempt?.model,
               attempt && duration(now - attempt.startedAt),
@@ -63,6 +65,7 @@
     </div>
     {#if actions.includes('cancel')}<Button onclick={() => act({ type: 'cancel' })}>Cancel</Button>{/if}
   </div>
+  {#if !inChain}<p class="muted">Your decisions are kept, and the hunks come back when it ends.</p>{/if}
   {#if activity?.text}<TextBlock
       label="Model output"
       text={activity.text.slice(-SHOWN_CHARACTERS)}

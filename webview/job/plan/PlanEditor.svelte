@@ -6,6 +6,7 @@
   import IconButton from '../../controls/IconButton.svelte';
   import TextArea from '../../controls/TextArea.svelte';
   import { blankTask, faultOf, type PlanForm } from './form';
+  import PlannedCommands from './PlannedCommands.svelte';
   import TaskFields from './TaskFields.svelte';
 
   interface Props {
@@ -68,6 +69,7 @@
   </Button>
 </div>
 <TextArea label="Tests needed, one on each line" rows={1} bind:value={form.tests} />
+<PlannedCommands commands={form.commands} onremove={(index) => form.commands.splice(index, 1)} />
 <div class="row footer">
   <Button primary disabled={fault !== undefined} onclick={() => onsave($state.snapshot(form))}>
     Save Plan

@@ -2,8 +2,8 @@
   import type { Plan } from '../../../src/domain/plan';
   import Section from '../../parts/Section.svelte';
   import Words from '../../parts/Words.svelte';
+  import Risks from '../risks/Risks.svelte';
   import PlannedFileRow from './PlannedFileRow.svelte';
-  import Risks from './Risks.svelte';
 
   let { plan }: { plan: Plan } = $props();
 </script>

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { PlannedFile, type Plan } from '../../../src/domain/plan';
+import { PlannedCommand, PlannedFile, type Plan } from '../../../src/domain/plan';
 
 const FileForm = z.object({ path: z.string(), action: PlannedFile.shape.action, functions: z.string() });
 type FileForm = z.infer<typeof FileForm>;
@@ -13,7 +13,12 @@ const TaskForm = z.object({
 export type TaskForm = z.infer<typeof TaskForm>;
 
 /** A plan while it is being edited, when any field may be blank. */
-export const PlanForm = z.object({ summary: z.string(), tasks: z.array(TaskForm), tests: z.string() });
+export const PlanForm = z.object({
+  summary: z.string(),
+  tasks: z.array(TaskForm),
+  tests: z.string(),
+  commands: z.array(PlannedCommand),
+});
 export type PlanForm = z.infer<typeof PlanForm>;
 
 export const blankFile = (): FileForm => ({ path: '', action: 'change', functions: '' });
@@ -29,6 +34,7 @@ export const formOf = (plan: Plan): PlanForm => ({
     })),
   })),
   tests: plan.tests.join('\n'),
+  commands: plan.commands,
 });
 
 const items = (text: string, separator: string) =>
@@ -65,5 +71,6 @@ export function planOf(form: PlanForm, earlier: Plan): Plan {
       files: task.files.map(fileOf).filter(({ path }) => path),
     })),
     tests: items(form.tests, '\n'),
+    commands: form.commands,
   };
 }

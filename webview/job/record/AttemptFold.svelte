@@ -55,10 +55,12 @@
   {#if model}
     <Fold title="Prompts and replies"><Calls {attemptId} tokensSoFar={usage.outputTokens} /></Fold>
   {/if}
-  {#if canRetry && !atGate}
+  {#if canRetry && !atGate && cursor.stage !== 'recheck'}
     <div class="row">
       <Button onclick={() => act({ type: 'retry', attemptId })}>Retry</Button>
-      <Button onclick={() => send('switchModel', { attemptId })}>Retry with Another Model</Button>
+      {#if cursor.stage !== 'verify'}<Button onclick={() => send('switchModel', { attemptId })}>
+          Retry with Another Model
+        </Button>{/if}
     </div>
     <p class="muted small">A retry also repeats the steps after this one.</p>
   {/if}

@@ -5,7 +5,11 @@
   import { act, send } from '../../host.svelte';
   import Fold from '../../parts/Fold.svelte';
   import BlockedWrites from '../BlockedWrites.svelte';
+  import PlannedCommands from '../plan/PlannedCommands.svelte';
   import PlanView from '../plan/PlanView.svelte';
+  import ProofCard from '../proof/ProofCard.svelte';
+  import Reproduction from '../proof/Reproduction.svelte';
+  import { standingOf } from '../proof/standing';
   import Verdict, { VERDICTS } from '../Verdict.svelte';
   import AttemptFold from './AttemptFold.svelte';
   import IntakeFold from './IntakeFold.svelte';
@@ -14,7 +18,7 @@
   let { view }: { view: ShownJob } = $props();
 
   const { job, actions, attempts } = $derived(view);
-  const { understanding, plan, review, blocked, head } = $derived(job.work);
+  const { understanding, plan, reproduction, proof, review, blocked, head } = $derived(job.work);
   // What the card already shows is left out here.
   const delivering = $derived(job.status === 'ready' || job.status === 'done');
   const working = $derived(job.status === 'running' || job.status === 'queued');
@@ -28,10 +32,17 @@
     {#if plan && !actions.includes('approve')}
       <Fold title="Plan" gist={facts(count(plan.tasks.length, 'task'), plan.summary)}>
         <PlanView {plan} />
+        <PlannedCommands commands={plan.commands} />
       </Fold>
     {/if}
     {#if blocked.length > 0 && working}
       <Fold title="Blocked" gist={blocked.join(', ')}><BlockedWrites paths={blocked} /></Fold>
+    {/if}
+    {#if proof && !delivering}
+      {const { text, mark } = $derived(standingOf(view, proof))}
+      <Fold title="Verify" gist={text} {mark}><ProofCard {view} {proof} /></Fold>
+    {:else if reproduction && !delivering}
+      <Fold title="Reproduce" gist={reproduction.paths.join(', ')}><Reproduction {view} /></Fold>
     {/if}
     {#if review && !delivering}
       <Fold title="Review" gist={VERDICTS[review.verdict].text}><Verdict work={job.work} /></Fold>

@@ -1,0 +1,162 @@
+import path from 'node:path';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { startModelServer } from '../support/model-server';
+import { makeRepository, scratchFolder } from '../support/repository';
+import { edit, script, task } from '../support/script';
+import { startEditor, type Editor } from './editor';
+import { inspectPanel } from './inspect';
+import { card, fixIssue, press } from './steps';
+
+const ADDS = '    total += item.price;';
+const MULTIPLIES = '    total += item.price * item.quantity;';
+const CART = `/** What the items cost together, in cents. */
+export function cartTotal(items) {
+  let total = 0;
+  for (const item of items) {
+${ADDS}
+  }
+  return total;
+}
+
+export function addItem(items, product, quantity = 1) {
+  const others = items.filter(({ id }) => id !== product.id);
+  return [...others, { ...product, quantity }];
+}
+
+export function removeItem(items, productId) {
+  return items.filter(({ id }) => id !== productId);
+}
+
+export function isEmpty(items) {
+  return items.length === 0;
+}
+`;
+const caller = (name: string, value: string) =>
+  `import { cartTotal } from './cart.js';\n\nexport function ${name}(items) {\n  return ${value};\n}\n`;
+const testFile = (name: string, items: string, total: number) => `import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { cartTotal } from '../src/cart.js';
+
+test('${name}', () => {
+  assert.equal(cartTotal(${items}), ${total});
+});
+`;
+const REPRODUCTION = 'charges for every unit of an item';
+
+const shop = makeRepository(
+  {
+    'package.json': '{ "type": "module", "scripts": { "test": "node --test" } }\n',
+    'src/cart.js': CART,
+    'src/checkout.js': caller('amountDue', 'Math.round(cartTotal(items) * 1.2)'),
+    'src/receipt.js': caller('totalLine', '`Total: ${cartTotal(items) / 100}`'),
+    'src/shipping.js': caller('shippingCost', 'cartTotal(items) >= 5000 ? 0 : 495'),
+    'test/cart.test.js': testFile('adds up the prices', '[{ price: 450, quantity: 1 }]', 450),
+  },
+  { root: path.join(scratchFolder(), 'storefront') },
+);
+
+let server: Awaited<ReturnType<typeof startModelServer>>;
+let editor: Editor;
+
+const panel = () => editor.webview();
+const button = (name: string) => panel().getByRole('button', { name, exact: true });
+const proofSays = (name: string) => card(editor, 'Proof').getByRole('heading', { name }).waitFor();
+const inspect = (name: string) => inspectPanel(editor, `proof ${name}`);
+const thread = (text: string) => editor.page.locator('.review-widget:visible').filter({ hasText: text });
+const cart = () => panel().getByRole('group', { name: 'src/cart.js' });
+const statesOf = async (name: string) =>
+  (await panel().getByRole('row', { name }).getByRole('cell').allTextContents()).map((text) => text.trim());
+
+beforeAll(async () => {
+  const reply = script(['src/cart.js'], {
+    summarise: { summary: 'The cart total ignores quantities.', keywords: ['cartTotal', 'quantity'] },
+    diagnose: { problem: '`cartTotal` adds each price once, whatever the quantity.' },
+    plan: {
+      summary: 'Multiply each price by its quantity.',
+      tasks: [task('Multiply by the quantity', { 'src/cart.js': ['cartTotal'] })],
+      commands: [{ purpose: 'format', command: 'node format.js src/cart.js' }],
+    },
+    test: `test/quantity.test.js\n\`\`\`\n${testFile(REPRODUCTION, '[{ price: 450, quantity: 3 }]', 1350)}\`\`\`\n`,
+    code:
+      edit('src/cart.js', ADDS, MULTIPLIES) +
+      edit(
+        'src/cart.js',
+        '  return items.length === 0;',
+        '  return items.every(({ quantity }) => quantity === 0);',
+      ),
+    review: { summary: 'Each price is now multiplied by its quantity, as the plan says.' },
+  });
+  server = await startModelServer({ reply });
+  editor = await startEditor({
+    folders: [shop.root],
+    env: { OLLAMA_HOST: server.url },
+    settings: { 'fixwright.model': 'ollama:stand-in', 'comments.openView': 'never' },
+  });
+});
+afterEach(({ task }) => task.result?.state === 'fail' && editor.screenshot(`proof failed ${task.id}`));
+afterAll(async () => {
+  await editor?.close();
+  await server?.close();
+});
+
+// The tests follow one job, so they run in this order.
+
+test('commands are seen before they run, and the proof shows a test failing before and passing after', async () => {
+  await fixIssue(editor, 'Three mugs in the cart cost the same as one');
+  await panel().getByRole('list', { name: 'Planned commands' }).getByText('node format.js').waitFor();
+  await inspect('plan');
+  await panel()
+    .getByRole('group', { name: 'Blast radius' })
+    .getByRole('button', { name: 'receipt.js' })
+    .press('Enter');
+  await editor.page.locator('.tab.active', { hasText: 'receipt.js' }).waitFor();
+  await press(editor, 'Approve the plan', 'Edit');
+  await button('Remove command 1').click();
+  await button('Save Plan').click();
+  await button('Approve').waitFor();
+  expect(await panel().getByText('node format.js').count()).toBe(0);
+  await button('Approve').click();
+
+  await panel().getByRole('list', { name: 'Commands' }).getByText('node --test').waitFor();
+  await inspect('commands');
+  await button('Allow for This Job').click();
+  await proofSays('Proven');
+  expect(await statesOf(REPRODUCTION)).toEqual(['Failed', 'Passed']);
+  await button('Review in Editor').click();
+  await thread('Hunk 1 of 3').waitFor();
+  await inspect('proven');
+  await panel().getByRole('list', { name: 'Runs' }).locator('summary').last().click();
+  await panel().getByRole('group', { name: 'Output of' }).getByText('adds up the prices').waitFor();
+
+  await button('Find Unneeded Hunks').click();
+  await cart().getByText('No test needs this').waitFor();
+  expect(await panel().getByText('No test needs this').count()).toBe(1);
+});
+
+test('rejecting a hunk makes the proof stale, and it is rerun on what was kept', async () => {
+  await button('Reject hunk at line 5').click();
+  await proofSays('Stale');
+  expect(await panel().getByText('No test needs this').count()).toBe(0);
+  await inspect('stale');
+  await button('Rerun on What You Kept').click();
+  await card(editor, 'Review the change: the tests fail').waitFor();
+  expect(await statesOf(REPRODUCTION)).toEqual(['Failed', 'Failed']);
+  await cart().getByText('Rejected').waitFor();
+  await thread('Hunk 2 of 3').waitFor();
+  await inspect('failed');
+});
+
+test('a saved edit of an accepted hunk makes it stale too, and so does a commit', async () => {
+  await button('Reopen hunk at line 5').click();
+  await button('Accept hunk at line 5').click();
+  await expect.poll(() => shop.read('src/cart.js'), { timeout: 45_000 }).toContain(MULTIPLIES);
+  await button('Rerun on What You Kept').click();
+  await proofSays('Proven');
+  shop.write({ 'src/cart.js': CART.replace(ADDS, '    total += item.price * 3;') });
+  await proofSays('Stale');
+  shop.write({ 'src/cart.js': CART.replace(ADDS, MULTIPLIES) });
+  await proofSays('Proven');
+
+  shop.commit('Multiply by the quantity');
+  await button('Rebase and Rerun').waitFor();
+});

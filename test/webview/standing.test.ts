@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest';
+import { standingOf, unneededHunks } from '../../webview/job/proof/standing';
+
+const viewOf = (proof, proofIsStale: boolean, unneeded?) => ({
+  job: { work: { proof, unneeded } },
+  proofIsStale,
+});
+
+test('a stale proof never reads as its old result, unless nothing ran', () => {
+  const text = (proof) => standingOf(viewOf(proof, true), proof).text;
+  for (const result of ['proven', 'tests-pass', 'failed', 'unverified'])
+    expect(text({ result, runs: [{}] })).toBe('Stale proof');
+  expect(text({ result: 'unverified', runs: [] })).toBe('Not verified');
+});
+
+test('unneeded hunks are marked only for the tree that was checked', () => {
+  const unneeded = { tree: 'a', hunkIds: ['1'] };
+  expect(unneededHunks(viewOf({ tree: 'a' }, false, unneeded))).toEqual(['1']);
+  expect(unneededHunks(viewOf({ tree: 'a' }, true, unneeded))).toBeUndefined();
+  expect(unneededHunks(viewOf({ tree: 'b' }, false, unneeded))).toBeUndefined();
+});

@@ -1,0 +1,109 @@
+<script lang="ts">
+  import type { ShownJob } from '../../../src/domain/panel';
+  import type { Proof } from '../../../src/domain/proof';
+  import Button from '../../controls/Button.svelte';
+  import Icon from '../../controls/Icon.svelte';
+  import { count, facts } from '../../format';
+  import { act } from '../../host.svelte';
+  import Notices from '../../parts/Notices.svelte';
+  import Words from '../../parts/Words.svelte';
+  import Reproduction from './Reproduction.svelte';
+  import RunRow from './RunRow.svelte';
+  import Stale from './Stale.svelte';
+  import { isStale, RESULTS, standingOf, unneededHunks } from './standing';
+  import Tests from './Tests.svelte';
+
+  let { view, proof }: { view: ShownJob; proof: Proof } = $props();
+
+  const { actions, attempts } = $derived(view);
+  const { text: title, mark } = $derived(standingOf(view, proof));
+  const stale = $derived(isStale(view));
+  const unneeded = $derived(unneededHunks(view));
+  const lastRun = $derived(attempts.findLast(({ cursor }) => ['verify', 'recheck'].includes(cursor.stage)));
+</script>
+
+<section class={['stack', { stale }]} style:--tone="var(--{mark.tone})" aria-label="Proof">
+  <div class="stack tight">
+    <div class="row" role="status">
+      <h3><Icon {...mark} />{title}</h3>
+      <span class="muted small">
+        {stale
+          ? `was: ${RESULTS[proof.result].text.toLowerCase()}`
+          : facts(proof.passed > 0 && `${proof.passed} passed`, proof.failed > 0 && `${proof.failed} failed`)}
+      </span>
+    </div>
+    {#if stale}<Stale {actions} />{:else}<p class="prose"><Words text={proof.reason} /></p>{/if}
+  </div>
+  {#if proof.caveats.length > 0}
+    <ul class="stack tight" aria-label="Caveats">
+      {#each proof.caveats as text, index (index)}
+        <li class="marked">
+          <Icon name="warning" tone="warning" /><span class="prose"><Words {text} /></span>
+        </li>
+      {/each}
+    </ul>
+  {/if}
+  <Notices notices={lastRun?.notices ?? []} />
+  <div class="evidence stack">
+    <Tests {proof} />
+    <Reproduction {view} />
+    {#if proof.runs.length > 0}
+      <ul aria-label="Runs">
+        {#each proof.runs as run, index (`${index} ${run.id}`)}<RunRow {run} />{/each}
+      </ul>
+    {/if}
+  </div>
+  {#if unneeded}
+    <p role="status">
+      {unneeded.length > 0
+        ? `The result is the same without ${count(unneeded.length, 'hunk')}, marked below.`
+        : 'The tests need every hunk of the code.'}
+    </p>
+  {/if}
+  {#if !stale && actions.includes('reprove')}
+    <div class="row">
+      <Button onclick={() => act({ type: 'reprove' })}>
+        {proof.runs.length > 0 ? 'Rerun Tests' : 'Run Tests'}
+      </Button>
+      {#if proof.runs.length > 0}
+        <Button onclick={() => act({ type: 'reprove', fullSuite: true })}>Run Full Suite</Button>
+      {/if}
+      {#if !unneeded && actions.includes('checkNeeded')}
+        <Button onclick={() => act({ type: 'checkNeeded' })}>Find Unneeded Hunks</Button>
+      {/if}
+    </div>
+  {/if}
+</section>
+
+<style>
+  section {
+    padding: 10px clamp(8px, 2vw, 12px) 12px;
+    border: 1px solid var(--line);
+    border-inline-start: 3px solid var(--tone);
+    border-radius: var(--radius);
+  }
+
+  h3 {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+    font-size: 1.077em;
+  }
+
+  .evidence:not(:has(*)) {
+    display: none;
+  }
+
+  .stale {
+    border-color: var(--tone);
+  }
+
+  /* No green tick may vouch for code that was not tested. */
+  .stale .evidence {
+    --good: var(--muted);
+    --bad: var(--muted);
+
+    padding-top: 8px;
+    border-top: 1px dashed var(--line);
+  }
+</style>

@@ -1,0 +1,39 @@
+import type { ShownJob } from '../../../src/domain/panel';
+import type { Proof } from '../../../src/domain/proof';
+import type { Mark } from '../../controls/Icon.svelte';
+
+export interface Standing {
+  text: string;
+  mark: Mark;
+}
+
+export const RESULTS: Record<Proof['result'], Standing> = {
+  proven: { text: 'Proven', mark: { name: 'verified-filled', tone: 'good' } },
+  'tests-pass': { text: 'Tests pass, but nothing reproduced', mark: { name: 'beaker', tone: 'accent' } },
+  failed: { text: 'Proof failed', mark: { name: 'error', tone: 'bad' } },
+  unverified: { text: 'Not verified', mark: { name: 'unverified', tone: 'warning' } },
+};
+
+/** Where nothing ran, there is nothing to go stale. */
+export const isStale = ({ job, proofIsStale }: ShownJob) =>
+  proofIsStale && (job.work.proof?.result !== 'unverified' || job.work.proof.runs.length > 0);
+
+/** What the proof says of the change as it is now. */
+export function standingOf(view: ShownJob, proof: Proof): Standing {
+  return isStale(view)
+    ? { text: 'Stale proof', mark: { name: 'history', tone: 'warning' } }
+    : RESULTS[proof.result];
+}
+
+/** The hunks that no test needs; `undefined` unless that is known of what the user has kept. */
+export function unneededHunks({ job, proofIsStale }: ShownJob): string[] | undefined {
+  const { unneeded, proof } = job.work;
+  return !proofIsStale && unneeded?.tree === proof?.tree ? unneeded?.hunkIds : undefined;
+}
+
+/** Why a job that tried to reproduce the issue has no reproduction. */
+export function whyNotReproduced({ attempts }: ShownJob): string | undefined {
+  const outcome = attempts.findLast(({ cursor }) => cursor.stage === 'reproduce')?.outcome;
+  if (outcome?.kind === 'passed') return 'The test was overruled, or no longer fails without the change.';
+  return outcome?.kind === 'inconclusive' ? outcome.reason : undefined;
+}
