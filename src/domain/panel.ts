@@ -9,6 +9,7 @@ import { Decision, Job } from './job';
 import { Usage } from './model';
 import { Place } from './place';
 import { badInput, Problem, problemOf, Remedy } from './problem';
+import { Run } from './proof';
 import type { Activity } from './view';
 
 export const ComposeMode = z.enum(['fix', 'save', 'find']);
@@ -32,6 +33,7 @@ export const ShownJob = z.object({
   attempts: z.array(Attempt),
   usage: Usage,
   changes: z.array(FileChange.omit({ before: true, after: true })),
+  proofIsStale: z.boolean(),
 });
 export type ShownJob = z.infer<typeof ShownJob>;
 
@@ -92,6 +94,10 @@ export const METHODS = {
   /** Asks which model, then retries the attempt with it, or resumes if none is named. */
   switchModel: command(z.object({ attemptId: z.string().optional() })),
   listCalls: { parameters: z.object({ attemptId: z.string() }), result: z.array(Call) },
+  viewRun: { parameters: z.object({ runId: z.string() }), result: Run },
+  /** Opens the reproduction in the job's worktree. */
+  editTest: command(nothing),
+  refresh: command(nothing),
   showHunk: command(z.object({ hunkId: z.string().optional() })),
   showAllFiles: command(nothing),
   decide: command(

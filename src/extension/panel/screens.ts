@@ -97,13 +97,15 @@ export class Screens {
         state.update(LAST_ROUTE, { projectKey: project.repository.key, route: next }),
       ),
       turnTo: whileCurrent((next) => this.turnTo(project, next)),
-      close: whileCurrent(() => tab.close()),
-    };
-    const everywhere: Handlers = {
       async open({ path, start }) {
         await checkPath(project.repository.root, path);
         await tab.openBeside(host.projects.uriOf(project, path), start);
       },
+      openBeside: (file) => tab.openBeside(file, undefined),
+      close: whileCurrent(() => tab.close()),
+    };
+    const everywhere: Handlers = {
+      open: (place) => visit.open(place),
       mend: ({ remedy }) => host.mend(project, remedy),
     };
     visit.remember(route);
