@@ -19,7 +19,7 @@ export function listIssues({ store, repository }: Project): IssueRow[] {
   return store.issues.list().map((issue) => ({ issue, job: newest.get(issue.id) }));
 }
 
-export function createIssue({ store, engine }: Project, draft: IssueDraft): Issue {
+export function createIssue({ store, engine }: Project, draft: IssueDraft & Partial<Issue>): Issue {
   checkIssue(draft);
   const issue = store.issues.add(draft);
   engine.changed();

@@ -14,10 +14,26 @@ export const IssueDraft = z.object({
 });
 export type IssueDraft = z.input<typeof IssueDraft>;
 
+/** Where an issue lives on GitHub. */
+export const Origin = z.object({
+  host: z.string(),
+  owner: z.string(),
+  repository: z.string(),
+  number: z.int().positive(),
+  url: z.string(),
+});
+export type Origin = z.infer<typeof Origin>;
+
+export const IssueComment = z.object({ author: z.string().optional(), body: z.string() });
+export type IssueComment = z.infer<typeof IssueComment>;
+
 export const Issue = IssueDraft.extend({
   id: z.string(),
   status: z.enum(['open', 'closed']),
   createdAt: z.number(),
+  comments: z.array(IssueComment).default([]),
+  assignees: z.array(z.string()).default([]),
+  origin: Origin.optional(),
 });
 export type Issue = z.infer<typeof Issue>;
 
@@ -56,3 +72,9 @@ export function draftFromText(text: string): { title: string; body: string } {
 }
 
 export const textOf = ({ title, body }: { title: string; body: string }) => `${title}\n\n${body}`.trim();
+
+/** The issue as a job reads it: comments are part of it. */
+export function withComments({ title, body, comments }: Pick<Issue, 'title' | 'body' | 'comments'>) {
+  const said = comments.map(({ author, body }) => `Comment${author ? ` by ${author}` : ''}:\n${body}`);
+  return { title, body: [body, ...said].filter(Boolean).join('\n\n') };
+}

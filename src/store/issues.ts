@@ -1,30 +1,37 @@
 import { z } from 'zod';
-import { Issue, IssueDraft, Priority } from '../domain/issue';
+import { Issue, Origin, Priority, type IssueDraft } from '../domain/issue';
 import { badInput } from '../domain/problem';
 import type { Database } from '../platform/sqlite';
-import { jsonColumn, newId } from './columns';
+import { jsonColumn, newId, nullAsAbsent } from './columns';
 
 const Row = Issue.extend({
   priority: z.preprocess((rank) => Priority.options[Number(rank)], Priority),
   labels: jsonColumn(z.array(z.string())),
+  comments: jsonColumn(Issue.shape.comments),
+  assignees: jsonColumn(Issue.shape.assignees),
+  origin: nullAsAbsent(jsonColumn(Origin)),
 });
 
-const SELECT = 'SELECT id, title, body, priority, labels, status, created_at AS createdAt FROM issues';
+const SELECT = `SELECT id, title, body, priority, labels, status, created_at AS createdAt, comments, assignees, origin
+  FROM issues`;
 
 export class IssueStore {
   constructor(private readonly database: Database) {}
 
-  add(draft: IssueDraft): Issue {
-    const issue: Issue = { ...IssueDraft.parse(draft), id: newId(), status: 'open', createdAt: Date.now() };
+  add(draft: IssueDraft & Partial<Issue>): Issue {
+    const { status = 'open', createdAt = Date.now() } = draft;
+    const issue = Issue.parse({ ...draft, id: newId(), status, createdAt });
     this.save(issue);
     return issue;
   }
 
   save(issue: Issue): void {
     this.database.run(
-      `INSERT INTO issues (id, title, body, priority, labels, status, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)
+      `INSERT INTO issues (id, title, body, priority, labels, status, created_at, comments, assignees, origin)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
        ON CONFLICT (id) DO UPDATE SET title = excluded.title, body = excluded.body, priority = excluded.priority,
-         labels = excluded.labels, status = excluded.status`,
+         labels = excluded.labels, status = excluded.status, comments = excluded.comments,
+         assignees = excluded.assignees, origin = excluded.origin`,
       issue.id,
       issue.title,
       issue.body,
@@ -32,6 +39,9 @@ export class IssueStore {
       JSON.stringify(issue.labels),
       issue.status,
       issue.createdAt,
+      JSON.stringify(issue.comments),
+      JSON.stringify(issue.assignees),
+      issue.origin ? JSON.stringify(issue.origin) : null,
     );
   }
 
