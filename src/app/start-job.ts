@@ -1,6 +1,6 @@
 import { Chain, DEFAULT_CHAIN } from '../domain/chain';
 import { firstCursor } from '../domain/cursor';
-import type { Hint } from '../domain/issue';
+import { withComments, type Hint } from '../domain/issue';
 import { Work, type Job } from '../domain/job';
 import { ChatRole, type ModelName } from '../domain/model';
 import { modelsOf } from '../engine/engine';
@@ -39,7 +39,7 @@ export async function checkReachable({ host }: Project, job: Pick<Job, 'models' 
 export async function startJob(project: Project, request: JobRequest): Promise<Job> {
   const { store, repository, host } = project;
   const { caps, candidates, base: baseKind } = host.settings();
-  const { title, body } = store.issues.get(request.issueId);
+  const { title, body } = withComments(store.issues.get(request.issueId));
   const chain = Chain.parse(request.chain ?? { ...DEFAULT_CHAIN, maxCandidates: candidates });
   const models = await modelsForJob(project, request.model);
   await checkReachable(project, { models, chain });

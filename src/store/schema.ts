@@ -11,8 +11,17 @@ const MIGRATIONS = [
      priority INTEGER NOT NULL,
      labels TEXT NOT NULL,
      status TEXT NOT NULL,
-     created_at INTEGER NOT NULL
+     created_at INTEGER NOT NULL,
+     comments TEXT NOT NULL,
+     assignees TEXT NOT NULL,
+     origin TEXT
    );
+   CREATE TABLE issue_sources (
+     issue_id TEXT PRIMARY KEY REFERENCES issues (id) ON DELETE CASCADE,
+     key TEXT UNIQUE,
+     document TEXT NOT NULL
+   );
+   CREATE TABLE issue_feeds (repository TEXT PRIMARY KEY, document TEXT NOT NULL);
    CREATE TABLE jobs (
      id TEXT PRIMARY KEY,
      issue_id TEXT NOT NULL REFERENCES issues (id),
