@@ -10,7 +10,7 @@ export interface Card {
   text: string;
 }
 
-const LONGEST_CARD = 240;
+const LONGEST_CARD = 140;
 
 const spaced = (name: string) =>
   name
@@ -31,7 +31,7 @@ export function cardsOf(record: FileRecord): Map<string, { card: Card; chunk: nu
       path
         .replace(/\.\w+$/, '')
         .split('/')
-        .slice(-3)
+        .slice(-2)
         .join(' '),
     );
     const add = (chunk: number, name: string, about: string) => {
@@ -42,7 +42,7 @@ export function cardsOf(record: FileRecord): Map<string, { card: Card; chunk: nu
     contents.chunks.forEach(({ qualifiedName, name, signature, doc }, chunk) => {
       if (name === '') return;
       const afterName = signature.slice(Math.max(signature.indexOf(name), 0) + name.length);
-      add(chunk, qualifiedName, `${spaced(qualifiedName)} (${spaced(afterName).slice(0, 60)}) ${doc}`);
+      add(chunk, qualifiedName, `${spaced(qualifiedName)} (${spaced(afterName).slice(0, 30)}) ${doc}`);
     });
     if (cards.size === 0 && contents.chunks.length > 0) add(0, '', '');
     return cards;
