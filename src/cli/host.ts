@@ -5,6 +5,7 @@ import { z } from 'zod';
 import type { Host } from '../app/project';
 import { badInput } from '../domain/problem';
 import { Settings } from '../domain/settings';
+import { environmentAccess } from '../forge/access';
 import { Models } from '../models/models';
 import { homeFolder } from '../platform/folders';
 import { say } from './terminal';
@@ -50,7 +51,8 @@ export async function withHost<Value>(
     secret: (provider) => Promise.resolve(process.env[keyVariable(provider)]),
   });
   try {
-    return await work({ home, models, settings, log: (line) => process.env.FIXWRIGHT_DEBUG && say(line) });
+    const log = (line: string) => process.env.FIXWRIGHT_DEBUG && say(line);
+    return await work({ home, models, forge: environmentAccess, settings, log });
   } finally {
     await models.close();
   }
