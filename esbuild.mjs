@@ -49,6 +49,7 @@ const assets = {
 /** Large libraries that most runs never use. Each is a bundle of its own, which is read only when it is imported. */
 const lazyLibraries = {
   'library-anthropic': '@anthropic-ai/sdk',
+  'library-octokit': '@octokit/rest',
   'library-undici': 'undici',
   'library-prompts': '@inquirer/prompts',
 };

@@ -6,6 +6,8 @@ import type { Job } from '../domain/job';
 import type { Settings } from '../domain/settings';
 import type { Activity } from '../domain/view';
 import { Engine } from '../engine/engine';
+import type { ForgeAccess } from '../forge/access';
+import { Forge } from '../forge/forge';
 import { findRepository, type Repository } from '../git/repository';
 import { Worktree } from '../git/worktree';
 import type { Models } from '../models/models';
@@ -16,6 +18,7 @@ import { openCodebase } from './codebase';
 export interface Host {
   home: string;
   models: Models;
+  forge: ForgeAccess;
   settings(): Settings;
   /** Absent: the index lives under `home`. */
   indexFolder?(repository: Repository): string;
@@ -37,6 +40,7 @@ export interface Project {
   repository: Repository;
   store: Store;
   codebase: Codebase;
+  forge: Forge;
   engine: Engine;
   events: EventEmitter<ProjectEvents>;
   worktreeOf(job: Job): Worktree;
@@ -49,6 +53,7 @@ export async function openProject(folder: string, host: Host): Promise<Project> 
   const events = new EventEmitter<ProjectEvents>();
   const store = new Store(path.join(stateFolder, 'store.sqlite'));
   const codebase = openCodebase(repository, host, (status) => events.emit('index', status));
+  const forge = new Forge(repository.root, host.forge);
   const worktreeOf = (job: Job) =>
     new Worktree(repository.root, path.join(stateFolder, `${path.basename(job.checkout)}-${job.id}`), job);
   const engine = new Engine({
@@ -65,5 +70,5 @@ export async function openProject(folder: string, host: Host): Promise<Project> 
   });
   let closed: Promise<void> | undefined;
   const close = () => (closed ??= Promise.all([engine.close(), codebase.close()]).then(() => store.close()));
-  return { host, repository, store, codebase, engine, events, worktreeOf, close };
+  return { host, repository, store, codebase, forge, engine, events, worktreeOf, close };
 }

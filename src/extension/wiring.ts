@@ -9,6 +9,7 @@ import { indexCommands } from './commands/indexing';
 import { issueCommands } from './commands/issues';
 import { jobCommands, showWorktree } from './commands/jobs';
 import type { CommandName } from './commands/names';
+import { editorAccess } from './forge-access';
 import { HunkReview } from './hunks/review';
 import { EmbedderDownload } from './indexing/embedder';
 import { showIndexStatus } from './indexing/status-bar';
@@ -53,6 +54,7 @@ export function start(context: vscode.ExtensionContext): Running {
     openProject(root, {
       home,
       models,
+      forge: editorAccess,
       settings: () => settingsOf(root),
       indexFolder: ({ key }) => path.join(storage, 'index', key),
       log: (line) => log.info(line),

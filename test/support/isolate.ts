@@ -15,11 +15,12 @@ process.env.FIXWRIGHT_TEST_SCRATCH = scratch;
 process.env.FIXWRIGHT_HOME = path.join(scratch, 'home');
 process.env.GIT_CONFIG_GLOBAL = gitConfig;
 for (const name of ['ANTHROPIC_API_KEY', 'OPENAI_API_KEY', 'HF_TOKEN']) delete process.env[name];
+for (const name of ['GITHUB_TOKEN', 'GH_TOKEN', 'GITHUB_SERVER_URL']) delete process.env[name];
 
 // Every default address leads to a server that hangs up. Only the tests of real models may reach the hub.
 const refusing = net.createServer((socket) => socket.once('data', () => socket.resetAndDestroy())).unref();
 await once(refusing.listen(0, '127.0.0.1'), 'listening');
-const addresses = ['OLLAMA_HOST', 'ANTHROPIC_BASE_URL', 'OPENAI_BASE_URL'];
+const addresses = ['OLLAMA_HOST', 'ANTHROPIC_BASE_URL', 'OPENAI_BASE_URL', 'GITHUB_API_URL'];
 if (!expect.getState().testPath?.endsWith('.real.ts')) addresses.push('HF_ENDPOINT');
 for (const name of addresses) process.env[name] = `http://127.0.0.1:${refusing.address().port}`;
 afterAll(() => void refusing.close());

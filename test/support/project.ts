@@ -6,6 +6,7 @@ import { startJob } from '../../src/app/start-job';
 import { viewJob } from '../../src/app/view-job';
 import { draftFromText } from '../../src/domain/issue';
 import { Settings } from '../../src/domain/settings';
+import { environmentAccess } from '../../src/forge/access';
 import { Models } from '../../src/models/models';
 import { startModelServer } from './model-server';
 import { makeRepository, scratchFolder } from './repository';
@@ -63,7 +64,7 @@ export async function openTestProject({
   async function open(more = {}, folder = repository.root) {
     const host = { home, settings: () => ({ ...parsed, ...more }), secret: async () => undefined, log() {} };
     const hostModels = new Models(host);
-    const project = await openProject(folder, { ...host, models: hostModels });
+    const project = await openProject(folder, { ...host, models: hostModels, forge: environmentAccess });
     closers.push(() => project.close().then(() => hostModels.close()));
     const settle = async (id: string) => (await project.engine.run(id), viewJob(project, id));
     const queue = (text = CART_ISSUE, request = {}, draft = {}) =>
