@@ -1,9 +1,11 @@
-import { cp, mkdir } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { cp, mkdir, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import esbuild from 'esbuild';
 import svelte from 'esbuild-svelte';
+import { NOTICES_FILE, noticesFor } from './.ci/package/notices.mjs';
 
 const root = path.dirname(fileURLToPath(import.meta.url));
 const dist = path.join(root, 'dist');
@@ -122,19 +124,27 @@ const panelOptions = {
   logLevel: 'warning',
 };
 
+/** Returns the files that went into dist. */
 export async function build() {
   await mkdir(dist, { recursive: true });
-  await Promise.all([
-    esbuild.build({
+  const bundles = [
+    {
       ...nodeOptions,
       entryPoints: nodeEntries,
       outdir: dist,
       plugins: [...nodeOptions.plugins, librariesApart],
-    }),
-    esbuild.build({ ...nodeOptions, entryPoints: lazyLibraries, outdir: dist }),
-    esbuild.build(panelOptions),
-    ...Object.entries(assets).map(([name, source]) => cp(path.resolve(root, source), path.join(dist, name))),
-  ]);
+    },
+    { ...nodeOptions, entryPoints: lazyLibraries, outdir: dist },
+    panelOptions,
+  ];
+  const built = await Promise.all(bundles.map((options) => esbuild.build({ ...options, metafile: true })));
+  for (const [name, source] of Object.entries(assets))
+    await cp(path.resolve(root, source), path.join(dist, name));
+  const sources = [...built.flatMap(({ metafile }) => Object.keys(metafile.inputs)), ...Object.values(assets)]
+    .map((file) => path.resolve(root, file))
+    .filter((file) => existsSync(file));
+  await writeFile(path.join(dist, NOTICES_FILE), await noticesFor(sources));
+  return sources;
 }
 
 if (process.argv[1] && path.basename(process.argv[1]) === 'esbuild.mjs') await build();

@@ -8,9 +8,12 @@ import { codeServer, isQuick } from './code-server';
 export default function setup() {
   if (isQuick) return;
   const folder = mkdtempSync(path.join(os.tmpdir(), 'fixwright-installed-'));
-  const vsix = path.join(folder, 'fixwright.vsix');
+  const target = `${process.platform}-${process.arch}`;
+  const vsix = path.join(folder, `fixwright-${target}.vsix`);
   const extensions = path.join(folder, 'extensions');
-  execFileSync(process.execPath, ['.ci/package.mjs', vsix], { stdio: ['ignore', 'ignore', 'inherit'] });
+  execFileSync(process.execPath, ['.ci/package/package.mjs', '--target', target, '--out', folder], {
+    stdio: ['ignore', 'ignore', 'inherit'],
+  });
   const { command, args, env } = codeServer(folder, extensions);
   execFileSync(command, [...args, '--install-extension', vsix], { env });
   process.env.FIXWRIGHT_TEST_EXTENSIONS = extensions;

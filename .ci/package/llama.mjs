@@ -1,20 +1,9 @@
-// Puts node-llama-cpp and one platform's binaries under dist/node_modules, where the model worker finds them.
-import { existsSync } from 'node:fs';
+// Puts node-llama-cpp under dist/node_modules, where the model worker finds it.
 import { cp, readFile, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import esbuild from 'esbuild';
 
-const installed = path.join(path.dirname(import.meta.dirname), 'node_modules');
-
-/** Vulkan serves every maker's GPU at a sixth of the size of CUDA. */
-const BINARIES = {
-  'darwin-arm64': ['mac-arm64-metal'],
-  'darwin-x64': ['mac-x64'],
-  'linux-arm64': ['linux-arm64'],
-  'linux-x64': ['linux-x64', 'linux-x64-vulkan'],
-  'win32-arm64': ['win-arm64'],
-  'win32-x64': ['win-x64', 'win-x64-vulkan'],
-};
+const installed = path.join(import.meta.dirname, '..', '..', 'node_modules');
 
 const DATA_FILES = [
   'package.json',
@@ -38,22 +27,15 @@ const keepModuleUrls = (library, bundle) => ({
   },
 });
 
-export async function stageLlama(distFolder, target) {
-  const binaries = BINARIES[target];
-  if (!binaries)
-    throw new Error(`No embedded model for ${target}. Use one of ${Object.keys(BINARIES).join(', ')}.`);
-  const staged = path.join(distFolder, 'node_modules');
-  for (const name of binaries.map((binary) => `@node-llama-cpp/${binary}`)) {
-    if (!existsSync(path.join(installed, name)))
-      throw new Error(`${name} is not installed. Build the package for ${target} on that platform.`);
-    await cp(path.join(installed, name), path.join(staged, name), { recursive: true, dereference: true });
-  }
-
+/** Returns the files that went into it. */
+export async function stageLlama(staged) {
   const library = await realpath(path.join(installed, 'node-llama-cpp'));
   for (const file of DATA_FILES)
     await cp(path.join(library, file), path.join(staged, 'node-llama-cpp', file));
-  for (const bundle of ['dist/index.js', BINARY_TEST])
-    await esbuild.build({
+  const sources = [];
+  for (const bundle of ['dist/index.js', BINARY_TEST]) {
+    const { metafile } = await esbuild.build({
+      metafile: true,
       entryPoints: [path.join(library, bundle)],
       outfile: path.join(staged, 'node-llama-cpp', bundle),
       bundle: true,
@@ -68,4 +50,7 @@ export async function stageLlama(distFolder, target) {
       plugins: [keepModuleUrls(library, bundle)],
       logLevel: 'warning',
     });
+    sources.push(...Object.keys(metafile.inputs).map((file) => path.resolve(file)));
+  }
+  return sources;
 }
