@@ -1,0 +1,112 @@
+import { readdir, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { DEFAULT_CHAIN, type Chain } from '../../domain/chain';
+import { checkChain, describeFaults } from '../../domain/chain-faults';
+import { presetNamed, PRESETS } from '../../domain/presets';
+import { badInput, problemOf } from '../../domain/problem';
+import { foldName, type ChainHome, type SavedChain } from '../../domain/saved-chain';
+import { resolvePath } from '../../edits/files';
+import type { Project } from '../project';
+import { chainFileText, readChainFile, writeChainFile } from './file';
+
+type Place = Pick<Project, 'host' | 'repository'>;
+
+const REPOSITORY_FOLDER = '.fixwright/chains';
+
+export const chainFolder = ({ host, repository }: Place, home: ChainHome) =>
+  home === 'user' ? path.join(host.home, 'chains') : path.join(repository.root, REPOSITORY_FOLDER);
+
+async function savedIn(place: Place, source: ChainHome): Promise<SavedChain[]> {
+  const folder = chainFolder(place, source);
+  const entries = await readdir(folder).catch(() => []);
+  const saved: SavedChain[] = [];
+  for (const entry of entries.filter((one) => /^[^.].*\.json$/i.test(one)).sort()) {
+    const found = { name: foldName(path.parse(entry).name), source, file: path.join(folder, entry) };
+    try {
+      saved.push({ ...found, chain: await readChainFile(found.file, found.name) });
+    } catch (error) {
+      saved.push({ ...found, problem: problemOf(error).message });
+    }
+  }
+  return saved;
+}
+
+/**
+ * The presets, the user's chains, then the repository's. Where two share a name the first counts,
+ * so a repository can never change what a name that the user relies on does.
+ */
+export async function listChains(place: Place): Promise<SavedChain[]> {
+  const [own, shared] = await Promise.all([savedIn(place, 'user'), savedIn(place, 'repository')]);
+  const presets = PRESETS.map(({ chain }): SavedChain => {
+    const override = own.find(({ name }) => name === chain.name);
+    return override ? { ...override, source: 'override' } : { name: chain.name, source: 'preset', chain };
+  });
+  const listed = [...presets, ...own.filter(({ name }) => !presetNamed(name)), ...shared];
+  return listed.map((saved) => {
+    if (listed.find(({ name }) => name === saved.name) === saved) return saved;
+    const problem = `${saved.file ?? ''} is not used, because another chain is named "${saved.name}". Rename the file.`;
+    return { ...saved, chain: undefined, problem };
+  });
+}
+
+export async function savedChain(place: Place, name: string): Promise<SavedChain> {
+  const listed = await listChains(place);
+  const saved = listed.find((one) => one.name === foldName(name));
+  if (saved) return saved;
+  const names = new Set(listed.map((one) => one.name));
+  throw badInput(`There is no chain named "${name}". Use one of ${[...names].join(', ')}.`);
+}
+
+/** The chain with this name, ready to run; with none, the one that the settings choose. */
+export async function findChain(place: Place, name = place.host.settings().chain): Promise<Chain> {
+  const { chain, problem = '' } = await savedChain(place, name);
+  if (!chain) throw badInput(problem);
+  const { candidates } = place.host.settings();
+  return chain.name === DEFAULT_CHAIN.name ? { ...chain, maxCandidates: candidates } : chain;
+}
+
+export function validChain(value: unknown): Chain {
+  const { chain, faults } = checkChain(value);
+  if (!chain) throw badInput(describeFaults(faults));
+  return chain;
+}
+
+/** Saves a chain under a name that none has yet. */
+export async function addChain(place: Place, value: unknown, home: ChainHome): Promise<void> {
+  const chain = validChain(value);
+  if ((await listChains(place)).some(({ name }) => name === chain.name))
+    throw badInput(`There is a chain named "${chain.name}" already. Choose another name.`);
+  await writeChainFile(await writable(place, home, `${chain.name}.json`), chain);
+}
+
+/** Saves a change to a chain. For a preset that is an override, which goes once it equals the preset again. */
+export async function updateChain(place: Place, value: unknown): Promise<void> {
+  const chain = validChain(value);
+  const { source, file = `${chain.name}.json` } = await savedChain(place, chain.name);
+  const target = await writable(place, source === 'repository' ? source : 'user', path.basename(file));
+  const preset = presetNamed(chain.name)?.chain;
+  const asStored = (one: Chain): unknown => JSON.parse(chainFileText(one));
+  if (preset && isDeepStrictEqual(asStored(preset), asStored(chain))) await rm(target, { force: true });
+  else await writeChainFile(target, chain);
+}
+
+export async function resetChain(place: Place, name: string): Promise<void> {
+  const { source, file } = await savedChain(place, name);
+  if (source === 'user' || source === 'repository')
+    throw badInput(`"${name}" is not a preset, so there is nothing to reset it to.`);
+  if (file) await rm(file);
+}
+
+export async function removeChain(place: Place, name: string): Promise<void> {
+  const { source, file = '' } = await savedChain(place, name);
+  if (source === 'preset' || source === 'override')
+    throw badInput(`"${name}" is a preset, which can be reset but not removed.`);
+  await rm(await writable(place, source, path.basename(file)));
+}
+
+/** A repository's links must not lead a write out of it. */
+async function writable(place: Place, home: ChainHome, fileName: string): Promise<string> {
+  if (home === 'repository') await resolvePath(place.repository.root, REPOSITORY_FOLDER);
+  return path.join(chainFolder(place, home), fileName);
+}
