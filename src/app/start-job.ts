@@ -1,4 +1,4 @@
-import { Chain, DEFAULT_CHAIN } from '../domain/chain';
+import type { Chain } from '../domain/chain';
 import { firstCursor } from '../domain/cursor';
 import { withComments, type Hint } from '../domain/issue';
 import { Work, type Job } from '../domain/job';
@@ -7,6 +7,7 @@ import { modelsOf } from '../engine/engine';
 import { takeBase } from '../git/base';
 import { branchFor } from '../git/branch';
 import { newId } from '../store/columns';
+import { findChain, validChain } from './chains/chains';
 import type { Project } from './project';
 
 export interface JobRequest {
@@ -17,7 +18,8 @@ export interface JobRequest {
   pinned?: string[];
   dropped?: string[];
   testCommand?: string;
-  chain?: Chain;
+  /** A chain, or the name of a saved one. */
+  chain?: Chain | string;
 }
 
 export async function modelsForJob(
@@ -38,9 +40,10 @@ export async function checkReachable({ host }: Project, job: Pick<Job, 'models' 
 /** Fixes the job's base and queues it. */
 export async function startJob(project: Project, request: JobRequest): Promise<Job> {
   const { store, repository, host } = project;
-  const { caps, candidates, base: baseKind } = host.settings();
+  const { caps, base: baseKind } = host.settings();
   const { title, body } = withComments(store.issues.get(request.issueId));
-  const chain = Chain.parse(request.chain ?? { ...DEFAULT_CHAIN, maxCandidates: candidates });
+  const chain =
+    typeof request.chain === 'object' ? validChain(request.chain) : await findChain(project, request.chain);
   const models = await modelsForJob(project, request.model);
   await checkReachable(project, { models, chain });
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Agent } from './agent';
 import { ChatRole, ModelName, Profile } from './model';
 
 /** A model server. Its name is the provider in `PROVIDER:NAME`; `ollama`, `anthropic` and `openai` exist unless replaced. */
@@ -6,7 +7,10 @@ export const Server = z.object({
   name: z
     .string()
     .regex(/^[a-z][a-z0-9-]*$/, 'A server name has lower-case letters, digits and hyphens.')
-    .refine((name) => !['embedded', 'editor'].includes(name), 'That name is taken by a built-in provider.'),
+    .refine(
+      (name) => !['embedded', 'editor', 'agent'].includes(name),
+      'That name is taken by a built-in provider.',
+    ),
   kind: z.enum(['ollama', 'openai', 'anthropic']),
   url: z.string().min(1),
 });
@@ -24,6 +28,9 @@ export const Settings = z.object({
   caps: z
     .object({ dollars: z.number().positive().default(2), minutes: z.number().positive().default(60) })
     .prefault({}),
+  /** The chain of a job for which none is chosen. */
+  chain: z.string().default('default'),
+  agents: z.array(Agent).default([]),
   /** Fresh tries at a change whose tests keep failing. */
   candidates: z.int().min(1).max(10).default(3),
   base: z.enum(['working-tree', 'head']).default('working-tree'),
