@@ -169,6 +169,13 @@ define(
 );
 define(
   program,
+  'doctor',
+  'check git, models, index, tests and forge',
+  async () => (await import('./commands/doctor')).doctor,
+);
+
+define(
+  program,
   'discard <job>',
   'remove a job with its worktree and branch',
   async () => (await import('./commands/jobs')).discard,

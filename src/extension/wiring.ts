@@ -1,9 +1,10 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { startJob } from '../app/start-job';
-import { openProject } from '../app/project';
+import { openProject, type Host } from '../app/project';
 import { Models } from '../models/models';
 import { homeFolder } from '../platform/folders';
+import { checkSetup } from './commands/check-setup';
 import { fixCommands } from './commands/fix';
 import { indexCommands } from './commands/indexing';
 import { issueCommands } from './commands/issues';
@@ -50,16 +51,15 @@ export function start(context: vscode.ExtensionContext): Running {
   const guard = guarded(remedies, log);
 
   const storage = (context.storageUri ?? context.globalStorageUri).fsPath;
-  const projects = new Projects((root) =>
-    openProject(root, {
-      home,
-      models,
-      forge: editorAccess,
-      settings: () => settingsOf(root),
-      indexFolder: ({ key }) => path.join(storage, 'index', key),
-      log: (line) => log.info(line),
-    }),
-  );
+  const hostFor = (root?: string): Host => ({
+    home,
+    models,
+    forge: editorAccess,
+    settings: () => settingsOf(root),
+    indexFolder: ({ key }) => path.join(storage, 'index', key),
+    log: (line) => log.info(line),
+  });
+  const projects = new Projects((root) => openProject(root, hostFor(root)));
   const embedder = new EmbedderDownload(models, projects, context.globalState);
   const sidebar = new Sidebar(projects);
   const hunks = new HunkReview(projects);
@@ -108,6 +108,7 @@ export function start(context: vscode.ExtensionContext): Running {
     findRepositories: () => projects.scan(),
     openSettings: () => openSettings(),
     showLog: () => log.show(),
+    checkSetup: () => checkSetup(hostFor(), projects, remedies),
   };
 
   return {

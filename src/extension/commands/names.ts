@@ -22,5 +22,6 @@ export const COMMAND_NAMES = [
   'findRepositories',
   'openSettings',
   'showLog',
+  'checkSetup',
 ] as const;
 export type CommandName = (typeof COMMAND_NAMES)[number];

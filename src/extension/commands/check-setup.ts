@@ -1,0 +1,63 @@
+import * as vscode from 'vscode';
+import type { Host } from '../../app/project';
+import { checkMachine } from '../../app/setup/check-machine';
+import { checkProject } from '../../app/setup/check-project';
+import type { Finding } from '../../app/setup/finding';
+import { problemOf, REMEDY_LABELS } from '../../domain/problem';
+import type { Projects } from '../projects';
+import type { Remedies } from '../remedies';
+import { inert } from '../text';
+
+const ICONS = { ok: 'pass', warning: 'warning', problem: 'error' };
+const STATUSES = { ok: 'fine', warning: 'worth a look', problem: 'stops jobs' };
+const TOPICS = {
+  git: 'Git',
+  repository: 'Repository',
+  model: 'Model',
+  index: 'Index',
+  tests: 'Tests',
+  forge: 'GitHub',
+};
+
+/** Where the user can mend what has no remedy of its own. */
+const PLACES: Partial<Record<Finding['topic'], { label: string; command: string }>> = {
+  repository: { label: 'Open Source Control', command: 'workbench.view.scm' },
+  model: { label: 'Open Settings', command: 'fixwright.openSettings' },
+  index: { label: 'Show Index', command: 'fixwright.showIndex' },
+};
+
+const itemOf = (finding: Finding) => ({
+  label: `$(${ICONS[finding.status]}) ${TOPICS[finding.topic]}`,
+  description: STATUSES[finding.status],
+  detail: inert(finding.message),
+  finding,
+});
+
+async function mend({ topic, status, message, remedy }: Finding, remedies: Remedies): Promise<void> {
+  const place = PLACES[topic];
+  const button = remedy ? REMEDY_LABELS[remedy.action] : place?.label;
+  const show = status === 'ok' ? vscode.window.showInformationMessage : vscode.window.showWarningMessage;
+  const options = { modal: true, detail: message };
+  if (!(await show(TOPICS[topic], options, ...(button ? [button] : [])))) return;
+  if (remedy) await remedies.mend(remedy);
+  else if (place) await vscode.commands.executeCommand(place.command);
+}
+
+/** Lists what was found; choosing a row shows all of its message, with the button that mends it. */
+export async function checkSetup(host: Host, projects: Projects, remedies: Remedies): Promise<void> {
+  const ofProject = projects.pick().then(
+    (project) => (project ? checkProject(project) : []),
+    (error: unknown): Finding[] => [
+      { topic: 'repository', status: 'problem', message: problemOf(error).message },
+    ],
+  );
+  // Choosing among several repositories needs the picker first.
+  if (projects.all().length > 1) await ofProject;
+  const items = Promise.all([checkMachine(host), ofProject]).then((found) => found.flat().map(itemOf));
+  const chosen = await vscode.window.showQuickPick(items, {
+    title: 'Check Setup',
+    placeHolder: 'Choose a row to read all of it, and to mend it',
+    matchOnDetail: true,
+  });
+  if (chosen) await mend(chosen.finding, remedies);
+}

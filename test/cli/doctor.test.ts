@@ -1,0 +1,48 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { runCli } from '../support/cli';
+import { startModelServer } from '../support/model-server';
+import { SHOP } from '../support/project';
+import { makeRepository, scratchFolder, writeFiles } from '../support/repository';
+
+async function doctor(folder: string, settings: object) {
+  const home = scratchFolder('home-');
+  writeFiles(home, { 'config.json': JSON.stringify({ embedder: 'none', ...settings }) });
+  const { exitCode, json } = await runCli(['doctor', '--repo', folder], { env: { FIXWRIGHT_HOME: home } });
+  const about = (topic: string) => json.filter((finding) => finding.topic === topic);
+  return { exitCode, about };
+}
+
+test('reports on git, each model and its window, the index, the tests and the forge', async () => {
+  const server = await startModelServer({ models: { big: { parameters: 7e9 }, narrow: { window: 4096 } } });
+  onTestFinished(() => server.close());
+  const { root } = makeRepository({ ...SHOP, 'package.json': '{"scripts":{"test":"node --test"}}' });
+  const { exitCode, about } = await doctor(root, {
+    model: 'ollama:big',
+    roles: { quick: 'ollama:narrow' },
+    servers: [{ name: 'ollama', kind: 'ollama', url: server.url }],
+  });
+
+  expect(exitCode).toBe(0);
+  expect(about('git')).toMatchObject([{ status: 'ok' }]);
+  expect(about('model')).toMatchObject([
+    { status: 'warning', message: expect.stringMatching(/narrow serves quick.*4,096.*"profiles"/) },
+    { status: 'ok', message: expect.stringContaining('8,192') },
+  ]);
+  expect(about('index')).toMatchObject([{ status: 'ok', message: expect.stringContaining('indexed: 5') }]);
+  expect(about('tests')).toMatchObject([{ status: 'ok', message: expect.stringContaining('test') }]);
+  expect(about('forge')).toMatchObject([
+    { status: 'warning', message: expect.stringContaining('git remote add') },
+  ]);
+});
+
+test('names the remedy for a server that is down and a folder that is no repository', async () => {
+  const { exitCode, about } = await doctor(scratchFolder(), { model: 'ollama:big' });
+
+  expect(exitCode).toBe(1);
+  expect(about('model')).toMatchObject([
+    { status: 'problem', message: expect.stringContaining('ollama serve') },
+  ]);
+  expect(about('repository')).toMatchObject([
+    { status: 'problem', message: expect.stringContaining('git init') },
+  ]);
+});
