@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Codebase } from '../codebase/codebase';
 import type { IndexStatus } from '../domain/codebase';
 import type { Job } from '../domain/job';
+import { problemOf } from '../domain/problem';
 import type { Settings } from '../domain/settings';
 import type { Activity } from '../domain/view';
 import { Engine } from '../engine/engine';
@@ -12,6 +13,7 @@ import { findRepository, type Repository } from '../git/repository';
 import { Worktree } from '../git/worktree';
 import type { Models } from '../models/models';
 import { Store } from '../store/store';
+import { cleanUp } from './clean-up';
 import { openCodebase } from './codebase';
 
 /** What the editor and the command line each bring. */
@@ -38,6 +40,8 @@ interface ProjectEvents {
 export interface Project {
   host: Host;
   repository: Repository;
+  /** The repository's own folder under the home folder. */
+  stateFolder: string;
   store: Store;
   codebase: Codebase;
   forge: Forge;
@@ -68,7 +72,26 @@ export async function openProject(folder: string, host: Host): Promise<Project> 
     onActivity: (activity) => events.emit('activity', activity),
     onSettled: (job) => events.emit('settled', job),
   });
+  let cleaned = Promise.resolve();
+  events.on('settled', () => {
+    cleaned = cleaned
+      .then(() => cleanUp(project))
+      .catch((error: unknown) => host.log(problemOf(error).message));
+  });
   let closed: Promise<void> | undefined;
-  const close = () => (closed ??= Promise.all([engine.close(), codebase.close()]).then(() => store.close()));
-  return { host, repository, store, codebase, forge, engine, events, worktreeOf, close };
+  const close = () =>
+    (closed ??= Promise.all([engine.close(), codebase.close(), cleaned]).then(() => store.close()));
+  const project = {
+    host,
+    repository,
+    stateFolder,
+    store,
+    codebase,
+    forge,
+    engine,
+    events,
+    worktreeOf,
+    close,
+  };
+  return project;
 }

@@ -34,6 +34,7 @@ export const Settings = z.object({
   /** Fresh tries at a change whose tests keep failing. */
   candidates: z.int().min(1).max(10).default(3),
   base: z.enum(['working-tree', 'head']).default('working-tree'),
+  worktrees: z.object({ gigabytes: z.number().positive().default(10) }).prefault({}),
   index: z.object({ folders: z.array(z.string()).default([]) }).prefault({}),
 });
 export type Settings = z.infer<typeof Settings>;

@@ -3,6 +3,7 @@ import { failure, ProblemError, problemOf } from '../domain/problem';
 import { Database } from '../platform/sqlite';
 import { AttemptStore } from './attempts';
 import { CallStore } from './calls';
+import { HistoryStore } from './history';
 import { IssueStore } from './issues';
 import { JobStore } from './jobs';
 import { LeaseStore } from './leases';
@@ -35,6 +36,7 @@ export class Store {
   readonly attempts: AttemptStore;
   readonly calls: CallStore;
   readonly runs: RunStore;
+  readonly history: HistoryStore;
   private readonly database: Database;
 
   constructor(file: string) {
@@ -45,6 +47,7 @@ export class Store {
     this.attempts = new AttemptStore(this.database);
     this.calls = new CallStore(this.database);
     this.runs = new RunStore(this.database);
+    this.history = new HistoryStore(this.database);
   }
 
   transaction<Result>(work: () => Result): Result {

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { Database } from '../../src/platform/sqlite';
+import { migrate, MIGRATIONS } from '../../src/store/schema';
 import { Store } from '../../src/store/store';
 import { openTestProject } from '../support/project';
 import { scratchFolder } from '../support/repository';
@@ -37,4 +38,21 @@ test('of two writes from the same reading, the second is dropped', async () => {
   expect(project.store.jobs.update(job, { status: 'cancelled' }).revision).toBe(1);
   expect(project.store.jobs.update(job, { status: 'running' })).toBeUndefined();
   expect(project.store.jobs.get(job.id).status).toBe('cancelled');
+});
+
+test('G11: no migration runs while an older release holds a job', async () => {
+  const { project, queue } = await openTestProject();
+  const job = await queue();
+  const running = project.store.jobs.update(job, { status: 'running' });
+  project.store.leases.take(job.id, 'older release');
+  const database = new Database(path.join(project.stateFolder, 'store.sqlite'));
+  const later = [...MIGRATIONS, 'CREATE TABLE later (id)'];
+  const version = () => database.all('PRAGMA user_version')[0].user_version;
+
+  expect(() => migrate(database, later)).toThrow('An older Fixwright is running');
+  expect(version()).toBe(MIGRATIONS.length);
+  project.store.jobs.update(running, { status: 'cancelled' });
+  migrate(database, later);
+  expect(version()).toBe(later.length);
+  database.close();
 });
