@@ -43,7 +43,7 @@ export const snapshotTree = (folder: string) =>
     await git(folder, ['-c', 'core.safecrlf=false', 'add', '--all', '--ignore-errors'], { env, accept: [1] });
   });
 
-const refsOf = (jobId: string) => `refs/fixwright/${jobId}/`;
+export const refsOf = (jobId: string) => `refs/fixwright/${jobId}/`;
 
 /** Keeps a commit from garbage collection for as long as its job exists. Returns the ref. */
 export async function keepCommit(folder: string, jobId: string, commit: string): Promise<string> {

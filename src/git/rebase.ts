@@ -1,6 +1,6 @@
 import { failure } from '../domain/problem';
-import { commitTree, treeOf } from './commits';
-import { gitFields } from './run';
+import { commitTree } from './commits';
+import { mergeTrees } from './merge';
 
 /** Commits on `newBase` the change that leads from `oldBase` to `commit`. No checkout is touched. */
 export async function carryOnto(
@@ -10,18 +10,8 @@ export async function carryOnto(
   commit: string,
 ): Promise<string> {
   if (commit === oldBase) return newBase;
-  // Before git 2.40 the merge base cannot be named, so both sides are made its children.
-  const sides = await Promise.all(
-    [newBase, commit].map(async (side) => commitTree(root, await treeOf(root, side), oldBase, 'One side')),
-  );
-  const [tree, ...conflicts] = await gitFields(
-    root,
-    ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages', ...sides],
-    {
-      accept: [1],
-    },
-  );
-  if (!tree || conflicts.length > 0) {
+  const { tree, conflicts } = await mergeTrees(root, oldBase, newBase, commit);
+  if (conflicts.length > 0) {
     throw failure(
       `The change conflicts with your newer work in ${conflicts.join(', ')}. The job is as it was: take the hunks that still fit, or start a new job.`,
     );

@@ -35,3 +35,16 @@ export async function findRepository(folder: string): Promise<Repository> {
 export async function resolveCommit(root: string, name: string): Promise<string | undefined> {
   return (await git(root, ['rev-parse', '--verify', '-q', `${name}^{commit}`], { accept: [1] })) || undefined;
 }
+
+/** Undefined while HEAD is detached. */
+export async function currentBranch(root: string): Promise<string | undefined> {
+  return (await git(root, ['branch', '--show-current'])) || undefined;
+}
+
+export async function mergeBase(root: string, one: string, other: string): Promise<string | undefined> {
+  return (await git(root, ['merge-base', one, other], { accept: [1] })) || undefined;
+}
+
+/** Whether `commit` is `tip` or in its history. */
+export const contains = async (root: string, tip: string, commit: string) =>
+  (await mergeBase(root, tip, commit)) === commit;

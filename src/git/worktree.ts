@@ -58,11 +58,16 @@ export class Worktree {
 
   /** Removes the folder, the branch and the job's private commits. */
   async remove(): Promise<void> {
+    await this.removeCheckout();
+    await forgetCommits(this.root, this.job.id);
+  }
+
+  /** Removes the folder and the branch. The private commits stay, so the job can still be shown. */
+  async removeCheckout(): Promise<void> {
     await rm(this.folder, { recursive: true, force: true, maxRetries: 3 });
     // Not `worktree prune`: that would also forget the user's own worktrees on an unplugged disk.
     await git(this.root, ['worktree', 'remove', '--force', '--force', this.folder], { accept: [128] });
     await git(this.root, ['branch', '-q', '-D', this.job.branch], { accept: [1] });
-    await forgetCommits(this.root, this.job.id);
   }
 
   private async checkOut(target: string[]): Promise<void> {

@@ -1,0 +1,54 @@
+import { redact } from '../../domain/redact';
+
+const REFERENCE = String.raw`(?:[\w.-]+/[\w.-]+)?#\d+|GH-\d+|https?://\S+/(?:issues|pull)/\d+`;
+const CLOSING = new RegExp(String.raw`(close[sd]?|fix(?:e[sd])?|resolve[sd]?)([:\s]*)(${REFERENCE})`, 'gi');
+const SKIPS_CHECKS = /\[(skip[ -](?:ci|actions)|(?:ci|actions)[ -]skip|no[ -]ci)\]/gi;
+const MENTION = /(?<![a-z\d])@(?=\w)/gi;
+const ZERO_WIDTH_SPACE = '\u200b';
+
+/** One line with no secret, and none of the words by which GitHub closes an issue or skips its checks. */
+const defused = (text: string) =>
+  redact(text)
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .replace(/(?![\u200c\u200d])\p{Cf}/gu, '')
+    .trim()
+    .replace(CLOSING, '$1$2($3)')
+    .replace(SKIPS_CHECKS, '($1)');
+
+const unmentioned = (text: string) => text.replace(MENTION, `@${ZERO_WIDTH_SPACE}`);
+
+/** An issue's or a model's words, for a commit message or a title. */
+export const asPlainText = (text: string) => unmentioned(defused(text));
+
+const escaped = (prose: string) =>
+  unmentioned(prose)
+    .replaceAll('`', "'")
+    .replace(/[\\*_[\]<>&~$]/g, '\\$&');
+
+/** The same for a description: code spans stay, and nothing else is markup. */
+export const asMarkdown = (text: string) =>
+  defused(text)
+    .split(/((?<!`)`[^`]+`(?!`))/)
+    .map((piece, index) => (index % 2 === 1 ? piece : escaped(piece)))
+    .join('')
+    .replace(/^(\d*)([#+=.)-])/, '$1\\$2');
+
+export const asTableCell = (text: string) => asMarkdown(text).replaceAll('|', '\\|');
+
+export const asCode = (text: string) => `\`${text.replaceAll('`', "'")}\``;
+
+/** At most `most` characters, cut between words where there are any. */
+export function cutShort(text: string, most: number): string {
+  const characters = Array.from(text);
+  if (characters.length <= most) return text;
+  return `${characters
+    .slice(0, most - 1)
+    .join('')
+    .replace(/\s+\S{0,20}$/, '')}…`;
+}
+
+/** Such as "a.js, b.js, c.js and 4 more". */
+export function listed(names: string[], most = 3): string {
+  const rest = names.length - most;
+  return names.slice(0, most).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+}

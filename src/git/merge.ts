@@ -1,0 +1,23 @@
+import { commitTree, treeOf } from './commits';
+import { gitFields } from './run';
+
+export interface Merged {
+  /** Files that conflict hold git's markers. */
+  tree: string;
+  conflicts: string[];
+}
+
+/** Joins what `ours` and `theirs`, commits or trees, each changed since the commit `base`. No checkout is touched. */
+export async function mergeTrees(root: string, base: string, ours: string, theirs: string): Promise<Merged> {
+  // Before git 2.40 the merge base cannot be named, so both sides are made its children.
+  const sides = await Promise.all(
+    [ours, theirs].map(async (side) => commitTree(root, await treeOf(root, side), base, 'One side')),
+  );
+  const [tree, ...conflicts] = await gitFields(
+    root,
+    ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages', ...sides],
+    { accept: [1] },
+  );
+  if (!tree) throw new Error('git merge-tree gave no tree.');
+  return { tree, conflicts };
+}

@@ -1,0 +1,67 @@
+import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { execa } from 'execa';
+import { failure } from '../domain/problem';
+import { redact } from '../domain/redact';
+import { git } from './run';
+
+const ANOTHER_REPOSITORY =
+  /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|NAMESPACE|PREFIX|(ALTERNATE_)?OBJECT_DIRECTOR(Y|IES))$/i;
+const KEYS = /^(GH_TOKEN|GITHUB_TOKEN|\w+_API_KEY)$/i;
+const SHOWN_CHARACTERS = 4000;
+
+interface UserGitOptions {
+  input?: string;
+  /** `undefined` removes a variable. */
+  env?: Record<string, string | undefined>;
+  signal?: AbortSignal;
+}
+
+/** Runs git as the user would: with their identity, signer, credentials and hooks. `output` is fit to show. */
+export async function gitAsUser(folder: string, args: string[], { input, env, signal }: UserGitOptions = {}) {
+  const inherited = Object.entries(process.env).filter(([name]) => !ANOTHER_REPOSITORY.test(name));
+  const { failed, stdout, all } = await execa('git', ['-c', 'core.longpaths=true', ...args], {
+    cwd: folder,
+    input: input ?? '',
+    env: { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: '0', LANGUAGE: 'en', ...env },
+    extendEnv: false,
+    cancelSignal: signal,
+    all: true,
+    reject: false,
+  });
+  signal?.throwIfAborted();
+  return { failed, stdout, output: redact(stripVTControlCharacters(all)).trim().slice(-SHOWN_CHARACTERS) };
+}
+
+/** A worktree of ours, in which commits are made for the user's checkout at `root`. */
+export interface Desk {
+  root: string;
+  folder: string;
+  signal?: AbortSignal;
+}
+
+async function record({ root, folder, signal }: Desk, args: string[], input?: string): Promise<string> {
+  // Hook managers name a folder that git ignores, which a worktree therefore lacks.
+  const hooks = path.resolve(root, (await gitAsUser(root, ['rev-parse', '--git-path', 'hooks'])).stdout);
+  // A hook may run tests that a model wrote.
+  const keys = Object.keys(process.env).filter((name) => KEYS.test(name));
+  const env = Object.fromEntries(keys.map((name) => [name, undefined]));
+  const { failed, output } = await gitAsUser(folder, ['-c', `core.hooksPath=${hooks}`, ...args], {
+    input,
+    env,
+    signal,
+  });
+  if (failed)
+    throw failure(`git made no commit. Your files and the job’s change are as they were.\n${output}`);
+  return git(folder, ['rev-parse', 'HEAD']);
+}
+
+/** Commits `tree` on what the worktree stands on. A hook may change the files or the message. */
+export async function commitAsUser(desk: Desk, tree: string, message: string): Promise<string> {
+  await git(desk.folder, ['read-tree', '--reset', '-u', '--no-recurse-submodules', tree]);
+  return record(desk, ['commit', '-q', '--cleanup=whitespace', '--file=-'], message);
+}
+
+/** Merges `commit`, with a merge commit, into what the worktree stands on. */
+export const mergeAsUser = (desk: Desk, commit: string, message: string) =>
+  record(desk, ['merge', '-q', '--no-ff', '--commit', '--no-squash', '--no-edit', '-m', message, commit]);
