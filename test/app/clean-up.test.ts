@@ -8,7 +8,7 @@ import { openTestProject } from '../support/project';
 
 const inDays = (days: number) => Date.now() + days * 24 * 60 * 60_000;
 
-test('G12: worktrees are made when needed and kept within the cap, and no work is dropped', async () => {
+test('worktrees are made when needed and kept within the cap, and no work is dropped', async () => {
   const { project, queue, approved } = await openTestProject({
     settings: { worktrees: { gigabytes: 1e-9 } },
   });

@@ -40,7 +40,7 @@ test('of two writes from the same reading, the second is dropped', async () => {
   expect(project.store.jobs.get(job.id).status).toBe('cancelled');
 });
 
-test('G11: no migration runs while an older release holds a job', async () => {
+test('no migration runs while an older release holds a job', async () => {
   const { project, queue } = await openTestProject();
   const job = await queue();
   const running = project.store.jobs.update(job, { status: 'running' });
