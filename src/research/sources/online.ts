@@ -1,0 +1,74 @@
+import type { Library } from '../libraries/library';
+import type { Inquiry, Topic } from '../topic';
+import type { Network } from '../web/guard';
+import { readPage } from '../web/web';
+import { readReleases, searchIssues, type GitHubReader } from './github';
+import { searchSearxng } from './searxng';
+import { searchStackOverflow } from './stack-overflow';
+
+export interface Services {
+  github: (signal: AbortSignal) => Promise<GitHubReader>;
+  /** Empty if the user has none. */
+  searxng: string;
+  network?: Network;
+}
+
+/** GitHub finds only issues that hold every word. */
+const MOST_GITHUB_WORDS = 5;
+/** With fewer, any answer would be chance. */
+const FEWEST_WORDS = 2;
+
+function page(source: Inquiry['source'], url: string, { network }: Services): Inquiry {
+  const chosen = source === 'link';
+  return {
+    source,
+    query: url,
+    run: async (signal) => [{ ...(await readPage(url, signal, network)), chosen }],
+  };
+}
+
+function aboutLibrary(library: Library, { words, remedy }: Topic, services: Services): Inquiry[] {
+  const { documentation, changelog, repository } = library;
+  const inquiries: Inquiry[] = [];
+  // A repository's front page is the README that is already on disk.
+  if (documentation && !/^https?:\/\/github\.com\/[^/]+\/[^/]+\/?$/.test(documentation))
+    inquiries.push(page('documentation', documentation, services));
+  if (remedy && changelog) inquiries.push(page('releases', changelog, services));
+  if (!repository) return inquiries;
+  if (remedy && !changelog)
+    inquiries.push({
+      source: 'releases',
+      query: repository,
+      run: async (signal) => readReleases(await services.github(signal), repository),
+    });
+  if (words.length >= FEWEST_WORDS) {
+    const query = `repo:${repository} is:issue${remedy ? ' is:closed' : ''} ${words.slice(0, MOST_GITHUB_WORDS).join(' ')}`;
+    inquiries.push({
+      source: 'github',
+      query,
+      run: async (signal) => searchIssues(await services.github(signal), repository, query),
+    });
+  }
+  return inquiries;
+}
+
+/** All that there is to ask on the web. Seeking the remedy adds release notes, closed issues and a search for the fix. */
+export function online(topic: Topic, services: Services): Inquiry[] {
+  const libraries = topic.libraries.filter(({ isPrivate }) => !isPrivate);
+  const inquiries = [
+    ...topic.links.map((link) => page('link', link, services)),
+    ...libraries.flatMap((library) => aboutLibrary(library, topic, services)),
+  ];
+  if (topic.words.length < FEWEST_WORDS) return inquiries;
+  const query = [...libraries.slice(0, 1).map(({ name }) => name), ...topic.words].join(' ');
+  inquiries.push({ source: 'stackoverflow', query, run: (signal) => searchStackOverflow(query, signal) });
+  if (services.searxng) {
+    const wider = topic.remedy ? `${query} fix` : query;
+    inquiries.push({
+      source: 'searxng',
+      query: wider,
+      run: (signal) => searchSearxng(services.searxng, wider, signal, services.network),
+    });
+  }
+  return inquiries;
+}
