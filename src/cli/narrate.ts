@@ -4,12 +4,14 @@ import { WorkStage, type Stage } from '../domain/cursor';
 import type { Job } from '../domain/job';
 import type { Plan } from '../domain/plan';
 import type { Proof } from '../domain/proof';
+import { describeCitation } from '../domain/research';
 import type { Activity } from '../domain/view';
+import { describeResearch } from './describe-research';
 import { colours, say, stream } from './terminal';
 
 const LONG_WAIT_MILLISECONDS = 10_000;
 
-function describePlan({ summary, tasks, risks, tests, commands }: Plan): string[] {
+function describePlan({ summary, tasks, risks, tests, commands, citations = [] }: Plan): string[] {
   return [
     summary,
     ...tasks.flatMap((task, index) => [
@@ -28,6 +30,7 @@ function describePlan({ summary, tasks, risks, tests, commands }: Plan): string[
     ),
     ...tests.map((test) => `Test needed: ${test}`),
     ...commands.map(({ purpose, command }) => `Will run, to ${purpose}: ${command}`),
+    ...citations.map((citation) => `Source ${describeCitation(citation)}`),
   ];
 }
 
@@ -97,6 +100,7 @@ function describeEnd(
 export function narrate({ store, events }: Project, jobId: string): void {
   const earlier = store.attempts.list(jobId).map(({ id }) => id);
   const [begun, ended] = [new Set(earlier), new Set(earlier)];
+  let toldResearch = store.jobs.get(jobId).work.research;
   events.on('changed', () => {
     for (const attempt of store.attempts.list(jobId)) {
       const { id, cursor } = attempt;
@@ -108,7 +112,10 @@ export function narrate({ store, events }: Project, jobId: string): void {
       begun.add(id);
       if (!attempt.outcome) continue;
       ended.add(id);
-      for (const line of describeEnd(attempt, store.jobs.get(jobId))) say(`  ${line}`);
+      const job = store.jobs.get(jobId);
+      for (const line of [...describeResearch(job.work.research, toldResearch), ...describeEnd(attempt, job)])
+        say(`  ${line}`);
+      toldResearch = job.work.research;
     }
   });
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Place } from './place';
+import { Citation } from './research';
 
 export const PlannedFile = z.object({
   path: z.string().min(1),
@@ -45,5 +46,7 @@ export const Plan = z.object({
   risks: z.array(Risk),
   tests: z.array(z.string()),
   commands: z.array(PlannedCommand).max(5).default([]),
+  /** The findings of research that it rests on. */
+  citations: z.array(Citation).optional(),
 });
 export type Plan = z.infer<typeof Plan>;

@@ -82,7 +82,7 @@ test('every source is asked once, then for the remedy, and a second job is serve
     title: 'Precision',
     state: 'closed',
     html_url: 'https://forge.invalid/4',
-    body: null,
+
     comments: 1,
   };
   github.route('GET /search/issues', () => ({ items: [issue] }));

@@ -1,7 +1,20 @@
 import { convert, type HtmlToTextOptions } from 'html-to-text';
 
 const NOT_CONTENT = [
-  ...['nav', 'aside', 'footer', 'button', 'select', 'dialog', 'noscript', 'template', 'img', 'svg', 'iframe'],
+  ...[
+    'title',
+    'nav',
+    'aside',
+    'footer',
+    'button',
+    'select',
+    'dialog',
+    'noscript',
+    'template',
+    'img',
+    'svg',
+    'iframe',
+  ],
   ...['[role=navigation]', '[role=banner]', '[hidden]', '[aria-hidden=true]'],
   ...['display:none', 'display: none', 'visibility:hidden', 'visibility: hidden'].map(
     (rule) => `[style*="${rule}"]`,

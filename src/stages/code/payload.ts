@@ -10,6 +10,8 @@ import { listPart, textPart, type PromptValues } from '../../models/budget';
 import { conventionsPart } from '../shared/conventions';
 import { codePart, fenced, surroundings, wholeFile } from '../shared/excerpts';
 import { issuePart } from '../shared/issue';
+import { describeMemoryTools, memoryPart } from '../shared/memory';
+import { researchPart } from '../shared/research';
 import { definitionsNamed, functionsAt, type SourceFile, type Sources } from '../shared/sources';
 import { describeRisks, describeTask, describeTasks } from '../shared/tasks';
 import { settled, type StageContext } from '../stage';
@@ -96,6 +98,9 @@ export async function payloadFor(context: StageContext, sources: Sources, task: 
     changeSoFar: textPart('the change so far', patch && fenced(patch.trimEnd(), 'diff'), 0.06),
     plan: listPart('the plan', planned.length > 1 || cursor.round > 1 ? describeTasks(planned) : [], 0.04),
     risks: listPart('the risks', describeRisks(work.plan?.risks), 0.02),
+    research: researchPart(work.research?.findings ?? [], 0.08, work.plan?.citations),
+    memory: await memoryPart(context, 0.04),
+    memoryTools: describeMemoryTools(context, (request) => `<lookup>${request}</lookup>`),
     format: editInstructions(model.profile.editFormat),
     mayLookUp: model.profile.lookups > 0,
     mayRunTests,

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import type { SearchResult } from '../../domain/codebase';
 import type { Place } from '../../domain/place';
+import type { Finding } from '../../domain/research';
 import type { Question } from '../../domain/understanding';
 import { Conversation } from '../shared/conversation';
 import { codePart, surroundings } from '../shared/excerpts';
 import { issuePart } from '../shared/issue';
+import { researchPart } from '../shared/research';
 import { functionsAt, type Sources } from '../shared/sources';
 import { settled, type StageContext } from '../stage';
 import template from './diagnose.md';
@@ -62,6 +64,7 @@ export async function diagnoseByModel(
   context: StageContext,
   sources: Sources,
   found: SearchResult,
+  findings: Finding[],
 ): Promise<Diagnosis> {
   const { work } = context.job;
   const about = `${settled(work, 'intake').text}\n\n${work.answer?.text ?? ''}`.trim();
@@ -83,7 +86,11 @@ export async function diagnoseByModel(
     { files, needed, optional, lines: context.model.profile.contextLines, about, numbered: false },
     0.7,
   );
-  const conversation = new Conversation(context, template, { issue: issuePart(context.job), code });
+  const conversation = new Conversation(context, template, {
+    issue: issuePart(context.job),
+    code,
+    research: researchPart(findings, 0.12),
+  });
   const reply = await conversation.askFor('Reading the code', Reply);
 
   const named = reply.files

@@ -2,9 +2,11 @@ import type { SearchResult } from '../../domain/codebase';
 import { textOf } from '../../domain/issue';
 import { PASSED, type Outcome } from '../../domain/outcome';
 import { badInput } from '../../domain/problem';
+import type { Research } from '../../domain/research';
 import { UNSURE, type Understanding } from '../../domain/understanding';
 import { cleanReport } from '../intake/clean';
 import { ENGLISH } from '../intake/language';
+import { researchIssue } from '../shared/research';
 import { Sources } from '../shared/sources';
 import { settled, type StageContext, type StageResult } from '../stage';
 import { confidenceOf } from './confidence';
@@ -35,11 +37,16 @@ async function search({ job, codebase, model, signal, activity }: StageContext):
   });
 }
 
-async function understand(context: StageContext): Promise<Understanding> {
+async function judge(
+  context: StageContext,
+  sources: Sources,
+  found: SearchResult,
+  research: Research | undefined,
+): Promise<Understanding> {
   const { job, model } = context;
-  const [found, sources] = await Promise.all([search(context), Sources.at(context, job.base.commit)]);
-  const diagnose = model.profile.small || found.files.length === 0 ? diagnoseBySearch : diagnoseByModel;
-  const { opinion, ...diagnosis } = await diagnose(context, sources, found);
+  const { opinion, ...diagnosis } = await (model.profile.small || found.files.length === 0
+    ? diagnoseBySearch(context, sources, found)
+    : diagnoseByModel(context, sources, found, research?.findings ?? []));
   const certainty =
     job.work.pinned.length > 0
       ? { confidence: 100, reasons: ['You chose the files.'] }
@@ -47,10 +54,31 @@ async function understand(context: StageContext): Promise<Understanding> {
   return { ...diagnosis, ...certainty, candidates: found.files };
 }
 
-export async function locate(context: StageContext): Promise<StageResult<'understanding'>> {
+async function understand(
+  context: StageContext,
+): Promise<{ understanding: Understanding; research?: Research }> {
+  const { job } = context;
+  const [found, sources] = await Promise.all([search(context), Sources.at(context, job.base.commit)]);
+  const files = found.files.map(({ path }) => path);
+  const earlier = await researchIssue(context, sources, { files, earlier: job.work.research });
+  const understanding = await judge(context, sources, found, earlier);
+  if (understanding.confidence > UNSURE) return { understanding, research: earlier };
+
+  // The web is asked before the user is.
+  const research = await researchIssue(context, sources, { files, earlier, unsure: true });
+  const hasNews = (research?.findings.length ?? 0) > (earlier?.findings.length ?? 0);
+  return {
+    understanding: hasNews ? await judge(context, sources, found, research) : understanding,
+    research,
+  };
+}
+
+export async function locate(context: StageContext): Promise<StageResult<'understanding' | 'research'>> {
   const { work } = context.job;
   // An action that brings news clears the understanding; after a skipped gate it still holds.
-  const understanding = work.understanding ?? (await understand(context));
+  const { understanding, research } = work.understanding
+    ? { ...work, understanding: work.understanding }
+    : await understand(context);
   let outcome: Outcome = PASSED;
   if (understanding.confidence <= UNSURE && !work.filesConfirmed) {
     outcome = { kind: 'needs-input', need: work.answer ? 'candidates' : 'question' };
@@ -59,5 +87,5 @@ export async function locate(context: StageContext): Promise<StageResult<'unders
       'No code matches this issue. Name a file, a function or an error message in it, then start again.',
     );
   }
-  return { outcome, work: { understanding } };
+  return { outcome, work: { understanding, research } };
 }

@@ -6,6 +6,8 @@ import { Conversation } from '../shared/conversation';
 import { codePart, surroundings, wholeFile } from '../shared/excerpts';
 import { issuePart } from '../shared/issue';
 import { Lookups } from '../shared/lookups';
+import { describeMemoryTools, memoryPart } from '../shared/memory';
+import { citationsOf, researchPart } from '../shared/research';
 import { functionsAt, type Sources } from '../shared/sources';
 import { describeTasks } from '../shared/tasks';
 import { settled, type StageContext } from '../stage';
@@ -28,6 +30,7 @@ const Reply = z.object({
   risks: z.array(Risk.pick({ level: true, text: true })).default([]),
   tests: z.array(z.string()).default([]),
   commands: Plan.shape.commands,
+  sources: z.array(z.int()).default([]),
 });
 const ReplyOrLookups = Reply.extend({ lookups: z.array(z.string()).default([]) });
 
@@ -74,9 +77,12 @@ async function openConversation(
     ),
     earlierPlan: listPart('the earlier plan', describeTasks(plan?.tasks ?? []), 0.1),
     conventions: await conventionsPart(sources, affected),
+    research: researchPart(job.work.research?.findings ?? [], 0.12),
+    memory: await memoryPart(context),
     neighbours: listPart('the list of related files', await neighboursOf(context), 0.04),
     hasTester: job.chain.steps.some(({ role }) => role === 'tester'),
     mayLookUp,
+    memoryTools: describeMemoryTools(context, (request) => `  - "${request}":`),
   });
 }
 
@@ -96,6 +102,7 @@ export async function planByModel(context: StageContext, sources: Sources): Prom
       conversation.answer(JSON.stringify(reply), answers);
       continue;
     }
+    await lookups.remember(reply.lookups ?? []);
     return {
       summary: reply.summary,
       tasks: inDependencyOrder(reply.tasks).map(({ title, detail, files, doneWhen }) => ({
@@ -107,6 +114,7 @@ export async function planByModel(context: StageContext, sources: Sources): Prom
       risks: reply.risks.map((risk) => ({ ...risk, source: 'model', places: [] })),
       tests: reply.tests,
       commands: reply.commands,
+      citations: citationsOf(context.job.work.research?.findings ?? [], reply.sources),
     };
   }
 }

@@ -2,9 +2,11 @@ import type { Codebase } from '../../codebase/codebase';
 import type { Job } from '../../domain/job';
 import { PASSED } from '../../domain/outcome';
 import type { Plan } from '../../domain/plan';
+import { UNSURE } from '../../domain/understanding';
+import { researchIssue } from '../shared/research';
 import { computeRisks, withOpinions } from '../shared/risks';
 import { Sources } from '../shared/sources';
-import type { StageContext, StageResult } from '../stage';
+import { settled, type StageContext, type StageResult } from '../stage';
 import { planByModel, planBySearch } from './draft';
 import { ground } from './ground';
 
@@ -24,11 +26,20 @@ export async function completePlan(
   return { ...draft, tasks, risks: withOpinions(facts, draft.risks) };
 }
 
-export async function plan(context: StageContext): Promise<StageResult<'plan'>> {
-  const sources = await Sources.at(context, context.job.base.commit);
-  const draft = await (context.model.profile.small ? planBySearch : planByModel)(context, sources);
+export async function plan(context: StageContext): Promise<StageResult<'plan' | 'research'>> {
+  const { job, model } = context;
+  const sources = await Sources.at(context, job.base.commit);
+  const { files, confidence } = settled(job.work, 'understanding');
+  const research = await researchIssue(context, sources, {
+    files,
+    earlier: job.work.research,
+    remedy: true,
+    unsure: confidence <= UNSURE,
+  });
+  const informed = { ...context, job: { ...job, work: { ...job.work, research } } };
+  const draft = await (model.profile.small ? planBySearch : planByModel)(informed, sources);
   return {
     outcome: PASSED,
-    work: { plan: await completePlan(context.codebase, sources, context.job, draft) },
+    work: { plan: await completePlan(context.codebase, sources, job, draft), research },
   };
 }

@@ -1,10 +1,12 @@
 import { cleanPath } from '../../domain/paths';
-import { isSecretFile } from '../../domain/redact';
+import { isSecretFile, redact } from '../../domain/redact';
 import type { Place } from '../../domain/place';
 import { git } from '../../git/run';
+import type { MemoryTool } from '../../memory/tools';
 import { cutMiddle } from '../../models/budget';
 import type { StageContext } from '../stage';
 import { codePart } from './excerpts';
+import { runTextTool, textMemoryTools } from './memory';
 import type { Sources } from './sources';
 
 const MOST_MATCHES = 40;
@@ -16,25 +18,27 @@ export class Lookups {
   /** What the model has been shown through them. */
   readonly shown: Place[] = [];
   private left: number;
+  private readonly memoryTools: MemoryTool[];
 
   constructor(
     private readonly context: StageContext,
     private readonly sources: Sources,
   ) {
     this.left = context.model.profile.lookups;
+    this.memoryTools = textMemoryTools(context);
   }
 
   get allowed(): boolean {
     return this.left > 0;
   }
 
-  /** Answers `read PATH [START-END]`, `search TEXT` and `list FOLDER` within `tokens`. */
+  /** Answers `read PATH [START-END]`, `search TEXT`, `list FOLDER` and memory's tools within `tokens`. */
   async answer(requests: string[], tokens: number): Promise<string> {
     const granted = requests.slice(0, this.left);
     this.left -= granted.length;
     const answers: string[] = [];
     for (const request of granted) {
-      this.context.activity(`Looking up: ${request.slice(0, 80)}`);
+      this.context.activity(`Looking up: ${redact(request).slice(0, 80)}`);
       const room = Math.floor(tokens / granted.length) - 60;
       answers.push(
         `## ${request.slice(0, 120)}\n${cutMiddle(await this.answerOne(request.trim(), room), room)}`,
@@ -46,8 +50,16 @@ export class Lookups {
     ].join('\n\n');
   }
 
+  /** Carries out the writes to memory among the requests of a reply that gets no answer. */
+  async remember(requests: string[]): Promise<void> {
+    for (const request of requests.map((one) => one.trim()))
+      if (/^memory_(write|link)\b/.test(request)) await this.answerOne(request, 0);
+  }
+
   private async answerOne(request: string, tokens: number): Promise<string> {
-    const [, verb, argument = ''] = /^(read|search|list)\s+(.+)$/.exec(request) ?? [];
+    const [, verb, argument = ''] = /^(\w+)\s+(.+)$/s.exec(request) ?? [];
+    const tool = this.memoryTools.find(({ name }) => name === verb);
+    if (tool) return runTextTool(tool, argument);
     if (verb === 'read') return this.read(argument, tokens);
     if (verb === 'search') return this.search(argument.replace(/^(["'`])(.+)\1$/, '$2'), tokens);
     if (verb === 'list') return this.list(argument);

@@ -42,10 +42,12 @@ export function conversingWriter(
       for (;;) {
         const reply = await conversation.ask(label, { temperature: miss ? 0.3 : 0 });
         // A reply with code in it is an edit, even if that code holds a look-up tag.
-        const requests = /^(```|<{7})/m.test(reply.text)
-          ? []
-          : [...reply.text.matchAll(LOOKUP)].map((match) => match[1] ?? '');
-        if (requests.length === 0 || !lookups.allowed) return reply;
+        const pieces = reply.text.split(/^(?:```|<{7}|>{7})/m);
+        const requests = [...(pieces.at(-1) ?? '').matchAll(LOOKUP)].map((match) => match[1] ?? '');
+        if (pieces.length > 1 || requests.length === 0 || !lookups.allowed) {
+          await lookups.remember(requests);
+          return reply;
+        }
         conversation.answer(reply.text, await lookups.answer(requests, conversation.answerTokens));
       }
     },

@@ -1,0 +1,23 @@
+import path from 'node:path';
+import { GITHUB_COM } from '../forge/access';
+import type { Forge } from '../forge/forge';
+import type { Repository } from '../git/repository';
+import { Memory } from '../memory/memory';
+import { Researcher } from '../research/researcher';
+import type { Knowledge } from '../stages/stage';
+import type { Host } from './project';
+
+/** Neither part touches the disk or the network before it is asked something. */
+export function openKnowledge(repository: Repository, host: Host, forge: Forge): Knowledge {
+  const { home } = host;
+  return {
+    research: new Researcher({
+      root: repository.root,
+      cacheFolder: path.join(home, 'research'),
+      settings: () => host.settings().research,
+      github: (signal) => forge.connect(GITHUB_COM, { signIn: 'silent', patienceSeconds: 0, signal }),
+      log: (line) => host.log(line),
+    }),
+    memory: new Memory({ home, project: repository.sharedKey, settings: () => host.settings().memory }),
+  };
+}
