@@ -52,6 +52,9 @@ const assets = {
 const lazyLibraries = {
   'library-anthropic': '@anthropic-ai/sdk',
   'library-octokit': '@octokit/rest',
+  'library-html': 'html-to-text',
+  'library-mcp-client': '@modelcontextprotocol/client',
+  'library-mcp-stdio': '@modelcontextprotocol/client/stdio',
   'library-undici': 'undici',
   'library-prompts': '@inquirer/prompts',
 };

@@ -12,9 +12,11 @@ import { Forge } from '../forge/forge';
 import { findRepository, type Repository } from '../git/repository';
 import { Worktree } from '../git/worktree';
 import type { Models } from '../models/models';
+import type { Knowledge } from '../stages/stage';
 import { Store } from '../store/store';
 import { cleanUp } from './clean-up';
 import { openCodebase } from './codebase';
+import { openKnowledge } from './knowledge';
 
 /** What the editor and the command line each bring. */
 export interface Host {
@@ -45,6 +47,7 @@ export interface Project {
   store: Store;
   codebase: Codebase;
   forge: Forge;
+  knowledge: Knowledge;
   engine: Engine;
   events: EventEmitter<ProjectEvents>;
   worktreeOf(job: Job): Worktree;
@@ -58,6 +61,7 @@ export async function openProject(folder: string, host: Host): Promise<Project> 
   const store = new Store(path.join(stateFolder, 'store.sqlite'));
   const codebase = openCodebase(repository, host, (status) => events.emit('index', status));
   const forge = new Forge(repository.root, host.forge);
+  const knowledge = openKnowledge(repository, host, forge);
   const worktreeOf = (job: Job) =>
     new Worktree(repository.root, path.join(stateFolder, `${path.basename(job.checkout)}-${job.id}`), job);
   const engine = new Engine({
@@ -65,6 +69,7 @@ export async function openProject(folder: string, host: Host): Promise<Project> 
     store,
     stateFolder,
     codebase,
+    knowledge,
     models: host.models,
     worktreeOf,
     log: (line) => host.log(line),
@@ -80,7 +85,9 @@ export async function openProject(folder: string, host: Host): Promise<Project> 
   });
   let closed: Promise<void> | undefined;
   const close = () =>
-    (closed ??= Promise.all([engine.close(), codebase.close(), cleaned]).then(() => store.close()));
+    (closed ??= Promise.all([engine.close(), codebase.close(), knowledge.memory.close(), cleaned]).then(() =>
+      store.close(),
+    ));
   const project = {
     host,
     repository,
@@ -88,6 +95,7 @@ export async function openProject(folder: string, host: Host): Promise<Project> 
     store,
     codebase,
     forge,
+    knowledge,
     engine,
     events,
     worktreeOf,

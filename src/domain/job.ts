@@ -8,6 +8,7 @@ import { Note } from './outcome';
 import { Plan, Risk } from './plan';
 import { Problem } from './problem';
 import { Proof, Reproduction } from './proof';
+import { Research } from './research';
 import { Intake, Understanding } from './understanding';
 
 export const Base = z.object({
@@ -37,6 +38,7 @@ const Candidate = z.object({
 export const Work = z.object({
   intake: Intake.optional(),
   understanding: Understanding.optional(),
+  research: Research.optional(),
   /** The job's one question, once asked. An empty answer means that it was skipped. */
   answer: z.object({ question: z.string(), text: z.string() }).optional(),
   /** Files that the user put in or kept out. */

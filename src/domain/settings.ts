@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { Agent } from './agent';
+import { MemorySettings } from './memory';
 import { ChatRole, ModelName, Profile } from './model';
+import { ResearchSettings } from './research';
 
 /** A model server. Its name is the provider in `PROVIDER:NAME`; `ollama`, `anthropic` and `openai` exist unless replaced. */
 export const Server = z.object({
@@ -35,6 +37,10 @@ export const Settings = z.object({
   candidates: z.int().min(1).max(10).default(3),
   base: z.enum(['working-tree', 'head']).default('working-tree'),
   worktrees: z.object({ gigabytes: z.number().positive().default(10) }).prefault({}),
+  research: ResearchSettings.prefault({}),
+  memory: MemorySettings.prefault({}),
+  /** Shows the coder similar issues that were resolved here. */
+  examples: z.boolean().default(true),
   index: z.object({ folders: z.array(z.string()).default([]) }).prefault({}),
 });
 export type Settings = z.infer<typeof Settings>;

@@ -8,7 +8,7 @@ import { redact } from '../domain/redact';
 import type { Activity } from '../domain/view';
 import type { Worktree } from '../git/worktree';
 import type { Models } from '../models/models';
-import type { ModelFreeContext, StageResult } from '../stages/stage';
+import type { Knowledge, ModelFreeContext, StageResult } from '../stages/stage';
 import { STAGES } from '../stages/stages';
 import type { Store } from '../store/store';
 import { ActivityReporter } from './activity';
@@ -19,6 +19,7 @@ export interface AttemptHost {
   store: Store;
   models: Models;
   codebase: Codebase;
+  knowledge: Knowledge;
   /** The repository's own folder under the home folder. */
   stateFolder: string;
   worktreeOf(job: Job): Worktree;
@@ -44,6 +45,7 @@ function contextFor(
     job,
     root: job.checkout,
     codebase,
+    knowledge: host.knowledge,
     worktree,
     signal,
     activity: (label) => activity.start(label),

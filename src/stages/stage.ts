@@ -6,7 +6,9 @@ import type { Job, Work } from '../domain/job';
 import type { Profile } from '../domain/model';
 import type { Outcome } from '../domain/outcome';
 import type { Worktree } from '../git/worktree';
+import type { Memory } from '../memory/memory';
 import type { ChatRequest, Reply } from '../models/chat';
+import type { Researcher } from '../research/researcher';
 
 /** The step's model. Every call is redacted, held to the job's caps, streamed to the user and stored. */
 export interface StepModel {
@@ -16,12 +18,19 @@ export interface StepModel {
   markEdit(edit: NonNullable<Call['edit']>): void;
 }
 
+/** What is known beyond the repository's code. */
+export interface Knowledge {
+  research: Researcher;
+  memory: Memory;
+}
+
 /** All that a stage can reach. */
 export interface StageContext {
   job: Job;
   /** The user's checkout, for reading git objects only. */
   root: string;
   codebase: Codebase;
+  knowledge: Knowledge;
   worktree: Worktree;
   model: StepModel;
   signal: AbortSignal;
