@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { agentOf, type Chain, type Step } from './chain';
+import { badInput } from './problem';
 
 /** An external coding agent. Only the settings define one; a chain just names it. */
 export const Agent = z.strictObject({
@@ -11,3 +13,18 @@ export const Agent = z.strictObject({
   allow: z.array(z.enum(['execute', 'fetch'])).default([]),
 });
 export type Agent = z.infer<typeof Agent>;
+
+/** The agent that a step names, if it names one. */
+export function agentFor(step: Step, agents: Agent[]): Agent | undefined {
+  const name = agentOf(step.model);
+  const agent = agents.find((one) => one.name === name);
+  if (agent || name === undefined) return agent;
+  throw badInput(
+    `Step "${step.id}" names the agent "${name}", which is not defined. Add it to the "agents" setting, or give the step a model.`,
+    { action: 'chooseModel' },
+  );
+}
+
+export function checkAgents({ steps }: Chain, agents: Agent[]): void {
+  for (const step of steps) agentFor(step, agents);
+}

@@ -27,6 +27,8 @@ export const Attempt = z.object({
   endedAt: z.number().optional(),
   /** Absent while it runs, and for good if it was cut off. */
   outcome: Outcome.optional(),
+  /** Where the job went from here, and why. */
+  move: z.string().optional(),
   /** What the user should know: what did not fit the window, what was blocked or retried. */
   notices: z.array(z.string()),
   usage: Usage,

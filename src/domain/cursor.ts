@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Chain, StepRole } from './chain';
+import type { Chain, Step, StepRole } from './chain';
 import type { Outcome } from './outcome';
 
 /** `recheck` is outside the chain: it runs tests on the user's word, from delivery. */
@@ -36,6 +36,8 @@ export const Cursor = z.object({
   lastCandidate: z.int().min(1),
   /** The stage that asked for the gate it waits at. */
   asker: Stage.optional(),
+  /** This coder takes over from another in the same round, so it goes over that one's change. */
+  follows: z.boolean().optional(),
 });
 export type Cursor = z.infer<typeof Cursor>;
 
@@ -46,6 +48,16 @@ export const STAGE_OF_ROLE = {
   verify: 'verify',
   reviewer: 'review',
 } as const satisfies Record<StepRole, WorkStage>;
+
+/** The step of the chain that runs at `cursor`; none does before the chain or at a gate. */
+export function stepAt({ chain, cursor }: { chain: Chain; cursor: Cursor }): Step | undefined {
+  const step = chain.steps[cursor.step];
+  return step && STAGE_OF_ROLE[step.role] === cursor.stage ? step : undefined;
+}
+
+/** The index of the next step with this role, or -1. */
+export const stepAhead = ({ steps }: Chain, cursor: Cursor, role: StepRole): number =>
+  steps.findIndex((step, index) => index > cursor.step && step.role === role);
 
 export const firstCursor = (chain: Chain): Cursor => ({
   stage: 'intake',
@@ -62,6 +74,8 @@ export interface Standing {
   tasks: number;
   /** Tests have run, and have failed every change so far. */
   failing: boolean;
+  /** There is a change that no test has run on. */
+  untested: boolean;
 }
 
 /** The one rule that moves a job. A failed attempt leaves the cursor, so that resuming repeats only that attempt. */
@@ -69,13 +83,22 @@ export function nextCursor(chain: Chain, cursor: Cursor, outcome: Outcome, stand
   const at = (stage: Stage): Cursor => ({ ...cursor, stage, asker: undefined });
   const enter = (step: number): Cursor => {
     const role = chain.steps[step]?.role;
-    return role ? { ...at(STAGE_OF_ROLE[role]), step, task: 0 } : at('delivery');
+    return role ? { ...at(STAGE_OF_ROLE[role]), step, task: 0, follows: undefined } : at('delivery');
+  };
+  const onward = (): Cursor => {
+    const next = enter(cursor.step + 1);
+    return next.stage === 'code' && next.step > toCoder.step ? { ...next, follows: true } : next;
   };
   const toCoder = enter(chain.steps.findIndex(({ role }) => role === 'coder'));
   const giveUp = (worthRetrying: boolean): Cursor =>
     worthRetrying && cursor.candidate < cursor.lastCandidate
       ? { ...toCoder, round: 1, lastRound: chain.maxRounds, candidate: cursor.candidate + 1 }
       : at('delivery');
+  // Where the tests come after the review, a change that the reviewer never passed still gets its proof.
+  const endLoop = (): Cursor => {
+    const verify = standing.untested ? stepAhead(chain, cursor, 'verify') : -1;
+    return verify < 0 ? giveUp(standing.failing) : { ...enter(verify), lastRound: cursor.round };
+  };
   const sentBack = outcome.kind === 'changes-requested';
 
   if (outcome.kind === 'failed') return cursor;
@@ -98,16 +121,15 @@ export function nextCursor(chain: Chain, cursor: Cursor, outcome: Outcome, stand
     case 'reproduce':
       return enter(cursor.step + 1);
     case 'code':
+      if (cursor.follows) return onward();
       // A coder with nothing new to offer ends the loop: the same checks would say the same.
-      if (outcome.kind === 'inconclusive') return giveUp(cursor.round === 1 || standing.failing);
-      return cursor.task + 1 < standing.tasks ? { ...cursor, task: cursor.task + 1 } : enter(cursor.step + 1);
+      if (outcome.kind === 'inconclusive') return cursor.round === 1 ? giveUp(true) : endLoop();
+      return cursor.task + 1 < standing.tasks ? { ...cursor, task: cursor.task + 1 } : onward();
     case 'verify':
     case 'review': {
       const target = chain.steps.findIndex(({ id }) => id === chain.steps[cursor.step]?.loopTo);
-      if (!sentBack || target < 0) return enter(cursor.step + 1);
-      return cursor.round < cursor.lastRound
-        ? { ...enter(target), round: cursor.round + 1 }
-        : giveUp(standing.failing);
+      if (!sentBack || target < 0) return onward();
+      return cursor.round < cursor.lastRound ? { ...enter(target), round: cursor.round + 1 } : endLoop();
     }
     case 'recheck':
       return at('delivery');

@@ -4,7 +4,7 @@ import type { PlannedFile, Task } from './plan';
 const toChange = (path: string): PlannedFile => ({ path, action: 'change', functions: [] });
 
 /** In a chain with no plan step, the located files are the scope. */
-function plannedTasks(work: Work): Task[] {
+export function plannedTasks(work: Work): Task[] {
   if (work.plan) return work.plan.tasks;
   const { problem = '', files = [] } = work.understanding ?? {};
   return [{ title: 'Resolve the issue', detail: problem, files: files.map(toChange), doneWhen: '' }];
@@ -21,8 +21,14 @@ export function scopeOf(work: Work): string[] {
 /** The first round follows the plan. A later one has a single task: to deal with the notes. */
 export function tasksOf({ work, cursor }: Pick<Job, 'work' | 'cursor'>): Task[] {
   const planned = plannedTasks(work);
-  if (cursor.round === 1) return planned;
   const scope = scopeOf(work);
+  if (cursor.follows) {
+    const detail = 'Another coder has made the change so far. Mend what is wrong with it or missing from it.';
+    return [
+      { title: 'Go over the change', detail, files: scope.map(toChange), doneWhen: 'The issue is resolved.' },
+    ];
+  }
+  if (cursor.round === 1) return planned;
   const named = scope.filter((path) => work.notes.some((note) => note.path === path));
   const paths = work.notes.every((note) => note.path && scope.includes(note.path))
     ? named

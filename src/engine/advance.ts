@@ -1,9 +1,22 @@
-import { withBest, workFor } from '../domain/candidate';
-import { nextCursor } from '../domain/cursor';
+import { startOf, withBest, workFor } from '../domain/candidate';
+import { nextCursor, stepAhead, stepAt } from '../domain/cursor';
 import { statusAt, type Job, type Work } from '../domain/job';
+import { explainMove } from '../domain/move';
 import type { Outcome } from '../domain/outcome';
 import { tasksOf } from '../domain/tasks';
 import type { Store } from '../store/store';
+
+/** When a step changes the code, what was said of the earlier code goes, unless a later step will judge it again. */
+function outdate(job: Job, work: Work): Work {
+  const role = stepAt(job)?.role;
+  if (work.head === job.work.head || (role !== 'coder' && role !== 'reviewer')) return work;
+  const willVerify = stepAhead(job.chain, job.cursor, 'verify') >= 0;
+  const tested = { ...work, proof: undefined, risks: undefined, best: willVerify ? work.best : undefined };
+  if (role === 'reviewer') return tested;
+  const willReview = stepAhead(job.chain, job.cursor, 'reviewer') >= 0;
+  const notes = work.notes.filter(({ from }) => (from === 'tests' ? willVerify : willReview));
+  return { ...tested, notes, review: undefined };
+}
 
 /**
  * Stores an attempt's outcome and moves the cursor, in one transaction.
@@ -16,11 +29,12 @@ export function advance(
   more: Partial<Job> = {},
 ): Job | undefined {
   const { outcome } = result;
-  const merged = { ...job.work, ...result.work };
+  const merged = outdate(job, { ...job.work, ...result.work });
   const judged = job.cursor.stage === 'verify' || job.cursor.stage === 'review' ? withBest(merged) : merged;
   const cursor = nextCursor(job.chain, job.cursor, outcome, {
     tasks: tasksOf({ work: judged, cursor: job.cursor }).length,
     failing: judged.best?.proof.result === 'failed',
+    untested: !judged.proof && judged.head !== startOf({ base: job.base, work: judged }),
   });
   const work = workFor(job, judged, cursor);
   let status = statusAt(cursor);
@@ -28,6 +42,8 @@ export function advance(
   const wasDone = job.cursor.stage === 'recheck' && work.recheck?.wasDone;
   if (status === 'ready' && (wasDone || work.head === job.delivered)) status = 'done';
   const problem = outcome.kind === 'failed' ? outcome.problem : undefined;
+
+  const move = explainMove(job, outcome, cursor);
 
   return store.transaction(() => {
     const moved = store.jobs.update(job, {
@@ -38,7 +54,7 @@ export function advance(
       problem,
     });
     // An answer at a gate has no attempt until now.
-    if (moved) store.attempts.end(result.attemptId ?? store.attempts.begin(job), outcome);
+    if (moved) store.attempts.end(result.attemptId ?? store.attempts.begin(job), outcome, move);
     return moved;
   });
 }

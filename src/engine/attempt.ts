@@ -1,23 +1,24 @@
 import { Prover } from '../checks/prover';
 import type { Codebase } from '../codebase/codebase';
-import { STAGE_OF_ROLE, WorkStage } from '../domain/cursor';
+import type { Agent } from '../domain/agent';
+import { stepAt, WorkStage } from '../domain/cursor';
 import type { Job } from '../domain/job';
-import type { ChatRole, ModelName } from '../domain/model';
 import { failure, problemOf, ProblemError } from '../domain/problem';
 import { redact } from '../domain/redact';
 import type { Activity } from '../domain/view';
 import type { Worktree } from '../git/worktree';
 import type { Models } from '../models/models';
 import type { Knowledge, ModelFreeContext, StageResult } from '../stages/stage';
-import { STAGES } from '../stages/stages';
 import type { Store } from '../store/store';
 import { ActivityReporter } from './activity';
 import { advance } from './advance';
-import { stepModel, type AttemptScope } from './step-model';
+import { runStage } from './run-stage';
+import type { AttemptScope } from './step-model';
 
 export interface AttemptHost {
   store: Store;
   models: Models;
+  agents(): Agent[];
   codebase: Codebase;
   knowledge: Knowledge;
   /** The repository's own folder under the home folder. */
@@ -29,11 +30,6 @@ export interface AttemptHost {
 }
 
 const LONGEST_TIMER = 2 ** 31 - 1;
-
-function modelOf({ chain, cursor, models }: Job, role: ChatRole): ModelName {
-  const step = chain.steps[cursor.step];
-  return (step && STAGE_OF_ROLE[step.role] === cursor.stage ? step.model : undefined) ?? models[role];
-}
 
 function contextFor(
   host: AttemptHost,
@@ -83,13 +79,23 @@ function timeCap(store: Store, job: Job): { signal: AbortSignal; clear(): void }
   return { signal: controller.signal, clear: () => clearTimeout(timer) };
 }
 
+/** Aborts when the attempt has taken as long as its step allows. */
+function timeOut(job: Job): { signal: AbortSignal; clear(): void } {
+  const { id = '', timeoutMinutes } = stepAt(job) ?? {};
+  const controller = new AbortController();
+  const message = `Step "${id}" was stopped at its time-out of ${timeoutMinutes ?? 0} min. The earlier work is kept. Resume to try again, or choose another model.`;
+  const reached = () => controller.abort(failure(message, { action: 'chooseModel' }));
+  const timer = timeoutMinutes === undefined ? undefined : setTimeout(reached, timeoutMinutes * 60_000);
+  return { signal: controller.signal, clear: () => clearTimeout(timer) };
+}
+
 /** Runs the stage at the job's cursor once. If `stop` aborts, nothing is stored and the result is undefined. */
 export async function runAttempt(host: AttemptHost, job: Job, stop: AbortSignal): Promise<Job | undefined> {
   if (stop.aborted) return undefined;
   const { store } = host;
   const stage = WorkStage.parse(job.cursor.stage);
-  const cap = timeCap(store, job);
-  const signal = AbortSignal.any([stop, cap.signal]);
+  const limits = [timeCap(store, job), timeOut(job)];
+  const signal = AbortSignal.any([stop, ...limits.map((limit) => limit.signal)]);
   const attemptId = store.attempts.begin(job);
   const activity = new ActivityReporter({ jobId: job.id, attemptId }, (current) => host.onActivity(current));
   const changed = () => host.onChange();
@@ -99,14 +105,7 @@ export async function runAttempt(host: AttemptHost, job: Job, stop: AbortSignal)
   try {
     signal.throwIfAborted();
     const scope = { store, job, attemptId, signal, activity, changed };
-    const context = contextFor(host, scope);
-    const definition = STAGES[stage];
-    if (definition.role) {
-      activity.start('Reaching the model');
-      const model = await host.models.open(modelOf(job, definition.role));
-      signal.throwIfAborted();
-      result = await definition.run({ ...context, model: stepModel(model, scope) });
-    } else result = await definition.run(context);
+    result = await runStage(host, scope, contextFor(host, scope));
   } catch (error) {
     const cause: unknown = signal.aborted ? signal.reason : error;
     if (!signal.aborted && cause instanceof Error && !(cause instanceof ProblemError))
@@ -117,7 +116,7 @@ export async function runAttempt(host: AttemptHost, job: Job, stop: AbortSignal)
       work: {},
     };
   } finally {
-    cap.clear();
+    for (const limit of limits) limit.clear();
   }
 
   if (signal.reason === stop.reason && signal.aborted) return undefined;

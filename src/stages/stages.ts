@@ -1,5 +1,8 @@
 import type { WorkStage } from '../domain/cursor';
 import type { ChatRole } from '../domain/model';
+import type { AgentContext } from './agent/agent';
+import { codeByAgent } from './agent/code';
+import { reviewByAgent } from './agent/review';
 import { code } from './code/code';
 import { intake } from './intake/intake';
 import { locate } from './locate/locate';
@@ -11,7 +14,12 @@ import { recheck } from './verify/recheck';
 import { verify } from './verify/verify';
 
 type Definition =
-  | { role: ChatRole; run(context: StageContext): Promise<StageResult> }
+  | {
+      role: ChatRole;
+      run(context: StageContext): Promise<StageResult>;
+      /** Absent: an external agent answers the stage's prompts as a model would. */
+      byAgent?(context: AgentContext): Promise<StageResult>;
+    }
   | { role?: undefined; run(context: ModelFreeContext): Promise<StageResult> };
 
 /** Each stage that does work, with the role whose model it uses. */
@@ -20,8 +28,8 @@ export const STAGES: Record<WorkStage, Definition> = {
   locate: { role: 'planner', run: locate },
   plan: { role: 'planner', run: plan },
   reproduce: { role: 'tester', run: reproduce },
-  code: { role: 'coder', run: code },
+  code: { role: 'coder', run: code, byAgent: codeByAgent },
   verify: { run: verify },
-  review: { role: 'reviewer', run: review },
+  review: { role: 'reviewer', run: review, byAgent: reviewByAgent },
   recheck: { run: recheck },
 };

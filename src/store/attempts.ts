@@ -12,6 +12,7 @@ const Row = Attempt.extend({
   model: nullAsAbsent(ModelName),
   endedAt: nullAsAbsent(z.number()),
   outcome: jsonColumn(Outcome.optional()),
+  move: nullAsAbsent(z.string()),
   notices: jsonColumn(z.array(z.string())),
   usage: jsonColumn(Usage),
 });
@@ -47,9 +48,9 @@ export class AttemptStore {
     );
   }
 
-  end(id: string, outcome: Outcome): void {
-    const sql = 'UPDATE attempts SET ended_at = ?, outcome = ? WHERE id = ?';
-    this.database.run(sql, Date.now(), JSON.stringify(outcome), id);
+  end(id: string, outcome: Outcome, move: string): void {
+    const sql = 'UPDATE attempts SET ended_at = ?, outcome = ?, move = ? WHERE id = ?';
+    this.database.run(sql, Date.now(), JSON.stringify(outcome), move, id);
   }
 
   /** Closes the job's running attempt with no outcome. */
@@ -70,7 +71,7 @@ export class AttemptStore {
   /** Oldest first. */
   list(jobId: string): Attempt[] {
     const rows = this.database.all(
-      `SELECT attempts.id, cursor, max(model) AS model, started_at AS startedAt, ended_at AS endedAt, outcome, notices,
+      `SELECT attempts.id, cursor, max(model) AS model, started_at AS startedAt, ended_at AS endedAt, outcome, move, notices,
          json_object('inputTokens', total(input_tokens), 'outputTokens', total(output_tokens), 'dollars', total(dollars)) AS usage
        FROM attempts LEFT JOIN calls ON attempt_id = attempts.id
        WHERE job_id = ? GROUP BY attempts.id ORDER BY attempts.rowid`,

@@ -1,9 +1,11 @@
 import { actOnJob } from '../../app/act-on-job';
 import { createIssue } from '../../app/issues';
+import { findChain } from '../../app/chains/chains';
 import type { Project } from '../../app/project';
 import { checkReachable, modelsForJob, startJob } from '../../app/start-job';
 import type { JobAction } from '../../domain/action';
 import { draftFromText } from '../../domain/issue';
+import { agentsOf, ownModelsOf } from '../../domain/chain';
 import type { Job } from '../../domain/job';
 import type { ModelName } from '../../domain/model';
 import { modelsOf } from '../../engine/engine';
@@ -18,6 +20,7 @@ import { say } from '../terminal';
 
 interface RunOptions extends CommonOptions {
   model?: ModelName;
+  chain?: string;
   testCommand?: string;
   yes?: boolean;
 }
@@ -29,20 +32,24 @@ export async function queueJob(project: Project, text: string, options: RunOptio
   const issue =
     store.issues.list().find(({ title, body }) => title === draft.title && body === draft.body) ??
     createIssue(project, draft);
+  const chain = await findChain(project, options.chain);
   const yes = options.yes ?? false;
+  for (const name of new Set(ownModelsOf(chain))) await prepareModel(host, name, yes);
   const model = options.model && (await prepareModel(host, options.model, yes));
   if (!model)
     for (const name of new Set(Object.values(await modelsForJob(project))))
       await prepareModel(host, name, yes);
   await prepareEmbedder(host, { named: options.embedder !== undefined, yes });
 
-  const job = await startJob(project, { issueId: issue.id, model, testCommand: options.testCommand });
+  const job = await startJob(project, { issueId: issue.id, model, chain, testCommand: options.testCommand });
   const { commit, head, uncommitted } = job.base;
   const base =
     commit === head
       ? `commit ${head.slice(0, 7)}`
       : `your files as they are, ${uncommitted.length} of them uncommitted`;
-  say(`Job ${job.id} starts from ${base}, with ${modelsOf(job).join(', ')}.`);
+  say(
+    `Job ${job.id} starts from ${base}, with ${[...modelsOf(job), ...agentsOf(chain).map((name) => `agent:${name}`)].join(', ')}.`,
+  );
   return job;
 }
 

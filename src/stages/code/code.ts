@@ -1,15 +1,15 @@
 import { commandsToAllow } from '../../checks/detect';
 import { startOf } from '../../domain/candidate';
 import type { Job } from '../../domain/job';
-import { PASSED } from '../../domain/outcome';
 import type { Task } from '../../domain/plan';
-import { failure } from '../../domain/problem';
-import { scopeOf, tasksOf } from '../../domain/tasks';
+import { scopeOf } from '../../domain/tasks';
+import { planBySearch } from '../plan/draft';
 import { prepareWorktree } from '../shared/proving';
 import { Sources } from '../shared/sources';
-import type { StageContext, StageResult } from '../stage';
-import { runPlannedCommands, runRequestedTests } from './commands';
+import type { StageContext } from '../stage';
+import { runRequestedTests } from './commands';
 import { edit, type Edited } from './edit';
+import { currentTask, hasFilesLeft, NOTHING_LEFT, settleEdit, type Coded } from './settle';
 
 const MOST_TEST_RUNS = 2;
 
@@ -22,7 +22,7 @@ function canRunTests({ job: { work }, model, isAllowed }: StageContext): boolean
 function startingPoint({ job, model }: StageContext): string {
   const { notes, plan, head } = job.work;
   const failedTests = notes.length > 0 && notes.every(({ from }) => from === 'tests');
-  const isUntouchedByUser = job.delivered === job.base.commit;
+  const isUntouchedByUser = job.delivered === job.base.commit && !job.cursor.follows;
   return model.profile.small && failedTests && isUntouchedByUser && plan?.tasks.length === 1
     ? startOf(job)
     : head;
@@ -48,40 +48,24 @@ async function editAndTest(
   return mended.kind === 'written' ? mended : edited;
 }
 
-export async function code(
-  context: StageContext,
-): Promise<StageResult<'head' | 'requested' | 'tried' | 'proof'>> {
-  const { job, worktree, notice } = context;
-  const { work, cursor } = job;
-  const tasks = tasksOf(job);
-  const task = tasks[cursor.task];
-  if (!task) throw new Error(`The plan has no task ${cursor.task + 1}.`);
-  const isLast = cursor.task + 1 === tasks.length;
+/** With no plan to name a function, a small model gets the one that the search found. */
+async function taskFor(context: StageContext, from: string): Promise<Task> {
+  const task = currentTask(context.job);
+  if (!context.model.profile.small || context.job.work.plan) return task;
+  const { tasks } = await planBySearch(
+    { ...context, notice: () => undefined },
+    await Sources.at(context, from),
+  );
+  const found = tasks.flatMap(({ files }) => files);
+  return { ...task, files: task.files.map((file) => found.find(({ path }) => path === file.path) ?? file) };
+}
+
+export async function code(context: StageContext): Promise<Coded> {
   const from = startingPoint(context);
   await prepareWorktree(context, from);
-
-  const edited: Edited = task.files.some(({ path }) => scopeOf(work).includes(path))
+  const task = await taskFor(context, from);
+  const edited = hasFilesLeft(context.job, task)
     ? await editAndTest(context, task, from, canRunTests(context) ? MOST_TEST_RUNS : 0)
-    : { kind: 'declined', why: 'The tester has already written this task’s files.' };
-  if (edited.kind === 'outside-plan')
-    return { outcome: { kind: 'needs-input', need: 'scope' }, work: { requested: edited.paths } };
-
-  const othersDoIt =
-    edited.kind === 'declined' && cursor.round === 1 && (!isLast || work.head !== startOf(job));
-  if (edited.kind === 'written' || othersDoIt) {
-    if (edited.kind !== 'written') notice(`The model made no change. ${edited.why}`);
-    const written = edited.kind === 'written' ? edited.head : from;
-    const head = isLast ? await runPlannedCommands(context, written) : written;
-    await worktree.restore(head);
-    const tried = isLast && edited.kind === 'written' ? [...work.tried, edited.tree] : work.tried;
-    return { outcome: PASSED, work: { head, tried, proof: undefined } };
-  }
-
-  await worktree.restore(work.head);
-  const reason = `The model made no change. ${edited.why}`;
-  const mayStartAfresh =
-    edited.kind === 'gave-up' && work.reproduction && cursor.candidate < cursor.lastCandidate;
-  if (cursor.round > 1 || work.best || mayStartAfresh)
-    return { outcome: { kind: 'inconclusive', reason }, work: {} };
-  throw failure(`${reason} Retry, or choose another model.`, { action: 'chooseModel' });
+    : NOTHING_LEFT;
+  return settleEdit(context, edited, from);
 }

@@ -7,13 +7,13 @@ import { readFiles } from '../../git/trees';
 import { checksFor, checksOf } from '../shared/proving';
 import { isTest } from '../shared/related-tests';
 import type { Sources } from '../shared/sources';
-import type { StageContext } from '../stage';
+import type { ModelFreeContext, StageContext } from '../stage';
 
 const TOLD_OUTPUT = 1500;
 const MOST_FAILURES = 5;
 
 /** Runs the commands that were approved with the plan, and returns the commit that holds what they wrote. */
-export async function runPlannedCommands(context: StageContext, start: string): Promise<string> {
+export async function runPlannedCommands(context: ModelFreeContext, start: string): Promise<string> {
   const { job, root, worktree, notice } = context;
   let head = start;
   for (const { purpose, command } of job.work.plan?.commands ?? []) {

@@ -1,11 +1,11 @@
 import type { FileChange } from '../../domain/hunk';
 import type { Note } from '../../domain/outcome';
 import type { Sources } from '../shared/sources';
-import type { StageContext } from '../stage';
+import type { ModelFreeContext } from '../stage';
 
 /** Definitions that the change removed while other files still call them. */
 export async function brokenCallers(
-  { codebase }: StageContext,
+  { codebase }: ModelFreeContext,
   after: Sources,
   changes: FileChange[],
 ): Promise<Note[]> {
@@ -27,7 +27,7 @@ export async function brokenCallers(
 }
 
 /** What the reviewer need not guess. */
-export function factsFor({ job: { work } }: StageContext, changes: FileChange[]): string[] {
+export function factsFor({ job: { work } }: ModelFreeContext, changes: FileChange[]): string[] {
   const planned = new Set(work.plan?.tasks.flatMap((task) => task.files.map(({ path }) => path)));
   const untouched = [...planned].filter((path) => !changes.some((change) => change.path === path));
   const facts = [

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { FileChange } from '../../domain/hunk';
-import { PASSED, type Note } from '../../domain/outcome';
 import type { Place } from '../../domain/place';
-import { tasksOf } from '../../domain/tasks';
+import { plannedTasks } from '../../domain/tasks';
 import { changesBetween, patchBetween } from '../../git/changes';
 import { estimateTokens, listPart, textPart } from '../../models/budget';
 import { describeNote } from '../code/payload';
@@ -14,6 +13,7 @@ import { functionsAt, Sources } from '../shared/sources';
 import { describeRisks, describeTasks } from '../shared/tasks';
 import { settled, type StageContext, type StageResult } from '../stage';
 import { brokenCallers, factsFor } from './facts';
+import { placeNotes, reviewed } from './result';
 import template from './review.md';
 
 const Reply = z.object({
@@ -88,11 +88,7 @@ async function askReviewer(
   ];
   const conversation = new Conversation(context, template, {
     diff: textPart('the diff', fenced(portion.patch.trimEnd(), 'diff'), SHARE_OF_DIFF),
-    plan: listPart(
-      'the plan',
-      describeTasks(tasksOf({ work: job.work, cursor: { ...job.cursor, round: 1 } })),
-      0.1,
-    ),
+    plan: listPart('the plan', describeTasks(plannedTasks(job.work)), 0.1),
     earlierNotes: listPart('the earlier notes', job.work.notes.map(describeNote), 0.06),
     risks: listPart('the risks', describeRisks(job.work.risks ?? job.work.plan?.risks), 0.03),
     facts: listPart('the computed facts', facts, 0.04),
@@ -112,11 +108,7 @@ async function askReviewer(
     portion: label,
   });
   const { summary, notes } = await conversation.askFor('Reviewing', Reply);
-  const placed = notes.map(({ path, line, text }): Note => {
-    const real = sources.resolve(path);
-    return { from: 'reviewer', text, ...(real && { path: real }), ...(real && line && line > 0 && { line }) };
-  });
-  return { summary, notes: placed };
+  return { summary, notes: placeNotes(sources, notes) };
 }
 
 export async function review(context: StageContext): Promise<StageResult<'review' | 'notes'>> {
@@ -136,22 +128,10 @@ export async function review(context: StageContext): Promise<StageResult<'review
     notes.push(...opinion.notes);
   }
 
-  if (notes.length > 0) {
-    const summary = summaries.join(' ') || 'The change removes code that is still in use.';
-    return {
-      outcome: { kind: 'changes-requested', notes },
-      work: { notes, review: { verdict: 'changes-requested', summary } },
-    };
-  }
-  if (portions.length > 0) {
-    return { outcome: PASSED, work: { notes, review: { verdict: 'passed', summary: summaries.join(' ') } } };
-  }
-  const reason =
+  if (portions.length > 0) return reviewed({ summary: summaries.join(' '), notes });
+  const summary =
     changes.length === 0
       ? 'The files are as they were: there is nothing to review.'
       : 'This model is too small to review code. Read the change yourself.';
-  return {
-    outcome: { kind: 'inconclusive', reason },
-    work: { notes, review: { verdict: 'inconclusive', summary: reason } },
-  };
+  return reviewed({ summary, notes, undecided: true });
 }

@@ -6,6 +6,7 @@ import { cutMiddle, estimateMessages, fitPrompt, type PromptValues } from '../..
 import type { ChatRequest, Reply } from '../../models/chat';
 import { readJson } from '../../models/structured';
 import type { StageContext } from '../stage';
+import { withInstructions } from './instructions';
 import system from './system.md';
 
 const SYSTEM: Message = { role: 'system', text: system.trim() };
@@ -22,7 +23,7 @@ export class Conversation {
   private readonly room: number;
 
   constructor(
-    private readonly context: Pick<StageContext, 'model' | 'notice'>,
+    private readonly context: Pick<StageContext, 'model' | 'notice' | 'instructions'>,
     private readonly template: string,
     private readonly values: PromptValues,
   ) {
@@ -80,7 +81,7 @@ export class Conversation {
     const kept = [...this.turns];
     while (kept.length > 1 && estimateMessages(kept.flat()) > this.room * SHARE_OF_TURNS) kept.shift();
     const room = this.room - estimateMessages([SYSTEM, { role: 'user', text: '' }, ...kept.flat()]);
-    const { text, leftOut } = fitPrompt(this.template, this.values, room);
+    const { text, leftOut } = fitPrompt(...withInstructions(this.template, this.values, this.context), room);
     if (kept.length < this.turns.length) leftOut.push('the earlier turns');
     for (const label of leftOut)
       this.context.notice(`Part of ${label} was left out to fit the model’s window.`);

@@ -1,0 +1,41 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import type { McpServerStdio } from '@agentclientprotocol/sdk';
+import { fromJsonSchema, McpServer } from '@modelcontextprotocol/server';
+import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { version } from '../../../package.json';
+import { bundlePath } from '../../platform/folders';
+
+export interface OfferedTool {
+  name: string;
+  description: string;
+  schema: Record<string, unknown>;
+}
+
+/** Serves `tools` over MCP at a local socket, and returns how an agent starts a server that leads there. */
+export async function serveTools(
+  address: string,
+  tools: OfferedTool[],
+  call: (name: string, input: unknown) => Promise<string>,
+): Promise<McpServerStdio> {
+  const makeServer = () => {
+    const server = new McpServer({ name: 'fixwright', version });
+    for (const { name, description, schema } of tools) {
+      server.registerTool(name, { description, inputSchema: fromJsonSchema(schema) }, async (input) => ({
+        content: [{ type: 'text', text: await call(name, input) }],
+      }));
+    }
+    return server;
+  };
+  const listener = createServer((socket) => {
+    socket.on('error', () => socket.destroy());
+    serveStdio(makeServer, { transport: new StdioServerTransport(socket, socket) });
+  });
+  await once(listener.listen(address), 'listening');
+  return {
+    name: 'fixwright',
+    command: process.execPath,
+    args: [bundlePath('agent-tools.js'), address],
+    env: [{ name: 'ELECTRON_RUN_AS_NODE', value: '1' }],
+  };
+}

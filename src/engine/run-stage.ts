@@ -1,0 +1,35 @@
+import { agentFor } from '../domain/agent';
+import { stepAt, WorkStage } from '../domain/cursor';
+import { withAgentAsModel } from '../stages/agent/as-model';
+import type { ModelFreeContext, StageResult } from '../stages/stage';
+import { STAGES } from '../stages/stages';
+import { instructionsFor } from '../stages/step-prompt';
+import { stepAgent } from './agents/step-agent';
+import type { AttemptHost } from './attempt';
+import { stepModel, type AttemptScope } from './step-model';
+
+/** Runs the stage at the job's cursor with what its step names: a prompt, and a model or an external agent. */
+export async function runStage(
+  host: Pick<AttemptHost, 'models' | 'agents'>,
+  scope: AttemptScope,
+  plain: ModelFreeContext,
+): Promise<StageResult> {
+  const { job, activity, signal } = scope;
+  const definition = STAGES[WorkStage.parse(job.cursor.stage)];
+  if (!definition.role) return definition.run(plain);
+
+  const step = stepAt(job);
+  const context = { ...plain, instructions: step && (await instructionsFor(plain, step)) };
+  const agent = step && agentFor(step, host.agents());
+  if (agent) {
+    const withAgent = { ...context, step, agent: stepAgent(agent, scope, context) };
+    return (
+      definition.byAgent?.(withAgent) ?? withAgentAsModel(withAgent, (asModel) => definition.run(asModel))
+    );
+  }
+
+  activity.start('Reaching the model');
+  const model = await host.models.open(step?.model ?? job.models[definition.role]);
+  signal.throwIfAborted();
+  return definition.run({ ...context, model: stepModel(model, scope) });
+}

@@ -1,0 +1,90 @@
+import { startOf } from '../../domain/candidate';
+import type { Task } from '../../domain/plan';
+import { failure } from '../../domain/problem';
+import { plannedTasks, scopeOf } from '../../domain/tasks';
+import { changedPaths, patchBetween } from '../../git/changes';
+import { treeOf } from '../../git/commits';
+import { listPart, textPart } from '../../models/budget';
+import type { Edited } from '../code/edit';
+import { describeNote } from '../code/payload';
+import { currentTask, hasFilesLeft, NOTHING_LEFT, settleEdit, type Coded } from '../code/settle';
+import { fenced } from '../shared/excerpts';
+import { issuePart } from '../shared/issue';
+import { memoryPart } from '../shared/memory';
+import { prepareWorktree } from '../shared/proving';
+import { describeRisks, describeTask, describeTasks } from '../shared/tasks';
+import { settled } from '../stage';
+import { agentPrompt, runWatched, type AgentContext } from './agent';
+import template from './code.md';
+import { commitWrites, isProtected, protectedPaths } from './writes';
+
+interface Written {
+  commit: string;
+  paths: string[];
+  reply: string;
+}
+
+async function promptFor(context: AgentContext, task: Task): Promise<string> {
+  const { job, root } = context;
+  const { work } = job;
+  const patch = await patchBetween(root, startOf(job), work.head, { context: 1 });
+  return agentPrompt(context, template, {
+    task: textPart('the task', describeTask(task), 0.1),
+    notes: listPart('the notes', work.notes.map(describeNote), 0.2),
+    scope: listPart('the list of approved files', scopeOf(work), 0.04, ', '),
+    protected: listPart('the list of protected files', protectedPaths(work), 0.02, ', '),
+    issue: issuePart(job, 0.3),
+    problem: textPart('the problem statement', settled(work, 'understanding').problem, 0.04),
+    test: listPart('the list of tests', work.reproduction?.paths ?? [], 0.02, ', '),
+    changeSoFar: textPart('the change so far', patch && fenced(patch.trimEnd(), 'diff'), 0.1),
+    plan: listPart('the plan', work.plan ? describeTasks(plannedTasks(work)) : [], 0.1),
+    memory: await memoryPart(context),
+    risks: listPart('the risks', describeRisks(work.plan?.risks), 0.02),
+  });
+}
+
+/** What the agent wrote before the user was asked, if they have allowed all of it: it need not be paid for twice. */
+async function heldWork({ job: { work }, root, notice }: AgentContext): Promise<Written | undefined> {
+  if (work.held?.from !== work.head) return undefined;
+  const paths = await changedPaths(root, work.head, work.held.commit);
+  if (!paths.every((path) => scopeOf(work).includes(path))) return undefined;
+  notice('You allowed its files, so the change that the agent had made is kept.');
+  return { commit: work.held.commit, paths, reply: '' };
+}
+
+async function write(context: AgentContext, task: Task): Promise<Written> {
+  const { job, step, worktree } = context;
+  const mayWrite = (path: string) => !isProtected(job.work, path);
+  const prompt = await promptFor(context, task);
+  const run = await runWatched(context, { label: 'Writing the change', prompt, mayWrite });
+  await worktree.restore(job.work.head);
+  if (run.cutShort)
+    throw failure(`Step "${step.id}" did not finish: ${run.cutShort}. Retry, or choose another model.`, {
+      action: 'chooseModel',
+    });
+  return { ...(await commitWrites(context, run, mayWrite)), reply: run.text };
+}
+
+async function judge({ job, root }: AgentContext, { commit, paths, reply }: Written): Promise<Edited> {
+  const outside = paths.filter((path) => !scopeOf(job.work).includes(path));
+  if (outside.length > 0) return { kind: 'outside-plan', paths: outside };
+  if (paths.length === 0) return { kind: 'declined', why: reply && `It said: ${reply.trim().slice(-500)}` };
+  const tree = await treeOf(root, commit);
+  return job.work.tried.includes(tree)
+    ? { kind: 'gave-up', why: 'It repeated an earlier change.' }
+    : { kind: 'written', head: commit, tree, reply };
+}
+
+export async function codeByAgent(context: AgentContext): Promise<Coded> {
+  const { job } = context;
+  const from = job.work.head;
+  const task = currentTask(job);
+  await prepareWorktree(context, from);
+  if (!hasFilesLeft(job, task)) return settleEdit(context, NOTHING_LEFT, from);
+
+  const written = (await heldWork(context)) ?? (await write(context, task));
+  const edited = await judge(context, written);
+  const { outcome, work } = await settleEdit(context, edited, from);
+  const held = edited.kind === 'outside-plan' ? { from, commit: written.commit } : undefined;
+  return { outcome, work: { ...work, held } };
+}

@@ -1,0 +1,46 @@
+import { isUtf8 } from 'node:buffer';
+import type { Work } from '../../domain/job';
+import { cleanPath } from '../../domain/paths';
+import { foldPath } from '../../edits/files';
+import { commitPathsFrom } from '../../git/changes';
+import { keepCommit } from '../../git/commits';
+import { listTree, readFiles } from '../../git/trees';
+import { listPaths, type AgentContext } from './agent';
+
+/** The tests that judge the change, and the files that the user has refused. */
+export const protectedPaths = (work: Work) => [...(work.reproduction?.paths ?? []), ...work.blocked];
+
+export const isProtected = (work: Work, path: string) =>
+  protectedPaths(work).some((one) => foldPath(one) === foldPath(path));
+
+/**
+ * Commits onto the job's head those of `paths` that can become hunks and that `allowed` accepts, as they are in `tree`.
+ * The rest is dropped, with a notice.
+ */
+export async function commitWrites(
+  { job, root, step, notice }: AgentContext,
+  written: { tree: string; paths: string[] },
+  allowed: (path: string) => boolean,
+): Promise<{ commit: string; paths: string[] }> {
+  const { head } = job.work;
+  const wanted = written.paths.filter(allowed);
+  const sides = await Promise.all(
+    [head, written.tree].map((side) => Promise.all([listTree(root, side), readFiles(root, side, wanted)])),
+  );
+  const isText = (path: string) =>
+    sides.every(([entries, contents]) => {
+      const content = contents.get(path) ?? Buffer.alloc(0);
+      return (entries.get(path)?.mode ?? '100').startsWith('100') && isUtf8(content) && !content.includes(0);
+    });
+  const paths = wanted.filter((path) => cleanPath(path) === path && isText(path));
+
+  const refused = written.paths.filter((path) => !allowed(path));
+  if (refused.length > 0)
+    notice(`Writes to ${listPaths(refused)} were undone: step "${step.id}" may not change that.`);
+  const unfit = wanted.filter((path) => !paths.includes(path));
+  if (unfit.length > 0) notice(`Writes to ${listPaths(unfit)} were undone: only plain text files are kept.`);
+  if (paths.length === 0) return { commit: head, paths };
+  const commit = await commitPathsFrom(root, head, written.tree, paths, `Keep what step "${step.id}" wrote`);
+  await keepCommit(root, job.id, commit);
+  return { commit, paths };
+}

@@ -1,0 +1,59 @@
+import { startOf } from '../../domain/candidate';
+import type { Job } from '../../domain/job';
+import { PASSED } from '../../domain/outcome';
+import type { Task } from '../../domain/plan';
+import { failure } from '../../domain/problem';
+import { scopeOf, tasksOf } from '../../domain/tasks';
+import type { ModelFreeContext, StageResult } from '../stage';
+import { runPlannedCommands } from './commands';
+import type { Edited } from './edit';
+
+export type Coded = StageResult<'head' | 'requested' | 'tried' | 'proof' | 'held'>;
+
+export const NOTHING_LEFT: Edited = {
+  kind: 'declined',
+  why: 'The tester has already written this task’s files.',
+};
+
+export const hasFilesLeft = ({ work }: Job, task: Task) =>
+  task.files.some(({ path }) => scopeOf(work).includes(path));
+
+export function currentTask(job: Job): Task {
+  const task = tasksOf(job)[job.cursor.task];
+  if (!task) throw new Error(`The plan has no task ${job.cursor.task + 1}.`);
+  return task;
+}
+
+/** Turns what a coder made of its task, starting on `from`, into the step's outcome. */
+export async function settleEdit(context: ModelFreeContext, edited: Edited, from: string): Promise<Coded> {
+  const { job, worktree, notice } = context;
+  const { work, cursor } = job;
+  if (edited.kind === 'outside-plan')
+    return { outcome: { kind: 'needs-input', need: 'scope' }, work: { requested: edited.paths } };
+
+  if (edited.kind !== 'written' && cursor.follows) {
+    await worktree.restore(work.head);
+    notice(`The model left the change as it was. ${edited.why}`);
+    return { outcome: PASSED, work: {} };
+  }
+
+  const isLast = cursor.task + 1 === tasksOf(job).length;
+  const othersDoIt =
+    edited.kind === 'declined' && cursor.round === 1 && (!isLast || work.head !== startOf(job));
+  if (edited.kind === 'written' || othersDoIt) {
+    if (edited.kind !== 'written') notice(`The model made no change. ${edited.why}`);
+    const written = edited.kind === 'written' ? edited.head : from;
+    const head = isLast ? await runPlannedCommands(context, written) : written;
+    await worktree.restore(head);
+    const tried = isLast && edited.kind === 'written' ? [...work.tried, edited.tree] : work.tried;
+    return { outcome: PASSED, work: { head, tried, proof: undefined } };
+  }
+
+  await worktree.restore(work.head);
+  const reason = `The model made no change. ${edited.why}`;
+  const mayStartAfresh =
+    edited.kind === 'gave-up' && work.reproduction && cursor.candidate < cursor.lastCandidate;
+  if (cursor.round > 1 || work.best || mayStartAfresh)
+    return { outcome: { kind: 'inconclusive', reason }, work: {} };
+  throw failure(`${reason} Retry, or choose another model.`, { action: 'chooseModel' });
+}
