@@ -26,6 +26,10 @@ const nodeEntries = {
   // Child processes: models
   'model-worker': 'src/models/embedded/worker.ts',
 
+  // Child processes: external agents
+  'agent-process': 'src/engine/agents/process.ts',
+  'agent-tools': 'src/engine/agents/tool-bridge.ts',
+
   // Child processes: checks
   'check-supervisor': 'src/checks/process/supervisor.ts',
 };

@@ -71,6 +71,7 @@ export async function openProject(folder: string, host: Host): Promise<Project> 
     codebase,
     knowledge,
     models: host.models,
+    agents: () => host.settings().agents,
     worktreeOf,
     log: (line) => host.log(line),
     onChange: () => events.emit('changed'),

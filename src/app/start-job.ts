@@ -1,3 +1,4 @@
+import { checkAgents } from '../domain/agent';
 import type { Chain } from '../domain/chain';
 import { firstCursor } from '../domain/cursor';
 import { withComments, type Hint } from '../domain/issue';
@@ -34,6 +35,7 @@ export async function modelsForJob(
 
 /** A job whose models this host cannot reach would wait in the queue for ever. Opening such a model says why. */
 export async function checkReachable({ host }: Project, job: Pick<Job, 'models' | 'chain'>): Promise<void> {
+  checkAgents(job.chain, host.settings().agents);
   for (const model of modelsOf(job)) if (!(await host.models.canReach(model))) await host.models.open(model);
 }
 

@@ -103,6 +103,7 @@ define(
   async () => (await import('./commands/fix')).fix,
 )
   .addOption(issue)
+  .option('--chain <name>', 'the chain to run; see "chains list"')
   .addOption(model)
   .option('--test-command <command>', 'run the tests with this instead of the detected command')
   .addOption(embedder)
@@ -180,6 +181,19 @@ define(
   'remove a job with its worktree and branch',
   async () => (await import('./commands/jobs')).discard,
 );
+
+const chains = program.command('chains').description('work with the chains that a job can run');
+const chainCommands = () => import('./commands/chains');
+define(chains, 'list', 'list them', async () => (await chainCommands()).list);
+define(chains, 'show <name>', 'print one’s steps', async () => (await chainCommands()).show);
+define(chains, 'check <file>', 'validate a chain file', async () => (await chainCommands()).check);
+define(chains, 'save <name>', 'save a chain under this name', async () => (await chainCommands()).save)
+  .addOption(new Option('--file <file>', 'take it from this file').conflicts('copy'))
+  .option('--copy <chain>', 'take it from this chain')
+  .addOption(new Option('--in-repository', 'save it in .fixwright/chains').conflicts('replace'))
+  .option('--replace', 'change the chain, or override the preset, that has this name');
+define(chains, 'reset <name>', 'undo the edits to a preset', async () => (await chainCommands()).reset);
+define(chains, 'remove <name>', 'remove a custom chain', async () => (await chainCommands()).remove);
 
 const issues = program.command('issues').description('work with the stored issues');
 define(issues, 'list', 'list them', async () => (await import('./commands/issues')).list);

@@ -52,6 +52,8 @@ export const Work = z.object({
   requested: z.array(z.string()).default([]),
   widened: z.array(z.string()).default([]),
   blocked: z.array(z.string()).default([]),
+  /** What an agent wrote on `from`, kept while the user is asked about its paths. */
+  held: z.object({ from: z.string(), commit: z.string() }).optional(),
   checks: CheckSet.optional(),
   /** The project's commands: waiting for the user's word, and allowed for this job. */
   requestedCommands: z.array(z.string()).default([]),

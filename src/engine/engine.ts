@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createActor, waitFor } from 'xstate';
+import { agentsOf, ownModelsOf } from '../domain/chain';
 import type { Job } from '../domain/job';
 import type { ModelName } from '../domain/model';
 import { problemOf } from '../domain/problem';
@@ -17,7 +18,7 @@ interface EngineHost extends AttemptHost {
 }
 
 export const modelsOf = (job: Pick<Job, 'models' | 'chain'>): ModelName[] => [
-  ...new Set([...Object.values(job.models), ...job.chain.steps.flatMap((step) => step.model ?? [])]),
+  ...new Set([...Object.values(job.models), ...ownModelsOf(job.chain)]),
 ];
 
 /** Takes jobs from the shared queue, under a lease, and runs each until it waits or stops. */
@@ -116,7 +117,10 @@ export class Engine {
     for (const job of store.jobs.queued(checkout)) {
       const reachable = await Promise.all(modelsOf(job).map((model) => models.canReach(model)));
       if (!hasRoom()) return;
-      if (reachable.every(Boolean)) this.start(job);
+      const hasAgents = agentsOf(job.chain).every((name) =>
+        this.host.agents().some((one) => one.name === name),
+      );
+      if (hasAgents && reachable.every(Boolean)) this.start(job);
     }
   }
 

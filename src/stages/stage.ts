@@ -7,6 +7,7 @@ import type { Profile } from '../domain/model';
 import type { Outcome } from '../domain/outcome';
 import type { Worktree } from '../git/worktree';
 import type { Memory } from '../memory/memory';
+import type { Part } from '../models/budget';
 import type { ChatRequest, Reply } from '../models/chat';
 import type { Researcher } from '../research/researcher';
 
@@ -33,6 +34,8 @@ export interface StageContext {
   knowledge: Knowledge;
   worktree: Worktree;
   model: StepModel;
+  /** The step's own prompt, filled in. */
+  instructions?: Part;
   signal: AbortSignal;
   /** Says what is happening now. */
   activity: (label: string) => void;

@@ -50,6 +50,7 @@ export const MIGRATIONS = [
      started_at INTEGER NOT NULL,
      ended_at INTEGER,
      outcome TEXT,
+     move TEXT,
      notices TEXT NOT NULL DEFAULT '[]'
    );
    CREATE INDEX attempts_by_job ON attempts (job_id);

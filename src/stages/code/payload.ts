@@ -3,7 +3,7 @@ import type { Job } from '../../domain/job';
 import type { Note } from '../../domain/outcome';
 import type { Place } from '../../domain/place';
 import type { Task } from '../../domain/plan';
-import { scopeOf, tasksOf } from '../../domain/tasks';
+import { plannedTasks, scopeOf } from '../../domain/tasks';
 import { editInstructions } from '../../edits/format';
 import { patchBetween } from '../../git/changes';
 import { listPart, textPart, type PromptValues } from '../../models/budget';
@@ -72,7 +72,7 @@ export async function payloadFor(context: StageContext, sources: Sources, task: 
   const { work, cursor } = job;
   const { problem } = settled(work, 'understanding');
   const notes = work.notes.map(describeNote);
-  const planned = tasksOf({ work, cursor: { ...cursor, round: 1 } });
+  const planned = plannedTasks(work);
   const patch = await patchBetween(root, startOf(job), work.head, { context: 1 });
   const test = await patchBetween(root, job.base.commit, startOf(job), { context: 1 });
   const failures = (work.reproduction?.tests ?? []).map(
@@ -81,7 +81,9 @@ export async function payloadFor(context: StageContext, sources: Sources, task: 
   const about = [settled(work, 'intake').text, problem, describeTask(task), ...notes].join('\n');
   const code = await excerptsFor(context, sources, task, about);
   const position =
-    cursor.round === 1 && planned.length > 1 ? `Task ${cursor.task + 1} of ${planned.length}: ` : '';
+    cursor.round === 1 && !cursor.follows && planned.length > 1
+      ? `Task ${cursor.task + 1} of ${planned.length}: `
+      : '';
   const values = {
     task: textPart('the task', position + describeTask(task), 0.1),
     notes: listPart('the notes', notes, 0.1),
