@@ -1,0 +1,43 @@
+import path from 'node:path';
+import { withLock } from '../../codebase/index/lock';
+import type { Stack } from '../../domain/stack/stack';
+import type { StackJobs } from '../../domain/stack/steps';
+import type { Repository } from '../../git/repository';
+import { StackWorktree } from '../../git/stack-worktree';
+import { branchesOf, type Branch } from '../../git/stacked-branches';
+import type { Host, Project } from '../project';
+
+export interface StackHome {
+  host: Host;
+  repository: Repository;
+  stateFolder: string;
+}
+
+/** Holds all that a stack has on disk. */
+export const folderOf = ({ stateFolder }: StackHome, stackId: string) =>
+  path.join(stateFolder, `stack-${stackId}`);
+
+export function worktreeOf(home: StackHome, stackId: string, use: 'by-hand' | 'indexed' | 'landing') {
+  const { root, name } = home.repository;
+  return new StackWorktree(root, path.join(folderOf(home, stackId), `${name}-${use}`), stackId);
+}
+
+/** Branches and rows cannot change in one transaction, so one window at a time works on a stack's. */
+export function withStack<Result>(
+  project: Project,
+  stackId: string,
+  work: (stack: Stack) => Promise<Result>,
+): Promise<Result> {
+  const { stacks } = project.store;
+  // The id names a file, so it must be a stored one.
+  const file = `${folderOf(project, stacks.get(stackId).id)}.lock`;
+  return withLock(file, undefined, () => work(stacks.get(stackId))).finally(() => project.engine.changed());
+}
+
+export function jobsOf({ store }: Project, { entries }: Stack): StackJobs {
+  const jobs = entries.flatMap(({ run }) => (run?.jobId && store.jobs.find(run.jobId)) || []);
+  return new Map(jobs.map((job) => [job.id, job]));
+}
+
+export const branchesOfStack = ({ checkout, base }: Stack): Promise<Map<string, Branch>> =>
+  base ? branchesOf(checkout, base.stem) : Promise.resolve(new Map<string, Branch>());

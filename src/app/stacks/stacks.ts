@@ -1,0 +1,63 @@
+import { rm } from 'node:fs/promises';
+import path from 'node:path';
+import { edited, StackEdit } from '../../domain/stack/edit';
+import { hasBegun, Stack } from '../../domain/stack/stack';
+import { forgetCommits } from '../../git/commits';
+import { moveBranches } from '../../git/stacked-branches';
+import { newId } from '../../store/columns';
+import { deleteIssue } from '../issues';
+import type { Project } from '../project';
+import { branchesOfStack, folderOf, withStack, worktreeOf } from './places';
+
+/** A stack is stored from its first keystroke, which is what makes a draft survive a reload. */
+export function createStack({ store, repository, engine }: Project, edits: StackEdit[] = []): Stack {
+  const blank = Stack.parse({
+    id: newId(4),
+    checkout: repository.root,
+    name: '',
+    entries: [],
+    status: 'stopped',
+    createdAt: Date.now(),
+  });
+  const stack = edits.reduce((draft, edit) => edited(draft, StackEdit.parse(edit), newId), blank);
+  store.stacks.save(stack);
+  engine.changed();
+  return stack;
+}
+
+export function editStack({ store, engine }: Project, stackId: string, edit: StackEdit): Stack {
+  const stack = store.stacks.change(stackId, (stored) => edited(stored, StackEdit.parse(edit), newId));
+  engine.changed();
+  return stack;
+}
+
+/** Removes what only a stack that is still under way needs. */
+export async function removeCaches(project: Project, stackId: string): Promise<void> {
+  await project.stackIndexes.release(stackId);
+  for (const use of ['indexed', 'landing'] as const) await worktreeOf(project, stackId, use).remove();
+  await rm(path.join(folderOf(project, stackId), 'index'), { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** Removes it with its chat, jobs, branches and superseded work. A branch that the user stands on stays. */
+export function deleteStack(project: Project, stackId: string): Promise<void> {
+  const { store } = project;
+  return withStack(project, stackId, async (stack) => {
+    store.stacks.change(stackId, () => ({ status: 'stopped' }));
+    const stored = new Set(store.issues.list().map(({ id }) => id));
+    const issueIds = [...stack.entries, ...stack.superseded].flatMap(({ issueId }) => issueId ?? []);
+    for (const id of new Set(issueIds)) if (stored.has(id)) await deleteIssue(project, id);
+    await removeCaches(project, stackId);
+    await worktreeOf(project, stackId, 'by-hand').remove();
+    await rm(folderOf(project, stackId), { recursive: true, force: true, maxRetries: 3 });
+    const branches = await branchesOfStack(stack);
+    const moves = stack.entries
+      .filter(hasBegun)
+      .map(({ run }) => ({ name: run.branch, from: branches.get(run.branch), to: undefined }));
+    await moveBranches(
+      stack.checkout,
+      moves.filter(({ from }) => !from?.checkedOutAt),
+    );
+    await forgetCommits(stack.checkout, stackId);
+    store.stacks.remove(stackId);
+  });
+}

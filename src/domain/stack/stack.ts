@@ -1,0 +1,110 @@
+import { z } from 'zod';
+import { ChatRole, ModelName } from '../model';
+import { Problem } from '../problem';
+
+export const MAX_ENTRIES = 50;
+
+/** What a job of a stack knows of it. */
+export const StackPlace = z.object({
+  id: z.string(),
+  /** From 1. */
+  position: z.int().min(1),
+  /** What the entries before it did, newest last; empty for the first. */
+  summary: z.string(),
+});
+export type StackPlace = z.infer<typeof StackPlace>;
+
+/** A binary file has no lines. */
+export const ChangedFile = z.object({ path: z.string(), added: z.int(), removed: z.int() });
+export type ChangedFile = z.infer<typeof ChangedFile>;
+
+export const EntryDraft = z.object({
+  /** A task is a job. A pause waits while the user works by hand, and its text is their own note. */
+  kind: z.enum(['task', 'pause']),
+  text: z.string(),
+});
+export type EntryDraft = z.infer<typeof EntryDraft>;
+
+export const Entry = EntryDraft.extend({
+  id: z.string(),
+  /** Made when the task first starts, and used again after going back. */
+  issueId: z.string().optional(),
+  /** Present once it has begun. Entries begin in order. */
+  run: z
+    .object({
+      branch: z.string(),
+      base: z.string(),
+      jobId: z.string().optional(),
+      /** The job's commit whose change is on the branch. */
+      taken: z.string().optional(),
+      /** The commit that the next entry builds on. A branch that stands elsewhere was mended. */
+      result: z.string().optional(),
+      files: z.array(ChangedFile).default([]),
+    })
+    .optional(),
+});
+export type Entry = z.infer<typeof Entry>;
+export type EntryRun = NonNullable<Entry['run']>;
+export type BegunEntry = Entry & { run: EntryRun };
+
+/** Work that going back took out of the stack. Its commits are kept for as long as the stack is. */
+export const Superseded = z.object({
+  id: z.string(),
+  title: z.string(),
+  branch: z.string(),
+  base: z.string(),
+  commit: z.string(),
+  issueId: z.string().optional(),
+  jobId: z.string().optional(),
+  at: z.number(),
+});
+export type Superseded = z.infer<typeof Superseded>;
+
+export const Stack = z.object({
+  id: z.string(),
+  checkout: z.string(),
+  name: z.string(),
+  entries: z.array(Entry),
+  /** `running`: the next entry starts as soon as it can. */
+  status: z.enum(['stopped', 'running', 'landed']),
+  /** Fixed when the first entry begins: the user's HEAD, its branch, and the stem of the numbered branches. */
+  base: z.object({ commit: z.string(), branch: z.string().optional(), stem: z.string() }).optional(),
+  /** Those of whoever last ran it, so that it does not matter which window starts an entry. */
+  models: z.record(ChatRole, ModelName).optional(),
+  /** A chain's name. Absent: the default. */
+  chain: z.string().optional(),
+  testCommand: z.string().optional(),
+  /** Plans that run no command pass their gate without the user. */
+  approvesPlans: z.boolean().default(false),
+  /** The entry whose branch is in the stack's worktree for the user to work on. */
+  byHand: z.string().optional(),
+  /** What the worktree held when the user's work was last taken from it. */
+  collected: z.string().optional(),
+  superseded: z.array(Superseded).default([]),
+  /** Why it stopped by itself. */
+  problem: Problem.optional(),
+  createdAt: z.number(),
+});
+export type Stack = z.infer<typeof Stack>;
+
+export const hasBegun = (entry: Entry): entry is BegunEntry => entry.run !== undefined;
+
+export function titleOf({ kind, text }: EntryDraft): string {
+  const first = text.trim().split('\n', 1)[0] ?? '';
+  return first.replace(/^#+\s+/, '').slice(0, 200) || (kind === 'pause' ? 'Work by hand' : 'Empty task');
+}
+
+export function nameOf({ name, entries }: Pick<Stack, 'name' | 'entries'>): string {
+  const first = entries.find(({ kind, text }) => kind === 'task' && text.trim());
+  return name.trim() || (first ? titleOf(first) : 'New stack');
+}
+
+export const EASY_TO_REVIEW = { lines: 400, files: 15 };
+const LOCK_FILE = /(^|\/)([^/]+[.-]lock(\.json|\.yaml)?|go\.sum|npm-shrinkwrap\.json)$/;
+
+/** Nobody reads a lock file, so its lines do not count. */
+export function isTooLarge(files: readonly ChangedFile[]): boolean {
+  const read = files.filter(({ path }) => !LOCK_FILE.test(path));
+  const lines = read.reduce((sum, { added, removed }) => sum + added + removed, 0);
+  return lines > EASY_TO_REVIEW.lines || read.length > EASY_TO_REVIEW.files;
+}

@@ -1,0 +1,63 @@
+import type { JobActionType } from '../action';
+import type { Job } from '../job';
+import { hasBegun, type BegunEntry, type Entry, type Stack } from './stack';
+
+/** The jobs of a stack's entries, by id. One that was discarded is absent. */
+export type StackJobs = ReadonlyMap<string, Job>;
+
+export const jobOf = (jobs: StackJobs, { run }: Entry) => (run?.jobId ? jobs.get(run.jobId) : undefined);
+
+export const isAtDelivery = ({ status }: Job) => status === 'ready' || status === 'done';
+
+/** All else would deliver a job by itself or take its base away, and a stack's job builds on work that has not landed. */
+const ACTIONS_IN_A_STACK: readonly JobActionType[] = [
+  ...(['answer', 'pickFiles', 'relocate', 'approve', 'reject', 'editPlan', 'replan', 'widen'] as const),
+  ...(['allowCommands', 'reprove', 'checkNeeded', 'overruleTest', 'adoptTest', 'requestChanges'] as const),
+  ...(['cancel', 'resume', 'retry', 'offer'] as const),
+];
+export const stackAllows = ({ stack }: Job, action: JobActionType) =>
+  !stack || ACTIONS_IN_A_STACK.includes(action);
+
+/** Why later tasks should not build on a finished job without the user's word. */
+export function objectionTo({ work, base }: Job): string | undefined {
+  if (work.head === base.commit) return 'It changed nothing.';
+  if (work.proof?.result === 'failed') return `Its tests fail. ${work.proof.reason}`;
+  if (work.review?.verdict === 'changes-requested') return 'Its reviewer still requests changes.';
+  return undefined;
+}
+
+/** Its work is on its branch, and no job is changing it. */
+export function isSettled(entry: Entry, job: Job | undefined): boolean {
+  if (!entry.run?.result) return false;
+  return !job || (job.status === 'done' && job.work.head === entry.run.taken);
+}
+
+export type StackStep =
+  | { type: 'begin'; entry: Entry }
+  | { type: 'take' | 'approve' | 'resume'; entry: BegunEntry; job: Job }
+  /** Its job was discarded before it finished. */
+  | { type: 'reset'; entry: BegunEntry }
+  | { type: 'finish' };
+
+/** The one rule that moves a stack. Undefined: it waits, for a job or for the user. */
+export function nextStep(stack: Stack, jobs: StackJobs): StackStep | undefined {
+  if (stack.status === 'landed' || stack.problem) return undefined;
+  for (const entry of stack.entries.filter(hasBegun)) {
+    const job = jobOf(jobs, entry);
+    if (isSettled(entry, job) || entry.id === stack.byHand) continue;
+    if (!job) return { type: 'reset', entry };
+    if (isAtDelivery(job) && !objectionTo(job)) return { type: 'take', entry, job };
+  }
+  if (stack.status !== 'running' || stack.byHand) return undefined;
+
+  const entry = stack.entries.find((one) => !isSettled(one, jobOf(jobs, one)));
+  if (!entry) return { type: 'finish' };
+  const job = jobOf(jobs, entry);
+  if (!job || !hasBegun(entry)) return { type: 'begin', entry };
+  if (job.status === 'interrupted') return { type: 'resume', entry, job };
+  const awaitsApproval = job.status === 'waiting' && job.cursor.stage === 'approval';
+  // Approving a plan also allows its commands, which only the user may do.
+  if (awaitsApproval && stack.approvesPlans && job.work.plan?.commands.length === 0)
+    return { type: 'approve', entry, job };
+  return undefined;
+}
