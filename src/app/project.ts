@@ -17,6 +17,7 @@ import { Store } from '../store/store';
 import { cleanUp } from './clean-up';
 import { openCodebase } from './codebase';
 import { openKnowledge } from './knowledge';
+import { StackIndexes } from './stacks/indexes';
 
 /** What the editor and the command line each bring. */
 export interface Host {
@@ -46,6 +47,7 @@ export interface Project {
   stateFolder: string;
   store: Store;
   codebase: Codebase;
+  stackIndexes: StackIndexes;
   forge: Forge;
   knowledge: Knowledge;
   engine: Engine;
@@ -62,13 +64,14 @@ export async function openProject(folder: string, host: Host): Promise<Project> 
   const codebase = openCodebase(repository, host, (status) => events.emit('index', status));
   const forge = new Forge(repository.root, host.forge);
   const knowledge = openKnowledge(repository, host, forge);
+  const stackIndexes = new StackIndexes({ host, repository, stateFolder });
   const worktreeOf = (job: Job) =>
     new Worktree(repository.root, path.join(stateFolder, `${path.basename(job.checkout)}-${job.id}`), job);
   const engine = new Engine({
     checkout: repository.root,
     store,
     stateFolder,
-    codebase,
+    codebaseOf: async (job, signal) => (await stackIndexes.of(job, signal)) ?? codebase,
     knowledge,
     models: host.models,
     agents: () => host.settings().agents,
@@ -86,15 +89,20 @@ export async function openProject(folder: string, host: Host): Promise<Project> 
   });
   let closed: Promise<void> | undefined;
   const close = () =>
-    (closed ??= Promise.all([engine.close(), codebase.close(), knowledge.memory.close(), cleaned]).then(() =>
-      store.close(),
-    ));
+    (closed ??= Promise.all([
+      engine.close(),
+      codebase.close(),
+      stackIndexes.close(),
+      knowledge.memory.close(),
+      cleaned,
+    ]).then(() => store.close()));
   const project = {
     host,
     repository,
     stateFolder,
     store,
     codebase,
+    stackIndexes,
     forge,
     knowledge,
     engine,

@@ -4,9 +4,11 @@ import { firstCursor } from '../domain/cursor';
 import { withComments, type Hint } from '../domain/issue';
 import { Work, type Job } from '../domain/job';
 import { ChatRole, type ModelName } from '../domain/model';
+import type { StackPlace } from '../domain/stack/stack';
 import { modelsOf } from '../engine/engine';
 import { takeBase } from '../git/base';
 import { branchFor } from '../git/branch';
+import { baseAt } from '../git/stacked-branches';
 import { newId } from '../store/columns';
 import { findChain, validChain } from './chains/chains';
 import type { Project } from './project';
@@ -21,6 +23,8 @@ export interface JobRequest {
   testCommand?: string;
   /** A chain, or the name of a saved one. */
   chain?: Chain | string;
+  /** For an entry of a stack. `claim` runs in the transaction that stores the job, and stops that by throwing. */
+  inStack?: { place: StackPlace; base: string; models?: Job['models']; claim(job: Job): unknown };
 }
 
 export async function modelsForJob(
@@ -46,11 +50,14 @@ export async function startJob(project: Project, request: JobRequest): Promise<J
   const { title, body } = withComments(store.issues.get(request.issueId));
   const chain =
     typeof request.chain === 'object' ? validChain(request.chain) : await findChain(project, request.chain);
-  const models = await modelsForJob(project, request.model);
+  const { inStack } = request;
+  const models = inStack?.models ?? (await modelsForJob(project, request.model));
   await checkReachable(project, { models, chain });
 
   const id = newId(4);
-  const base = await takeBase(repository.root, id, baseKind);
+  const base = await (inStack
+    ? baseAt(repository.root, id, inStack.base)
+    : takeBase(repository.root, id, baseKind));
   const job: Job = {
     id,
     issueId: request.issueId,
@@ -61,6 +68,7 @@ export async function startJob(project: Project, request: JobRequest): Promise<J
     models,
     caps,
     testCommand: request.testCommand,
+    stack: inStack?.place,
     base,
     branch: await branchFor(repository.root, title, id),
     status: 'queued',
@@ -71,7 +79,10 @@ export async function startJob(project: Project, request: JobRequest): Promise<J
     revision: 0,
     createdAt: Date.now(),
   };
-  store.jobs.add(job);
+  store.transaction(() => {
+    inStack?.claim(job);
+    store.jobs.add(job);
+  });
   project.engine.changed();
   return job;
 }

@@ -9,6 +9,7 @@ import { Plan, Risk } from './plan';
 import { Problem } from './problem';
 import { Proof, Reproduction } from './proof';
 import { Research } from './research';
+import { StackPlace } from './stack/stack';
 import { Intake, Understanding } from './understanding';
 
 export const Base = z.object({
@@ -104,6 +105,8 @@ export const Job = z.object({
   caps: z.object({ dollars: z.number(), minutes: z.number() }),
   /** Replaces the detected test command. */
   testCommand: z.string().optional(),
+  /** Set if it is an entry of a stack, which then delivers it. */
+  stack: StackPlace.optional(),
   base: Base,
   branch: z.string(),
   status: JobStatus,

@@ -19,7 +19,7 @@ export interface AttemptHost {
   store: Store;
   models: Models;
   agents(): Agent[];
-  codebase: Codebase;
+  codebaseOf(job: Job, signal: AbortSignal): Promise<Codebase>;
   knowledge: Knowledge;
   /** The repository's own folder under the home folder. */
   stateFolder: string;
@@ -31,16 +31,16 @@ export interface AttemptHost {
 
 const LONGEST_TIMER = 2 ** 31 - 1;
 
-function contextFor(
+async function contextFor(
   host: AttemptHost,
   { job, attemptId, signal, activity, changed }: AttemptScope,
-): ModelFreeContext {
-  const { store, codebase, stateFolder } = host;
+): Promise<ModelFreeContext> {
+  const { store, stateFolder } = host;
   const worktree = host.worktreeOf(job);
   return {
     job,
     root: job.checkout,
-    codebase,
+    codebase: await host.codebaseOf(job, signal),
     knowledge: host.knowledge,
     worktree,
     signal,
@@ -105,7 +105,7 @@ export async function runAttempt(host: AttemptHost, job: Job, stop: AbortSignal)
   try {
     signal.throwIfAborted();
     const scope = { store, job, attemptId, signal, activity, changed };
-    result = await runStage(host, scope, contextFor(host, scope));
+    result = await runStage(host, scope, await contextFor(host, scope));
   } catch (error) {
     const cause: unknown = signal.aborted ? signal.reason : error;
     if (!signal.aborted && cause instanceof Error && !(cause instanceof ProblemError))

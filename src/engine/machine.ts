@@ -2,6 +2,7 @@ import { assign, fromPromise, setup } from 'xstate';
 import { JobAction, type JobActionType } from '../domain/action';
 import { Stage } from '../domain/cursor';
 import type { Job, JobStatus } from '../domain/job';
+import { stackAllows } from '../domain/stack/steps';
 
 /** Runs the job's current stage and stores the outcome. Undefined: the job is no longer ours. */
 export type RunAttempt = (job: Job) => Promise<Job | undefined>;
@@ -102,5 +103,5 @@ const ACTION_TYPES = JobAction.options.map((option) => option.shape.type.value);
 
 export function actionsFor(job: Job): JobActionType[] {
   const snapshot = machine.resolveState({ value: stateOf(job), context: { job } });
-  return ACTION_TYPES.filter((type) => snapshot.can({ type }));
+  return ACTION_TYPES.filter((type) => snapshot.can({ type }) && stackAllows(job, type));
 }

@@ -57,9 +57,14 @@ async function record({ root, folder, signal }: Desk, args: string[], input?: st
 }
 
 /** Commits `tree` on what the worktree stands on. A hook may change the files or the message. */
-export async function commitAsUser(desk: Desk, tree: string, message: string): Promise<string> {
+export async function commitAsUser(
+  desk: Desk,
+  tree: string,
+  message: string,
+  more: string[] = [],
+): Promise<string> {
   await git(desk.folder, ['read-tree', '--reset', '-u', '--no-recurse-submodules', tree]);
-  return record(desk, ['commit', '-q', '--cleanup=whitespace', '--file=-'], message);
+  return record(desk, ['commit', '-q', '--cleanup=whitespace', '--file=-', ...more], message);
 }
 
 /** Merges `commit`, with a merge commit, into what the worktree stands on. */

@@ -73,6 +73,12 @@ export const MIGRATIONS = [
      document TEXT NOT NULL,
      PRIMARY KEY (job_id, id)
    );
+   CREATE TABLE stacks (id TEXT PRIMARY KEY, checkout TEXT NOT NULL, document TEXT NOT NULL);
+   CREATE TABLE chat_turns (
+     id TEXT PRIMARY KEY,
+     stack_id TEXT NOT NULL REFERENCES stacks (id) ON DELETE CASCADE,
+     document TEXT NOT NULL
+   );
    CREATE TABLE allowed_commands (command TEXT PRIMARY KEY);`,
 ];
 

@@ -9,6 +9,7 @@ import { JobStore } from './jobs';
 import { LeaseStore } from './leases';
 import { RunStore } from './runs';
 import { migrate } from './schema';
+import { StackStore } from './stacks';
 
 const DataVersion = z.tuple([z.object({ data_version: z.number() })]);
 
@@ -37,6 +38,7 @@ export class Store {
   readonly calls: CallStore;
   readonly runs: RunStore;
   readonly history: HistoryStore;
+  readonly stacks: StackStore;
   private readonly database: Database;
 
   constructor(file: string) {
@@ -48,6 +50,7 @@ export class Store {
     this.calls = new CallStore(this.database);
     this.runs = new RunStore(this.database);
     this.history = new HistoryStore(this.database);
+    this.stacks = new StackStore(this.database);
   }
 
   transaction<Result>(work: () => Result): Result {
