@@ -1,0 +1,49 @@
+import path from 'node:path';
+import { MAX_ISSUE_CHARACTERS, withComments, type Issue } from '../../domain/issue';
+import { badInput } from '../../domain/problem';
+import { readIssueFile } from '../../forge/issues/files/read';
+import { readText } from '../../platform/read-text';
+import type { Project } from '../project';
+import { receiveIssues, type Received } from './receive';
+
+const MOST_BYTES = 50_000_000;
+const MOST_ISSUES = 50_000;
+
+export interface Imported {
+  /** In the file's order, whether new or not. */
+  issues: Issue[];
+  summary: string;
+  warnings: string[];
+}
+
+export function summarise(received: Received[]): string {
+  const count = (outcome: Received['outcome']) =>
+    received.filter((one) => one.outcome === outcome).length.toLocaleString('en');
+  return `${count('added')} added, ${count('updated')} updated, ${count('unchanged')} unchanged`;
+}
+
+/** Reads a file of issues and stores them. If any part of it cannot be read, nothing is stored. */
+export async function importIssues(
+  project: Project,
+  { name, bytes, encoding }: { name: string; bytes: AsyncIterable<Buffer>; encoding?: string },
+): Promise<Imported> {
+  if (/\.(xlsx?|ods|numbers)$/i.test(name)) throw badInput(`${name} is a workbook. Save it as CSV UTF-8.`);
+  const ifTooLarge = 'Export fewer issues at a time.';
+  const text = await readText(bytes, { name, encoding, mostBytes: MOST_BYTES, ifTooLarge });
+  const { issues, warnings } = await readIssueFile(name, text);
+  if (issues.length > MOST_ISSUES)
+    throw badInput(`${name} has more than ${MOST_ISSUES.toLocaleString('en')} issues. ${ifTooLarge}`);
+  for (const [index, { title, body = '', comments = [] }] of issues.entries()) {
+    if (!title) throw badInput(`Issue ${index + 1} of ${name} has no title. Give it one.`);
+    if (title.length + withComments({ title, body, comments }).body.length > MAX_ISSUE_CHARACTERS) {
+      throw badInput(
+        `Issue ${index + 1} of ${name} is longer than ${MAX_ISSUE_CHARACTERS.toLocaleString('en')} characters. Shorten its logs.`,
+      );
+    }
+  }
+  const received = receiveIssues(project, issues, path.basename(name));
+  const kept = received.filter(({ keptOwnText }) => keptOwnText).map(({ issue }) => `"${issue.title}"`);
+  if (kept.length > 0)
+    warnings.push(`Edited both here and in the file, so your text stays: ${kept.slice(0, 5).join(', ')}.`);
+  return { issues: received.map(({ issue }) => issue), summary: summarise(received), warnings };
+}

@@ -1,0 +1,65 @@
+import { plain } from '../words';
+
+/** Headings as `plain` writes them. Where a sheet has several for one field, the earlier one here counts. */
+const HEADINGS = {
+  title: [
+    ...['title', 'summary', 'subject', 'issue title', 'bug title', 'issue summary', 'short description'],
+    ...[
+      'titel',
+      'zusammenfassung',
+      'titre',
+      'resume',
+      'titulo',
+      'resumen',
+      'titolo',
+      '标题',
+      '概要',
+      'タイトル',
+    ],
+    ...['task name', 'issue name', 'name', 'task', 'issue', 'bug', 'problem'],
+  ],
+  body: [
+    ...['description', 'body', 'issue description', 'bug description', 'details', 'desc', 'text', 'content'],
+    ...['beschreibung', 'descripcion', 'descricao', 'descrizione', '描述', '説明', 'summary', 'notes'],
+  ],
+  priority: ['priority', 'prio', 'prioritat', 'priorite', 'prioridad', 'prioridade', '优先级', 'severity'],
+  status: ['state', 'status', 'statut', 'etat', 'estado', 'stato', '状态'],
+  category: ['status category'],
+  resolution: ['resolution'],
+  url: ['url', 'issue url', 'web url', 'link'],
+  key: ['issue key', 'identifier'],
+  serial: ['id', 'issue id', 'key', 'number', 'no', 'ticket', 'ticket id', 'bug id'],
+  team: ['team'],
+};
+
+/** Every column with such a heading counts: Jira writes one for each label and comment. */
+const REPEATED = {
+  labels: /^(labels?|tags?|stichworter|etiquettes|etiquetas|标签)( \d+)?$/,
+  comments: /^(comments?|kommentar|commentaire|comentario)( \d+)?$/,
+  ended: /^(completed|cancell?ed|resolved|done|closed|completed at)$/,
+  details:
+    /^(custom field )?(steps|steps to reproduce|repro steps|(expected|actual)( results?| behaviou?r)?|acceptance criteria|environment|details|notes)$/,
+};
+
+export type Columns = Record<keyof typeof HEADINGS, number | undefined> &
+  Record<keyof typeof REPEATED, number[]> & {
+    /** How many columns are understood; 0 if none can give a title. */
+    known: number;
+  };
+
+/** Which column holds what, were this row the header. */
+export function columnsOf(row: string[]): Columns {
+  const headings = row.map((cell) => (cell.length < 60 ? plain(cell) : ''));
+  const taken = new Set<number>();
+  const take = (index: number) => index >= 0 && !taken.has(index) && Boolean(taken.add(index));
+  const single = Object.entries(HEADINGS).map(([field, names]) => [
+    field,
+    names.map((name) => headings.indexOf(name)).find(take),
+  ]);
+  const repeated = Object.entries(REPEATED).map(([field, pattern]) => [
+    field,
+    headings.flatMap((heading, index) => (pattern.test(heading) && take(index) ? [index] : [])),
+  ]);
+  const columns = Object.fromEntries([...single, ...repeated]) as Columns;
+  return { ...columns, known: (columns.title ?? columns.body) === undefined ? 0 : taken.size };
+}

@@ -1,0 +1,40 @@
+import path from 'node:path';
+import type { IssueFile } from '../../../domain/incoming-issue';
+import { badInput } from '../../../domain/problem';
+import { withLineFeeds } from '../shape';
+import { parseJson, readJson } from './json';
+import { readMarkdown } from './markdown';
+import { findHeader } from './sheet';
+import { readTable } from './table';
+
+/** Without `--json`, `gh issue list` writes these columns to a file, and no header. */
+const GH_ROW = /^\d+\t(OPEN|CLOSED)\t/;
+const GH_HEADER = 'number\tstate\ttitle\tlabels\tupdated\n';
+
+function isJson(text: string): boolean {
+  try {
+    return typeof parseJson(text) === 'object';
+  } catch {
+    return false;
+  }
+}
+
+/** The issues in a file. Its content decides how it is read wherever its name leaves that open. */
+export async function readIssueFile(name: string, content: string): Promise<IssueFile> {
+  const text = withLineFeeds(content);
+  if (!text.trim()) throw badInput(`${name} is empty. Give a file with at least one issue.`);
+  const extension = path.extname(name).toLowerCase();
+  if (/^\.(json|jsonl|ndjson)$/.test(extension) || isJson(text)) return readJson(name, text);
+  if (!/^\.(md|markdown)$/.test(extension)) {
+    const sheet = GH_ROW.test(text) ? GH_HEADER + text : text;
+    const header = await findHeader(sheet);
+    const isSheet = /^\.(csv|tsv|tab)$/.test(extension);
+    // In prose, a line may well read just "Summary".
+    if (header && (isSheet || header.columns.known > 1)) return readTable(name, sheet, header);
+    if (isSheet)
+      throw badInput(
+        `${name} has no column named Title or Summary. Add a header row that names the columns.`,
+      );
+  }
+  return { issues: [await readMarkdown(text)], warnings: [] };
+}

@@ -1,0 +1,99 @@
+import type { IncomingIssue, IssueFile } from '../../../domain/incoming-issue';
+import { draftFromText, type IssueComment } from '../../../domain/issue';
+import { badInput } from '../../../domain/problem';
+import { identityAt } from '../reference';
+import { meansClosed, plain, priorityNamed, priorityOfLabels } from '../words';
+import { readRows, type Header } from './sheet';
+
+const JIRA_COMMENT = /^\d[\p{L}\d/.:, -]{7,28};([^;\n]*);/u;
+/** A date or a tick in a column such as Completed. */
+const HAS_ENDED = /^(yes|y|true|x|1|100 ?%|✓|✔|.*\d[-/.:]\w.*[-/.:]\d.*)$/i;
+const TRACKER_KEY = /^[A-Z][A-Z\d_]*-\d+$/i;
+
+/** Exports put an apostrophe before what a spreadsheet would take for a formula. */
+const textOf = (cell = '') => cell.trim().replace(/^'(?=[=+\-@>])/, '');
+
+function commentOf(cell: string): IssueComment {
+  const [prefix, author] = JIRA_COMMENT.exec(cell) ?? [];
+  // Jira Cloud gives an account's id, which says nothing to a reader.
+  const isName = author && !/[\da-f-]{20}/.test(author);
+  return { author: isName ? author : undefined, body: cell.slice(prefix?.length) };
+}
+
+function issueOf(row: string[], { cells: headings, columns }: Header): IncomingIssue {
+  const cell = (index: number | undefined) => (index === undefined ? undefined : textOf(row[index]));
+  const filled = (indexes: number[]) => indexes.map((index) => textOf(row[index])).filter(Boolean);
+  const ifAny = <Value>(indexes: unknown[], value: Value) =>
+    indexes.some((index) => index !== undefined) ? value : undefined;
+
+  const details = columns.details
+    .filter((index) => cell(index))
+    .map(
+      (index) =>
+        `${textOf(headings[index]).replace(/^Custom field \((.*)\)$/i, '$1')}:\n${textOf(row[index])}`,
+    );
+  const body = [cell(columns.body), ...details].filter(Boolean).join('\n\n');
+  const title = cell(columns.title)?.replace(/\s*\n\s*/g, ' ');
+  const names = filled(columns.labels).flatMap((list) => list.split(/[,;\n]/));
+  const labels = [...new Set(names.map((label) => label.trim()).filter(Boolean))];
+  const priority = cell(columns.priority);
+  const isClosed =
+    [columns.status, columns.category, columns.resolution].some((index) => meansClosed(cell(index) ?? '')) ||
+    filled(columns.ended).some((value) => value.length < 80 && HAS_ENDED.test(value));
+  const serial = cell(columns.serial) || undefined;
+  // Linear's ID, beside its Team, is a key. A spreadsheet's own BUG-1 may well recur in the next sheet.
+  const key = cell(columns.key) ?? (columns.team === undefined ? undefined : serial);
+  return {
+    ...(title ? { title, body: ifAny([columns.body, ...columns.details], body) } : draftFromText(body)),
+    ...identityAt(cell(columns.url)),
+    ...(key && TRACKER_KEY.test(key) && { key: key.toUpperCase() }),
+    serial,
+    labels: ifAny(columns.labels, labels),
+    priority: ifAny(
+      [columns.priority, ...columns.labels],
+      (priority ? priorityNamed(priority) : undefined) ?? priorityOfLabels(labels),
+    ),
+    status: ifAny(
+      [columns.status, columns.category, columns.resolution, ...columns.ended],
+      isClosed ? 'closed' : 'open',
+    ),
+    // A Comments column may hold only their number.
+    comments: ifAny(
+      columns.comments,
+      filled(columns.comments)
+        .filter((text) => !/^\d+$/.test(text))
+        .map(commentOf),
+    ),
+  };
+}
+
+const listed = (things: unknown[]) =>
+  things.slice(0, 5).join(', ') + (things.length > 5 ? ` and ${things.length - 5} more` : '');
+
+export async function readTable(name: string, text: string, header: Header): Promise<IssueFile> {
+  const { cells: headings, columns } = header;
+  const plainHeadings = headings.map(plain);
+  const issues: IncomingIssue[] = [];
+  const untitled: number[] = [];
+  const unknown = new Set<string>();
+  for (const [index, row] of (await readRows(name, text, header)).entries()) {
+    if (index <= header.row || row.every((cell) => !cell.trim())) continue;
+    // Exports that were joined repeat their header.
+    if (plainHeadings.every((heading, at) => heading === plain(row[at]?.slice(0, 200) ?? ''))) continue;
+    if (row.slice(headings.length).some((cell) => cell.trim())) {
+      throw badInput(
+        `Row ${index + 1} of ${name} has more cells than the header. Put quotation marks around a cell that holds "${header.separator}".`,
+      );
+    }
+    const issue = issueOf(row, header);
+    if (issue.title) issues.push(issue);
+    else untitled.push(index + 1);
+    const priority = columns.priority === undefined ? '' : textOf(row[columns.priority]);
+    if (!priorityNamed(priority)) unknown.add(`"${priority}"`);
+  }
+  const warnings = [
+    untitled.length > 0 && `Rows with no title or description were left out: ${listed(untitled)}.`,
+    unknown.size > 0 && `These priorities are not known, and count as normal: ${listed([...unknown])}.`,
+  ];
+  return { issues, warnings: warnings.filter((warning) => warning !== false) };
+}

@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import type { Database } from '../platform/sqlite';
+import { jsonColumn } from './columns';
+
+const Feed = z.object({
+  /** The user's account, once they have signed in. */
+  login: z.string().optional(),
+  /** By GitHub's clock: the stored copies hold every change before this. */
+  since: z.string(),
+});
+export type Feed = z.infer<typeof Feed>;
+
+const Rows = z.array(z.object({ document: jsonColumn(Feed) }));
+
+/** The GitHub repositories whose issues the user has asked to see. */
+export class IssueFeedStore {
+  constructor(private readonly database: Database) {}
+
+  find(repository: string): Feed | undefined {
+    const rows = this.database.all('SELECT document FROM issue_feeds WHERE repository = ?', repository);
+    return Rows.parse(rows)[0]?.document;
+  }
+
+  hasAccount(): boolean {
+    return (
+      this.database.all("SELECT 1 FROM issue_feeds WHERE json_extract(document, '$.login') <> ''").length > 0
+    );
+  }
+
+  save(repository: string, feed: Feed): void {
+    const sql = 'INSERT OR REPLACE INTO issue_feeds (repository, document) VALUES (?, ?)';
+    this.database.run(sql, repository, JSON.stringify(feed));
+  }
+
+  remove(repository: string): void {
+    this.database.run('DELETE FROM issue_feeds WHERE repository = ?', repository);
+  }
+}

@@ -1,0 +1,228 @@
+import { readFileSync } from 'node:fs';
+import { Readable } from 'node:stream';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { createIssue, updateIssue } from '../../src/app/issues';
+import { importIssues } from '../../src/app/tracker/import';
+import { readIssueFile } from '../../src/forge/issues/files/read';
+import { priorityNamed, priorityOfLabels } from '../../src/forge/issues/words';
+import { runCli } from '../support/cli';
+import { openTestProject } from '../support/project';
+import { makeRepository } from '../support/repository';
+
+const fixture = (name: string) => readFileSync(`test/fixtures/issues/${name}`, 'utf8');
+const read = async (name: string, text = fixture(name)) => (await readIssueFile(name, text)).issues;
+
+async function importer() {
+  const { project } = await openTestProject();
+  const load = (name: string, content: string | Buffer = fixture(name), encoding?: string) =>
+    importIssues(project, { name, bytes: Readable.from([Buffer.from(content)]), encoding });
+  return { project, load, stored: () => project.store.issues.list() };
+}
+
+test('Jira: repeated labels and comments, its priorities, and a status of the team’s own', async () => {
+  expect(await read('jira.csv')).toMatchObject([
+    {
+      key: 'SHOP-1',
+      title: 'Total ignores quantities, again',
+      body: 'Call it with "quantity": 3.\n\nThe total is 2, not 6.\n\nSteps to Reproduce:\nAdd three pens',
+      priority: 'urgent',
+      labels: ['cart', 'regression'],
+      status: 'open',
+      comments: [
+        { author: undefined, body: 'Also on the receipt; see there.' },
+        { author: 'support', body: 'Since 2.1' },
+      ],
+    },
+    { title: 'Größe is cut off', priority: 'low', labels: ['ui'], status: 'closed', comments: [] },
+    { title: 'Add vouchers', body: '', priority: 'normal', labels: [], status: 'open' },
+  ]);
+});
+
+test('Linear, GitLab and gh', async () => {
+  expect(await read('linear.csv')).toMatchObject([
+    {
+      key: 'ENG-7',
+      body: '- open the cart\n- pay',
+      priority: 'urgent',
+      labels: ['Bug', 'Payments'],
+      status: 'open',
+    },
+    { key: 'ENG-8', priority: 'normal', status: 'closed' },
+  ]);
+  const gitLab = await read('gitlab.csv');
+  expect(gitLab).toMatchObject([
+    {
+      body: 'After a reset,\nit asks again.',
+      priority: 'high',
+      labels: ['bug', 'priority::high'],
+      status: 'open',
+    },
+    { key: 'https://gitlab.example.invalid/acme/shop/-/issues/5', status: 'closed' },
+  ]);
+  expect(gitLab[0].origin).toBeUndefined();
+  expect(await read('gh.json')).toMatchObject([
+    {
+      body: 'It is 2.\nIt should be 6.',
+      priority: 'high',
+      comments: [{ author: 'support', body: 'Since 2.1' }],
+      origin: { host: 'github.com', owner: 'acme', repository: 'shop', number: 7 },
+    },
+    { title: 'Old banner', status: 'closed' },
+  ]);
+});
+
+const CRASH = { title: 'Crash', body: 'On save' };
+test.each([
+  ['a.csv', 'sep=;\r\nTITLE;Description\r\nCrash;On save\r\n', [CRASH]],
+  ['a.csv', 'Summary\nBugs, December\n,\n title , BODY ,\n,,\nCrash, "On save",\n\ntitle,body,\n', [CRASH]],
+  ['a.txt', 'Title\tLabels\tDescription\rCrash\t\tOn save\r', [CRASH]],
+  ['a.csv', 'Title|Summary\nCrash|On save', [CRASH]],
+  ['a.csv', 'ID,Description\n1,"Crash\nOn save"', [CRASH]],
+  [
+    'a.csv',
+    'Title\nCrash, then a hang\n"Slow, too"',
+    [{ title: 'Crash, then a hang' }, { title: 'Slow, too' }],
+  ],
+  ['a.tsv', 'Title\tBody\n"Save" fails\tOn a 5" screen', [{ title: '"Save" fails', body: 'On a 5" screen' }]],
+  [
+    'a.csv',
+    'Task,Done\nA,FALSE\nB,TRUE\nC,0%',
+    [{ status: 'open' }, { status: 'closed' }, { status: 'open' }],
+  ],
+  ['a.csv', 'Title,Status\nA,Not done\nB,Won’t Fix', [{ status: 'open' }, { status: 'closed' }]],
+  ['gh', '7\tOPEN\tCrash\tbug, ui\t2026-12-01T10:00:00Z\n', [{ title: 'Crash', labels: ['bug', 'ui'] }]],
+  ['gh', '{"title":"Crash","body":"On save"}\n{"title":"B","body":null}', [CRASH, { body: '' }]],
+  ['a.md', '# Crash\r\n\r\nOn save\r\n', [CRASH]],
+  ['a.md', '---\ntitle: Crash\nlabels: bug, P0\n---\nOn save', [{ ...CRASH, priority: 'urgent' }]],
+  [
+    'a.txt',
+    '[Bug] Crash\n\nSummary\nOn save, often',
+    [{ title: '[Bug] Crash', body: 'Summary\nOn save, often' }],
+  ],
+])('%s as people save it: %j', async (name, text, expected) => {
+  expect(await read(name, text)).toMatchObject(expected);
+});
+
+test('any cell comes back as it was written, under any separator', () =>
+  fc.assert(
+    fc.asyncProperty(
+      fc.array(fc.string({ unit: fc.constantFrom(...'a ,;|\t"\né') }), { minLength: 1 }),
+      fc.constantFrom(...',;\t|'),
+      async (bodies, separator) => {
+        const rows = bodies.map((body, at) => `T${at}${separator}"${body.replaceAll('"', '""')}"`);
+        const issues = await read('a.csv', [`Title${separator}Description`, ...rows].join('\n'));
+        expect(issues.map(({ body }) => body)).toEqual(bodies.map((body) => body.trim()));
+      },
+    ),
+  ));
+
+test('priorities by name and by label', () => {
+  const names = [
+    'Blocker',
+    'P0',
+    '1 - Critical',
+    'Major',
+    '2.0',
+    '2 - Medium',
+    'No priority',
+    'Low priority',
+    'soon',
+  ];
+  expect(names.map(priorityNamed).join()).toBe('urgent,urgent,urgent,high,high,normal,normal,low,');
+  const labels = [['priority: low', 'P-high'], ['low-priority'], ['low hanging', 'major', '1']];
+  expect(labels.map(priorityOfLabels)).toEqual(['high', 'low', 'normal']);
+});
+
+test('Excel’s Unicode text and a byte-order mark are read; another encoding must be named', async () => {
+  const { load, stored } = await importer();
+  await load('a.txt', Buffer.from('\ufeffTitle\tDescription\r\n修复 café\t€5\r\n', 'utf16le'));
+  await load('b.csv', '\ufeff"Title",Description\n修复 café,€5');
+  expect(stored()).toMatchObject([{ title: '修复 café', body: '€5' }]);
+  const western = Buffer.from('Title\ncaf\xe9 \x805', 'latin1');
+  await expect(load('c.csv', western)).rejects.toThrow('c.csv is not UTF-8');
+  expect((await load('c.csv', western, 'windows-1252')).issues[0].title).toBe('café €5');
+});
+
+test('a file that cannot be read whole stores nothing, and the message names the place', async () => {
+  const { load, stored } = await importer();
+  for (const [name, text, message] of [
+    ['a.csv', 'Title,Body\nA,a\nB,one, two', 'Row 3 of a.csv has more cells'],
+    ['a.csv', 'Title,Body\nA,a\nB,"open\nC,c', 'Row 3 of a.csv has a quotation mark'],
+    ['a.csv', 'Title,Body\nA,"open\nB,5" wide\nC,c', 'Row 2 of a.csv has a quotation mark'],
+    ['a.csv', 'Crash,On save', 'no column named Title'],
+    ['a.json', '[{"title":"A"},{"number":2}]', 'Entry 2 of a.json has no usable "title"'],
+    ['a.json', '[{"title":"A"', 'not valid JSON'],
+    ['a.json', JSON.stringify([{ title: 'A', body: 'x'.repeat(1e6) }]), 'longer than 1,000,000'],
+    ['a.md', ' \n', 'is empty'],
+    ['a.xlsx', 'PK', 'Save it as CSV'],
+  ])
+    await expect(load(name, text)).rejects.toThrow(message);
+  expect(stored()).toEqual([]);
+  expect((await load('a.csv', 'Title,Priority\nA,Soon\n,High')).warnings).toEqual([
+    'Rows with no title or description were left out: 3.',
+    'These priorities are not known, and count as normal: "Soon".',
+  ]);
+});
+
+test('importing twice adds nothing, and follows the tracker’s edits but for the user’s own', async () => {
+  const { project, load, stored } = await importer();
+  const { issues } = await load('jira.csv');
+  expect((await load('jira.csv')).summary).toBe('0 added, 0 updated, 3 unchanged');
+  updateIssue(project, issues[0].id, { title: 'My title', priority: 'low' });
+  updateIssue(project, issues[2].id, { body: 'My notes', status: 'closed' });
+  const edited = fixture('jira.csv')
+    .replace('not 6', 'not six')
+    .replace('Größe is cut off', 'Size is cut off')
+    .replace('2:30 PM,,,,', '2:30 PM,,,,Their notes');
+  const again = await load('Jira (1).csv', edited);
+  expect(again.issues).toMatchObject([
+    { id: issues[0].id, title: 'My title', priority: 'low', body: expect.stringContaining('not six') },
+    { id: issues[1].id, title: 'Size is cut off' },
+    { id: issues[2].id, body: 'My notes', status: 'closed' },
+  ]);
+  expect(again.warnings).toEqual([expect.stringContaining('your text stays: "Add vouchers"')]);
+  expect(stored()).toHaveLength(3);
+});
+
+test('without keys, an edited row is recognised, and another file’s issue is not taken for it', async () => {
+  const { project, load, stored } = await importer();
+  const long = 'The total is wrong for three pens in a cart';
+  const own = createIssue(project, { title: 'Typed', body: 'here' });
+  const ids = async (name: string, text: string) => (await load(name, text)).issues.map(({ id }) => id);
+  const first = await ids('a.csv', `Title,Body\nCrash,one\nCrash,two\nTotal,${long}\nTyped,here\nTyped,here`);
+  expect([first.length, first[3]]).toEqual([4, own.id]);
+  updateIssue(project, first[0], { title: 'Renamed here' });
+  expect(await ids('a (1).csv', `Title,Body\nCrash,one\nCrash,2\nSum,${long}`)).toEqual(first.slice(0, 3));
+  expect(stored()).toHaveLength(4);
+
+  const numbered = await ids('b.csv', 'ID,Title,Body\nBUG-1,Slow,x\nBUG-2,Slow,x');
+  expect(await ids('b.csv', 'ID,Title,Body\nBUG-2,Slow,y\nBUG-1,Slower,x')).toEqual(numbered.toReversed());
+  await load('b.csv', 'ID,Title,Body\nBUG-1,Quite another,z');
+  await load('one.md', 'Hang\n\nOn save');
+  await load('two.md', 'Hang\n\nOn load');
+  await load('two.md', 'Hang\n\nOn every load');
+  expect(
+    stored()
+      .map(({ body }) => body)
+      .sort(),
+  ).toEqual(['one', '2', long, 'here', 'x', 'y', 'z', 'On save', 'On every load'].sort());
+});
+
+test('the command line imports, lists and filters, and takes its own list back', async () => {
+  const repo = ['--repo', makeRepository({ 'a.js': '' }).root];
+  const imported = await runCli(['issues', 'import', 'test/fixtures/issues/gh.json', ...repo]);
+  expect(imported.json[0]).toEqual({
+    id: expect.any(String),
+    title: 'The total ignores quantities',
+    body: 'It is 2.\nIt should be 6.\n\nComment by support:\nSince 2.1',
+    priority: 'high',
+    labels: ['bug', 'P1'],
+    status: 'open',
+  });
+  const again = await runCli(['issues', 'import', '-', ...repo], { input: JSON.stringify(imported.json) });
+  expect([again.json, again.stderr]).toEqual([imported.json, '0 added, 0 updated, 2 unchanged.\n']);
+  expect((await runCli(['issues', 'list', '--label', 'BUG', ...repo])).json).toEqual([imported.json[0]]);
+  const refused = await runCli(['issues', 'import', '-', ...repo], { input: Buffer.from([0xe9]) });
+  expect(refused).toMatchObject({ exitCode: 2, json: { error: expect.stringContaining('--encoding') } });
+});
