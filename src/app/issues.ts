@@ -1,4 +1,5 @@
-import { IssueDraft, MAX_ISSUE_CHARACTERS, type Issue } from '../domain/issue';
+import { IssueDraft, MAX_ISSUE_CHARACTERS, type Issue, type Priority } from '../domain/issue';
+import { IssueQuery } from '../domain/issue-list';
 import { badInput } from '../domain/problem';
 import type { IssueRow } from '../domain/view';
 import { discardJob } from './discard-job';
@@ -13,17 +14,32 @@ export function checkIssue({ title, body }: { title: string; body: string }): vo
   }
 }
 
-/** Open ones first, by priority, each with its newest job in this checkout. */
-export function listIssues({ store, repository }: Project): IssueRow[] {
-  const newest = new Map(store.jobs.summaries(repository.root).map(({ issueId, ...job }) => [issueId, job]));
-  return store.issues.list().map((issue) => ({ issue, job: newest.get(issue.id) }));
-}
+/** Each with its newest job in this checkout. */
+export const listIssues = ({ store, repository }: Project, query: Partial<IssueQuery> = {}): IssueRow[] =>
+  store.issues.find(repository.root, IssueQuery.parse(query));
+
+export const countIssues = ({ store }: Project, query: Partial<IssueQuery> = {}): number =>
+  store.issues.count(IssueQuery.parse(query));
+
+export const newestJob = ({ store, repository }: Project, issueId: string) =>
+  store.jobs.ofIssue(issueId).findLast(({ checkout }) => checkout === repository.root);
 
 export function createIssue({ store, engine }: Project, draft: IssueDraft & Partial<Issue>): Issue {
   checkIssue(draft);
   const issue = store.issues.add(draft);
   engine.changed();
   return issue;
+}
+
+/** The same text again is the same issue. */
+export const findOrCreateIssue = (project: Project, draft: IssueDraft): Issue =>
+  project.store.issues.withText(draft) ?? createIssue(project, draft);
+
+export function setPriority({ store, engine }: Project, ids: string[], priority: Priority): void {
+  store.transaction(() => {
+    for (const id of ids) store.issues.save({ ...store.issues.get(id), priority });
+  });
+  engine.changed();
 }
 
 export function updateIssue(

@@ -8,7 +8,7 @@ const MOST_DIAGNOSTICS = 5;
 const LONGEST_MESSAGE = 500;
 
 /** A range that ends at the start of a line does not include that line. */
-const linesOf = ({ start, end }: vscode.Range) => ({
+export const linesOf = ({ start, end }: vscode.Range) => ({
   start: start.line + 1,
   end: end.character === 0 && end.line > start.line ? end.line : end.line + 1,
 });

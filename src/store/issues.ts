@@ -1,8 +1,13 @@
 import { z } from 'zod';
 import { Issue, Origin, Priority, type IssueDraft } from '../domain/issue';
+import { NewestJob, type IssueQuery } from '../domain/issue-list';
 import { badInput } from '../domain/problem';
+import type { IssueRow } from '../domain/view';
 import type { Database } from '../platform/sqlite';
 import { jsonColumn, newId, nullAsAbsent } from './columns';
+import { IssueFeedStore } from './issue-feeds';
+import { conditionOf, NEWEST_JOBS, orderOf } from './issue-query';
+import { IssueSourceStore } from './issue-sources';
 
 const Row = Issue.extend({
   priority: z.preprocess((rank) => Priority.options[Number(rank)], Priority),
@@ -15,8 +20,17 @@ const Row = Issue.extend({
 const SELECT = `SELECT id, title, body, priority, labels, status, created_at AS createdAt, comments, assignees, origin
   FROM issues`;
 
+const Found = z.array(z.object({ id: z.string(), job: nullAsAbsent(jsonColumn(NewestJob)) }));
+const Count = z.tuple([z.object({ count: z.number() })]);
+
 export class IssueStore {
-  constructor(private readonly database: Database) {}
+  readonly sources: IssueSourceStore;
+  readonly feeds: IssueFeedStore;
+
+  constructor(private readonly database: Database) {
+    this.sources = new IssueSourceStore(database);
+    this.feeds = new IssueFeedStore(database);
+  }
 
   add(draft: IssueDraft & Partial<Issue>): Issue {
     const { status = 'open', createdAt = Date.now() } = draft;
@@ -55,7 +69,54 @@ export class IssueStore {
   list(): Issue[] {
     return z
       .array(Row)
-      .parse(this.database.all(`${SELECT} ORDER BY status = 'closed', priority, rowid DESC`));
+      .parse(
+        this.database.all(`${SELECT} ORDER BY status = 'closed', priority, created_at DESC, rowid DESC`),
+      );
+  }
+
+  /** Those that no tracker's key or address names. */
+  withoutKey(): Issue[] {
+    const sql = `${SELECT} WHERE id NOT IN (SELECT issue_id FROM issue_sources WHERE key IS NOT NULL)`;
+    return z.array(Row).parse(this.database.all(sql));
+  }
+
+  withText({ title, body }: Pick<Issue, 'title' | 'body'>): Issue | undefined {
+    return z.array(Row).parse(this.database.all(`${SELECT} WHERE title = ? AND body = ?`, title, body))[0];
+  }
+
+  /** Sorts without the issues' texts, and reads only those of the page. */
+  find(checkout: string, query: IssueQuery): IssueRow[] {
+    const { sql, values } = conditionOf(query);
+    const found = this.database.all(
+      `SELECT issues.id,
+         iif(job.id IS NULL, NULL, json_object('id', job.id, 'status', job.status, 'stage', job.stage)) AS job
+       FROM issues LEFT JOIN (${NEWEST_JOBS}) AS job ON job.issue_id = issues.id
+       WHERE ${sql} ORDER BY ${orderOf(query)} LIMIT ? OFFSET ?`,
+      ...[checkout, ...values, query.limit ?? -1, query.offset],
+    );
+    return Found.parse(found).map(({ id, job }) => ({ issue: this.get(id), job }));
+  }
+
+  count(query: IssueQuery): number {
+    const { sql, values } = conditionOf(query);
+    return Count.parse(this.database.all(`SELECT count(*) AS count FROM issues WHERE ${sql}`, ...values))[0]
+      .count;
+  }
+
+  /** How many have a job that needs the user. */
+  countWaiting(checkout: string): number {
+    const sql = `SELECT count(*) AS count FROM (${NEWEST_JOBS}) WHERE status IN ('waiting', 'ready')`;
+    return Count.parse(this.database.all(sql, checkout))[0].count;
+  }
+
+  /** The most used first. */
+  labels(): string[] {
+    const sql =
+      'SELECT value FROM issues, json_each(labels) GROUP BY value ORDER BY count(*) DESC, value LIMIT 200';
+    return z
+      .array(z.object({ value: z.string() }))
+      .parse(this.database.all(sql))
+      .map(({ value }) => value);
   }
 
   remove(id: string): void {

@@ -125,7 +125,7 @@ test.each([
   [['fix'], undefined, '--issue'],
   [['locate', '--issue', 'absent.md'], undefined, 'absent.md cannot be read'],
   [['locate', '--issue', '-'], ' \n', 'The issue is empty'],
-  [['locate', '--issue', '-'], Buffer.from('\ufeffcrash', 'utf16le'), 'Save it as UTF-8'],
+  [['locate', '--issue', '-'], Buffer.from('café crash', 'latin1'), 'Save it as UTF-8'],
   [['locate', '--issue', '-', '--top', '0'], undefined, 'whole number above 0'],
   [['fix', '--issue', '-', '--model', 'nobody:x'], 'crash', 'no provider named "nobody"'],
   [['diff', 'abc'], undefined, 'There is no job abc'],

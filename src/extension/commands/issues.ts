@@ -17,9 +17,10 @@ async function setPriority({ project, row: { issue } }: IssueItem): Promise<void
 }
 
 async function deleteIfConfirmed({ project, row: { issue, job } }: IssueItem): Promise<void> {
-  const detail = job
+  const loss = job
     ? 'Its jobs go too, with their worktrees and branches. Hunks that you accepted stay in your files.'
     : 'This cannot be undone.';
+  const detail = issue.origin ? `${loss} It stays on GitHub, and may be listed again.` : loss;
   if (
     await vscode.window.showWarningMessage(
       `Delete ${quoted(issue.title)}?`,
@@ -39,9 +40,10 @@ export function issueCommands(sidebar: Sidebar, panel: Panel) {
       const project = await sidebar.projectFor(argument);
       if (project) panel.compose(project, { mode: 'save', hints: [] });
     },
-    openIssue: sidebar.onIssue((item) =>
-      item.row.job ? panel.showJob(item.project, item.row.job.id) : edit(item),
-    ),
+    openIssue: sidebar.onIssue(({ project, row: { issue, job } }) => {
+      if (job) panel.showJob(project, job.id);
+      else panel.compose(project, { mode: issue.origin ? 'fix' : 'save', hints: [], issue });
+    }),
     editIssue: sidebar.onIssue(edit),
     setPriority: sidebar.onIssue(setPriority),
     closeIssue: sidebar.onIssue(({ project, row }) =>

@@ -1,4 +1,7 @@
+import { setPriority } from '../../app/issues';
+import { textOf, withComments } from '../../domain/issue';
 import type { Draft } from '../../domain/panel';
+import { issueNamedBy } from '../tracker/github';
 import type { Presenter, Visit } from './presenter';
 import type { RouteOf } from './route';
 import { saveIssue } from './save-issue';
@@ -19,13 +22,22 @@ export function presentComposer(visit: Visit, route: RouteOf<'composer'>): Prese
 
   async function submit(draft: Draft) {
     await keepDraft(draft);
+    const named = issue ? undefined : await issueNamedBy(project, draft.text);
+    const fetched = named && { id: named.id, text: textOf(withComments(named)), priority: draft.priority };
     if (mode === 'find') {
-      visit.turnTo({ kind: 'find', draft, choices: { pinned: [], dropped: [] }, issue });
+      const choices = { pinned: [], dropped: [] };
+      visit.turnTo({
+        kind: 'find',
+        draft: { ...draft, text: fetched?.text ?? draft.text },
+        choices,
+        issue: fetched ?? issue,
+      });
       return;
     }
-    saved = saveIssue(project, draft, saved);
+    if (named && draft.priority !== 'normal') setPriority(project, [named.id], draft.priority);
+    const { id } = named ?? (saved = saveIssue(project, draft, saved));
     if (mode === 'save') visit.close();
-    else await host.startJob(project, saved.id, hints);
+    else await host.startJob(project, id, hints);
     if (visit.ended.aborted) await kept.forget(draft);
   }
 

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
 import type { Stage } from '../../domain/cursor';
 import type { Priority } from '../../domain/issue';
+import type { NewestJob } from '../../domain/issue-list';
 import type { JobStatus } from '../../domain/job';
 import type { IssueRow } from '../../domain/view';
 import { capitalised, shorten } from '../text';
@@ -47,6 +48,8 @@ const LOOKS: Record<JobStatus, { icon: vscode.ThemeIcon; words?: string }> = {
   interrupted: { icon: icon('debug-pause', 'list.warningForeground'), words: 'Interrupted' },
 };
 
+export const jobWords = ({ status, stage }: NewestJob) => LOOKS[status].words ?? AT_STAGE[stage];
+
 export class IssueItem extends vscode.TreeItem {
   declare description: string;
 
@@ -57,19 +60,34 @@ export class IssueItem extends vscode.TreeItem {
     const { issue, job } = row;
     super(issue.title);
     const isClosed = issue.status === 'closed';
-    const state = isClosed ? 'Closed' : job && (LOOKS[job.status].words ?? AT_STAGE[job.stage]);
+    const state = isClosed ? 'Closed' : job && jobWords(job);
+    const number = issue.origin && `#${issue.origin.number}`;
     const priority = issue.priority !== 'normal' && !isClosed && capitalised(issue.priority);
     this.id = `${project.repository.key}/${issue.id}`;
-    this.description = [state, priority].filter(Boolean).join(' · ');
+    this.description = [number, state, priority].filter(Boolean).join(' · ');
     if (isClosed) this.iconPath = icon('issue-closed', 'disabledForeground');
     else this.iconPath = job ? LOOKS[job.status].icon : icon(PRIORITY_ICONS[issue.priority]);
     // A string, not Markdown: an issue's text stays text.
-    this.tooltip = [issue.title, this.description, shorten(issue.body, LONGEST_TOOLTIP)]
+    this.tooltip = [
+      issue.title,
+      [this.description, ...issue.labels].filter(Boolean).join(' · '),
+      shorten(issue.body, LONGEST_TOOLTIP),
+    ]
       .filter(Boolean)
       .join('\n\n');
-    this.accessibilityInformation = { label: [issue.title, state, priority].filter(Boolean).join(', ') };
-    this.contextValue = `issue:${issue.status}:${job?.status ?? 'none'}`;
+    this.accessibilityInformation = {
+      label: [issue.title, number, state, priority].filter(Boolean).join(', '),
+    };
+    this.contextValue = `issue:${issue.status}:${number ? 'github:' : ''}${job?.status ?? 'none'}`;
     this.command = { command: 'fixwright.openIssue', title: 'Open Issue', arguments: [this] };
+  }
+}
+
+export class MoreItem extends vscode.TreeItem {
+  constructor(readonly project: Project) {
+    super('Show More');
+    this.iconPath = icon('ellipsis');
+    this.command = { command: 'fixwright.showMoreIssues', title: 'Show More', arguments: [this] };
   }
 }
 

@@ -1,33 +1,47 @@
 import * as vscode from 'vscode';
-import { listIssues } from '../../app/issues';
 import type { Project } from '../../app/project';
-import { badInput } from '../../domain/problem';
-import type { IssueRow } from '../../domain/view';
+import { describeFilter, NO_FILTER, type IssueFilter } from '../../domain/issue-list';
 import type { Projects } from '../projects';
-import { counted, inert } from '../text';
-import { IssueItem, ProjectItem } from './items';
+import { counted } from '../text';
+import { IssueItem, MoreItem, ProjectItem } from './items';
+import { Listing } from './listing';
+import { pickIssue } from './pick-issue';
 
-type Item = IssueItem | ProjectItem;
+type Item = IssueItem | MoreItem | ProjectItem;
 
+const VIEW = 'fixwright.issues';
 /** A job's changes come in bursts, and one drawing serves them all. */
 const REDRAW_MILLISECONDS = 50;
+const STALENESS_CHECK_MILLISECONDS = 60_000;
 
-const needsUser = ({ job }: IssueRow) => job?.status === 'waiting' || job?.status === 'ready';
+const setContext = (name: string, value: unknown) =>
+  void vscode.commands.executeCommand('setContext', `fixwright.${name}`, value);
 
 /** The list of issues, grouped by repository when there are several. */
 export class Sidebar implements vscode.TreeDataProvider<Item> {
+  filter = NO_FILTER;
   private readonly changed = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changed.event;
-  private readonly view = vscode.window.createTreeView('fixwright.issues', { treeDataProvider: this });
+  private readonly view = vscode.window.createTreeView(VIEW, { treeDataProvider: this });
   private readonly listeners: vscode.Disposable;
-  private rows = new Map<Project, IssueRow[]>();
+  private readonly listings = new Map<Project, Listing>();
+  private readonly timer = setInterval(() => this.refreshStale(), STALENESS_CHECK_MILLISECONDS);
+  private items = new Map<Project, Item[]>();
   private redraw: NodeJS.Timeout | undefined;
 
   constructor(private readonly projects: Projects) {
-    const refresh = () => (this.redraw ??= setTimeout(() => this.draw(), REDRAW_MILLISECONDS));
     this.listeners = vscode.Disposable.from(
-      projects.onDidOpen((project) => project.events.on('changed', refresh)),
-      projects.onDidScan(refresh),
+      projects.onDidOpen((project) => {
+        project.events.on('changed', this.drawSoon);
+        this.listingOf(project).narrow(this.filter);
+        this.refreshStale();
+      }),
+      projects.onDidClose((project) => {
+        this.listingOf(project).end();
+        this.listings.delete(project);
+      }),
+      projects.onDidScan(this.drawSoon),
+      this.view.onDidChangeVisibility(() => this.refreshStale()),
     );
   }
 
@@ -36,16 +50,37 @@ export class Sidebar implements vscode.TreeDataProvider<Item> {
   }
 
   getChildren(parent?: Item): Item[] {
-    const projects = [...this.rows.keys()];
+    const projects = [...this.items.keys()];
     const project = parent?.project ?? (projects.length === 1 ? projects[0] : undefined);
-    if (project) return (this.rows.get(project) ?? []).map((row) => new IssueItem(project, row));
+    if (project) return this.items.get(project) ?? [];
     // With no items at all, the welcome view shows.
-    return this.allRows().length > 0 ? projects.map((each) => new ProjectItem(each)) : [];
+    return this.isEmpty() ? [] : projects.map((each) => new ProjectItem(each));
+  }
+
+  listingOf(project: Project): Listing {
+    const listing = this.listings.get(project) ?? new Listing(project, this.drawSoon);
+    this.listings.set(project, listing);
+    return listing;
+  }
+
+  async narrow(filter: IssueFilter): Promise<void> {
+    this.filter = filter;
+    for (const listing of this.listings.values()) listing.narrow(filter);
+    await this.refresh();
+  }
+
+  refresh(listings = [...this.listings.values()]): Promise<unknown> {
+    return this.whileBusy(Promise.all(listings.map((listing) => listing.refresh())));
+  }
+
+  async whileBusy<Value>(work: Promise<Value>): Promise<Value> {
+    return vscode.window.withProgress({ location: { viewId: VIEW } }, () => work);
   }
 
   /** The repository that a command was given, else the one that the user picks. */
   projectFor(argument: unknown): Promise<Project | undefined> {
-    return argument instanceof ProjectItem ? Promise.resolve(argument.project) : this.projects.pick();
+    const isGiven = argument instanceof ProjectItem || argument instanceof MoreItem;
+    return isGiven ? Promise.resolve(argument.project) : this.projects.pick();
   }
 
   /** Makes a command that acts on the issue that a menu or a key gives it, else on one that the user picks. */
@@ -58,6 +93,7 @@ export class Sidebar implements vscode.TreeDataProvider<Item> {
 
   dispose(): void {
     clearTimeout(this.redraw);
+    clearInterval(this.timer);
     vscode.Disposable.from(this.listeners, this.view, this.changed).dispose();
   }
 
@@ -66,36 +102,56 @@ export class Sidebar implements vscode.TreeDataProvider<Item> {
     if (given instanceof IssueItem) return given;
     if (argument === 'selected') return undefined;
     const project = await this.projects.pick();
-    if (!project) return undefined;
-    const choices = listIssues(project)
-      .filter(({ job }) => !only || job)
-      .map((row) => new IssueItem(project, row))
-      .map((item) => ({ label: inert(item.row.issue.title), description: item.description, item }));
-    if (choices.length === 0)
-      throw badInput(
-        `There is no ${only ? 'job' : 'issue'} here yet. Start one with "Fixwright: Fix Issue".`,
-      );
-    const options = { placeHolder: 'Choose an issue', matchOnDescription: true };
-    return (await vscode.window.showQuickPick(choices, options))?.item;
+    return project && pickIssue(project, only);
   }
 
-  private allRows(): IssueRow[] {
-    return [...this.rows.values()].flat();
+  /** GitHub is asked only while someone can see the answer. */
+  private refreshStale(): void {
+    const stale = [...this.listings.values()].filter(({ isStale }) => isStale);
+    if (this.view.visible && stale.length > 0) void this.refresh(stale);
   }
+
+  private isEmpty(): boolean {
+    return [...this.items.values()].every((items) => items.length === 0);
+  }
+
+  private readonly drawSoon = () => (this.redraw ??= setTimeout(() => this.draw(), REDRAW_MILLISECONDS));
 
   private draw(): void {
     this.redraw = undefined;
-    this.rows = new Map(this.projects.all().map((project) => [project, listIssues(project)]));
-    const waiting = this.allRows().filter(needsUser).length;
+    const listings = this.projects.all().map((project) => this.listingOf(project));
+    this.items = new Map();
+    let waiting = 0;
+    for (const listing of listings) {
+      const { project } = listing;
+      const { rows, hasMore } = listing.read();
+      const issues = rows.map((row) => new IssueItem(project, row));
+      this.items.set(project, hasMore ? [...issues, new MoreItem(project)] : issues);
+      waiting += project.store.issues.countWaiting(project.repository.root);
+    }
+    const filter = describeFilter(this.filter);
+    const problem = listings.find((listing) => listing.problem)?.problem;
+    const noMatch = filter && this.isEmpty() ? 'No issue matches the filter.' : undefined;
+    this.view.description = filter;
+    this.view.message = problem ? `Showing stored issues. ${problem}` : noMatch;
     this.view.badge =
       waiting > 0 ? { value: waiting, tooltip: `${counted(waiting, 'job')} waiting for you` } : undefined;
     this.changed.fire(undefined);
-    void vscode.commands.executeCommand('setContext', 'fixwright.repositories', this.state());
+    setContext('repositories', this.state());
+    setContext('filtered', filter !== '');
+    setContext(
+      'githubOn',
+      listings.some(({ isOn }) => isOn),
+    );
+    setContext(
+      'githubOff',
+      listings.some(({ remote, isOn }) => remote && !isOn),
+    );
   }
 
   /** Chooses the welcome view. A folder that is no repository is bad input; anything else is a failure. */
   private state(): string {
-    if (this.rows.size > 0) return 'open';
+    if (this.items.size > 0) return 'open';
     return this.projects.problems.some(({ kind }) => kind === 'failure') ? 'failed' : 'none';
   }
 }

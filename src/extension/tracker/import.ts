@@ -1,0 +1,51 @@
+import { createReadStream } from 'node:fs';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import type { Project } from '../../app/project';
+import { importIssues, type Imported } from '../../app/tracker/import';
+import { EncodingError } from '../../platform/read-text';
+import { inert } from '../text';
+
+/** What spreadsheets write when they are not told to use UTF-8. */
+const ENCODINGS = {
+  'windows-1252': 'Western European',
+  'windows-1250': 'Central European',
+  'windows-1251': 'Cyrillic',
+  'windows-1254': 'Turkish',
+  macintosh: 'Western European, Mac',
+  shift_jis: 'Japanese',
+  gbk: 'Simplified Chinese',
+  big5: 'Traditional Chinese',
+  'euc-kr': 'Korean',
+};
+
+async function read(project: Project, file: string, encoding?: string): Promise<Imported | undefined> {
+  const name = path.basename(file);
+  try {
+    return await importIssues(project, { name, bytes: createReadStream(file), encoding });
+  } catch (error) {
+    if (!(error instanceof EncodingError)) throw error;
+    const choice = await vscode.window.showQuickPick(
+      Object.entries(ENCODINGS).map(([description, label]) => ({ label, description })),
+      { title: `${name} is not ${encoding ?? 'UTF-8'}`, placeHolder: 'Choose its encoding' },
+    );
+    return choice && read(project, file, choice.description);
+  }
+}
+
+export async function importFile(project: Project): Promise<void> {
+  const [file] =
+    (await vscode.window.showOpenDialog({
+      title: 'Import Issues',
+      openLabel: 'Import',
+      defaultUri: vscode.Uri.file(project.repository.root),
+      filters: { Issues: ['csv', 'tsv', 'json', 'jsonl', 'md', 'markdown', 'txt'], 'All Files': ['*'] },
+    })) ?? [];
+  const imported = file && (await read(project, file.fsPath));
+  if (!imported) return;
+  const { summary, warnings } = imported;
+  const message = inert([`Issues of ${path.basename(file.fsPath)}: ${summary}.`, ...warnings].join(' '));
+  // A message with no button is cut off after one line.
+  if (warnings.length > 0) void vscode.window.showWarningMessage(message, 'OK');
+  else void vscode.window.showInformationMessage(message);
+}
