@@ -59,6 +59,9 @@ const lazyLibraries = {
   'library-html': 'html-to-text',
   'library-mcp-client': '@modelcontextprotocol/client',
   'library-mcp-stdio': '@modelcontextprotocol/client/stdio',
+  'library-encodings': '@exodus/bytes/encoding.js',
+  'library-yaml': 'yaml',
+  'library-csv': 'csv-parse/sync',
   'library-undici': 'undici',
   'library-prompts': '@inquirer/prompts',
 };

@@ -2,6 +2,7 @@
   import Composer from './composer/Composer.svelte';
   import FindResults from './find/FindResults.svelte';
   import { received } from './host.svelte';
+  import IssueTable from './issues/IssueTable.svelte';
   import JobScreen from './job/JobScreen.svelte';
   import ProblemBanner from './parts/ProblemBanner.svelte';
 
@@ -9,7 +10,7 @@
   const screen = $derived(received.showing?.screen);
 </script>
 
-<main class={{ wide: screen?.kind === 'job' }}>
+<main class={{ wide: screen?.kind === 'job' || screen?.kind === 'issues' }}>
   {#if received.problem}
     <ProblemBanner problem={received.problem} ondismiss={() => (received.problem = undefined)} />
   {/if}
@@ -18,6 +19,8 @@
       <Composer {screen} />
     {:else if screen?.kind === 'find'}
       <FindResults {screen} />
+    {:else if screen?.kind === 'issues'}
+      <IssueTable {screen} />
     {:else if screen?.kind === 'job'}
       <JobScreen repository={screen.repository} view={screen.view} />
     {:else if screen}

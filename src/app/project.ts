@@ -79,6 +79,7 @@ export async function openProject(folder: string, host: Host): Promise<Project> 
     log: (line) => host.log(line),
     onChange: () => events.emit('changed'),
     onActivity: (activity) => events.emit('activity', activity),
+    jobsAtOnce: () => host.settings().jobsAtOnce,
     onSettled: (job) => events.emit('settled', job),
   });
   let cleaned = Promise.resolve();

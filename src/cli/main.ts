@@ -26,7 +26,7 @@ function positive(whole: boolean) {
 
 const issue = new Option(
   '--issue <file>',
-  'the issue’s text, title first; - reads standard input',
+  'the issue’s text, title first; - reads standard input; fix also takes a GitHub URL or #NUMBER',
 ).makeOptionMandatory();
 const embedder = new Option(
   '--embedder <name>',
@@ -196,7 +196,28 @@ define(chains, 'reset <name>', 'undo the edits to a preset', async () => (await 
 define(chains, 'remove <name>', 'remove a custom chain', async () => (await chainCommands()).remove);
 
 const issues = program.command('issues').description('work with the stored issues');
-define(issues, 'list', 'list them', async () => (await import('./commands/issues')).list);
+const filtered = (command: Command) =>
+  command
+    .option('--search <words>', 'only issues with all these words')
+    .option('--label <labels...>', 'only issues with all these labels')
+    .option('--mine', 'only local issues and those assigned to you on GitHub');
+filtered(define(issues, 'list', 'list them', async () => (await import('./commands/issues')).list)).addOption(
+  new Option('--status <status>', 'only these').choices(['open', 'closed', 'all']),
+);
+define(
+  issues,
+  'import <file>',
+  'add those of a CSV, TSV, JSON, Markdown or text file; - reads standard input',
+  async () => (await import('./commands/issues')).importFile,
+).option('--encoding <name>', 'such as windows-1252, for a file that is not Unicode');
+filtered(
+  define(
+    issues,
+    'sync',
+    'fetch the open ones from GitHub',
+    async () => (await import('./commands/issues')).sync,
+  ),
+).option('--pages <count>', 'how many pages of 100 to read', positive(true), 10);
 
 define(
   program,

@@ -5,6 +5,7 @@ import { SearchResult } from './codebase';
 import { Stage } from './cursor';
 import { FileChange } from './hunk';
 import { Hint, Priority } from './issue';
+import { IssueQuery, IssueTable } from './issue-list';
 import { Decision, Job } from './job';
 import { Usage } from './model';
 import { Place } from './place';
@@ -64,6 +65,7 @@ export const Screen = z.discriminatedUnion('kind', [
     result: SearchResult.optional(),
     problem: Problem.optional(),
   }),
+  IssueTable,
   z.object({ kind: z.literal('job'), repository: z.string(), view: ShownJob }),
   z.object({ kind: z.literal('unavailable'), message: z.string() }),
 ]);
@@ -89,6 +91,12 @@ export const METHODS = {
   search: command(Choices),
   editSearch: command(nothing),
   fixFound: command(nothing),
+  // The issue table
+  queryIssues: command(IssueQuery),
+  prioritiseIssues: command(z.object({ ids: z.array(z.string()), priority: Priority })),
+  queueIssues: command(z.object({ ids: z.array(z.string()) })),
+  showIssue: command(z.object({ id: z.string() })),
+  importIssues: command(nothing),
   // A job
   act: command(JobAction),
   /** Asks which model, then retries the attempt with it, or resumes if none is named. */

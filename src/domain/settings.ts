@@ -35,6 +35,7 @@ export const Settings = z.object({
   agents: z.array(Agent).default([]),
   /** Fresh tries at a change whose tests keep failing. */
   candidates: z.int().min(1).max(10).default(3),
+  jobsAtOnce: z.int().min(1).max(16).default(1),
   base: z.enum(['working-tree', 'head']).default('working-tree'),
   worktrees: z.object({ gigabytes: z.number().positive().default(10) }).prefault({}),
   research: ResearchSettings.prefault({}),

@@ -10,10 +10,10 @@ import { runAttempt, type AttemptHost } from './attempt';
 import { machineFor } from './machine';
 
 const TICK_MILLISECONDS = 1000;
-const JOBS_AT_ONCE = 1;
 
 interface EngineHost extends AttemptHost {
   checkout: string;
+  jobsAtOnce(): number;
   onSettled(job: Job): void;
 }
 
@@ -112,7 +112,7 @@ export class Engine {
 
   private async startQueued(): Promise<void> {
     const { store, models, checkout } = this.host;
-    const hasRoom = () => this.serving && !this.closed && this.running.size < JOBS_AT_ONCE;
+    const hasRoom = () => this.serving && !this.closed && this.running.size < this.host.jobsAtOnce();
     if (!hasRoom()) return;
     for (const job of store.jobs.queued(checkout)) {
       const reachable = await Promise.all(modelsOf(job).map((model) => models.canReach(model)));

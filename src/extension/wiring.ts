@@ -10,6 +10,7 @@ import { indexCommands } from './commands/indexing';
 import { issueCommands } from './commands/issues';
 import { jobCommands, showWorktree } from './commands/jobs';
 import type { CommandName } from './commands/names';
+import { trackerCommands } from './commands/tracker';
 import { editorAccess } from './forge-access';
 import { HunkReview } from './hunks/review';
 import { EmbedderDownload } from './indexing/embedder';
@@ -27,6 +28,9 @@ import { Projects } from './projects';
 import { Remedies } from './remedies';
 import { openSettings, reportInvalidSettings, settingsOf, validSettings } from './settings';
 import { Sidebar } from './sidebar/sidebar';
+import { offerCodeActions } from './tracker/code-actions';
+import { freshen } from './tracker/github';
+import { queueWithProgress } from './tracker/queue';
 
 export interface Running {
   run(command: CommandName, argument: unknown): Promise<void>;
@@ -69,9 +73,11 @@ export function start(context: vscode.ExtensionContext): Running {
     hunks,
     async startJob(project, issueId, hints, choices) {
       if (!(await setup.prepare(project))) return;
+      await freshen(project, issueId);
       const job = await startJob(project, { issueId, hints, ...choices });
       panel.showJob(project, job.id);
     },
+    queueIssues: (project, issueIds) => queueWithProgress(project, issueIds, setup),
     async mend(project, remedy, jobId) {
       await (jobId ? remedies.mendAndResume(project, remedy, jobId) : remedies.mend(remedy));
     },
@@ -87,6 +93,7 @@ export function start(context: vscode.ExtensionContext): Running {
     hunks,
     panel,
     ...logEvents(projects, log),
+    offerCodeActions(projects),
     showIndexStatus(projects),
     keepIndexesCurrent(projects),
     reportInvalidSettings(),
@@ -100,6 +107,7 @@ export function start(context: vscode.ExtensionContext): Running {
   const commands: Record<CommandName, (argument: unknown) => unknown> = {
     ...fixCommands(sidebar, panel, host),
     ...issueCommands(sidebar, panel),
+    ...trackerCommands(sidebar, panel, host),
     ...jobCommands(sidebar),
     ...indexCommands(projects, embedder),
     chooseModel: () => setup.chooseForAllRoles(),

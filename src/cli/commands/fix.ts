@@ -1,15 +1,18 @@
 import { actOnJob } from '../../app/act-on-job';
-import { createIssue } from '../../app/issues';
 import { findChain } from '../../app/chains/chains';
+import { findOrCreateIssue } from '../../app/issues';
 import type { Project } from '../../app/project';
 import { checkReachable, modelsForJob, startJob } from '../../app/start-job';
+import { fetchIssue } from '../../app/tracker/github';
 import type { JobAction } from '../../domain/action';
-import { draftFromText } from '../../domain/issue';
 import { agentsOf, ownModelsOf } from '../../domain/chain';
+import { draftFromText, type Issue } from '../../domain/issue';
 import type { Job } from '../../domain/job';
 import type { ModelName } from '../../domain/model';
+import { badInput } from '../../domain/problem';
 import { modelsOf } from '../../engine/engine';
 import { actionsFor } from '../../engine/machine';
+import { isAddress, parseReference } from '../../forge/issues/reference';
 import { prepareEmbedder, prepareModel } from '../downloads';
 import { drive } from '../drive';
 import type { CommonOptions } from '../host';
@@ -25,13 +28,10 @@ interface RunOptions extends CommonOptions {
   yes?: boolean;
 }
 
-/** Makes sure of the models, then queues a job for `text`. The same text again is the same issue. */
-export async function queueJob(project: Project, text: string, options: RunOptions): Promise<Job> {
-  const { host, store } = project;
-  const draft = draftFromText(text);
-  const issue =
-    store.issues.list().find(({ title, body }) => title === draft.title && body === draft.body) ??
-    createIssue(project, draft);
+/** Makes sure of the models, then queues a job for an issue or its text. */
+export async function queueJob(project: Project, given: Issue | string, options: RunOptions): Promise<Job> {
+  const { host } = project;
+  const issue = typeof given === 'string' ? findOrCreateIssue(project, draftFromText(given)) : given;
   const chain = await findChain(project, options.chain);
   const yes = options.yes ?? false;
   for (const name of new Set(ownModelsOf(chain))) await prepareModel(host, name, yes);
@@ -53,12 +53,25 @@ export async function queueJob(project: Project, text: string, options: RunOptio
   return job;
 }
 
-export async function fix(options: RunOptions & { issue: string }): Promise<Result> {
-  const text = await readIssue(options.issue);
-  return withProject(options, async (project) =>
-    drive(project, (await queueJob(project, text, options)).id, options.yes ?? false),
-  );
+/** `--issue` is a GitHub issue's address or number, else a file. */
+async function issueFrom(project: Project, source: string): Promise<Issue | string> {
+  const reference = parseReference(source);
+  if (!reference && isAddress(source))
+    throw badInput(
+      '--issue takes the address of a GitHub issue: https://HOST/OWNER/REPOSITORY/issues/NUMBER.',
+    );
+  if (!reference) return readIssue(source);
+  const { issue, warning } = await fetchIssue(project, reference, { signIn: 'silent' });
+  if (warning) say(warning);
+  if (issue.status === 'closed') say('This issue is closed already.');
+  return issue;
 }
+
+export const fix = (options: RunOptions & { issue: string }): Promise<Result> =>
+  withProject(options, async (project) => {
+    const job = await queueJob(project, await issueFrom(project, options.issue), options);
+    return drive(project, job.id, options.yes ?? false);
+  });
 
 interface ResumeOptions extends RunOptions {
   answer?: string;

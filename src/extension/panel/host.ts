@@ -21,6 +21,7 @@ export interface PanelHost {
   };
   /** Shows the job in the panel once it exists. Returns without one if the user backs out. */
   startJob(project: Project, issueId: string, hints: Hint[], choices?: Choices): Promise<void>;
+  queueIssues(project: Project, issueIds: string[]): Promise<void>;
   mend(project: Project, remedy: Remedy, jobId?: string): Promise<void>;
   pickModel(): Promise<ModelName | undefined>;
   openWorktree(project: Project, jobId: string): Promise<void>;

@@ -73,7 +73,7 @@ export class Panel implements vscode.Disposable {
     });
   }
 
-  private open(project: Project, route: Route): void {
+  open(project: Project, route: Route): void {
     this.screens?.tab.reveal();
     (this.screens ?? this.adopt(createView())).turnTo(project, route);
   }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Hint, Priority } from '../../domain/issue';
+import { IssueQuery } from '../../domain/issue-list';
 import { Choices, ComposeMode, Draft } from '../../domain/panel';
 
 /** A stored issue as it read when the screen opened, or was last saved from it. */
@@ -15,6 +16,7 @@ export const Route = z.discriminatedUnion('kind', [
     issue: SavedIssue.optional(),
   }),
   z.object({ kind: z.literal('find'), draft: Draft, choices: Choices, issue: SavedIssue.optional() }),
+  z.object({ kind: z.literal('issues'), query: IssueQuery }),
   z.object({ kind: z.literal('job'), jobId: z.string() }),
 ]);
 export type Route = z.infer<typeof Route>;

@@ -10,6 +10,7 @@ import { presentComposer } from './composer';
 import { Drafts } from './drafts';
 import { presentFind } from './find';
 import type { PanelHost } from './host';
+import { presentIssueTable } from './issue-table';
 import { presentJob } from './job';
 import type { Presenter, Visit } from './presenter';
 import { Route } from './route';
@@ -37,6 +38,7 @@ const REPOSITORY_CLOSED: Current = {
 };
 
 function present(visit: Visit, route: Route): Presenter {
+  if (route.kind === 'issues') return presentIssueTable(visit, route);
   if (route.kind === 'composer') return presentComposer(visit, route);
   return route.kind === 'find' ? presentFind(visit, route) : presentJob(visit, route);
 }
