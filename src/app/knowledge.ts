@@ -2,13 +2,15 @@ import path from 'node:path';
 import { GITHUB_COM } from '../forge/access';
 import type { Forge } from '../forge/forge';
 import type { Repository } from '../git/repository';
+import { similarResolved } from '../memory/examples';
 import { Memory } from '../memory/memory';
 import { Researcher } from '../research/researcher';
 import type { Knowledge } from '../stages/stage';
+import type { Store } from '../store/store';
 import type { Host } from './project';
 
-/** Neither part touches the disk or the network before it is asked something. */
-export function openKnowledge(repository: Repository, host: Host, forge: Forge): Knowledge {
+/** No part touches the disk or the network before it is asked something. */
+export function openKnowledge(repository: Repository, host: Host, forge: Forge, store: Store): Knowledge {
   const { home } = host;
   return {
     research: new Researcher({
@@ -19,5 +21,6 @@ export function openKnowledge(repository: Repository, host: Host, forge: Forge):
       log: (line) => host.log(line),
     }),
     memory: new Memory({ home, project: repository.sharedKey, settings: () => host.settings().memory }),
+    examples: (issue) => (host.settings().examples ? similarResolved(store.resolutions, issue) : []),
   };
 }

@@ -15,6 +15,7 @@ import { researchPart } from '../shared/research';
 import { definitionsNamed, functionsAt, type SourceFile, type Sources } from '../shared/sources';
 import { describeRisks, describeTask, describeTasks } from '../shared/tasks';
 import { settled, type StageContext } from '../stage';
+import { examplesPart } from './examples';
 
 /** Where a file's imports stand. */
 const HEADER_LINES = 30;
@@ -101,6 +102,7 @@ export async function payloadFor(context: StageContext, sources: Sources, task: 
     plan: listPart('the plan', planned.length > 1 || cursor.round > 1 ? describeTasks(planned) : [], 0.04),
     risks: listPart('the risks', describeRisks(work.plan?.risks), 0.02),
     research: researchPart(work.research?.findings ?? [], 0.08, work.plan?.citations),
+    examples: examplesPart(work.examples),
     memory: await memoryPart(context, 0.04),
     memoryTools: describeMemoryTools(context, (request) => `<lookup>${request}</lookup>`),
     format: editInstructions(model.profile.editFormat),

@@ -1,0 +1,33 @@
+import { Option, type Command } from 'commander';
+import { MemoryScope } from '../domain/memory';
+import type * as Commands from './commands/memory';
+import type { Result } from './result';
+
+type Define = (
+  parent: Command,
+  usage: string,
+  description: string,
+  load: () => Promise<(...inputs: never[]) => Promise<Result>>,
+) => Command;
+
+export function defineMemoryCommands(program: Command, define: Define): void {
+  const memory = program.command('memory').description('what is remembered from one job to the next');
+  const add = (usage: string, description: string, name: keyof typeof Commands) =>
+    define(memory, usage, description, async () => (await import('./commands/memory'))[name]);
+  const scope = new Option('--scope <scope>', 'this repository, or all of them').choices(MemoryScope.options);
+
+  add('use <backend>', 'turn memory on or off from now on: off, local or mcp', 'use');
+  add('write <text...>', 'remember something', 'write')
+    .option('--kind <kind>', 'note, decision, fixed-bug, task-summary, preference or one of your own', 'note')
+    .addOption(scope);
+  add('search <query...>', 'find memories and those linked to them, best first', 'search');
+  add('list', 'list them, newest first', 'list');
+  add('edit <id> <text...>', 'replace a memory’s text', 'edit').addOption(scope);
+  add('link <from> <to>', 'join two memories', 'link').option(
+    '--relation <text>',
+    'how they are related',
+    'relates to',
+  );
+  add('delete <id>', 'forget one', 'remove');
+  add('export', 'print them all, with their links, as JSON', 'exportAll');
+}

@@ -1,0 +1,35 @@
+import type { Example } from '../../domain/memory';
+import { scopeOf } from '../../domain/tasks';
+import type { Part } from '../../models/budget';
+import { fenced } from '../shared/excerpts';
+import { untrustedPart } from '../shared/untrusted';
+import { settled, type ModelFreeContext, type StageContext, type StageResult } from '../stage';
+
+function findExamples({ job, knowledge, activity, notice }: ModelFreeContext): Example[] {
+  activity('Finding similar resolved issues');
+  const about = `${settled(job.work, 'understanding').problem}\n${settled(job.work, 'intake').text}`;
+  const examples = knowledge.examples({ id: job.issueId, about, paths: scopeOf(job.work) });
+  for (const { title } of examples) notice(`Example for the coder: the accepted change for "${title}".`);
+  return examples;
+}
+
+/** The first sub-step of Code. A small model gets no examples: it copies whatever code it is shown. */
+export const withExamples =
+  <Context extends ModelFreeContext & Partial<Pick<StageContext, 'model'>>>(
+    code: (context: Context) => Promise<StageResult>,
+  ) =>
+  async (context: Context): Promise<StageResult> => {
+    const { job, model } = context;
+    if (model?.profile.small) return code(context);
+    const examples = job.work.examples ?? findExamples(context);
+    const result = await code({ ...context, job: { ...job, work: { ...job.work, examples } } });
+    return { ...result, work: { ...result.work, examples } };
+  };
+
+export const examplesPart = (examples: Example[] = []): Part =>
+  untrustedPart(
+    'examples',
+    'the examples',
+    examples.map(({ title, patch }) => `Issue: ${title}\n${fenced(patch, 'diff')}`),
+    0.05,
+  );
