@@ -17,8 +17,10 @@ const NOTHING: Resolution = { title: '', about: '', paths: [], patch: '' };
 
 async function resolutionOf(job: Job): Promise<Resolution> {
   const { checkout, base, delivered, decisions, issue, work } = job;
+  // A stack's job is done before the user has judged it, and also when it is superseded.
+  if (job.stack) return NOTHING;
   const changes = await offeredChanges(job);
-  const accepted = await commitKept(checkout, delivered, changes, ({ id }) => decisions[id] === 'accepted');
+  const accepted = await commitKept(checkout, delivered, changes, ({ id }) => decisions[id] !== 'rejected');
   const changed = (await changedPaths(checkout, base.commit, accepted)).filter((path) => !isSecretFile(path));
   // The fix teaches more than its test or a lock file, which would crowd it out.
   const code = changed.filter((path) => !['test', 'vendored'].includes(roleOf(path)));
