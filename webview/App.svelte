@@ -4,6 +4,7 @@
   import { received } from './host.svelte';
   import IssueTable from './issues/IssueTable.svelte';
   import JobScreen from './job/JobScreen.svelte';
+  import MemoryScreen from './memory/MemoryScreen.svelte';
   import ProblemBanner from './parts/ProblemBanner.svelte';
 
   const visit = $derived(received.showing?.visit);
@@ -21,6 +22,8 @@
       <FindResults {screen} />
     {:else if screen?.kind === 'issues'}
       <IssueTable {screen} />
+    {:else if screen?.kind === 'memory'}
+      <MemoryScreen {screen} />
     {:else if screen?.kind === 'job'}
       <JobScreen repository={screen.repository} view={screen.view} />
     {:else if screen}

@@ -17,6 +17,7 @@ import { Store } from '../store/store';
 import { cleanUp } from './clean-up';
 import { openCodebase } from './codebase';
 import { openKnowledge } from './knowledge';
+import { learnFromJobs } from './learn';
 import { StackIndexes } from './stacks/indexes';
 
 /** What the editor and the command line each bring. */
@@ -63,7 +64,7 @@ export async function openProject(folder: string, host: Host): Promise<Project> 
   const store = new Store(path.join(stateFolder, 'store.sqlite'));
   const codebase = openCodebase(repository, host, (status) => events.emit('index', status));
   const forge = new Forge(repository.root, host.forge);
-  const knowledge = openKnowledge(repository, host, forge);
+  const knowledge = openKnowledge(repository, host, forge, store);
   const stackIndexes = new StackIndexes({ host, repository, stateFolder });
   const worktreeOf = (job: Job) =>
     new Worktree(repository.root, path.join(stateFolder, `${path.basename(job.checkout)}-${job.id}`), job);
@@ -89,12 +90,12 @@ export async function openProject(folder: string, host: Host): Promise<Project> 
       .catch((error: unknown) => host.log(problemOf(error).message));
   });
   let closed: Promise<void> | undefined;
-  const close = () =>
+  const close = (): Promise<void> =>
     (closed ??= Promise.all([
       engine.close(),
       codebase.close(),
       stackIndexes.close(),
-      knowledge.memory.close(),
+      stopLearning().then(() => knowledge.memory.close()),
       cleaned,
     ]).then(() => store.close()));
   const project = {
@@ -111,5 +112,6 @@ export async function openProject(folder: string, host: Host): Promise<Project> 
     worktreeOf,
     close,
   };
+  const stopLearning = learnFromJobs(project);
   return project;
 }

@@ -5,6 +5,7 @@ import { ModelName } from '../domain/model';
 import { badInput, problemOf } from '../domain/problem';
 import { Settings } from '../domain/settings';
 import type { z } from 'zod';
+import { defineMemoryCommands } from './memory-commands';
 import { EXIT, type Result } from './result';
 import { isDismissal, printable } from './terminal';
 
@@ -218,6 +219,8 @@ filtered(
     async () => (await import('./commands/issues')).sync,
   ),
 ).option('--pages <count>', 'how many pages of 100 to read', positive(true), 10);
+
+defineMemoryCommands(program, define);
 
 define(
   program,

@@ -3,6 +3,7 @@ import { Chain } from './chain';
 import { CheckSet } from './checks';
 import { Cursor, isGate } from './cursor';
 import { Hint } from './issue';
+import { Example } from './memory';
 import { ChatRole, ModelName } from './model';
 import { Note } from './outcome';
 import { Plan, Risk } from './plan';
@@ -49,6 +50,8 @@ export const Work = z.object({
   filesConfirmed: z.boolean().default(false),
   plan: Plan.optional(),
   planInstructions: z.array(z.string()).default([]),
+  /** Absent until the coder's first attempt has sought them. */
+  examples: z.array(Example).optional(),
   /** Paths outside the plan: waiting for the user's word, allowed, and refused. */
   requested: z.array(z.string()).default([]),
   widened: z.array(z.string()).default([]),

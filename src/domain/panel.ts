@@ -7,10 +7,12 @@ import { FileChange } from './hunk';
 import { Hint, Priority } from './issue';
 import { IssueQuery, IssueTable } from './issue-list';
 import { Decision, Job } from './job';
+import { MEMORY_METHODS, MemoryScreen } from './memory-panel';
 import { Usage } from './model';
 import { Place } from './place';
 import { badInput, Problem, problemOf, Remedy } from './problem';
 import { Run } from './proof';
+import { WebAddress } from './research';
 import type { Activity } from './view';
 
 export const ComposeMode = z.enum(['fix', 'save', 'find']);
@@ -67,6 +69,7 @@ export const Screen = z.discriminatedUnion('kind', [
   }),
   IssueTable,
   z.object({ kind: z.literal('job'), repository: z.string(), view: ShownJob }),
+  MemoryScreen,
   z.object({ kind: z.literal('unavailable'), message: z.string() }),
 ]);
 export type Screen = z.infer<typeof Screen>;
@@ -84,6 +87,8 @@ export const METHODS = {
   // Any screen
   open: command(Place.partial({ start: true, end: true })),
   mend: command(z.object({ remedy: Remedy })),
+  openLink: command(z.object({ url: WebAddress })),
+  ...MEMORY_METHODS,
   // The composer
   keepDraft: command(Draft),
   submit: command(Draft),

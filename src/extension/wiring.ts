@@ -113,6 +113,7 @@ export function start(context: vscode.ExtensionContext): Running {
     chooseModel: () => setup.chooseForAllRoles(),
     chooseRoleModel: () => setup.chooseForOneRole(),
     setKey: () => keys.askForAnyServer(),
+    showMemory: () => projects.pick().then((project) => project && panel.open(project, { kind: 'memory' })),
     findRepositories: () => projects.scan(),
     openSettings: () => openSettings(),
     showLog: () => log.show(),

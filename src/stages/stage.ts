@@ -3,6 +3,7 @@ import type { Codebase } from '../codebase/codebase';
 import type { Call } from '../domain/attempt';
 import type { CheckSet } from '../domain/checks';
 import type { Job, Work } from '../domain/job';
+import type { Example } from '../domain/memory';
 import type { Profile } from '../domain/model';
 import type { Outcome } from '../domain/outcome';
 import type { Worktree } from '../git/worktree';
@@ -23,6 +24,8 @@ export interface StepModel {
 export interface Knowledge {
   research: Researcher;
   memory: Memory;
+  /** Similar issues that were resolved here; none if the user has turned examples off. */
+  examples(issue: { id: string; about: string; paths: string[] }): Example[];
 }
 
 /** All that a stage can reach. */

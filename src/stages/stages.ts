@@ -4,6 +4,7 @@ import type { AgentContext } from './agent/agent';
 import { codeByAgent } from './agent/code';
 import { reviewByAgent } from './agent/review';
 import { code } from './code/code';
+import { withExamples } from './code/examples';
 import { intake } from './intake/intake';
 import { locate } from './locate/locate';
 import { plan } from './plan/plan';
@@ -28,7 +29,7 @@ export const STAGES: Record<WorkStage, Definition> = {
   locate: { role: 'planner', run: locate },
   plan: { role: 'planner', run: plan },
   reproduce: { role: 'tester', run: reproduce },
-  code: { role: 'coder', run: code, byAgent: codeByAgent },
+  code: { role: 'coder', run: withExamples(code), byAgent: withExamples(codeByAgent) },
   verify: { run: verify },
   review: { role: 'reviewer', run: review, byAgent: reviewByAgent },
   recheck: { run: recheck },

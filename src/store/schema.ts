@@ -34,6 +34,12 @@ export const MIGRATIONS = [
    );
    CREATE INDEX jobs_by_issue ON jobs (issue_id);
    CREATE INDEX jobs_by_status ON jobs (status);
+   CREATE TABLE resolutions (
+     job_id TEXT PRIMARY KEY,
+     issue_id TEXT NOT NULL REFERENCES issues (id) ON DELETE CASCADE,
+     revision INTEGER NOT NULL,
+     document TEXT NOT NULL
+   );
    CREATE TABLE leases (
      job_id TEXT PRIMARY KEY REFERENCES jobs (id) ON DELETE CASCADE,
      holder TEXT NOT NULL,

@@ -7,6 +7,7 @@ import { HistoryStore } from './history';
 import { IssueStore } from './issues';
 import { JobStore } from './jobs';
 import { LeaseStore } from './leases';
+import { ResolutionStore } from './resolutions';
 import { RunStore } from './runs';
 import { migrate } from './schema';
 import { StackStore } from './stacks';
@@ -33,6 +34,7 @@ function openDatabase(file: string): Database {
 export class Store {
   readonly issues: IssueStore;
   readonly jobs: JobStore;
+  readonly resolutions: ResolutionStore;
   readonly leases: LeaseStore;
   readonly attempts: AttemptStore;
   readonly calls: CallStore;
@@ -45,6 +47,7 @@ export class Store {
     this.database = openDatabase(file);
     this.issues = new IssueStore(this.database);
     this.jobs = new JobStore(this.database);
+    this.resolutions = new ResolutionStore(this.database);
     this.leases = new LeaseStore(this.database);
     this.attempts = new AttemptStore(this.database);
     this.calls = new CallStore(this.database);

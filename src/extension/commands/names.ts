@@ -28,6 +28,7 @@ export const COMMAND_NAMES = [
   'chooseModel',
   'chooseRoleModel',
   'setKey',
+  'showMemory',
   'showIndex',
   'rebuildIndex',
   'findRepositories',

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import { z } from 'zod';
 import type { Project } from '../../app/project';
 import { answer, type Handlers, type Reply, type Screen } from '../../domain/panel';
@@ -12,6 +12,7 @@ import { presentFind } from './find';
 import type { PanelHost } from './host';
 import { presentIssueTable } from './issue-table';
 import { presentJob } from './job';
+import { presentMemory } from './memory';
 import type { Presenter, Visit } from './presenter';
 import { Route } from './route';
 import type { Tab } from './tab';
@@ -40,6 +41,7 @@ const REPOSITORY_CLOSED: Current = {
 function present(visit: Visit, route: Route): Presenter {
   if (route.kind === 'issues') return presentIssueTable(visit, route);
   if (route.kind === 'composer') return presentComposer(visit, route);
+  if (route.kind === 'memory') return presentMemory(visit);
   return route.kind === 'find' ? presentFind(visit, route) : presentJob(visit, route);
 }
 
@@ -108,6 +110,7 @@ export class Screens {
     };
     const everywhere: Handlers = {
       open: (place) => visit.open(place),
+      openLink: ({ url }) => void vscode.env.openExternal(vscode.Uri.parse(url, true)),
       mend: ({ remedy }) => host.mend(project, remedy),
     };
     visit.remember(route);

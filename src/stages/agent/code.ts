@@ -6,12 +6,14 @@ import { changedPaths, patchBetween } from '../../git/changes';
 import { treeOf } from '../../git/commits';
 import { listPart, textPart } from '../../models/budget';
 import type { Edited } from '../code/edit';
+import { examplesPart } from '../code/examples';
 import { describeNote } from '../code/payload';
 import { currentTask, hasFilesLeft, NOTHING_LEFT, settleEdit, type Coded } from '../code/settle';
 import { fenced } from '../shared/excerpts';
 import { issuePart } from '../shared/issue';
 import { memoryPart } from '../shared/memory';
 import { prepareWorktree } from '../shared/proving';
+import { researchPart } from '../shared/research';
 import { describeRisks, describeTask, describeTasks } from '../shared/tasks';
 import { settled } from '../stage';
 import { agentPrompt, runWatched, type AgentContext } from './agent';
@@ -38,6 +40,8 @@ async function promptFor(context: AgentContext, task: Task): Promise<string> {
     test: listPart('the list of tests', work.reproduction?.paths ?? [], 0.02, ', '),
     changeSoFar: textPart('the change so far', patch && fenced(patch.trimEnd(), 'diff'), 0.1),
     plan: listPart('the plan', work.plan ? describeTasks(plannedTasks(work)) : [], 0.1),
+    research: researchPart(work.research?.findings ?? [], 0.08, work.plan?.citations),
+    examples: examplesPart(work.examples),
     memory: await memoryPart(context),
     risks: listPart('the risks', describeRisks(work.plan?.risks), 0.02),
   });

@@ -2,6 +2,7 @@
   import type { Plan } from '../../../src/domain/plan';
   import Section from '../../parts/Section.svelte';
   import Words from '../../parts/Words.svelte';
+  import Citations from '../../research/Citations.svelte';
   import Risks from '../risks/Risks.svelte';
   import PlannedFileRow from './PlannedFileRow.svelte';
 
@@ -34,6 +35,7 @@
     </ul>
   </Section>
 {/if}
+<Citations citations={plan.citations} />
 
 <style>
   .number {

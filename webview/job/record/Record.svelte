@@ -3,7 +3,9 @@
   import Button from '../../controls/Button.svelte';
   import { count, facts } from '../../format';
   import { act, send } from '../../host.svelte';
+  import ExamplesFold from '../../memory/ExamplesFold.svelte';
   import Fold from '../../parts/Fold.svelte';
+  import ResearchFold from '../../research/ResearchFold.svelte';
   import BlockedWrites from '../BlockedWrites.svelte';
   import PlannedCommands from '../plan/PlannedCommands.svelte';
   import PlanView from '../plan/PlanView.svelte';
@@ -29,12 +31,14 @@
     <h2>So far</h2>
     <IntakeFold {job} />
     {#if understanding}<UnderstandingFold {view} {understanding} />{/if}
+    {#if job.work.research}<ResearchFold research={job.work.research} />{/if}
     {#if plan && !actions.includes('approve')}
       <Fold title="Plan" gist={facts(count(plan.tasks.length, 'task'), plan.summary)}>
         <PlanView {plan} />
         <PlannedCommands commands={plan.commands} />
       </Fold>
     {/if}
+    <ExamplesFold examples={job.work.examples} />
     {#if blocked.length > 0 && working}
       <Fold title="Blocked" gist={blocked.join(', ')}><BlockedWrites paths={blocked} /></Fold>
     {/if}
