@@ -3,6 +3,7 @@ import { patchOf } from '../app/changes';
 import type { Project } from '../app/project';
 import { viewJob } from '../app/view-job';
 import { isGate } from '../domain/cursor';
+import { isDelivered } from '../domain/delivery';
 import type { Job } from '../domain/job';
 import type { Remedy } from '../domain/problem';
 import { showIndexStatus } from './codebase';
@@ -28,9 +29,13 @@ function closingWords(job: Job): string {
   if (status === 'ready') {
     const open = work.notes.map(({ text }) => `Still open: ${text}\n`).join('');
     const proof = work.proof ? `${verdictOf(work.proof)}\n` : '';
-    return `${open}${proof}The change is on branch ${job.branch}; your files are untouched.\nApply it with: fixwright diff ${id} | git apply`;
+    const ways = job.delivery?.pullRequest ? '--pr' : '--squash, --merge or --pr';
+    return `${open}${proof}The change is on branch ${job.branch}; your files are untouched.\nApply it with: fixwright diff ${id} | git apply\nOr commit it with: fixwright deliver ${id} ${ways}`;
   }
-  if (status === 'done') return 'Every hunk of this job has been decided.';
+  if (status === 'done')
+    return isDelivered(job.delivery)
+      ? 'This job has been delivered.'
+      : 'Every hunk of this job has been decided.';
   return `${problem?.message ?? gateOf(job)?.describe(job) ?? `The job was ${status}.`}\n${howToResume(id, problem?.remedy)}`;
 }
 

@@ -63,3 +63,6 @@ export async function commitFirst(folder: string, message: string): Promise<void
   await git(folder, ['add', '--all']);
   await git(folder, ['commit', '-q', '--no-gpg-sign', '-m', message], { env: IDENTITY });
 }
+
+export const holdSameFiles = async (folder: string, one: string, other: string) =>
+  (await treeOf(folder, one)) === (await treeOf(folder, other));

@@ -5,6 +5,7 @@ import { cleanPath } from '../../domain/paths';
 import { badInput } from '../../domain/problem';
 import { advance } from '../../engine/advance';
 import { keptCommits, offeredChanges } from '../changes';
+import type { Project } from '../project';
 import type { Handler } from './handler';
 
 const QUOTED_LINES = 12;
@@ -52,27 +53,35 @@ function noteOn(hunk: Hunk, kept: Hunk[], text: string): Note {
   };
 }
 
-export const requestChanges: Handler<'requestChanges'> = async (
-  { store },
-  job,
-  { instruction, hunkId, paths = [] },
-) => {
-  const added = paths.map((path) => {
-    const clean = cleanPath(path);
-    if (clean === undefined) throw badInput(`"${path}" is not a path inside the repository.`);
-    return clean;
-  });
+interface Round {
+  notes: Note[];
+  /** A note about one hunk. */
+  about?: { hunkId: string; text: string };
+  /** Files that join the plan. */
+  added?: string[];
+  delivery?: Job['delivery'];
+}
+
+/** Sends the job back to the coder, without the hunks that were rejected. */
+export async function anotherRound({ store }: Project, job: Job, round: Round): Promise<Job | undefined> {
+  const { about, added = [] } = round;
   const hunks = await offeredHunks(job);
   const kept = hunks.filter(({ id }) => job.decisions[id] !== 'rejected');
   const notes: Note[] = [
-    hunkId === undefined
-      ? { from: 'user', text: instruction }
-      : noteOn(hunkWithId(hunks, hunkId), kept, instruction),
+    ...(about ? [noteOn(hunkWithId(hunks, about.hunkId), kept, about.text)] : []),
+    ...round.notes,
     ...added.map((path): Note => ({ from: 'user', path, text: 'This file may now be changed too.' })),
     ...hunks
-      .filter((hunk) => !kept.includes(hunk) && hunk.id !== hunkId)
+      .filter((hunk) => !kept.includes(hunk) && hunk.id !== about?.hunkId)
       .map((hunk) => noteOn(hunk, kept, 'This was rejected and has been taken out. Do not make it again:')),
   ];
+  // A try at delivering the earlier change says nothing about the next.
+  const delivery = job.delivery && {
+    ...job.delivery,
+    ...round.delivery,
+    intent: undefined,
+    problem: undefined,
+  };
   const commits = await keptCommits(job);
   const work = {
     notes,
@@ -86,6 +95,21 @@ export const requestChanges: Handler<'requestChanges'> = async (
     store,
     job,
     { outcome: { kind: 'changes-requested', notes }, work },
-    { delivered: commits.accepted, decisions: {} },
+    { delivery, delivered: commits.accepted, decisions: {} },
   );
+}
+
+export const requestChanges: Handler<'requestChanges'> = (
+  project,
+  job,
+  { instruction: text, hunkId, paths = [] },
+) => {
+  const added = paths.map((path) => {
+    const clean = cleanPath(path);
+    if (clean === undefined) throw badInput(`"${path}" is not a path inside the repository.`);
+    return clean;
+  });
+  const said: Round =
+    hunkId === undefined ? { notes: [{ from: 'user', text }] } : { notes: [], about: { hunkId, text } };
+  return anotherRound(project, job, { ...said, added });
 };

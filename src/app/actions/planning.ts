@@ -6,7 +6,14 @@ import { completePlan } from '../../stages/plan/plan';
 import { Sources } from '../../stages/shared/sources';
 import type { Handler } from './handler';
 
-export const approve: Handler<'approve'> = ({ store }, job) => advance(store, job, { outcome: PASSED });
+export const approve: Handler<'approve'> = ({ store }, job) =>
+  // A draft pull request that was approved with an earlier plan is not approved with this one.
+  advance(
+    store,
+    job,
+    { outcome: PASSED },
+    { delivery: job.delivery && { ...job.delivery, whenVerified: undefined } },
+  );
 
 export const replan: Handler<'replan'> = ({ store }, job, { instruction }) =>
   advance(store, job, {

@@ -1,0 +1,103 @@
+import type { DeliveryPreview, DeliveryRequest } from '../../domain/delivery';
+import type { Job } from '../../domain/job';
+import { badInput } from '../../domain/problem';
+import { holdSameFiles, keepCommit } from '../../git/commits';
+import { advanceCheckout, checkoutObstacles, previewLanding, type Landing } from '../../git/land';
+import { contains, resolveCommit } from '../../git/repository';
+import { commitAsUser, mergeAsUser } from '../../git/user';
+import { keptCommits, offeredChanges } from '../changes';
+import type { Project } from '../project';
+import {
+  explainConflicts,
+  howTested,
+  NOTHING_TO_DELIVER,
+  ownWork,
+  ownWorkCautions,
+  proofCautions,
+} from './cautions';
+import { closingReference, wordsOf } from './description';
+import type { Held } from './hold';
+import { commitMessage, textOfMessage } from './message';
+
+const OWN_WORK = 'uncommitted';
+
+async function prepare(
+  { store, forge }: Project,
+  job: Job,
+): Promise<{ preview: DeliveryPreview; landing: Landing }> {
+  const { checkout, base } = job;
+  const { accepted, kept } = await keptCommits(job);
+  const landing = await previewLanding(checkout, { from: base.commit, to: kept, written: accepted });
+  const { branch, paths, conflicts, written } = landing;
+  const own = await ownWork(job, kept, landing.head, base.head);
+  const tested = await howTested(job, kept, landing.tree);
+
+  const { title, type, problem, change } = wordsOf(job);
+  const message = await commitMessage(checkout, { title, type, paths, paragraphs: [problem, change] });
+  const { origin } = store.issues.get(job.issueId);
+  const closing = closingReference(origin, origin && (await forge.remotes())[0]);
+  const preview = {
+    target: branch,
+    title: message.title,
+    body: `${message.body}\n\n${closing}`.trim(),
+    paths,
+    written,
+    obstacles: [
+      ...(paths.length + conflicts.length === 0 ? [NOTHING_TO_DELIVER] : []),
+      ...explainConflicts(conflicts, own, OWN_WORK, branch),
+      ...checkoutObstacles(landing),
+    ],
+    cautions: [...ownWorkCautions(own, OWN_WORK), ...(await proofCautions(job, kept, tested))],
+  };
+  return { preview, landing };
+}
+
+export const previewApply = async (project: Project, job: Job) => (await prepare(project, job)).preview;
+
+async function commitAndAdvance(project: Project, job: Job, request: DeliveryRequest, held: Held) {
+  const { preview, landing } = await prepare(project, job);
+  if (preview.obstacles.length > 0) throw badInput(preview.obstacles.join(' '));
+  const { head, branch, tree, change } = landing;
+  const title = request.title ?? preview.title;
+  const message = textOfMessage({ title, body: request.body ?? preview.body });
+
+  const earlier = job.delivery?.landing;
+  const isMade = earlier?.head === head && earlier.message === message && earlier.way === request.way;
+  const commit =
+    isMade && (await holdSameFiles(job.checkout, earlier.kept, change.to))
+      ? earlier.commit
+      : await held.atDesk(head, async (desk) => {
+          const fix = await commitAsUser(desk, tree, message);
+          if (request.way === 'squash') return fix;
+          await project.worktreeOf(job).visit(head);
+          return mergeAsUser(desk, fix, `Merge branch '${job.branch}'\n\n${title}`);
+        });
+  await keepCommit(job.checkout, job.id, commit);
+  held.save({ landing: { way: request.way, commit, head, branch, kept: change.to, message } });
+  await advanceCheckout(job.checkout, landing, commit);
+  return { commit, branch };
+}
+
+/** The commit of an earlier try, if it reached its branch before that try was cut short. */
+export async function alreadyApplied({ checkout, delivery }: Job) {
+  if (!delivery?.landing) return undefined;
+  const { commit, branch } = delivery.landing;
+  const tip = await resolveCommit(checkout, `refs/heads/${branch}`);
+  return tip && (await contains(checkout, tip, commit)) ? { commit, branch } : undefined;
+}
+
+/** Commits the kept hunks on the user's branch. Only then do the job's worktree and branch go. */
+export async function apply(
+  project: Project,
+  job: Job,
+  request: DeliveryRequest,
+  held: Held,
+): Promise<Partial<Job>> {
+  const applied = (await alreadyApplied(job)) ?? (await commitAndAdvance(project, job, request, held));
+  await project.worktreeOf(job).removeCheckout();
+  const { issues } = project.store;
+  issues.save({ ...issues.get(job.issueId), status: 'closed' });
+  const hunks = (await offeredChanges(job)).flatMap((change) => change.hunks);
+  const decisions = Object.fromEntries(hunks.map(({ id }) => [id, job.decisions[id] ?? 'accepted'] as const));
+  return { decisions, delivery: { applied, landing: undefined } };
+}

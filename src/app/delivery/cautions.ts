@@ -1,0 +1,99 @@
+import type { Job } from '../../domain/job';
+import { isSecretFile, redact } from '../../domain/redact';
+import { changedPaths, changesBetween } from '../../git/changes';
+import { treeOf } from '../../git/commits';
+import { git } from '../../git/run';
+import { keptTree } from '../kept-tree';
+import type { Tested } from './description';
+import { listed } from './text';
+
+const MOST_NAMES = 50;
+const MOST_FILES_READ = 200;
+
+export const NOTHING_TO_DELIVER =
+  'There is nothing to deliver: every hunk is rejected, or committed already.';
+
+async function namesAdded(root: string, from: string, to: string): Promise<Set<string>> {
+  const changes = await changesBetween(root, from, to);
+  const added = changes.flatMap(({ hunks }) => hunks.flatMap((hunk) => hunk.added)).join('');
+  // Names such as `roundCents` and `round_cents`, and whatever is called; not the words of prose.
+  return new Set(added.match(/\b(?:[a-zA-Z][a-z\d]{0,40}[A-Z_]\w{1,60}\b|[a-zA-Z]\w{2,60}(?=\())/g));
+}
+
+/** Names that the change uses, that the user's own work brought in, and that `onto` lacks. */
+async function borrowedNames({ checkout, base }: Job, kept: string, onto: string): Promise<string[]> {
+  const [used, own] = await Promise.all([
+    namesAdded(checkout, base.commit, kept),
+    namesAdded(checkout, onto, base.commit),
+  ]);
+  const shared = [...used].filter((name) => own.has(name)).slice(0, MOST_NAMES);
+  if (shared.length === 0) return [];
+  const search = ['grep', '-h', '-o', '-w', '-I', '-F', '--no-line-number', '--no-column', '--no-color'];
+  const found = await git(checkout, [...search, '-f', '-', onto], { input: shared.join('\n'), accept: [1] });
+  const present = new Set(found.split('\n'));
+  return shared.filter((name) => !present.has(name));
+}
+
+/**
+ * What the user had when the job began, that `onto` lacks and a delivery there leaves out.
+ * `since` is the last commit of theirs that does go along.
+ */
+export async function ownWork(job: Job, kept: string, onto: string, since: string) {
+  const { checkout, base } = job;
+  const [own, differing] = await Promise.all([
+    changedPaths(checkout, since, base.commit),
+    changedPaths(checkout, onto, base.commit),
+  ]);
+  const lacking = new Set(differing);
+  const paths = own.filter((path) => lacking.has(path));
+  const worthReading = paths.length > 0 && differing.length <= MOST_FILES_READ;
+  return { paths, borrowed: worthReading ? await borrowedNames(job, kept, onto) : [] };
+}
+export type OwnWork = Awaited<ReturnType<typeof ownWork>>;
+
+/** `kind` is what the user's own work is: "uncommitted", or "uncommitted or unpushed". */
+export function explainConflicts(conflicts: string[], own: OwnWork, kind: string, target: string): string[] {
+  const theirs = conflicts.filter((path) => own.paths.includes(path));
+  const others = conflicts.filter((path) => !theirs.includes(path));
+  return [
+    theirs.length > 0 &&
+      `The fix builds on your ${kind} work in ${listed(theirs)}, which never goes in. Bring that work to ${target} first.`,
+    others.length > 0 &&
+      `The change conflicts with ${target} in ${listed(others)}. Reject those hunks, or start a new job.`,
+  ].filter((sentence) => sentence !== false);
+}
+
+export function ownWorkCautions({ paths, borrowed }: OwnWork, kind: string): string[] {
+  return [
+    borrowed.length > 0 && `The fix depends on your ${kind} work: only that has ${listed(borrowed)}.`,
+    paths.length > 0 && `Your ${kind} work in ${listed(paths)} stays out, though the job started with it.`,
+  ].filter((sentence) => sentence !== false);
+}
+
+export async function howTested({ checkout, work }: Job, kept: string, tree: string): Promise<Tested> {
+  if (work.proof?.tree === tree) return 'the same';
+  return work.proof?.tree === (await treeOf(checkout, kept)) ? 'on another base' : 'other hunks';
+}
+
+export async function proofCautions(job: Job, kept: string, tested: Tested): Promise<string[]> {
+  const { proof } = job.work;
+  const isEdited = (await keptTree(job)) !== (await treeOf(job.checkout, kept));
+  return [
+    isEdited && 'What you have typed in files with accepted hunks stays out, and stays uncommitted.',
+    tested === 'other hunks' &&
+      Boolean(proof?.runs.length) &&
+      'The tests have not run on this choice of hunks.',
+    tested !== 'other hunks' && proof?.result === 'failed' && 'The tests fail with this change.',
+  ].filter((sentence) => sentence !== false);
+}
+
+/** Files to which the change adds what looks like a secret. One that the file held before is public already. */
+export async function filesWithNewSecrets(root: string, from: string, to: string): Promise<string[]> {
+  const wordsOf = (text: string) => text.match(/[\w+/.~!#%^&*-]+/g) ?? [];
+  const leaking = (await changesBetween(root, from, to)).filter(({ path, action, before, after }) => {
+    if (action === 'create' && isSecretFile(path)) return true;
+    const known = new Set([...wordsOf(before), ...wordsOf(redact(after))]);
+    return wordsOf(after).some((word) => !known.has(word));
+  });
+  return leaking.map(({ path }) => path);
+}

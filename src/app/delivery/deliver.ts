@@ -1,0 +1,73 @@
+import type { DeliveryPreview, DeliveryRequest } from '../../domain/delivery';
+import type { Job } from '../../domain/job';
+import { PASSED } from '../../domain/outcome';
+import { badInput } from '../../domain/problem';
+import { advance } from '../../engine/advance';
+import { actionsFor } from '../../engine/machine';
+import type { Handler } from '../actions/handler';
+import type { Project } from '../project';
+import { alreadyApplied, apply, previewApply } from './apply';
+import { findDestination } from './destination';
+import { whileHolding } from './hold';
+import { previewPullRequest, sendPullRequest } from './pull-request';
+
+/** The job, if it has a change to deliver to this checkout now. */
+export function deliverableJob({ store, repository }: Project, jobId: string): Job {
+  const job = store.jobs.get(jobId);
+  const { applied } = job.delivery ?? {};
+  if (applied)
+    throw badInput(`This job is applied already, as ${applied.commit.slice(0, 7)} on ${applied.branch}.`);
+  if (!actionsFor(job).includes('deliver'))
+    throw badInput(`This job cannot be delivered now: it is ${job.status} at ${job.cursor.stage}.`);
+  if (job.checkout !== repository.root)
+    throw badInput(`This job belongs to ${job.checkout}. Deliver it there.`);
+  return job;
+}
+
+export async function previewDelivery(
+  project: Project,
+  jobId: string,
+  { way, base }: DeliveryRequest,
+): Promise<DeliveryPreview> {
+  const job = deliverableJob(project, jobId);
+  return way === 'pull-request' ? previewPullRequest(project, job, base) : previewApply(project, job);
+}
+
+export const deliver: Handler<'deliver'> = (project, job, { request }) =>
+  whileHolding(project, job, request, async (held) =>
+    request.way === 'pull-request' && !(await alreadyApplied(job))
+      ? sendPullRequest(project, job, request, held)
+      : apply(project, job, request, held),
+  );
+
+/** Signs in and settles the base branch now, while the user is there. */
+export const approveAndDeliver: Handler<'approveAndDeliver'> = async (project, job) => {
+  const { base } = await findDestination(project, job.id, {});
+  return advance(
+    project.store,
+    job,
+    { outcome: PASSED },
+    { delivery: { ...job.delivery, whenVerified: { base } } },
+  );
+};
+
+/**
+ * Opens the draft pull request that was approved with the plan, once the job is ready. It is tried once; if it
+ * cannot be done, the job says why and waits like any other. Undefined: there was nothing to do.
+ */
+export async function deliverUnattended(project: Project, jobId: string): Promise<Job | undefined> {
+  const job = project.store.jobs.get(jobId);
+  const approved = job.delivery?.whenVerified;
+  if (!approved || !actionsFor(job).includes('deliver')) return undefined;
+  const { proof } = job.work;
+  if (proof?.result !== 'proven' && proof?.result !== 'tests-pass') {
+    const problem = `No draft pull request was opened, because the change is not verified. ${proof?.reason ?? ''}`;
+    const told = project.store.jobs.update(job, {
+      delivery: { ...job.delivery, whenVerified: undefined, problem },
+    });
+    project.engine.changed();
+    return told;
+  }
+  const request = { way: 'pull-request', draft: true, base: approved.base } as const;
+  return whileHolding(project, job, request, (held) => sendPullRequest(project, job, request, held, true));
+}

@@ -1,0 +1,122 @@
+import { fullName, sameRepository, type ForgeRepository } from '../../domain/forge';
+import type { Origin } from '../../domain/issue';
+import type { Job } from '../../domain/job';
+import type { Proof, ProvenTest } from '../../domain/proof';
+import type { IssueType } from '../../domain/understanding';
+import type { Parts } from './template';
+import { asCode, asMarkdown, asTableCell, cutShort } from './text';
+
+const LONGEST_PARAGRAPH = 2000;
+const LONGEST_LINE = 300;
+const MOST_ROWS = 15;
+const PROOF_START = '<!-- fixwright:proof -->';
+const PROOF_END = '<!-- /fixwright:proof -->';
+
+const RESULTS: Record<Proof['result'], string> = {
+  proven: 'Proven',
+  'tests-pass': 'Tests pass, but nothing reproduced',
+  failed: 'Proof failed',
+  unverified: 'Not verified',
+};
+const TEST_PARTS: Record<ProvenTest['part'], string> = {
+  reproduction: 'reproduces the issue',
+  broken: 'broken by this change',
+  mended: 'mended',
+  'already-failing': 'failed before too',
+  flaky: 'flaky',
+  removed: 'removed',
+  passing: '',
+};
+
+/** How the code that the tests ran on relates to the code delivered. */
+export type Tested = 'the same' | 'on another base' | 'other hunks';
+
+/** What the job has to say of its change, before it is made safe for a commit or a page. */
+export function wordsOf({
+  work,
+  issue,
+}: Job): Record<'title' | 'problem' | 'change', string> & { type: IssueType } {
+  const { plan, intake, understanding } = work;
+  const [task, ...more] = plan?.tasks ?? [];
+  return {
+    title: (more.length === 0 ? task?.title : plan?.summary.split(/(?<=\.)\s/, 1)[0]) || issue.title,
+    problem: understanding?.problem ?? intake?.summary ?? issue.title,
+    change: plan?.summary ?? '',
+    type: intake?.type ?? 'other',
+  };
+}
+
+/** The words that make GitHub close the issue once the change reaches `repository`'s default branch. */
+export function closingReference(
+  origin: Origin | undefined,
+  repository: ForgeRepository | undefined,
+): string {
+  if (!origin) return '';
+  const home = { host: origin.host, owner: origin.owner, repo: origin.repository };
+  if (repository?.host !== home.host) return `Fixes ${origin.url}`;
+  return `Fixes ${sameRepository(home, repository) ? '' : fullName(home)}#${origin.number}`;
+}
+
+const paragraph = (text: string) => asMarkdown(cutShort(text, LONGEST_PARAGRAPH));
+const bullets = (lines: string[]) =>
+  lines
+    .slice(0, MOST_ROWS)
+    .map((line) => `- ${asMarkdown(cutShort(line, LONGEST_LINE))}`)
+    .join('\n');
+
+function tableOf({ tests }: Proof): string {
+  const notable = tests.filter(({ part }) => part !== 'passing');
+  const rows = notable.slice(0, MOST_ROWS).map(({ name, before, after, part }) => {
+    const states = [before, after].map((state) => state.replace('-', ' '));
+    return [asTableCell(cutShort(name, LONGEST_LINE)), ...states, TEST_PARTS[part]];
+  });
+  if (notable.length > rows.length) rows.push([`and ${notable.length - rows.length} more`, '', '', '']);
+  const table = [['Test', 'Before', 'After', 'Note'], ['---', '---', '---', '---'], ...rows];
+  return rows.length > 0 ? table.map((cells) => `| ${cells.join(' | ')} |`).join('\n') : '';
+}
+
+function proofText(proof: Proof | undefined, tested: Tested): string[] {
+  if (!proof) return [`**${RESULTS.unverified}.** No tests were run.`];
+  if (tested === 'other hunks' && proof.runs.length > 0)
+    return [`**${RESULTS.unverified}.** The change was altered after the tests last ran.`];
+  const ran = new Set(proof.runs.filter(({ on }) => on === 'change').map(({ command }) => command));
+  const counts = proof.passed + proof.failed > 0 && `${proof.passed} passed, ${proof.failed} failed.`;
+  const elsewhere = 'The tests ran with this change on other code than this branch has under it.';
+  return [
+    `**${RESULTS[proof.result]}.** ${paragraph(proof.reason)}`,
+    tableOf(proof),
+    bullets([
+      ...(counts ? [counts] : []),
+      ...(tested === 'on another base' && ran.size > 0 ? [elsewhere] : []),
+      ...proof.caveats,
+      ...[...ran].map((command) => `Ran ${asCode(command)}.`),
+    ]),
+  ];
+}
+
+/** Test output stays out: it may hold anything. */
+export const proofSection = (proof: Proof | undefined, tested: Tested) =>
+  [PROOF_START, ...proofText(proof, tested), PROOF_END].filter(Boolean).join('\n\n');
+
+/** A description with a newer proof in place of its own, and all else as people have left it. */
+export function withProof(description: string, section: string): string {
+  const [start, end] = [description.indexOf(PROOF_START), description.indexOf(PROOF_END)];
+  if (start < 0 || end < start) return description;
+  return description.slice(0, start) + section + description.slice(end + PROOF_END.length);
+}
+
+export function partsOf(job: Job, tested: Tested, closing: string): Parts {
+  const { plan, proof, risks = [], notes } = job.work;
+  const { problem, change } = wordsOf(job);
+  const tasks = plan && plan.tasks.length > 1 ? plan.tasks.map(({ title }) => title) : [];
+  const foreseen = plan?.risks.filter(({ source }) => source === 'model') ?? [];
+  const open = notes.filter(({ from }) => from === 'reviewer').map(({ text }) => `Still open: ${text}`);
+  const warnings = new Set([...risks, ...foreseen].map(({ level, text }) => `${text} (${level})`));
+  return {
+    problem: paragraph(problem),
+    change: [paragraph(change), bullets(tasks)].filter(Boolean).join('\n\n'),
+    risks: bullets([...open, ...warnings]) || 'None was found.',
+    proof: proofSection(proof, tested),
+    closing,
+  };
+}

@@ -1,0 +1,85 @@
+import { randomUUID } from 'node:crypto';
+import type { Delivery, DeliveryRequest } from '../../domain/delivery';
+import type { Job } from '../../domain/job';
+import { failure, problemOf } from '../../domain/problem';
+import type { Desk } from '../../git/user';
+import { LEASE_MILLISECONDS } from '../../store/leases';
+import type { Project } from '../project';
+
+/** A job while it is being delivered. */
+export interface Held {
+  /** Aborts when the job is cancelled, or another host has taken it for interrupted. */
+  signal: AbortSignal;
+  /** Throws, and stores nothing, once the job is no longer ours. */
+  save(changes: Delivery): void;
+  /** Lends the job's worktree, standing on `parent`. */
+  atDesk(parent: string, commit: (desk: Desk) => Promise<string>): Promise<string>;
+}
+
+/**
+ * Runs `work` under a lease, as the engine runs a stage: nothing else can touch the job meanwhile, and it shows as
+ * interrupted if this process dies. Undefined: the job had changed, and nothing was done.
+ */
+export async function whileHolding(
+  project: Project,
+  read: Job,
+  intent: DeliveryRequest,
+  work: (held: Held) => Promise<Partial<Job>>,
+): Promise<Job | undefined> {
+  const { store, engine, events } = project;
+  const holder = randomUUID();
+  const claimed = store.transaction(() => {
+    const delivery = { ...read.delivery, intent, problem: undefined, whenVerified: undefined };
+    const running = store.jobs.update(read, { status: 'running', delivery });
+    if (running) store.leases.take(running.id, holder);
+    return running;
+  });
+  if (!claimed) return undefined;
+
+  let job = claimed;
+  const stop = new AbortController();
+  const stopped = failure('The delivery was stopped. Deliver again to finish it.');
+  const update = (changes: Partial<Job>) => {
+    const stored = store.jobs.update(job, { ...changes, delivery: { ...job.delivery, ...changes.delivery } });
+    if (!stored) throw stopped;
+    return (job = stored);
+  };
+  const worktree = project.worktreeOf(job);
+  const held: Held = {
+    signal: stop.signal,
+    save: (delivery) => void update({ delivery }),
+    async atDesk(parent, commit) {
+      const savedByHand = await worktree.moveTo(parent);
+      // After a delivery that was cut short, what lies there is its own leftovers.
+      if (savedByHand && !read.delivery?.intent) held.save({ savedByHand });
+      try {
+        return await commit({ root: job.checkout, folder: worktree.folder, signal: stop.signal });
+      } catch (error) {
+        if (!stop.signal.aborted) await worktree.restore(job.work.head);
+        throw error;
+      }
+    },
+  };
+
+  const watch = () => store.leases.holds(job.id, holder) || stop.abort(stopped);
+  const timer = setInterval(() => {
+    try {
+      store.leases.renew(holder);
+    } catch (error) {
+      stop.abort(error);
+    }
+  }, LEASE_MILLISECONDS / 6);
+  events.on('changed', watch);
+  try {
+    engine.changed();
+    const result = await work(held);
+    return update({ ...result, status: 'done', delivery: { ...result.delivery, intent: undefined } });
+  } catch (error) {
+    update({ status: read.status, delivery: { problem: problemOf(error).message } });
+    throw error;
+  } finally {
+    clearInterval(timer);
+    events.off('changed', watch);
+    engine.changed();
+  }
+}

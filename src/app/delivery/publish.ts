@@ -1,0 +1,100 @@
+import type { Publication, PullRequest } from '../../domain/delivery';
+import { badInput, failure } from '../../domain/problem';
+import { redact } from '../../domain/redact';
+import { createPull, findPull, forkOf, getPull, LONGEST_DESCRIPTION, type Pull } from '../../forge/pulls';
+import { holdSameFiles, keepCommit, refsOf } from '../../git/commits';
+import { mergeTrees } from '../../git/merge';
+import { contains } from '../../git/repository';
+import { fetchBranch, pushBranch, type FarEnd } from '../../git/transfer';
+import { commitAsUser } from '../../git/user';
+import type { Destination } from './destination';
+import type { Held } from './hold';
+import { listed } from './text';
+
+/** A change that is ready to become a pull request, or a further commit of one. */
+export interface Proposal {
+  root: string;
+  jobId: string;
+  branch: string;
+  /** A commit that the destination has, and its child with the whole change. */
+  onto: string;
+  carried: string;
+  message: string;
+  title: string;
+  description: string;
+  draft: boolean;
+}
+
+export function checkOpen({ state, merged_at, number }: Pull): void {
+  if (state === 'open') return;
+  throw badInput(
+    merged_at
+      ? `Pull request #${number} is merged. Start a new job for further changes.`
+      : `Pull request #${number} is closed. Reopen it on GitHub first.`,
+  );
+}
+
+/** Brings the remote branch to hold the change, with one commit at most. Commits that others pushed there stay. */
+async function sendBranch(
+  proposal: Proposal,
+  end: FarEnd,
+  { made, sent }: Publication,
+  held: Held,
+): Promise<void> {
+  const { root, jobId, branch, onto, carried, message } = proposal;
+  const tip = await fetchBranch(root, end, branch, `${refsOf(jobId)}pushed`);
+  const last = tip && made && (await contains(root, tip, made.commit)) ? made : sent;
+  if (last !== sent) held.save({ sent: last });
+  const parent = tip ?? onto;
+  const { tree, conflicts } = await mergeTrees(root, (tip && last?.carried) ?? onto, parent, carried);
+  if (conflicts.length > 0)
+    throw failure(
+      `Someone has pushed to ${branch}, and the change conflicts with that in ${listed(conflicts)}.`,
+    );
+  if (await holdSameFiles(root, tree, parent)) return;
+
+  const isMade =
+    made?.parent === parent && made.message === message && (await holdSameFiles(root, made.carried, carried));
+  const commit = isMade
+    ? made.commit
+    : await held.atDesk(parent, (desk) => commitAsUser(desk, tree, message));
+  for (const kept of [commit, carried]) await keepCommit(root, jobId, kept);
+  const now = { commit, parent, message, onto, carried };
+  held.save({ made: now });
+  await pushBranch(root, end, commit, branch);
+  held.save({ sent: now });
+}
+
+/** Forks, commits, pushes and opens. Each step first looks whether it is done, so this can be repeated at any point. */
+export async function publish(
+  proposal: Proposal,
+  destination: Destination,
+  earlier: Publication,
+  held: Held,
+): Promise<{ pullRequest: PullRequest; description: string }> {
+  const { github, home, base, needsFork } = destination;
+  const { branch, draft } = proposal;
+  const [title, body] = [redact(proposal.title), redact(proposal.description)];
+  if (body.length > LONGEST_DESCRIPTION)
+    throw badInput(`Shorten the description: GitHub takes ${LONGEST_DESCRIPTION} characters at most.`);
+
+  const pushedTo = earlier.sent && earlier.source;
+  const source = pushedTo ?? (needsFork ? await forkOf(github, home, held.signal) : home);
+  held.save({ source });
+  const existing = earlier.pullRequest
+    ? await getPull(github, earlier.pullRequest)
+    : await findPull(github, home, source.owner, branch);
+  if (existing) checkOpen(existing);
+
+  await sendBranch(
+    { ...proposal, message: redact(proposal.message) },
+    await destination.farEnd(source),
+    earlier,
+    held,
+  );
+  const pull =
+    existing ?? (await createPull(github, home, { owner: source.owner, branch, base, title, body, draft }));
+  const pullRequest = { repository: home, number: pull.number, url: pull.html_url, draft: pull.draft };
+  held.save({ pullRequest, base });
+  return { pullRequest, description: pull.body ?? '' };
+}

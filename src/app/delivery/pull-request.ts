@@ -1,0 +1,154 @@
+import type { DeliveryPreview, DeliveryRequest } from '../../domain/delivery';
+import { fullName, type ForgeRepository } from '../../domain/forge';
+import type { Job } from '../../domain/job';
+import { badInput } from '../../domain/problem';
+import { describePull } from '../../forge/pulls';
+import { changedPaths } from '../../git/changes';
+import { commitTree } from '../../git/commits';
+import { mergeTrees } from '../../git/merge';
+import { mergeBase } from '../../git/repository';
+import { keptCommits } from '../changes';
+import type { Project } from '../project';
+import {
+  explainConflicts,
+  filesWithNewSecrets,
+  howTested,
+  NOTHING_TO_DELIVER,
+  ownWork,
+  ownWorkCautions,
+  proofCautions,
+} from './cautions';
+import { closingReference, partsOf, withProof, wordsOf } from './description';
+import { findDestination, type Destination } from './destination';
+import type { Held } from './hold';
+import { commitMessage, textOfMessage } from './message';
+import { publish } from './publish';
+import { fillTemplate, templateAt } from './template';
+import { listed } from './text';
+
+const OWN_WORK = 'uncommitted or unpushed';
+
+/** The change alone, on the first of `commits` that it fits. */
+async function carry({ checkout, base }: Job, kept: string, [onto, ...others]: [string, ...string[]]) {
+  const first = { onto, ...(await mergeTrees(checkout, base.commit, onto, kept)) };
+  for (const other of first.conflicts.length > 0 ? others : []) {
+    const merged = await mergeTrees(checkout, base.commit, other, kept);
+    if (merged.conflicts.length === 0) return { onto: other, ...merged };
+  }
+  return first;
+}
+
+/** All that can be said of a pull request for the branch at `tip` without asking GitHub. */
+export async function draftPullRequest(
+  { store }: Project,
+  job: Job,
+  { home, tip, target }: { home?: ForgeRepository; tip: string; target: string },
+) {
+  const { checkout, base, delivery } = job;
+  const { kept } = await keptCommits(job);
+  // Where the tests ran, as nearly as can be without any commit that the user has not pushed.
+  const shared = (await mergeBase(checkout, base.head, tip)) ?? tip;
+  const { onto, tree, conflicts } = await carry(
+    job,
+    kept,
+    delivery?.sent ? [delivery.sent.onto] : [shared, tip],
+  );
+  const carried = await commitTree(checkout, tree, onto, 'The whole change');
+  const isUpdate = delivery?.pullRequest !== undefined;
+  const paths = await changedPaths(checkout, (isUpdate && delivery.sent?.carried) || onto, carried);
+  const own = await ownWork(job, kept, onto, shared);
+  const tested = await howTested(job, kept, tree);
+  const secrets = conflicts.length > 0 ? [] : await filesWithNewSecrets(checkout, onto, carried);
+
+  const { title, type, problem, change } = wordsOf(job);
+  const message = await commitMessage(checkout, {
+    type,
+    paths,
+    ...(isUpdate
+      ? { title: 'Address review comments', paragraphs: [] }
+      : { title, paragraphs: [problem, change] }),
+  });
+  const parts = partsOf(job, tested, closingReference(store.issues.get(job.issueId).origin, home));
+  const preview: DeliveryPreview = {
+    target,
+    title: message.title,
+    body: isUpdate ? message.body : fillTemplate(await templateAt(checkout, tip), parts),
+    paths,
+    written: [],
+    obstacles: [
+      ...(paths.length + conflicts.length > 0 ? [] : [isUpdate ? UP_TO_DATE : NOTHING_TO_DELIVER]),
+      ...explainConflicts(conflicts, own, OWN_WORK, target),
+      ...(secrets.length > 0 ? [explainSecrets(secrets)] : []),
+    ],
+    cautions: [...ownWorkCautions(own, OWN_WORK), ...(await proofCautions(job, kept, tested))],
+  };
+  return {
+    preview,
+    onto,
+    carried,
+    message,
+    tested,
+    proof: parts.proof,
+    dependsOnOwnWork: own.borrowed.length > 0,
+  };
+}
+
+const UP_TO_DATE = 'The pull request has this change already.';
+
+const explainSecrets = (paths: string[]) =>
+  `The change adds what looks like a secret to ${listed(paths)}, so it is not pushed. Reject that hunk; if it is no secret, apply the change and push it yourself.`;
+
+async function prepare(project: Project, job: Job, base: string | undefined, signal?: AbortSignal) {
+  const destination = await findDestination(project, job.id, { base: job.delivery?.base ?? base, signal });
+  const { home, tip } = destination;
+  const target = `${fullName(home)}:${destination.base}`;
+  return { destination, ...(await draftPullRequest(project, job, { home, tip, target })) };
+}
+
+const forkCaution = ({ home }: Destination) =>
+  `You cannot push to ${fullName(home)}, so the branch goes to your fork, which is made if you have none.`;
+
+export async function previewPullRequest(
+  project: Project,
+  job: Job,
+  base?: string,
+): Promise<DeliveryPreview> {
+  const { preview, destination } = await prepare(project, job, base);
+  if (destination.needsFork && !job.delivery?.sent) preview.cautions.push(forkCaution(destination));
+  return preview;
+}
+
+/** Opens the job's pull request, or adds a commit to it. `unattended`: nobody has read the cautions. */
+export async function sendPullRequest(
+  project: Project,
+  job: Job,
+  request: DeliveryRequest,
+  held: Held,
+  unattended = false,
+): Promise<Partial<Job>> {
+  const { delivery = {} } = job;
+  const prepared = await prepare(project, job, request.base, held.signal);
+  const { destination, preview, onto, carried, message } = prepared;
+  // An update that was cut short after its push has only the description left to do.
+  const obstacles = preview.obstacles.filter((obstacle) => obstacle !== UP_TO_DATE || !delivery.intent);
+  if (obstacles.length > 0) throw badInput(obstacles.join(' '));
+  if (unattended && prepared.dependsOnOwnWork) throw badInput(preview.cautions.join(' '));
+
+  const { title = preview.title, body = preview.body, draft = false } = request;
+  const proposal = {
+    root: job.checkout,
+    jobId: job.id,
+    branch: job.branch,
+    onto,
+    carried,
+    message: textOfMessage({ title, body: delivery.pullRequest ? body : message.body }),
+    title,
+    // The user may have edited the description first, and dropped a hunk afterwards.
+    description: prepared.tested === 'other hunks' ? withProof(body, prepared.proof) : body,
+    draft,
+  };
+  const { pullRequest, description } = await publish(proposal, destination, delivery, held);
+  const updated = delivery.pullRequest ? withProof(description, prepared.proof) : description;
+  if (updated !== description) await describePull(destination.github, pullRequest, updated);
+  return {};
+}

@@ -1,0 +1,154 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { actOnJob } from '../../app/act-on-job';
+import { offeredChanges, patchOf } from '../../app/changes';
+import { deliverableJob, previewDelivery } from '../../app/delivery/deliver';
+import { Handover, makeHandover, openHandover } from '../../app/delivery/handover';
+import type { Project } from '../../app/project';
+import type { DeliveryPreview, DeliveryRequest, PullRequest } from '../../domain/delivery';
+import type { Job } from '../../domain/job';
+import { cleanPath } from '../../domain/paths';
+import { badInput, failure, problemOf } from '../../domain/problem';
+import { drive } from '../drive';
+import type { CommonOptions } from '../host';
+import { withProject } from '../project';
+import { EXIT, type Result } from '../result';
+import { colours, lines, say } from '../terminal';
+
+interface Options extends CommonOptions, Omit<DeliveryRequest, 'way' | 'body'> {
+  squash?: boolean;
+  merge?: boolean;
+  pr?: boolean;
+  patch?: string;
+  export?: string;
+  from?: string;
+  bodyFile?: string;
+  without?: string[];
+  dryRun?: boolean;
+  allowFailing?: boolean;
+}
+
+const USAGE =
+  'Name a job and one of --squash, --merge, --pr, --patch FILE and --export FILE; or give --from FILE alone.';
+
+const unusable = (verb: string, file: string) => (error: unknown) => {
+  throw badInput(`${file} could not be ${verb}: ${problemOf(error).message}`);
+};
+const readText = (file: string) =>
+  readFile(file)
+    .then((bytes) => new TextDecoder('utf-8', { fatal: true }).decode(bytes))
+    .catch(unusable('read as UTF-8 text', file));
+
+async function saveFile(job: Job, file: string, text: string): Promise<Result> {
+  await writeFile(file, text).catch(unusable('written', file));
+  return { json: { job: job.id, file }, text: lines([`Saved ${file}.`]) };
+}
+
+/** Rejects the hunks of each PATH, or the one that starts at PATH:LINE of the old file. */
+async function leaveOut(project: Project, job: Job, places: string[]): Promise<void> {
+  const hunks = (await offeredChanges(job)).flatMap((change) => change.hunks);
+  const starts = hunks.map(({ path, offset }) => `${path}:${offset + 1}`);
+  const ids = places.flatMap((place) => {
+    const named = hunks.filter(({ path }, index) =>
+      [path, starts[index]].includes(cleanPath(place) ?? place),
+    );
+    if (named.length === 0)
+      throw badInput(`There is no hunk at ${place}. The hunks are at ${starts.join(', ')}.`);
+    return named.map(({ id }) => id);
+  });
+  const decisions = Object.fromEntries(ids.map((id) => [id, 'rejected'] as const));
+  await actOnJob(project, job.id, { type: 'decide', decisions });
+}
+
+function warn(cautions: string[]): void {
+  for (const caution of cautions) say(caution, colours.yellow);
+}
+
+const previewResult = (preview: DeliveryPreview): Result => {
+  const { target, paths, title, body, obstacles, cautions } = preview;
+  return {
+    json: preview,
+    text: lines([`To ${target}: ${paths.join(', ')}`, ...obstacles, ...cautions, '', title, '', body]),
+    exitCode: obstacles.length > 0 ? EXIT.badInput : EXIT.done,
+  };
+};
+
+const pullRequestResult = ({ number, url, draft }: PullRequest, more: object): Result => ({
+  json: { ...more, pullRequest: { number, url, draft } },
+  text: lines([url]),
+});
+
+function deliveredResult({ id, branch, delivery = {} }: Job): Result {
+  const { applied, pullRequest, sent, savedByHand } = delivery;
+  if (savedByHand)
+    warn([`What was changed by hand in the worktree stayed out. It is kept as ${savedByHand}.`]);
+  if (!applied && pullRequest)
+    return pullRequestResult(pullRequest, { job: id, branch, commit: sent?.commit });
+  if (!applied) throw new Error(`Job ${id} is not delivered.`);
+  return {
+    json: { job: id, ...applied },
+    text: lines([`Committed ${applied.commit.slice(0, 7)} on ${applied.branch}.`]),
+  };
+}
+
+async function deliverJob(project: Project, jobId: string, options: Options): Promise<Result> {
+  const stored = project.store.jobs.get(jobId);
+  const way = options.squash ? 'squash' : options.merge ? 'merge' : 'pull-request';
+  if (stored.delivery?.applied && way !== 'pull-request') return deliveredResult(stored);
+  const unfinished = stored.delivery?.intent;
+  if (
+    unfinished &&
+    stored.cursor.stage === 'delivery' &&
+    ['interrupted', 'cancelled'].includes(stored.status)
+  )
+    await actOnJob(project, jobId, { type: 'resume' });
+  if (options.without) await leaveOut(project, deliverableJob(project, jobId), options.without);
+
+  const job = deliverableJob(project, jobId);
+  if (options.patch) return saveFile(job, options.patch, await patchOf(job));
+  const { title, base, draft, bodyFile } = options;
+  const request = { way, title, base, draft, body: bodyFile && (await readText(bodyFile)) } as const;
+  if (options.dryRun) return previewResult(await previewDelivery(project, jobId, request));
+  if (job.work.proof?.result === 'failed' && !options.allowFailing)
+    throw failure('The tests fail with this change. To deliver it all the same, add --allow-failing.');
+  if (options.export) {
+    const { handover, cautions } = await makeHandover(project, job, request);
+    warn(cautions);
+    return saveFile(job, options.export, `${JSON.stringify(handover, null, 2)}\n`);
+  }
+  const { cautions, paths } = await previewDelivery(project, jobId, request);
+  if (options.pr && job.delivery?.pullRequest && !unfinished && paths.length === 0)
+    return deliveredResult(job);
+  warn(cautions);
+  await actOnJob(project, jobId, { type: 'deliver', request });
+  return deliveredResult(project.store.jobs.get(jobId));
+}
+
+async function deliverFile(project: Project, file: string, options: Options): Promise<Result> {
+  const text = await readText(file);
+  let handover: Handover;
+  try {
+    handover = Handover.parse(JSON.parse(text));
+  } catch {
+    throw badInput(`${file} is not a file that "fixwright deliver JOB --export FILE" wrote.`);
+  }
+  return pullRequestResult(await openHandover(project, handover, options), { branch: handover.branch });
+}
+
+export function deliver(jobId: string | undefined, options: Options): Promise<Result> {
+  const { squash, merge, pr, patch, from } = options;
+  const ways = [squash, merge, pr, patch, options.export].filter(Boolean).length;
+  if (jobId && ways === 1 && !from)
+    return withProject(options, (project) => deliverJob(project, jobId, options));
+  if (from && !jobId && ways === 0)
+    return withProject(options, (project) => deliverFile(project, from, options));
+  throw badInput(USAGE);
+}
+
+export const address = (jobId: string, options: CommonOptions & { yes?: boolean }): Promise<Result> =>
+  withProject(options, async (project) => {
+    if (!project.store.jobs.get(jobId).delivery?.pullRequest)
+      throw badInput(`This job has no pull request. Open one with: fixwright deliver ${jobId} --pr`);
+    await actOnJob(project, jobId, { type: 'addressReview' });
+    for (const { text } of project.store.jobs.get(jobId).work.notes) say(text);
+    return drive(project, jobId, options.yes ?? false);
+  });

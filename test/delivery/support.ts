@@ -1,0 +1,50 @@
+import { chmodSync } from 'node:fs';
+import path from 'node:path';
+import { previewDelivery } from '../../src/app/delivery/deliver';
+import { CART_FIX, CART_ISSUE, openTestProject, SHOP } from '../support/project';
+import { edit, task } from '../support/script';
+
+export const COUNT_FIX = edit('src/cart.js', '  return items.length;', '  return items.length + 0;');
+export const TWO_HUNKS = CART_FIX + COUNT_FIX;
+export const FIXED_CART = SHOP['src/cart.js'].replace('item.price;', 'item.price * item.quantity;');
+export const PLAN = {
+  summary: 'Multiply each price by its quantity.',
+  tasks: [task('Count quantities in the total', { 'src/cart.js': ['cartTotal'] })],
+};
+export const ORIGIN = {
+  host: 'github.com',
+  owner: 'acme',
+  repository: 'shop',
+  number: 7,
+  url: 'https://github.com/acme/shop/issues/7',
+};
+
+/** A shop with a test that passes, and the tester's reply with one that the fix mends. */
+const testOf = (name: string, quantity: number) =>
+  `import assert from 'node:assert/strict';\nimport { test } from 'node:test';\nimport { cartTotal } from '../src/cart.js';\n\n` +
+  `test('${name}', () => {\n  assert.equal(cartTotal([{ price: 2, quantity: ${quantity} }]), ${2 * quantity});\n});\n`;
+export const TESTED_SHOP = {
+  ...SHOP,
+  'package.json': '{ "type": "module", "scripts": { "test": "node --test" } }',
+  'test/cart.test.js': testOf('adds up', 1),
+};
+export const QUANTITY_TEST = `test/quantity.test.js\n\`\`\`\n${testOf('counts quantities', 3)}\`\`\`\n`;
+
+export function addScript(repository, name: string, script: string) {
+  repository.write({ [name]: `#!/bin/sh\n${script}\n` });
+  chmodSync(path.join(repository.root, name), 0o755);
+  return path.join(repository.root, name);
+}
+
+export async function openShop({ answers = {}, ...more } = {}) {
+  const opened = await openTestProject({ ...more, answers: { plan: PLAN, ...answers } });
+  const { project, act, queue, settle } = opened;
+  const planned = async () => settle((await queue(CART_ISSUE, {}, { origin: ORIGIN })).id);
+  return {
+    ...opened,
+    planned,
+    ready: async () => act(await planned(), { type: 'approve' }),
+    preview: ({ job }, way) => previewDelivery(project, job.id, { way }),
+    deliver: (view, way, request = {}) => act(view, { type: 'deliver', request: { way, ...request } }),
+  };
+}
