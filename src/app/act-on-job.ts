@@ -9,6 +9,8 @@ import { approve, editPlan, replan, widen } from './actions/planning';
 import { adoptTest, allowCommands, checkNeeded, overruleTest, reprove } from './actions/proving';
 import { rebase } from './actions/rebase';
 import { cancel, offer, resume, retry } from './actions/running';
+import { approveAndDeliver, deliver } from './delivery/deliver';
+import { addressReview } from './delivery/review-round';
 import { discardJob } from './discard-job';
 import type { Project } from './project';
 
@@ -17,6 +19,7 @@ const HANDLERS: { [Type in JobActionType]: Handler<Type> } = {
   pickFiles,
   relocate,
   approve,
+  approveAndDeliver,
   reject: cancel,
   editPlan,
   replan,
@@ -29,6 +32,8 @@ const HANDLERS: { [Type in JobActionType]: Handler<Type> } = {
   rebase,
   decide,
   requestChanges,
+  deliver,
+  addressReview,
   cancel,
   resume,
   retry,

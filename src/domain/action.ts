@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DeliveryRequest } from './delivery';
 import { Decision } from './job';
 import { ModelName } from './model';
 import { Plan } from './plan';
@@ -15,6 +16,8 @@ export const JobAction = z.discriminatedUnion('type', [
   /** Locates again with these files put in and kept out; the lists replace the earlier ones. */
   action('relocate', { pinned: z.array(z.string()), dropped: z.array(z.string()) }),
   action('approve', {}),
+  /** Approves the plan, and a draft pull request if the tests pass. */
+  action('approveAndDeliver', {}),
   action('reject', {}),
   action('editPlan', { plan: Plan }),
   action('replan', { instruction: z.string().trim().min(1) }),
@@ -40,6 +43,10 @@ export const JobAction = z.discriminatedUnion('type', [
     hunkId: z.string().optional(),
     paths: z.array(z.string()).optional(),
   }),
+  /** Commits the hunks that are not rejected, on the user's branch or in a pull request. */
+  action('deliver', { request: DeliveryRequest }),
+  /** One more round, on the pull request's new comments and failing checks. */
+  action('addressReview', {}),
   action('cancel', {}),
   /** Goes on from where the job stopped, with other caps or another model if given. */
   action('resume', {

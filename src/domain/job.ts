@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Chain } from './chain';
 import { CheckSet } from './checks';
 import { Cursor, isGate } from './cursor';
+import { Delivery } from './delivery';
 import { Hint } from './issue';
 import { Example } from './memory';
 import { ChatRole, ModelName } from './model';
@@ -79,7 +80,7 @@ export const Work = z.object({
 });
 export type Work = z.infer<typeof Work>;
 
-/** `waiting` is at a gate before the end; `ready` is at delivery; `done` has every hunk decided. */
+/** `waiting` is at a gate before the end; `ready` is at delivery; `done` is delivered, or has every hunk decided. */
 export const JobStatus = z.enum([
   'queued',
   'running',
@@ -119,6 +120,7 @@ export const Job = z.object({
   delivered: z.string(),
   /** By hunk id, for the hunks on offer. */
   decisions: z.record(z.string(), Decision),
+  delivery: Delivery.optional(),
   problem: Problem.optional(),
   /** Rises with every stored change; a write that read an older one is dropped. */
   revision: z.int(),

@@ -10,7 +10,11 @@ export type RunAttempt = (job: Job) => Promise<Job | undefined>;
 const STOPPED: JobStatus[] = ['failed', 'cancelled', 'interrupted'];
 
 /** The state that a stored job is in. Snapshots are never stored; this is how one is found again. */
-const stateOf = (job: Job) => (STOPPED.includes(job.status) ? 'stopped' : job.cursor.stage);
+function stateOf({ status, cursor, delivery }: Job) {
+  if (STOPPED.includes(status)) return 'stopped';
+  if (delivery?.applied) return 'applied';
+  return cursor.stage === 'delivery' && status === 'running' ? 'delivering' : cursor.stage;
+}
 
 const machineSetup = setup({
   types: {
@@ -29,6 +33,7 @@ const machineSetup = setup({
       job.cursor.stage !== 'delivery' && (job.work.best !== undefined || job.work.head !== job.delivered),
     hasReproduction: ({ context: { job } }) =>
       job.work.reproduction !== undefined && job.chain.steps.some(({ role }) => role === 'verify'),
+    hasPullRequest: ({ context: { job } }) => job.delivery?.pullRequest !== undefined,
     testsPass: ({ context: { job } }) =>
       job.work.proof?.result === 'proven' || job.work.proof?.result === 'tests-pass',
   },
@@ -58,7 +63,7 @@ const machine = machineSetup.createMachine({
   initial: 'routing',
   states: {
     routing: {
-      always: [...Stage.options, 'stopped'].map((state) => ({
+      always: [...Stage.options, 'delivering', 'applied', 'stopped'].map((state) => ({
         guard: ({ context }: { context: { job: Job } }) => stateOf(context.job) === state,
         target: state,
       })),
@@ -68,7 +73,7 @@ const machine = machineSetup.createMachine({
     question: gate('answer', 'relocate', 'cancel'),
     candidates: gate('pickFiles', 'relocate', 'cancel'),
     plan: working,
-    approval: gate('approve', 'reject', 'editPlan', 'replan', 'relocate', 'cancel'),
+    approval: gate('approve', 'approveAndDeliver', 'reject', 'editPlan', 'replan', 'relocate', 'cancel'),
     commands: gate('allowCommands', 'cancel'),
     reproduce: working,
     code: working,
@@ -78,12 +83,15 @@ const machine = machineSetup.createMachine({
     delivery: {
       tags: 'settled',
       on: {
-        ...allow('decide', 'requestChanges', 'reprove', 'retry', 'rebase', 'discard'),
+        ...allow('decide', 'deliver', 'requestChanges', 'reprove', 'retry', 'rebase', 'discard'),
+        addressReview: { guard: 'hasPullRequest', target: 'routing' },
         checkNeeded: { guard: 'testsPass', target: 'routing' },
         overruleTest: { guard: 'hasReproduction', target: 'routing' },
         adoptTest: { guard: 'hasReproduction', target: 'routing' },
       },
     },
+    delivering: { tags: 'settled', on: allow('cancel') },
+    applied: { tags: 'settled', on: allow('discard') },
     recheck: working,
     stopped: {
       tags: 'settled',
