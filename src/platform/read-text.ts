@@ -36,6 +36,7 @@ export async function readText(source: AsyncIterable<Buffer>, options: Options):
     if (error instanceof RangeError) throw badInput(`No encoding is called ${encoding}. Try windows-1252.`);
     throw new EncodingError({ kind: 'input', message: `${name} is not ${encoding} text. Save it as UTF-8.` });
   }
-  if (text.includes('\0')) throw badInput(`${name} is not ${encoding} text. Save it as UTF-8.`);
+  if (text.includes('\0'))
+    throw badInput(`${name} holds NUL bytes, so it is not ${encoding} text. Save it as UTF-8.`);
   return text;
 }

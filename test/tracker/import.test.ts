@@ -77,6 +77,8 @@ test.each([
   ['a.csv', 'sep=;\r\nTITLE;Description\r\nCrash;On save\r\n', [CRASH]],
   ['a.csv', 'Summary\nBugs, December\n,\n title , BODY ,\n,,\nCrash, "On save",\n\ntitle,body,\n', [CRASH]],
   ['a.txt', 'Title\tLabels\tDescription\rCrash\t\tOn save\r', [CRASH]],
+  ['a.csv', '```csv\nTitle,Body\nCrash,On save\n```\n', [CRASH]],
+  ['a.json', '[{"title":"Crash","number":null}]', [{ title: 'Crash', serial: undefined }]],
   ['a.csv', 'Title|Summary\nCrash|On save', [CRASH]],
   ['a.csv', 'ID,Description\n1,"Crash\nOn save"', [CRASH]],
   [

@@ -83,13 +83,19 @@ export class GitHubIssues {
   private issuesOf(items: ApiIssue[]): ListedIssue[] {
     return items
       .filter((item) => !item.pull_request)
-      .map(({ number, ...item }) => {
+      .map((item) => {
         // The address has the repository's present name, which a remote may be behind on.
         const { owner, repository } = originAt(item.html_url) ?? {
           ...this.place,
           repository: this.place.repo,
         };
-        const origin = { host: this.github.server.host, owner, repository, number, url: item.html_url };
+        const origin = {
+          host: this.github.server.host,
+          owner,
+          repository,
+          number: item.number,
+          url: item.html_url,
+        };
         return { ...incomingOf(item), body: item.body ?? '', origin, key: keyOf(origin) };
       });
   }

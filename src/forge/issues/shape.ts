@@ -22,7 +22,7 @@ export const IssueJson = z.object({
   title: z.string(),
   body: Text.optional(),
   description: Text.optional(),
-  number: z.coerce.string().optional(),
+  number: z.union([z.string(), z.number()]).nullish(),
   html_url: z.string().optional(),
   url: z.string().optional(),
   state: z.string().optional(),
@@ -51,7 +51,7 @@ export function incomingOf(json: IssueJson): IncomingIssue {
   const named = json.priority ? priorityNamed(String(json.priority)) : undefined;
   return {
     ...identityAt(json.html_url ?? json.url),
-    serial: json.number,
+    serial: json.number?.toString(),
     title: json.title.trim(),
     body: json.body ?? json.description,
     labels,

@@ -11,6 +11,9 @@ import { readTable } from './table';
 const GH_ROW = /^\d+\t(OPEN|CLOSED)\t/;
 const GH_HEADER = 'number\tstate\ttitle\tlabels\tupdated\n';
 
+/** Data that was copied from a chat or a wiki still has its fence. */
+const FENCED = /^```\w*\n([^]*\n)```$/;
+
 function isJson(text: string): boolean {
   try {
     return typeof parseJson(text) === 'object';
@@ -21,7 +24,8 @@ function isJson(text: string): boolean {
 
 /** The issues in a file. Its content decides how it is read wherever its name leaves that open. */
 export async function readIssueFile(name: string, content: string): Promise<IssueFile> {
-  const text = withLineFeeds(content);
+  const whole = withLineFeeds(content);
+  const text = FENCED.exec(whole.trim())?.[1] ?? whole;
   if (!text.trim()) throw badInput(`${name} is empty. Give a file with at least one issue.`);
   const extension = path.extname(name).toLowerCase();
   if (/^\.(json|jsonl|ndjson)$/.test(extension) || isJson(text)) return readJson(name, text);
@@ -36,5 +40,5 @@ export async function readIssueFile(name: string, content: string): Promise<Issu
         `${name} has no column named Title or Summary. Add a header row that names the columns.`,
       );
   }
-  return { issues: [await readMarkdown(text)], warnings: [] };
+  return { issues: [await readMarkdown(whole)], warnings: [] };
 }

@@ -30,7 +30,7 @@ function issueOf(row: string[], { cells: headings, columns }: Header): IncomingI
     .filter((index) => cell(index))
     .map(
       (index) =>
-        `${textOf(headings[index]).replace(/^Custom field \((.*)\)$/i, '$1')}:\n${textOf(row[index])}`,
+        `${textOf(headings[index]).replace(/^Custom field ?[(（](.*)[)）]$/i, '$1')}:\n${textOf(row[index])}`,
     );
   const body = [cell(columns.body), ...details].filter(Boolean).join('\n\n');
   const title = cell(columns.title)?.replace(/\s*\n\s*/g, ' ');
@@ -40,7 +40,7 @@ function issueOf(row: string[], { cells: headings, columns }: Header): IncomingI
   const isClosed =
     [columns.status, columns.category, columns.resolution].some((index) => meansClosed(cell(index) ?? '')) ||
     filled(columns.ended).some((value) => value.length < 80 && HAS_ENDED.test(value));
-  const serial = cell(columns.serial) || undefined;
+  const serial = cell(columns.serial)?.replace(/\.0$/, '') || undefined;
   // Linear's ID, beside its Team, is a key. A spreadsheet's own BUG-1 may well recur in the next sheet.
   const key = cell(columns.key) ?? (columns.team === undefined ? undefined : serial);
   return {
