@@ -26,6 +26,8 @@ export type IssueOrder = z.infer<typeof IssueOrder>;
 
 export const IssueQuery = IssueFilter.extend({
   status: z.enum(['open', 'closed', 'all']).default('all'),
+  /** Only those that have no job, and that no schedule has taken before. */
+  untried: z.boolean().default(false),
   order: IssueOrder.default('attention'),
   reversed: z.boolean().default(false),
   offset: z.int().min(0).default(0),

@@ -38,10 +38,16 @@ const IS_MINE: Clause = {
   values: [],
 };
 
-export function conditionOf({ text, mine, labels, status }: IssueQuery): Clause {
+const IS_UNTRIED: Clause = {
+  sql: 'issues.id NOT IN (SELECT issue_id FROM jobs UNION SELECT issue_id FROM orders)',
+  values: [],
+};
+
+export function conditionOf({ text, mine, labels, status, untried }: IssueQuery): Clause {
   const clauses = [
     ...(status === 'all' ? [] : [{ sql: 'issues.status = ?', values: [status] }]),
     ...(mine ? [IS_MINE] : []),
+    ...(untried ? [IS_UNTRIED] : []),
     ...labels.map(hasLabel),
     ...text.split(/\s+/).filter(Boolean).slice(0, MOST_WORDS).map(matches),
   ];

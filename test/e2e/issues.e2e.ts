@@ -1,10 +1,10 @@
 import path from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { serveIssues } from '../support/github/issues';
 import { addGitHubRemote } from '../support/github/remote';
 import { refuse, startGitHub } from '../support/github/server';
 import { startModelServer } from '../support/model-server';
-import { SHOP } from '../support/project';
+import { CART_FIX, SHOP } from '../support/project';
 import { makeRepository } from '../support/repository';
 import { nameOf, promptOf, script } from '../support/script';
 import { startEditor, type Editor } from './editor';
@@ -31,7 +31,7 @@ const listed = () => sidebar(editor).getByRole('treeitem').locator('.label-name'
 beforeAll(async () => {
   [github, server] = await Promise.all([
     startGitHub(),
-    startModelServer({ reply: script(['src/cart.js'], {}) }),
+    startModelServer({ reply: script(['src/cart.js'], { code: CART_FIX }) }),
   ]);
   serveIssues(github, [
     ...Array.from({ length: 120 }, (_, at) => ({ number: 10 + at, title: `Report ${10 + at}` })),
@@ -48,6 +48,10 @@ beforeAll(async () => {
     extensions: [path.join(import.meta.dirname, 'sign-in-extension')],
     settings: { 'fixwright.model': 'ollama:stand-in', 'fixwright.jobsAtOnce': 2 },
   });
+});
+
+afterEach(async ({ task }) => {
+  if (task.result?.state === 'fail') await editor.screenshot(`failed ${task.name.slice(0, 20)}`);
 });
 
 afterAll(async () => {
@@ -104,7 +108,7 @@ test('a file is imported, and the table sorts, filters, sets priorities and queu
   await editor.palette('Fixwright: Show Issue Table');
   await panel().getByText('1–100 of 122 issues').waitFor();
   await button('Import…').click();
-  await editor.type('Import Issues', path.join(shop.root, 'backlog.csv'));
+  await editor.pick('backlog.csv');
   await editor.notification('2 added').waitFor();
   await panel().getByText('1–100 of 124 issues').waitFor();
   await inspectPanel(editor, 'issues table');
@@ -136,4 +140,24 @@ test('a code action makes an issue of a TODO', async () => {
   await poll(() => panel().getByRole('textbox', { name: 'Issue' }).inputValue()).toContain(
     'At src/tax.js:1-2',
   );
+});
+
+test('a schedule is made in a picker, and its job goes by itself as far as delivery', async () => {
+  await editor.palette('Fixwright: New Schedule');
+  await editor.pick('A fixed task');
+  await editor.type('What each run should do', 'Check cartTotal in src/cart.js');
+  await editor.pick('Cron line');
+  await editor.type('Minute, hour', '0 3 31 2 *');
+  await editor.page.locator('.quick-input-message').getByText('a day that never comes').waitFor();
+  await editor.type('never comes', '0 3 29 2 *');
+  await editor.page.locator('.quick-input-list').getByText('0 3 29 2 *').waitFor();
+  await editor.look('schedule form');
+  await editor.pick('Save');
+  await issueRow(editor, /^Check cartTotal.*Due Feb 29/).waitFor();
+  await editor.palette('Fixwright: Run Schedule Now');
+  await editor.pick('Check cartTotal');
+  await issueRow(editor, /^Check cartTotal.*Review the change/).waitFor();
+  await editor.look('schedule ran');
+  expect(await editor.notification('The plan for "Check').count()).toBe(0);
+  expect(shop.git('status', '--porcelain')).toBe('');
 });

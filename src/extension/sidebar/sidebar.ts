@@ -131,9 +131,11 @@ export class Sidebar implements vscode.TreeDataProvider<Item> {
     }
     const filter = describeFilter(this.filter);
     const problem = listings.find((listing) => listing.problem)?.problem;
-    const noMatch = filter && this.isEmpty() ? 'No issue matches the filter.' : undefined;
-    this.view.description = filter;
-    this.view.message = problem ? `Showing stored issues. ${problem}` : noMatch;
+    const notes = [
+      filter && `${this.isEmpty() ? 'No issue matches' : 'Filter'}: ${filter}.`,
+      problem && `Showing stored issues. ${problem}`,
+    ];
+    this.view.message = notes.filter(Boolean).join(' ') || undefined;
     this.view.badge =
       waiting > 0 ? { value: waiting, tooltip: `${counted(waiting, 'job')} waiting for you` } : undefined;
     this.changed.fire(undefined);

@@ -1,0 +1,69 @@
+import { draftFromText, type Issue } from '../../domain/issue';
+import { isUnderWay } from '../../domain/issue-list';
+import type { Schedule } from '../../domain/schedule';
+import type { Order } from '../../store/schedules';
+import { listIssues, newestJob } from '../issues';
+import type { Project } from '../project';
+import { dayIn } from './cron';
+
+const CENT = 0.01;
+/** Split any finer, a budget would stop every job part of the way. */
+const USEFUL_DOLLARS = 0.25;
+
+/** A task has one issue, which every run opens again. Undefined while its last job is under way. */
+function issueOfTask(project: Project, text: string): Issue | undefined {
+  const { store, repository } = project;
+  const draft = draftFromText(text);
+  const issue = store.issues.withText(draft) ?? store.issues.add(draft);
+  const isOrdered = store.schedules.openOrders(repository.root).some(({ issueId }) => issueId === issue.id);
+  if (isOrdered || isUnderWay(newestJob(project, issue.id))) return undefined;
+  store.issues.save({ ...issue, status: 'open' });
+  return issue;
+}
+
+function issuesFor(project: Project, { work }: Schedule, affordable: number): Issue[] {
+  if (work.kind === 'task') return [issueOfTask(project, work.text)].filter((issue) => issue !== undefined);
+  const limit = Math.min(work.most, affordable);
+  const rows = listIssues(project, {
+    ...work.filter,
+    status: 'open',
+    untried: true,
+    order: 'priority',
+    limit,
+  });
+  return rows.map(({ issue }) => issue);
+}
+
+/**
+ * Decides a run's jobs, and shares out what is left of the day's budget as their caps. It belongs in the
+ * transaction that claims the run, so that two runs never take the same issue or the same money.
+ */
+export function planRun(
+  project: Project,
+  schedule: Schedule,
+  now: number,
+): { orders: Order[]; summary: string } {
+  const { schedules } = project.store;
+  const day = dayIn(schedule.timeZone, now);
+  const left = schedule.dollarsADay - schedules.committed(schedule.id, day);
+  if (left < CENT)
+    return {
+      orders: [],
+      summary: `Skipped: the day’s $${schedule.dollarsADay.toFixed(2)} is spent, or set aside for its jobs.`,
+    };
+  const issues = issuesFor(project, schedule, Math.max(1, Math.floor(left / USEFUL_DOLLARS)));
+  if (issues.length === 0) {
+    const isTask = schedule.work.kind === 'task';
+    return {
+      orders: [],
+      summary: isTask ? 'Skipped: its last job is under way, or waits for you.' : 'No new issue matches.',
+    };
+  }
+  const dollars = Math.min(project.host.settings().caps.dollars, left / issues.length);
+  return {
+    orders: issues.map(({ id }) =>
+      schedules.place({ scheduleId: schedule.id, issueId: id, dollars, placedAt: now }, day),
+    ),
+    summary: `${issues.length} job${issues.length === 1 ? '' : 's'} queued.`,
+  };
+}

@@ -1,0 +1,124 @@
+import { badInput, problemOf } from '../../domain/problem';
+import type { Schedule } from '../../domain/schedule';
+import type { Order } from '../../store/schedules';
+import { findChain } from '../chains/chains';
+import type { Project } from '../project';
+import { checkReachable, modelsForJob, startJob } from '../start-job';
+import { freshenIssue, isListed, loadIssues } from '../tracker/github';
+import { planRun } from './plan-run';
+import { amend, dueAfter, listSchedules } from './schedules';
+
+const MOST_PAGES = 10;
+/** After this long with no job, the process that placed an order is taken to have died. */
+const ABANDONED_MILLISECONDS = 5 * 60_000;
+
+export interface Run {
+  /** As it was before the run. */
+  schedule: Schedule;
+  summary: string;
+  jobIds: string[];
+  problem?: string;
+}
+
+/** Gets the matching issues from GitHub, if its list is on. It returns what went wrong, as stored ones will do. */
+async function fetchMatching(project: Project, { work }: Schedule): Promise<string | undefined> {
+  const [remote] = work.kind === 'issues' ? await project.forge.remotes() : [];
+  if (work.kind === 'task' || !remote || !isListed(project, remote)) return undefined;
+  try {
+    for (let page = 1; page <= MOST_PAGES; page++)
+      if (!(await loadIssues(project, { filter: work.filter, page, signIn: 'silent' })).hasMore) break;
+  } catch (error) {
+    return `Stored issues were used. ${problemOf(error).message}`;
+  }
+}
+
+async function startOrders(project: Project, schedule: Schedule, orders: Order[]) {
+  const { schedules } = project.store;
+  const jobIds: string[] = [];
+  let problem: string | undefined;
+  let offline: string | undefined;
+  for (const { id, issueId, dollars } of orders) {
+    try {
+      offline ??= await freshenIssue(project, issueId);
+      if (project.store.issues.get(issueId).status === 'closed') {
+        schedules.withdraw(id);
+        continue;
+      }
+      const job = await startJob(project, {
+        issueId,
+        chain: schedule.chain,
+        model: schedule.model,
+        dollars,
+        claim({ id: jobId }) {
+          if (!schedules.fill(id, jobId)) throw badInput('Another process has started this job.');
+        },
+      });
+      jobIds.push(job.id);
+    } catch (error) {
+      if (schedules.withdraw(id)) problem = problemOf(error).message;
+    }
+  }
+  if (problem) amend(project, schedule.id, () => ({ problem }));
+  return { jobIds, problem };
+}
+
+/** With `dueAt`, it runs only if that time has not been claimed by another window or process meanwhile. */
+async function run(
+  project: Project,
+  schedule: Schedule,
+  now: number,
+  dueAt?: number,
+): Promise<Run | undefined> {
+  const { store, repository } = project;
+  // A host that cannot do the work leaves the due time to one that can.
+  const chain = await findChain(project, schedule.chain);
+  await checkReachable(project, { chain, models: await modelsForJob(project, schedule.model) });
+  const warning = await fetchMatching(project, schedule);
+  const planned = store.transaction(() => {
+    const stored = store.schedules.find(schedule.id);
+    if (!stored || (dueAt !== undefined && stored.dueAt !== dueAt)) return undefined;
+    const { orders, summary } = planRun(project, stored, now);
+    const lastRun = { at: now, summary: [summary, warning].filter(Boolean).join(' ') };
+    // Counted from now, so any number of missed times make one run.
+    const next = isDue(stored, now) ? dueAfter(stored, now) : stored.dueAt;
+    store.schedules.save(repository.root, { ...stored, dueAt: next, lastRun, problem: undefined });
+    return { stored, orders, summary: lastRun.summary };
+  });
+  if (!planned) return undefined;
+  const started = await startOrders(project, planned.stored, planned.orders);
+  project.engine.changed();
+  return { schedule, summary: planned.summary, ...started };
+}
+
+export const isDue = ({ dueAt }: Schedule, now = Date.now()) => dueAt !== undefined && dueAt <= now;
+
+/** Runs it whether or not it is due or paused, within its cap. */
+export async function runNow(project: Project, schedule: Schedule, now = Date.now()): Promise<Run> {
+  const done = await run(project, schedule, now);
+  if (!done) throw badInput(`The schedule "${schedule.name}" has been removed.`);
+  return done;
+}
+
+/** Queues the jobs of every schedule that is due. One that cannot run stays due, and holds up no other. */
+export async function runDue(project: Project, now = Date.now()): Promise<Run[]> {
+  const runs: Run[] = [];
+  for (const schedule of listSchedules(project)) {
+    const abandoned = project.store.schedules
+      .openOrders(project.repository.root)
+      .filter(({ scheduleId, jobId }) => scheduleId === schedule.id && !jobId)
+      .filter(({ placedAt }) => placedAt + ABANDONED_MILLISECONDS < now);
+    await startOrders(project, schedule, abandoned);
+    if (!isDue(schedule, now)) continue;
+    try {
+      const done = await run(project, schedule, now, schedule.dueAt);
+      if (done) runs.push(done);
+    } catch (error) {
+      const problem = problemOf(error).message;
+      runs.push({ schedule, summary: 'It could not run, and stays due.', jobIds: [], problem });
+      if (problem === schedule.problem) continue;
+      amend(project, schedule.id, () => ({ problem }));
+      project.engine.changed();
+    }
+  }
+  return runs;
+}

@@ -1,0 +1,78 @@
+import type { z } from 'zod';
+import { badInput } from '../../domain/problem';
+import { ScheduleDraft, type Schedule } from '../../domain/schedule';
+import { newId } from '../../store/columns';
+import { findChain } from '../chains/chains';
+import type { Project } from '../project';
+import { dayIn, nextTime } from './cron';
+
+const isNamed = (name: string) => (schedule: Schedule) =>
+  schedule.name.toLowerCase() === name.trim().toLowerCase();
+
+export const listSchedules = ({ store, repository }: Project): Schedule[] =>
+  store.schedules.list(repository.root);
+
+export function scheduleNamed(project: Project, name: string): Schedule {
+  const all = listSchedules(project);
+  const found = all.find(isNamed(name));
+  if (found) return found;
+  const others = all.length > 0 ? `Use one of ${all.map((one) => one.name).join(', ')}.` : 'Add one first.';
+  throw badInput(`There is no schedule named "${name}". ${others}`);
+}
+
+export const dueAfter = ({ cron, timeZone, paused }: ScheduleDraft, now: number) => {
+  const next = cron === undefined ? undefined : nextTime(cron, timeZone, now);
+  return paused ? undefined : next;
+};
+
+/** Stores changes on top of what another process may have stored meanwhile. */
+export function amend(
+  { store, repository }: Project,
+  id: string,
+  change: (stored: Schedule) => Partial<Schedule>,
+): void {
+  store.transaction(() => {
+    const stored = store.schedules.find(id);
+    if (stored) store.schedules.save(repository.root, { ...stored, ...change(stored) });
+  });
+}
+
+/** Adds a schedule, or with `id` changes one. A time that is due stays due unless the times were changed. */
+export async function saveSchedule(
+  project: Project,
+  given: z.input<typeof ScheduleDraft>,
+  id = newId(),
+): Promise<Schedule> {
+  const { store, repository } = project;
+  const { data: draft, error } = ScheduleDraft.safeParse(given);
+  if (!draft) throw badInput(error.issues.map(({ message }) => message).join(' '));
+  dayIn(draft.timeZone, Date.now());
+  const dueAt = dueAfter(draft, Date.now());
+  if (draft.chain !== undefined) await findChain(project, draft.chain);
+  const schedule = store.transaction(() => {
+    if (listSchedules(project).some((other) => other.id !== id && isNamed(draft.name)(other)))
+      throw badInput(`A schedule named "${draft.name}" exists. Choose another name, or remove that one.`);
+    const stored = store.schedules.find(id);
+    const keepsTimes =
+      stored && (['cron', 'timeZone', 'paused'] as const).every((key) => stored[key] === draft[key]);
+    const saved = { ...draft, id, dueAt: keepsTimes ? stored.dueAt : dueAt, lastRun: stored?.lastRun };
+    store.schedules.save(repository.root, saved);
+    return saved;
+  });
+  project.engine.changed();
+  return schedule;
+}
+
+/** Times that pass during a pause are not caught up. */
+export function setPaused(project: Project, id: string, paused: boolean): void {
+  amend(project, id, (stored) =>
+    stored.paused === paused ? {} : { paused, dueAt: dueAfter({ ...stored, paused }, Date.now()) },
+  );
+  project.engine.changed();
+}
+
+/** Its jobs stay, and wait at their gates like any other. */
+export function removeSchedule({ store, engine }: Project, id: string): void {
+  store.schedules.remove(id);
+  engine.changed();
+}

@@ -1,0 +1,143 @@
+import PQueue from 'p-queue';
+import type { Project } from '../../app/project';
+import { finishJob } from '../../app/schedules/attend';
+import { isDue, runDue, runNow } from '../../app/schedules/run';
+import {
+  listSchedules,
+  removeSchedule,
+  saveSchedule,
+  scheduleNamed,
+  setPaused,
+} from '../../app/schedules/schedules';
+import { checkReachable, modelsForJob } from '../../app/start-job';
+import type { Job } from '../../domain/job';
+import type { ModelName } from '../../domain/model';
+import { badInput, problemOf } from '../../domain/problem';
+import { describeLastRun, describeNextRun, describeWork, type Schedule } from '../../domain/schedule';
+import { prepareModel } from '../downloads';
+import type { CommonOptions } from '../host';
+import { withProject } from '../project';
+import { readIssue } from '../read-issue';
+import { EXIT, type Result } from '../result';
+import { lines, say } from '../terminal';
+import { filterOf, type FilterOptions } from './issues';
+
+interface AddOptions extends CommonOptions, FilterOptions {
+  task?: string;
+  taskFile?: string;
+  issues?: number;
+  cron?: string;
+  timeZone?: string;
+  chain?: string;
+  model?: ModelName;
+  maxDollars?: number;
+}
+
+function resultOf(schedules: Schedule[]): Result {
+  const rows = schedules.flatMap((schedule) => [
+    `${schedule.name}: ${describeWork(schedule.work)}`,
+    `  ${describeNextRun(schedule)}${schedule.cron ? ` (${schedule.cron}, ${schedule.timeZone})` : ''}; at most $${schedule.dollarsADay.toFixed(2)} a day`,
+    `  ${schedule.problem ?? describeLastRun(schedule)}`,
+  ]);
+  return {
+    json: schedules,
+    text: lines(rows.length > 0 ? rows : ['No schedules. Add one with: fixwright schedule add']),
+  };
+}
+
+async function workOf(options: AddOptions) {
+  const { task, taskFile, issues: most, search, label, mine } = options;
+  const hasFilter = [most, search, label, mine].some((option) => option !== undefined);
+  if ([task !== undefined, taskFile !== undefined, hasFilter].filter(Boolean).length !== 1)
+    throw badInput(
+      'Give either --task, or --task-file, or a filter: --label, --search, --mine or --issues COUNT.',
+    );
+  if (hasFilter) return { kind: 'issues', filter: filterOf(options), most } as const;
+  return { kind: 'task', text: taskFile === undefined ? (task ?? '') : await readIssue(taskFile) } as const;
+}
+
+export const add = (name: string, options: AddOptions) =>
+  withProject(options, async (project) => {
+    const draft = { ...options, name, work: await workOf(options), dollarsADay: options.maxDollars };
+    return resultOf([await saveSchedule(project, draft)]);
+  });
+
+const changing = (change: (project: Project, id: string) => void) => (name: string, options: CommonOptions) =>
+  withProject(options, (project) => {
+    change(project, scheduleNamed(project, name).id);
+    return Promise.resolve(resultOf(listSchedules(project)));
+  });
+
+export const remove = changing(removeSchedule);
+export const pause = changing((project, id) => setPaused(project, id, true));
+export const resume = changing((project, id) => setPaused(project, id, false));
+export const list = (options: CommonOptions) =>
+  withProject(options, (project) => Promise.resolve(resultOf(listSchedules(project))));
+
+/** A model that is still missing afterwards fails its own schedule's jobs, and no others. */
+async function prepareModels(project: Project, schedules: Schedule[], yes: boolean): Promise<void> {
+  for (const { model } of schedules)
+    for (const name of new Set(Object.values(await modelsForJob(project, model))))
+      await prepareModel(project.host, name, yes).catch((error: unknown) => say(problemOf(error).message));
+}
+
+/** Also finishes jobs that an earlier run left behind, where their models can be reached from here. */
+async function finishOpenJobs(
+  project: Project,
+  only: Schedule | undefined,
+  allowCommands: boolean,
+): Promise<Job[]> {
+  const { store, repository, host } = project;
+  const orders = store.schedules
+    .openOrders(repository.root)
+    .filter(({ scheduleId }) => !only || scheduleId === only.id);
+  const jobs = orders.flatMap(({ jobId }) => (jobId && store.jobs.find(jobId)) || []);
+  const finish = (job: Job) => async () => {
+    say(`Job ${job.id}: ${job.issue.title}`);
+    try {
+      await checkReachable(project, job);
+      return await finishJob(project, job.id, { allowCommands });
+    } catch (error) {
+      return { ...job, problem: problemOf(error) };
+    }
+  };
+  return new PQueue({ concurrency: host.settings().jobsAtOnce }).addAll(jobs.map(finish));
+}
+
+export const run = (name: string | undefined, options: CommonOptions & { yes?: boolean }) =>
+  withProject(options, async (project): Promise<Result> => {
+    const yes = options.yes ?? false;
+    const named = name === undefined ? undefined : scheduleNamed(project, name);
+    await prepareModels(project, named ? [named] : listSchedules(project).filter((one) => isDue(one)), yes);
+    const done = named ? [await runNow(project, named)] : await runDue(project);
+    const runs = done.map(({ schedule, summary, jobIds, problem }) => ({
+      schedule: schedule.name,
+      summary,
+      jobs: jobIds,
+      error: problem,
+    }));
+    const jobs = (await finishOpenJobs(project, named, yes)).map(
+      ({ id, status, issue, branch, problem }) => ({
+        job: id,
+        status,
+        title: issue.title,
+        branch,
+        error: problem?.message,
+      }),
+    );
+    const rows = [
+      ...runs.map(({ schedule, summary, error }) => `${schedule}: ${summary} ${error ?? ''}`.trim()),
+      ...jobs.map(
+        ({ job, status, title, error }) =>
+          `${job}  ${status.padEnd(9)} ${title}${error ? `\n  ${error}` : ''}`,
+      ),
+    ];
+    const isWaiting = jobs.some(({ status }) => status === 'waiting');
+    if (isWaiting) rows.push('A waiting job needs its commands allowed. See them with: fixwright resume JOB');
+    const hasFailed = [...runs, ...jobs].some(({ error }) => error);
+    return {
+      json: { runs, jobs },
+      text: lines(rows.length > 0 ? rows : ['Nothing is due.']),
+      exitCode: hasFailed ? EXIT.failed : isWaiting ? EXIT.waiting : EXIT.done,
+    };
+  });

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { MAX_ISSUE_CHARACTERS } from './issue';
+import { describeFilter, IssueFilter } from './issue-list';
+import { ModelName } from './model';
+
+export const MOST_ISSUES_A_RUN = 100;
+
+export const ScheduledWork = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('task'),
+    text: z.string().trim().min(1, 'Say what the task is.').max(MAX_ISSUE_CHARACTERS, 'Shorten the task.'),
+  }),
+  z.object({
+    kind: z.literal('issues'),
+    filter: IssueFilter,
+    most: z
+      .int()
+      .min(1)
+      .max(MOST_ISSUES_A_RUN, `A run takes at most ${MOST_ISSUES_A_RUN} issues.`)
+      .default(5),
+  }),
+]);
+export type ScheduledWork = z.infer<typeof ScheduledWork>;
+
+export const ScheduleDraft = z.object({
+  name: z.string().trim().min(1, 'Give the schedule a name.').max(60, 'Keep the name within 60 characters.'),
+  work: ScheduledWork,
+  /** Absent: it runs only on demand. */
+  cron: z.string().trim().optional(),
+  /** Fixed when it is made, so that every host agrees on its times. */
+  timeZone: z.string().default(() => Intl.DateTimeFormat().resolvedOptions().timeZone),
+  /** Absent: those of the settings. */
+  chain: z.string().optional(),
+  model: ModelName.optional(),
+  dollarsADay: z.number().positive().default(5),
+  paused: z.boolean().default(false),
+});
+export type ScheduleDraft = z.infer<typeof ScheduleDraft>;
+
+export const Schedule = ScheduleDraft.extend({
+  id: z.string(),
+  dueAt: z.number().optional(),
+  lastRun: z.object({ at: z.number(), summary: z.string() }).optional(),
+  /** Why it could not run when it was last tried. */
+  problem: z.string().optional(),
+});
+export type Schedule = z.infer<typeof Schedule>;
+
+export function describeWork(work: ScheduledWork): string {
+  if (work.kind === 'task') return work.text.split('\n', 1)[0] ?? '';
+  const filter = describeFilter(work.filter);
+  return `Up to ${work.most} open issue${work.most === 1 ? '' : 's'}${filter && `: ${filter}`}`;
+}
+
+const timeIn = (timeZone: string, at: number) =>
+  new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: 'short', timeZone }).format(at);
+
+export function describeNextRun({ paused, dueAt, timeZone }: Schedule): string {
+  if (paused) return 'Paused';
+  return dueAt === undefined ? 'On demand' : `Due ${timeIn(timeZone, dueAt)}`;
+}
+
+export const describeLastRun = ({ lastRun, timeZone }: Schedule) =>
+  lastRun ? `Last run ${timeIn(timeZone, lastRun.at)}: ${lastRun.summary}` : 'It has not run yet.';
