@@ -23,6 +23,10 @@ export interface JobRequest {
   testCommand?: string;
   /** A chain, or the name of a saved one. */
   chain?: Chain | string;
+  /** Replaces the settings' cap. */
+  dollars?: number;
+  /** Runs in the transaction that stores the job, and stops that by throwing. */
+  claim?(job: Job): unknown;
   /** For an entry of a stack. `claim` runs in the transaction that stores the job, and stops that by throwing. */
   inStack?: { place: StackPlace; base: string; models?: Job['models']; claim(job: Job): unknown };
 }
@@ -66,7 +70,7 @@ export async function startJob(project: Project, request: JobRequest): Promise<J
     checkout: repository.root,
     chain,
     models,
-    caps,
+    caps: { ...caps, dollars: request.dollars ?? caps.dollars },
     testCommand: request.testCommand,
     stack: inStack?.place,
     base,
@@ -81,6 +85,7 @@ export async function startJob(project: Project, request: JobRequest): Promise<J
   };
   store.transaction(() => {
     inStack?.claim(job);
+    request.claim?.(job);
     store.jobs.add(job);
   });
   project.engine.changed();

@@ -5,6 +5,7 @@ import { ModelName } from '../domain/model';
 import { badInput, problemOf } from '../domain/problem';
 import { Settings } from '../domain/settings';
 import type { z } from 'zod';
+import { defineIssueCommands, defineScheduleCommands } from './issue-commands';
 import { defineMemoryCommands } from './memory-commands';
 import { EXIT, type Result } from './result';
 import { isDismissal, printable } from './terminal';
@@ -58,6 +59,8 @@ Examples:
 
 Exit codes: 0 done, 1 the work failed, 2 bad usage or input, 3 waiting at a gate.`,
   );
+
+export type Define = typeof define;
 
 /** Each command's code loads only when it runs, which keeps `index` quick to start. */
 function define(
@@ -230,30 +233,8 @@ define(chains, 'save <name>', 'save a chain under this name', async () => (await
 define(chains, 'reset <name>', 'undo the edits to a preset', async () => (await chainCommands()).reset);
 define(chains, 'remove <name>', 'remove a custom chain', async () => (await chainCommands()).remove);
 
-const issues = program.command('issues').description('work with the stored issues');
-const filtered = (command: Command) =>
-  command
-    .option('--search <words>', 'only issues with all these words')
-    .option('--label <labels...>', 'only issues with all these labels')
-    .option('--mine', 'only local issues and those assigned to you on GitHub');
-filtered(define(issues, 'list', 'list them', async () => (await import('./commands/issues')).list)).addOption(
-  new Option('--status <status>', 'only these').choices(['open', 'closed', 'all']),
-);
-define(
-  issues,
-  'import <file>',
-  'add those of a CSV, TSV, JSON, Markdown or text file; - reads standard input',
-  async () => (await import('./commands/issues')).importFile,
-).option('--encoding <name>', 'such as windows-1252, for a file that is not Unicode');
-filtered(
-  define(
-    issues,
-    'sync',
-    'fetch the open ones from GitHub',
-    async () => (await import('./commands/issues')).sync,
-  ),
-).option('--pages <count>', 'how many pages of 100 to read', positive(true), 10);
-
+defineIssueCommands(program, { define, positive, model });
+defineScheduleCommands(program, { define, positive, model });
 defineMemoryCommands(program, define);
 
 define(

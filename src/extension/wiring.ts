@@ -1,5 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { goesOnAlone } from '../app/schedules/attend';
 import { startJob } from '../app/start-job';
 import { openProject, type Host } from '../app/project';
 import { Models } from '../models/models';
@@ -10,6 +11,7 @@ import { indexCommands } from './commands/indexing';
 import { issueCommands } from './commands/issues';
 import { jobCommands, showWorktree } from './commands/jobs';
 import type { CommandName } from './commands/names';
+import { scheduleCommands } from './commands/schedules';
 import { trackerCommands } from './commands/tracker';
 import { editorAccess } from './forge-access';
 import { HunkReview } from './hunks/review';
@@ -26,6 +28,8 @@ import type { PanelHost } from './panel/host';
 import { Panel } from './panel/panel';
 import { Projects } from './projects';
 import { Remedies } from './remedies';
+import { keepSchedules } from './schedules/clock';
+import { ScheduleView } from './schedules/view';
 import { openSettings, reportInvalidSettings, settingsOf, validSettings } from './settings';
 import { Sidebar } from './sidebar/sidebar';
 import { offerCodeActions } from './tracker/code-actions';
@@ -66,6 +70,7 @@ export function start(context: vscode.ExtensionContext): Running {
   const projects = new Projects((root) => openProject(root, hostFor(root)));
   const embedder = new EmbedderDownload(models, projects, context.globalState);
   const sidebar = new Sidebar(projects);
+  const schedules = new ScheduleView(projects);
   const hunks = new HunkReview(projects);
 
   const host: PanelHost = {
@@ -93,12 +98,17 @@ export function start(context: vscode.ExtensionContext): Running {
     hunks,
     panel,
     ...logEvents(projects, log),
+    schedules,
+    keepSchedules(projects),
     offerCodeActions(projects),
     showIndexStatus(projects),
     keepIndexesCurrent(projects),
     reportInvalidSettings(),
     projects.onDidOpen((project) => {
-      project.events.on('settled', (job) => void guard(() => notices.announce(project, job)));
+      project.events.on(
+        'settled',
+        (job) => void guard(() => goesOnAlone(project, job) || notices.announce(project, job)),
+      );
       project.engine.serve();
       void guard(() => embedder.offerOnce());
     }),
@@ -108,6 +118,7 @@ export function start(context: vscode.ExtensionContext): Running {
     ...fixCommands(sidebar, panel, host),
     ...issueCommands(sidebar, panel),
     ...trackerCommands(sidebar, panel, host),
+    ...scheduleCommands(schedules, projects, setup),
     ...jobCommands(sidebar),
     ...indexCommands(projects, embedder),
     chooseModel: () => setup.chooseForAllRoles(),

@@ -85,6 +85,17 @@ export const MIGRATIONS = [
      stack_id TEXT NOT NULL REFERENCES stacks (id) ON DELETE CASCADE,
      document TEXT NOT NULL
    );
+   CREATE TABLE schedules (id TEXT PRIMARY KEY, checkout TEXT NOT NULL, document TEXT NOT NULL);
+   CREATE TABLE orders (
+     id INTEGER PRIMARY KEY AUTOINCREMENT,
+     schedule_id TEXT NOT NULL REFERENCES schedules (id) ON DELETE CASCADE,
+     issue_id TEXT NOT NULL,
+     job_id TEXT,
+     dollars REAL NOT NULL,
+     placed_at INTEGER NOT NULL,
+     day TEXT NOT NULL,
+     is_open INTEGER NOT NULL DEFAULT TRUE
+   );
    CREATE TABLE allowed_commands (command TEXT PRIMARY KEY);`,
 ];
 

@@ -9,6 +9,7 @@ import { JobStore } from './jobs';
 import { LeaseStore } from './leases';
 import { ResolutionStore } from './resolutions';
 import { RunStore } from './runs';
+import { ScheduleStore } from './schedules';
 import { migrate } from './schema';
 import { StackStore } from './stacks';
 
@@ -41,6 +42,7 @@ export class Store {
   readonly runs: RunStore;
   readonly history: HistoryStore;
   readonly stacks: StackStore;
+  readonly schedules: ScheduleStore;
   private readonly database: Database;
 
   constructor(file: string) {
@@ -52,6 +54,7 @@ export class Store {
     this.attempts = new AttemptStore(this.database);
     this.calls = new CallStore(this.database);
     this.runs = new RunStore(this.database);
+    this.schedules = new ScheduleStore(this.database);
     this.history = new HistoryStore(this.database);
     this.stacks = new StackStore(this.database);
   }
