@@ -56,6 +56,8 @@ export class JobNotices {
   async announce(project: Project, job: Job): Promise<void> {
     if (this.panel.shows(job.id)) return;
     const { stage } = job.cursor;
+    // Its stack takes the change, and says when it needs the user.
+    if (job.stack && stage === 'delivery') return;
     if (job.status === 'failed') await this.announceFailure(project, job);
     else if ((job.status === 'waiting' || job.status === 'ready') && isGate(stage))
       await this.announceGate(project, job, stage);

@@ -14,6 +14,9 @@ export interface ChatRequest {
   stop?: string[];
 }
 
+/** A person waits for a chat's answer, so it goes ahead of every job, whose priority is 0 or less. */
+export const CHAT_PRIORITY = 1;
+
 export interface ChatOptions {
   /** Aborting closes the request at once, and the call rejects with the signal's reason. */
   signal: AbortSignal;

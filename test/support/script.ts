@@ -13,6 +13,7 @@ const OPENINGS = {
   test: 'Write a test that shows',
   code: 'Carry out one task',
   review: 'Review a change',
+  chat: 'Answer a question',
   rewrite: '',
 };
 export type PromptName = keyof typeof OPENINGS;

@@ -91,6 +91,17 @@ export interface StackRow {
   state: StackState;
   done: number;
   total: number;
+  /** What it needs the user for, unless that is a job's gate, which the job announces itself. */
+  news: string | undefined;
+}
+
+function newsOf(stack: Stack, jobs: StackJobs, state: StackState): string | undefined {
+  const states = stack.entries.map((entry) => stateOfEntry(stack, entry, jobOf(jobs, entry)));
+  const [byHand, held] = [states.indexOf('by-hand'), states.indexOf('held')];
+  if (stack.problem) return stack.problem.message;
+  if (byHand >= 0) return `Task ${byHand + 1} waits for your work by hand.`;
+  if (held >= 0) return `Task ${held + 1} needs your word before the rest builds on it.`;
+  return state === 'ready' ? 'Every task has finished, and it is ready to land.' : undefined;
 }
 
 /** Newest first. It asks git nothing, so it can be called at every change. */
@@ -99,6 +110,7 @@ export function listStacks(project: Project): StackRow[] {
     const { id, entries, status } = stack;
     const jobs = status === 'landed' ? new Map<string, Job>() : jobsOf(project, stack);
     const done = entries.filter((entry) => isSettled(entry, jobOf(jobs, entry))).length;
-    return { id, name: nameOf(stack), state: stateOf(stack, jobs), done, total: entries.length };
+    const state = stateOf(stack, jobs);
+    return { id, name: nameOf(stack), state, done, total: entries.length, news: newsOf(stack, jobs, state) };
   });
 }

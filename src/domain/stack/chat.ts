@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ModelName, Usage } from '../model';
 import { Place } from '../place';
 import { Problem } from '../problem';
+import { Citation, Search } from '../research';
 import { EntryDraft } from './stack';
 
 /** An answer is cut into pieces by code, so that nothing a model writes is ever read as markup. */
@@ -28,6 +29,9 @@ export const ChatTurn = z.object({
   proposals: z.array(EntryDraft).default([]),
   /** The code that the model was shown. */
   shown: z.array(Place).default([]),
+  /** The documentation that the answer cites, and where that was sought. */
+  documents: z.array(Citation).default([]),
+  searches: z.array(Search).default([]),
   notices: z.array(z.string()).default([]),
   /** Absent while it is being answered, and if the window closed meanwhile. */
   ending: z.enum(['answered', 'cancelled', 'failed']).optional(),

@@ -1,0 +1,130 @@
+import { createReadStream } from 'node:fs';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { listChains } from '../../app/chains/chains';
+import { Chats } from '../../app/chat/chats';
+import { actOnStack } from '../../app/stacks/act-on-stack';
+import { landStack, previewStack } from '../../app/stacks/land';
+import { deleteStack, editStack } from '../../app/stacks/stacks';
+import { recoverWork, supersededIn } from '../../app/stacks/supersede';
+import { readTasksFile } from '../../app/stacks/tasks-file';
+import { viewStack } from '../../app/stacks/view-stack';
+import { titleOf } from '../../domain/stack/stack';
+import type { StackAction, StackView } from '../../domain/stack/view';
+import { showDiff } from '../stacks/diffs';
+import { inert } from '../text';
+import type { Presenter, Visit } from './presenter';
+import type { RouteOf } from './route';
+
+const STREAM_MILLISECONDS = 100;
+const chats = new Chats();
+
+const confirm = async (question: string, detail: string, button: string) =>
+  (await vscode.window.showWarningMessage(question, { modal: true, detail }, button)) !== undefined;
+
+function diffOf(view: StackView, id: string) {
+  const entry = view.entries.find((one) => one.id === id);
+  if (entry?.run && entry.tip) return { title: titleOf(entry), from: entry.run.base, to: entry.tip };
+  const { title, base, commit } = supersededIn(view, id);
+  return { title, from: base, to: commit };
+}
+
+export function presentStack(visit: Visit, { stackId }: RouteOf<'stack'>): Presenter {
+  const { project, host } = visit;
+  const { stacks } = project.store;
+  // An answer redraws the screen many times a second, which must not ask git each time.
+  let drawn: Promise<[StackView, { name: string }[]]> | undefined;
+  let streaming: NodeJS.Timeout | undefined;
+  const refresh = () => {
+    drawn = undefined;
+    visit.redraw();
+  };
+  const stream = () =>
+    (streaming ??= setTimeout(() => {
+      streaming = undefined;
+      visit.redraw();
+    }, STREAM_MILLISECONDS));
+  project.events.on('changed', refresh);
+  chats.on('progress', stream);
+  visit.ended.addEventListener('abort', () => {
+    project.events.off('changed', refresh);
+    chats.off('progress', stream);
+  });
+
+  async function isWanted({ type }: StackAction): Promise<boolean> {
+    if (type === 'run' || type === 'runOnFrom') return host.prepareModels(project);
+    const detail =
+      'It and the tasks after it can then be edited and run again. What they did stays under Superseded work.';
+    return type !== 'goBack' || confirm('Go back to this task?', detail, 'Go Back');
+  }
+
+  return {
+    async draw() {
+      const [view, chains] = await (drawn ??= Promise.all([
+        viewStack(project, stackId),
+        listChains(project),
+      ]));
+      const chain = (view.chain ?? project.host.settings().chain).toLowerCase();
+      return {
+        kind: 'stack',
+        repository: project.repository.name,
+        view,
+        chain,
+        chains: [...new Set([...chains.map(({ name }) => name.toLowerCase()), chain])],
+        turns: stacks.turns(stackId),
+        answering: chats.answering(stackId),
+      };
+    },
+    handlers: {
+      refresh,
+      editStack: (edit) => void editStack(project, stackId, edit),
+      async openTasksFile() {
+        const defaultUri = host.projects.uriOf(project, '');
+        const [file] = (await vscode.window.showOpenDialog({ title: 'Open Tasks', defaultUri })) ?? [];
+        if (!file) return;
+        const text = await readTasksFile(createReadStream(file.fsPath), path.basename(file.fsPath));
+        editStack(project, stackId, { type: 'import', text });
+      },
+      async actOnStack(action) {
+        if (await isWanted(action)) await actOnStack(project, stackId, action);
+      },
+      showStackJob: ({ jobId }) => visit.turnTo({ kind: 'job', jobId }),
+      showStackDiff: async ({ id }) =>
+        showDiff(host.projects, project, diffOf(await viewStack(project, stackId), id)),
+      async openStackWorktree({ place }) {
+        const { worktree: cwd } = await viewStack(project, stackId);
+        if (place === 'terminal') vscode.window.createTerminal({ name: 'Fixwright stack', cwd }).show();
+        else
+          await vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(cwd), {
+            forceNewWindow: true,
+          });
+      },
+      async recoverWork({ id }) {
+        const branch = await recoverWork(project, stackId, id);
+        void vscode.window.showInformationMessage(inert(`That work is on the branch ${branch}.`));
+      },
+      previewStack: () => previewStack(project, stackId),
+      landStack: async ({ method, key }) => void (await landStack(project, stackId, method, key)),
+      async deleteStack() {
+        const detail =
+          'Its tasks, chat, jobs, numbered branches, worktrees and superseded work are removed. What has landed stays.';
+        if (!(await confirm('Delete this stack?', detail, 'Delete'))) return;
+        chats.stop(stackId);
+        await deleteStack(project, stackId);
+        visit.close();
+      },
+      async ask({ question }) {
+        if (!(await host.prepareModels(project))) return false;
+        await chats.ask(project, stackId, question);
+        return true;
+      },
+      stopAnswer: () => chats.stop(stackId),
+      async clearChat() {
+        if (!(await confirm('Clear the chat?', 'The tasks stay as they are.', 'Clear'))) return;
+        chats.stop(stackId);
+        stacks.clearTurns(stackId);
+        visit.redraw();
+      },
+    },
+  };
+}

@@ -1,0 +1,46 @@
+import * as vscode from 'vscode';
+import { z } from 'zod';
+import type { Project } from '../../app/project';
+import { badInput } from '../../domain/problem';
+import { changedPaths } from '../../git/changes';
+import { listTree, readFiles } from '../../git/trees';
+import type { Projects } from '../projects';
+import { shorten } from '../text';
+
+const SCHEME = 'fixwright-stack';
+const Version = z.object({ project: z.string(), commit: z.string().regex(/^[0-9a-f]+$/), path: z.string() });
+
+export function provideStackFiles(projects: Projects): vscode.Disposable {
+  return vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+    async provideTextDocumentContent(uri) {
+      const { project, commit, path } = Version.parse(JSON.parse(uri.query));
+      await projects.ready;
+      const root = projects.byKey(project)?.repository.root;
+      const bytes = root === undefined ? undefined : (await readFiles(root, commit, [path])).get(path);
+      if (!bytes) return 'This version is no longer in the repository.';
+      return bytes.includes(0) ? `A binary file of ${bytes.length} bytes.` : new TextDecoder().decode(bytes);
+    },
+  });
+}
+
+/** Both sides are read-only: neither is in the user's checkout. */
+export async function showDiff(
+  projects: Projects,
+  project: Project,
+  { title, from, to }: { title: string; from: string; to: string },
+): Promise<void> {
+  const { root, key } = project.repository;
+  const [paths, before, after] = await Promise.all([
+    changedPaths(root, from, to),
+    listTree(root, from),
+    listTree(root, to),
+  ]);
+  if (paths.length === 0) throw badInput('It changes no file.');
+  const resources = paths.map((path) => {
+    const uri = projects.uriOf(project, path);
+    const at = (commit: string) =>
+      uri.with({ scheme: SCHEME, query: JSON.stringify({ project: key, commit, path }) });
+    return [uri, before.has(path) ? at(from) : undefined, after.has(path) ? at(to) : undefined];
+  });
+  await vscode.commands.executeCommand('vscode.changes', shorten(title, 40), resources);
+}

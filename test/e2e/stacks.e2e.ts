@@ -1,0 +1,137 @@
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { ADDING } from '../app/stacks/support';
+import { startModelServer } from '../support/model-server';
+import { SHOP } from '../support/project';
+import { makeRepository, writeFiles } from '../support/repository';
+import { nameOf, script } from '../support/script';
+import { startEditor, type Editor } from './editor';
+import { inspectPanel } from './inspect';
+import { card, press } from './steps';
+
+const BESIDE = '\nBeside `cartTotal` in src/cart.js.';
+const HOSTILE = '<img src=x onerror="document.title=1"> [run](command:noop)';
+const ANSWER = [
+  `The sum is in \`src/cart.js:1-5\`, not in src/ghost.js:7. ${HOSTILE}`,
+  '```js\ntotal += item.price;\n```',
+  `<task>\nAdd payment${BESIDE}\n</task>`,
+].join('\n');
+const SILENCE = { text: '', delayMilliseconds: 200_000 };
+
+const shop = makeRepository(SHOP);
+let server: Awaited<ReturnType<typeof startModelServer>>;
+let editor: Editor;
+
+const panel = () => editor.webview();
+const button = (name: string) => panel().getByRole('button', { name, exact: true });
+const field = (name: string) => panel().getByRole('textbox', { name, exact: true });
+const poll = <Value>(read: () => Value) => expect.poll(read, { timeout: 45_000 });
+const hasFocus = (control) => control.evaluate((element) => element.matches(':focus'));
+const asked = (name: string) => server.requests.filter((request) => nameOf(request) === name);
+
+beforeAll(async () => {
+  const answers = { ...ADDING, chat: [SILENCE, ANSWER], code: [SILENCE, ADDING.code] };
+  server = await startModelServer({ reply: script(['src/cart.js'], answers) });
+  editor = await startEditor({
+    folders: [shop.root],
+    env: { OLLAMA_HOST: server.url },
+    settings: { 'fixwright.model': 'ollama:stand-in' },
+  });
+});
+afterEach(({ task }) => task.result?.state === 'fail' && editor.screenshot(`failed ${task.name}`));
+afterAll(async () => {
+  await editor?.close();
+  await server?.close();
+});
+
+// The tests follow one stack from its draft until it has landed, so they run in this order.
+
+test('tasks are pasted, inserted, moved and removed by keyboard', async () => {
+  await editor.palette('Fixwright: Plan Stacked Tasks');
+  const paste = field('Tasks, with a line of --- between them');
+  await poll(() => hasFocus(paste)).toBe(true);
+  await inspectPanel(editor, 'stack empty');
+  await editor.page.keyboard.insertText(`# Charge customer\n---\nAdd invoice${BESIDE}\n---\nDrop me`);
+  await paste.press('Control+Enter');
+
+  await button('Insert a pause before task 1').press('Enter');
+  await poll(() => hasFocus(field('Pause 1'))).toBe(true);
+  await editor.page.keyboard.type('Write the rates');
+  await button('Move pause 1 down').press('Enter');
+  await poll(() => hasFocus(button('Move pause 2 down'))).toBe(true);
+  await button('Remove task 3').click();
+  await button('Undo').click();
+  expect(await field('Task 3').inputValue()).toBe('Drop me');
+  await button('Remove task 3').click();
+});
+
+test('the chat can be stopped, cites only what exists, and proposes a task', async () => {
+  await field('Question').fill('Where does cartTotal add up?');
+  await field('Question').press('Control+Enter');
+  await poll(() => asked('chat').length).toBe(1);
+  await button('Stop Answer').click();
+  await asked('chat')[0].closed;
+  await button('Ask Again').click();
+  await button('Add proposal 1 to the list').click();
+  await field('Task 3').waitFor();
+  await panel().getByText(`src/ghost.js:7 (not in the repository). ${HOSTILE}`).waitFor();
+  expect(await button('src/ghost.js:7').count()).toBe(0);
+  await panel().locator('summary').filter({ hasText: 'Options' }).click();
+  await inspectPanel(editor, 'stack draft');
+  await panel()
+    .getByRole('checkbox', { name: /Approve plans/ })
+    .click();
+  await button('src/cart.js:1-5').click();
+  await editor.page.locator('.tab.active').filter({ hasText: 'cart.js' }).waitFor();
+  await inspectPanel(editor, 'stack narrow');
+  await editor.palette('View: Close Editor');
+});
+
+test('the drafts and a running task outlive a reload', async () => {
+  await field('Question').fill('Not sent yet');
+  await button('Run Stack').click();
+  await poll(() => asked('code').length).toBe(1);
+  await inspectPanel(editor, 'stack running');
+  await editor.reload();
+
+  await card(editor, 'Paused for your work').waitFor();
+  expect(await field('Question').inputValue()).toBe('Not sent yet');
+  expect(await field('Task 3').inputValue()).toBe(`Add payment${BESIDE}`);
+  await panel().getByRole('heading', { name: '2. Write the rates' }).waitFor();
+  await button('src/cart.js:1-5').waitFor();
+  expect(asked('plan')).toHaveLength(1);
+  await inspectPanel(editor, 'stack paused');
+});
+
+test('after the pause it runs on, goes back, and lands', async () => {
+  const worktree = await card(editor, 'Paused for your work').locator('.command').innerText();
+  writeFiles(worktree, { 'rates.txt': '20\n'.repeat(401) });
+  await press(editor, 'Paused for your work', 'Continue');
+  await card(editor, 'Ready to land').waitFor();
+  await panel().getByText('Too large to review easily').waitFor();
+
+  await button('Add payment').click();
+  await panel().getByText('Task 3 of a stack').waitFor();
+  expect(await button('Accept All').count()).toBe(0);
+  await inspectPanel(editor, 'stack job');
+  await button('Show Stack').click();
+  await button('Go back to task 3').click();
+  await editor.confirm('Go Back');
+  await button('Remove task 3').click();
+  await panel().locator('summary').filter({ hasText: 'Superseded work' }).click();
+  await button('Recover as Branch').click();
+  await editor.notification('charge-customer-3-was-').waitFor();
+
+  await press(editor, 'Ready to land', 'Preview Landing');
+  await panel().getByText('charge-customer-1 into main').waitFor();
+  await editor.palette('Fixwright: Focus on Stacks View');
+  await inspectPanel(editor, 'stack landing');
+  await press(editor, 'Ready to land', 'Merge');
+  await editor.page.getByRole('treeitem', { name: 'Charge customer, Landed' }).waitFor();
+  expect(shop.git('diff', '--name-only', 'main~1', 'main').split('\n')).toEqual([
+    'rates.txt',
+    'src/invoice.js',
+  ]);
+
+  await button('Show the diff of task 1').click();
+  await editor.page.locator('.multiDiffEntry').filter({ hasText: 'function invoice' }).waitFor();
+});

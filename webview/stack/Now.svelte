@@ -1,0 +1,53 @@
+<script lang="ts">
+  import type { StackView } from '../../src/domain/stack/view';
+  import Button from '../controls/Button.svelte';
+  import { send } from '../host.svelte';
+  import Card from '../job/now/Card.svelte';
+  import RemedyButton from '../parts/RemedyButton.svelte';
+  import Landing from './Landing.svelte';
+
+  let { view }: { view: StackView } = $props();
+
+  const { state, entries, problem } = $derived(view);
+  const index = $derived(entries.findIndex(({ id }) => id === view.byHand));
+  const byHand = $derived(entries[index]);
+  const isStopped = $derived(view.status === 'stopped' || state === 'stopped');
+  const run = () => send('actOnStack', { type: 'run' });
+</script>
+
+{#if byHand}
+  <Card
+    title={byHand.run?.result ? `Mend task ${index + 1}` : 'Paused for your work'}
+    mark={{ name: 'edit', tone: 'accent' }}
+    urgent
+  >
+    <p>
+      The worktree is on <span class="code">{byHand.run?.branch}</span>. Commit there or just save; either
+      goes on that branch.
+      {#if entries[index + 1]?.run}If you change anything, the tasks after it run again.{/if}
+    </p>
+    <p class="command">{view.worktree}</p>
+    <div class="row">
+      <Button primary onclick={run}>Continue</Button>
+      <Button onclick={() => send('openStackWorktree', { place: 'window' })}>Open in New Window</Button>
+      <Button onclick={() => send('openStackWorktree', { place: 'terminal' })}>Open in Terminal</Button>
+    </div>
+  </Card>
+{:else if problem}
+  <Card title="The stack has stopped" mark={{ name: 'error', tone: 'bad' }} urgent>
+    <p class="prose">{problem.message}</p>
+    <div class="row">
+      <Button primary onclick={run}>Run Again</Button>
+      {#if problem.remedy}<RemedyButton remedy={problem.remedy} />{/if}
+    </div>
+  </Card>
+{:else if state === 'ready'}
+  <Landing {view} />
+{:else if state !== 'landed' && entries.length > 0}
+  <div class="row">
+    <Button primary={isStopped} onclick={isStopped ? run : () => send('actOnStack', { type: 'stop' })}>
+      {!isStopped ? 'Stop' : state === 'draft' ? 'Run Stack' : 'Continue'}
+    </Button>
+    <span class="muted small">Your files change only when you land it.</span>
+  </div>
+{/if}

@@ -1,0 +1,74 @@
+<script lang="ts">
+  import type { ScreenOf } from '../../src/domain/panel';
+  import { nameOf } from '../../src/domain/stack/stack';
+  import { STACK_STATE_NAMES } from '../../src/domain/stack/view';
+  import IconButton from '../controls/IconButton.svelte';
+  import { dollars, facts, tokens } from '../format';
+  import { call, send } from '../host.svelte';
+  import Chat from './Chat.svelte';
+  import Now from './Now.svelte';
+  import Options from './Options.svelte';
+  import Superseded from './Superseded.svelte';
+  import TaskList from './TaskList.svelte';
+
+  let { screen }: { screen: ScreenOf<'stack'> } = $props();
+
+  const { view } = $derived(screen);
+  const { base, usage } = $derived(view);
+  // A branch may have been mended meanwhile. This fails only if the screen has just changed.
+  const refresh = () => call('refresh', {}).catch(() => undefined);
+</script>
+
+<svelte:window onfocus={refresh} />
+
+<div class="halves">
+  <div class="stack loose">
+    <header class="stack tight">
+      <p class="muted small">{facts(screen.repository, 'Stacked tasks')}</p>
+      <div class="marked">
+        <h1 class="grow" dir="auto">{nameOf(view)}</h1>
+        <IconButton icon="trash" label="Delete stack" onclick={() => send('deleteStack', {})} />
+      </div>
+      <p class="row muted small">
+        <span class="status" role="status">{STACK_STATE_NAMES[view.state]}</span>
+        {facts(
+          base
+            ? `From ${base.branch ?? 'HEAD'} at ${base.commit.slice(0, 7)}`
+            : 'Starts from HEAD, without uncommitted work',
+          usage.inputTokens > 0 && tokens(usage),
+          usage.dollars > 0 && dollars(usage.dollars),
+        )}
+      </p>
+    </header>
+    <Now {view} />
+    <TaskList {view} />
+    <div>
+      {#if view.state !== 'landed'}<Options {screen} />{/if}
+      <Superseded work={view.superseded} />
+    </div>
+  </div>
+  <Chat {screen} />
+</div>
+
+<style>
+  .halves {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    align-items: start;
+    gap: 24px;
+  }
+
+  @media (min-width: 760px) {
+    .halves {
+      grid-template-columns: repeat(2, minmax(0, 1fr));
+    }
+  }
+
+  .status {
+    padding: 0 8px;
+    border: 1px solid var(--vscode-contrastBorder, transparent);
+    border-radius: 10px;
+    color: var(--vscode-badge-foreground);
+    background: var(--vscode-badge-background);
+  }
+</style>

@@ -1,0 +1,108 @@
+<script lang="ts">
+  import { z } from 'zod';
+  import { EntryDraft } from '../../src/domain/stack/stack';
+  import type { StackView } from '../../src/domain/stack/view';
+  import Button from '../controls/Button.svelte';
+  import { send } from '../host.svelte';
+  import MessageForm from '../parts/MessageForm.svelte';
+  import { unsent } from '../unsent.svelte';
+  import BegunTask from './BegunTask.svelte';
+  import DraftTask from './DraftTask.svelte';
+
+  let { view }: { view: StackView } = $props();
+
+  const { entries } = $derived(view);
+  const pasting = unsent(() => `stack.${view.id}.pasting`, z.boolean());
+  let removed = $state.raw<{ draft: EntryDraft; index: number }>();
+  /** The entries that were there before the user's last insertion: the one that is not gets the focus. */
+  let known = $state.raw<string[]>();
+
+  function insert(draft: EntryDraft, before?: string) {
+    known = entries.map(({ id }) => id);
+    removed = undefined;
+    return send('editStack', { type: 'insert', entries: [draft], before });
+  }
+
+  async function remove(entryId: string, draft: EntryDraft, index: number) {
+    if (await send('editStack', { type: 'remove', entryId })) removed = { draft, index };
+  }
+
+  async function paste(text: string) {
+    known = undefined;
+    const taken = await send('editStack', { type: 'import', text });
+    if (taken) pasting.value = undefined;
+    return taken;
+  }
+</script>
+
+<section class="stack" aria-label="Tasks">
+  {#if entries.length > 0}
+    <ol class="stack">
+      {#each entries as entry, index (entry.id)}
+        <li>
+          {#if entry.run}
+            <BegunTask {view} {entry} position={index + 1} />
+          {:else}
+            <DraftTask
+              {entry}
+              position={index + 1}
+              isFirst={index === 0 || entries[index - 1]?.run !== undefined}
+              isLast={index === entries.length - 1}
+              focused={known?.length === entries.length - 1 && !known.includes(entry.id)}
+              oninsert={(kind) => insert({ kind, text: '' }, entry.id)}
+              onremove={(text) => remove(entry.id, { kind: entry.kind, text }, index)}
+            />
+          {/if}
+        </li>
+      {/each}
+    </ol>
+  {:else}
+    <p class="muted">
+      Each task runs on its own branch, on top of the one before, with its own diff, proof and review.
+    </p>
+  {/if}
+
+  {#if removed}
+    {const { draft, index } = $derived(removed)}
+    <p class="row small" role="status">
+      Removed {draft.kind}
+      {index + 1}.
+      <Button link onclick={() => insert(draft, entries.slice(index).find(({ run }) => !run)?.id)}>
+        Undo
+      </Button>
+    </p>
+  {/if}
+
+  {#if view.state !== 'landed'}
+    {const isPasting = $derived(entries.length === 0 || pasting.value)}
+    {#if isPasting}
+      <MessageForm
+        id="stack.{view.id}.tasks"
+        label="Tasks, with a line of --- between them"
+        placeholder={'Add a price to each plan\n---\nPause: create the API key\n---\nCharge the customer’s card'}
+        button="Add to List"
+        primary={entries.length === 0}
+        focused
+        onsend={paste}
+      >
+        <Button onclick={() => send('openTasksFile', {})}>Open File…</Button>
+        {#if entries.length > 0}<Button onclick={() => (pasting.value = undefined)}>Cancel</Button>{/if}
+      </MessageForm>
+    {/if}
+    <div class="row add">
+      <Button link onclick={() => insert({ kind: 'task', text: '' })}>Add Task</Button>
+      <Button link onclick={() => insert({ kind: 'pause', text: '' })}>Add Pause</Button>
+      {#if !isPasting}<Button link onclick={() => (pasting.value = true)}>Paste or Open Tasks…</Button>{/if}
+    </div>
+  {/if}
+</section>
+
+<style>
+  .add {
+    column-gap: 16px;
+  }
+
+  section :global(vscode-text-area[placeholder*='---']) {
+    --rows: 5 !important;
+  }
+</style>
