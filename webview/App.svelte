@@ -6,12 +6,13 @@
   import JobScreen from './job/JobScreen.svelte';
   import MemoryScreen from './memory/MemoryScreen.svelte';
   import ProblemBanner from './parts/ProblemBanner.svelte';
+  import StackScreen from './stack/StackScreen.svelte';
 
   const visit = $derived(received.showing?.visit);
   const screen = $derived(received.showing?.screen);
 </script>
 
-<main class={{ wide: screen?.kind === 'job' || screen?.kind === 'issues' }}>
+<main class={{ wide: screen?.kind === 'job' || screen?.kind === 'issues' || screen?.kind === 'stack' }}>
   {#if received.problem}
     <ProblemBanner problem={received.problem} ondismiss={() => (received.problem = undefined)} />
   {/if}
@@ -24,6 +25,8 @@
       <IssueTable {screen} />
     {:else if screen?.kind === 'memory'}
       <MemoryScreen {screen} />
+    {:else if screen?.kind === 'stack'}
+      <StackScreen {screen} />
     {:else if screen?.kind === 'job'}
       <JobScreen repository={screen.repository} view={screen.view} />
     {:else if screen}

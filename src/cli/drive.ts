@@ -6,6 +6,7 @@ import { isGate } from '../domain/cursor';
 import { isDelivered } from '../domain/delivery';
 import type { Job } from '../domain/job';
 import type { Remedy } from '../domain/problem';
+import { isAtDelivery } from '../domain/stack/steps';
 import { showIndexStatus } from './codebase';
 import { GATES } from './gates';
 import { keyVariable } from './host';
@@ -26,6 +27,7 @@ function howToResume(id: string, remedy: Remedy | undefined): string {
 
 function closingWords(job: Job): string {
   const { id, status, problem, work } = job;
+  if (job.stack && isAtDelivery(job)) return `Go on with its stack: fixwright stack run ${job.stack.id}`;
   if (status === 'ready') {
     const open = work.notes.map(({ text }) => `Still open: ${text}\n`).join('');
     const proof = work.proof ? `${verdictOf(work.proof)}\n` : '';
@@ -62,7 +64,7 @@ async function resultOf(project: Project, jobId: string): Promise<Result> {
 }
 
 /** Runs a job through its gates, as far as `yes` or the person at the terminal lets it go. */
-export async function drive(project: Project, jobId: string, yes: boolean): Promise<Result> {
+export async function runThroughGates(project: Project, jobId: string, yes: boolean): Promise<void> {
   project.events.on('index', showIndexStatus);
   narrate(project, jobId);
   const cancel = () => void actOnJob(project, jobId, { type: 'cancel' }).catch(() => undefined);
@@ -81,5 +83,9 @@ export async function drive(project: Project, jobId: string, yes: boolean): Prom
   } finally {
     process.off('SIGINT', cancel).off('SIGTERM', cancel);
   }
+}
+
+export async function drive(project: Project, jobId: string, yes: boolean): Promise<Result> {
+  await runThroughGates(project, jobId, yes);
   return resultOf(project, jobId);
 }

@@ -8,6 +8,7 @@ import type { z } from 'zod';
 import { defineIssueCommands, defineScheduleCommands } from './issue-commands';
 import { defineMemoryCommands } from './memory-commands';
 import { EXIT, type Result } from './result';
+import { defineStackCommands } from './stack-commands';
 import { isDismissal, printable } from './terminal';
 
 const parsedBy =
@@ -236,6 +237,7 @@ define(chains, 'remove <name>', 'remove a custom chain', async () => (await chai
 defineIssueCommands(program, { define, positive, model });
 defineScheduleCommands(program, { define, positive, model });
 defineMemoryCommands(program, define);
+defineStackCommands(program, define, { model, yes });
 
 define(
   program,

@@ -13,6 +13,7 @@ import { Place } from './place';
 import { badInput, Problem, problemOf, Remedy } from './problem';
 import { Run } from './proof';
 import { WebAddress } from './research';
+import { STACK_METHODS, StackScreen } from './stack/panel';
 import type { Activity } from './view';
 
 export const ComposeMode = z.enum(['fix', 'save', 'find']);
@@ -70,6 +71,7 @@ export const Screen = z.discriminatedUnion('kind', [
   IssueTable,
   z.object({ kind: z.literal('job'), repository: z.string(), view: ShownJob }),
   MemoryScreen,
+  StackScreen,
   z.object({ kind: z.literal('unavailable'), message: z.string() }),
 ]);
 export type Screen = z.infer<typeof Screen>;
@@ -89,6 +91,7 @@ export const METHODS = {
   mend: command(z.object({ remedy: Remedy })),
   openLink: command(z.object({ url: WebAddress })),
   ...MEMORY_METHODS,
+  ...STACK_METHODS,
   // The composer
   keepDraft: command(Draft),
   submit: command(Draft),

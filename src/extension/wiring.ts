@@ -32,6 +32,7 @@ import { keepSchedules } from './schedules/clock';
 import { ScheduleView } from './schedules/view';
 import { openSettings, reportInvalidSettings, settingsOf, validSettings } from './settings';
 import { Sidebar } from './sidebar/sidebar';
+import { startStacks } from './stacks/stacks';
 import { offerCodeActions } from './tracker/code-actions';
 import { freshen } from './tracker/github';
 import { queueWithProgress } from './tracker/queue';
@@ -86,10 +87,12 @@ export function start(context: vscode.ExtensionContext): Running {
     async mend(project, remedy, jobId) {
       await (jobId ? remedies.mendAndResume(project, remedy, jobId) : remedies.mend(remedy));
     },
+    prepareModels: (project) => setup.prepare(project),
     pickModel: () => picker.pick('Model for This Job'),
     openWorktree: showWorktree,
   };
   const panel = new Panel(context, host);
+  const stacks = startStacks(projects, panel);
   const notices = new JobNotices(panel, hunks, remedies);
 
   context.subscriptions.push(
@@ -97,6 +100,7 @@ export function start(context: vscode.ExtensionContext): Running {
     sidebar,
     hunks,
     panel,
+    ...stacks.subscriptions,
     ...logEvents(projects, log),
     schedules,
     keepSchedules(projects),
@@ -120,6 +124,7 @@ export function start(context: vscode.ExtensionContext): Running {
     ...trackerCommands(sidebar, panel, host),
     ...scheduleCommands(schedules, projects, setup),
     ...jobCommands(sidebar),
+    ...stacks.commands,
     ...indexCommands(projects, embedder),
     chooseModel: () => setup.chooseForAllRoles(),
     chooseRoleModel: () => setup.chooseForOneRole(),

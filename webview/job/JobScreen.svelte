@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { ShownJob } from '../../src/domain/panel';
   import { call } from '../host.svelte';
+  import StackLink from '../stack/StackLink.svelte';
   import HeadMoved from './HeadMoved.svelte';
   import JobHeader from './JobHeader.svelte';
   import Now from './now/Now.svelte';
@@ -20,6 +21,7 @@
 
 <div class="stack loose">
   <JobHeader {repository} {view} />
+  {#if view.job.stack}<StackLink place={view.job.stack} />{/if}
   <Stages {view} />
   {#if view.actions.includes('rebase') && !proofOffersRebase}<HeadMoved />{/if}
   <p class="unseen" role="status">{STATUS_NAMES[view.job.status]}: {cursorName(view.job.cursor)}</p>

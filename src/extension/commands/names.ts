@@ -31,6 +31,8 @@ export const COMMAND_NAMES = [
   'cancelJob',
   'resumeJob',
   'openWorktree',
+  'planStack',
+  'openStack',
   'chooseModel',
   'chooseRoleModel',
   'setKey',

@@ -64,6 +64,7 @@ export class HunkReview {
   async show(project: Project, jobId: string, hunkId?: string): Promise<void> {
     await this.refresh();
     const offer = await loadOffer(this.projects, project, jobId);
+    if (offer.job.stack) return showAllFiles(offer);
     const placed = await placeOffer(offer);
     const wanted =
       placed.find(({ hunk }) => (hunkId ? hunk.id === hunkId : !offer.job.decisions[hunk.id])) ?? placed[0];
@@ -131,6 +132,8 @@ export class HunkReview {
         try {
           for (const jobId of this.jobsOf(project)) {
             let offer = await loadOffer(this.projects, project, jobId);
+            // A stack's job builds on work that the user's files lack.
+            if (offer.job.stack) continue;
             const placed = await placeOffer(offer);
             const decisions = undone(placed);
             if (isRechecking(offer.job)) {

@@ -23,6 +23,8 @@ export interface PanelHost {
   startJob(project: Project, issueId: string, hints: Hint[], choices?: Choices): Promise<void>;
   queueIssues(project: Project, issueIds: string[]): Promise<void>;
   mend(project: Project, remedy: Remedy, jobId?: string): Promise<void>;
+  /** Asks for whatever the models still lack. False if the user backed out. */
+  prepareModels(project: Project): Promise<boolean>;
   pickModel(): Promise<ModelName | undefined>;
   openWorktree(project: Project, jobId: string): Promise<void>;
 }

@@ -60,6 +60,10 @@ export class Panel implements vscode.Disposable {
     return this.screens?.jobId === jobId && this.screens.tab.visible;
   }
 
+  showsStack(stackId: string): boolean {
+    return this.screens?.stackId === stackId && this.screens.tab.visible;
+  }
+
   /** Leaves the tab open, so that the editor restores it. */
   dispose(): void {
     this.screens?.end();

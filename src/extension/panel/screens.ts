@@ -15,6 +15,7 @@ import { presentJob } from './job';
 import { presentMemory } from './memory';
 import type { Presenter, Visit } from './presenter';
 import { Route } from './route';
+import { presentStack } from './stack';
 import type { Tab } from './tab';
 
 const LAST_ROUTE = 'panel.route';
@@ -25,6 +26,7 @@ interface Current {
   presenter: Presenter;
   project?: Project;
   jobId?: string;
+  stackId?: string;
   ending?: AbortController;
 }
 
@@ -41,6 +43,7 @@ const REPOSITORY_CLOSED: Current = {
 function present(visit: Visit, route: Route): Presenter {
   if (route.kind === 'issues') return presentIssueTable(visit, route);
   if (route.kind === 'composer') return presentComposer(visit, route);
+  if (route.kind === 'stack') return presentStack(visit, route);
   if (route.kind === 'memory') return presentMemory(visit);
   return route.kind === 'find' ? presentFind(visit, route) : presentJob(visit, route);
 }
@@ -70,6 +73,10 @@ export class Screens {
 
   get jobId(): string | undefined {
     return this.current?.jobId;
+  }
+
+  get stackId(): string | undefined {
+    return this.current?.stackId;
   }
 
   /** Goes back to the screen from before the window reloaded, unless another has been asked for meanwhile. */
@@ -111,6 +118,7 @@ export class Screens {
     const everywhere: Handlers = {
       open: (place) => visit.open(place),
       openLink: ({ url }) => void vscode.env.openExternal(vscode.Uri.parse(url, true)),
+      showStack: ({ stackId }) => visit.turnTo({ kind: 'stack', stackId }),
       mend: ({ remedy }) => host.mend(project, remedy),
     };
     visit.remember(route);
@@ -120,6 +128,7 @@ export class Screens {
       presenter: { draw, handlers: { ...everywhere, ...handlers } },
       project,
       jobId: route.kind === 'job' ? route.jobId : undefined,
+      stackId: route.kind === 'stack' ? route.stackId : undefined,
       ending,
     });
   }
