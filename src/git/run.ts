@@ -47,6 +47,8 @@ export async function gitBytes(folder: string, args: string[], options: GitOptio
       return undefined;
     },
   });
+  // simple-git sleeps 50 ms after a command that printed nothing, though it has already waited for the pipes to close.
+  git.outputHandler((_command, stdout) => stdout.once('end', () => stdout.emit('data', Buffer.alloc(0))));
   await git.env(env).raw(args);
   if (problem === undefined) return output;
   if (/spawn git ENOENT/.test(problem)) throw failure('git was not found. Install it and put it on PATH.');
