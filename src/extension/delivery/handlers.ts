@@ -1,0 +1,41 @@
+import os from 'node:os';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { actOnJob } from '../../app/act-on-job';
+import { offeredChanges, patchOf } from '../../app/changes';
+import { deliverableJob, previewDelivery } from '../../app/delivery/deliver';
+import { listed } from '../../app/delivery/text';
+import type { Handlers } from '../../domain/panel';
+import { badInput } from '../../domain/problem';
+import { openDocument } from '../hunks/offers';
+import type { Visit } from '../panel/presenter';
+
+/** What the job screen's delivery controls do. */
+export function deliveryHandlers({ project, host }: Visit, jobId: string): Handlers {
+  /** Apply writes to the disk, under whatever the user has typed and not saved. */
+  async function checkSaved(): Promise<void> {
+    const unsaved = (await offeredChanges(project.store.jobs.get(jobId)))
+      .map((change) => change.path)
+      .filter((file) => openDocument(host.projects.uriOf(project, file))?.isDirty);
+    if (unsaved.length > 0) throw badInput(`Save ${listed(unsaved)} first.`);
+  }
+
+  return {
+    previewDelivery: (request) => previewDelivery(project, jobId, request),
+    async deliver(request) {
+      if (request.way !== 'pull-request') await checkSaved();
+      await actOnJob(project, jobId, { type: 'deliver', request });
+    },
+    async savePatch() {
+      const name = `${path.posix.basename(deliverableJob(project, jobId).branch)}.patch`;
+      const file = await vscode.window.showSaveDialog({
+        title: 'Save Patch',
+        defaultUri: vscode.Uri.file(path.join(os.homedir(), name)),
+        filters: { Patch: ['patch', 'diff'] },
+      });
+      if (!file) return;
+      await vscode.workspace.fs.writeFile(file, Buffer.from(await patchOf(deliverableJob(project, jobId))));
+      vscode.window.setStatusBarMessage('The patch is saved.', 5000);
+    },
+  };
+}

@@ -1,0 +1,43 @@
+import * as vscode from 'vscode';
+import { deliverUnattended } from '../../app/delivery/deliver';
+import type { Project } from '../../app/project';
+import type { Job } from '../../domain/job';
+import { problemOf } from '../../domain/problem';
+import type { Guard } from '../notices';
+import type { Panel } from '../panel/panel';
+import { inert, quoted } from '../text';
+
+async function announce(project: Project, panel: Panel, { id, issue, delivery = {} }: Job): Promise<void> {
+  if (panel.shows(id)) return;
+  const { pullRequest, problem = '' } = delivery;
+  const title = quoted(issue.title);
+  const choice = await (pullRequest
+    ? vscode.window.showInformationMessage(
+        inert(`Draft pull request #${pullRequest.number} for ${title} is open.`),
+        'Show Job',
+      )
+    : vscode.window.showWarningMessage(
+        inert(`The change for ${title} waits for you. ${problem}`),
+        'Show Job',
+      ));
+  if (choice) panel.showJob(project, id);
+}
+
+/** Opens the draft pull requests that were approved with their plans, whichever host has finished the job. */
+export function deliverWhenVerified(project: Project, panel: Panel, guard: Guard): void {
+  const { store, repository, host } = project;
+  async function deliver(jobId: string): Promise<void> {
+    // The job keeps the reason of a failure.
+    const job = await deliverUnattended(project, jobId).catch((error: unknown) => {
+      host.log(problemOf(error).message);
+      return store.jobs.find(jobId);
+    });
+    if (job) await announce(project, panel, job);
+  }
+  const look = () => {
+    for (const { id, status } of store.jobs.summaries(repository.root))
+      if (status === 'ready') void guard(() => deliver(id));
+  };
+  project.events.on('changed', look);
+  look();
+}

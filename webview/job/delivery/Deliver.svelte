@@ -1,0 +1,61 @@
+<script lang="ts">
+  import { tick } from 'svelte';
+  import { z } from 'zod';
+  import type { ShownJob } from '../../../src/domain/panel';
+  import Button from '../../controls/Button.svelte';
+  import Icon from '../../controls/Icon.svelte';
+  import { act, received, send } from '../../host.svelte';
+  import Section from '../../parts/Section.svelte';
+  import TextBlock from '../../parts/TextBlock.svelte';
+  import { unsent } from '../../unsent.svelte';
+  import DeliveryForm from './DeliveryForm.svelte';
+
+  let { view }: { view: ShownJob } = $props();
+
+  const { job, actions, changes } = $derived(view);
+  const { pullRequest, sent, intent, problem } = $derived(job.delivery ?? {});
+  // The form is gone while a delivery runs. It comes back as it was after a failure, and closed after a success.
+  const key = $derived(`${job.id} ${pullRequest ? sent?.commit : ''}`);
+  const form = unsent(() => `deliver ${key}`, z.enum(['apply', 'pull-request']));
+  const hasChange = $derived(
+    job.delivered !== job.base.commit ||
+      changes.some(({ hunks }) => hunks.some(({ id }) => job.decisions[id] !== 'rejected')),
+  );
+  let buttons = $state<HTMLElement>();
+
+  async function close() {
+    form.value = undefined;
+    await tick();
+    buttons?.focus();
+  }
+</script>
+
+{#if hasChange || form.value}
+  <Section title="Deliver">
+    {#if problem && problem !== received.problem?.message}
+      {const [reason, ...output] = $derived(problem.split('\n'))}
+      <p class="marked"><Icon name="warning" tone="warning" /><span class="grow">{reason}</span></p>
+      {#if output.length > 0}<TextBlock label="Output of git" text={output.join('\n')} />{/if}
+    {/if}
+    {#if intent && !problem}
+      <p class="muted">A delivery was cut short. Finishing it repeats no step that was done.</p>
+      <div class="row">
+        <Button primary onclick={() => send('deliver', intent)}>Finish Delivery</Button>
+      </div>
+    {/if}
+    {#if form.value}
+      <DeliveryForm {view} {key} kind={form.value} onclose={close} />
+    {:else}
+      <div class="row" tabindex="-1" bind:this={buttons}>
+        <Button onclick={() => (form.value = 'apply')}>Apply…</Button>
+        <Button onclick={() => (form.value = 'pull-request')}>
+          {pullRequest ? 'Update Pull Request…' : 'Open Pull Request…'}
+        </Button>
+        {#if actions.includes('addressReview')}
+          <Button onclick={() => act({ type: 'addressReview' })}>Address Review Comments</Button>
+        {/if}
+        <Button onclick={() => send('savePatch', {})}>Save Patch…</Button>
+      </div>
+    {/if}
+  </Section>
+{/if}

@@ -1,0 +1,116 @@
+<script lang="ts">
+  import { z } from 'zod';
+  import type { DeliveryPreview } from '../../../src/domain/delivery';
+  import type { ShownJob } from '../../../src/domain/panel';
+  import { problemOf } from '../../../src/domain/problem';
+  import Button from '../../controls/Button.svelte';
+  import Checkbox from '../../controls/Checkbox.svelte';
+  import Icon from '../../controls/Icon.svelte';
+  import TextArea from '../../controls/TextArea.svelte';
+  import TextField from '../../controls/TextField.svelte';
+  import { count, facts } from '../../format';
+  import { call, send } from '../../host.svelte';
+  import { unsent } from '../../unsent.svelte';
+  import HunkChoice from './HunkChoice.svelte';
+
+  interface Props {
+    view: ShownJob;
+    /** Names what is typed while it is unsent. */
+    key: string;
+    kind: 'apply' | 'pull-request';
+    onclose: () => void;
+  }
+  let { view, key, kind, onclose }: Props = $props();
+
+  const Typed = z
+    .object({ title: z.string(), body: z.string(), merge: z.boolean(), draft: z.boolean() })
+    .partial();
+
+  const { revision, delivery } = $derived(view.job);
+  const opens = $derived(kind === 'pull-request' && !delivery?.pullRequest);
+  // What the user has not edited follows the preview.
+  const typed = unsent(() => `${kind} ${key}`, Typed);
+  const type = (fields: z.infer<typeof Typed>) => (typed.value = { ...typed.value, ...fields });
+  let preview = $state.raw<DeliveryPreview>();
+  let problem = $state<string>();
+  let checking = $state(true);
+  let checks = $state(0);
+
+  $effect(() => {
+    void [revision, checks];
+    let isLatest = true;
+    checking = true;
+    call('previewDelivery', { way: kind === 'apply' ? 'squash' : kind })
+      .then(
+        (result) => isLatest && ([preview, problem] = [result, undefined]),
+        (error) => isLatest && (problem = problemOf(error).message),
+      )
+      .finally(() => isLatest && (checking = false));
+    return () => (isLatest = false);
+  });
+
+  const title = $derived(typed.value?.title ?? preview?.title ?? '');
+  const body = $derived(typed.value?.body ?? preview?.body ?? '');
+  const { merge = false, draft = false } = $derived(typed.value ?? {});
+  const obstacles = $derived(problem ? [problem] : (preview?.obstacles ?? []));
+  const isPossible = $derived(!checking && obstacles.length === 0 && title.trim() !== '');
+
+  async function submit() {
+    const way = kind === 'apply' ? (merge ? 'merge' : 'squash') : kind;
+    if (!isPossible || !(await send('deliver', { way, title, body, draft }))) return;
+    typed.value = undefined;
+    onclose();
+  }
+</script>
+
+<div class="stack form" role="group" aria-label={kind === 'apply' ? 'Apply' : 'Pull request'}>
+  <p class="muted" role="status">
+    {#if checking}
+      Checking…
+    {:else if preview && !problem}
+      {facts(
+        `${count(preview.paths.length, 'file')} to ${preview.target}`,
+        preview.written.length > 0 && `${preview.written.length} in your checkout already`,
+      )}
+    {/if}
+  </p>
+  {#each obstacles as obstacle (obstacle)}
+    <p class="marked" role="alert">
+      <Icon name="error" tone="bad" /><span class="grow prose">{obstacle}</span>
+    </p>
+  {/each}
+  {#if preview}
+    {#each preview.cautions as caution (caution)}
+      <p class="marked"><Icon name="warning" tone="warning" /><span class="grow">{caution}</span></p>
+    {/each}
+    <HunkChoice {view} />
+    <TextField
+      label={opens ? 'Title' : 'Commit subject'}
+      focused
+      bind:value={() => title, (next) => type({ title: next })}
+    />
+    <TextArea
+      label={opens ? 'Description' : 'Commit body'}
+      bind:value={() => body, (next) => type({ body: next })}
+      onsubmit={submit}
+    />
+    {#if opens}
+      <Checkbox label="Open as a draft" checked={draft} onchange={(next) => type({ draft: next })} />
+    {:else if kind === 'apply'}
+      <Checkbox label="Add a merge commit" checked={merge} onchange={(next) => type({ merge: next })} />
+    {/if}
+  {/if}
+  <div class="row">
+    <Button primary disabled={!isPossible} onclick={submit}>
+      {kind === 'apply' ? 'Commit' : opens ? 'Open Pull Request' : 'Push Commit'}
+    </Button>
+    {#if obstacles.length > 0}<Button onclick={() => checks++}>Check Again</Button>{/if}
+    <Button onclick={onclose}>Cancel</Button>
+  </div>
+</div>
+
+<style>
+  .form {
+    gap: 8px;
+  }
+</style>
