@@ -43,13 +43,15 @@ function stagesOf({ chain, cursor, status }: Job): JobView['stages'] {
   }));
 }
 
-export async function viewJob({ store }: Project, jobId: string): Promise<JobView> {
+export async function viewJob({ store, forge }: Project, jobId: string): Promise<JobView> {
   const job = store.jobs.get(jobId);
   const attempts = store.attempts.list(jobId);
   const usage = totalUsage(attempts.map((attempt) => attempt.usage));
   const view = { job, attempts, usage, stages: stagesOf(job) };
   try {
-    const actions = actionsFor(job);
+    let actions = actionsFor(job);
+    if (actions.includes('approveAndDeliver') && (await forge.remotes()).length === 0)
+      actions = actions.filter((action) => action !== 'approveAndDeliver');
     const mayRebase = actions.includes('rebase') && job.status !== 'done';
     const baseMoved = mayRebase && (await resolveCommit(job.checkout, 'HEAD')) !== job.base.head;
     return {

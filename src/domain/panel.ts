@@ -3,6 +3,7 @@ import { JobAction, type JobActionType } from './action';
 import { Attempt, Call } from './attempt';
 import { SearchResult } from './codebase';
 import { Stage } from './cursor';
+import { DeliveryPreview, DeliveryRequest } from './delivery';
 import { FileChange } from './hunk';
 import { Hint, Priority } from './issue';
 import { IssueQuery, IssueTable } from './issue-list';
@@ -120,6 +121,9 @@ export const METHODS = {
     z.object({ hunkIds: z.union([z.array(z.string()), z.literal('all')]), decision: Decision.nullable() }),
   ),
   openWorktree: command(nothing),
+  previewDelivery: { parameters: DeliveryRequest, result: DeliveryPreview },
+  deliver: command(DeliveryRequest),
+  savePatch: command(nothing),
 };
 export type Method = keyof typeof METHODS;
 export type ParametersOf<Name extends Method> = z.infer<(typeof METHODS)[Name]['parameters']>;

@@ -54,7 +54,9 @@ export class JobNotices {
   ) {}
 
   async announce(project: Project, job: Job): Promise<void> {
-    if (this.panel.shows(job.id)) return;
+    // A job that was to open a draft pull request announces how that went.
+    const isAnnounced = job.status === 'ready' && job.delivery?.whenVerified;
+    if (this.panel.shows(job.id) || isAnnounced) return;
     const { stage } = job.cursor;
     // Its stack takes the change, and says when it needs the user.
     if (job.stack && stage === 'delivery') return;

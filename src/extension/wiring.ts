@@ -13,6 +13,7 @@ import { jobCommands, showWorktree } from './commands/jobs';
 import type { CommandName } from './commands/names';
 import { scheduleCommands } from './commands/schedules';
 import { trackerCommands } from './commands/tracker';
+import { deliverWhenVerified } from './delivery/unattended';
 import { editorAccess } from './forge-access';
 import { HunkReview } from './hunks/review';
 import { EmbedderDownload } from './indexing/embedder';
@@ -113,6 +114,7 @@ export function start(context: vscode.ExtensionContext): Running {
         'settled',
         (job) => void guard(() => goesOnAlone(project, job) || notices.announce(project, job)),
       );
+      deliverWhenVerified(project, panel, guard);
       project.engine.serve();
       void guard(() => embedder.offerOnce());
     }),

@@ -2,6 +2,7 @@ import PQueue from 'p-queue';
 import * as vscode from 'vscode';
 import { actOnJob } from '../../app/act-on-job';
 import type { Project } from '../../app/project';
+import { isDelivered } from '../../domain/delivery';
 import type { Decision } from '../../domain/job';
 import { badInput, problemOf } from '../../domain/problem';
 import type { Projects } from '../projects';
@@ -172,11 +173,13 @@ export class HunkReview {
   private jobsOf(project: Project): string[] {
     const isKnown = (id: string) => this.offers.some(({ job }) => job.id === id);
     const { jobs } = project.store;
+    const mayReopen = (id: string) => !isDelivered(jobs.get(id).delivery);
     return jobs
       .summaries(project.repository.root)
       .filter(
         ({ id, status }) =>
-          status === 'ready' || (isKnown(id) && (status === 'done' || isRechecking(jobs.get(id)))),
+          status === 'ready' ||
+          (isKnown(id) && (status === 'done' ? mayReopen(id) : isRechecking(jobs.get(id)))),
       )
       .map(({ id }) => id);
   }

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { actOnJob } from '../../app/act-on-job';
 import { listCalls, viewJob, viewRun } from '../../app/view-job';
 import { ShownJob } from '../../domain/panel';
+import { deliveryHandlers } from '../delivery/handlers';
 import { redrawOnOutsideChanges } from './outside-changes';
 import type { Presenter, Visit } from './presenter';
 import { ReproductionFiles } from './reproduction';
@@ -31,6 +32,7 @@ export function presentJob(visit: Visit, { jobId }: RouteOf<'job'>): Presenter {
       return { kind: 'job', repository: project.repository.name, view };
     },
     handlers: {
+      ...deliveryHandlers(visit, jobId),
       async act(action) {
         if (action.type === 'discard' && !(await confirmDiscard())) return;
         if (action.type === 'adoptTest') await reproduction.save();

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { isDelivered } from '../../../src/domain/delivery';
   import type { Decision } from '../../../src/domain/job';
   import type { ShownJob } from '../../../src/domain/panel';
   import Button from '../../controls/Button.svelte';
@@ -12,6 +13,8 @@
   import DiffRisks from '../risks/DiffRisks.svelte';
   import Verdict from '../Verdict.svelte';
   import ChangedFile from './ChangedFile.svelte';
+  import Deliver from './Deliver.svelte';
+  import Delivered from './Delivered.svelte';
   import RequestChanges from './RequestChanges.svelte';
 
   let { view }: { view: ShownJob } = $props();
@@ -25,7 +28,7 @@
   const stale = $derived(isStale(view));
   const failed = $derived(proof?.result === 'failed' && !stale);
   const heading = $derived.by((): { title: string; mark: Mark } => {
-    const title = done ? 'Done' : 'Review the change';
+    const title = done ? (isDelivered(job.delivery) ? 'Delivered' : 'Done') : 'Review the change';
     if (failed) return { title: `${title}: the tests fail`, mark: { name: 'error', tone: 'bad' } };
     if (!done) return { title, mark: { name: 'diff', tone: 'accent' } };
     return {
@@ -37,6 +40,7 @@
 </script>
 
 <Card {...heading} urgent={!done}>
+  {#if job.delivery}<Delivered delivery={job.delivery} />{/if}
   <p class="muted" role="status">
     {facts(
       hunks.length > 0
@@ -44,11 +48,11 @@
         : 'No hunk is on offer',
       tally('accepted') > 0 && `${tally('accepted')} accepted`,
       tally('rejected') > 0 && `${tally('rejected')} rejected`,
-      open > 0 && open < hunks.length && `${open} to decide`,
+      !done && open > 0 && open < hunks.length && `${open} to decide`,
     )}
   </p>
   <div class="row">
-    {#if open > 0 && actions.includes('decide')}
+    {#if !done && open > 0 && actions.includes('decide')}
       <Button primary={!stale} onclick={() => send('showHunk', {})}>Review in Editor</Button>
       <Button onclick={() => decideAll('accepted')}>Accept All</Button>
       <Button onclick={() => decideAll('rejected')}>Reject All</Button>
@@ -58,6 +62,7 @@
     {/if}
     {#if !done}<Button onclick={() => send('openWorktree', {})}>Open Worktree</Button>{/if}
   </div>
+  {#if actions.includes('deliver')}<Deliver {view} />{/if}
   {#if proof}<ProofCard {view} {proof} />{/if}
   <Verdict work={job.work} />
   <DiffRisks {risks} />

@@ -18,6 +18,7 @@
     verify: 'Running the tests',
     recheck: 'Testing what you kept',
     review: 'Reviewing',
+    delivery: 'Delivering',
   };
   /** A shorter wait is over before an estimate helps. */
   const WORTH_AN_ESTIMATE = 10_000;
@@ -26,7 +27,7 @@
 
   const { job, attempts, actions } = $derived(view);
   const { stage, task, round, lastRound, candidate, lastCandidate } = $derived(job.cursor);
-  const inChain = $derived(stage !== 'recheck');
+  const inChain = $derived(stage !== 'recheck' && stage !== 'delivery');
   const queued = $derived(job.status === 'queued');
   const title = $derived(queued ? 'Waiting in the queue' : (TITLES[stage] ?? 'Working'));
   const attempt = $derived(queued || attempts.at(-1)?.endedAt ? undefined : attempts.at(-1));
@@ -65,7 +66,9 @@
     </div>
     {#if actions.includes('cancel')}<Button onclick={() => act({ type: 'cancel' })}>Cancel</Button>{/if}
   </div>
-  {#if !inChain}<p class="muted">Your decisions are kept, and the hunks come back when it ends.</p>{/if}
+  {#if stage === 'recheck'}<p class="muted">
+      Your decisions are kept, and the hunks come back when it ends.
+    </p>{/if}
   {#if activity?.text}<TextBlock
       label="Model output"
       text={activity.text.slice(-SHOWN_CHARACTERS)}
