@@ -6,6 +6,7 @@ import { version } from '../../package.json';
 import { modelsForJob } from '../app/start-job';
 import { CONFIG_FILE, readConfig, type Config } from '../checks/config';
 import { withLock } from '../codebase/index/lock';
+import { Settings } from '../domain/settings';
 import { readFiles } from '../git/trees';
 import type { Case } from './case';
 import { CaseResult, totalsOf, type Skipped } from './result';
@@ -45,7 +46,10 @@ async function resultOf(
   const stem = path.join(folder, `${trialCase.id}-${digestOf(trialCase)}`);
   if (!request.fresh && existsSync(`${stem}.json`))
     return CaseResult.parse(JSON.parse(await readFile(`${stem}.json`, 'utf8')));
-  const host = { ...request.host, home: path.join(folder, 'scratch') };
+  // The known fix is on the web, and may be in memory.
+  const { research, memory } = Settings.parse({});
+  const settings = () => ({ ...request.host.settings(), research, memory });
+  const host = { ...request.host, settings, home: path.join(folder, 'scratch') };
   const result = await runCase(trialCase, `${stem}.md`, { ...request, host });
   if ('resolved' in result) {
     await writeFile(`${stem}.partial`, JSON.stringify(result));
