@@ -51,6 +51,21 @@ describe('the embedded runtime, on a folder that it imports', () => {
     });
   });
 
+  test('changes a draft in another place each time, and keeps the rest', async () => {
+    const end = '\nMonday, Tuesday, Wednesday\nred, green, blue\n';
+    const draft = `1, 2, 3, 4, 9, 6${end}`;
+    const request = ask(`Copy this, and mend the counting:\n\n${draft}`, {
+      prefill: '1, 2,',
+      draft,
+      maxTokens: 40,
+    });
+    const replies = [];
+    for (let tried = 0; tried < 8; tried++) replies.push((await model.complete(request, unhurried)).text);
+    expect(new Set([draft, ...replies]).size).toBe(9);
+    const keeps = (reply) => reply.startsWith('1, 2, 3, 4, 9, 6\n') && reply.endsWith('\nred, green, blue\n');
+    expect(replies.some(keeps)).toBe(true);
+  });
+
   test('follows a schema with unions and bounds', async () => {
     const Answer = z.object({
       words: z.array(z.string().max(12)).min(1).max(2),

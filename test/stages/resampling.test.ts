@@ -17,6 +17,8 @@ test('a small model is resampled on one prompt, then with the body hidden, and m
         half('  return m + 1;'),
         half('  if (n === 4) return 2;', '  return m;'),
         half('  return m + 1;'),
+        half('  return m;'),
+        half('  return m;'),
         half('  return m / 2;'),
       ],
     },
@@ -24,8 +26,9 @@ test('a small model is resampled on one prompt, then with the body hidden, and m
   let view = await approved('half is wrong\n\nhalf(4) should be 2.');
   if (view.job.cursor.stage === 'commands') view = await act(view, { type: 'allowCommands', allow: 'job' });
 
-  const [first, second, third, afresh] = prompts('rewrite');
-  expect([second, third]).toEqual([first, first]);
+  const [first, ...later] = prompts('rewrite');
+  const afresh = later.pop();
+  expect(later).toEqual([first, first, first, first]);
   expect(afresh).toContain('export function half(n) {\n  ...\n}');
   expect(server.requests[0].messages.at(-1).content).toBe('```javascript\nexport function half(n) {');
   expect(view.attempts.flatMap(({ notices }) => notices).join()).toContain('hard-coded');

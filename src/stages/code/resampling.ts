@@ -18,6 +18,8 @@ const SURROUNDING_LINES = 40;
 const LONGEST_AFRESH = 25;
 /** For each round, how much of a function stays when the rest is written anew. */
 const KEPT_SHARES = [0.5, 0, 0];
+/** The candidates before this one change the function in one place. */
+const FIRST_AFRESH = 3;
 /** In Python, what follows the function at the margin is a copy of its neighbours, or a demonstration. */
 const PYTHON_STOPS = ['\n"""', '\nprint(', '\n#'];
 
@@ -47,7 +49,8 @@ function excerptOf(file: SourceFile, start: number, end: number, contextLines: n
 /**
  * A small model learns nothing from feedback and gets lost in a long prompt. It sees one function, has its reply
  * started for it, and is sampled again on the same prompt, which costs no reading. It tends to copy the bug with the
- * rest, so later candidates are written with the body hidden, where a test can judge them.
+ * rest. So, where a test can judge guesses, it is made to change the function in one place, and later to write it
+ * with the body hidden.
  * Undefined if the task names no function.
  */
 export async function resamplingWriter(
@@ -66,8 +69,9 @@ export async function resamplingWriter(
   const { name, start, end } = target;
   const lines = file.lines.slice(start - 1, end);
   const head = headLength(lines, name);
-  const mayHide = job.work.reproduction && isUnfixed && lines.length <= LONGEST_AFRESH;
-  const hidden = candidate > 1 && mayHide && head ? withoutBody(file, target, head) : undefined;
+  const mayGuess = job.work.reproduction !== undefined && isUnfixed && open.length === 0;
+  const mayHide = mayGuess && candidate >= FIRST_AFRESH && lines.length <= LONGEST_AFRESH;
+  const hidden = mayHide && head ? withoutBody(file, target, head) : undefined;
   const code = excerptOf(hidden?.file ?? file, start, hidden?.end ?? end, model.profile.contextLines);
   const conversation = new Conversation(context, template, {
     code,
@@ -78,14 +82,17 @@ export async function resamplingWriter(
   });
   const share = hidden ? (KEPT_SHARES[round - 1] ?? 0) : 0;
   const opening = lines.slice(0, Math.max(head ?? 0, Math.round(lines.length * share))).join('\n');
+  const fence = `\`\`\`${file.language ?? ''}\n`;
+  const draft = mayGuess && candidate < FIRST_AFRESH ? `${fence}${lines.join('\n')}\n` : undefined;
   let tries = 0;
   return {
     shown: () => (hidden ? [{ path: file.path, start, end }] : code.shown),
     cheats: (reply) => hardCodesExample(settled(job.work, 'intake').text, name, file.language, lines, reply),
     write: () =>
       conversation.ask('Writing the change', {
-        temperature: tries++ === 0 && round === 1 && candidate <= 2 ? 0 : RESAMPLING_TEMPERATURE,
-        prefill: `\`\`\`${file.language ?? ''}\n${opening.trimEnd()}`,
+        temperature: tries++ === 0 && round === 1 && (candidate === 1 || hidden) ? 0 : RESAMPLING_TEMPERATURE,
+        prefill: fence + opening.trimEnd(),
+        draft,
         stop: ['\n```', ...(file.language === 'python' ? PYTHON_STOPS : [])],
       }),
   };
