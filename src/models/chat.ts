@@ -10,6 +10,11 @@ export interface ChatRequest {
   schema?: Record<string, unknown>;
   /** The start of the reply, which the reply's text includes. Ignored where the provider has no way to do it. */
   prefill?: string;
+  /**
+   * A reply that is nearly right, `prefill` included. A provider that sees the model's probabilities changes it in
+   * one place: the likeliest that this request has not had yet. Others sample as usual.
+   */
+  draft?: string;
   /** The reply ends before the first of these. */
   stop?: string[];
 }
