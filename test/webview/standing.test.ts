@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { standingOf, unneededHunks } from '../../webview/job/proof/standing';
+import { standingOf, tallyOf, unneededHunks } from '../../webview/job/proof/standing';
 
 const viewOf = (proof, proofIsStale: boolean, unneeded?) => ({
   job: { work: { proof, unneeded } },
@@ -18,4 +18,10 @@ test('unneeded hunks are marked only for the tree that was checked', () => {
   expect(unneededHunks(viewOf({ tree: 'a' }, false, unneeded))).toEqual(['1']);
   expect(unneededHunks(viewOf({ tree: 'a' }, true, unneeded))).toBeUndefined();
   expect(unneededHunks(viewOf({ tree: 'b' }, false, unneeded))).toBeUndefined();
+});
+
+test('the tally blames the change only for its own failures', () => {
+  const tests = ['broken', 'already-failing', 'flaky'].map((part) => ({ part, after: 'failed' }));
+  expect(tallyOf({ passed: 2, failed: 3, tests })).toBe('2 passed · 1 failed · 1 already failing · 1 flaky');
+  expect(tallyOf({ passed: 2, failed: 1, tests: [tests[1]] })).toBe('2 passed · 1 already failing');
 });

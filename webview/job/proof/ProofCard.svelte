@@ -3,14 +3,14 @@
   import type { Proof } from '../../../src/domain/proof';
   import Button from '../../controls/Button.svelte';
   import Icon from '../../controls/Icon.svelte';
-  import { count, facts } from '../../format';
+  import { count } from '../../format';
   import { act } from '../../host.svelte';
   import Notices from '../../parts/Notices.svelte';
   import Words from '../../parts/Words.svelte';
   import Reproduction from './Reproduction.svelte';
   import RunRow from './RunRow.svelte';
   import Stale from './Stale.svelte';
-  import { isStale, RESULTS, standingOf, unneededHunks } from './standing';
+  import { isStale, RESULTS, standingOf, tallyOf, unneededHunks } from './standing';
   import Tests from './Tests.svelte';
 
   let { view, proof }: { view: ShownJob; proof: Proof } = $props();
@@ -27,9 +27,7 @@
     <div class="row" role="status">
       <h3><Icon {...mark} />{title}</h3>
       <span class="muted small">
-        {stale
-          ? `was: ${RESULTS[proof.result].text.toLowerCase()}`
-          : facts(proof.passed > 0 && `${proof.passed} passed`, proof.failed > 0 && `${proof.failed} failed`)}
+        {stale ? `was: ${RESULTS[proof.result].text.toLowerCase()}` : tallyOf(proof)}
       </span>
     </div>
     {#if stale}<Stale {actions} />{:else}<p class="prose"><Words text={proof.reason} /></p>{/if}

@@ -54,6 +54,10 @@
     cursor: pointer;
   }
 
+  .code {
+    margin-inline-end: 8px;
+  }
+
   summary:hover {
     background: var(--vscode-list-hoverBackground);
   }

@@ -1,6 +1,7 @@
 import type { ShownJob } from '../../../src/domain/panel';
 import type { Proof } from '../../../src/domain/proof';
 import type { Mark } from '../../controls/Icon.svelte';
+import { facts } from '../../format';
 
 export interface Standing {
   text: string;
@@ -23,6 +24,19 @@ export function standingOf(view: ShownJob, proof: Proof): Standing {
   return isStale(view)
     ? { text: 'Stale proof', mark: { name: 'history', tone: 'warning' } }
     : RESULTS[proof.result];
+}
+
+/** Failures that the change is not blamed for are counted apart. */
+export function tallyOf({ passed, failed, tests }: Proof): string {
+  const failing = (part: string) =>
+    tests.filter((test) => test.part === part && ['failed', 'timed-out'].includes(test.after)).length;
+  const [old, flaky] = [failing('already-failing'), failing('flaky')];
+  return facts(
+    passed > 0 && `${passed} passed`,
+    failed > old + flaky && `${failed - old - flaky} failed`,
+    old > 0 && `${old} already failing`,
+    flaky > 0 && `${flaky} flaky`,
+  );
 }
 
 /** The hunks that no test needs; `undefined` unless that is known of what the user has kept. */

@@ -43,3 +43,9 @@
   </ul>
   <BlastRadius {risks} />
 </div>
+
+<style>
+  .row {
+    row-gap: 0;
+  }
+</style>
