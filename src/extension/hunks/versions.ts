@@ -60,6 +60,13 @@ export async function showAllFiles(offer: Offer): Promise<void> {
     file.change.action === 'create' ? undefined : versionUri(offer, file, 'before'),
     file.change.action === 'delete' ? undefined : versionUri(offer, file, 'after'),
   ]);
+  // This command takes no column, so the focus is moved off the panel first.
+  const { all, activeTabGroup } = vscode.window.tabGroups;
+  if (activeTabGroup.activeTab?.input instanceof vscode.TabInputWebview) {
+    await vscode.commands.executeCommand(
+      all.length > 1 ? 'workbench.action.focusNextGroup' : 'workbench.action.newGroupRight',
+    );
+  }
   await vscode.commands.executeCommand('vscode.changes', shorten(offer.job.issue.title, 40), resources);
 }
 
