@@ -1,12 +1,21 @@
-import { readFileSync } from 'node:fs';
-import path from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { startModelServer } from '../support/model-server';
 import { makeRepository } from '../support/repository';
-import { edit, nameOf, promptOf, script } from '../support/script';
+import { edit, nameOf, promptOf } from '../support/script';
 import { startEditor, type Editor } from './editor';
+import { startScriptedModel, type ScriptedModel } from './scripted-model';
 import { installStandInOllama } from './stand-in-ollama';
-import { card, chooseFromMenu, fixIssue, issueRow, press, sidebar, submit } from './steps';
+import {
+  card,
+  chooseFromMenu,
+  fixIssue,
+  hunkThread,
+  issueRow,
+  poll,
+  press,
+  showSidebar,
+  sidebar,
+  submit,
+} from './steps';
 
 const CART = `export function total(items) {
   return items.reduce((sum, item) => sum + item.price, 0);
@@ -34,22 +43,13 @@ const shop = makeRepository({
   'prices.json': '{ "tax": }\n',
   'logo.bin': new Uint8Array(64),
 });
-const blog = makeRepository({ 'src/util.js': UTIL });
 
-let reply: ReturnType<typeof script>;
-let server: Awaited<ReturnType<typeof startModelServer>>;
+let server: ScriptedModel;
 let ollama: Awaited<ReturnType<typeof installStandInOllama>>;
 let editor: Editor;
 
-function play(...parameters: Parameters<typeof script>) {
-  reply = script(...parameters);
-  server.requests.length = 0;
-}
-const asked = (name: string) => server.requests.filter((request) => nameOf(request) === name);
-const poll = <Value>(read: () => Value) => expect.poll(read, { timeout: 30_000 });
-
 beforeAll(async () => {
-  server = await startModelServer({ reply: (request) => reply(request) });
+  server = await startScriptedModel();
   ollama = await installStandInOllama(server.url);
   ollama.start();
   editor = await startEditor({
@@ -57,7 +57,7 @@ beforeAll(async () => {
     env: ollama.env,
     settings: { 'fixwright.model': 'ollama:stand-in' },
   });
-  await editor.page.locator('.activitybar a[aria-label^="Fixwright"]').click();
+  await showSidebar(editor);
 });
 afterEach(({ task }) => task.result?.state === 'fail' && editor.screenshot(`failed ${task.name}`));
 afterAll(async () => {
@@ -87,7 +87,7 @@ test('the status bar tells of the index, which follows the files', async () => {
 });
 
 test('a vague issue becomes hunks, across a reload, and only the accepted one reaches the file', async () => {
-  play(['src/cart.js'], {
+  server.play(['src/cart.js'], {
     diagnose: [{ confidence: 20, question: 'Which total?', suggestions: ['Of the cart', 'Of tax'] }, {}],
     code:
       edit('src/cart.js', lineWith('reduce'), lineWith('reduce').replace(...MULTIPLY)) +
@@ -100,7 +100,7 @@ test('a vague issue becomes hunks, across a reload, and only the accepted one re
   await issueRow(editor, 'total is wrong, fix it, Has a question').waitFor();
   await press(editor, 'One question', 'Of the cart');
   await card(editor, 'Approve the plan').waitFor();
-  expect(promptOf(asked('diagnose')[1])).toContain('Of the cart');
+  expect(promptOf(server.asked('diagnose')[1])).toContain('Of the cart');
 
   const callsBefore = server.requests.length;
   await editor.reload();
@@ -110,7 +110,7 @@ test('a vague issue becomes hunks, across a reload, and only the accepted one re
 
   await press(editor, 'Approve the plan', 'Approve');
   await press(editor, 'Review the change', 'Review in Editor');
-  const hunk = (text: string) => editor.page.locator('.review-widget').filter({ hasText: text });
+  const hunk = (text: string) => hunkThread(editor, text);
   await hunk('quantity').waitFor();
   expect(shop.read('src/cart.js')).toBe(CART);
   await hunk('quantity').locator('a[aria-label^="Accept"]').click();
@@ -118,27 +118,36 @@ test('a vague issue becomes hunks, across a reload, and only the accepted one re
   await issueRow(editor, 'total is wrong, fix it, Closed').waitFor();
   await poll(() => shop.bytes('src/cart.js')).toEqual(Buffer.from(CART.replace(...MULTIPLY)));
   expect(shop.git('status', '--porcelain')).toBe(' M src/cart.js\n?? src/voucher.js');
+  expect(await editor.page.locator('.part.panel').isVisible(), 'the Comments view stays shut').toBe(false);
 });
 
 test('a server that is down gets a button that starts it, and the job goes on', async () => {
-  play(['src/util.js']);
+  server.play(['src/util.js']);
   ollama.stop();
   await fixIssue(editor, 'slugify in src/util.js replaces only the first space');
   await press(editor, 'Failed', 'Start Server');
   await card(editor, 'Approve the plan').waitFor();
 });
 
-test('a job cut off by a reload is interrupted, and resumes without repeating a finished step', async () => {
-  play(['src/util.js'], {
+test('a reload keeps a draft and interrupts a job, which resumes without repeating a finished step', async () => {
+  server.play(['src/util.js'], {
     code: edit('src/util.js', '  return title.replace(" ", "-");', '  return title.replaceAll(" ", "-");'),
     review: [{ text: '', delayMilliseconds: 600_000 }, {}],
   });
   await press(editor, 'Approve the plan', 'Approve');
-  await poll(() => asked('review')).toHaveLength(1);
+  await poll(() => server.asked('review')).toHaveLength(1);
   await issueRow(editor, /^slugify.*Reviewing/).waitFor();
+  await editor.palette('Fixwright: Fix Issue');
+  const draft = editor.webview().getByRole('textbox', { name: 'Issue' });
+  const priority = editor.webview().getByRole('combobox', { name: 'Priority' });
+  await draft.fill('Half a thought');
+  await priority.click();
+  await editor.webview().getByRole('option', { name: 'High' }).click();
   await editor.reload();
+  await poll(() => draft.inputValue()).toBe('Half a thought');
+  expect(await priority.getAttribute('current-value')).toBe('high');
+  await issueRow(editor, /^slugify.*Interrupted/).click({ position: { x: 60, y: 10 } });
   await card(editor, 'Interrupted').waitFor();
-  await issueRow(editor, /^slugify.*Interrupted/).waitFor();
 
   await editor.palette('View: Close All Editors');
   await chooseFromMenu(editor, 'slugify', 'Resume Job');
@@ -148,8 +157,6 @@ test('a job cut off by a reload is interrupted, and resumes without repeating a 
 
   await chooseFromMenu(editor, 'slugify', 'Open Worktree');
   await editor.page.locator('.quick-input-list').getByText('Open in Terminal').waitFor();
-  const worktree = await editor.input.getAttribute('placeholder');
-  expect(readFileSync(path.join(worktree, 'src/util.js'), 'utf8')).toContain('replaceAll');
   await editor.page.keyboard.press('Escape');
 });
 
@@ -178,33 +185,4 @@ test('issues are created, edited, given a priority and deleted in the sidebar', 
   await editor.page.keyboard.press('Delete');
   await editor.confirm('Delete');
   await poll(titles).toEqual(['Add receipts']);
-});
-
-test('with two folders, one a subfolder, a job stays on its repository while the focus moves', async () => {
-  const focusMoved = Promise.withResolvers<object>();
-  play(['src/util.js'], {
-    plan: () => focusMoved.promise,
-    code: edit('src/util.js', '  return title.replace(" ", "-");', '  return title.toLowerCase();'),
-  });
-  await editor.open([shop.root, path.join(blog.root, 'src')]);
-  await editor.palette('Fixwright: Fix Issue');
-  await editor.pick(path.basename(blog.root));
-  await submit(editor, 'slugify in src/util.js: [see](command:workbench.action.quit)', 'Fix Issue');
-  await poll(() => asked('plan')).toHaveLength(1);
-  await editor.palette('View: Close All Editors');
-  await editor.openFile('cart.js');
-  await editor.page.locator('.activitybar a[aria-label^="Fixwright"]').click();
-  focusMoved.resolve({});
-
-  const notification = editor.notification('The plan for');
-  await notification.getByText('command:workbench').waitFor();
-  expect(await notification.locator('.notification-list-item-message a').count()).toBe(0);
-  await notification.hover();
-  await editor.look('two-folders');
-  await notification.getByRole('button', { name: 'Show Plan' }).click();
-  await press(editor, 'Approve the plan', 'Approve');
-  await press(editor, 'Review the change', 'Accept All');
-  await issueRow(editor, /^slugify.*Closed/).waitFor();
-  await poll(() => blog.read('src/util.js')).toContain('toLowerCase');
-  expect(shop.read('src/util.js')).toBe(UTIL);
 });

@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { execaNode } from 'execa';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { startModelServer } from '../support/model-server';
 import { makeRepository } from '../support/repository';
-import { edit, promptOf, script, task } from '../support/script';
+import { edit, promptOf, task } from '../support/script';
 import { type Editor, startEditor } from './editor';
+import { startScriptedModel, type ScriptedModel } from './scripted-model';
+import { hunkThread, poll, press as pressInCard, submit } from './steps';
 
 const CART = `export function total(items) {
   return items.length;
@@ -29,15 +30,15 @@ const shop = makeRepository({
   'old.txt': 'old\n',
   'windows.txt': WINDOWS,
 });
-const notes = makeRepository({ 'notes.txt': 'a\nb\nc\n' });
+const NOTES = 'docs/notes.txt';
+const notes = makeRepository({ [NOTES]: 'a\nb\nc\n' });
 
 let editor: Editor;
-let server;
-let play;
+let server: ScriptedModel;
 
 /** Runs a job to delivery on the command line, which shares its jobs with the editor. */
 async function offer(repository, title: string, files, code: string) {
-  play = script(Object.keys(files).slice(0, 1), { plan: { tasks: [task(title, files)] }, code });
+  server.play(Object.keys(files).slice(0, 1), { plan: { tasks: [task(title, files)] }, code });
   const args = ['fix', '--issue', '-', '--model', 'ollama:stand-in', '--embedder', 'none', '--yes'];
   await execaNode(path.resolve('dist/cli.js'), args, {
     cwd: repository.root,
@@ -47,7 +48,7 @@ async function offer(repository, title: string, files, code: string) {
 }
 
 beforeAll(async () => {
-  server = await startModelServer({ reply: (request) => play(request) });
+  server = await startScriptedModel();
   const files = {
     'cart.js': [],
     'mixed.txt': [],
@@ -70,10 +71,10 @@ beforeAll(async () => {
   ];
   await offer(shop, 'The total is wrong', files, edits.join(''));
   editor = await startEditor({
-    folders: [shop.root, notes.root],
+    folders: [shop.root, path.join(notes.root, 'docs')],
     env: { OLLAMA_HOST: server.url },
     settings: {
-      'comments.openView': 'never',
+      'fixwright.model': 'ollama:stand-in',
       // Colours without a language server, which would take longer to start than these tests to run.
       'files.associations': { '*.js': 'java' },
       'editor.quickSuggestions': { other: 'off' },
@@ -87,11 +88,10 @@ afterAll(async () => {
   await server?.close();
 });
 
-const thread = (text: string) => editor.page.locator('.review-widget:visible').filter({ hasText: text });
+const thread = (text: string) => hunkThread(editor, text);
 const button = (text: string, name: string) => thread(text).locator(`a[aria-label^="${name}"]`);
 const titleButton = (name: string) => editor.page.locator(`.editor-actions a[aria-label^="${name}"]`);
 const activeTab = (name: string) => editor.page.locator('.tab.active').filter({ hasText: name });
-const soon = (read: () => unknown) => expect.poll(read, { timeout: 20_000 });
 const press = (key: string) => editor.page.keyboard.press(key);
 const exists = (name: string) => existsSync(path.join(shop.root, name));
 
@@ -105,21 +105,10 @@ async function typeAtEndOf(line: string, text: string) {
   await editor.page.keyboard.insertText(text);
 }
 
-test('the diff of all files lists each one', async () => {
-  await editor.palette('Fixwright: Show Diff of All Files');
-  await activeTab('The total is wrong (5 files)').waitFor();
-  await editor.page
-    .locator('.multiDiffEditor .view-line')
-    .filter({ hasText: 'prices.reduce' })
-    .first()
-    .waitFor();
-  await editor.look('hunks-all-files');
-});
-
 test("a hunk's text stays text", async () => {
   await editor.openFile('cart.js');
   const body = thread('Hunk 3 of 8').locator('.comment-body');
-  await soon(async () => (await body.innerText()).replaceAll('\u00a0', ' ')).toContain(MARKUP);
+  await poll(async () => (await body.innerText()).replaceAll('\u00a0', ' ')).toContain(MARKUP);
   expect(await body.locator('img, a, .codicon').count()).toBe(0);
   await editor.look('hunks');
 });
@@ -131,7 +120,7 @@ const SUMMED = CART.replace(
 
 test('Accept saves the file, and Undo reopens the hunk', async () => {
   await button('Hunk 1 of 8', 'Accept').click();
-  await soon(() => shop.read('cart.js')).toBe(SUMMED);
+  await poll(() => shop.read('cart.js')).toBe(SUMMED);
   await thread('Hunk 1 of 8').waitFor({ state: 'hidden' });
   await typeAtEndOf('function tax', '');
   await press('Control+z');
@@ -152,7 +141,7 @@ test('a hunk moves with unsaved typing, and an edit of its own line is a conflic
   await button('Conflict in hunk 2', 'Reject').click();
   await thread('Conflict').waitFor({ state: 'hidden' });
   await press('Control+s');
-  await soon(() => shop.read('cart.js')).toBe(
+  await poll(() => shop.read('cart.js')).toBe(
     `let mine;\n${SUMMED}`
       .replace('* 2;', '* 2; // too')
       .replace('  return name', `  // ${MARKUP}\n  return name`),
@@ -183,7 +172,7 @@ test('keys accept and go on across files, creating and deleting, and every other
 
 test('the last hunks keep CRLF and the mark, and Undo reopens a finished job', async () => {
   await editor.palette('Fixwright: Accept All Hunks');
-  await soon(() => shop.read('windows.txt')).toBe('\ufeffzero\r\none\r\ntwo\r\nthree\r\nfour\r\nfive');
+  await poll(() => shop.read('windows.txt')).toBe('\ufeffzero\r\none\r\ntwo\r\nthree\r\nfour\r\nfive');
   await thread('Hunk 8 of 8').waitFor({ state: 'hidden' });
   await press('Control+z');
   await thread('Hunk 8 of 8').waitFor();
@@ -191,22 +180,40 @@ test('the last hunks keep CRLF and the mark, and Undo reopens a finished job', a
   await thread('Hunk 8 of 8').waitFor({ state: 'hidden' });
 });
 
-test('two jobs share a file of another repository, and one hunk is sent back', async () => {
-  await offer(notes, 'Raise a', { 'notes.txt': [] }, edit('notes.txt', 'a', 'A'));
-  await offer(notes, 'Raise c', { 'notes.txt': [] }, edit('notes.txt', 'c', 'C'));
-  await editor.openFile('notes.txt');
-  await button('Raise a', 'Accept').click();
-  await soon(() => notes.read('notes.txt')).toBe('A\nb\nc\n');
+test('a job in a subfolder of another repository stays there while the focus moves', async () => {
+  const focusMoved = Promise.withResolvers<object>();
+  server.play([NOTES], { plan: () => focusMoved.promise, code: edit(NOTES, 'a', 'A') });
+  await editor.palette('Fixwright: Fix Issue');
+  await editor.pick(path.basename(notes.root));
+  await submit(editor, `Raise a in ${NOTES} [see](command:noop)`, 'Fix Issue');
+  await poll(() => server.asked('plan')).toHaveLength(1);
+  await editor.page.locator('.tab', { hasText: 'Fixwright' }).click({ button: 'middle' });
+  await editor.openFile('cart.js');
+  focusMoved.resolve({});
 
-  play = script(['notes.txt'], { code: edit('notes.txt', 'C', 'Sea') });
+  const notification = editor.notification('The plan for');
+  await notification.getByText('command:noop').waitFor();
+  expect(await notification.locator('.notification-list-item-message a').count()).toBe(0);
+  await notification.getByRole('button', { name: 'Show Plan' }).click();
+  await pressInCard(editor, 'Approve the plan', 'Approve');
+  await pressInCard(editor, 'Review the change', 'Review in Editor');
+  await thread('Raise a').waitFor();
+});
+
+test('two jobs share a file, and one hunk is sent back', async () => {
+  await offer(notes, 'Raise c', { [NOTES]: [] }, edit(NOTES, 'c', 'C'));
+  await thread('Raise c').waitFor();
+  await button('Raise a', 'Accept').click();
+  await poll(() => notes.read(NOTES)).toBe('A\nb\nc\n');
+
+  server.play([NOTES], { code: edit(NOTES, 'C', 'Sea') });
   await button('Raise c', 'Request Changes').click();
   await editor.type('What should be different?', 'Spell it out');
   await thread('Sea').waitFor();
-  await editor.viewport(700);
-  await editor.look('hunks-narrow');
+  await editor.look('hunks-two-jobs');
   expect(server.requests.map(promptOf).join()).toMatch(/Spell it out[^]*\+C/);
   await typeAtEndOf('b', '');
   await press('Shift+Alt+N');
   await thread('Sea').waitFor({ state: 'hidden' });
-  expect(notes.read('notes.txt')).toBe('A\nb\nc\n');
+  expect(notes.read(NOTES)).toBe('A\nb\nc\n');
 });

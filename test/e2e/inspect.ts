@@ -1,21 +1,40 @@
 import axe from 'axe-core';
+import type { Frame } from 'playwright-core';
 import { expect } from 'vitest';
 import type { Editor } from './editor';
 
-/** Nothing serious for axe, nothing wider than the panel, and no element that text could have made. */
+const SWEEP = [
+  { theme: 'light', bodyClass: 'vscode-light', width: 1400 },
+  { theme: 'contrast', bodyClass: 'vscode-high-contrast', width: 1000 },
+  { theme: 'dark', bodyClass: 'vscode-dark', width: 1400 },
+] as const;
+
+async function check(frame: Frame, name: string) {
+  const findings = await frame.evaluate(async () => {
+    const { violations } = await window.axe.run({ preload: false, resultTypes: ['violations'] });
+    const found = violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id} ${html} ${failureSummary}`));
+    if (document.documentElement.scrollWidth > window.innerWidth) found.push('It is wider than the panel.');
+    const madeOfText = [...document.querySelectorAll('main :is(img, a, script)')];
+    return [...found, ...madeOfText.map(({ outerHTML }) => outerHTML)];
+  });
+  expect.soft(findings, name).toEqual([]);
+}
+
+/**
+ * Nothing serious for axe, nothing wider than the panel, and no element that text could have made.
+ * With FIXWRIGHT_SHOTS, in each theme and once narrow, with a screenshot of each.
+ */
 export async function inspectPanel(editor: Editor, name: string) {
   const frame = await (await editor.webview().locator('main').elementHandle()).ownerFrame();
   if (!(await frame.evaluate(() => 'axe' in window))) await frame.evaluate(axe.source);
-  const findings = await frame.evaluate(async () => {
-    const { violations } = await window.axe.run({ preload: false, resultTypes: ['violations'] });
-    return violations
-      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-      .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id} ${html} ${failureSummary}`));
-  });
-  await editor.look(name);
-  expect.soft(findings).toEqual([]);
-  expect
-    .soft(await frame.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth))
-    .toBe(true);
-  expect.soft(await editor.webview().locator('main :is(img, a, script)').count()).toBe(0);
+  if (!process.env.FIXWRIGHT_SHOTS) return check(frame, name);
+  for (const { theme, bodyClass, width } of SWEEP) {
+    await editor.viewport(width);
+    await editor.theme(theme);
+    await frame.locator(`body.${bodyClass}`).waitFor();
+    await check(frame, `${name}, ${theme}`);
+    await editor.screenshot(`${name}-${theme}`);
+  }
 }

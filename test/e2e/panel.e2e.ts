@@ -1,10 +1,12 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { startModelServer } from '../support/model-server';
 import { makeRepository } from '../support/repository';
-import { edit, nameOf, promptOf, script, task } from '../support/script';
+import { edit, promptOf, task } from '../support/script';
 import { startEditor, type Editor } from './editor';
 import { inspectPanel } from './inspect';
-import { card, issueRow, press, submit } from './steps';
+import { startScriptedModel, type ScriptedModel } from './scripted-model';
+import { card, hunkThread, issueRow, poll, press, showSidebar, submit } from './steps';
 
 const SUM = '  return items.reduce((sum, item) => sum + item.price, 0);';
 const shop = makeRepository({
@@ -19,8 +21,7 @@ shop.write({ 'notes.txt': 'Not committed.\n' });
 /** Keeps an endless reply from reaching the output limit before the test has cancelled it. */
 const ROOMY = { window: 400_000, replyTokens: 200_000 };
 
-let reply: ReturnType<typeof script>;
-let server: Awaited<ReturnType<typeof startModelServer>>;
+let server: ScriptedModel;
 let editor: Editor;
 let hostile: string;
 let issue: string;
@@ -30,22 +31,11 @@ const button = (name: string) => panel().getByRole('button', { name, exact: true
 const field = (name: string) => panel().getByRole('textbox', { name });
 const unfold = (title: string | RegExp) =>
   panel().locator('summary').filter({ hasText: title }).first().click();
-const poll = <Value>(read: () => Value) => expect.poll(read, { timeout: 45_000 });
-const asked = (name: string) => server.requests.filter((request) => nameOf(request) === name);
 const hasFocus = (name: string) => field(name).evaluate((element) => element.matches(':focus'));
-
-function play(...parameters: Parameters<typeof script>) {
-  reply = script(...parameters);
-  server.requests.length = 0;
-}
-
 const inspect = (name: string) => inspectPanel(editor, `panel ${name}`);
 
 beforeAll(async () => {
-  server = await startModelServer({
-    models: { 'stand-in': { window: ROOMY.window } },
-    reply: (request) => reply(request),
-  });
+  server = await startScriptedModel({ models: { 'stand-in': { window: ROOMY.window }, other: {} } });
   hostile = `<img src=x onerror="document.title='x'"> ![logo](${server.url}/logo.png) [run](command:noop) $(zap)`;
   issue = `It is wrong ${hostile}`;
   editor = await startEditor({
@@ -62,19 +52,12 @@ afterAll(async () => {
 
 // The tests follow one job from its draft to its end, so they run in this order.
 
-test('the composer takes the focus, and its draft outlives a reload and a failed start', async () => {
+test('the composer takes the focus, and its draft outlives a failed start', async () => {
   await editor.openFile('zebra.js');
   await editor.palette('Fixwright: Fix Issue');
   await poll(() => hasFocus('Issue')).toBe(true);
   await editor.page.keyboard.insertText(issue);
-  const priority = panel().getByRole('combobox', { name: 'Priority' });
-  await priority.click();
-  await panel().getByRole('option', { name: 'High' }).click();
   await inspect('composer');
-
-  await editor.reload();
-  await poll(() => field('Issue').inputValue()).toBe(issue);
-  expect(await priority.getAttribute('current-value')).toBe('high');
   await button('Remove file src/zebra.js').click();
   await field('Issue').press('Control+Enter');
   await panel().getByRole('alert').getByRole('button', { name: 'Choose Model' }).waitFor();
@@ -83,7 +66,7 @@ test('the composer takes the focus, and its draft outlives a reload and a failed
 });
 
 test('a removed hint plays no part, and hostile text in the issue and the question stays text', async () => {
-  play(['src/cart.js'], {
+  server.play(['src/cart.js'], {
     summarise: { summary: hostile, keywords: ['total'] },
     diagnose: [{ confidence: 10, question: hostile, suggestions: [hostile, 'The cart total'] }, {}],
     plan: [
@@ -124,10 +107,10 @@ test('an instruction brings a new plan, whose places are links and whose tasks c
   await field('Instruction for a new plan').press('Control+Enter');
   const tasks = panel().getByRole('list', { name: 'Tasks' }).getByRole('heading');
   await poll(() => tasks.allTextContents()).toEqual(['Multiply by quantity', 'Round']);
-  expect(promptOf(asked('plan')[1])).toContain('Round the tax as well');
+  expect(promptOf(server.asked('plan')[1])).toContain('Round the tax as well');
   expect(await field('Instruction for a new plan').inputValue()).toBe('');
   await poll(() => panel().locator('h2:focus').textContent()).toBe('Approve the plan');
-  await press(editor, 'Approve the plan', 'total');
+  await panel().getByRole('list', { name: 'Tasks' }).getByRole('button', { name: 'total' }).click();
   await editor.page.locator('.tab.active', { hasText: 'cart.js' }).waitFor();
   await editor.page.locator('.statusbar-item', { hasText: 'Ln 3, Col 1' }).waitFor();
   await inspect('plan');
@@ -146,14 +129,14 @@ test('an instruction brings a new plan, whose places are links and whose tasks c
 });
 
 test('Cancel while the model streams hangs up on it', async () => {
-  play(['src/cart.js'], { code: { text: '<a>', endless: true } });
+  server.play(['src/cart.js'], { code: { text: '<a>', endless: true } });
   await press(editor, 'Approve the plan', 'Approve');
   await panel().getByRole('group', { name: 'Model output' }).getByText('<a><a>').waitFor();
   await editor.look('panel streaming');
   await button('Cancel').click();
   await card(editor, 'Cancelled').waitFor();
-  await asked('code')[0].closed;
-  expect(promptOf(asked('code')[0])).toContain('Round the tax to cents');
+  await server.asked('code')[0].closed;
+  expect(promptOf(server.asked('code')[0])).toContain('Round the tax to cents');
   await inspect('cancelled');
 });
 
@@ -161,7 +144,7 @@ test('a write outside the plan waits for the user, a hunk can be sent back, and 
   const rounding = edit('src/tax.js', '  return total * 0.2;', '  return Math.round(total * 20) / 100;');
   const outside = edit('src/zebra.js', 'export const stripes = 12;', 'export const stripes = 13;');
   const multiplied = SUM.replace('item.price', 'item.price * item.quantity');
-  play(['src/cart.js'], {
+  server.play(['src/cart.js'], {
     code: [
       rounding + outside,
       rounding + outside,
@@ -182,16 +165,43 @@ test('a write outside the plan waits for the user, a hunk can be sent back, and 
   await poll(() => hasFocus('What should change in this hunk?')).toBe(true);
   await editor.page.keyboard.insertText('Leave out the comment');
   await editor.page.keyboard.press('Control+Enter');
-  await poll(() => asked('review').length).toBe(2);
+  await poll(() => server.asked('review').length).toBe(2);
   await cart.getByText('item.quantity').waitFor();
   expect(await cart.textContent()).not.toContain('onerror');
 
   await unfold(/^\s*Code, round 2/);
   await unfold('Prompts and replies');
   const prompt = await panel().getByRole('group', { name: 'User text of call 1' }).textContent();
-  expect(prompt).toBe(promptOf(asked('code')[3]));
+  expect(prompt).toBe(promptOf(server.asked('code')[3]));
   expect(prompt).toContain('Leave out the comment');
   await inspect('attempt');
+});
+
+test('the change can be tried and read, a step retried with another model, and hunks rejected', async () => {
+  await press(editor, 'Review the change', 'Open Worktree');
+  await editor.page.locator('.quick-input-list').getByText('Open in Terminal').waitFor();
+  const worktree = await editor.input.getAttribute('placeholder');
+  expect(readFileSync(path.join(worktree, 'src/cart.js'), 'utf8')).toContain('item.quantity');
+  await editor.page.keyboard.press('Escape');
+  await press(editor, 'Review the change', 'Diff All Files');
+  await editor.page.locator('.multiDiffEditor .view-line', { hasText: 'item.quantity' }).first().waitFor();
+  await editor.look('panel all files');
+
+  await unfold(/^\s*Code, round 2/);
+  await unfold(/^\s*Review, round 2/);
+  await button('Retry with Another Model').click();
+  await editor.pick('other');
+  await poll(() => server.asked('review').map(({ model }) => model)).toEqual([
+    'stand-in',
+    'stand-in',
+    'other',
+  ]);
+  await press(editor, 'Review the change', 'Line 4');
+  await hunkThread(editor, 'item.quantity').waitFor();
+  await press(editor, 'Review the change', 'Reject All');
+  await card(editor, 'Done').getByText('2 files · 2 rejected').waitFor();
+  await hunkThread(editor, 'item.quantity').waitFor({ state: 'hidden' });
+  expect(shop.git('status', '--porcelain')).toBe('?? notes.txt');
 });
 
 test('Discard asks first, and the failed start left one issue', async () => {
@@ -199,12 +209,12 @@ test('Discard asks first, and the failed start left one issue', async () => {
   await editor.confirm('Discard');
   await editor.page.locator('.tab', { hasText: 'Fixwright' }).waitFor({ state: 'detached' });
   expect(shop.git('branch', '--format=%(refname:short)')).toBe('main');
-  await editor.page.locator('.activitybar a[aria-label^="Fixwright"]').click();
+  await showSidebar(editor);
   await poll(() => issueRow(editor, 'It is wrong').count()).toBe(1);
 });
 
 test('finding code needs no model, and a job starts with the files pinned and dropped there', async () => {
-  play(['src/receipt.js']);
+  server.play(['src/receipt.js']);
   await editor.palette('Fixwright: Find Code for Issue');
   await submit(editor, 'The total of the cart items is wrong', 'Find Code');
   const files = panel().getByRole('list', { name: 'Files', exact: true }).getByRole('listitem');
@@ -223,17 +233,14 @@ test('finding code needs no model, and a job starts with the files pinned and dr
   await button('Restore src/tax.js').click();
   await inspect('understanding');
   await button('Locate Again').click();
-  await poll(() => asked('plan').length).toBe(2);
-  await card(editor, 'Approve the plan').waitFor();
+  await poll(() => server.asked('plan').length).toBe(2);
 });
 
-test('a narrow panel passes in the light and the high-contrast theme', async () => {
-  await editor.viewport(1000);
-  for (const theme of ['light', 'contrast'] as const) {
-    await editor.theme(theme);
-    await panel()
-      .locator(`body.vscode-${theme === 'light' ? theme : 'high-contrast'}`)
-      .waitFor();
-    await inspect(`narrow ${theme}`);
-  }
+test('a rejected plan ends the job, and Retry brings another', async () => {
+  await press(editor, 'Approve the plan', 'Reject');
+  await card(editor, 'Cancelled').waitFor();
+  await card(editor, 'Attempts').locator('summary', { hasText: 'Plan' }).last().click();
+  await button('Retry').click();
+  await card(editor, 'Approve the plan').waitFor();
+  expect(server.asked('plan')).toHaveLength(3);
 });

@@ -5,7 +5,7 @@ import { makeRepository, scratchFolder } from '../support/repository';
 import { edit, script, task } from '../support/script';
 import { startEditor, type Editor } from './editor';
 import { inspectPanel } from './inspect';
-import { card, fixIssue, press } from './steps';
+import { card, fixIssue, hunkThread, poll, press } from './steps';
 
 const ADDS = '    total += item.price;';
 const MULTIPLIES = '    total += item.price * item.quantity;';
@@ -62,7 +62,7 @@ const panel = () => editor.webview();
 const button = (name: string) => panel().getByRole('button', { name, exact: true });
 const proofSays = (name: string) => card(editor, 'Proof').getByRole('heading', { name }).waitFor();
 const inspect = (name: string) => inspectPanel(editor, `proof ${name}`);
-const thread = (text: string) => editor.page.locator('.review-widget:visible').filter({ hasText: text });
+const thread = (text: string) => hunkThread(editor, text);
 const cart = () => panel().getByRole('group', { name: 'src/cart.js' });
 const statesOf = async (name: string) =>
   (await panel().getByRole('row', { name }).getByRole('cell').allTextContents()).map((text) => text.trim());
@@ -90,7 +90,7 @@ beforeAll(async () => {
   editor = await startEditor({
     folders: [shop.root],
     env: { OLLAMA_HOST: server.url },
-    settings: { 'fixwright.model': 'ollama:stand-in', 'comments.openView': 'never' },
+    settings: { 'fixwright.model': 'ollama:stand-in' },
   });
 });
 afterEach(({ task }) => task.result?.state === 'fail' && editor.screenshot(`proof failed ${task.id}`));
@@ -102,6 +102,8 @@ afterAll(async () => {
 // The tests follow one job, so they run in this order.
 
 test('commands are seen before they run, and the proof shows a test failing before and passing after', async () => {
+  await editor.openFile('cart.js');
+  await editor.page.keyboard.press('Control+b');
   await fixIssue(editor, 'Three mugs in the cart cost the same as one');
   await panel().getByRole('list', { name: 'Planned commands' }).getByText('node format.js').waitFor();
   await inspect('plan');
@@ -149,7 +151,7 @@ test('rejecting a hunk makes the proof stale, and it is rerun on what was kept',
 test('a saved edit of an accepted hunk makes it stale too, and so does a commit', async () => {
   await button('Reopen hunk at line 5').click();
   await button('Accept hunk at line 5').click();
-  await expect.poll(() => shop.read('src/cart.js'), { timeout: 45_000 }).toContain(MULTIPLIES);
+  await poll(() => shop.read('src/cart.js')).toContain(MULTIPLIES);
   await button('Rerun on What You Kept').click();
   await proofSays('Proven');
   shop.write({ 'src/cart.js': CART.replace(ADDS, '    total += item.price * 3;') });
@@ -157,6 +159,37 @@ test('a saved edit of an accepted hunk makes it stale too, and so does a commit'
   shop.write({ 'src/cart.js': CART.replace(ADDS, MULTIPLIES) });
   await proofSays('Proven');
 
-  shop.commit('Multiply by the quantity');
+  const coupon = testFile('takes off a coupon', '[{ price: 450, quantity: 1, off: 50 }]', 400);
+  shop.write({ 'test/coupon.test.js': coupon });
+  shop.git('add', 'test/coupon.test.js');
+  shop.git('commit', '-m', 'Test coupons');
   await button('Rebase and Rerun').waitFor();
+  await inspect('moved');
+  await button('Rebase and Rerun').click();
+  await proofSays('Proven');
+  expect(await panel().locator('header').textContent()).toContain(shop.git('rev-parse', '--short=7', 'HEAD'));
+  expect(await statesOf('takes off a coupon Already failing')).toEqual(['Failed', 'Failed']);
+});
+
+test('the generated test can be edited, and overruled', async () => {
+  await button('Edit Test').click();
+  await editor.page
+    .locator('.view-line', { hasText: 'charges' })
+    .getByText('charges')
+    .first()
+    .dblclick({ position: { x: 20, y: 5 } });
+  await editor.page.keyboard.insertText('bills');
+  await editor.page.locator('.tab.dirty').waitFor();
+  await button('Use My Test').click();
+  await panel().getByText('The test is your version').waitFor();
+  await proofSays('Proven');
+  expect(await statesOf('bills for every unit')).toEqual(['Failed', 'Passed']);
+  await button('Overrule').click();
+  await proofSays('Tests pass');
+  expect(await panel().getByRole('group', { name: 'test/quantity.test.js' }).count()).toBe(0);
+  await inspect('overruled');
+
+  await button('Run Full Suite').click();
+  await card(editor, 'Testing what you kept').waitFor();
+  await proofSays('Tests pass');
 });

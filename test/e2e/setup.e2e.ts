@@ -7,7 +7,7 @@ import { makeRepository, scratchFolder, writeFiles } from '../support/repository
 import { nameOf, script } from '../support/script';
 import { startEditor, type Editor } from './editor';
 import { installStandInOllama } from './stand-in-ollama';
-import { card, fixIssue, press, sidebar, submit } from './steps';
+import { card, fixIssue, poll, press, showSidebar, sidebar, submit } from './steps';
 
 const ISSUE = 'slugify in util.js replaces only the first space';
 const KEY = 'the-right-key';
@@ -43,7 +43,6 @@ let hub: Awaited<ReturnType<typeof startHub>>;
 let ollama: Awaited<ReturnType<typeof installStandInOllama>>;
 let editor: Editor;
 
-const poll = <Value>(read: () => Value) => expect.poll(read, { timeout: 30_000 });
 const submitAgain = () => submit(editor, ISSUE, 'Fix Issue');
 
 async function changeSettings(changes: Record<string, unknown>) {
@@ -88,7 +87,7 @@ afterAll(async () => {
 test('a folder that is no repository gets advice, and is picked up once it is one', async () => {
   await editor.palette('Fixwright: Fix Issue');
   await editor.notification('Run "git init"').waitFor();
-  await editor.page.locator('.activitybar a[aria-label^="Fixwright"]').click();
+  await showSidebar(editor);
   await sidebar(editor).getByText('not in a git repository').waitFor();
   await editor.look('no-repository');
 

@@ -1,4 +1,7 @@
+import { expect } from 'vitest';
 import type { Editor } from './editor';
+
+export const poll = <Value>(read: () => Value) => expect.poll(read, { timeout: 45_000 });
 
 /** The panel's card that says what to do now. */
 export const card = (editor: Editor, name: string) => editor.webview().getByRole('region', { name });
@@ -15,6 +18,14 @@ export async function fixIssue(editor: Editor, text: string) {
   await editor.palette('Fixwright: Fix Issue');
   await submit(editor, text, 'Fix Issue');
 }
+
+/** A hunk as it is drawn in its file. */
+export const hunkThread = (editor: Editor, text: string) =>
+  editor.page.locator('.review-widget:visible').filter({ hasText: text });
+
+/** Clicks the item and not its link, which a badge may cover. */
+export const showSidebar = (editor: Editor) =>
+  editor.page.locator('.activitybar .action-item:has(> a[aria-label^="Fixwright"])').click();
 
 export const sidebar = (editor: Editor) => editor.page.locator('.part.sidebar');
 
