@@ -187,9 +187,9 @@ test('the generated test can be edited, and overruled', async () => {
   await button('Overrule').click();
   await proofSays('Tests pass');
   expect(await panel().getByRole('group', { name: 'test/quantity.test.js' }).count()).toBe(0);
-  await inspect('overruled');
 
   await button('Run Full Suite').click();
   await card(editor, 'Testing what you kept').waitFor();
   await proofSays('Tests pass');
+  await inspectPanel(editor, 'proof overruled', { last: true });
 });
