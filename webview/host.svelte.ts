@@ -69,4 +69,10 @@ export async function send<Name extends Method>(method: Name, parameters: Parame
   }
 }
 
+/** The same for a request with a result, which is absent if it had a problem. */
+export function ask<Name extends Method>(method: Name, parameters: ParametersOf<Name>) {
+  received.problem = undefined;
+  return call(method, parameters).catch((error: unknown) => void (received.problem = problemOf(error)));
+}
+
 export const act = (action: JobAction) => send('act', action);

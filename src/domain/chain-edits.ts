@@ -43,11 +43,13 @@ export function withoutStep(steps: Step[], index: number): Step[] {
   );
 }
 
-/** Loops follow a step that is renamed. */
+/** Loops follow a step that is renamed, unless another step has its old name too. */
 export function withChange(steps: Step[], index: number, change: Partial<Step>): Step[] {
+  const oldId = steps[index]?.id;
+  const isRenamed = change.id !== undefined && steps.filter(({ id }) => id === oldId).length === 1;
   return steps.map((step, place) => {
     if (place === index) return { ...step, ...change };
-    const follows = change.id !== undefined && step.loopTo === steps[index]?.id;
+    const follows = isRenamed && step.loopTo === oldId;
     return follows ? { ...step, loopTo: change.id } : step;
   });
 }

@@ -1,7 +1,7 @@
 export const VARIABLES = {
   task: 'The issue, and for a coder its task',
   plan: 'The approved plan',
-  summary: 'What has happened so far, in this job and in those that it is stacked on',
+  summary: 'What has happened so far, in this job and its stack',
   review: 'The last review and the notes that are open',
   memory: 'What is recalled, if memory is on',
 };

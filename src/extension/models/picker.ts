@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import type { ProviderListing } from '../../domain/catalog';
+import type { StepRole } from '../../domain/chain';
 import { ModelName, splitModelName } from '../../domain/model';
 import type { Models } from '../../models/models';
-import { inert } from '../text';
+import { capitalised, inert } from '../text';
 import { installed } from './download';
 import type { Keys } from './keys';
 import { addServer, reachServer } from './servers';
@@ -16,6 +17,9 @@ const separator = (label: string): Choice => ({ label, kind: vscode.QuickPickIte
 
 const thenListAgain = (act: () => Promise<unknown>) => () => act().then(() => undefined);
 
+/** No model has this name, for it has no provider. */
+const THE_ROLES = 'role';
+
 export class ModelPicker {
   constructor(
     private readonly models: Models,
@@ -23,9 +27,15 @@ export class ModelPicker {
   ) {}
 
   /** Lists what every provider has right now. The model that it returns is downloaded. */
-  async pick(title: string, current?: ModelName): Promise<ModelName | undefined> {
+  async pick(
+    title: string,
+    current?: ModelName,
+    first: (listings: ProviderListing[]) => Choice[] = () => [],
+  ): Promise<ModelName | undefined> {
     for (;;) {
-      const choices = this.models.probe().then((listings) => this.choices(listings, current));
+      const choices = this.models
+        .probe()
+        .then((listings) => [...first(listings), ...this.choices(listings, current)]);
       const options = {
         title,
         placeHolder: 'Choose a model',
@@ -37,6 +47,33 @@ export class ModelPicker {
       const model = await choice.choose?.();
       if (model) return model;
     }
+  }
+
+  /** The same for a step of a chain, which may also keep its role's model or name one of `agents`. */
+  async pickForStep(
+    role: StepRole,
+    current: ModelName | undefined,
+    agents: ModelName[],
+  ): Promise<{ model?: ModelName } | undefined> {
+    const row = (label: string, model: ModelName, remark: string): Choice => ({
+      label,
+      description: model === (current ?? THE_ROLES) ? `current · ${remark}` : remark,
+      choose: () => Promise.resolve(model),
+    });
+    const model = await this.pick(`Model for This ${capitalised(role)}`, current, (listings) => {
+      const listed = [...agents, ...listings.flatMap(({ models }) => models.map(({ name }) => name))];
+      return [
+        row('$(gear) The Role’s Model', THE_ROLES, 'from the settings'),
+        ...(current && !listed.includes(current)
+          ? [row(`$(warning) ${inert(current)}`, current, 'not listed now')]
+          : []),
+        ...(agents.length > 0 ? [separator('external agents')] : []),
+        ...agents.map((agent) =>
+          row(`$(terminal) ${splitModelName(agent).name}`, agent, 'runs with your rights'),
+        ),
+      ];
+    });
+    return model === undefined ? undefined : { model: model === THE_ROLES ? undefined : model };
   }
 
   private choices(listings: ProviderListing[], current: ModelName | undefined): Choice[] {
