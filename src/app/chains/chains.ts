@@ -17,6 +17,15 @@ const REPOSITORY_FOLDER = '.fixwright/chains';
 export const chainFolder = ({ host, repository }: Place, home: ChainHome) =>
   home === 'user' ? path.join(host.home, 'chains') : path.join(repository.root, REPOSITORY_FOLDER);
 
+/** An embedded model's name is a file to load or a download, which is not for a repository to choose. */
+function fitFor(home: SavedChain['source'], chain: Chain): Chain {
+  const step = chain.steps.find(({ model }) => model?.startsWith('embedded:'));
+  if (home !== 'repository' || !step) return chain;
+  throw badInput(
+    `Step "${step.id}" of "${chain.name}" names an embedded model, which a chain in the repository cannot. Leave the step its role’s model.`,
+  );
+}
+
 async function savedIn(place: Place, source: ChainHome): Promise<SavedChain[]> {
   const folder = chainFolder(place, source);
   const entries = await readdir(folder).catch(() => []);
@@ -24,7 +33,7 @@ async function savedIn(place: Place, source: ChainHome): Promise<SavedChain[]> {
   for (const entry of entries.filter((one) => /^[^.].*\.json$/i.test(one)).sort()) {
     const found = { name: foldName(path.parse(entry).name), source, file: path.join(folder, entry) };
     try {
-      saved.push({ ...found, chain: await readChainFile(found.file, found.name) });
+      saved.push({ ...found, chain: fitFor(source, await readChainFile(found.file, found.name)) });
     } catch (error) {
       saved.push({ ...found, problem: problemOf(error).message });
     }
@@ -74,7 +83,7 @@ export function validChain(value: unknown): Chain {
 
 /** Saves a chain under a name that none has yet. */
 export async function addChain(place: Place, value: unknown, home: ChainHome): Promise<void> {
-  const chain = validChain(value);
+  const chain = fitFor(home, validChain(value));
   if ((await listChains(place)).some(({ name }) => name === chain.name))
     throw badInput(`There is a chain named "${chain.name}" already. Choose another name.`);
   await writeChainFile(await writable(place, home, `${chain.name}.json`), chain);
@@ -88,7 +97,7 @@ export async function updateChain(place: Place, value: unknown): Promise<void> {
   const preset = presetNamed(chain.name)?.chain;
   const asStored = (one: Chain): unknown => JSON.parse(chainFileText(one));
   if (preset && isDeepStrictEqual(asStored(preset), asStored(chain))) await rm(target, { force: true });
-  else await writeChainFile(target, chain);
+  else await writeChainFile(target, fitFor(source, chain));
 }
 
 export async function resetChain(place: Place, name: string): Promise<void> {
