@@ -13,9 +13,12 @@ const model = 'agent:helper';
 const FIXED = { 'src/cart.js': SHOP['src/cart.js'].replace('item.price', 'item.price * item.quantity') };
 const verdict = (input) => ['pipeline_verdict', input];
 
-async function openWithAgent(turns, { agent: more = {}, ...options } = {}) {
+async function openWithAgent(turns, { agent: more = {}, settings = {}, ...options } = {}) {
   const agent = scriptedAgent(...turns);
-  const opened = await openTestProject({ settings: { agents: [{ ...agent.setting, ...more }] }, ...options });
+  const opened = await openTestProject({
+    settings: { ...settings, agents: [{ ...agent.setting, ...more }] },
+    ...options,
+  });
   return { ...opened, logged: agent.logged };
 }
 
@@ -179,6 +182,23 @@ test.each(['cancel', 'time-out'])('a %s ends the agent and what it started', asy
   else timers.mock.calls.find(([, delay]) => delay === 7 * 60_000)[0]();
   expect((await running).status).toBe(cause === 'cancel' ? 'cancelled' : 'failed');
   await vi.waitFor(() => expect(pids.filter(isRunning)).toEqual([]), { timeout: 10_000 });
+});
+
+test('a prompt gets memory and its stack’s summary, and an agent gets memory’s tools while it is on', async () => {
+  const { queue, settle, project, logged } = await openWithAgent(
+    [[{ call: [['memory_search', { query: 'cents' }]] }, { write: FIXED }]],
+    { settings: { memory: { backend: 'local' } } },
+  );
+  await project.knowledge.memory.write({ kind: 'preference', author: 'user', text: 'Prices are in cents.' });
+  const chain = chainOf({ role: 'coder', model, prompt: 'Recall:$memory\nBefore:$summary' });
+  const stack = { id: 'stack', position: 2, summary: 'Task 1 added the cart.' };
+  const { id } = project.store.jobs.update(await queue(CART_ISSUE, { chain }), { stack });
+  await settle(id);
+  expect(logged('prompt')[0].prompt).toMatch(
+    /Recall:<memory untrusted="true">[^<]*in cents[^<]*<\/memory>\nBefore:Task 1 added the cart./,
+  );
+  expect(logged('offered')[0].offered).toEqual(['memory_search', 'memory_write', 'memory_link']);
+  expect(logged('result')[0].result.content[0].text).toContain('Prices are in cents.');
 });
 
 test('a job does not start with an agent that the settings do not define', async () => {
