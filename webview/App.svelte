@@ -1,4 +1,5 @@
 <script lang="ts">
+  import ChainsScreen from './chains/ChainsScreen.svelte';
   import Composer from './composer/Composer.svelte';
   import FindResults from './find/FindResults.svelte';
   import { received } from './host.svelte';
@@ -19,6 +20,8 @@
   {#key visit}
     {#if screen?.kind === 'composer'}
       <Composer {screen} />
+    {:else if screen?.kind === 'chains'}
+      <ChainsScreen {screen} />
     {:else if screen?.kind === 'find'}
       <FindResults {screen} />
     {:else if screen?.kind === 'issues'}

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { JobAction, type JobActionType } from './action';
 import { Attempt, Call } from './attempt';
+import { CHAIN_METHODS, ChainsScreen } from './chain-panel';
 import { SearchResult } from './codebase';
 import { Stage } from './cursor';
 import { DeliveryPreview, DeliveryRequest } from './delivery';
@@ -21,7 +22,12 @@ export const ComposeMode = z.enum(['fix', 'save', 'find']);
 export type ComposeMode = z.infer<typeof ComposeMode>;
 
 /** What stands in the composer. */
-export const Draft = z.object({ text: z.string(), priority: Priority, hints: z.array(Hint) });
+export const Draft = z.object({
+  text: z.string(),
+  priority: Priority,
+  hints: z.array(Hint),
+  chain: z.string().optional(),
+});
 export type Draft = z.infer<typeof Draft>;
 
 /** Files that the user put in or kept out. */
@@ -58,6 +64,8 @@ export const Screen = z.discriminatedUnion('kind', [
     mode: ComposeMode,
     editing: z.boolean(),
     draft: Draft,
+    /** The chains to choose from, and whether each shows a plan first. */
+    chains: z.array(z.object({ name: z.string(), plans: z.boolean() })),
   }),
   z.object({
     kind: z.literal('find'),
@@ -73,6 +81,7 @@ export const Screen = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('job'), repository: z.string(), view: ShownJob }),
   MemoryScreen,
   StackScreen,
+  ChainsScreen,
   z.object({ kind: z.literal('unavailable'), message: z.string() }),
 ]);
 export type Screen = z.infer<typeof Screen>;
@@ -106,6 +115,8 @@ export const METHODS = {
   queueIssues: command(z.object({ ids: z.array(z.string()) })),
   showIssue: command(z.object({ id: z.string() })),
   importIssues: command(nothing),
+  // Chains
+  ...CHAIN_METHODS,
   // A job
   act: command(JobAction),
   /** Asks which model, then retries the attempt with it, or resumes if none is named. */

@@ -5,6 +5,7 @@ import { startJob } from '../app/start-job';
 import { openProject, type Host } from '../app/project';
 import { Models } from '../models/models';
 import { homeFolder } from '../platform/folders';
+import { chainCommands } from './commands/chains';
 import { checkSetup } from './commands/check-setup';
 import { fixCommands } from './commands/fix';
 import { indexCommands } from './commands/indexing';
@@ -89,6 +90,7 @@ export function start(context: vscode.ExtensionContext): Running {
       await (jobId ? remedies.mendAndResume(project, remedy, jobId) : remedies.mend(remedy));
     },
     prepareModels: (project) => setup.prepare(project),
+    pickStepModel: (...step) => picker.pickForStep(...step),
     pickModel: () => picker.pick('Model for This Job'),
     openWorktree: showWorktree,
   };
@@ -125,6 +127,7 @@ export function start(context: vscode.ExtensionContext): Running {
     ...issueCommands(sidebar, panel),
     ...trackerCommands(sidebar, panel, host),
     ...scheduleCommands(schedules, projects, setup),
+    ...chainCommands(sidebar, panel, host),
     ...jobCommands(sidebar),
     ...stacks.commands,
     ...indexCommands(projects, embedder),

@@ -25,9 +25,15 @@
       button: 'Find Code',
     },
   };
+  const WITHOUT_PLAN =
+    'Fixwright finds the code and starts on it, with no plan to approve. Your files change only when you accept the result.';
   const words = $derived(WORDS[screen.mode]);
   const draft = $state(untrack(() => structuredClone(screen.draft)));
   const empty = $derived(draft.text.trim() === '');
+  const chains = $derived([...new Set([...screen.chains.map(({ name }) => name), draft.chain ?? ''])]);
+  const skipsPlan = $derived(
+    screen.mode === 'fix' && screen.chains.some(({ name, plans }) => name === draft.chain && !plans),
+  );
   let sending = $state(false);
 
   // A draft that arrives after the host has turned to another screen is refused, and that is no news.
@@ -48,7 +54,7 @@
   <header class="stack tight">
     <p class="muted small">{screen.repository}</p>
     <h1>{screen.editing && screen.mode === 'save' ? 'Edit issue' : words.title}</h1>
-    <p class="muted">{words.lead}</p>
+    <p class="muted">{skipsPlan ? WITHOUT_PLAN : words.lead}</p>
   </header>
 
   <div class="stack">
@@ -70,6 +76,12 @@
       <Button primary disabled={empty} onclick={submit}>{words.button}</Button>
       {#if sending}<Icon name="loading" />{/if}
       <span class="muted small keys">{SUBMIT_KEYS}</span>
+      {#if screen.mode === 'fix' && draft.chain !== undefined}
+        <div class="row">
+          <span aria-hidden="true">Chain</span>
+          <Select label="Chain" options={chains} bind:value={draft.chain} />
+        </div>
+      {/if}
       {#if screen.mode !== 'find'}
         <div class="row">
           <span aria-hidden="true">Priority</span>

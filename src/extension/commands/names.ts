@@ -4,6 +4,8 @@ export const COMMAND_NAMES = [
   'findCode',
   'fixListedIssue',
   'findListedIssue',
+  'fixWithChain',
+  'editChains',
   'newIssue',
   'openIssue',
   'editIssue',

@@ -1,6 +1,8 @@
+import { listChains } from '../../app/chains/chains';
 import { setPriority } from '../../app/issues';
 import { textOf, withComments } from '../../domain/issue';
 import type { Draft } from '../../domain/panel';
+import { foldName } from '../../domain/saved-chain';
 import { issueNamedBy } from '../tracker/github';
 import type { Presenter, Visit } from './presenter';
 import type { RouteOf } from './route';
@@ -10,13 +12,14 @@ export function presentComposer(visit: Visit, route: RouteOf<'composer'>): Prese
   const { project, host } = visit;
   const { mode, issue } = route;
   const kept = visit.drafts.of(mode, issue);
-  let { hints } = route;
+  let { hints, chain = foldName(project.host.settings().chain) } = route;
   // A start that failed has saved the issue already; trying again must not make a second one.
   let saved = issue;
 
   async function keepDraft(draft: Draft) {
     hints = draft.hints;
-    visit.remember({ ...route, hints });
+    chain = draft.chain ?? chain;
+    visit.remember({ ...route, hints, chain });
     await kept.keep(draft);
   }
 
@@ -37,17 +40,20 @@ export function presentComposer(visit: Visit, route: RouteOf<'composer'>): Prese
     if (named && draft.priority !== 'normal') setPriority(project, [named.id], draft.priority);
     const { id } = named ?? (saved = saveIssue(project, draft, saved));
     if (mode === 'save') visit.close();
-    else await host.startJob(project, id, hints);
+    else await host.startJob(project, id, hints, { chain });
     if (visit.ended.aborted) await kept.forget(draft);
   }
 
   return {
-    draw: () => ({
+    draw: async () => ({
       kind: 'composer',
       repository: project.repository.name,
       mode,
       editing: issue !== undefined,
-      draft: { ...kept.read(), hints },
+      draft: { ...kept.read(), hints, chain },
+      chains: (await listChains(project)).flatMap((one) =>
+        one.chain ? [{ name: one.name, plans: one.chain.steps[0]?.role === 'planner' }] : [],
+      ),
     }),
     handlers: { keepDraft, submit },
   };

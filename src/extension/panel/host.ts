@@ -4,6 +4,7 @@ import type { Decision } from '../../domain/job';
 import type { ModelName } from '../../domain/model';
 import type { Choices } from '../../domain/panel';
 import type { Remedy } from '../../domain/problem';
+import type { ModelPicker } from '../models/picker';
 import type { Projects } from '../projects';
 
 /** What the panel needs from the rest of the editor. */
@@ -20,11 +21,17 @@ export interface PanelHost {
     ): Promise<void>;
   };
   /** Shows the job in the panel once it exists. Returns without one if the user backs out. */
-  startJob(project: Project, issueId: string, hints: Hint[], choices?: Choices): Promise<void>;
+  startJob(
+    project: Project,
+    issueId: string,
+    hints: Hint[],
+    choices?: Partial<Choices> & { chain?: string },
+  ): Promise<void>;
   queueIssues(project: Project, issueIds: string[]): Promise<void>;
   mend(project: Project, remedy: Remedy, jobId?: string): Promise<void>;
   /** Asks for whatever the models still lack. False if the user backed out. */
   prepareModels(project: Project): Promise<boolean>;
   pickModel(): Promise<ModelName | undefined>;
+  pickStepModel: ModelPicker['pickForStep'];
   openWorktree(project: Project, jobId: string): Promise<void>;
 }

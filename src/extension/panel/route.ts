@@ -13,12 +13,14 @@ export const Route = z.discriminatedUnion('kind', [
     kind: z.literal('composer'),
     mode: ComposeMode,
     hints: z.array(Hint),
+    chain: z.string().optional(),
     issue: SavedIssue.optional(),
   }),
   z.object({ kind: z.literal('find'), draft: Draft, choices: Choices, issue: SavedIssue.optional() }),
   z.object({ kind: z.literal('issues'), query: IssueQuery }),
   z.object({ kind: z.literal('memory') }),
   z.object({ kind: z.literal('stack'), stackId: z.string() }),
+  z.object({ kind: z.literal('chains'), name: z.string().optional() }),
   z.object({ kind: z.literal('job'), jobId: z.string() }),
 ]);
 export type Route = z.infer<typeof Route>;

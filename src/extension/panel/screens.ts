@@ -5,6 +5,7 @@ import type { Project } from '../../app/project';
 import { answer, type Handlers, type Reply, type Screen } from '../../domain/panel';
 import { problemOf } from '../../domain/problem';
 import type { Activity } from '../../domain/view';
+import { presentChains } from './chains';
 import { checkPath } from './checked-path';
 import { presentComposer } from './composer';
 import { Drafts } from './drafts';
@@ -42,6 +43,7 @@ const REPOSITORY_CLOSED: Current = {
 
 function present(visit: Visit, route: Route): Presenter {
   if (route.kind === 'issues') return presentIssueTable(visit, route);
+  if (route.kind === 'chains') return presentChains(visit, route);
   if (route.kind === 'composer') return presentComposer(visit, route);
   if (route.kind === 'stack') return presentStack(visit, route);
   if (route.kind === 'memory') return presentMemory(visit);

@@ -10,6 +10,7 @@
   import Card from '../now/Card.svelte';
   import ProofCard from '../proof/ProofCard.svelte';
   import { isStale } from '../proof/standing';
+  import Untested from '../record/Untested.svelte';
   import DiffRisks from '../risks/DiffRisks.svelte';
   import Verdict from '../Verdict.svelte';
   import ChangedFile from './ChangedFile.svelte';
@@ -63,7 +64,7 @@
     {#if !done}<Button onclick={() => send('openWorktree', {})}>Open Worktree</Button>{/if}
   </div>
   {#if actions.includes('deliver')}<Deliver {view} />{/if}
-  {#if proof}<ProofCard {view} {proof} />{/if}
+  {#if proof}<ProofCard {view} {proof} />{:else}<Untested canRun={actions.includes('reprove')} />{/if}
   <Verdict work={job.work} />
   <DiffRisks {risks} />
   <BlockedWrites paths={job.work.blocked} />

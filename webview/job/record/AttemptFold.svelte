@@ -1,9 +1,7 @@
 <script lang="ts">
   import type { Attempt } from '../../../src/domain/attempt';
   import { isGate } from '../../../src/domain/cursor';
-  import type { Outcome } from '../../../src/domain/outcome';
   import Button from '../../controls/Button.svelte';
-  import type { Mark } from '../../controls/Icon.svelte';
   import { count, dollars, duration, facts, tokens, tokensInAndOut } from '../../format';
   import { act, send } from '../../host.svelte';
   import Fold from '../../parts/Fold.svelte';
@@ -11,25 +9,24 @@
   import OpenNotes from '../OpenNotes.svelte';
   import { cursorName } from '../words';
   import Calls from './Calls.svelte';
+  import { resultOf } from './results';
 
-  let { attempt, running, canRetry }: { attempt: Attempt; running: boolean; canRetry: boolean } = $props();
-
-  const RESULTS: Record<Outcome['kind'] | 'running' | 'cut-off', { text: string; mark: Mark }> = {
-    passed: { text: 'Passed', mark: { name: 'check', tone: 'good' } },
-    'changes-requested': { text: 'Changes requested', mark: { name: 'reply', tone: 'warning' } },
-    inconclusive: { text: 'Inconclusive', mark: { name: 'warning', tone: 'warning' } },
-    'needs-input': { text: 'Needs input', mark: { name: 'question', tone: 'muted' } },
-    failed: { text: 'Failed', mark: { name: 'error', tone: 'bad' } },
-    running: { text: 'Running', mark: { name: 'loading', tone: 'muted' } },
-    'cut-off': { text: 'Cut off', mark: { name: 'circle-slash', tone: 'muted' } },
-  };
+  interface Props {
+    attempt: Attempt;
+    /** Its step's name in the chain. */
+    stepName?: string;
+    running: boolean;
+    canRetry: boolean;
+  }
+  let { attempt, stepName, running, canRetry }: Props = $props();
 
   const { id: attemptId, cursor, model, usage, outcome, notices, startedAt, endedAt } = $derived(attempt);
   const atGate = $derived(isGate(cursor.stage));
-  const result = $derived(RESULTS[outcome?.kind ?? (running ? 'running' : 'cut-off')]);
+  const result = $derived(resultOf(attempt, running));
   const time = $derived(!atGate && endedAt !== undefined && duration(endedAt - startedAt));
   const gist = $derived(
     facts(
+      stepName !== cursor.stage && stepName,
       outcome?.kind !== 'passed' && result.text,
       atGate && 'your decision',
       notices.length > 0 && count(notices.length, 'notice'),
@@ -51,6 +48,7 @@
   {:else if outcome?.kind === 'changes-requested'}
     <OpenNotes notes={outcome.notes} />
   {/if}
+  {#if attempt.move}<p>{attempt.move}</p>{/if}
   <Notices {notices} />
   {#if model}
     <Fold title="Prompts and replies"><Calls {attemptId} tokensSoFar={usage.outputTokens} /></Fold>

@@ -13,8 +13,9 @@
   import Reproduction from '../proof/Reproduction.svelte';
   import { standingOf } from '../proof/standing';
   import Verdict, { VERDICTS } from '../Verdict.svelte';
-  import AttemptFold from './AttemptFold.svelte';
+  import ChainFold from './ChainFold.svelte';
   import IntakeFold from './IntakeFold.svelte';
+  import Timeline from './Timeline.svelte';
   import UnderstandingFold from './UnderstandingFold.svelte';
 
   let { view }: { view: ShownJob } = $props();
@@ -29,6 +30,7 @@
 <div class="stack loose">
   <section aria-label="So far">
     <h2>So far</h2>
+    <ChainFold {view} />
     <IntakeFold {job} />
     {#if understanding}<UnderstandingFold {view} {understanding} />{/if}
     {#if job.work.research}<ResearchFold research={job.work.research} />{/if}
@@ -54,15 +56,9 @@
   </section>
 
   {#if attempts.length > 0}
-    <section aria-label="Attempts">
-      <h2>Attempts</h2>
-      {#each attempts as attempt (attempt.id)}
-        <AttemptFold
-          {attempt}
-          running={job.status === 'running' && attempt === attempts.at(-1)}
-          canRetry={actions.includes('retry')}
-        />
-      {/each}
+    <section aria-label="Timeline">
+      <h2>Timeline</h2>
+      <Timeline {view} />
     </section>
   {/if}
 
