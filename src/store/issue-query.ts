@@ -9,16 +9,16 @@ interface Clause {
 const SEARCHED = ['title', 'labels', 'body', 'comments'];
 const MOST_WORDS = 12;
 
-/** LIKE ignores the case of ASCII letters only; for others, GLOB is given both cases. */
+/** LIKE ignores the case of ASCII letters only, so other words are also sought in their usual spellings. */
 function contains(word: string): Clause {
-  const isAscii = /^\p{ASCII}*$/u.test(word);
-  const pattern = isAscii
-    ? `%${word.replace(/[\\%_]/g, '\\$&')}%`
-    : `*${word.replace(/[\p{L}*?[]/gu, (letter) => `[${letter}${letter.toLowerCase()}${letter.toUpperCase()}]`)}*`;
-  const test = isAscii ? "LIKE ? ESCAPE '\\'" : 'GLOB ?';
+  const [lower, upper] = [word.toLowerCase(), word.toUpperCase()];
+  const spellings = [word, lower, upper, upper.charAt(0) + lower.slice(1)].map((spelling) =>
+    spelling.replace(/[A-Z]/g, (letter) => letter.toLowerCase()).replace(/[\\%_]/g, '\\$&'),
+  );
+  const patterns = [...new Set(spellings)].map((spelling) => `%${spelling}%`);
   return {
-    sql: SEARCHED.map((column) => `${column} ${test}`).join(' OR '),
-    values: SEARCHED.map(() => pattern),
+    sql: patterns.flatMap(() => SEARCHED.map((column) => `${column} LIKE ? ESCAPE '\\'`)).join(' OR '),
+    values: patterns.flatMap((pattern) => SEARCHED.map(() => pattern)),
   };
 }
 

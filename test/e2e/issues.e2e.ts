@@ -15,6 +15,7 @@ const MARKUP = 'Receipt shows <img src=x onerror=alert(1)> in cartTotal';
 const shop = makeRepository({
   ...SHOP,
   'src/tax.js': '// TODO: round the tax to cents\nexport const tax = (total) => total * 0.2;\n',
+  'rates.json': '{ "vat": }\n',
   'backlog.csv': `Title;Priority;Labels\n${MARKUP};High;cart\ncartTotal is slow;Low;cart\n`,
 });
 addGitHubRemote(shop);
@@ -130,12 +131,27 @@ test('a file is imported, and the table sorts, filters, sets priorities and queu
   await editor.page.locator('.activitybar a[aria-label*="3 jobs waiting for you"]').waitFor();
 });
 
-test('a code action makes an issue of a TODO', async () => {
+async function quickFix(title: string) {
+  await editor.palette('Quick Fix...');
+  // The widget takes no click until the pointer has moved over it.
+  const row = editor.page.locator('.action-widget').getByText(title);
+  await row.hover({ force: true });
+  await row.click();
+}
+
+test('code actions make issues of an error, a selection and a TODO', async () => {
+  await editor.openFile('rates.json');
+  await editor.page.locator('.squiggly-error').waitFor();
+  await editor.page.keyboard.press('ControlOrMeta+A');
+  await quickFix('Create Issue from "Value expected"');
+  await issueRow(editor, 'Value expected').waitFor();
+  await quickFix('Create Issue from Selection');
+  await editor.type('Create Issue', 'Add the reduced rate');
+  await issueRow(editor, 'Add the reduced rate').waitFor();
+
   await editor.palette('Notifications: Clear All Notifications');
   await editor.openFile('tax.js');
-  await editor.palette('Quick Fix...');
-  await editor.page.locator('.action-widget').getByText('Create Issue from Comment').waitFor();
-  await editor.page.keyboard.press('Enter');
+  await quickFix('Create Issue from Comment');
   await editor.notification('Saved "round the tax to cents"').getByRole('button', { name: 'Edit' }).click();
   await poll(() => panel().getByRole('textbox', { name: 'Issue' }).inputValue()).toContain(
     'At src/tax.js:1-2',

@@ -88,6 +88,9 @@ test('a refresh follows edits and closings, and turning the list off keeps what 
   const [hasJob, , edited] = (await load()).received.map(({ issue }) => issue.id);
   updateIssue(project, edited, { body: 'My notes' });
   await queueIssues(project, [hasJob]);
+  issues.push({ number: 5, title: 'Deleted' });
+  await load();
+  issues.pop();
   const updatedAt = new Date().toISOString();
   for (const at of [0, 1]) Object.assign(issues[at], { state: 'closed', updatedAt });
   Object.assign(issues[2], { title: 'New name', updatedAt });

@@ -79,6 +79,8 @@ test.each([
   ['a.txt', 'Title\tLabels\tDescription\rCrash\t\tOn save\r', [CRASH]],
   ['a.csv', '```csv\nTitle,Body\nCrash,On save\n```\n', [CRASH]],
   ['a.json', '[{"title":"Crash","number":null}]', [{ title: 'Crash', serial: undefined }]],
+  ['a.csv', 'Title,Type,Stage,Urgent\nCrash,Bug,Done,No', [{ title: 'Crash' }]],
+  ['a.txt', 'Import fails\n\nname,description\npen,blue', [{ title: 'Import fails' }]],
   ['a.csv', 'Title|Summary\nCrash|On save', [CRASH]],
   ['a.csv', 'ID,Description\n1,"Crash\nOn save"', [CRASH]],
   [

@@ -1,6 +1,6 @@
 import type { ForgeRepository } from '../../domain/forge';
 import type { Issue } from '../../domain/issue';
-import type { IssueFilter } from '../../domain/issue-list';
+import { describeFilter, type IssueFilter } from '../../domain/issue-list';
 import { badInput, problemOf } from '../../domain/problem';
 import { GitHubError } from '../../forge/errors';
 import type { ConnectOptions } from '../../forge/forge';
@@ -46,6 +46,16 @@ async function catchUp(project: Project, issues: GitHubIssues, since: string): P
   return changed.since;
 }
 
+/** No list of changes has an issue that was deleted or moved; only its absence from the whole list shows that. */
+function dropAllBut(project: Project, remote: ForgeRepository, open: { key: string }[]): void {
+  const { issues } = project.store;
+  const kept = new Set(open.map(({ key }) => key));
+  for (const source of issues.sources.list()) {
+    const isGone = source.key?.startsWith(`${feedName(remote)}#`) && !kept.has(source.key);
+    if (isGone && isMereCopy(project, source)) issues.remove(source.issueId);
+  }
+}
+
 /** Stores one page of the remote's open issues, and turns their listing on. The first page also catches up. */
 export async function loadIssues(
   project: Project,
@@ -62,6 +72,7 @@ export async function loadIssues(
   let since = feed?.since ?? new Date(Date.now() - CLOCK_MARGIN).toISOString();
   const received = receiveIssues(project, listed.issues);
   if (feed && page === 1) since = await catchUp(project, issues, since);
+  if (page === 1 && !listed.hasMore && !describeFilter(filter)) dropAllBut(project, remote, listed.issues);
   feeds.save(feedName(remote), { login, since });
   project.engine.changed();
   return { received, hasMore: listed.hasMore };

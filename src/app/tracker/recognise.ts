@@ -64,7 +64,9 @@ export function recognise(store: IssueStore, incoming: IncomingIssue[], file?: s
       // Two keys are two issues, however alike.
       const at = group?.findLastIndex(({ source }) => !(entry.key && source?.key)) ?? -1;
       const [match] = at < 0 ? [] : (group?.splice(at, 1) ?? []);
-      if (match && taken.add(match.issue.id)) found.set(entry, match);
+      if (!match) continue;
+      taken.add(match.issue.id);
+      found.set(entry, match);
     }
   }
 

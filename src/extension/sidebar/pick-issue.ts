@@ -30,5 +30,5 @@ export function pickIssue(project: Project, only?: 'with a job'): Promise<IssueI
   return new Promise<IssueItem | undefined>((resolve) => {
     picker.onDidAccept(() => resolve(picker.selectedItems[0]?.item));
     picker.onDidHide(() => resolve(undefined));
-  }).finally(() => void picker.dispose());
+  }).finally(() => picker.dispose());
 }

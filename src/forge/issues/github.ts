@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ForgeRepository } from '../../domain/forge';
 import type { IncomingIssue } from '../../domain/incoming-issue';
+import { MAX_ISSUE_CHARACTERS } from '../../domain/issue';
 import type { IssueFilter } from '../../domain/issue-list';
 import { badInput } from '../../domain/problem';
 import type { GitHub } from '../client';
@@ -77,7 +78,9 @@ export class GitHubIssues {
     const comments =
       issue.comments ??
       (await this.github.list(`${route}/comments`, parameters, z.array(CommentJson), MOST_COMMENTS));
-    return { ...issue, comments };
+    // Half is ample room for the body, which GitHub keeps within 65,536 characters.
+    let room = MAX_ISSUE_CHARACTERS / 2;
+    return { ...issue, comments: comments.filter(({ body }) => (room -= body.length) >= 0) };
   }
 
   private issuesOf(items: ApiIssue[]): ListedIssue[] {

@@ -63,3 +63,13 @@ export function columnsOf(row: string[]): Columns {
   const columns = Object.fromEntries([...single, ...repeated]) as Columns;
   return { ...columns, known: (columns.title ?? columns.body) === undefined ? 0 : taken.size };
 }
+
+/** How much a row looks like the header. Cells such as Bug, Done and No are also common values, so they say little. */
+export function likenessOf(
+  row: string[],
+  { title, body, priority, status, key, url, labels }: Columns,
+): number {
+  const isPlainTitle = title !== undefined && /title|summary/i.test(row[title] ?? '');
+  const telling = [title, body, priority, status, key, url, labels[0]];
+  return telling.filter((index) => index !== undefined).length + (isPlainTitle ? 0.5 : 0);
+}

@@ -4,7 +4,7 @@ import { badInput } from '../../../domain/problem';
 import { withLineFeeds } from '../shape';
 import { parseJson, readJson } from './json';
 import { readMarkdown } from './markdown';
-import { findHeader } from './sheet';
+import { findHeader, type Header } from './sheet';
 import { readTable } from './table';
 
 /** Without `--json`, `gh issue list` writes these columns to a file, and no header. */
@@ -22,6 +22,12 @@ function isJson(text: string): boolean {
   }
 }
 
+/** A report may have a line that reads just "Summary", or quote a few rows of CSV. */
+function isNoProse(text: string, { columns, separator, row }: Header, extension: string): boolean {
+  const isAtTop = text.split('\n', row).every((line) => /^(sep=.|[\s,;|]*)$/.test(line));
+  return columns.known > 1 && (extension !== '.txt' || separator === '\t' || isAtTop);
+}
+
 /** The issues in a file. Its content decides how it is read wherever its name leaves that open. */
 export async function readIssueFile(name: string, content: string): Promise<IssueFile> {
   const whole = withLineFeeds(content);
@@ -33,8 +39,7 @@ export async function readIssueFile(name: string, content: string): Promise<Issu
     const sheet = GH_ROW.test(text) ? GH_HEADER + text : text;
     const header = await findHeader(sheet);
     const isSheet = /^\.(csv|tsv|tab)$/.test(extension);
-    // In prose, a line may well read just "Summary".
-    if (header && (isSheet || header.columns.known > 1)) return readTable(name, sheet, header);
+    if (header && (isSheet || isNoProse(sheet, header, extension))) return readTable(name, sheet, header);
     if (isSheet)
       throw badInput(
         `${name} has no column named Title or Summary. Add a header row that names the columns.`,

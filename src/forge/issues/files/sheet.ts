@@ -1,5 +1,5 @@
 import { badInput } from '../../../domain/problem';
-import { columnsOf, type Columns } from './columns';
+import { columnsOf, likenessOf, type Columns } from './columns';
 
 const SEPARATORS = [',', '\t', ';', '|'];
 /** The header is sought in this many rows, below any title, and this many characters. */
@@ -27,7 +27,7 @@ async function split(text: string, delimiter: string, options: object): Promise<
   });
 }
 
-/** The row and separator under which most headings are known. Excel's `sep=` line is just a row above it. */
+/** The row and separator that look most like a header. Excel's `sep=` line is just a row above it. */
 export async function findHeader(text: string): Promise<Header | undefined> {
   const top = text.slice(0, TOP_CHARACTERS);
   const lenient = { relax_quotes: true, skip_records_with_error: true, to: TOP_ROWS };
@@ -38,7 +38,12 @@ export async function findHeader(text: string): Promise<Header | undefined> {
   }
   const [best] = headers
     .filter(({ columns }) => columns.known > 0)
-    .sort((a, b) => b.columns.known - a.columns.known || b.cells.length - a.cells.length || a.row - b.row);
+    .sort(
+      (a, b) =>
+        likenessOf(b.cells, b.columns) - likenessOf(a.cells, a.columns) ||
+        b.cells.length - a.cells.length ||
+        a.row - b.row,
+    );
   return best?.cells.length === 1 ? { ...best, separator: NO_SEPARATOR } : best;
 }
 
