@@ -91,7 +91,6 @@ afterAll(async () => {
 const thread = (text: string) => hunkThread(editor, text);
 const button = (text: string, name: string) => thread(text).locator(`a[aria-label^="${name}"]`);
 const titleButton = (name: string) => editor.page.locator(`.editor-actions a[aria-label^="${name}"]`);
-const activeTab = (name: string) => editor.page.locator('.tab.active').filter({ hasText: name });
 const press = (key: string) => editor.page.keyboard.press(key);
 const exists = (name: string) => existsSync(path.join(shop.root, name));
 
