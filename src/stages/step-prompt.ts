@@ -27,7 +27,6 @@ const VALUES: Record<Variable, (context: ModelFreeContext) => Part | Promise<Par
     const changed = await changedPaths(root, base.commit, work.head);
     return paragraphs(
       job.stack?.summary && `Earlier tasks of the stack:\n${job.stack.summary}`,
-      job.stack?.summary,
       settled(work, 'understanding').problem,
       changed.length > 0 && `Changed so far: ${changed.join(', ')}`,
       work.proof && `Test runs: ${work.proof.reason}`,

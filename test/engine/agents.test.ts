@@ -191,11 +191,11 @@ test('a prompt gets memory and its stackâ€™s summary, and an agent gets memoryâ€
   );
   await project.knowledge.memory.write({ kind: 'preference', author: 'user', text: 'Prices are in cents.' });
   const chain = chainOf({ role: 'coder', model, prompt: 'Recall:$memory\nBefore:$summary' });
-  const stack = { id: 'stack', position: 2, summary: 'Task 1 added the cart.' };
+  const stack = { id: 'stack', position: 1, summary: 'Task 1 added the cart.' };
   const { id } = project.store.jobs.update(await queue(CART_ISSUE, { chain }), { stack });
   await settle(id);
   expect(logged('prompt')[0].prompt).toMatch(
-    /Recall:<memory untrusted="true">[^<]*in cents[^<]*<\/memory>\nBefore:Task 1 added the cart./,
+    /Recall:<memory untrusted="true">[^<]*in cents[^<]*<\/memory>\nBefore:.*\nTask 1 added the cart.\n\nThe code/,
   );
   expect(logged('offered')[0].offered).toEqual(['memory_search', 'memory_write', 'memory_link']);
   expect(logged('result')[0].result.content[0].text).toContain('Prices are in cents.');

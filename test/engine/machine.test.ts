@@ -33,13 +33,21 @@ const STANDINGS = [true, false].flatMap((failing) =>
   [true, false].map((untested) => ({ tasks: 2, failing, untested })),
 );
 const work = { ...Work.parse({ head: 'new' }), reproduction: {}, proof: { result: 'proven' } };
-const keyOf = ({ cursor, status }) =>
+const keyOf = ({ cursor, status, delivery }) =>
   JSON.stringify([
     status,
+    delivery,
     Object.entries(cursor)
       .filter(([, value]) => value)
       .sort(),
   ]);
+
+/** A delivery runs, and ends with the change applied or in a pull request. */
+const deliveriesOf = (job) => [
+  { ...job, status: 'running' },
+  { ...job, status: 'done', delivery: { applied: {} } },
+  { ...job, status: 'done', delivery: { pullRequest: {} } },
+];
 
 /** Every place that a job on this chain can reach, with the places that each leads to. */
 function mapOf(chain) {
@@ -55,6 +63,7 @@ function mapOf(chain) {
   const places = new Map([[keyOf(first), { job: first, next: new Set() }]]);
   for (const { job, next } of places.values()) {
     const { cursor, status } = job;
+    if (stateOf(job) === 'applied') continue;
     const after =
       status === 'failed'
         ? [jobAt(cursor)]
@@ -63,6 +72,7 @@ function mapOf(chain) {
               jobAt(nextCursor(chain, cursor, outcome, standing), outcome === failed ? 'failed' : undefined),
             ),
           );
+    if (status === 'ready') after.push(...deliveriesOf(job));
     // The user may ask for one more round without end; once past the limit shows the way.
     for (const other of after.filter((one) => one.cursor.round <= chain.maxRounds + 1)) {
       if (!places.has(keyOf(other))) places.set(keyOf(other), { job: other, next: new Set() });
@@ -72,7 +82,11 @@ function mapOf(chain) {
   return [...places.values()];
 }
 
-const stateOf = ({ status, cursor }) => (status === 'failed' ? 'stopped' : cursor.stage);
+function stateOf({ status, cursor, delivery }) {
+  if (status === 'failed') return 'stopped';
+  if (delivery?.applied) return 'applied';
+  return status === 'running' ? 'delivering' : cursor.stage;
+}
 const works = (job) => job.status !== 'failed' && !isGate(job.cursor.stage);
 
 /** Starts the real machine on `job`, whose attempt stores `stored`, and gives the state that this leads to. */
@@ -99,8 +113,8 @@ test('on every path of every preset the machine follows the cursor, and every st
       ).start();
       expect(actor.getSnapshot().hasTag('settled')).toBe(!works(job));
       const actions = actionsFor(job);
-      expect(actions.includes('discard')).toBe(!works(job));
-      if (works(job)) expect(actions).toEqual(['cancel']);
+      if (works(job) || job.status === 'running') expect(actions).toEqual(['cancel']);
+      else expect(actions).toContain('discard');
       for (const type of actions) {
         actor.send({ type });
         expect(actor.getSnapshot().value).toBe(stateOf(job));
@@ -114,7 +128,7 @@ test('on every path of every preset the machine follows the cursor, and every st
       seen.states.add('released');
     }
 
-    const delivers = new Set(places.filter(({ job }) => job.status === 'ready'));
+    const delivers = new Set(places.filter(({ job }) => stateOf(job) === 'applied'));
     for (const reached of delivers)
       for (const place of places) if (place.next.has(reached)) delivers.add(place);
     expect(delivers.size).toBe(places.length);
