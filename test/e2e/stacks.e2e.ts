@@ -82,6 +82,9 @@ test('the chat can be stopped, cites only what exists, and proposes a task', asy
     .click();
   await button('src/cart.js:1-5').click();
   await editor.page.locator('.tab.active').filter({ hasText: 'cart.js' }).waitFor();
+  const isInView = (link) =>
+    link.getBoundingClientRect().bottom < window.innerHeight && window.innerWidth < 760;
+  await poll(() => button('src/cart.js:1-5').evaluate(isInView)).toBe(true);
   await inspectPanel(editor, 'stack narrow');
   await editor.palette('View: Close Editor');
 });
@@ -127,6 +130,7 @@ test('after the pause it runs on, goes back, and lands', async () => {
   await inspectPanel(editor, 'stack landing');
   await press(editor, 'Ready to land', 'Merge');
   await editor.page.getByRole('treeitem', { name: 'Charge customer, Landed' }).waitFor();
+  await inspectPanel(editor, 'stack landed');
   expect(shop.git('diff', '--name-only', 'main~1', 'main').split('\n')).toEqual([
     'rates.txt',
     'src/invoice.js',

@@ -11,10 +11,16 @@
 
   const { view, turns, answering } = $derived(screen);
   let atEnd = true;
+  let pressed: Element | null = null;
 
   /** Keeps the end in view as the chat grows, unless the reader has scrolled up. */
   function followEnd(element: HTMLElement) {
     if (screen && atEnd) element.scrollTop = element.scrollHeight;
+  }
+
+  // A citation opens beside the panel, which narrows it and moves the chat below the tasks.
+  function keepPlace() {
+    if (pressed?.isConnected) pressed.scrollIntoView({ block: 'center' });
   }
 
   function ask(question: string) {
@@ -23,6 +29,11 @@
     return call('ask', { question }).catch((error) => ((received.problem = problemOf(error)), false));
   }
 </script>
+
+<svelte:window
+  onresize={keepPlace}
+  onclick={({ target }) => (pressed = target instanceof Element ? target.closest('[role=log] button') : null)}
+/>
 
 <section class="stack" aria-label="Chat">
   <div class="marked">

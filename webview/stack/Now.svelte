@@ -43,7 +43,13 @@
   </Card>
 {:else if state === 'ready'}
   <Landing {view} />
-{:else if state !== 'landed' && entries.length > 0}
+{:else if state === 'landed'}
+  <Card title="Landed" mark={{ name: 'pass', tone: 'good' }}>
+    <p>
+      Its work is on your branch. Delete the stack to remove its numbered branches, jobs and superseded work.
+    </p>
+  </Card>
+{:else if entries.length > 0}
   <div class="row">
     <Button primary={isStopped} onclick={isStopped ? run : () => send('actOnStack', { type: 'stop' })}>
       {!isStopped ? 'Stop' : state === 'draft' ? 'Run Stack' : 'Continue'}

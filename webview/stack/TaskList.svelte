@@ -13,7 +13,7 @@
 
   const { entries } = $derived(view);
   const pasting = unsent(() => `stack.${view.id}.pasting`, z.boolean());
-  let removed = $state.raw<{ draft: EntryDraft; index: number }>();
+  let removed = $state.raw<{ draft: EntryDraft; index: number; left: number }>();
   /** The entries that were there before the user's last insertion: the one that is not gets the focus. */
   let known = $state.raw<string[]>();
 
@@ -24,7 +24,8 @@
   }
 
   async function remove(entryId: string, draft: EntryDraft, index: number) {
-    if (await send('editStack', { type: 'remove', entryId })) removed = { draft, index };
+    const left = entries.length - 1;
+    if (await send('editStack', { type: 'remove', entryId })) removed = { draft, index, left };
   }
 
   async function paste(text: string) {
@@ -62,7 +63,7 @@
     </p>
   {/if}
 
-  {#if removed}
+  {#if removed?.left === entries.length && view.state !== 'landed'}
     {const { draft, index } = $derived(removed)}
     <p class="row small" role="status">
       Removed {draft.kind}
@@ -100,9 +101,5 @@
 <style>
   .add {
     column-gap: 16px;
-  }
-
-  section :global(vscode-text-area[placeholder*='---']) {
-    --rows: 5 !important;
   }
 </style>

@@ -1,4 +1,5 @@
 import { badInput } from '../../domain/problem';
+import { isSecretFile } from '../../domain/redact';
 import { hasBegun, nameOf, titleOf, type BegunEntry, type Stack } from '../../domain/stack/stack';
 import { isSettled, jobOf } from '../../domain/stack/steps';
 import type { LandingMethod, StackLanding } from '../../domain/stack/view';
@@ -73,6 +74,7 @@ async function rehearseLanding(project: Project, stack: Stack): Promise<Rehearsa
     const folder = branches.get(branch)?.checkedOutAt;
     return folder ? `${branch} is checked out in ${folder}. Switch to another branch there first.` : [];
   });
+  const secrets = landing.paths.filter(isSecretFile);
   const warnings = [
     landing.branch !== stack.base?.branch &&
       `The stack began on ${stack.base?.branch ?? 'no branch'}, and you are on ${landing.branch} now.`,
@@ -83,6 +85,7 @@ async function rehearseLanding(project: Project, stack: Stack): Promise<Rehearsa
         tips[index] !== run.result &&
         `${run.branch} has changed since its task finished. No test has run on the result.`,
     ),
+    secrets.length > 0 && `It commits ${secrets.join(', ')}, which may hold secrets.`,
     !holdsBase && `${landing.branch} lacks the commit that the stack began on, so it can only be squashed.`,
     landing.paths.length === 0 && `${landing.branch} already holds all of it, so no commit will be made.`,
   ].filter((warning) => warning !== false);

@@ -22,6 +22,8 @@ export function worktreeOf(home: StackHome, stackId: string, use: 'by-hand' | 'i
   return new StackWorktree(root, path.join(folderOf(home, stackId), `${name}-${use}`), stackId);
 }
 
+export const lockOf = (home: StackHome, stackId: string) => `${folderOf(home, stackId)}.lock`;
+
 /** Branches and rows cannot change in one transaction, so one window at a time works on a stack's. */
 export function withStack<Result>(
   project: Project,
@@ -30,7 +32,7 @@ export function withStack<Result>(
 ): Promise<Result> {
   const { stacks } = project.store;
   // The id names a file, so it must be a stored one.
-  const file = `${folderOf(project, stacks.get(stackId).id)}.lock`;
+  const file = lockOf(project, stacks.get(stackId).id);
   return withLock(file, undefined, () => work(stacks.get(stackId))).finally(() => project.engine.changed());
 }
 

@@ -7,7 +7,7 @@ import { moveBranches } from '../../git/stacked-branches';
 import { newId } from '../../store/columns';
 import { deleteIssue } from '../issues';
 import type { Project } from '../project';
-import { branchesOfStack, folderOf, withStack, worktreeOf } from './places';
+import { branchesOfStack, folderOf, lockOf, withStack, worktreeOf } from './places';
 
 /** A stack is stored from its first keystroke, which is what makes a draft survive a reload. */
 export function createStack({ store, repository, engine }: Project, edits: StackEdit[] = []): Stack {
@@ -39,9 +39,9 @@ export async function removeCaches(project: Project, stackId: string): Promise<v
 }
 
 /** Removes it with its chat, jobs, branches and superseded work. A branch that the user stands on stays. */
-export function deleteStack(project: Project, stackId: string): Promise<void> {
+export async function deleteStack(project: Project, stackId: string): Promise<void> {
   const { store } = project;
-  return withStack(project, stackId, async (stack) => {
+  await withStack(project, stackId, async (stack) => {
     store.stacks.change(stackId, () => ({ status: 'stopped' }));
     const stored = new Set(store.issues.list().map(({ id }) => id));
     const issueIds = [...stack.entries, ...stack.superseded].flatMap(({ issueId }) => issueId ?? []);
@@ -60,4 +60,6 @@ export function deleteStack(project: Project, stackId: string): Promise<void> {
     await forgetCommits(stack.checkout, stackId);
     store.stacks.remove(stackId);
   });
+  // Windows refuses while another window has it open, and an empty file left behind does no harm.
+  await rm(lockOf(project, stackId), { force: true }).catch(() => undefined);
 }

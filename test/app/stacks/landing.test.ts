@@ -165,7 +165,7 @@ test('a failing hook or signer, staged work and an overlap each leave everything
 
 test('conflicts are previewed, and merging the base into a branch by hand resolves them', async () => {
   const { project, id, act, repository } = await byHand(
-    { 'a.txt': 'one\n' },
+    { 'a.txt': 'one\n', '.env': 'A=1\n' },
     { 'src/link.js': '// stack\n' },
   );
   const { git } = repository;
@@ -192,7 +192,10 @@ test('conflicts are previewed, and merging the base into a branch by hand resolv
   git('commit', '-qa', '--amend', '--no-edit');
   git('switch', '-q', 'main');
   const { warnings } = await landStack(project, id, 'merge');
-  expect(warnings).toEqual([expect.stringContaining('charge-customer-1 has changed')]);
+  expect(warnings).toEqual([
+    expect.stringContaining('charge-customer-1 has changed'),
+    expect.stringContaining('commits .env'),
+  ]);
   expect([repository.read('a.txt'), repository.read('src/link.js')]).toEqual(['amended\n', '// both\n']);
   expect(git('log', '--format=%an')).not.toContain('Fixwright');
 });
