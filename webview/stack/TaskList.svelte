@@ -11,6 +11,8 @@
 
   let { view }: { view: StackView } = $props();
 
+  const EXAMPLE = 'Add a price to each plan\n---\nPause: create the API key\n---\nCharge the customer’s card';
+
   const { entries } = $derived(view);
   const pasting = unsent(() => `stack.${view.id}.pasting`, z.boolean());
   let removed = $state.raw<{ draft: EntryDraft; index: number; left: number }>();
@@ -80,7 +82,7 @@
       <MessageForm
         id="stack.{view.id}.tasks"
         label="Tasks, with a line of --- between them"
-        placeholder={'Add a price to each plan\n---\nPause: create the API key\n---\nCharge the customer’s card'}
+        placeholder={EXAMPLE}
         button="Add to List"
         primary={entries.length === 0}
         focused

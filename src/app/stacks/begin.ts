@@ -72,7 +72,10 @@ export async function begin(project: Project, stored: Stack, entry: Entry): Prom
       return { entries: entries.with(index, { ...now, run: { ...run, jobId: job?.id } }) };
     });
   try {
-    if (entry.kind === 'pause') return await handOver(project, claim(), { ...entry, run });
+    if (entry.kind === 'pause') {
+      await handOver(project, claim(), { ...entry, run });
+      return;
+    }
     const summary = summaryOf(stack.entries.slice(0, index), jobsOf(project, stack));
     await startJob(project, {
       issueId: issueFor(project, stack, entry),

@@ -74,6 +74,7 @@ async function rehearseLanding(project: Project, stack: Stack): Promise<Rehearsa
     const folder = branches.get(branch)?.checkedOutAt;
     return folder ? `${branch} is checked out in ${folder}. Switch to another branch there first.` : [];
   });
+  const jobs = jobsOf(project, stack);
   const secrets = landing.paths.filter(isSecretFile);
   const warnings = [
     landing.branch !== stack.base?.branch &&
@@ -84,6 +85,10 @@ async function rehearseLanding(project: Project, stack: Stack): Promise<Rehearsa
       ({ run }, index) =>
         tips[index] !== run.result &&
         `${run.branch} has changed since its task finished. No test has run on the result.`,
+    ),
+    ...entries.map(
+      (entry) =>
+        jobOf(jobs, entry)?.work.proof?.result === 'failed' && `The tests failed on ${entry.run.branch}.`,
     ),
     secrets.length > 0 && `It commits ${secrets.join(', ')}, which may hold secrets.`,
     !holdsBase && `${landing.branch} lacks the commit that the stack began on, so it can only be squashed.`,

@@ -104,7 +104,7 @@ export function presentStack(visit: Visit, { stackId }: RouteOf<'stack'>): Prese
         void vscode.window.showInformationMessage(inert(`That work is on the branch ${branch}.`));
       },
       previewStack: () => previewStack(project, stackId),
-      landStack: async ({ method, key }) => void (await landStack(project, stackId, method, key)),
+      landStack: ({ method, key }) => landStack(project, stackId, method, key).then(() => undefined),
       async deleteStack() {
         const detail =
           'Its tasks, chat, jobs, numbered branches, worktrees and superseded work are removed. What has landed stays.';

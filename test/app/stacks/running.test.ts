@@ -4,6 +4,7 @@ import { actOnJob } from '../../../src/app/act-on-job';
 import { deleteIssue } from '../../../src/app/issues';
 import { actOnStack } from '../../../src/app/stacks/act-on-stack';
 import { advanceStack, serveStacks } from '../../../src/app/stacks/advance';
+import { previewStack } from '../../../src/app/stacks/land';
 import { editStack } from '../../../src/app/stacks/stacks';
 import { listStacks, viewStack } from '../../../src/app/stacks/view-stack';
 import { viewJob } from '../../../src/app/view-job';
@@ -84,6 +85,14 @@ test('a change that its reviewer rejects holds the stack; a large one is flagged
     isMended: false,
   });
   expect(repository.git('show', 'charge-customer-1:src/invoice.js')).toContain('n0 = -1');
+
+  await act('run');
+  const revised = project.store.jobs.get(jobId);
+  const proof = { ...revised.work.proof, result: 'failed' };
+  project.store.jobs.update(revised, { work: { ...revised.work, proof } });
+  expect((await previewStack(project, id)).warnings).toContain('The tests failed on charge-customer-1.');
+  expect(statesOf(await act('runOnFrom', 1))).toEqual(['done', 'by-hand']);
+  expect(repository.git('show', 'charge-customer-2:src/invoice.js')).toContain('n0 = -1');
 });
 
 test('a plan that runs a command waits for the user even where plans are approved for them', async () => {
