@@ -88,3 +88,18 @@ export type Delivery = z.infer<typeof Delivery>;
 
 export const isDelivered = (delivery: Delivery | undefined) =>
   (delivery?.applied ?? delivery?.pullRequest) !== undefined;
+
+export const PROOF_START = '<!-- fixwright:proof -->';
+export const PROOF_END = '<!-- /fixwright:proof -->';
+
+/** The marked part of a pull request's description; empty if someone has taken a mark out. */
+export function proofIn(description: string): string {
+  const [start, end] = [description.indexOf(PROOF_START), description.indexOf(PROOF_END)];
+  return start < 0 || end < start ? '' : description.slice(start, end + PROOF_END.length);
+}
+
+/** A description with a newer proof in place of its own, and all else as people have left it. */
+export function withProof(description: string, proof: string): string {
+  const old = proofIn(description);
+  return old && proof ? description.replace(old, () => proof) : description;
+}

@@ -74,8 +74,11 @@ export class GitHub {
     const octokit = await (this.octokit ??= makeOctokit(this.server.api, this.token, signal));
     for (let tries = 1; ; tries++) {
       try {
-        const { data, headers } = await octokit.request<string>(route, parameters);
-        return { data: data as unknown, headers };
+        const reply: { data: unknown; headers: { link?: string } } = await octokit.request<string>(
+          route,
+          parameters,
+        );
+        return reply;
       } catch (error) {
         signal?.throwIfAborted();
         const refusal = refusalOf(error);

@@ -1,4 +1,4 @@
-import { commitTree, treeOf } from './commits';
+import { commitTree } from './commits';
 import { gitFields } from './run';
 
 export interface Merged {
@@ -11,7 +11,7 @@ export interface Merged {
 export async function mergeTrees(root: string, base: string, ours: string, theirs: string): Promise<Merged> {
   // Before git 2.40 the merge base cannot be named, so both sides are made its children.
   const sides = await Promise.all(
-    [ours, theirs].map(async (side) => commitTree(root, await treeOf(root, side), base, 'One side')),
+    [ours, theirs].map((side) => commitTree(root, `${side}^{tree}`, base, 'One side')),
   );
   const [tree, ...conflicts] = await gitFields(
     root,

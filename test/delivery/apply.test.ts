@@ -7,19 +7,16 @@ import { viewJob } from '../../src/app/view-job';
 import { addGitHubRemote } from '../support/github/remote';
 import { checkoutState, SHOP } from '../support/project';
 import { scratchFolder } from '../support/repository';
-import { edit } from '../support/script';
-import { addScript, FIXED_CART, openShop, TWO_HUNKS } from './support';
+import { addScript, FIXED_CART, openShop, TWICE_CHANGED_CART } from './support';
 
 const CART = 'src/cart.js';
 
 test('a squash commit holds the chosen hunks and none of the user’s own work, which stays as it was', async () => {
-  const { repository, project, ready, act, preview, deliver } = await openShop({
-    answers: { code: TWO_HUNKS },
-  });
+  const { repository, project, offered, act, preview, deliver } = await openShop();
   addGitHubRemote(repository);
   repository.write({ [CART]: `// mine\n${SHOP[CART]}`, 'notes.txt': 'mine' });
   const head = repository.git('rev-parse', 'HEAD');
-  const view = await ready();
+  const view = await offered({ [CART]: `// mine\n${TWICE_CHANGED_CART}` });
   await act(view, { type: 'decide', decisions: { [view.changes[0].hunks[1].id]: 'rejected' } });
 
   const before = checkoutState(repository);
@@ -33,7 +30,7 @@ test('a squash commit holds the chosen hunks and none of the user’s own work, 
 
   const { job, actions } = await deliver(view, 'squash');
   expect(repository.git('log', '-1', '--format=%P %an %cn%n%B')).toBe(
-    `${head} Test Test\nCount quantities in the total\n\nThe code does not do what the issue asks.\n\n` +
+    `${head} Test Test\nCount quantities in the total\n\nThe total ignores quantities\n\n` +
       'Multiply each price by its quantity.\n\nFixes #7',
   );
   expect(repository.git('show', `HEAD:${CART}`)).toBe(FIXED_CART.trimEnd());
@@ -50,9 +47,9 @@ test('a squash commit holds the chosen hunks and none of the user’s own work, 
 });
 
 test('hunks already in the checkout are recognised, staged or edited, and the rest are written', async () => {
-  const { repository, ready, act, preview, deliver } = await openShop({ answers: { code: TWO_HUNKS } });
+  const { repository, offered, act, preview, deliver } = await openShop();
   repository.git('config', 'core.autocrlf', 'true');
-  const view = await ready();
+  const view = await offered({ [CART]: TWICE_CHANGED_CART });
   const whole = view.changes[0].after;
   repository.write({ [CART]: whole });
   expect(await preview(view, 'squash')).toMatchObject({ written: [CART], obstacles: [] });
@@ -70,8 +67,8 @@ test('hunks already in the checkout are recognised, staged or edited, and the re
 });
 
 test('a merge commit is signed by the user, after their hooks, on a branch that has moved', async () => {
-  const { repository, ready, deliver } = await openShop({ files: { ...SHOP, '.gitignore': '.hooks\n' } });
-  const view = await ready();
+  const { repository, offered, deliver } = await openShop({ files: { ...SHOP, '.gitignore': '.hooks\n' } });
+  const view = await offered();
   repository.write({ 'src/link.js': '// newer\n' });
   const head = repository.commit();
   const key = path.join(scratchFolder(), 'key');
@@ -96,8 +93,8 @@ test('a merge commit is signed by the user, after their hooks, on a branch that 
 });
 
 test('staged work, overlapping edits, conflicts and an unfinished merge refuse it, and touch nothing', async () => {
-  const { repository, project, ready, deliver } = await openShop();
-  const view = await ready();
+  const { repository, project, offered, deliver } = await openShop();
+  const view = await offered();
   const refused = async (reason: RegExp) => {
     const before = checkoutState(repository);
     await expect(deliver(view, 'squash')).rejects.toThrow(reason);
@@ -117,38 +114,23 @@ test('staged work, overlapping edits, conflicts and an unfinished merge refuse i
 });
 
 test('it says when the fix depends on uncommitted work, by its lines or by a name', async () => {
-  const code = [
-    edit(CART, '  return total; // mine', '  return total * 2; // mine'),
-    edit(CART, '  return items.length;', '  return countUnits(items);'),
-  ];
-  const { repository, ready, preview } = await openShop({ answers: { code } });
+  const { repository, offered, preview } = await openShop();
   repository.write({
     [CART]: SHOP[CART].replace('return total;', 'return total; // mine'),
     'src/units.js': 'globalThis.countUnits = (items) => cartTotal(items);\n',
   });
-  expect((await preview(await ready(), 'squash')).obstacles).toEqual([
+  const changing = (from, to) => offered({ [CART]: repository.read(CART).replace(from, to) });
+  expect((await preview(await changing('total; //', 'total * 2; //'), 'squash')).obstacles).toEqual([
     expect.stringContaining('builds on your uncommitted work in src/cart.js'),
   ]);
-  expect((await preview(await ready(), 'squash')).cautions[0]).toBe(
+  expect((await preview(await changing('items.length', 'countUnits(items)'), 'squash')).cautions[0]).toBe(
     'The fix depends on your uncommitted work: only that has countUnits.',
   );
 });
 
 test('a file that git ignores is never overwritten', async () => {
-  const plan = {
-    tasks: [
-      {
-        title: 'Add',
-        detail: '',
-        after: [],
-        doneWhen: '',
-        files: [{ path: 'src/tax.js', action: 'create', functions: [] }],
-      },
-    ],
-  };
-  const code = 'src/tax.js\n```\nexport const tax = 0.2;\n```\n';
-  const { repository, ready, deliver } = await openShop({ answers: { plan, code } });
-  const view = await ready();
+  const { repository, offered, deliver } = await openShop();
+  const view = await offered({ 'src/tax.js': 'export const tax = 0.2;\n' });
   repository.write({ '.git/info/exclude': 'tax.js\n', 'src/tax.js': 'mine' });
   await expect(deliver(view, 'squash')).rejects.toThrow(/overlaps your uncommitted work in src\/tax.js/);
   rmSync(path.join(repository.root, 'src/tax.js'));
@@ -157,8 +139,8 @@ test('a file that git ignores is never overwritten', async () => {
 });
 
 test('while a hook runs the job can only be cancelled, and cancelling commits nothing', async () => {
-  const { repository, project, ready, deliver } = await openShop();
-  const view = await ready();
+  const { repository, project, offered, deliver } = await openShop();
+  const view = await offered();
   const [started, release] = ['started', 'release'].map((name) => path.join(repository.root, '.git', name));
   addScript(
     repository,

@@ -4,23 +4,27 @@ import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { runCli, spawnCli } from '../support/cli';
+import { serveIssues } from '../support/github/issues';
 import { CREATE_PULL, servePulls } from '../support/github/pulls';
 import { useGitHub } from '../support/github/server';
 import { startModelServer } from '../support/model-server';
-import { CART_ISSUE, checkoutState, SHOP } from '../support/project';
+import { CART_FIX, CART_ISSUE, checkoutState, SHOP } from '../support/project';
 import { makeRepository, scratchFolder } from '../support/repository';
 import { script } from '../support/script';
 import { findTool } from '../support/tools';
-import { addScript, FIXED_CART, openShop, PLAN, TWO_HUNKS } from './support';
+import { addScript, COUNT_FIX, FIXED_CART, openShop, ORIGIN, PLAN, TWO_HUNKS } from './support';
 
 /** A job that is ready, and a command line that shares its store. */
-async function readyJob(prepare = (_repository) => {}) {
+async function readyJob(prepare?: (repository) => void) {
   const github = await useGitHub();
-  const shop = await openShop();
-  prepare(shop.repository);
+  const shop = await openShop({ answers: { code: [CART_FIX, COUNT_FIX] } });
+  prepare?.(shop.repository);
   const hosted = servePulls(github, shop.repository);
   const { job } = await shop.ready();
-  const options = { cwd: shop.repository.root, env: { FIXWRIGHT_HOME: shop.home } };
+  const options = {
+    cwd: shop.repository.root,
+    env: { FIXWRIGHT_HOME: shop.home, OLLAMA_HOST: shop.server.url },
+  };
   const run = (...args: string[]) => runCli(args, options);
 
   /** Kills a delivery when `hook` runs, and lets git go on only after that. */
@@ -70,7 +74,7 @@ test('killed during a commit, with a submodule and the worktree then deleted, it
 });
 
 test('killed before its push and again once GitHub has the pull request, it makes neither twice', async () => {
-  const { project, github, job, options, run, killIn, pulls, remote } = await readyJob();
+  const { project, github, job, options, run, killIn, pulls, remote, feedback } = await readyJob();
   await killIn('pre-push', '--pr');
   const { commit } = project.store.jobs.get(job.id).delivery.made;
 
@@ -87,22 +91,28 @@ test('killed before its push and again once GitHub has the pull request, it make
   });
   expect(github.requestsTo(CREATE_PULL)).toHaveLength(1);
   expect(remote.git('rev-list', `main..${job.branch}`)).toBe(commit);
-  expect((await run('deliver', job.id, '--pr')).json).toEqual(json);
+
+  feedback.comments.push({ id: 1, body: 'Add zero.' });
+  expect((await run('address', job.id)).json.diff).toContain('items.length + 0');
+  expect((await run('deliver', job.id, '--pr', '--dry-run')).json.title).toBe('Address review comments');
+  expect(remote.git('rev-parse', job.branch)).toBe(commit);
 });
 
 test('fix never delivers; its export opens one pull request from another machine’s shallow clone', async () => {
   const github = await useGitHub();
   const repository = makeRepository(SHOP);
+  serveIssues(github, [{ number: 7, title: 'Totals are too low', body: CART_ISSUE }]);
   const { remote, pulls } = servePulls(github, repository, { permissions: { pull: false, push: false } });
   const model = await startModelServer({ reply: script(['src/cart.js'], { plan: PLAN, code: TWO_HUNKS }) });
   onTestFinished(() => model.close());
   const [file, patch] = ['fix.json', 'fix.patch'].map((name) => path.join(scratchFolder(), name));
   const env = { OLLAMA_HOST: model.url, FIXWRIGHT_HOME: scratchFolder(), GITHUB_TOKEN: '' };
-  const run = (args: string[], more = {}) => runCli(args, { cwd: repository.root, env, ...more });
+  const run = (args: string[]) => runCli(args, { cwd: repository.root, env });
   const before = checkoutState(repository);
 
-  const fix = ['fix', '--issue', '-', '--model', 'ollama:stand-in', '--embedder', 'none', '--yes'];
-  const { job, branch } = (await run(fix, { input: CART_ISSUE })).json;
+  const fix = ['fix', '--issue', ORIGIN.url, '--model', 'ollama:stand-in', '--embedder', 'none', '--yes'];
+  const { job, branch } = (await run(fix)).json;
+  github.requests.length = 0;
   expect(await run(['deliver', job])).toMatchObject({ exitCode: 2 });
   expect((await run(['deliver', job, '--pr'])).json.error).toMatch(/Set GITHUB_TOKEN/);
   await run(['deliver', job, '--patch', patch, '--without', 'src/cart.js:8']);
@@ -124,6 +134,7 @@ test('fix never delivers; its export opens one pull request from another machine
     runCli(['deliver', '--from', file, '--draft'], { cwd: clone, env: { FIXWRIGHT_HOME: scratchFolder() } });
   const first = await open();
   expect(first.json).toMatchObject({ branch, pullRequest: { number: 101, draft: true } });
+  expect(pulls[0].body).toMatch(/Fixes #7\n$/);
   expect((await open()).json).toEqual(first.json);
   expect([pulls.length, remote.git('rev-list', '--count', `main..${branch}`)]).toEqual([1, '1']);
   expect(remote.git('show', `${branch}:src/cart.js`)).toBe(FIXED_CART.trimEnd());

@@ -7,7 +7,15 @@ import { CREATE_PULL, servePulls } from '../support/github/pulls';
 import { refuse, useGitHub } from '../support/github/server';
 import { CART_FIX, checkoutState, SHOP } from '../support/project';
 import { edit, task } from '../support/script';
-import { addScript, COUNT_FIX, FIXED_CART, openShop, PLAN, QUANTITY_TEST, TESTED_SHOP } from './support';
+import {
+  addScript,
+  COUNT_FIX,
+  TWICE_CHANGED_CART,
+  openShop,
+  PLAN,
+  QUANTITY_TEST,
+  TESTED_SHOP,
+} from './support';
 
 const PR = 'pull-request';
 const CART = 'src/cart.js';
@@ -57,14 +65,14 @@ test('an unverified change is not delivered unattended, and says why', async () 
 });
 
 test('without write access it goes through a fork, with the user’s words and none of their own work', async () => {
-  const { ready, preview, deliver, pulls, remote, repository } = await openHosted(
+  const { offered, preview, deliver, pulls, remote, repository } = await openHosted(
     {},
     { permissions: { pull: true, push: false } },
   );
   repository.write({ 'unpushed.txt': 'mine' });
   repository.commit();
   repository.write({ 'uncommitted.txt': 'mine' });
-  const view = await ready();
+  const view = await offered();
   expect((await preview(view, PR)).cautions).toEqual([
     expect.stringContaining('work in uncommitted.txt, unpushed.txt stays out'),
     expect.stringContaining('your fork'),
@@ -80,8 +88,8 @@ test('without write access it goes through a fork, with the user’s words and n
 });
 
 test('a failing signer or hook is shown, the work is kept and nothing is pushed', async () => {
-  const { ready, deliver, project, repository, remote, pulls } = await openHosted();
-  const view = await ready();
+  const { offered, deliver, project, repository, remote, pulls } = await openHosted();
+  const view = await offered();
   const failsWith = async (way: string, output: RegExp) => {
     const before = [checkoutState(repository), repository.read('.git/config')];
     await expect(deliver(view, way)).rejects.toThrow(output);
@@ -100,6 +108,8 @@ test('a failing signer or hook is shown, the work is kept and nothing is pushed'
   for (const way of ['merge', PR]) await failsWith(way, /lint: bad \[REDACTED\]/);
   expect(repository.git('rev-parse', view.job.branch)).toBe(view.job.work.head);
   rmSync(hook);
+  addScript(repository, '.git/hooks/pre-merge-commit', 'echo "no merges"; exit 1');
+  await failsWith('merge', /no merges/);
 
   addScript(repository, '.git/hooks/pre-push', 'echo "not on a Friday"; exit 1');
   await failsWith(PR, /not on a Friday/);
@@ -111,8 +121,8 @@ test('a failing signer or hook is shown, the work is kept and nothing is pushed'
 });
 
 test('a refused draft says so, and a pull request whose answer got lost is found', async () => {
-  const { ready, deliver, github, pulls } = await openHosted();
-  const view = await ready();
+  const { offered, deliver, github, pulls } = await openHosted();
+  const view = await offered();
   const create = github.route(CREATE_PULL, (request) => {
     if (request.body.draft) return refuse(422, 'Draft pull requests are not supported in this repository.');
     create(request);
@@ -166,12 +176,11 @@ test('review comments and failing checks get one round, which adds a commit afte
   expect(remote.git('log', '-1', '--format=%P %s', '--name-only', branch)).toBe(
     `${theirs} Address review comments\n\n${CART}`,
   );
-  expect(remote.git('show', `${branch}:${CART}`)).toBe(
-    FIXED_CART.replace('length;', 'length + 0;').trimEnd(),
-  );
+  expect(remote.git('show', `${branch}:${CART}`)).toBe(TWICE_CHANGED_CART.trimEnd());
   expect(pulls).toMatchObject([{ body: expect.stringMatching(/^Edited on GitHub[^]*Not verified/) }]);
   await expect(address()).rejects.toThrow(/no new comments/);
-  await expect(deliver(view, PR)).rejects.toThrow(/has this change already/);
+  await deliver(view, PR);
+  expect(remote.git('rev-parse', `${branch}^`)).toBe(theirs);
   pulls[0].state = 'closed';
   await expect(address()).rejects.toThrow(/is closed/);
 });

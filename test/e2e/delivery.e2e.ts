@@ -67,6 +67,17 @@ test('a listed issue becomes a pull request with the chosen hunks, and its revie
   await card(editor, 'Review the change').waitFor();
   await inspectPanel(editor, 'delivery ways');
 
+  const patch = path.join(makeRepository({}).root, 'fix.patch');
+  await click('Save Patch…');
+  // The dialog fills in its own suggestion only after it has opened.
+  await expect.poll(() => editor.input.inputValue(), { timeout: 45_000 }).toMatch(/\.patch$/);
+  await editor.input.fill(patch);
+  await editor.page.locator('.quick-input-list').getByText('.git', { exact: true }).waitFor();
+  await editor.page.keyboard.press('Enter');
+  await expect
+    .poll(() => shop.git('apply', '--numstat', patch), { timeout: 45_000 })
+    .toContain('src/cart.js');
+
   await click('Open Pull Request…');
   await checked('2 files to acme/shop:main');
   const description = panel().getByRole('textbox', { name: 'Description' });
@@ -92,7 +103,7 @@ test('a listed issue becomes a pull request with the chosen hunks, and its revie
   await click('Address Review Comments');
   await press(editor, 'Review the change', 'Update Pull Request…');
   await checked('1 file to acme/shop:main');
-  await click('Push Commit');
+  await click('Update Pull Request');
   await card(editor, 'Delivered').waitFor();
   expect(remote.git('rev-list', '--count', `main..${branch}`)).toBe('2');
   expect(pulls[0].body).toMatch(/^Seen at the till[^]*\*\*Proven/);
@@ -114,7 +125,7 @@ test('a draft approved with the plan opens by itself; Apply shows a hook’s ref
   await press(editor, 'Delivered', 'Apply…');
   await checked('2 files to main');
   await click('Commit');
-  await panel().getByRole('alert').filter({ hasText: 'Name the <b>ticket</b>.' }).waitFor();
+  await panel().getByRole('group', { name: 'Output of git' }).getByText('Name the <b>ticket</b>.').waitFor();
   await checked('2 files to main');
   await inspectPanel(editor, 'delivery apply refused');
   await panel().getByRole('textbox', { name: 'Commit subject' }).fill('SHOP-1 Count quantities');

@@ -7,31 +7,31 @@ import { keptTree } from '../kept-tree';
 import type { Tested } from './description';
 import { listed } from './text';
 
-const MOST_NAMES = 50;
-const MOST_FILES_READ = 200;
+const MOST_NAMES = 200;
+const MOST_FILES = 100;
 
 export const NOTHING_TO_DELIVER =
   'There is nothing to deliver: every hunk is rejected, or committed already.';
 
-async function namesAdded(root: string, from: string, to: string): Promise<Set<string>> {
-  const changes = await changesBetween(root, from, to);
-  const added = changes.flatMap(({ hunks }) => hunks.flatMap((hunk) => hunk.added)).join('');
-  // Names such as `roundCents` and `round_cents`, and whatever is called; not the words of prose.
-  return new Set(added.match(/\b(?:[a-zA-Z][a-z\d]{0,40}[A-Z_]\w{1,60}\b|[a-zA-Z]\w{2,60}(?=\())/g));
+/** Names such as `roundCents` and `round_cents`, and whatever is called; not the words of prose. */
+const NAME = /\b(?:[a-zA-Z][a-z\d]{0,40}[A-Z_]\w{1,60}\b|[a-zA-Z]\w{2,60}(?=\())/g;
+
+async function namesFound(root: string, names: string[], commit: string, paths: string[] = []) {
+  if (names.length === 0) return new Set<string>();
+  const search = ['grep', '-h', '-o', '-w', '-I', '-F', '--no-line-number', '--no-column', '--no-color'];
+  const options = { input: names.join('\n'), env: { GIT_LITERAL_PATHSPECS: '1' }, accept: [1] };
+  const found = await git(root, [...search, '-f', '-', commit, '--', ...paths], options);
+  return new Set(found.split('\n').filter(Boolean));
 }
 
-/** Names that the change uses, that the user's own work brought in, and that `onto` lacks. */
-async function borrowedNames({ checkout, base }: Job, kept: string, onto: string): Promise<string[]> {
-  const [used, own] = await Promise.all([
-    namesAdded(checkout, base.commit, kept),
-    namesAdded(checkout, onto, base.commit),
-  ]);
-  const shared = [...used].filter((name) => own.has(name)).slice(0, MOST_NAMES);
-  if (shared.length === 0) return [];
-  const search = ['grep', '-h', '-o', '-w', '-I', '-F', '--no-line-number', '--no-column', '--no-color'];
-  const found = await git(checkout, [...search, '-f', '-', onto], { input: shared.join('\n'), accept: [1] });
-  const present = new Set(found.split('\n'));
-  return shared.filter((name) => !present.has(name));
+/** Names that the change uses, that the user's own work in `paths` has, and that `onto` lacks. */
+async function borrowedNames({ checkout, base }: Job, kept: string, onto: string, paths: string[]) {
+  const changes = await changesBetween(checkout, base.commit, kept);
+  const added = changes.flatMap(({ hunks }) => hunks.flatMap((hunk) => hunk.added)).join('');
+  const used = [...new Set(added.match(NAME))].slice(0, MOST_NAMES);
+  const own = [...(await namesFound(checkout, used, base.commit, paths.slice(0, MOST_FILES)))];
+  const present = await namesFound(checkout, own, onto);
+  return own.filter((name) => !present.has(name));
 }
 
 /**
@@ -46,8 +46,7 @@ export async function ownWork(job: Job, kept: string, onto: string, since: strin
   ]);
   const lacking = new Set(differing);
   const paths = own.filter((path) => lacking.has(path));
-  const worthReading = paths.length > 0 && differing.length <= MOST_FILES_READ;
-  return { paths, borrowed: worthReading ? await borrowedNames(job, kept, onto) : [] };
+  return { paths, borrowed: paths.length > 0 ? await borrowedNames(job, kept, onto, paths) : [] };
 }
 export type OwnWork = Awaited<ReturnType<typeof ownWork>>;
 

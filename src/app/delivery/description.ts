@@ -1,3 +1,4 @@
+import { PROOF_END, PROOF_START } from '../../domain/delivery';
 import { fullName, sameRepository, type ForgeRepository } from '../../domain/forge';
 import type { Origin } from '../../domain/issue';
 import type { Job } from '../../domain/job';
@@ -9,8 +10,6 @@ import { asCode, asMarkdown, asTableCell, cutShort } from './text';
 const LONGEST_PARAGRAPH = 2000;
 const LONGEST_LINE = 300;
 const MOST_ROWS = 15;
-const PROOF_START = '<!-- fixwright:proof -->';
-const PROOF_END = '<!-- /fixwright:proof -->';
 
 const RESULTS: Record<Proof['result'], string> = {
   proven: 'Proven',
@@ -95,15 +94,8 @@ function proofText(proof: Proof | undefined, tested: Tested): string[] {
 }
 
 /** Test output stays out: it may hold anything. */
-export const proofSection = (proof: Proof | undefined, tested: Tested) =>
+const proofSection = (proof: Proof | undefined, tested: Tested) =>
   [PROOF_START, ...proofText(proof, tested), PROOF_END].filter(Boolean).join('\n\n');
-
-/** A description with a newer proof in place of its own, and all else as people have left it. */
-export function withProof(description: string, section: string): string {
-  const [start, end] = [description.indexOf(PROOF_START), description.indexOf(PROOF_END)];
-  if (start < 0 || end < start) return description;
-  return description.slice(0, start) + section + description.slice(end + PROOF_END.length);
-}
 
 export function partsOf(job: Job, tested: Tested, closing: string): Parts {
   const { plan, proof, risks = [], notes } = job.work;

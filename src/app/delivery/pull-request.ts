@@ -1,4 +1,4 @@
-import type { DeliveryPreview, DeliveryRequest } from '../../domain/delivery';
+import { withProof, type DeliveryPreview, type DeliveryRequest } from '../../domain/delivery';
 import { fullName, type ForgeRepository } from '../../domain/forge';
 import type { Job } from '../../domain/job';
 import { badInput } from '../../domain/problem';
@@ -18,7 +18,7 @@ import {
   ownWorkCautions,
   proofCautions,
 } from './cautions';
-import { closingReference, partsOf, withProof, wordsOf } from './description';
+import { closingReference, partsOf, wordsOf } from './description';
 import { findDestination, type Destination } from './destination';
 import type { Held } from './hold';
 import { commitMessage, textOfMessage } from './message';
@@ -27,6 +27,7 @@ import { fillTemplate, templateAt } from './template';
 import { listed } from './text';
 
 const OWN_WORK = 'uncommitted or unpushed';
+const UP_TO_DATE = 'The pull request has this change already. Only the proof in its description is renewed.';
 
 /** The change alone, on the first of `commits` that it fits. */
 async function carry({ checkout, base }: Job, kept: string, [onto, ...others]: [string, ...string[]]) {
@@ -69,6 +70,7 @@ export async function draftPullRequest(
       : { title, paragraphs: [problem, change] }),
   });
   const parts = partsOf(job, tested, closingReference(store.issues.get(job.issueId).origin, home));
+  const isEmpty = paths.length + conflicts.length === 0;
   const preview: DeliveryPreview = {
     target,
     title: message.title,
@@ -76,24 +78,25 @@ export async function draftPullRequest(
     paths,
     written: [],
     obstacles: [
-      ...(paths.length + conflicts.length > 0 ? [] : [isUpdate ? UP_TO_DATE : NOTHING_TO_DELIVER]),
+      ...(isEmpty && !isUpdate ? [NOTHING_TO_DELIVER] : []),
       ...explainConflicts(conflicts, own, OWN_WORK, target),
       ...(secrets.length > 0 ? [explainSecrets(secrets)] : []),
     ],
-    cautions: [...ownWorkCautions(own, OWN_WORK), ...(await proofCautions(job, kept, tested))],
+    cautions: [
+      ...(isEmpty && isUpdate ? [UP_TO_DATE] : []),
+      ...ownWorkCautions(own, OWN_WORK),
+      ...(await proofCautions(job, kept, tested)),
+    ],
   };
   return {
     preview,
     onto,
     carried,
     message,
-    tested,
     proof: parts.proof,
     dependsOnOwnWork: own.borrowed.length > 0,
   };
 }
-
-const UP_TO_DATE = 'The pull request has this change already.';
 
 const explainSecrets = (paths: string[]) =>
   `The change adds what looks like a secret to ${listed(paths)}, so it is not pushed. Reject that hunk; if it is no secret, apply the change and push it yourself.`;
@@ -129,9 +132,7 @@ export async function sendPullRequest(
   const { delivery = {} } = job;
   const prepared = await prepare(project, job, request.base, held.signal);
   const { destination, preview, onto, carried, message } = prepared;
-  // An update that was cut short after its push has only the description left to do.
-  const obstacles = preview.obstacles.filter((obstacle) => obstacle !== UP_TO_DATE || !delivery.intent);
-  if (obstacles.length > 0) throw badInput(obstacles.join(' '));
+  if (preview.obstacles.length > 0) throw badInput(preview.obstacles.join(' '));
   if (unattended && prepared.dependsOnOwnWork) throw badInput(preview.cautions.join(' '));
 
   const { title = preview.title, body = preview.body, draft = false } = request;
@@ -143,8 +144,7 @@ export async function sendPullRequest(
     carried,
     message: textOfMessage({ title, body: delivery.pullRequest ? body : message.body }),
     title,
-    // The user may have edited the description first, and dropped a hunk afterwards.
-    description: prepared.tested === 'other hunks' ? withProof(body, prepared.proof) : body,
+    description: body,
     draft,
   };
   const { pullRequest, description } = await publish(proposal, destination, delivery, held);

@@ -28,7 +28,7 @@ interface Options extends CommonOptions, Omit<DeliveryRequest, 'way' | 'body'> {
 }
 
 const USAGE =
-  'Name a job and one of --squash, --merge, --pr, --patch FILE and --export FILE; or give --from FILE alone.';
+  'Name a job and one of --squash, --merge, --pr, --patch FILE and --export FILE; or give --from FILE, with --draft and --base at most.';
 
 const unusable = (verb: string, file: string) => (error: unknown) => {
   throw badInput(`${file} could not be ${verb}: ${problemOf(error).message}`);
@@ -94,12 +94,8 @@ async function deliverJob(project: Project, jobId: string, options: Options): Pr
   const stored = project.store.jobs.get(jobId);
   const way = options.squash ? 'squash' : options.merge ? 'merge' : 'pull-request';
   if (stored.delivery?.applied && way !== 'pull-request') return deliveredResult(stored);
-  const unfinished = stored.delivery?.intent;
-  if (
-    unfinished &&
-    stored.cursor.stage === 'delivery' &&
-    ['interrupted', 'cancelled'].includes(stored.status)
-  )
+  const isStopped = stored.status === 'interrupted' || stored.status === 'cancelled';
+  if (isStopped && stored.delivery?.intent && stored.cursor.stage === 'delivery')
     await actOnJob(project, jobId, { type: 'resume' });
   if (options.without) await leaveOut(project, deliverableJob(project, jobId), options.without);
 
@@ -115,10 +111,7 @@ async function deliverJob(project: Project, jobId: string, options: Options): Pr
     warn(cautions);
     return saveFile(job, options.export, `${JSON.stringify(handover, null, 2)}\n`);
   }
-  const { cautions, paths } = await previewDelivery(project, jobId, request);
-  if (options.pr && job.delivery?.pullRequest && !unfinished && paths.length === 0)
-    return deliveredResult(job);
-  warn(cautions);
+  warn((await previewDelivery(project, jobId, request)).cautions);
   await actOnJob(project, jobId, { type: 'deliver', request });
   return deliveredResult(project.store.jobs.get(jobId));
 }
@@ -139,7 +132,7 @@ export function deliver(jobId: string | undefined, options: Options): Promise<Re
   const ways = [squash, merge, pr, patch, options.export].filter(Boolean).length;
   if (jobId && ways === 1 && !from)
     return withProject(options, (project) => deliverJob(project, jobId, options));
-  if (from && !jobId && ways === 0)
+  if (from && !jobId && ways === 0 && !options.title && !options.bodyFile && !options.without)
     return withProject(options, (project) => deliverFile(project, from, options));
   throw badInput(USAGE);
 }

@@ -23,6 +23,11 @@
   );
   let buttons = $state<HTMLElement>();
 
+  // The job keeps why its delivery failed, and a hook's output is too long for the banner.
+  $effect(() => {
+    if (problem && problem === received.problem?.message) received.problem = undefined;
+  });
+
   async function close() {
     form.value = undefined;
     await tick();
@@ -32,9 +37,11 @@
 
 {#if hasChange || form.value}
   <Section title="Deliver">
-    {#if problem && problem !== received.problem?.message}
+    {#if problem}
       {const [reason, ...output] = $derived(problem.split('\n'))}
-      <p class="marked"><Icon name="warning" tone="warning" /><span class="grow">{reason}</span></p>
+      <p class="marked" role="alert">
+        <Icon name="warning" tone="warning" /><span class="grow">{reason}</span>
+      </p>
       {#if output.length > 0}<TextBlock label="Output of git" text={output.join('\n')} />{/if}
     {/if}
     {#if intent && !problem}

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { z } from 'zod';
-  import type { DeliveryPreview } from '../../../src/domain/delivery';
+  import { proofIn, withProof, type DeliveryPreview } from '../../../src/domain/delivery';
   import type { ShownJob } from '../../../src/domain/panel';
   import { problemOf } from '../../../src/domain/problem';
   import Button from '../../controls/Button.svelte';
@@ -23,7 +23,13 @@
   let { view, key, kind, onclose }: Props = $props();
 
   const Typed = z
-    .object({ title: z.string(), body: z.string(), merge: z.boolean(), draft: z.boolean() })
+    .object({
+      title: z.string(),
+      body: z.string(),
+      proof: z.string(),
+      merge: z.boolean(),
+      draft: z.boolean(),
+    })
     .partial();
 
   const { revision, delivery } = $derived(view.job);
@@ -50,7 +56,13 @@
   });
 
   const title = $derived(typed.value?.title ?? preview?.title ?? '');
-  const body = $derived(typed.value?.body ?? preview?.body ?? '');
+  const proof = $derived(proofIn(preview?.body ?? ''));
+  // An edited description must not go on claiming the proof of other hunks.
+  const body = $derived.by(() => {
+    const { body: edited, proof: proofThen } = typed.value ?? {};
+    if (edited === undefined) return preview?.body ?? '';
+    return proofThen === proof ? edited : withProof(edited, proof);
+  });
   const { merge = false, draft = false } = $derived(typed.value ?? {});
   const obstacles = $derived(problem ? [problem] : (preview?.obstacles ?? []));
   const isPossible = $derived(!checking && obstacles.length === 0 && title.trim() !== '');
@@ -91,7 +103,7 @@
     />
     <TextArea
       label={opens ? 'Description' : 'Commit body'}
-      bind:value={() => body, (next) => type({ body: next })}
+      bind:value={() => body, (next) => type({ body: next, proof })}
       onsubmit={submit}
     />
     {#if opens}
@@ -102,7 +114,7 @@
   {/if}
   <div class="row">
     <Button primary disabled={!isPossible} onclick={submit}>
-      {kind === 'apply' ? 'Commit' : opens ? 'Open Pull Request' : 'Push Commit'}
+      {kind === 'apply' ? 'Commit' : opens ? 'Open Pull Request' : 'Update Pull Request'}
     </Button>
     {#if obstacles.length > 0}<Button onclick={() => checks++}>Check Again</Button>{/if}
     <Button onclick={onclose}>Cancel</Button>
