@@ -6,19 +6,8 @@ import { openWorktree } from '../../src/app/open-worktree';
 import { viewJob, viewRun } from '../../src/app/view-job';
 import { CART_FIX, CART_ISSUE, checkoutState, openTestProject, SHOP } from '../support/project';
 import { edit, nameOf, task } from '../support/script';
+import { check, HEADER, newFile, quantityTest, TESTED_SHOP } from '../support/tested-shop';
 
-const HEADER =
-  "import assert from 'node:assert/strict';\nimport { test } from 'node:test';\nimport { cartTotal } from '../src/cart.js';\n";
-const check = (name, items, total) =>
-  `\ntest('${name}', () => {\n  assert.equal(cartTotal(${items}), ${total});\n});\n`;
-const newFile = (name, text) => `${name}\n\`\`\`\n${text}\`\`\`\n`;
-const quantityTest = (total = 6) =>
-  newFile('test/quantity.test.js', HEADER + check('counts quantities', '[{ price: 2, quantity: 3 }]', total));
-const TESTED_SHOP = {
-  ...SHOP,
-  'package.json': '{ "type": "module", "scripts": { "test": "node --test" } }',
-  'test/cart.test.js': HEADER + check('adds up', '[{ price: 2, quantity: 1 }]', 2),
-};
 const LOOP = '  for (const item of items) total += item.price';
 const loopWith = (from, to) => edit('src/cart.js', `${LOOP}${from};`, `${LOOP}${to};`);
 const UNNEEDED = edit('src/cart.js', '  return items.length;', '  return items.length + 0;');

@@ -31,6 +31,8 @@ export interface StandInReply {
   delayMilliseconds?: number;
   /** Repeats the text until the client hangs up. */
   endless?: boolean;
+  /** Hangs up after the text, before the reply's end. */
+  drop?: boolean;
   /** Sent apart from the text, as each wire sends reasoning. */
   thinking?: string;
   /** Refuses the request with this status, and the text as the message. */
@@ -221,5 +223,6 @@ async function stream(response: http.ServerResponse, wire, reply: StandInReply) 
     for (const piece of reply.text.match(/[^]{1,24}/gu) ?? []) response.write(wire.text(piece));
     if (reply.endless) await sleep(1);
   } while (reply.endless && !response.destroyed);
-  response.end(wire.end(reply));
+  if (reply.drop) await sleep(20).then(() => response.destroy());
+  else response.end(wire.end(reply));
 }

@@ -9,7 +9,7 @@ import { Settings } from '../../src/domain/settings';
 import { environmentAccess } from '../../src/forge/access';
 import { Models } from '../../src/models/models';
 import { startModelServer } from './model-server';
-import { makeRepository, scratchFolder } from './repository';
+import { makeRepository, scratchFolder, writeFiles } from './repository';
 import { edit, nameOf, promptOf, script, type PromptName } from './script';
 
 export const SHOP = {
@@ -61,8 +61,8 @@ export async function openTestProject({
   });
 
   /** Opens the repository as one more window would. */
-  async function open(more = {}, folder = repository.root) {
-    const host = { home, settings: () => ({ ...parsed, ...more }), secret: async () => undefined, log() {} };
+  async function open(more = {}, folder = repository.root, key = undefined) {
+    const host = { home, settings: () => ({ ...parsed, ...more }), secret: async () => key, log() {} };
     const hostModels = new Models(host);
     const project = await openProject(folder, { ...host, models: hostModels, forge: environmentAccess });
     closers.push(() => project.close().then(() => hostModels.close()));
@@ -99,3 +99,11 @@ export const checkoutState = (repository) => ({
   stashes: repository.git('stash', 'list'),
   head: repository.git('rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD'),
 });
+
+/** Gives the command line the test project's home, model and settings. */
+export function commandLineFor({ home, server, repository }, settings = {}) {
+  const servers = [{ name: 'ollama', kind: 'ollama', url: server.url }];
+  const config = { model: 'ollama:stand-in', embedder: 'none', servers, ...settings };
+  writeFiles(home, { 'config.json': JSON.stringify(config) });
+  return { cwd: repository.root, env: { FIXWRIGHT_HOME: home } };
+}

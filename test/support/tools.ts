@@ -8,8 +8,8 @@ const cache = path.join(os.homedir(), '.cache', 'fixwright-test');
 export const sharedHome = path.join(cache, 'home');
 
 /** A program from the tests' cache or from PATH. Without it CI fails; elsewhere the caller skips, with a warning. */
-export function findTool(name: string): string | undefined {
-  const folders = [path.join(cache, name, 'bin'), process.env.PATH].join(path.delimiter);
+export function findTool(name: string, folder = name): string | undefined {
+  const folders = [path.join(cache, folder, 'bin'), process.env.PATH].join(path.delimiter);
   const found = which.sync(name, { path: folders, nothrow: true });
   if (found) return found;
   const message = `${name} is not installed, so the tests that need it cannot run. .ci/run installs it.`;
