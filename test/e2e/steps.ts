@@ -33,7 +33,14 @@ export const issueRow = (editor: Editor, name: string | RegExp) =>
   sidebar(editor).getByRole('treeitem', { name });
 
 export async function chooseFromMenu(editor: Editor, issue: string, name: string) {
-  await issueRow(editor, issue).click({ button: 'right', position: { x: 60, y: 10 } });
+  const item = editor.page.getByRole('menuitem', { name });
+  // A menu keeps the items that it opened with, and the row may lag behind its job.
+  await poll(async () => {
+    if (await editor.page.locator('.monaco-menu').isVisible()) await editor.page.keyboard.press('Escape');
+    await issueRow(editor, issue).click({ button: 'right', position: { x: 60, y: 10 } });
+    await editor.page.locator('.monaco-menu').waitFor();
+    return item.count();
+  }).toBeGreaterThan(0);
   // A menu ignores clicks for a moment after it has opened.
-  await editor.page.getByRole('menuitem', { name }).click({ delay: 200 });
+  await item.click({ delay: 200 });
 }
