@@ -17,7 +17,7 @@ const FEWEST_SHARED_TERMS = 2;
 /** A passage that scores under this share of the best one is padding. */
 const SHARE_OF_BEST = 0.5;
 
-const HIDDEN = /<!--[^]*?(?:-->|$)|[\p{Cf}\u{e0000}-\u{e007f}]|!\[[^\]\n]{0,300}\]\([^)\n]{0,1000}\)/gu;
+const HIDDEN = /<!--[^]*?(?:-->|$)|[\p{Cf}\u{e0000}-\u{e007f}]|!\[[^[\]\n]*\]\([^()\n]*\)/gu;
 const HEADING = /^#{1,6} /;
 const UNDERLINE = /^([=~^-])\1{2,}$/;
 /** In a changelog, "Fixed" means little without the version above it. */

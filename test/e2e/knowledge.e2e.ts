@@ -5,13 +5,20 @@ import { COINBOX_ISSUE, withCoinbox } from '../research/support';
 import { startModelServer } from '../support/model-server';
 import { CART_FIX } from '../support/project';
 import { makeRepository, scratchFolder } from '../support/repository';
-import { script } from '../support/script';
+import { edit, script } from '../support/script';
 import { startEditor, type Editor } from './editor';
 import { inspectPanel } from './inspect';
 import { fixIssue, press } from './steps';
 
 const MARKUP = '<img src=x onerror=alert(1)> [run](command:workbench.action.quit) $(zap)';
 
+const PRECISION_FIX = edit(
+  'src/cart.js',
+  '  return roundMoney(total, 2);',
+  '  return roundMoney(total, { digits: 2 });',
+);
+
+const home = scratchFolder();
 const files = withCoinbox({ homepage: 'https://coinbox.invalid/docs' });
 files['node_modules/coinbox/README.md'] += `\nThe precision object: ${MARKUP}\n`;
 const shop = makeRepository(files, { root: path.join(scratchFolder(), 'storefront') });
@@ -28,11 +35,11 @@ const inspect = (name: string) => inspectPanel(editor, `knowledge ${name}`);
 
 beforeAll(async () => {
   server = await startModelServer({
-    reply: script(['src/cart.js'], { code: CART_FIX, plan: { sources: [1, 3] } }),
+    reply: script(['src/cart.js'], { code: [CART_FIX, PRECISION_FIX], plan: { sources: [1, 3] } }),
   });
   editor = await startEditor({
     folders: [shop.root],
-    env: { OLLAMA_HOST: server.url },
+    env: { OLLAMA_HOST: server.url, HOME: home, USERPROFILE: home },
     settings: {
       'fixwright.model': 'ollama:stand-in',
       'comments.openView': 'never',
@@ -98,9 +105,10 @@ test('the job’s memory is listed, exported and deleted', async () => {
   await editor.palette('Fixwright: Show Memory');
   await heading('3 memories, newest first');
   await inspect('memory list');
-  const file = path.join(scratchFolder(), 'memory.json');
+  const file = path.join(home, 'storefront-memory.json');
   await button('Export…').click();
-  await editor.type('Export Memory', file);
+  await expect.poll(() => editor.input.inputValue(), { timeout: 20_000 }).toBe(file);
+  await editor.page.keyboard.press('Enter');
   await editor.notification('Exported 3').waitFor();
   expect(JSON.parse(readFileSync(file, 'utf8')).memories.map(({ kind }) => kind)).toEqual([
     'fixed-bug',

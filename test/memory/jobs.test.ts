@@ -71,7 +71,7 @@ test('a change that is rejected after all is no example, and is forgotten', asyn
 });
 
 test('a capable model searches, writes and links through its look-ups', async () => {
-  let id: string;
+  const id = 'a1b2';
   const { project, approved, requestsFor, prompts } = await openTestProject({
     settings: local,
     models: { 'stand-in': { window: 32768, parameters: 32e9 } },
@@ -87,7 +87,7 @@ test('a capable model searches, writes and links through its look-ups', async ()
     },
   });
   const { memory } = project.knowledge;
-  ({ id } = await memory.write({ kind: 'note', author: 'user', text: 'Wholesale buyers pay net' }));
+  await memory.write({ id, kind: 'note', author: 'user', text: 'Wholesale buyers pay net' });
   expect((await approved()).job.status).toBe('ready');
   expect(prompts('code')[0]).toContain('<lookup>memory_write KIND TEXT</lookup>');
   expect(requestsFor('code')[1].messages.at(-1).content).toContain(`[${id}] note: Wholesale buyers pay net`);

@@ -1,9 +1,13 @@
+import { execFileSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { librariesNamed } from '../../src/research/libraries/named';
 import { scratchFolder, writeFiles } from '../support/repository';
+import { findTool } from '../support/tools';
 import { withCoinbox } from './support';
+
+const python = findTool('python3');
 
 afterEach(() => void vi.unstubAllEnvs());
 
@@ -109,3 +113,20 @@ test('Go and Cargo: the required version is read from the machine’s cache', as
   expect([go.version, go.repository, await go.prose[0].read()]).toEqual(['v2.3.0', 'Acme/coins', 'Go coins']);
   expect([rust.version, rust.isPrivate, await rust.prose[0].read()]).toEqual(['0.4.1', true, 'Rust coins']);
 });
+
+test.skipIf(!python)(
+  'Python with no environment of the project’s: the one on PATH says where its packages are',
+  async () => {
+    const base = scratchFolder();
+    vi.stubEnv('PYTHONUSERBASE', base);
+    const packages = execFileSync(python, ['-I', '-c', 'import site; print(site.getusersitepackages())'], {
+      encoding: 'utf8',
+    }).trim();
+    expect(packages).toContain(base);
+    writeFiles(packages, { 'coins-1.4.egg-info/PKG-INFO': 'Name: coins\nVersion: 1.4\n' });
+    const root = folderWith({ 'requirements.txt': '', 'site.py': 'raise SystemExit(1)' });
+    expect(await librariesNamed(root, [], 'coins 1.4 fails', '')).toMatchObject([
+      { name: 'coins', version: '1.4' },
+    ]);
+  },
+);

@@ -134,7 +134,6 @@ test('every source is asked once, then for the remedy, and a second job is serve
 
 test('a source that fails says why, and the others still count', async () => {
   const site = await startSite({
-    '/silent': () => undefined,
     '/search': (_url, response) => response.writeHead(403).end(),
   });
   const [inside, answers] = [await startSite(), await useStackOverflow()];
@@ -143,14 +142,10 @@ test('a source that fails says why, and the others still count', async () => {
   const { consult } = researcherIn(withCoinbox({ repository: 'acme/coinbox' }), {
     settings: { searxng: site.url },
     sites: [site],
-    sourceMilliseconds: 2500,
   });
-  const { searches, findings } = await consult(
-    `${COINBOX_ISSUE}\n${site.url}/silent ${site.url}/gone ${inside.url}`,
-  );
+  const { searches, findings } = await consult(`${COINBOX_ISSUE}\n${site.url}/gone ${inside.url}`);
   expect(searches.map(({ problem }) => problem)).toEqual([
     undefined,
-    'No answer in time',
     'The server answered 404',
     'Not read: 127.0.0.1 is not a public address',
     expect.stringContaining('search/issues'),
@@ -158,6 +153,12 @@ test('a source that fails says why, and the others still count', async () => {
     expect.stringContaining('search.formats'),
   ]);
   expect(findings).toHaveLength(3);
+});
+
+test('a source that never answers is given up', async () => {
+  const site = await startSite({ '/': () => undefined });
+  const { consult } = researcherIn({ 'a.js': '' }, { sites: [site], sourceMilliseconds: 50 });
+  expect((await consult(`See ${site.url}/`)).searches[0].problem).toBe('No answer in time');
 });
 
 test('cancelling ends a request that hangs', async () => {

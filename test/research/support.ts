@@ -29,7 +29,7 @@ export async function startSite(routes: Record<string, string | object | Route> 
 /** Every name leads to this machine, where only the given sites count as public. */
 export function networkWith(...publicSites: { port: number }[]) {
   return {
-    resolve: vi.fn(async (_hostname: string) => ['127.0.0.1']),
+    resolve: vi.fn(async () => ['127.0.0.1']),
     mayReach: (address: string, port: number) =>
       publicSites.some((site) => site.port === port) || isPublicAddress(address),
   };

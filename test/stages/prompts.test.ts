@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { COINBOX_ISSUE, withCoinbox } from '../research/support';
 import { openTestProject, SHOP } from '../support/project';
 import { nameOf, task } from '../support/script';
 
@@ -38,4 +39,28 @@ test.each([
     (request) => `======== ${nameOf(request)}\n${request.messages.at(-1).content}\n`,
   );
   await expect(abridged(prompts.join('\n'))).toMatchFileSnapshot(`__snapshots__/prompts-${name}.txt`);
+});
+
+test('the prompts with research, memory and an example', async () => {
+  const { project, approved, prompts } = await openTestProject({
+    files: withCoinbox(),
+    models: { 'stand-in': { window: 32768, parameters: 32e9 } },
+    settings: { memory: { backend: 'local' } },
+    answers: { plan: { sources: [3] } },
+  });
+  const { knowledge } = project;
+  await knowledge.memory.write({
+    id: 'one',
+    kind: 'preference',
+    author: 'user',
+    text: 'No new dependencies.',
+  });
+  knowledge.examples = () => [
+    { title: 'Refunds are a cent short', paths: [], patch: '-floor(sum)\n+round(sum)' },
+  ];
+  await approved(COINBOX_ISSUE);
+  const shown = (['diagnose', 'plan', 'code'] as const).map(
+    (name) => `======== ${name}\n${prompts(name)[0]}\n`,
+  );
+  await expect(shown.join('\n')).toMatchFileSnapshot('__snapshots__/prompts-knowledge.txt');
 });

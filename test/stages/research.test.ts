@@ -3,7 +3,9 @@ import { describeResearch } from '../../src/cli/describe-research';
 import { estimateTokens } from '../../src/models/budget';
 import { researchPart } from '../../src/stages/shared/research';
 import { COINBOX_ISSUE, startSite, useStackOverflow, withCoinbox } from '../research/support';
+import { runCli } from '../support/cli';
 import { openTestProject } from '../support/project';
+import { writeFiles } from '../support/repository';
 
 const web = { research: { web: true } };
 
@@ -60,6 +62,28 @@ test('research costs a small model no call, and an unreachable source does not f
   expect(job.cursor.stage).toBe('approval');
   expect(job.work.research.searches.at(-1).problem).toMatch(/^Not reached/);
   expect(server.requests).toEqual([]);
+});
+
+test('the built command line tells each query once, and the plan’s sources', async () => {
+  await useStackOverflow();
+  const { home, repository, server } = await openTestProject({
+    files: withCoinbox(),
+    answers: { plan: { sources: [4] } },
+  });
+  writeFiles(home, { 'config.json': JSON.stringify(web) });
+  const { exitCode, stderr } = await runCli(
+    ['fix', '--issue', '-', '--model', 'ollama:stand-in', '--embedder', 'none'],
+    {
+      cwd: repository.root,
+      input: COINBOX_ISSUE,
+      env: { FIXWRIGHT_HOME: home, OLLAMA_HOST: server.url },
+    },
+  );
+  expect(exitCode).toBe(3);
+  expect(stderr.match(/Stack Overflow: .*/g)).toEqual([
+    'Stack Overflow: coinbox TypeError precision must object (1 found)',
+  ]);
+  expect(stderr).toContain('Source [4] Why is "precision" refused? (https://answers.invalid/q/7)');
 });
 
 test.each([0, 30, 200, 5000])('in %i tokens, findings fit and cannot close their tag', (tokens) => {

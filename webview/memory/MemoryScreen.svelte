@@ -102,6 +102,6 @@
   }
 
   .search {
-    flex: 1 1 220px;
+    flex: 1 1 160px;
   }
 </style>

@@ -23,7 +23,7 @@
 <Fold title="Research" {gist}>
   <p class="prose">{reasons.join(' ')}</p>
   {#if !web}<p class="muted">
-      Nothing left this machine. The setting Research: Web lets jobs search online.
+      Only installed packages were read. To search online too, turn on the setting Research: Web.
     </p>{/if}
   <Section title="Queries">
     <ul class="stack tight" aria-label="Queries">

@@ -51,9 +51,9 @@ export async function librariesNamed(
   text: string,
   code: string,
 ): Promise<Library[]> {
-  const folders = [...new Set([...files.flatMap(foldersAbove), '.'])]
-    .sort((a, b) => b.length - a.length)
-    .map((folder) => path.join(root, folder));
+  const folders = [...[...new Set(files.flatMap(foldersAbove))].sort((a, b) => b.length - a.length), '.'].map(
+    (folder) => path.join(root, folder),
+  );
   const dependencies = (await Promise.all(ECOSYSTEMS.map((list) => list(folders)))).flat();
   const named = dependencies
     .filter(({ name }, index) => dependencies.findIndex((other) => other.name === name) === index)

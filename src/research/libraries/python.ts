@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import which from 'which';
 import { filesIn, namesIn } from './folders';
 import {
   documentsIn,
@@ -13,37 +12,7 @@ import {
   type Ecosystem,
   type Library,
 } from './library';
-
-const MANIFESTS = [
-  'pyproject.toml',
-  'setup.py',
-  'setup.cfg',
-  'requirements.txt',
-  'Pipfile',
-  'environment.yml',
-];
-
-/** The project's own environment, else the active one. No Python is run: the repository may have brought it. */
-async function environmentFor(folders: string[]): Promise<string | undefined> {
-  const own = folders
-    .flatMap((folder) => ['.venv', 'venv', 'env'].map((name) => path.join(folder, name)))
-    .find((folder) => existsSync(path.join(folder, 'pyvenv.cfg')));
-  if (own) return own;
-  if (!folders.some((folder) => MANIFESTS.some((name) => existsSync(path.join(folder, name)))))
-    return undefined;
-  const python = (await which('python3', { nothrow: true })) ?? (await which('python', { nothrow: true }));
-  const prefix = python ? path.dirname(python).replace(/[\\/](bin|Scripts)$/, '') : undefined;
-  return process.env.VIRTUAL_ENV ?? process.env.CONDA_PREFIX ?? prefix;
-}
-
-async function sitePackagesIn(environment: string): Promise<string | undefined> {
-  const versions = (await namesIn(path.join(environment, 'lib'))).filter((name) =>
-    /^(python|pypy)\d/.test(name),
-  );
-  return [...versions.map((version) => ['lib', version]), ['Lib']]
-    .map((parts) => path.join(environment, ...parts, 'site-packages'))
-    .find((folder) => existsSync(folder));
-}
+import { packageFolders } from './python-environment';
 
 async function modulesOf(packages: string, info: string): Promise<string[]> {
   const listed =
@@ -54,7 +23,8 @@ async function modulesOf(packages: string, info: string): Promise<string[]> {
 
 async function open(packages: string, info: string, modules: string[]): Promise<Library | undefined> {
   if (/"editable":\s*true/.test(await readInside(packages, `${info}/direct_url.json`))) return undefined;
-  const metadata = (await readInside(packages, `${info}/METADATA`)).replaceAll('\r\n', '\n');
+  const metadataFile = info.endsWith('.egg-info') ? 'PKG-INFO' : 'METADATA';
+  const metadata = (await readInside(packages, `${info}/${metadataFile}`)).replaceAll('\r\n', '\n');
   const [headers = ''] = metadata.split('\n\n', 1);
   const header = (pattern: string) => new RegExp(`^${pattern} *(\\S+)$`, 'im').exec(headers)?.[1];
   const name = header('Name:');
@@ -89,21 +59,20 @@ async function open(packages: string, info: string, modules: string[]): Promise<
 }
 
 export const python: Ecosystem = async (folders) => {
-  const environment = await environmentFor(folders);
-  const packages = environment && (await sitePackagesIn(environment));
-  if (!packages) return [];
   const isOwn = (module: string) =>
     folders.some((folder) =>
       ['.', 'src'].some((top) => existsSync(path.join(folder, top, module, '__init__.py'))),
     );
   const dependencies: Dependency[] = [];
-  for (const info of (await namesIn(packages)).filter((name) => name.endsWith('.dist-info'))) {
-    const modules = await modulesOf(packages, info);
-    dependencies.push({
-      name: info.replace(/-.*/, ''),
-      modules,
-      open: async () => (modules.some(isOwn) ? undefined : await open(packages, info, modules)),
-    });
+  for (const packages of await packageFolders(folders)) {
+    for (const info of (await namesIn(packages)).filter((name) => /-.*\.(dist|egg)-info$/.test(name))) {
+      const modules = await modulesOf(packages, info);
+      dependencies.push({
+        name: info.replace(/-.*/, ''),
+        modules,
+        open: async () => (modules.some(isOwn) ? undefined : await open(packages, info, modules)),
+      });
+    }
   }
   return dependencies;
 };

@@ -23,7 +23,7 @@ function declarationIn(text: string, name: string): string | undefined {
 async function read(library: Library, names: string[], signal: AbortSignal): Promise<Page[]> {
   const page = (file: string, text: string) => ({
     title: `${nameWithVersion(library)}, ${file}`,
-    url: library.documentation,
+    url: library.documentation ?? (library.repository && `https://github.com/${library.repository}`),
     text,
   });
   const pages: Page[] = [];

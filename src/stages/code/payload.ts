@@ -104,7 +104,7 @@ export async function payloadFor(context: StageContext, sources: Sources, task: 
     research: researchPart(work.research?.findings ?? [], 0.08, work.plan?.citations),
     examples: examplesPart(work.examples),
     memory: await memoryPart(context, 0.04),
-    memoryTools: describeMemoryTools(context, (request) => `<lookup>${request}</lookup>`),
+    memoryTools: describeMemoryTools(context, (request) => `<lookup>${request}</lookup>\n `),
     format: editInstructions(model.profile.editFormat),
     mayLookUp: model.profile.lookups > 0,
     mayRunTests,
