@@ -4,6 +4,7 @@ import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { z } from 'zod';
 import type { Host } from '../app/project';
 import { badInput } from '../domain/problem';
+import { redact } from '../domain/redact';
 import { Settings } from '../domain/settings';
 import { environmentAccess } from '../forge/access';
 import { Models } from '../models/models';
@@ -51,7 +52,7 @@ export async function withHost<Value>(
     secret: (provider) => Promise.resolve(process.env[keyVariable(provider)]),
   });
   try {
-    const log = (line: string) => process.env.FIXWRIGHT_DEBUG && say(line);
+    const log = (line: string) => process.env.FIXWRIGHT_DEBUG && say(redact(line));
     return await work({ home, models, forge: environmentAccess, settings, log });
   } finally {
     await models.close();

@@ -3,6 +3,7 @@ import type { Project } from '../app/project';
 import { isGate, type Gate } from '../domain/cursor';
 import type { Job } from '../domain/job';
 import { problemOf, ProblemError, REMEDY_LABELS } from '../domain/problem';
+import { redact } from '../domain/redact';
 import type { HunkReview } from './hunks/review';
 import type { Panel } from './panel/panel';
 import type { Remedies } from './remedies';
@@ -34,7 +35,8 @@ export function guarded(remedies: Remedies, log: vscode.LogOutputChannel) {
   };
   const offerRemedy = async (error: unknown, act: () => unknown) => {
     const { message, remedy } = problemOf(error);
-    log.error(error instanceof Error && !(error instanceof ProblemError) ? error : message);
+    const stack = error instanceof Error && !(error instanceof ProblemError) ? error.stack : undefined;
+    log.error(redact(stack ?? message));
     // A message with no button is cut off after one line.
     const button = remedy ? REMEDY_LABELS[remedy.action] : 'Show Log';
     if (!(await vscode.window.showErrorMessage(inert(message), button))) return;

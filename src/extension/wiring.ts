@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { goesOnAlone } from '../app/schedules/attend';
 import { startJob } from '../app/start-job';
 import { openProject, type Host } from '../app/project';
+import { redact } from '../domain/redact';
 import { Models } from '../models/models';
 import { homeFolder } from '../platform/folders';
 import { chainCommands } from './commands/chains';
@@ -68,7 +69,7 @@ export function start(context: vscode.ExtensionContext): Running {
     forge: editorAccess,
     settings: () => settingsOf(root),
     indexFolder: ({ key }) => path.join(storage, 'index', key),
-    log: (line) => log.info(line),
+    log: (line) => log.info(redact(line)),
   });
   const projects = new Projects((root) => openProject(root, hostFor(root)));
   const embedder = new EmbedderDownload(models, projects, context.globalState);
