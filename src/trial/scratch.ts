@@ -68,7 +68,7 @@ export class Scratch {
   private async store(files: Files): Promise<Entries> {
     const written: Entries = new Map();
     const taken: Entries = new Map();
-    const trees = new Map<string, Entries>();
+    const trees = new Map<string, ReadonlyMap<string, TreeEntry>>();
     for (const [path, file] of Object.entries(files)) {
       if ('text' in file) {
         const id = await git(this.folder, ['hash-object', '-w', '--stdin'], {

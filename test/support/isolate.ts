@@ -13,6 +13,8 @@ writeFileSync(gitConfig, '[user]\nname = Test\nemail = test@example.invalid\n[in
 
 process.env.FIXWRIGHT_TEST_SCRATCH = scratch;
 process.env.FIXWRIGHT_HOME = path.join(scratch, 'home');
+// The tests start the same bundles hundreds of times.
+process.env.NODE_COMPILE_CACHE = path.join(os.tmpdir(), 'fixwright-compiled');
 process.env.GIT_CONFIG_GLOBAL = gitConfig;
 for (const name of ['ANTHROPIC_API_KEY', 'OPENAI_API_KEY', 'HF_TOKEN']) delete process.env[name];
 for (const name of ['GITHUB_TOKEN', 'GH_TOKEN', 'GITHUB_SERVER_URL']) delete process.env[name];
