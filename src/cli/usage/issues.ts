@@ -1,13 +1,7 @@
 import { Option, type Command } from 'commander';
-import type * as Issues from './commands/issues';
-import type * as Schedules from './commands/schedule';
-import type { Define } from './main';
-
-interface Shared {
-  define: Define;
-  positive: (whole: boolean) => (text: string) => number;
-  model: Option;
-}
+import type * as Issues from '../commands/issues';
+import type * as Schedules from '../commands/schedule';
+import { define, model, positive } from './define';
 
 const filtered = (command: Command) =>
   command
@@ -15,10 +9,10 @@ const filtered = (command: Command) =>
     .option('--label <labels...>', 'only issues with all these labels')
     .option('--mine', 'only local issues and those assigned to you on GitHub');
 
-export function defineIssueCommands(program: Command, { define, positive }: Shared): void {
+export function defineIssueCommands(program: Command): void {
   const issues = program.command('issues').description('work with the stored issues');
   const add = (usage: string, description: string, name: Exclude<keyof typeof Issues, 'filterOf'>) =>
-    define(issues, usage, description, async () => (await import('./commands/issues'))[name]);
+    define(issues, usage, description, async () => (await import('../commands/issues'))[name]);
 
   filtered(add('list', 'list them', 'list')).addOption(
     new Option('--status <status>', 'only these').choices(['open', 'closed', 'all']),
@@ -36,10 +30,10 @@ export function defineIssueCommands(program: Command, { define, positive }: Shar
   );
 }
 
-export function defineScheduleCommands(program: Command, { define, positive, model }: Shared): void {
+export function defineScheduleCommands(program: Command): void {
   const schedule = program.command('schedule').description('run a chain by cron or on demand');
   const add = (usage: string, description: string, name: keyof typeof Schedules) =>
-    define(schedule, usage, description, async () => (await import('./commands/schedule'))[name]);
+    define(schedule, usage, description, async () => (await import('../commands/schedule'))[name]);
 
   filtered(add('add <name>', 'add one, for a task or for the issues that match a filter', 'add'))
     .option('--issues <count>', 'how many issues a run takes; 5 by default', positive(true))

@@ -1,19 +1,12 @@
 import { Option, type Command } from 'commander';
-import { MemoryScope } from '../domain/memory';
-import type * as Commands from './commands/memory';
-import type { Result } from './result';
+import { MemoryScope } from '../../domain/memory';
+import type * as Commands from '../commands/memory';
+import { define } from './define';
 
-type Define = (
-  parent: Command,
-  usage: string,
-  description: string,
-  load: () => Promise<(...inputs: never[]) => Promise<Result>>,
-) => Command;
-
-export function defineMemoryCommands(program: Command, define: Define): void {
+export function defineMemoryCommands(program: Command): void {
   const memory = program.command('memory').description('what is remembered from one job to the next');
   const add = (usage: string, description: string, name: keyof typeof Commands) =>
-    define(memory, usage, description, async () => (await import('./commands/memory'))[name]);
+    define(memory, usage, description, async () => (await import('../commands/memory'))[name]);
   const scope = new Option('--scope <scope>', 'this repository, or all of them').choices(MemoryScope.options);
 
   add('use <backend>', 'turn memory on or off from now on: off, local or mcp', 'use');

@@ -1,24 +1,13 @@
-import type { Command, Option } from 'commander';
-import type * as Commands from './commands/stack';
-import type { Result } from './result';
+import type { Command } from 'commander';
+import type * as Commands from '../commands/stack';
+import { define, model, yes } from './define';
 
-type Define = (
-  parent: Command,
-  usage: string,
-  description: string,
-  load: () => Promise<(...inputs: never[]) => Promise<Result>>,
-) => Command;
-
-export function defineStackCommands(
-  program: Command,
-  define: Define,
-  { model, yes }: Record<'model' | 'yes', Option>,
-): void {
+export function defineStackCommands(program: Command): void {
   const stack = program
     .command('stack')
     .description('run a list of tasks, each on a branch on top of the last');
   const add = (usage: string, description: string, name: keyof typeof Commands) =>
-    define(stack, usage, description, async () => (await import('./commands/stack'))[name]);
+    define(stack, usage, description, async () => (await import('../commands/stack'))[name]);
 
   add('new', 'make one from a file of tasks', 'create')
     .requiredOption('--tasks <file>', 'tasks with a line of --- between them; - reads standard input')

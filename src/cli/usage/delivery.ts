@@ -1,0 +1,38 @@
+import { Option, type Command } from 'commander';
+import { define, yes } from './define';
+
+export function defineDeliveryCommands(program: Command): void {
+  define(
+    program,
+    'deliver [job]',
+    'commit a job’s change, or open a pull request for it',
+    async () => (await import('../commands/deliver')).deliver,
+  )
+    .option('--squash', 'commit it on your branch')
+    .option('--merge', 'the same, with a merge commit')
+    .option('--pr', 'open its pull request, or add a commit to that')
+    .option('--patch <file>', 'save it as a patch')
+    .option('--export <file>', 'save the pull request as a file, for a machine that may push')
+    .option('--from <file>', 'open the pull request that such a file holds')
+    .option('--without <places...>', 'first reject the hunks at PATH or PATH:LINE')
+    .option('--title <text>', 'the commit’s subject, and the pull request’s title')
+    .option('--body-file <file>', 'the commit’s body, or the pull request’s description')
+    .option('--base <branch>', 'the branch that the pull request is for')
+    .option('--draft', 'open the pull request as a draft')
+    .addOption(
+      new Option('--dry-run', 'show the text and any obstacle, and change nothing').conflicts([
+        'patch',
+        'export',
+        'from',
+        'without',
+      ]),
+    )
+    .option('--allow-failing', 'deliver although the tests fail');
+
+  define(
+    program,
+    'address <job>',
+    'one more round, on its pull request’s new comments and failing checks',
+    async () => (await import('../commands/deliver')).address,
+  ).addOption(yes);
+}

@@ -1,0 +1,77 @@
+import type { Command } from 'commander';
+import { define, embedder, issue, model, positive, yes } from './define';
+
+export function defineJobCommands(program: Command): void {
+  define(
+    program,
+    'index',
+    'bring the index up to date',
+    async () => (await import('../commands/index')).index,
+  ).addOption(embedder);
+
+  define(
+    program,
+    'locate',
+    'find the code for an issue',
+    async () => (await import('../commands/locate')).locate,
+  )
+    .addOption(issue)
+    .option('--top <count>', 'how many files to list', positive(true), 10)
+    .option('--rerank', 'let a chat model rewrite the query and reorder the files')
+    .addOption(model)
+    .addOption(embedder);
+
+  define(
+    program,
+    'fix',
+    'fix an issue in a worktree and print the diff',
+    async () => (await import('../commands/fix')).fix,
+  )
+    .addOption(issue)
+    .option('--chain <name>', 'the chain to run; see "chains list"')
+    .addOption(model)
+    .option('--test-command <command>', 'run the tests with this instead of the detected command')
+    .addOption(embedder)
+    .addOption(yes);
+
+  define(
+    program,
+    'resume <job>',
+    'go on with a job that waits or has stopped',
+    async () => (await import('../commands/fix')).resume,
+  )
+    .option('--answer <text>', 'answer its question')
+    .option('--files <paths...>', 'pick among its candidates, or allow these files outside the plan')
+    .option('--approve', 'approve its plan, or allow its commands from now on')
+    .option('--request-changes <text>', 'ask for a new plan, or for one more round on a finished change')
+    .option('--max-dollars <amount>', 'a new cap on its cost', positive(false))
+    .option('--max-minutes <minutes>', 'a new cap on its working time', positive(false))
+    .addOption(model)
+    .addOption(yes);
+
+  define(
+    program,
+    'prove <job>',
+    'run a finished job’s tests again',
+    async () => (await import('../commands/prove')).prove,
+  )
+    .option('--full', 'run the whole suite, however long it takes')
+    .option('--needed', 'undo each hunk in turn and list those that no test needs')
+    .option('--rebase', 'first move the job onto your files as they are now')
+    .option('--without-test', 'overrule the test that was written for the issue')
+    .addOption(yes);
+
+  define(program, 'jobs', 'list the jobs', async () => (await import('../commands/jobs')).jobs);
+  define(
+    program,
+    'diff <job>',
+    'print a job’s change as a patch',
+    async () => (await import('../commands/jobs')).diff,
+  );
+  define(
+    program,
+    'discard <job>',
+    'remove a job with its worktree and branch',
+    async () => (await import('../commands/jobs')).discard,
+  );
+}
