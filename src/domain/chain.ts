@@ -95,8 +95,10 @@ export const Chain = z
   })
   .superRefine(({ steps }, context) => {
     if (steps.length > MAX_STEPS) return;
-    if (!steps.some((step) => step.role === 'coder'))
-      return context.addIssue({ code: 'custom', message: 'A chain needs a coder step.' });
+    if (!steps.some((step) => step.role === 'coder')) {
+      context.addIssue({ code: 'custom', message: 'A chain needs a coder step.' });
+      return;
+    }
     steps.forEach((step, index) => {
       const earlier = steps.slice(0, index);
       const faults = [

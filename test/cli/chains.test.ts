@@ -10,7 +10,7 @@ import { makeRepository, scratchFolder } from '../support/repository';
 import { nameOf, script } from '../support/script';
 
 const SOLO =
-  '\ufeff{\r\n  // By hand.\r\n  "steps": ["Coder", { "role": "REVIEWER", "loopTo": "code" },],\r\n}';
+  '\ufeff{\r\n  // By hand.\r\n  "steps": ["Coder", { "role": "REVIEWER", "loopTo": "Code ", "model": null },],\r\n}';
 const rolesOf = ({ steps }) => steps.map(({ role }) => role);
 
 function placeWith(files: Record<string, string>, settings = {}) {
@@ -39,7 +39,7 @@ test('a repository cannot replace a preset or name a program, and a broken file 
   expect(await findChain(place, ' MINE')).toMatchObject({
     name: 'mine',
     maxRounds: 3,
-    steps: [{ id: 'code' }, { id: 'review' }],
+    steps: [{ id: 'code' }, { id: 'review', loopTo: 'code' }],
   });
   expect((await listChains(place)).flatMap(({ problem }) => problem ?? [])).toEqual([
     expect.stringMatching(/cut.json is not valid UTF-8 JSON.* line 2/),

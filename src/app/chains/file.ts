@@ -6,24 +6,32 @@ import { StepRole, type Chain } from '../../domain/chain';
 import { idFor } from '../../domain/chain-edits';
 import { checkChain, describeFaults } from '../../domain/chain-faults';
 import { badInput } from '../../domain/problem';
+import { foldName } from '../../domain/saved-chain';
 import { newId } from '../../store/columns';
 
 const MOST_KILOBYTES = 256;
 const USUAL_ROUNDS = 3;
 
-const Fields = z.record(z.string(), z.unknown());
+/** A field that is null is absent. */
+const Fields = z
+  .record(z.string(), z.unknown())
+  .transform((fields) => Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null)));
 const LooseRole = z.string().trim().toLowerCase().pipe(StepRole);
 
-/** By hand, a step may be just its role, in any letter case, and needs no name. */
+/** By hand, a step may be just its role, and needs no name. Roles and loops may be in any letter case. */
 function completeSteps(written: unknown[]): unknown[] {
   const steps = written.map((step) => Fields.safeParse(step).data ?? { role: step });
   const taken = steps.map(({ id }) => id);
+  const meant = (name: string) => {
+    const ids = taken.filter((id) => typeof id === 'string').map((id) => id.trim());
+    return ids.includes(name) ? name : (ids.find((id) => foldName(id) === foldName(name)) ?? name);
+  };
   return steps.map((step) => {
     const role = LooseRole.safeParse(step.role).data;
     if (!role) return { id: step.role, ...step };
     const id = step.id ?? idFor(role, taken);
     taken.push(id);
-    return { ...step, id, role };
+    return { ...step, id, role, ...(typeof step.loopTo === 'string' && { loopTo: meant(step.loopTo) }) };
   });
 }
 
