@@ -88,7 +88,7 @@
         'Mended by hand. The proof and the review are from before that.',
       )}
     {/if}
-    {#if entry.isTooLarge}
+    {#if entry.isTooLarge && isOpen}
       {@render note(
         { name: 'warning', tone: 'warning' },
         `Too large to review easily: over ${EASY_TO_REVIEW.lines} lines or ${EASY_TO_REVIEW.files} files. Consider going back and splitting it.`,
