@@ -36,6 +36,8 @@ function nextWords({ id, state, entries, byHand, worktree, problem }: StackView)
   const held = entries.findIndex((entry) => entry.state === 'held');
   if (held >= 0)
     return [
+      `Ask for changes with: fixwright resume ${entries[held]?.job?.id ?? ''} --request-changes TEXT`,
+      `Mend it by hand with: fixwright stack mend ${id} ${held + 1}`,
       `Build on it anyway with: ${run} --keep`,
       `Or redo it with: fixwright stack back ${id} ${held + 1}`,
     ];
@@ -73,6 +75,7 @@ export function stackResult(view: StackView): Result {
       `${nameOf(view)} (stack ${id}): ${STACK_STATE_NAMES[state]}`,
       ...view.entries.flatMap(describeEntry),
       ...superseded.map((work) => `Superseded ${work.id}: ${work.title} (${work.branch})`),
+      ...(superseded.length > 0 ? [`Get any of it back with: fixwright stack recover ${id} WORK`] : []),
       ...nextWords(view),
     ]),
   };

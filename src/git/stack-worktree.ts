@@ -44,6 +44,12 @@ export class StackWorktree {
     return commit;
   }
 
+  /** Whether it holds anything but `commit`. */
+  async differsFrom(commit: string): Promise<boolean> {
+    if (!(await this.head())) return false;
+    return (await snapshotTree(this.folder)) !== (await treeOf(this.root, commit));
+  }
+
   async remove(): Promise<void> {
     await rm(this.folder, { recursive: true, force: true, maxRetries: 3 });
     await git(this.root, ['worktree', 'remove', '--force', '--force', this.folder], { accept: [128] });

@@ -80,9 +80,15 @@ async function carryOut(
       return;
     }
     case 'mend': {
-      const entry = finishedIn(project, stack, action.entryId);
-      checkFree(entry.run.branch, (await branchesOfStack(stack)).get(entry.run.branch));
-      return handOver(project, stack, entry);
+      // Mending a held task builds on its change.
+      const { entry: asked } = begunIn(stack, action.entryId);
+      const job = jobOf(jobsOf(project, stack), asked);
+      if (job && isAtDelivery(job) && !isSettled(asked, job) && !stack.byHand)
+        await take(project, stack, asked, job);
+      const now = stacks.get(stack.id);
+      const entry = finishedIn(project, now, action.entryId);
+      checkFree(entry.run.branch, (await branchesOfStack(now)).get(entry.run.branch));
+      return handOver(project, now, entry);
     }
     case 'runOnFrom': {
       const entry = finishedIn(project, stack, action.entryId);

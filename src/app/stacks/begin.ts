@@ -2,9 +2,10 @@ import { draftFromText } from '../../domain/issue';
 import type { Job } from '../../domain/job';
 import { badInput } from '../../domain/problem';
 import { entryIn } from '../../domain/stack/edit';
-import { hasBegun, nameOf, type Entry, type EntryRun, type Stack } from '../../domain/stack/stack';
+import { hasBegun, nameOf, titleOf, type Entry, type EntryRun, type Stack } from '../../domain/stack/stack';
 import { summaryOf } from '../../domain/stack/summary';
-import { keepCommit } from '../../git/commits';
+import { commitTree, keepCommit, treeOf } from '../../git/commits';
+import { mergeTrees } from '../../git/merge';
 import { currentBranch, resolveCommit } from '../../git/repository';
 import { freeStem, moveBranches } from '../../git/stacked-branches';
 import { createIssue, updateIssue } from '../issues';
@@ -56,6 +57,15 @@ function issueFor(project: Project, stack: Stack, { id, issueId, text }: Entry):
   return issue.id;
 }
 
+/** Puts a pause's earlier work on its new base. If that conflicts, it stays among the superseded work. */
+async function carryOver({ checkout }: Stack, entry: Entry, { branch, base }: EntryRun): Promise<void> {
+  if (!entry.earlier) return;
+  const { tree, conflicts } = await mergeTrees(checkout, entry.earlier.base, base, entry.earlier.commit);
+  if (conflicts.length > 0 || tree === (await treeOf(checkout, base))) return;
+  const to = await commitTree(checkout, tree, base, titleOf(entry));
+  await moveBranches(checkout, [{ name: branch, from: { tip: base, checkedOutAt: undefined }, to }]);
+}
+
 class ListChanged extends Error {}
 
 /** Starts an entry. If the user has changed that part of the list meanwhile, nothing starts and the caller looks again. */
@@ -73,7 +83,9 @@ export async function begin(project: Project, stored: Stack, entry: Entry): Prom
     });
   try {
     if (entry.kind === 'pause') {
-      await handOver(project, claim(), { ...entry, run });
+      const claimed = claim();
+      await carryOver(claimed, entry, run);
+      await handOver(project, claimed, { ...entry, run });
       return;
     }
     const summary = summaryOf(stack.entries.slice(0, index), jobsOf(project, stack));

@@ -1,109 +1,17 @@
 import { badInput } from '../../domain/problem';
-import { isSecretFile } from '../../domain/redact';
 import { hasBegun, nameOf, titleOf, type BegunEntry, type Stack } from '../../domain/stack/stack';
-import { isSettled, jobOf } from '../../domain/stack/steps';
 import type { LandingMethod, StackLanding } from '../../domain/stack/view';
 import { keepCommit } from '../../git/commits';
-import { advanceCheckout, checkoutObstacles, previewLanding, type Landing } from '../../git/land';
-import { ownCommits, recommit, rehearse, sharedWith, startOfBranch, type OwnCommit } from '../../git/replay';
-import { contains } from '../../git/repository';
-import { moveBranches, type Branch } from '../../git/stacked-branches';
+import { advanceCheckout } from '../../git/land';
+import { recommit } from '../../git/replay';
+import { moveBranches } from '../../git/stacked-branches';
 import { commitAsUser, mergeAsUser, type Desk } from '../../git/user';
 import { commitMessage, textOfMessage } from '../delivery/message';
 import type { Project } from '../project';
-import { branchesOfStack, jobsOf, withStack, worktreeOf } from './places';
-import { adopt, tipOf } from './results';
+import { jobsOf, withStack, worktreeOf } from './places';
+import { rehearseLanding, type Rehearsal } from './rehearse';
+import { adopt, takeLeftovers, tipOf } from './results';
 import { removeCaches } from './stacks';
-
-/** A landing worked through in private commits, before anything of the user's is touched. */
-interface Rehearsal {
-  preview: StackLanding;
-  landing: Landing;
-  base: string;
-  branches: Map<string, Branch>;
-  commits: { entry: BegunEntry; commit: OwnCommit; from: string; to: string }[];
-}
-
-function checkFinished(project: Project, stack: Stack): string {
-  if (stack.status === 'landed') throw badInput('This stack has already landed.');
-  const jobs = jobsOf(project, stack);
-  const open = stack.entries.findIndex(
-    (entry) => entry.id === stack.byHand || !isSettled(entry, jobOf(jobs, entry)),
-  );
-  if (open >= 0 || !stack.base)
-    throw badInput(
-      `Task ${Math.max(open, 0) + 1} has not finished. Run the stack to its end, or remove the tasks that are left.`,
-    );
-  return stack.base.commit;
-}
-
-async function rehearseLanding(project: Project, stack: Stack): Promise<Rehearsal> {
-  const base = checkFinished(project, stack);
-  const root = stack.checkout;
-  const entries = stack.entries.filter(hasBegun);
-  const branches = await branchesOfStack(stack);
-  const tips = entries.map((entry) => tipOf(entry, branches));
-  const merges: StackLanding['merges'] = [];
-  const commits: Rehearsal['commits'] = [];
-  let top = base;
-  for (const [index, entry] of entries.entries()) {
-    const tip = tipOf(entry, branches);
-    const start = await startOfBranch(root, entry.run.base, tips[index - 1] ?? base, tip);
-    const conflicts = new Set<string>();
-    for (const commit of await ownCommits(root, start, tip)) {
-      const rehearsed = await rehearse(root, commit, top);
-      for (const name of rehearsed.conflicts) conflicts.add(name);
-      commits.push({ entry, commit, from: top, to: rehearsed.id });
-      top = rehearsed.id;
-    }
-    merges.unshift({
-      branch: entry.run.branch,
-      into: entries[index - 1]?.run.branch ?? '',
-      conflicts: [...conflicts],
-    });
-  }
-
-  const holdsBase = await contains(root, 'HEAD', base);
-  const landing = await previewLanding(root, {
-    from: holdsBase ? await sharedWith(root, 'HEAD', tips) : base,
-    to: top,
-  });
-  const intoBase = merges.at(-1);
-  if (intoBase) Object.assign(intoBase, { into: landing.branch, conflicts: landing.conflicts });
-  const obstacles = entries.flatMap(({ run: { branch } }) => {
-    const folder = branches.get(branch)?.checkedOutAt;
-    return folder ? `${branch} is checked out in ${folder}. Switch to another branch there first.` : [];
-  });
-  const jobs = jobsOf(project, stack);
-  const secrets = landing.paths.filter(isSecretFile);
-  const warnings = [
-    landing.branch !== stack.base?.branch &&
-      `The stack began on ${stack.base?.branch ?? 'no branch'}, and you are on ${landing.branch} now.`,
-    landing.change.from !== landing.head &&
-      `${landing.branch} has commits that the tasks did not see. No test has run on both together.`,
-    ...entries.map(
-      ({ run }, index) =>
-        tips[index] !== run.result &&
-        `${run.branch} has changed since its task finished. No test has run on the result.`,
-    ),
-    ...entries.map(
-      (entry) =>
-        jobOf(jobs, entry)?.work.proof?.result === 'failed' && `The tests failed on ${entry.run.branch}.`,
-    ),
-    secrets.length > 0 && `It commits ${secrets.join(', ')}, which may hold secrets.`,
-    !holdsBase && `${landing.branch} lacks the commit that the stack began on, so it can only be squashed.`,
-    landing.paths.length === 0 && `${landing.branch} already holds all of it, so no commit will be made.`,
-  ].filter((warning) => warning !== false);
-  const preview = {
-    merges,
-    paths: landing.paths,
-    obstacles: [...obstacles, ...checkoutObstacles(landing)],
-    warnings,
-    mayMerge: holdsBase,
-    key: `${landing.branch}:${landing.head}:${landing.tree}`,
-  };
-  return { preview, landing, base, branches, commits };
-}
 
 /** Says what landing would do, and what stands in its way. It changes nothing. */
 export async function previewStack(project: Project, stackId: string): Promise<StackLanding> {
@@ -117,11 +25,13 @@ function checkPossible(
 ): void {
   if (seen !== key)
     throw badInput('The stack or your branch has changed since the preview. Look at it again.');
-  const conflicts = merges.flatMap(({ branch, into, conflicts: paths }) =>
-    paths.length > 0 ? `${branch} conflicts with ${into} in ${paths.join(', ')}.` : [],
-  );
-  if (conflicts.length > 0)
-    throw badInput(`${conflicts.join(' ')} Nothing was changed. Mend that branch, or run its task again.`);
+  const conflicts = merges.flatMap(({ branch, into, conflicts: paths }, index) => {
+    if (paths.length === 0) return [];
+    return index < merges.length - 1
+      ? `${branch} conflicts with ${into} in ${paths.join(', ')}. Mend that branch, or run its task again.`
+      : `The stack conflicts with ${into} in ${paths.join(', ')}. Mend the last task, and merge ${into} there.`;
+  });
+  if (conflicts.length > 0) throw badInput(`${conflicts.join(' ')} Nothing was changed.`);
   if (obstacles.length > 0) throw badInput(obstacles.join(' '));
   if (method === 'merge' && !mayMerge)
     throw badInput('Your branch lacks the commit that the stack began on. Squash it instead.');
@@ -211,6 +121,7 @@ export function landStack(
   return withStack(project, stackId, async (stack) => {
     const rehearsal = await rehearseLanding(project, stack);
     checkPossible(rehearsal.preview, method, seen);
+    await takeLeftovers(project, stack);
     const worktree = worktreeOf(project, stackId, 'landing');
     // A landing that was cut off may have left a merge unfinished there.
     await worktree.remove();

@@ -1,10 +1,10 @@
 import { badInput } from '../../domain/problem';
-import { hasBegun, titleOf, type Stack, type Superseded } from '../../domain/stack/stack';
+import { hasBegun, titleOf, type Entry, type Stack, type Superseded } from '../../domain/stack/stack';
 import { isAtDelivery, jobOf } from '../../domain/stack/steps';
 import { actionsFor } from '../../engine/machine';
 import { keepCommit } from '../../git/commits';
 import { resolveCommit } from '../../git/repository';
-import { moveBranches } from '../../git/stacked-branches';
+import { moveBranches, type Branch } from '../../git/stacked-branches';
 import { newId } from '../../store/columns';
 import { cancel } from '../actions/running';
 import type { Project } from '../project';
@@ -20,6 +20,13 @@ function retire(project: Project, jobId: string): void {
     else if (actionsFor(job).includes('cancel')) cancel(project, job);
     store.issues.save({ ...store.issues.get(job.issueId), status: 'closed' });
   });
+}
+
+/** A task is done again by a model. Nobody wants to do a pause's work again, so that is remembered. */
+function notBegun(entry: Entry, branches: Map<string, Branch>): Entry {
+  if (entry.kind === 'task' || !hasBegun(entry)) return { ...entry, run: undefined };
+  const earlier = { base: entry.run.base, commit: tipOf(entry, branches) };
+  return { ...entry, run: undefined, earlier: earlier.commit === earlier.base ? undefined : earlier };
 }
 
 /** Takes the work of the entries from `index` on out of the stack. Their jobs stay, and their commits are kept. */
@@ -44,7 +51,7 @@ export async function supersede(project: Project, stack: Stack, index: number): 
   project.store.transaction(() => {
     for (const { run } of entries) if (run.jobId) retire(project, run.jobId);
     project.store.stacks.change(stack.id, (now) => ({
-      entries: now.entries.map((entry, at) => (at < index ? entry : { ...entry, run: undefined })),
+      entries: now.entries.map((entry, at) => (at < index ? entry : notBegun(entry, branches))),
       superseded: [...now.superseded, ...records],
       base: index === 0 ? undefined : now.base,
     }));

@@ -12,7 +12,7 @@ import { listStacks, viewStack } from '../../app/stacks/view-stack';
 import { checkReachable, modelsForJob } from '../../app/start-job';
 import { ownModelsOf } from '../../domain/chain';
 import type { ModelName } from '../../domain/model';
-import { badInput, ProblemError } from '../../domain/problem';
+import { badInput, failure, ProblemError } from '../../domain/problem';
 import { titleOf } from '../../domain/stack/stack';
 import { readTasks } from '../../domain/stack/tasks-text';
 import type { StackAction, StackView } from '../../domain/stack/view';
@@ -152,6 +152,12 @@ export const mend = (stackId: string, position: string, options: CommonOptions):
     return shown(project, stackId);
   });
 
+export const drop = (stackId: string, position: string, options: CommonOptions): Promise<Result> =>
+  withProject(options, (project) => {
+    editStack(project, stackId, { type: 'remove', entryId: entryAt(project, stackId, position) });
+    return shown(project, stackId);
+  });
+
 export const recover = (stackId: string, workId: string, options: CommonOptions): Promise<Result> =>
   withProject(options, async (project) => {
     const branch = await recoverWork(project, stackId, workId);
@@ -160,10 +166,15 @@ export const recover = (stackId: string, workId: string, options: CommonOptions)
 
 export const land = (
   stackId: string,
-  options: CommonOptions & { preview?: boolean; squash?: boolean },
+  options: CommonOptions & { preview?: boolean; squash?: boolean; allowFailing?: boolean },
 ): Promise<Result> =>
   withProject(options, async (project) => {
     const landed = !options.preview;
+    const failing = (await viewStack(project, stackId)).entries.findIndex(
+      ({ job }) => job?.proof === 'failed',
+    );
+    if (landed && failing >= 0 && !options.allowFailing)
+      throw failure(`The tests failed on task ${failing + 1}. To land it all the same, add --allow-failing.`);
     const landing = await (landed
       ? landStack(project, stackId, options.squash ? 'squash' : 'merge')
       : previewStack(project, stackId));

@@ -25,11 +25,13 @@ export function defineStackCommands(program: Command): void {
     '--tasks <file>',
     'put these tasks in its place',
   );
+  add('drop <stack> <task>', 'remove a task that has not begun', 'drop');
   add('mend <stack> <task>', 'put a task’s branch in a worktree, to work on by hand', 'mend');
   add('recover <stack> <work>', 'give superseded work a branch', 'recover');
   add('land <stack>', 'merge its branches, last first, and then into your branch', 'land')
     .option('--preview', 'only say what would happen')
-    .option('--squash', 'make one commit of it all');
+    .option('--squash', 'make one commit of it all')
+    .option('--allow-failing', 'land although a task’s tests failed');
   add('ask <stack> <question>', 'ask about the code, in its chat', 'ask').addOption(model).addOption(yes);
   add('delete <stack>', 'remove it with its jobs, branches and superseded work', 'remove');
 }

@@ -29,6 +29,8 @@ export const Entry = EntryDraft.extend({
   id: z.string(),
   /** Made when the task first starts, and used again after going back. */
   issueId: z.string().optional(),
+  /** What was done by hand at this pause before it was superseded. */
+  earlier: z.object({ base: z.string(), commit: z.string() }).optional(),
   /** Present once it has begun. Entries begin in order. */
   run: z
     .object({

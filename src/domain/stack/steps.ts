@@ -22,7 +22,8 @@ export const stackAllows = ({ stack }: Job, action: JobActionType) =>
 export function objectionTo({ work, base }: Job): string | undefined {
   if (work.head === base.commit) return 'It changed nothing.';
   if (work.proof?.result === 'failed') return `Its tests fail. ${work.proof.reason}`;
-  if (work.review?.verdict === 'changes-requested') return 'Its reviewer still requests changes.';
+  if (work.review?.verdict === 'changes-requested')
+    return ['Its reviewer still requests changes.', ...work.notes.map(({ text }) => text)].join(' ');
   return undefined;
 }
 

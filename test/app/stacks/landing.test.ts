@@ -199,3 +199,33 @@ test('conflicts are previewed, and merging the base into a branch by hand resolv
   expect([repository.read('a.txt'), repository.read('src/link.js')]).toEqual(['amended\n', '// both\n']);
   expect(git('log', '--format=%an')).not.toContain('Fixwright');
 });
+
+test('work done by hand outlasts a mend of an earlier task, and what is left in the worktree is kept', async () => {
+  const { project, id, act, view, repository } = await openTestStack([
+    'Add customer',
+    'pause: Write the key',
+  ]);
+  writeFiles((await act('run')).worktree, { 'src/key.js': '// by hand\n' });
+  await act('run');
+  writeFiles((await act('mend', 1)).worktree, { 'src/mend.js': '// mended\n' });
+  expect(statesOf(await act('run'))).toEqual(['done', 'by-hand']);
+  writeFiles((await act('run')).worktree, { 'src/late.js': '// late\n' });
+
+  const { warnings } = await landStack(project, id, 'squash');
+  expect(repository.git('diff', '--name-only', 'main~1', 'main')).toBe(
+    'src/customer.js\nsrc/key.js\nsrc/mend.js',
+  );
+  expect(warnings).toEqual([expect.stringContaining('not part of the stack')]);
+  const left = await recoverWork(project, id, (await view()).superseded.at(-1).id);
+  expect(repository.git('show', `${left}:src/late.js`)).toBe('// late');
+});
+
+test('a held task can be mended by hand', async () => {
+  const notes = [{ path: 'src/customer.js', line: 2, text: 'Return two.' }];
+  const { act } = await openTestStack(['Add customer'], { answers: { review: { notes } } });
+  expect((await act('run')).entries).toMatchObject([
+    { state: 'held', reason: expect.stringContaining('Return two.') },
+  ]);
+  writeFiles((await act('mend', 1)).worktree, { 'src/customer.js': 'export const customer = () => 2;\n' });
+  expect(await act('run')).toMatchObject({ state: 'ready', entries: [{ isMended: true }] });
+});
