@@ -54,6 +54,8 @@ async function resultOf(project: Project, jobId: string): Promise<Result> {
       branch: job.branch,
       diff,
       proof: job.work.proof ? { ...job.work.proof, stale: proofIsStale } : null,
+      review: job.work.review ?? null,
+      notes: job.work.notes,
       usage,
       gate,
       error: job.problem?.message,

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { Console } from 'node:console';
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { badInput, problemOf } from '../domain/problem';
@@ -41,6 +42,9 @@ defineStackCommands(program);
 defineScheduleCommands(program);
 defineMemoryCommands(program);
 defineSetupCommands(program);
+
+// Standard output is for the result alone, whatever a library logs.
+globalThis.console = new Console(process.stderr);
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', () => undefined);

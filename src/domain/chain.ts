@@ -68,7 +68,8 @@ function* loopFaults({ id, role, loopTo }: Step, earlier: Step[], all: Step[]): 
   if (loopTo === undefined) return;
   const loops = `Step "${id}" loops to "${loopTo}"`;
   const target = earlier.find((step) => step.id === loopTo);
-  if (!all.some((step) => step.id === loopTo)) yield `${loops}, but no step has that name.`;
+  if (!all.some((step) => step.id === loopTo))
+    yield `${loops}, but no step has that name. The steps are ${all.map((step) => step.id).join(', ')}.`;
   else if (!target) yield `${loops}, which is not an earlier step.`;
   else if (!judges(role)) yield `${loops}, but only a reviewer or verify can send work back.`;
   else if (target.role !== 'coder') yield `${loops}, but only a coder can take work back.`;

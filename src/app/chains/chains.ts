@@ -69,8 +69,8 @@ export async function savedChain(place: Place, name: string): Promise<SavedChain
 
 /** The chain with this name, ready to run; with none, the one that the settings choose. */
 export async function findChain(place: Place, name = place.host.settings().chain): Promise<Chain> {
-  const { chain, problem = '' } = await savedChain(place, name);
-  if (!chain) throw badInput(problem);
+  const { chain, source, problem = '' } = await savedChain(place, name);
+  if (!chain) throw badInput(source === 'override' ? `${problem} Correct it, or reset the chain.` : problem);
   const { candidates } = place.host.settings();
   return chain.name === DEFAULT_CHAIN.name ? { ...chain, maxCandidates: candidates } : chain;
 }
@@ -85,7 +85,9 @@ export function validChain(value: unknown): Chain {
 export async function addChain(place: Place, value: unknown, home: ChainHome): Promise<void> {
   const chain = fitFor(home, validChain(value));
   if ((await listChains(place)).some(({ name }) => name === chain.name))
-    throw badInput(`There is a chain named "${chain.name}" already. Choose another name.`);
+    throw badInput(
+      `There is a chain named "${chain.name}" already. Choose another name, or replace that one.`,
+    );
   await writeChainFile(await writable(place, home, `${chain.name}.json`), chain);
 }
 

@@ -17,6 +17,7 @@ export function deliverableJob({ store, repository }: Project, jobId: string): J
   const { applied } = job.delivery ?? {};
   if (applied)
     throw badInput(`This job is applied already, as ${applied.commit.slice(0, 7)} on ${applied.branch}.`);
+  if (job.stack) throw badInput(`This job is a task of the stack ${job.stack.id}. Land the stack instead.`);
   if (!actionsFor(job).includes('deliver'))
     throw badInput(`This job cannot be delivered now: it is ${job.status} at ${job.cursor.stage}.`);
   if (job.checkout !== repository.root)

@@ -79,7 +79,7 @@ export async function commitMessage(
   const words = asPlainText(change.title)
     .replace(CONVENTIONAL, '')
     .replace(/\.$/, '')
-    .replace(/^\p{L}\p{Ll}*(?= )/u, inCase);
+    .replace(/^\p{L}\p{Ll}*(?= |$)/u, inCase);
   return {
     title: cutShort(prefix + words + (mostly(bare, /\.$/) ? '.' : ''), WIDTH),
     body: change.paragraphs.map(asPlainText).filter(Boolean).map(wrapped).join('\n\n'),
