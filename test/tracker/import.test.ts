@@ -230,3 +230,50 @@ test('the command line imports, lists and filters, and takes its own list back',
   const refused = await runCli(['issues', 'import', '-', ...repo], { input: Buffer.from([0xe9]) });
   expect(refused).toMatchObject({ exitCode: 2, json: { error: expect.stringContaining('--encoding') } });
 });
+
+test.for([
+  [
+    'note.txt',
+    'Export is empty\n\nIt has only:\nname\tdescription\nfoo\tbar\n\nIt should have all rows.\n',
+    [{ title: 'Export is empty' }],
+  ],
+  [
+    'reports.csv',
+    'Date,Name,Issue,Details\n1/2/2026,Ann,Checkout crashes,On pay\n',
+    [{ title: 'Checkout crashes', body: 'On pay' }],
+  ],
+  [
+    'bugs.csv',
+    'Bug ID,Bug Name,Description,Status\n1,Login fails,On enter,Fixed? needs check\n',
+    [{ title: 'Login fails', status: 'open' }],
+  ],
+  [
+    'form.csv',
+    'Timestamp,What went wrong?,Severity\n1/2/2026,Pay fails,High\n',
+    [{ title: 'Pay fails', priority: 'high' }],
+  ],
+  ['jira.csv', 'Summary,Status,Status Category\nSlow,Rejected,In Progress\n', [{ status: 'open' }]],
+  [
+    'view.txt',
+    'title:\tView bug\nstate:\tOPEN\nlabels:\tbug\nmilestone:\t\nnumber:\t12\n--\nThe body\n',
+    [{ title: 'View bug', body: 'The body', labels: ['bug'] }],
+  ],
+  [
+    'list.txt',
+    '9\tOPEN\t"Save"\t\t2026\n8\tCLOSED\t"Unclosed\t\t2026\n',
+    [{ title: '"Save"' }, { title: '"Unclosed', status: 'closed' }],
+  ],
+])('%s is read as its writer meant it', async ([name, text, issues]) => {
+  expect(await read(name, text)).toMatchObject(issues);
+});
+
+test('two exports of one issue, with and without its address, are one issue', async () => {
+  const { load, stored } = await importer();
+  const whole = JSON.stringify([
+    { number: 7, title: 'Slow', body: 'Very.', url: 'https://github.com/acme/shop/issues/7' },
+  ]);
+  await load('whole.json', whole);
+  await load('short.json', '[{"number": 7, "title": "Slow"}]');
+  await load('whole.json', whole);
+  expect(stored()).toMatchObject([{ title: 'Slow', body: 'Very.', origin: { number: 7 } }]);
+});

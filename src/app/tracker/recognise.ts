@@ -71,7 +71,7 @@ export function recognise(store: IssueStore, incoming: IncomingIssue[], file?: s
   }
 
   const unkeyed = known.filter(({ source }) => source && !source.key);
-  pair(['serial', 'title'], unkeyed);
+  pair(['serial', 'title'], known);
   pair(['title', 'body'], known);
   pair(['title', 'body'], known, asItIs);
   pair(['serial', 'body'], unkeyed, asImported, 1);

@@ -38,4 +38,6 @@ export function priorityOfLabels(labels: string[]): Priority {
 const CLOSED =
   /^(closed|done|resolved|fixed|completed?|finished|released|shipped|merged|cancell?ed|duplicate|rejected|declined|invalid|archived|wont ?(fix|do)|not planned|erledigt|geschlossen|fertig|termine|ferme|cerrado|hecho)\b/;
 
-export const meansClosed = (status: string) => CLOSED.test(plain(status));
+const STILL_OPEN = /\b(needs?|pending|a?waiting|by qa|in review)\b/;
+
+export const meansClosed = (status: string) => CLOSED.test(plain(status)) && !STILL_OPEN.test(plain(status));

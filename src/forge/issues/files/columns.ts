@@ -3,7 +3,7 @@ import { plain } from '../words';
 /** Headings as `plain` writes them. Where a sheet has several for one field, the earlier one here counts. */
 const HEADINGS = {
   title: [
-    ...['title', 'summary', 'subject', 'issue title', 'bug title', 'issue summary', 'short description'],
+    ...['title', 'summary', 'subject', 'issue summary', 'short description'],
     ...[
       'titel',
       'zusammenfassung',
@@ -16,10 +16,16 @@ const HEADINGS = {
       '概要',
       'タイトル',
     ],
-    ...['task name', 'issue name', 'name', 'task', 'issue', 'bug', 'problem'],
+    ...['task', 'issue', 'bug', 'ticket', 'item', 'story'].flatMap((thing) => [
+      `${thing} title`,
+      `${thing} name`,
+    ]),
+    // Beside any of these, Name is the reporter's.
+    ...['task', 'issue', 'bug', 'problem', 'name'],
   ],
   body: [
     ...['description', 'body', 'issue description', 'bug description', 'details', 'desc', 'text', 'content'],
+    ...['what went wrong', 'what happened', 'describe the bug', 'describe the issue', 'describe the problem'],
     ...['beschreibung', 'descripcion', 'descricao', 'descrizione', '描述', '説明', 'summary', 'notes'],
   ],
   priority: ['priority', 'prio', 'prioritat', 'priorite', 'prioridad', 'prioridade', '优先级', 'severity'],

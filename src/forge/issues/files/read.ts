@@ -2,14 +2,11 @@ import path from 'node:path';
 import type { IssueFile } from '../../../domain/incoming-issue';
 import { badInput } from '../../../domain/problem';
 import { withLineFeeds } from '../shape';
+import { ghTextAsJson } from './gh-text';
 import { parseJson, readJson } from './json';
 import { readMarkdown } from './markdown';
-import { findHeader, type Header } from './sheet';
+import { findHeader, readRows, type Header } from './sheet';
 import { readTable } from './table';
-
-/** Without `--json`, `gh issue list` writes these columns to a file, and no header. */
-const GH_ROW = /^\d+\t(OPEN|CLOSED)\t/;
-const GH_HEADER = 'number\tstate\ttitle\tlabels\tupdated\n';
 
 /** Data that was copied from a chat or a wiki still has its fence. */
 const FENCED = /^```\w*\n([^]*\n)```$/;
@@ -23,9 +20,14 @@ function isJson(text: string): boolean {
 }
 
 /** A report may have a line that reads just "Summary", or quote a few rows of CSV. */
-function isNoProse(text: string, { columns, separator, row }: Header, extension: string): boolean {
-  const isAtTop = text.split('\n', row).every((line) => /^(sep=.|[\s,;|]*)$/.test(line));
-  return columns.known > 1 && (extension !== '.txt' || separator === '\t' || isAtTop);
+async function isNoProse(text: string, header: Header, extension: string): Promise<boolean> {
+  const { columns, separator, row } = header;
+  if (columns.known <= 1) return false;
+  if (extension !== '.txt' || text.split('\n', row).every((line) => /^(sep=.|[\s,;|]*)$/.test(line)))
+    return true;
+  // Under a title it is a sheet only if it is tabs to the end, as Excel saves text.
+  const below = separator === '\t' ? await readRows('', text, header).catch(() => undefined) : undefined;
+  return below?.slice(row).every((cells) => cells.length > 1 || !cells[0]) ?? false;
 }
 
 /** The issues in a file. Its content decides how it is read wherever its name leaves that open. */
@@ -35,14 +37,16 @@ export async function readIssueFile(name: string, content: string): Promise<Issu
   if (!text.trim()) throw badInput(`${name} is empty. Give a file with at least one issue.`);
   const extension = path.extname(name).toLowerCase();
   if (/^\.(json|jsonl|ndjson)$/.test(extension) || isJson(text)) return readJson(name, text);
+  const fromGh = ghTextAsJson(text);
+  if (fromGh) return readJson(name, JSON.stringify(fromGh));
   if (!/^\.(md|markdown)$/.test(extension)) {
-    const sheet = GH_ROW.test(text) ? GH_HEADER + text : text;
-    const header = await findHeader(sheet);
+    const header = await findHeader(text);
     const isSheet = /^\.(csv|tsv|tab)$/.test(extension);
-    if (header && (isSheet || isNoProse(sheet, header, extension))) return readTable(name, sheet, header);
+    if (header && (isSheet || (await isNoProse(text, header, extension))))
+      return readTable(name, text, header);
     if (isSheet)
       throw badInput(
-        `${name} has no column named Title or Summary. Add a header row that names the columns.`,
+        `${name} has no column named Title or Summary. Give the column of titles that name, in a header row.`,
       );
   }
   return { issues: [await readMarkdown(whole)], warnings: [] };

@@ -37,8 +37,10 @@ function issueOf(row: string[], { cells: headings, columns }: Header): IncomingI
   const names = filled(columns.labels).flatMap((list) => list.split(/[,;\n]/));
   const labels = [...new Set(names.map((label) => label.trim()).filter(Boolean))];
   const priority = cell(columns.priority);
+  // A team names its own statuses; Jira's category says what they mean.
+  const status = cell(columns.category) ? columns.category : columns.status;
   const isClosed =
-    [columns.status, columns.category, columns.resolution].some((index) => meansClosed(cell(index) ?? '')) ||
+    [status, columns.resolution].some((index) => meansClosed(cell(index) ?? '')) ||
     filled(columns.ended).some((value) => value.length < 80 && HAS_ENDED.test(value));
   const serial = cell(columns.serial)?.replace(/\.0$/, '') || undefined;
   // Linear's ID, beside its Team, is a key. A spreadsheet's own BUG-1 may well recur in the next sheet.
