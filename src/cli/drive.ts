@@ -32,6 +32,8 @@ function closingWords(job: Job): string {
     const open = work.notes.map(({ text }) => `Still open: ${text}\n`).join('');
     const proof = work.proof ? `${verdictOf(work.proof)}\n` : '';
     const ways = job.delivery?.pullRequest ? '--pr' : '--squash, --merge or --pr';
+    if (job.delivery?.pullRequest)
+      return `${open}${proof}Update the pull request with: fixwright deliver ${id} --pr`;
     return `${open}${proof}The change is on branch ${job.branch}; your files are untouched.\nApply it with: fixwright diff ${id} | git apply\nOr commit it with: fixwright deliver ${id} ${ways}`;
   }
   if (status === 'done')

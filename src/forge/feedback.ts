@@ -62,6 +62,9 @@ const said = (kind: string, { id, user, body }: Comment): Feedback => ({
   text: body ?? '',
 });
 
+/** An approval that says more than "Looks good to me" may ask for something. */
+const LONGEST_PRAISE = 30;
+
 async function commentsOn(github: GitHub, { repository, number }: PullRequest): Promise<Feedback[]> {
   const pull = { ...inPath(repository), pull_number: number };
   const issue = { ...inPath(repository), issue_number: number };
@@ -72,7 +75,12 @@ async function commentsOn(github: GitHub, { repository, number }: PullRequest): 
   ]);
   return [
     ...reviews
-      .filter(({ state }) => state === 'CHANGES_REQUESTED' || state === 'COMMENTED')
+      .filter(
+        ({ state, body }) =>
+          state === 'CHANGES_REQUESTED' ||
+          state === 'COMMENTED' ||
+          (state === 'APPROVED' && (body ?? '').length > LONGEST_PRAISE),
+      )
       .map((review) => said('review', review)),
     ...onLines.map((comment) => ({
       ...said('line', comment),

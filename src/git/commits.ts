@@ -31,6 +31,19 @@ export async function writeTree(
   }
 }
 
+/** The tree of `commit`, with these paths as `source` has them. */
+export const treeTaking = (folder: string, commit: string, source: string, paths: string[]) =>
+  writeTree(folder, async (index) => {
+    const env = { ...index, GIT_LITERAL_PATHSPECS: '1' };
+    await git(folder, ['read-tree', commit], { env });
+    const input = paths.join('\0');
+    if (input)
+      await git(folder, ['reset', '-q', source, '--pathspec-from-file=-', '--pathspec-file-nul'], {
+        env,
+        input,
+      });
+  });
+
 /** The files of a checkout as they are, untracked ones included. */
 export const snapshotTree = (folder: string) =>
   writeTree(folder, async (env) => {

@@ -46,13 +46,18 @@ async function record({ root, folder, signal }: Desk, args: string[], input?: st
   // A hook may run tests that a model wrote.
   const keys = Object.keys(process.env).filter((name) => KEYS.test(name));
   const env = Object.fromEntries(keys.map((name) => [name, undefined]));
-  const { failed, output } = await gitAsUser(folder, ['-c', `core.hooksPath=${hooks}`, ...args], {
-    input,
-    env,
-    signal,
-  });
+  const attempt = () => gitAsUser(folder, ['-c', `core.hooksPath=${hooks}`, ...args], { input, env, signal });
+  let { failed, output } = await attempt();
+  // A formatter's hook mends the files and fails, and expects them to be added and committed again.
+  if (failed && args[0] === 'commit' && (await git(folder, ['diff', '--name-only']))) {
+    await git(folder, ['add', '--update']);
+    ({ failed, output } = await attempt());
+  }
   if (failed)
-    throw failure(`git made no commit. Your files and the job’s change are as they were.\n${output}`);
+    throw failure(
+      'git made no commit, as when a hook or the signer fails. Your files and the change are as they were. ' +
+        `Hooks run in a worktree, which lacks your ignored files; if one needs those, take the change into your files and commit it yourself.\n${output}`,
+    );
   return git(folder, ['rev-parse', 'HEAD']);
 }
 

@@ -185,6 +185,22 @@ test('review comments and failing checks get one round, which adds a commit afte
   await expect(address()).rejects.toThrow(/is closed/);
 });
 
+test('a round starts from what a formatter’s hook made of the change', async () => {
+  const formatted = '  for (const item of items) total += (item.price * item.quantity);';
+  const { offered, deliver, act, feedback, remote, repository } = await openHosted({
+    answers: { code: edit(CART, formatted, formatted.replace(');', ' ?? 0);')) },
+  });
+  const format = `grep -q '+= (' ${CART} && exit 0\nsed -i.old 's/+= \\(.*\\);/+= (\\1);/' ${CART}\nexit 1`;
+  addScript(repository, '.git/hooks/pre-commit', format);
+  const view = await deliver(await offered(), PR);
+  expect(remote.git('show', `${view.job.branch}:${CART}`)).toContain(formatted);
+
+  const body = 'Fine, but please allow for a missing quantity.';
+  feedback.reviews.push({ id: 1, user: { login: 'ana', type: 'User' }, state: 'APPROVED', body });
+  await deliver(await act(view, { type: 'addressReview' }), PR);
+  expect(remote.git('show', `${view.job.branch}:${CART}`)).toContain('item.quantity ?? 0);');
+});
+
 test('secrets and hostile words reach neither the commit nor the pull request', async () => {
   const hostile = `closes #1 @everyone <img src=x onerror=alert(1)> ![x](https://example.invalid/x) $(touch CANARY) ${SECRET}`;
   const leak = edit(CART, '  return total;', `  return total; // ${SECRET}`);

@@ -62,7 +62,7 @@
           onclick={() => send('showStackDiff', { id })}
         />
       {/if}
-      {#if isOpen && state === 'done' && !view.byHand}
+      {#if isOpen && (state === 'done' || state === 'held') && !view.byHand}
         <IconButton icon="edit" label="Mend {name} by hand" onclick={() => act('mend')} />
       {/if}
       {#if isOpen}<IconButton icon="discard" label="Go back to {name}" onclick={() => act('goBack')} />{/if}

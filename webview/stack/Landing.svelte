@@ -42,7 +42,10 @@
         </li>
       {/each}
     </ol>
-    {#if hasConflicts}<p>Mend that branch, or go back and run its task again.</p>{/if}
+    {#if hasConflicts}<p>
+        For a conflict with your branch, mend the last task and merge your branch there. For any other, mend
+        that task or run it again.
+      </p>{/if}
     {#each obstacles as text (text)}<p class="marked"><Icon name="error" tone="bad" />{text}</p>{/each}
     {#each warnings as text (text)}<p class="marked"><Icon name="warning" tone="warning" />{text}</p>{/each}
     <p class="muted">

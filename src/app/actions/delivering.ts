@@ -60,6 +60,8 @@ interface Round {
   /** Files that join the plan. */
   added?: string[];
   delivery?: Job['delivery'];
+  /** What the round starts from, if that is more than the kept hunks. */
+  head?: string;
 }
 
 /** Sends the job back to the coder, without the hunks that were rejected. */
@@ -85,7 +87,7 @@ export async function anotherRound({ store }: Project, job: Job, round: Round): 
   const commits = await keptCommits(job);
   const work = {
     notes,
-    head: commits.kept,
+    head: round.head ?? commits.kept,
     review: undefined,
     tried: [],
     widened: [...job.work.widened, ...added],

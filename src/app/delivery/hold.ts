@@ -51,7 +51,8 @@ export async function whileHolding(
     async atDesk(parent, commit) {
       const savedByHand = await worktree.moveTo(parent);
       // After a delivery that was cut short, what lies there is its own leftovers.
-      if (savedByHand && !read.delivery?.intent) held.save({ savedByHand });
+      const wasCutShort = read.delivery?.intent && !read.delivery.problem;
+      if (savedByHand && !wasCutShort) held.save({ savedByHand });
       try {
         return await commit({ root: job.checkout, folder: worktree.folder, signal: stop.signal });
       } catch (error) {

@@ -49,7 +49,7 @@ async function sendBranch(
   const { tree, conflicts } = await mergeTrees(root, (tip && last?.carried) ?? onto, parent, carried);
   if (conflicts.length > 0)
     throw failure(
-      `Someone has pushed to ${branch}, and the change conflicts with that in ${listed(conflicts)}.`,
+      `Someone has pushed to ${branch}, and the change conflicts with that in ${listed(conflicts)}. Reject those hunks, and address its comments again.`,
     );
   if (await holdSameFiles(root, tree, parent)) return;
 

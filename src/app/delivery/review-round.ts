@@ -9,6 +9,7 @@ import { anotherRound } from '../actions/delivering';
 import type { Handler } from '../actions/handler';
 import { checkReachable } from '../start-job';
 import { checkOpen } from './publish';
+import { withPushedChanges } from './pushed';
 import { cutShort } from './text';
 
 /** The rest wait for the next round. */
@@ -41,6 +42,7 @@ export const addressReview: Handler<'addressReview'> = async (project, job) => {
     .slice(0, MOST_NOTES);
   if (fresh.length === 0)
     throw badInput(`Pull request #${pull.number} has no new comments and no failing checks.`);
-  const delivery = { addressed: [...addressed, ...fresh.map(({ id }) => id)] };
-  return anotherRound(project, job, { notes: fresh.map(noteOf), delivery });
+  const pushed = await withPushedChanges(project, job);
+  const delivery = { ...pushed?.delivery, addressed: [...addressed, ...fresh.map(({ id }) => id)] };
+  return anotherRound(project, job, { notes: fresh.map(noteOf), delivery, head: pushed?.head });
 };

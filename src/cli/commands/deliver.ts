@@ -43,8 +43,8 @@ async function saveFile(job: Job, file: string, text: string): Promise<Result> {
   return { json: { job: job.id, file }, text: lines([`Saved ${file}.`]) };
 }
 
-/** Rejects the hunks of each PATH, or the one that starts at PATH:LINE of the old file. */
-async function leaveOut(project: Project, job: Job, places: string[]): Promise<void> {
+/** Rejects the hunks of each PATH, or the one that starts at PATH:LINE of the old file. Returns how to undo that. */
+async function leaveOut(project: Project, job: Job, places: string[]) {
   const hunks = (await offeredChanges(job)).flatMap((change) => change.hunks);
   const starts = hunks.map(({ path, offset }) => `${path}:${offset + 1}`);
   const ids = places.flatMap((place) => {
@@ -57,6 +57,8 @@ async function leaveOut(project: Project, job: Job, places: string[]): Promise<v
   });
   const decisions = Object.fromEntries(ids.map((id) => [id, 'rejected'] as const));
   await actOnJob(project, job.id, { type: 'decide', decisions });
+  const before = Object.fromEntries(ids.map((id) => [id, job.decisions[id] ?? null]));
+  return () => actOnJob(project, job.id, { type: 'decide', decisions: before });
 }
 
 function warn(cautions: string[]): void {
@@ -90,20 +92,49 @@ function deliveredResult({ id, branch, delivery = {} }: Job): Result {
   };
 }
 
+const wayOf = ({ squash, merge }: Options) => (squash ? 'squash' : merge ? 'merge' : 'pull-request');
+
 async function deliverJob(project: Project, jobId: string, options: Options): Promise<Result> {
   const stored = project.store.jobs.get(jobId);
-  const way = options.squash ? 'squash' : options.merge ? 'merge' : 'pull-request';
-  if (stored.delivery?.applied && way !== 'pull-request') return deliveredResult(stored);
+  if (stored.delivery?.applied && wayOf(options) !== 'pull-request') return deliveredResult(stored);
   const isStopped = stored.status === 'interrupted' || stored.status === 'cancelled';
   if (isStopped && stored.delivery?.intent && stored.cursor.stage === 'delivery')
     await actOnJob(project, jobId, { type: 'resume' });
-  if (options.without) await leaveOut(project, deliverableJob(project, jobId), options.without);
+  const reopen =
+    options.without && (await leaveOut(project, deliverableJob(project, jobId), options.without));
+  try {
+    const result = await carryOut(project, deliverableJob(project, jobId), options);
+    if (options.dryRun) await reopen?.();
+    return result;
+  } catch (error) {
+    await reopen?.();
+    throw error;
+  }
+}
 
-  const job = deliverableJob(project, jobId);
-  if (options.patch) return saveFile(job, options.patch, await patchOf(job));
+async function savePatch(job: Job, file: string): Promise<Result> {
+  const { commit, head, uncommitted } = job.base;
+  const shared = (await offeredChanges(job))
+    .map(({ path }) => path)
+    .filter((path) => uncommitted.includes(path));
+  if (commit !== head && shared.length > 0)
+    warn([
+      `The patch is against your uncommitted work in ${shared.join(', ')}, and may not apply without it.`,
+    ]);
+  return saveFile(job, file, await patchOf(job));
+}
+
+async function carryOut(project: Project, job: Job, options: Options): Promise<Result> {
+  const { id: jobId } = job;
+  const way = wayOf(options);
+  const unfinished = job.delivery?.intent;
+  if (options.patch) return savePatch(job, options.patch);
   const { title, base, draft, bodyFile } = options;
   const request = { way, title, base, draft, body: bodyFile && (await readText(bodyFile)) } as const;
-  if (options.dryRun) return previewResult(await previewDelivery(project, jobId, request));
+  if (options.dryRun) {
+    const preview = await previewDelivery(project, jobId, request);
+    return previewResult({ ...preview, title: title ?? preview.title, body: request.body ?? preview.body });
+  }
   if (job.work.proof?.result === 'failed' && !options.allowFailing)
     throw failure('The tests fail with this change. To deliver it all the same, add --allow-failing.');
   if (options.export) {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { actOnJob } from '../../app/act-on-job';
 import { findChain } from '../../app/chains/chains';
 import { findOrCreateIssue } from '../../app/issues';
@@ -53,14 +54,19 @@ export async function queueJob(project: Project, given: Issue | string, options:
   return job;
 }
 
-/** `--issue` is a GitHub issue's address or number, else a file. */
+function storedIssue({ store }: Project, name: string): Issue | undefined {
+  const id = store.issues.sources.withKey(name.toUpperCase())?.issueId ?? name;
+  return store.issues.list().find((issue) => issue.id === id);
+}
+
+/** `--issue` is a GitHub issue's address or number, a file, or a stored issue's id or key. */
 async function issueFrom(project: Project, source: string): Promise<Issue | string> {
   const reference = parseReference(source);
   if (!reference && isAddress(source))
     throw badInput(
       '--issue takes the address of a GitHub issue: https://HOST/OWNER/REPOSITORY/issues/NUMBER.',
     );
-  if (!reference) return readIssue(source);
+  if (!reference) return (!existsSync(source) && storedIssue(project, source)) || readIssue(source);
   const { issue, warning } = await fetchIssue(project, reference, { signIn: 'silent' });
   if (warning) say(warning);
   if (issue.status === 'closed') say('This issue is closed already.');

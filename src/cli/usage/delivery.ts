@@ -24,7 +24,6 @@ export function defineDeliveryCommands(program: Command): void {
         'patch',
         'export',
         'from',
-        'without',
       ]),
     )
     .option('--allow-failing', 'deliver although the tests fail');

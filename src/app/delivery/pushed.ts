@@ -1,0 +1,41 @@
+import type { Delivery } from '../../domain/delivery';
+import type { Job } from '../../domain/job';
+import { badInput } from '../../domain/problem';
+import { changedPaths } from '../../git/changes';
+import { commitTree, holdSameFiles, keepCommit, refsOf, treeTaking } from '../../git/commits';
+import { mergeTrees } from '../../git/merge';
+import { fetchBranch } from '../../git/transfer';
+import { keptCommits } from '../changes';
+import type { Project } from '../project';
+import { findDestination } from './destination';
+import { listed } from './text';
+
+/**
+ * The job's change with what a hook or a colleague has since made of its files on the pull request. Comments are
+ * about that code, and a round on any other would conflict with it. Undefined if it is as it was sent.
+ */
+export async function withPushedChanges(
+  project: Project,
+  job: Job,
+): Promise<{ head: string; delivery: Delivery } | undefined> {
+  const { checkout, id, branch } = job;
+  const { sent, source, base } = job.delivery ?? {};
+  if (!sent || !source) return undefined;
+  const destination = await findDestination(project, id, { base });
+  const tip = await fetchBranch(checkout, await destination.farEnd(source), branch, `${refsOf(id)}pushed`);
+  if (!tip) return undefined;
+  const paths = await changedPaths(checkout, sent.onto, sent.carried);
+  const pushed = await treeTaking(checkout, sent.carried, tip, paths);
+  if (await holdSameFiles(checkout, pushed, sent.carried)) return undefined;
+
+  const { kept } = await keptCommits(job);
+  const { tree, conflicts } = await mergeTrees(checkout, sent.carried, kept, pushed);
+  if (conflicts.length > 0)
+    throw badInput(
+      `What was pushed to ${branch} conflicts with hunks that you have not sent, in ${listed(conflicts)}. Reject those hunks first.`,
+    );
+  const head = await commitTree(checkout, tree, kept, 'Take in what was pushed');
+  const carried = await commitTree(checkout, pushed, sent.onto, 'The whole change');
+  for (const commit of [head, carried]) await keepCommit(checkout, id, commit);
+  return { head, delivery: { sent: { ...sent, carried }, made: undefined } };
+}
