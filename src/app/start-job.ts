@@ -1,3 +1,4 @@
+import { detectChecks } from '../checks/detect';
 import { checkAgents } from '../domain/agent';
 import type { Chain } from '../domain/chain';
 import { firstCursor } from '../domain/cursor';
@@ -8,6 +9,7 @@ import type { StackPlace } from '../domain/stack/stack';
 import { modelsOf } from '../engine/engine';
 import { takeBase } from '../git/base';
 import { branchFor } from '../git/branch';
+import { forgetCommits } from '../git/commits';
 import { baseAt } from '../git/stacked-branches';
 import { newId } from '../store/columns';
 import { findChain, validChain } from './chains/chains';
@@ -62,6 +64,12 @@ export async function startJob(project: Project, request: JobRequest): Promise<J
   const base = await (inStack
     ? baseAt(repository.root, id, inStack.base)
     : takeBase(repository.root, id, baseKind));
+  // The job reads its own copy of the configuration, so a mistake there could not be corrected later.
+  if (chain.steps.some(({ role }) => role === 'tester' || role === 'verify'))
+    await detectChecks(repository.root, base.commit, request).catch(async (error: unknown) => {
+      await forgetCommits(repository.root, id);
+      throw error;
+    });
   const job: Job = {
     id,
     issueId: request.issueId,

@@ -7,6 +7,7 @@ import { isDelivered } from '../domain/delivery';
 import type { Job } from '../domain/job';
 import type { Remedy } from '../domain/problem';
 import { isAtDelivery } from '../domain/stack/steps';
+import type { JobView } from '../domain/view';
 import { showIndexStatus } from './codebase';
 import { GATES } from './gates';
 import { keyVariable } from './host';
@@ -25,17 +26,37 @@ function howToResume(id: string, remedy: Remedy | undefined): string {
   return `Go on with: ${command}`;
 }
 
-function closingWords(job: Job): string {
-  const { id, status, problem, work } = job;
+function standingOf({ job: { id, work }, proofIsStale, actions }: JobView): string[] {
+  const open = work.notes.map(({ text }) => `Still open: ${text}`);
+  if (!work.proof) return open;
+  const stale = actions.includes('rebase')
+    ? `That proof is stale: your branch has moved. Renew it with: fixwright prove ${id} --rebase`
+    : `That proof is stale: it is for other hunks. Renew it with: fixwright prove ${id}`;
+  return [...open, verdictOf(work.proof), ...work.proof.caveats, ...(proofIsStale ? [stale] : [])];
+}
+
+function waysOn({ id, branch, checkout, work, delivery }: Job): string[] {
+  if (work.head === work.reproduction?.commit || work.proof?.result === 'failed')
+    return [
+      `The work so far is on branch ${branch}; your files are untouched.`,
+      `Ask for another round with: fixwright resume ${id} --request-changes TEXT`,
+    ];
+  if (delivery?.pullRequest) return [`Update the pull request with: fixwright deliver ${id} --pr`];
+  // In a subfolder, git apply silently skips the files outside it.
+  const apply = checkout === process.cwd() ? 'git apply' : `git -C "${checkout}" apply`;
+  const repo = checkout === process.cwd() ? '' : ` --repo "${checkout}"`;
+  return [
+    `The change is on branch ${branch}; your files are untouched.`,
+    `Apply it with: fixwright diff ${id}${repo} | ${apply}`,
+    `Or commit it with: fixwright deliver ${id}${repo} --squash, --merge or --pr`,
+  ];
+}
+
+function closingWords(view: JobView): string {
+  const { job } = view;
+  const { id, status, problem } = job;
   if (job.stack && isAtDelivery(job)) return `Go on with its stack: fixwright stack run ${job.stack.id}`;
-  if (status === 'ready') {
-    const open = work.notes.map(({ text }) => `Still open: ${text}\n`).join('');
-    const proof = work.proof ? `${verdictOf(work.proof)}\n` : '';
-    const ways = job.delivery?.pullRequest ? '--pr' : '--squash, --merge or --pr';
-    if (job.delivery?.pullRequest)
-      return `${open}${proof}Update the pull request with: fixwright deliver ${id} --pr`;
-    return `${open}${proof}The change is on branch ${job.branch}; your files are untouched.\nApply it with: fixwright diff ${id} | git apply\nOr commit it with: fixwright deliver ${id} ${ways}`;
-  }
+  if (status === 'ready') return [...standingOf(view), ...waysOn(job)].join('\n');
   if (status === 'done')
     return isDelivered(job.delivery)
       ? 'This job has been delivered.'
@@ -44,10 +65,11 @@ function closingWords(job: Job): string {
 }
 
 async function resultOf(project: Project, jobId: string): Promise<Result> {
-  const { job, usage, proofIsStale } = await viewJob(project, jobId);
+  const view = await viewJob(project, jobId);
+  const { job, usage, proofIsStale } = view;
   const diff = await patchOf(job);
   const status = job.status === 'done' ? 'ready' : job.status === 'interrupted' ? 'failed' : job.status;
-  say(`\n${closingWords(job)}\n`, status === 'failed' ? colours.red : undefined);
+  say(`\n${closingWords(view)}\n`, status === 'failed' ? colours.red : undefined);
   const gate = gateOf(job) && { stage: job.cursor.stage, message: gateOf(job)?.describe(job) };
   return {
     json: {

@@ -36,7 +36,7 @@ function describePlan({ summary, tasks, risks, tests, commands, citations = [] }
 
 const RESULT_NAMES: Record<Proof['result'], string> = {
   proven: 'Proven',
-  'tests-pass': 'Tests pass, but nothing was reproduced',
+  'tests-pass': 'Not proven',
   failed: 'Failed',
   unverified: 'Not verified',
 };
@@ -126,6 +126,7 @@ export function narrate({ store, events }: Project, jobId: string): void {
     const estimate = activity.estimateMilliseconds ?? 0;
     if (isNew && estimate > LONG_WAIT_MILLISECONDS)
       say(`  ${activity.label}, about ${Math.round(estimate / 1000)} s`, colours.dim);
+    if (isNew && shown?.text && activity.attemptId === shown.attemptId) stream('\n');
     stream(activity.text.slice(isNew ? 0 : shown?.text.length));
     shown = activity;
   });

@@ -25,8 +25,8 @@ export const JobAction = z.discriminatedUnion('type', [
   action('widen', { paths: z.array(z.string()) }),
   /** Answers the wish to run the project's commands. `job`: this time only. `never`: this job goes unverified. */
   action('allowCommands', { allow: z.enum(['always', 'job', 'never']) }),
-  /** Runs the tests again, on exactly what the user has kept. */
-  action('reprove', { fullSuite: z.boolean().optional() }),
+  /** Runs the tests again, on exactly what the user has kept; from now on with `testCommand`, if given. */
+  action('reprove', { fullSuite: z.boolean().optional(), testCommand: z.string().trim().min(1).optional() }),
   /** Undoes each hunk in turn, to find those that no test needs. */
   action('checkNeeded', {}),
   /** Takes the reproduction out, and judges the change without it. */

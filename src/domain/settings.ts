@@ -5,7 +5,7 @@ import { ChatRole, ModelName, Profile } from './model';
 import { ResearchSettings } from './research';
 
 /** A model server. Its name is the provider in `PROVIDER:NAME`; `ollama`, `anthropic` and `openai` exist unless replaced. */
-export const Server = z.object({
+export const Server = z.strictObject({
   name: z
     .string()
     .regex(/^[a-z][a-z0-9-]*$/, 'A server name has lower-case letters, digits and hyphens.')
@@ -26,9 +26,9 @@ export const Settings = z.object({
   embedder: z.union([z.enum(['none', 'embedded']), ModelName]).default('embedded'),
   servers: z.array(Server).default([]),
   /** Corrections to the profile that Fixwright works out for a model. */
-  profiles: z.record(ModelName, Profile.partial()).default({}),
+  profiles: z.record(ModelName, Profile.partial().strict()).default({}),
   caps: z
-    .object({ dollars: z.number().positive().default(2), minutes: z.number().positive().default(60) })
+    .strictObject({ dollars: z.number().positive().default(2), minutes: z.number().positive().default(60) })
     .prefault({}),
   /** The chain of a job for which none is chosen. */
   chain: z.string().default('default'),
@@ -37,11 +37,11 @@ export const Settings = z.object({
   candidates: z.int().min(1).max(10).default(3),
   jobsAtOnce: z.int().min(1).max(16).default(1),
   base: z.enum(['working-tree', 'head']).default('working-tree'),
-  worktrees: z.object({ gigabytes: z.number().positive().default(10) }).prefault({}),
-  research: ResearchSettings.prefault({}),
-  memory: MemorySettings.prefault({}),
+  worktrees: z.strictObject({ gigabytes: z.number().positive().default(10) }).prefault({}),
+  research: ResearchSettings.strict().prefault({}),
+  memory: MemorySettings.strict().prefault({}),
   /** Shows the coder similar issues that were resolved here. */
   examples: z.boolean().default(true),
-  index: z.object({ folders: z.array(z.string()).default([]) }).prefault({}),
+  index: z.strictObject({ folders: z.array(z.string()).default([]) }).prefault({}),
 });
 export type Settings = z.infer<typeof Settings>;

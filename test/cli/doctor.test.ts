@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { runCli } from '../support/cli';
 import { startModelServer } from '../support/model-server';
-import { SHOP } from '../support/project';
+import { commandLineFor, openTestProject, SHOP } from '../support/project';
 import { makeRepository, scratchFolder, writeFiles } from '../support/repository';
 
 async function doctor(folder: string, settings: object) {
@@ -45,4 +45,16 @@ test('names the remedy for a server that is down and a folder that is no reposit
   expect(about('repository')).toMatchObject([
     { status: 'problem', message: expect.stringContaining('git init') },
   ]);
+});
+
+test('a misspelt cap and a misspelt, uncommitted .fixwright.json are named before any model is asked', async () => {
+  const opened = await openTestProject();
+  const misspelt = await runCli(['jobs'], commandLineFor(opened, { caps: { dollar: 0.1 } }));
+  expect(misspelt).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('"dollar"') });
+
+  opened.repository.write({ '.fixwright.json': '{"tests": "node --test"}' });
+  await expect(opened.queue()).rejects.toThrow('.fixwright.json');
+  expect(opened.repository.git('for-each-ref', 'refs/fixwright')).toBe('');
+  const { about } = await doctor(opened.repository.root, { model: 'ollama:big' });
+  expect(about('tests')).toMatchObject([{ status: 'problem', message: expect.stringContaining('"tests"') }]);
 });

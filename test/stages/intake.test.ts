@@ -66,6 +66,17 @@ test('a report in Japanese is translated around its code and errors, and the ori
   });
 });
 
+test('a reply that is no translation does not replace the report', async () => {
+  const report =
+    'Die Summe stimmt nicht\n\n`cartTotal(items)` liefert `2`, obwohl drei Stück im Korb liegen.';
+  const { start } = await openTestProject({
+    answers: { summarise: { language: 'German' }, translate: 'Sorry, I cannot help with that request.' },
+  });
+  const { job, attempts } = await start(report);
+  expect(job.work.intake.text).toBe(report);
+  expect(attempts[0].notices).toContainEqual(expect.stringContaining('could not be translated'));
+});
+
 test('a 60 KB issue in Chinese fits an 8K window in every request, and the user sees what was left out', async () => {
   const { start, act, server } = await openTestProject({
     answers: { summarise: { language: 'Chinese' }, translate: 'The `cartTotal` is wrong.' },

@@ -27,8 +27,10 @@ async function recheck({ store }: Project, job: Job, kind: NonNullable<Work['rec
   return advance(store, job, { outcome: PASSED, work });
 }
 
-export const reprove: Handler<'reprove'> = (project, job, { fullSuite }) =>
-  recheck(project, job, fullSuite ? 'full-suite' : 'proof');
+export const reprove: Handler<'reprove'> = (project, job, { fullSuite, testCommand }) => {
+  const asked = testCommand ? { ...job, testCommand, work: { ...job.work, checks: undefined } } : job;
+  return recheck(project, asked, fullSuite ? 'full-suite' : 'proof');
+};
 
 export const checkNeeded: Handler<'checkNeeded'> = (project, job) => recheck(project, job, 'needed');
 

@@ -1,6 +1,7 @@
 import which from 'which';
 import { z } from 'zod';
 import { detectChecks } from '../../checks/detect';
+import { snapshotTree } from '../../git/commits';
 import { resolveCommit } from '../../git/repository';
 import { git } from '../../git/run';
 import type { Project } from '../project';
@@ -37,10 +38,11 @@ const checkIndex = ({ codebase, host }: Project) =>
     return advice ? { status: 'warning', message: `${facts} ${advice}` } : { status: 'ok', message: facts };
   });
 
-const checkTests = ({ repository: { root } }: Project) =>
+const checkTests = ({ repository: { root }, host }: Project) =>
   finding('tests', async () => {
     const head = await resolveCommit(root, 'HEAD');
-    const checks = head ? await detectChecks(root, head) : undefined;
+    const base = head && host.settings().base === 'working-tree' ? await snapshotTree(root) : head;
+    const checks = base ? await detectChecks(root, base) : undefined;
     const suites = checks?.suites.filter(({ kind }) => kind === 'test') ?? [];
     const warning = (message: string) => ({ status: 'warning' as const, message });
     if (suites.length === 0)

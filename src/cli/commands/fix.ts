@@ -10,12 +10,13 @@ import { agentsOf, ownModelsOf } from '../../domain/chain';
 import { draftFromText, type Issue } from '../../domain/issue';
 import type { Job } from '../../domain/job';
 import type { ModelName } from '../../domain/model';
+import { cleanPath } from '../../domain/paths';
 import { badInput } from '../../domain/problem';
 import { modelsOf } from '../../engine/engine';
 import { actionsFor } from '../../engine/machine';
 import { isAddress, parseReference } from '../../forge/issues/reference';
 import { prepareEmbedder, prepareModel } from '../downloads';
-import { drive } from '../drive';
+import { drive, gateOf } from '../drive';
 import type { CommonOptions } from '../host';
 import { withProject } from '../project';
 import { readIssue } from '../read-issue';
@@ -89,9 +90,10 @@ interface ResumeOptions extends RunOptions {
 }
 
 function actionFrom(
-  { answer, files, approve, requestChanges: instruction }: ResumeOptions,
+  { answer, files: typed, approve, requestChanges: instruction }: ResumeOptions,
   { cursor }: Job,
 ): JobAction | undefined {
+  const files = typed?.map((path) => cleanPath(path) ?? path);
   if (answer !== undefined) return { type: 'answer', text: answer };
   if (instruction)
     return cursor.stage === 'approval'
@@ -119,6 +121,9 @@ export const resume = (jobId: string, options: ResumeOptions): Promise<Result> =
       await actOnJob(project, jobId, { type: 'resume', caps, model });
     } else await checkReachable(project, job);
     const action = actionFrom(options, job);
+    const gate = gateOf(job);
+    if (action && gate && !actionsFor(job).includes(action.type))
+      throw badInput(`That is not what this job waits for. ${gate.describe(job)}`);
     if (action) await actOnJob(project, jobId, action);
     return drive(project, jobId, yes);
   });

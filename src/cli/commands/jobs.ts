@@ -3,7 +3,7 @@ import { discardJob } from '../../app/discard-job';
 import type { CommonOptions } from '../host';
 import { withProject } from '../project';
 import type { Result } from '../result';
-import { lines, showPatch } from '../terminal';
+import { lines, say, showPatch } from '../terminal';
 
 export const jobs = (options: CommonOptions): Promise<Result> =>
   withProject(options, ({ store, repository }) => {
@@ -26,6 +26,7 @@ export const jobs = (options: CommonOptions): Promise<Result> =>
 export const diff = (jobId: string, options: CommonOptions): Promise<Result> =>
   withProject(options, async ({ store }) => {
     const patch = await patchOf(store.jobs.get(jobId));
+    if (!patch) say('This job has no change.');
     return { json: { diff: patch }, text: showPatch(patch) };
   });
 

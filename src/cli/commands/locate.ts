@@ -6,7 +6,7 @@ import { prepareModel } from '../downloads';
 import type { CommonOptions } from '../host';
 import { readIssue } from '../read-issue';
 import type { Result } from '../result';
-import { lines } from '../terminal';
+import { lines, say } from '../terminal';
 
 interface Options extends CommonOptions {
   issue: string;
@@ -14,6 +14,8 @@ interface Options extends CommonOptions {
   rerank?: boolean;
   model?: ModelName;
 }
+
+const WEAK_EVIDENCE = 35;
 
 function describe({ files, context }: SearchResult): string[] {
   if (files.length === 0)
@@ -38,6 +40,10 @@ export async function locate(options: Options): Promise<Result> {
       const model = await host.models.open(await prepareModel(host, name, false));
       found = await (await import('../../app/rerank-code')).rerankCode(opened, model, request);
     } else found = await findCode(opened, request);
+    if (found.files.length > 0 && found.evidence.confidence < WEAK_EVIDENCE && !options.rerank)
+      say(
+        'Little in the issue points to code. Name a file, a function or an error message, or try --rerank.',
+      );
     return { json: { files: found.files, context: found.context }, text: lines(describe(found)) };
   });
 }

@@ -12,12 +12,13 @@ interface Options extends CommonOptions {
   needed?: boolean;
   rebase?: boolean;
   withoutTest?: boolean;
+  testCommand?: string;
   yes?: boolean;
 }
 
-function actionFrom({ full, needed, withoutTest }: Options): JobAction {
+function actionFrom({ full, needed, withoutTest, testCommand }: Options): JobAction {
   if (withoutTest) return { type: 'overruleTest' };
-  return needed ? { type: 'checkNeeded' } : { type: 'reprove', fullSuite: full };
+  return needed ? { type: 'checkNeeded' } : { type: 'reprove', fullSuite: full, testCommand };
 }
 
 export const prove = (jobId: string, options: Options): Promise<Result> =>

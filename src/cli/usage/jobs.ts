@@ -56,6 +56,7 @@ export function defineJobCommands(program: Command): void {
     async () => (await import('../commands/prove')).prove,
   )
     .option('--full', 'run the whole suite, however long it takes')
+    .option('--test-command <command>', 'run the tests with this from now on')
     .option('--needed', 'undo each hunk in turn and list those that no test needs')
     .option('--rebase', 'first move the job onto your files as they are now')
     .option('--without-test', 'overrule the test that was written for the issue')

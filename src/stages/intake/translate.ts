@@ -26,6 +26,10 @@ function passagesOf(text: string, tokens: number): string[] {
   return passages.map((pieces) => pieces.join(''));
 }
 
+/** A refusal or a stray answer is much shorter than the passage, or has none of its code. */
+const mayTranslate = (reply: string, passage: string, marks: string[]) =>
+  reply.length > passage.length / 3 && (marks.length < 2 || marks.some((one) => reply.includes(one)));
+
 /** The report in English. Code and error text never pass through the model, so they cannot change. */
 export async function translate(context: StageContext, report: string, language: string): Promise<string> {
   const masked = maskCode(report);
@@ -38,11 +42,11 @@ export async function translate(context: StageContext, report: string, language:
       report: textPart('the issue', passage, 1),
     });
     const reply = await conversation.ask('Translating');
-    const english = reply.finish === 'stop' ? reply.text.trim() : '';
+    const marks = passage.match(/⟦\d+⟧/g) ?? [];
+    const english =
+      reply.finish === 'stop' && mayTranslate(reply.text, passage, marks) ? reply.text.trim() : '';
     if (!english) context.notice('Part of the report could not be translated and was kept as it is.');
-    const lostMarks = english
-      ? (passage.match(/⟦\d+⟧/g) ?? []).filter((mark) => !english.includes(mark))
-      : [];
+    const lostMarks = english ? marks.filter((mark) => !english.includes(mark)) : [];
     result.push(english || passage, ...lostMarks);
   }
   if (passages.length > MOST_PASSAGES) {
