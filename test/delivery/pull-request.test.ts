@@ -187,12 +187,12 @@ test('review comments and failing checks get one round, which adds a commit afte
 
 test('a round starts from what a formatter’s hook made of the change', async () => {
   const formatted = '  for (const item of items) total += (item.price * item.quantity);';
-  const { offered, deliver, act, feedback, remote, repository } = await openHosted({
-    answers: { code: edit(CART, formatted, formatted.replace(');', ' ?? 0);')) },
+  const { ready, deliver, act, feedback, remote, repository } = await openHosted({
+    answers: { code: [CART_FIX, edit(CART, formatted, formatted.replace(');', ' ?? 0);'))] },
   });
   const format = `grep -q '+= (' ${CART} && exit 0\nsed -i.old 's/+= \\(.*\\);/+= (\\1);/' ${CART}\nexit 1`;
   addScript(repository, '.git/hooks/pre-commit', format);
-  const view = await deliver(await offered(), PR);
+  const view = await deliver(await ready(), PR);
   expect(remote.git('show', `${view.job.branch}:${CART}`)).toContain(formatted);
 
   const body = 'Fine, but please allow for a missing quantity.';
