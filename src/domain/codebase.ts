@@ -52,7 +52,7 @@ export type Dependents = z.infer<typeof Dependents>;
 export const SearchRequest = z.object({
   /** The issue, title first. */
   text: z.string(),
-  /** More to search for: a model's rewriting, the user's answer. */
+  /** More to search for, such as a model's rewriting. It ranks, but is never told as the issue's word. */
   extra: z.array(z.string()).default([]),
   hints: z.array(Hint).default([]),
   pinned: z.array(z.string()).default([]),

@@ -114,6 +114,15 @@ describe('the first file', () => {
     expect(first?.reasons.join('; ')).toContain(reason);
   });
 
+  test.each([
+    ['in its name', { 'clock.py': 'x = 1\n', 'timezone.py': 'y = 1\n' }, 'timezone.py'],
+    ['as one name', { 'a.py': 'x = wall + ceiling\n', 'b.py': 'x = wall + timezone\n' }, 'b.py'],
+    ['side by side', { 'a.py': '# zone, wall, time\n', 'b.py': '# wall, time, zone\n' }, 'b.py'],
+  ])('has two neighbouring words of the issue %s', async (_kind, files, expected) => {
+    const { reader } = await indexed(files);
+    expect(paths(await find('The wall shows a wrong time zone', {}, reader))[0]).toBe(expected);
+  });
+
   test('is the source, though its test matches as well', async () => {
     expect(paths(await find('The total of an empty cart is wrong'))[0]).toBe('shop/cart.py');
   });
@@ -159,7 +168,7 @@ describe('confidence', () => {
   });
 
   test('rises with an answer that names a file', async () => {
-    const result = await find('target is wrong, fix it', { extra: ['The one in shop/sales.py'] });
+    const result = await find('The one in shop/sales.py target is wrong, fix it');
     expect(paths(result)[0]).toBe('shop/sales.py');
     expect(result.evidence.confidence).toBeGreaterThan(UNSURE);
   });
@@ -172,6 +181,19 @@ describe('confidence', () => {
       evidence: { confidence: 0 },
     });
   });
+});
+
+test.each([
+  ['a function', 'round_cents', 'shop/money.py'],
+  ['a path', 'shop/sales.py', 'shop/sales.py'],
+  ['a module', 'shop.links', 'shop/links.py'],
+  ['a frame', 'File "shop/sales.py", line 2, in progress', 'shop/sales.py'],
+  ['a message', 'cannot hold fewer than one piece', 'shop/cart.py'],
+])("%s that a model guessed ranks, but is not told as the issue's word", async (_kind, guess, expected) => {
+  const { files, evidence } = await find('It is broken', { extra: [guess] });
+  expect(files.slice(0, 2).map((file) => file.path)).toContain(expected);
+  const told = [...files.flatMap(({ reasons }) => reasons), ...evidence.reasons].join('\n');
+  expect(told).not.toMatch(/issue (names|quotes|points at)|named in/);
 });
 
 describe("the user's word", () => {

@@ -10,6 +10,8 @@ import { matchPassages } from './words';
 const IMPORT = /^\s*(import|from \S+ import|use|using|require|require_relative|#\s*include)\b|= require\(/;
 const COMMENT = /^\s*(\/\/|\/\*|\*( |\/|$)|#( |$))/;
 const BRANCH = /\b(if|elif|else|unless|case|match|catch|except|for|while|return)\b/;
+const PATTERN = /\bre\.compile\(|\b[Rr]eg[Ee]xp?\b|= \/[^/*]/;
+const PASSAGES_READ = 15;
 const NEAR_LINES = 3;
 const CALLERS_FOLLOWED = 4;
 
@@ -26,6 +28,10 @@ export function passageSignals(
   const file = corpus.reader.file(path);
   const indexed = file ? corpus.reader.chunks.slice(file.firstChunk, file.endChunk) : [];
   const words = matchPassages(inquiry, passages);
+  const pairs = leads.pairs.match(
+    words.whole.best(PASSAGES_READ).map((index) => [index, passages[index]?.text ?? '']),
+    passages.length,
+  );
   const graph = carryOver(leads.calls, indexed, passages);
   const meaning = carryOver(leads.nearness, indexed, passages);
   const called = calledByBest(words.whole, passages);
@@ -46,11 +52,15 @@ export function passageSignals(
       title: words.title.get(index),
       prose: words.prose.get(index),
       code: words.code.get(index),
+      pairs: pairs.get(index),
       neighbour: Math.max(words.whole.get(index - 1), words.whole.get(index + 1)),
       sameDefinition: ofDefinition.get(chunk.wholeStart),
       titleInOwnName: words.titleInName.get(index),
       issueInOwnName: words.issueInName.get(index),
-      named: chunk.kind === 'class' ? 0 : strengthOf(query.names.get(chunk.name)),
+      named:
+        chunk.kind === 'class'
+          ? 0
+          : strengthOf(query.names.get(chunk.name) ?? query.addedNames.get(chunk.name)),
       ownerNamed: Math.max(0, ...owners.map((owner) => strengthOf(query.names.get(owner)))),
       lineNamed: Number(
         pointers.some(({ line = -Infinity }) => line >= start - NEAR_LINES && line <= end + NEAR_LINES),
@@ -65,6 +75,8 @@ export function passageSignals(
       comments: 1 - statements.length / (end - start + 1),
       imports: Number(chunk.kind === 'module' && statements.some((line) => IMPORT.test(line))),
       function: Number(chunk.kind === 'function'),
+      classBody: Number(chunk.kind === 'class'),
+      pattern: Number(statements.some((line) => PATTERN.test(line))),
     };
   });
 }

@@ -5,10 +5,12 @@ import { Findings, type Inquiry } from './findings';
 import { readHistory } from './history';
 import { Lexicon } from './lexicon';
 import { findMentions } from './mentions';
+import { Pairs } from './pairs';
 import { Phrases } from './phrases';
 import { readQuery } from './query';
 import { Scores } from './scores';
-import { followCalls, followImports } from './signals/graph';
+import { matchCompounds } from './signals/compounds';
+import { followCalls, followImports, noteFronts } from './signals/graph';
 import { matchHistory } from './signals/history';
 import { matchMeaning } from './signals/meaning';
 import { matchDefinitions, matchPaths, matchSymbols, type Named } from './signals/names';
@@ -23,8 +25,8 @@ const CHUNKS_READ = 60;
 export interface Leads {
   named: Named[];
   phrases: Phrases;
+  pairs: Pairs;
   calls: Scores;
-
   nearness: Scores;
 }
 
@@ -38,12 +40,13 @@ export interface Gathered {
 export async function gather(reader: IndexReader, text: string, extra: string[]): Promise<Gathered> {
   const corpus = Corpus.of(reader);
   const query = readQuery(text, extra);
-  const mentions = findMentions([text, ...extra].join('\n'), corpus);
+  const mentions = findMentions(text, corpus);
   const inquiry = { corpus, lexicon: new Lexicon(corpus), query, mentions };
   const findings = new Findings(reader.files.length);
 
   const matches = matchWords(inquiry, findings);
   matchPaths(inquiry, findings);
+  matchCompounds(inquiry, findings);
   matchSymbols(inquiry, findings);
   const named = matchDefinitions(inquiry, findings);
   matchMentions(inquiry, findings);
@@ -52,12 +55,15 @@ export async function gather(reader: IndexReader, text: string, extra: string[])
   matchHistory(inquiry, await readHistory(reader.root), findings);
   const nearness = await matchMeaning(inquiry, findings);
 
-  const phrases = new Phrases(query);
-  matchQuotes(
-    inquiry,
-    phrases,
-    await textsOf(reader, matches.best(CHUNKS_READ, corpus.isInSource)),
-    findings,
+  const texts = await textsOf(reader, matches.best(CHUNKS_READ, corpus.isInSource));
+  const [phrases, pairs] = [new Phrases(query), new Pairs(query)];
+  matchQuotes(inquiry, phrases, texts, findings);
+  findings.set(
+    'pairsInFile',
+    pairs.match(
+      Array.from(texts, ([chunk, text]) => [corpus.fileOf(chunk), text]),
+      reader.files.length,
+    ),
   );
 
   const seeds = new Scores(reader.files.length);
@@ -69,8 +75,9 @@ export async function gather(reader: IndexReader, text: string, extra: string[])
   seeds.scale(corpus.isSource);
   const calls = followCalls(inquiry, matches, named, findings);
   followImports(inquiry, seeds, findings);
+  noteFronts(inquiry, findings);
   followTests(inquiry, seeds, findings);
-  return { inquiry, findings, leads: { named, phrases, calls, nearness } };
+  return { inquiry, findings, leads: { named, phrases, pairs, calls, nearness } };
 }
 
 async function textsOf(reader: IndexReader, ids: number[]): Promise<Map<number, string>> {

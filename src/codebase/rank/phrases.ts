@@ -10,8 +10,8 @@ export class Phrases {
   /** Each run of words, by its first word. */
   private readonly runs = new Map<string, Set<string>>();
 
-  constructor({ headline, prose, code }: Query) {
-    for (const line of `${headline}\n${prose}\n${code}`.split('\n')) {
+  constructor({ title, prose, code }: Query) {
+    for (const line of `${title}\n${prose}\n${code}`.split('\n')) {
       const words = wordsOf(line);
       words.slice(0, 1 - RUN).forEach((first, index) => {
         const run = words.slice(index, index + RUN).join(' ');

@@ -12,14 +12,17 @@ export interface NameUse {
 
 /** An issue, taken apart. Its title, prose and code are searched separately, since they mislead in different ways. */
 export interface Query {
+  title: string;
   /** The title, and whatever was added to the issue to sharpen it. */
   headline: string;
   prose: string;
   code: string;
   terms: { title: Terms; prose: Terms; code: Terms };
   allTerms: Terms;
-  /** Every word that might name a definition. */
+  /** Every word of the issue that might name a definition. */
   names: Map<string, NameUse>;
+  /** Those that only the additions hold. They may be a model's guesses, so the issue never "names" them. */
+  addedNames: Map<string, NameUse>;
 }
 
 const MOST_CHARACTERS = 30_000;
@@ -55,14 +58,9 @@ export function readQuery(text: string, extra: string[]): Query {
   for (const [term, count] of Object.values(terms).flatMap((part) => [...part])) {
     allTerms.set(term, (allTerms.get(term) ?? 0) + count);
   }
-  return {
-    headline,
-    prose,
-    code,
-    terms,
-    allTerms,
-    names: namesIn(headline, prose, code),
-  };
+  const names = namesIn(title, prose, code);
+  const added = [...namesIn(headline.slice(title.length), '', '')].filter(([name]) => !names.has(name));
+  return { title, headline, prose, code, terms, allTerms, names, addedNames: new Map(added) };
 }
 
 function splitBody(body: string): { prose: string; code: string } {
@@ -118,14 +116,14 @@ function termsOf(text: string): Terms {
   return new Map([...telling.slice(0, (MOST_TERMS * 2) / 3), ...telling.slice(-MOST_TERMS / 3)]);
 }
 
-function namesIn(headline: string, prose: string, code: string): Query['names'] {
+function namesIn(title: string, prose: string, code: string): Query['names'] {
   const names: Query['names'] = new Map();
-  for (const text of [headline, prose, code]) {
+  for (const text of [title, prose, code]) {
     // The second pattern finds a name inside a sentence that has no spaces.
     for (const { 0: name, index } of [...text.matchAll(NAME), ...text.matchAll(ASCII_NAME)]) {
       if (name.length < 2 || (names.size >= MOST_NAMES && !names.has(name))) continue;
       const found = names.get(name) ?? { inTitle: false, inProse: false, asCode: false };
-      found.inTitle ||= text === headline;
+      found.inTitle ||= text === title;
       found.inProse ||= text === prose;
       found.asCode ||=
         /_|.\p{Lu}/u.test(name) ||

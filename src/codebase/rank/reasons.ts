@@ -1,37 +1,47 @@
 import type { Gathered } from './gather';
-import { FILE_SIGNALS, WEIGHTS } from './weights';
-import { countTerms } from '../words';
+import { termsOfName } from './signals/names';
+import { FILE_SIGNALS, WEIGHTS, type FileSignal } from './weights';
 
-const MOST_REASONS = 3;
-const LEAST_PART = 0.15;
+const MOST_REASONS = 4;
+const MOST_OF_A_KIND = 2;
+const LEAST_PART = 0.1;
 
-/** Why a file was ranked, strongest first. */
+/** These tie a file to other matches rather than to the issue, so they are told last. */
+const INDIRECT: FileSignal[] = [
+  'calledByMatch',
+  'callsMatch',
+  'importedByMatch',
+  'testMatches',
+  'similarCommits',
+];
+
+/** Why a file was ranked. */
 export function reasonsFor(gathered: Gathered, file: number): string[] {
   const { findings } = gathered;
-  const noted = FILE_SIGNALS.map((signal) => ({
-    reason: findings.reason(signal, file),
-    part: WEIGHTS.files[signal] * findings.of(signal).get(file),
-  }))
-    .filter(({ part }) => part >= LEAST_PART)
-    .sort((a, b) => b.part - a.part)
-    .flatMap(({ reason }) => reason ?? []);
-  const distinct = [...new Set(noted)].filter(
-    (reason) => !noted.some((other) => other.startsWith(`${reason},`)),
-  );
-  const reasons = [...distinct.slice(0, MOST_REASONS), ...sharedWords(gathered, file)];
-  return reasons.length > 0 ? reasons : ['nothing in the issue points to it'];
+  const strongest = (signals: FileSignal[]) => {
+    const noted = signals
+      .map((signal) => ({ signal, part: WEIGHTS.files[signal] * findings.of(signal).get(file) }))
+      .filter(({ part }) => part >= LEAST_PART)
+      .sort((a, b) => b.part - a.part)
+      .flatMap(({ signal }) => findings.reason(signal, file) ?? []);
+    const isRepeated = (reason: string) => noted.some((other) => other.startsWith(`${reason},`));
+    return [...new Set(noted)].filter((reason) => !isRepeated(reason)).slice(0, MOST_OF_A_KIND);
+  };
+  const reasons = [
+    ...strongest(FILE_SIGNALS.filter((signal) => !INDIRECT.includes(signal))),
+    ...sharedWords(gathered, file),
+    ...strongest(INDIRECT),
+  ];
+  return reasons.length > 0 ? reasons.slice(0, MOST_REASONS) : ['nothing in the issue points to it'];
 }
 
 function sharedWords({ inquiry: { corpus, lexicon, query } }: Gathered, file: number): string[] {
-  const inPath = new Set([
-    ...(corpus.facts[file]?.nameTerms ?? []),
-    ...(corpus.facts[file]?.folderTerms ?? []),
-  ]);
+  const inName = new Set(corpus.facts[file]?.nameTerms);
   // In a script without spaces, the terms themselves are the nearest thing to words.
   const unspaced = [...query.allTerms.keys()].filter((term) => /^\p{Lo}+$/u.test(term));
-  const words = [...query.names.keys(), ...unspaced].flatMap((word) => {
+  const words = [...query.names.keys(), ...query.addedNames.keys(), ...unspaced].flatMap((word) => {
     const inTitle = query.names.get(word)?.inTitle;
-    const term = [...countTerms(word).keys()].at(-1) ?? '';
+    const term = termsOfName(word).at(-1) ?? '';
     if (!query.allTerms.has(term)) return [];
     const { files, rarity } = lexicon.entry(term);
     return { word, term, inText: files.ids.includes(file), worth: rarity * (inTitle ? 2 : 1) };
@@ -50,12 +60,12 @@ function sharedWords({ inquiry: { corpus, lexicon, query } }: Gathered, file: nu
       : [];
   return [
     ...list(
-      'its path has',
-      distinct.filter(({ term }) => inPath.has(term)),
+      'its name has',
+      distinct.filter(({ term }) => inName.has(term)),
     ),
     ...list(
       'mentions',
-      distinct.filter(({ term, inText }) => inText && !inPath.has(term)),
+      distinct.filter(({ term, inText }) => inText && !inName.has(term)),
     ),
   ];
 }

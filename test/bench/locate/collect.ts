@@ -3,16 +3,16 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Indexer } from '../../../src/codebase/indexer';
-import type { EmbedderSpec } from '../../../src/models/embedder';
 import { Checkout, type Case } from './cases';
 import { recordCase, type RecordedCase } from './record';
+import type { KeptVectors } from './vectors';
 
 export interface Collection {
   repos: string;
   work: string;
   /** Where recordings are kept. */
   folder: string;
-  embedder: EmbedderSpec | undefined;
+  vectors: KeptVectors | undefined;
   /** No case is begun after this time. */
   deadline: number;
 }
@@ -31,7 +31,7 @@ export async function codeVersion(project: string): Promise<string> {
 
 /** Records the cases that have no recording yet, as far as time allows, and returns all that have one. */
 export async function collect(cases: Case[], collection: Collection): Promise<RecordedCase[]> {
-  const { repos, work, folder, embedder, deadline } = collection;
+  const { repos, work, folder, vectors, deadline } = collection;
   await mkdir(folder, { recursive: true });
   const fileOf = (one: Case) => {
     const content = createHash('sha1').update(JSON.stringify(one)).digest('hex').slice(0, 8);
@@ -47,8 +47,9 @@ export async function collect(cases: Case[], collection: Collection): Promise<Re
         console.error(one.id);
         await checkout.moveTo(one.base_commit);
         await indexer.update({ folders: [] });
-        await indexer.fillVectors(embedder);
-        await writeFile(`${fileOf(one)}.part`, JSON.stringify(await recordCase(await indexer.reader(), one)));
+        const reader = await indexer.reader();
+        const recorded = await recordCase((await vectors?.addTo(reader)) ?? reader, one);
+        await writeFile(`${fileOf(one)}.part`, JSON.stringify(recorded));
         await rename(`${fileOf(one)}.part`, fileOf(one));
       }
     } finally {

@@ -11,12 +11,12 @@ type Table = Record<string, number>;
 const PULL = { files: 4, passages: 4, evidence: 1 };
 // With few cases, equal weights are a better guess than none.
 const USUAL_WEIGHT = 0.5;
-const SIGNED = ['comments', 'base', 'size'];
+const SIGNED = ['comments', 'base', 'size', 'front', 'classBody'];
 
 // The cases cannot teach these: every fix is in source, and no title holds a user's answer naming a file.
 const SET_BY_JUDGEMENT: Table = { notSource: -4, pathInTitle: 2 };
 
-export const VECTOR_SIGNALS = ['titleMeaning', 'issueMeaning', 'meaningMass', 'meaning'];
+export const VECTOR_SIGNALS = ['titleMeaning', 'issueMeaning', 'meaning'];
 export const HISTORY_SIGNALS = ['oftenChanged', 'similarCommits'];
 
 /** Vague issues and searches without vectors or history are served by the same weights, so they take part in the fit. */

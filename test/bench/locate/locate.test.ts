@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { Indexer } from '../../../src/codebase/indexer';
 import { WEIGHTS } from '../../../src/codebase/rank/weights';
 import { git } from '../../../src/git/run';
 import { makeRepository, scratchFolder } from '../../support/repository';
 import { collect } from './collect';
 import { MEASURES, replay } from './measures';
 import { fitWeights } from './regression';
+import { KeptVectors } from './vectors';
 
 test('a case is searched at its base commit, and replaying it gives what the product answered', async () => {
   const [repos, work] = [scratchFolder(), scratchFolder()];
@@ -26,7 +28,7 @@ test('a case is searched at its base commit, and replaying it gives what the pro
     files: ['price.py'],
     lines: {},
   };
-  const collection = { repos, work, folder: path.join(work, 'recordings'), embedder: undefined };
+  const collection = { repos, work, folder: path.join(work, 'recordings'), vectors: undefined };
 
   const recorded = await collect([one], { ...collection, deadline: Infinity });
   const tree = path.join(work, 'acme+shop', 'tree');
@@ -42,6 +44,31 @@ test('a case is searched at its base commit, and replaying it gives what the pro
     confidence: evidence.confidence,
   });
   expect(await collect([one], { ...collection, deadline: 0 })).toEqual(recorded);
+});
+
+test('a text is embedded once, whichever run or commit holds it', async () => {
+  const repository = makeRepository({ 'a.py': 'def price():\n    pass\n\n\ndef tax():\n    pass\n' });
+  const indexer = new Indexer({ root: repository.root, indexFolder: scratchFolder() });
+  const file = path.join(scratchFolder(), 'vectors.sqlite');
+  const embedded: string[] = [];
+  const embed = async (texts: string[]) => {
+    embedded.push(...texts);
+    return texts.map((text) => (text.includes('tax') ? Float32Array.of(1, 0) : Float32Array.of(0, 1)));
+  };
+  const nearestToTax = async () => {
+    await indexer.update({ folders: [] });
+    const vectors = new KeptVectors(file, { id: 'axes', embed });
+    const reader = await vectors.addTo(await indexer.reader());
+    const [best] = await reader.nearest('tax', 1);
+    vectors.close();
+    return reader.chunks[best!.chunk]!.name;
+  };
+
+  expect(await nearestToTax()).toBe('tax');
+  expect(embedded.splice(0)).toHaveLength(3);
+  repository.write({ '0.py': 'def stock():\n    pass\n' });
+  expect(await nearestToTax()).toBe('tax');
+  expect(embedded).toEqual([expect.stringContaining('stock')]);
 });
 
 test('measures tell one file or range from all of them', () => {

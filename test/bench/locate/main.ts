@@ -4,12 +4,14 @@ import path from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { problemOf } from '../../../src/domain/problem';
 import { Settings } from '../../../src/domain/settings';
+import { openEmbedder } from '../../../src/models/embedder';
 import { Models } from '../../../src/models/models';
 import { homeFolder } from '../../../src/platform/folders';
 import { readCases } from './cases';
 import { codeVersion, collect } from './collect';
 import { fit } from './fit';
 import { report } from './report';
+import { KeptVectors } from './vectors';
 
 function count(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above zero.');
@@ -45,20 +47,24 @@ async function run(project: string): Promise<void> {
     .option('--minutes <count>', 'stop recording after this long; the next run goes on', count)
     .option(
       '--work <dir>',
-      'where checkouts, indexes and recordings are kept',
+      'where checkouts, indexes, vectors and recordings are kept',
       path.join(os.tmpdir(), 'fixwright-bench-locate'),
     )
     .option('--write-weights', "fit on all cases and replace the product's weights")
     .parse()
     .opts();
   const cases = await readCases(options.cases, options.sample);
+  const vectors =
+    options.embedder === 'none'
+      ? undefined
+      : new KeptVectors(path.join(options.work, 'vectors.sqlite'), await openEmbedder(await embeddedSpec()));
   const recorded = await collect(cases, {
     repos: options.repos,
     work: options.work,
     folder: path.join(options.work, `recordings-${options.embedder}-${await codeVersion(project)}`),
-    embedder: options.embedder === 'none' ? undefined : await embeddedSpec(),
+    vectors,
     deadline: Date.now() + (options.minutes ?? Infinity) * 60_000,
-  });
+  }).finally(() => vectors?.close());
   if (recorded.length < cases.length) {
     console.error(`${recorded.length} of ${cases.length} cases are recorded. Run it again to go on.`);
     process.exitCode = 3;

@@ -7,6 +7,7 @@ import type { Signals } from '../../../src/codebase/rank/scores';
 import { CONTENDERS, search } from '../../../src/codebase/rank/search';
 import { FILE_SIGNALS, type FileSignal } from '../../../src/codebase/rank/weights';
 import type { IndexReader } from '../../../src/codebase/reader';
+import { cleanReport } from '../../../src/stages/intake/clean';
 import type { Case } from './cases';
 
 /** All that one search saw, so that it can be weighed again without an index. */
@@ -33,7 +34,8 @@ export async function recordCase(reader: IndexReader, one: Case): Promise<Record
   };
 }
 
-async function record(reader: IndexReader, text: string, { files }: Case): Promise<Recording> {
+async function record(reader: IndexReader, report: string, { files }: Case): Promise<Recording> {
+  const { text } = cleanReport(report);
   const gathered = await gather(reader, text, []);
   const ranked = rankFiles(gathered, [], [], POOL).map(({ file }) => file);
   // Other weights would lift other files.
@@ -42,9 +44,7 @@ async function record(reader: IndexReader, text: string, { files }: Case): Promi
     ...FILE_SIGNALS.flatMap((signal) => gathered.findings.of(signal).best(BEST_OF_EACH_SIGNAL)),
   ]);
   const { pathOf } = gathered.inquiry.corpus;
-
   const answer = await search(reader, { text });
-
   return {
     pool: [...pool].map((file, index) => ({
       path: pathOf(file),

@@ -40,7 +40,7 @@ export function fitWeights(choices: Choice[], restraint: Restraint, from = restr
   return weights;
 }
 
-function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   let total = 0;
   for (let j = 0; j < a.length; j++) total += a[j]! * b[j]!;
   return total;

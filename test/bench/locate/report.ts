@@ -15,7 +15,8 @@ const GROUPS: Record<string, string[]> = {
     'neighbour',
     'sameDefinition',
   ],
-  'file and folder names': ['titleInName', 'issueInName', 'issueInFolder'],
+  'neighbouring words': ['compoundInFile', 'pairsInFile', 'pairs'],
+  'file and folder names': ['titleInName', 'issueInName', 'wholeName', 'issueInFolder'],
   'symbol names': [
     'titleInSymbol',
     'definesTitleName',
@@ -27,7 +28,7 @@ const GROUPS: Record<string, string[]> = {
   ],
   'paths and stack frames': ['pathInTitle', 'pathNamed', 'moduleNamed', 'inStackTrace', 'lineNamed', 'frame'],
   'quoted text': ['quoted'],
-  'symbol graph': ['calledByMatch', 'callsMatch', 'importedByMatch', 'graph', 'calledByBest'],
+  'symbol graph': ['calledByMatch', 'callsMatch', 'importedByMatch', 'front', 'graph', 'calledByBest'],
   'tests as pointers': ['testMatches'],
   'shape of the code': [
     'size',
@@ -38,10 +39,10 @@ const GROUPS: Record<string, string[]> = {
     'comments',
     'imports',
     'function',
+    'classBody',
+    'pattern',
   ],
   'preference for source': ['notSource'],
-  history: HISTORY_SIGNALS,
-  vectors: VECTOR_SIGNALS,
 };
 
 const BANDS = [
@@ -83,6 +84,8 @@ export function report(cases: RecordedCase[]): string {
   return [
     table('Held out', [
       ['whole issue', issues],
+      ['whole issue, no vectors', answers('issue', VECTOR_SIGNALS)],
+      ['whole issue, no history', answers('issue', HISTORY_SIGNALS)],
       ['whole issue, no vectors or history', answers('issue', bare)],
       ['title alone', titles],
       ['title alone, no vectors or history', answers('title', bare)],

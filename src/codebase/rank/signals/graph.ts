@@ -80,3 +80,11 @@ export function followImports({ corpus }: Inquiry, matches: Scores, findings: Fi
   }
   findings.set('importedByMatch', total.scale(corpus.isSource).map(Math.sqrt));
 }
+
+/** A file that many tests and examples import is a front: issues speak its words, but the fault lies behind it. */
+export function noteFronts({ corpus }: Inquiry, findings: Findings): void {
+  for (const { id } of corpus.reader.files) {
+    const users = corpus.reader.importersOf(id).filter(({ from }) => !corpus.isSource(from));
+    findings.of('front').add(id, Math.log1p(users.length) / 4);
+  }
+}

@@ -72,12 +72,15 @@ export function matchDefinitions(inquiry: Inquiry, findings: Findings): Named[] 
   const { corpus, query, lexicon } = inquiry;
   const named: Named[] = [];
   const all = new Scores(corpus.reader.files.length);
-  for (const [name, use] of query.names) {
+  for (const [name, use] of [...query.names, ...query.addedNames]) {
     if (!use.asCode && !use.inTitle && !/^\p{Lu}/u.test(name)) continue;
     const definitions = definitionsMeant(inquiry, name, use);
     const files = new Set(definitions.map(({ file }) => file));
     const share = 1 / files.size;
-    for (const { file, chunk, kind } of definitions) named.push({ name, file, chunk, kind, share, ...use });
+    const inIssue = query.names.has(name);
+    if (inIssue) {
+      for (const { file, chunk, kind } of definitions) named.push({ name, file, chunk, kind, share, ...use });
+    }
     for (const file of files) {
       // A name that is used all over the repository says little, even if one file defines it.
       const telling = Math.min(
@@ -85,8 +88,8 @@ export function matchDefinitions(inquiry: Inquiry, findings: Findings): Named[] 
         (1.5 * lexicon.entry(termOfName(name)).rarity) / Math.log(1 + corpus.reader.files.length),
       );
       const value = share * telling * (use.asCode ? 1 : 0.5);
-      const reason = `defines \`${name}\`, which the issue names`;
-      if (use.inTitle) findings.note('definesTitleName', file, value, reason);
+      const reason = `defines \`${name}\`${inIssue ? ', which the issue names' : ''}`;
+      if (inIssue && use.inTitle) findings.note('definesTitleName', file, value, reason);
       findings.note('definesNames', file, value, reason);
       all.add(file, value);
     }
@@ -104,7 +107,7 @@ function definitionsMeant({ corpus, query }: Inquiry, name: string, use: NameUse
   const usable = inSource.length === 0 && use.asCode && use.inTitle ? all : inSource;
   // `Cart.total`, or `total` in an issue that also speaks of `Cart`, means that class's method.
   const owned = usable.filter(({ qualifiedName }) => query.names.has(qualifiedName.split('.').at(-2) ?? ''));
-  const parts = [query.headline, query.prose, query.code];
+  const parts = [query.title, query.prose, query.code];
   const spelled = owned.filter(({ qualifiedName }) => parts.some((part) => part.includes(qualifiedName)));
   return [spelled, owned].find((list) => list.length > 0) ?? usable;
 }

@@ -14,8 +14,11 @@ export function matchMentions({ corpus, query, mentions }: Inquiry, findings: Fi
     else if (kind === 'module') findings.note('moduleNamed', file, share, 'its module is named in the issue');
     else findings.note('pathNamed', file, (share * (line ? 1.5 : 1)) / Math.sqrt(paths), NAMED);
   }
-  for (const { file, share, kind } of findMentions(query.headline, corpus)) {
+  for (const { file, share, kind } of findMentions(query.title, corpus)) {
     if (kind !== 'module') findings.note('pathInTitle', file, share, NAMED);
+  }
+  for (const { file, share } of findMentions(query.headline.slice(query.title.length), corpus)) {
+    if (corpus.isSource(file)) findings.note('pathInTitle', file, share, 'its path matches an added keyword');
   }
 }
 
@@ -24,7 +27,7 @@ export function matchMentions({ corpus, query, mentions }: Inquiry, findings: Fi
  * file holds and no source does.
  */
 export function noteRoles({ corpus, lexicon, query }: Inquiry, findings: Findings): void {
-  const askedFor = rolesAskedFor(query.headline);
+  const askedFor = rolesAskedFor(query.title);
   const foreignWords = new Scores(corpus.roles.length);
   const known = [...query.terms.title.keys()]
     .map((term) => lexicon.entry(term).files.ids)
