@@ -25,7 +25,6 @@ export default defineConfig({
       project('slow', 'test/**/*.slow.ts', 600),
       project('faults', 'test/bench/faults/*.faults.ts', 3600, { fileParallelism: false }),
       project('editor', 'test/e2e/**/*.e2e.ts', 240, {
-        fileParallelism: false,
         globalSetup: ['test/e2e/package.ts'],
       }),
     ],

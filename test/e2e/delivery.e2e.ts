@@ -61,7 +61,7 @@ test('a listed issue becomes a pull request with the chosen hunks, and its revie
   await sidebar(editor).locator('.welcome-view').getByRole('button', { name: 'Show GitHub Issues' }).click();
   await editor.confirm('Allow');
   await issueRow(editor, 'Totals are too low, #7').waitFor();
-  await chooseFromMenu(editor, 'Totals are too low', /^Fix/);
+  await chooseFromMenu(editor, 'Totals are too low', /^Fix$/);
   await press(editor, 'Approve the plan', 'Approve');
   await click('Always Allow');
   await card(editor, 'Review the change').waitFor();
@@ -110,7 +110,7 @@ test('a listed issue becomes a pull request with the chosen hunks, and its revie
 });
 
 test('a draft approved with the plan opens by itself; Apply shows a hook’s refusal, then commits', async () => {
-  await chooseFromMenu(editor, 'Quantities do not count', /^Fix/);
+  await chooseFromMenu(editor, 'Quantities do not count', /^Fix$/);
   await card(editor, 'Approve the plan').waitFor();
   await editor.look('delivery approval');
   await click('Approve and Open Draft PR');

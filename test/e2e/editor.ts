@@ -75,7 +75,12 @@ export async function startEditor(
     startCodeServer(scratch, options),
     chromium.launch({ executablePath: process.env.CHROMIUM ?? which.sync('chromium'), args: CHROMIUM_FLAGS }),
   ]);
-  const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, colorScheme: 'dark' });
+  const page = await browser.newPage({
+    viewport: { width: 1400, height: 900 },
+    colorScheme: 'dark',
+    // Compressing the editor's scripts costs its server seconds at every load.
+    extraHTTPHeaders: { 'accept-encoding': 'identity' },
+  });
   page.setDefaultTimeout(45_000);
   page.on('dialog', (dialog) => dialog.accept());
   const loaded = () => page.locator('.statusbar-item').first().waitFor({ timeout: 120_000 });
