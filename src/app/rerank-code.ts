@@ -18,13 +18,17 @@ export async function rerankCode(
   { codebase, root }: { codebase: Codebase; root: string },
   chat: ChatModel,
   { text, top }: { text: string; top: number },
+  onAsk: (label: string) => void,
 ): Promise<SearchResult> {
   const { profile } = chat;
   const { signal } = new AbortController();
   const model: StepModel = {
     profile,
     markEdit: () => undefined,
-    ask: (_label, request) => chat.complete({ ...request, maxTokens: profile.replyTokens }, { signal }),
+    ask(label, request) {
+      onAsk(label);
+      return chat.complete({ ...request, maxTokens: profile.replyTokens }, { signal });
+    },
   };
   const context = { model, notice: () => undefined };
   const report = cleanReport(text).text;
