@@ -239,7 +239,7 @@ test('finding code needs no model, and a job starts with the files pinned and dr
 test('a rejected plan ends the job, and Retry brings another', async () => {
   await press(editor, 'Approve the plan', 'Reject');
   await card(editor, 'Cancelled').waitFor();
-  await card(editor, 'Attempts').locator('summary', { hasText: 'Plan' }).last().click();
+  await card(editor, 'Timeline').locator('summary', { hasText: 'Plan' }).last().click();
   await button('Retry').click();
   await card(editor, 'Approve the plan').waitFor();
   expect(server.asked('plan')).toHaveLength(3);

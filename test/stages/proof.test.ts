@@ -6,7 +6,7 @@ import { openWorktree } from '../../src/app/open-worktree';
 import { viewJob, viewRun } from '../../src/app/view-job';
 import { CART_FIX, CART_ISSUE, checkoutState, openTestProject, SHOP } from '../support/project';
 import { edit, nameOf, task } from '../support/script';
-import { check, HEADER, newFile, quantityTest, TESTED_SHOP } from '../support/tested-shop';
+import { check, HEADER, quantityTest, TESTED_SHOP } from '../support/tested-shop';
 
 const LOOP = '  for (const item of items) total += item.price';
 const loopWith = (from, to) => edit('src/cart.js', `${LOOP}${from};`, `${LOOP}${to};`);

@@ -127,7 +127,6 @@ async function savePatch(job: Job, file: string): Promise<Result> {
 async function carryOut(project: Project, job: Job, options: Options): Promise<Result> {
   const { id: jobId } = job;
   const way = wayOf(options);
-  const unfinished = job.delivery?.intent;
   if (options.patch) return savePatch(job, options.patch);
   const { title, base, draft, bodyFile } = options;
   const request = { way, title, base, draft, body: bodyFile && (await readText(bodyFile)) } as const;
