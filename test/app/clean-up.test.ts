@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { cleanUp } from '../../src/app/clean-up';
 import { openWorktree } from '../../src/app/open-worktree';
 import { listCalls, viewJob } from '../../src/app/view-job';
-import { openTestProject } from '../support/project';
+import { openTestProject, SHOP } from '../support/project';
 
 const inDays = (days: number) => Date.now() + days * 24 * 60 * 60_000;
 
@@ -25,6 +25,8 @@ test('worktrees are made when needed and kept within the cap, and no work is dro
   expect((await viewJob(project, older.job.id)).changes).toEqual(older.changes);
   const again = await openWorktree(project, older.job.id);
   expect(readFileSync(path.join(again, 'src/cart.js'), 'utf8')).toContain('item.quantity');
+  // Worktrees are never indexed.
+  expect(await project.codebase.update()).toMatchObject({ files: Object.keys(SHOP).length });
 });
 
 test('a worktree goes after two weeks, and logs after a month, but only those of a job that is done', async () => {

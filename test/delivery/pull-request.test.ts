@@ -7,15 +7,8 @@ import { CREATE_PULL, servePulls } from '../support/github/pulls';
 import { refuse, useGitHub } from '../support/github/server';
 import { CART_FIX, checkoutState, SHOP } from '../support/project';
 import { edit, task } from '../support/script';
-import {
-  addScript,
-  COUNT_FIX,
-  TWICE_CHANGED_CART,
-  openShop,
-  PLAN,
-  QUANTITY_TEST,
-  TESTED_SHOP,
-} from './support';
+import { quantityTest, TESTED_SHOP } from '../support/tested-shop';
+import { addScript, COUNT_FIX, TWICE_CHANGED_CART, openShop, PLAN } from './support';
 
 const PR = 'pull-request';
 const CART = 'src/cart.js';
@@ -30,7 +23,7 @@ async function openHosted(options = {}, hosting = {}) {
 test('a draft that was approved with the plan opens once the change is proven, with its proof', async () => {
   const { planned, act, project, pulls, remote, repository, preview } = await openHosted({
     files: { ...TESTED_SHOP, '.github/PULL_REQUEST_TEMPLATE.md': '## Summary\n\n## Testing\n\n- [ ] Docs\n' },
-    answers: { test: QUANTITY_TEST },
+    answers: { test: quantityTest() },
   });
   const before = checkoutState(repository);
   const asking = await act(await planned(), { type: 'approveAndDeliver' });

@@ -23,17 +23,6 @@ export const ORIGIN = {
   url: 'https://github.com/acme/shop/issues/7',
 };
 
-/** A shop with a test that passes, and the tester's reply with one that the fix mends. */
-const testOf = (name: string, quantity: number) =>
-  `import assert from 'node:assert/strict';\nimport { test } from 'node:test';\nimport { cartTotal } from '../src/cart.js';\n\n` +
-  `test('${name}', () => {\n  assert.equal(cartTotal([{ price: 2, quantity: ${quantity} }]), ${2 * quantity});\n});\n`;
-export const TESTED_SHOP = {
-  ...SHOP,
-  'package.json': '{ "type": "module", "scripts": { "test": "node --test" } }',
-  'test/cart.test.js': testOf('adds up', 1),
-};
-export const QUANTITY_TEST = `test/quantity.test.js\n\`\`\`\n${testOf('counts quantities', 3)}\`\`\`\n`;
-
 export function addScript(repository, name: string, script: string) {
   repository.write({ [name]: `#!/bin/sh\n${script}\n` });
   chmodSync(path.join(repository.root, name), 0o755);

@@ -1,14 +1,6 @@
 import path from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import {
-  addScript,
-  COUNT_FIX,
-  FIXED_CART,
-  PLAN,
-  QUANTITY_TEST,
-  TESTED_SHOP,
-  TWO_HUNKS,
-} from '../delivery/support';
+import { addScript, COUNT_FIX, FIXED_CART, PLAN, TWO_HUNKS } from '../delivery/support';
 import { serveIssues } from '../support/github/issues';
 import { servePulls } from '../support/github/pulls';
 import { startGitHub } from '../support/github/server';
@@ -16,6 +8,7 @@ import { startModelServer } from '../support/model-server';
 import { CART_FIX, CART_ISSUE, checkoutState } from '../support/project';
 import { makeRepository } from '../support/repository';
 import { script } from '../support/script';
+import { quantityTest, TESTED_SHOP } from '../support/tested-shop';
 import { startEditor, type Editor } from './editor';
 import { inspectPanel } from './inspect';
 import { card, chooseFromMenu, issueRow, press, sidebar } from './steps';
@@ -34,7 +27,7 @@ beforeAll(async () => {
   const code = [TWO_HUNKS, COUNT_FIX, CART_FIX];
   [github, server] = await Promise.all([
     startGitHub(),
-    startModelServer({ reply: script(['src/cart.js'], { plan: PLAN, test: QUANTITY_TEST, code }) }),
+    startModelServer({ reply: script(['src/cart.js'], { plan: PLAN, test: quantityTest(), code }) }),
   ]);
   serveIssues(github, [
     { number: 7, title: 'Totals are too low', body: CART_ISSUE },

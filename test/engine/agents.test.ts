@@ -5,9 +5,10 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { actOnJob } from '../../src/app/act-on-job';
 import { patchOf } from '../../src/app/changes';
 import { listCalls } from '../../src/app/view-job';
-import { cartTest, chainOf, scriptedAgent, TESTED_SHOP, wayOf } from '../support/chains';
+import { chainOf, scriptedAgent, wayOf } from '../support/chains';
 import { CART_ISSUE, checkoutState, openTestProject, SHOP } from '../support/project';
 import { task } from '../support/script';
+import { quantityTest, TESTED_SHOP } from '../support/tested-shop';
 
 const model = 'agent:helper';
 const FIXED = { 'src/cart.js': SHOP['src/cart.js'].replace('item.price', 'item.price * item.quantity') };
@@ -119,7 +120,7 @@ test('an agent plans and tests by reply; as a coder it cannot touch the test, an
   const { start, act, logged } = await openWithAgent(
     [
       [{ write: { 'PLAN.md': 'Notes.' } }, { say: `Here it is.\n${JSON.stringify(plan)}` }],
-      [{ say: `test/quantity.test.js\n\`\`\`\n${cartTest('counts quantities', 3)}\`\`\`\n` }],
+      [{ say: quantityTest() }],
       [
         editing('Edit the cart', 'src/cart.js'),
         editing('Edit the test', 'test/quantity.test.js'),

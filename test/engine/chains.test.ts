@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { patchOf } from '../../src/app/changes';
-import { chainOf, TESTED_SHOP, wayOf } from '../support/chains';
+import { chainOf, wayOf } from '../support/chains';
 import { CART_FIX, CART_ISSUE, openTestProject } from '../support/project';
 import { continuing, edit, task } from '../support/script';
+import { TESTED_SHOP } from '../support/tested-shop';
 
 const objection = (text) => ({ summary: 'Not yet.', notes: [{ path: 'src/cart.js', line: 3, text }] });
 const counting = (from, to) =>

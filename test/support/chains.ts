@@ -1,7 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { withStep } from '../../src/domain/chain-edits';
-import { SHOP } from './project';
 import { scratchFolder } from './repository';
 
 /** A chain with its steps in this order. Each is a role, or a step's fields; those that judge loop to the first coder. */
@@ -34,16 +33,6 @@ export function scriptedAgent(...turns: object[][]) {
     logged: (key: string) => entries().filter((entry) => key in entry),
   };
 }
-
-export const cartTest = (name: string, quantity: number) =>
-  `import assert from 'node:assert/strict';\nimport { test } from 'node:test';\nimport { cartTotal } from '../src/cart.js';\n\n` +
-  `test('${name}', () => {\n  assert.equal(cartTotal([{ price: 2, quantity: ${quantity} }]), ${2 * quantity});\n});\n`;
-
-export const TESTED_SHOP = {
-  ...SHOP,
-  'package.json': '{ "type": "module", "scripts": { "test": "node --test" } }',
-  'test/cart.test.js': cartTest('adds up', 1),
-};
 
 /** The stages that ran, gates included. */
 export const wayOf = ({ attempts }) =>
