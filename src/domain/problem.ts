@@ -42,7 +42,15 @@ export const badInput = (message: string, remedy?: Remedy) =>
 export const failure = (message: string, remedy?: Remedy) =>
   new ProblemError({ kind: 'failure', message, ...(remedy && { remedy }) });
 
+/** As Node and SQLite say it. */
+const FULL_DISK = /^ENOSPC: no space|^database or disk is full/;
+
 export function problemOf(error: unknown): Problem {
   if (error instanceof ProblemError) return error.problem;
-  return { kind: 'failure', message: error instanceof Error ? error.message : String(error) };
+  const message = error instanceof Error ? error.message : String(error);
+  if (!FULL_DISK.test(message)) return { kind: 'failure', message };
+  return {
+    kind: 'failure',
+    message: `The disk is full. Free some space, then try again or resume the job. (${message})`,
+  };
 }
