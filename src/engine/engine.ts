@@ -4,7 +4,7 @@ import { createActor, waitFor } from 'xstate';
 import { agentsOf, ownModelsOf } from '../domain/chain';
 import type { Job } from '../domain/job';
 import type { ModelName } from '../domain/model';
-import { problemOf } from '../domain/problem';
+import { problemOf, ProblemError, type Problem } from '../domain/problem';
 import { LEASE_MILLISECONDS } from '../store/leases';
 import { runAttempt, type AttemptHost } from './attempt';
 import { machineFor } from './machine';
@@ -26,6 +26,8 @@ export class Engine {
   private readonly holder = randomUUID();
   private readonly running = new Map<string, { stop: AbortController; finished: Promise<void> }>();
   private readonly timer = setInterval(() => this.guarded(() => this.tick()), TICK_MILLISECONDS).unref();
+  /** Jobs that have stopped here, although the store could not yet be told. */
+  private readonly stranded = new Map<string, Problem>();
   private outsideVersion: number;
   private renewedAt = 0;
   private serving = false;
@@ -45,6 +47,8 @@ export class Engine {
   /** Runs one job until it waits or stops. If another host has taken it, waits for that one. */
   async run(jobId: string): Promise<Job> {
     for (;;) {
+      const problem = this.stranded.get(jobId);
+      if (problem) throw new ProblemError(problem);
       const job = this.host.store.jobs.get(jobId);
       if (job.status === 'queued') this.start(job);
       else if (job.status !== 'running') return job;
@@ -85,6 +89,7 @@ export class Engine {
       store.leases.renew(this.holder);
       this.renewedAt = Date.now();
     }
+    this.interruptStranded();
     const version = store.outsideVersion();
     if (this.interruptAbandoned() || version !== this.outsideVersion) this.changed();
     // A key or a server may have been added since a queued job was passed over.
@@ -102,10 +107,18 @@ export class Engine {
     return true;
   }
 
-  private interrupt(jobId: string, at: number): void {
+  private interruptStranded(): void {
+    for (const [jobId, problem] of this.stranded) {
+      if (this.host.store.leases.holds(jobId, this.holder)) this.interrupt(jobId, Date.now(), problem);
+      this.stranded.delete(jobId);
+      this.host.onChange();
+    }
+  }
+
+  private interrupt(jobId: string, at: number, problem?: Problem): void {
     const { store } = this.host;
     store.transaction(() => {
-      store.jobs.update(store.jobs.get(jobId), { status: 'interrupted' });
+      store.jobs.update(store.jobs.get(jobId), { status: 'interrupted', problem });
       store.attempts.cutOff(jobId, at);
     });
   }
@@ -155,7 +168,8 @@ export class Engine {
     } catch (error) {
       // Only the store itself can fail here, as on a full disk.
       this.host.log(`Job ${job.id} stopped: ${problemOf(error).message}`);
-      this.guarded(() => this.interrupt(job.id, Date.now()));
+      this.stranded.set(job.id, problemOf(error));
+      this.guarded(() => this.interruptStranded());
     } finally {
       actor.stop();
     }

@@ -148,3 +148,20 @@ test('the reply streams to the hosts, and a missing model fails with the button 
   expect(job.problem.remedy).toEqual({ action: 'installModel', model: 'ollama:absent' });
   expect(stages.slice(0, 3).map(({ state }) => state)).toEqual(['done', 'stopped', 'ahead']);
 });
+
+test('a job that fills the disk says so at once, and can resume when there is room again', async () => {
+  let isFull = false;
+  const opened = await openTestProject({ answers: { plan: [() => ((isFull = true), {}), {}] } });
+  const { project, queue, settle, act } = opened;
+  const update = project.store.jobs.update.bind(project.store.jobs);
+  vi.spyOn(project.store.jobs, 'update').mockImplementation((...given) => {
+    if (isFull) throw new Error('database or disk is full');
+    return update(...given);
+  });
+  const job = await queue();
+  await expect(settle(job.id)).rejects.toThrow('Free some space');
+
+  isFull = false;
+  await expect.poll(() => project.store.jobs.get(job.id).status, { timeout: 10_000 }).toBe('interrupted');
+  expect((await act({ job }, { type: 'resume' })).job.cursor.stage).toBe('approval');
+});

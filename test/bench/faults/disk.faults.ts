@@ -29,11 +29,25 @@ test('a full disk stops a job with a message, and it resumes once there is room'
   const rooms = [0, 16, 32, 48, 64, 96, 128, 160, 224, 288];
   for (const kilobytes of rooms) {
     const home = scratchFolder();
-    const disk = ['--dev-bind', '/', '/', '--size', '8000000', '--tmpfs', home];
+    const disk = [
+      '--die-with-parent',
+      '--unshare-pid',
+      '--dev-bind',
+      '/',
+      '/',
+      '--size',
+      '8000000',
+      '--tmpfs',
+      home,
+    ];
     const cli = [process.execPath, path.resolve('dist/cli.js')];
     const config = path.join(opened.home, 'config.json');
     const env = { FIXWRIGHT_HOME: home, CONFIG: config, ISSUE: CART_ISSUE, FREE: `${kilobytes}K` };
-    const { stdout } = await execa(bwrap, [...disk, 'sh', '-c', FILL_AND_FREE, 'sh', ...cli], { cwd, env });
+    const { stdout } = await execa(bwrap, [...disk, 'sh', '-c', FILL_AND_FREE, 'sh', ...cli], {
+      cwd,
+      env,
+      timeout: 60_000,
+    });
     const [full, freed] = stdout.split('\0').map((text) => JSON.parse(text));
     if (full.status !== 'ready') {
       stopped++;
