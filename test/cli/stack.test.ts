@@ -32,7 +32,7 @@ test('a stack is made from a file, waits at its pause and its gate, and lands', 
   });
   expect(await stack('land', id)).toMatchObject({
     exitCode: 2,
-    json: { error: expect.stringContaining('Task 1 has not finished') },
+    json: { error: expect.stringContaining('You are working by hand') },
   });
 
   writeFiles(paused.json.worktree, { 'rates.txt': '20\n' });
