@@ -94,13 +94,14 @@ export async function runAttempt(host: AttemptHost, job: Job, stop: AbortSignal)
   if (stop.aborted) return undefined;
   const { store } = host;
   const stage = WorkStage.parse(job.cursor.stage);
-  const limits = [timeCap(store, job), timeOut(job)];
-  const signal = AbortSignal.any([stop, ...limits.map((limit) => limit.signal)]);
   const attemptId = store.attempts.begin(job);
   const activity = new ActivityReporter({ jobId: job.id, attemptId }, (current) => host.onActivity(current));
   const changed = () => host.onChange();
   changed();
 
+  // Only now, since a timer that is never cleared would keep the process alive.
+  const limits = [timeCap(store, job), timeOut(job)];
+  const signal = AbortSignal.any([stop, ...limits.map((limit) => limit.signal)]);
   let result: StageResult;
   try {
     signal.throwIfAborted();
