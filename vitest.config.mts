@@ -23,7 +23,7 @@ export default defineConfig({
       project('unit', 'test/**/*.test.ts', 90, { exclude: ['test/fixtures/**'] }),
       project('models', 'test/**/*.real.ts', 600, { fileParallelism: false }),
       project('slow', 'test/**/*.slow.ts', 600),
-      project('faults', 'test/bench/faults/*.faults.ts', 3600, { fileParallelism: false }),
+      project('faults', 'test/bench/faults/*.faults.ts', 1800),
       project('editor', 'test/e2e/**/*.e2e.ts', 240, {
         globalSetup: ['test/e2e/package.ts'],
       }),
