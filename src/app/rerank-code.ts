@@ -18,15 +18,19 @@ export async function rerankCode(
   { codebase, root }: { codebase: Codebase; root: string },
   chat: ChatModel,
   { text, top }: { text: string; top: number },
-  onAsk: (label: string) => void,
+  tell: (news: string) => void,
 ): Promise<SearchResult> {
   const { profile } = chat;
+  if (profile.small) {
+    tell(`${chat.name} is too small to judge files, so the order is the search’s own.`);
+    return findCode({ codebase }, { text, top });
+  }
   const { signal } = new AbortController();
   const model: StepModel = {
     profile,
     markEdit: () => undefined,
     ask(label, request) {
-      onAsk(label);
+      tell(`${label}…`);
       return chat.complete({ ...request, maxTokens: profile.replyTokens }, { signal });
     },
   };

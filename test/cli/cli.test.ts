@@ -5,7 +5,14 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import which from 'which';
 import { runCli, spawnCli } from '../support/cli';
 import { startModelServer } from '../support/model-server';
-import { CART_FIX, CART_ISSUE, checkoutState, SHOP } from '../support/project';
+import {
+  CART_FIX,
+  CART_ISSUE,
+  checkoutState,
+  commandLineFor,
+  openTestProject,
+  SHOP,
+} from '../support/project';
 import { makeRepository, scratchFolder, writeFiles } from '../support/repository';
 import { edit, nameOf, script } from '../support/script';
 
@@ -53,6 +60,15 @@ test('locate --rerank puts the model’s choice first', async () => {
     CART_ISSUE,
   );
   expect(json.files.slice(0, 2).map((file) => file.path)).toEqual(['src/receipt.js', 'src/cart.js']);
+});
+
+test('locate --rerank does not wait for a model that is too small to judge', async () => {
+  const opened = await openTestProject({ models: { 'stand-in': { parameters: 1e9 } } });
+  const options = { ...commandLineFor(opened), input: CART_ISSUE };
+  const { json, stderr } = await runCli(['locate', '--issue', '-', '--rerank'], options);
+  expect(json.files[0].path).toBe('src/cart.js');
+  expect(stderr).toContain('too small');
+  expect(opened.server.requests).toEqual([]);
 });
 
 // The Node that the developer has, which may be older than the one that npm scripts run on.

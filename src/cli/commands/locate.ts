@@ -38,9 +38,7 @@ export async function locate(options: Options): Promise<Result> {
     if (options.rerank) {
       const name = options.model ?? host.settings().roles.planner ?? (await host.models.defaultModel());
       const model = await host.models.open(await prepareModel(host, name, false));
-      found = await (
-        await import('../../app/rerank-code')
-      ).rerankCode(opened, model, request, (label) => say(`${label}…`));
+      found = await (await import('../../app/rerank-code')).rerankCode(opened, model, request, say);
     } else found = await findCode(opened, request);
     if (found.files.length > 0 && found.evidence.confidence < WEAK_EVIDENCE && !options.rerank)
       say(
