@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import { countTerms } from '../codebase/words';
 import { MemoryEntry, MemoryLink } from '../domain/memory';
-import { badInput, failure, ProblemError, problemOf } from '../domain/problem';
-import { Database, type SqlValue } from '../platform/sqlite';
+import { openDatabase, type Database, type SqlValue } from '../platform/sqlite';
 import type { Graph } from './graph';
 
-/** Each entry takes the file from the version at its index to the next. Released entries never change. */
 const MIGRATIONS = [
   `CREATE TABLE memories (
      number INTEGER PRIMARY KEY,
@@ -27,35 +25,6 @@ const MIGRATIONS = [
    CREATE VIRTUAL TABLE words USING fts5 (text, terms, tokenize = 'porter unicode61 remove_diacritics 2');
    CREATE TRIGGER forget_words AFTER DELETE ON memories BEGIN DELETE FROM words WHERE rowid = old.number; END;`,
 ];
-
-const Version = z.tuple([z.object({ user_version: z.number() })]);
-
-function migrate(database: Database): void {
-  const version = () => Version.parse(database.all('PRAGMA user_version'))[0].user_version;
-  if (version() > MIGRATIONS.length)
-    throw badInput('A newer Fixwright has written this memory. Update Fixwright to open it.');
-  database.exec('PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON');
-  if (version() === MIGRATIONS.length) return;
-  database.transaction(() => {
-    for (const migration of MIGRATIONS.slice(version())) database.exec(migration);
-    database.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
-  });
-}
-
-function openDatabase(file: string): Database {
-  let database: Database | undefined;
-  try {
-    database = new Database(file);
-    migrate(database);
-    return database;
-  } catch (error) {
-    database?.close();
-    if (error instanceof ProblemError) throw error;
-    throw failure(
-      `The memory at ${file} could not be opened: ${problemOf(error).message}. Check the space and permissions there.`,
-    );
-  }
-}
 
 const MOST_QUERY_TERMS = 150;
 /** A query this short was typed, perhaps not to its end. */
@@ -84,7 +53,8 @@ export class LocalGraph implements Graph {
     file: string,
     private readonly project: string,
   ) {
-    this.database = openDatabase(file);
+    this.database = openDatabase(file, { name: 'memory', migrations: MIGRATIONS });
+    this.database.exec('PRAGMA secure_delete = ON');
   }
 
   list() {

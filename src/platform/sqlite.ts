@@ -1,6 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { z } from 'zod';
+import { badInput, failure, ProblemError, problemOf } from '../domain/problem';
 import { bundlePath } from './folders';
 
 export type SqlValue = string | number | bigint | Uint8Array | null;
@@ -92,5 +94,53 @@ export class Database {
     const statement = this.statements.get(sql) ?? this.driver.prepare(sql);
     this.statements.set(sql, statement);
     return statement;
+  }
+}
+
+/** A kind of file that holds the user's data, and so outlives a release. */
+export interface Format {
+  /** What messages call it. */
+  name: string;
+  /** Each entry takes a file from the version at its index to the next. Released entries never change. */
+  migrations: string[];
+  /** Runs under the write lock before an older release's file is changed, and may throw. */
+  beforeUpgrade?(database: Database): void;
+}
+
+const Version = z.tuple([z.object({ user_version: z.number() })]);
+
+function migrate(database: Database, format: Format): void {
+  const { name, migrations } = format;
+  const version = () => {
+    const [{ user_version: found }] = Version.parse(database.all('PRAGMA user_version'));
+    if (found <= migrations.length) return found;
+    throw badInput(`A newer Fixwright has written this ${name}. Update Fixwright to open it.`);
+  };
+  const isCurrent = version() === migrations.length;
+  database.exec('PRAGMA journal_mode = WAL');
+  if (isCurrent) return;
+  database.transaction(() => {
+    // Another process may have migrated while this one waited for the lock.
+    const from = version();
+    if (from > 0 && from < migrations.length) format.beforeUpgrade?.(database);
+    for (const migration of migrations.slice(from)) database.exec(migration);
+    database.exec(`PRAGMA user_version = ${migrations.length}`);
+  });
+}
+
+/** Opens a file in this release's format. One from a newer release is refused untouched. */
+export function openDatabase(file: string, format: Format): Database {
+  let database: Database | undefined;
+  try {
+    database = new Database(file);
+    migrate(database, format);
+    return database;
+  } catch (error) {
+    database?.close();
+    if (error instanceof ProblemError) throw error;
+    throw failure(
+      `The ${format.name} at ${file} could not be opened: ${problemOf(error).message}. ` +
+        'Check the space and permissions there, or set FIXWRIGHT_HOME to another folder.',
+    );
   }
 }

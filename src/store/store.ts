@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { failure, ProblemError, problemOf } from '../domain/problem';
-import { Database } from '../platform/sqlite';
+import { openDatabase, type Database } from '../platform/sqlite';
 import { AttemptStore } from './attempts';
 import { CallStore } from './calls';
 import { HistoryStore } from './history';
@@ -10,26 +9,10 @@ import { LeaseStore } from './leases';
 import { ResolutionStore } from './resolutions';
 import { RunStore } from './runs';
 import { ScheduleStore } from './schedules';
-import { migrate } from './schema';
+import { STORE_FORMAT } from './schema';
 import { StackStore } from './stacks';
 
 const DataVersion = z.tuple([z.object({ data_version: z.number() })]);
-
-function openDatabase(file: string): Database {
-  let database: Database | undefined;
-  try {
-    database = new Database(file);
-    migrate(database);
-    return database;
-  } catch (error) {
-    database?.close();
-    if (error instanceof ProblemError) throw error;
-    throw failure(
-      `The store at ${file} could not be opened: ${problemOf(error).message}. ` +
-        'Check the space and permissions there, or set FIXWRIGHT_HOME to another folder.',
-    );
-  }
-}
 
 /** One repository's issues and jobs, shared by every window and the command line. */
 export class Store {
@@ -46,7 +29,7 @@ export class Store {
   private readonly database: Database;
 
   constructor(file: string) {
-    this.database = openDatabase(file);
+    this.database = openDatabase(file, STORE_FORMAT);
     this.issues = new IssueStore(this.database);
     this.jobs = new JobStore(this.database);
     this.resolutions = new ResolutionStore(this.database);
