@@ -1,10 +1,8 @@
-import { z } from 'zod';
 import { badInput } from '../domain/problem';
-import type { Database } from '../platform/sqlite';
+import type { Database, Format } from '../platform/sqlite';
 import { LEASE_MILLISECONDS } from './leases';
 
-/** Each entry takes a store from the version at its index to the next. Released entries never change. */
-export const MIGRATIONS = [
+const MIGRATIONS = [
   `CREATE TABLE issues (
      id TEXT PRIMARY KEY,
      title TEXT NOT NULL,
@@ -99,8 +97,6 @@ export const MIGRATIONS = [
    CREATE TABLE allowed_commands (command TEXT PRIMARY KEY);`,
 ];
 
-const Version = z.tuple([z.object({ user_version: z.number() })]);
-
 /** An older release would go on writing in its own format. */
 function refuseUnderLease(database: Database): void {
   const live = database.all('SELECT 1 FROM leases WHERE renewed_at > ?', Date.now() - LEASE_MILLISECONDS);
@@ -110,20 +106,8 @@ function refuseUnderLease(database: Database): void {
   );
 }
 
-/** Brings a store to this release's format. One from a newer release is refused untouched. */
-export function migrate(database: Database, migrations = MIGRATIONS): void {
-  const version = () => Version.parse(database.all('PRAGMA user_version'))[0].user_version;
-  if (version() > migrations.length) {
-    throw badInput(
-      'A newer Fixwright has written this repository’s issues and jobs. Update Fixwright to open them.',
-    );
-  }
-  database.exec('PRAGMA journal_mode = WAL');
-  if (version() === migrations.length) return;
-  database.transaction(() => {
-    if (version() > 0 && version() < migrations.length) refuseUnderLease(database);
-    // Another process may have migrated while this one waited for the lock.
-    for (const migration of migrations.slice(version())) database.exec(migration);
-    database.exec(`PRAGMA user_version = ${migrations.length}`);
-  });
-}
+export const STORE_FORMAT: Format = {
+  name: 'store',
+  migrations: MIGRATIONS,
+  beforeUpgrade: refuseUnderLease,
+};

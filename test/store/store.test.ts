@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { Database } from '../../src/platform/sqlite';
-import { migrate, MIGRATIONS } from '../../src/store/schema';
+import { Database, openDatabase } from '../../src/platform/sqlite';
+import { STORE_FORMAT } from '../../src/store/schema';
 import { Store } from '../../src/store/store';
 import { openTestProject } from '../support/project';
 import { scratchFolder } from '../support/repository';
@@ -45,14 +45,15 @@ test('no migration runs while an older release holds a job', async () => {
   const job = await queue();
   const running = project.store.jobs.update(job, { status: 'running' });
   project.store.leases.take(job.id, 'older release');
-  const database = new Database(path.join(project.stateFolder, 'store.sqlite'));
-  const later = [...MIGRATIONS, 'CREATE TABLE later (id)'];
+  const file = path.join(project.stateFolder, 'store.sqlite');
+  const database = new Database(file);
+  const later = { ...STORE_FORMAT, migrations: [...STORE_FORMAT.migrations, 'CREATE TABLE later (id)'] };
   const version = () => database.all('PRAGMA user_version')[0].user_version;
 
-  expect(() => migrate(database, later)).toThrow('An older Fixwright is running');
-  expect(version()).toBe(MIGRATIONS.length);
+  expect(() => openDatabase(file, later)).toThrow('An older Fixwright is running');
+  expect(version()).toBe(STORE_FORMAT.migrations.length);
   project.store.jobs.update(running, { status: 'cancelled' });
-  migrate(database, later);
-  expect(version()).toBe(later.length);
+  openDatabase(file, later).close();
+  expect(version()).toBe(later.migrations.length);
   database.close();
 });
