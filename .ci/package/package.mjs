@@ -1,5 +1,5 @@
 // Writes fixwright-<target>.vsix for each platform, this one first.
-import { cp, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { createVSIX } from '@vscode/vsce';
@@ -49,5 +49,6 @@ async function pack(target, bundled) {
   }
 }
 
+await mkdir(out, { recursive: true });
 const bundled = await build();
 for (const target of targets) await pack(target, bundled);
