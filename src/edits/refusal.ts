@@ -1,3 +1,5 @@
+import { fenced } from '../domain/text';
+
 /** Why an edit cannot land. The message is one line for the user; `advice` is for the model's retry. */
 export class Refusal extends Error {
   constructor(
@@ -14,8 +16,7 @@ const QUOTED_WIDTH = 200;
 /** A bounded code block. */
 export function quote(lines: readonly string[]): string {
   const shown = lines.slice(0, QUOTED_LINES).map((line) => line.slice(0, QUOTED_WIDTH));
-  const fence = shown.some((line) => line.includes('```')) ? '````' : '```';
-  return [fence, ...shown, fence].join('\n');
+  return fenced(shown.join('\n'));
 }
 
 export const USE_SEARCH = [

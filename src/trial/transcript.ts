@@ -5,8 +5,8 @@ import type { Attempt } from '../domain/attempt';
 import type { Outcome } from '../domain/outcome';
 import type { Run } from '../domain/proof';
 import { redact } from '../domain/redact';
+import { fenced } from '../domain/text';
 import type { JobView } from '../domain/view';
-import { fenced } from '../stages/shared/excerpts';
 import type { Judgement } from './judge';
 
 const seconds = (milliseconds: number) => `${(milliseconds / 1000).toFixed(1)} s`;

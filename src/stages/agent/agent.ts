@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Step } from '../../domain/chain';
+import { listed } from '../../domain/text';
 import { changedPaths } from '../../git/changes';
 import { snapshotTree } from '../../git/commits';
 import { fitPrompt, type PromptValues } from '../../models/budget';
@@ -8,7 +9,6 @@ import type { ModelFreeContext } from '../stage';
 
 /** An agent reads the code by itself, so its prompt is short whatever its window. */
 const PROMPT_TOKENS = 24_000;
-const NAMED_PATHS = 10;
 
 /** Offered to the agent over MCP. What `run` throws is the tool's error. */
 export interface AgentTool {
@@ -55,10 +55,5 @@ export async function runWatched({ agent, root, worktree }: AgentContext, task: 
   return { ...reply, tree, paths: await changedPaths(root, before, tree) };
 }
 
-export function listPaths(paths: string[]): string {
-  const more = paths.length - NAMED_PATHS;
-  return paths.slice(0, NAMED_PATHS).join(', ') + (more > 0 ? ` and ${more} more` : '');
-}
-
 export const wroteThoughReadOnly = (step: Step, paths: string[]) =>
-  `Step "${step.id}" is read-only, but it wrote to ${listPaths(paths)}. That was undone.`;
+  `Step "${step.id}" is read-only, but it wrote to ${listed(paths)}. That was undone.`;

@@ -1,8 +1,9 @@
 import { isReadOnly } from '../../domain/chain';
 import type { Profile } from '../../domain/model';
+import { listed } from '../../domain/text';
 import { prepareWorktree } from '../shared/proving';
 import type { StageContext, StageResult, StepModel } from '../stage';
-import { listPaths, runWatched, wroteThoughReadOnly, type AgentContext } from './agent';
+import { runWatched, wroteThoughReadOnly, type AgentContext } from './agent';
 
 /** An agent looks things up by itself. */
 const PROFILE: Profile = {
@@ -44,6 +45,6 @@ export async function withAgentAsModel(
   if (written.size === 0) return result;
   if (isReadOnly(step))
     return { ...result, outcome: { kind: 'inconclusive', reason: wroteThoughReadOnly(step, [...written]) } };
-  notice(`Writes to ${listPaths([...written])} were undone: only the reply of step "${step.id}" counts.`);
+  notice(`Writes to ${listed([...written])} were undone: only the reply of step "${step.id}" counts.`);
   return result;
 }

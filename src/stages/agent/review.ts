@@ -1,12 +1,12 @@
 import { isReadOnly } from '../../domain/chain';
 import type { FileChange } from '../../domain/hunk';
 import { plannedTasks, scopeOf } from '../../domain/tasks';
+import { fenced } from '../../domain/text';
 import { changesBetween, patchBetween } from '../../git/changes';
 import { listPart, textPart } from '../../models/budget';
 import { describeNote } from '../code/payload';
 import { brokenCallers, factsFor } from '../review/facts';
 import { placeNotes, reviewed } from '../review/result';
-import { fenced } from '../shared/excerpts';
 import { issuePart } from '../shared/issue';
 import { prepareWorktree } from '../shared/proving';
 import { Sources } from '../shared/sources';

@@ -1,11 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import type { Work } from '../../domain/job';
 import { cleanPath } from '../../domain/paths';
+import { listed } from '../../domain/text';
 import { foldPath } from '../../edits/files';
 import { commitPathsFrom } from '../../git/changes';
 import { keepCommit } from '../../git/commits';
 import { listTree, readFiles } from '../../git/trees';
-import { listPaths, type AgentContext } from './agent';
+import { type AgentContext } from './agent';
 
 /** The tests that judge the change, and the files that the user has refused. */
 export const protectedPaths = (work: Work) => [...(work.reproduction?.paths ?? []), ...work.blocked];
@@ -36,9 +37,9 @@ export async function commitWrites(
 
   const refused = written.paths.filter((path) => !allowed(path));
   if (refused.length > 0)
-    notice(`Writes to ${listPaths(refused)} were undone: step "${step.id}" may not change that.`);
+    notice(`Writes to ${listed(refused)} were undone: step "${step.id}" may not change that.`);
   const unfit = wanted.filter((path) => !paths.includes(path));
-  if (unfit.length > 0) notice(`Writes to ${listPaths(unfit)} were undone: only plain text files are kept.`);
+  if (unfit.length > 0) notice(`Writes to ${listed(unfit)} were undone: only plain text files are kept.`);
   if (paths.length === 0) return { commit: head, paths };
   const commit = await commitPathsFrom(root, head, written.tree, paths, `Keep what step "${step.id}" wrote`);
   await keepCommit(root, job.id, commit);

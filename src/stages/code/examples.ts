@@ -1,7 +1,7 @@
 import type { Example } from '../../domain/memory';
 import { scopeOf } from '../../domain/tasks';
+import { fenced } from '../../domain/text';
 import type { Part } from '../../models/budget';
-import { fenced } from '../shared/excerpts';
 import { untrustedPart } from '../shared/untrusted';
 import { settled, type ModelFreeContext, type StageContext, type StageResult } from '../stage';
 

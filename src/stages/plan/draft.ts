@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MAX_TASKS, Plan, PlannedFile, Risk } from '../../domain/plan';
+import { listed } from '../../domain/text';
 import { listPart, textPart } from '../../models/budget';
 import { conventionsPart } from '../shared/conventions';
 import { Conversation } from '../shared/conversation';
@@ -41,10 +42,7 @@ async function neighboursOf({ codebase, job }: StageContext): Promise<string[]> 
   const rows = await Promise.all(
     files.map(async (path) => {
       const { importers } = await codebase.dependents(path);
-      const more = importers.length > MOST_IMPORTERS ? ` and ${importers.length - MOST_IMPORTERS} more` : '';
-      return importers.length > 0
-        ? `${path} is imported by ${importers.slice(0, MOST_IMPORTERS).join(', ')}${more}`
-        : '';
+      return importers.length > 0 ? `${path} is imported by ${listed(importers, MOST_IMPORTERS)}` : '';
     }),
   );
   const others = candidates.map(({ path }) => path).filter((path) => !files.includes(path));

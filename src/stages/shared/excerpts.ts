@@ -1,5 +1,6 @@
 import { countTerms } from '../../codebase/words';
 import type { Place } from '../../domain/place';
+import { fenced } from '../../domain/text';
 import { estimateTokens, type Part } from '../../models/budget';
 import type { SourceFile } from './sources';
 
@@ -27,13 +28,6 @@ export const surroundings = (place: Place, lines = SURROUNDING_LINES): Place => 
 });
 
 export const wholeFile = ({ path, lines }: SourceFile): Place => ({ path, start: 1, end: lines.length });
-
-/** A code block whose fence no text inside can close. */
-export function fenced(text: string, language = ''): string {
-  const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${text}\n${fence}`;
-}
 
 /** Lines chosen from some files, within a budget of lines and of tokens. */
 class Selection {

@@ -3,6 +3,7 @@ import { roleOf } from '../../codebase/rank/roles';
 import type { Base } from '../../domain/job';
 import type { Place } from '../../domain/place';
 import type { PlannedFile, Risk } from '../../domain/plan';
+import { counted } from '../../domain/text';
 import { isTest, testsReaching } from './related-tests';
 
 const SENSITIVE_FILES: [RegExp, string][] = [
@@ -25,7 +26,6 @@ export const computed = (level: Risk['level'], text: string, places: Risk['place
   places: places.slice(0, MOST_PLACES).map(({ path, start, end }) => ({ path, start, end })),
 });
 const topOf = (path: string) => ({ path, start: 1, end: 1 });
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 async function reachOf(codebase: Codebase, { path, action, functions }: PlannedFile): Promise<Risk[]> {
   if (action === 'create') return [];
