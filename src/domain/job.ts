@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Chain } from './chain';
+import { Chain, ownModelsOf } from './chain';
 import { CheckSet } from './checks';
 import { Cursor, isGate } from './cursor';
 import { Delivery } from './delivery';
@@ -124,9 +124,12 @@ export const Job = z.object({
   problem: Problem.optional(),
   /** Rises with every stored change; a write that read an older one is dropped. */
   revision: z.int(),
-  createdAt: z.number(),
 });
 export type Job = z.infer<typeof Job>;
+
+export const modelsOf = (job: Pick<Job, 'models' | 'chain'>): ModelName[] => [
+  ...new Set([...Object.values(job.models), ...ownModelsOf(job.chain)]),
+];
 
 /** The status of a job that is free to go on from `cursor`. */
 export function statusAt({ stage }: Cursor): JobStatus {

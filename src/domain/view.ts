@@ -3,7 +3,8 @@ import type { Attempt } from './attempt';
 import type { Stage } from './cursor';
 import type { FileChange } from './hunk';
 import type { Issue } from './issue';
-import type { Job, JobStatus } from './job';
+import type { NewestJob } from './issue-list';
+import type { Job } from './job';
 import type { Usage } from './model';
 
 /** A job as the hosts draw it. */
@@ -38,5 +39,5 @@ export interface Activity {
 export interface IssueRow {
   issue: Issue;
   /** Its newest job. */
-  job?: { id: string; status: JobStatus; stage: Stage };
+  job?: NewestJob;
 }

@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createActor, waitFor } from 'xstate';
-import { agentsOf, ownModelsOf } from '../domain/chain';
-import type { Job } from '../domain/job';
-import type { ModelName } from '../domain/model';
+import { agentsOf } from '../domain/chain';
+import { modelsOf, type Job } from '../domain/job';
 import { problemOf, ProblemError, type Problem } from '../domain/problem';
 import { LEASE_MILLISECONDS } from '../store/leases';
 import { runAttempt, type AttemptHost } from './attempt';
@@ -16,10 +15,6 @@ interface EngineHost extends AttemptHost {
   jobsAtOnce(): number;
   onSettled(job: Job): void;
 }
-
-export const modelsOf = (job: Pick<Job, 'models' | 'chain'>): ModelName[] => [
-  ...new Set([...Object.values(job.models), ...ownModelsOf(job.chain)]),
-];
 
 /** Takes jobs from the shared queue, under a lease, and runs each until it waits or stops. */
 export class Engine {
@@ -127,7 +122,9 @@ export class Engine {
     const { store, models, checkout } = this.host;
     const hasRoom = () => this.serving && !this.closed && this.running.size < this.host.jobsAtOnce();
     if (!hasRoom()) return;
-    for (const job of store.jobs.queued(checkout)) {
+    for (const { id } of store.jobs.queued(checkout)) {
+      const job = store.jobs.find(id);
+      if (job?.status !== 'queued') continue;
       const reachable = await Promise.all(modelsOf(job).map((model) => models.canReach(model)));
       if (!hasRoom()) return;
       const hasAgents = agentsOf(job.chain).every((name) =>

@@ -5,7 +5,7 @@ import type { Job, JobStatus } from '../domain/job';
 import { stackAllows } from '../domain/stack/steps';
 
 /** Runs the job's current stage and stores the outcome. Undefined: the job is no longer ours. */
-export type RunAttempt = (job: Job) => Promise<Job | undefined>;
+type RunAttempt = (job: Job) => Promise<Job | undefined>;
 
 const STOPPED: JobStatus[] = ['failed', 'cancelled', 'interrupted'];
 

@@ -5,6 +5,10 @@ import { z } from 'zod';
 export const jsonColumn = <Schema extends z.ZodType>(schema: Schema) =>
   z.preprocess((text): unknown => (typeof text === 'string' ? JSON.parse(text) : undefined), schema);
 
+/** Rows whose `document` column is all that is read. */
+export const documents = <Value>(schema: z.ZodType<Value>) =>
+  z.array(z.object({ document: jsonColumn(schema) }).transform((row) => row.document));
+
 export const nullAsAbsent = <Schema extends z.ZodType>(schema: Schema) =>
   z.preprocess((value) => value ?? undefined, schema.optional());
 

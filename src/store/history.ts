@@ -3,9 +3,10 @@ import type { Database } from '../platform/sqlite';
 
 const Activity = z.array(z.object({ jobId: z.string(), activeAt: z.number() }));
 
-const ACTIVE_AT = 'max(coalesce(ended_at, started_at))';
-const DONE_BEFORE = `SELECT job_id FROM attempts JOIN jobs ON jobs.id = job_id
-  WHERE status = 'done' GROUP BY job_id HAVING ${ACTIVE_AT} < ?`;
+/** Of a job's attempts only the last is read, since each holds a copy of its work. */
+const ACTIVE_AT = `(SELECT coalesce(ended_at, started_at) FROM attempts WHERE job_id = jobs.id
+  ORDER BY rowid DESC LIMIT 1)`;
+const DONE_BEFORE = `SELECT id FROM jobs WHERE status = 'done' AND ${ACTIVE_AT} < ?`;
 
 /** Jobs by their age, for cleaning up. */
 export class HistoryStore {
@@ -13,8 +14,8 @@ export class HistoryStore {
 
   /** Newest first. */
   lastActivity(checkout: string): z.infer<typeof Activity> {
-    const sql = `SELECT job_id AS jobId, ${ACTIVE_AT} AS activeAt FROM attempts JOIN jobs ON jobs.id = job_id
-      WHERE checkout = ? GROUP BY job_id ORDER BY activeAt DESC`;
+    const sql = `SELECT id AS jobId, ${ACTIVE_AT} AS activeAt FROM jobs
+      WHERE checkout = ? AND activeAt IS NOT NULL ORDER BY activeAt DESC`;
     return Activity.parse(this.database.all(sql, checkout));
   }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Database } from '../platform/sqlite';
-import { jsonColumn } from './columns';
+import { documents } from './columns';
 
 const Feed = z.object({
   /** The user's account, once they have signed in. */
@@ -10,7 +10,7 @@ const Feed = z.object({
 });
 export type Feed = z.infer<typeof Feed>;
 
-const Rows = z.array(z.object({ document: jsonColumn(Feed) }));
+const Documents = documents(Feed);
 
 /** The GitHub repositories whose issues the user has asked to see. */
 export class IssueFeedStore {
@@ -18,7 +18,7 @@ export class IssueFeedStore {
 
   find(repository: string): Feed | undefined {
     const rows = this.database.all('SELECT document FROM issue_feeds WHERE repository = ?', repository);
-    return Rows.parse(rows)[0]?.document;
+    return Documents.parse(rows)[0];
   }
 
   hasAccount(): boolean {

@@ -65,6 +65,10 @@ export class IssueStore {
     return Row.parse(row);
   }
 
+  has(id: string): boolean {
+    return this.database.all('SELECT 1 FROM issues WHERE id = ?', id).length > 0;
+  }
+
   /** Open ones first, then by priority, then newest first. */
   list(): Issue[] {
     return z

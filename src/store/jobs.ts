@@ -3,12 +3,14 @@ import { Stage } from '../domain/cursor';
 import { Job, JobStatus } from '../domain/job';
 import { badInput } from '../domain/problem';
 import type { Database, SqlValue } from '../platform/sqlite';
-import { jsonColumn } from './columns';
+import { documents } from './columns';
 
-const Documents = z.array(z.object({ document: jsonColumn(Job) }).transform((row) => row.document));
+const Documents = documents(Job);
 
-const Summary = z.object({ id: z.string(), issueId: z.string(), status: JobStatus, stage: Stage });
-export type JobSummary = z.infer<typeof Summary>;
+const Summaries = z.array(
+  z.object({ id: z.string(), issueId: z.string(), title: z.string(), status: JobStatus, stage: Stage }),
+);
+export type JobSummary = z.infer<typeof Summaries>[number];
 
 export class JobStore {
   constructor(private readonly database: Database) {}
@@ -56,26 +58,28 @@ export class JobStore {
   }
 
   /** The queue: by the issue's priority, then oldest first. */
-  queued(checkout: string): Job[] {
-    return this.select(
-      `WHERE status = 'queued' AND checkout = ?
-       ORDER BY (SELECT priority FROM issues WHERE issues.id = issue_id), rowid`,
-      checkout,
-    );
+  queued(checkout: string): JobSummary[] {
+    return this.summarise("jobs.status = 'queued' AND checkout = ? ORDER BY priority, jobs.rowid", checkout);
   }
 
   ofIssue(issueId: string): Job[] {
     return this.select('WHERE issue_id = ? ORDER BY rowid', issueId);
   }
 
-  /** Oldest first, without reading their documents. */
+  /** Oldest first. */
   summaries(checkout: string): JobSummary[] {
-    const sql = 'SELECT id, issue_id AS issueId, status, stage FROM jobs WHERE checkout = ? ORDER BY rowid';
-    return z.array(Summary).parse(this.database.all(sql, checkout));
+    return this.summarise('checkout = ? ORDER BY jobs.rowid', checkout);
   }
 
   remove(id: string): void {
     this.database.run('DELETE FROM jobs WHERE id = ?', id);
+  }
+
+  /** Reads no job's document. */
+  private summarise(condition: string, ...values: SqlValue[]): JobSummary[] {
+    const sql = `SELECT jobs.id, issue_id AS issueId, title, jobs.status, stage
+      FROM jobs JOIN issues ON issues.id = issue_id WHERE ${condition}`;
+    return Summaries.parse(this.database.all(sql, ...values));
   }
 
   private select(condition: string, ...values: SqlValue[]): Job[] {

@@ -6,12 +6,10 @@ export const LEASE_MILLISECONDS = 30_000;
 
 const Lease = z.object({
   jobId: z.string(),
-  holder: z.string(),
   machine: z.string(),
   pid: z.number(),
   renewedAt: z.number(),
 });
-export type Lease = z.infer<typeof Lease>;
 
 function isAlive(pid: number): boolean {
   try {
@@ -42,9 +40,8 @@ export class LeaseStore {
   }
 
   /** Others' leases that have run out, or whose process is gone. */
-  abandoned(holder: string): Lease[] {
-    const sql =
-      'SELECT job_id AS jobId, holder, machine, pid, renewed_at AS renewedAt FROM leases WHERE holder <> ?';
+  abandoned(holder: string): z.infer<typeof Lease>[] {
+    const sql = 'SELECT job_id AS jobId, machine, pid, renewed_at AS renewedAt FROM leases WHERE holder <> ?';
     return z
       .array(Lease)
       .parse(this.database.all(sql, holder))

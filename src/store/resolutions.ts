@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { Example } from '../domain/memory';
 import type { Database } from '../platform/sqlite';
-import { jsonColumn } from './columns';
+import { documents } from './columns';
 
 /** What the user kept of a finished job. The patch is empty if they kept nothing. */
 export const Resolution = Example.extend({ about: z.string() });
 export type Resolution = z.infer<typeof Resolution>;
 
-const Documents = z.array(z.object({ document: jsonColumn(Resolution) }).transform((row) => row.document));
+const Documents = documents(Resolution);
 const Ids = z.array(z.object({ id: z.string() }).transform((row) => row.id));
 
 /** A resolution outlives its job and the job's commits, and goes with its issue. */

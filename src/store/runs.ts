@@ -1,10 +1,9 @@
-import { z } from 'zod';
 import { badInput } from '../domain/problem';
 import { Run } from '../domain/proof';
 import type { Database } from '../platform/sqlite';
-import { jsonColumn } from './columns';
+import { documents } from './columns';
 
-const Row = z.object({ document: jsonColumn(Run) });
+const Documents = documents(Run);
 
 /** The project's commands: which the user has allowed, and what each run printed. */
 export class RunStore {
@@ -30,8 +29,9 @@ export class RunStore {
   }
 
   get(jobId: string, id: string): Run {
-    const [row] = this.database.all('SELECT document FROM runs WHERE job_id = ? AND id = ?', jobId, id);
-    if (!row) throw badInput('The output of that run is not stored. Run the tests again to see it.');
-    return Row.parse(row).document;
+    const sql = 'SELECT document FROM runs WHERE job_id = ? AND id = ?';
+    const [run] = Documents.parse(this.database.all(sql, jobId, id));
+    if (!run) throw badInput('The output of that run is not stored. Run the tests again to see it.');
+    return run;
   }
 }

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { JobStatus } from '../domain/job';
 import { Schedule } from '../domain/schedule';
 import type { Database } from '../platform/sqlite';
-import { jsonColumn, nullAsAbsent } from './columns';
+import { documents, nullAsAbsent } from './columns';
 
-const Documents = z.array(z.object({ document: jsonColumn(Schedule) }).transform((row) => row.document));
+const Documents = documents(Schedule);
 const Total = z.tuple([z.object({ total: z.number() })]);
 
 /** One job that a run has decided on. It is open until that job has ended or reached delivery. */

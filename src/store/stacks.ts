@@ -1,12 +1,9 @@
-import { z } from 'zod';
 import { badInput } from '../domain/problem';
 import { ChatTurn } from '../domain/stack/chat';
 import { Stack } from '../domain/stack/stack';
 import type { Database } from '../platform/sqlite';
-import { jsonColumn } from './columns';
+import { documents } from './columns';
 
-const documents = <Schema extends z.ZodType>(schema: Schema) =>
-  z.array(z.object({ document: jsonColumn(schema) }));
 const Stacks = documents(Stack);
 const Turns = documents(ChatTurn);
 
@@ -24,7 +21,7 @@ export class StackStore {
   }
 
   find(id: string): Stack | undefined {
-    return Stacks.parse(this.database.all('SELECT document FROM stacks WHERE id = ?', id))[0]?.document;
+    return Stacks.parse(this.database.all('SELECT document FROM stacks WHERE id = ?', id))[0];
   }
 
   get(id: string): Stack {
@@ -49,7 +46,7 @@ export class StackStore {
       'SELECT document FROM stacks WHERE checkout = ? ORDER BY rowid DESC',
       checkout,
     );
-    return Stacks.parse(rows).map(({ document }) => document);
+    return Stacks.parse(rows);
   }
 
   remove(id: string): void {
@@ -72,7 +69,7 @@ export class StackStore {
       'SELECT document FROM chat_turns WHERE stack_id = ? ORDER BY rowid',
       stackId,
     );
-    return Turns.parse(rows).map(({ document }) => document);
+    return Turns.parse(rows);
   }
 
   clearTurns(stackId: string): void {

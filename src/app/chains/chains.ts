@@ -14,7 +14,7 @@ type Place = Pick<Project, 'host' | 'repository'>;
 
 const REPOSITORY_FOLDER = '.fixwright/chains';
 
-export const chainFolder = ({ host, repository }: Place, home: ChainHome) =>
+const chainFolder = ({ host, repository }: Place, home: ChainHome) =>
   home === 'user' ? path.join(host.home, 'chains') : path.join(repository.root, REPOSITORY_FOLDER);
 
 /** An embedded model's name is a file to load or a download, which is not for a repository to choose. */

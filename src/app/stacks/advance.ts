@@ -1,8 +1,8 @@
+import { modelsOf } from '../../domain/job';
 import { problemOf } from '../../domain/problem';
 import { entryIn } from '../../domain/stack/edit';
 import type { Stack } from '../../domain/stack/stack';
 import { nextStep, type StackStep } from '../../domain/stack/steps';
-import { modelsOf } from '../../engine/engine';
 import { actOnJob } from '../act-on-job';
 import type { Project } from '../project';
 import { begin } from './begin';

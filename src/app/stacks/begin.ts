@@ -50,7 +50,7 @@ async function openBranch(
 
 function issueFor(project: Project, stack: Stack, { id, issueId, text }: Entry): string {
   const draft = draftFromText(text);
-  if (issueId && project.store.issues.list().some((issue) => issue.id === issueId))
+  if (issueId && project.store.issues.has(issueId))
     return updateIssue(project, issueId, { ...draft, status: 'open' }).id;
   const issue = createIssue(project, { ...draft, labels: ['stack'] });
   changeEntry(project, stack.id, id, { issueId: issue.id });
@@ -97,8 +97,8 @@ export async function begin(project: Project, stored: Stack, entry: Entry): Prom
         place: { id: stack.id, position: index + 1, summary },
         base: run.base,
         models: stack.models,
-        claim,
       },
+      claim,
     });
   } catch (error) {
     // Without its entry the branch would look like one of the user's.

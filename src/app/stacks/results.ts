@@ -84,7 +84,7 @@ export async function takeLeftovers(project: Project, stack: Stack): Promise<voi
     collected: commit,
     superseded: [
       ...superseded,
-      { id: commit.slice(0, 8), title: 'Left in the worktree', branch, base, commit, at: Date.now() },
+      { id: commit.slice(0, 8), title: 'Left in the worktree', branch, base, commit },
     ],
   }));
 }

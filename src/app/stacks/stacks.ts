@@ -17,7 +17,6 @@ export function createStack({ store, repository, engine }: Project, edits: Stack
     name: '',
     entries: [],
     status: 'stopped',
-    createdAt: Date.now(),
   });
   const stack = edits.reduce((draft, edit) => edited(draft, StackEdit.parse(edit), newId), blank);
   store.stacks.save(stack);
@@ -43,9 +42,8 @@ export async function deleteStack(project: Project, stackId: string): Promise<vo
   const { store } = project;
   await withStack(project, stackId, async (stack) => {
     store.stacks.change(stackId, () => ({ status: 'stopped' }));
-    const stored = new Set(store.issues.list().map(({ id }) => id));
     const issueIds = [...stack.entries, ...stack.superseded].flatMap(({ issueId }) => issueId ?? []);
-    for (const id of new Set(issueIds)) if (stored.has(id)) await deleteIssue(project, id);
+    for (const id of new Set(issueIds)) await deleteIssue(project, id);
     await removeCaches(project, stackId);
     await worktreeOf(project, stackId, 'by-hand').remove();
     await rm(folderOf(project, stackId), { recursive: true, force: true, maxRetries: 3 });

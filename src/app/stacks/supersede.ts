@@ -40,7 +40,7 @@ export async function supersede(project: Project, stack: Stack, index: number): 
     const tip = tipOf(entry, branches);
     // A job's change that never reached the branch is work too.
     const commits = [tip, ...(head && head !== taken ? [head] : [])].filter((commit) => commit !== base);
-    const common = { title: titleOf(entry), branch, base, jobId, issueId: entry.issueId, at: Date.now() };
+    const common = { title: titleOf(entry), branch, base, jobId, issueId: entry.issueId };
     return commits.map((commit) => ({ ...common, id: newId(4), commit }));
   });
   for (const { commit } of records) await keepCommit(stack.checkout, stack.id, commit);

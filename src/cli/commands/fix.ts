@@ -8,11 +8,10 @@ import { fetchIssue } from '../../app/tracker/github';
 import type { JobAction } from '../../domain/action';
 import { agentsOf, ownModelsOf } from '../../domain/chain';
 import { draftFromText, type Issue } from '../../domain/issue';
-import type { Job } from '../../domain/job';
+import { modelsOf, type Job } from '../../domain/job';
 import type { ModelName } from '../../domain/model';
 import { cleanPath } from '../../domain/paths';
 import { badInput } from '../../domain/problem';
-import { modelsOf } from '../../engine/engine';
 import { actionsFor } from '../../engine/machine';
 import { isAddress, parseReference } from '../../forge/issues/reference';
 import { prepareEmbedder, prepareModel } from '../downloads';
@@ -57,7 +56,7 @@ export async function queueJob(project: Project, given: Issue | string, options:
 
 function storedIssue({ store }: Project, name: string): Issue | undefined {
   const id = store.issues.sources.withKey(name.toUpperCase())?.issueId ?? name;
-  return store.issues.list().find((issue) => issue.id === id);
+  return store.issues.has(id) ? store.issues.get(id) : undefined;
 }
 
 /** `--issue` is a GitHub issue's address or number, a file, or a stored issue's id or key. */

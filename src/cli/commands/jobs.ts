@@ -7,13 +7,9 @@ import { lines, say, showPatch } from '../terminal';
 
 export const jobs = (options: CommonOptions): Promise<Result> =>
   withProject(options, ({ store, repository }) => {
-    const titles = new Map(store.issues.list().map(({ id, title }) => [id, title]));
-    const json = store.jobs.summaries(repository.root).map(({ id, issueId, status, stage }) => ({
-      job: id,
-      status,
-      stage,
-      title: titles.get(issueId) ?? '',
-    }));
+    const json = store.jobs
+      .summaries(repository.root)
+      .map(({ id, status, stage, title }) => ({ job: id, status, stage, title }));
     const rows = json.map(
       ({ job, status, stage, title }) => `${job}  ${status.padEnd(11)} ${stage.padEnd(10)} ${title}`,
     );

@@ -58,7 +58,6 @@ export const Superseded = z.object({
   commit: z.string(),
   issueId: z.string().optional(),
   jobId: z.string().optional(),
-  at: z.number(),
 });
 export type Superseded = z.infer<typeof Superseded>;
 
@@ -85,7 +84,6 @@ export const Stack = z.object({
   superseded: z.array(Superseded).default([]),
   /** Why it stopped by itself. */
   problem: Problem.optional(),
-  createdAt: z.number(),
 });
 export type Stack = z.infer<typeof Stack>;
 
