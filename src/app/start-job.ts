@@ -3,10 +3,9 @@ import { checkAgents } from '../domain/agent';
 import type { Chain } from '../domain/chain';
 import { firstCursor } from '../domain/cursor';
 import { withComments, type Hint } from '../domain/issue';
-import { Work, type Job } from '../domain/job';
+import { modelsOf, Work, type Job } from '../domain/job';
 import { ChatRole, type ModelName } from '../domain/model';
 import type { StackPlace } from '../domain/stack/stack';
-import { modelsOf } from '../engine/engine';
 import { takeBase } from '../git/base';
 import { branchFor } from '../git/branch';
 import { forgetCommits } from '../git/commits';
@@ -29,8 +28,7 @@ export interface JobRequest {
   dollars?: number;
   /** Runs in the transaction that stores the job, and stops that by throwing. */
   claim?(job: Job): unknown;
-  /** For an entry of a stack. `claim` runs in the transaction that stores the job, and stops that by throwing. */
-  inStack?: { place: StackPlace; base: string; models?: Job['models']; claim(job: Job): unknown };
+  inStack?: { place: StackPlace; base: string; models?: Job['models'] };
 }
 
 export async function modelsForJob(
@@ -49,53 +47,58 @@ export async function checkReachable({ host }: Project, job: Pick<Job, 'models' 
   for (const model of modelsOf(job)) if (!(await host.models.canReach(model))) await host.models.open(model);
 }
 
-/** Fixes the job's base and queues it. */
-export async function startJob(project: Project, request: JobRequest): Promise<Job> {
+async function makeJob(project: Project, id: string, request: JobRequest): Promise<Job> {
   const { store, repository, host } = project;
+  const { issueId, inStack, testCommand, pinned, dropped } = request;
   const { caps, base: baseKind } = host.settings();
-  const { title, body } = withComments(store.issues.get(request.issueId));
+  const issue = withComments(store.issues.get(issueId));
   const chain =
     typeof request.chain === 'object' ? validChain(request.chain) : await findChain(project, request.chain);
-  const { inStack } = request;
   const models = inStack?.models ?? (await modelsForJob(project, request.model));
   await checkReachable(project, { models, chain });
 
-  const id = newId(4);
-  const base = await (inStack
-    ? baseAt(repository.root, id, inStack.base)
-    : takeBase(repository.root, id, baseKind));
-  // The job reads its own copy of the configuration, so a mistake there could not be corrected later.
-  if (chain.steps.some(({ role }) => role === 'tester' || role === 'verify'))
-    await detectChecks(repository.root, base.commit, request).catch(async (error: unknown) => {
-      await forgetCommits(repository.root, id);
-      throw error;
-    });
-  const job: Job = {
+  const checkout = repository.root;
+  const base = await (inStack ? baseAt(checkout, id, inStack.base) : takeBase(checkout, id, baseKind));
+  // Found now, since the job reads its own copy of the configuration: a mistake there could not be corrected later.
+  const runsTests = chain.steps.some(({ role }) => role === 'tester' || role === 'verify');
+  const checks = runsTests ? await detectChecks(checkout, base.commit, { testCommand }) : undefined;
+  return {
     id,
-    issueId: request.issueId,
-    issue: { title, body },
+    issueId,
+    issue,
     hints: request.hints ?? [],
-    checkout: repository.root,
+    checkout,
     chain,
     models,
     caps: { ...caps, dollars: request.dollars ?? caps.dollars },
-    testCommand: request.testCommand,
+    testCommand,
     stack: inStack?.place,
     base,
-    branch: await branchFor(repository.root, title, id),
+    branch: await branchFor(checkout, issue.title, id),
     status: 'queued',
     cursor: firstCursor(chain),
-    work: Work.parse({ head: base.commit, pinned: request.pinned, dropped: request.dropped }),
+    work: Work.parse({ head: base.commit, pinned, dropped, checks }),
     delivered: base.commit,
     decisions: {},
     revision: 0,
-    createdAt: Date.now(),
   };
-  store.transaction(() => {
-    inStack?.claim(job);
-    request.claim?.(job);
-    store.jobs.add(job);
-  });
+}
+
+/** Fixes the job's base and queues it. */
+export async function startJob(project: Project, request: JobRequest): Promise<Job> {
+  const { store, repository } = project;
+  const id = newId(4);
+  let job: Job;
+  try {
+    job = await makeJob(project, id, request);
+    store.transaction(() => {
+      request.claim?.(job);
+      store.jobs.add(job);
+    });
+  } catch (error) {
+    await forgetCommits(repository.root, id);
+    throw error;
+  }
   project.engine.changed();
   return job;
 }

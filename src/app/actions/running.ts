@@ -56,7 +56,9 @@ export const retry: Handler<'retry'> = async (project, job, { attemptId, model }
   await checkReachable(project, choice);
   const { accepted } = await keptCommits(job);
   const reset = { delivered: accepted, decisions: {}, status: 'queued' as const, problem: undefined };
-  return project.store.jobs.update(job, { ...choice, cursor: start.cursor, work: start.work, ...reset });
+  // The user may have named another test command since that attempt.
+  const work = { ...start.work, checks: job.work.checks };
+  return project.store.jobs.update(job, { ...choice, cursor: start.cursor, work, ...reset });
 };
 
 export const offer: Handler<'offer'> = ({ store }, job) => {
