@@ -63,30 +63,23 @@ async function contextFor(
   };
 }
 
-/** Aborts when the job has worked for as long as its cap allows. Waiting at a gate is not work. */
-function timeCap(store: Store, job: Job): { signal: AbortSignal; clear(): void } {
+/** The milliseconds that the attempt may take, by the job's cap or its step's time-out, and what is said then. */
+function limitOf(store: Store, job: Job): { milliseconds: number; reached: ProblemError } {
+  // Waiting at a gate is not work.
   const worked = store.attempts
     .list(job.id)
     .reduce((sum, { startedAt, endedAt = startedAt }) => sum + endedAt - startedAt, 0);
   const left = job.caps.minutes * 60_000 - worked;
-  const controller = new AbortController();
-  const reached = () => {
-    const message = `This job has worked for its cap of ${job.caps.minutes} min. The work so far is kept. Raise the cap to go on.`;
-    controller.abort(failure(message, { action: 'raiseCap', cap: 'minutes' }));
+  const { id = '', timeoutMinutes = Infinity } = stepAt(job) ?? {};
+  if (timeoutMinutes * 60_000 < left) {
+    const message = `Step "${id}" was stopped at its time-out of ${timeoutMinutes} min. The earlier work is kept. Resume to try again, or choose another model.`;
+    return { milliseconds: timeoutMinutes * 60_000, reached: failure(message, { action: 'chooseModel' }) };
+  }
+  const message = `This job has worked for its cap of ${job.caps.minutes} min. The work so far is kept. Raise the cap to go on.`;
+  return {
+    milliseconds: Math.min(Math.max(left, 0), LONGEST_TIMER),
+    reached: failure(message, { action: 'raiseCap', cap: 'minutes' }),
   };
-  if (left <= 0) reached();
-  const timer = setTimeout(reached, Math.min(Math.max(left, 0), LONGEST_TIMER));
-  return { signal: controller.signal, clear: () => clearTimeout(timer) };
-}
-
-/** Aborts when the attempt has taken as long as its step allows. */
-function timeOut(job: Job): { signal: AbortSignal; clear(): void } {
-  const { id = '', timeoutMinutes } = stepAt(job) ?? {};
-  const controller = new AbortController();
-  const message = `Step "${id}" was stopped at its time-out of ${timeoutMinutes ?? 0} min. The earlier work is kept. Resume to try again, or choose another model.`;
-  const reached = () => controller.abort(failure(message, { action: 'chooseModel' }));
-  const timer = timeoutMinutes === undefined ? undefined : setTimeout(reached, timeoutMinutes * 60_000);
-  return { signal: controller.signal, clear: () => clearTimeout(timer) };
 }
 
 /** Runs the stage at the job's cursor once. If `stop` aborts, nothing is stored and the result is undefined. */
@@ -99,11 +92,13 @@ export async function runAttempt(host: AttemptHost, job: Job, stop: AbortSignal)
   const changed = () => host.onChange();
   changed();
 
-  // Only now, since a timer that is never cleared would keep the process alive.
-  const limits = [timeCap(store, job), timeOut(job)];
-  const signal = AbortSignal.any([stop, ...limits.map((limit) => limit.signal)]);
+  const { milliseconds, reached } = limitOf(store, job);
+  const limit = new AbortController();
+  const timer = setTimeout(() => limit.abort(reached), milliseconds);
+  const signal = AbortSignal.any([stop, limit.signal]);
   let result: StageResult;
   try {
+    if (milliseconds === 0) throw reached;
     signal.throwIfAborted();
     const scope = { store, job, attemptId, signal, activity, changed };
     result = await runStage(host, scope, await contextFor(host, scope));
@@ -117,7 +112,7 @@ export async function runAttempt(host: AttemptHost, job: Job, stop: AbortSignal)
       work: {},
     };
   } finally {
-    for (const limit of limits) limit.clear();
+    clearTimeout(timer);
   }
 
   if (signal.reason === stop.reason && signal.aborted) return undefined;

@@ -4,7 +4,7 @@ import type { Profile, Usage } from '../domain/model';
 import { failure } from '../domain/problem';
 import { redact } from '../domain/redact';
 import { estimateMessages, estimateTokens } from '../models/budget';
-import type { ChatModel } from '../models/chat';
+import type { ChatModel, Reply } from '../models/chat';
 import type { StepModel } from '../stages/stage';
 import type { Store } from '../store/store';
 import type { ActivityReporter } from './activity';
@@ -78,15 +78,12 @@ export function stepModel(model: ChatModel, scope: AttemptScope): StepModel {
       };
       const onWaiting = (why: string) =>
         activity.update(`${label}: ${why.charAt(0).toLowerCase()}${why.slice(1)}`);
+      let reply: Reply;
       try {
-        const reply = await model.complete(
+        reply = await model.complete(
           { ...request, messages, maxTokens },
           { signal, priority, onText, onWaiting },
         );
-        store.calls.end(id, { ...reply, reply: redact(reply.text) });
-        scope.changed();
-        signal.throwIfAborted();
-        return reply;
       } catch (error) {
         // A call that was cut off is paid for as far as it got; one that was refused is not.
         const wasRead = streamed !== '' || signal.aborted;
@@ -96,6 +93,10 @@ export function stepModel(model: ChatModel, scope: AttemptScope): StepModel {
       } finally {
         activity.flush();
       }
+      store.calls.end(id, { ...reply, reply: redact(reply.text) });
+      scope.changed();
+      signal.throwIfAborted();
+      return reply;
     },
   };
 }
