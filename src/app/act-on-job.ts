@@ -1,5 +1,6 @@
 import { JobAction, type JobActionType } from '../domain/action';
 import type { Job } from '../domain/job';
+import type { Deputy } from '../domain/outcome';
 import { badInput } from '../domain/problem';
 import { actionsFor } from '../engine/machine';
 import { decide, requestChanges } from './actions/delivering';
@@ -41,9 +42,15 @@ const HANDLERS: { [Type in JobActionType]: Handler<Type> } = {
   discard: (project, job) => discardJob(project, job.id).then(() => job),
 };
 
-/** Carries out what a person asks of a job, if the machine allows it now. */
-export async function actOnJob(project: Project, jobId: string, request: JobAction): Promise<void> {
-  const action = JobAction.parse(request);
+/** Carries out what a person, or a deputy of theirs, asks of a job, if the machine allows it now. */
+export async function actOnJob(
+  project: Project,
+  jobId: string,
+  request: JobAction,
+  by?: Deputy,
+): Promise<void> {
+  const { data: action, error } = JobAction.safeParse(request);
+  if (!action) throw badInput(error.issues.map(({ message }) => message).join(' '));
   const handle = HANDLERS[action.type] as Handler<JobActionType>;
   let stored: Job | undefined;
   // A lost race is judged again against what the winner stored.
@@ -52,7 +59,7 @@ export async function actOnJob(project: Project, jobId: string, request: JobActi
     if (!actionsFor(job).includes(action.type)) {
       throw badInput(`That is not possible now: the job is ${job.status} at ${job.cursor.stage}.`);
     }
-    stored = await handle(project, job, action);
+    stored = await handle(project, job, action, by);
   }
   project.engine.changed();
 }

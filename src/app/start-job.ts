@@ -1,10 +1,11 @@
 import { detectChecks } from '../checks/detect';
 import { checkAgents } from '../domain/agent';
-import type { Chain } from '../domain/chain';
+import { ownModelsOf, type Chain } from '../domain/chain';
 import { firstCursor } from '../domain/cursor';
 import { withComments, type Hint } from '../domain/issue';
 import { modelsOf, Work, type Job } from '../domain/job';
 import { ChatRole, type ModelName } from '../domain/model';
+import { problemOf } from '../domain/problem';
 import type { StackPlace } from '../domain/stack/stack';
 import { takeBase } from '../git/base';
 import { branchFor } from '../git/branch';
@@ -12,7 +13,7 @@ import { forgetCommits } from '../git/commits';
 import { baseAt } from '../git/stacked-branches';
 import { newId } from '../store/columns';
 import { findChain, validChain } from './chains/chains';
-import type { Project } from './project';
+import type { Host, Project } from './project';
 
 export interface JobRequest {
   issueId: string;
@@ -45,6 +46,17 @@ export async function modelsForJob(
 export async function checkReachable({ host }: Project, job: Pick<Job, 'models' | 'chain'>): Promise<void> {
   checkAgents(job.chain, host.settings().agents);
   for (const model of modelsOf(job)) if (!(await host.models.canReach(model))) await host.models.open(model);
+}
+
+/** For what will run later, perhaps elsewhere: its providers and agents must be defined, but need no key here. */
+export async function checkDefined(host: Host, chain: Chain, model?: ModelName): Promise<void> {
+  checkAgents(chain, host.settings().agents);
+  for (const name of [...ownModelsOf(chain), ...(model ? [model] : [])]) {
+    if (await host.models.canReach(name)) continue;
+    await host.models.open(name).catch((error: unknown) => {
+      if (problemOf(error).remedy?.action !== 'setKey') throw error;
+    });
+  }
 }
 
 async function makeJob(project: Project, id: string, request: JobRequest): Promise<Job> {

@@ -7,6 +7,9 @@ import { Plan } from './plan';
 const action = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), ...shape });
 
+const Instruction = z.string().trim().min(1, 'Say what should be different.');
+const Command = z.string().trim().min(1, 'The test command is empty. Give one, such as "npm test".');
+
 /** Everything that a person can do to a job. The machine says which are possible now. */
 export const JobAction = z.discriminatedUnion('type', [
   /** An empty answer skips the question. */
@@ -20,13 +23,13 @@ export const JobAction = z.discriminatedUnion('type', [
   action('approveAndDeliver', {}),
   action('reject', {}),
   action('editPlan', { plan: Plan }),
-  action('replan', { instruction: z.string().trim().min(1) }),
+  action('replan', { instruction: Instruction }),
   /** Answers the coder's wish to write outside the plan; the paths not listed stay blocked. */
   action('widen', { paths: z.array(z.string()) }),
   /** Answers the wish to run the project's commands. `job`: this time only. `never`: this job goes unverified. */
   action('allowCommands', { allow: z.enum(['always', 'job', 'never']) }),
   /** Runs the tests again, on exactly what the user has kept; from now on with `testCommand`, if given. */
-  action('reprove', { fullSuite: z.boolean().optional(), testCommand: z.string().trim().min(1).optional() }),
+  action('reprove', { fullSuite: z.boolean().optional(), testCommand: Command.optional() }),
   /** Undoes each hunk in turn, to find those that no test needs. */
   action('checkNeeded', {}),
   /** Takes the reproduction out, and judges the change without it. */
@@ -39,7 +42,7 @@ export const JobAction = z.discriminatedUnion('type', [
   action('decide', { decisions: z.record(z.string(), Decision.nullable()) }),
   /** One more round, on one hunk or the whole job. `paths` join the plan. */
   action('requestChanges', {
-    instruction: z.string().trim().min(1),
+    instruction: Instruction,
     hunkId: z.string().optional(),
     paths: z.array(z.string()).optional(),
   }),

@@ -1,4 +1,5 @@
 import { draftFromText } from './issue';
+import { fenced } from './text';
 
 const MOST_LINES = 60;
 const LONGEST_LINE = 300;
@@ -27,10 +28,9 @@ export function issueAbout(words: string, { path, language, start, lines }: Exce
     .slice(0, MOST_LINES)
     .map((line) => line.slice(0, LONGEST_LINE))
     .join('\n');
-  const fence = '`'.repeat(Math.max(2, ...(code.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   const place = `${path}:${start}${lines.length > 1 ? `-${start + lines.length - 1}` : ''}`;
   return {
     title,
-    body: [body, `At ${place}:`, `${fence}${language}\n${code}\n${fence}`].filter(Boolean).join('\n\n'),
+    body: [body, `At ${place}:`, fenced(code, language)].filter(Boolean).join('\n\n'),
   };
 }

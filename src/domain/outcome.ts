@@ -10,8 +10,12 @@ export const Note = z.object({
 });
 export type Note = z.infer<typeof Note>;
 
+/** What can pass a gate in the user's place. */
+export const Deputy = z.enum(['stack', 'schedule']);
+export type Deputy = z.infer<typeof Deputy>;
+
 export const Outcome = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('passed') }),
+  z.object({ kind: z.literal('passed'), by: Deputy.optional() }),
   z.object({ kind: z.literal('changes-requested'), notes: z.array(Note).min(1) }),
   z.object({ kind: z.literal('inconclusive'), reason: z.string() }),
   z.object({ kind: z.literal('needs-input'), need: z.enum(['question', 'candidates', 'scope', 'commands']) }),

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { MAX_ISSUE_CHARACTERS } from './issue';
 import { describeFilter, IssueFilter } from './issue-list';
 import { ModelName } from './model';
+import { counted } from './text';
 
 export const MOST_ISSUES_A_RUN = 100;
 
@@ -49,7 +50,7 @@ export type Schedule = z.infer<typeof Schedule>;
 export function describeWork(work: ScheduledWork): string {
   if (work.kind === 'task') return work.text.split('\n', 1)[0] ?? '';
   const filter = describeFilter(work.filter);
-  return `Up to ${work.most} open issue${work.most === 1 ? '' : 's'}${filter && `: ${filter}`}`;
+  return `Up to ${counted(work.most, 'open issue')}${filter && `: ${filter}`}`;
 }
 
 const timeIn = (timeZone: string, at: number) =>

@@ -1,10 +1,11 @@
 import { z } from 'zod';
-import { JobStatus } from '../domain/job';
+import { Job, JobStatus } from '../domain/job';
 import { Schedule } from '../domain/schedule';
 import type { Database } from '../platform/sqlite';
 import { documents, nullAsAbsent } from './columns';
 
 const Documents = documents(Schedule);
+const Jobs = documents(Job);
 const Total = z.tuple([z.object({ total: z.number() })]);
 
 /** One job that a run has decided on. It is open until that job has ended or reached delivery. */
@@ -83,6 +84,14 @@ export class ScheduleStore {
       checkout,
     );
     return z.array(Order).parse(rows);
+  }
+
+  /** Those of the last run that started any, as they stand now. */
+  lastJobs(scheduleId: string): Job[] {
+    const sql = `SELECT document FROM orders JOIN jobs ON jobs.id = job_id WHERE schedule_id = ?
+      AND placed_at = (SELECT max(placed_at) FROM orders WHERE schedule_id = ? AND job_id IS NOT NULL)
+      ORDER BY orders.id`;
+    return Jobs.parse(this.database.all(sql, scheduleId, scheduleId));
   }
 
   /** What the day's jobs have spent, or still may. */

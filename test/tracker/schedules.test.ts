@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { actOnJob } from '../../src/app/act-on-job';
 import { discardJob } from '../../src/app/discard-job';
 import { createIssue } from '../../src/app/issues';
-import { attendJobs, finishJob } from '../../src/app/schedules/attend';
+import { attendJobs, finishJob, goesOnAlone } from '../../src/app/schedules/attend';
 import { nextTime } from '../../src/app/schedules/cron';
 import { planRun } from '../../src/app/schedules/plan-run';
 import { runDue, runNow } from '../../src/app/schedules/run';
@@ -39,7 +39,8 @@ test('cron lines keep their zone’s time, once, when its clocks change', () => 
 
 test('a schedule that could never run is refused when it is saved', async () => {
   const { project } = await openTestProject();
-  await saveSchedule(project, TASK);
+  // Its key may be set only where it runs.
+  await saveSchedule(project, { ...TASK, model: 'anthropic:claude' });
   for (const [changes, message] of [
     [{ name: 'NIGHTLY' }, 'exists'],
     [{ cron: '* * * * * *' }, 'no cron line'],
@@ -47,6 +48,7 @@ test('a schedule that could never run is refused when it is saved', async () => 
     [{ cron: '0 0 31 2 *' }, 'never comes'],
     [{ timeZone: 'Mars/Olympus' }, 'no time zone'],
     [{ chain: 'absent' }, 'no chain named'],
+    [{ model: 'nobody:x' }, 'no provider named'],
     [{ work: { kind: 'task', text: ' ' } }, 'Say what the task is'],
   ] as const)
     await expect(saveSchedule(project, { ...TASK, name: 'Other', ...changes })).rejects.toThrow(message);
@@ -118,6 +120,19 @@ test('the day’s cap is shared among its jobs, and only what they did not spend
   expect((await runNow(project, schedule, now + 24 * HOUR)).jobIds).toHaveLength(2);
 });
 
+test('a plan that runs a command waits for the user; any other is approved in the schedule’s name', async () => {
+  const commands = [{ purpose: 'generate', command: 'node --version' }];
+  const { project } = await openTestProject({ answers: { plan: [{ commands }, {}] } });
+  const [jobId] = (await runNow(project, await saveSchedule(project, TASK))).jobIds;
+  const waiting = await finishJob(project, jobId, {});
+  expect([waiting.cursor.stage, goesOnAlone(project, waiting)]).toEqual(['approval', false]);
+
+  await actOnJob(project, jobId, { type: 'replan', instruction: 'Run nothing.' });
+  expect((await finishJob(project, jobId, {})).status).toBe('ready');
+  const atApproval = project.store.attempts.list(jobId).filter(({ cursor }) => cursor.stage === 'approval');
+  expect(atApproval.map(({ outcome }) => outcome.by)).toEqual([undefined, 'schedule']);
+});
+
 test('a filter takes new GitHub issues, the most urgent first, and never one that was tried', async () => {
   const issues = serveIssues(await useGitHub(), [{ number: 1, title: 'Unlabelled' }]);
   const { project, repository } = await openTestProject();
@@ -169,4 +184,11 @@ test('two `schedule run` processes make one job, which runs no command unasked a
     json: { runs: [], jobs: [{ status: 'ready' }] },
   });
   expect(checkoutState(repository)).toEqual(before);
+  await runNow(project, added.json[0]);
+  expect((await cli('list')).json).toMatchObject([
+    {
+      lastRun: { summary: expect.stringContaining('Skipped') },
+      jobs: [{ status: 'ready', proof: expect.any(String) }],
+    },
+  ]);
 });

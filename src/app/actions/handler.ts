@@ -1,5 +1,6 @@
 import type { JobAction, JobActionType } from '../../domain/action';
 import type { Job } from '../../domain/job';
+import type { Deputy } from '../../domain/outcome';
 import type { Project } from '../project';
 
 /** Carries out an action that the machine allows. Undefined: the job changed meanwhile, and nothing was stored. */
@@ -7,4 +8,5 @@ export type Handler<Type extends JobActionType> = (
   project: Project,
   job: Job,
   action: Extract<JobAction, { type: Type }>,
+  by?: Deputy,
 ) => Job | undefined | Promise<Job | undefined>;

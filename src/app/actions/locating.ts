@@ -1,9 +1,8 @@
 import { firstCursor } from '../../domain/cursor';
-import { PASSED } from '../../domain/outcome';
+import type { Job } from '../../domain/job';
 import { badInput } from '../../domain/problem';
 import { advance } from '../../engine/advance';
 import { listTree } from '../../git/trees';
-import type { Job } from '../../domain/job';
 import type { Handler } from './handler';
 
 async function checkInBase(job: Job, paths: string[]): Promise<void> {
@@ -15,18 +14,18 @@ async function checkInBase(job: Job, paths: string[]): Promise<void> {
     );
 }
 
-export const answer: Handler<'answer'> = ({ store }, job, { text }) => {
+export const answer: Handler<'answer'> = ({ store }, job, { text }, by) => {
   const given = { question: job.work.understanding?.question?.text ?? '', text: text.trim() };
   return advance(store, job, {
-    outcome: PASSED,
+    outcome: { kind: 'passed', by },
     work: { answer: given, ...(given.text && { understanding: undefined }) },
   });
 };
 
-export const pickFiles: Handler<'pickFiles'> = async ({ store }, job, { paths }) => {
+export const pickFiles: Handler<'pickFiles'> = async ({ store }, job, { paths }, by) => {
   await checkInBase(job, paths);
   const picked = paths.length > 0 && { pinned: paths, understanding: undefined };
-  return advance(store, job, { outcome: PASSED, work: { filesConfirmed: true, ...picked } });
+  return advance(store, job, { outcome: { kind: 'passed', by }, work: { filesConfirmed: true, ...picked } });
 };
 
 export const relocate: Handler<'relocate'> = async ({ store }, job, { pinned, dropped }) => {

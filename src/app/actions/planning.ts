@@ -1,4 +1,3 @@
-import { PASSED } from '../../domain/outcome';
 import { badInput } from '../../domain/problem';
 import { advance } from '../../engine/advance';
 import { objectionsTo } from '../../stages/plan/ground';
@@ -6,12 +5,12 @@ import { completePlan } from '../../stages/plan/plan';
 import { Sources } from '../../stages/shared/sources';
 import type { Handler } from './handler';
 
-export const approve: Handler<'approve'> = ({ store }, job) =>
+export const approve: Handler<'approve'> = ({ store }, job, _action, by) =>
   // A draft pull request that was approved with an earlier plan is not approved with this one.
   advance(
     store,
     job,
-    { outcome: PASSED },
+    { outcome: { kind: 'passed', by } },
     { delivery: job.delivery && { ...job.delivery, whenVerified: undefined } },
   );
 
@@ -30,12 +29,12 @@ export const editPlan: Handler<'editPlan'> = async ({ store, codebase }, job, { 
   });
 };
 
-export const widen: Handler<'widen'> = ({ store }, job, { paths }) => {
+export const widen: Handler<'widen'> = ({ store }, job, { paths }, by) => {
   const { requested, widened, blocked } = job.work;
   const work = {
     requested: [],
     widened: [...widened, ...requested.filter((path) => paths.includes(path))],
     blocked: [...blocked, ...requested.filter((path) => !paths.includes(path))],
   };
-  return advance(store, job, { outcome: PASSED, work });
+  return advance(store, job, { outcome: { kind: 'passed', by }, work });
 };

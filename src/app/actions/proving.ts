@@ -10,14 +10,14 @@ import { openWorktree } from '../open-worktree';
 import type { Project } from '../project';
 import type { Handler } from './handler';
 
-export const allowCommands: Handler<'allowCommands'> = ({ store }, job, { allow }) => {
+export const allowCommands: Handler<'allowCommands'> = ({ store }, job, { allow }, by) => {
   const { requestedCommands, allowedCommands } = job.work;
   if (allow === 'always') store.runs.allow(requestedCommands);
   const answer =
     allow === 'never'
       ? { commandsRefused: true }
       : { allowedCommands: [...allowedCommands, ...requestedCommands] };
-  return advance(store, job, { outcome: PASSED, work: { ...answer, requestedCommands: [] } });
+  return advance(store, job, { outcome: { kind: 'passed', by }, work: { ...answer, requestedCommands: [] } });
 };
 
 async function recheck({ store }: Project, job: Job, kind: NonNullable<Work['recheck']>['kind']) {

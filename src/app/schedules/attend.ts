@@ -1,21 +1,25 @@
 import type { JobAction } from '../../domain/action';
 import type { Stage } from '../../domain/cursor';
 import type { Job } from '../../domain/job';
+import { problemOf } from '../../domain/problem';
 import { actOnJob } from '../act-on-job';
 import type { Project } from '../project';
 
-/** The gates that a scheduled job passes by itself. Commands need the user's word, and delivery is theirs. */
+/** How a scheduled job passes its gates. Delivery is the user's. */
 const PASSES: Partial<Record<Stage, JobAction>> = {
   question: { type: 'answer', text: '' },
   candidates: { type: 'pickFiles', paths: [] },
   approval: { type: 'approve' },
+  commands: { type: 'allowCommands', allow: 'job' },
   scope: { type: 'widen', paths: [] },
 };
 
-function stepFor({ status, cursor: { stage } }: Job, allowCommands: boolean): JobAction | undefined {
+function stepFor({ status, cursor: { stage }, work }: Job, allowCommands: boolean): JobAction | undefined {
   if (status === 'interrupted') return { type: 'resume' };
   if (status !== 'waiting') return undefined;
-  return stage === 'commands' && allowCommands ? { type: 'allowCommands', allow: 'job' } : PASSES[stage];
+  // Approving a plan also allows its commands.
+  const asksToRun = stage === 'commands' || (stage === 'approval' && work.plan?.commands.length !== 0);
+  return asksToRun && !allowCommands ? undefined : PASSES[stage];
 }
 
 /** Whether this job's schedule will move it on, so that the user need not be called. */
@@ -36,8 +40,8 @@ export async function attendJobs(project: Project, { allowCommands = false } = {
     const action = job && stepFor(job, allowCommands);
     // Another window may be first, or be the only one that can reach the job's models.
     if (action)
-      await actOnJob(project, jobId, action).catch((error: unknown) =>
-        host.log(`Job ${jobId}: ${String(error)}`),
+      await actOnJob(project, jobId, action, 'schedule').catch((error: unknown) =>
+        host.log(`Job ${jobId}: ${problemOf(error).message}`),
       );
   }
 }

@@ -1,6 +1,7 @@
 import { draftFromText, type Issue } from '../../domain/issue';
 import { isUnderWay } from '../../domain/issue-list';
 import type { Schedule } from '../../domain/schedule';
+import { counted } from '../../domain/text';
 import type { Order } from '../../store/schedules';
 import { listIssues, newestJob } from '../issues';
 import type { Project } from '../project';
@@ -64,6 +65,6 @@ export function planRun(
     orders: issues.map(({ id }) =>
       schedules.place({ scheduleId: schedule.id, issueId: id, dollars, placedAt: now }, day),
     ),
-    summary: `${issues.length} job${issues.length === 1 ? '' : 's'} queued.`,
+    summary: `${counted(issues.length, 'job')} queued.`,
   };
 }

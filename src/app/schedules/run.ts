@@ -102,12 +102,12 @@ export async function runNow(project: Project, schedule: Schedule, now = Date.no
 /** Queues the jobs of every schedule that is due. One that cannot run stays due, and holds up no other. */
 export async function runDue(project: Project, now = Date.now()): Promise<Run[]> {
   const runs: Run[] = [];
+  const abandoned = project.store.schedules
+    .openOrders(project.repository.root)
+    .filter(({ jobId, placedAt }) => !jobId && placedAt + ABANDONED_MILLISECONDS < now);
   for (const schedule of listSchedules(project)) {
-    const abandoned = project.store.schedules
-      .openOrders(project.repository.root)
-      .filter(({ scheduleId, jobId }) => scheduleId === schedule.id && !jobId)
-      .filter(({ placedAt }) => placedAt + ABANDONED_MILLISECONDS < now);
-    await startOrders(project, schedule, abandoned);
+    const own = abandoned.filter(({ scheduleId }) => scheduleId === schedule.id);
+    await startOrders(project, schedule, own);
     if (!isDue(schedule, now)) continue;
     try {
       const done = await run(project, schedule, now, schedule.dueAt);

@@ -4,6 +4,7 @@ import { ScheduleDraft, type Schedule } from '../../domain/schedule';
 import { newId } from '../../store/columns';
 import { findChain } from '../chains/chains';
 import type { Project } from '../project';
+import { checkDefined } from '../start-job';
 import { dayIn, nextTime } from './cron';
 
 const isNamed = (name: string) => (schedule: Schedule) =>
@@ -48,7 +49,7 @@ export async function saveSchedule(
   if (!draft) throw badInput(error.issues.map(({ message }) => message).join(' '));
   dayIn(draft.timeZone, Date.now());
   const dueAt = dueAfter(draft, Date.now());
-  if (draft.chain !== undefined) await findChain(project, draft.chain);
+  await checkDefined(project.host, await findChain(project, draft.chain), draft.model);
   const schedule = store.transaction(() => {
     if (listSchedules(project).some((other) => other.id !== id && isNamed(draft.name)(other)))
       throw badInput(`A schedule named "${draft.name}" exists. Choose another name, or remove that one.`);

@@ -37,7 +37,7 @@ async function carryOut(project: Project, stack: Stack, step: StackStep): Promis
     case 'resume':
     case 'approve':
       if (step.type === 'resume') resumes.set(step.job.id, (resumes.get(step.job.id) ?? 0) + 1);
-      return actOnJob(project, step.job.id, { type: step.type }).catch((error: unknown) => {
+      return actOnJob(project, step.job.id, { type: step.type }, 'stack').catch((error: unknown) => {
         // The user has got there first.
         if (project.store.jobs.find(step.job.id)?.revision === step.job.revision) throw error;
       });

@@ -1,4 +1,5 @@
 import PQueue from 'p-queue';
+import { findChain } from '../../app/chains/chains';
 import type { Project } from '../../app/project';
 import { finishJob } from '../../app/schedules/attend';
 import { isDue, runDue, runNow } from '../../app/schedules/run';
@@ -9,13 +10,13 @@ import {
   scheduleNamed,
   setPaused,
 } from '../../app/schedules/schedules';
-import { checkReachable, modelsForJob } from '../../app/start-job';
+import { checkReachable } from '../../app/start-job';
 import type { Job } from '../../domain/job';
 import type { ModelName } from '../../domain/model';
 import { badInput, problemOf } from '../../domain/problem';
 import { describeLastRun, describeNextRun, describeWork, type Schedule } from '../../domain/schedule';
-import { prepareModel } from '../downloads';
 import type { CommonOptions } from '../host';
+import { prepareModels } from '../job-models';
 import { withProject } from '../project';
 import { readIssue } from '../read-issue';
 import { EXIT, type Result } from '../result';
@@ -33,14 +34,30 @@ interface AddOptions extends CommonOptions, FilterOptions {
   maxDollars?: number;
 }
 
-function resultOf(schedules: Schedule[]): Result {
-  const rows = schedules.flatMap((schedule) => [
+const briefOf = ({ id, status, issue, branch, work, problem }: Job) => ({
+  job: id,
+  status,
+  title: issue.title,
+  branch,
+  proof: work.proof?.result ?? null,
+  error: problem?.message,
+});
+
+const describeJob = ({ job, status, title, proof, error }: ReturnType<typeof briefOf>) => [
+  `  ${job}  ${status.padEnd(11)} ${title}${proof ? ` (proof: ${proof})` : ''}`,
+  ...(error ? [`    ${error}`] : []),
+];
+
+function resultOf({ store }: Project, schedules: Schedule[]): Result {
+  const json = schedules.map((one) => ({ ...one, jobs: store.schedules.lastJobs(one.id).map(briefOf) }));
+  const rows = json.flatMap((schedule) => [
     `${schedule.name}: ${describeWork(schedule.work)}`,
     `  ${describeNextRun(schedule)}${schedule.cron ? ` (${schedule.cron}, ${schedule.timeZone})` : ''}; at most $${schedule.dollarsADay.toFixed(2)} a day`,
     `  ${schedule.problem ?? describeLastRun(schedule)}`,
+    ...schedule.jobs.flatMap(describeJob),
   ]);
   return {
-    json: schedules,
+    json,
     text: lines(rows.length > 0 ? rows : ['No schedules. Add one with: fixwright schedule add']),
   };
 }
@@ -59,26 +76,28 @@ async function workOf(options: AddOptions) {
 export const add = (name: string, options: AddOptions) =>
   withProject(options, async (project) => {
     const draft = { ...options, name, work: await workOf(options), dollarsADay: options.maxDollars };
-    return resultOf([await saveSchedule(project, draft)]);
+    return resultOf(project, [await saveSchedule(project, draft)]);
   });
 
 const changing = (change: (project: Project, id: string) => void) => (name: string, options: CommonOptions) =>
   withProject(options, (project) => {
     change(project, scheduleNamed(project, name).id);
-    return Promise.resolve(resultOf(listSchedules(project)));
+    return Promise.resolve(resultOf(project, listSchedules(project)));
   });
 
 export const remove = changing(removeSchedule);
 export const pause = changing((project, id) => setPaused(project, id, true));
 export const resume = changing((project, id) => setPaused(project, id, false));
 export const list = (options: CommonOptions) =>
-  withProject(options, (project) => Promise.resolve(resultOf(listSchedules(project))));
+  withProject(options, (project) => Promise.resolve(resultOf(project, listSchedules(project))));
 
 /** A model that is still missing afterwards fails its own schedule's jobs, and no others. */
-async function prepareModels(project: Project, schedules: Schedule[], yes: boolean): Promise<void> {
-  for (const { model } of schedules)
-    for (const name of new Set(Object.values(await modelsForJob(project, model))))
-      await prepareModel(project.host, name, yes).catch((error: unknown) => say(problemOf(error).message));
+async function prepare(project: Project, { chain, model }: Schedule, yes: boolean): Promise<void> {
+  try {
+    await prepareModels(project.host, await findChain(project, chain), { model, yes });
+  } catch (error) {
+    say(problemOf(error).message);
+  }
 }
 
 /** Also finishes jobs that an earlier run left behind, where their models can be reached from here. */
@@ -108,7 +127,8 @@ export const run = (name: string | undefined, options: CommonOptions & { yes?: b
   withProject(options, async (project): Promise<Result> => {
     const yes = options.yes ?? false;
     const named = name === undefined ? undefined : scheduleNamed(project, name);
-    await prepareModels(project, named ? [named] : listSchedules(project).filter((one) => isDue(one)), yes);
+    for (const schedule of named ? [named] : listSchedules(project).filter((one) => isDue(one)))
+      await prepare(project, schedule, yes);
     const done = named ? [await runNow(project, named)] : await runDue(project);
     const runs = done.map(({ schedule, summary, jobIds, problem }) => ({
       schedule: schedule.name,
@@ -116,21 +136,10 @@ export const run = (name: string | undefined, options: CommonOptions & { yes?: b
       jobs: jobIds,
       error: problem,
     }));
-    const jobs = (await finishOpenJobs(project, named, yes)).map(
-      ({ id, status, issue, branch, problem }) => ({
-        job: id,
-        status,
-        title: issue.title,
-        branch,
-        error: problem?.message,
-      }),
-    );
+    const jobs = (await finishOpenJobs(project, named, yes)).map(briefOf);
     const rows = [
       ...runs.map(({ schedule, summary, error }) => `${schedule}: ${summary} ${error ?? ''}`.trim()),
-      ...jobs.map(
-        ({ job, status, title, error }) =>
-          `${job}  ${status.padEnd(9)} ${title}${error ? `\n  ${error}` : ''}`,
-      ),
+      ...jobs.flatMap(describeJob),
     ];
     const isWaiting = jobs.some(({ status }) => status === 'waiting');
     if (isWaiting) rows.push('A waiting job needs its commands allowed. See them with: fixwright resume JOB');

@@ -1,3 +1,4 @@
+import { listed } from '../text';
 import { hasBegun, titleOf, type Entry } from './stack';
 import { jobOf, type StackJobs } from './steps';
 
@@ -9,14 +10,12 @@ export function summaryOf(earlier: readonly Entry[], jobs: StackJobs): string {
   return earlier
     .filter(hasBegun)
     .map((entry, index) => {
-      const { files } = entry.run;
-      const paths = files.slice(0, FILES_NAMED).map(({ path }) => path);
-      if (files.length > paths.length) paths.push(`and ${files.length - paths.length} more`);
+      const paths = entry.run.files.map(({ path }) => path);
       const account = jobOf(jobs, entry)?.work.plan?.summary.replace(/\s+/g, ' ').slice(0, LONGEST_ACCOUNT);
       return [
         `${index + 1}. ${titleOf(entry)}${entry.kind === 'pause' ? ' (done by hand)' : ''}`,
         ...(account ? [`   ${account}`] : []),
-        `   Files: ${paths.join(', ') || 'none'}`,
+        `   Files: ${listed(paths, FILES_NAMED) || 'none'}`,
       ].join('\n');
     })
     .join('\n\n');
