@@ -15,13 +15,25 @@ const MOST_PATHS = 20;
 /** Every finished job is learned from once, so one whose commits are gone is stored as this. */
 const NOTHING: Resolution = { title: '', about: '', paths: [], patch: '' };
 
-async function resolutionOf(job: Job): Promise<Resolution> {
-  const { checkout, base, delivered, decisions, issue, work } = job;
-  // A stack's job is done before the user has judged it, and also when it is superseded.
-  if (job.stack) return NOTHING;
-  const changes = await offeredChanges(job);
-  const accepted = await commitKept(checkout, delivered, changes, ({ id }) => decisions[id] !== 'rejected');
-  const changed = (await changedPaths(checkout, base.commit, accepted)).filter((path) => !isSecretFile(path));
+/** The commit that holds what the user kept. A stack's job is judged only by landing, mends included. */
+async function keptOf({ store }: Project, job: Job): Promise<string | undefined> {
+  const { id, checkout, delivered, decisions } = job;
+  if (!job.stack) {
+    const changes = await offeredChanges(job);
+    return commitKept(checkout, delivered, changes, (hunk) => decisions[hunk.id] !== 'rejected');
+  }
+  const stack = store.stacks.find(job.stack.id);
+  if (stack?.status !== 'landed') return undefined;
+  return stack.entries.find(({ run }) => run?.jobId === id)?.run?.result;
+}
+
+async function resolutionOf(project: Project, job: Job): Promise<Resolution> {
+  const { checkout, base, issue, work } = job;
+  const accepted = await keptOf(project, job);
+  if (!accepted) return NOTHING;
+  // A mend may have merged other work into a stack's branch, so there only the job's own files count.
+  const touched = await changedPaths(checkout, base.commit, job.stack ? work.head : accepted);
+  const changed = touched.filter((path) => !isSecretFile(path));
   // The fix teaches more than its test or a lock file, which would crowd it out.
   const code = changed.filter((path) => !['test', 'vendored'].includes(roleOf(path)));
   const paths = (code.length > 0 ? code : changed).slice(0, MOST_PATHS);
@@ -39,10 +51,11 @@ async function resolutionOf(job: Job): Promise<Resolution> {
   };
 }
 
-async function learnFrom({ store, knowledge, host }: Project, jobId: string): Promise<void> {
+async function learnFrom(project: Project, jobId: string): Promise<void> {
+  const { store, knowledge, host } = project;
   const job = store.jobs.find(jobId);
   if (job?.status !== 'done') return;
-  const resolution = await resolutionOf(job).catch((error: unknown) => {
+  const resolution = await resolutionOf(project, job).catch((error: unknown) => {
     host.log(`Job ${jobId} gives no example: ${problemOf(error).message}`);
     return NOTHING;
   });

@@ -135,8 +135,11 @@ export function landStack(
     }
     store.transaction(() => {
       store.stacks.change(stackId, () => ({ status: 'landed', problem: undefined }));
-      for (const { issueId } of jobsOf(project, stack).values())
-        store.issues.save({ ...store.issues.get(issueId), status: 'closed' });
+      for (const job of jobsOf(project, stack).values()) {
+        store.issues.save({ ...store.issues.get(job.issueId), status: 'closed' });
+        // A finished job is learned from again whenever it is stored.
+        store.jobs.update(job, {});
+      }
     });
     await removeCaches(project, stackId);
     return rehearsal.preview;

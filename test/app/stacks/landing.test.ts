@@ -24,6 +24,7 @@ test('a stack of six is paused, mended by hand, rewound and landed', async () =>
     'Add mail',
   ];
   const { project, id, entries, act, repository, prompts } = await openTestStack(tasks, {
+    settings: { memory: { backend: 'local' } },
     answers: {
       diagnose: (request) => (promptOf(request).includes('Add tax') ? { files: ['src/rates.js'] } : {}),
     },
@@ -89,6 +90,7 @@ test('a stack of six is paused, mended by hand, rewound and landed', async () =>
     '1 main',
   ]);
   hook(repository, 'commit-msg', 'printf "\\n\\nChecked: yes\\n" >> "$1"');
+  expect(await project.knowledge.memory.list()).toEqual([]);
   await landStack(project, id, 'merge', preview.key);
   expect(
     git(
@@ -113,6 +115,16 @@ test('a stack of six is paused, mended by hand, rewound and landed', async () =>
   expect(repository.read('src/charge.js')).toContain('=> 2');
   expect(checkoutState(repository)).toMatchObject({ status: before.status, unstaged: before.unstaged });
   await expect(act('run')).rejects.toThrow('has landed');
+
+  // What landed is remembered, as it was mended, and what was superseded is not.
+  await expect.poll(() => project.knowledge.memory.list(), { timeout: 20_000 }).toHaveLength(5);
+  const examples = project.store.resolutions.latest('', 20);
+  expect(examples.map(({ title }) => title).sort()).toEqual(
+    ['charge', 'customer', 'invoice', 'mail', 'vat'].map((name) => `Add ${name}`),
+  );
+  expect(examples.find(({ title }) => title === 'Add charge').patch).toContain('=> 2');
+  const attempts = project.store.attempts.list(mended.entries[0].job.id);
+  expect(attempts.find(({ cursor }) => cursor.stage === 'approval').outcome.by).toBe('stack');
 
   await deleteStack(project, id);
   expect(git('for-each-ref', '--format=%(refname:short)').split('\n')).toEqual([tax, halfDone, 'main']);
