@@ -1,6 +1,5 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { z } from 'zod';
 import type { Host } from '../app/project';
 import { badInput } from '../domain/problem';
@@ -9,6 +8,7 @@ import { Settings } from '../domain/settings';
 import { environmentAccess } from '../forge/access';
 import { Models } from '../models/models';
 import { homeFolder } from '../platform/folders';
+import { parseJsonc } from '../platform/jsonc';
 import { say } from './terminal';
 
 export interface CommonOptions {
@@ -20,16 +20,7 @@ async function readSettings(file: string): Promise<Settings> {
   const bytes = await readFile(file).catch((error: unknown) => {
     if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
   });
-  const errors: ParseError[] = [];
-  const json: unknown = parse(new TextDecoder().decode(bytes ?? undefined), errors, {
-    allowTrailingComma: true,
-    allowEmptyContent: true,
-  });
-  const [first] = errors;
-  if (first)
-    throw badInput(
-      `${file} is not valid UTF-8 JSON: ${printParseErrorCode(first.error)} at character ${first.offset}.`,
-    );
+  const json = parseJsonc(new TextDecoder().decode(bytes ?? undefined), file);
   const settings = Settings.strict().safeParse(json ?? {});
   if (!settings.success) throw badInput(`Correct ${file}:\n${z.prettifyError(settings.error)}`);
   return settings.data;

@@ -31,7 +31,7 @@ test('a repository cannot replace a preset or name a program, and a broken file 
     'Mine.JSON': SOLO,
     'default.json': SOLO,
     'cut.json': '{\n"steps": [',
-    'huge.json': ' '.repeat(300_000),
+    'huge.json': ' '.repeat(1_100_000),
     'local.json': '{ "steps": [{ "role": "coder", "model": "embedded:tools/model.gguf" }] }',
     'program.json': '{ "steps": [{ "role": "coder", "model": "agent:x", "command": "run-me" }] }',
   });
@@ -44,7 +44,7 @@ test('a repository cannot replace a preset or name a program, and a broken file 
   expect((await listChains(place)).flatMap(({ problem }) => problem ?? [])).toEqual([
     expect.stringMatching(/cut.json is not valid UTF-8 JSON.* line 2/),
     expect.stringContaining('default.json is not used'),
-    expect.stringContaining('huge.json is over 256 KB'),
+    expect.stringContaining('huge.json is larger than 1 MB'),
     expect.stringContaining('Step "code" of "local" names an embedded model'),
     expect.stringContaining('Step "code": "command" is not a field'),
   ]);

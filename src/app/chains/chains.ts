@@ -7,10 +7,13 @@ import { presetNamed, PRESETS } from '../../domain/presets';
 import { badInput, problemOf } from '../../domain/problem';
 import { foldName, type ChainHome, type SavedChain } from '../../domain/saved-chain';
 import { resolvePath } from '../../edits/files';
-import type { Project } from '../project';
+import type { Host } from '../project';
 import { chainFileText, readChainFile, writeChainFile } from './file';
 
-type Place = Pick<Project, 'host' | 'repository'>;
+export interface Place {
+  host: Host;
+  repository: { root: string };
+}
 
 const REPOSITORY_FOLDER = '.fixwright/chains';
 

@@ -1,15 +1,17 @@
-import { mkdir, readFile, rename, stat, writeFile } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { mkdir, rename, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { z } from 'zod';
 import { StepRole, type Chain } from '../../domain/chain';
 import { idFor } from '../../domain/chain-edits';
 import { checkChain, describeFaults } from '../../domain/chain-faults';
 import { badInput } from '../../domain/problem';
 import { foldName } from '../../domain/saved-chain';
+import { parseJsonc } from '../../platform/jsonc';
+import { readText } from '../../platform/read-text';
 import { newId } from '../../store/columns';
 
-const MOST_KILOBYTES = 256;
+const MOST_BYTES = 1e6;
 const USUAL_ROUNDS = 3;
 
 /** A field that is null is absent. */
@@ -35,26 +37,23 @@ function completeSteps(written: unknown[]): unknown[] {
   });
 }
 
-/** Reads the chain in `file`, which gets `name` whatever it calls itself. */
-export async function readChainFile(file: string, name: string): Promise<Chain> {
-  const found = await stat(file).catch(() => undefined);
-  if (!found?.isFile()) throw badInput(`There is no file ${file}.`);
-  if (found.size > MOST_KILOBYTES * 1024)
-    throw badInput(`${file} is over ${MOST_KILOBYTES} KB, which no chain needs.`);
-  const text = new TextDecoder().decode(await readFile(file));
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true });
-  if (errors[0]) {
-    const line = text.slice(0, errors[0].offset).split('\n').length;
-    throw badInput(
-      `${file} is not valid UTF-8 JSON: ${printParseErrorCode(errors[0].error)} on line ${line}.`,
-    );
-  }
-  const fields = Fields.safeParse(value).data ?? {};
+/** The chain gets `name`, whatever it calls itself. */
+export async function readChain(
+  input: { name: string; bytes: AsyncIterable<Buffer> },
+  name: string,
+): Promise<Chain> {
+  const options = { name: input.name, mostBytes: MOST_BYTES, ifTooLarge: 'Shorten its prompts.' };
+  const fields = Fields.safeParse(parseJsonc(await readText(input.bytes, options), input.name)).data ?? {};
   const steps = Array.isArray(fields.steps) ? completeSteps(fields.steps.slice(0, 100)) : fields.steps;
   const { chain, faults } = checkChain({ maxRounds: USUAL_ROUNDS, ...fields, steps, name });
-  if (!chain) throw badInput(`${file} is not a valid chain. ${describeFaults(faults)}`);
+  if (!chain) throw badInput(`${input.name} is not a valid chain. ${describeFaults(faults)}`);
   return chain;
+}
+
+export async function readChainFile(file: string, name: string): Promise<Chain> {
+  // A repository's link could lead to a device, which would never end.
+  if (!(await stat(file)).isFile()) throw badInput(`${file} is not a file. Remove or rename it.`);
+  return readChain({ name: file, bytes: createReadStream(file) }, name);
 }
 
 export const chainFileText = ({ maxRounds, maxCandidates, steps }: Chain) =>

@@ -7,19 +7,18 @@ import {
   resetChain,
   savedChain,
   updateChain,
+  type Place,
 } from '../../app/chains/chains';
-import { readChainFile } from '../../app/chains/file';
-import type { Project } from '../../app/project';
-import { checkAgents } from '../../domain/agent';
+import { readChain } from '../../app/chains/file';
+import { checkDefined } from '../../app/start-job';
 import { isReadOnly, type Chain, type Step } from '../../domain/chain';
 import { badInput } from '../../domain/problem';
 import { foldName, SOURCE_LABELS } from '../../domain/saved-chain';
 import { findRepository } from '../../git/repository';
 import { withHost, type CommonOptions } from '../host';
+import { openInput } from '../read-issue';
 import type { Result } from '../result';
 import { lines, say } from '../terminal';
-
-type Place = Pick<Project, 'host' | 'repository'>;
 
 const withPlace = (options: CommonOptions, work: (place: Place) => Promise<Result>) =>
   withHost(options, async (host) =>
@@ -75,8 +74,8 @@ export const show = (name: string, options: CommonOptions) =>
 
 export const check = (file: string, options: CommonOptions) =>
   withHost(options, async (host) => {
-    const chain = await readChainFile(path.resolve(file), 'unsaved');
-    checkAgents(chain, host.settings().agents);
+    const chain = await readChain(openInput(file), 'unsaved');
+    await checkDefined(host, chain);
     return shown(chain, 'The chain is valid.');
   });
 
@@ -93,8 +92,7 @@ export const save = (given: string, options: SaveOptions) =>
     const name = foldName(given);
     if (file === undefined && copy === undefined)
       throw badInput('Give the chain with --file FILE or --copy CHAIN.');
-    const source =
-      file === undefined ? await findChain(place, copy) : await readChainFile(path.resolve(file), name);
+    const source = file === undefined ? await findChain(place, copy) : await readChain(openInput(file), name);
     const chain = { ...source, name };
     await (replace
       ? updateChain(place, chain)

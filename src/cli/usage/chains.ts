@@ -6,9 +6,16 @@ export function defineChainCommands(program: Command): void {
   const chainCommands = () => import('../commands/chains');
   define(chains, 'list', 'list them', async () => (await chainCommands()).list);
   define(chains, 'show <name>', 'print one’s steps', async () => (await chainCommands()).show);
-  define(chains, 'check <file>', 'validate a chain file', async () => (await chainCommands()).check);
+  define(
+    chains,
+    'check <file>',
+    'validate a chain file; - reads standard input',
+    async () => (await chainCommands()).check,
+  );
   define(chains, 'save <name>', 'save a chain under this name', async () => (await chainCommands()).save)
-    .addOption(new Option('--file <file>', 'take it from this file').conflicts('copy'))
+    .addOption(
+      new Option('--file <file>', 'take it from this file; - reads standard input').conflicts('copy'),
+    )
     .option('--copy <chain>', 'take it from this chain')
     .addOption(new Option('--in-repository', 'save it in .fixwright/chains').conflicts('replace'))
     .option('--replace', 'change the chain, or override the preset, that has this name');
