@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
-import { readFile, stat } from 'node:fs/promises';
+import { createReadStream, existsSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { MAX_ISSUE_CHARACTERS } from '../domain/issue';
 import { cleanPath } from '../domain/paths';
 import { badInput, problemOf } from '../domain/problem';
+import { readText } from '../platform/read-text';
 import { filesAt, type Case, type Files } from './case';
 
 const MOST_BYTES = 200e6;
@@ -42,12 +42,8 @@ function checked<Value>(schema: z.ZodType<Value>, value: unknown, where: string)
 }
 
 async function readRows(file: string): Promise<Map<string, object>> {
-  const unreadable = (error: unknown) => {
-    throw badInput(`${file} cannot be read (${problemOf(error).message}). Name a file of JSON lines.`);
-  };
-  if ((await stat(file).catch(unreadable)).size > MOST_BYTES)
-    throw badInput(`${file} is larger than ${MOST_BYTES / 1e6} MB. Split it.`);
-  const lines = new TextDecoder().decode(await readFile(file).catch(unreadable)).split('\n');
+  const options = { name: file, mostBytes: MOST_BYTES, ifTooLarge: 'Split it.' };
+  const lines = (await readText(createReadStream(file), options)).split('\n');
   const rows = new Map<string, object>();
   for (const [index, line] of lines.entries()) {
     if (!line.trim()) continue;

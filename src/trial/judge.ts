@@ -4,11 +4,13 @@ import { resultsOf } from '../checks/proof/results';
 import { Prover } from '../checks/prover';
 import { failure } from '../domain/problem';
 import type { Run, TestResult } from '../domain/proof';
+import { listed } from '../domain/text';
 import { Worktree } from '../git/worktree';
 import type { Case } from './case';
 import type { Scratch } from './scratch';
 
-const USUAL_LIMIT_SECONDS = 600;
+/** For a run with the real fix, which does not hang, and for any run when no fix is known to time. */
+const SECONDS = { withFix: 600, unknown: 120 };
 const NAMED_FAILURES = 3;
 
 export interface Court {
@@ -18,6 +20,12 @@ export interface Court {
   signal: AbortSignal;
 }
 
+/** What a change is held to: these tests besides any that the case names, within this time. */
+export interface Bar {
+  required: string[];
+  seconds: number;
+}
+
 export interface Judgement {
   passed: boolean;
   reason: string;
@@ -25,14 +33,18 @@ export interface Judgement {
 }
 
 /** Runs the judging tests on `commit`, with the commands of the scratch repository's own first commit. */
-async function runJudge({ trialCase, scratch, stateFolder, signal }: Court, commit: string): Promise<Run[]> {
+async function runJudge(
+  { trialCase, scratch, stateFolder, signal }: Court,
+  commit: string,
+  seconds: number,
+): Promise<Run[]> {
   const checks = await detectChecks(scratch.folder, 'HEAD');
   const worktree = new Worktree(scratch.folder, path.join(stateFolder, 'judge'), {
     id: 'judge',
     branch: 'judge',
   });
   const prover = new Prover({
-    checks: { ...checks, timeLimitSeconds: checks.timeLimitSeconds ?? USUAL_LIMIT_SECONDS },
+    checks: { ...checks, timeLimitSeconds: checks.timeLimitSeconds ?? seconds },
     checkout: scratch.folder,
     worktree,
     stateFolder,
@@ -61,24 +73,27 @@ const isNamed = (test: TestResult, name: string) => [test.id, test.name, test.pa
 const tailOf = (runs: Run[]) => (runs.at(-1)?.output ?? '').slice(-300).trim();
 
 /**
- * Finds which judging tests must pass besides any that the case names, and throws if they cannot tell a fix from none.
+ * Throws if the judging tests cannot tell a fix from none.
  * It leaves the answer in the scratch repository, which must be filled again afterwards.
  */
-export async function calibrate(court: Court): Promise<string[]> {
+export async function calibrate(court: Court): Promise<Bar> {
   const { base, standard } = court.trialCase;
-  const runOn = async (commit: string) => {
+  const runOn = async (commit: string, seconds: number) => {
     await court.scratch.fill(commit);
-    return runJudge(court, 'HEAD');
+    return runJudge(court, 'HEAD', seconds);
   };
-  if (standard.kind === 'all') return [];
-  const before = await runOn(base);
+  if (standard.kind === 'all') return { required: [], seconds: SECONDS.unknown };
   if (standard.kind === 'named') {
-    if (!verdictOn(court.trialCase, [], before).passed) return passedIn(before);
-    throw failure('The judging tests pass without a fix.');
+    const before = await runOn(base, SECONDS.unknown);
+    if (verdictOn(court.trialCase, [], before).passed) throw failure('The judging tests pass without a fix.');
+    return { required: passedIn(before), seconds: SECONDS.unknown };
   }
-  const after = await runOn(standard.commit);
-  const [required, already] = [passedIn(after), new Set(passedIn(before))];
-  if (required.some((id) => !already.has(id))) return required;
+  const after = await runOn(standard.commit, SECONDS.withFix);
+  const slowest = Math.max(...after.map(({ milliseconds }) => milliseconds)) / 1000;
+  // With room for a busy machine.
+  const seconds = Math.min(20 + 5 * slowest, SECONDS.withFix);
+  const [required, already] = [passedIn(after), new Set(passedIn(await runOn(base, seconds)))];
+  if (required.some((id) => !already.has(id))) return { required, seconds };
   throw failure(
     required.length > 0
       ? 'None of its tests fails without the real fix and passes with it.'
@@ -107,16 +122,15 @@ function verdictOn({ standard }: Case, required: string[], runs: Run[]): Judgeme
         : unmet(tests, 'any test');
   const missing = [...new Set([...named, ...required.filter((id) => !passed.has(id))])];
   if (runs.some(({ ending }) => ending === 'timed-out'))
-    return { passed: false, reason: 'The judging tests did not finish.', runs };
+    return {
+      passed: false,
+      reason: 'The judging tests did not finish. If they are just slow, raise --time-limit.',
+      runs,
+    };
   if (missing.length === 0) return { passed: true, reason: 'The judging tests pass.', runs };
-  const more = missing.length > NAMED_FAILURES ? ` and ${missing.length - NAMED_FAILURES} more` : '';
-  return {
-    passed: false,
-    reason: `It does not pass ${missing.slice(0, NAMED_FAILURES).join(', ')}${more}.`,
-    runs,
-  };
+  return { passed: false, reason: `It does not pass ${listed(missing, NAMED_FAILURES)}.`, runs };
 }
 
-export async function judge(court: Court, required: string[], commit: string): Promise<Judgement> {
-  return verdictOn(court.trialCase, required, await runJudge(court, commit));
+export async function judge(court: Court, { required, seconds }: Bar, commit: string): Promise<Judgement> {
+  return verdictOn(court.trialCase, required, await runJudge(court, commit, seconds));
 }

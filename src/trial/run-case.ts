@@ -6,12 +6,13 @@ import { openProject, type Host, type Project } from '../app/project';
 import { startJob } from '../app/start-job';
 import { listCalls, viewJob } from '../app/view-job';
 import type { JobAction } from '../domain/action';
+import type { Chain } from '../domain/chain';
 import { draftFromText } from '../domain/issue';
 import type { Job } from '../domain/job';
 import type { ModelName } from '../domain/model';
-import { problemOf, ProblemError, type Remedy } from '../domain/problem';
+import { ProblemError, type Remedy } from '../domain/problem';
 import type { Case } from './case';
-import { calibrate, judge, type Court, type Judgement } from './judge';
+import { calibrate, judge, type Bar, type Court, type Judgement } from './judge';
 import { stageAtFault, type CaseResult, type Skipped } from './result';
 import { Scratch } from './scratch';
 import { transcriptOf } from './transcript';
@@ -19,6 +20,7 @@ import { transcriptOf } from './transcript';
 export interface CaseSetting {
   /** Its `home` is the trial's own. */
   host: Host;
+  chain: Chain;
   model: ModelName | undefined;
   /** What to do at the gate that a job waits at; undefined if it waits at none. */
   unattended: (job: Job) => JobAction | undefined;
@@ -29,9 +31,9 @@ export interface CaseSetting {
 /** These say nothing of how good the model is, and every later case would meet them too. */
 const NOT_THE_MODELS_FAULT: (Remedy['action'] | undefined)[] = ['setKey', 'startServer', 'installModel'];
 
-async function runJob(project: Project, { issue }: Case, { model, unattended, signal }: CaseSetting) {
+async function runJob(project: Project, { issue }: Case, { chain, model, unattended, signal }: CaseSetting) {
   const issueId = createIssue(project, draftFromText(issue)).id;
-  const { id } = await startJob(project, { issueId, model });
+  const { id } = await startJob(project, { issueId, chain, model });
   const cancel = () => void actOnJob(project, id, { type: 'cancel' }).catch(() => undefined);
   signal.addEventListener('abort', cancel);
   try {
@@ -50,8 +52,8 @@ async function runJob(project: Project, { issue }: Case, { model, unattended, si
   }
 }
 
-async function judgeJob(court: Court, required: string[], job: Job): Promise<Judgement> {
-  if (job.status === 'ready') return judge(court, required, job.work.head);
+async function judgeJob(court: Court, bar: Bar, job: Job): Promise<Judgement> {
+  if (job.status === 'ready') return judge(court, bar, job.work.head);
   return { passed: false, reason: job.problem?.message ?? `The job ended as ${job.status}.`, runs: [] };
 }
 
@@ -79,12 +81,12 @@ export async function runCase(
   const skip = (error: unknown): Skipped => {
     signal.throwIfAborted();
     if (!(error instanceof ProblemError)) throw error;
-    return { id, reason: problemOf(error).message };
+    return { id, reason: error.message };
   };
 
   onActivity(id, 'Preparing');
-  const required = await calibrate(court).catch(skip);
-  if (!Array.isArray(required)) return required;
+  const bar = await calibrate(court).catch(skip);
+  if ('reason' in bar) return bar;
   await scratch.fill(trialCase.base);
 
   return withProject(scratch.folder, host, async (project) => {
@@ -94,7 +96,7 @@ export async function runCase(
     const milliseconds = Date.now() - began;
     onActivity(id, 'Judging');
     const { job, attempts, usage } = view;
-    const judgement = await judgeJob(court, required, job).catch(skip);
+    const judgement = await judgeJob(court, bar, job).catch(skip);
     if (!('passed' in judgement)) return judgement;
     await writeFile(transcript, await transcriptOf(project, view, judgement));
     const fates = attempts.flatMap((attempt) =>

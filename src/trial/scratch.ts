@@ -26,7 +26,7 @@ export const removeFolder = (folder: string) => rm(folder, { recursive: true, fo
 export async function checkSource({ id, source, base, judge }: Case): Promise<void> {
   const commits = Object.values(judge).flatMap((file) => ('commit' in file ? file.commit : []));
   for (const commit of new Set([base, ...commits])) {
-    if (await (async () => resolveCommit(source, commit))().catch(() => undefined)) continue;
+    if (await resolveCommit(source, commit).catch(() => undefined)) continue;
     throw badInput(
       `The case ${id} needs the commit ${commit} of a repository at ${source}. Fetch it there, or correct --repos.`,
     );

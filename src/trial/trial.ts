@@ -58,12 +58,12 @@ async function resultOf(
   return result;
 }
 
-/** Runs the cases that have no result yet with these models and settings, and reports on all. */
+/** Runs the cases that have no result yet with these models, chain and settings, and reports on all. */
 export async function runTrial(request: TrialRequest) {
   const { host, signal } = request;
   for (const trialCase of request.cases) await checkSource(trialCase);
   const models = await modelsForJob({ host }, request.model);
-  const folder = path.join(host.home, 'trials', digestOf([version, models, host.settings()]));
+  const folder = path.join(host.home, 'trials', digestOf([version, models, request.chain, host.settings()]));
   await mkdir(folder, { recursive: true });
 
   const results: CaseResult[] = [];

@@ -2,6 +2,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { casesInFile } from '../../src/trial/case-file';
+import { casesInHistory } from '../../src/trial/commits';
+import { calibrate, judge } from '../../src/trial/judge';
 import { Scratch } from '../../src/trial/scratch';
 import { runCli, spawnCli } from '../support/cli';
 import { startModelServer } from '../support/model-server';
@@ -60,6 +62,9 @@ test('replays fix commits without showing their answers, and leaves the reposito
   const before = [checkoutState(repository), repository.git('for-each-ref'), repository.git('count-objects')];
 
   const { server, home, env } = await setUp(half('n /'), half('n'), half('n * 0.5'));
+  // The user's own chain, which a case's scratch home does not hold.
+  const steps = ['planner', 'tester', 'coder', { role: 'verify', loopTo: 'code' }];
+  writeFiles(home, { 'config.json': '{ "chain": "mine" }', 'chains/mine.json': JSON.stringify({ steps }) });
   const { json, exitCode } = await runCli(TRIAL, { cwd: repository.root, env });
   expect(json).toMatchObject({
     cases: 1,
@@ -127,6 +132,21 @@ test('a scratch repository holds the kept and added files, and no other object o
   expect(copy.git('ls-files').split('\n')).toEqual(['b/c.ini', 'src/half.js']);
   expect(copy.read('b/c.ini')).toBe('c\r\n');
   expect(copy.git('cat-file', '--batch-all-objects', '--batch-check').match(/blob|commit/g)).toHaveLength(3);
+});
+
+test('a change that hangs is given a time drawn from the real fix’s', async () => {
+  const repository = makeRepository(FILES);
+  repository.write({ 'src/half.js': half('n / 2'), ...JUDGE });
+  repository.commit(ISSUE);
+  const [trialCase] = await casesInHistory(repository.root, 1);
+  const scratch = new Scratch(scratchFolder(), trialCase);
+  const court = { trialCase, scratch, stateFolder: scratchFolder(), signal: new AbortController().signal };
+  const bar = await calibrate(court);
+  expect(bar.seconds).toBeLessThan(300);
+
+  const hanging = makeRepository({ 'src/half.js': 'for (;;);\nexport let half;' }, { root: scratch.folder });
+  const { reason } = await judge(court, { ...bar, seconds: 0.2 }, hanging.git('rev-parse', 'HEAD'));
+  expect(reason).toContain('raise --time-limit');
 });
 
 const ROW = { id: 'a', base_commit: 'abcdef1', issue: ISSUE, judge: JUDGE };

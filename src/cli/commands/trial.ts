@@ -1,14 +1,17 @@
-import { modelsForJob } from '../../app/start-job';
+import path from 'node:path';
+import { findChain } from '../../app/chains/chains';
 import type { ModelName } from '../../domain/model';
 import { badInput, failure } from '../../domain/problem';
+import { findRepository } from '../../git/repository';
 import type { Case } from '../../trial/case';
 import { casesInFile } from '../../trial/case-file';
 import { casesInHistory } from '../../trial/commits';
 import type { CaseResult, Skipped } from '../../trial/result';
 import { runTrial, type TrialReport } from '../../trial/trial';
-import { prepareEmbedder, prepareModel } from '../downloads';
+import { prepareEmbedder } from '../downloads';
 import { gateOf } from '../drive';
 import { withHost, type CommonOptions } from '../host';
+import { prepareModels } from '../job-models';
 import { confirm } from '../prompts';
 import { EXIT, type Result } from '../result';
 import { canPrompt, lines, progress, say } from '../terminal';
@@ -23,6 +26,7 @@ interface Options extends CommonOptions {
   testCommand?: string;
   timeLimit?: number;
   fresh?: boolean;
+  chain?: string;
   model?: ModelName;
   yes?: boolean;
 }
@@ -83,10 +87,10 @@ export async function trial(options: Options): Promise<Result> {
     throw badInput(`${WARNING} Allow that with --yes.`);
 
   return withHost(options, async (host) => {
-    const model = options.model && (await prepareModel(host, options.model, yes));
-    if (!model)
-      for (const name of new Set(Object.values(await modelsForJob({ host }))))
-        await prepareModel(host, name, yes);
+    // A file of cases needs no repository here.
+    const repository = await findRepository(path.resolve(options.repo)).catch(() => ({ root: options.repo }));
+    const chain = await findChain({ host, repository }, options.chain);
+    const model = await prepareModels(host, chain, options);
     await prepareEmbedder(host, { named: options.embedder !== undefined, yes });
 
     const stopping = new AbortController();
@@ -95,6 +99,7 @@ export async function trial(options: Options): Promise<Result> {
     let done = 0;
     const report = await runTrial({
       host,
+      chain,
       model,
       cases,
       checks: {

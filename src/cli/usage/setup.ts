@@ -29,6 +29,7 @@ export function defineSetupCommands(program: Command): void {
     .addOption(
       new Option('--time-limit <seconds>', 'how long one run of tests may take').argParser(positive(false)),
     )
+    .option('--chain <name>', 'the chain to run')
     .option('--fresh', 'run finished cases again')
     .addOption(model)
     .addOption(embedder)
