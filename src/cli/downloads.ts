@@ -15,7 +15,7 @@ async function download({ models }: Host, offer: Offer, allowed: boolean): Promi
   await models.install(offer.name, {
     signal: new AbortController().signal,
     onProgress: ({ label, done, total }) =>
-      progress(label, total > 0 ? `${Math.floor((100 * done) / total)}%` : '…'),
+      progress(label, total > 0 ? `${Math.floor((100 * done) / total)}%` : undefined),
   });
   return true;
 }

@@ -8,7 +8,6 @@ import type { Job } from '../domain/job';
 import type { Remedy } from '../domain/problem';
 import { isAtDelivery } from '../domain/stack/steps';
 import type { JobView } from '../domain/view';
-import { showIndexStatus } from './codebase';
 import { GATES } from './gates';
 import { keyVariable } from './host';
 import { narrate, verdictOf } from './narrate';
@@ -61,7 +60,13 @@ function closingWords(view: JobView): string {
     return isDelivered(job.delivery)
       ? 'This job has been delivered.'
       : 'Every hunk of this job has been decided.';
-  return `${problem?.message ?? gateOf(job)?.describe(job) ?? `The job was ${status}.`}\n${howToResume(id, problem?.remedy)}`;
+  return [
+    problem?.message ?? gateOf(job)?.describe(job) ?? `The job was ${status}.`,
+    howToResume(id, problem?.remedy),
+    ...(view.actions.includes('rebase')
+      ? ['Your branch has moved. Add --rebase to move the job onto it.']
+      : []),
+  ].join('\n');
 }
 
 async function resultOf(project: Project, jobId: string): Promise<Result> {
@@ -91,8 +96,7 @@ async function resultOf(project: Project, jobId: string): Promise<Result> {
 
 /** Runs a job through its gates, as far as `yes` or the person at the terminal lets it go. */
 export async function runThroughGates(project: Project, jobId: string, yes: boolean): Promise<void> {
-  project.events.on('index', showIndexStatus);
-  narrate(project, jobId);
+  const stopNarrating = narrate(project, jobId);
   const cancel = () => void actOnJob(project, jobId, { type: 'cancel' }).catch(() => undefined);
   process.once('SIGINT', cancel).once('SIGTERM', cancel);
   try {
@@ -107,6 +111,7 @@ export async function runThroughGates(project: Project, jobId: string, yes: bool
     // Leaving a prompt leaves the job waiting at its gate.
     if (!isDismissal(error)) throw error;
   } finally {
+    stopNarrating();
     process.off('SIGINT', cancel).off('SIGTERM', cancel);
   }
 }

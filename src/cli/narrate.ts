@@ -6,8 +6,9 @@ import type { Plan } from '../domain/plan';
 import type { Proof } from '../domain/proof';
 import { describeCitation } from '../domain/research';
 import type { Activity } from '../domain/view';
+import { showIndexStatus } from './codebase';
 import { describeResearch } from './describe-research';
-import { colours, say, stream } from './terminal';
+import { colours, progress, say } from './terminal';
 
 const LONG_WAIT_MILLISECONDS = 10_000;
 
@@ -96,12 +97,19 @@ function describeEnd(
   ];
 }
 
-/** Tells a job's progress on standard error, from now on. */
-export function narrate({ store, events }: Project, jobId: string): void {
+/** A reply is for the program to read, so only its growth is shown. */
+function showActivity({ label, text, estimateMilliseconds = 0 }: Activity): void {
+  const wait =
+    estimateMilliseconds > LONG_WAIT_MILLISECONDS && `about ${Math.round(estimateMilliseconds / 1000)} s`;
+  progress(`  ${label}`, text ? `${text.length} characters so far` : wait || undefined);
+}
+
+/** Tells a job's progress on standard error, until the function that it returns is called. */
+export function narrate({ store, events }: Project, jobId: string): () => void {
   const earlier = store.attempts.list(jobId).map(({ id }) => id);
   const [begun, ended] = [new Set(earlier), new Set(earlier)];
   let toldResearch = store.jobs.get(jobId).work.research;
-  events.on('changed', () => {
+  const onChange = () => {
     for (const attempt of store.attempts.list(jobId)) {
       const { id, cursor } = attempt;
       if (!WorkStage.safeParse(cursor.stage).success || ended.has(id)) continue;
@@ -117,17 +125,10 @@ export function narrate({ store, events }: Project, jobId: string): void {
         say(`  ${line}`);
       toldResearch = job.work.research;
     }
-  });
-
-  let shown: Activity | undefined;
-  events.on('activity', (activity) => {
-    if (activity.jobId !== jobId) return;
-    const isNew = activity.since !== shown?.since || activity.text.length < shown.text.length;
-    const estimate = activity.estimateMilliseconds ?? 0;
-    if (isNew && estimate > LONG_WAIT_MILLISECONDS)
-      say(`  ${activity.label}, about ${Math.round(estimate / 1000)} s`, colours.dim);
-    if (isNew && shown?.text && activity.attemptId === shown.attemptId) stream('\n');
-    stream(activity.text.slice(isNew ? 0 : shown?.text.length));
-    shown = activity;
-  });
+  };
+  const onActivity = (activity: Activity) => {
+    if (activity.jobId === jobId) showActivity(activity);
+  };
+  events.on('changed', onChange).on('activity', onActivity).on('index', showIndexStatus);
+  return () => void events.off('changed', onChange).off('activity', onActivity).off('index', showIndexStatus);
 }

@@ -1,6 +1,9 @@
+import { isatty } from 'node:tty';
 import { createColors } from 'picocolors';
 
-const coloursFor = (stream: NodeJS.WriteStream) => createColors(stream.isTTY && !process.env.NO_COLOR);
+/** Left to itself, the library also colours a pipe on Windows and in CI. */
+const coloursFor = ({ fd }: { fd: number }) =>
+  createColors(isatty(fd) && !process.env.NO_COLOR && process.env.TERM !== 'dumb');
 export const colours = coloursFor(process.stderr);
 
 /** Without a terminal nothing prompts. */
@@ -14,40 +17,43 @@ export const printable = (text: string) => text.replace(/(?![\n\t])\p{Cc}/gu, ''
 
 export const lines = (rows: string[]) => rows.map((row) => `${printable(row)}\n`).join('');
 
-let lineIsOpen = false;
+const CLEAR_LINE = '\r\x1b[K';
+const QUIET_MILLISECONDS = 10_000;
+
+let showsProgress = false;
 let lastProgress = { label: '', at: 0 };
 
-/** A line of progress, on standard error. */
+/** Takes the line that `progress` wrote off the screen. */
+export function clearProgress(): void {
+  if (showsProgress) process.stderr.write(CLEAR_LINE);
+  showsProgress = false;
+}
+
+/** A line on standard error. */
 export function say(text: string, style = (plain: string) => plain): void {
-  process.stderr.write(`${lineIsOpen ? '\n' : ''}${style(printable(text))}\n`);
-  lineIsOpen = false;
+  clearProgress();
+  process.stderr.write(`${style(printable(text))}\n`);
 }
 
-export function stream(text: string): void {
-  if (!text) return;
-  process.stderr.write(colours.dim(printable(text)));
-  lineIsOpen = !text.endsWith('\n');
-}
-
-/** Rewrites one line in a terminal; elsewhere prints a line now and then. */
-export function progress(label: string, detail: string): void {
-  const isNew = label !== lastProgress.label;
-  if (!process.stderr.isTTY) {
-    if (!isNew && Date.now() - lastProgress.at < 10_000) return;
-    say(`${label}: ${detail}`);
-  } else {
-    process.stderr.write(`${isNew && lineIsOpen ? '\n' : ''}\r\x1b[K${printable(label)}: ${detail}`);
-    lineIsOpen = true;
+/** In a terminal, one line that the next output replaces; elsewhere, a line now and then. */
+export function progress(label: string, detail?: string): void {
+  const line = printable(detail ? `${label}: ${detail}` : label).replace(/\n/g, ' ');
+  if (process.stderr.isTTY) {
+    // A line that wraps could not be taken back.
+    process.stderr.write(CLEAR_LINE + colours.dim(line.slice(0, (process.stderr.columns || 80) - 1)));
+    showsProgress = true;
+  } else if (label !== lastProgress.label || Date.now() - lastProgress.at >= QUIET_MILLISECONDS) {
+    say(line);
+    lastProgress = { label, at: Date.now() };
   }
-  lastProgress = { label, at: Date.now() };
 }
 
 /** Byte for byte into a pipe, coloured on a screen. */
 export function showPatch(patch: string): string {
-  if (!process.stdout.isTTY) return patch;
+  if (!isatty(process.stdout.fd)) return patch;
   const { bold, cyan, green, red } = coloursFor(process.stdout);
   return printable(patch).replace(
-    /^(?:(diff |index |--- |\+\+\+ )|(@@)|(\+)|-).*$/gm,
+    /^(?:(diff |index |(?:---|\+\+\+) "?(?:[ab]|\/dev)\/)|(@@)|(\+)|-).*$/gm,
     (line, header, range, added) => (header ? bold : range ? cyan : added ? green : red)(line),
   );
 }

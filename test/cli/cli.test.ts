@@ -20,7 +20,10 @@ const FIX = ['fix', '--issue', '-', '--model', 'ollama:stand-in', '--embedder', 
 
 async function setUp(answers = {}) {
   const repository = makeRepository(SHOP);
-  const server = await startModelServer({ reply: script(['src/cart.js'], { code: CART_FIX, ...answers }) });
+  const server = await startModelServer({
+    models: { 'stand-in': {}, other: {} },
+    reply: script(['src/cart.js'], { code: CART_FIX, ...answers }),
+  });
   onTestFinished(() => server.close());
   const home = scratchFolder();
   writeFileSync(path.join(home, 'config.json'), '\ufeff{ "embedder": "none", /* as people write it */ }');
@@ -75,17 +78,30 @@ test('locate --rerank does not wait for a model that is too small to judge', asy
 const ownNode =
   which.sync('node', { all: true }).find((file) => !file.includes('node_modules')) ?? process.execPath;
 
-test('fix --yes gives a patch that applies, and never delivers', async () => {
-  const { repository, run } = await setUp({ diagnose: { confidence: 10 } });
-  const before = checkoutState(repository);
-  const { exitCode, json } = await run([...FIX, '--yes'], CART_ISSUE, ownNode);
+test('fix --yes gives a patch that applies, never delivers, and ignores where GIT_DIR points', async () => {
+  const { repository, run, options } = await setUp({ diagnose: { confidence: 10 } });
+  const other = makeRepository({ 'other.js': '' });
+  repository.write({ 'notes.txt': 'mine' });
+  const state = () => [checkoutState(repository), other.git('for-each-ref'), other.bytes('.git/index')];
+  const before = state();
+  const GIT_DIR = path.join(other.root, '.git');
+  const env = { ...options.env, GIT_DIR, GIT_INDEX_FILE: path.join(GIT_DIR, 'index'), CI: 'true' };
+  const { exitCode, json, stderr } = await runCli(
+    [...FIX, '--yes'],
+    { ...options, env, input: CART_ISSUE },
+    ownNode,
+  );
   expect(exitCode).toBe(0);
   expect(json).toMatchObject({
     status: 'ready',
     branch: expect.stringContaining(json.job),
+    proof: { result: 'unverified' },
     usage: { dollars: 0 },
   });
-  expect(checkoutState(repository)).toEqual(before);
+  expect(stderr).toContain('starts from your files as they are, 1 of them uncommitted');
+  // Neither a model's raw reply nor, in a pipe, a colour.
+  expect(stderr).not.toMatch(/"summary"|SEARCH|\p{Cc}\[/u);
+  expect(state()).toEqual(before);
   execFileSync('git', ['apply'], { cwd: repository.root, input: json.diff });
   expect(repository.read('src/cart.js')).toContain('item.price * item.quantity');
   expect((await run(['issues', 'list'])).json).toMatchObject([
@@ -94,19 +110,24 @@ test('fix --yes gives a patch that applies, and never delivers', async () => {
 });
 
 test('without --yes or a terminal a job waits at each gate, and resume takes it on', async () => {
-  const { run } = await setUp({ diagnose: [{ confidence: 10 }, {}] });
+  const { run, repository, server } = await setUp({ diagnose: [{ confidence: 10 }, {}] });
   const asked = await run(FIX, CART_ISSUE);
   expect(asked).toMatchObject({
     exitCode: 3,
     json: { status: 'waiting', diff: '', gate: { stage: 'question' } },
   });
   const { job } = asked.json;
+  repository.write({ 'src/cart.js': `// Rewritten.\n${SHOP['src/cart.js']}` });
+  repository.git('commit', '-qa', '--amend', '--no-edit');
   expect(await run(['resume', job, '--answer', 'The first'])).toMatchObject({
     exitCode: 3,
+    stderr: expect.stringContaining('Add --rebase'),
     json: { gate: { stage: 'approval' } },
   });
-  const done = await run(['resume', job, '--approve']);
-  expect(done.exitCode).toBe(0);
+  const first = await run(['resume', job, '--approve', '--rebase']);
+  expect([first.exitCode, first.json.diff]).toEqual([0, expect.stringContaining(' // Rewritten.')]);
+  const done = await run(['resume', job, '--request-changes', 'Once more.', '--model', 'ollama:other']);
+  expect([done.exitCode, server.requests.at(-1).model]).toEqual([0, 'other']);
   expect((await run(['diff', job])).json.diff).toBe(done.json.diff);
   await run(['discard', job]);
   expect((await run(['jobs'])).json).toEqual([]);
@@ -144,11 +165,23 @@ test.each([
   [['locate', '--issue', '-'], Buffer.from('café crash', 'latin1'), 'Save it as UTF-8'],
   [['locate', '--issue', '-', '--top', '0'], undefined, 'whole number above 0'],
   [['fix', '--issue', '-', '--model', 'nobody:x'], 'crash', 'no provider named "nobody"'],
+  [['chains', 'check', '-'], '{"steps": [{"role": "coder", "model": "nobody:x"}]}', 'no provider named'],
   [['diff', 'abc'], undefined, 'There is no job abc'],
 ])('%j is bad input', async (args, input, cause) => {
   const { run } = await setUp();
   const { exitCode, json } = await run(args, input);
   expect({ exitCode, ...json }).toEqual({ exitCode: 2, error: expect.stringContaining(cause) });
+});
+
+test('a folder that is no repository, or has no commit, is told what to do', async () => {
+  const { run } = await setUp();
+  const folders = [scratchFolder(), makeRepository(SHOP, { commit: false }).root];
+  expect(
+    await Promise.all(folders.map((folder) => run([...FIX, '--repo', folder], CART_ISSUE))),
+  ).toMatchObject([
+    { exitCode: 2, json: { error: expect.stringContaining('git init') } },
+    { exitCode: 2, json: { error: expect.stringContaining('Commit your files') } },
+  ]);
 });
 
 const SAMPLE = ['sample', '--model', 'ollama:stand-in'];

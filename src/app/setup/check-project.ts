@@ -1,6 +1,7 @@
 import which from 'which';
 import { z } from 'zod';
 import { detectChecks } from '../../checks/detect';
+import { listed } from '../../domain/text';
 import { snapshotTree } from '../../git/commits';
 import { resolveCommit } from '../../git/repository';
 import { git } from '../../git/run';
@@ -51,8 +52,7 @@ const checkTests = ({ repository: { root }, host }: Project) =>
       );
 
     const commands = suites.map(({ command, folder }) => (folder ? `${command} (in ${folder})` : command));
-    const more = commands.length > LISTED_SUITES ? ` and ${commands.length - LISTED_SUITES} more` : '';
-    const facts = commands.slice(0, LISTED_SUITES).join('; ') + more;
+    const facts = listed(commands, LISTED_SUITES);
     const [sandbox] = checks?.sandbox ?? [];
     if (sandbox && !(await which(sandbox, { nothrow: true })))
       return warning(

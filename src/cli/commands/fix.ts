@@ -3,20 +3,22 @@ import { actOnJob } from '../../app/act-on-job';
 import { findChain } from '../../app/chains/chains';
 import { findOrCreateIssue } from '../../app/issues';
 import type { Project } from '../../app/project';
-import { checkReachable, modelsForJob, startJob } from '../../app/start-job';
+import { checkReachable, startJob } from '../../app/start-job';
 import { fetchIssue } from '../../app/tracker/github';
 import type { JobAction } from '../../domain/action';
-import { agentsOf, ownModelsOf } from '../../domain/chain';
+import { AGENT_PROVIDER, agentsOf } from '../../domain/chain';
 import { draftFromText, type Issue } from '../../domain/issue';
-import { modelsOf, type Job } from '../../domain/job';
+import { modelsOf, type Base, type Job } from '../../domain/job';
 import type { ModelName } from '../../domain/model';
 import { cleanPath } from '../../domain/paths';
 import { badInput } from '../../domain/problem';
+import { isAtDelivery } from '../../domain/stack/steps';
 import { actionsFor } from '../../engine/machine';
 import { isAddress, parseReference } from '../../forge/issues/reference';
 import { prepareEmbedder, prepareModel } from '../downloads';
 import { drive, gateOf } from '../drive';
 import type { CommonOptions } from '../host';
+import { prepareModels } from '../job-models';
 import { withProject } from '../project';
 import { readIssue } from '../read-issue';
 import type { Result } from '../result';
@@ -29,28 +31,22 @@ interface RunOptions extends CommonOptions {
   yes?: boolean;
 }
 
+function describeBase({ commit, head, uncommitted: { length } }: Base): string {
+  if (commit !== head) return `your files as they are, ${length} of them uncommitted`;
+  return `commit ${head.slice(0, 7)}${length > 0 ? ', without your uncommitted work' : ''}`;
+}
+
 /** Makes sure of the models, then queues a job for an issue or its text. */
 export async function queueJob(project: Project, given: Issue | string, options: RunOptions): Promise<Job> {
   const { host } = project;
   const issue = typeof given === 'string' ? findOrCreateIssue(project, draftFromText(given)) : given;
   const chain = await findChain(project, options.chain);
-  const yes = options.yes ?? false;
-  for (const name of new Set(ownModelsOf(chain))) await prepareModel(host, name, yes);
-  const model = options.model && (await prepareModel(host, options.model, yes));
-  if (!model)
-    for (const name of new Set(Object.values(await modelsForJob(project))))
-      await prepareModel(host, name, yes);
-  await prepareEmbedder(host, { named: options.embedder !== undefined, yes });
+  const model = await prepareModels(host, chain, options);
+  await prepareEmbedder(host, { named: options.embedder !== undefined, yes: options.yes ?? false });
 
   const job = await startJob(project, { issueId: issue.id, model, chain, testCommand: options.testCommand });
-  const { commit, head, uncommitted } = job.base;
-  const base =
-    commit === head
-      ? `commit ${head.slice(0, 7)}`
-      : `your files as they are, ${uncommitted.length} of them uncommitted`;
-  say(
-    `Job ${job.id} starts from ${base}, with ${[...modelsOf(job), ...agentsOf(chain).map((name) => `agent:${name}`)].join(', ')}.`,
-  );
+  const workers = [...modelsOf(job), ...agentsOf(chain).map((name) => `${AGENT_PROVIDER}:${name}`)];
+  say(`Job ${job.id} starts from ${describeBase(job.base)}, with ${workers.join(', ')}.`);
   return job;
 }
 
@@ -83,6 +79,7 @@ interface ResumeOptions extends RunOptions {
   answer?: string;
   files?: string[];
   approve?: boolean;
+  rebase?: boolean;
   requestChanges?: string;
   maxDollars?: number;
   maxMinutes?: number;
@@ -94,7 +91,7 @@ function actionFrom(
 ): JobAction | undefined {
   const files = typed?.map((path) => cleanPath(path) ?? path);
   if (answer !== undefined) return { type: 'answer', text: answer };
-  if (instruction)
+  if (instruction !== undefined)
     return cursor.stage === 'approval'
       ? { type: 'replan', instruction }
       : { type: 'requestChanges', instruction, paths: files };
@@ -103,26 +100,34 @@ function actionFrom(
   return cursor.stage === 'commands' ? { type: 'allowCommands', allow: 'always' } : { type: 'approve' };
 }
 
+/** Resumes a job that has stopped, and gives any job the model and caps that are named. */
+async function goOn(project: Project, jobId: string, options: ResumeOptions, model: ModelName | undefined) {
+  const job = project.store.jobs.get(jobId);
+  const actions = actionsFor(job);
+  const { maxDollars, maxMinutes } = options;
+  if (!(model ?? maxDollars ?? maxMinutes) && !actions.includes('resume'))
+    return checkReachable(project, job);
+  // A model or a cap changes only while the job stands still.
+  if (actions.includes('cancel')) await actOnJob(project, jobId, { type: 'cancel' });
+  const caps = { dollars: maxDollars ?? job.caps.dollars, minutes: maxMinutes ?? job.caps.minutes };
+  await actOnJob(project, jobId, { type: 'resume', caps, model });
+}
+
 export const resume = (jobId: string, options: ResumeOptions): Promise<Result> =>
   withProject(options, async (project) => {
     const job = project.store.jobs.get(jobId);
     const yes = options.yes ?? false;
-    const missing = job.problem?.remedy?.action === 'installModel' ? job.problem.remedy.model : undefined;
-    const wanted = options.model ?? missing;
-    const model = wanted && (await prepareModel(project.host, wanted, yes));
-    if (model || options.maxDollars || options.maxMinutes || actionsFor(job).includes('resume')) {
-      // A model or a cap changes only while the job stands still.
-      if (actionsFor(job).includes('cancel')) await actOnJob(project, jobId, { type: 'cancel' });
-      const caps = {
-        dollars: options.maxDollars ?? job.caps.dollars,
-        minutes: options.maxMinutes ?? job.caps.minutes,
-      };
-      await actOnJob(project, jobId, { type: 'resume', caps, model });
-    } else await checkReachable(project, job);
     const action = actionFrom(options, job);
     const gate = gateOf(job);
     if (action && gate && !actionsFor(job).includes(action.type))
       throw badInput(`That is not what this job waits for. ${gate.describe(job)}`);
-    if (action) await actOnJob(project, jobId, action);
+    const missing = job.problem?.remedy?.action === 'installModel' ? job.problem.remedy.model : undefined;
+    const wanted = options.model ?? missing;
+    const model = wanted && (await prepareModel(project.host, wanted, yes));
+    if (options.rebase) await actOnJob(project, jobId, { type: 'rebase' });
+    // A finished job cannot be stopped to change its model or caps until its next round is queued.
+    if (action && isAtDelivery(job)) await actOnJob(project, jobId, action);
+    await goOn(project, jobId, options, model);
+    if (action && !isAtDelivery(job)) await actOnJob(project, jobId, action);
     return drive(project, jobId, yes);
   });

@@ -27,14 +27,17 @@ export const prove = (jobId: string, options: Options): Promise<Result> =>
     await actOnJob(project, jobId, actionFrom(options));
     const result = await drive(project, jobId, options.yes ?? false);
     const { job, changes } = await viewJob(project, jobId);
-    const ids = options.needed ? (job.work.unneeded?.hunkIds ?? []) : [];
+    const { proof, unneeded: found } = job.work;
+    // The hunks are not tried if the job stops first, or if its tests no longer pass.
+    const wereTried = options.needed && result.exitCode === EXIT.done && proof?.result !== 'failed';
+    const ids = wereTried && found?.tree === proof?.tree ? found?.hunkIds : undefined;
     const unneeded = changes
-      .flatMap(({ hunks }) => hunks.filter(({ id }) => ids.includes(id)))
+      .flatMap(({ hunks }) => hunks.filter(({ id }) => ids?.includes(id)))
       .map(({ path, offset }) => ({ path, line: offset + 1 }));
     const rows = unneeded.map(({ path, line }) => `No test needs the hunk at ${path}:${line}.`);
     return {
-      json: { ...(result.json as object), ...(options.needed && { unneeded }) },
-      text: lines(options.needed && rows.length === 0 ? ['Every hunk is needed by a test.'] : rows),
-      exitCode: job.work.proof?.result === 'failed' ? EXIT.failed : result.exitCode,
+      json: { ...(result.json as object), ...(ids && { unneeded }) },
+      text: lines(ids && rows.length === 0 ? ['Every hunk is needed by a test.'] : rows),
+      exitCode: proof?.result === 'failed' ? EXIT.failed : result.exitCode,
     };
   });

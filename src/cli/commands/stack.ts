@@ -1,4 +1,3 @@
-import { createReadStream } from 'node:fs';
 import { findChain } from '../../app/chains/chains';
 import { ask as askChat } from '../../app/chat/ask';
 import type { Project } from '../../app/project';
@@ -10,7 +9,6 @@ import { recoverWork } from '../../app/stacks/supersede';
 import { readTasksFile } from '../../app/stacks/tasks-file';
 import { listStacks, viewStack } from '../../app/stacks/view-stack';
 import { checkReachable, modelsForJob } from '../../app/start-job';
-import { ownModelsOf } from '../../domain/chain';
 import type { ModelName } from '../../domain/model';
 import { badInput, failure, ProblemError } from '../../domain/problem';
 import { titleOf } from '../../domain/stack/stack';
@@ -20,12 +18,16 @@ import { describeLanding, describeTurn, stackResult } from '../describe-stack';
 import { prepareModel } from '../downloads';
 import { runThroughGates } from '../drive';
 import type { CommonOptions } from '../host';
+import { prepareModels } from '../job-models';
 import { withProject } from '../project';
+import { openInput } from '../read-issue';
 import { EXIT, type Result } from '../result';
 import { colours, lines, say } from '../terminal';
 
-const textOfFile = (file: string) =>
-  file === '-' ? readTasksFile(process.stdin, 'Standard input') : readTasksFile(createReadStream(file), file);
+function textOfFile(file: string): Promise<string> {
+  const { bytes, name } = openInput(file);
+  return readTasksFile(bytes, name);
+}
 
 const shown = async (project: Project, stackId: string) => stackResult(await viewStack(project, stackId));
 
@@ -79,14 +81,12 @@ interface RunOptions extends CommonOptions {
 }
 
 /** Downloads what is missing, and says why if this terminal cannot reach a model. */
-async function prepareModels(project: Project, stackId: string, { model: named, yes = false }: RunOptions) {
+async function prepare(project: Project, stackId: string, options: RunOptions) {
   const { entries, chain: name } = project.store.stacks.get(stackId);
-  if (entries.every(({ kind }) => kind === 'pause')) return named;
-  const model = named && (await prepareModel(project.host, named, yes));
-  const [chain, models] = await Promise.all([findChain(project, name), modelsForJob(project, model)]);
-  for (const one of new Set([...ownModelsOf(chain), ...Object.values(models)]))
-    await prepareModel(project.host, one, yes);
-  await checkReachable(project, { chain, models });
+  if (entries.every(({ kind }) => kind === 'pause')) return options.model;
+  const chain = await findChain(project, name || undefined);
+  const model = await prepareModels(project.host, chain, options);
+  await checkReachable(project, { chain, models: await modelsForJob(project, model) });
   return model;
 }
 
@@ -104,13 +104,12 @@ async function runJobs(project: Project, stackId: string, yes: boolean): Promise
       colours.bold,
     );
     await runThroughGates(project, entry.job.id, yes);
-    for (const event of ['changed', 'activity', 'index'] as const) project.events.removeAllListeners(event);
   }
 }
 
 export const run = (stackId: string, options: RunOptions): Promise<Result> =>
   withProject(options, async (project) => {
-    const model = await prepareModels(project, stackId, options);
+    const model = await prepare(project, stackId, options);
     if (options.keep) {
       const held = (await viewStack(project, stackId)).entries.find(({ state }) => state === 'held');
       if (!held) throw badInput('No task of this stack is held, so there is nothing for --keep to keep.');

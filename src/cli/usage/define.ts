@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import { ModelName } from '../../domain/model';
 import { Settings } from '../../domain/settings';
 import { EXIT, type Result } from '../result';
+import { clearProgress } from '../terminal';
 
 const parsedBy =
   <Value>(schema: z.ZodType<Value>, remedy: string) =>
@@ -52,6 +53,7 @@ export function define(
     .option('--json', 'print one JSON document; progress goes to standard error')
     .action(async (...inputs: unknown[]) => {
       const { json, text, exitCode = EXIT.done } = await (await load())(...(inputs as never[]));
+      clearProgress();
       process.stdout.write(wantsJson ? `${JSON.stringify(json, null, 2)}\n` : text);
       process.exitCode = exitCode;
     });

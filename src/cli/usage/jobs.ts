@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { define, embedder, issue, model, positive, yes } from './define';
 
 export function defineJobCommands(program: Command): void {
@@ -44,6 +44,7 @@ export function defineJobCommands(program: Command): void {
     .option('--files <paths...>', 'pick among its candidates, or allow these files outside the plan')
     .option('--approve', 'approve its plan, or allow its commands from now on')
     .option('--request-changes <text>', 'ask for a new plan, or for one more round on a finished change')
+    .option('--rebase', 'first move it onto your files as they are now')
     .option('--max-dollars <amount>', 'a new cap on its cost', positive(false))
     .option('--max-minutes <minutes>', 'a new cap on its working time', positive(false))
     .addOption(model)
@@ -57,9 +58,20 @@ export function defineJobCommands(program: Command): void {
   )
     .option('--full', 'run the whole suite, however long it takes')
     .option('--test-command <command>', 'run the tests with this from now on')
-    .option('--needed', 'undo each hunk in turn and list those that no test needs')
+    .addOption(
+      new Option('--needed', 'undo each hunk in turn and list those that no test needs').conflicts([
+        'full',
+        'testCommand',
+      ]),
+    )
     .option('--rebase', 'first move the job onto your files as they are now')
-    .option('--without-test', 'overrule the test that was written for the issue')
+    .addOption(
+      new Option('--without-test', 'overrule the test that was written for the issue').conflicts([
+        'full',
+        'testCommand',
+        'needed',
+      ]),
+    )
     .addOption(yes);
 
   define(program, 'jobs', 'list the jobs', async () => (await import('../commands/jobs')).jobs);
