@@ -1,7 +1,9 @@
+import { rmSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { actOnJob } from '../../src/app/act-on-job';
 import { viewJob } from '../../src/app/view-job';
-import { CART_FIX, CART_ISSUE, openTestProject } from '../support/project';
+import { CART_FIX, CART_ISSUE, checkoutState, openTestProject } from '../support/project';
+import { makeRepository, writeFiles } from '../support/repository';
 import { edit, nameOf } from '../support/script';
 
 const SILENCE = { text: '', delayMilliseconds: 600_000 };
@@ -45,25 +47,55 @@ test('cancelling from another window closes the request', async () => {
   expect((await running).status).toBe('cancelled');
 });
 
-test('a holder whose lease has run out stops without writing', async () => {
-  const reply = Promise.withResolvers();
+test('a holder whose lease has run out stops without writing, although its reply still comes', async () => {
+  const late = Promise.withResolvers();
   const { start, project, open, requestsFor, repository } = await openTestProject({
-    answers: { code: () => reply.promise },
+    answers: { code: [() => late.promise, CART_FIX] },
   });
   const { job } = await start();
   await actOnJob(project, job.id, { type: 'approve' });
   const running = project.engine.run(job.id);
   await until(() => expect(requestsFor('code')).toHaveLength(1));
 
-  // The other window wakes first after a long sleep.
-  const other = (await open()).project;
+  // This window sleeps on, while the other wakes and takes the job.
+  clearInterval(project.engine.timer);
+  const other = await open();
   const awake = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 3_600_000);
-  other.engine.tick();
+  other.project.engine.tick();
   awake.mockRestore();
-  reply.resolve(CART_FIX);
+  expect(project.store.jobs.get(job.id).status).toBe('interrupted');
+  const taken = await other.act({ job }, { type: 'resume' });
+  late.resolve(edit('src/cart.js', '  return items.length;', '  return 0;'));
 
-  expect(await running).toMatchObject({ status: 'interrupted', work: { head: job.base.commit } });
-  expect(repository.git('rev-parse', job.branch)).toBe(job.base.commit);
+  expect(await running).toEqual(taken.job);
+  expect(taken.job.status).toBe('ready');
+  expect(repository.git('rev-parse', job.branch)).toBe(taken.job.work.head);
+  expect(repository.git('-C', project.worktreeOf(job).folder, 'status', '--porcelain')).toBe('');
+});
+
+test('an interrupted job can be removed after a commit was cut off and its worktree deleted', async () => {
+  const { start, project, repository, requestsFor, open } = await openTestProject({
+    answers: { code: SILENCE },
+  });
+  const { git } = repository;
+  git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', makeRepository({ a: '' }).root, 'vendor');
+  repository.commit();
+  const state = () => [checkoutState(repository), git('for-each-ref'), git('worktree', 'list')];
+  const before = state();
+  const { job } = await start();
+  project.engine.serve();
+  await actOnJob(project, job.id, { type: 'approve' });
+  await until(() => expect(requestsFor('code')).toHaveLength(1));
+  await project.close();
+  const { folder } = project.worktreeOf(job);
+  writeFiles(git('-C', folder, 'rev-parse', '--absolute-git-dir'), { 'index.lock': '', 'HEAD.lock': '' });
+  rmSync(folder, { recursive: true });
+
+  const next = (await open()).project;
+  expect((await viewJob(next, job.id)).job.status).toBe('interrupted');
+  await actOnJob(next, job.id, { type: 'discard' });
+  expect(state()).toEqual(before);
+  expect(git('fsck', '--no-dangling')).toBe('');
 });
 
 test('jobs run by priority, once each across two windows, and only where their model can be reached', async () => {
@@ -116,6 +148,21 @@ test('a cap on money is not passed, also across a reload, and the work is kept',
   const raised = await act(capped, { type: 'resume', caps: { dollars: 0.7, minutes: 60 } });
   expect(raised.usage.dollars).toBeCloseTo(0.6);
   expect((await act(raised, { type: 'offer' })).changes[0].hunks).toHaveLength(2);
+});
+
+test('a call that is answered just as its job is cancelled keeps its real cost', async () => {
+  const text = JSON.stringify({});
+  const { queue, project, settle } = await openTestProject({
+    answers: { summarise: { text, usage: { inputTokens: 123_456, outputTokens: 1 } } },
+  });
+  const { id } = await queue();
+  const { calls, jobs } = project.store;
+  const end = calls.end.bind(calls);
+  vi.spyOn(calls, 'end').mockImplementationOnce((...given) => {
+    jobs.update(jobs.get(id), { status: 'cancelled' });
+    end(...given);
+  });
+  expect((await settle(id)).usage.inputTokens).toBe(123_456);
 });
 
 test('a cap on time ends a silent call', async () => {
