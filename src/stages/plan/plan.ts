@@ -1,7 +1,8 @@
+import { detectChecks } from '../../checks/detect';
 import type { Codebase } from '../../codebase/codebase';
 import type { Job } from '../../domain/job';
 import { PASSED } from '../../domain/outcome';
-import type { Plan } from '../../domain/plan';
+import type { Plan, Risk } from '../../domain/plan';
 import { UNSURE } from '../../domain/understanding';
 import { researchIssue } from '../shared/research';
 import { computeRisks, withOpinions } from '../shared/risks';
@@ -9,6 +10,21 @@ import { Sources } from '../shared/sources';
 import { settled, type StageContext, type StageResult } from '../stage';
 import { planByModel, planBySearch } from './draft';
 import { ground } from './ground';
+
+/** Approving a plan allows its commands, so it must show what the repository puts around them. */
+async function risksOfCommands({ checkout, base, work }: Job, { commands }: Plan): Promise<Risk[]> {
+  if (commands.length === 0) return [];
+  const { sandbox, copy } = work.checks ?? (await detectChecks(checkout, base.commit));
+  return [
+    ...(sandbox.length > 0 ? [`run through "${sandbox.join(' ')}"`] : []),
+    ...(copy.length > 0 ? [`get a copy of ${copy.join(', ')} from your checkout`] : []),
+  ].map((what) => ({
+    level: 'medium',
+    text: `The plan’s commands ${what}, as .fixwright.json says.`,
+    source: 'computed',
+    places: [],
+  }));
+}
 
 /** Ties a model's or the user's plan to the real code, and works out its risks anew. */
 export async function completePlan(
@@ -23,6 +39,7 @@ export async function completePlan(
     job.base,
     tasks.flatMap((task) => task.files),
   );
+  facts.push(...(await risksOfCommands(job, draft)));
   return { ...draft, tasks, risks: withOpinions(facts, draft.risks) };
 }
 

@@ -28,7 +28,7 @@
     facts(
       stepName !== cursor.stage && stepName,
       outcome?.kind !== 'passed' && result.text,
-      atGate && 'your decision',
+      atGate && (outcome?.kind === 'passed' && outcome.by ? `passed by its ${outcome.by}` : 'your decision'),
       notices.length > 0 && count(notices.length, 'notice'),
       model && usage.inputTokens > 0 && tokens(usage),
       usage.dollars > 0 && dollars(usage.dollars),

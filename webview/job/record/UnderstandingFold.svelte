@@ -42,7 +42,7 @@
     <div>
       <p class="prose muted">{answer.question}</p>
       <p class="prose" dir="auto">
-        {answer.text ? `You answered: ${answer.text}` : 'You skipped this question.'}
+        {answer.text ? `You answered: ${answer.text}` : 'This question was skipped.'}
       </p>
     </div>
   {/if}
