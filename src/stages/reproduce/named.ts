@@ -1,21 +1,11 @@
 import type { Prover } from '../../checks/prover';
 import type { Reproduction } from '../../domain/proof';
-import { gitFields } from '../../git/run';
 import { isTest } from '../shared/related-tests';
 import type { Sources } from '../shared/sources';
 
 const TEST_NAME = /\b(?:test_\w{3,}|[Tt]est[A-Z]\w{2,})\b/g;
 const MOST_NAMES = 20;
 const MOST_FILES = 5;
-
-async function filesDefining({ root, commit }: Sources, names: string[]): Promise<string[]> {
-  if (names.length === 0) return [];
-  const found = await gitFields(root, ['grep', '-lwFIz', '-f', '-', commit], {
-    input: names.join('\n'),
-    accept: [1],
-  });
-  return found.map((name) => name.slice(commit.length + 1));
-}
 
 /** Tests that the issue names and that really fail on the base. */
 export async function namedTests(
@@ -28,7 +18,7 @@ export async function namedTests(
   const mentioned = [...sources.paths].filter(
     (path) => isTest(path) && text.includes(path.slice(path.lastIndexOf('/') + 1)),
   );
-  const files = [...new Set([...mentioned, ...(await filesDefining(sources, names)).filter(isTest)])].slice(
+  const files = [...new Set([...mentioned, ...(await sources.holding(names)).filter(isTest)])].slice(
     0,
     MOST_FILES,
   );

@@ -1,7 +1,6 @@
 import { cleanPath } from '../../domain/paths';
-import { isSecretFile, redact } from '../../domain/redact';
+import { redact } from '../../domain/redact';
 import type { Place } from '../../domain/place';
-import { git } from '../../git/run';
 import type { MemoryTool } from '../../memory/tools';
 import { cutMiddle } from '../../models/budget';
 import type { StageContext } from '../stage';
@@ -10,6 +9,7 @@ import { runTextTool, textMemoryTools } from './memory';
 import type { Sources } from './sources';
 
 const MOST_MATCHES = 40;
+const MOST_IN_A_FILE = 8;
 const LONGEST_MATCH = 200;
 const SEARCHED_LINES = 100;
 
@@ -78,17 +78,19 @@ export class Lookups {
   }
 
   private async search(text: string, tokens: number): Promise<string> {
-    const { root, commit } = this.sources;
-    const output = await git(root, ['grep', '-nIFz', '--no-color', '--max-count=8', '-f', '-', commit], {
-      input: text,
-      accept: [1],
-    });
-    const matches = output.split('\n').flatMap((row) => {
-      const [name = '', line = '', content] = row.split('\0');
-      const path = name.slice(commit.length + 1);
-      if (content === undefined || isSecretFile(path)) return [];
-      return `${path}:${line}: ${content.length > LONGEST_MATCH ? '(a very long line)' : content.trim()}`;
-    });
+    const { commit } = this.sources;
+    const paths = await this.sources.holding([text]);
+    // Matched against the masked text: one line out of a private key could not be told for a secret.
+    const files = await this.sources.openAll(paths.slice(0, MOST_MATCHES + 1));
+    const matches = files.flatMap(({ path, lines }) =>
+      lines
+        .flatMap((line, row) =>
+          line.includes(text)
+            ? `${path}:${row + 1}: ${line.length > LONGEST_MATCH ? '(a very long line)' : line.trim()}`
+            : [],
+        )
+        .slice(0, MOST_IN_A_FILE),
+    );
     if (matches.length > MOST_MATCHES)
       matches.splice(MOST_MATCHES, Infinity, '(more matches; search for something longer)');
     if (matches.length > 0) return matches.join('\n');

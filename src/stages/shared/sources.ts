@@ -1,6 +1,7 @@
 import type { Codebase } from '../../codebase/codebase';
 import type { Definition } from '../../domain/codebase';
 import { isSecretFile, redact } from '../../domain/redact';
+import { gitFields } from '../../git/run';
 import { listTree, readFiles } from '../../git/trees';
 
 const LARGEST_FILE_BYTES = 2_000_000;
@@ -39,6 +40,16 @@ export class Sources {
     const ending = `/${path.toLowerCase()}`;
     const matches = [...this.paths].filter((known) => `/${known.toLowerCase()}`.endsWith(ending));
     return matches.length === 1 ? matches[0] : undefined;
+  }
+
+  /** The paths of the text files that hold one of these texts. */
+  async holding(texts: string[]): Promise<string[]> {
+    if (texts.length === 0) return [];
+    const found = await gitFields(this.root, ['grep', '-lFIz', '--no-color', '-f', '-', this.commit], {
+      input: texts.join('\n'),
+      accept: [1],
+    });
+    return found.map((name) => name.slice(this.commit.length + 1));
   }
 
   /** Undefined for what is missing, secret, binary or huge. */
