@@ -108,24 +108,28 @@ test('a capable model may search and read, but no secret reaches it or the store
   expect(seen).not.toMatch(/ghp_|hunter-two|keyline/);
 });
 
-test('a function longer than the window is shown in slices and can be edited', async () => {
-  const rows = Array.from({ length: 1500 }, (_, line) => `  total += items[${line}].price;`);
-  rows[1200] = '  total += discount.quantity;';
-  const { approved, prompts } = await openTestProject({
-    files: {
-      'src/cart.js': `export function cartTotal(items, discount) {\n  let total = 0;\n${rows.join('\n')}\n  return total;\n}\n`,
-    },
-    answers: {
-      plan: { tasks: [task('Subtract the discount', { 'src/cart.js': ['cartTotal'] })] },
-      code: edit('src/cart.js', '  total += discount.quantity;', '  total -= discount.quantity;'),
-    },
-  });
-  const { changes } = await approved();
-  expect(prompts('code')[0]).toMatch(
-    /function cartTotal[^]*\(lines \d+-\d+ of 1504\)[^]*total \+= discount\.quantity/,
-  );
-  expect(changes[0].hunks).toMatchObject([{ offset: 1202, added: ['  total -= discount.quantity;\n'] }]);
-});
+test.each([7e9, 1e9])(
+  'a function longer than the window is shown in slices and edited, by a model of size %d',
+  async (parameters) => {
+    const rows = Array.from({ length: 1500 }, (_, line) => `  total += items[${line}].price;`);
+    rows[1200] = '  total += discount.quantity;';
+    const { approved, prompts } = await openTestProject({
+      files: {
+        'src/cart.js': `export function cartTotal(items, discount) {\n  let total = 0;\n${rows.join('\n')}\n  return total;\n}\n`,
+      },
+      models: { 'stand-in': { parameters } },
+      answers: {
+        plan: { tasks: [task('Subtract the discount', { 'src/cart.js': ['cartTotal'] })] },
+        code: edit('src/cart.js', '  total += discount.quantity;', '  total -= discount.quantity;'),
+      },
+    });
+    const { changes } = await approved('cartTotal adds the discount, and should subtract its quantity');
+    expect(prompts('code')[0]).toMatch(
+      /function cartTotal[^]*\(lines \d+-\d+ of 1504\)[^]*total \+= discount\.quantity/,
+    );
+    expect(changes[0].hunks).toMatchObject([{ offset: 1202, added: ['  total -= discount.quantity;\n'] }]);
+  },
+);
 
 test('review notes go back to the coder for three rounds at most, then stay open', async () => {
   const { approved, prompts } = await openTestProject({

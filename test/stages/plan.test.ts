@@ -74,3 +74,42 @@ test('a model that talks nonsense fails the step after three tries, with a remed
     problem: { remedy: { action: 'chooseModel' } },
   });
 });
+
+const WRITER = `class Writer {
+${['String', 'boolean', 'long', 'double'].map((type) => `  void value(${type} it) {\n    write(it);\n  }\n`).join('')}
+  void next() {
+    position++;
+  }
+
+  void stripMargin() {
+    throw new Error("mismatched margin in block");
+  }
+}
+`;
+
+test('an overload is told by its parameter types', async () => {
+  const { start } = await openTestProject({
+    files: { 'Writer.java': WRITER },
+    located: ['Writer.java'],
+    answers: { plan: { tasks: [task('Allow NaN', { 'Writer.java': ['Writer#value(double)'] })] } },
+  });
+  const { job } = await start('Writer refuses NaN');
+  expect(job.work.plan.tasks[0].files[0].functions).toEqual([{ name: 'Writer.value', start: 11, end: 13 }]);
+});
+
+test('for a small model, a word of the prose names no function, and the named overload is the one rewritten', async () => {
+  const { start, act, prompts, server } = await openTestProject({
+    files: { 'Writer.java': WRITER },
+    models: { 'stand-in': { parameters: 1e9 } },
+    answers: { rewrite: '  void value(double it) {\n    write(0);\n  }' },
+  });
+  const titleFor = (view) => view.job.work.plan.tasks[0].title;
+  const planned = await start('The next line fails in stripMargin with "mismatched margin in block"');
+  expect(titleFor(planned)).toBe('Change Writer.stripMargin');
+
+  const replanned = await act(planned, { type: 'replan', instruction: 'It is in value(double).' });
+  const { changes } = await act(replanned, { type: 'approve' });
+  expect(prompts('rewrite')).toHaveLength(1);
+  expect(server.requests[0].messages.at(-1).content).toContain('value(double it)');
+  expect(changes[0].hunks).toMatchObject([{ offset: 11 }]);
+});

@@ -3,7 +3,7 @@ import { startOf } from '../../domain/candidate';
 import type { Job } from '../../domain/job';
 import type { Task } from '../../domain/plan';
 import { scopeOf } from '../../domain/tasks';
-import { planBySearch } from '../plan/draft';
+import { planBySearch } from '../plan/by-search';
 import { prepareWorktree } from '../shared/proving';
 import { Sources } from '../shared/sources';
 import type { StageContext } from '../stage';
@@ -52,10 +52,7 @@ async function editAndTest(
 async function taskFor(context: StageContext, from: string): Promise<Task> {
   const task = currentTask(context.job);
   if (!context.model.profile.small || context.job.work.plan) return task;
-  const { tasks } = await planBySearch(
-    { ...context, notice: () => undefined },
-    await Sources.at(context, from),
-  );
+  const { tasks } = await planBySearch(context.job.work, await Sources.at(context, from));
   const found = tasks.flatMap(({ files }) => files);
   return { ...task, files: task.files.map((file) => found.find(({ path }) => path === file.path) ?? file) };
 }

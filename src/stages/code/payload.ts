@@ -31,7 +31,11 @@ export function targetsIn(file: SourceFile, task: Task, notes: Note[]): SourceFi
     path === file.path && line ? functionsAt(file, { start: line, end: line }) : [],
   );
   const planned = task.files.filter(({ path }) => path === file.path).flatMap(({ functions }) => functions);
-  return [...new Set([...noted, ...planned.flatMap(({ name }) => definitionsNamed(file, name))])];
+  // Earlier tasks may have moved an overload, so the nearest to its planned line is the likeliest.
+  const meant = planned.flatMap(({ name, start = 0 }) =>
+    definitionsNamed(file, name).sort((a, b) => Math.abs(a.start - start) - Math.abs(b.start - start)),
+  );
+  return [...new Set([...noted, ...meant])];
 }
 
 async function excerptsFor({ job, model }: StageContext, sources: Sources, task: Task, about: string) {

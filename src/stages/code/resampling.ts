@@ -1,7 +1,7 @@
 import { startOf } from '../../domain/candidate';
 import type { Definition } from '../../domain/codebase';
 import type { Task } from '../../domain/plan';
-import { listPart } from '../../models/budget';
+import { estimateTokens, listPart } from '../../models/budget';
 import { Conversation } from '../shared/conversation';
 import { codePart, surroundings, wholeFile } from '../shared/excerpts';
 import { issuePart } from '../shared/issue';
@@ -51,7 +51,7 @@ function excerptOf(file: SourceFile, start: number, end: number, contextLines: n
  * started for it, and is sampled again on the same prompt, which costs no reading. It tends to copy the bug with the
  * rest. So, where a test can judge guesses, it is made to change the function in one place, and later to write it
  * with the body hidden.
- * Undefined if the task names no function.
+ * Undefined if the task names no function, or one too long for a reply.
  */
 export async function resamplingWriter(
   context: StageContext,
@@ -68,6 +68,7 @@ export async function resamplingWriter(
 
   const { name, start, end } = target;
   const lines = file.lines.slice(start - 1, end);
+  if (estimateTokens(lines.join('\n')) > model.profile.replyTokens) return undefined;
   const head = headLength(lines, name);
   const mayGuess = job.work.reproduction !== undefined && isUnfixed && open.length === 0;
   const mayHide = mayGuess && candidate >= FIRST_AFRESH && lines.length <= LONGEST_AFRESH;

@@ -9,7 +9,7 @@ import { issuePart } from '../shared/issue';
 import { Lookups } from '../shared/lookups';
 import { describeMemoryTools, memoryPart } from '../shared/memory';
 import { citationsOf, researchPart } from '../shared/research';
-import { functionsAt, type Sources } from '../shared/sources';
+import type { Sources } from '../shared/sources';
 import { describeTasks } from '../shared/tasks';
 import { settled, type StageContext } from '../stage';
 import { inDependencyOrder, objectionsTo } from './ground';
@@ -115,42 +115,4 @@ export async function planByModel(context: StageContext, sources: Sources): Prom
       citations: citationsOf(context.job.work.research?.findings ?? [], reply.sources),
     };
   }
-}
-
-/** A small model cannot plan. It gets one task for each located file, on the function that the issue names or the search ranks first. */
-export async function planBySearch({ job, notice }: StageContext, sources: Sources): Promise<Plan> {
-  const { problem, files, context } = settled(job.work, 'understanding');
-  const said = [
-    ...job.work.planInstructions.toReversed(),
-    job.work.answer?.text ?? '',
-    settled(job.work, 'intake').text,
-  ];
-  const words: string[] = said.join('\n').match(/[\p{L}\p{N}_$]+/gu) ?? [];
-  notice(
-    'This model is too small to plan, so the plan comes from the search. Edit it if it names the wrong function.',
-  );
-  const tasks = await Promise.all(
-    files.slice(0, MAX_TASKS).map(async (path) => {
-      const file = await sources.open(path);
-      const located = file
-        ? context.filter((place) => place.path === path).flatMap((place) => functionsAt(file, place))
-        : [];
-      const all = file ? functionsAt(file, wholeFile(file)) : [];
-      const named = words.map((word) => [...located, ...all].find(({ name }) => name === word)).find(Boolean);
-      const target = named ?? located[0];
-      return {
-        title: `Change ${target?.qualifiedName ?? path}`,
-        detail: job.work.planInstructions.join('\n'),
-        files: [
-          {
-            path,
-            action: 'change' as const,
-            functions: target ? [{ name: target.qualifiedName, start: target.start }] : [],
-          },
-        ],
-        doneWhen: 'It behaves as the issue asks.',
-      };
-    }),
-  );
-  return { summary: problem, tasks, risks: [], tests: ['The case that the issue describes.'], commands: [] };
 }

@@ -8,7 +8,8 @@ import { researchIssue } from '../shared/research';
 import { computeRisks, withOpinions } from '../shared/risks';
 import { Sources } from '../shared/sources';
 import { settled, type StageContext, type StageResult } from '../stage';
-import { planByModel, planBySearch } from './draft';
+import { planBySearch } from './by-search';
+import { planByModel } from './draft';
 import { ground } from './ground';
 
 /** Approving a plan allows its commands, so it must show what the repository puts around them. */
@@ -25,6 +26,9 @@ async function risksOfCommands({ checkout, base, work }: Job, { commands }: Plan
     places: [],
   }));
 }
+
+const PLANNED_BY_SEARCH =
+  'This model is too small to plan, so the plan comes from the search. Edit it if it names the wrong function.';
 
 /** Ties a model's or the user's plan to the real code, and works out its risks anew. */
 export async function completePlan(
@@ -54,7 +58,10 @@ export async function plan(context: StageContext): Promise<StageResult<'plan' | 
     unsure: confidence <= UNSURE,
   });
   const informed = { ...context, job: { ...job, work: { ...job.work, research } } };
-  const draft = await (model.profile.small ? planBySearch : planByModel)(informed, sources);
+  if (model.profile.small) context.notice(PLANNED_BY_SEARCH);
+  const draft = await (model.profile.small
+    ? planBySearch(job.work, sources)
+    : planByModel(informed, sources));
   return {
     outcome: PASSED,
     work: { plan: await completePlan(context.codebase, sources, job, draft), research },

@@ -81,17 +81,32 @@ export class Sources {
   }
 }
 
-/** The definitions that a model's name for a function stands for: `total`, `Cart.total`, `Cart::total()`. */
+/** The words between the first brackets. */
+const parameterWords = (text: string): string[] => /\(([^)]*)/.exec(text)?.[1]?.match(/\w+/g) ?? [];
+
+/** Of several overloads, those with the fewest parameters that hold all these words; if none does, all of them. */
+function overloadsWith(file: SourceFile, overloads: Definition[], words: string[]): Definition[] {
+  const fitting = overloads.flatMap((definition) => {
+    const text = file.lines.slice(definition.start - 1, definition.end).join(' ');
+    const declared = parameterWords(text.slice(Math.max(0, text.indexOf(`${definition.name}(`))));
+    return words.every((word) => declared.includes(word)) ? { definition, size: declared.length } : [];
+  });
+  const fewest = Math.min(...fitting.map(({ size }) => size));
+  const best = fitting.filter(({ size }) => size === fewest).map(({ definition }) => definition);
+  return words.length > 0 && best.length > 0 ? best : overloads;
+}
+
+/** The definitions that a name for a function stands for: `total`, `Cart.total`, `Cart::total()`, `add(double)`. */
 export function definitionsNamed(file: SourceFile, name: string): Definition[] {
   const wanted = name
     .replace(/\(.*$/s, '')
     .replace(/::|->|(?<=\w)#/g, '.')
     .trim();
   const exact = file.definitions.filter(({ qualifiedName }) => qualifiedName === wanted);
-  if (exact.length > 0) return exact;
-  return file.definitions.filter(
+  const loose = file.definitions.filter(
     ({ qualifiedName }) => qualifiedName.endsWith(`.${wanted}`) || wanted.endsWith(`.${qualifiedName}`),
   );
+  return overloadsWith(file, exact.length > 0 ? exact : loose, parameterWords(name));
 }
 
 /** The outermost functions that touch these lines. */
