@@ -1,11 +1,9 @@
-import { isUtf8 } from 'node:buffer';
 import type { Work } from '../../domain/job';
-import { cleanPath } from '../../domain/paths';
 import { listed } from '../../domain/text';
 import { foldPath } from '../../edits/files';
 import { commitPathsFrom } from '../../git/changes';
 import { keepCommit } from '../../git/commits';
-import { listTree, readFiles } from '../../git/trees';
+import { textFilesAmong } from '../shared/text-files';
 import { type AgentContext } from './agent';
 
 /** The tests that judge the change, and the files that the user has refused. */
@@ -25,15 +23,7 @@ export async function commitWrites(
 ): Promise<{ commit: string; paths: string[] }> {
   const { head } = job.work;
   const wanted = written.paths.filter(allowed);
-  const sides = await Promise.all(
-    [head, written.tree].map((side) => Promise.all([listTree(root, side), readFiles(root, side, wanted)])),
-  );
-  const isText = (path: string) =>
-    sides.every(([entries, contents]) => {
-      const content = contents.get(path) ?? Buffer.alloc(0);
-      return (entries.get(path)?.mode ?? '100').startsWith('100') && isUtf8(content) && !content.includes(0);
-    });
-  const paths = wanted.filter((path) => cleanPath(path) === path && isText(path));
+  const paths = await textFilesAmong(root, [head, written.tree], wanted);
 
   const refused = written.paths.filter((path) => !allowed(path));
   if (refused.length > 0)

@@ -1,12 +1,11 @@
-import { isUtf8 } from 'node:buffer';
 import type { Note } from '../../domain/outcome';
 import { scopeOf } from '../../domain/tasks';
 import { changedPaths, commitPathsFrom } from '../../git/changes';
 import { keepCommit, snapshotTree } from '../../git/commits';
-import { readFiles } from '../../git/trees';
 import { checksFor, checksOf } from '../shared/proving';
 import { isTest } from '../shared/related-tests';
 import type { Sources } from '../shared/sources';
+import { textFilesAmong } from '../shared/text-files';
 import type { ModelFreeContext, StageContext } from '../stage';
 
 const TOLD_OUTPUT = 1500;
@@ -26,13 +25,11 @@ export async function runPlannedCommands(context: ModelFreeContext, start: strin
     }
     const tree = await snapshotTree(worktree.folder);
     const written = await changedPaths(root, head, tree);
-    const contents = await readFiles(root, tree, written);
-    const paths = written.filter(
+    const paths = (await textFilesAmong(root, [head, tree], written)).filter(
       (path) =>
         // A formatter let loose on the whole project would bury the fix.
         (purpose !== 'format' || scopeOf(job.work).includes(path)) &&
-        !job.work.reproduction?.paths.includes(path) &&
-        isUtf8(contents.get(path) ?? Buffer.alloc(0)),
+        !job.work.reproduction?.paths.includes(path),
     );
     if (paths.length < written.length)
       notice(

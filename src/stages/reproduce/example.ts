@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import path from 'node:path';
 import { readFiles } from '../../git/trees';
 import type { Sources } from '../shared/sources';
@@ -41,8 +42,7 @@ const stemOf = (file: string) =>
 /** Not through `Sources`, whose text has its secrets masked and must never be written back. */
 async function exactText({ root, commit }: Sources, file: string): Promise<string | undefined> {
   const bytes = (await readFiles(root, commit, [file])).get(file);
-  const text = bytes?.toString();
-  return text !== undefined && bytes?.equals(Buffer.from(text)) ? text : undefined;
+  return bytes && isUtf8(bytes) ? bytes.toString() : undefined;
 }
 
 /**

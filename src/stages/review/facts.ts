@@ -37,7 +37,7 @@ export function factsFor({ job: { work } }: ModelFreeContext, changes: FileChang
       : []),
     ...(work.reproduction
       ? [
-          `A tester wrote ${work.reproduction.paths.join(', ')} beforehand. The coder cannot change that, so make no notes on it.`,
+          `The test in ${work.reproduction.paths.join(', ')} was there beforehand. The coder cannot change that, so make no notes on it.`,
         ]
       : []),
   ];
