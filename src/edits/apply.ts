@@ -9,7 +9,7 @@ export type ApplyResult =
   | { kind: 'unchanged' }
   | { kind: 'no-edits' }
   | { kind: 'outside-plan'; paths: string[] }
-  /** `feedback` is for the model's retry. It quotes the files, so it is redacted like any prompt text. */
+  /** `feedback` is for the model's retry. */
   | { kind: 'refused'; feedback: string; summary: string };
 
 const LONGEST_REPLY = 1_000_000;

@@ -1,3 +1,4 @@
+import { redact } from '../domain/redact';
 import { fenced } from '../domain/text';
 
 /** Why an edit cannot land. The message is one line for the user; `advice` is for the model's retry. */
@@ -18,6 +19,10 @@ export function quote(lines: readonly string[]): string {
   const shown = lines.slice(0, QUOTED_LINES).map((line) => line.slice(0, QUOTED_WIDTH));
   return fenced(shown.join('\n'));
 }
+
+/** Lines `[start, end)` of a file. It is masked first, since a part of a private key cannot be told for one. */
+export const quoteFile = (lines: readonly string[], start: number, end: number) =>
+  quote(redact(lines.join('\n')).split('\n').slice(start, end));
 
 export const USE_SEARCH = [
   'Make this change with a block like this, under the path of the file:',

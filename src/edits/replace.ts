@@ -2,7 +2,7 @@ import { changedRuns, isBlank } from '../domain/hunk';
 import type { Draft } from './draft';
 import { indentOf, indentUnit, shiftLine } from './indent';
 import { fillMasks, secretsOf } from './mask';
-import { quote, Refusal } from './refusal';
+import { quote, quoteFile, Refusal } from './refusal';
 import { type Match, nearest, seek } from './seek';
 
 const DIVIDER = /^\s*={5,9}\s*$/;
@@ -143,6 +143,6 @@ export function replaceText(draft: Draft, blockLines: string[]) {
   const { start, end } = nearest(likeliest.sought, lines);
   throw new Refusal(
     `The text to replace was not found in ${path}.`,
-    `You sought:\n${quote(likeliest.sought)}\nThe nearest real lines, from line ${start + 1}:\n${quote(lines.slice(start, end))}`,
+    `You sought:\n${quote(likeliest.sought)}\nThe nearest real lines, from line ${start + 1}:\n${quoteFile(lines, start, end)}`,
   );
 }

@@ -1,7 +1,7 @@
 import { parse, type ParseError } from 'jsonc-parser';
 import type { Outline } from '../domain/codebase';
 import type { Draft } from './draft';
-import { quote, Refusal } from './refusal';
+import { quoteFile, Refusal } from './refusal';
 
 export type Outliner = (path: string, text: string) => Promise<Outline>;
 
@@ -33,6 +33,6 @@ export async function refuseNewErrors(draft: Draft, outline: Outliner) {
   const line = errors.find((error) => !known.has(lines[error - 1]?.trim())) ?? errors[0] ?? 1;
   throw new Refusal(
     `${path} would no longer parse, at line ${line}.`,
-    `With your edit it reads:\n${quote(lines.slice(Math.max(0, line - 4), line + 4))}`,
+    `With your edit it reads:\n${quoteFile(lines, Math.max(0, line - 4), line + 4)}`,
   );
 }

@@ -264,6 +264,15 @@ describe('masked secrets', () => {
     ).toBe(after);
   });
 
+  test('the nearest lines of a miss show no part of a key', async () => {
+    const key = ['BEGIN', 'END']
+      .map((edge) => `-----${edge} PRIVATE KEY-----\n`)
+      .join(`${'keyline'.repeat(9)}\n`.repeat(5));
+    const { feedback } = await worktree({ 'a.txt': key }).apply(replace('a.txt', 'END PRIVATE KEYS', 'x'));
+    expect(feedback).toContain('[REDACTED]\n-----END');
+    expect(feedback).not.toContain('keyline');
+  });
+
   test('a mask that stands for nothing is never written', async () => {
     const tree = worktree({ 'a.txt': BEFORE });
     for (const reply of [
