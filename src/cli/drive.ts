@@ -54,12 +54,10 @@ function waysOn({ id, branch, checkout, work, delivery }: Job): string[] {
 function closingWords(view: JobView): string {
   const { job } = view;
   const { id, status, problem } = job;
+  if (status === 'done' && isDelivered(job.delivery)) return 'This job has been delivered.';
   if (job.stack && isAtDelivery(job)) return `Go on with its stack: fixwright stack run ${job.stack.id}`;
   if (status === 'ready') return [...standingOf(view), ...waysOn(job)].join('\n');
-  if (status === 'done')
-    return isDelivered(job.delivery)
-      ? 'This job has been delivered.'
-      : 'Every hunk of this job has been decided.';
+  if (status === 'done') return 'Every hunk of this job has been decided.';
   return [
     problem?.message ?? gateOf(job)?.describe(job) ?? `The job was ${status}.`,
     howToResume(id, problem?.remedy),

@@ -71,7 +71,7 @@ async function commitAll(
   return top;
 }
 
-async function merge(project: Project, stack: Stack, rehearsal: Rehearsal, desk: Desk): Promise<void> {
+async function merge(project: Project, stack: Stack, rehearsal: Rehearsal, desk: Desk): Promise<string> {
   const { landing, branches, preview } = rehearsal;
   const top = await commitAll(project, stack, rehearsal, desk);
   await worktreeOf(project, stack.id, 'landing').hold(landing.head);
@@ -89,9 +89,10 @@ async function merge(project: Project, stack: Stack, rehearsal: Rehearsal, desk:
     );
     throw error;
   }
+  return commit;
 }
 
-async function squash(project: Project, stack: Stack, { landing }: Rehearsal, desk: Desk): Promise<void> {
+async function squash(project: Project, stack: Stack, { landing }: Rehearsal, desk: Desk): Promise<string> {
   const paragraphs = stack.entries.filter(({ run }) => run?.files.length).map(titleOf);
   const message = await commitMessage(stack.checkout, {
     title: nameOf(stack),
@@ -100,11 +101,9 @@ async function squash(project: Project, stack: Stack, { landing }: Rehearsal, de
     paths: landing.paths,
   });
   await worktreeOf(project, stack.id, 'landing').hold(landing.head);
-  await advanceCheckout(
-    stack.checkout,
-    landing,
-    await commitAsUser(desk, landing.tree, textOfMessage(message)),
-  );
+  const commit = await commitAsUser(desk, landing.tree, textOfMessage(message));
+  await advanceCheckout(stack.checkout, landing, commit);
+  return commit;
 }
 
 /**
@@ -126,8 +125,9 @@ export function landStack(
     // A landing that was cut off may have left a merge unfinished there.
     await worktree.remove();
     const desk = { root: stack.checkout, folder: worktree.folder };
-    if (rehearsal.landing.paths.length > 0)
-      await (method === 'merge' ? merge : squash)(project, stack, rehearsal, desk);
+    const { paths, head, branch } = rehearsal.landing;
+    const land = method === 'merge' ? merge : squash;
+    const commit = paths.length > 0 ? await land(project, stack, rehearsal, desk) : head;
 
     for (const entry of stack.entries.filter(hasBegun)) {
       const tip = tipOf(entry, rehearsal.branches);
@@ -137,8 +137,7 @@ export function landStack(
       store.stacks.change(stackId, () => ({ status: 'landed', problem: undefined }));
       for (const job of jobsOf(project, stack).values()) {
         store.issues.save({ ...store.issues.get(job.issueId), status: 'closed' });
-        // A finished job is learned from again whenever it is stored.
-        store.jobs.update(job, {});
+        store.jobs.update(job, { delivery: { applied: { commit, branch } } });
       }
     });
     await removeCaches(project, stackId);

@@ -182,7 +182,7 @@ export const land = (
     return {
       json: { stack: stackId, landed, merges, paths, obstacles, warnings },
       text: lines([
-        ...describeLanding(landing),
+        ...describeLanding(landed && options.squash ? { ...landing, merges: [] } : landing),
         landed ? `Landed on ${merges.at(-1)?.into ?? ''}.` : 'Nothing was changed.',
       ]),
       exitCode: isBlocked ? EXIT.failed : EXIT.done,

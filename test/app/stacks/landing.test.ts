@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { landStack, previewStack } from '../../../src/app/stacks/land';
 import { deleteStack, editStack } from '../../../src/app/stacks/stacks';
 import { recoverWork } from '../../../src/app/stacks/supersede';
+import { viewJob } from '../../../src/app/view-job';
 import { checkoutState, SHOP } from '../../support/project';
 import { writeFiles } from '../../support/repository';
 import { promptOf } from '../../support/script';
@@ -115,6 +116,11 @@ test('a stack of six is paused, mended by hand, rewound and landed', async () =>
   expect(repository.read('src/charge.js')).toContain('=> 2');
   expect(checkoutState(repository)).toMatchObject({ status: before.status, unstaged: before.unstaged });
   await expect(act('run')).rejects.toThrow('has landed');
+  // Another round would lead nowhere.
+  expect(await viewJob(project, mended.entries[0].job.id)).toMatchObject({
+    actions: [],
+    job: { delivery: { applied: { commit: git('rev-parse', 'main'), branch: 'main' } } },
+  });
 
   // What landed is remembered, as it was mended, and what was superseded is not.
   await expect.poll(() => project.knowledge.memory.list(), { timeout: 20_000 }).toHaveLength(5);
