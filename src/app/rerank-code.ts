@@ -17,13 +17,13 @@ const FILES_TO_JUDGE = 10;
 export async function rerankCode(
   { codebase, root }: { codebase: Codebase; root: string },
   chat: ChatModel,
-  { text, top }: { text: string; top: number },
+  { text, top, dropped }: { text: string; top: number; dropped: string[] },
   tell: (news: string) => void,
 ): Promise<SearchResult> {
   const { profile } = chat;
   if (profile.small) {
     tell(`${chat.name} is too small to judge files, so the order is the search’s own.`);
-    return findCode({ codebase }, { text, top });
+    return findCode({ codebase }, { text, top, dropped });
   }
   const { signal } = new AbortController();
   const model: StepModel = {
@@ -40,7 +40,7 @@ export async function rerankCode(
   const { summary, keywords } = await summarise(context, report);
   const found = await findCode(
     { codebase },
-    { text, extra: [summary, keywords.join(' ')], top: Math.max(top, FILES_TO_JUDGE) },
+    { text, dropped, extra: [summary, keywords.join(' ')], top: Math.max(top, FILES_TO_JUDGE) },
   );
   if (found.files.length === 0) return found;
   const sources = await Sources.at({ root, codebase }, await snapshotTree(root));

@@ -1,6 +1,6 @@
 import type { Project } from '../app/project';
 import type { Attempt } from '../domain/attempt';
-import { WorkStage, type Stage } from '../domain/cursor';
+import { WorkStage, type Cursor, type Stage } from '../domain/cursor';
 import type { Job } from '../domain/job';
 import type { Plan } from '../domain/plan';
 import type { Proof } from '../domain/proof';
@@ -97,8 +97,19 @@ function describeEnd(
   ];
 }
 
+const headingOf = ({ stage, candidate, round, task }: Cursor) =>
+  [
+    stage.charAt(0).toUpperCase() + stage.slice(1),
+    ...Object.entries({ candidate, round, task: task + 1 }).flatMap(([name, count]) =>
+      count > 1 ? `${name} ${count}` : [],
+    ),
+  ].join(', ');
+
 /** A reply is for the program to read, so only its growth is shown. */
-function showActivity({ label, text, estimateMilliseconds = 0 }: Activity): void {
+function showActivity({ label, text, since, estimateMilliseconds = 0 }: Activity): void {
+  // A log keeps every line, so it gets only the long waits.
+  const isLong = Math.max(estimateMilliseconds, Date.now() - since) > LONG_WAIT_MILLISECONDS;
+  if (!isLong && !process.stderr.isTTY) return;
   const wait =
     estimateMilliseconds > LONG_WAIT_MILLISECONDS && `about ${Math.round(estimateMilliseconds / 1000)} s`;
   progress(`  ${label}`, text ? `${text.length} characters so far` : wait || undefined);
@@ -108,18 +119,18 @@ function showActivity({ label, text, estimateMilliseconds = 0 }: Activity): void
 export function narrate({ store, events }: Project, jobId: string): () => void {
   const earlier = store.attempts.list(jobId).map(({ id }) => id);
   const [begun, ended] = [new Set(earlier), new Set(earlier)];
+  // A stage that asked at a gate goes on under its heading.
+  let asked = false;
   let toldResearch = store.jobs.get(jobId).work.research;
   const onChange = () => {
     for (const attempt of store.attempts.list(jobId)) {
       const { id, cursor } = attempt;
       if (!WorkStage.safeParse(cursor.stage).success || ended.has(id)) continue;
-      const title = cursor.stage.charAt(0).toUpperCase() + cursor.stage.slice(1);
-      const candidate = cursor.candidate > 1 ? `, candidate ${cursor.candidate}` : '';
-      if (!begun.has(id))
-        say(`\n${title}${candidate}${cursor.round > 1 ? `, round ${cursor.round}` : ''}`, colours.bold);
+      if (!begun.has(id) && !asked) say(`\n${headingOf(cursor)}`, colours.bold);
       begun.add(id);
       if (!attempt.outcome) continue;
       ended.add(id);
+      asked = attempt.outcome.kind === 'needs-input';
       const job = store.jobs.get(jobId);
       for (const line of [...describeResearch(job.work.research, toldResearch), ...describeEnd(attempt, job)])
         say(`  ${line}`);

@@ -1,5 +1,8 @@
 import { createReadStream } from 'node:fs';
+import { realpath } from 'node:fs/promises';
+import path from 'node:path';
 import { MAX_ISSUE_CHARACTERS } from '../domain/issue';
+import { cleanPath } from '../domain/paths';
 import { badInput } from '../domain/problem';
 import { isAddress } from '../forge/issues/reference';
 import { readText } from '../platform/read-text';
@@ -16,4 +19,11 @@ export function readIssue(source: string): Promise<string> {
     throw badInput('Here --issue takes a file, or - for standard input. Save the issue’s text to a file.');
   const { name, bytes } = openInput(source);
   return readText(bytes, { name, mostBytes: MAX_ISSUE_CHARACTERS * 4, ifTooLarge: 'Shorten its logs.' });
+}
+
+/** The issue's own file, as the index would name it. It matches the issue better than any code does. */
+export async function ownFile(source: string, root: string): Promise<string[]> {
+  const file = await realpath(source).catch(() => undefined);
+  const name = file && cleanPath(path.relative(await realpath(root), file));
+  return name ? [name] : [];
 }

@@ -46,11 +46,15 @@ test('index and locate need no model, and see untracked files', async () => {
   });
 
   repository.write({ 'src/tax.js': 'export function salesTax(net) {\n  return net * 0.2;\n}\n' });
-  const { json } = await runCli(['locate', '--issue', '-', '--top', '1'], {
-    cwd: repository.root,
-    input: 'salesTax is too high',
+  repository.write({ 'bug.md': 'salesTax is too high' });
+  const { json } = await runCli(['locate', '--issue', 'bug.md', '--top', '4'], { cwd: repository.root });
+  expect(json.files[0]).toEqual({
+    path: 'src/tax.js',
+    score: expect.any(Number),
+    reasons: expect.any(Array),
   });
-  expect(json.files).toEqual([{ path: 'src/tax.js', score: expect.any(Number), reasons: expect.any(Array) }]);
+  expect(json.files.map((file) => file.path)).not.toContain('bug.md');
+  expect(json.files.length).toBeLessThanOrEqual(4);
   expect(json.context[0]).toEqual({ path: 'src/tax.js', start: 1, end: 3 });
 });
 

@@ -20,7 +20,7 @@ import { drive, gateOf } from '../drive';
 import type { CommonOptions } from '../host';
 import { prepareModels } from '../job-models';
 import { withProject } from '../project';
-import { readIssue } from '../read-issue';
+import { ownFile, readIssue } from '../read-issue';
 import type { Result } from '../result';
 import { say } from '../terminal';
 
@@ -28,6 +28,7 @@ interface RunOptions extends CommonOptions {
   model?: ModelName;
   chain?: string;
   testCommand?: string;
+  dropped?: string[];
   yes?: boolean;
 }
 
@@ -44,7 +45,8 @@ export async function queueJob(project: Project, given: Issue | string, options:
   const model = await prepareModels(host, chain, options);
   await prepareEmbedder(host, { named: options.embedder !== undefined, yes: options.yes ?? false });
 
-  const job = await startJob(project, { issueId: issue.id, model, chain, testCommand: options.testCommand });
+  const { testCommand, dropped } = options;
+  const job = await startJob(project, { issueId: issue.id, model, chain, testCommand, dropped });
   const workers = [...modelsOf(job), ...agentsOf(chain).map((name) => `${AGENT_PROVIDER}:${name}`)];
   say(`Job ${job.id} starts from ${describeBase(job.base)}, with ${workers.join(', ')}.`);
   return job;
@@ -71,7 +73,8 @@ async function issueFrom(project: Project, source: string): Promise<Issue | stri
 
 export const fix = (options: RunOptions & { issue: string }): Promise<Result> =>
   withProject(options, async (project) => {
-    const job = await queueJob(project, await issueFrom(project, options.issue), options);
+    const dropped = await ownFile(options.issue, project.repository.root);
+    const job = await queueJob(project, await issueFrom(project, options.issue), { ...options, dropped });
     return drive(project, job.id, options.yes ?? false);
   });
 

@@ -4,7 +4,7 @@ import type { ModelName } from '../../domain/model';
 import { withCodebase } from '../codebase';
 import { prepareModel } from '../downloads';
 import type { CommonOptions } from '../host';
-import { readIssue } from '../read-issue';
+import { ownFile, readIssue } from '../read-issue';
 import type { Result } from '../result';
 import { lines, say } from '../terminal';
 
@@ -29,9 +29,10 @@ function describe({ files, context }: SearchResult): string[] {
 }
 
 export async function locate(options: Options): Promise<Result> {
-  const request = { text: await readIssue(options.issue), top: options.top };
+  const text = await readIssue(options.issue);
   return withCodebase(options, async (opened) => {
-    const { codebase, host } = opened;
+    const { codebase, root, host } = opened;
+    const request = { text, top: options.top, dropped: await ownFile(options.issue, root) };
     if (options.embedder && options.embedder !== 'none')
       await codebase.update().then(() => codebase.vectorsReady());
     let found: SearchResult;

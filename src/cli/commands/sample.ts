@@ -24,7 +24,7 @@ export async function sample({
   say(`A sample repository is in ${repo}. Its issue:\n\n${text}`);
   const editor = terminal ? null : await which('code', { nothrow: true });
   return withProject({ repo }, async (project) => {
-    const job = await queueJob(project, text, { repo, model, yes: true });
+    const job = await queueJob(project, text, { repo, model, yes: true, dropped: ['ISSUE.md'] });
     if (!editor) return drive(project, job.id, true);
     await execa(editor, ['--new-window', `--extensionDevelopmentPath=${bundlePath('..')}`, repo], {
       stdio: 'ignore',
