@@ -74,25 +74,52 @@ describe.concurrent('a proof with node:test', { timeout: 240_000 }, () => {
     });
   });
 
-  test('flags a test that was deleted, skipped or weakened', async () => {
-    const { commit, prove } = await project({
+  test('a fix that skips or deletes a test that passed is not proven; one that renames it is', async () => {
+    const { commit, reproduce, prove } = await project({
       ...SHOP,
       'test/gone.test.js': nodeTest("test('gone', () => {});"),
-      'test/add.test.js': nodeTest(
-        "test('zero', () => {\n  assert.equal(add(1, 0), 1);\n});\ntest('off', () => {});",
-      ),
     });
-    const weaker = nodeTest("test('zero', () => {\n  assert.ok(true);\n});\ntest.skip('off', () => {});");
-    const proof = await prove(commit({ 'test/gone.test.js': null, 'test/add.test.js': weaker }));
-    expect(proof.parts).toEqual({ gone: 'removed', off: 'removed', zero: 'passing' });
-    expect(proof.caveats).toEqual(
-      expect.arrayContaining([
-        'The change deletes test/gone.test.js.',
-        'The change removes or alters an assertion in test/add.test.js.',
+    const { reproduction } = await reproduce(SHOWS);
+    const proveWith = (tests) => prove(commit({ ...FIXED, ...tests }, reproduction.commit), { reproduction });
+    const zero = (as: string) => ({
+      'test/add.test.js': SHOP['test/add.test.js'].replace("test('zero'", as),
+    });
+
+    expect(await proveWith({ 'test/gone.test.js': null, ...zero("test.skip('zero'") })).toMatchObject({
+      result: 'unverified',
+      reason:
+        'zero passed on the base and is now skipped. The same goes for 1 more. Check that this is meant.',
+      parts: { sums: 'reproduction', gone: 'removed', zero: 'removed' },
+      caveats: expect.arrayContaining([
         'The change skips tests in test/add.test.js.',
+        'The change deletes test/gone.test.js.',
       ]),
-    );
+      failures: [],
+    });
+    expect(await proveWith(zero("test('nought'"))).toMatchObject({
+      result: 'proven',
+      parts: { zero: 'removed', nought: 'passing' },
+    });
   });
+
+  test.for(['node --test', 'node test/add.test.js'])(
+    'a change that needs a test to be rewritten is not verified by `%s`',
+    async (script) => {
+      const zero = (expected: number) => ({
+        'test/add.test.js': nodeTest(`test('zero', () => assert.equal(add(1, 0), ${expected}));`),
+      });
+      const { commit, prove } = await project({ ...SHOP, ...nodeProject(script), ...zero(1) });
+      expect(
+        await prove(commit({ 'src/add.js': 'export const add = () => 3;\n', ...zero(3) })),
+      ).toMatchObject({
+        result: 'unverified',
+        reason: expect.stringContaining(
+          "passed on the base, and fails without the change's edits to the tests",
+        ),
+        caveats: expect.arrayContaining(['The change removes or alters an assertion in test/add.test.js.']),
+      });
+    },
+  );
 
   test('reruns a flaky test and names it', async () => {
     const flaky =
@@ -176,10 +203,12 @@ describe.concurrent('a reproduction with node:test', { timeout: 240_000 }, () =>
     });
   });
 
-  test('does not take a test that failed before for its own', async () => {
+  test('does not take a test that failed before for its own, and may skip none that passed', async () => {
     const { reproduce } = await project(SHOP);
     const more = `${SHOP['test/add.test.js']}test('new', () => assert.equal(add(0, 0), 0));\n`;
     expect((await reproduce({ 'test/add.test.js': more })).kind).toBe('passes');
+    const skipping = more.replace("test('zero'", "test.skip('zero'").replace('add(0, 0), 0', 'add(1, 2), 3');
+    expect((await reproduce({ 'test/add.test.js': skipping })).feedback).toContain('no longer run: zero');
   });
 
   test('may import a name that a feature asks for', async () => {

@@ -114,6 +114,26 @@ function judgeTimeOut(
   );
 }
 
+/** Tests that passed on the base and no longer run. One that a new test takes over from was renamed or moved. */
+function judgeLosses({ evidence }: Comparison, run: Run, before: Run | undefined): void {
+  const [stateBefore, stateNow] = [statesIn(before), statesIn(run)];
+  const added = resultsOf(run).filter(
+    (test) =>
+      test.status === 'passed' && stateBefore(test) === 'not-run' && !evidence.isReproduction(test.id),
+  );
+  for (const test of resultsOf(before).filter(({ status }) => status === 'passed')) {
+    const after = stateNow(test);
+    if (after !== 'skipped' && after !== 'not-run') continue;
+    evidence.add(test.id, test, { before: 'passed', after, part: 'removed' });
+    const heir = added.findIndex(({ name, path }) => name === test.name || path === test.path);
+    if (after === 'not-run' && heir >= 0) added.splice(heir, 1);
+    else
+      evidence.doubts.add(
+        `${test.name} passed on the base and ${after === 'skipped' ? 'is now skipped' : 'no longer runs'}.`,
+      );
+  }
+}
+
 /** Sets a run with the change against the base, which is run only if that could tell something. */
 export async function compare(
   comparison: Comparison,
@@ -153,15 +173,7 @@ export async function compare(
       `\`${run.command}\` ${isSilent ? 'printed nothing, so nothing shows that a test ran' : 'ran no tests'}.`,
     );
   }
-
-  const stateNow = statesIn(run);
-  const lost = resultsOf(before).filter(
-    (test) => test.status === 'passed' && ['skipped', 'not-run'].includes(stateNow(test)),
-  );
-  for (const test of lost)
-    evidence.add(test.id, test, { before: 'passed', after: stateNow(test), part: 'removed' });
-  for (const test of lost.slice(0, 5))
-    evidence.caveats.add(`${test.name} passed on the base and no longer runs.`);
+  judgeLosses(comparison, run, before);
 }
 
 /** Runs a selection with the change, under a limit drawn from how long the base took, and compares. */

@@ -25,6 +25,8 @@ export class Evidence {
   readonly caveats = new Set<string>();
   /** The change's fault. The first one's reason is the proof's. */
   readonly faults: (Failure & { reason: string })[] = [];
+  /** Tests that vouched for the base and do not for the change. Only a person can tell whether that is right. */
+  readonly doubts = new Set<string>();
   /** Why nothing passed, should that be so. */
   readonly gaps: string[] = [];
   private readonly tests = new Map<string, ProvenTest>();
@@ -50,6 +52,10 @@ export class Evidence {
   blame(reason: string, test: Pick<TestResult, 'path' | 'message'>): void {
     const text = `${reason}\n${shorten(test.message ?? '', KEPT_FAILURE)}`.trim();
     this.faults.push({ reason, ...(test.path && { path: test.path }), text });
+  }
+
+  isReproduction(key: string): boolean {
+    return this.tests.get(key)?.part === 'reproduction';
   }
 
   get passed(): number {

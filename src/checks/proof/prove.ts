@@ -4,10 +4,13 @@ import { changedPaths } from '../../git/changes';
 import { shorten } from '../process/output';
 import type { Runs } from '../runs';
 import { affectedSuites, bySuite } from '../suites';
+import { isTestFile } from '../tree';
 import { NotReady } from '../worktree/runnable';
 import { runAndCompare, type Comparison } from './compare';
 import { Evidence, type Failure } from './evidence';
-import { runReproduction, withReproduction } from './reproduction';
+import { layOver } from './lay-over';
+import { runOldTests } from './old-tests';
+import { runReproduction } from './reproduction';
 import { runStaticCheck } from './static-checks';
 import { weakenedTests } from './weakening';
 
@@ -37,6 +40,12 @@ function failedVerdict({ faults: [first, ...others] }: Evidence): Verdict | unde
           : first.reason,
     }
   );
+}
+
+function doubtfulVerdict({ doubts: [first, ...others] }: Evidence): Verdict | undefined {
+  if (!first) return undefined;
+  const more = others.length > 0 ? ` The same goes for ${others.length} more.` : '';
+  return { result: 'unverified', reason: `${first}${more} Check that this is meant.` };
 }
 
 /** The cheapest and most telling runs come first, and the first that shows a fault is the last. */
@@ -70,6 +79,10 @@ async function gather(
   for (const suite of suites.filter(({ kind }) => kind !== 'test')) {
     if (evidence.faults.length === 0) await runStaticCheck(comparison, suite, reproduction?.commit ?? base);
   }
+  if (evidence.faults.length === 0 && evidence.doubts.size === 0) {
+    const edited = changed.filter((path) => isTestFile(path) && !reproduction?.paths.includes(path));
+    await runOldTests(comparison, [...selections, ...ranWhole.map((suite) => ({ suite }))], edited);
+  }
 
   for (const run of unexplained) {
     const reason = `\`${run.command}\` fails without naming a failing test, as it does on the base.`;
@@ -85,6 +98,8 @@ async function gather(
   const failed = failedVerdict(evidence);
   if (failed) return failed;
   if (shown.missing) return { result: 'unverified', reason: shown.missing };
+  const doubtful = doubtfulVerdict(evidence);
+  if (doubtful) return doubtful;
   if (shown.passed > 0) {
     const subject =
       shown.passed === 1
@@ -112,17 +127,18 @@ export async function prove(
   const { checkout } = runs.options;
   const evidence = new Evidence();
   const changed = await changedPaths(checkout, base, request.head);
-  for (const caveat of await weakenedTests(checkout, base, request.head, changed))
-    evidence.caveats.add(caveat);
+  const weakened = await weakenedTests(checkout, base, request.head, changed);
+  for (const caveat of weakened) evidence.caveats.add(caveat);
 
   const { commit: head, laid } = reproduction
-    ? await withReproduction(checkout, request.head, reproduction)
+    ? await layOver(checkout, request.head, reproduction.commit, reproduction.paths)
     : { commit: request.head, laid: [] };
   for (const path of laid)
     evidence.caveats.add(`The change lacks or alters the test in ${path}, so it was run as first written.`);
-  const mayLoseTests = changed.some(
-    (path) => ['test', 'config'].includes(roleOf(path)) && !reproduction?.paths.includes(path),
-  );
+  // Rust keeps tests in source files, where only the diff tells that they were touched.
+  const mayLoseTests =
+    weakened.length > 0 ||
+    changed.some((path) => ['test', 'config'].includes(roleOf(path)) && !reproduction?.paths.includes(path));
 
   const verdict = await gather(
     { runs, evidence, base, head, mayLoseTests, unexplained: [] },

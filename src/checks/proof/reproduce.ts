@@ -103,13 +103,13 @@ async function reproduceIn(
   }
   if (failing.some((test) => isHang(test) || didNotLoad(test))) return { kind: 'reproduced', tests: failing };
 
-  const ids = new Set(results.map((test) => test.id));
+  const ids = new Set(results.filter((test) => test.status !== 'skipped').map((test) => test.id));
   const lost = [...earlier.values()].filter(
     (test) => test.status === 'passed' && !ids.has(test.id) && suite.runner !== 'go',
   );
   if (lost.length > 0)
     return broken(
-      `Keep the tests that were there. These are gone: ${lost
+      `Keep the tests that were there. These no longer run: ${lost
         .slice(0, 5)
         .map((test) => test.name)
         .join(', ')}.`,

@@ -1,26 +1,7 @@
 import type { Reproduction, TestResult } from '../../domain/proof';
-import { commitTree, writeTree } from '../../git/commits';
-import { git } from '../../git/run';
-import { listTree } from '../../git/trees';
 import { bySuite } from '../suites';
 import { compare, keyOf, statesIn, type Comparison } from './compare';
 import { COMMAND, failedIn, hangOf, isHang, isWholeFile, resultsOf } from './results';
-
-/** `head` with the reproduction's files as they were written, and the paths that had to be laid over it. */
-export async function withReproduction(checkout: string, head: string, { commit, paths }: Reproduction) {
-  const [written, kept] = await Promise.all([listTree(checkout, commit), listTree(checkout, head)]);
-  const laid = [...written].filter(([path, { id }]) => paths.includes(path) && kept.get(path)?.id !== id);
-  if (laid.length === 0) return { commit: head, laid: [] };
-  const tree = await writeTree(checkout, async (env) => {
-    await git(checkout, ['read-tree', head], { env });
-    const input = laid.map(([path, { mode, id }]) => `${mode} ${id}\t${path}\0`).join('');
-    await git(checkout, ['update-index', '-z', '--index-info'], { env, input });
-  });
-  return {
-    commit: await commitTree(checkout, tree, head, 'Add the reproduction'),
-    laid: laid.map(([path]) => path),
-  };
-}
 
 /** Runs the reproduction's files with the change. Returns how many of its tests pass, and one that did not run. */
 export async function runReproduction(
