@@ -1,16 +1,16 @@
 import { mkdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { withLock } from '../codebase/index/lock';
 import type { CheckSet } from '../domain/checks';
 import { failure } from '../domain/problem';
 import type { Proof, Run } from '../domain/proof';
+import { withLock } from '../platform/lock';
 import type { Wanted } from './proof/cause';
 import type { Failure } from './proof/evidence';
 import { prove, type ProofRequest } from './proof/prove';
 import { reproduce, type Reproduced } from './proof/reproduce';
 import { Runs } from './runs';
 import { affectedSuites, bySuite } from './suites';
-import { NotReady } from './worktree/runnable';
+import { NotReady } from './worktree/commands';
 
 export interface ProverOptions {
   checks: CheckSet;
@@ -113,16 +113,11 @@ export class Prover {
       moveTo: (commit) => worktree.moveTo(commit),
       fullSuite,
     });
-    const waiting = setTimeout(this.options.onActivity, 500, "Waiting for another job's tests");
+    const onWaiting = () => this.options.onActivity("Waiting for another job's tests");
     try {
-      return await withLock(path.join(stateFolder, 'runs.lock'), signal, () => {
-        clearTimeout(waiting);
-        return work(runs);
-      });
+      return await withLock(path.join(stateFolder, 'runs.lock'), signal, () => work(runs), onWaiting);
     } catch (error) {
       throw error instanceof NotReady ? failure(notReady(error)) : error;
-    } finally {
-      clearTimeout(waiting);
     }
   }
 }

@@ -26,11 +26,13 @@ const FOREIGN_FRAME =
 const relativeTo = (folder: string, file: string) =>
   path.posix.relative(`/${folder}`, `/${file}`).replace(/^(?!\.\.\/)/, './');
 
+/** Globs are expanded as a script's shell would. That of Windows does not, and takes only 8,191 characters. */
 function expand(suite: Suite, paths: readonly string[]): string[] {
+  if (process.platform === 'win32') return suite.targets;
   return suite.targets.flatMap((target) => {
-    const matches = target.includes('*')
-      ? paths.filter((file) => picomatch.isMatch(file, inFolder(suite.folder, target)))
-      : [];
+    if (!target.includes('*')) return [target];
+    const isMatch = picomatch(inFolder(suite.folder, target));
+    const matches = paths.filter((file) => isMatch(file));
     return matches.length > 0 ? matches.map((file) => relativeTo(suite.folder, file)) : [target];
   });
 }

@@ -7,7 +7,8 @@ import { listTree } from '../git/trees';
 import { Cache } from './cache';
 import { runSuite, type Selection } from './run-suite';
 import { RUNNERS } from './runners/runners';
-import { NotReady, Runnable, type RunnableOptions } from './worktree/runnable';
+import { NotReady } from './worktree/commands';
+import { Runnable, type RunnableOptions } from './worktree/runnable';
 
 const SECOND = 1000;
 const ALLOWANCE = 120 * SECOND;

@@ -129,7 +129,9 @@ describe.concurrent('a runnable worktree', { timeout: 240_000 }, () => {
     const holds = `import fs from 'node:fs';
       test('holds', async () => { fs.mkdirSync(${busy}); await new Promise((done) => setTimeout(done, 1500)); fs.rmdirSync(${busy}); });`;
     const { base, job } = await project({ ...nodeProject(), 'a.test.js': nodeTest(holds, '') });
-    const runs = await Promise.all([job(), job()].map(({ prover }) => prover.runTests(base, ['a.test.js'])));
+    const jobs = [job(), job()];
+    const runs = await Promise.all(jobs.map(({ prover }) => prover.runTests(base, ['a.test.js'])));
+    expect(jobs.flatMap(({ activities }) => activities)).toContain("Waiting for another job's tests");
     expect(runs.flat().map((run) => run.ending)).toEqual(['passed', 'passed']);
   });
 

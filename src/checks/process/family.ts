@@ -1,12 +1,12 @@
-import { spawnSync } from 'node:child_process';
+import { spawnSync, type ChildProcess } from 'node:child_process';
 
 /** A process and all that it has started, followed even into process groups of their own. */
 export class Family {
   private groups: Set<number>;
 
   /** `leader` must lead a process group. */
-  constructor(private readonly leader: number) {
-    this.groups = new Set([leader]);
+  constructor(private readonly leader: Pick<ChildProcess, 'pid' | 'exitCode' | 'signalCode'>) {
+    this.groups = new Set(leader.pid ? [leader.pid] : []);
   }
 
   /** Notes who belongs to it now, and returns the bytes of memory that its largest member holds. */
@@ -29,7 +29,10 @@ export class Family {
 
   signal(signal: 'SIGINT' | 'SIGKILL'): void {
     if (process.platform === 'win32') {
-      spawnSync('taskkill', ['/pid', String(this.leader), '/T', '/F'], { windowsHide: true });
+      const { pid, exitCode, signalCode } = this.leader;
+      // Once it has ended, Windows may have given its id to another program.
+      if (exitCode === null && signalCode === null)
+        spawnSync('taskkill', ['/pid', String(pid), '/T', '/F'], { windowsHide: true });
       return;
     }
     this.survey();

@@ -11,7 +11,7 @@ export async function supervise(
   const child = startChild<Supervisor>(
     'check-supervisor.js',
     { show },
-    { title: 'The process that runs checks' },
+    { title: 'The process that runs checks', cleansUp: true },
   );
   const stop = () => void child.remote.stop().catch(() => undefined);
   signal.addEventListener('abort', stop);

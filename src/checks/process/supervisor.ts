@@ -49,7 +49,7 @@ const supervisor = {
     });
     if (child.pid === undefined)
       return { code: undefined, stopped: 'start', milliseconds: 0, output: (await child).shortMessage ?? '' };
-    const members = (family = new Family(child.pid));
+    const members = (family = new Family(child));
 
     let head = '';
     let tail = '';

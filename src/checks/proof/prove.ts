@@ -5,7 +5,7 @@ import { shorten } from '../process/output';
 import type { Runs } from '../runs';
 import { affectedSuites, bySuite } from '../suites';
 import { isTestFile } from '../tree';
-import { NotReady } from '../worktree/runnable';
+import { NotReady } from '../worktree/commands';
 import { runAndCompare, type Comparison } from './compare';
 import { Evidence, type Failure } from './evidence';
 import { layOver } from './lay-over';

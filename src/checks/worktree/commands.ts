@@ -14,8 +14,15 @@ import { venvPrograms } from './python';
 /** Our own folder in a worktree. Git ignores it, and a sandbox can write to it. */
 export const SCRATCH = '.fixwright-run';
 
+export const SET_UP_MILLISECONDS = 20 * 60_000;
+
 const KEPT_OUTPUT = 60_000;
-const NOT_FOUND = /not found|No such file|is not recognized/;
+const NOT_FOUND = /not found|No such file/;
+/** cmd.exe exits 1 for a program that it cannot find, as a failing test does, so only its words tell. */
+const NOT_FOUND_BY_CMD = /is not recognized as an internal or external command/;
+
+/** The environment is at fault, not the change. */
+export class NotReady extends Error {}
 
 export interface Command {
   purpose: Run['purpose'];
@@ -50,7 +57,7 @@ export const lineOf = (words: string[]) =>
 export class Commands {
   readonly cleaner: OutputCleaner;
 
-  constructor(private readonly setting: Setting) {
+  constructor(readonly setting: Setting) {
     this.cleaner = new OutputCleaner(setting.root);
   }
 
@@ -100,8 +107,7 @@ export class Commands {
     if (stopped) return stopped === 'start' ? 'not-started' : 'timed-out';
     if (code === 0) return 'passed';
     const sandboxFailed = this.setting.checks.sandbox.length > 0 && /^(bwrap|docker|podman): /.test(output);
-    const isMissing =
-      (code === 127 || process.platform === 'win32') && output.length < 500 && NOT_FOUND.test(output);
+    const isMissing = output.length < 500 && (code === 127 ? NOT_FOUND : NOT_FOUND_BY_CMD).test(output);
     return sandboxFailed || isMissing ? 'not-started' : 'failed';
   }
 

@@ -1,24 +1,21 @@
-import { existsSync } from 'node:fs';
-import { cp, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parseEnv } from 'node:util';
 import type { Suite } from '../../domain/checks';
 import type { Run } from '../../domain/proof';
-import { git, gitFields } from '../../git/run';
+import { isSecretFile } from '../../domain/redact';
+import { git } from '../../git/run';
 import { listTree } from '../../git/trees';
 import { shorten } from '../process/output';
 import { readIfThere } from '../runners/reader';
-import { Commands, notFound, SCRATCH, type Setting } from './commands';
-import { makeIgnoredFolder, remove } from './links';
+import { Commands, notFound, NotReady, SCRATCH, SET_UP_MILLISECONDS, type Setting } from './commands';
+import { copyIgnoredFiles } from './ignored-files';
+import { makeIgnoredFolder } from './links';
 import { NodeModules } from './node-modules';
-import { FIND_OWN_CODE, MAKE_OVERLAY, pythonName, readOwnCode, venvPrograms } from './python';
+import { venvPrograms } from './python';
+import { pythonOverlay, pythonPath } from './python-isolation';
 
-const SET_UP_MILLISECONDS = 20 * 60_000;
-const PROBE_MILLISECONDS = 60_000;
 const ONLY_FORMATS = /^(npx |python3? -m )?(prettier|eslint|biome|black|ruff|isort|gofmt|go|cargo) [^&|;]*$/;
-
-/** The environment is at fault, not the change. */
-export class NotReady extends Error {}
 
 export interface RunnableOptions extends Setting {
   stateFolder: string;
@@ -56,14 +53,16 @@ export class Runnable {
     this.paths = [...(await listTree(root, commit)).keys()];
     this.commit = commit;
     this.dependencies = await this.modules.provide(this.paths, 'link');
-    if (!this.hasCopies) await this.copyIgnoredFiles();
+    if (this.hasCopies) return;
+    for (const file of (await copyIgnoredFiles(this.options)).filter(isSecretFile))
+      this.commands.cleaner.hide(parseEnv((await readIfThere(path.join(root, file))) ?? ''));
+    this.hasCopies = true;
   }
 
   /** Undoes what a run wrote, such as a snapshot or a coverage file. */
   async tidy(): Promise<void> {
     const { root } = this.options;
-    if (!(await git(root, ['status', '--porcelain', '--branch', '--untracked-files=normal'])).includes('\n'))
-      return;
+    if (!(await git(root, ['status', '--porcelain', '--untracked-files=normal']))) return;
     await git(root, ['reset', '-q', '--hard']);
     await git(root, ['clean', '-q', '--force', '-d']);
   }
@@ -85,7 +84,7 @@ export class Runnable {
       this.dependencies = await this.modules.provide(this.paths, 'link');
     }
     await this.runSetUpOnce();
-    const variables = this.pythonPaths.get(suite) ?? (await this.findPythonPath(suite));
+    const variables = this.pythonPaths.get(suite) ?? (await pythonPath(this.commands, suite));
     this.pythonPaths.set(suite, variables);
     return { ...suite.variables, ...variables };
   }
@@ -156,88 +155,8 @@ export class Runnable {
 
   /** Gives the worktree dependencies of its own to write to. */
   private async stopSharing(): Promise<Record<string, string>> {
-    const { checks, checkout, root } = this.options;
     this.refuseCommittedLinks();
     await this.modules.provide(this.paths, 'copy');
-    const variables = { PIP_REQUIRE_VIRTUALENV: '1' };
-    const folder = checks.suites.find((suite) => suite.language === 'python')?.folder;
-    const hasVenv = venvPrograms([checkout], folder ?? '') !== undefined;
-    if ((folder === undefined && !hasVenv) || venvPrograms([root], folder ?? '')) return variables;
-
-    const overlay = path.join(root, SCRATCH, 'venv');
-    if (!existsSync(overlay)) {
-      const command = [hasVenv ? 'python' : pythonName(), '-c', MAKE_OVERLAY, overlay];
-      const { run } = await this.commands.run({
-        purpose: 'set-up',
-        command,
-        folder: folder ?? '',
-        milliseconds: SET_UP_MILLISECONDS,
-        quiet: true,
-      });
-      if (run.ending !== 'passed') {
-        await remove(overlay);
-        throw new NotReady(`A virtual environment could not be made: ${shorten(run.output, 600)}`);
-      }
-    }
-    return { ...variables, VIRTUAL_ENV: overlay };
-  }
-
-  private async findPythonPath(suite: Suite): Promise<Record<string, string>> {
-    const { checkout, root } = this.options;
-    const hasVenv = venvPrograms([root, checkout], suite.folder) !== undefined;
-    const mayBePython = suite.language
-      ? suite.language === 'python'
-      : hasVenv || /\bpy(thon|test)/.test(suite.command);
-    if (suite.kind !== 'test' || !mayBePython) return {};
-
-    const [program = ''] = suite.words;
-    const isPython = /(^|[/\\])(python[\d.]*|py)(\.exe)?$/.test(program);
-    const python = isPython ? program : hasVenv ? 'python' : pythonName();
-    const { run, printed } = await this.commands.run({
-      purpose: 'set-up',
-      command: [python, '-c', FIND_OWN_CODE, checkout, root],
-      folder: suite.folder,
-      milliseconds: PROBE_MILLISECONDS,
-      quiet: true,
-    });
-    const found = readOwnCode(printed);
-    if (!found && !isPython) return {};
-    if (!found) throw new NotReady(`${python} did not start: ${shorten(run.output, 600)}`);
-    if (isPython && !found.hasPytest)
-      throw new NotReady(
-        `pytest is not installed for ${python}. Install it, or name a set-up command in .fixwright.json.`,
-      );
-    if (found.strays.length > 0) {
-      throw new NotReady(
-        `Python would load ${found.strays.join(', ')} from your checkout, not from the change. Set "setUp" to "pip install -e ." in .fixwright.json.`,
-      );
-    }
-    const entries = [suite.variables.PYTHONPATH, ...found.roots, process.env.PYTHONPATH].filter(Boolean);
-    return found.roots.length > 0 ? { PYTHONPATH: entries.join(path.delimiter) } : {};
-  }
-
-  private async copyIgnoredFiles(): Promise<void> {
-    const { checks, checkout, root } = this.options;
-    if (checks.copy.length === 0) return;
-    const patterns = checks.copy.flatMap((name) => [
-      `:(glob)${name}`,
-      `:(glob)${name.replace(/\/$/, '')}/**`,
-    ]);
-    for (const file of await gitFields(checkout, [
-      'ls-files',
-      '-z',
-      '--others',
-      '--ignored',
-      '--exclude-standard',
-      '--',
-      ...patterns,
-    ])) {
-      // There, a copy would be written through a link into the user's own.
-      if (file.split('/').includes('node_modules')) continue;
-      await cp(path.join(checkout, file), path.join(root, file), { dereference: true, recursive: true });
-      if (/(^|[/.])env\b[^/]*$/.test(file))
-        this.commands.cleaner.hide(parseEnv((await readIfThere(path.join(root, file))) ?? ''));
-    }
-    this.hasCopies = true;
+    return pythonOverlay(this.commands);
   }
 }
