@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Dependents, IndexReport } from '../domain/codebase';
 import type { EmbedderSpec } from '../models/embedder';
-import { withLock } from './index/lock';
+import { withLock } from '../platform/lock';
 import type { FileRecord } from './index/record';
 import { refresh } from './index/refresh';
 import { isUnusable, removeStore, Store, type Entry } from './index/store';

@@ -99,8 +99,8 @@ export class Models {
   async install(model: ModelName, options: InstallOptions): Promise<void> {
     if (model === 'embedder') {
       const folder = MINILM.folder(this.host.home);
-      return whileLocked(folder, options, (signal) =>
-        download(MINILM.files, folder, `Downloading ${MINILM.title}`, { ...options, signal }),
+      return whileLocked(folder, options, () =>
+        download(MINILM.files, folder, `Downloading ${MINILM.title}`, options),
       );
     }
     const { provider, name } = splitModelName(model);

@@ -16,7 +16,7 @@ const PRIVATE_KEY = /PRIVATE KEY(?: BLOCK)?-----[^]{1,200}?[A-Za-z0-9+/]{60}/;
 
 /** Why a file is left out without being opened, if it is. */
 export function reasonByName(path: string, bytes: number): string | undefined {
-  if (isSecretFile(path) || /(^|\/)\.env[^/]*$/.test(path)) return 'may hold secrets';
+  if (isSecretFile(path)) return 'may hold secrets';
   const named = BY_NAME.find(([pattern]) => pattern.test(path));
   if (named) return named[1];
   if (grammarOf(path)) return bytes > MOST_CODE_BYTES ? 'code over 4 MB' : undefined;

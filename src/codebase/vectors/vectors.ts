@@ -4,7 +4,7 @@ import { setImmediate, setTimeout } from 'node:timers/promises';
 import { problemOf, ProblemError } from '../../domain/problem';
 import type { EmbedderSpec } from '../../models/embedder';
 import { startChild, type Child } from '../../platform/child';
-import { withLock } from '../index/lock';
+import { withLock } from '../../platform/lock';
 import { byId, type Tables } from '../index/tables';
 import { cardsOf } from './cards';
 import type { VectorService } from './process';

@@ -3,16 +3,14 @@ import { createReadStream, createWriteStream, existsSync } from 'node:fs';
 import { mkdir, rename, rm, stat, statfs } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { setTimeout as sleep } from 'node:timers/promises';
-import lockfile from 'proper-lockfile';
 import type { InstallOptions } from '../../domain/catalog';
 import { failure } from '../../domain/problem';
+import { withLock } from '../../platform/lock';
 import { connectionFault } from '../http';
 import { getFile, unreachableHub, type HubFile } from './hub';
 
 const SILENCE_MILLISECONDS = 300_000;
 const PROGRESS_MILLISECONDS = 200;
-const STALE_LOCK_MILLISECONDS = 20_000;
 
 export const totalBytes = (files: HubFile[]) => files.reduce((sum, file) => sum + file.bytes, 0);
 
@@ -26,30 +24,12 @@ const sizeOf = (file: string) =>
 export async function whileLocked(
   folder: string,
   { signal, onProgress }: InstallOptions,
-  work: (signal: AbortSignal) => Promise<void>,
+  work: () => Promise<void>,
 ): Promise<void> {
   await mkdir(folder, { recursive: true });
-  const lost = new AbortController();
-  const tryLock = () =>
-    lockfile
-      .lock(folder, {
-        stale: STALE_LOCK_MILLISECONDS,
-        onCompromised: () => lost.abort(failure('The download lost its lock. Retry to go on with it.')),
-      })
-      .catch((error: unknown) => {
-        if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') throw error;
-      });
-  let release;
-  while (!(release = await tryLock())) {
-    onProgress({ label: 'Waiting for the same download in another window', done: 0, total: 1 });
-    await sleep(500);
-    signal.throwIfAborted();
-  }
-  try {
-    await work(AbortSignal.any([signal, lost.signal]));
-  } finally {
-    if (!lost.signal.aborted) await release();
-  }
+  await withLock(`${folder}.lock`, signal, work, () =>
+    onProgress({ label: 'Waiting for the same download in another window', done: 0, total: 1 }),
+  );
 }
 
 /** Each file gets its own name in the folder only once it is whole and its hash is right. */

@@ -120,10 +120,10 @@ export class EmbeddedProvider implements ChatProvider {
     return this.runtime.stop();
   }
 
-  private async prepare(source: Source, { signal: cancel, onProgress }: InstallOptions): Promise<void> {
+  private async prepare(source: Source, { signal, onProgress }: InstallOptions): Promise<void> {
     const { file, title } = source;
     if (source.kind === 'file' || existsSync(file)) return;
-    await whileLocked(path.dirname(file), { signal: cancel, onProgress }, async (signal) => {
+    await whileLocked(path.dirname(file), { signal, onProgress }, async () => {
       if (existsSync(file)) return;
       const progress = (done: number, total: number) =>
         onProgress({ label: `Importing ${title}`, done, total });

@@ -29,13 +29,23 @@ test('secrets are never indexed, by name or by content', async () => {
     type: 'pkcs8',
     format: 'pem',
   });
-  const named = ['.env', '.envrc', 'web/.env.local', 'prod.env', 'id_ed25519', 'tls/server.key', '.npmrc'];
+  const named = [
+    '.env',
+    '.envrc',
+    '.env-ci',
+    'web/.env.local',
+    'prod.env',
+    'id_ed25519',
+    'tls/server.key',
+    '.npmrc',
+  ];
   const { report, reader } = await indexed({
     ...Object.fromEntries(named.map((name) => [name, 'TOKEN=swordfish\n'])),
+    '.env.example': 'TOKEN=\n',
     'account.json': JSON.stringify({ swordfish: key }),
     'src/environment.ts': `export const HEADER = '-----BEGIN PRIVATE KEY-----';\n`,
   });
-  expect(paths(reader)).toEqual(['src/environment.ts']);
+  expect(paths(reader)).toEqual(['.env.example', 'src/environment.ts']);
   expect(holders(reader, 'swordfish')).toEqual([]);
   expect(reasons(report)).toEqual({
     ...Object.fromEntries(named.map((name) => [name, 'may hold secrets'])),

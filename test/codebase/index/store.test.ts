@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { withLock } from '../../../src/codebase/index/lock';
+import { withLock } from '../../../src/platform/lock';
 import { Indexer } from '../../../src/codebase/indexer';
 import { Database } from '../../../src/platform/sqlite';
 import { makeRepository } from '../../support/repository';
