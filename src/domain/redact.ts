@@ -42,7 +42,7 @@ export function redact(text: string): string {
 }
 
 const SECRET_FILE =
-  /(^|\/)(\.env(\.(?!example$|sample$|template$)[^/]*)?|\.envrc|\.netrc|\.npmrc|\.pypirc|\.git-credentials|id_(rsa|dsa|ecdsa|ed25519))$|\.(env|pem|key|p12|pfx|jks|keystore|ppk|tfvars|tfstate)$/i;
+  /(^|\/)(\.env(?![._-](example|sample|template)$)[^/]*|\.netrc|\.npmrc|\.pypirc|\.git-credentials|id_(rsa|dsa|ecdsa|ed25519))$|\.(env|pem|key|p12|pfx|jks|keystore|ppk|tfvars|tfstate)$/i;
 
 /** Such a file is neither indexed nor shown to a model. */
 export const isSecretFile = (path: string) => SECRET_FILE.test(path);

@@ -25,15 +25,20 @@ const errorsAsProblems = {
   },
 };
 
-/** Starts one of the bundles as a child process. `local` is what the child may call back. */
+/**
+ * Starts one of the bundles as a child process. `local` is what the child may call back.
+ * One that `cleansUp` has processes of its own to end when its parent dies.
+ */
 export function startChild<Remote extends object>(
   bundle: string,
   local: object,
-  options: { title: string; execArgv?: string[]; env?: NodeJS.ProcessEnv },
+  options: { title: string; execArgv?: string[]; env?: NodeJS.ProcessEnv; cleansUp?: boolean },
 ): Child<Remote> {
   const child = fork(bundlePath(bundle), {
     execArgv: options.execArgv ?? [],
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', ...options.env },
+    // Windows would end it together with its parent, before it heard of that.
+    detached: options.cleansUp && process.platform === 'win32',
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { version } from '../../package.json';
 import { modelsForJob } from '../app/start-job';
 import { CONFIG_FILE, readConfig, type Config } from '../checks/config';
-import { withLock } from '../codebase/index/lock';
+import { withLock } from '../platform/lock';
 import { Settings } from '../domain/settings';
 import { readFiles } from '../git/trees';
 import type { Case } from './case';

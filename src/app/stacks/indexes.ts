@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { Codebase } from '../../codebase/codebase';
-import { withLock } from '../../codebase/index/lock';
+import { withLock } from '../../platform/lock';
 import type { Job } from '../../domain/job';
 import { folderOf, worktreeOf, type StackHome } from './places';
 

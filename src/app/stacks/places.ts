@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { withLock } from '../../codebase/index/lock';
+import { withLock } from '../../platform/lock';
 import type { Stack } from '../../domain/stack/stack';
 import type { StackJobs } from '../../domain/stack/steps';
 import type { Repository } from '../../git/repository';

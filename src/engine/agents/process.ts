@@ -89,7 +89,7 @@ const agentProcess = {
     });
     if (child.pid === undefined)
       return { error: 'It could not start', output: (await child).shortMessage ?? '' };
-    const members = (family = new Family(child.pid));
+    const members = (family = new Family(child));
     const watch = setInterval(() => members.survey(), SURVEY_MILLISECONDS);
     let output = '';
     child.stderr.setEncoding('utf8').on('data', (text: string) => {

@@ -39,7 +39,10 @@ export async function runAgent(
   const scratch = await mkdtemp(path.join(os.tmpdir(), 'fixwright-'));
   const socket =
     process.platform === 'win32' ? path.join('\\\\?\\pipe', scratch) : path.join(scratch, 'tools');
-  const child = startChild<AgentProcess>('agent-process.js', client, { title: `The agent "${agent.name}"` });
+  const child = startChild<AgentProcess>('agent-process.js', client, {
+    title: `The agent "${agent.name}"`,
+    cleansUp: true,
+  });
   const stop = () => void child.remote.stop().catch(() => undefined);
   signal.addEventListener('abort', stop);
   try {
