@@ -104,7 +104,7 @@ test('for a small model, a word of the prose names no function, and the named ov
     answers: { rewrite: '  void value(double it) {\n    write(0);\n  }' },
   });
   const titleFor = (view) => view.job.work.plan.tasks[0].title;
-  const planned = await start('The next line fails in stripMargin with "mismatched margin in block"');
+  const planned = await start('In Writer.java, the next line fails with "mismatched margin in block"');
   expect(titleFor(planned)).toBe('Change Writer.stripMargin');
 
   const replanned = await act(planned, { type: 'replan', instruction: 'It is in value(double).' });

@@ -6,8 +6,9 @@ import type { Question } from '../../domain/understanding';
 import { Conversation } from '../shared/conversation';
 import { codePart, surroundings } from '../shared/excerpts';
 import { issuePart } from '../shared/issue';
+import { likeliestFunction } from '../shared/relevance';
 import { researchPart } from '../shared/research';
-import { functionsAt, type Sources } from '../shared/sources';
+import type { Sources } from '../shared/sources';
 import { settled, type StageContext } from '../stage';
 import template from './diagnose.md';
 import { rerank } from './rerank';
@@ -34,12 +35,10 @@ const MOST_SUGGESTIONS = 4;
 const PLACES_OF_THE_SEARCH = 3;
 
 /** Offers the best function of each of the first files. */
-async function whichCode(sources: Sources, found: SearchResult): Promise<Question> {
+async function whichCode(sources: Sources, found: SearchResult, issue: string): Promise<Question> {
   const files = await sources.openAll(found.files.slice(0, MOST_SUGGESTIONS).map(({ path }) => path));
   const suggestions = files.map((file) => {
-    const [best] = found.context
-      .filter(({ path }) => path === file.path)
-      .flatMap((place) => functionsAt(file, place));
+    const best = likeliestFunction(file, found.context, issue);
     return best ? `${best.qualifiedName} in ${file.path}` : file.path;
   });
   return { text: 'Which part of the code is this about?', suggestions };
@@ -55,7 +54,7 @@ export async function diagnoseBySearch(
     problem: settled(job.work, 'intake').summary,
     files: job.work.pinned.length > 0 ? job.work.pinned : found.files.slice(0, 1).map(({ path }) => path),
     context: found.context,
-    question: await whichCode(sources, found),
+    question: await whichCode(sources, found, settled(job.work, 'intake').text),
   };
 }
 
@@ -102,7 +101,9 @@ export async function diagnoseByModel(
     problem: reply.problem,
     files: [...new Set([...work.pinned, ...(named.length > 0 ? named : guess)])],
     context: code.shown,
-    question: reply.question.trim() ? { text: reply.question, suggestions } : await whichCode(sources, found),
+    question: reply.question.trim()
+      ? { text: reply.question, suggestions }
+      : await whichCode(sources, found, about),
     opinion: named.length > 0 ? Math.round(Math.min(100, Math.max(0, reply.confidence))) : 0,
   };
 }

@@ -1,29 +1,18 @@
 import type { Definition } from '../../domain/codebase';
 import type { Work } from '../../domain/job';
 import { MAX_TASKS, type Plan, type Task } from '../../domain/plan';
-import { definitionsNamed, functionsAt, type SourceFile, type Sources } from '../shared/sources';
+import { functionsNamed, likeliestFunction } from '../shared/relevance';
+import type { SourceFile, Sources } from '../shared/sources';
 import { settled } from '../stage';
 
-/** A name counts where it is written as code. In prose, "next" or "value" is no function. */
-const NAME_IN_REPORT = /[\w$]+\([\w ,.]*\)|[\w$]+(?=[(`])|\b[a-z\d]*[a-z\d][A-Z_]\w+/g;
-const NAME_IN_ANSWER = /[\w$.]*[\w$](?:\([\w ,.]*\))?/g;
+const NAME = /[\w$.]*[\w$](?:\([\w ,.]*\))?/g;
 
-/** The function that the user named, or else the best found of those that the issue names, or else the best found. */
+/** The function that the user last named, or else the likeliest. */
 function targetIn(file: SourceFile, work: Work): Definition | undefined {
-  const functionsNamed = (text: string, pattern: RegExp) =>
-    [...new Set(text.match(pattern))]
-      .flatMap((name) => definitionsNamed(file, name))
-      .filter(({ kind }) => kind === 'function');
-  const found = settled(work, 'understanding')
-    .context.filter(({ path }) => path === file.path)
-    .flatMap((place) => functionsAt(file, place));
   const said = [...work.planInstructions.toReversed(), work.answer?.text ?? ''].join('\n');
-  const named = functionsNamed(settled(work, 'intake').text, NAME_IN_REPORT);
   return (
-    functionsNamed(said, NAME_IN_ANSWER)[0] ??
-    found.find((one) => named.includes(one)) ??
-    named[0] ??
-    found[0]
+    functionsNamed(file, said.match(NAME) ?? [])[0] ??
+    likeliestFunction(file, settled(work, 'understanding').context, settled(work, 'intake').text)
   );
 }
 

@@ -1,7 +1,7 @@
-import { countTerms } from '../../codebase/words';
 import type { Place } from '../../domain/place';
 import { fenced } from '../../domain/text';
 import { estimateTokens, type Part } from '../../models/budget';
+import { relevanceOf } from './relevance';
 import type { SourceFile } from './sources';
 
 const SLICE_LINES = 30;
@@ -62,26 +62,15 @@ class Selection {
 
   /** Takes the start of a place, then the slices that share the rarest words with the work, up to a share of what is left. */
   takeSlices({ path, start, end }: Place, share: number): void {
-    const lines = this.request.files.find((one) => one.path === path)?.lines ?? [];
-    const slices: (Place & { terms: Map<string, number> })[] = [];
-    for (let first = start; first <= end; first += SLICE_LINES) {
-      const last = Math.min(end, first + SLICE_LINES - 1);
-      slices.push({
-        path,
-        start: first,
-        end: last,
-        terms: countTerms(lines.slice(first - 1, last).join('\n')),
-      });
-    }
-    const scores = new Map(slices.map((slice) => [slice, 0]));
-    for (const term of countTerms(this.request.about).keys()) {
-      const holders = slices.filter((slice) => slice.terms.has(term));
-      for (const slice of holders)
-        scores.set(slice, (scores.get(slice) ?? 0) + Math.log(slices.length / holders.length));
-    }
+    const file = this.request.files.find((one) => one.path === path);
+    if (!file) return;
+    const slices: Place[] = [];
+    for (let first = start; first <= end; first += SLICE_LINES)
+      slices.push({ path, start: first, end: Math.min(end, first + SLICE_LINES - 1) });
+    const relevance = relevanceOf(file, slices, this.request.about);
     const floor = { lines: this.lines * (1 - share), tokens: this.tokens * (1 - share) };
     this.take({ path, start, end: Math.min(end, start + 4) });
-    for (const slice of slices.toSorted((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0))) {
+    for (const slice of slices.toSorted((a, b) => relevance(b) - relevance(a))) {
       if (this.lines <= floor.lines || this.tokens <= floor.tokens) return;
       this.take(slice);
     }
