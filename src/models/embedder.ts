@@ -1,4 +1,5 @@
 import { failure } from '../domain/problem';
+import { redact } from '../domain/redact';
 import { MINILM } from './embedded/minilm-files';
 import { OllamaProvider } from './providers/ollama';
 import { OpenAiProvider } from './providers/openai';
@@ -50,7 +51,7 @@ async function openOnServer(endpoint: Endpoint, model: string): Promise<Embedder
       for (let start = 0; start < texts.length; start += SERVER_BATCH) {
         const input = texts
           .slice(start, start + SERVER_BATCH)
-          .map((text) => prefixes[kind] + (text.slice(0, SERVER_CHARACTERS) || ' '));
+          .map((text) => prefixes[kind] + (redact(text).slice(0, SERVER_CHARACTERS) || ' '));
         const batch = await server.embed(model, input, AbortSignal.timeout(SERVER_MILLISECONDS));
         if (batch.length !== input.length)
           throw failure(`${model} returned ${batch.length} vectors for ${input.length} texts.`);

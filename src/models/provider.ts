@@ -19,7 +19,10 @@ export interface ProviderCall extends ChatRequest {
   /** The profile's window, for providers that must be told. */
   window: number;
   signal: AbortSignal;
-  /** Takes the reply piece by piece. A provider that honours `prefill` passes that first. */
+  /**
+   * Takes the reply piece by piece. A provider that honours `prefill` passes that first. One that does not must
+   * leave out `stop` too, or a reply could end at the very opening that the prefill stood for.
+   */
   onText: (delta: string) => void;
   onWaiting: (label: string) => void;
 }

@@ -1,5 +1,7 @@
-import { randomBytes } from 'node:crypto';
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { createHash, randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import http from 'node:http';
 import os from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -84,6 +86,16 @@ test('a damaged download is removed, and the next one works', async () => {
   expect(isInstalled(home)).toBe(true);
 });
 
+test('a download that cannot be written is not blamed on the network', async () => {
+  await startHub(repositories);
+  const home = newFolder();
+  const hash = createHash('sha256').update(weights).digest('hex');
+  mkdirSync(path.join(folderIn(home), 'download', `tiny-Q8_0.gguf.${hash.slice(0, 12)}.part`), {
+    recursive: true,
+  });
+  expect((await problemFrom(modelsWith({ home }).install(NAME, quietly))).message).toContain(folderIn(home));
+});
+
 test('of two hosts that install one model, the second waits and fetches nothing', async () => {
   const hub = await startHub(repositories);
   const home = newFolder();
@@ -144,4 +156,15 @@ test('the embedder is offered without the network, and a hub that is down is nam
     /Cannot reach.*HF_ENDPOINT/,
   );
   expect(await models.embedderSpec('embedded')).toBeUndefined();
+});
+
+test('an address that answers, but not as a hub does, is named', async () => {
+  const portal = http.createServer((_, response) => response.end('<html>Sign in</html>'));
+  await once(portal.listen(0, '127.0.0.1'), 'listening');
+  vi.stubEnv('HF_ENDPOINT', `http://127.0.0.1:${portal.address().port}`);
+  onTestFinished(() => {
+    vi.unstubAllEnvs();
+    portal.close();
+  });
+  expect((await problemFrom(modelsWith().offer(NAME))).message).toContain('Check HF_ENDPOINT');
 });

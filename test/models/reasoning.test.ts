@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { z } from 'zod';
 import { hideReasoning, withoutReasoning } from '../../src/models/reasoning';
+import { readJson } from '../../src/models/structured';
 import { ask, standIn, unhurried } from './support';
 
 const fenced = '```json\n{"x":1}\n```';
@@ -57,8 +59,12 @@ test('reasoning is not streamed, however the text is split', () => {
   }
 });
 
-test("a model's reply comes without its reasoning", async () => {
-  const { models } = await standIn('ollama', { reply: () => `<think>maybe {"x":0}</think>${fenced}` });
-  const model = await models.open('box:stand-in');
-  expect((await model.complete(ask(), unhurried)).text).toBe(fenced);
+test.each([
+  [`<think>maybe {"x":0}</think>${fenced}`, 1],
+  [`maybe {"x":0}</think>${fenced}`, 1],
+  ['{"x":"a <think>b</think> c"}', 'a <think>b</think> c'],
+])("a model's reply %j is read without its reasoning", async (reply, x) => {
+  const { models } = await standIn('ollama', { reply: () => reply });
+  const { text } = await (await models.open('box:stand-in')).complete(ask(), unhurried);
+  expect(readJson(text, z.object({ x: z.unknown() }))).toEqual({ value: { x } });
 });

@@ -32,7 +32,10 @@ describe('Anthropic', () => {
   test('gets the largest profile, and none of the fields that it refuses', async () => {
     const { requests, model } = await claude(() => 'ok');
     expect(model.profile).toMatchObject({ window: 200_000, editFormat: 'search-replace' });
-    const reply = await model.complete(ask('Go', { temperature: 0.8, prefill: '```' }), unhurried);
+    const reply = await model.complete(
+      ask('Go', { temperature: 0.8, prefill: '```', stop: ['\n```'] }),
+      unhurried,
+    );
     expect(reply.text).toBe('ok');
     expect(requests[0].body).toEqual({
       model: 'claude-sonnet-5-6',
@@ -54,7 +57,7 @@ describe('Anthropic', () => {
   });
 
   test.each([
-    ['stop_sequence', 'stop'],
+    ['end_turn', 'stop'],
     ['model_context_window_exceeded', 'length'],
     ['schema_enforcement_failed', 'length'],
   ])('the stop reason %s counts as %s', async (finish, expected) => {
@@ -98,9 +101,35 @@ describe('an OpenAI-compatible server', () => {
     expect(requests.at(-1).body.max_completion_tokens).toBe(200);
   });
 
-  test('a prompt that does not fit names the setting that mends it', async () => {
-    const text = "This model's maximum context length is 4096 tokens.";
-    const { requests, model } = await open('openai', 'short', () => ({ status: 400, text }));
+  test('a reply that could not be started for it is not ended at its own opening fence', async () => {
+    const whole = 'Here it is:\n```py\nx = 1\n```\nMore words';
+    const { model } = await open('openai', 'tiny', ({ body }) => whole.split(body.stop?.[0])[0]);
+    const reply = await model.complete(ask('Go', { prefill: '```py\n', stop: ['\n```'] }), unhurried);
+    expect(reply.text).toBe('Here it is:\n```py\nx = 1');
+  });
+
+  test("llama.cpp's model is found by its alias, with the server's window, and told not to reason", async () => {
+    const listed = { aliases: ['coder'], meta: { n_params: 32e9, n_ctx: 4096, n_ctx_train: 262_144 } };
+    const { server, models } = await standIn('openai', {
+      models: { 'big.gguf': { listed }, coder: {} },
+      reply: () => 'ok',
+    });
+    const model = await models.open('box:coder');
+    expect(model.profile).toMatchObject({ window: 4096, lookups: 4 });
+    await model.complete(ask(), unhurried);
+    expect(server.requests[0].body.chat_template_kwargs).toEqual({ enable_thinking: false });
+  });
+
+  test('a reply that the server gave up is not taken for a whole one', async () => {
+    const { model } = await open('openai', 'busy', () => ({ text: 'def f(', finish: 'abort' }));
+    expect((await model.complete(ask(), unhurried)).finish).toBe('length');
+  });
+
+  test.each([
+    [400, "This model's maximum context length is 4096 tokens."],
+    [500, 'Cannot truncate prompt with n_keep (5000) >= n_ctx (4096)'],
+  ])('a prompt that does not fit names the setting that mends it (%i)', async (status, text) => {
+    const { requests, model } = await open('openai', 'short', () => ({ status, text }));
     expect((await problemFrom(model.complete(ask(), unhurried))).message).toMatch(/"profiles".*4096/);
     expect(requests).toHaveLength(1);
   });

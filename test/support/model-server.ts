@@ -11,6 +11,8 @@ export interface StandInModel {
   /** Makes it an embedding model; a number is the width of its vectors. */
   embedding?: boolean | number;
   digest?: string;
+  /** More fields for its entry in `/v1/models`. */
+  listed?: object;
 }
 
 export interface StandInRequest {
@@ -132,6 +134,7 @@ export async function startModelServer({ models = { 'stand-in': {} }, key, reply
     const listed = (id) => ({
       id,
       max_input_tokens: models[id].window,
+      ...models[id].listed,
       ...(id.startsWith('claude') && {
         capabilities: { structured_outputs: { supported: true }, effort: { supported: true } },
       }),

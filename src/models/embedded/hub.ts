@@ -69,6 +69,10 @@ export async function describeRepository(repository: string, signal: AbortSignal
         }),
     };
   } catch (error) {
+    if (error instanceof z.ZodError || error instanceof SyntaxError)
+      throw failure(
+        `The model hub's list of the files of ${repository} cannot be read. Check HF_ENDPOINT and the proxy, and set HF_TOKEN if the model is gated.`,
+      );
     throw unreachableHub(error);
   }
 }

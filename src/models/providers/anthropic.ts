@@ -131,7 +131,6 @@ function requestOf({ id, capabilities }: Listed, call: ProviderCall): Anthropic.
   const messages = call.messages.flatMap(({ role, text }) =>
     role === 'system' ? [] : [{ role, content: text.trim() ? text : '(empty)' }],
   );
-  const stops = call.stop?.filter((text) => text.trim()) ?? [];
   const output: Anthropic.OutputConfig = {
     ...(capabilities?.effort?.supported && { effort: 'medium' }),
     ...(call.schema &&
@@ -147,7 +146,6 @@ function requestOf({ id, capabilities }: Listed, call: ProviderCall): Anthropic.
     ...(system.length > 0 && { system: [{ type: 'text', text: system.join('\n\n'), ...cached }] }),
     // Writing to the cache costs extra, so a conversation is cached only once it has a second turn.
     ...(messages.length > 1 && cached),
-    ...(stops.length > 0 && { stop_sequences: stops }),
     ...(Object.keys(output).length > 0 && { output_config: output }),
   };
 }
@@ -177,7 +175,7 @@ async function chat(client: Anthropic, listed: Listed, call: ProviderCall): Prom
   const read = count('cache_read_input_tokens');
   return {
     // Every other reason, or none, leaves a reply that cannot be relied on to be whole.
-    finish: reason === 'end_turn' || reason === 'stop_sequence' ? 'stop' : 'length',
+    finish: reason === 'end_turn' ? 'stop' : 'length',
     inputTokens: fresh + written + read,
     billedInputTokens: fresh + written * CACHE_WRITE_RATE + read * CACHE_READ_RATE,
     outputTokens: last.output_tokens ?? undefined,

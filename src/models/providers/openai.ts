@@ -16,7 +16,8 @@ const Listed = z.object({
   context_length: Count,
   max_model_len: Count,
   context_window: Count,
-  meta: z.object({ n_params: Count }).nullish(),
+  aliases: z.array(z.string()).catch([]),
+  meta: z.object({ n_params: Count, n_ctx: Count }).nullish(),
   pricing: z.object({ prompt: DollarsPerToken, completion: DollarsPerToken }).optional().catch(undefined),
 });
 const Listing = z.object({ data: z.array(Listed).nullable() });
@@ -44,11 +45,12 @@ const Embedded = z.object({ data: z.array(z.object({ index: z.number(), embeddin
 const OPTIONAL_FIELDS = {
   max_tokens: /max_completion_tokens/,
   temperature: /temperature/,
-  stop: /\bstop\b/,
   response_format: /response_format|json_schema/,
   stream_options: /stream_options/,
+  chat_template_kwargs: /chat_template_kwargs/,
 };
-const MOST_STOPS = 4;
+/** Any other reason, such as vLLM's `abort`, leaves a reply that cannot be relied on to be whole. */
+const FINISHED = /^(stop|eos|end)/i;
 
 class Refusal extends Error {
   constructor(
@@ -76,13 +78,15 @@ export class OpenAiProvider implements ChatProvider {
 
   async open(name: string, signal: AbortSignal): Promise<ProviderModel> {
     const models = await this.guarded(undefined, () => this.models(signal));
-    const listed = models.find(({ id }) => id === name || id === `${name}:latest`);
+    const listed = models.find(
+      ({ id, aliases }) => [id, ...aliases].includes(name) || id === `${name}:latest`,
+    );
     if (!listed) throw serverProblem(this.endpoint, undefined, { status: 404, model: name });
     const { pricing } = listed;
     const refused = new Set<string>();
     return {
       facts: {
-        window: listed.context_length ?? listed.max_model_len ?? listed.context_window,
+        window: listed.context_length ?? listed.max_model_len ?? listed.context_window ?? listed.meta?.n_ctx,
         parameters: listed.meta?.n_params ?? parametersIn(name),
         hosted: this.endpoint.hosted,
         // The route does not say which models reason, and most hosted ones do.
@@ -105,12 +109,13 @@ export class OpenAiProvider implements ChatProvider {
     const optional = {
       max_tokens: call.maxTokens,
       temperature: call.temperature,
-      stop: call.stop?.slice(0, MOST_STOPS),
       response_format: call.schema && {
         type: 'json_schema',
         json_schema: { name: 'reply', schema: shapeOnly(call.schema) },
       },
       stream_options: { include_usage: true },
+      // How llama.cpp and vLLM are told that a model is not to reason, which could use up a local one's whole reply.
+      ...(!this.endpoint.hosted && { chat_template_kwargs: { enable_thinking: false } }),
     };
     const fields = Object.entries(optional).filter(([field]) => !refused.has(field));
     try {
@@ -182,7 +187,7 @@ async function read({ body }: Response, call: ProviderCall): Promise<Ending> {
       call.onWaiting('Thinking');
     }
     call.onText(delta?.content ?? '');
-    if (reason) ending.finish = reason === 'length' ? 'length' : 'stop';
+    if (reason) ending.finish = FINISHED.test(reason) ? 'stop' : 'length';
     ending.inputTokens = usage?.prompt_tokens ?? ending.inputTokens;
     ending.outputTokens = usage?.completion_tokens ?? ending.outputTokens;
   }

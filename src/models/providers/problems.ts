@@ -4,6 +4,8 @@ import { connectionFault } from '../http';
 import type { Endpoint } from '../servers';
 
 const KEPT_SERVER_WORDS = 300;
+/** LM Studio says it inside a stream that began well. */
+const OVERFLOW = /context (length|size|window)|\bn_ctx\b/i;
 
 /** Turns whatever a call to a server threw into a problem with a remedy. The key is never in it. */
 export function serverProblem(
@@ -44,7 +46,7 @@ export function serverProblem(
     });
   if (status === 404 && model)
     return badInput(`${server} has no model named ${model}. Choose one that it lists.`, chooseModel);
-  if (status === 413 || (status === 400 && /context|too long/i.test(words)))
+  if (status === 413 || OVERFLOW.test(words) || (status === 400 && /context|too long/i.test(words)))
     return failure(
       `The prompt does not fit the window of ${provider}:${model ?? ''}. Set its true window in the "profiles" setting, or choose another model. The server said: ${words}`,
       chooseModel,
@@ -53,5 +55,8 @@ export function serverProblem(
     return failure(`${server} is at a rate or spending limit. Retry later. It said: ${words}`, chooseModel);
   if (error instanceof ZodError || error instanceof SyntaxError)
     return failure(`${server} does not answer like a server of kind "${kind}". Check its address and kind.`);
-  return failure(`${server} failed${status ? ` (${status})` : ''}: ${words}`, chooseModel);
+  return failure(
+    `${server} failed${status ? ` (${status})` : ''}. Retry, or choose another model. It said: ${words}`,
+    chooseModel,
+  );
 }
