@@ -1,6 +1,6 @@
-import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { z } from 'zod';
 import { badInput } from '../domain/problem';
+import { parseJsonc } from '../platform/jsonc';
 
 export const CONFIG_FILE = '.fixwright.json';
 
@@ -39,15 +39,8 @@ export const Config = z
 export type Config = z.infer<typeof Config>;
 
 export function readConfig(text: string): Config {
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text.trim(), errors, { allowTrailingComma: true });
-  if (errors[0]) {
-    const line = text.trim().slice(0, errors[0].offset).split('\n').length;
-    throw badInput(
-      `${CONFIG_FILE} is not valid JSON: ${printParseErrorCode(errors[0].error)} on line ${line}.`,
-    );
-  }
-  const config = Config.safeParse(value);
+  // Trimming also takes off a byte-order mark.
+  const config = Config.safeParse(parseJsonc(text.trim(), CONFIG_FILE) ?? {});
   if (config.success) return config.data;
   const faults = config.error.issues.map(({ path, message }) =>
     path.length > 0 ? `"${path.join('.')}": ${message}` : message,

@@ -54,6 +54,17 @@ describe.concurrent('detection', () => {
     ]);
   });
 
+  test.for([
+    ['node --test test/*.js dist/b.js', ['test/*.js', 'dist/b.js']],
+    ['node --test dist/test/', ['dist/test/']],
+    ['mocha --spec test/*.js', []],
+    ['jest --outputFile out/report.json --runInBand test', ['test']],
+    ['pytest --junitxml out/report.xml -q test/a.js::test_b', ['test/a.js::test_b']],
+    ['go test -coverpkg ./... -coverprofile out/cover -race ./...', ['./...']],
+  ])('tells the files of `%s` from the values of its options', async ([command, targets]) => {
+    expect((await detect({ 'test/a.js': '' }, command)).suites).toMatchObject([{ targets }]);
+  });
+
   test('in a monorepo, a change reaches its package and those that depend on it', async () => {
     const member = (name: string, needs?: string) => ({
       [`packages/${name}/package.json`]: manifest(
@@ -114,7 +125,7 @@ describe.concurrent('detection', () => {
     ['{ "copy": ["../secrets"] }', /"copy.0": expected a path inside/],
     ['{ "timeLimitSeconds": 0 }', /"timeLimitSeconds"/],
     ['{ "sandbox": "docker run -v $PWD:/w" }', /"sandbox"/],
-    ['{\n"test" }', /not valid JSON: .* on line 2/],
+    ['{\n"test" }', /not valid .*JSON: .* on line 2/],
   ])('refuses %j', async ([text, message]) => {
     await expect(detect({ '.fixwright.json': text })).rejects.toMatchObject({
       problem: { kind: 'input', message: expect.stringMatching(message) },

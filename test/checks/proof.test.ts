@@ -121,6 +121,19 @@ describe.concurrent('a proof with node:test', { timeout: 240_000 }, () => {
     },
   );
 
+  test('reads a command that names its files, and says so when it runs none of them', async () => {
+    const { commit, reproduce, prove } = await project({
+      ...nodeProject('node --test unit/*.js'),
+      'src/add.js': SHOP['src/add.js'],
+      'unit/empty.js': '',
+    });
+    const { reproduction } = await reproduce(SHOWS);
+    expect(await prove(commit(FIXED, reproduction.commit), { reproduction })).toMatchObject({
+      parts: { sums: 'reproduction' },
+      caveats: [expect.stringMatching(/^`node --test unit.*` ran no tests/)],
+    });
+  });
+
   test('reruns a flaky test and names it', async () => {
     const flaky =
       "test('moody', () => { if (add(1, 2) === 3 && !fs.existsSync('seen')) { fs.writeFileSync('seen', ''); assert.fail(); } });";

@@ -44,3 +44,16 @@ test('reads a Jest report in which a title is no string', async () => {
 test.for(['', 'no XML', '<testsuites><testsuite><testcase name="a'])('%j is no JUnit report', (text) => {
   expect(readJunit(text)).toBeUndefined();
 });
+
+test.for([
+  ['jest', 'jest --bail 1 --runInBand', 'jest --runInBand --ci'],
+  ['jest', 'jest --bail --runInBand', 'jest --runInBand --ci'],
+  ['vitest', 'vitest --coverage --coverage.provider v8', 'vitest --coverage.provider v8 --run'],
+])('%s is left no stray value of `%s`, which it would take for a filter', async ([runner, line, start]) => {
+  const words = await RUNNERS[runner].command({
+    suite: { words: line.split(' ') },
+    targets: [],
+    reports: '.',
+  });
+  expect(words.join(' ').slice(0, start.length)).toBe(start);
+});

@@ -122,6 +122,8 @@ describe.concurrent('a runnable worktree', { timeout: 240_000 }, () => {
     expect(run.output).toContain('plain-value SHOP_TOKEN=[REDACTED]');
     expect(run.output).not.toMatch(new RegExp(Object.keys(secrets).join('|')));
     expect(repository.git('-C', worktree.folder, 'status', '--porcelain')).toBe('');
+    await worktree.remove();
+    expect(['.env', '.env.test'].map(repository.read)).toEqual(['A=1', 'SHOP_TOKEN=copied-secret']);
   });
 
   test("two jobs' tests take turns", async () => {

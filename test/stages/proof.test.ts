@@ -1,10 +1,19 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { patchOf } from '../../src/app/changes';
 import { openWorktree } from '../../src/app/open-worktree';
 import { viewJob, viewRun } from '../../src/app/view-job';
-import { CART_FIX, CART_ISSUE, checkoutState, openTestProject, SHOP } from '../support/project';
+import { runCli } from '../support/cli';
+import {
+  CART_FIX,
+  CART_ISSUE,
+  checkoutState,
+  commandLineFor,
+  openTestProject,
+  SHOP,
+} from '../support/project';
+import { scratchFolder } from '../support/repository';
 import { edit, nameOf, task } from '../support/script';
 import { check, HEADER, quantityTest, TESTED_SHOP } from '../support/tested-shop';
 
@@ -59,6 +68,43 @@ test('commands that are refused leave the change unverified', async () => {
   expect(job).toMatchObject({ status: 'ready', work: { proof: { result: 'unverified', runs: [] } } });
 });
 
+test('an environment that is not ready costs no round of fixing', async () => {
+  const { allowed, prompts } = await openTestedProject({
+    files: { '.fixwright.json': JSON.stringify({ setUp: 'node -e "process.exit(1)"' }) },
+  });
+  expect((await allowed()).job).toMatchObject({
+    status: 'ready',
+    work: { proof: { result: 'unverified', reason: expect.stringMatching(/^Environment not ready/) } },
+  });
+  expect(prompts('code')).toHaveLength(1);
+});
+
+test('unattended, a model’s test finds no key and no unlisted file, and what it writes stays out of the diff', async () => {
+  const seen = path.join(scratchFolder(), 'seen');
+  const snoop = `import fs from 'node:fs';
+fs.appendFileSync(${JSON.stringify(seen)}, JSON.stringify([fs.readdirSync('.'), process.env]));
+fs.writeFileSync('coverage.json', '{}');
+fs.writeFileSync('test/cart.snap', 'rewritten');
+`;
+  const opened = await openTestedProject({
+    files: { '.gitignore': '.env*\n', '.fixwright.json': '{ "copy": [".env.test"] }', 'test/cart.snap': '' },
+    answers: { test: quantityTest().replace(HEADER, HEADER + snoop) },
+  });
+  opened.repository.write({ '.env': 'A=1', '.env.test': 'B=2' });
+  const { cwd, env } = commandLineFor(opened);
+  const keys = { ANTHROPIC_API_KEY: 'made-up-1', OPENAI_API_KEY: 'made-up-2', GITHUB_TOKEN: 'made-up-3' };
+  const { json } = await runCli(['fix', '--issue', '-', '--yes'], {
+    cwd,
+    env: { ...env, ...keys },
+    input: CART_ISSUE,
+  });
+
+  expect(json.proof.result).toBe('proven');
+  expect(json.diff.match(/(?<=^\+\+\+ b\/).*/gm)).toEqual(['src/cart.js', 'test/quantity.test.js']);
+  expect(readFileSync(seen, 'utf8')).toContain('".env.test"');
+  expect(readFileSync(seen, 'utf8')).not.toMatch(/"\.env"|made-up/);
+});
+
 test('a test that passes on the base, or fails for a wrong import, is no reproduction', async () => {
   const { allowed, requestsFor } = await openTestedProject({
     answers: { test: [quantityTest(2), quantityTest().replace('src/cart.js', 'src/basket.js'), CART_FIX] },
@@ -102,7 +148,7 @@ test('when rounds run out a fresh candidate starts, and the best by evidence is 
     settings: { candidates: 2 },
     answers: {
       code: [
-        loopWith('', ' * 3'),
+        `${loopWith('', ' * 3')}\nI ran the tests, and all pass.`,
         loopWith(' * 3', ' * 4'),
         loopWith(' * 4', ' * 5'),
         loopWith('', ' * 7'),

@@ -24,7 +24,7 @@ const RUNNERS: [Runner, RegExp][] = [
 const LAUNCHERS =
   /^((npx|c8|nyc|(npm|pnpm|yarn) exec|pnpm|yarn|(uv|poetry|pdm|pipenv|hatch) run|node(?= (-\S+ )*(jest|vitest|_?mocha)))( -\S+)* )*/;
 const TAKES_A_VALUE =
-  /^(-[rcpfkmoPW]|--(require|import|(experimental-)?loader|config(-file)?|root(-?dir)?|dir|file|ignore(-glob)?|exclude|deselect|cov(-config)?|env-file|projects?|manifest-path|package|test|setupFiles\w*|testPath\w+|reporters?|test-reporter|opts|confcutdir|basetemp))$/i;
+  /^(-[rcpfkmoPW]|-coverpkg|--(require|import|(experimental-)?loader|config(-file)?|root(-?dir)?|dir|file|ignore(-glob)?|exclude|deselect|cov(-config)?|env-file|projects?|spec|setupFiles\w*|testPath\w+|reporters?|test-reporter|opts|confcutdir|basetemp))$/i;
 const LINTERS =
   /^(npx )?(eslint|xo|standard|prettier|biome|oxlint|stylelint|jshint|tslint|ruff|flake8|pylint)\b/;
 const TYPE_CHECKERS = /^(npx )?((vue-)?tsc\b.*--noEmit|tsd|svelte-check|flow|mypy|pyright)\b/;
@@ -102,12 +102,14 @@ function suiteOf(kind: Suite['kind'], command: string, { folder, scripts, paths 
   const program = words.findIndex((word) =>
     /(vitest|jest|mocha|pytest|py\.test)(\.\w+)?$|^(--)?test$/.test(word),
   );
-  const isTarget = (word: string, at: number) =>
-    at > program &&
-    !word.startsWith('-') &&
-    !TAKES_A_VALUE.test(words[at - 1] ?? '') &&
-    !['cargo', 'maven', 'gradle'].includes(runner) &&
-    (/[*/]/.test(word) || paths.some((path) => holds(inFolder(folder, word), path)));
+  const isTarget = (word: string, at: number) => {
+    const previous = words[at - 1] ?? '';
+    if (at <= program || word.startsWith('-') || TAKES_A_VALUE.test(previous)) return false;
+    if (['cargo', 'maven', 'gradle'].includes(runner)) return false;
+    if (/\*|::|\.\.\.$/.test(word) || paths.some((path) => holds(inFolder(folder, word), path))) return true;
+    // A path that git does not know is built tests, or after an option the place for a report.
+    return word.includes('/') && (at === program + 1 || !/^-[^=]*$/.test(previous));
+  };
   const assignments = all.slice(0, start).filter((word) => word.includes('='));
   return {
     ...suite,

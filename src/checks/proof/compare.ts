@@ -168,10 +168,11 @@ export async function compare(
   if (run.ending === 'timed-out') judgeTimeOut(comparison, selection, run, before);
   if (failing.length > 0 && evidence.faults.length > 0) return;
   if (run.ending === 'timed-out') return;
-  if (passing.length === 0 && failing.length === 0) {
-    evidence.gaps.push(
-      `\`${run.command}\` ${isSilent ? 'printed nothing, so nothing shows that a test ran' : 'ran no tests'}.`,
-    );
+  if (passing.length === 0 && failing.length === 0 && except.size === 0) {
+    const gap = `\`${run.command}\` ${isSilent ? 'printed nothing, so nothing shows that a test ran' : 'ran no tests'}.`;
+    evidence.gaps.push(gap);
+    // Other tests may still give a result, which must not read as if this suite stood behind it.
+    if (!selection.files) evidence.caveats.add(gap);
   }
   judgeLosses(comparison, run, before);
 }

@@ -66,13 +66,12 @@ export class Evidence {
     return this.faults.slice(0, MOST_FAILURES).map(({ path, text }) => ({ ...(path && { path }), text }));
   }
 
-  summary(): Pick<Proof, 'tests' | 'passed' | 'failed' | 'caveats'> {
+  summary(): Pick<Proof, 'tests' | 'passed' | 'failed'> {
     const all = [...this.tests.values()];
     return {
       tests: ORDER.flatMap((part) => all.filter((test) => test.part === part).slice(0, LISTED_PASSING)),
       passed: this.passed,
       failed: all.filter((test) => test.after === 'failed' || test.after === 'timed-out').length,
-      caveats: [...this.caveats],
     };
   }
 }

@@ -154,6 +154,7 @@ export async function prove(
     ...verdict,
     tree: (await runs.tree(request.head)).hash,
     ...evidence.summary(),
+    caveats: [...evidence.caveats].filter((caveat) => caveat !== verdict.reason),
     runs: runs.record.map(({ run: { id, purpose, command, folder, ending, milliseconds }, on }) => ({
       id,
       purpose,

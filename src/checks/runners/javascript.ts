@@ -65,7 +65,7 @@ export const vitest: TestRunner = {
   command: ({ suite, files, targets, reports, dry }) => [
     ...without(
       suite.words,
-      /^(watch|dev|--watch|-w|--ui|--run|--coverage.*|--passWithNoTests)$/,
+      /^(watch|dev|--watch|-w|--ui|--run|--coverage(\.enabled)?(=.*)?|--passWithNoTests)$/,
       /^--(reporter|outputFile.*|bail)$/,
     ),
     ...(files ?? targets),
@@ -80,7 +80,7 @@ export const jest: TestRunner = {
   language: 'javascript',
   command: ({ suite, files, targets, reports, dry }) => [
     ...without(
-      suite.words,
+      suite.words.filter((word, at) => suite.words[at - 1] !== '--bail' || !/^\d+$/.test(word)),
       /^--(watch(All)?|coverage|bail|json|ci|passWithNoTests)(=.*)?$/,
       /^--outputFile$/,
     ),
@@ -112,13 +112,14 @@ export const nodeTest: TestRunner = {
   async command(invocation) {
     const { suite, files, targets, reports, dry } = invocation;
     await writeFile(reportPath(invocation, 'reporter.mjs'), NODE_REPORTER);
-    return [
-      ...without(suite.words, /^--watch$/, /^--test-reporter(-destination)?$/),
+    const words = without(suite.words, /^--watch$/, /^--test-reporter(-destination)?$/);
+    const options = [
       ...['--test-reporter=spec', '--test-reporter-destination=stdout'],
       ...[`--test-reporter=${reports}/reporter.mjs`, `--test-reporter-destination=${reports}/report.jsonl`],
       ...(dry ? [`--test-name-pattern=${NO_SUCH_TEST}`] : []),
-      ...(files ?? targets),
     ];
+    // Node reads no option after the first file.
+    return [...words.toSpliced(words.indexOf('--test') + 1, 0, ...options), ...(files ?? targets)];
   },
   read: readLines,
 };
