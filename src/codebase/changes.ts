@@ -2,6 +2,8 @@ import path from 'node:path';
 
 // More than this is cheaper to scan whole, and too long for a command line on Windows.
 const MOST_PLACES = 50;
+// A build or an install sends events for minutes, which must not keep a core scanning.
+const BATCH_MILLISECONDS = { few: 20, many: 1000 };
 
 /** A path, absolute or relative to `root`, as the index writes it. Undefined outside the repository. */
 export function placeOf(root: string, given: string): string | undefined {
@@ -11,7 +13,7 @@ export function placeOf(root: string, given: string): string | undefined {
 }
 
 /** Gathers a watcher's events into the files and folders to scan again. Git then decides what is ignored. */
-export class Changes {
+class Changes {
   private readonly places = new Set<string>();
 
   constructor(private readonly root: string) {}
@@ -41,5 +43,57 @@ export class Changes {
     const places = this.isEverything ? undefined : [...this.places];
     this.places.clear();
     return places;
+  }
+}
+
+/** Hands changes to `update` one batch at a time: what comes meanwhile makes the next. */
+export class Follower {
+  private readonly changes: Changes;
+  private batch: NodeJS.Timeout | undefined;
+  private following: Promise<unknown> | undefined;
+
+  /** `update` tells of its own failures. */
+  constructor(
+    root: string,
+    private readonly update: (places: string[] | undefined) => Promise<unknown>,
+  ) {
+    this.changes = new Changes(root);
+  }
+
+  add(paths: string[]): void {
+    this.changes.add(paths);
+    if (this.changes.isEmpty || this.following) return;
+    this.batch ??= setTimeout(
+      () => this.follow(),
+      BATCH_MILLISECONDS[this.changes.isEverything ? 'many' : 'few'],
+    );
+  }
+
+  /** Waits until the changes heard of so far have been taken in. */
+  async settle(): Promise<void> {
+    await this.following;
+    this.follow();
+    await this.following;
+  }
+
+  /** Drops the changes that wait. */
+  forget(): void {
+    this.takeBatch();
+  }
+
+  private takeBatch(): string[] | undefined {
+    clearTimeout(this.batch);
+    this.batch = undefined;
+    return this.changes.take();
+  }
+
+  private follow(): void {
+    if (this.following || this.changes.isEmpty) return;
+    this.following = this.update(this.takeBatch())
+      .catch(() => undefined)
+      .finally(() => {
+        this.following = undefined;
+        this.add([]);
+      });
   }
 }

@@ -8,7 +8,7 @@ import type {
 } from '../domain/codebase';
 import { badInput, failure, problemOf } from '../domain/problem';
 import type { EmbedderSpec } from '../models/embedder';
-import { Changes, placeOf } from './changes';
+import { Follower, placeOf } from './changes';
 import { Connection } from './connection';
 import type { UpdateOptions } from './indexer';
 import { Status } from './status';
@@ -25,8 +25,6 @@ export interface CodebaseOptions {
 
 type Scope = Pick<UpdateOptions, 'paths' | 'anew'>;
 
-// A build or an install sends events for minutes, which must not keep a core scanning.
-const BATCH_MILLISECONDS = { few: 20, many: 1000 };
 const NO_STORE =
   'Search by meaning is off, because the vector store does not run. Words and the symbol graph still work.';
 
@@ -34,9 +32,7 @@ const NO_STORE =
 export class Codebase {
   private readonly shown = new Status((status) => this.options.onStatus?.(status));
   private readonly connection: Connection;
-  private readonly changes: Changes;
-  private batch: NodeJS.Timeout | undefined;
-  private following: Promise<unknown> | undefined;
+  private readonly follower: Follower;
   /** Aborted from a cancel until the next update. */
   private allowed = new AbortController();
   private fill = new AbortController();
@@ -44,22 +40,17 @@ export class Codebase {
 
   constructor(private readonly options: CodebaseOptions) {
     this.connection = new Connection(options.root, options.indexFolder);
-    this.changes = new Changes(options.root);
+    this.follower = new Follower(options.root, (paths) => this.bringUpToDate({ paths }));
   }
 
   get status(): IndexStatus {
     return this.shown.current;
   }
 
-  /**
-   * Resolves when words and graph are current; vectors then fill in behind. `paths` says that only these
-   * files and folders may have changed.
-   */
-  async update(options: { signal?: AbortSignal; paths?: string[] } = {}): Promise<IndexReport> {
+  /** Resolves when words and graph are current; vectors then fill in behind. */
+  update({ signal }: { signal?: AbortSignal } = {}): Promise<IndexReport> {
     if (this.allowed.signal.aborted) this.allowed = new AbortController();
-    const changes = new Changes(this.options.root);
-    changes.add(options.paths ?? ['.']);
-    return this.bringUpToDate({ paths: changes.take() }, options.signal);
+    return this.bringUpToDate({}, signal);
   }
 
   /** Throws the index away, vectors included, and builds it anew. */
@@ -83,11 +74,12 @@ export class Codebase {
   /** Stops indexing, keeping what is done, and ignores changes until the next update. */
   cancel(): void {
     this.allowed.abort(failure('Indexing was cancelled. Update the index to go on.'));
+    this.follower.forget();
     this.shown.cancelled();
   }
 
   async search(request: SearchRequest): Promise<SearchResult> {
-    await this.settle();
+    await this.follower.settle();
     return this.connection.call((remote) => remote.search(request));
   }
 
@@ -97,46 +89,19 @@ export class Codebase {
 
   /** Who uses the definition `name`, plain or qualified, or without one anything in the file. */
   async dependents(path: string, name?: string): Promise<Dependents> {
-    await this.settle();
+    await this.follower.settle();
     return this.connection.call((remote) => remote.dependents(path, name));
   }
 
   /** For a file watcher's every event. Paths are absolute or relative to the repository. */
   changed(paths: string[]): void {
-    if (this.allowed.signal.aborted) return;
-    this.changes.add(paths);
-    if (this.changes.isEmpty || this.following) return;
-    this.batch ??= setTimeout(
-      () => this.follow(),
-      BATCH_MILLISECONDS[this.changes.isEverything ? 'many' : 'few'],
-    );
+    if (!this.allowed.signal.aborted) this.follower.add(paths);
   }
 
   async close(): Promise<void> {
-    clearTimeout(this.batch);
+    this.follower.forget();
     this.allowed.abort(failure('The index has been closed.'));
     await this.connection.close();
-  }
-
-  /** One batch of changes at a time: what comes meanwhile makes the next. */
-  private follow(): void {
-    clearTimeout(this.batch);
-    this.batch = undefined;
-    if (this.following || this.changes.isEmpty || this.allowed.signal.aborted) return;
-    // The status tells of a failure.
-    this.following = this.bringUpToDate({ paths: this.changes.take() })
-      .catch(() => undefined)
-      .finally(() => {
-        this.following = undefined;
-        this.changed([]);
-      });
-  }
-
-  /** Waits until the changes heard of so far are in the index. */
-  private async settle(): Promise<void> {
-    await this.following;
-    this.follow();
-    await this.following;
   }
 
   private async bringUpToDate(scope: Scope, stop?: AbortSignal): Promise<IndexReport> {

@@ -116,7 +116,7 @@ test('outlines come while indexing runs; a cancel keeps what is done, and the ne
   expect(codebase.status.phase).toBe('cancelled');
 
   statuses.length = 0;
-  expect((await codebase.update({ paths: ['src/part1.py'] })).files).toBe(300);
+  expect((await codebase.update()).files).toBe(300);
   expect(statuses).toContainEqual({ phase: 'words', done: 300 - files, total: 300 - files });
 });
 

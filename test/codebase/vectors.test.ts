@@ -60,6 +60,17 @@ test('each function of the source gets a card, which is embedded once', async ()
   expect(await nearestNames(indexer, 'surcharge')).toEqual([]);
 });
 
+test('no secret in the code or the issue reaches an embedding server', async () => {
+  const { spec, server } = await embedders();
+  const token = `ghp_${'a1b2'.repeat(9)}`;
+  const { indexer } = await indexed({
+    'src/pay.py': `# Uses ${token}\ndef pay(key='${token}'):\n    pass\n`,
+  });
+  await indexer.fillVectors(spec());
+  expect(await nearestNames(indexer, `pay refuses ${token}`)).toEqual(['pay']);
+  expect(server.embedded.join()).not.toContain('a1b2');
+});
+
 test('another model, of any width or under the same name, rebuilds the vectors; so does damage', async () => {
   const { spec, cards, models } = await embedders();
   const { indexer, indexFolder } = await indexed(SHOP);
@@ -89,7 +100,7 @@ test('many saves leave the vectors within three times a fresh build, which a reb
   let largest = 0;
   for (let save = 0; save < 30; save++) {
     repository.write({ 'src/saved.py': `def version_${save}(): pass\n` });
-    await codebase.update({ paths: ['src/saved.py'] });
+    await codebase.update();
     await codebase.vectorsReady();
     largest = Math.max(largest, folderBytes(path.join(indexFolder, 'vectors')));
   }

@@ -1,3 +1,4 @@
+import { redact } from '../../domain/redact';
 import { digest, type FileRecord } from '../index/record';
 import { remembered } from '../index/tables';
 import { roleOf } from '../rank/roles';
@@ -41,8 +42,13 @@ export function cardsOf(record: FileRecord): Map<string, { card: Card; chunk: nu
     };
     contents.chunks.forEach(({ qualifiedName, name, signature, doc }, chunk) => {
       if (name === '') return;
-      const afterName = signature.slice(Math.max(signature.indexOf(name), 0) + name.length);
-      add(chunk, qualifiedName, `${spaced(qualifiedName)} (${spaced(afterName).slice(0, 30)}) ${doc}`);
+      // Masked before it is taken apart and cut, after which a secret could not be told.
+      const afterName = redact(signature).slice(Math.max(signature.indexOf(name), 0) + name.length);
+      add(
+        chunk,
+        qualifiedName,
+        `${spaced(qualifiedName)} (${spaced(afterName).slice(0, 30)}) ${redact(doc)}`,
+      );
     });
     if (cards.size === 0 && contents.chunks.length > 0) add(0, '', '');
     return cards;
