@@ -1,4 +1,4 @@
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import { ask, KEY, problemFrom, standIn, unhurried } from './support';
 
@@ -105,6 +105,16 @@ describe.each(['ollama', 'openai', 'anthropic'])('a server of kind %s', (kind) =
       expect(problem.message).not.toContain('sk-wrong');
     },
   );
+
+  test("an error that is no JSON is told in the server's words, and nothing is printed", async () => {
+    const log = vi.spyOn(console, 'log');
+    onTestFinished(() => log.mockRestore());
+    const { model } = await open(() => Promise.reject(new Error('out of memory')));
+    expect((await problemFrom(model.complete(ask(), unhurried))).message).toMatch(
+      /500.*Retry.*out of memory/,
+    );
+    expect(log).not.toHaveBeenCalled();
+  });
 
   test('a key that the server quotes in an error is not shown', async () => {
     const { model } = await open(() => ({ status: 422, text: `no quota for ${KEY}` }));

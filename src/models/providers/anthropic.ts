@@ -7,6 +7,7 @@ import { parametersIn } from '../profile';
 import type { ChatProvider, Ending, ModelFacts, ProviderCall, ProviderModel } from '../provider';
 import type { Endpoint } from '../servers';
 import { serverProblem } from './problems';
+import { Refusal } from './refusal';
 import { shapeOnly } from './schema';
 
 /** Dollars for a million tokens, which the API does not tell. `upTo` is the prompt size where a dearer rate starts. */
@@ -43,7 +44,7 @@ const Counts = z.object({
   cache_creation_input_tokens: Count,
   cache_read_input_tokens: Count,
 });
-const Refusal = z.object({ status: z.number().optional() });
+const Answered = z.object({ status: z.number().optional() });
 const Explained = z.object({ error: z.object({ error: z.object({ message: z.string() }) }) });
 
 export class AnthropicProvider implements ChatProvider {
@@ -107,9 +108,14 @@ export class AnthropicProvider implements ChatProvider {
     try {
       return await work(client);
     } catch (error) {
-      const status = error instanceof APIError ? Refusal.parse(error).status : undefined;
+      if (signal.aborted) throw serverProblem(endpoint, signal.reason, model);
+      const status = error instanceof APIError ? Answered.parse(error).status : undefined;
       const words = Explained.safeParse(error).data?.error.error.message;
-      throw serverProblem(endpoint, signal.aborted ? signal.reason : (words ?? error), { status, model });
+      throw serverProblem(
+        endpoint,
+        status ? new Refusal(status, words ?? String(error)) : (words ?? error),
+        model,
+      );
     }
   }
 }

@@ -2,11 +2,11 @@ import { Ollama, type ChatRequest } from 'ollama/browser';
 import { z } from 'zod';
 import type { InstallOptions, ListedModel } from '../../domain/catalog';
 import { badInput } from '../../domain/problem';
-import { fetchUntil } from '../http';
 import { parametersIn } from '../profile';
 import type { ChatProvider, Ending, ProviderCall, ProviderModel } from '../provider';
 import { authorization, type Endpoint } from '../servers';
 import { serverProblem } from './problems';
+import { fetchOrRefusal } from './refusal';
 import { shapeOnly } from './schema';
 
 const Details = z.object({ parameter_size: z.string().optional(), family: z.string().optional() });
@@ -36,7 +36,6 @@ const Part = z.object({
 });
 const Pulled = z.object({ total: z.number().optional(), completed: z.number().default(0) });
 const Embedded = z.object({ embeddings: z.array(z.array(z.number())) });
-const Refusal = z.object({ status_code: z.number() });
 
 const isCloud = (name: string, remoteHost: string | undefined) => !!remoteHost || /[:-]cloud$/.test(name);
 
@@ -136,10 +135,10 @@ export class OllamaProvider implements ChatProvider {
     const { endpoint } = this;
     try {
       return await work(
-        new Ollama({ host: endpoint.url, headers: authorization(endpoint), fetch: fetchUntil(signal) }),
+        new Ollama({ host: endpoint.url, headers: authorization(endpoint), fetch: fetchOrRefusal(signal) }),
       );
     } catch (error) {
-      throw serverProblem(endpoint, error, { status: Refusal.safeParse(error).data?.status_code, model });
+      throw serverProblem(endpoint, error, model);
     }
   }
 }

@@ -1,11 +1,11 @@
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { z } from 'zod';
 import type { ListedModel } from '../../domain/catalog';
-import { fetchUntil } from '../http';
 import { parametersIn } from '../profile';
 import type { ChatProvider, Ending, ProviderCall, ProviderModel } from '../provider';
 import { authorization, type Endpoint } from '../servers';
 import { serverProblem } from './problems';
+import { faultIn, fetchOrRefusal, Refusal } from './refusal';
 import { shapeOnly } from './schema';
 
 const Count = z.number().positive().optional().catch(undefined);
@@ -21,7 +21,6 @@ const Listed = z.object({
   pricing: z.object({ prompt: DollarsPerToken, completion: DollarsPerToken }).optional().catch(undefined),
 });
 const Listing = z.object({ data: z.array(Listed).nullable() });
-const Fault = z.object({ error: z.union([z.string(), z.object({ message: z.string() })]) });
 const Chunk = z.object({
   choices: z
     .array(
@@ -52,15 +51,6 @@ const OPTIONAL_FIELDS = {
 /** Any other reason, such as vLLM's `abort`, leaves a reply that cannot be relied on to be whole. */
 const FINISHED = /^(stop|eos|end)/i;
 
-class Refusal extends Error {
-  constructor(
-    readonly status: number,
-    message: string,
-  ) {
-    super(message);
-  }
-}
-
 /** Any server with OpenAI's chat completions route. */
 export class OpenAiProvider implements ChatProvider {
   constructor(private readonly endpoint: Endpoint) {}
@@ -81,7 +71,7 @@ export class OpenAiProvider implements ChatProvider {
     const listed = models.find(
       ({ id, aliases }) => [id, ...aliases].includes(name) || id === `${name}:latest`,
     );
-    if (!listed) throw serverProblem(this.endpoint, undefined, { status: 404, model: name });
+    if (!listed) throw serverProblem(this.endpoint, new Refusal(404, ''), name);
     const { pricing } = listed;
     const refused = new Set<string>();
     return {
@@ -141,32 +131,20 @@ export class OpenAiProvider implements ChatProvider {
     return Listing.parse(await (await this.send('models', signal)).json()).data ?? [];
   }
 
-  private async send(route: string, signal: AbortSignal, body?: object): Promise<Response> {
-    const response = await fetchUntil(signal)(`${this.endpoint.url}/${route}`, {
+  private send(route: string, signal: AbortSignal, body?: object): Promise<Response> {
+    return fetchOrRefusal(signal)(`${this.endpoint.url}/${route}`, {
       headers: { ...authorization(this.endpoint), 'content-type': 'application/json' },
       ...(body && { method: 'POST', body: JSON.stringify(body) }),
     });
-    if (response.ok) return response;
-    const isJson = response.headers.get('content-type')?.includes('json');
-    const text = await response.text();
-    throw new Refusal(response.status, (isJson && text && faultIn(JSON.parse(text))) || text);
   }
 
   private async guarded<Result>(model: string | undefined, work: () => Promise<Result>): Promise<Result> {
     try {
       return await work();
     } catch (error) {
-      throw serverProblem(this.endpoint, error, {
-        model,
-        ...(error instanceof Refusal && { status: error.status }),
-      });
+      throw serverProblem(this.endpoint, error, model);
     }
   }
-}
-
-function faultIn(message: unknown): string | undefined {
-  const error = Fault.safeParse(message).data?.error;
-  return typeof error === 'string' ? error : error?.message;
 }
 
 async function read({ body }: Response, call: ProviderCall): Promise<Ending> {

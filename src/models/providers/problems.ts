@@ -2,25 +2,23 @@ import { ZodError } from 'zod';
 import { badInput, failure, ProblemError } from '../../domain/problem';
 import { connectionFault } from '../http';
 import type { Endpoint } from '../servers';
+import { Refusal } from './refusal';
 
 const KEPT_SERVER_WORDS = 300;
 /** LM Studio says it inside a stream that began well. */
 const OVERFLOW = /context (length|size|window)|\bn_ctx\b/i;
 
 /** Turns whatever a call to a server threw into a problem with a remedy. The key is never in it. */
-export function serverProblem(
-  endpoint: Endpoint,
-  error: unknown,
-  { status, model }: { status?: number; model?: string },
-): ProblemError {
+export function serverProblem(endpoint: Endpoint, error: unknown, model: string | undefined): ProblemError {
   if (error instanceof ProblemError) return error;
   const { name: provider, url, kind, key } = endpoint;
+  const status = error instanceof Refusal ? error.status : undefined;
   const server = `"${provider}" at ${url}`;
   const raw = error instanceof Error ? error.message : String(error);
   const words = (key ? raw.replaceAll(key, '[key]') : raw).slice(0, KEPT_SERVER_WORDS);
   const chooseModel = { action: 'chooseModel' } as const;
 
-  const fault = status === undefined ? connectionFault(error) : undefined;
+  const fault = connectionFault(error);
   if (fault && endpoint.hosted)
     return failure(
       `Cannot reach ${server} (${fault}). Check the network and proxy, then retry.`,
