@@ -13,7 +13,7 @@ export type Edit =
 const MOST_FENCES = 600;
 const SEARCH = /^\s*<{5,9} ?SEARCH>?\s*$/;
 const REPLACE = /^\s*>{5,9} ?REPLACE\s*$/;
-export const isProse = (path: string) => /\.(md|mdx|markdown|rst|txt|adoc)$/i.test(path);
+const isProse = (path: string) => /\.(md|mdx|markdown|rst|txt|adoc)$/i.test(path);
 
 interface Fence {
   indent: number;

@@ -37,7 +37,7 @@ async function* testFromExample(
     relatedTests: brief.related,
   });
   if (!test)
-    return 'This model is too small to write a test. Give a call and its expected value in the issue, and that becomes one.';
+    return 'This model is too small to write a test. In Python, JavaScript or TypeScript, a call and its expected value in the issue become one; otherwise choose a larger model.';
   const file = path.join(worktree.folder, test.path);
   await mkdir(path.dirname(file), { recursive: true });
   await writeFile(file, test.text);
