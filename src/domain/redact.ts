@@ -3,6 +3,8 @@ export const MASK = '[REDACTED]';
 const KNOWN_TOKENS = new RegExp(
   String.raw`\b(?:` +
     [
+      // An app's token, such as that of GitHub Actions, may hold a JWT.
+      String.raw`ghs_[\w.-]{36,}`,
       String.raw`gh[pousr]_[A-Za-z0-9]{20,}`,
       String.raw`github_pat_\w{20,}`,
       String.raw`glpat-[\w-]{20,}`,

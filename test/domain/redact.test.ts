@@ -5,6 +5,7 @@ const madeUp = 'a1B2c3D4e5F6g7H8i9J0k1L2';
 
 test.each([
   [`token: ghp_${madeUp}`, 'token: [REDACTED]'],
+  [`sent ghs_12345_eyJ${madeUp}.eyJ${madeUp}.${madeUp}-_x twice`, 'sent [REDACTED] twice'],
   [`const apiKey = "${madeUp}";`, 'const apiKey = "[REDACTED]";'],
   [`DB_PASSWORD=${madeUp}\nPORT=80`, 'DB_PASSWORD=[REDACTED]\nPORT=80'],
   [`postgres://app:${madeUp}@db/x`, 'postgres://app:[REDACTED]@db/x'],
