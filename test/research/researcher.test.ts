@@ -72,9 +72,11 @@ test('every source is asked once, then for the remedy, and a second job is serve
   const inside = await startSite({ '/': 'private precision object' });
   site.routes['/searx/search'] = {
     results: [
+      { url: null, title: '' },
       { url: `${site.url}/blog`, title: 'A blog' },
       { url: inside.url, title: 'Inside', content: null },
     ],
+    unresponsive_engines: [['brave', 'timeout']],
   };
   const [answers, github] = [await useStackOverflow(), await useGitHub()];
   const issue = {
@@ -153,6 +155,17 @@ test('a source that fails says why, and the others still count', async () => {
     expect.stringContaining('search.formats'),
   ]);
   expect(findings).toHaveLength(3);
+
+  const problems = async () =>
+    (await consult('Totals are rounded down', { unsure: true })).searches.map(({ problem }) => problem);
+  const quota = 'too many requests from this IP, more requests available in 600 seconds';
+  const throttled = { error_id: 502, error_name: 'throttle_violation', error_message: quota };
+  answers.routes['/2.3/search/advanced'] = (_url, response) =>
+    response.writeHead(400).end(JSON.stringify(throttled));
+  site.routes['/search'] = { results: [], unresponsive_engines: [['brave', 'timeout']] };
+  expect(await problems()).toEqual([`It refused: ${quota}`, 'Its engines failed: brave: timeout']);
+  site.routes['/search'] = (_url, response) => response.writeHead(429).end('Too Many Requests');
+  expect((await problems())[1]).toContain('limiter.toml');
 });
 
 test('a source that never answers is given up', async () => {

@@ -1,3 +1,4 @@
+import { parse } from 'jsonc-parser';
 import { z } from 'zod';
 import { failure } from '../../domain/problem';
 import type { Page } from '../summary';
@@ -5,7 +6,11 @@ import { textOfHtml } from '../web/html';
 import { addressOf, askService } from '../web/web';
 
 const MOST_QUESTIONS = 2;
-const REFUSALS = { 400: 'It is throttling requests', 429: 'It is throttling requests' };
+
+/** Every error comes with status 400, a spent daily quota too; only the body says which it is. */
+const Refusal = z
+  .object({ error_message: z.string() })
+  .transform((error) => `It refused: ${error.error_message}`);
 
 const wrapper = <Item extends z.ZodType>(item: Item) =>
   z.object({ items: z.array(item), backoff: z.number().optional() });
@@ -25,7 +30,7 @@ async function ask<Reply extends { backoff?: number }>(
   const key = `${base} ${route.split('/', 1)[0] ?? ''}`;
   if (Date.now() < (quietUntil.get(key) ?? 0)) throw failure('It has asked for a pause');
   const url = addressOf(base, `2.3/${route}`, { site: 'stackoverflow', order: 'desc', ...parameters });
-  const reply = await askService(url, schema, signal, REFUSALS);
+  const reply = await askService(url, schema, signal, (_status, body) => Refusal.safeParse(parse(body)).data);
   if (reply.backoff) quietUntil.set(key, Date.now() + reply.backoff * 1000);
   return reply;
 }

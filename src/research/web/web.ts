@@ -39,14 +39,15 @@ export async function askService<Value>(
   url: URL,
   schema: z.ZodType<Value>,
   signal: AbortSignal,
-  refusals: Partial<Record<number, string>> = {},
+  explainRefusal: (status: number, body: string) => string | undefined,
 ): Promise<Value> {
   const response = await request(url.href, {
     signal,
     headers: { ...USER_AGENT, accept: 'application/json' },
   });
   const body = await startOf(response);
-  if (!response.ok) throw failure(refusals[response.status] ?? `The server answered ${response.status}`);
+  if (!response.ok)
+    throw failure(explainRefusal(response.status, body) ?? `The server answered ${response.status}`);
   try {
     return schema.parse(JSON.parse(body));
   } catch {
