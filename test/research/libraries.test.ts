@@ -101,18 +101,33 @@ test.each(['lib/python3.12', 'Lib'])(
   },
 );
 
-test('Go and Cargo: the required version is read from the machine’s cache', async () => {
-  vi.stubEnv('GOMODCACHE', folderWith({ 'github.com/!acme/coins/v2@v2.3.0/README.md': 'Go coins' }));
-  vi.stubEnv('CARGO_HOME', folderWith({ 'registry/src/index-1/coin-sort-0.4.1/README.md': 'Rust coins' }));
-  const root = folderWith({
-    'go.mod': 'module example.invalid/shop\n\nrequire (\n\tgithub.com/Acme/coins/v2 v2.3.0\n)\n',
-    'Cargo.lock':
-      '[[package]]\nname = "coin-sort"\nversion = "0.4.1"\nsource = "registry+https://registry.invalid/"\n',
-  });
-  const [go, rust] = await librariesNamed(root, [], 'coins.Split() fails\ncoin_sort::sort too', '');
-  expect([go.version, go.repository, await go.prose[0].read()]).toEqual(['v2.3.0', 'Acme/coins', 'Go coins']);
-  expect([rust.version, rust.isPrivate, await rust.prose[0].read()]).toEqual(['0.4.1', true, 'Rust coins']);
-});
+test.skipIf(!findTool('go'))(
+  'Go and Cargo: the required version is read from the machine’s cache',
+  async () => {
+    vi.stubEnv('GOMODCACHE', folderWith({ 'github.com/!acme/coins/v2@v2.3.0/README.md': 'Go coins' }));
+    vi.stubEnv('CARGO_HOME', folderWith({ 'registry/src/index-1/coin-sort-0.4.1/README.md': 'Rust coins' }));
+    const root = folderWith({
+      'go.mod': 'module example.invalid/shop\n\nrequire (\n\tgithub.com/Acme/coins/v2 v2.3.0\n)\n',
+      'Cargo.lock':
+        '[[package]]\nname = "coin-sort"\nversion = "0.4.1"\nsource = "registry+https://registry.invalid/"\n',
+    });
+    const [go, rust] = await librariesNamed(root, [], 'coins.Split() fails\ncoin_sort::sort too', '');
+    expect([go.version, go.repository, await go.prose[0].read()]).toEqual([
+      'v2.3.0',
+      'Acme/coins',
+      'Go coins',
+    ]);
+    expect(go.isPrivate).toBe(false);
+    expect([rust.version, rust.isPrivate, await rust.prose[0].read()]).toEqual(['0.4.1', true, 'Rust coins']);
+
+    // As `go env -w` stores it.
+    vi.stubEnv(
+      'GOENV',
+      path.join(folderWith({ env: 'GOPRIVATE=example.invalid,github.com/*/coins\n' }), 'env'),
+    );
+    expect(await librariesNamed(root, [], 'coins.Split() fails', '')).toMatchObject([{ isPrivate: true }]);
+  },
+);
 
 test.skipIf(!python)(
   'Python with no environment of the project’s: the one on PATH says where its packages are',
