@@ -36,6 +36,8 @@ export async function resolveCommit(root: string, name: string): Promise<string 
   return (await git(root, ['rev-parse', '--verify', '-q', `${name}^{commit}`], { accept: [1] })) || undefined;
 }
 
+export const gitFolderOf = (folder: string) => git(folder, ['rev-parse', '--absolute-git-dir']);
+
 /** Undefined while HEAD is detached. */
 export async function currentBranch(root: string): Promise<string | undefined> {
   return (await git(root, ['branch', '--show-current'])) || undefined;

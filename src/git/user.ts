@@ -3,6 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
 import { failure } from '../domain/problem';
 import { redact } from '../domain/redact';
+import { withTools } from './hook-tools';
 import { git } from './run';
 
 const ANOTHER_REPOSITORY =
@@ -45,18 +46,20 @@ async function record({ root, folder, signal }: Desk, args: string[], input?: st
   const hooks = path.resolve(root, (await gitAsUser(root, ['rev-parse', '--git-path', 'hooks'])).stdout);
   // A hook may run tests that a model wrote.
   const keys = Object.keys(process.env).filter((name) => KEYS.test(name));
-  const env = Object.fromEntries(keys.map((name) => [name, undefined]));
+  // `uv run` would point the user's virtual environment at the worktree.
+  const env = { ...Object.fromEntries(keys.map((name) => [name, undefined])), UV_NO_SYNC: '1' };
   const attempt = () => gitAsUser(folder, ['-c', `core.hooksPath=${hooks}`, ...args], { input, env, signal });
-  let { failed, output } = await attempt();
-  // A formatter's hook mends the files and fails, and expects them to be added and committed again.
-  if (failed && args[0] === 'commit' && (await git(folder, ['diff', '--name-only']))) {
+  const { failed, output } = await withTools(root, folder, async () => {
+    const first = await attempt();
+    if (!first.failed || args[0] !== 'commit' || !(await git(folder, ['diff', '--name-only']))) return first;
+    // A formatter's hook mends the files and fails, and expects them to be added and committed again.
     await git(folder, ['add', '--update']);
-    ({ failed, output } = await attempt());
-  }
+    return attempt();
+  });
   if (failed)
     throw failure(
       'git made no commit, as when a hook or the signer fails. Your files and the change are as they were. ' +
-        `Hooks run in a worktree, which lacks your ignored files; if one needs those, take the change into your files and commit it yourself.\n${output}`,
+        `Hooks run in a worktree, which has your installed packages but no other ignored file; if one needs more, take the change into your files and commit it yourself.\n${output}`,
     );
   return git(folder, ['rev-parse', 'HEAD']);
 }

@@ -2,7 +2,9 @@ import { existsSync } from 'node:fs';
 import { mkdir, realpath, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { failure, problemOf } from '../domain/problem';
-import { commitTree, forgetCommits, keepCommit, snapshotTree, treeOf } from './commits';
+import { commitTree, forgetCommits, keepCommit, refsOf, snapshotTree, treeOf } from './commits';
+import { takeBackTools } from './hook-tools';
+import { gitFolderOf } from './repository';
 import { git, gitFields } from './run';
 
 /** A job's own checkout and branch. Nothing exists on disk until `moveTo` is called. */
@@ -64,10 +66,14 @@ export class Worktree {
 
   /** Removes the folder and the branch. The private commits stay, so the job can still be shown. */
   async removeCheckout(): Promise<void> {
+    await this.removeFolder();
+    await git(this.root, ['branch', '-q', '-D', this.job.branch], { accept: [1] });
+  }
+
+  async removeFolder(): Promise<void> {
     await rm(this.folder, { recursive: true, force: true, maxRetries: 3 });
     // Not `worktree prune`: that would also forget the user's own worktrees on an unplugged disk.
     await git(this.root, ['worktree', 'remove', '--force', '--force', this.folder], { accept: [128] });
-    await git(this.root, ['branch', '-q', '-D', this.job.branch], { accept: [1] });
   }
 
   private async checkOut(target: string[]): Promise<void> {
@@ -80,7 +86,8 @@ export class Worktree {
     return (await git(this.folder, ['rev-parse', '--verify', '-q', 'HEAD'], { accept: [1, 128] })) !== '';
   }
 
-  private async create(commit: string): Promise<void> {
+  /** Makes the folder anew, on no branch. */
+  async create(commit: string): Promise<void> {
     try {
       await rm(this.folder, { recursive: true, force: true, maxRetries: 3 });
       await mkdir(path.dirname(this.folder), { recursive: true });
@@ -88,24 +95,20 @@ export class Worktree {
     } catch (error) {
       throw failure(
         `The worktree could not be made at ${this.folder}: ${problemOf(error).message}. ` +
-          'Your files are untouched. Check the space and permissions there, then resume the job.',
+          'Your files are untouched. Check the space and permissions there, then try again or resume the job.',
       );
     }
   }
 
   private async saveChangesByHand(): Promise<string | undefined> {
     // Only the holder of the job's lease runs git here, so a lock is what a killed process left.
-    const gitFolder = await git(this.folder, ['rev-parse', '--absolute-git-dir']);
+    const gitFolder = await gitFolderOf(this.folder);
     for (const lock of ['index.lock', 'HEAD.lock']) await rm(path.join(gitFolder, lock), { force: true });
+    await takeBackTools(this.folder, gitFolder);
 
     const head = await git(this.folder, ['rev-parse', 'HEAD']);
     const tree = await snapshotTree(this.folder);
-    const isOurs = await git(this.root, [
-      'for-each-ref',
-      '--points-at',
-      head,
-      `refs/fixwright/${this.job.id}/`,
-    ]);
+    const isOurs = await git(this.root, ['for-each-ref', '--points-at', head, refsOf(this.job.id)]);
     if (isOurs && tree === (await treeOf(this.folder, head))) return undefined;
     return keepCommit(
       this.root,

@@ -156,3 +156,17 @@ test('while a hook runs the job can only be cancelled, and cancelling commits no
   expect((await delivering).message).toMatch(/was stopped/);
   expect(checkoutState(repository)).toEqual(before);
 });
+
+test('a hook finds the checkout’s installed tools, and files are committed under their true names', async () => {
+  const files = { ...SHOP, '.gitignore': 'node_modules/\n.venv/\n', 'web/package.json': '{}' };
+  const { repository, offered, deliver } = await openShop({ files });
+  const tools = ['.venv/bin/lint', 'web/node_modules/.bin/lint'];
+  for (const tool of tools) addScript(repository, tool, 'git add --all');
+  addScript(repository, '.git/hooks/pre-commit', tools.join(' && '));
+  const changed = { "it's.ts": 'a\n', 'src/größe 计算.py': 'b\n' };
+  await deliver(await offered(changed), 'squash');
+  const committed = repository.git('show', '-z', '--format=', '--name-only').split('\0').slice(0, -1);
+  expect(Object.fromEntries(committed.map((name) => [name, repository.read(name)]))).toEqual(changed);
+  for (const tool of tools) expect(repository.read(tool)).toContain('git add');
+  expect(repository.git('status', '--porcelain')).toBe('');
+});

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { takeBase } from '../../src/git/base';
 import { branchFor } from '../../src/git/branch';
+import { withTools } from '../../src/git/hook-tools';
 import { findRepository } from '../../src/git/repository';
 import { Worktree } from '../../src/git/worktree';
 import { checkoutState } from '../support/project';
@@ -112,4 +113,14 @@ test('the job’s branch is left alone once the user has checked it out', async 
   writeFileSync(file('a.txt'), 'changed');
   await worktree.commit(['a.txt'], 'Change it');
   expect(checkoutState(repository)).toEqual(before);
+});
+
+test('tools that a dead delivery lent are taken back before the worktree is used again', async () => {
+  const repository = makeRepository({ '.gitignore': '.venv/\n' });
+  repository.write({ '.venv/lib/mine.py': 'mine' });
+  const { worktree, file, base } = await openWorktree(repository);
+  await new Promise((died) => withTools(repository.root, worktree.folder, () => new Promise(died)));
+  expect(readFileSync(file('.venv/lib/mine.py'), 'utf8')).toBe('mine');
+  expect(await worktree.moveTo(base.commit)).toBeUndefined();
+  expect([existsSync(file('.venv')), repository.read('.venv/lib/mine.py')]).toEqual([false, 'mine']);
 });
