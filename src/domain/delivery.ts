@@ -9,6 +9,8 @@ export const DeliveryRequest = z.object({
   /** The commit's subject and body, or the pull request's title and description. Absent: as the preview has them. */
   title: z.string().trim().min(1).optional(),
   body: z.string().optional(),
+  /** They are the pull request's also once it is open. Otherwise they are then only the new commit's. */
+  reword: z.boolean().optional(),
   draft: z.boolean().optional(),
   /** The branch that the pull request is for. */
   base: z.string().optional(),

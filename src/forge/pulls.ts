@@ -20,6 +20,7 @@ const Pull = z.object({
   number: z.int(),
   html_url: PullRequest.shape.url,
   draft: z.boolean().default(false),
+  title: z.string(),
   state: z.string(),
   merged_at: z.string().nullable(),
   body: z.string().nullable(),
@@ -100,9 +101,13 @@ export async function createPull(
   }
 }
 
-export const describePull = (github: GitHub, { repository, number }: PullRequest, body: string) =>
+export const rewordPull = (
+  github: GitHub,
+  { repository, number }: PullRequest,
+  words: { title: string; body: string },
+) =>
   github.request(
     'PATCH /repos/{owner}/{repo}/pulls/{pull_number}',
-    { ...inPath(repository), pull_number: number, body },
+    { ...inPath(repository), pull_number: number, ...words },
     Pull,
   );

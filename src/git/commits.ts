@@ -4,11 +4,13 @@ import path from 'node:path';
 import { git } from './run';
 
 // Private commits need no identity of the user's, and must not pass for their work.
+const [NAME, EMAIL] = ['Fixwright', 'fixwright@localhost'];
+export const PRIVATE_AUTHOR = `${NAME} <${EMAIL}>`;
 const IDENTITY = {
-  GIT_AUTHOR_NAME: 'Fixwright',
-  GIT_AUTHOR_EMAIL: 'fixwright@localhost',
-  GIT_COMMITTER_NAME: 'Fixwright',
-  GIT_COMMITTER_EMAIL: 'fixwright@localhost',
+  GIT_AUTHOR_NAME: NAME,
+  GIT_AUTHOR_EMAIL: EMAIL,
+  GIT_COMMITTER_NAME: NAME,
+  GIT_COMMITTER_EMAIL: EMAIL,
 };
 
 export const commitTree = (folder: string, tree: string, parent: string, message: string) =>
@@ -30,19 +32,6 @@ export async function writeTree(
     await rm(scratch, { recursive: true, force: true });
   }
 }
-
-/** The tree of `commit`, with these paths as `source` has them. */
-export const treeTaking = (folder: string, commit: string, source: string, paths: string[]) =>
-  writeTree(folder, async (index) => {
-    const env = { ...index, GIT_LITERAL_PATHSPECS: '1' };
-    await git(folder, ['read-tree', commit], { env });
-    const input = paths.join('\0');
-    if (input)
-      await git(folder, ['reset', '-q', source, '--pathspec-from-file=-', '--pathspec-file-nul'], {
-        env,
-        input,
-      });
-  });
 
 /** The files of a checkout as they are, untracked ones included. */
 export const snapshotTree = (folder: string) =>

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { commitTree, treeOf } from './commits';
+import { commitTree, PRIVATE_AUTHOR, treeOf } from './commits';
 import { mergeTrees } from './merge';
 import { contains } from './repository';
 import { git, gitFields } from './run';
@@ -17,8 +17,6 @@ export interface OwnCommit {
   /** Absent for a commit of Fixwright's, which the user has yet to make their own. */
   author?: { name: string; date: string };
 }
-
-const PRIVATE_AUTHOR = 'Fixwright <fixwright@localhost>';
 
 /** Oldest first. A branch that no longer descends from `from` gives its whole difference as one. */
 export async function ownCommits(root: string, from: string, tip: string): Promise<OwnCommit[]> {

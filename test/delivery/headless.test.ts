@@ -96,6 +96,13 @@ test('killed before its push and again once GitHub has the pull request, it make
   expect((await run('address', job.id)).json.diff).toContain('items.length + 0');
   expect((await run('deliver', job.id, '--pr', '--dry-run')).json.title).toBe('Address review comments');
   expect(remote.git('rev-parse', job.branch)).toBe(commit);
+
+  // As PowerShell saves it.
+  const file = path.join(scratchFolder(), 'body.md');
+  writeFileSync(file, '\ufeffGröße', 'utf16le');
+  await run('deliver', job.id, '--pr', '--title', 'Count it all', '--body-file', file);
+  expect(pulls).toMatchObject([{ title: 'Count it all', body: 'Größe' }]);
+  expect(remote.git('log', '--format=%B', `${commit}..${job.branch}`)).toBe('Count it all');
 });
 
 test('fix never delivers; its export opens one pull request from another machine’s shallow clone', async () => {

@@ -127,7 +127,7 @@ test('a refused draft says so, and a pull request whose answer got lost is found
 });
 
 test('review comments and failing checks get one round, which adds a commit after a colleague’s', async () => {
-  const { ready, deliver, act, prompts, pulls, feedback, remote, repository } = await openHosted({
+  const { ready, deliver, preview, act, prompts, pulls, feedback, remote, repository } = await openHosted({
     answers: { code: [CART_FIX, COUNT_FIX] },
   });
   const view = await deliver(await ready(), PR);
@@ -165,12 +165,23 @@ test('review comments and failing checks get one round, which adds a commit afte
   expect(prompt).not.toMatch(/UNSENT|HIDDEN|NOISE|GREEN|ghp_/);
   expect(remote.git('rev-parse', branch)).toBe(theirs);
 
-  await deliver(view, PR);
+  repository.git('checkout', '-q', '--detach', theirs);
+  repository.write({ [CART]: repository.read(CART).replace('items.length', 'items.size') });
+  repository.git('push', '-q', 'origin', `${repository.commit()}:${branch}`);
+  repository.git('checkout', '-q', 'main');
+  const conflict = /Someone has pushed to .* conflicts with that in src\/cart.js/;
+  expect((await preview(view, PR)).obstacles).toEqual([expect.stringMatching(conflict)]);
+  await expect(deliver(view, PR)).rejects.toThrow(conflict);
+  remote.git('update-ref', `refs/heads/${branch}`, theirs);
+
+  await deliver(view, PR, { title: 'Address review comments' });
   expect(remote.git('log', '-1', '--format=%P %s', '--name-only', branch)).toBe(
     `${theirs} Address review comments\n\n${CART}`,
   );
   expect(remote.git('show', `${branch}:${CART}`)).toBe(TWICE_CHANGED_CART.trimEnd());
-  expect(pulls).toMatchObject([{ body: expect.stringMatching(/^Edited on GitHub[^]*Not verified/) }]);
+  expect(pulls).toMatchObject([
+    { title: PLAN.tasks[0].title, body: expect.stringMatching(/^Edited on GitHub[^]*Not verified/) },
+  ]);
   await expect(address()).rejects.toThrow(/no new comments/);
   await deliver(view, PR);
   expect(remote.git('rev-parse', `${branch}^`)).toBe(theirs);

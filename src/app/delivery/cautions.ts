@@ -1,11 +1,11 @@
 import type { Job } from '../../domain/job';
 import { isSecretFile, redact } from '../../domain/redact';
+import { listed } from '../../domain/text';
 import { changedPaths, changesBetween } from '../../git/changes';
 import { treeOf } from '../../git/commits';
 import { git } from '../../git/run';
 import { keptTree } from '../kept-tree';
 import type { Tested } from './description';
-import { listed } from './text';
 
 const MOST_NAMES = 200;
 const MOST_FILES = 100;

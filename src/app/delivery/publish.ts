@@ -1,6 +1,7 @@
 import type { Publication, PullRequest } from '../../domain/delivery';
 import { badInput, failure } from '../../domain/problem';
 import { redact } from '../../domain/redact';
+import { listed } from '../../domain/text';
 import { createPull, findPull, forkOf, getPull, LONGEST_DESCRIPTION, type Pull } from '../../forge/pulls';
 import { holdSameFiles, keepCommit, refsOf } from '../../git/commits';
 import { mergeTrees } from '../../git/merge';
@@ -9,7 +10,6 @@ import { fetchBranch, pushBranch, type FarEnd } from '../../git/transfer';
 import { commitAsUser } from '../../git/user';
 import type { Destination } from './destination';
 import type { Held } from './hold';
-import { listed } from './text';
 
 /** A change that is ready to become a pull request, or a further commit of one. */
 export interface Proposal {
@@ -34,23 +34,36 @@ export function checkOpen({ state, merged_at, number }: Pull): void {
   );
 }
 
-/** Brings the remote branch to hold the change, with one commit at most. Commits that others pushed there stay. */
-async function sendBranch(
-  proposal: Proposal,
+type Branch = Pick<Proposal, 'root' | 'jobId' | 'branch'>;
+
+/** The branch's newest commit at the far end, if it is there. */
+export const fetchPushed = ({ root, jobId, branch }: Branch, end: FarEnd) =>
+  fetchBranch(root, end, branch, `${refsOf(jobId)}pushed`);
+
+/** The next commit of the remote branch: what is new in the change, after whatever others have pushed there. */
+export async function joinWithPushed(
+  proposal: Branch & Pick<Proposal, 'onto' | 'carried'>,
   end: FarEnd,
   { made, sent }: Publication,
-  held: Held,
-): Promise<void> {
-  const { root, jobId, branch, onto, carried, message } = proposal;
-  const tip = await fetchBranch(root, end, branch, `${refsOf(jobId)}pushed`);
+) {
+  const { root, branch, onto, carried } = proposal;
+  const tip = await fetchPushed(proposal, end);
   const last = tip && made && (await contains(root, tip, made.commit)) ? made : sent;
-  if (last !== sent) held.save({ sent: last });
   const parent = tip ?? onto;
   const { tree, conflicts } = await mergeTrees(root, (tip && last?.carried) ?? onto, parent, carried);
-  if (conflicts.length > 0)
-    throw failure(
-      `Someone has pushed to ${branch}, and the change conflicts with that in ${listed(conflicts)}. Reject those hunks, and address its comments again.`,
-    );
+  const obstacle =
+    conflicts.length > 0 &&
+    `Someone has pushed to ${branch}, and the change conflicts with that in ${listed(conflicts)}. Reject those hunks to send the rest.`;
+  return { last, parent, tree, obstacle };
+}
+
+/** Brings the remote branch to hold the change, with one commit at most. */
+async function sendBranch(proposal: Proposal, end: FarEnd, earlier: Publication, held: Held): Promise<void> {
+  const { root, jobId, branch, onto, carried, message } = proposal;
+  const { made, sent } = earlier;
+  const { last, parent, tree, obstacle } = await joinWithPushed(proposal, end, earlier);
+  if (last !== sent) held.save({ sent: last });
+  if (obstacle) throw failure(obstacle);
   if (await holdSameFiles(root, tree, parent)) return;
 
   const isMade =
@@ -71,7 +84,7 @@ export async function publish(
   destination: Destination,
   earlier: Publication,
   held: Held,
-): Promise<{ pullRequest: PullRequest; description: string }> {
+): Promise<{ pullRequest: PullRequest; pull: Pull }> {
   const { github, home, base, needsFork } = destination;
   const { branch, draft } = proposal;
   const [title, body] = [redact(proposal.title), redact(proposal.description)];
@@ -96,5 +109,5 @@ export async function publish(
     existing ?? (await createPull(github, home, { owner: source.owner, branch, base, title, body, draft }));
   const pullRequest = { repository: home, number: pull.number, url: pull.html_url, draft: pull.draft };
   held.save({ pullRequest, base });
-  return { pullRequest, description: pull.body ?? '' };
+  return { pullRequest, pull };
 }

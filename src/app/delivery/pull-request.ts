@@ -2,7 +2,9 @@ import { withProof, type DeliveryPreview, type DeliveryRequest } from '../../dom
 import { fullName, type ForgeRepository } from '../../domain/forge';
 import type { Job } from '../../domain/job';
 import { badInput } from '../../domain/problem';
-import { describePull } from '../../forge/pulls';
+import { redact } from '../../domain/redact';
+import { listed } from '../../domain/text';
+import { rewordPull } from '../../forge/pulls';
 import { changedPaths } from '../../git/changes';
 import { commitTree } from '../../git/commits';
 import { mergeTrees } from '../../git/merge';
@@ -22,9 +24,8 @@ import { closingReference, partsOf, wordsOf } from './description';
 import { findDestination, type Destination } from './destination';
 import type { Held } from './hold';
 import { commitMessage, textOfMessage } from './message';
-import { publish } from './publish';
+import { joinWithPushed, publish } from './publish';
 import { fillTemplate, templateAt } from './template';
-import { listed } from './text';
 
 const OWN_WORK = 'uncommitted or unpushed';
 const UP_TO_DATE = 'The pull request has this change already. Only the proof in its description is renewed.';
@@ -116,8 +117,14 @@ export async function previewPullRequest(
   job: Job,
   base?: string,
 ): Promise<DeliveryPreview> {
-  const { preview, destination } = await prepare(project, job, base);
-  if (destination.needsFork && !job.delivery?.sent) preview.cautions.push(forkCaution(destination));
+  const { preview, destination, onto, carried } = await prepare(project, job, base);
+  const { checkout: root, id: jobId, branch, delivery = {} } = job;
+  if (destination.needsFork && !delivery.sent) preview.cautions.push(forkCaution(destination));
+  if (delivery.sent && delivery.source && preview.obstacles.length === 0) {
+    const end = await destination.farEnd(delivery.source);
+    const { obstacle } = await joinWithPushed({ root, jobId, branch, onto, carried }, end, delivery);
+    if (obstacle) preview.obstacles.push(obstacle);
+  }
   return preview;
 }
 
@@ -142,13 +149,19 @@ export async function sendPullRequest(
     branch: job.branch,
     onto,
     carried,
-    message: textOfMessage({ title, body: delivery.pullRequest ? body : message.body }),
+    message: textOfMessage({ title, body: delivery.pullRequest && !request.reword ? body : message.body }),
     title,
     description: body,
     draft,
   };
-  const { pullRequest, description } = await publish(proposal, destination, delivery, held);
-  const updated = delivery.pullRequest ? withProof(description, prepared.proof) : description;
-  if (updated !== description) await describePull(destination.github, pullRequest, updated);
+  const { pullRequest, pull } = await publish(proposal, destination, delivery, held);
+  const given = request.reword ? request : undefined;
+  const description = given?.body === undefined ? (pull.body ?? '') : redact(given.body);
+  const words = {
+    title: given?.title === undefined ? pull.title : redact(given.title),
+    body: delivery.pullRequest ? withProof(description, prepared.proof) : description,
+  };
+  if (words.title !== pull.title || words.body !== (pull.body ?? ''))
+    await rewordPull(destination.github, pullRequest, words);
   return {};
 }

@@ -1,14 +1,14 @@
 import type { Delivery } from '../../domain/delivery';
 import type { Job } from '../../domain/job';
 import { badInput } from '../../domain/problem';
-import { changedPaths } from '../../git/changes';
-import { commitTree, holdSameFiles, keepCommit, refsOf, treeTaking } from '../../git/commits';
+import { listed } from '../../domain/text';
+import { changedPaths, commitPathsFrom } from '../../git/changes';
+import { commitTree, holdSameFiles, keepCommit, treeOf } from '../../git/commits';
 import { mergeTrees } from '../../git/merge';
-import { fetchBranch } from '../../git/transfer';
 import { keptCommits } from '../changes';
 import type { Project } from '../project';
 import { findDestination } from './destination';
-import { listed } from './text';
+import { fetchPushed } from './publish';
 
 /**
  * The job's change with what a hook or a colleague has since made of its files on the pull request. Comments are
@@ -22,10 +22,10 @@ export async function withPushedChanges(
   const { sent, source, base } = job.delivery ?? {};
   if (!sent || !source) return undefined;
   const destination = await findDestination(project, id, { base });
-  const tip = await fetchBranch(checkout, await destination.farEnd(source), branch, `${refsOf(id)}pushed`);
+  const tip = await fetchPushed({ root: checkout, jobId: id, branch }, await destination.farEnd(source));
   if (!tip) return undefined;
   const paths = await changedPaths(checkout, sent.onto, sent.carried);
-  const pushed = await treeTaking(checkout, sent.carried, tip, paths);
+  const pushed = await commitPathsFrom(checkout, sent.carried, tip, paths, 'What was pushed');
   if (await holdSameFiles(checkout, pushed, sent.carried)) return undefined;
 
   const { kept } = await keptCommits(job);
@@ -35,7 +35,7 @@ export async function withPushedChanges(
       `What was pushed to ${branch} conflicts with hunks that you have not sent, in ${listed(conflicts)}. Reject those hunks first.`,
     );
   const head = await commitTree(checkout, tree, kept, 'Take in what was pushed');
-  const carried = await commitTree(checkout, pushed, sent.onto, 'The whole change');
+  const carried = await commitTree(checkout, await treeOf(checkout, pushed), sent.onto, 'The whole change');
   for (const commit of [head, carried]) await keepCommit(checkout, id, commit);
   return { head, delivery: { sent: { ...sent, carried }, made: undefined } };
 }

@@ -46,9 +46,3 @@ export function cutShort(text: string, most: number): string {
     .join('')
     .replace(/\s+\S{0,20}$/, '')}…`;
 }
-
-/** Such as "a.js, b.js, c.js and 4 more". */
-export function listed(names: string[], most = 3): string {
-  const rest = names.length - most;
-  return names.slice(0, most).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
-}

@@ -1,4 +1,5 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { actOnJob } from '../../app/act-on-job';
 import { offeredChanges, patchOf } from '../../app/changes';
 import { deliverableJob, previewDelivery } from '../../app/delivery/deliver';
@@ -8,13 +9,14 @@ import type { DeliveryPreview, DeliveryRequest, PullRequest } from '../../domain
 import type { Job } from '../../domain/job';
 import { cleanPath } from '../../domain/paths';
 import { badInput, failure, problemOf } from '../../domain/problem';
+import { readText } from '../../platform/read-text';
 import { drive } from '../drive';
 import type { CommonOptions } from '../host';
 import { withProject } from '../project';
 import { EXIT, type Result } from '../result';
 import { colours, lines, say } from '../terminal';
 
-interface Options extends CommonOptions, Omit<DeliveryRequest, 'way' | 'body'> {
+interface Options extends CommonOptions, Omit<DeliveryRequest, 'way' | 'body' | 'reword'> {
   squash?: boolean;
   merge?: boolean;
   pr?: boolean;
@@ -30,16 +32,19 @@ interface Options extends CommonOptions, Omit<DeliveryRequest, 'way' | 'body'> {
 const USAGE =
   'Name a job and one of --squash, --merge, --pr, --patch FILE and --export FILE; or give --from FILE, with --draft and --base at most.';
 
-const unusable = (verb: string, file: string) => (error: unknown) => {
-  throw badInput(`${file} could not be ${verb}: ${problemOf(error).message}`);
-};
-const readText = (file: string) =>
-  readFile(file)
-    .then((bytes) => new TextDecoder('utf-8', { fatal: true }).decode(bytes))
-    .catch(unusable('read as UTF-8 text', file));
+const MOST_BYTES = 50_000_000;
+
+const textIn = (name: string) =>
+  readText(createReadStream(name), {
+    name,
+    mostBytes: MOST_BYTES,
+    ifTooLarge: 'Check that it is the right file.',
+  });
 
 async function saveFile(job: Job, file: string, text: string): Promise<Result> {
-  await writeFile(file, text).catch(unusable('written', file));
+  await writeFile(file, text).catch((error: unknown) => {
+    throw badInput(`${file} could not be written (${problemOf(error).message}). Name another file.`);
+  });
   return { json: { job: job.id, file }, text: lines([`Saved ${file}.`]) };
 }
 
@@ -129,7 +134,14 @@ async function carryOut(project: Project, job: Job, options: Options): Promise<R
   const way = wayOf(options);
   if (options.patch) return savePatch(job, options.patch);
   const { title, base, draft, bodyFile } = options;
-  const request = { way, title, base, draft, body: bodyFile && (await readText(bodyFile)) } as const;
+  const request = {
+    way,
+    title,
+    base,
+    draft,
+    body: bodyFile && (await textIn(bodyFile)),
+    reword: true,
+  } as const;
   if (options.dryRun) {
     const preview = await previewDelivery(project, jobId, request);
     return previewResult({ ...preview, title: title ?? preview.title, body: request.body ?? preview.body });
@@ -147,7 +159,7 @@ async function carryOut(project: Project, job: Job, options: Options): Promise<R
 }
 
 async function deliverFile(project: Project, file: string, options: Options): Promise<Result> {
-  const text = await readText(file);
+  const text = await textIn(file);
   let handover: Handover;
   try {
     handover = Handover.parse(JSON.parse(text));
