@@ -36,8 +36,8 @@ async function catchUp(project: Project, issues: GitHubIssues, since: string): P
   const { store } = project;
   const changed = await issues.changedSince(since);
   const stored = changed.issues.filter(({ key }) => store.issues.sources.withKey(key));
+  await receiveIssues(project, stored);
   store.transaction(() => {
-    receiveIssues(project, stored);
     for (const { key, status } of stored) {
       const source = store.issues.sources.withKey(key);
       if (source && status === 'closed' && isMereCopy(project, source)) store.issues.remove(source.issueId);
@@ -70,7 +70,7 @@ export async function loadIssues(
     throw badInput(`Which issues are yours depends on your account. ${project.host.forge.advice.signIn}`);
   const listed = await issues.page(filter, filter.mine ? login : undefined, page);
   let since = feed?.since ?? new Date(Date.now() - CLOCK_MARGIN).toISOString();
-  const received = receiveIssues(project, listed.issues);
+  const received = await receiveIssues(project, listed.issues);
   if (feed && page === 1) since = await catchUp(project, issues, since);
   if (page === 1 && !listed.hasMore && !describeFilter(filter)) dropAllBut(project, remote, listed.issues);
   feeds.save(feedName(remote), { login, since });
@@ -104,7 +104,7 @@ export async function fetchIssue(
       : { ...(await project.forge.home()), ...(owner && repository && { owner, repo: repository }) };
   try {
     const fetched = await (await open(project, place, options)).get(number);
-    const [received] = receiveIssues(project, [fetched]) as [Received];
+    const [received] = (await receiveIssues(project, [fetched])) as [Received];
     return { issue: received.issue };
   } catch (error) {
     const source = issues.sources.withKey(keyOf({ ...place, repository: place.repo, number }));

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { MAX_ISSUE_CHARACTERS, withComments, type Issue } from '../../domain/issue';
 import { badInput } from '../../domain/problem';
+import { listed } from '../../domain/text';
 import { readIssueFile } from '../../forge/issues/files/read';
 import { readText } from '../../platform/read-text';
 import type { Project } from '../project';
@@ -41,9 +42,9 @@ export async function importIssues(
       );
     }
   }
-  const received = receiveIssues(project, issues, path.basename(name));
+  const received = await receiveIssues(project, issues, path.basename(name));
   const kept = received.filter(({ keptOwnText }) => keptOwnText).map(({ issue }) => `"${issue.title}"`);
   if (kept.length > 0)
-    warnings.push(`Edited both here and in the file, so your text stays: ${kept.slice(0, 5).join(', ')}.`);
+    warnings.push(`Edited both here and in the file, so your text stays: ${listed(kept, 5)}.`);
   return { issues: received.map(({ issue }) => issue), summary: summarise(received), warnings };
 }

@@ -1,5 +1,6 @@
 import type { IncomingIssue } from '../../domain/incoming-issue';
 import type { Issue } from '../../domain/issue';
+import { mapInTurns } from '../../platform/turns';
 import type { IssueStore } from '../../store/issues';
 import type { Project } from '../project';
 import { digest, digestsOf, mergeEdits } from './edits';
@@ -13,47 +14,54 @@ export interface Received {
 }
 
 /** Of rows that repeat an issue, the last one counts. */
-const withoutRepeats = (incoming: IncomingIssue[]) => [
-  ...new Map(incoming.map((one) => [one.key ?? digest([one.serial, one.title, one.body]), one])).values(),
-];
+async function withoutRepeats(incoming: IncomingIssue[]): Promise<IncomingIssue[]> {
+  const nameOf = ({ key, serial, title, body }: IncomingIssue) => key ?? digest([serial, title, body]);
+  return [...new Map(await mapInTurns(incoming, (one) => [nameOf(one), one] as const)).values()];
+}
 
 function receive(
   store: IssueStore,
   incoming: IncomingIssue,
-  known: Known | undefined,
+  recognised: Known | undefined,
   file?: string,
 ): Received {
   const { key, serial } = incoming;
+  // Another window may have stored it since it was sought.
+  const keyed = key === undefined ? undefined : store.sources.withKey(key);
+  const known = keyed ? { id: keyed.issueId, source: keyed } : recognised;
   if (!known) {
     const issue = store.add({ ...incoming, body: incoming.body ?? '' });
     store.sources.save({ issueId: issue.id, key, serial, file, seen: digestsOf(issue) });
     return { issue, outcome: 'added' };
   }
-  const { issue: stored, source } = known;
+  const { source } = known;
+  const stored = store.get(known.id);
   // A copy that has lost its key does not speak for the tracker's issue.
   if (source?.key && !key) return { issue: stored, outcome: 'unchanged' };
   const seen = { ...(source?.seen ?? digestsOf(stored)), ...digestsOf(incoming) };
   const { issue, keptOwnText } = mergeEdits(stored, incoming, source?.seen ?? seen);
   // Only GitHub's own issues have no file, and are dropped when they are no longer wanted.
   store.sources.save({ issueId: issue.id, key, serial, file: file ?? (source ? source.file : ''), seen });
-  if (digest(issue) === digest(stored)) return { issue, outcome: 'unchanged', keptOwnText };
+  if (JSON.stringify(issue) === JSON.stringify(stored)) return { issue, outcome: 'unchanged', keptOwnText };
   store.save(issue);
   return { issue, outcome: 'updated', keptOwnText };
 }
 
-/** Stores issues from a file or from GitHub, all or none. Those that came before are brought up to date. */
-export function receiveIssues(
+/** Stores issues from a file or from GitHub. Those that came before are brought up to date, so it can be repeated. */
+export async function receiveIssues(
   { store, engine }: Project,
   issues: IncomingIssue[],
   file?: string,
-): Received[] {
+): Promise<Received[]> {
   const now = Date.now();
-  const incoming = withoutRepeats(issues).map((one) => ({ ...one, createdAt: one.createdAt ?? now }));
-  const received = store.transaction(() => {
-    const known = recognise(store.issues, incoming, file);
-    // Lists show the newest first, so this way they show a file in its own order.
-    return incoming.toReversed().map((one) => receive(store.issues, one, known.get(one), file));
-  });
+  const incoming = await withoutRepeats(issues);
+  const known = await recognise(store.issues, incoming, file);
+  // Lists show the newest first, so this way they show a file in its own order.
+  const received = await mapInTurns(
+    incoming.toReversed(),
+    (one) => receive(store.issues, { ...one, createdAt: one.createdAt ?? now }, known.get(one), file),
+    (turn) => store.transaction(turn),
+  );
   engine.changed();
   return received.reverse();
 }

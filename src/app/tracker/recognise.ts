@@ -1,11 +1,12 @@
 import type { IncomingIssue } from '../../domain/incoming-issue';
-import { withComments, type Issue } from '../../domain/issue';
+import { withComments } from '../../domain/issue';
+import { mapInTurns } from '../../platform/turns';
 import type { IssueSource } from '../../store/issue-sources';
 import type { IssueStore } from '../../store/issues';
 import { digest } from './edits';
 
 export interface Known {
-  issue: Issue;
+  id: string;
   source?: IssueSource;
 }
 
@@ -25,7 +26,6 @@ const marksOf = ({ title, body = '', serial }: IncomingIssue): Marks => ({
   serial,
 });
 const asImported = ({ source }: Known): Marks => ({ ...source?.seen, serial: source?.serial });
-const asItIs = ({ issue }: Known) => marksOf(withComments(issue));
 
 function groupBy<Item>(items: Item[], nameOf: (item: Item) => string): Map<string, Item[]> {
   const groups = new Map<string, Item[]>();
@@ -37,25 +37,28 @@ function groupBy<Item>(items: Item[], nameOf: (item: Item) => string): Map<strin
 }
 
 /** Finds the stored issue that each incoming one is, trying the surest signs first. In doubt it finds none. */
-export function recognise(store: IssueStore, incoming: IncomingIssue[], file?: string) {
+export async function recognise(store: IssueStore, incoming: IncomingIssue[], file?: string) {
   const found = new Map<IncomingIssue, Known>();
-  for (const entry of incoming) {
+  await mapInTurns(incoming, (entry) => {
     const source = entry.key === undefined ? undefined : store.sources.withKey(entry.key);
-    if (source) found.set(entry, { issue: store.get(source.issueId), source });
-  }
-  const rest = incoming
-    .filter((entry) => !found.has(entry))
-    .map((entry) => ({ entry, marks: marksOf(entry) }));
-  if (rest.length === 0) return found;
+    if (source) found.set(entry, { id: source.issueId, source });
+  });
+  const unknown = incoming.filter((entry) => !found.has(entry));
+  if (unknown.length === 0) return found;
 
-  const candidates = rest.every(({ entry }) => entry.key) ? store.withoutKey() : store.list();
-  const sources = new Map(candidates.length > 0 ? store.sources.list().map((one) => [one.issueId, one]) : []);
-  const known = candidates.map((issue): Known => ({ issue, source: sources.get(issue.id) }));
-  const taken = new Set([...found.values()].map(({ issue }) => issue.id));
+  const sources = new Map(store.sources.list().map((one) => [one.issueId, one]));
+  const allHaveKeys = unknown.every(({ key }) => key);
+  const known = store
+    .ids()
+    .map((id): Known => ({ id, source: sources.get(id) }))
+    .filter(({ source }) => !(allHaveKeys && source?.key));
+  if (known.length === 0) return found;
+  const rest = await mapInTurns(unknown, (entry) => ({ entry, marks: marksOf(entry) }));
+  const taken = new Set([...found.values()].map(({ id }) => id));
 
   function pair(fields: (keyof Marks)[], among: Known[], read = asImported, shortestBody = 0) {
     const nameOf = (marks: Marks) => fields.map((field) => marks[field] ?? '').join('/');
-    const free = among.filter(({ issue }) => !taken.has(issue.id));
+    const free = among.filter(({ id }) => !taken.has(id));
     const groups = groupBy(free.reverse(), (one) => nameOf(read(one)));
     for (const { entry, marks } of rest) {
       if (found.has(entry) || (entry.body ?? '').length < shortestBody) continue;
@@ -65,7 +68,7 @@ export function recognise(store: IssueStore, incoming: IncomingIssue[], file?: s
       const at = group?.findLastIndex(({ source }) => !(entry.key && source?.key)) ?? -1;
       const [match] = at < 0 ? [] : (group?.splice(at, 1) ?? []);
       if (!match) continue;
-      taken.add(match.issue.id);
+      taken.add(match.id);
       found.set(entry, match);
     }
   }
@@ -73,7 +76,12 @@ export function recognise(store: IssueStore, incoming: IncomingIssue[], file?: s
   const unkeyed = known.filter(({ source }) => source && !source.key);
   pair(['serial', 'title'], known);
   pair(['title', 'body'], known);
-  pair(['title', 'body'], known, asItIs);
+  if (found.size === incoming.length) return found;
+  const left = known.filter(({ id }) => !taken.has(id));
+  const asTheyAre = new Map(
+    await mapInTurns(left, ({ id }) => [id, marksOf(withComments(store.get(id)))] as const),
+  );
+  pair(['title', 'body'], left, ({ id }) => asTheyAre.get(id) ?? {});
   pair(['serial', 'body'], unkeyed, asImported, 1);
   // One sign alone counts only for a later version of the same file: it has the same name, or shares an issue.
   const files = new Set([file, ...[...found.values()].map(({ source }) => source?.file)]);

@@ -1,3 +1,5 @@
+import { Readable } from 'node:stream';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { badInput } from '../../../domain/problem';
 import { columnsOf, likenessOf, type Columns } from './columns';
 
@@ -8,6 +10,8 @@ const TOP_CHARACTERS = 200_000;
 /** Stands in for the separator of a sheet with one column, whose commas are text. */
 const NO_SEPARATOR = '\0';
 
+const CHUNK_BYTES = 100_000;
+
 export interface Header {
   separator: string;
   /** Counted from 0. */
@@ -16,15 +20,25 @@ export interface Header {
   columns: Columns;
 }
 
+/** In pieces, so that the editor stays responsive while a large sheet is parsed. */
+async function* piecesOf(text: string) {
+  const bytes = Buffer.from(text);
+  for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
+    yield bytes.subarray(start, start + CHUNK_BYTES);
+    await letOthersRun();
+  }
+}
+
 async function split(text: string, delimiter: string, options: object): Promise<string[][]> {
-  const { parse } = await import('csv-parse/sync');
-  return parse(text, {
+  const { parse } = await import('csv-parse');
+  const parser = parse({
     delimiter,
     record_delimiter: '\n',
     relax_column_count: true,
     ltrim: true,
     ...options,
   });
+  return (await Readable.from(piecesOf(text)).pipe(parser).toArray()) as string[][];
 }
 
 /** The row and separator that look most like a header. Excel's `sep=` line is just a row above it. */

@@ -1,6 +1,8 @@
 import type { IncomingIssue, IssueFile } from '../../../domain/incoming-issue';
 import { draftFromText, type IssueComment } from '../../../domain/issue';
 import { badInput } from '../../../domain/problem';
+import { listed } from '../../../domain/text';
+import { mapInTurns } from '../../../platform/turns';
 import { identityAt } from '../reference';
 import { meansClosed, plain, priorityNamed, priorityOfLabels } from '../words';
 import { readRows, type Header } from './sheet';
@@ -69,19 +71,16 @@ function issueOf(row: string[], { cells: headings, columns }: Header): IncomingI
   };
 }
 
-const listed = (things: unknown[]) =>
-  things.slice(0, 5).join(', ') + (things.length > 5 ? ` and ${things.length - 5} more` : '');
-
 export async function readTable(name: string, text: string, header: Header): Promise<IssueFile> {
   const { cells: headings, columns } = header;
   const plainHeadings = headings.map(plain);
   const issues: IncomingIssue[] = [];
   const untitled: number[] = [];
   const unknown = new Set<string>();
-  for (const [index, row] of (await readRows(name, text, header)).entries()) {
-    if (index <= header.row || row.every((cell) => !cell.trim())) continue;
+  await mapInTurns(await readRows(name, text, header), (row, index) => {
+    if (index <= header.row || row.every((cell) => !cell.trim())) return;
     // Exports that were joined repeat their header.
-    if (plainHeadings.every((heading, at) => heading === plain(row[at]?.slice(0, 200) ?? ''))) continue;
+    if (plainHeadings.every((heading, at) => heading === plain(row[at]?.slice(0, 200) ?? ''))) return;
     if (row.slice(headings.length).some((cell) => cell.trim())) {
       throw badInput(
         `Row ${index + 1} of ${name} has more cells than the header. Put quotation marks around a cell that holds "${header.separator}".`,
@@ -92,10 +91,11 @@ export async function readTable(name: string, text: string, header: Header): Pro
     else untitled.push(index + 1);
     const priority = columns.priority === undefined ? '' : textOf(row[columns.priority]);
     if (!priorityNamed(priority)) unknown.add(`"${priority}"`);
-  }
+  });
   const warnings = [
-    untitled.length > 0 && `Rows with no title or description were left out: ${listed(untitled)}.`,
-    unknown.size > 0 && `These priorities are not known, and count as normal: ${listed([...unknown])}.`,
+    untitled.length > 0 &&
+      `Rows with no title or description were left out: ${listed(untitled.map(String), 5)}.`,
+    unknown.size > 0 && `These priorities are not known, and count as normal: ${listed([...unknown], 5)}.`,
   ];
   return { issues, warnings: warnings.filter((warning) => warning !== false) };
 }
