@@ -1,11 +1,11 @@
+import { LRUCache } from 'lru-cache';
 import type { FileChange } from '../domain/hunk';
 import type { Job } from '../domain/job';
 import { changesBetween, commitKept, patchBetween } from '../git/changes';
 import { keepCommit } from '../git/commits';
 
-const REMEMBERED_DIFFS = 16;
 /** By the two commits, which never change; the hosts ask again at every event. */
-const diffs = new Map<string, FileChange[]>();
+const diffs = new LRUCache<string, FileChange[]>({ max: 16 });
 
 /** The hunks on offer; none before delivery. */
 export async function offeredChanges({ checkout, cursor, delivered, work }: Job): Promise<FileChange[]> {
@@ -13,7 +13,6 @@ export async function offeredChanges({ checkout, cursor, delivered, work }: Job)
   const key = `${delivered}..${work.head}`;
   const changes = diffs.get(key) ?? (await changesBetween(checkout, delivered, work.head));
   diffs.set(key, changes);
-  for (const oldest of [...diffs.keys()].slice(0, -REMEMBERED_DIFFS)) diffs.delete(oldest);
   return changes;
 }
 

@@ -5,7 +5,7 @@ import { badInput } from '../domain/problem';
 import { changedPaths } from './changes';
 import { snapshotTree, writeTree } from './commits';
 import { mergeTrees } from './merge';
-import { currentBranch, resolveCommit } from './repository';
+import { currentBranch, gitFolderOf, resolveCommit } from './repository';
 import { git } from './run';
 import { listTree } from './trees';
 
@@ -43,7 +43,6 @@ const UNFINISHED = {
   'rebase-apply': 'rebase',
 };
 
-const gitFolderOf = (root: string) => git(root, ['rev-parse', '--absolute-git-dir']);
 const nulSeparated = (rows: string[]) => rows.map((row) => `${row}\0`).join('');
 
 async function standing(root: string): Promise<{ head: string; branch: string }> {

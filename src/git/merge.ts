@@ -1,5 +1,9 @@
+import { badInput } from '../domain/problem';
 import { commitTree } from './commits';
 import { gitFields } from './run';
+
+/** The exit code with which an older git answers `--write-tree`. */
+const BAD_USAGE = 129;
 
 export interface Merged {
   /** Files that conflict hold git's markers. */
@@ -16,8 +20,8 @@ export async function mergeTrees(root: string, base: string, ours: string, their
   const [tree, ...conflicts] = await gitFields(
     root,
     ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages', ...sides],
-    { accept: [1] },
+    { accept: [1, BAD_USAGE] },
   );
-  if (!tree) throw new Error('git merge-tree gave no tree.');
+  if (!tree) throw badInput('This needs git 2.38 or later. Install a newer git, then try again.');
   return { tree, conflicts };
 }

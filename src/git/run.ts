@@ -52,7 +52,7 @@ export async function gitBytes(folder: string, args: string[], options: GitOptio
   await git.env(env).raw(args);
   if (problem === undefined) return output;
   if (/spawn git ENOENT/.test(problem)) throw failure('git was not found. Install it and put it on PATH.');
-  throw failure(`git ${args[0] ?? ''} failed: ${problem}`);
+  throw failure(`git ${args[args[0] === '-c' ? 2 : 0] ?? ''} failed: ${problem}`);
 }
 
 /** The output as text, without its last line break. */

@@ -1,4 +1,3 @@
-import { rm } from 'node:fs/promises';
 import { badInput } from '../domain/problem';
 import { commitTree, keepCommit, snapshotTree, treeOf } from './commits';
 import { git } from './run';
@@ -19,9 +18,7 @@ export class StackWorktree {
 
   /** Holds exactly `commit`, on no branch. What lay there is dropped. */
   async hold(commit: string): Promise<void> {
-    if (await this.head()) return this.on('').visit(commit);
-    await rm(this.folder, { recursive: true, force: true, maxRetries: 3 });
-    await git(this.root, ['worktree', 'add', '-q', '--force', '--force', '--detach', this.folder, commit]);
+    await ((await this.head()) ? this.on('').visit(commit) : this.on('').create(commit));
   }
 
   head(): Promise<string | undefined> {
@@ -50,9 +47,8 @@ export class StackWorktree {
     return (await snapshotTree(this.folder)) !== (await treeOf(this.root, commit));
   }
 
-  async remove(): Promise<void> {
-    await rm(this.folder, { recursive: true, force: true, maxRetries: 3 });
-    await git(this.root, ['worktree', 'remove', '--force', '--force', this.folder], { accept: [128] });
+  remove(): Promise<void> {
+    return this.on('').removeFolder();
   }
 
   private on(branch: string): Worktree {

@@ -1,11 +1,9 @@
-import slugify from '@sindresorhus/slugify';
 import type { Base } from '../domain/job';
 import { badInput } from '../domain/problem';
 import type { ChangedFile } from '../domain/stack/stack';
+import { slugOf } from './branch';
 import { keepCommit } from './commits';
 import { git, gitFields } from './run';
-
-const LONGEST_STEM = 32;
 
 export interface Branch {
   tip: string;
@@ -37,8 +35,7 @@ export async function freeStem(
   stackId: string,
   taken: string[],
 ): Promise<string> {
-  const words = `${slugify(name.slice(0, 200), { decamelize: false })}-`;
-  const stem = words.slice(0, LONGEST_STEM).replace(/-[^-]*$/, '') || 'stack';
+  const stem = slugOf(name) || 'stack';
   const isNumbered = (branch: string) => /^\d+(\/|$)/.test(branch.slice(stem.length + 1));
   const inUse = taken.includes(stem) || [...(await branchesOf(root, stem)).keys()].some(isNumbered);
   return inUse ? `${stem}-${stackId}` : stem;

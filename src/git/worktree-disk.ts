@@ -2,13 +2,12 @@ import { mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { lstat, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
+import { gitFolderOf } from './repository';
 import { git } from './run';
 
 const SIZE_FILE = 'fixwright-size';
 const Measured = z.tuple([z.string(), z.coerce.number()]);
 export const VACATED_PREFIX = 'vacated-';
-
-const gitFolderOf = (folder: string) => git(folder, ['rev-parse', '--absolute-git-dir']);
 
 /** Links count as themselves: what they lead to is not the worktree's. */
 async function bytesIn(folder: string): Promise<number> {

@@ -1,6 +1,10 @@
+import path from 'node:path';
 import { expect, test, vi } from 'vitest';
+import which from 'which';
+import { mergeTrees } from '../../src/git/merge';
 import { git } from '../../src/git/run';
 import { listTree, readFiles } from '../../src/git/trees';
+import { addScript } from '../delivery/support';
 import { makeRepository } from '../support/repository';
 
 test('a silent non-zero exit is a failure unless it is accepted', async () => {
@@ -14,6 +18,14 @@ test('says so when git is not installed', async () => {
   const { root } = makeRepository({ 'a.txt': 'a' });
   vi.stubEnv('PATH', root);
   await expect(git(root, ['status'])).rejects.toThrow('git was not found');
+  vi.unstubAllEnvs();
+});
+
+test('says so when git is too old to merge trees', async () => {
+  const repository = makeRepository({ 'a.txt': 'a' });
+  const old = `case "$*" in *merge-tree*) exit 129;; esac\nexec "${which.sync('git')}" "$@"`;
+  vi.stubEnv('PATH', path.dirname(addScript(repository, 'old/git', old)));
+  await expect(mergeTrees(repository.root, 'HEAD', 'HEAD', 'HEAD')).rejects.toThrow('git 2.38 or later');
   vi.unstubAllEnvs();
 });
 
