@@ -20,6 +20,10 @@ const KNOWN_TOKENS = new RegExp(
   'g',
 );
 const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)((?:[\w+/=\s:,\\]|-(?!----))*)/g;
+const KEY_END = /-----END [A-Z ]{0,20}PRIVATE KEY-----/;
+const KEY_LINE = /[A-Za-z\d+/]{40,}=*/g;
+// It may be short, so a digit must tell it from a name.
+const LAST_KEY_LINE = /(?=[A-Za-z+/]{0,80}\d)[A-Za-z\d+/]{16,}=*/g;
 const URL_PASSWORD = /(:\/\/[^\s:/@]{1,100}:)[^\s/@${}]{3,200}(?=@)/g;
 const BEARER = /(\bBearer )(?=[\w.~+/-]{0,100}\d)[\w.~+/-]{20,}=*/g;
 
@@ -32,10 +36,25 @@ const QUOTED_SECRET = new RegExp(
 );
 const ENVIRONMENT_SECRET = new RegExp(String.raw`(${SECRET_NAME}\w{0,20}=)${SECRET_VALUE}(?=\s|$)`, 'gi');
 
+/** An excerpt, such as the context of a diff, may hold the end of a key without its beginning. */
+function maskKeyTails(text: string): string {
+  if (!KEY_END.test(text)) return text;
+  const lines = text.split('\n');
+  let linesToEnd = Infinity;
+  for (const [index, line] of [...lines.entries()].reverse()) {
+    if (KEY_END.test(line)) linesToEnd = 0;
+    else if (++linesToEnd < Infinity) {
+      lines[index] = line.replace(linesToEnd === 1 ? LAST_KEY_LINE : KEY_LINE, MASK);
+      if (linesToEnd > 1 && lines[index] === line) linesToEnd = Infinity;
+    }
+  }
+  return lines.join('\n');
+}
+
 /** Masks what looks like a secret. The number of lines stays, so line numbers still hold. */
 export function redact(text: string): string {
-  return text
-    .replace(PRIVATE_KEY, (_all, begin: string, key: string) => begin + key.replace(/[\w+/=]{16,}/g, MASK))
+  const maskKey = (_all: string, begin: string, key: string) => begin + key.replace(/[\w+/=]{16,}/g, MASK);
+  return maskKeyTails(text.replace(PRIVATE_KEY, maskKey))
     .replace(KNOWN_TOKENS, MASK)
     .replace(URL_PASSWORD, `$1${MASK}`)
     .replace(BEARER, `$1${MASK}`)

@@ -14,6 +14,10 @@ test.each([
     `-----BEGIN PRIVATE KEY-----\n${madeUp}\n${madeUp}\n-----END PRIVATE KEY-----`,
     '-----BEGIN PRIVATE KEY-----\n[REDACTED]\n[REDACTED]\n-----END PRIVATE KEY-----',
   ],
+  [
+    `@@ -9,4 +9,4 @@ ${madeUp + madeUp}\n ${madeUp + madeUp}\n ${madeUp}==\n -----END RSA PRIVATE KEY-----\n-a`,
+    '@@ -9,4 +9,4 @@ [REDACTED]\n [REDACTED]\n [REDACTED]\n -----END RSA PRIVATE KEY-----\n-a',
+  ],
 ])('masks %j', (text, masked) => {
   expect(redact(text)).toBe(masked);
   expect(redact(masked)).toBe(masked);
@@ -24,6 +28,7 @@ test.each([
   'password = getPassword2ndTry(user)',
   'connect(token=self.oauth2_token_value )',
   'class="task-list-item-checkbox-wrapper"',
+  `const commit = '${'0a'.repeat(20)}';\n\nconst footerOfPrivateKeys =\n  '-----END PRIVATE KEY-----';`,
   'https://${user}:${password}@host',
 ])('leaves the code %j alone', (code) => {
   expect(redact(code)).toBe(code);
