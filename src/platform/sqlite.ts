@@ -117,7 +117,12 @@ function migrate(database: Database, format: Format): void {
     throw badInput(`A newer Fixwright has written this ${name}. Update Fixwright to open it.`);
   };
   const isCurrent = version() === migrations.length;
-  database.exec('PRAGMA journal_mode = WAL');
+  try {
+    database.exec('PRAGMA journal_mode = WAL');
+  } catch (error) {
+    // Of two processes that make the file at once, one is refused without a wait. The other sets the mode for both.
+    if (!String(error).includes('database is locked')) throw error;
+  }
   if (isCurrent) return;
   database.transaction(() => {
     // Another process may have migrated while this one waited for the lock.
