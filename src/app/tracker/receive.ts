@@ -26,10 +26,10 @@ function receive(
   file?: string,
 ): Received {
   const { key, serial } = incoming;
-  // Another window may have stored it since it was sought.
+  // Another window may have stored or deleted it since it was sought.
   const keyed = key === undefined ? undefined : store.sources.withKey(key);
   const known = keyed ? { id: keyed.issueId, source: keyed } : recognised;
-  if (!known) {
+  if (!known || !store.has(known.id)) {
     const issue = store.add({ ...incoming, body: incoming.body ?? '' });
     store.sources.save({ issueId: issue.id, key, serial, file, seen: digestsOf(issue) });
     return { issue, outcome: 'added' };

@@ -79,7 +79,10 @@ export async function recognise(store: IssueStore, incoming: IncomingIssue[], fi
   if (found.size === incoming.length) return found;
   const left = known.filter(({ id }) => !taken.has(id));
   const asTheyAre = new Map(
-    await mapInTurns(left, ({ id }) => [id, marksOf(withComments(store.get(id)))] as const),
+    await mapInTurns(
+      left,
+      ({ id }) => [id, store.has(id) ? marksOf(withComments(store.get(id))) : {}] as const,
+    ),
   );
   pair(['title', 'body'], left, ({ id }) => asTheyAre.get(id) ?? {});
   pair(['serial', 'body'], unkeyed, asImported, 1);
