@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { expect, test } from 'vitest';
-import { closingReference } from '../../src/app/delivery/description';
+import { closingReference, partsOf } from '../../src/app/delivery/description';
 import { commitMessage } from '../../src/app/delivery/message';
 import { fillTemplate, templateAt } from '../../src/app/delivery/template';
 import { asMarkdown, asPlainText } from '../../src/app/delivery/text';
@@ -98,4 +98,18 @@ test('the closing reference names the issue’s repository where that is another
     'Fixes acme/shop#7',
     `Fixes ${ORIGIN.url}`,
   ]);
+});
+
+test('a description holds no test output, and no secret that a test’s name or the proof quotes', () => {
+  const token = `ghp_${'a1B2'.repeat(9)}`;
+  const proof = {
+    result: 'failed',
+    reason: `Refused ${token}`,
+    caveats: [],
+    tests: [{ name: `logs in with ${token}`, before: 'passed', after: 'failed', part: 'broken' }],
+    runs: [{ on: 'change', command: 'npm test', output: `PRINTED ${token}` }],
+  };
+  const text = partsOf({ issue: { title: 'Login' }, work: { proof, notes: [] } }, 'the same', '').proof;
+  expect(text).toMatch(/Refused ..REDACTED[^]*logs in with ..REDACTED[^]*npm test/);
+  expect(text).not.toMatch(/PRINTED|a1B2/);
 });

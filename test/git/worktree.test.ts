@@ -1,12 +1,15 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { startJob } from '../../src/app/start-job';
+import { NodeModules } from '../../src/checks/worktree/node-modules';
 import { takeBase } from '../../src/git/base';
 import { branchFor } from '../../src/git/branch';
 import { withTools } from '../../src/git/hook-tools';
 import { findRepository } from '../../src/git/repository';
 import { Worktree } from '../../src/git/worktree';
-import { checkoutState } from '../support/project';
+import { worktreeBytes } from '../../src/git/worktree-disk';
+import { checkoutState, openTestProject } from '../support/project';
 import { makeRepository, scratchFolder } from '../support/repository';
 
 async function openWorktree(repository) {
@@ -57,6 +60,25 @@ test.each([
   const { root, git } = makeRepository({ 'a.txt': 'a' });
   expect(await branchFor(root, title, '1a2b')).toBe(name);
   expect(git('check-ref-format', '--branch', name)).toBe(name);
+});
+
+test('two jobs on one issue get a branch each', async () => {
+  const { project, queue } = await openTestProject();
+  const first = await queue();
+  project.store.jobs.update(first, { status: 'cancelled' });
+  const second = await startJob(project, { issueId: first.issueId });
+  expect(second.branch).not.toBe(first.branch);
+  expect(second.branch.replace(second.id, first.id)).toBe(first.branch);
+});
+
+test('gigabytes of dependencies take no room in a worktree', async () => {
+  const repository = makeRepository({ '.gitignore': 'node_modules/\n' });
+  repository.write({ 'node_modules/large/data': '' });
+  const { worktree, file } = await openWorktree(repository);
+  truncateSync(path.join(repository.root, 'node_modules/large/data'), 2e9);
+  await new NodeModules(repository.root, worktree.folder, scratchFolder()).provide([], 'link');
+  expect(existsSync(file('node_modules/large/data'))).toBe(true);
+  expect(await worktreeBytes(worktree.folder, '1')).toBeLessThan(10_000);
 });
 
 test('a branch named "fixwright" does not block a job', async () => {
