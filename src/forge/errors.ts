@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ProblemError, problemOf, type Problem } from '../domain/problem';
 import { redact } from '../domain/redact';
+import { counted } from '../domain/text';
 import { connectionFault } from '../models/http';
 
 /** `status` is absent when no answer came, which is how being offline shows. */
@@ -63,7 +64,7 @@ function explain(refusal: Refusal, { host, subject, signedIn, signInAdvice }: Ci
     const minutes = Math.ceil(wait / 60) || 1;
     return problem(
       'failure',
-      `The rate limit of ${host} is used up. Try again in ${minutes} minute${minutes === 1 ? '' : 's'}.`,
+      `The rate limit of ${host} is used up. Try again in ${counted(minutes, 'minute')}.`,
       !signedIn && `The limit is higher with an account. ${signInAdvice}`,
     );
   }

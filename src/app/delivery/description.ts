@@ -3,9 +3,10 @@ import { fullName, sameRepository, type ForgeRepository } from '../../domain/for
 import type { Origin } from '../../domain/issue';
 import type { Job } from '../../domain/job';
 import type { Proof, ProvenTest } from '../../domain/proof';
+import { shorten } from '../../domain/text';
 import type { IssueType } from '../../domain/understanding';
 import type { Parts } from './template';
-import { asCode, asMarkdown, asTableCell, cutShort } from './text';
+import { asCode, asMarkdown, asTableCell } from './text';
 
 const LONGEST_PARAGRAPH = 2000;
 const LONGEST_LINE = 300;
@@ -56,18 +57,18 @@ export function closingReference(
   return `Fixes ${sameRepository(home, repository) ? '' : fullName(home)}#${origin.number}`;
 }
 
-const paragraph = (text: string) => asMarkdown(cutShort(text, LONGEST_PARAGRAPH));
+const paragraph = (text: string) => asMarkdown(shorten(text, LONGEST_PARAGRAPH));
 const bullets = (lines: string[]) =>
   lines
     .slice(0, MOST_ROWS)
-    .map((line) => `- ${asMarkdown(cutShort(line, LONGEST_LINE))}`)
+    .map((line) => `- ${asMarkdown(shorten(line, LONGEST_LINE))}`)
     .join('\n');
 
 function tableOf({ tests }: Proof): string {
   const notable = tests.filter(({ part }) => part !== 'passing');
   const rows = notable.slice(0, MOST_ROWS).map(({ name, before, after, part }) => {
     const states = [before, after].map((state) => state.replace('-', ' '));
-    return [asTableCell(cutShort(name, LONGEST_LINE)), ...states, TEST_PARTS[part]];
+    return [asTableCell(shorten(name, LONGEST_LINE)), ...states, TEST_PARTS[part]];
   });
   if (notable.length > rows.length) rows.push([`and ${notable.length - rows.length} more`, '', '', '']);
   const table = [['Test', 'Before', 'After', 'Note'], ['---', '---', '---', '---'], ...rows];

@@ -1,6 +1,7 @@
+import { shorten } from '../../domain/text';
 import type { IssueType } from '../../domain/understanding';
 import { gitFields } from '../../git/run';
-import { asPlainText, cutShort } from './text';
+import { asPlainText } from './text';
 
 const WIDTH = 72;
 const SAMPLED_COMMITS = 40;
@@ -81,7 +82,7 @@ export async function commitMessage(
     .replace(/\.$/, '')
     .replace(/^\p{L}\p{Ll}*(?= |$)/u, inCase);
   return {
-    title: cutShort(prefix + words + (mostly(bare, /\.$/) ? '.' : ''), WIDTH),
+    title: shorten(prefix + words + (mostly(bare, /\.$/) ? '.' : ''), WIDTH),
     body: change.paragraphs.map(asPlainText).filter(Boolean).map(wrapped).join('\n\n'),
   };
 }

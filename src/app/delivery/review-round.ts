@@ -2,6 +2,7 @@ import type { Note } from '../../domain/outcome';
 import { cleanPath } from '../../domain/paths';
 import { badInput } from '../../domain/problem';
 import { redact } from '../../domain/redact';
+import { shorten } from '../../domain/text';
 import { feedbackOn, type Feedback } from '../../forge/feedback';
 import { getPull } from '../../forge/pulls';
 import { cleanReport } from '../../stages/intake/clean';
@@ -10,14 +11,13 @@ import type { Handler } from '../actions/handler';
 import { checkReachable } from '../start-job';
 import { checkOpen } from './publish';
 import { withPushedChanges } from './pushed';
-import { cutShort } from './text';
 
 /** The rest wait for the next round. */
 const MOST_NOTES = 20;
 const LONGEST_NOTE = 1500;
 
 /** Anyone may comment, so this is read as an issue is: without hidden text. */
-const visible = (text: string) => cutShort(redact(cleanReport(text).text), LONGEST_NOTE);
+const visible = (text: string) => shorten(redact(cleanReport(text).text), LONGEST_NOTE);
 
 function noteOf({ from, text, thread, path, line }: Feedback): Note {
   const answering = thread ? `\nThis answers: ${visible(thread)}` : '';

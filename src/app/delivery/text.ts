@@ -36,13 +36,3 @@ export const asMarkdown = (text: string) =>
 export const asTableCell = (text: string) => asMarkdown(text).replaceAll('|', '\\|');
 
 export const asCode = (text: string) => `\`${text.replaceAll('`', "'")}\``;
-
-/** At most `most` characters, cut between words where there are any. */
-export function cutShort(text: string, most: number): string {
-  const characters = Array.from(text);
-  if (characters.length <= most) return text;
-  return `${characters
-    .slice(0, most - 1)
-    .join('')
-    .replace(/\s+\S{0,20}$/, '')}…`;
-}
