@@ -61,7 +61,7 @@ const lazyLibraries = {
   'library-mcp-stdio': '@modelcontextprotocol/client/stdio',
   'library-encodings': '@exodus/bytes/encoding.js',
   'library-yaml': 'yaml',
-  'library-csv': 'csv-parse/sync',
+  'library-csv': 'csv-parse',
   'library-undici': 'undici',
   'library-prompts': '@inquirer/prompts',
 };

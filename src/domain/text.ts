@@ -8,6 +8,14 @@ export function listed(names: readonly string[], most = 3): string {
   return names.slice(0, most).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
 
+/** At most `most` characters, cut between words where there are any. */
+export function shorten(text: string, most: number): string {
+  const start = Array.from(text.slice(0, 2 * most + 2));
+  if (start.length <= most) return text;
+  const kept = start.slice(0, most - 1).join('');
+  return `${kept.replace(/\s+\S{0,20}$/, '')}…`;
+}
+
 /** A code block whose fence no text inside can close. */
 export function fenced(text: string, language = ''): string {
   const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);

@@ -78,10 +78,13 @@ export class IssueStore {
       );
   }
 
-  /** Those that no tracker's key or address names. */
-  withoutKey(): Issue[] {
-    const sql = `${SELECT} WHERE id NOT IN (SELECT issue_id FROM issue_sources WHERE key IS NOT NULL)`;
-    return z.array(Row).parse(this.database.all(sql));
+  /** Newest first. */
+  ids(): string[] {
+    const rows = this.database.all('SELECT id FROM issues ORDER BY rowid DESC');
+    return z
+      .array(z.object({ id: z.string() }))
+      .parse(rows)
+      .map(({ id }) => id);
   }
 
   withText({ title, body }: Pick<Issue, 'title' | 'body'>): Issue | undefined {

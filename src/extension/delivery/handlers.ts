@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { actOnJob } from '../../app/act-on-job';
 import { offeredChanges, patchOf } from '../../app/changes';
 import { deliverableJob, previewDelivery } from '../../app/delivery/deliver';
-import { listed } from '../../app/delivery/text';
+import { listed } from '../../domain/text';
 import type { Handlers } from '../../domain/panel';
 import { badInput } from '../../domain/problem';
 import { openDocument } from '../hunks/offers';
