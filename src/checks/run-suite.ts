@@ -4,11 +4,12 @@ import { stripVTControlCharacters } from 'node:util';
 import picomatch from 'picomatch';
 import type { Suite } from '../domain/checks';
 import type { Run, TestResult } from '../domain/proof';
+import { lineOf } from './detect/command-line';
 import type { OutputCleaner } from './process/output';
 import type { Invocation, Reported } from './runners/reader';
 import { RUNNERS } from './runners/runners';
 import { inFolder } from './tree';
-import { lineOf, SCRATCH } from './worktree/commands';
+import { SCRATCH } from './worktree/commands';
 import { remove } from './worktree/links';
 import type { Runnable } from './worktree/runnable';
 

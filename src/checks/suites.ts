@@ -1,5 +1,5 @@
-import { quote } from 'shell-quote';
 import type { CheckSet, Language, Suite } from '../domain/checks';
+import { lineOf } from './detect/command-line';
 import { holds } from './tree';
 
 const LANGUAGES: [Language, RegExp][] = [
@@ -71,7 +71,7 @@ const placed = (folder: string, command: string) => (folder ? `${command}  (in $
 export function commandsToAllow(checks: CheckSet, paths: string[]): string[] {
   const suites = affectedSuites(checks, paths);
   if (suites.length === 0) return [];
-  const sandbox = checks.sandbox.map((word) => (/[\s'"]/.test(word) ? quote([word]) : word)).join(' ');
+  const sandbox = lineOf(checks.sandbox);
   const commands = [
     ...checks.setUp,
     ...suites.flatMap(({ install }) => (install ? [placed(install.folder, install.command)] : [])),

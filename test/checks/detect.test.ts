@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { Config } from '../../src/checks/config';
 import { commandsToAllow, detectChecks, testSuiteFor } from '../../src/checks/detect';
+import { lineOf } from '../../src/checks/detect/command-line';
 import { CheckSet } from '../../src/domain/checks';
 import { makeRepository } from '../support/repository';
 
@@ -140,4 +141,8 @@ test('the schema that the editor completes from is that of the configuration', a
   await expect(`${schema}\n`).toMatchFileSnapshot(`../../${file}`);
   const { contributes } = JSON.parse(readFileSync('package.json', 'utf8'));
   expect(contributes.jsonValidation).toEqual([{ fileMatch: '.fixwright.json', url: `./${file}` }]);
+});
+
+test('a command is shown as a person would type it', () => {
+  expect(lineOf(['go', 'test', '-run=^(A|B)$', './a', "it's"])).toBe(`go test '-run=^(A|B)$' ./a "it's"`);
 });

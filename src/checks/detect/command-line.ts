@@ -1,4 +1,4 @@
-import { parse } from 'shell-quote';
+import { parse, quote } from 'shell-quote';
 import type { Runner, Suite } from '../../domain/checks';
 import { holds, inFolder } from '../tree';
 
@@ -144,3 +144,11 @@ export function suitesOf(kind: Suite['kind'], line: string, where: Package): Sui
     };
   });
 }
+
+/** Words as a line to be read. The library alone would put a backslash before each sign of a pattern. */
+export const lineOf = (words: string[]) =>
+  words
+    .map((word) =>
+      /^[\w@%+=:,./*\\{}-]+$/.test(word) ? word : word.includes("'") ? quote([word]) : `'${word}'`,
+    )
+    .join(' ');

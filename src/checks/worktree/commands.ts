@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
-import { quote } from 'shell-quote';
 import which from 'which';
 import type { CheckSet } from '../../domain/checks';
 import type { Run } from '../../domain/proof';
+import { lineOf } from '../detect/command-line';
 import { environment } from '../process/environment';
 import { OutputCleaner } from '../process/output';
 import { supervise } from '../process/supervise';
@@ -49,9 +49,6 @@ export interface Setting {
 
 export const notFound = (program: string) =>
   `${program} was not found. Install it, or name a set-up command in .fixwright.json.`;
-
-export const lineOf = (words: string[]) =>
-  words.map((word) => (/^[\w@%+=:,./*\\-]+$/.test(word) ? word : quote([word]))).join(' ');
 
 /** Runs commands in a worktree: in the sandbox, with the project's programs and without our secrets. */
 export class Commands {
