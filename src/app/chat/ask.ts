@@ -1,21 +1,20 @@
 import { MAX_ISSUE_CHARACTERS } from '../../domain/issue';
-import type { ModelName } from '../../domain/model';
+import { totalUsage, type ModelName } from '../../domain/model';
 import type { Place } from '../../domain/place';
 import { badInput, problemOf } from '../../domain/problem';
 import { redact } from '../../domain/redact';
 import { SOURCE_NAMES } from '../../domain/research';
 import { ChatTurn, type Answering } from '../../domain/stack/chat';
 import { snapshotTree } from '../../git/commits';
-import { CHAT_PRIORITY, type ChatModel } from '../../models/chat';
-import { citationsOf } from '../../stages/shared/research';
+import { CHAT_PRIORITY, type ChatModel, type ChatRequest } from '../../models/chat';
+import { Lookups } from '../../stages/shared/lookups';
+import { aboutFiles, citationsOf } from '../../stages/shared/research';
 import { Sources } from '../../stages/shared/sources';
 import { newId } from '../../store/columns';
 import type { Project } from '../project';
 import { modelsForJob } from '../start-job';
 import { readAnswer } from './answer';
-import { chatPrompt, type ChatMaterial } from './prompt';
-
-const RESEARCHED_FILES = 4;
+import { openConversation, type ChatMaterial } from './prompt';
 
 export interface AskOptions {
   signal: AbortSignal;
@@ -47,16 +46,8 @@ async function gather(
   const places = [...found.context.slice(0, 3), ...citedIn(last), ...found.context.slice(3)];
   const files = await sources.openAll(places.map(({ path }) => path));
 
-  const first = files.slice(0, RESEARCHED_FILES);
   const research = await knowledge.research.consult(
-    {
-      text: redact(question),
-      files: first.map(({ path }) => path),
-      code: first.map(({ lines }) => lines.slice(0, 200).join('\n')).join('\n'),
-      ownNames: first
-        .flatMap(({ definitions }) => definitions.map(({ name }) => name))
-        .filter((name) => /.[A-Z_]/.test(name)),
-    },
+    { text: redact(question), ...aboutFiles(files) },
     signal,
     { onSearch: ({ source }) => say(`Researching: ${SOURCE_NAMES[source]}`) },
   );
@@ -73,7 +64,7 @@ export async function ask(
   question: string,
   options: AskOptions,
 ): Promise<ChatTurn> {
-  const { store, host, engine } = project;
+  const { store, host, engine, codebase } = project;
   const { signal, onProgress } = options;
   if (!question.trim()) throw badInput('The question is empty.');
   if (question.length > MAX_ISSUE_CHARACTERS) throw badInput('The question is too long. Shorten its logs.');
@@ -82,23 +73,41 @@ export async function ask(
 
   let streamed = '';
   const say = (label: string) => onProgress?.({ turnId: turn.id, label, text: streamed });
+  const notices = new Set<string>();
   let material: ChatMaterial | undefined;
   try {
     say('Reaching the model');
     const model = await host.models.open((await modelsForJob(project, options.model)).planner);
     material = await gather(project, { stackId, question: turn.question, model }, signal, say);
-    const { messages, shown, notices } = chatPrompt(model.profile, material);
-    turn = { ...turn, model: model.name, shown, notices, searches: material.research.searches };
+    turn = { ...turn, model: model.name, searches: material.research.searches };
+    const { profile } = model;
     const onText = (delta: string) => {
       streamed += delta;
       say('Answering');
     };
-    const reply = await model.complete(
-      { messages, maxTokens: model.profile.replyTokens, temperature: 0.2 },
-      { signal, priority: CHAT_PRIORITY, onText, onWaiting: say },
-    );
-    if (reply.finish === 'length') notices.push('The answer was cut off at the model’s limit.');
-    turn = { ...turn, reply: redact(reply.text), usage: reply.usage, ending: 'answered' };
+    const complete = async (_label: string, request: Omit<ChatRequest, 'maxTokens'>) => {
+      const reply = await model.complete(
+        { ...request, maxTokens: profile.replyTokens },
+        { signal, priority: CHAT_PRIORITY, onText, onWaiting: say },
+      );
+      turn = { ...turn, usage: totalUsage([turn.usage ?? [], reply.usage].flat()) };
+      return reply;
+    };
+    const activity = (label: string) => {
+      streamed = '';
+      say(label);
+    };
+    const speaker = { model: { profile, ask: complete }, notice: (text: string) => void notices.add(text) };
+    const { conversation, code } = openConversation(speaker, material);
+    const lookups = new Lookups({ ...speaker, codebase, activity }, material.sources, {
+      memoryTools: [],
+      numbered: true,
+    });
+    const reply = await lookups.askThrough(conversation, 'Answering', { temperature: 0.2 }).finally(() => {
+      turn = { ...turn, shown: [...code.shown, ...lookups.shown] };
+    });
+    if (reply.finish === 'length') notices.add('The answer was cut off at the model’s limit.');
+    turn = { ...turn, reply: redact(reply.text), ending: 'answered' };
   } catch (error) {
     const problem = problemOf(error);
     turn = signal.aborted
@@ -115,7 +124,7 @@ export async function ask(
       ([, one, next]) => Number(one ?? next),
     );
     const documents = citationsOf(material.research.findings, numbers);
-    turn = { ...turn, ...(await readAnswer(material.sources, turn.reply)), documents };
+    turn = { ...turn, ...(await readAnswer(material.sources, turn.reply)), documents, notices: [...notices] };
   }
   store.stacks.updateTurn(turn);
   engine.changed();

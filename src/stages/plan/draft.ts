@@ -85,7 +85,7 @@ async function openConversation(
 }
 
 export async function planByModel(context: StageContext, sources: Sources): Promise<Plan> {
-  const lookups = new Lookups(context, sources);
+  const lookups = Lookups.forStep(context, sources);
   const conversation = await openConversation(context, sources, lookups.allowed);
   for (;;) {
     const schema: z.ZodType<z.infer<typeof Reply> & { lookups?: string[] }> = lookups.allowed

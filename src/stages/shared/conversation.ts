@@ -5,7 +5,7 @@ import { redact } from '../../domain/redact';
 import { cutMiddle, estimateMessages, fitPrompt, type PromptValues } from '../../models/budget';
 import type { ChatRequest, Reply } from '../../models/chat';
 import { readJson } from '../../models/structured';
-import type { StageContext } from '../stage';
+import type { StageContext, StepModel } from '../stage';
 import { withInstructions } from './instructions';
 import system from './system.md';
 
@@ -15,7 +15,11 @@ const SAFETY_TOKENS = 64;
 const SHARE_OF_TURNS = 0.4;
 const JSON_TRIES = 3;
 
-type AskOptions = Omit<ChatRequest, 'messages' | 'maxTokens'>;
+export type Speaker = Pick<StageContext, 'notice' | 'instructions'> & {
+  model: Pick<StepModel, 'profile' | 'ask'>;
+};
+
+export type AskOptions = Omit<ChatRequest, 'messages' | 'maxTokens'>;
 
 /** One fresh conversation with the step's model. Every request fits the window, however long it goes on. */
 export class Conversation {
@@ -23,7 +27,7 @@ export class Conversation {
   private readonly room: number;
 
   constructor(
-    private readonly context: Pick<StageContext, 'model' | 'notice' | 'instructions'>,
+    private readonly context: Speaker,
     private readonly template: string,
     private readonly values: PromptValues,
   ) {

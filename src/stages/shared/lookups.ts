@@ -3,11 +3,14 @@ import { redact } from '../../domain/redact';
 import type { Place } from '../../domain/place';
 import type { MemoryTool } from '../../memory/tools';
 import { cutMiddle } from '../../models/budget';
+import type { Reply } from '../../models/chat';
 import type { StageContext } from '../stage';
+import type { AskOptions, Conversation, Speaker } from './conversation';
 import { codePart } from './excerpts';
 import { runTextTool, textMemoryTools } from './memory';
 import type { Sources } from './sources';
 
+const LOOKUP = /^[ \t]*<lookup>(.+)<\/lookup>[ \t]*$/gm;
 const MOST_MATCHES = 40;
 const MOST_IN_A_FILE = 8;
 const LONGEST_MATCH = 200;
@@ -18,14 +21,32 @@ export class Lookups {
   /** What the model has been shown through them. */
   readonly shown: Place[] = [];
   private left: number;
-  private readonly memoryTools: MemoryTool[];
 
   constructor(
-    private readonly context: StageContext,
+    private readonly context: Pick<StageContext, 'codebase' | 'activity'> & Pick<Speaker, 'model'>,
     private readonly sources: Sources,
+    private readonly options: { memoryTools: MemoryTool[]; numbered: boolean },
   ) {
     this.left = context.model.profile.lookups;
-    this.memoryTools = textMemoryTools(context);
+  }
+
+  static forStep(context: StageContext, sources: Sources): Lookups {
+    return new Lookups(context, sources, { memoryTools: textMemoryTools(context), numbered: false });
+  }
+
+  /** Asks, and answers the look-ups of each reply, until a reply is more than look-ups. */
+  async askThrough(conversation: Conversation, label: string, options: AskOptions): Promise<Reply> {
+    for (;;) {
+      const reply = await conversation.ask(label, options);
+      // A reply with code in it is the answer, even if that code holds a look-up tag.
+      const pieces = reply.text.split(/^(?:```|<{7}|>{7})/m);
+      const requests = [...(pieces.at(-1) ?? '').matchAll(LOOKUP)].map((match) => match[1] ?? '');
+      if (pieces.length > 1 || requests.length === 0 || !this.allowed) {
+        await this.remember(requests);
+        return reply;
+      }
+      conversation.answer(reply.text, await this.answer(requests, conversation.answerTokens));
+    }
   }
 
   get allowed(): boolean {
@@ -58,7 +79,7 @@ export class Lookups {
 
   private async answerOne(request: string, tokens: number): Promise<string> {
     const [, verb, argument = ''] = /^(\w+)\s+(.+)$/s.exec(request) ?? [];
-    const tool = this.memoryTools.find(({ name }) => name === verb);
+    const tool = this.options.memoryTools.find(({ name }) => name === verb);
     if (tool) return runTextTool(tool, argument);
     if (verb === 'read') return this.read(argument, tokens);
     if (verb === 'search') return this.search(argument.replace(/^(["'`])(.+)\1$/, '$2'), tokens);
@@ -111,7 +132,8 @@ export class Lookups {
   private async show(needed: Place[], tokens: number): Promise<string> {
     const files = await this.sources.openAll(needed.map(({ path }) => path));
     const lines = this.context.model.profile.contextLines;
-    const part = codePart({ files, needed, optional: [], lines, about: '', numbered: false }, 1);
+    const { numbered } = this.options;
+    const part = codePart({ files, needed, optional: [], lines, about: '', numbered }, 1);
     const { text } = part.fit(tokens);
     this.shown.push(...part.shown);
     return text;

@@ -8,12 +8,24 @@ import {
 import type { Part } from '../../models/budget';
 import type { Question } from '../../research/topic';
 import { settled, type StageContext } from '../stage';
-import type { Sources } from './sources';
+import type { SourceFile, Sources } from './sources';
 import { untrustedPart } from './untrusted';
 
 const MOST_FILES = 4;
 /** A plain word may name a function here and still be needed in a query. */
 const SPELLED_LIKE_CODE = /.[A-Z_]/;
+
+/** What a question to the researcher says of the files that it concerns, the likeliest first. */
+export function aboutFiles(all: SourceFile[]): Pick<Question, 'files' | 'code' | 'ownNames'> {
+  const files = all.slice(0, MOST_FILES);
+  return {
+    files: files.map(({ path }) => path),
+    code: files.map(({ lines }) => lines.slice(0, 200).join('\n')).join('\n'),
+    ownNames: files
+      .flatMap(({ definitions }) => definitions.map(({ name }) => name))
+      .filter((name) => SPELLED_LIKE_CODE.test(name)),
+  };
+}
 
 /** Researches the job's issue around `files`. The result is undefined for as long as nothing has been asked. */
 export async function researchIssue(
@@ -30,11 +42,7 @@ export async function researchIssue(
   const diagnostics = hints.flatMap(({ text }) => (text ? `error: ${text}` : []));
   const question = {
     text: [settled(work, 'intake').text, work.answer?.text ?? '', ...diagnostics].join('\n'),
-    files: opened.map(({ path }) => path),
-    code: opened.map(({ lines }) => lines.slice(0, 200).join('\n')).join('\n'),
-    ownNames: opened
-      .flatMap(({ definitions }) => definitions.map(({ name }) => name))
-      .filter((name) => SPELLED_LIKE_CODE.test(name)),
+    ...aboutFiles(opened),
     commit: base.commit,
     ...more,
   };

@@ -16,8 +16,6 @@ export interface Writer {
   cheats?(reply: string): boolean;
 }
 
-const LOOKUP = /^[ \t]*<lookup>(.+)<\/lookup>[ \t]*$/gm;
-
 /** One conversation, in which the model may look things up and is told why an edit missed. */
 export function conversingWriter(
   context: StageContext,
@@ -30,26 +28,16 @@ export function conversingWriter(
   }: { template: string; values: PromptValues; code: { shown: Place[] }; label: string },
 ): Writer {
   const conversation = new Conversation(context, template, values);
-  const lookups = new Lookups(context, sources);
+  const lookups = Lookups.forStep(context, sources);
   return {
     shown: () => [...code.shown, ...lookups.shown],
-    async write(miss) {
+    write(miss) {
       if (miss)
         conversation.answer(
           miss.reply,
           `${miss.feedback}\n\nNothing of that reply was kept: the files are as first shown.`,
         );
-      for (;;) {
-        const reply = await conversation.ask(label, { temperature: miss ? 0.3 : 0 });
-        // A reply with code in it is an edit, even if that code holds a look-up tag.
-        const pieces = reply.text.split(/^(?:```|<{7}|>{7})/m);
-        const requests = [...(pieces.at(-1) ?? '').matchAll(LOOKUP)].map((match) => match[1] ?? '');
-        if (pieces.length > 1 || requests.length === 0 || !lookups.allowed) {
-          await lookups.remember(requests);
-          return reply;
-        }
-        conversation.answer(reply.text, await lookups.answer(requests, conversation.answerTokens));
-      }
+      return lookups.askThrough(conversation, label, { temperature: miss ? 0.3 : 0 });
     },
   };
 }

@@ -8,8 +8,8 @@ import { nameOf } from '../../support/script';
 
 const SECRET = `ghp_${'a1B2c3'.repeat(6)}`;
 
-async function openChat(chat, { files = SHOP, answers = {} } = {}) {
-  const opened = await openTestProject({ files, answers: { chat, ...answers } });
+async function openChat(chat, { files = SHOP, models = undefined } = {}) {
+  const opened = await openTestProject({ files, models, answers: { chat } });
   const { id } = createStack(opened.project, [{ type: 'import', text: 'Count quantities' }]);
   const say = (question: string, options = {}) =>
     ask(opened.project, id, question, { signal: new AbortController().signal, ...options });
@@ -45,6 +45,19 @@ test('citations are checked, the rest stays text, and tasks are proposed', async
     { kind: 'pause', text: 'check the prices' },
   ]);
   expect(project.store.stacks.turns(id)).toEqual([turn]);
+});
+
+test('a capable model may look up code that the search missed, and only its answer is kept', async () => {
+  const { say, requestsFor } = await openChat(
+    ['<lookup>read src/link.js 1-3</lookup>\n<lookup>search no such words</lookup>', 'See src/link.js:2.'],
+    { models: { 'stand-in': { parameters: 32e9, window: 32768 } } },
+  );
+  const turn = await say('Where does cartTotal add up the prices?');
+  expect(requestsFor('chat')[1].messages.at(-1).content).toMatch(
+    /2\| {3}return link\.target[^]*No line holds/,
+  );
+  expect(turn).toMatchObject({ ending: 'answered', reply: 'See src/link.js:2.' });
+  expect(turn.shown).toContainEqual({ path: 'src/link.js', start: 1, end: 3 });
 });
 
 test('a long chat fits the window, oldest turns out first, and no secret is sent or kept', async () => {
