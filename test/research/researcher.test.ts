@@ -124,6 +124,7 @@ test('every source is asked once, then for the remedy, and a second job is serve
     ['Releases of acme/coinbox', 'v2.2.0\nprecision may be a number or an object'],
   ]);
   expect(answers.requests[0].searchParams.get('q')).toBe('coinbox TypeError precision must object');
+  expect(site.requests.find(({ pathname }) => pathname === '/searx/search').search).toContain('format=json');
   expect(inside.connections).toBe(0);
 
   const sent = () => site.requests.length + answers.requests.length + github.requests.length;

@@ -6,6 +6,8 @@ import { isPublicAddress } from '../../src/research/web/guard';
 
 type Route = (url: URL, response: http.ServerResponse) => unknown;
 
+const COMPRESSED_JSON = { 'content-type': 'application/json', 'content-encoding': 'gzip' };
+
 /** A server on this machine. `connections` counts even those that sent nothing. */
 export async function startSite(routes: Record<string, string | object | Route> = {}) {
   const server = http.createServer((request, response) => {
@@ -15,8 +17,7 @@ export async function startSite(routes: Record<string, string | object | Route> 
     if (typeof route === 'function') return route(url, response);
     if (route === undefined) return response.writeHead(404).end();
     if (typeof route === 'string') return response.writeHead(200, { 'content-type': 'text/html' }).end(route);
-    const headers = { 'content-type': 'application/json', 'content-encoding': 'gzip' };
-    response.writeHead(200, headers).end(gzipSync(JSON.stringify(route)));
+    response.writeHead(200, COMPRESSED_JSON).end(gzipSync(JSON.stringify(route)));
   });
   server.on('connection', () => site.connections++);
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -38,24 +39,34 @@ export function networkWith(...publicSites: { port: number }[]) {
 export const redirectTo = (location: string) => (_url, response) =>
   response.writeHead(302, { location }).end();
 
+/** As Stack Exchange answers: compressed, in its wrapper, and with bodies only under a filter that has them. */
+const stackExchange =
+  (items: { body?: string }[], more = {}): Route =>
+  ({ searchParams }, response) => {
+    const shown =
+      searchParams.get('filter') === 'withbody' ? items : items.map((item) => ({ ...item, body: undefined }));
+    const [status, reply] = searchParams.has('site')
+      ? [200, { items: shown, has_more: false, quota_max: 300, quota_remaining: 299, ...more }]
+      : [400, { error_id: 400, error_name: 'bad_parameter', error_message: 'site is required' }];
+    response.writeHead(status, COMPRESSED_JSON).end(gzipSync(JSON.stringify(reply)));
+  };
+
 export async function useStackOverflow(more = {}) {
   const site = await startSite({
-    '/2.3/search/advanced': {
-      items: [
+    '/2.3/search/advanced': stackExchange(
+      [
         {
           question_id: 7,
           title: 'Why is &quot;precision&quot; refused?',
           link: 'https://answers.invalid/q/7',
         },
       ],
-      ...more,
-    },
-    '/2.3/questions/7/answers': {
-      items: [
-        { question_id: 7, is_accepted: false, body: '<p>Reinstall everything.</p>' },
-        { question_id: 7, is_accepted: true, body: '<p>Pass <code>{ digits: 2 }</code> instead.</p>' },
-      ],
-    },
+      more,
+    ),
+    '/2.3/questions/7/answers': stackExchange([
+      { question_id: 7, is_accepted: false, body: '<p>Reinstall everything.</p>' },
+      { question_id: 7, is_accepted: true, body: '<p>Pass <code>{ digits: 2 }</code> instead.</p>' },
+    ]),
   });
   vi.stubEnv('FIXWRIGHT_STACKEXCHANGE_URL', site.url);
   onTestFinished(() => void vi.unstubAllEnvs());

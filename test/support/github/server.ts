@@ -29,7 +29,12 @@ export const refuse = (status: number, message: string, more = {}, headers = {})
 /** The page of `items` that the request asks for, with GitHub's Link header. */
 export function paged({ params }: GitHubRequest, items: unknown[], wrap = (page): unknown => page) {
   const [page, size] = [Number(params.page ?? 1), Math.min(100, Number(params.per_page ?? 30))];
-  const link = page * size < items.length ? { link: `<?page=${page + 1}>; rel="next"` } : {};
+  const last = Math.ceil(items.length / size);
+  const links = Object.entries({
+    ...(page > 1 && { prev: page - 1, first: 1 }),
+    ...(page < last && { next: page + 1, last }),
+  }).map(([relation, number]) => `<?page=${number}>; rel="${relation}"`);
+  const link = links.length > 0 ? { link: links.join(', ') } : {};
   return new Reply(undefined, wrap(items.slice((page - 1) * size, page * size)), link);
 }
 
@@ -65,7 +70,10 @@ export async function startGitHub() {
     requests.push(request);
     if (request.token ? request.token !== TOKEN : incoming.method !== 'GET')
       return refuse(401, 'Bad credentials');
+    if (!incoming.headers['user-agent']) return refuse(403, 'Request forbidden: it has no User-Agent');
     if (!route) return refuse(404, 'Not Found');
+    if (route === 'GET /search/issues' && !/\bis:(issue|pull-request)\b/.test(request.params.q))
+      return refuse(422, "Query must include 'is:issue' or 'is:pull-request'");
 
     const operation = operationOf(route);
     const unknown = [
