@@ -6,7 +6,7 @@ export const MemoryScope = z.enum(['project', 'global']);
 export type MemoryScope = z.infer<typeof MemoryScope>;
 
 /** `automatic`: written unasked. `on-request`: only when someone asks. `off`: neither written nor recalled. */
-export const MemoryPolicy = z.enum(['automatic', 'on-request', 'off']);
+const MemoryPolicy = z.enum(['automatic', 'on-request', 'off']);
 
 export const MemoryKind = z.object({ policy: MemoryPolicy, scope: MemoryScope, description: z.string() });
 export type MemoryKind = z.infer<typeof MemoryKind>;
