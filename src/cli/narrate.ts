@@ -44,7 +44,7 @@ const RESULT_NAMES: Record<Proof['result'], string> = {
 
 export const verdictOf = ({ result, reason }: Proof) => `${RESULT_NAMES[result]}. ${reason}`;
 
-function describeProof({ proof }: Pick<Job['work'], 'proof'>): string[] {
+function describeProof({ proof, reproduction }: Job['work']): string[] {
   if (!proof) return [];
   const notable = proof.tests.filter(({ part }) => part !== 'passing').slice(0, 10);
   return [
@@ -55,6 +55,9 @@ function describeProof({ proof }: Pick<Job['work'], 'proof'>): string[] {
     ...notable.map(({ name, before, after, part }) => `${name}: ${before} before, ${after} after (${part})`),
     ...proof.caveats,
     verdictOf(proof),
+    ...(proof.result === 'failed' && reproduction?.objection
+      ? [`The coder holds the test to be wrong: ${reproduction.objection}`]
+      : []),
   ];
 }
 

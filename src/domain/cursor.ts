@@ -72,7 +72,7 @@ export const firstCursor = (chain: Chain): Cursor => ({
 export interface Standing {
   /** How many tasks the coder has in this round. */
   tasks: number;
-  /** Tests have run, and have failed every change so far. */
+  /** Tests that nobody disputes have failed every change so far. */
   failing: boolean;
   /** There is a change that no test has run on. */
   untested: boolean;

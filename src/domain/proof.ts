@@ -38,6 +38,8 @@ export const Reproduction = z.object({
   paths: z.array(z.string()),
   /** As they failed on `commit`. */
   tests: z.array(TestResult),
+  /** Why the coder holds them to be wrong. An opinion: it changes no result. */
+  objection: z.string().optional(),
 });
 export type Reproduction = z.infer<typeof Reproduction>;
 

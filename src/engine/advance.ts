@@ -33,7 +33,8 @@ export function advance(
   const judged = job.cursor.stage === 'verify' || job.cursor.stage === 'review' ? withBest(merged) : merged;
   const cursor = nextCursor(job.chain, job.cursor, outcome, {
     tasks: tasksOf({ work: judged, cursor: job.cursor }).length,
-    failing: judged.best?.proof.result === 'failed',
+    // Against a test that is wrong, no fresh candidate would do better.
+    failing: judged.best?.proof.result === 'failed' && !judged.reproduction?.objection,
     untested: !judged.proof && judged.head !== startOf({ base: job.base, work: judged }),
   });
   const work = workFor(job, judged, cursor);

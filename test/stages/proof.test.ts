@@ -209,6 +209,21 @@ test('rejecting or editing a hunk makes the proof stale, and it is rerun on exac
   });
 });
 
+test('a coder that objects to the test still delivers its fix, unproven, and no candidate is spent', async () => {
+  const objection = 'WRONG TEST: "counts quantities" expects 7, but the issue says 6.';
+  const { allowed, prompts } = await openTestedProject({
+    answers: { test: quantityTest(7), code: [`${CART_FIX}\n${objection}`, objection] },
+  });
+  const { job, actions } = await allowed();
+  expect(prompts('code')).toHaveLength(2);
+  expect(job.work).toMatchObject({
+    proof: { result: 'failed' },
+    reproduction: { objection: '"counts quantities" expects 7, but the issue says 6.' },
+  });
+  expect(await patchOf(job)).toContain('item.quantity;');
+  expect(actions).toContain('adoptTest');
+});
+
 test('the user can correct a wrong test, or overrule it', async () => {
   const { allowed, act, project } = await openTestedProject({
     settings: { candidates: 1 },

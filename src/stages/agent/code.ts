@@ -6,7 +6,7 @@ import { fenced } from '../../domain/text';
 import { changedPaths, patchBetween } from '../../git/changes';
 import { treeOf } from '../../git/commits';
 import { listPart, textPart } from '../../models/budget';
-import type { Edited } from '../code/edit';
+import { declined, type Edited } from '../code/edit';
 import { examplesPart } from '../code/examples';
 import { describeNote } from '../code/payload';
 import { currentTask, hasFilesLeft, NOTHING_LEFT, settleEdit, type Coded } from '../code/settle';
@@ -72,7 +72,7 @@ async function write(context: AgentContext, task: Task): Promise<Written> {
 async function judge({ job, root }: AgentContext, { commit, paths, reply }: Written): Promise<Edited> {
   const outside = paths.filter((path) => !scopeOf(job.work).includes(path));
   if (outside.length > 0) return { kind: 'outside-plan', paths: outside };
-  if (paths.length === 0) return { kind: 'declined', why: reply && `It said: ${reply.trim().slice(-500)}` };
+  if (paths.length === 0) return declined(reply);
   const tree = await treeOf(root, commit);
   return job.work.tried.includes(tree)
     ? { kind: 'gave-up', why: 'It repeated an earlier change.' }

@@ -1,20 +1,24 @@
+import { startOf } from '../../domain/candidate';
 import type { Task } from '../../domain/plan';
 import { scopeOf } from '../../domain/tasks';
+import { shorten } from '../../domain/text';
 import { applyReply } from '../../edits/apply';
 import { treeOf } from '../../git/commits';
 import type { Sources } from '../shared/sources';
 import { conversingWriter } from '../shared/writer';
 import type { StageContext } from '../stage';
 import template from './code.md';
+import { objectionIn } from './objection';
 import { payloadFor } from './payload';
 import { resamplingWriter } from './resampling';
 
 export type Edited =
   | { kind: 'written'; head: string; tree: string; reply: string }
   | { kind: 'outside-plan'; paths: string[] }
-  | { kind: 'declined' | 'gave-up'; why: string };
+  | { kind: 'declined' | 'gave-up'; why: string; reply?: string };
 
 const NO_CHANGE = /^\W*NO CHANGE NEEDED\W*/m;
+const LONGEST_REASON = 600;
 const MISSES = {
   unchanged: { summary: 'It returned the code unchanged.', feedback: 'Those edits leave the code as it is.' },
   'no-edits': {
@@ -30,6 +34,12 @@ const MISSES = {
     feedback: 'That very change was tried before and did not do. Find another way.',
   },
 };
+
+export const declined = (reply: string): Edited => ({
+  kind: 'declined',
+  why: reply.trim() && `It said: “${shorten(reply.trim(), LONGEST_REASON)}”`,
+  reply,
+});
 
 /** Asks for edits to `sources` until they apply, the model declines or repeats itself, or its tries run out. */
 export async function edit(
@@ -62,12 +72,9 @@ export async function edit(
       outline: (path, text) => codebase.outline(path, text),
     });
     if (result.kind === 'outside-plan') return result;
-    if (result.kind === 'no-edits' && NO_CHANGE.test(reply.text)) {
-      return {
-        kind: 'declined',
-        why: `It saw no need for one: ${reply.text.replace(NO_CHANGE, '').trim().slice(0, 500)}`,
-      };
-    }
+    const standsByChange = sources.commit !== startOf(job) && objectionIn(reply.text) !== undefined;
+    if (result.kind === 'no-edits' && (standsByChange || NO_CHANGE.test(reply.text)))
+      return declined(reply.text.replace(NO_CHANGE, ''));
     model.markEdit(result.kind === 'applied' || result.kind === 'unchanged' ? result.kind : 'malformed');
     const cheats = writer.cheats?.(reply.text) ?? false;
     if (result.kind === 'applied') {

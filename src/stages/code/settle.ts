@@ -7,8 +7,9 @@ import { scopeOf, tasksOf } from '../../domain/tasks';
 import type { ModelFreeContext, StageResult } from '../stage';
 import { runPlannedCommands } from './commands';
 import type { Edited } from './edit';
+import { objectionIn } from './objection';
 
-export type Coded = StageResult<'head' | 'requested' | 'tried' | 'proof' | 'held'>;
+export type Coded = StageResult<'head' | 'requested' | 'tried' | 'proof' | 'held' | 'reproduction'>;
 
 export const NOTHING_LEFT: Edited = {
   kind: 'declined',
@@ -37,6 +38,10 @@ export async function settleEdit(context: ModelFreeContext, edited: Edited, from
     return { outcome: PASSED, work: {} };
   }
 
+  const reproduction = work.reproduction && {
+    ...work.reproduction,
+    objection: objectionIn(edited.reply ?? '') ?? work.reproduction.objection,
+  };
   const isLast = cursor.task + 1 === tasksOf(job).length;
   const othersDoIt =
     edited.kind === 'declined' && cursor.round === 1 && (!isLast || work.head !== startOf(job));
@@ -46,7 +51,7 @@ export async function settleEdit(context: ModelFreeContext, edited: Edited, from
     const head = isLast ? await runPlannedCommands(context, written) : written;
     await worktree.restore(head);
     const tried = isLast && edited.kind === 'written' ? [...work.tried, edited.tree] : work.tried;
-    return { outcome: PASSED, work: { head, tried, proof: undefined } };
+    return { outcome: PASSED, work: { head, tried, reproduction, proof: undefined } };
   }
 
   await worktree.restore(work.head);
@@ -54,6 +59,6 @@ export async function settleEdit(context: ModelFreeContext, edited: Edited, from
   const mayStartAfresh =
     edited.kind === 'gave-up' && work.reproduction && cursor.candidate < cursor.lastCandidate;
   if (cursor.round > 1 || work.best || mayStartAfresh)
-    return { outcome: { kind: 'inconclusive', reason }, work: {} };
+    return { outcome: { kind: 'inconclusive', reason }, work: { reproduction } };
   throw failure(`${reason} Retry, or choose another model.`, { action: 'chooseModel' });
 }

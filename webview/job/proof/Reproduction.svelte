@@ -28,6 +28,12 @@
             place={{ path }}
           />{/each}
       </p>
+      {#if reproduction.objection && proof?.result === 'failed'}
+        <p class="prose">
+          <strong>The coder holds the test to be wrong:</strong>
+          <Words text={reproduction.objection} />
+        </p>
+      {/if}
       {#if view.actions.includes('adoptTest')}
         <div class="row actions">
           <Button link onclick={() => send('editTest', {})}>Edit Test</Button>
