@@ -1,20 +1,20 @@
 import { MAX_ISSUE_CHARACTERS } from '../../domain/issue';
-import { totalUsage, type ModelName } from '../../domain/model';
+import type { ModelName } from '../../domain/model';
 import type { Place } from '../../domain/place';
 import { badInput, problemOf } from '../../domain/problem';
 import { redact } from '../../domain/redact';
 import { SOURCE_NAMES } from '../../domain/research';
 import { ChatTurn, type Answering } from '../../domain/stack/chat';
 import { snapshotTree } from '../../git/commits';
-import { CHAT_PRIORITY, type ChatModel, type ChatRequest } from '../../models/chat';
-import { Lookups } from '../../stages/shared/lookups';
+import type { ChatModel } from '../../models/chat';
 import { aboutFiles, citationsOf } from '../../stages/shared/research';
 import { Sources } from '../../stages/shared/sources';
 import { newId } from '../../store/columns';
 import type { Project } from '../project';
 import { modelsForJob } from '../start-job';
 import { readAnswer } from './answer';
-import { openConversation, type ChatMaterial } from './prompt';
+import { Exchange } from './exchange';
+import type { ChatMaterial } from './prompt';
 
 export interface AskOptions {
   signal: AbortSignal;
@@ -71,60 +71,29 @@ export async function ask(
   let turn = ChatTurn.parse({ id: newId(), question: question.trim() });
   store.stacks.addTurn(store.stacks.get(stackId).id, turn);
 
-  let streamed = '';
-  const say = (label: string) => onProgress?.({ turnId: turn.id, label, text: streamed });
-  const notices = new Set<string>();
+  const say = (label: string, text = '') => onProgress?.({ turnId: turn.id, label, text });
+  const exchange = new Exchange(signal, say);
   let material: ChatMaterial | undefined;
   try {
     say('Reaching the model');
     const model = await host.models.open((await modelsForJob(project, options.model)).planner);
     material = await gather(project, { stackId, question: turn.question, model }, signal, say);
     turn = { ...turn, model: model.name, searches: material.research.searches };
-    const { profile } = model;
-    const onText = (delta: string) => {
-      streamed += delta;
-      say('Answering');
-    };
-    const complete = async (_label: string, request: Omit<ChatRequest, 'maxTokens'>) => {
-      const reply = await model.complete(
-        { ...request, maxTokens: profile.replyTokens },
-        { signal, priority: CHAT_PRIORITY, onText, onWaiting: say },
-      );
-      turn = { ...turn, usage: totalUsage([turn.usage ?? [], reply.usage].flat()) };
-      return reply;
-    };
-    const activity = (label: string) => {
-      streamed = '';
-      say(label);
-    };
-    const speaker = { model: { profile, ask: complete }, notice: (text: string) => void notices.add(text) };
-    const { conversation, code } = openConversation(speaker, material);
-    const lookups = new Lookups({ ...speaker, codebase, activity }, material.sources, {
-      memoryTools: [],
-      numbered: true,
-    });
-    const reply = await lookups.askThrough(conversation, 'Answering', { temperature: 0.2 }).finally(() => {
-      turn = { ...turn, shown: [...code.shown, ...lookups.shown] };
-    });
-    if (reply.finish === 'length') notices.add('The answer was cut off at the model’s limit.');
-    turn = { ...turn, reply: redact(reply.text), ending: 'answered' };
+    await exchange.run(model, codebase, material);
+    turn = { ...turn, ending: 'answered' };
   } catch (error) {
     const problem = problemOf(error);
     turn = signal.aborted
-      ? { ...turn, reply: redact(streamed), ending: 'cancelled' }
-      : {
-          ...turn,
-          reply: redact(streamed),
-          ending: 'failed',
-          problem: { ...problem, message: redact(problem.message) },
-        };
+      ? { ...turn, ending: 'cancelled' }
+      : { ...turn, ending: 'failed', problem: { ...problem, message: redact(problem.message) } };
   }
+  turn = { ...turn, ...exchange.soFar };
   if (material) {
     const numbers = [...turn.reply.matchAll(/(?<![\w\]])\[(\d{1,2})\]|(?<=\d\])\[(\d{1,2})\]/g)].map(
       ([, one, next]) => Number(one ?? next),
     );
     const documents = citationsOf(material.research.findings, numbers);
-    turn = { ...turn, ...(await readAnswer(material.sources, turn.reply)), documents, notices: [...notices] };
+    turn = { ...turn, ...(await readAnswer(material.sources, turn.reply)), documents };
   }
   store.stacks.updateTurn(turn);
   engine.changed();
