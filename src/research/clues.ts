@@ -21,6 +21,13 @@ export function linksIn(text: string): string[] {
   return [...new Set(links)].slice(0, MOST_LINKS);
 }
 
+/** A line that holds only a name and a version, as `pip list`, `npm ls` and envinfo print them. */
+const INSTALLED = String.raw`^[^\w@\n]{0,20}[\w@/.-]{1,100}[ :=@"]{1,60}[v^~]?\d+\.\d[\w.+",-]{0,30}(?: => \S+)? *(?:\n|$)`;
+const INVENTORY = new RegExp(`(?:${INSTALLED}){3,}`, 'gm');
+
+/** A list of all that is installed blames none of it. */
+export const withoutInventories = (text: string) => text.replace(INVENTORY, '');
+
 export interface ErrorMessage {
   /** Such as `TypeError`, `TS2345` or `ERR_REQUIRE_ESM`; empty if it has none. */
   name: string;

@@ -1,5 +1,13 @@
 import type { ResearchSource } from '../domain/research';
-import { errorsIn, isOwnMessage, linksIn, queryWords, versionIn, type ErrorMessage } from './clues';
+import {
+  errorsIn,
+  isOwnMessage,
+  linksIn,
+  queryWords,
+  versionIn,
+  withoutInventories,
+  type ErrorMessage,
+} from './clues';
 import type { Library } from './libraries/library';
 import { librariesNamed } from './libraries/named';
 import { subjectTerms } from './relevance';
@@ -59,7 +67,7 @@ async function foreignError(root: string, commit: string, text: string): Promise
 
 export async function topicOf(root: string, question: Question, web: boolean): Promise<Topic> {
   const { files, code = '', commit = 'HEAD', unsure = false, remedy = false } = question;
-  const text = question.text.slice(0, LONGEST_TEXT);
+  const text = withoutInventories(question.text.slice(0, LONGEST_TEXT));
   const ownNames = new Set(question.ownNames);
   const libraries = await librariesNamed(root, files, text, code);
   const error = web ? await foreignError(root, commit, text) : undefined;

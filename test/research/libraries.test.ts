@@ -3,6 +3,7 @@ import { symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { librariesNamed } from '../../src/research/libraries/named';
+import { topicOf } from '../../src/research/topic';
 import { scratchFolder, writeFiles } from '../support/repository';
 import { findTool } from '../support/tools';
 import { withCoinbox } from './support';
@@ -31,6 +32,16 @@ test.each([
   expect(namesOf(await librariesNamed(folderWith(withCoinbox()), ['src/cart.js'], text, code))).toEqual(
     expected,
   );
+});
+
+test.each([
+  ['coinbox    2.1.0\npip        22.0.4\nwheel      0.37.1', []],
+  ['├── coinbox@2.1.0\n├── @types/node@20.1.0\n└── vite@5.0.0-beta.1\n', []],
+  ['    coinbox: ^2.1.0 => 2.1.0\n    vite: ^5.0.0 => 5.0.1\n    vue: 3.4.0 => 3.4.0', []],
+  ['coinbox 2.1.0\nnode 22.1', ['coinbox']],
+])('the list of versions %j names %j', async (list, expected) => {
+  const question = { text: `The total is wrong\n\n${list}`, files: ['src/cart.js'] };
+  expect(namesOf((await topicOf(folderWith(withCoinbox()), question, false)).libraries)).toEqual(expected);
 });
 
 test('npm: the nearest install gives the version, and types may come from @types', async () => {
