@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Message } from '../../domain/model';
 import { failure } from '../../domain/problem';
 import { redact } from '../../domain/redact';
+import { shorten } from '../../domain/text';
 import { cutMiddle, estimateMessages, fitPrompt, type PromptValues } from '../../models/budget';
 import type { ChatRequest, Reply } from '../../models/chat';
 import { readJson } from '../../models/structured';
@@ -69,14 +70,14 @@ export class Conversation {
       });
       const read =
         reply.finish === 'length'
-          ? { error: 'The reply was cut off. Be briefer.' }
+          ? { error: 'The reply was too long, and was cut off.' }
           : readJson(reply.text, schema);
       error = 'error' in read ? read.error : objection(read.value);
       if ('value' in read && error === undefined) return read.value;
       this.answer(reply.text, `${error ?? ''}\n\nReply again with the whole JSON object, corrected.`);
     }
     throw failure(
-      `The model gave no usable answer in ${JSON_TRIES} tries. ${(error ?? '').slice(0, 300)} Retry, or choose another model.`,
+      `The model gave no usable answer in ${JSON_TRIES} tries. ${shorten(error ?? '', 300)} Retry, or choose another model.`,
       { action: 'chooseModel' },
     );
   }
