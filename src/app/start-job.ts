@@ -71,7 +71,7 @@ async function makeJob(project: Project, id: string, request: JobRequest): Promi
 
   const checkout = repository.root;
   const base = await (inStack ? baseAt(checkout, id, inStack.base) : takeBase(checkout, id, baseKind));
-  // Found now, since the job reads its own copy of the configuration: a mistake there could not be corrected later.
+  // Found now, so that a mistake in the configuration is named before any model is paid.
   const runsTests = chain.steps.some(({ role }) => role === 'tester' || role === 'verify');
   const checks = runsTests ? await detectChecks(checkout, base.commit, { testCommand }) : undefined;
   return {

@@ -1,6 +1,10 @@
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import path from 'node:path';
 import { z } from 'zod';
 import { badInput } from '../domain/problem';
 import { parseJsonc } from '../platform/jsonc';
+import { readText } from '../platform/read-text';
 
 export const CONFIG_FILE = '.fixwright.json';
 
@@ -39,12 +43,20 @@ export const Config = z
 export type Config = z.infer<typeof Config>;
 
 export function readConfig(text: string): Config {
-  // Trimming also takes off a byte-order mark.
-  const config = Config.safeParse(parseJsonc(text.trim(), CONFIG_FILE) ?? {});
+  const config = Config.safeParse(parseJsonc(text, CONFIG_FILE) ?? {});
   if (config.success) return config.data;
   const faults = config.error.issues.map(({ path, message }) =>
     path.length > 0 ? `"${path.join('.')}": ${message}` : message,
   );
   const keys = Object.keys(Config.shape).slice(1).join(', ');
   throw badInput(`${CONFIG_FILE} is not valid. ${faults.join('; ')}. Its keys are ${keys}.`);
+}
+
+/** The file as the checkout has it now, so that correcting it helps a job that has already begun. */
+export async function configIn(checkout: string): Promise<Config> {
+  const file = path.join(checkout, CONFIG_FILE);
+  // A repository's link could lead to a device, which would never end.
+  if (!(await stat(file).catch(() => undefined))?.isFile()) return {};
+  const options = { name: CONFIG_FILE, mostBytes: 1e6, ifTooLarge: 'Check that it is the right file.' };
+  return readConfig(await readText(createReadStream(file), options));
 }

@@ -1,7 +1,7 @@
 import type { CheckSet, Suite } from '../domain/checks';
 import { badInput } from '../domain/problem';
 import { listTree, readFiles } from '../git/trees';
-import { CONFIG_FILE, readConfig, type Config } from './config';
+import { CONFIG_FILE, configIn, type Config } from './config';
 import { suitesOf, wordsOf } from './detect/command-line';
 import { installFor, javascriptSuites, manifestOf } from './detect/javascript';
 import { goSuites, jvmSuites, pythonSuites, rustSuites } from './detect/languages';
@@ -24,7 +24,7 @@ function configured(source: Source, kind: Suite['kind'], commands: NonNullable<C
   });
 }
 
-/** Finds the checks of `commit`. Runs nothing of the project's. */
+/** Finds the checks of `commit`, as the checkout's configuration overrides them. Runs nothing of the project's. */
 export async function detectChecks(
   checkout: string,
   commit: string,
@@ -37,7 +37,7 @@ export async function detectChecks(
   const texts = await readFiles(
     checkout,
     commit,
-    paths.filter((path) => path === CONFIG_FILE || MANIFESTS.test(path)),
+    paths.filter((path) => MANIFESTS.test(path)),
   );
   const source: Source = {
     checkout,
@@ -45,7 +45,7 @@ export async function detectChecks(
     has: (path) => tree.has(path),
     text: (folder, name) => texts.get(inFolder(folder, name))?.toString() ?? '',
   };
-  const file = tree.has(CONFIG_FILE) ? readConfig(source.text('', CONFIG_FILE)) : {};
+  const file = await configIn(checkout);
   const config = { ...file, test: override.testCommand ?? file.test };
   const sandbox = wordsOf(config.sandbox ?? '');
   if (!sandbox)

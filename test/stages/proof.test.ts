@@ -68,15 +68,25 @@ test('commands that are refused leave the change unverified', async () => {
   expect(job).toMatchObject({ status: 'ready', work: { proof: { result: 'unverified', runs: [] } } });
 });
 
-test('an environment that is not ready costs no round of fixing', async () => {
-  const { allowed, prompts } = await openTestedProject({
-    files: { '.fixwright.json': JSON.stringify({ setUp: 'node -e "process.exit(1)"' }) },
+test('an environment that is not ready costs no round of fixing, and its remedy helps the same job', async () => {
+  const { allowed, act, prompts, repository } = await openTestedProject({
+    files: {
+      '.gitignore': 'stamp.js\n',
+      'src/stamp.js': '',
+      'src/cart.js': `import './stamp.js';\n${SHOP['src/cart.js']}`,
+    },
   });
-  expect((await allowed()).job).toMatchObject({
-    status: 'ready',
-    work: { proof: { result: 'unverified', reason: expect.stringMatching(/^Environment not ready/) } },
-  });
+  const view = await allowed();
+  const { result, reason } = view.job.work.proof;
+  expect([view.job.status, result]).toEqual(['ready', 'unverified']);
   expect(prompts('code')).toHaveLength(1);
+
+  const [, remedy] = /^Environment not ready[^]*`(\{ "copy".*)`/.exec(reason);
+  repository.write({ '.fixwright.json': remedy });
+  const asking = await act(view, { type: 'reprove' });
+  expect(asking.job.work.requestedCommands).toEqual(['Copy src/stamp.js from your checkout']);
+  const { job } = await act(asking, { type: 'allowCommands', allow: 'job' });
+  expect(job.work.proof.result).toBe('tests-pass');
 });
 
 test('unattended, a model’s test finds no key and no unlisted file, and what it writes stays out of the diff', async () => {

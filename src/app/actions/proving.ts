@@ -1,3 +1,4 @@
+import { detectChecks } from '../../checks/detect';
 import type { Job, Work } from '../../domain/job';
 import { PASSED } from '../../domain/outcome';
 import { badInput } from '../../domain/problem';
@@ -27,8 +28,14 @@ async function recheck({ store }: Project, job: Job, kind: NonNullable<Work['rec
   return advance(store, job, { outcome: PASSED, work });
 }
 
-export const reprove: Handler<'reprove'> = (project, job, { fullSuite, testCommand }) => {
-  const asked = testCommand ? { ...job, testCommand, work: { ...job.work, checks: undefined } } : job;
+export const reprove: Handler<'reprove'> = async (
+  project,
+  job,
+  { fullSuite, testCommand = job.testCommand },
+) => {
+  // The user may have corrected the configuration since the last run.
+  const checks = await detectChecks(job.checkout, job.base.commit, { testCommand });
+  const asked = { ...job, testCommand, work: { ...job.work, checks } };
   return recheck(project, asked, fullSuite ? 'full-suite' : 'proof');
 };
 

@@ -1,3 +1,4 @@
+import { detectChecks } from '../../checks/detect';
 import { workFor } from '../../domain/candidate';
 import { isGate, STAGE_OF_ROLE, type Cursor } from '../../domain/cursor';
 import { statusAt, type Job } from '../../domain/job';
@@ -56,8 +57,9 @@ export const retry: Handler<'retry'> = async (project, job, { attemptId, model }
   await checkReachable(project, choice);
   const { accepted } = await keptCommits(job);
   const reset = { delivered: accepted, decisions: {}, status: 'queued' as const, problem: undefined };
-  // The user may have named another test command since that attempt.
-  const work = { ...start.work, checks: job.work.checks };
+  // The user may have named another test command, or corrected the configuration, since that attempt.
+  const checks = job.work.checks && (await detectChecks(job.checkout, job.base.commit, job));
+  const work = { ...start.work, checks };
   return project.store.jobs.update(job, { ...choice, cursor: start.cursor, work, ...reset });
 };
 

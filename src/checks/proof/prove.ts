@@ -10,6 +10,7 @@ import { runAndCompare, type Comparison } from './compare';
 import { Evidence, type Failure } from './evidence';
 import { layOver } from './lay-over';
 import { runOldTests } from './old-tests';
+import { withRemedy } from './remedy';
 import { runReproduction } from './reproduction';
 import { runStaticCheck } from './static-checks';
 import { weakenedTests } from './weakening';
@@ -90,10 +91,11 @@ async function gather(
       !run.tests?.length &&
       !suites.some((suite) => suite.runner === 'other' && suite.command === run.command);
     if (neverGotToTests || CANNOT_LOAD.test(run.output))
-      evidence.gaps.unshift(`Environment not ready: ${reason} ${shorten(run.output, 400)}`);
+      evidence.gaps.unshift(`Environment not ready: ${reason}\n${shorten(run.output, 400)}`);
     else if (shown.passed === 0 && evidence.passed <= (run.tests?.length ?? 0))
       evidence.blame(reason, { message: run.output });
-    evidence.caveats.add(reason);
+    // Where nothing passed, this is the result itself.
+    if (evidence.passed > 0) evidence.caveats.add(reason);
   }
   const failed = failedVerdict(evidence);
   if (failed) return failed;
@@ -150,8 +152,10 @@ export async function prove(
       failedVerdict(evidence) ?? { result: 'unverified', reason: `Environment not ready: ${error.message}` }
     );
   });
+  const isNotReady = verdict.reason.startsWith('Environment not ready');
   const proof: Proof = {
-    ...verdict,
+    result: verdict.result,
+    reason: isNotReady ? await withRemedy(checkout, verdict.reason) : verdict.reason,
     tree: (await runs.tree(request.head)).hash,
     ...evidence.summary(),
     caveats: [...evidence.caveats].filter((caveat) => caveat !== verdict.reason),
