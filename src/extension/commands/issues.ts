@@ -5,6 +5,7 @@ import type { Panel } from '../panel/panel';
 import { PRIORITY_ICONS, type IssueItem } from '../sidebar/items';
 import type { Sidebar } from '../sidebar/sidebar';
 import { capitalised, quoted } from '../text';
+import { confirm } from '../workbench';
 
 async function setPriority({ project, row: { issue } }: IssueItem): Promise<void> {
   const choices = Priority.options.map((priority) => ({
@@ -21,14 +22,7 @@ async function deleteIfConfirmed({ project, row: { issue, job } }: IssueItem): P
     ? 'Its jobs go too, with their worktrees and branches. Hunks that you accepted stay in your files.'
     : 'This cannot be undone.';
   const detail = issue.origin ? `${loss} It stays on GitHub, and may be listed again.` : loss;
-  if (
-    await vscode.window.showWarningMessage(
-      `Delete ${quoted(issue.title)}?`,
-      { modal: true, detail },
-      'Delete',
-    )
-  )
-    await deleteIssue(project, issue.id);
+  if (await confirm(`Delete ${quoted(issue.title)}?`, detail, 'Delete')) await deleteIssue(project, issue.id);
 }
 
 export function issueCommands(sidebar: Sidebar, panel: Panel) {

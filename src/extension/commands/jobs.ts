@@ -3,22 +3,14 @@ import { actOnJob } from '../../app/act-on-job';
 import { openWorktree } from '../../app/open-worktree';
 import type { Project } from '../../app/project';
 import type { Sidebar } from '../sidebar/sidebar';
+import { openWorktreeIn } from '../workbench';
 
 /** Lets the user try a job's change before any of it reaches their own files. */
 export async function showWorktree(project: Project, jobId: string): Promise<void> {
   const folder = await openWorktree(project, jobId);
   const ways: { label: string; open(): unknown }[] = [
-    {
-      label: '$(terminal) Open in Terminal',
-      open: () => vscode.window.createTerminal({ name: 'Fixwright worktree', cwd: folder }).show(),
-    },
-    {
-      label: '$(empty-window) Open in New Window',
-      open: () =>
-        vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(folder), {
-          forceNewWindow: true,
-        }),
-    },
+    { label: '$(terminal) Open in Terminal', open: () => openWorktreeIn('terminal', folder) },
+    { label: '$(empty-window) Open in New Window', open: () => openWorktreeIn('window', folder) },
     { label: '$(copy) Copy Path', open: () => vscode.env.clipboard.writeText(folder) },
   ];
   await (await vscode.window.showQuickPick(ways, { title: 'Open Worktree', placeHolder: folder }))?.open();

@@ -7,6 +7,7 @@ import type { Projects } from '../projects';
 import { editSchedule, newSchedule } from '../schedules/form';
 import type { ScheduleView } from '../schedules/view';
 import { inert, quoted } from '../text';
+import { confirm } from '../workbench';
 
 export function scheduleCommands(view: ScheduleView, projects: Projects, setup: ModelSetup) {
   return {
@@ -26,14 +27,8 @@ export function scheduleCommands(view: ScheduleView, projects: Projects, setup: 
     pauseSchedule: view.onSchedule(({ project, schedule }) => setPaused(project, schedule.id, true)),
     resumeSchedule: view.onSchedule(({ project, schedule }) => setPaused(project, schedule.id, false)),
     deleteSchedule: view.onSchedule(async ({ project, schedule }) => {
-      const options = { modal: true, detail: 'Its jobs stay, and wait for you at their next gate.' };
-      if (
-        await vscode.window.showWarningMessage(
-          `Delete the schedule ${quoted(schedule.name)}?`,
-          options,
-          'Delete',
-        )
-      )
+      const detail = 'Its jobs stay, and wait for you at their next gate.';
+      if (await confirm(`Delete the schedule ${quoted(schedule.name)}?`, detail, 'Delete'))
         removeSchedule(project, schedule.id);
     }),
   };

@@ -6,7 +6,9 @@ import { isDelivered } from '../../domain/delivery';
 import type { Decision } from '../../domain/job';
 import { badInput, problemOf } from '../../domain/problem';
 import type { Projects } from '../projects';
+import { soon } from '../soon';
 import { counted } from '../text';
+import { setContext } from '../workbench';
 import { registerHunkCommands } from './commands';
 import { deliver } from './deliver';
 import { History } from './history';
@@ -37,26 +39,26 @@ export class HunkReview {
   private readonly queue = new PQueue({ concurrency: 1 });
   private readonly history: History;
   private readonly subscriptions: vscode.Disposable;
-  private timer: NodeJS.Timeout | undefined;
+  private readonly refreshSoon = soon(TYPING_PAUSE_MILLISECONDS, () => this.refresh());
   private disposed = false;
 
   constructor(private readonly projects: Projects) {
     const watch = (project: Project) => {
-      project.events.on('changed', () => this.refreshSoon());
+      project.events.on('changed', this.refreshSoon);
       this.refreshSoon();
     };
-    projects.all().forEach(watch);
     this.history = new History(
       (uri) => this.offers.some(({ files }) => files.some((file) => sameUri(file.uri, uri))),
-      () => this.refreshSoon(),
+      this.refreshSoon,
     );
     this.subscriptions = vscode.Disposable.from(
+      this.refreshSoon,
       this.threads,
       this.history,
       provideVersions(projects),
       registerHunkCommands(this),
       projects.onDidOpen(watch),
-      projects.onDidClose(() => this.refreshSoon()),
+      projects.onDidClose(this.refreshSoon),
       vscode.window.onDidChangeVisibleTextEditors(() => this.threads.markLines()),
     );
   }
@@ -123,8 +125,7 @@ export class HunkReview {
 
   /** Brings jobs, places and threads up to date. */
   refresh(): Promise<void> {
-    clearTimeout(this.timer);
-    this.timer = undefined;
+    this.refreshSoon.dispose();
     return this.queue.add(async () => {
       const undone = this.history.take();
       const offers: Offer[] = [];
@@ -155,19 +156,14 @@ export class HunkReview {
       this.threads.draw(hunks);
       // Which of the two a `when` clause compares depends on whether the window is remote.
       const paths = hunks.flatMap(({ uri }) => [uri.path, uri.fsPath]);
-      await vscode.commands.executeCommand('setContext', 'fixwright.hunkPaths', [...new Set(paths)]);
-      await vscode.commands.executeCommand('setContext', 'fixwright.hasHunks', hunks.length > 0);
+      setContext('hunkPaths', [...new Set(paths)]);
+      setContext('hasHunks', hunks.length > 0);
     });
   }
 
   dispose(): void {
     this.disposed = true;
-    clearTimeout(this.timer);
     this.subscriptions.dispose();
-  }
-
-  private refreshSoon(): void {
-    this.timer ??= setTimeout(() => void this.refresh(), TYPING_PAUSE_MILLISECONDS);
   }
 
   private jobsOf(project: Project): string[] {

@@ -4,7 +4,7 @@ import type { Projects } from '../projects';
 import { shorten } from '../text';
 import { loadOffer, type Offer, type Placed } from './offers';
 
-export const VERSION_SCHEME = 'fixwright-change';
+const VERSION_SCHEME = 'fixwright-change';
 
 const Version = z.object({
   project: z.string(),
@@ -16,11 +16,7 @@ const Version = z.object({
 type File = Offer['files'][number];
 
 /** A read-only document with one side of a changed file. The commits are in its address, so it never goes stale. */
-export function versionUri(
-  { project, job }: Offer,
-  { change, uri }: File,
-  side: 'before' | 'after',
-): vscode.Uri {
+function versionUri({ project, job }: Offer, { change, uri }: File, side: 'before' | 'after'): vscode.Uri {
   const version = { project: project.repository.key, job: job.id, path: change.path, side };
   const query = JSON.stringify({ ...version, commit: side === 'before' ? job.delivered : job.work.head });
   return uri.with({ scheme: VERSION_SCHEME, query });

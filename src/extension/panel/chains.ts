@@ -14,6 +14,7 @@ import { ChainName, DEFAULT_CHAIN } from '../../domain/chain';
 import { ChatRole, type ModelName } from '../../domain/model';
 import { foldName } from '../../domain/saved-chain';
 import { saveSetting } from '../settings';
+import { confirm } from '../workbench';
 import type { Presenter, Visit } from './presenter';
 import type { RouteOf } from './route';
 
@@ -40,9 +41,6 @@ async function copy(project: Project, source: string): Promise<string | undefine
   await addChain(project, { ...chain, name: foldName(typed) }, place.home);
   return foldName(typed);
 }
-
-const confirmed = async (question: string, detail: string, button: string) =>
-  (await vscode.window.showWarningMessage(question, { modal: true, detail }, button)) !== undefined;
 
 export function presentChains(visit: Visit, route: RouteOf<'chains'>): Presenter {
   const { project, host } = visit;
@@ -105,7 +103,7 @@ export function presentChains(visit: Visit, route: RouteOf<'chains'>): Presenter
       copyChain: async () => select((await copy(project, name)) ?? name),
       async resetChain() {
         const preset = name;
-        if (!(await confirmed(`Reset “${preset}”?`, 'Your edits to this preset are lost.', 'Reset')))
+        if (!(await confirm(`Reset “${preset}”?`, 'Your edits to this preset are lost.', 'Reset')))
           return false;
         await resetChain(project, preset);
         visit.redraw();
@@ -113,14 +111,8 @@ export function presentChains(visit: Visit, route: RouteOf<'chains'>): Presenter
       },
       async removeChain() {
         const removed = name;
-        if (
-          !(await confirmed(
-            `Delete “${removed}”?`,
-            'Its file is removed. Jobs keep their own copy.',
-            'Delete',
-          ))
-        )
-          return;
+        const detail = 'Its file is removed. Jobs keep their own copy.';
+        if (!(await confirm(`Delete “${removed}”?`, detail, 'Delete'))) return;
         await removeChain(project, removed);
         if (foldName(project.host.settings().chain) === removed)
           await saveSetting('chain', DEFAULT_CHAIN.name);

@@ -3,6 +3,7 @@ import { countIssues, listIssues, newestJob, setPriority } from '../../app/issue
 import { textOf } from '../../domain/issue';
 import { ISSUES_A_PAGE, type IssueTable } from '../../domain/issue-list';
 import { jobWords, ProjectItem } from '../sidebar/items';
+import { soon } from '../soon';
 import type { Presenter, Visit } from './presenter';
 import type { RouteOf } from './route';
 
@@ -12,12 +13,7 @@ const REDRAW_MILLISECONDS = 200;
 export function presentIssueTable(visit: Visit, route: RouteOf<'issues'>): Presenter {
   const { project, host } = visit;
   let { query } = route;
-  let redraw: NodeJS.Timeout | undefined;
-  const drawSoon = () =>
-    (redraw ??= setTimeout(() => {
-      redraw = undefined;
-      visit.redraw();
-    }, REDRAW_MILLISECONDS));
+  const drawSoon = soon(REDRAW_MILLISECONDS, () => visit.redraw());
   project.events.on('changed', drawSoon);
   visit.ended.addEventListener('abort', () => project.events.off('changed', drawSoon));
 

@@ -1,21 +1,15 @@
-import * as vscode from 'vscode';
 import { actOnJob } from '../../app/act-on-job';
 import { listCalls, viewJob, viewRun } from '../../app/view-job';
 import { ShownJob } from '../../domain/panel';
 import { deliveryHandlers } from '../delivery/handlers';
+import { confirm } from '../workbench';
 import { redrawOnOutsideChanges } from './outside-changes';
 import type { Presenter, Visit } from './presenter';
 import { ReproductionFiles } from './reproduction';
 import type { RouteOf } from './route';
 
-async function confirmDiscard(): Promise<boolean> {
-  const detail =
-    'Its worktree, its branch and the changes that you have not accepted are removed. The issue and your files stay as they are.';
-  return (
-    (await vscode.window.showWarningMessage('Discard this job?', { modal: true, detail }, 'Discard')) !==
-    undefined
-  );
-}
+const DISCARDING =
+  'Its worktree, its branch and the changes that you have not accepted are removed. The issue and your files stay as they are.';
 
 export function presentJob(visit: Visit, { jobId }: RouteOf<'job'>): Presenter {
   const { project, host } = visit;
@@ -34,7 +28,7 @@ export function presentJob(visit: Visit, { jobId }: RouteOf<'job'>): Presenter {
     handlers: {
       ...deliveryHandlers(visit, jobId),
       async act(action) {
-        if (action.type === 'discard' && !(await confirmDiscard())) return;
+        if (action.type === 'discard' && !(await confirm('Discard this job?', DISCARDING, 'Discard'))) return;
         if (action.type === 'adoptTest') await reproduction.save();
         await actOnJob(project, jobId, action);
         if (action.type === 'discard') visit.close();

@@ -6,14 +6,10 @@ import { problemOf } from '../../domain/problem';
 import type { Memory } from '../../memory/memory';
 import { openSettings } from '../settings';
 import { counted, inert, shorten } from '../text';
+import { confirm } from '../workbench';
 import type { Presenter, Visit } from './presenter';
 
 const MOST_SHOWN = 200;
-
-async function confirmDelete(text: string): Promise<boolean> {
-  const options = { modal: true, detail: inert(shorten(text, 200)) };
-  return (await vscode.window.showWarningMessage('Delete this memory?', options, 'Delete')) !== undefined;
-}
 
 async function exportToFile(memory: Memory, repository: string): Promise<void> {
   const exported = await memory.export();
@@ -82,7 +78,8 @@ export function presentMemory(visit: Visit): Presenter {
       editMemory: ({ id, ...changes }) => memory.edit(id, changes).then(read),
       async deleteMemory({ id }) {
         const entry = await memory.find(id);
-        if (entry && (await confirmDelete(entry.text))) await memory.remove(id);
+        if (entry && (await confirm('Delete this memory?', shorten(entry.text, 200), 'Delete')))
+          await memory.remove(id);
         await read();
       },
       exportMemory: () => exportToFile(memory, repository.name),

@@ -30,7 +30,6 @@ export class Panel implements vscode.Disposable {
     private readonly context: vscode.ExtensionContext,
     private readonly host: PanelHost,
   ) {
-    for (const project of host.projects.all()) this.listen(project);
     this.subscriptions = [
       vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
         deserializeWebviewPanel: (view) => this.restore(view),

@@ -1,5 +1,3 @@
-import { createReadStream } from 'node:fs';
-import path from 'node:path';
 import * as vscode from 'vscode';
 import { listChains } from '../../app/chains/chains';
 import { Chats } from '../../app/chat/chats';
@@ -11,16 +9,15 @@ import { readTasksFile } from '../../app/stacks/tasks-file';
 import { viewStack } from '../../app/stacks/view-stack';
 import { titleOf } from '../../domain/stack/stack';
 import type { StackAction, StackView } from '../../domain/stack/view';
+import { soon } from '../soon';
 import { showDiff } from '../stacks/diffs';
 import { inert } from '../text';
+import { chooseFile, confirm, openWorktreeIn } from '../workbench';
 import type { Presenter, Visit } from './presenter';
 import type { RouteOf } from './route';
 
 const STREAM_MILLISECONDS = 100;
 const chats = new Chats();
-
-const confirm = async (question: string, detail: string, button: string) =>
-  (await vscode.window.showWarningMessage(question, { modal: true, detail }, button)) !== undefined;
 
 function diffOf(view: StackView, id: string) {
   const entry = view.entries.find((one) => one.id === id);
@@ -34,16 +31,11 @@ export function presentStack(visit: Visit, { stackId }: RouteOf<'stack'>): Prese
   const { stacks } = project.store;
   // An answer redraws the screen many times a second, which must not ask git each time.
   let drawn: Promise<[StackView, { name: string }[]]> | undefined;
-  let streaming: NodeJS.Timeout | undefined;
   const refresh = () => {
     drawn = undefined;
     visit.redraw();
   };
-  const stream = () =>
-    (streaming ??= setTimeout(() => {
-      streaming = undefined;
-      visit.redraw();
-    }, STREAM_MILLISECONDS));
+  const stream = soon(STREAM_MILLISECONDS, () => visit.redraw());
   project.events.on('changed', refresh);
   chats.on('progress', stream);
   visit.ended.addEventListener('abort', () => {
@@ -80,9 +72,9 @@ export function presentStack(visit: Visit, { stackId }: RouteOf<'stack'>): Prese
       editStack: (edit) => void editStack(project, stackId, edit),
       async openTasksFile() {
         const defaultUri = host.projects.uriOf(project, '');
-        const [file] = (await vscode.window.showOpenDialog({ title: 'Open Tasks', defaultUri })) ?? [];
+        const file = await chooseFile({ title: 'Open Tasks', defaultUri });
         if (!file) return;
-        const text = await readTasksFile(createReadStream(file.fsPath), path.basename(file.fsPath));
+        const text = await readTasksFile(file.read(), file.name);
         editStack(project, stackId, { type: 'import', text });
       },
       async actOnStack(action) {
@@ -91,14 +83,8 @@ export function presentStack(visit: Visit, { stackId }: RouteOf<'stack'>): Prese
       showStackJob: ({ jobId }) => visit.turnTo({ kind: 'job', jobId }),
       showStackDiff: async ({ id }) =>
         showDiff(host.projects, project, diffOf(await viewStack(project, stackId), id)),
-      async openStackWorktree({ place }) {
-        const { worktree: cwd } = await viewStack(project, stackId);
-        if (place === 'terminal') vscode.window.createTerminal({ name: 'Fixwright stack', cwd }).show();
-        else
-          await vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(cwd), {
-            forceNewWindow: true,
-          });
-      },
+      openStackWorktree: async ({ place }) =>
+        openWorktreeIn(place, (await viewStack(project, stackId)).worktree),
       async recoverWork({ id }) {
         const branch = await recoverWork(project, stackId, id);
         void vscode.window.showInformationMessage(inert(`That work is on the branch ${branch}.`));

@@ -4,11 +4,13 @@ import { listSchedules } from '../../app/schedules/schedules';
 import { badInput } from '../../domain/problem';
 import { describeLastRun, describeNextRun, describeWork, type Schedule } from '../../domain/schedule';
 import type { Projects } from '../projects';
+import { soon } from '../soon';
 import { inert, shorten } from '../text';
+import { setContext } from '../workbench';
 
 const REDRAW_MILLISECONDS = 200;
 
-export class ScheduleItem extends vscode.TreeItem {
+class ScheduleItem extends vscode.TreeItem {
   declare description: string;
 
   constructor(
@@ -44,14 +46,14 @@ export class ScheduleView implements vscode.TreeDataProvider<ScheduleItem> {
   private readonly changed = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changed.event;
   private readonly parts: vscode.Disposable;
-  private redraw: NodeJS.Timeout | undefined;
 
   constructor(private readonly projects: Projects) {
-    const drawSoon = () => (this.redraw ??= setTimeout(() => this.draw(), REDRAW_MILLISECONDS));
+    const drawSoon = soon(REDRAW_MILLISECONDS, () => this.draw());
     this.parts = vscode.Disposable.from(
       vscode.window.createTreeView('fixwright.schedules', { treeDataProvider: this }),
       projects.onDidOpen((project) => project.events.on('changed', drawSoon)),
       projects.onDidScan(drawSoon),
+      drawSoon,
       this.changed,
     );
   }
@@ -78,7 +80,6 @@ export class ScheduleView implements vscode.TreeDataProvider<ScheduleItem> {
   }
 
   dispose(): void {
-    clearTimeout(this.redraw);
     this.parts.dispose();
   }
 
@@ -95,12 +96,7 @@ export class ScheduleView implements vscode.TreeDataProvider<ScheduleItem> {
   }
 
   private draw(): void {
-    this.redraw = undefined;
-    void vscode.commands.executeCommand(
-      'setContext',
-      'fixwright.hasSchedules',
-      this.getChildren().length > 0,
-    );
+    setContext('hasSchedules', this.getChildren().length > 0);
     this.changed.fire(undefined);
   }
 }

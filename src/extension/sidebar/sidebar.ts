@@ -2,7 +2,9 @@ import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
 import { describeFilter, NO_FILTER, type IssueFilter } from '../../domain/issue-list';
 import type { Projects } from '../projects';
+import { soon } from '../soon';
 import { counted } from '../text';
+import { setContext } from '../workbench';
 import { IssueItem, MoreItem, ProjectItem } from './items';
 import { Listing } from './listing';
 import { pickIssue } from './pick-issue';
@@ -14,9 +16,6 @@ const VIEW = 'fixwright.issues';
 const REDRAW_MILLISECONDS = 50;
 const STALENESS_CHECK_MILLISECONDS = 60_000;
 
-const setContext = (name: string, value: unknown) =>
-  void vscode.commands.executeCommand('setContext', `fixwright.${name}`, value);
-
 /** The list of issues, grouped by repository when there are several. */
 export class Sidebar implements vscode.TreeDataProvider<Item> {
   filter = NO_FILTER;
@@ -27,7 +26,7 @@ export class Sidebar implements vscode.TreeDataProvider<Item> {
   private readonly listings = new Map<Project, Listing>();
   private readonly timer = setInterval(() => this.refreshStale(), STALENESS_CHECK_MILLISECONDS);
   private items = new Map<Project, Item[]>();
-  private redraw: NodeJS.Timeout | undefined;
+  private readonly drawSoon = soon(REDRAW_MILLISECONDS, () => this.draw());
 
   constructor(private readonly projects: Projects) {
     this.listeners = vscode.Disposable.from(
@@ -92,9 +91,8 @@ export class Sidebar implements vscode.TreeDataProvider<Item> {
   }
 
   dispose(): void {
-    clearTimeout(this.redraw);
     clearInterval(this.timer);
-    vscode.Disposable.from(this.listeners, this.view, this.changed).dispose();
+    vscode.Disposable.from(this.drawSoon, this.listeners, this.view, this.changed).dispose();
   }
 
   private async issueFor(argument: unknown, only?: 'with a job'): Promise<IssueItem | undefined> {
@@ -115,10 +113,7 @@ export class Sidebar implements vscode.TreeDataProvider<Item> {
     return [...this.items.values()].every((items) => items.length === 0);
   }
 
-  private readonly drawSoon = () => (this.redraw ??= setTimeout(() => this.draw(), REDRAW_MILLISECONDS));
-
   private draw(): void {
-    this.redraw = undefined;
     const listings = this.projects.all().map((project) => this.listingOf(project));
     this.items = new Map();
     let waiting = 0;

@@ -3,6 +3,8 @@ import type { Project } from '../../app/project';
 import { listStacks, type StackRow } from '../../app/stacks/view-stack';
 import { STACK_STATE_NAMES, type StackState } from '../../domain/stack/view';
 import type { Projects } from '../projects';
+import { soon } from '../soon';
+import { setContext } from '../workbench';
 
 const REDRAW_MILLISECONDS = 100;
 
@@ -41,15 +43,15 @@ export class StackList implements vscode.TreeDataProvider<StackItem> {
   private readonly changed = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changed.event;
   private readonly subscriptions: vscode.Disposable;
-  private redraw: NodeJS.Timeout | undefined;
   private items: StackItem[] = [];
 
   constructor(
     private readonly projects: Projects,
     private readonly announce: (item: StackItem) => void,
   ) {
-    const refresh = () => (this.redraw ??= setTimeout(() => this.draw(), REDRAW_MILLISECONDS));
+    const refresh = soon(REDRAW_MILLISECONDS, () => this.draw());
     this.subscriptions = vscode.Disposable.from(
+      refresh,
       this.changed,
       vscode.window.createTreeView('fixwright.stacks', { treeDataProvider: this }),
       projects.onDidOpen((project) => project.events.on('changed', refresh)),
@@ -66,12 +68,10 @@ export class StackList implements vscode.TreeDataProvider<StackItem> {
   }
 
   dispose(): void {
-    clearTimeout(this.redraw);
     this.subscriptions.dispose();
   }
 
   private draw(): void {
-    this.redraw = undefined;
     const before = new Map(this.items.map(({ id, row }) => [id, row.news]));
     const projects = this.projects.all();
     this.items = projects.flatMap((project) =>
@@ -80,6 +80,6 @@ export class StackList implements vscode.TreeDataProvider<StackItem> {
     for (const item of this.items)
       if (item.row.news && before.has(item.id) && before.get(item.id) !== item.row.news) this.announce(item);
     this.changed.fire(undefined);
-    void vscode.commands.executeCommand('setContext', 'fixwright.hasStacks', this.items.length > 0);
+    setContext('hasStacks', this.items.length > 0);
   }
 }

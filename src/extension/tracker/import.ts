@@ -1,10 +1,9 @@
-import { createReadStream } from 'node:fs';
-import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
 import { importIssues, type Imported } from '../../app/tracker/import';
 import { EncodingError } from '../../platform/read-text';
 import { inert } from '../text';
+import { chooseFile, type ChosenFile } from '../workbench';
 
 /** What spreadsheets write when they are not told to use UTF-8. */
 const ENCODINGS = {
@@ -19,10 +18,10 @@ const ENCODINGS = {
   'euc-kr': 'Korean',
 };
 
-async function read(project: Project, file: string, encoding?: string): Promise<Imported | undefined> {
-  const name = path.basename(file);
+async function read(project: Project, file: ChosenFile, encoding?: string): Promise<Imported | undefined> {
+  const { name } = file;
   try {
-    return await importIssues(project, { name, bytes: createReadStream(file), encoding });
+    return await importIssues(project, { name, bytes: file.read(), encoding });
   } catch (error) {
     if (!(error instanceof EncodingError)) throw error;
     const choice = await vscode.window.showQuickPick(
@@ -34,17 +33,16 @@ async function read(project: Project, file: string, encoding?: string): Promise<
 }
 
 export async function importFile(project: Project): Promise<void> {
-  const [file] =
-    (await vscode.window.showOpenDialog({
-      title: 'Import Issues',
-      openLabel: 'Import',
-      defaultUri: vscode.Uri.file(project.repository.root),
-      filters: { Issues: ['csv', 'tsv', 'json', 'jsonl', 'md', 'markdown', 'txt'], 'All Files': ['*'] },
-    })) ?? [];
-  const imported = file && (await read(project, file.fsPath));
+  const file = await chooseFile({
+    title: 'Import Issues',
+    openLabel: 'Import',
+    defaultUri: vscode.Uri.file(project.repository.root),
+    filters: { Issues: ['csv', 'tsv', 'json', 'jsonl', 'md', 'markdown', 'txt'], 'All Files': ['*'] },
+  });
+  const imported = file && (await read(project, file));
   if (!imported) return;
   const { summary, warnings } = imported;
-  const message = inert([`Issues of ${path.basename(file.fsPath)}: ${summary}.`, ...warnings].join(' '));
+  const message = inert([`Issues of ${file.name}: ${summary}.`, ...warnings].join(' '));
   // A message with no button is cut off after one line.
   if (warnings.length > 0) void vscode.window.showWarningMessage(message, 'OK');
   else void vscode.window.showInformationMessage(message);
