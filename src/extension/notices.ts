@@ -2,8 +2,7 @@ import * as vscode from 'vscode';
 import type { Project } from '../app/project';
 import { isGate, type Gate } from '../domain/cursor';
 import type { Job } from '../domain/job';
-import { problemOf, ProblemError, REMEDY_LABELS } from '../domain/problem';
-import { redact } from '../domain/redact';
+import { REMEDY_LABELS } from '../domain/problem';
 import type { HunkReview } from './hunks/review';
 import type { Panel } from './panel/panel';
 import type { Remedies } from './remedies';
@@ -20,32 +19,6 @@ const AT_GATE: Record<Gate, { message: (title: string) => string; button: string
   },
   delivery: { message: (title) => `The change for ${title} is ready.`, button: 'Show Job' },
 };
-
-/**
- * Runs what the user asked for, and shows its problem if it has one. Once the remedy has mended
- * that, it runs again. It never rejects, and does not wait for the user to dismiss the message.
- */
-export function guarded(remedies: Remedies, log: vscode.LogOutputChannel) {
-  const guard = async (act: () => unknown): Promise<void> => {
-    try {
-      await act();
-    } catch (error) {
-      void guard(() => offerRemedy(error, act));
-    }
-  };
-  const offerRemedy = async (error: unknown, act: () => unknown) => {
-    const { message, remedy } = problemOf(error);
-    const stack = error instanceof Error && !(error instanceof ProblemError) ? error.stack : undefined;
-    log.error(redact(stack ?? message));
-    // A message with no button is cut off after one line.
-    const button = remedy ? REMEDY_LABELS[remedy.action] : 'Show Log';
-    if (!(await vscode.window.showErrorMessage(inert(message), button))) return;
-    if (!remedy) log.show();
-    else if (await remedies.mend(remedy)) await act();
-  };
-  return guard;
-}
-export type Guard = ReturnType<typeof guarded>;
 
 /** Tells the user of a job that needs them, unless they are looking at it. */
 export class JobNotices {

@@ -17,6 +17,8 @@ import { scheduleCommands } from './commands/schedules';
 import { trackerCommands } from './commands/tracker';
 import { deliverWhenVerified } from './delivery/unattended';
 import { editorAccess } from './forge-access';
+import { guarded } from './guard';
+import { registerHunkCommands } from './hunks/commands';
 import { HunkReview } from './hunks/review';
 import { EmbedderDownload } from './indexing/embedder';
 import { showIndexStatus } from './indexing/status-bar';
@@ -26,7 +28,7 @@ import { editorProvider } from './models/editor-provider';
 import { Keys } from './models/keys';
 import { ModelPicker } from './models/picker';
 import { ModelSetup } from './models/setup';
-import { guarded, JobNotices } from './notices';
+import { JobNotices } from './notices';
 import type { PanelHost } from './panel/host';
 import { Panel } from './panel/panel';
 import { Projects } from './projects';
@@ -103,6 +105,7 @@ export function start(context: vscode.ExtensionContext): Running {
     log,
     sidebar,
     hunks,
+    registerHunkCommands(hunks, guard),
     panel,
     ...stacks.subscriptions,
     ...logEvents(projects, log),

@@ -3,7 +3,7 @@ import { deliverUnattended } from '../../app/delivery/deliver';
 import type { Project } from '../../app/project';
 import type { Job } from '../../domain/job';
 import { problemOf } from '../../domain/problem';
-import type { Guard } from '../notices';
+import type { Guard } from '../guard';
 import type { Panel } from '../panel/panel';
 import { inert, quoted } from '../text';
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { actOnJob } from '../../app/act-on-job';
 import type { Decision } from '../../domain/job';
-import { problemOf } from '../../domain/problem';
+import type { Guard } from '../guard';
 import { inert } from '../text';
 import { firstLine, lastLine, type Offer, type Placed, sameUri } from './offers';
 import type { HunkReview } from './review';
@@ -118,7 +118,7 @@ async function requestChanges({ offer: { project, job }, hunk }: Placed): Promis
   await actOnJob(project, job.id, { type: 'requestChanges', instruction, hunkId: hunk.id });
 }
 
-export function registerHunkCommands(review: HunkReview): vscode.Disposable {
+export function registerHunkCommands(review: HunkReview, guard: Guard): vscode.Disposable {
   const commands = new HunkCommands(review);
   const decideAll = (uri: unknown, decision: Decision) =>
     commands.onJob(uri, ({ project, job }) => review.decide(project, job.id, 'all', decision));
@@ -137,17 +137,15 @@ export function registerHunkCommands(review: HunkReview): vscode.Disposable {
   };
   return vscode.Disposable.from(
     ...Object.entries(table).map(([name, run]) =>
-      vscode.commands.registerCommand(`fixwright.hunks.${name}`, async (argument: unknown) => {
-        try {
+      vscode.commands.registerCommand(`fixwright.hunks.${name}`, (argument: unknown) =>
+        guard(async () => {
           const isThread = typeof argument === 'object' && argument !== null && 'comments' in argument;
           // A second click may come after its thread has gone, and must not fall on another hunk.
           if (isThread && !review.threads.hunkOf(argument)) return;
           if (!isThread) await review.refresh();
           await run(argument);
-        } catch (error) {
-          void vscode.window.showErrorMessage(inert(problemOf(error).message));
-        }
-      }),
+        }),
+      ),
     ),
   );
 }

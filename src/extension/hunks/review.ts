@@ -9,7 +9,6 @@ import type { Projects } from '../projects';
 import { soon } from '../soon';
 import { counted } from '../text';
 import { setContext } from '../workbench';
-import { registerHunkCommands } from './commands';
 import { deliver } from './deliver';
 import { History } from './history';
 import {
@@ -56,7 +55,6 @@ export class HunkReview {
       this.threads,
       this.history,
       provideVersions(projects),
-      registerHunkCommands(this),
       projects.onDidOpen(watch),
       projects.onDidClose(this.refreshSoon),
       vscode.window.onDidChangeVisibleTextEditors(() => this.threads.markLines()),
