@@ -38,7 +38,7 @@ export class Projects {
   /** Resolves once the workspace's folders have been tried. */
   ready: Promise<void> = Promise.resolve();
 
-  constructor(private readonly open: (root: string) => Promise<Project>) {
+  constructor(private readonly open: (folder: string) => Promise<Project>) {
     const retry = () => (this.problems.length > 0 ? this.scan() : undefined);
     const gitFolders = vscode.workspace.createFileSystemWatcher('**/.git{,/HEAD}', false, true, true);
     this.listeners = vscode.Disposable.from(
@@ -133,7 +133,7 @@ export class Projects {
     const known = this.byKey(key);
     if (known) return known;
     const top = await topAsOpened(folder, root);
-    const project = await this.open(root);
+    const project = await this.open(folder);
     this.entries.push({ project, top });
     this.opened.fire(project);
     return project;

@@ -7,9 +7,9 @@ import { inert } from './text';
 const configuration = (scope?: vscode.Uri) => vscode.workspace.getConfiguration('fixwright', scope);
 const read = (scope?: vscode.Uri) => parseSettings((key) => configuration(scope).get(key));
 
-/** The settings of a repository or of the window, with the default in place of any that is invalid. */
-export const settingsOf = (root?: string): Settings =>
-  read(root ? vscode.Uri.file(root) : undefined).settings;
+/** The settings of a workspace folder or of the window, with the default in place of any that is invalid. */
+export const settingsOf = (folder?: string): Settings =>
+  read(folder ? vscode.Uri.file(folder) : undefined).settings;
 
 /** For reaching models, where a default in place of a mistyped address could send code to the wrong place. */
 export function validSettings(): Settings {

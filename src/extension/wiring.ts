@@ -65,15 +65,15 @@ export function start(context: vscode.ExtensionContext): Running {
   const guard = guarded(remedies, log);
 
   const storage = (context.storageUri ?? context.globalStorageUri).fsPath;
-  const hostFor = (root?: string): Host => ({
+  const hostFor = (folder?: string): Host => ({
     home,
     models,
     forge: editorAccess,
-    settings: () => settingsOf(root),
+    settings: () => settingsOf(folder),
     indexFolder: ({ key }) => path.join(storage, 'index', key),
     log: (line) => log.info(redact(line)),
   });
-  const projects = new Projects((root) => openProject(root, hostFor(root)));
+  const projects = new Projects((folder) => openProject(folder, hostFor(folder)));
   const embedder = new EmbedderDownload(models, projects, context.globalState);
   const sidebar = new Sidebar(projects);
   const schedules = new ScheduleView(projects);

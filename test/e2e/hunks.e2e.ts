@@ -22,16 +22,23 @@ export function label(name) {
 `;
 const WINDOWS = '\ufeffone\r\ntwo\r\nthree\r\nfour';
 const MIXED = 'one\r\ntwo\nthree  \r\nfour\n';
-const MARKUP = '``` <img src=x onerror=alert(1)> [run](command:workbench.action.quit) $(zap)';
+const MARKUP =
+  '``` <img src=x onerror=alert(1)> ![a](http://a.invalid/a.png) [run](command:noop) $(zap) @everyone closes #1';
 
+const NOTES = 'docs/notes.txt';
+const SHOP_NOTES = 'a\nof the shop\n';
 const shop = makeRepository({
+  [NOTES]: SHOP_NOTES,
   'cart.js': CART,
   'mixed.txt': MIXED,
   'old.txt': 'old\n',
   'windows.txt': WINDOWS,
 });
-const NOTES = 'docs/notes.txt';
-const notes = makeRepository({ [NOTES]: 'a\nb\nc\n' });
+const notes = makeRepository({
+  [NOTES]: 'a\nb\nc\n',
+  'docs/.vscode/settings.json': '{ "fixwright.base": "head" }',
+});
+notes.write({ 'draft.txt': 'Not committed.\n' });
 
 let editor: Editor;
 let server: ScriptedModel;
@@ -196,7 +203,11 @@ test('a job in a subfolder of another repository stays there while the focus mov
   await notification.getByRole('button', { name: 'Show Plan' }).click();
   await pressInCard(editor, 'Approve the plan', 'Approve');
   await pressInCard(editor, 'Review the change', 'Review in Editor');
-  await thread('Raise a').waitFor();
+  await thread('Raise a').getByText('[see](command:noop)').waitFor();
+  expect(server.requests.map(promptOf).join()).not.toContain('of the shop');
+  expect(notes.git('worktree', 'list').split('\n')).toHaveLength(2);
+  const header = await editor.webview().locator('header').textContent();
+  expect(header, 'the subfolder’s own setting holds').toContain('without your uncommitted work');
 });
 
 test('two jobs share a file, and one hunk is sent back', async () => {
@@ -204,6 +215,7 @@ test('two jobs share a file, and one hunk is sent back', async () => {
   await thread('Raise c').waitFor();
   await button('Raise a', 'Accept').click();
   await poll(() => notes.read(NOTES)).toBe('A\nb\nc\n');
+  expect(shop.read(NOTES)).toBe(SHOP_NOTES);
 
   server.play([NOTES], { code: edit(NOTES, 'C', 'Sea') });
   await button('Raise c', 'Request Changes').click();

@@ -36,7 +36,7 @@ const inspect = (name: string) => inspectPanel(editor, `panel ${name}`);
 
 beforeAll(async () => {
   server = await startScriptedModel({ models: { 'stand-in': { window: ROOMY.window }, other: {} } });
-  hostile = `<img src=x onerror="document.title='x'"> ![logo](${server.url}/logo.png) [run](command:noop) $(zap)`;
+  hostile = `<img src=x onerror="document.title='x'"> ![logo](${server.url}/logo.png) [run](command:noop) $(zap) @everyone closes #1`;
   issue = `It is wrong ${hostile}`;
   editor = await startEditor({
     folders: [shop.root],
