@@ -28,6 +28,7 @@ const QUIET_EDITOR = {
   'extensions.autoUpdate': false,
   'extensions.autoCheckUpdates': false,
   'chat.disableAIFeatures': true,
+  'comments.openView': 'never',
   'files.autoSave': 'off',
   'remote.autoForwardPorts': false,
   'git.enabled': false,

@@ -55,7 +55,7 @@ beforeAll(async () => {
   editor = await startEditor({
     folders: [shop.root],
     env: ollama.env,
-    settings: { 'fixwright.model': 'ollama:stand-in' },
+    settings: { 'fixwright.model': 'ollama:stand-in', 'comments.openView': undefined },
   });
   await showSidebar(editor);
 });
@@ -112,13 +112,13 @@ test('a vague issue becomes hunks, across a reload, and only the accepted one re
   await press(editor, 'Review the change', 'Review in Editor');
   const hunk = (text: string) => hunkThread(editor, text);
   await hunk('quantity').waitFor();
+  await editor.look('hunks with the comments view');
   expect(shop.read('src/cart.js')).toBe(CART);
   await hunk('quantity').locator('a[aria-label^="Accept"]').click();
   await hunk('Basket').locator('a[aria-label^="Reject"]').click();
   await issueRow(editor, 'total is wrong, fix it, Closed').waitFor();
   await poll(() => shop.bytes('src/cart.js')).toEqual(Buffer.from(CART.replace(...MULTIPLY)));
   expect(shop.git('status', '--porcelain')).toBe(' M src/cart.js\n?? src/voucher.js');
-  expect(await editor.page.locator('.part.panel').isVisible(), 'the Comments view stays shut').toBe(false);
 });
 
 test('a server that is down gets a button that starts it, and the job goes on', async () => {

@@ -40,10 +40,7 @@ beforeAll(async () => {
   editor = await startEditor({
     folders: [shop.root],
     env: { OLLAMA_HOST: server.url, HOME: home, USERPROFILE: home },
-    settings: {
-      'fixwright.model': 'ollama:stand-in',
-      'comments.openView': 'never',
-    },
+    settings: { 'fixwright.model': 'ollama:stand-in' },
   });
 });
 afterEach(({ task }) => task.result?.state === 'fail' && editor.screenshot(`failed ${task.name}`));

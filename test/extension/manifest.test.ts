@@ -41,6 +41,10 @@ test('only stable menus and API are used', () => {
   expect(manifest.engines.vscode).toBe(`^${manifest.devDependencies['@types/vscode']}`);
 });
 
+test('no setting of the editor’s is changed', () => {
+  expect(manifest.contributes).not.toHaveProperty('configurationDefaults');
+});
+
 test('the icons exist', () => {
   for (const icon of [manifest.icon, views.fixwright[0].icon]) expect(existsSync(icon), icon).toBe(true);
 });

@@ -124,7 +124,6 @@ export class HunkThreads {
       comment,
     ]);
     thread.label = `${state === 'conflict' ? 'Conflict in hunk' : 'Hunk'} ${ids.indexOf(hunk.id) + 1} of ${ids.length}`;
-    // It gets no `state`: an unresolved thread would open the Comments view (see `configurationDefaults`).
     thread.contextValue = state;
     thread.canReply = false;
     thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
