@@ -24,6 +24,8 @@ export function duration(milliseconds: number): string {
 export const runTime = (milliseconds: number) =>
   milliseconds < 10_000 ? `${(milliseconds / 1000).toFixed(1)} s` : duration(milliseconds);
 
+export const day = new Intl.DateTimeFormat('en', { dateStyle: 'medium' }).format;
+
 export interface Location {
   path: string;
   start?: number;

@@ -75,4 +75,7 @@ export function ask<Name extends Method>(method: Name, parameters: ParametersOf<
   return call(method, parameters).catch((error: unknown) => void (received.problem = problemOf(error)));
 }
 
+/** Files and branches may have changed while the focus was elsewhere. It fails only if the screen has just changed. */
+export const refresh = () => call('refresh', {}).catch(() => undefined);
+
 export const act = (action: JobAction) => send('act', action);

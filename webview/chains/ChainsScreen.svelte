@@ -5,7 +5,7 @@
   import Button from '../controls/Button.svelte';
   import Icon from '../controls/Icon.svelte';
   import { capitalised, facts } from '../format';
-  import { ask, call, send } from '../host.svelte';
+  import { ask, refresh, send } from '../host.svelte';
   import Notices from '../parts/Notices.svelte';
   import ChainEditor from './ChainEditor.svelte';
 
@@ -23,8 +23,6 @@
   async function reset() {
     if (await ask('resetChain', {})) editor?.startOver();
   }
-  // A file may have been edited meanwhile. This fails only if the screen has just changed.
-  const refresh = () => call('refresh', {}).catch(() => undefined);
 </script>
 
 <svelte:window onfocus={refresh} />

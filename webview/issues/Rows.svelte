@@ -5,7 +5,7 @@
   import type { JobStatus } from '../../src/domain/job';
   import type { ScreenOf } from '../../src/domain/panel';
   import Icon, { type Mark } from '../controls/Icon.svelte';
-  import { capitalised, facts } from '../format';
+  import { capitalised, day, facts } from '../format';
   import { send } from '../host.svelte';
 
   interface Props {
@@ -37,7 +37,6 @@
     cancelled: { name: 'circle-slash' },
     interrupted: { name: 'debug-pause', tone: 'warning' },
   };
-  const day = new Intl.DateTimeFormat('en', { dateStyle: 'medium' });
 
   const { rows, query } = $derived(screen);
   const ticked = $derived(rows.filter(({ id }) => selected.has(id)).length);
@@ -125,7 +124,7 @@
               <Icon {...JOBS[job.status]} /><span class="words">{job.words}</span>
             </span>{/if}
         </td>
-        <td class="created muted">{day.format(createdAt)}</td>
+        <td class="created muted">{day(createdAt)}</td>
       </tr>
     {/each}
   </tbody>

@@ -28,7 +28,7 @@
   <p class="muted small">{facts(repository, job.branch)}</p>
   <h1 dir="auto" title={job.issue.title}>{job.issue.title}</h1>
   <ul class="row muted small">
-    <li class="status">{STATUS_NAMES[job.status]}</li>
+    <li class="badge">{STATUS_NAMES[job.status]}</li>
     {#if job.work.proof && job.cursor.stage === 'delivery'}
       {const { text, mark } = $derived(standingOf(view, job.work.proof))}
       <li><Icon {...mark} />{text}</li>
@@ -56,13 +56,5 @@
     display: flex;
     align-items: center;
     gap: 4px;
-  }
-
-  .status {
-    padding: 0 8px;
-    border: 1px solid var(--vscode-contrastBorder, transparent);
-    border-radius: 10px;
-    color: var(--vscode-badge-foreground);
-    background: var(--vscode-badge-background);
   }
 </style>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ShownJob } from '../../src/domain/panel';
-  import { call } from '../host.svelte';
+  import { refresh } from '../host.svelte';
   import StackLink from '../stack/StackLink.svelte';
   import HeadMoved from './HeadMoved.svelte';
   import JobHeader from './JobHeader.svelte';
@@ -13,8 +13,6 @@
   let { repository, view }: { repository: string; view: ShownJob } = $props();
 
   const proofOffersRebase = $derived(view.actions.includes('reprove') && isStale(view));
-  // HEAD may have moved meanwhile. This fails only if the screen has just changed.
-  const refresh = () => call('refresh', {}).catch(() => undefined);
 </script>
 
 <svelte:window onfocus={refresh} />

@@ -5,7 +5,7 @@
   import IconButton from '../controls/IconButton.svelte';
   import Select from '../controls/Select.svelte';
   import TextArea from '../controls/TextArea.svelte';
-  import { capitalised, facts } from '../format';
+  import { capitalised, day, facts } from '../format';
   import { send } from '../host.svelte';
   import Words from '../parts/Words.svelte';
   import { unsent } from '../unsent.svelte';
@@ -13,7 +13,6 @@
   let { entry, ondelete }: { entry: MemoryEntry; ondelete: () => void } = $props();
 
   const AUTHORS = { user: 'by you', model: 'by a model', job: 'from a job', other: undefined };
-  const day = new Intl.DateTimeFormat('en', { dateStyle: 'medium' });
 
   const { id, kind, text, scope, author, updatedAt } = $derived(entry);
   const edit = unsent(() => `memory ${id}`, MemoryEntry.pick({ text: true, scope: true }));
@@ -39,7 +38,7 @@
         {facts(
           scope === 'global' && 'all projects',
           AUTHORS[author],
-          updatedAt !== undefined && day.format(updatedAt),
+          updatedAt !== undefined && day(updatedAt),
           id,
         )}
       </span>

@@ -9,17 +9,7 @@
 {#if citations.length > 0}
   <Section title="Sources">
     <ul class="stack tight" aria-label="Sources">
-      {#each citations as { number, title, url } (number)}
-        <li class="marked">
-          <span class="muted number">[{number}]</span><span><SourceLink {title} {url} /></span>
-        </li>
-      {/each}
+      {#each citations as citation (citation.number)}<li><SourceLink {...citation} /></li>{/each}
     </ul>
   </Section>
 {/if}
-
-<style>
-  .number {
-    flex: none;
-  }
-</style>

@@ -43,9 +43,7 @@
       <ol class="stack" aria-label="Findings">
         {#each findings as { title, url, text }, index (index)}
           <li class="stack tight">
-            <p class="marked">
-              <span class="muted number">[{index + 1}]</span><span><SourceLink {title} {url} /></span>
-            </p>
+            <SourceLink number={index + 1} {title} {url} />
             <TextBlock label="Finding {index + 1}" {text} />
           </li>
         {/each}
@@ -53,9 +51,3 @@
     </Section>
   {/if}
 </Fold>
-
-<style>
-  .number {
-    flex: none;
-  }
-</style>

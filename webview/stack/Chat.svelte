@@ -1,9 +1,8 @@
 <script lang="ts">
   import type { ScreenOf } from '../../src/domain/panel';
-  import { problemOf } from '../../src/domain/problem';
   import Button from '../controls/Button.svelte';
   import IconButton from '../controls/IconButton.svelte';
-  import { call, received, send } from '../host.svelte';
+  import { ask, send } from '../host.svelte';
   import MessageForm from '../parts/MessageForm.svelte';
   import Turn from './Turn.svelte';
 
@@ -23,10 +22,9 @@
     if (pressed?.isConnected) pressed.scrollIntoView({ block: 'center' });
   }
 
-  function ask(question: string) {
-    received.problem = undefined;
+  async function put(question: string) {
     atEnd = true;
-    return call('ask', { question }).catch((error) => ((received.problem = problemOf(error)), false));
+    return (await ask('ask', { question })) ?? false;
   }
 </script>
 
@@ -56,7 +54,7 @@
     {@attach followEnd}
   >
     {#each turns as turn (turn.id)}
-      <Turn {view} {turn} answering={answering?.turnId === turn.id ? answering : undefined} onask={ask} />
+      <Turn {view} {turn} answering={answering?.turnId === turn.id ? answering : undefined} onask={put} />
     {:else}
       <p class="muted">
         Ask how something works, or have a change split into tasks. Answers come from your files as they are
@@ -69,7 +67,7 @@
     label="Question"
     placeholder="Ask about the code"
     button="Ask"
-    onsend={ask}
+    onsend={put}
   >
     {#if answering}<Button onclick={() => send('stopAnswer', {})}>Stop Answer</Button>{/if}
   </MessageForm>

@@ -1,10 +1,9 @@
 <script lang="ts">
-  import { problemOf } from '../../src/domain/problem';
   import type { LandingMethod, StackLanding, StackView } from '../../src/domain/stack/view';
   import Button from '../controls/Button.svelte';
   import Icon from '../controls/Icon.svelte';
   import { count } from '../format';
-  import { call, received, send } from '../host.svelte';
+  import { ask, send } from '../host.svelte';
   import Card from '../job/now/Card.svelte';
 
   let { view }: { view: StackView } = $props();
@@ -15,8 +14,7 @@
   const disabled = $derived(landing || hasConflicts || Boolean(preview?.obstacles.length));
 
   async function look() {
-    received.problem = undefined;
-    preview = await call('previewStack', {}).catch((error) => void (received.problem = problemOf(error)));
+    preview = await ask('previewStack', {});
   }
 
   async function land(method: LandingMethod, key: string) {

@@ -4,7 +4,7 @@
   import { STACK_STATE_NAMES } from '../../src/domain/stack/view';
   import IconButton from '../controls/IconButton.svelte';
   import { dollars, facts, tokens } from '../format';
-  import { call, send } from '../host.svelte';
+  import { refresh, send } from '../host.svelte';
   import Chat from './Chat.svelte';
   import Now from './Now.svelte';
   import Options from './Options.svelte';
@@ -15,8 +15,6 @@
 
   const { view } = $derived(screen);
   const { base, usage } = $derived(view);
-  // A branch may have been mended meanwhile. This fails only if the screen has just changed.
-  const refresh = () => call('refresh', {}).catch(() => undefined);
 </script>
 
 <svelte:window onfocus={refresh} />
@@ -30,7 +28,7 @@
         <IconButton icon="trash" label="Delete stack" onclick={() => send('deleteStack', {})} />
       </div>
       <p class="row muted small">
-        <span class="status" role="status">{STACK_STATE_NAMES[view.state]}</span>
+        <span class="badge" role="status">{STACK_STATE_NAMES[view.state]}</span>
         {facts(
           base
             ? `From ${base.branch ?? 'HEAD'} at ${base.commit.slice(0, 7)}`
@@ -62,13 +60,5 @@
     .halves {
       grid-template-columns: repeat(2, minmax(0, 1fr));
     }
-  }
-
-  .status {
-    padding: 0 8px;
-    border: 1px solid var(--vscode-contrastBorder, transparent);
-    border-radius: 10px;
-    color: var(--vscode-badge-foreground);
-    background: var(--vscode-badge-background);
   }
 </style>

@@ -32,7 +32,7 @@
   {:else}
     <Answer pieces={turn.pieces} />
     {#each turn.documents as { number, title, url } (number)}
-      <p class="small">[{number}] <SourceLink {title} {url} /></p>
+      <div class="small"><SourceLink {number} {title} {url} /></div>
     {/each}
     <Proposals {view} proposals={turn.proposals} />
     {#if ending !== 'answered'}

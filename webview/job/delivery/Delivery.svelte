@@ -10,7 +10,7 @@
   import Card from '../now/Card.svelte';
   import ProofCard from '../proof/ProofCard.svelte';
   import { isStale } from '../proof/standing';
-  import Untested from '../record/Untested.svelte';
+  import Untested from '../proof/Untested.svelte';
   import DiffRisks from '../risks/DiffRisks.svelte';
   import Verdict from '../Verdict.svelte';
   import ChangedFile from './ChangedFile.svelte';
