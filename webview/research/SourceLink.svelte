@@ -2,7 +2,7 @@
   import type { Citation } from '../../src/domain/research';
   import { send } from '../host.svelte';
 
-  let { number, title, url }: Citation = $props();
+  let { number, title, url }: Omit<Citation, 'source'> = $props();
 </script>
 
 <p class="marked">
