@@ -21,6 +21,7 @@ import { guarded } from './guard';
 import { registerHunkCommands } from './hunks/commands';
 import { HunkReview } from './hunks/review';
 import { EmbedderDownload } from './indexing/embedder';
+import { tellOfLostVectors } from './indexing/notices';
 import { showIndexStatus } from './indexing/status-bar';
 import { keepIndexesCurrent } from './indexing/watcher';
 import { logEvents } from './log';
@@ -113,6 +114,7 @@ export function start(context: vscode.ExtensionContext): Running {
     keepSchedules(projects),
     offerCodeActions(projects),
     showIndexStatus(projects),
+    tellOfLostVectors(projects, context.globalState),
     keepIndexesCurrent(projects),
     reportInvalidSettings(),
     projects.onDidOpen((project) => {

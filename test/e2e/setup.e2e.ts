@@ -35,6 +35,7 @@ async function startHub() {
 }
 
 const root = scratchFolder('notes-');
+const NO_VECTOR_STORE = { NAPI_RS_NATIVE_LIBRARY_PATH: path.join(root, 'missing.node') };
 const reply = script(['util.js']);
 let repository: ReturnType<typeof makeRepository>;
 type Server = Awaited<ReturnType<typeof startModelServer>>;
@@ -70,7 +71,7 @@ beforeAll(async () => {
   });
   editor = await startEditor({
     folders: [root],
-    env: { ...ollama.env, HF_ENDPOINT: hub.url, STAND_IN_URL: server.url },
+    env: { ...ollama.env, HF_ENDPOINT: hub.url, STAND_IN_URL: server.url, ...NO_VECTOR_STORE },
     extensions: [path.join(import.meta.dirname, 'model-extension')],
     settings: {
       'fixwright.embedder': undefined,
@@ -135,6 +136,36 @@ test("a running Ollama is offered, not the repository's server, and a first comm
   expect(editor.storedSettings()['fixwright.model']).toBe('ollama:stand-in');
   expect(server.requests.length).toBeGreaterThan(0);
   expect(planted.requests).toEqual([]);
+});
+
+test('a vector store that cannot load is told of once, and code is still found', async () => {
+  await changeSettings({ 'fixwright.embedder': 'ollama:words' });
+  const notice = editor.notification('the vector store does not run');
+  await notice.getByRole('button', { name: 'Show Index' }).click();
+  await editor.look('no vectors');
+  await editor.pick('Rebuild Index');
+  repository.write({ 'title.js': 'export const headline = (title) => title;\n' });
+  await poll(() => editor.statusBar.getAttribute('aria-label')).toMatch(
+    /Ready, with 3 files.*meaning is off/,
+  );
+  await editor.palette('Fixwright: Find Code for Issue');
+  await submit(editor, 'The headline is wrong', 'Find Code');
+  await editor.webview().getByRole('button', { name: 'title.js', exact: true }).waitFor();
+  expect(await notice.count()).toBe(0);
+});
+
+test('the walkthrough leads to Check Setup, whose rows say what is missing', async () => {
+  await editor.palette('Welcome: Open Walkthrough');
+  await editor.pick('Get Started with Fixwright');
+  const walkthrough = editor.page.locator('.gettingStartedDetailsContent');
+  await walkthrough.getByText('Check your setup').click();
+  await walkthrough.getByRole('button', { name: 'Check Setup', exact: true }).click();
+  const rows = editor.page.locator('.quick-input-list');
+  await rows.getByText('ollama:stand-in serves every role').waitFor();
+  await editor.pick(/Tests\s*worth a look/);
+  await editor.dialog().getByText('Name one as "test" in .fixwright.json').waitFor();
+  await editor.page.keyboard.press('Escape');
+  await editor.palette('View: Close Editor');
 });
 
 test("one role can use one of the editor's own models", async () => {
