@@ -3,9 +3,6 @@ import type { Usage } from '../src/domain/model';
 const whole = new Intl.NumberFormat('en');
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
 
-export const count = (amount: number, noun: string) =>
-  `${whole.format(amount)} ${noun}${amount === 1 ? '' : 's'}`;
-
 export const dollars = (amount: number) => `$${amount.toFixed(amount > 0 && amount < 0.1 ? 3 : 2)}`;
 
 export const tokens = (usage: Usage) => `${compact.format(usage.inputTokens + usage.outputTokens)} tokens`;

@@ -10,9 +10,6 @@ export function shorten(text: string, characters: number): string {
 
 export const quoted = (title: string) => `"${shorten(title, 60)}"`;
 
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-
 export const sizeOf = (bytes: number) =>
   bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`;
 

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Choices, ScreenOf } from '../../src/domain/panel';
+  import { counted } from '../../src/domain/text';
   import Button from '../controls/Button.svelte';
   import Icon from '../controls/Icon.svelte';
-  import { count } from '../format';
   import { send } from '../host.svelte';
   import Confidence from '../parts/Confidence.svelte';
   import DroppedFiles from '../parts/DroppedFiles.svelte';
@@ -35,7 +35,7 @@
         {:else if problem}
           <Icon name="error" tone="bad" /> The search failed
         {:else}
-          {files.length > 0 ? `${count(files.length, 'file')}, best first` : 'No file matches'}
+          {files.length > 0 ? `${counted(files.length, 'file')}, best first` : 'No file matches'}
         {/if}
       </h2>
     </div>

@@ -3,9 +3,10 @@
   import { Priority } from '../../src/domain/issue';
   import { ISSUES_A_PAGE, isUnderWay, type IssueQuery } from '../../src/domain/issue-list';
   import type { ScreenOf } from '../../src/domain/panel';
+  import { counted } from '../../src/domain/text';
   import Button from '../controls/Button.svelte';
   import IconButton from '../controls/IconButton.svelte';
-  import { capitalised, count } from '../format';
+  import { capitalised } from '../format';
   import { send } from '../host.svelte';
   import Filters from './Filters.svelte';
   import Rows from './Rows.svelte';
@@ -40,7 +41,7 @@
 
   <div class="row actions">
     <Button primary disabled={queueable.length === 0} onclick={queue}>
-      Queue {queueable.length > 0 ? count(queueable.length, 'Issue') : 'Issues'}
+      Queue {queueable.length > 0 ? counted(queueable.length, 'Issue') : 'Issues'}
     </Button>
     {#if chosen.length > 0}
       <div class="row" role="group" aria-label="Set priority">
@@ -56,7 +57,7 @@
       <span class="muted" role="status">
         {total > rows.length
           ? `${(query.offset + 1).toLocaleString('en')}–${end.toLocaleString('en')} of `
-          : ''}{count(total, 'issue')}
+          : ''}{counted(total, 'issue')}
       </span>
       {#if total > rows.length}
         <IconButton

@@ -2,8 +2,9 @@
   import { isGate } from '../../src/domain/cursor';
   import type { Base } from '../../src/domain/job';
   import type { ShownJob } from '../../src/domain/panel';
+  import { counted } from '../../src/domain/text';
   import Icon from '../controls/Icon.svelte';
-  import { count, dollars, duration, facts, tokens, tokensInAndOut } from '../format';
+  import { dollars, duration, facts, tokens, tokensInAndOut } from '../format';
   import { standingOf } from './proof/standing';
   import { STATUS_NAMES } from './words';
 
@@ -18,7 +19,7 @@
 
   function describe({ commit, head, uncommitted }: Base): string {
     const start = `Based on ${head.slice(0, 7)}`;
-    const work = `your uncommitted work in ${count(uncommitted.length, 'file')}`;
+    const work = `your uncommitted work in ${counted(uncommitted.length, 'file')}`;
     if (commit !== head) return `${start} with ${work}`;
     return uncommitted.length > 0 ? `${start}, without ${work}` : start;
   }

@@ -1,7 +1,8 @@
 <script lang="ts">
   import { outcomeOfSearch, SOURCE_NAMES, type Research } from '../../src/domain/research';
+  import { counted } from '../../src/domain/text';
   import Icon from '../controls/Icon.svelte';
-  import { count, facts } from '../format';
+  import { facts } from '../format';
   import Fold from '../parts/Fold.svelte';
   import Section from '../parts/Section.svelte';
   import TextBlock from '../parts/TextBlock.svelte';
@@ -13,8 +14,8 @@
   const failed = $derived(searches.filter(({ problem }) => problem).length);
   const gist = $derived(
     facts(
-      count(findings.length, 'finding'),
-      failed > 0 && `${count(failed, 'source')} failed`,
+      counted(findings.length, 'finding'),
+      failed > 0 && `${counted(failed, 'source')} failed`,
       !web && 'on disk only',
     ),
   );

@@ -1,10 +1,11 @@
 <script lang="ts">
   import { EASY_TO_REVIEW, titleOf } from '../../src/domain/stack/stack';
   import type { EntryView, StackView } from '../../src/domain/stack/view';
+  import { counted } from '../../src/domain/text';
   import Button from '../controls/Button.svelte';
   import Icon, { type Mark } from '../controls/Icon.svelte';
   import IconButton from '../controls/IconButton.svelte';
-  import { count, facts } from '../format';
+  import { facts } from '../format';
   import { send } from '../host.svelte';
   import { RESULTS } from '../job/proof/standing';
   import { VERDICTS } from '../job/Verdict.svelte';
@@ -71,7 +72,7 @@
       {facts(
         standing,
         run?.branch,
-        files.length > 0 && `+${sum('added')} −${sum('removed')} in ${count(files.length, 'file')}`,
+        files.length > 0 && `+${sum('added')} −${sum('removed')} in ${counted(files.length, 'file')}`,
       )}
     </p>
     {#if state === 'by-hand' && kind === 'pause' && entry.text.trim().includes('\n')}

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { LandingMethod, StackLanding, StackView } from '../../src/domain/stack/view';
+  import { counted } from '../../src/domain/text';
   import Button from '../controls/Button.svelte';
   import Icon from '../controls/Icon.svelte';
-  import { count } from '../format';
   import { ask, send } from '../host.svelte';
   import Card from '../job/now/Card.svelte';
 
@@ -47,7 +47,7 @@
     {#each obstacles as text (text)}<p class="marked"><Icon name="error" tone="bad" />{text}</p>{/each}
     {#each warnings as text (text)}<p class="marked"><Icon name="warning" tone="warning" />{text}</p>{/each}
     <p class="muted">
-      {count(paths.length, 'file')} will change. The commits are made in your name, with your signing and hooks.
+      {counted(paths.length, 'file')} will change. The commits are made in your name, with your signing and hooks.
     </p>
     <div class="row">
       <Button primary disabled={disabled || !mayMerge} onclick={() => land('merge', key)}>Merge</Button>

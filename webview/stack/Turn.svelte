@@ -2,9 +2,10 @@
   import { outcomeOfSearch, SOURCE_NAMES } from '../../src/domain/research';
   import type { Answering, ChatTurn } from '../../src/domain/stack/chat';
   import type { StackView } from '../../src/domain/stack/view';
+  import { counted } from '../../src/domain/text';
   import Button from '../controls/Button.svelte';
   import Icon from '../controls/Icon.svelte';
-  import { count, dollars, facts, tokens } from '../format';
+  import { dollars, facts, tokens } from '../format';
   import Fold from '../parts/Fold.svelte';
   import Notices from '../parts/Notices.svelte';
   import PlaceLink from '../parts/PlaceLink.svelte';
@@ -51,7 +52,7 @@
     {#if turn.model}
       <div class="small">
         <Fold
-          title="Read {count(new Set(shown.map(({ path }) => path)).size, 'file')}"
+          title="Read {counted(new Set(shown.map(({ path }) => path)).size, 'file')}"
           gist={facts(
             turn.model,
             usage && tokens(usage),

@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
 import type { IndexReport } from '../../domain/codebase';
+import { counted } from '../../domain/text';
 import type { EmbedderDownload } from '../indexing/embedder';
 import { isBusy, sentenceOf } from '../indexing/summary';
 import { updateIndex } from '../indexing/watcher';
 import type { Projects } from '../projects';
-import { counted, inert, sizeOf } from '../text';
+import { inert, sizeOf } from '../text';
 
 interface Choice extends vscode.QuickPickItem {
   act(): unknown;

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import { counted, shorten } from '../text';
+import { counted } from '../../domain/text';
+import { shorten } from '../text';
 import { hunkIdsOf, type Placed, sameUri } from './offers';
 import { shownUri } from './versions';
 

@@ -1,5 +1,5 @@
 import type { IndexStatus } from '../../domain/codebase';
-import { counted } from '../text';
+import { counted } from '../../domain/text';
 
 type Phase = IndexStatus['phase'];
 

@@ -3,9 +3,10 @@ import { modelsForJob } from '../../app/start-job';
 import type { Project } from '../../app/project';
 import { ChatRole, splitModelName, type ModelName } from '../../domain/model';
 import { failure, problemOf } from '../../domain/problem';
+import { counted } from '../../domain/text';
 import type { Models } from '../../models/models';
 import { saveSetting, validSettings } from '../settings';
-import { capitalised, counted, inert } from '../text';
+import { capitalised, inert } from '../text';
 import { download, installed, termsOf } from './download';
 import type { ModelPicker } from './picker';
 

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
 import { describeFilter, NO_FILTER, type IssueFilter } from '../../domain/issue-list';
+import { counted } from '../../domain/text';
 import type { Projects } from '../projects';
 import { soon } from '../soon';
-import { counted } from '../text';
 import { setContext } from '../workbench';
 import { IssueItem, MoreItem, ProjectItem } from './items';
 import { Listing } from './listing';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
 import { queueIssues } from '../../app/tracker/queue';
+import { counted } from '../../domain/text';
 import type { ModelSetup } from '../models/setup';
-import { counted } from '../text';
 import { warn } from './github';
 
 export async function queueWithProgress(

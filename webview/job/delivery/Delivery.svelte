@@ -2,9 +2,10 @@
   import { isDelivered } from '../../../src/domain/delivery';
   import type { Decision } from '../../../src/domain/job';
   import type { ShownJob } from '../../../src/domain/panel';
+  import { counted } from '../../../src/domain/text';
   import Button from '../../controls/Button.svelte';
   import type { Mark } from '../../controls/Icon.svelte';
-  import { count, facts } from '../../format';
+  import { facts } from '../../format';
   import { send } from '../../host.svelte';
   import BlockedWrites from '../BlockedWrites.svelte';
   import Card from '../now/Card.svelte';
@@ -45,7 +46,7 @@
   <p class="muted" role="status">
     {facts(
       hunks.length > 0
-        ? `${count(hunks.length, 'hunk')} in ${count(changes.length, 'file')}`
+        ? `${counted(hunks.length, 'hunk')} in ${counted(changes.length, 'file')}`
         : 'No hunk is on offer',
       tally('accepted') > 0 && `${tally('accepted')} accepted`,
       tally('rejected') > 0 && `${tally('rejected')} rejected`,

@@ -3,12 +3,13 @@
   import { proofIn, withProof, type DeliveryPreview } from '../../../src/domain/delivery';
   import type { ShownJob } from '../../../src/domain/panel';
   import { problemOf } from '../../../src/domain/problem';
+  import { counted } from '../../../src/domain/text';
   import Button from '../../controls/Button.svelte';
   import Checkbox from '../../controls/Checkbox.svelte';
   import Icon from '../../controls/Icon.svelte';
   import TextArea from '../../controls/TextArea.svelte';
   import TextField from '../../controls/TextField.svelte';
-  import { count, facts } from '../../format';
+  import { facts } from '../../format';
   import { call, send } from '../../host.svelte';
   import { unsent } from '../../unsent.svelte';
   import HunkChoice from './HunkChoice.svelte';
@@ -81,7 +82,7 @@
       Checking…
     {:else if preview && !problem}
       {facts(
-        `${count(preview.paths.length, 'file')} to ${preview.target}`,
+        `${counted(preview.paths.length, 'file')} to ${preview.target}`,
         preview.written.length > 0 && `${preview.written.length} in your checkout already`,
       )}
     {/if}

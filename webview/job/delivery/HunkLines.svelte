@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Hunk } from '../../../src/domain/hunk';
-  import { count } from '../../format';
+  import { counted } from '../../../src/domain/text';
 
   let { hunk }: { hunk: Hunk } = $props();
 
@@ -16,7 +16,7 @@
     </div>
   {/each}
   {#if lines.length > SHOWN_LINES}
-    <p class="line small {kind}">and {count(lines.length - SHOWN_LINES, `more ${kind} line`)}</p>
+    <p class="line small {kind}">and {counted(lines.length - SHOWN_LINES, `more ${kind} line`)}</p>
   {/if}
 {/snippet}
 

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { ShownJob } from '../../../src/domain/panel';
   import type { Plan } from '../../../src/domain/plan';
+  import { counted } from '../../../src/domain/text';
   import Button from '../../controls/Button.svelte';
-  import { count } from '../../format';
   import { act } from '../../host.svelte';
   import MessageForm from '../../parts/MessageForm.svelte';
   import { unsent } from '../../unsent.svelte';
@@ -34,8 +34,8 @@
 {:else}
   <Card title="Approve the plan" mark={{ name: 'checklist', tone: 'accent' }} urgent>
     <p class="muted">
-      {count(plan.tasks.length, 'task')} in {count(files, 'file')}{highRisks > 0
-        ? `, with ${count(highRisks, 'high risk')}`
+      {counted(plan.tasks.length, 'task')} in {counted(files, 'file')}{highRisks > 0
+        ? `, with ${counted(highRisks, 'high risk')}`
         : ''}. Nothing is written before you approve.
     </p>
     <PlannedCommands commands={plan.commands} />

@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { ShownJob } from '../../../src/domain/panel';
   import type { Proof } from '../../../src/domain/proof';
+  import { counted } from '../../../src/domain/text';
   import Button from '../../controls/Button.svelte';
   import Icon from '../../controls/Icon.svelte';
-  import { count } from '../../format';
   import { act } from '../../host.svelte';
   import Notices from '../../parts/Notices.svelte';
   import Words from '../../parts/Words.svelte';
@@ -54,7 +54,7 @@
   {#if unneeded}
     <p role="status">
       {unneeded.length > 0
-        ? `The result is the same without ${count(unneeded.length, 'hunk')}, marked below.`
+        ? `The result is the same without ${counted(unneeded.length, 'hunk')}, marked below.`
         : 'The tests need every hunk of the code.'}
     </p>
   {/if}

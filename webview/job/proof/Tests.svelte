@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Proof } from '../../../src/domain/proof';
-  import { count } from '../../format';
+  import { counted } from '../../../src/domain/text';
   import Fold from '../../parts/Fold.svelte';
   import TestTable from './TestTable.svelte';
 
@@ -17,12 +17,12 @@
   <div>
     {#if notable.length > 0}<TestTable label="Tests" tests={notable.slice(0, SHOWN_TESTS)} />{/if}
     {#if notable.length > SHOWN_TESTS}
-      <Fold title="{count(notable.length - SHOWN_TESTS, 'more test')} of note">
+      <Fold title="{counted(notable.length - SHOWN_TESTS, 'more test')} of note">
         <TestTable label="More tests" tests={notable.slice(SHOWN_TESTS)} />
       </Fold>
     {/if}
     {#if listed.length > 0}
-      <Fold title={count(passing, notable.length > 0 ? 'other passing test' : 'passing test')}>
+      <Fold title={counted(passing, notable.length > 0 ? 'other passing test' : 'passing test')}>
         <TestTable label="Passing tests" tests={listed} />
         {#if passing > listed.length}<p class="muted small">The first {listed.length} are listed.</p>{/if}
       </Fold>

@@ -1,8 +1,9 @@
 <script lang="ts">
   import type { Attempt } from '../../../src/domain/attempt';
   import { isGate } from '../../../src/domain/cursor';
+  import { counted } from '../../../src/domain/text';
   import Button from '../../controls/Button.svelte';
-  import { count, dollars, duration, facts, tokens, tokensInAndOut } from '../../format';
+  import { dollars, duration, facts, tokens, tokensInAndOut } from '../../format';
   import { act, send } from '../../host.svelte';
   import Fold from '../../parts/Fold.svelte';
   import Notices from '../../parts/Notices.svelte';
@@ -29,7 +30,7 @@
       stepName !== cursor.stage && stepName,
       outcome?.kind !== 'passed' && result.text,
       atGate && (outcome?.kind === 'passed' && outcome.by ? `passed by its ${outcome.by}` : 'your decision'),
-      notices.length > 0 && count(notices.length, 'notice'),
+      notices.length > 0 && counted(notices.length, 'notice'),
       model && usage.inputTokens > 0 && tokens(usage),
       usage.dollars > 0 && dollars(usage.dollars),
       time,

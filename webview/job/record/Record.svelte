@@ -1,7 +1,8 @@
 <script lang="ts">
   import type { ShownJob } from '../../../src/domain/panel';
+  import { counted } from '../../../src/domain/text';
   import Button from '../../controls/Button.svelte';
-  import { count, facts } from '../../format';
+  import { facts } from '../../format';
   import { act, send } from '../../host.svelte';
   import ExamplesFold from '../../memory/ExamplesFold.svelte';
   import Fold from '../../parts/Fold.svelte';
@@ -35,7 +36,7 @@
     {#if understanding}<UnderstandingFold {view} {understanding} />{/if}
     {#if job.work.research}<ResearchFold research={job.work.research} />{/if}
     {#if plan && !actions.includes('approve')}
-      <Fold title="Plan" gist={facts(count(plan.tasks.length, 'task'), plan.summary)}>
+      <Fold title="Plan" gist={facts(counted(plan.tasks.length, 'task'), plan.summary)}>
         <PlanView {plan} />
         <PlannedCommands commands={plan.commands} />
       </Fold>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Risk } from '../../../src/domain/plan';
-  import { count, location, type Location } from '../../format';
+  import { counted } from '../../../src/domain/text';
+  import { location, type Location } from '../../format';
   import { send } from '../../host.svelte';
   import { edge, isFile, layOut, radiiOf, type Box, type Radius } from './radius';
 
@@ -64,7 +65,7 @@
                 around[index],
                 first,
                 fileName(first.path),
-                isFile(subject) ? 'imports it' : count(uses, 'caller'),
+                isFile(subject) ? 'imports it' : counted(uses, 'caller'),
               )}
             {/if}
           {/each}
@@ -72,7 +73,7 @@
       {/if}
     </div>
     {#if width > 0 && files.length > around.length}
-      <p class="muted small">And {count(files.length - around.length, 'more file')}, linked above.</p>
+      <p class="muted small">And {counted(files.length - around.length, 'more file')}, linked above.</p>
     {/if}
   </div>
 {/if}
