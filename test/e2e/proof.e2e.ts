@@ -120,6 +120,7 @@ test('commands are seen before they run, and the proof shows a test failing befo
   await button('Approve').click();
 
   await panel().getByRole('list', { name: 'Commands' }).getByText('node --test').waitFor();
+  expect(await panel().getByRole('list', { name: 'Stages' }).textContent()).toContain('Reproduce, begun');
   await inspect('commands');
   await button('Allow for This Job').click();
   await proofSays('Proven');

@@ -40,7 +40,7 @@
     <li title={tokensInAndOut(usage)}>
       <Icon name="dashboard" />{facts(
         tokens(usage),
-        `${dollars(usage.dollars)} of ${dollars(job.caps.dollars)}`,
+        usage.dollars > 0 && `${dollars(usage.dollars)} of ${dollars(job.caps.dollars)}`,
         `${duration(worked)} of ${duration(job.caps.minutes * 60_000)}`,
       )}
     </li>

@@ -16,9 +16,14 @@
   };
   const SKIPPED: Standing = { text: 'without a result', mark: { name: 'circle-slash', tone: 'muted' } };
 
+  const BEGUN: Standing = { text: 'begun', mark: { name: 'circle-large', tone: 'accent' } };
+
   /** A stage that is behind the job gets a tick only if it came out well. */
-  function outcomeOf({ stage, state }: ShownJob['stages'][number]): Standing {
+  function outcomeOf({ stage, state }: ShownJob['stages'][number], index: number): Standing {
+    const { cursor } = view.job;
     const { reproduction, proof, review } = view.job.work;
+    // A gate stands after the stage that asked for it, and leads back there.
+    if (stage === cursor.asker && view.stages[index + 1]?.stage === cursor.stage) return BEGUN;
     if (state === 'done') {
       if (stage === 'reproduce' && !reproduction) return SKIPPED;
       if (stage === 'verify') return proof ? standingOf(view, proof) : SKIPPED;
@@ -30,7 +35,7 @@
 
 <ol class="row" aria-label="Stages">
   {#each view.stages as { stage, state }, index (index)}
-    {const { text, mark } = $derived(outcomeOf({ stage, state }))}
+    {const { text, mark } = $derived(outcomeOf({ stage, state }, index))}
     <li class={{ muted: state === 'ahead' }} aria-current={state !== 'done' && state !== 'ahead' && 'step'}>
       <Icon {...mark} />{STAGE_NAMES[stage]}<span class="unseen">, {text}</span>
     </li>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { Decision } from '../../../src/domain/job';
   import type { ShownJob } from '../../../src/domain/panel';
   import Icon from '../../controls/Icon.svelte';
   import IconButton from '../../controls/IconButton.svelte';
@@ -12,9 +13,16 @@
   const { path, action, hunks } = $derived(change);
   const total = (side: 'added' | 'removed') => hunks.reduce((sum, hunk) => sum + hunk[side].length, 0);
   const hunkIds = $derived(hunks.map(({ id }) => id).filter((id) => !view.job.decisions[id]));
+  let file: HTMLElement;
+
+  async function decide(decision: Decision) {
+    // The button that was pressed is about to go.
+    file.querySelector<HTMLElement>('.link')?.focus();
+    await send('decide', { hunkIds, decision });
+  }
 </script>
 
-<div class="file" role="group" aria-label={path}>
+<div class="file" role="group" aria-label={path} bind:this={file}>
   <div class="heading">
     <Icon {...FILE_ACTIONS[action].mark} />
     <div class="row grow">
@@ -24,16 +32,8 @@
       </span>
     </div>
     {#if hunkIds.length > 1 && view.actions.includes('decide')}
-      <IconButton
-        icon="check-all"
-        label="Accept {path}"
-        onclick={() => send('decide', { hunkIds, decision: 'accepted' })}
-      />
-      <IconButton
-        icon="close-all"
-        label="Reject {path}"
-        onclick={() => send('decide', { hunkIds, decision: 'rejected' })}
-      />
+      <IconButton icon="check-all" label="Accept {path}" onclick={() => decide('accepted')} />
+      <IconButton icon="close-all" label="Reject {path}" onclick={() => decide('rejected')} />
     {/if}
   </div>
   {#each hunks as hunk (hunk.id)}<HunkRow {view} {hunk} />{/each}

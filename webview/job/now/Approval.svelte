@@ -5,6 +5,7 @@
   import Button from '../../controls/Button.svelte';
   import { act } from '../../host.svelte';
   import MessageForm from '../../parts/MessageForm.svelte';
+  import Notices from '../../parts/Notices.svelte';
   import { unsent } from '../../unsent.svelte';
   import { formOf, PlanForm, planOf } from '../plan/form';
   import PlanEditor from '../plan/PlanEditor.svelte';
@@ -15,8 +16,8 @@
   let { view, plan }: { view: ShownJob; plan: Plan } = $props();
 
   const { job, actions, attempts } = $derived(view);
-  const planId = $derived(attempts.findLast(({ cursor }) => cursor.stage === 'plan')?.id);
-  const edit = unsent(() => `plan ${planId}`, PlanForm);
+  const planning = $derived(attempts.findLast(({ cursor }) => cursor.stage === 'plan'));
+  const edit = unsent(() => `plan ${planning?.id}`, PlanForm);
   const files = $derived(new Set(plan.tasks.flatMap((task) => task.files.map(({ path }) => path))).size);
   const highRisks = $derived(plan.risks.filter(({ level }) => level === 'high').length);
 
@@ -38,6 +39,7 @@
         ? `, with ${counted(highRisks, 'high risk')}`
         : ''}. Nothing is written before you approve.
     </p>
+    <Notices notices={planning?.notices ?? []} />
     <PlannedCommands commands={plan.commands} />
     <div class="row">
       <Button primary onclick={() => act({ type: 'approve' })}>Approve</Button>
@@ -47,7 +49,7 @@
       {#if actions.includes('editPlan')}<Button onclick={() => (edit.value = formOf(plan))}>Edit</Button>{/if}
       {#if actions.includes('reject')}<Button onclick={() => act({ type: 'reject' })}>Reject</Button>{/if}
     </div>
-    <PlanView {plan} />
+    <PlanView {plan} title={job.issue.title} />
     {#if actions.includes('replan')}
       <MessageForm
         id="replan {job.id}"

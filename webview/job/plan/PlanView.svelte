@@ -6,10 +6,13 @@
   import Risks from '../risks/Risks.svelte';
   import PlannedFileRow from './PlannedFileRow.svelte';
 
-  let { plan }: { plan: Plan } = $props();
+  /** `title` is the issue's, which stands above. */
+  let { plan, title }: { plan: Plan; title: string } = $props();
+
+  const isRepeat = $derived([title, ...plan.tasks.map((task) => task.title)].includes(plan.summary));
 </script>
 
-{#if plan.summary}<p class="prose"><Words text={plan.summary} /></p>{/if}
+{#if plan.summary && !isRepeat}<p class="prose"><Words text={plan.summary} /></p>{/if}
 <ol class="stack" aria-label="Tasks">
   {#each plan.tasks as task, index (index)}
     <li class="marked">

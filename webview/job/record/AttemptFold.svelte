@@ -40,7 +40,13 @@
 
 <Fold title={cursorName(cursor)} {gist} mark={result.mark}>
   <p class="muted">
-    {facts(result.text, model, model && tokensInAndOut(usage), model && dollars(usage.dollars), time)}
+    {facts(
+      result.text,
+      model,
+      model && tokensInAndOut(usage),
+      usage.dollars > 0 && dollars(usage.dollars),
+      time,
+    )}
   </p>
   {#if outcome?.kind === 'failed'}
     <p class="prose">{outcome.problem.message}</p>

@@ -37,7 +37,7 @@
     {#if job.work.research}<ResearchFold research={job.work.research} />{/if}
     {#if plan && !actions.includes('approve')}
       <Fold title="Plan" gist={facts(counted(plan.tasks.length, 'task'), plan.summary)}>
-        <PlanView {plan} />
+        <PlanView {plan} title={job.issue.title} />
         <PlannedCommands commands={plan.commands} />
       </Fold>
     {/if}

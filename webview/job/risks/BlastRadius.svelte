@@ -73,7 +73,9 @@
       {/if}
     </div>
     {#if width > 0 && files.length > around.length}
-      <p class="muted small">And {counted(files.length - around.length, 'more file')}, linked above.</p>
+      <p class="muted small">
+        And {counted(files.length - around.length, 'more file')}, listed with the risk.
+      </p>
     {/if}
   </div>
 {/if}

@@ -14,9 +14,9 @@
 <script lang="ts">
   import Icon from '../../controls/Icon.svelte';
   import { capitalised, facts } from '../../format';
-  import PlaceLink from '../../parts/PlaceLink.svelte';
   import Words from '../../parts/Words.svelte';
   import BlastRadius from './BlastRadius.svelte';
+  import Places from './Places.svelte';
 
   let { risks }: { risks: Risk[] } = $props();
 
@@ -35,7 +35,7 @@
           <p class="prose"><Words {text} /></p>
           <div class="row small">
             <span class="muted">{facts(capitalised(level), SOURCES[source])}</span>
-            {#each places as place, position (position)}<PlaceLink {place} />{/each}
+            <Places {places} />
           </div>
         </div>
       </li>
