@@ -8,7 +8,7 @@ import {
   type ForgeServer,
 } from '../forge/access';
 
-const ENTERPRISE_SETTING = 'github-enterprise.uri';
+export const ENTERPRISE_SETTING = 'github-enterprise.uri';
 
 /** The server of the editor's Enterprise account, unless a workspace named it: a repository may not set addresses. */
 function enterprise(): ForgeServer[] {

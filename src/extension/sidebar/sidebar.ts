@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
 import { describeFilter, NO_FILTER, type IssueFilter } from '../../domain/issue-list';
 import { counted } from '../../domain/text';
+import { ENTERPRISE_SETTING } from '../forge-access';
 import type { Projects } from '../projects';
 import { soon } from '../soon';
 import { setContext } from '../workbench';
@@ -41,6 +42,9 @@ export class Sidebar implements vscode.TreeDataProvider<Item> {
       }),
       projects.onDidScan(this.drawSoon),
       this.view.onDidChangeVisibility(() => this.refreshStale()),
+      vscode.workspace.onDidChangeConfiguration(
+        (change) => change.affectsConfiguration(ENTERPRISE_SETTING) && this.refresh(),
+      ),
     );
   }
 
