@@ -26,7 +26,11 @@ async function read(project: Project, file: ChosenFile, encoding?: string): Prom
     if (!(error instanceof EncodingError)) throw error;
     const choice = await vscode.window.showQuickPick(
       Object.entries(ENCODINGS).map(([description, label]) => ({ label, description })),
-      { title: `${name} is not ${encoding ?? 'UTF-8'}`, placeHolder: 'Choose its encoding' },
+      {
+        title: `${name} is not ${encoding ?? 'UTF-8'}`,
+        placeHolder: 'Choose its encoding',
+        matchOnDescription: true,
+      },
     );
     return choice && read(project, file, choice.description);
   }

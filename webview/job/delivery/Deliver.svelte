@@ -8,19 +8,16 @@
   import Section from '../../parts/Section.svelte';
   import TextBlock from '../../parts/TextBlock.svelte';
   import { unsent } from '../../unsent.svelte';
+  import { keepsChange } from '../proof/standing';
   import DeliveryForm from './DeliveryForm.svelte';
 
   let { view }: { view: ShownJob } = $props();
 
-  const { job, actions, changes } = $derived(view);
+  const { job, actions } = $derived(view);
   const { pullRequest, sent, intent, problem } = $derived(job.delivery ?? {});
   // The form is gone while a delivery runs. It comes back as it was after a failure, and closed after a success.
   const key = $derived(`${job.id} ${pullRequest ? sent?.commit : ''}`);
   const form = unsent(() => `deliver ${key}`, z.enum(['apply', 'pull-request']));
-  const hasChange = $derived(
-    job.delivered !== job.base.commit ||
-      changes.some(({ hunks }) => hunks.some(({ id }) => job.decisions[id] !== 'rejected')),
-  );
   let buttons = $state<HTMLElement>();
 
   // The job keeps why its delivery failed, and a hook's output is too long for the banner.
@@ -35,7 +32,7 @@
   }
 </script>
 
-{#if hasChange || form.value}
+{#if keepsChange(view) || form.value}
   <Section title="Deliver">
     {#if problem}
       {const [reason, ...output] = $derived(problem.split('\n'))}

@@ -30,7 +30,7 @@
         {stale ? `was: ${RESULTS[proof.result].text.toLowerCase()}` : tallyOf(proof)}
       </span>
     </div>
-    {#if stale}<Stale {actions} />{:else}<p class="prose"><Words text={proof.reason} /></p>{/if}
+    {#if stale}<Stale {view} />{:else}<p class="prose"><Words text={proof.reason} /></p>{/if}
   </div>
   {#if proof.caveats.length > 0}
     <ul class="stack tight" aria-label="Caveats">

@@ -2,9 +2,11 @@
   import type { ShownJob } from '../../../src/domain/panel';
   import Button from '../../controls/Button.svelte';
   import { act } from '../../host.svelte';
+  import { keepsChange } from './standing';
 
-  let { actions }: Pick<ShownJob, 'actions'> = $props();
+  let { view }: { view: ShownJob } = $props();
 
+  const { actions } = $derived(view);
   const headMoved = $derived(actions.includes('rebase'));
   const rerun = () => act({ type: 'reprove' });
 </script>
@@ -14,7 +16,7 @@
     {headMoved ? 'Your HEAD has moved' : 'The code has changed'} since these tests ran, so they say nothing of what
     you have now.
   </p>
-  {#if actions.includes('reprove')}
+  {#if actions.includes('reprove') && keepsChange(view)}
     <div class="row">
       {#if headMoved}
         <Button primary onclick={async () => (await act({ type: 'rebase' })) && rerun()}>

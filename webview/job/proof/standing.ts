@@ -19,6 +19,11 @@ export const RESULTS: Record<Proof['result'], Standing> = {
 export const isStale = ({ job, proofIsStale }: ShownJob) =>
   proofIsStale && (job.work.proof?.result !== 'unverified' || job.work.proof.runs.length > 0);
 
+/** False once every hunk has been rejected. */
+export const keepsChange = ({ job, changes }: ShownJob) =>
+  job.delivered !== job.base.commit ||
+  changes.some(({ hunks }) => hunks.some(({ id }) => job.decisions[id] !== 'rejected'));
+
 /** What the proof says of the change as it is now. */
 export function standingOf(view: ShownJob, proof: Proof): Standing {
   return isStale(view)
