@@ -163,7 +163,7 @@
     vertical-align: top;
   }
 
-  :global(.vscode-dark) input {
+  :global(:is(.vscode-dark, .vscode-high-contrast:not(.vscode-high-contrast-light))) input {
     color-scheme: dark;
   }
 

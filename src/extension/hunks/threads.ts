@@ -47,10 +47,13 @@ function rangeOf({ change, fileExists, start, end }: Placed): vscode.Range | und
   return new vscode.Range(Math.min(start, end - 1), 0, end - 1, 0);
 }
 
-const lineMarks = (background: string, ruler: string) =>
+/** High-contrast themes have only the border, and the others only the background. */
+const lineMarks = (background: string, border: string, ruler: string) =>
   vscode.window.createTextEditorDecorationType({
     isWholeLine: true,
     backgroundColor: new vscode.ThemeColor(background),
+    border: '1px dashed',
+    borderColor: new vscode.ThemeColor(border),
     overviewRulerColor: new vscode.ThemeColor(ruler),
     overviewRulerLane: vscode.OverviewRulerLane.Center,
   });
@@ -59,9 +62,21 @@ const lineMarks = (background: string, ruler: string) =>
 export class HunkThreads {
   private readonly controller = vscode.comments.createCommentController('fixwright', 'Fixwright');
   private readonly marks = {
-    removed: lineMarks('diffEditor.removedLineBackground', 'editorOverviewRuler.deletedForeground'),
-    added: lineMarks('diffEditor.insertedLineBackground', 'editorOverviewRuler.addedForeground'),
-    conflict: lineMarks('merge.commonContentBackground', 'editorOverviewRuler.warningForeground'),
+    removed: lineMarks(
+      'diffEditor.removedLineBackground',
+      'diffEditor.removedTextBorder',
+      'editorOverviewRuler.deletedForeground',
+    ),
+    added: lineMarks(
+      'diffEditor.insertedLineBackground',
+      'diffEditor.insertedTextBorder',
+      'editorOverviewRuler.addedForeground',
+    ),
+    conflict: lineMarks(
+      'merge.commonContentBackground',
+      'merge.border',
+      'editorOverviewRuler.warningForeground',
+    ),
   };
   private drawn = new Map<string, { thread: vscode.CommentThread; placed: Placed }>();
 
