@@ -5,20 +5,21 @@ import which from 'which';
 import { scratchFolder } from '../support/repository';
 import { startCodeServer, type ServerOptions } from './code-server';
 
+/** With it, light and dark are the two high-contrast themes. */
+export const isContrast = Boolean(process.env.FIXWRIGHT_CONTRAST);
+const [LIGHT, DARK] = isContrast ? ['hc-light', 'hc-black'] : ['vs', 'vs-dark'];
+
 const THEMES = {
-  light: { media: { colorScheme: 'light', forcedColors: 'none' }, selector: '.monaco-workbench.vs' },
-  dark: { media: { colorScheme: 'dark', forcedColors: 'none' }, selector: '.monaco-workbench.vs-dark' },
-  contrast: {
-    media: { colorScheme: 'dark', forcedColors: 'active' },
-    selector: '.monaco-workbench.hc-black',
-  },
+  light: { media: { colorScheme: 'light', forcedColors: 'none' }, className: LIGHT },
+  dark: { media: { colorScheme: 'dark', forcedColors: 'none' }, className: DARK },
+  forced: { media: { colorScheme: 'dark', forcedColors: 'active' }, className: 'hc-black' },
 } as const;
 
 const QUIET_EDITOR = {
   'workbench.startupEditor': 'none',
   'window.autoDetectColorScheme': true,
-  'workbench.preferredLightColorTheme': 'Light Modern',
-  'workbench.preferredDarkColorTheme': 'Dark Modern',
+  'workbench.preferredLightColorTheme': isContrast ? 'Default High Contrast Light' : 'Light Modern',
+  'workbench.preferredDarkColorTheme': isContrast ? 'Default High Contrast' : 'Dark Modern',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.tips.enabled': false,
   'workbench.reduceMotion': 'on',
@@ -58,7 +59,8 @@ export async function startEditor(
 ) {
   const scratch = scratchFolder('editor-');
   let settings = { ...QUIET_EDITOR, ...options.settings };
-  // In a remote window, which code-server's is, machine-scoped settings come from the second file.
+  // In a remote window, which code-server's is, machine-scoped settings come from the second file,
+  // and only changes to that one are noticed.
   const settingsFiles = ['User', 'Machine'].map((name) => path.join(scratch, 'data', name, 'settings.json'));
   const writeSettings = (file: string, values: object) => {
     mkdirSync(path.dirname(file), { recursive: true });
@@ -66,7 +68,7 @@ export async function startEditor(
   };
   const saveSettings = () => {
     const entries = Object.entries(settings);
-    const isOurs = ([key]) => key.startsWith('fixwright.');
+    const isOurs = ([key]) => /^(fixwright|github-enterprise)\./.test(key);
     writeSettings(settingsFiles[0], Object.fromEntries(entries.filter((entry) => !isOurs(entry))));
     writeSettings(settingsFiles[1], Object.fromEntries(entries.filter(isOurs)));
   };
@@ -151,7 +153,7 @@ export async function startEditor(
       Object.assign({}, ...settingsFiles.map((file) => JSON.parse(readFileSync(file, 'utf8')))),
     async theme(theme: keyof typeof THEMES) {
       await page.emulateMedia(THEMES[theme].media);
-      await page.locator(THEMES[theme].selector).waitFor();
+      await page.locator(`.monaco-workbench.${THEMES[theme].className}`).waitFor();
     },
     viewport: (width: number, height = 900) => page.setViewportSize({ width, height }),
     async open(folders: string[]) {
@@ -168,7 +170,9 @@ export async function startEditor(
       await loaded();
     },
     screenshot: (name: string) =>
-      page.screenshot({ path: path.join(import.meta.dirname, 'shots', `${name}.png`) }),
+      page.screenshot({
+        path: path.join(import.meta.dirname, 'shots', isContrast ? 'contrast' : '', `${name}.png`),
+      }),
     /** A screenshot in each theme, if FIXWRIGHT_SHOTS is set. */
     async look(name: string) {
       if (!process.env.FIXWRIGHT_SHOTS) return;

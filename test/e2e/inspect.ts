@@ -1,15 +1,14 @@
 import axe from 'axe-core';
 import type { Frame } from 'playwright-core';
 import { expect } from 'vitest';
-import type { Editor } from './editor';
+import { isContrast, type Editor } from './editor';
 
-const SWEEP = [
-  { theme: 'light', bodyClass: 'vscode-light', width: 1400 },
-  { theme: 'light', bodyClass: 'vscode-light', width: 1000 },
-  { theme: 'dark', bodyClass: 'vscode-dark', width: 1400 },
-] as const;
-/** Once Chromium has emulated forced colours, it keeps painting the panel's background black. */
-const LAST_OF_ALL = { theme: 'contrast', bodyClass: 'vscode-high-contrast', width: 1000 } as const;
+const KINDS = {
+  light: isContrast ? 'high-contrast-light' : 'light',
+  dark: isContrast ? 'high-contrast' : 'dark',
+  forced: 'high-contrast',
+};
+const NARROW = 1000;
 
 async function check(frame: Frame, name: string) {
   const findings = await frame.evaluate(async () => {
@@ -26,17 +25,26 @@ async function check(frame: Frame, name: string) {
 
 /**
  * Nothing serious for axe, nothing wider than the panel, and no element that text could have made.
- * With FIXWRIGHT_SHOTS, light, narrow and dark, with a screenshot of each; a file's `last` also in high contrast.
+ * In high contrast or with FIXWRIGHT_SHOTS, light and dark. The second adds a narrow window and screenshots, and
+ * forced colours for a file's `last`: once Chromium has emulated those, it keeps painting the panel black.
  */
 export async function inspectPanel(editor: Editor, name: string, { last = false } = {}) {
   const frame = await (await editor.webview().locator('main').elementHandle()).ownerFrame();
   if (!(await frame.evaluate(() => 'axe' in window))) await frame.evaluate(axe.source);
-  if (!process.env.FIXWRIGHT_SHOTS) return check(frame, name);
-  for (const { theme, bodyClass, width } of last ? [...SWEEP, LAST_OF_ALL] : SWEEP) {
+  const takesShots = process.env.FIXWRIGHT_SHOTS;
+  if (!takesShots && !isContrast) return check(frame, name);
+  const { width } = editor.page.viewportSize();
+  const sweep = [
+    !isContrast && width > NARROW && { theme: 'light', width: NARROW },
+    { theme: 'light', width },
+    { theme: 'dark', width },
+    last && { theme: 'forced', width },
+  ];
+  for (const { theme, width } of sweep.filter(Boolean)) {
     await editor.viewport(width);
     await editor.theme(theme);
-    await frame.locator(`body.${bodyClass}`).waitFor();
+    await frame.locator(`body[data-vscode-theme-kind=vscode-${KINDS[theme]}]`).waitFor();
     await check(frame, `${name}, ${theme}`);
-    await editor.screenshot(`${name}-${theme}-${width}`);
+    if (takesShots) await editor.screenshot(`${name}-${theme}-${width}`);
   }
 }

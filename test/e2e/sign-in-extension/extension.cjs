@@ -2,11 +2,10 @@
 // eslint-disable-next-line @typescript-eslint/no-require-imports
 const vscode = require('vscode');
 
-const changed = new vscode.EventEmitter();
-let sessions = [];
-
-exports.activate = () =>
-  vscode.authentication.registerAuthenticationProvider('github', 'GitHub', {
+function provide(id, label) {
+  const changed = new vscode.EventEmitter();
+  let sessions = [];
+  vscode.authentication.registerAuthenticationProvider(id, label, {
     onDidChangeSessions: changed.event,
     getSessions: async () => sessions,
     async createSession(scopes) {
@@ -18,3 +17,9 @@ exports.activate = () =>
       changed.fire({ added: [], removed: sessions.splice(0), changed: [] });
     },
   });
+}
+
+exports.activate = () => {
+  provide('github', 'GitHub');
+  provide('github-enterprise', 'GitHub Enterprise Server');
+};
