@@ -2,7 +2,7 @@
   import type { Stage } from '../../../src/domain/cursor';
   import type { ShownJob } from '../../../src/domain/panel';
   import Button from '../../controls/Button.svelte';
-  import { duration, facts } from '../../format';
+  import { capitalised, duration, facts } from '../../format';
   import { act, received } from '../../host.svelte';
   import TextBlock from '../../parts/TextBlock.svelte';
   import Card from './Card.svelte';
@@ -32,6 +32,7 @@
   const title = $derived(queued ? 'Waiting in the queue' : (TITLES[stage] ?? 'Working'));
   const attempt = $derived(queued || attempts.at(-1)?.endedAt ? undefined : attempts.at(-1));
   const activity = $derived(received.activity?.attemptId === attempt?.id ? received.activity : undefined);
+  const doing = $derived(activity && capitalised(activity.label.replace(`${title}: `, '')));
   const tasks = $derived(stage === 'code' && round === 1 ? (job.work.plan?.tasks ?? []) : []);
 
   let now = $state(Date.now());
@@ -57,7 +58,7 @@
           : facts(
               inChain && candidate > 1 && `Candidate ${candidate} of ${lastCandidate}`,
               inChain && (round > 1 || candidate > 1) && `Round ${round} of ${lastRound}`,
-              activity?.label !== title && activity?.label,
+              doing !== title && doing,
               attempt?.model,
               attempt && duration(now - attempt.startedAt),
               estimate,
