@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Project } from '../app/project';
 import type { Hint } from '../domain/issue';
+import { shorten } from '../domain/text';
 import type { Projects } from './projects';
-import { shorten } from './text';
 
 const MOST_DIAGNOSTICS = 5;
 const LONGEST_MESSAGE = 500;

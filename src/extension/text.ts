@@ -1,12 +1,9 @@
+import { shorten } from '../domain/text';
+
 const ZERO_WIDTH_SPACE = '\u200b';
 
 /** Notifications turn `[x](command:y)` into a link, and pickers `$(x)` into an icon. This keeps both as text. */
 export const inert = (text: string) => text.replace(/(?<=[\]$])\(/g, `${ZERO_WIDTH_SPACE}(`);
-
-export function shorten(text: string, characters: number): string {
-  const start = Array.from(text.slice(0, 2 * characters + 2));
-  return start.length > characters ? `${start.slice(0, characters - 1).join('')}…` : text;
-}
 
 export const quoted = (title: string) => `"${shorten(title, 60)}"`;
 

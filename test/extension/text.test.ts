@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { inert, shorten } from '../../src/extension/text';
+import { shorten } from '../../src/domain/text';
+import { inert } from '../../src/extension/text';
 
 test('a command link or an icon in an issue stays text, and reads the same', () => {
   const text = '[Open](command:workbench.action.quit) $(flame) total(cart)';

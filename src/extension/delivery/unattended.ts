@@ -34,9 +34,12 @@ export function deliverWhenVerified(project: Project, panel: Panel, guard: Guard
     });
     if (job) await announce(project, panel, job);
   }
+  let ready = new Set<string>();
   const look = () => {
-    for (const { id, status } of store.jobs.summaries(repository.root))
-      if (status === 'ready') void guard(() => deliver(id));
+    const before = ready;
+    const jobs = store.jobs.summaries(repository.root);
+    ready = new Set(jobs.filter(({ status }) => status === 'ready').map(({ id }) => id));
+    for (const id of ready) if (!before.has(id)) void guard(() => deliver(id));
   };
   project.events.on('changed', look);
   look();

@@ -131,7 +131,7 @@ export class HunkReview {
       for (const project of this.disposed ? [] : this.projects.all()) {
         try {
           for (const jobId of this.jobsOf(project)) {
-            let offer = await loadOffer(this.projects, project, jobId);
+            let offer = await this.offerOf(project, jobId);
             // A stack's job builds on work that the user's files lack.
             if (offer.job.stack) continue;
             const placed = await placeOffer(offer);
@@ -162,6 +162,13 @@ export class HunkReview {
   dispose(): void {
     this.disposed = true;
     this.subscriptions.dispose();
+  }
+
+  /** Asks git only about a job that has changed, for this runs at every pause in typing. */
+  private async offerOf(project: Project, jobId: string): Promise<Offer> {
+    const known = this.offers.find((offer) => offer.project === project && offer.job.id === jobId);
+    const isCurrent = known?.job.revision === project.store.jobs.get(jobId).revision;
+    return isCurrent ? known : loadOffer(this.projects, project, jobId);
   }
 
   private jobsOf(project: Project): string[] {

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import { counted } from '../../domain/text';
-import { shorten } from '../text';
+import { counted, shorten } from '../../domain/text';
 import { hunkIdsOf, type Placed, sameUri } from './offers';
 import { shownUri } from './versions';
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { z } from 'zod';
+import { shorten } from '../../domain/text';
 import type { Projects } from '../projects';
-import { shorten } from '../text';
 import { loadOffer, type Offer, type Placed } from './offers';
 
 const VERSION_SCHEME = 'fixwright-change';

@@ -3,10 +3,10 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import type { ScreenOf } from '../../domain/panel';
 import { problemOf } from '../../domain/problem';
-import { counted } from '../../domain/text';
+import { counted, shorten } from '../../domain/text';
 import type { Memory } from '../../memory/memory';
 import { openSettings } from '../settings';
-import { inert, shorten } from '../text';
+import { inert } from '../text';
 import { confirm } from '../workbench';
 import type { Presenter, Visit } from './presenter';
 

@@ -4,7 +4,8 @@ import { saveSchedule } from '../../app/schedules/schedules';
 import { describeFilter } from '../../domain/issue-list';
 import { problemOf } from '../../domain/problem';
 import { describeWork, ScheduleDraft } from '../../domain/schedule';
-import { inert, shorten } from '../text';
+import { shorten } from '../../domain/text';
+import { inert } from '../text';
 import {
   askFor,
   askForCap,

@@ -3,9 +3,10 @@ import type { Project } from '../../app/project';
 import { listSchedules } from '../../app/schedules/schedules';
 import { badInput } from '../../domain/problem';
 import { describeLastRun, describeNextRun, describeWork, type Schedule } from '../../domain/schedule';
+import { shorten } from '../../domain/text';
 import type { Projects } from '../projects';
 import { soon } from '../soon';
-import { inert, shorten } from '../text';
+import { inert } from '../text';
 import { setContext } from '../workbench';
 
 const REDRAW_MILLISECONDS = 200;

@@ -5,7 +5,8 @@ import type { Priority } from '../../domain/issue';
 import type { NewestJob } from '../../domain/issue-list';
 import type { JobStatus } from '../../domain/job';
 import type { IssueRow } from '../../domain/view';
-import { capitalised, shorten } from '../text';
+import { shorten } from '../../domain/text';
+import { capitalised } from '../text';
 
 const LONGEST_TOOLTIP = 600;
 

@@ -2,10 +2,10 @@ import * as vscode from 'vscode';
 import { z } from 'zod';
 import type { Project } from '../../app/project';
 import { badInput } from '../../domain/problem';
+import { shorten } from '../../domain/text';
 import { changedPaths } from '../../git/changes';
 import { listTree, readFiles } from '../../git/trees';
 import type { Projects } from '../projects';
-import { shorten } from '../text';
 
 const SCHEME = 'fixwright-stack';
 const Version = z.object({ project: z.string(), commit: z.string().regex(/^[0-9a-f]+$/), path: z.string() });

@@ -2,11 +2,12 @@ import * as vscode from 'vscode';
 import { findOrCreateIssue } from '../../app/issues';
 import { issueAbout, todoIn } from '../../domain/code-issue';
 import { badInput } from '../../domain/problem';
+import { shorten } from '../../domain/text';
 import { linesOf } from '../hints';
 import type { PanelHost } from '../panel/host';
 import type { Panel } from '../panel/panel';
 import type { Projects } from '../projects';
-import { inert, quoted, shorten } from '../text';
+import { inert, quoted } from '../text';
 
 const MOST_DIAGNOSTICS = 3;
 /** A TODO is about the code below it. */
