@@ -54,7 +54,7 @@ async function visit(editor: Editor, root: string) {
   times['Table: a sort answers'] = await timeUntil(first('Report 0.'), () => byTitle.dispatchEvent('click'));
   times['Table: a search answers'] = await timeUntil(
     panel.locator('tbody:not(:has(tr:nth-child(100)))'),
-    () => search.fill('area-0 00.'),
+    () => search.fill('area-7 87.'),
   );
   await search.fill('');
   await first('Report 0.').waitFor();
