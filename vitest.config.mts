@@ -12,6 +12,8 @@ const project = (name: string, include: string, seconds: number, more = {}) => (
   test: { name, include: [include], testTimeout: seconds * 1000, hookTimeout: seconds * 1000, ...more },
 });
 
+const packaged = { globalSetup: ['test/e2e/package.ts'] };
+
 export default defineConfig({
   plugins: [textFiles],
   define: { BUNDLE_FOLDER: JSON.stringify(path.join(import.meta.dirname, 'dist')) },
@@ -24,9 +26,10 @@ export default defineConfig({
       project('models', 'test/**/*.real.ts', 600, { fileParallelism: false }),
       project('slow', 'test/**/*.slow.ts', 600),
       project('faults', 'test/bench/faults/*.faults.ts', 1800),
-      project('editor', 'test/e2e/**/*.e2e.ts', 240, {
-        globalSetup: ['test/e2e/package.ts'],
-      }),
+      project('editor', 'test/e2e/**/*.e2e.ts', 240, packaged),
+      project('tour', 'test/e2e/**/*.tour.ts', 240, packaged),
+      project('contrast', 'test/e2e/**/*.{e2e,tour}.ts', 240, { ...packaged, env: { FIXWRIGHT_CONTRAST: '1' } }),
+      project('issues', 'test/bench/issues/measure.ts', 900, packaged),
     ],
   },
 });
