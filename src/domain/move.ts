@@ -43,7 +43,7 @@ export function explainMove(
   if (outcome.kind === 'inconclusive') {
     return step.role === 'coder'
       ? `The coder had nothing new, so ${next}.`
-      : `An inconclusive step sends nothing back, so ${next}.`;
+      : `It came to no result, so ${next}.`;
   }
   return to.step === from.step && to.task > from.task ? `On to task ${to.task + 1}.` : `Passed, so ${next}.`;
 }

@@ -54,7 +54,7 @@ test('a Duet on a small model rewrites the located function, and its review is i
   expect(wayOf(view)).toBe('code review');
   expect(view.job).toMatchObject({ status: 'ready', work: { review: { verdict: 'inconclusive' } } });
   expect(await patchOf(view.job)).toContain('item.price * item.quantity');
-  expect(view.attempts.at(-1).move).toBe('An inconclusive step sends nothing back, so on to delivery.');
+  expect(view.attempts.at(-1).move).toBe('It came to no result, so on to delivery.');
 });
 
 test('Quick keeps to the located files, runs the tests, and closes a note once it is dealt with', async () => {

@@ -25,5 +25,5 @@ export async function withRemedy(checkout: string, reason: string): Promise<stri
   const remedy = missed
     ? `A worktree lacks ignored files, such as your ${missed}. Put \`{ "copy": ["${missed}"] }\` in ${CONFIG_FILE}`
     : `If the tests need a build, an ignored file or another command, say so in ${CONFIG_FILE}`;
-  return `${reason.trimEnd()}\n\n${remedy}, then run them again.`;
+  return `${reason.trimEnd()}\n\n${remedy}, then run the tests again.`;
 }
