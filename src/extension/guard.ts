@@ -27,7 +27,8 @@ export function guarded(remedies: Remedies, log: vscode.LogOutputChannel) {
     try {
       await act();
     } catch (error) {
-      void offerRemedy(error, act);
+      // In a window that is closing, showing a message fails too.
+      offerRemedy(error, act).catch(() => undefined);
     }
   };
 }

@@ -1,10 +1,13 @@
 import { expect, test, vi } from 'vitest';
+import * as vscode from 'vscode';
 import { failure } from '../../src/domain/problem';
 import { guarded } from '../../src/extension/guard';
 
 const shown = vi.hoisted((): string[] => []);
 vi.mock('vscode', () => ({
-  window: { showErrorMessage: async (message: string, button: string) => (shown.push(message), button) },
+  window: {
+    showErrorMessage: vi.fn(async (message: string, button: string) => (shown.push(message), button)),
+  },
 }));
 
 test('a command with two problems shows each once, and runs when both are mended', async () => {
@@ -20,4 +23,12 @@ test('a command with two problems shows each once, and runs when both are mended
   });
   await done.promise;
   expect(shown).toEqual(['The server is down.', 'It needs a key.']);
+});
+
+test('a message that a closing window refuses is not tried again', async () => {
+  const show = vi.mocked(vscode.window.showErrorMessage).mockClear();
+  show.mockRejectedValueOnce(new Error('Canceled'));
+  await guarded({}, { error() {} })(() => Promise.reject(new Error('Canceled')));
+  await new Promise(setImmediate);
+  expect(show).toHaveBeenCalledOnce();
 });
