@@ -41,6 +41,24 @@ test('reads a Jest report in which a title is no string', async () => {
   expect(results.map(({ name }) => name)).toContainEqual(expect.stringContaining('2020,1'));
 });
 
+test('a JUnit failure whose text lacks its type is still known for an assertion', () => {
+  const [{ message }] = readJunit(
+    '<testsuite><testcase name="a"><failure type="com.google.common.truth.AssertionErrorWithFacts">expected to be false</failure></testcase></testsuite>',
+  );
+  const context = { runner: 'maven', issue: { text: '' }, paths: new Set<string>(), testFiles: [] };
+  expect(objectionTo({ id: 'a', name: 'a', status: 'failed', message }, context)).toBeUndefined();
+});
+
+test.for([
+  [`./core/${JAVA}`, true],
+  [`./${JAVA}`, false],
+])('for %s, Maven builds only its module: %s', async ([file, expected]) => {
+  const suite = { folder: '', words: ['mvn', 'test'] };
+  const paths = ['pom.xml', 'core/pom.xml'];
+  const words = await RUNNERS.maven.command({ suite, root: scratchFolder(), paths, files: [file] });
+  expect(words.join(' ').includes('-pl core -am')).toBe(expected);
+});
+
 test.for(['', 'no XML', '<testsuites><testsuite><testcase name="a'])('%j is no JUnit report', (text) => {
   expect(readJunit(text)).toBeUndefined();
 });

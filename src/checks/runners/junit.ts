@@ -3,8 +3,14 @@ import { z } from 'zod';
 import type { Reported } from './reader';
 
 const Remark = z.union([
-  z.string().transform((text) => ({ message: '', text })),
-  z.object({ message: z.string().default(''), text: z.string().default('') }),
+  z.string(),
+  z
+    .object({ type: z.string().default(''), message: z.string().default(''), text: z.string().default('') })
+    .transform(({ type, message, text }) => {
+      const said = text || message;
+      // Some assertion libraries leave their error's type out of its text.
+      return said.includes(type) ? said : `${type}: ${said}`;
+    }),
 ]);
 const Case = z.object({
   name: z.string().default(''),
@@ -43,8 +49,8 @@ export function readJunit(xml: string | undefined): JunitCase[] | undefined {
   return Report.safeParse(parsed).data?.testsuite.flatMap(({ testcase }) =>
     testcase.map(({ name, classname, file, failure, error, skipped }) => {
       const [fault] = [...failure, ...error];
-      const status = fault ? 'failed' : skipped === undefined ? 'passed' : 'skipped';
-      return { name, classname, file, status, message: fault && (fault.text || fault.message) };
+      const status = fault !== undefined ? 'failed' : skipped === undefined ? 'passed' : 'skipped';
+      return { name, classname, file, status, message: fault };
     }),
   );
 }

@@ -1,6 +1,6 @@
 import { readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { foldersWith, holds } from '../tree';
+import { foldersWith, holds, inFolder } from '../tree';
 import { readJunit } from './junit';
 import { readIfThere, type Invocation, type Reported, type TestRunner } from './reader';
 
@@ -51,6 +51,17 @@ function reportsIn(folder: string) {
 
 const surefire = reportsIn('target/surefire-reports');
 
+/** Has Maven build only the modules that hold the chosen files, with those that they need. */
+function onlyModules({ suite, files = [], paths }: Invocation): string[] {
+  const modules = [...new Set(files.map((file) => inFolder('', file.replace(SOURCE, ''))))];
+  const isModule = (folder: string) =>
+    folder !== '' && paths.includes(inFolder(suite.folder, `${folder}/pom.xml`));
+  const choosesItself = suite.words.some((word) => /^(-pl|--projects)/.test(word));
+  return modules.length > 0 && modules.every(isModule) && !choosesItself
+    ? ['-pl', modules.join(','), '-am']
+    : [];
+}
+
 export const maven: TestRunner = {
   language: 'jvm',
   compiles: true,
@@ -69,6 +80,7 @@ export const maven: TestRunner = {
       '--batch-mode',
       '--fail-at-end',
       '-DtrimStackTrace=false',
+      ...onlyModules(invocation),
       ...(dry ? ['-DskipTests'] : chosen),
     ];
   },
