@@ -1,6 +1,6 @@
 import type { CheckSet, Language, Suite } from '../domain/checks';
 import { lineOf } from './detect/command-line';
-import { holds } from './tree';
+import { holds, inFolder } from './tree';
 
 const LANGUAGES: [Language, RegExp][] = [
   ['javascript', /\.([cm]?[jt]sx?|vue|svelte)$/],
@@ -24,18 +24,18 @@ function nearest(checks: CheckSet, kind: Suite['kind'], path: string): Suite[] {
   return around.filter((suite) => suite.folder.length === depth);
 }
 
+/** Whether the file lies in a folder that the suite's command names, or that one of its patterns starts with. */
+const namesFile = ({ targets, folder }: Suite, path: string) =>
+  targets.some((target) => holds(inFolder(folder, target.replace(/[^/]*\*.*|\.\.\.$/, '')), path));
+
+/** Whether the suite's own command would run this test file. */
+export const runsFile = (suite: Suite, path: string) => suite.targets.length === 0 || namesFile(suite, path);
+
 /** The suite that would run a test for this file. */
 export function testSuiteFor(checks: CheckSet, path: string): Suite | undefined {
   const known = nearest(checks, 'test', path).filter((suite) => suite.runner !== 'other');
-  const namesIt = (suite: Suite) =>
-    suite.targets.some((target) =>
-      holds(
-        target.replace(/^\.\/|\/?[^/]*\*.*|\/$/g, ''),
-        path.slice(suite.folder ? suite.folder.length + 1 : 0),
-      ),
-    );
   return (
-    known.find((suite) => namesIt(suite)) ??
+    known.find((suite) => namesFile(suite, path)) ??
     known.find((suite) => suite.targets.length === 0) ??
     known[0] ??
     nearest(checks, 'test', path)[0]

@@ -50,8 +50,17 @@ export const ProvenTest = z.object({
   path: z.string().optional(),
   before: TestState,
   after: TestState,
-  /** `broken` is the change's fault; `already-failing` and `flaky` are not. */
-  part: z.enum(['reproduction', 'broken', 'mended', 'already-failing', 'flaky', 'removed', 'passing']),
+  /** `broken` is the change's fault; `already-failing` and `flaky` are not; of `undecided` nobody knows. */
+  part: z.enum([
+    'reproduction',
+    'broken',
+    'undecided',
+    'mended',
+    'already-failing',
+    'flaky',
+    'removed',
+    'passing',
+  ]),
   message: z.string().optional(),
 });
 export type ProvenTest = z.infer<typeof ProvenTest>;

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { Config } from '../../src/checks/config';
 import { commandsToAllow, detectChecks, testSuiteFor } from '../../src/checks/detect';
 import { lineOf } from '../../src/checks/detect/command-line';
+import { runsFile } from '../../src/checks/suites';
 import { CheckSet } from '../../src/domain/checks';
 import { makeRepository } from '../support/repository';
 
@@ -145,4 +146,15 @@ test('the schema that the editor completes from is that of the configuration', a
 
 test('a command is shown as a person would type it', () => {
   expect(lineOf(['go', 'test', '-run=^(A|B)$', './a', "it's"])).toBe(`go test '-run=^(A|B)$' ./a "it's"`);
+});
+
+test.each([
+  [[], true],
+  [['.'], true],
+  [['./...'], true],
+  [['tests/unit/'], true],
+  [['tests/**/*.py'], true],
+  [['./tests/slow/...', 'tests/unit_more'], false],
+])('a command that names %j runs api/tests/unit/test_a.py: %s', (targets, expected) => {
+  expect(runsFile({ folder: 'api', targets }, 'api/tests/unit/test_a.py')).toBe(expected);
 });

@@ -89,6 +89,19 @@ describe.concurrent('limits', { timeout: 240_000 }, () => {
     });
   });
 
+  test('a failure is not put down to the base if the base was too slow to show it', async () => {
+    const { commit, prove } = await project({
+      ...nodeProject(),
+      ...limit(4),
+      'src/add.js': 'export const add = (a, b) => a - b;\n',
+      'test/add.test.js': nodeTest(
+        "test('slow', () => (add(1, 2) === 3 ? assert.fail() : new Promise((done) => setTimeout(done, 2_400_000))));\n" +
+          "test('zero', () => assert.equal(add(1, 0), 1));",
+      ),
+    });
+    expect(await prove(commit(FIXED))).toMatchObject({ result: 'unverified', parts: { slow: 'undecided' } });
+  });
+
   test('a suite that takes too long gives a partial proof that says so', async () => {
     const { commit, prove } = await project({
       ...nodeProject(),

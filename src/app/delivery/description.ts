@@ -22,6 +22,7 @@ const TEST_PARTS: Record<ProvenTest['part'], string> = {
   reproduction: 'reproduces the issue',
   broken: 'broken by this change',
   mended: 'mended',
+  undecided: 'timed out before',
   'already-failing': 'failed before too',
   flaky: 'flaky',
   removed: 'removed',

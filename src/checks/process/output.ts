@@ -6,7 +6,7 @@ import { isSecret } from './environment';
 const SHORTEST_SECRET = 8;
 
 /** Keeps the start and the end, where runners say the most. */
-export function shorten(text: string, most: number): string {
+export function keepEnds(text: string, most: number): string {
   if (text.length <= most) return text;
   const head = Math.floor(most / 3);
   return `${text.slice(0, head)}\n… ${text.length - most} characters left out …\n${text.slice(head - most)}`;
@@ -43,6 +43,6 @@ export class OutputCleaner {
 
   clean(text: string, most: number): string {
     // Masked before the last cut, which could otherwise leave half of a secret.
-    return shorten(redact(this.plain(shorten(text, 4 * most))), most).trim();
+    return keepEnds(redact(this.plain(keepEnds(text, 4 * most))), most).trim();
   }
 }

@@ -1,10 +1,10 @@
 import type { ProvenTest, Run, TestResult } from '../../domain/proof';
-import { shorten } from '../process/output';
+import { keepEnds } from '../process/output';
 import type { Selection } from '../run-suite';
 import type { Runs } from '../runs';
 import { holds } from '../tree';
 import type { Evidence } from './evidence';
-import { COMMAND, failedIn, isWholeFile, ranNothing, resultsOf } from './results';
+import { commandOf, COMMAND, failedIn, isWholeFile, ranNothing, resultsOf } from './results';
 
 export interface Comparison {
   runs: Runs;
@@ -63,12 +63,19 @@ async function judgeFailures(
   for (const test of failing) {
     const state = stateBefore(test);
     const key = keyOf(selection, test.id);
-    if (state !== 'failed' && state !== 'timed-out') suspects.push(test);
-    else evidence.add(key, test, { before: state, after: 'failed', part: 'already-failing' });
+    if (state === 'failed')
+      evidence.add(key, test, { before: state, after: 'failed', part: 'already-failing' });
+    else if (state !== 'timed-out') suspects.push(test);
+    else {
+      evidence.add(key, test, { before: state, after: 'failed', part: 'undecided' });
+      evidence.doubts.add(
+        `${test.name} fails with the change, and the base's run timed out before its result.`,
+      );
+    }
     if (state === 'failed' && test.id === COMMAND) comparison.unexplained.push(run);
     if (state === 'failed' && isWholeFile(test))
       evidence.gaps.push(
-        `Environment not ready: ${test.name} cannot be loaded on the base either. ${shorten(test.message ?? '', 300)}`,
+        `Environment not ready: ${test.name} cannot be loaded on the base either. ${keepEnds(test.message ?? '', 300)}`,
       );
   }
   if (suspects.length === 0) return;
@@ -99,18 +106,18 @@ function judgeTimeOut(
 ): void {
   const seconds = Math.round(run.milliseconds / 1000);
   if (!before || (before.ending !== 'timed-out' && before.milliseconds < runs.allowance / 2)) {
-    const test = { name: run.command, message: run.output.slice(-800) };
+    const test = { name: commandOf(run), message: run.output.slice(-800) };
     const state = before ? (before.ending === 'passed' ? 'passed' : 'failed') : 'not-run';
     evidence.add(keyOf(selection, COMMAND), test, { before: state, after: 'timed-out', part: 'broken' });
     evidence.blame(
-      `\`${run.command}\` timed out after ${seconds} s with the change${before ? ', but finishes without it' : ''}. Look for a loop that never ends.`,
+      `\`${commandOf(run)}\` timed out after ${seconds} s with the change${before ? ', but finishes without it' : ''}. Look for a loop that never ends.`,
       test,
     );
     return;
   }
-  evidence.gaps.push(`\`${run.command}\` timed out after ${seconds} s, and is as slow on the base.`);
+  evidence.gaps.push(`\`${commandOf(run)}\` timed out after ${seconds} s, and is as slow on the base.`);
   evidence.caveats.add(
-    `Partial: \`${run.command}\` timed out after ${seconds} s, so not all of its tests ran. It is as slow on the base.`,
+    `Partial: \`${commandOf(run)}\` timed out after ${seconds} s, so not all of its tests ran. It is as slow on the base.`,
   );
 }
 
@@ -152,8 +159,8 @@ export async function compare(
 
   const stateBefore = statesIn(before);
   if (isByExitCode && !ranNothing(run) && !(isSilent && before?.ending === 'passed')) {
-    results.push({ id: COMMAND, name: run.command, status: 'passed' });
-    evidence.caveats.add(`\`${run.command}\` names no tests, so it is judged by its exit code.`);
+    results.push({ id: COMMAND, name: commandOf(run), status: 'passed' });
+    evidence.caveats.add(`\`${commandOf(run)}\` names no tests, so it is judged by its exit code.`);
   }
   const passing = results.filter((test) => test.status === 'passed');
   for (const test of passing) {
@@ -169,7 +176,7 @@ export async function compare(
   if (failing.length > 0 && evidence.faults.length > 0) return;
   if (run.ending === 'timed-out') return;
   if (passing.length === 0 && failing.length === 0 && except.size === 0) {
-    const gap = `\`${run.command}\` ${isSilent ? 'printed nothing, so nothing shows that a test ran' : 'ran no tests'}.`;
+    const gap = `\`${commandOf(run)}\` ${isSilent ? 'printed nothing, so nothing shows that a test ran' : 'ran no tests'}.`;
     evidence.gaps.push(gap);
     // Other tests may still give a result, which must not read as if this suite stood behind it.
     if (!selection.files) evidence.caveats.add(gap);

@@ -1,5 +1,5 @@
 import type { Proof, ProvenTest, TestResult } from '../../domain/proof';
-import { shorten } from '../process/output';
+import { keepEnds } from '../process/output';
 
 /** For the coder. */
 export interface Failure {
@@ -10,6 +10,7 @@ export interface Failure {
 const ORDER: ProvenTest['part'][] = [
   'reproduction',
   'broken',
+  'undecided',
   'removed',
   'flaky',
   'mended',
@@ -25,7 +26,7 @@ export class Evidence {
   readonly caveats = new Set<string>();
   /** The change's fault. The first one's reason is the proof's. */
   readonly faults: (Failure & { reason: string })[] = [];
-  /** Tests that vouched for the base and do not for the change. Only a person can tell whether that is right. */
+  /** Tests that may have vouched for the base and do not for the change. Only a person can judge that. */
   readonly doubts = new Set<string>();
   /** Why nothing passed, should that be so. */
   readonly gaps: string[] = [];
@@ -50,7 +51,7 @@ export class Evidence {
   }
 
   blame(reason: string, test: Pick<TestResult, 'path' | 'message'>): void {
-    const text = `${reason}\n${shorten(test.message ?? '', KEPT_FAILURE)}`.trim();
+    const text = `${reason}\n${keepEnds(test.message ?? '', KEPT_FAILURE)}`.trim();
     this.faults.push({ reason, ...(test.path && { path: test.path }), text });
   }
 

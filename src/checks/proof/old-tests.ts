@@ -1,7 +1,7 @@
 import type { Selection } from '../run-suite';
 import { statesIn, type Comparison } from './compare';
 import { layOver } from './lay-over';
-import { failedIn } from './results';
+import { commandOf, failedIn } from './results';
 
 /** A change cannot vouch for itself by editing tests, so it is also run against `paths` as the base has them. */
 export async function runOldTests(
@@ -18,7 +18,7 @@ export async function runOldTests(
     const stateBefore = statesIn(before);
     const name =
       failedIn(run).find((test) => stateBefore(test) === 'passed')?.name ??
-      (run.ending === 'timed-out' ? run.command : undefined);
+      (run.ending === 'timed-out' ? commandOf(run) : undefined);
     if (name === undefined) continue;
     evidence.doubts.add(`${name} passed on the base, and fails without the change's edits to the tests.`);
     return;

@@ -1,9 +1,9 @@
 import { roleOf } from '../../codebase/rank/roles';
 import type { Proof, Reproduction } from '../../domain/proof';
 import { changedPaths } from '../../git/changes';
-import { shorten } from '../process/output';
+import { keepEnds } from '../process/output';
 import type { Runs } from '../runs';
-import { affectedSuites, bySuite } from '../suites';
+import { affectedSuites, bySuite, runsFile } from '../suites';
 import { isTestFile } from '../tree';
 import { NotReady } from '../worktree/commands';
 import { runAndCompare, type Comparison } from './compare';
@@ -12,6 +12,7 @@ import { layOver } from './lay-over';
 import { runOldTests } from './old-tests';
 import { withRemedy } from './remedy';
 import { runReproduction } from './reproduction';
+import { commandOf } from './results';
 import { runStaticCheck } from './static-checks';
 import { weakenedTests } from './weakening';
 
@@ -68,8 +69,8 @@ async function gather(
   );
   const selections = [
     ...[...bySuite(checks, related.slice(0, MOST_RELATED))]
-      .filter(([suite]) => suites.includes(suite) && suite.runner !== 'other')
-      .map(([suite, files]) => ({ suite, files })),
+      .map(([suite, files]) => ({ suite, files: files.filter((path) => runsFile(suite, path)) }))
+      .filter(({ suite, files }) => suites.includes(suite) && suite.runner !== 'other' && files.length > 0),
     ...suites
       .filter((suite) => suite.kind === 'test' && !ranWhole.includes(suite))
       .map((suite) => ({ suite })),
@@ -86,12 +87,12 @@ async function gather(
   }
 
   for (const run of unexplained) {
-    const reason = `\`${run.command}\` fails without naming a failing test, as it does on the base.`;
+    const reason = `\`${commandOf(run)}\` fails without naming a failing test, as it does on the base.`;
     const neverGotToTests =
       !run.tests?.length &&
       !suites.some((suite) => suite.runner === 'other' && suite.command === run.command);
     if (neverGotToTests || CANNOT_LOAD.test(run.output))
-      evidence.gaps.unshift(`Environment not ready: ${reason}\n${shorten(run.output, 400)}`);
+      evidence.gaps.unshift(`Environment not ready: ${reason}\n${keepEnds(run.output, 400)}`);
     else if (shown.passed === 0 && evidence.passed <= (run.tests?.length ?? 0))
       evidence.blame(reason, { message: run.output });
     // Where nothing passed, this is the result itself.

@@ -1,12 +1,12 @@
 import type { TestResult } from '../../domain/proof';
 import { changedPaths } from '../../git/changes';
-import { shorten } from '../process/output';
+import { keepEnds } from '../process/output';
 import type { Selection } from '../run-suite';
 import type { Runs } from '../runs';
 import { bySuite } from '../suites';
 import { folderOf, holds } from '../tree';
 import { objectionTo, SPEAKS_OF_A_HANG, type Wanted } from './cause';
-import { COMMAND, failedIn, hangOf, isHang, isWholeFile, resultsOf } from './results';
+import { commandOf, COMMAND, failedIn, hangOf, isHang, isWholeFile, resultsOf } from './results';
 
 export type Reproduced =
   /** `tests` are the new or changed tests that fail. */
@@ -36,7 +36,7 @@ async function environmentFault(
   const results = resultsOf(sample && (await runs.baseline(base, { suite, files: sample })));
   const [first] = results;
   if (!first || !results.every(didNotLoad)) return undefined;
-  return `Environment not ready: ${first.name} cannot be loaded either. ${shorten(first.message ?? '', 400)}`;
+  return `Environment not ready: ${first.name} cannot be loaded either. ${keepEnds(first.message ?? '', 400)}`;
 }
 
 async function reproduceIn(
@@ -54,7 +54,7 @@ async function reproduceIn(
   if (before && failedIn(before).some((test) => test.id === COMMAND) && !before.tests?.length) {
     return {
       kind: 'unrunnable',
-      reason: `\`${before.command}\` already fails without naming a test: ${shorten(before.output, 400)}`,
+      reason: `\`${commandOf(before)}\` already fails without naming a test: ${keepEnds(before.output, 400)}`,
     };
   }
   const expected =
@@ -77,7 +77,7 @@ async function reproduceIn(
   if (unloaded)
     return {
       kind: 'unrunnable',
-      reason: `${unloaded.name} cannot be loaded even without the new test: ${shorten(unloaded.message ?? '', 400)}`,
+      reason: `${unloaded.name} cannot be loaded even without the new test: ${keepEnds(unloaded.message ?? '', 400)}`,
     };
 
   const { paths } = await runs.tree(commit);
@@ -85,7 +85,7 @@ async function reproduceIn(
     const objection = objectionTo(test, { runner: suite.runner, issue, paths, testFiles: files });
     return objection
       ? [
-          `${test.name} fails for the wrong reason. ${objection}\n${shorten(test.message ?? '', KEPT_FEEDBACK)}`,
+          `${test.name} fails for the wrong reason. ${objection}\n${keepEnds(test.message ?? '', KEPT_FEEDBACK)}`,
         ]
       : [];
   });

@@ -1,13 +1,18 @@
 import type { Run, TestResult } from '../../domain/proof';
-import { shorten } from '../process/output';
+import { shorten } from '../../domain/text';
+import { keepEnds } from '../process/output';
 
 const KEPT_OUTPUT = 2000;
+const LONGEST_COMMAND = 100;
 const FOUND_NOTHING =
   /\bno tests? (files? )?(were |was )?(found|ran|run|to run|specified|collected|executed)|\b(ran|running|collected|found) 0 (tests|items)|^\W*(0 (tests|passing|examples|specs|passed)|tests:? 0)\b/im;
 const COVERAGE_THRESHOLD = /Required test coverage|Coverage failure|coverage .{0,40}does not meet/i;
 
 /** The id of a result that stands for a command as a whole. */
 export const COMMAND = '(command)';
+
+/** A run's command for a sentence: that of chosen files may fill a page. */
+export const commandOf = ({ command }: Run) => shorten(command, LONGEST_COMMAND);
 
 export const isWholeFile = (test: TestResult) => test.id === test.path;
 
@@ -32,7 +37,7 @@ export function resultsOf(run: Run | undefined): TestResult[] {
     return tests;
   return [
     ...tests,
-    { id: COMMAND, name: run.command, status: 'failed', message: shorten(run.output, KEPT_OUTPUT) },
+    { id: COMMAND, name: commandOf(run), status: 'failed', message: keepEnds(run.output, KEPT_OUTPUT) },
   ];
 }
 

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import type { Suite } from '../../domain/checks';
-import { shorten } from '../process/output';
+import { keepEnds } from '../process/output';
 import { parseJson } from '../runners/reader';
 import { NotReady, SCRATCH, SET_UP_MILLISECONDS, type Commands } from './commands';
 import { remove } from './links';
@@ -88,7 +88,7 @@ export async function pythonOverlay(commands: Commands): Promise<Record<string, 
     });
     if (run.ending !== 'passed') {
       await remove(overlay);
-      throw new NotReady(`A virtual environment could not be made: ${shorten(run.output, 600)}`);
+      throw new NotReady(`A virtual environment could not be made: ${keepEnds(run.output, 600)}`);
     }
   }
   return { ...variables, VIRTUAL_ENV: overlay };
@@ -117,7 +117,7 @@ export async function pythonPath(commands: Commands, suite: Suite): Promise<Reco
     parseJson(printed.split('\n').findLast((line) => line.startsWith('{'))),
   ).data;
   if (!found && !isPython) return {};
-  if (!found) throw new NotReady(`${python} did not start: ${shorten(run.output, 600)}`);
+  if (!found) throw new NotReady(`${python} did not start: ${keepEnds(run.output, 600)}`);
   if (isPython && !found.hasPytest)
     throw new NotReady(
       `pytest is not installed for ${python}. Install it, or name a set-up command in .fixwright.json.`,

@@ -6,7 +6,7 @@ import type { Run } from '../../domain/proof';
 import { isSecretFile } from '../../domain/redact';
 import { git } from '../../git/run';
 import { listTree } from '../../git/trees';
-import { shorten } from '../process/output';
+import { keepEnds } from '../process/output';
 import { readIfThere } from '../runners/reader';
 import { Commands, notFound, NotReady, SCRATCH, SET_UP_MILLISECONDS, type Setting } from './commands';
 import { copyIgnoredFiles } from './ignored-files';
@@ -129,7 +129,8 @@ export class Runnable {
 
   private judgeSetUp(run: Run): void {
     this.options.onSetUp(run);
-    if (run.ending !== 'passed') throw new NotReady(`\`${run.command}\` failed: ${shorten(run.output, 600)}`);
+    if (run.ending !== 'passed')
+      throw new NotReady(`\`${run.command}\` failed: ${keepEnds(run.output, 600)}`);
   }
 
   private async runSetUpOnce(): Promise<void> {

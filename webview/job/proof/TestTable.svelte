@@ -11,6 +11,7 @@
     reproduction: 'Reproduction',
     broken: 'Broken by the change',
     mended: 'Mended by the change',
+    undecided: 'Too slow on the base to tell',
     'already-failing': 'Already failing',
     flaky: 'Flaky',
     removed: 'Removed or skipped',
