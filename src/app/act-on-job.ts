@@ -14,6 +14,7 @@ import { approveAndDeliver, deliver } from './delivery/deliver';
 import { addressReview } from './delivery/review-round';
 import { discardJob } from './discard-job';
 import type { Project } from './project';
+import { refusalOf } from './refusal';
 
 const HANDLERS: { [Type in JobActionType]: Handler<Type> } = {
   answer,
@@ -56,9 +57,7 @@ export async function actOnJob(
   // A lost race is judged again against what the winner stored.
   while (!stored) {
     const job = project.store.jobs.get(jobId);
-    if (!actionsFor(job).includes(action.type)) {
-      throw badInput(`That is not possible now: the job is ${job.status} at ${job.cursor.stage}.`);
-    }
+    if (!actionsFor(job).includes(action.type)) throw badInput(refusalOf(job, action.type));
     stored = await handle(project, job, action, by);
   }
   project.engine.changed();

@@ -38,6 +38,8 @@ interface ProjectEvents {
   index: [IndexStatus];
   /** A job that ran here has reached a gate or failed. */
   settled: [Job];
+  /** What the user must be told, whichever of their commands led to it. */
+  notice: [string];
 }
 
 /** One open checkout. */

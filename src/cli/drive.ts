@@ -1,84 +1,29 @@
+import { existsSync } from 'node:fs';
 import { actOnJob } from '../app/act-on-job';
 import { patchOf } from '../app/changes';
 import type { Project } from '../app/project';
 import { viewJob } from '../app/view-job';
-import { isGate } from '../domain/cursor';
-import { isDelivered } from '../domain/delivery';
-import type { Job } from '../domain/job';
-import type { Remedy } from '../domain/problem';
-import { isAtDelivery } from '../domain/stack/steps';
-import type { JobView } from '../domain/view';
-import { GATES } from './gates';
-import { keyVariable } from './host';
-import { narrate, verdictOf } from './narrate';
+import { closingWords } from './closing-words';
+import { gateOf } from './gates';
+import { narrate } from './narrate';
 import { EXIT, type Result } from './result';
 import { canPrompt, colours, isDismissal, say, showPatch } from './terminal';
-
-export const gateOf = ({ status, cursor: { stage } }: Job) =>
-  status === 'waiting' && isGate(stage) && stage !== 'delivery' ? GATES[stage] : undefined;
-
-function howToResume(id: string, remedy: Remedy | undefined): string {
-  const command = `fixwright resume ${id}`;
-  if (remedy?.action === 'setKey') return `Set ${keyVariable(remedy.provider)}, then run: ${command}`;
-  if (remedy?.action === 'raiseCap') return `Go on with: ${command} --max-${remedy.cap} NUMBER`;
-  if (remedy?.action === 'chooseModel') return `Go on with: ${command} [--model PROVIDER:NAME]`;
-  return `Go on with: ${command}`;
-}
-
-function standingOf({ job: { id, work }, proofIsStale, actions }: JobView): string[] {
-  const open = work.notes.map(({ text }) => `Still open: ${text}`);
-  if (!work.proof) return open;
-  const stale = actions.includes('rebase')
-    ? `That proof is stale: your branch has moved. Renew it with: fixwright prove ${id} --rebase`
-    : `That proof is stale: it is for other hunks. Renew it with: fixwright prove ${id}`;
-  return [...open, verdictOf(work.proof), ...work.proof.caveats, ...(proofIsStale ? [stale] : [])];
-}
-
-function waysOn({ id, branch, checkout, work, delivery }: Job): string[] {
-  if (work.head === work.reproduction?.commit || work.proof?.result === 'failed')
-    return [
-      `The work so far is on branch ${branch}; your files are untouched.`,
-      `Ask for another round with: fixwright resume ${id} --request-changes TEXT`,
-    ];
-  if (delivery?.pullRequest) return [`Update the pull request with: fixwright deliver ${id} --pr`];
-  // In a subfolder, git apply silently skips the files outside it.
-  const apply = checkout === process.cwd() ? 'git apply' : `git -C "${checkout}" apply`;
-  const repo = checkout === process.cwd() ? '' : ` --repo "${checkout}"`;
-  return [
-    `The change is on branch ${branch}; your files are untouched.`,
-    `Apply it with: fixwright diff ${id}${repo} | ${apply}`,
-    `Or commit it with: fixwright deliver ${id}${repo} --squash, --merge or --pr`,
-  ];
-}
-
-function closingWords(view: JobView): string {
-  const { job } = view;
-  const { id, status, problem } = job;
-  if (status === 'done' && isDelivered(job.delivery)) return 'This job has been delivered.';
-  if (job.stack && isAtDelivery(job)) return `Go on with its stack: fixwright stack run ${job.stack.id}`;
-  if (status === 'ready') return [...standingOf(view), ...waysOn(job)].join('\n');
-  if (status === 'done') return 'Every hunk of this job has been decided.';
-  return [
-    problem?.message ?? gateOf(job)?.describe(job) ?? `The job was ${status}.`,
-    howToResume(id, problem?.remedy),
-    ...(view.actions.includes('rebase')
-      ? ['Your branch has moved. Add --rebase to move the job onto it.']
-      : []),
-  ].join('\n');
-}
 
 async function resultOf(project: Project, jobId: string): Promise<Result> {
   const view = await viewJob(project, jobId);
   const { job, usage, proofIsStale } = view;
   const diff = await patchOf(job);
   const status = job.status === 'done' ? 'ready' : job.status === 'interrupted' ? 'failed' : job.status;
-  say(`\n${closingWords(view)}\n`, status === 'failed' ? colours.red : undefined);
+  const { folder } = project.worktreeOf(job);
+  const worktree = existsSync(folder) ? folder : undefined;
+  say(`\n${closingWords(view, worktree)}\n`, status === 'failed' ? colours.red : undefined);
   const gate = gateOf(job) && { stage: job.cursor.stage, message: gateOf(job)?.describe(job) };
   return {
     json: {
       job: job.id,
       status,
       branch: job.branch,
+      worktree: worktree ?? null,
       diff,
       proof: job.work.proof ? { ...job.work.proof, stale: proofIsStale } : null,
       review: job.work.review ?? null,

@@ -1,5 +1,5 @@
 import type { JobAction } from '../domain/action';
-import type { Gate } from '../domain/cursor';
+import { isGate, type Gate } from '../domain/cursor';
 import type { Job } from '../domain/job';
 import type * as Prompts from './prompts';
 
@@ -11,6 +11,8 @@ interface GateInTerminal {
   ask(job: Job, prompts: typeof Prompts): Promise<JobAction>;
   /** For a script: what the job waits for, and the flags of `resume` that give it. */
   describe(job: Job): string;
+  /** The flag of `resume` that usually takes it on. */
+  flag: string;
 }
 
 const describeCommands = ({ requestedCommands }: Job['work']) =>
@@ -19,8 +21,9 @@ const describeCommands = ({ requestedCommands }: Job['work']) =>
     ...requestedCommands.map((one) => `  ${one}`),
   ].join('\n');
 
-export const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
+const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
   question: {
+    flag: '--answer TEXT',
     unattended: { type: 'answer', text: '' },
     async ask({ work }, { askText, choose }) {
       const { text = '', suggestions = [] } = work.understanding?.question ?? {};
@@ -41,6 +44,7 @@ export const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
     },
   },
   candidates: {
+    flag: '--files PATH...',
     unattended: { type: 'pickFiles', paths: [] },
     async ask({ work }, { chooseSome }) {
       const choices = (work.understanding?.candidates ?? []).map(({ path, reasons }): [string, string] => [
@@ -61,6 +65,7 @@ export const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
       ].join('\n'),
   },
   approval: {
+    flag: '--approve',
     unattended: { type: 'approve' },
     async ask(_job, { askText, choose }) {
       const type = await choose<'approve' | 'replan' | 'reject'>('Go ahead with this plan?', [
@@ -74,6 +79,7 @@ export const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
       'The plan needs approval. Give it with --approve, or ask for another with --request-changes TEXT.',
   },
   commands: {
+    flag: '--approve',
     unattended: { type: 'allowCommands', allow: 'job' },
     passedBy: ({ work }) => work.requestedCommands.map((command) => `Allowed for this job: ${command}`),
     async ask({ work }, { choose }) {
@@ -88,6 +94,7 @@ export const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
       `${describeCommands(work)}\nAllow them with --approve, or for this job only with --yes.`,
   },
   scope: {
+    flag: '--files PATH...',
     unattended: { type: 'widen', paths: [] },
     passedBy: ({ work }) =>
       work.requested.map((path) => `Refused: a write to ${path}, which is outside the plan.`),
@@ -102,3 +109,6 @@ export const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
       `The coder wants to write ${work.requested.join(', ')}, outside the plan. Allow with --files PATH..., or refuse with --yes.`,
   },
 };
+
+export const gateOf = ({ status, cursor: { stage } }: Job) =>
+  status === 'waiting' && isGate(stage) && stage !== 'delivery' ? GATES[stage] : undefined;

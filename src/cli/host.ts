@@ -9,6 +9,7 @@ import { environmentAccess } from '../forge/access';
 import { Models } from '../models/models';
 import { homeFolder } from '../platform/folders';
 import { parseJsonc } from '../platform/jsonc';
+import { keyVariable } from './key-variable';
 import { say } from './terminal';
 
 export interface CommonOptions {
@@ -26,8 +27,7 @@ async function readSettings(file: string): Promise<Settings> {
   return settings.data;
 }
 
-/** The key of the provider `my-server` is in MY_SERVER_API_KEY. */
-export const keyVariable = (provider: string) => `${provider.toUpperCase().replaceAll('-', '_')}_API_KEY`;
+export const settingsFile = (home: string) => path.join(home, 'config.json');
 
 /** Runs `work` with the terminal's settings, keys and models, and ends their processes afterwards. */
 export async function withHost<Value>(
@@ -35,7 +35,7 @@ export async function withHost<Value>(
   work: (host: Host) => Promise<Value>,
 ): Promise<Value> {
   const home = homeFolder();
-  const stored = await readSettings(path.join(home, 'config.json'));
+  const stored = await readSettings(settingsFile(home));
   const settings = () => ({ ...stored, embedder: embedder ?? stored.embedder });
   const models = new Models({
     home,

@@ -2,6 +2,7 @@
 import { Console } from 'node:console';
 import { CommanderError } from 'commander';
 import { badInput, problemOf } from '../domain/problem';
+import { inTerminal } from './key-variable';
 import { EXIT } from './result';
 import { isDismissal, say } from './terminal';
 import { wantsJson } from './usage/define';
@@ -15,12 +16,11 @@ process.stdout.on('error', () => undefined);
 
 const program = makeProgram();
 program.parseAsync().catch((error: unknown) => {
-  const { kind, message } = isDismissal(error)
-    ? badInput('Stopped at the question.').problem
-    : problemOf(error);
+  const problem = isDismissal(error) ? badInput('Stopped at the question.').problem : problemOf(error);
+  const message = inTerminal(problem);
   const isUsage = error instanceof CommanderError;
   if (isUsage && error.exitCode === 0) return;
   if (!isUsage) say(`fixwright: ${message}`);
   if (wantsJson) process.stdout.write(`${JSON.stringify({ error: message })}\n`);
-  process.exitCode = isUsage || kind === 'input' ? EXIT.badInput : EXIT.failed;
+  process.exitCode = isUsage || problem.kind === 'input' ? EXIT.badInput : EXIT.failed;
 });

@@ -35,7 +35,7 @@ function describePlan({ summary, tasks, risks, tests, commands, citations = [] }
   ];
 }
 
-const RESULT_NAMES: Record<Proof['result'], string> = {
+export const RESULT_NAMES: Record<Proof['result'], string> = {
   proven: 'Proven',
   'tests-pass': 'Not proven',
   failed: 'Failed',

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { openProject, type Project } from '../app/project';
 import { withHost, type CommonOptions } from './host';
+import { colours, say } from './terminal';
 
 export function withProject<Value>(
   options: CommonOptions,
@@ -8,6 +9,7 @@ export function withProject<Value>(
 ): Promise<Value> {
   return withHost(options, async (host) => {
     const project = await openProject(path.resolve(options.repo), host);
+    project.events.on('notice', (text) => say(text, colours.yellow));
     try {
       return await work(project);
     } finally {

@@ -1,5 +1,6 @@
 import { isatty } from 'node:tty';
 import { createColors } from 'picocolors';
+import { failure } from '../domain/problem';
 
 /** Left to itself, the library also colours a pipe on Windows and in CI. */
 const coloursFor = ({ fd }: { fd: number }) =>
@@ -8,6 +9,12 @@ export const colours = coloursFor(process.stderr);
 
 /** Without a terminal nothing prompts. */
 export const canPrompt = () => process.stdin.isTTY && process.stderr.isTTY;
+
+/** Throws unless the person at the terminal says yes. Without a terminal the command goes on. */
+export async function askToGoOn(question: string): Promise<void> {
+  if (canPrompt() && !(await (await import('./prompts')).confirm(question)))
+    throw failure('Stopped. Nothing was changed.');
+}
 
 /** Ctrl+C at a prompt. */
 export const isDismissal = (error: unknown) => error instanceof Error && error.name === 'ExitPromptError';

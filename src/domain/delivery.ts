@@ -17,6 +17,10 @@ export const DeliveryRequest = z.object({
 });
 export type DeliveryRequest = z.infer<typeof DeliveryRequest>;
 
+/** Why no passing run of the tests holds for what would be delivered. */
+export const Doubt = z.enum(['moved', 'other hunks', 'unverified', 'failed']);
+export type Doubt = z.infer<typeof Doubt>;
+
 /** What a delivery would do now. Making one changes nothing. */
 export const DeliveryPreview = z.object({
   /** The branch that gets the change, such as `main` or `acme/shop:main`. */
@@ -30,6 +34,7 @@ export const DeliveryPreview = z.object({
   obstacles: z.array(z.string()),
   /** What the user should know first. */
   cautions: z.array(z.string()),
+  doubt: Doubt.optional(),
 });
 export type DeliveryPreview = z.infer<typeof DeliveryPreview>;
 

@@ -47,6 +47,12 @@ export const snapshotTree = (folder: string) =>
 
 export const refsOf = (jobId: string) => `refs/fixwright/${jobId}/`;
 
+/** The ids of the jobs and stacks that have private commits. */
+export async function ownersOfCommits(folder: string): Promise<string[]> {
+  const names = await git(folder, ['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/fixwright/']);
+  return [...new Set(names.match(/^[^/\n]+/gm))];
+}
+
 /** Keeps a commit from garbage collection for as long as its job exists. Returns the ref. */
 export async function keepCommit(folder: string, jobId: string, commit: string): Promise<string> {
   const ref = refsOf(jobId) + commit.slice(0, 12);

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { cp, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { badInput } from '../domain/problem';
+import { badInput, failure, problemOf } from '../domain/problem';
+import { listed } from '../domain/text';
 import { changedPaths } from './changes';
 import { snapshotTree, writeTree } from './commits';
 import { mergeTrees } from './merge';
@@ -49,6 +50,11 @@ async function standing(root: string): Promise<{ head: string; branch: string }>
   const gitFolder = await gitFolderOf(root);
   for (const [file, operation] of Object.entries(UNFINISHED))
     if (existsSync(path.join(gitFolder, file))) throw badInput(`Finish or abort your ${operation} first.`);
+  const lock = path.join(gitFolder, 'index.lock');
+  if (existsSync(lock))
+    throw badInput(
+      `Another git command holds ${lock}. Let it end, or delete that file if none is running; then try again.`,
+    );
   if (await git(root, ['ls-files', '--unmerged']))
     throw badInput('Resolve the conflicts in your files first.');
   const [head, branch] = await Promise.all([resolveCommit(root, 'HEAD'), currentBranch(root)]);
@@ -136,16 +142,24 @@ export async function advanceCheckout(
   const obstacles = checkoutObstacles(landing);
   if (obstacles.length > 0) throw badInput(obstacles.join(' '));
 
-  for (const source of new Set(writes.values())) {
-    const names = [...writes.keys()].filter((name) => writes.get(name) === source);
-    await writeFiles(root, source, names);
+  try {
+    for (const source of new Set(writes.values())) {
+      const names = [...writes.keys()].filter((name) => writes.get(name) === source);
+      await writeFiles(root, source, names);
+    }
+    const entries = await listTree(root, commit);
+    const rows = landing.paths.map((name) => {
+      const { mode, id } = entries.get(name) ?? { mode: '0', id: commit };
+      return `${mode} ${id}\t${name}`;
+    });
+    if (rows.length > 0)
+      await git(root, ['update-index', '-z', '--index-info'], { input: nulSeparated(rows) });
+    await git(root, ['update-ref', '-m', 'fixwright: apply', `refs/heads/${branch}`, commit, head]);
+  } catch (error) {
+    throw failure(
+      `Nothing is committed on ${branch}, but the change may be in your files already, uncommitted: ${listed(landing.paths)}. ` +
+        `Your own work is as it was. Mend the cause and try again, which finishes it.\n${problemOf(error).message}`,
+    );
   }
-  const entries = await listTree(root, commit);
-  const rows = landing.paths.map((name) => {
-    const { mode, id } = entries.get(name) ?? { mode: '0', id: commit };
-    return `${mode} ${id}\t${name}`;
-  });
-  if (rows.length > 0) await git(root, ['update-index', '-z', '--index-info'], { input: nulSeparated(rows) });
-  await git(root, ['update-ref', '-m', 'fixwright: apply', `refs/heads/${branch}`, commit, head]);
   await git(root, ['update-index', '-q', '--ignore-submodules', '--refresh'], { accept: [1, 128] });
 }

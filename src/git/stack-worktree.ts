@@ -47,6 +47,10 @@ export class StackWorktree {
     return (await snapshotTree(this.folder)) !== (await treeOf(this.root, commit));
   }
 
+  rescue(): Promise<string[]> {
+    return this.on('').rescue();
+  }
+
   remove(): Promise<void> {
     return this.on('').removeFolder();
   }

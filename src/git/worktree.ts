@@ -4,8 +4,10 @@ import path from 'node:path';
 import { failure, problemOf } from '../domain/problem';
 import { commitTree, forgetCommits, keepCommit, refsOf, snapshotTree, treeOf } from './commits';
 import { takeBackTools } from './hook-tools';
-import { gitFolderOf } from './repository';
+import { gitFolderOf, resolveCommit } from './repository';
 import { git, gitFields } from './run';
+
+const BY_HAND = 'Changes made by hand';
 
 /** A job's own checkout and branch. Nothing exists on disk until `moveTo` is called. */
 export class Worktree {
@@ -56,6 +58,24 @@ export class Worktree {
   /** The commit that it stands on, if it exists. */
   async head(): Promise<string | undefined> {
     return (await this.exists()) ? git(this.folder, ['rev-parse', 'HEAD']) : undefined;
+  }
+
+  /** Puts all that was ever changed here by hand, committed or not, under refs that outlive the job. Returns them. */
+  async rescue(): Promise<string[]> {
+    const { root, job } = this;
+    if (await this.exists()) await this.saveChangesByHand();
+    const rows = await git(root, ['for-each-ref', '--format=%(objectname) %(subject)', refsOf(job.id)]);
+    const commits = rows
+      .split('\n')
+      .filter((row) => row.endsWith(` ${BY_HAND}`))
+      .map((row) => row.slice(0, row.indexOf(' ')));
+    const tip = job.branch && (await resolveCommit(root, `refs/heads/${job.branch}`));
+    if (tip && !(await git(root, ['for-each-ref', '--contains', tip, refsOf(job.id)]))) commits.push(tip);
+    const refs = new Map(
+      commits.map((commit) => [`refs/fixwright-kept/${job.id}-${commit.slice(0, 7)}`, commit]),
+    );
+    for (const [ref, commit] of refs) await git(root, ['update-ref', ref, commit]);
+    return [...refs.keys()];
   }
 
   /** Removes the folder, the branch and the job's private commits. */
@@ -110,11 +130,7 @@ export class Worktree {
     const tree = await snapshotTree(this.folder);
     const isOurs = await git(this.root, ['for-each-ref', '--points-at', head, refsOf(this.job.id)]);
     if (isOurs && tree === (await treeOf(this.folder, head))) return undefined;
-    return keepCommit(
-      this.root,
-      this.job.id,
-      await commitTree(this.folder, tree, head, 'Changes made by hand'),
-    );
+    return keepCommit(this.root, this.job.id, await commitTree(this.folder, tree, head, BY_HAND));
   }
 
   // If the user has checked the branch out themselves, moving it would change their checkout.

@@ -130,7 +130,8 @@ export class Models {
     return this.embedded.close();
   }
 
-  private async listing(provider: string, kind: ProviderListing['kind']): Promise<ProviderListing> {
+  /** What one provider has, or why it cannot say. */
+  async listing(provider: string, kind: ProviderListing['kind']): Promise<ProviderListing> {
     const usuallyHosted = kind !== 'ollama' && kind !== 'embedded';
     try {
       const source = await this.provider(provider);

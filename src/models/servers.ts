@@ -41,7 +41,8 @@ function addressOf({ name, kind, url: given }: Server): string {
   if (url.hostname === '[::]') url.hostname = '[::1]';
   const folder = url.pathname.replace(/\/$/, '');
   if (kind === 'openai') return url.origin + (folder || '/v1');
-  return url.origin + (kind === 'anthropic' ? folder.replace(/\/v1$/, '') : folder);
+  // The clients add these themselves.
+  return url.origin + folder.replace(kind === 'anthropic' ? /\/v1$/ : /\/(api|v1)$/, '');
 }
 
 export function endpointOf(server: Server, secret: string | undefined): Endpoint {

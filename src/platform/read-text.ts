@@ -38,5 +38,6 @@ export async function readText(source: AsyncIterable<Buffer>, options: Options):
   }
   if (text.includes('\0'))
     throw badInput(`${name} holds NUL bytes, so it is not ${encoding} text. Save it as UTF-8.`);
+  if (text.startsWith('{\\rtf')) throw badInput(`${name} is rich text (RTF). Save it as plain text.`);
   return text;
 }

@@ -143,9 +143,10 @@ export function openDatabase(file: string, format: Format): Database {
   } catch (error) {
     database?.close();
     if (error instanceof ProblemError) throw error;
-    throw failure(
-      `The ${format.name} at ${file} could not be opened: ${problemOf(error).message}. ` +
-        'Check the space and permissions there, or set FIXWRIGHT_HOME to another folder.',
-    );
+    const { message } = problemOf(error);
+    const remedy = /not a database|malformed/.test(message)
+      ? 'The file is damaged. Restore it from a backup, or move it away with its -wal and -shm files to start an empty one.'
+      : 'Check the space and permissions there, or set FIXWRIGHT_HOME to another folder.';
+    throw failure(`The ${format.name} at ${file} could not be opened: ${message}. ${remedy}`);
   }
 }

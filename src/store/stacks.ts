@@ -49,6 +49,10 @@ export class StackStore {
     return Stacks.parse(rows);
   }
 
+  has(id: string): boolean {
+    return this.database.all('SELECT 1 FROM stacks WHERE id = ?', id).length > 0;
+  }
+
   remove(id: string): void {
     this.database.run('DELETE FROM stacks WHERE id = ?', id);
   }

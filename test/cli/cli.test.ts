@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import which from 'which';
@@ -103,6 +103,9 @@ test('fix --yes gives a patch that applies, never delivers, and ignores where GI
     usage: { dollars: 0 },
   });
   expect(stderr).toContain('starts from your files as they are, 1 of them uncommitted');
+  // The branch holds notes.txt too, so nothing invites pushing it.
+  expect(stderr).not.toContain(json.branch);
+  expect(stderr).toContain(`| git -C "${repository.root}" apply`);
   // Neither a model's raw reply nor, in a pipe, a colour.
   expect(stderr).not.toMatch(/"summary"|SEARCH|\p{Cc}\[/u);
   expect(state()).toEqual(before);
@@ -114,7 +117,7 @@ test('fix --yes gives a patch that applies, never delivers, and ignores where GI
 });
 
 test('without --yes or a terminal a job waits at each gate, and resume takes it on', async () => {
-  const { run, repository, server } = await setUp({ diagnose: [{ confidence: 10 }, {}] });
+  const { run, repository, server, options } = await setUp({ diagnose: [{ confidence: 10 }, {}] });
   const asked = await run(FIX, CART_ISSUE);
   expect(asked).toMatchObject({
     exitCode: 3,
@@ -125,7 +128,7 @@ test('without --yes or a terminal a job waits at each gate, and resume takes it 
   repository.git('commit', '-qa', '--amend', '--no-edit');
   expect(await run(['resume', job, '--answer', 'The first'])).toMatchObject({
     exitCode: 3,
-    stderr: expect.stringContaining('Add --rebase'),
+    stderr: expect.stringMatching(/Go on with: .* --approve\n.*Add --rebase/),
     json: { gate: { stage: 'approval' } },
   });
   const first = await run(['resume', job, '--approve', '--rebase']);
@@ -133,7 +136,17 @@ test('without --yes or a terminal a job waits at each gate, and resume takes it 
   const done = await run(['resume', job, '--request-changes', 'Once more.', '--model', 'ollama:other']);
   expect([done.exitCode, server.requests.at(-1).model]).toEqual([0, 'other']);
   expect((await run(['diff', job])).json.diff).toBe(done.json.diff);
-  await run(['discard', job]);
+
+  const moved = `${repository.root}-moved`;
+  renameSync(repository.root, moved);
+  const lost = await runCli(['jobs'], { ...options, cwd: moved });
+  renameSync(moved, repository.root);
+  expect(lost.stderr).toContain(`was at ${repository.root} then`);
+
+  writeFiles(done.json.worktree, { 'notes.txt': 'mine' });
+  const [, ref] = /git show (\S+)/.exec((await run(['discard', job])).stderr);
+  expect(repository.git('show', `${ref}:notes.txt`)).toBe('mine');
+  expect(repository.git('for-each-ref', '--format=%(refname)')).toBe(`${ref}\nrefs/heads/main`);
   expect((await run(['jobs'])).json).toEqual([]);
 });
 
@@ -167,6 +180,7 @@ test.each([
   [['locate', '--issue', 'absent.md'], undefined, 'absent.md cannot be read'],
   [['locate', '--issue', '-'], ' \n', 'The issue is empty'],
   [['locate', '--issue', '-'], Buffer.from('café crash', 'latin1'), 'Save it as UTF-8'],
+  [['locate', '--issue', '-'], '{\\rtf1\\ansi crash}', 'Save it as plain text'],
   [['locate', '--issue', '-', '--top', '0'], undefined, 'whole number above 0'],
   [['fix', '--issue', '-', '--model', 'nobody:x'], 'crash', 'no provider named "nobody"'],
   [['chains', 'check', '-'], '{"steps": [{"role": "coder", "model": "nobody:x"}]}', 'no provider named'],

@@ -10,6 +10,7 @@ import { scratchFolder } from '../support/repository';
 import { addScript, FIXED_CART, openShop, TWICE_CHANGED_CART } from './support';
 
 const CART = 'src/cart.js';
+const NOT_VERIFIED = 'The change is not verified. No tests were run.';
 
 test('a squash commit holds the chosen hunks and none of the user’s own work, which stays as it was', async () => {
   const { repository, project, offered, act, preview, deliver } = await openShop();
@@ -24,7 +25,8 @@ test('a squash commit holds the chosen hunks and none of the user’s own work, 
     target: 'main',
     paths: [CART],
     obstacles: [],
-    cautions: [expect.stringContaining('uncommitted work in notes.txt, src/cart.js stays out')],
+    cautions: [expect.stringContaining('uncommitted work in notes.txt, src/cart.js stays out'), NOT_VERIFIED],
+    doubt: 'unverified',
   });
   expect(checkoutState(repository)).toEqual(before);
 
@@ -59,7 +61,10 @@ test('hunks already in the checkout are recognised, staged or edited, and the re
   await act(view, { type: 'decide', decisions: { [view.changes[0].hunks[0].id]: 'accepted' } });
   const edited = (text) => text.replace('item.quantity', '(item.quantity ?? 1)').replaceAll('\n', '\r\n');
   repository.write({ [CART]: edited(FIXED_CART) });
-  expect((await preview(view, 'squash')).cautions).toEqual([expect.stringContaining('What you have typed')]);
+  expect((await preview(view, 'squash')).cautions).toEqual([
+    expect.stringContaining('What you have typed'),
+    NOT_VERIFIED,
+  ]);
   await deliver(view, 'squash');
   expect(repository.git('show', `HEAD:${CART}`)).toBe(whole.trimEnd());
   expect(repository.read(CART)).toBe(edited(whole));
@@ -100,6 +105,9 @@ test('staged work, overlapping edits, conflicts and an unfinished merge refuse i
     await expect(deliver(view, 'squash')).rejects.toThrow(reason);
     expect(checkoutState(repository)).toEqual(before);
   };
+  repository.write({ '.git/index.lock': '' });
+  await refused(/Another git command holds .*index.lock/);
+  rmSync(path.join(repository.root, '.git/index.lock'));
   repository.write({ 'src/link.js': '// staged\n' });
   repository.git('add', '-A');
   await refused(/staged changes in src\/link.js/);

@@ -57,7 +57,9 @@ test('killed during a commit, with a submodule and the worktree then deleted, it
 
   // A lock on the branch stops the next try after it has written the files and the index.
   repository.write({ '.git/refs/heads/main.lock': '' });
-  expect((await run('deliver', job.id, '--squash')).json.error).toMatch(/main.lock/);
+  expect((await run('deliver', job.id, '--squash')).json.error).toMatch(
+    /Nothing is committed on main.*src\/cart.js[^]*main.lock/,
+  );
   const { landing } = project.store.jobs.get(job.id).delivery;
   rmSync(path.join(repository.root, '.git/refs/heads/main.lock'));
   const done = { job: job.id, commit: landing.commit, branch: 'main' };
@@ -122,7 +124,11 @@ test('fix never delivers; its export opens one pull request from another machine
   github.requests.length = 0;
   expect(await run(['deliver', job])).toMatchObject({ exitCode: 2 });
   expect((await run(['deliver', job, '--pr'])).json.error).toMatch(/Set GITHUB_TOKEN/);
-  await run(['deliver', job, '--patch', patch, '--without', 'src/cart.js:8']);
+  writeFileSync(patch, 'mine');
+  expect((await run(['deliver', job, '--export', patch])).json.error).toMatch(/exists already.*--force/);
+  expect(readFileSync(patch, 'utf8')).toBe('mine');
+  const saved = await run(['deliver', job, '--patch', patch, '--force', '--without', 'src/cart.js:8']);
+  expect(saved.stderr).toContain('Not verified');
   expect(readFileSync(patch, 'utf8').match(/^\+ .*/gm)).toEqual([expect.stringContaining('quantity')]);
   await run(['deliver', job, '--export', file]);
   expect([checkoutState(repository), github.requests]).toEqual([before, []]);

@@ -68,6 +68,7 @@ test('without write access it goes through a fork, with the user’s words and n
   const view = await offered();
   expect((await preview(view, PR)).cautions).toEqual([
     expect.stringContaining('work in uncommitted.txt, unpushed.txt stays out'),
+    expect.stringContaining('not verified'),
     expect.stringContaining('your fork'),
   ]);
   const { job } = await deliver(view, PR, { title: 'My title', body: 'My words, @ana' });

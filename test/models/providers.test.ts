@@ -89,6 +89,16 @@ describe.each(['ollama', 'openai', 'anthropic'])('a server of kind %s', (kind) =
     expect(problem.message).toContain(server.url);
   });
 
+  test('a web page and a reply that breaks off are each called that', async () => {
+    const replies = [
+      { text: '\n<html>Sign in</html>', raw: true },
+      { text: 'Half', drop: true },
+    ];
+    const { model } = await open(() => replies.shift());
+    for (const cause of ['answers with a web page', 'broke off its reply'])
+      expect((await problemFrom(model.complete(ask(), unhurried))).message).toContain(cause);
+  });
+
   test('a missing model gets a remedy', async () => {
     const { models } = await open(() => '');
     expect((await problemFrom(models.open('box:absent'))).remedy).toEqual(

@@ -35,6 +35,8 @@ export interface StandInReply {
   endless?: boolean;
   /** Hangs up after the text, before the reply's end. */
   drop?: boolean;
+  /** Sends the text as it is, as a proxy sends its own page. */
+  raw?: boolean;
   /** Sent apart from the text, as each wire sends reasoning. */
   thinking?: string;
   /** Refuses the request with this status, and the text as the message. */
@@ -188,6 +190,7 @@ export async function startModelServer({ models = { 'stand-in': {} }, key, reply
     const given = await reply(request);
     const scripted = typeof given === 'string' ? { text: given } : given;
     if (scripted.retryAfterSeconds) response.setHeader('retry-after', scripted.retryAfterSeconds);
+    if (scripted.raw) return response.end(scripted.text);
     if (scripted.status) return refuse(scripted.status, scripted.text);
     await stream(response, wires[route], {
       finish: 'stop',

@@ -39,7 +39,10 @@ test('Jira: repeated labels and comments, its priorities, and a status of the te
   ]);
 });
 
-test('Linear, GitLab and gh', async () => {
+test('Trello, Linear, GitLab and gh', async () => {
+  expect(await read('trello.csv', 'Card Name,Card Description,Labels\nCrash,On save,bug')).toMatchObject([
+    { title: 'Crash', body: 'On save', labels: ['bug'] },
+  ]);
   expect(await read('linear.csv')).toMatchObject([
     {
       key: 'ENG-7',
@@ -155,6 +158,8 @@ test('a file that cannot be read whole stores nothing, and the message names the
     ['a.csv', 'Title,Body\nA,a\nB,"open\nC,c', 'Row 3 of a.csv has a quotation mark'],
     ['a.csv', 'Title,Body\nA,"open\nB,5" wide\nC,c', 'Row 2 of a.csv has a quotation mark'],
     ['a.csv', 'Crash,On save', 'no column named Title'],
+    ['a.csv', 'What,Why,Kind\nCrash,On save,bug\nSlow,On load,chore', 'no column named Title'],
+    ['a.rtf', '{\\rtf1\\ansi Crash}', 'Save it as plain text'],
     ['a.json', '[{"title":"A"},{"number":2}]', 'Entry 2 of a.json has no usable "title"'],
     ['a.json', '[{"title":"A"', 'not valid JSON'],
     ['a.json', JSON.stringify([{ title: 'A', body: 'x'.repeat(1e6) }]), 'longer than 1,000,000'],

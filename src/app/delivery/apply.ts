@@ -8,6 +8,7 @@ import { commitAsUser, mergeAsUser } from '../../git/user';
 import { keptCommits, offeredChanges } from '../changes';
 import type { Project } from '../project';
 import {
+  doubtsOf,
   explainConflicts,
   howTested,
   NOTHING_TO_DELIVER,
@@ -30,7 +31,7 @@ async function prepare(
   const landing = await previewLanding(checkout, { from: base.commit, to: kept, written: accepted });
   const { branch, paths, conflicts, written } = landing;
   const own = await ownWork(job, kept, landing.head, base.head);
-  const tested = await howTested(job, kept, landing.tree);
+  const doubts = doubtsOf(job, await howTested(job, kept, landing.tree), landing.head !== base.head);
 
   const { title, type, problem, change } = wordsOf(job);
   const message = await commitMessage(checkout, { title, type, paths, paragraphs: [problem, change] });
@@ -47,7 +48,8 @@ async function prepare(
       ...explainConflicts(conflicts, own, OWN_WORK, branch),
       ...checkoutObstacles(landing),
     ],
-    cautions: [...ownWorkCautions(own, OWN_WORK), ...(await proofCautions(job, kept, tested))],
+    cautions: [...ownWorkCautions(own, OWN_WORK), ...(await proofCautions(job, kept, doubts))],
+    doubt: doubts[0],
   };
   return { preview, landing };
 }

@@ -1,3 +1,4 @@
+import type { Doubt } from '../../domain/delivery';
 import type { Job } from '../../domain/job';
 import { isSecretFile, redact } from '../../domain/redact';
 import { listed } from '../../domain/text';
@@ -74,16 +75,33 @@ export async function howTested({ checkout, work }: Job, kept: string, tree: str
   return work.proof?.tree === (await treeOf(checkout, kept)) ? 'on another base' : 'other hunks';
 }
 
-export async function proofCautions(job: Job, kept: string, tested: Tested): Promise<string[]> {
-  const { proof } = job.work;
+/** `hasMoved`: the change goes onto commits that the job did not start from. */
+export function doubtsOf({ work: { proof } }: Job, tested: Tested, hasMoved: boolean): Doubt[] {
+  const hasRun = Boolean(proof?.runs.length);
+  const doubts: [Doubt, boolean][] = [
+    ['moved', hasRun && hasMoved && tested !== 'the same'],
+    ['other hunks', hasRun && tested === 'other hunks'],
+    ['unverified', !proof || proof.result === 'unverified'],
+    ['failed', proof?.result === 'failed' && tested !== 'other hunks'],
+  ];
+  return doubts.filter(([, holds]) => holds).map(([doubt]) => doubt);
+}
+
+export async function proofCautions(job: Job, kept: string, doubts: Doubt[]): Promise<string[]> {
   const isEdited = (await keptTree(job)) !== (await treeOf(job.checkout, kept));
+  const sentences: Record<Doubt, string> = {
+    moved:
+      'The proof is stale: the branch has moved, and no test has run on its new commits together with this change. Rebase the job and run its tests again.',
+    'other hunks': 'The tests have not run on this choice of hunks.',
+    unverified: `The change is not verified. ${job.work.proof?.reason ?? 'No tests were run.'}`,
+    failed: 'The tests fail with this change.',
+  };
   return [
-    isEdited && 'What you have typed in files with accepted hunks stays out, and stays uncommitted.',
-    tested === 'other hunks' &&
-      Boolean(proof?.runs.length) &&
-      'The tests have not run on this choice of hunks.',
-    tested !== 'other hunks' && proof?.result === 'failed' && 'The tests fail with this change.',
-  ].filter((sentence) => sentence !== false);
+    ...(isEdited
+      ? ['What you have typed in files with accepted hunks stays out, and stays uncommitted.']
+      : []),
+    ...doubts.map((doubt) => sentences[doubt]),
+  ];
 }
 
 /** Files to which the change adds what looks like a secret. One that the file held before is public already. */

@@ -6,6 +6,7 @@ import { advance } from '../../engine/advance';
 import { actionsFor } from '../../engine/machine';
 import type { Handler } from '../actions/handler';
 import type { Project } from '../project';
+import { refusalOf } from '../refusal';
 import { alreadyApplied, apply, previewApply } from './apply';
 import { findDestination } from './destination';
 import { whileHolding } from './hold';
@@ -18,8 +19,7 @@ export function deliverableJob({ store, repository }: Project, jobId: string): J
   if (applied)
     throw badInput(`This job is applied already, as ${applied.commit.slice(0, 7)} on ${applied.branch}.`);
   if (job.stack) throw badInput(`This job is a task of the stack ${job.stack.id}. Land the stack instead.`);
-  if (!actionsFor(job).includes('deliver'))
-    throw badInput(`This job cannot be delivered now: it is ${job.status} at ${job.cursor.stage}.`);
+  if (!actionsFor(job).includes('deliver')) throw badInput(refusalOf(job, 'deliver'));
   if (job.checkout !== repository.root)
     throw badInput(`This job belongs to ${job.checkout}. Deliver it there.`);
   return job;

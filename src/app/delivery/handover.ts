@@ -51,7 +51,7 @@ export async function makeHandover(project: Project, job: Job, { title, body }: 
     message: textOfMessage({ ...message, title: title ?? message.title }),
     patch: await patchBetween(checkout, onto, carried),
   };
-  return { handover, cautions: preview.cautions };
+  return { handover, preview };
 }
 
 /** Opens the pull request from any clone. With nothing stored, GitHub alone says how far an earlier try came. */

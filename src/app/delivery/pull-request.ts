@@ -8,10 +8,11 @@ import { rewordPull } from '../../forge/pulls';
 import { changedPaths } from '../../git/changes';
 import { commitTree } from '../../git/commits';
 import { mergeTrees } from '../../git/merge';
-import { mergeBase } from '../../git/repository';
+import { contains, mergeBase } from '../../git/repository';
 import { keptCommits } from '../changes';
 import type { Project } from '../project';
 import {
+  doubtsOf,
   explainConflicts,
   filesWithNewSecrets,
   howTested,
@@ -60,6 +61,7 @@ export async function draftPullRequest(
   const paths = await changedPaths(checkout, (isUpdate && delivery.sent?.carried) || onto, carried);
   const own = await ownWork(job, kept, onto, shared);
   const tested = await howTested(job, kept, tree);
+  const doubts = doubtsOf(job, tested, !(await contains(checkout, base.head, onto)));
   const secrets = conflicts.length > 0 ? [] : await filesWithNewSecrets(checkout, onto, carried);
 
   const { title, type, problem, change } = wordsOf(job);
@@ -86,8 +88,9 @@ export async function draftPullRequest(
     cautions: [
       ...(isEmpty && isUpdate ? [UP_TO_DATE] : []),
       ...ownWorkCautions(own, OWN_WORK),
-      ...(await proofCautions(job, kept, tested)),
+      ...(await proofCautions(job, kept, doubts)),
     ],
+    doubt: doubts[0],
   };
   return {
     preview,

@@ -33,8 +33,8 @@ const checkModel = ({ models }: Host, name: ModelName, roles: string) =>
     return { status: 'warning', message: `${facts} ${advice}`, remedy: { action: 'chooseModel' } };
   });
 
-async function checkModels(host: Host): Promise<Finding[]> {
-  const assigned = Object.entries(await modelsForJob({ host }));
+async function checkModels(host: Host, model?: ModelName): Promise<Finding[]> {
+  const assigned = Object.entries(await modelsForJob({ host }, model));
   const names = [...new Set(assigned.map(([, name]) => name))];
   const rolesOf = (name: ModelName) =>
     names.length === 1
@@ -44,8 +44,8 @@ async function checkModels(host: Host): Promise<Finding[]> {
 }
 
 /** What can be checked with no repository. Only the servers of the models in use are contacted. */
-export async function checkMachine(host: Host): Promise<Finding[]> {
-  const models = checkModels(host).catch(async (error: unknown) => [
+export async function checkMachine(host: Host, model?: ModelName): Promise<Finding[]> {
+  const models = checkModels(host, model).catch(async (error: unknown) => [
     await finding('model', () => Promise.reject(error as Error)),
   ]);
   return [await checkGit(), ...(await models)];

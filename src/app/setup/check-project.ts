@@ -1,20 +1,29 @@
 import which from 'which';
 import { z } from 'zod';
 import { detectChecks } from '../../checks/detect';
+import { problemOf } from '../../domain/problem';
 import { listed } from '../../domain/text';
 import { snapshotTree } from '../../git/commits';
 import { resolveCommit } from '../../git/repository';
 import { git } from '../../git/run';
+import { openEmbedder } from '../../models/embedder';
+import { findChain } from '../chains/chains';
 import type { Project } from '../project';
+import { checkDefined } from '../start-job';
 import { finding, type Finding } from './finding';
+import { missingRunner } from './missing-runner';
+import { explainUnknownJobs } from './unknown-jobs';
 
 const LISTED_SUITES = 3;
 const Access = z.object({ permissions: z.object({ push: z.boolean() }).optional() });
 
-const checkRepository = ({ repository: { root, name } }: Project) =>
+const checkRepository = (project: Project) =>
   finding('repository', async () => {
+    const { root, name } = project.repository;
     if (!(await resolveCommit(root, 'HEAD')))
       return { status: 'problem', message: `${name} has no commit yet. Make a first one.` };
+    const unknown = await explainUnknownJobs(project);
+    if (unknown) return { status: 'warning', message: unknown };
     if (await git(root, ['var', 'GIT_COMMITTER_IDENT'], { accept: [128] }))
       return { status: 'ok', message: root };
     return {
@@ -28,15 +37,29 @@ const checkIndex = ({ codebase, host }: Project) =>
   finding('index', async () => {
     const { files, skipped } = await codebase.update();
     const facts = `Files indexed: ${files.toLocaleString('en')}. Skipped: ${skipped.length.toLocaleString('en')}.`;
+    const warning = (advice: string) => ({ status: 'warning' as const, message: `${facts} ${advice}` });
+    if (files === 0) return warning('Check .gitignore and the "index.folders" setting.');
     const { embedder } = host.settings();
-    const isMissing = embedder === 'embedded' && !(await host.models.embedderSpec(embedder));
-    const advice =
-      files === 0
-        ? 'Check .gitignore and the "index.folders" setting.'
-        : isMissing
-          ? `Search by meaning is off until its model is downloaded: click the index in the status bar, or run "fixwright index --embedder embedded".`
-          : codebase.status.notice;
-    return advice ? { status: 'warning', message: `${facts} ${advice}` } : { status: 'ok', message: facts };
+    try {
+      const spec = await host.models.embedderSpec(embedder);
+      if (embedder === 'embedded' && !spec)
+        return {
+          ...warning('Search by meaning is off until its model is downloaded.'),
+          command: 'fixwright index --embedder embedded',
+        };
+      if (spec?.kind === 'server') await (await openEmbedder(spec)).embed(['A check'], 'query');
+    } catch (error) {
+      return warning(`Search by meaning is off. ${problemOf(error).message}`);
+    }
+    const { notice } = codebase.status;
+    return notice ? warning(notice) : { status: 'ok', message: facts };
+  });
+
+const checkChain = (project: Project) =>
+  finding('chain', async () => {
+    const chain = await findChain(project);
+    await checkDefined(project.host, chain);
+    return { status: 'ok', message: chain.name };
   });
 
 const checkTests = ({ repository: { root }, host }: Project) =>
@@ -58,11 +81,20 @@ const checkTests = ({ repository: { root }, host }: Project) =>
       return warning(
         `${facts}: the sandbox "${sandbox}" is not on PATH. Install it, or correct .fixwright.json.`,
       );
+    // A sandbox has programs of its own, and set-up may install any.
+    for (const suite of sandbox || checks?.setUp.length ? [] : suites) {
+      const missing = !suite.install && (await missingRunner(root, suite));
+      if (missing)
+        return warning(
+          `${facts}: ${missing}, so no fix can be proven. Install it, or name "test" or "setUp" in .fixwright.json.`,
+        );
+    }
     if (suites.every(({ runner }) => runner === 'other'))
       return warning(
         `${facts}: only its exit code can be read, not each test. Name the runner itself as "test" in .fixwright.json.`,
       );
-    return { status: 'ok', message: facts };
+    const install = suites.find((suite) => suite.install)?.install?.command;
+    return { status: 'ok', message: install ? `${facts}; a job runs "${install}" first.` : facts };
   });
 
 /** GitHub is asked only if the user has already given a token for it. */
@@ -89,4 +121,6 @@ const checkForge = ({ forge, host }: Project) =>
 
 /** Runs none of the project's commands. */
 export const checkProject = (project: Project): Promise<Finding[]> =>
-  Promise.all([checkRepository, checkIndex, checkTests, checkForge].map((check) => check(project)));
+  Promise.all(
+    [checkRepository, checkChain, checkIndex, checkTests, checkForge].map((check) => check(project)),
+  );

@@ -3,6 +3,7 @@ import { isSecretFile } from '../../domain/redact';
 import { hasBegun, type BegunEntry, type Stack } from '../../domain/stack/stack';
 import { isSettled, jobOf } from '../../domain/stack/steps';
 import type { StackLanding } from '../../domain/stack/view';
+import { listed } from '../../domain/text';
 import { checkoutObstacles, previewLanding, type Landing } from '../../git/land';
 import { ownCommits, rehearse, sharedWith, startOfBranch, type OwnCommit } from '../../git/replay';
 import { contains } from '../../git/repository';
@@ -70,6 +71,10 @@ export async function rehearseLanding(project: Project, stack: Stack): Promise<R
     return folder ? `${branch} is checked out in ${folder}. Switch to another branch there first.` : [];
   });
   const jobs = jobsOf(project, stack);
+  const unverified = entries.flatMap((entry) => {
+    const job = jobOf(jobs, entry);
+    return job && (job.work.proof?.result ?? 'unverified') === 'unverified' ? entry.run.branch : [];
+  });
   const secrets = landing.paths.filter(isSecretFile);
   const byHand = worktreeOf(project, stack.id, 'by-hand');
   const warnings = [
@@ -86,6 +91,7 @@ export async function rehearseLanding(project: Project, stack: Stack): Promise<R
       (entry) =>
         jobOf(jobs, entry)?.work.proof?.result === 'failed' && `The tests failed on ${entry.run.branch}.`,
     ),
+    unverified.length > 0 && `No test has verified ${listed(unverified)}.`,
     ...entries.map(
       (entry) =>
         entry.earlier !== undefined &&

@@ -5,6 +5,7 @@ import { hasBegun, Stack } from '../../domain/stack/stack';
 import { forgetCommits } from '../../git/commits';
 import { moveBranches } from '../../git/stacked-branches';
 import { newId } from '../../store/columns';
+import { keepHandWork } from '../discard-job';
 import { deleteIssue } from '../issues';
 import type { Project } from '../project';
 import { branchesOfStack, folderOf, lockOf, withStack, worktreeOf } from './places';
@@ -45,7 +46,9 @@ export async function deleteStack(project: Project, stackId: string): Promise<vo
     const issueIds = [...stack.entries, ...stack.superseded].flatMap(({ issueId }) => issueId ?? []);
     for (const id of new Set(issueIds)) await deleteIssue(project, id);
     await removeCaches(project, stackId);
-    await worktreeOf(project, stackId, 'by-hand').remove();
+    const byHand = worktreeOf(project, stackId, 'by-hand');
+    await keepHandWork(project, byHand);
+    await byHand.remove();
     await rm(folderOf(project, stackId), { recursive: true, force: true, maxRetries: 3 });
     const branches = await branchesOfStack(stack);
     const moves = stack.entries

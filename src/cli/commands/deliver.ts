@@ -5,16 +5,18 @@ import { offeredChanges, patchOf } from '../../app/changes';
 import { deliverableJob, previewDelivery } from '../../app/delivery/deliver';
 import { Handover, makeHandover, openHandover } from '../../app/delivery/handover';
 import type { Project } from '../../app/project';
+import { viewJob } from '../../app/view-job';
 import type { DeliveryPreview, DeliveryRequest, PullRequest } from '../../domain/delivery';
 import type { Job } from '../../domain/job';
 import { cleanPath } from '../../domain/paths';
 import { badInput, failure, problemOf } from '../../domain/problem';
 import { readText } from '../../platform/read-text';
+import { proofWarnings } from '../closing-words';
 import { drive } from '../drive';
 import type { CommonOptions } from '../host';
 import { withProject } from '../project';
 import { EXIT, type Result } from '../result';
-import { colours, lines, say } from '../terminal';
+import { askToGoOn, colours, lines, say } from '../terminal';
 
 interface Options extends CommonOptions, Omit<DeliveryRequest, 'way' | 'body' | 'reword'> {
   squash?: boolean;
@@ -27,6 +29,8 @@ interface Options extends CommonOptions, Omit<DeliveryRequest, 'way' | 'body' | 
   without?: string[];
   dryRun?: boolean;
   allowFailing?: boolean;
+  force?: boolean;
+  yes?: boolean;
 }
 
 const USAGE =
@@ -41,8 +45,10 @@ const textIn = (name: string) =>
     ifTooLarge: 'Check that it is the right file.',
   });
 
-async function saveFile(job: Job, file: string, text: string): Promise<Result> {
-  await writeFile(file, text).catch((error: unknown) => {
+async function saveFile(job: Job, file: string, text: string, { force }: Options): Promise<Result> {
+  await writeFile(file, text, { flag: force ? 'w' : 'wx' }).catch((error: unknown) => {
+    if ((error as NodeJS.ErrnoException).code === 'EEXIST')
+      throw badInput(`${file} exists already. Name another file, or replace it with --force.`);
     throw badInput(`${file} could not be written (${problemOf(error).message}). Name another file.`);
   });
   return { json: { job: job.id, file }, text: lines([`Saved ${file}.`]) };
@@ -68,6 +74,12 @@ async function leaveOut(project: Project, job: Job, places: string[]) {
 
 function warn(cautions: string[]): void {
   for (const caution of cautions) say(caution, colours.yellow);
+}
+
+/** The cautions, with the command that renews the proof. */
+function cautionsOf({ id }: Job, { cautions, doubt }: DeliveryPreview): string[] {
+  if (!doubt || doubt === 'failed') return cautions;
+  return [...cautions, `Run the tests with: fixwright prove ${id}${doubt === 'moved' ? ' --rebase' : ''}`];
 }
 
 const previewResult = (preview: DeliveryPreview): Result => {
@@ -117,7 +129,7 @@ async function deliverJob(project: Project, jobId: string, options: Options): Pr
   }
 }
 
-async function savePatch(job: Job, file: string): Promise<Result> {
+async function savePatch(project: Project, job: Job, file: string, options: Options): Promise<Result> {
   const { commit, head, uncommitted } = job.base;
   const shared = (await offeredChanges(job))
     .map(({ path }) => path)
@@ -126,13 +138,14 @@ async function savePatch(job: Job, file: string): Promise<Result> {
     warn([
       `The patch is against your uncommitted work in ${shared.join(', ')}, and may not apply without it.`,
     ]);
-  return saveFile(job, file, await patchOf(job));
+  warn(proofWarnings(await viewJob(project, job.id)));
+  return saveFile(job, file, await patchOf(job), options);
 }
 
 async function carryOut(project: Project, job: Job, options: Options): Promise<Result> {
   const { id: jobId } = job;
   const way = wayOf(options);
-  if (options.patch) return savePatch(job, options.patch);
+  if (options.patch) return savePatch(project, job, options.patch, options);
   const { title, base, draft, bodyFile } = options;
   const request = {
     way,
@@ -144,16 +157,27 @@ async function carryOut(project: Project, job: Job, options: Options): Promise<R
   } as const;
   if (options.dryRun) {
     const preview = await previewDelivery(project, jobId, request);
-    return previewResult({ ...preview, title: title ?? preview.title, body: request.body ?? preview.body });
+    return previewResult({
+      ...preview,
+      cautions: cautionsOf(job, preview),
+      title: title ?? preview.title,
+      body: request.body ?? preview.body,
+    });
   }
   if (job.work.proof?.result === 'failed' && !options.allowFailing)
     throw failure('The tests fail with this change. To deliver it all the same, add --allow-failing.');
   if (options.export) {
-    const { handover, cautions } = await makeHandover(project, job, request);
-    warn(cautions);
-    return saveFile(job, options.export, `${JSON.stringify(handover, null, 2)}\n`);
+    const { handover, preview } = await makeHandover(project, job, request);
+    warn(cautionsOf(job, preview));
+    return saveFile(job, options.export, `${JSON.stringify(handover, null, 2)}\n`, options);
   }
-  warn((await previewDelivery(project, jobId, request)).cautions);
+  const preview = await previewDelivery(project, jobId, request);
+  if (preview.obstacles.length === 0) {
+    warn(cautionsOf(job, preview));
+    // --allow-failing has answered for failing tests.
+    if (preview.doubt && preview.doubt !== 'failed' && !options.yes)
+      await askToGoOn('Deliver it all the same?');
+  }
   await actOnJob(project, jobId, { type: 'deliver', request });
   return deliveredResult(project.store.jobs.get(jobId));
 }

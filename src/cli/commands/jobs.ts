@@ -1,28 +1,36 @@
+import path from 'node:path';
 import { patchOf } from '../../app/changes';
 import { discardJob } from '../../app/discard-job';
+import { explainUnknownJobs } from '../../app/setup/unknown-jobs';
 import type { CommonOptions } from '../host';
+import { RESULT_NAMES } from '../narrate';
 import { withProject } from '../project';
 import type { Result } from '../result';
-import { lines, say, showPatch } from '../terminal';
+import { colours, lines, say, showPatch } from '../terminal';
 
 export const jobs = (options: CommonOptions): Promise<Result> =>
-  withProject(options, ({ store, repository }) => {
-    const json = store.jobs
-      .summaries(repository.root)
-      .map(({ id, status, stage, title }) => ({ job: id, status, stage, title }));
-    const rows = json.map(
-      ({ job, status, stage, title }) => `${job}  ${status.padEnd(11)} ${stage.padEnd(10)} ${title}`,
-    );
-    return Promise.resolve({
-      json,
-      text: lines(rows.length > 0 ? rows : ['No jobs yet. Start one with: fixwright fix --issue FILE']),
+  withProject(options, async (project) => {
+    const { store, repository } = project;
+    const json = store.jobs.summaries(repository.root).map(({ id, status, stage, title }) => {
+      const proof = (stage === 'delivery' && store.jobs.find(id)?.work.proof?.result) || null;
+      return { job: id, status, stage, proof, title };
     });
+    const rows = json.map(({ job, status, stage, proof, title }) => {
+      const standing = proof === 'failed' ? 'tests fail' : proof ? RESULT_NAMES[proof].toLowerCase() : stage;
+      return `${job}  ${status.padEnd(11)} ${standing.padEnd(12)} ${title}`;
+    });
+    const elsewhere = rows.length === 0 && (await explainUnknownJobs(project));
+    if (elsewhere) say(elsewhere, colours.yellow);
+    const none = `No jobs ${elsewhere ? 'here' : 'yet'}. Start one with: fixwright fix --issue FILE`;
+    return { json, text: lines(rows.length > 0 ? rows : [none]) };
   });
 
 export const diff = (jobId: string, options: CommonOptions): Promise<Result> =>
-  withProject(options, async ({ store }) => {
+  withProject(options, async ({ store, repository: { root } }) => {
     const patch = await patchOf(store.jobs.get(jobId));
     if (!patch) say('This job has no change.');
+    else if (!process.stdout.isTTY && process.cwd().startsWith(root + path.sep))
+      say(`In this subfolder git apply would skip the files outside it. Use: git -C "${root}" apply`);
     return { json: { diff: patch }, text: showPatch(patch) };
   });
 

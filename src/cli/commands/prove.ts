@@ -12,11 +12,13 @@ interface Options extends CommonOptions {
   needed?: boolean;
   rebase?: boolean;
   withoutTest?: boolean;
+  myTest?: boolean;
   testCommand?: string;
   yes?: boolean;
 }
 
-function actionFrom({ full, needed, withoutTest, testCommand }: Options): JobAction {
+function actionFrom({ full, needed, withoutTest, myTest, testCommand }: Options): JobAction {
+  if (myTest) return { type: 'adoptTest' };
   if (withoutTest) return { type: 'overruleTest' };
   return needed ? { type: 'checkNeeded' } : { type: 'reprove', fullSuite: full, testCommand };
 }

@@ -22,7 +22,7 @@ import { prepareModels } from '../job-models';
 import { withProject } from '../project';
 import { openInput } from '../read-issue';
 import { EXIT, type Result } from '../result';
-import { colours, lines, say } from '../terminal';
+import { askToGoOn, canPrompt, colours, lines, say } from '../terminal';
 
 function textOfFile(file: string): Promise<string> {
   const { bytes, name } = openInput(file);
@@ -163,9 +163,18 @@ export const recover = (stackId: string, workId: string, options: CommonOptions)
     return { json: { branch }, text: lines([`That work is on the branch ${branch}.`]) };
   });
 
+/** Returns the key of the preview that was agreed to. */
+async function askAboutWarnings(project: Project, stackId: string): Promise<string> {
+  const { warnings, obstacles, key } = await previewStack(project, stackId);
+  if (warnings.length === 0 || obstacles.length > 0) return key;
+  say(warnings.join('\n'), colours.yellow);
+  await askToGoOn('Land it all the same?');
+  return key;
+}
+
 export const land = (
   stackId: string,
-  options: CommonOptions & { preview?: boolean; squash?: boolean; allowFailing?: boolean },
+  options: CommonOptions & { preview?: boolean; squash?: boolean; allowFailing?: boolean; yes?: boolean },
 ): Promise<Result> =>
   withProject(options, async (project) => {
     const landed = !options.preview;
@@ -174,8 +183,9 @@ export const land = (
     );
     if (landed && failing >= 0 && !options.allowFailing)
       throw failure(`The tests failed on task ${failing + 1}. To land it all the same, add --allow-failing.`);
+    const seen = landed && canPrompt() && !options.yes ? await askAboutWarnings(project, stackId) : undefined;
     const landing = await (landed
-      ? landStack(project, stackId, options.squash ? 'squash' : 'merge')
+      ? landStack(project, stackId, options.squash ? 'squash' : 'merge', seen)
       : previewStack(project, stackId));
     const { merges, paths, obstacles, warnings } = landing;
     const isBlocked = obstacles.length > 0 || merges.some(({ conflicts }) => conflicts.length > 0);

@@ -9,7 +9,7 @@ import { casesInHistory } from '../../trial/commits';
 import type { CaseResult, Skipped } from '../../trial/result';
 import { runTrial, type TrialReport } from '../../trial/trial';
 import { prepareEmbedder } from '../downloads';
-import { gateOf } from '../drive';
+import { gateOf } from '../gates';
 import { withHost, type CommonOptions } from '../host';
 import { prepareModels } from '../job-models';
 import { confirm } from '../prompts';

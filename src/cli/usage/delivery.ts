@@ -26,7 +26,9 @@ export function defineDeliveryCommands(program: Command): void {
         'from',
       ]),
     )
-    .option('--allow-failing', 'deliver although the tests fail');
+    .option('--allow-failing', 'deliver although the tests fail')
+    .option('--force', 'let --patch or --export replace a file')
+    .option('--yes', 'do not ask when the proof is stale or missing');
 
   define(
     program,

@@ -13,8 +13,11 @@ const EXAMPLES = [
   'resume JOB --request-changes "Keep the old signature"',
   'prove JOB --full',
   'prove JOB --rebase',
+  'prove JOB --my-test',
+  'prove JOB --without-test',
   'jobs',
-  'diff JOB | git apply',
+  'diff JOB',
+  'diff JOB | git -C "$(git rev-parse --show-toplevel)" apply',
   'discard JOB',
   'deliver JOB --squash',
   'deliver JOB --pr --draft',
@@ -59,11 +62,12 @@ const EXAMPLES = [
   'memory delete ID',
   'memory export > memories.json',
   'doctor',
+  'doctor --model ollama:qwen3:8b',
   'trial --commits 5 --model ollama:qwen3:8b --yes',
   'sample --terminal',
 ];
 
-const FIRST_STEPS = ['doctor', 'fix --issue bug.md', 'diff JOB | git apply', 'deliver JOB --pr --draft'];
+const FIRST_STEPS = ['doctor', 'fix --issue bug.md', 'diff JOB', 'deliver JOB --squash'];
 
 function showWithHelp(command: Command, examples: string[]): void {
   command.addHelpText('after', ['\nExamples:', ...examples].join('\n  fixwright '));

@@ -72,6 +72,12 @@ export function defineJobCommands(program: Command): void {
         'needed',
       ]),
     )
+    .addOption(
+      new Option(
+        '--my-test',
+        'judge the change by that test as you have edited it in the job’s worktree',
+      ).conflicts(['full', 'testCommand', 'needed', 'withoutTest', 'rebase']),
+    )
     .addOption(yes);
 
   define(program, 'jobs', 'list the jobs', async () => (await import('../commands/jobs')).jobs);

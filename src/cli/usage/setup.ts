@@ -5,9 +5,11 @@ export function defineSetupCommands(program: Command): void {
   define(
     program,
     'doctor',
-    'check git, models, index, tests and forge',
+    'check git, models, chain, index, tests and forge',
     async () => (await import('../commands/doctor')).doctor,
-  );
+  )
+    .addOption(model)
+    .addOption(embedder);
 
   define(
     program,

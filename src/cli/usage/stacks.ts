@@ -31,7 +31,8 @@ export function defineStackCommands(program: Command): void {
   add('land <stack>', 'merge its branches, last first, and then into your branch', 'land')
     .option('--preview', 'only say what would happen')
     .option('--squash', 'make one commit of it all')
-    .option('--allow-failing', 'land although a task’s tests failed');
+    .option('--allow-failing', 'land although a task’s tests failed')
+    .option('--yes', 'do not ask when there are warnings');
   add('ask <stack> <question>', 'ask about the code, in its chat', 'ask').addOption(model).addOption(yes);
   add('delete <stack>', 'remove it with its jobs, branches and superseded work', 'remove');
 }

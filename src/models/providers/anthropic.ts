@@ -7,7 +7,7 @@ import { parametersIn } from '../profile';
 import type { ChatProvider, Ending, ModelFacts, ProviderCall, ProviderModel } from '../provider';
 import type { Endpoint } from '../servers';
 import { serverProblem } from './problems';
-import { Refusal } from './refusal';
+import { Refusal, refusingPages } from './refusal';
 import { shapeOnly } from './schema';
 
 /** Dollars for a million tokens, which the API does not tell. `upTo` is the prompt size where a dearer rate starts. */
@@ -100,7 +100,7 @@ export class AnthropicProvider implements ChatProvider {
       apiKey: endpoint.key,
       authToken: null,
       baseURL: endpoint.url,
-      fetch: withoutLongWaits(fetchUntil(signal)),
+      fetch: withoutLongWaits(refusingPages(fetchUntil(signal))),
       timeout: NO_LIMIT_MILLISECONDS,
       streamIdleTimeout: NO_LIMIT_MILLISECONDS,
       logLevel: 'off',

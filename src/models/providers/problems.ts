@@ -2,7 +2,7 @@ import { ZodError } from 'zod';
 import { badInput, failure, ProblemError } from '../../domain/problem';
 import { connectionFault } from '../http';
 import type { Endpoint } from '../servers';
-import { Refusal } from './refusal';
+import { Refusal, WebPage } from './refusal';
 
 const KEPT_SERVER_WORDS = 300;
 /** LM Studio says it inside a stream that began well. */
@@ -18,14 +18,25 @@ export function serverProblem(endpoint: Endpoint, error: unknown, model: string 
   const words = (key ? raw.replaceAll(key, '[key]') : raw).slice(0, KEPT_SERVER_WORDS);
   const chooseModel = { action: 'chooseModel' } as const;
 
+  if (error instanceof WebPage)
+    return failure(
+      `${server} answers with a web page, not as a model server. Check its address, and any proxy or sign-in before it.`,
+    );
   const fault = connectionFault(error);
+  // The word of `fetch` for a body that breaks off.
+  if (fault && raw === 'terminated')
+    return failure(
+      `${server} broke off its reply (${fault}). Retry; if it happens again, ${endpoint.hosted ? 'check the network and proxy' : 'read its log, as it may be short of memory'}.`,
+      chooseModel,
+    );
   if (fault && endpoint.hosted)
     return failure(
       `Cannot reach ${server} (${fault}). Check the network and proxy, then retry.`,
       chooseModel,
     );
   if (fault) {
-    const start = kind === 'ollama' ? 'Start it with "ollama serve"' : 'Start it';
+    const verb = fault === 'ECONNREFUSED' ? 'Start it' : 'If it is not running, start it';
+    const start = kind === 'ollama' ? `${verb} with "ollama serve"` : verb;
     return failure(`Cannot reach ${server} (${fault}). ${start}, or choose another model.`, {
       action: 'startServer',
       provider,
@@ -37,6 +48,10 @@ export function serverProblem(endpoint: Endpoint, error: unknown, model: string 
       action: 'setKey',
       provider,
     });
+  // Ollama's own 404 speaks of the model; any other is for the path.
+  const isWrongPath = status === 404 && kind === 'ollama' && !/model/i.test(words);
+  if (isWrongPath || error instanceof ZodError || error instanceof SyntaxError)
+    return failure(`${server} does not answer like a server of kind "${kind}". Check its address and kind.`);
   if (status === 404 && model && kind === 'ollama')
     return badInput(`${server} does not have ${model}. Download it with "ollama pull ${model}".`, {
       action: 'installModel',
@@ -51,8 +66,6 @@ export function serverProblem(endpoint: Endpoint, error: unknown, model: string 
     );
   if (status === 429)
     return failure(`${server} is at a rate or spending limit. Retry later. It said: ${words}`, chooseModel);
-  if (error instanceof ZodError || error instanceof SyntaxError)
-    return failure(`${server} does not answer like a server of kind "${kind}". Check its address and kind.`);
   return failure(
     `${server} failed${status ? ` (${status})` : ''}. Retry, or choose another model. It said: ${words}`,
     chooseModel,

@@ -14,6 +14,26 @@ export class Refusal extends Error {
   }
 }
 
+/** What a proxy, a sign-in page or another program on that port sends, often with the status 200. */
+export class WebPage extends Error {}
+
+/** Left to read a page as a stream, the clients would take it for an empty reply. */
+export function refusingPages(send: typeof fetch): typeof fetch {
+  return async (input, init) => {
+    const response = await send(input, init);
+    if (!response.ok) return response;
+    let start = '';
+    const checked = new TransformStream<Uint8Array, Uint8Array>({
+      transform(chunk, stream) {
+        start ||= new TextDecoder().decode(chunk).trim();
+        if (start.startsWith('<')) throw new WebPage();
+        stream.enqueue(chunk);
+      },
+    });
+    return new Response(response.body?.pipeThrough(checked), response);
+  };
+}
+
 export function faultIn(message: unknown): string | undefined {
   const error = Fault.safeParse(message).data?.error;
   return typeof error === 'string' ? error : error?.message;
@@ -22,7 +42,7 @@ export function faultIn(message: unknown): string | undefined {
 /** A `fetch` that throws a refusal. Left to see one, Ollama's client would write to standard output. */
 export function fetchOrRefusal(signal: AbortSignal): typeof fetch {
   return async (input, init) => {
-    const response = await fetchUntil(signal)(input, init);
+    const response = await refusingPages(fetchUntil(signal))(input, init);
     if (response.ok) return response;
     const text = await response.text();
     throw new Refusal(response.status, faultIn(parse(text)) ?? text);

@@ -1,5 +1,7 @@
 import { plain } from '../words';
 
+const THINGS = ['task', 'issue', 'bug', 'ticket', 'item', 'story', 'card'];
+
 /** Headings as `plain` writes them. Where a sheet has several for one field, the earlier one here counts. */
 const HEADINGS = {
   title: [
@@ -16,15 +18,20 @@ const HEADINGS = {
       '概要',
       'タイトル',
     ],
-    ...['task', 'issue', 'bug', 'ticket', 'item', 'story'].flatMap((thing) => [
-      `${thing} title`,
-      `${thing} name`,
-    ]),
+    ...THINGS.flatMap((thing) => [`${thing} title`, `${thing} name`]),
     // Beside any of these, Name is the reporter's.
     ...['task', 'issue', 'bug', 'problem', 'name'],
   ],
   body: [
-    ...['description', 'body', 'issue description', 'bug description', 'details', 'desc', 'text', 'content'],
+    ...[
+      'description',
+      'body',
+      ...THINGS.map((thing) => `${thing} description`),
+      'details',
+      'desc',
+      'text',
+      'content',
+    ],
     ...['what went wrong', 'what happened', 'describe the bug', 'describe the issue', 'describe the problem'],
     ...['beschreibung', 'descripcion', 'descricao', 'descrizione', '描述', '説明', 'summary', 'notes'],
   ],

@@ -41,6 +41,14 @@ async function split(text: string, delimiter: string, options: object): Promise<
   return (await Readable.from(piecesOf(text)).pipe(parser).toArray()) as string[][];
 }
 
+const widthOf = (cells: string[]) => cells.filter((cell) => cell.trim()).length;
+
+/** Under a header that is not understood, a row with one cell such as "bug" must not pass for the header. */
+function isData({ cells, columns, row }: Header, rows: string[][]): boolean {
+  const width = Math.max(widthOf(cells), 2);
+  return likenessOf(cells, columns) <= 1 && rows.slice(0, row).some((above) => widthOf(above) >= width);
+}
+
 /** The row and separator that look most like a header. Excel's `sep=` line is just a row above it. */
 export async function findHeader(text: string): Promise<Header | undefined> {
   const top = text.slice(0, TOP_CHARACTERS);
@@ -48,7 +56,8 @@ export async function findHeader(text: string): Promise<Header | undefined> {
   const headers: Header[] = [];
   for (const separator of SEPARATORS) {
     const rows = await split(top, separator, lenient);
-    headers.push(...rows.map((cells, row) => ({ separator, row, cells, columns: columnsOf(cells) })));
+    const candidates = rows.map((cells, row) => ({ separator, row, cells, columns: columnsOf(cells) }));
+    headers.push(...candidates.filter((candidate) => !isData(candidate, rows)));
   }
   const [best] = headers
     .filter(({ columns }) => columns.known > 0)

@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import which from 'which';
+import { wordsOf } from '../../checks/detect/command-line';
+import { upFrom } from '../../checks/tree';
+import { venvPrograms } from '../../checks/worktree/python';
+import type { Suite } from '../../domain/checks';
+import { packageFolders } from '../../research/libraries/python-environment';
+
+const SHELL_WORD = /^(exec|exit|echo|source|\.)$/;
+
+async function lacksPytest(folders: string[], venv: string | undefined): Promise<boolean> {
+  const settings = venv ? await readFile(path.join(venv, '..', 'pyvenv.cfg'), 'utf8') : '';
+  if (/system-site-packages *= *true/i.test(settings)) return false;
+  const places = await packageFolders(folders);
+  return places.length > 0 && !places.some((place) => existsSync(path.join(place, 'pytest')));
+}
+
+/** Says what a suite needs that the checkout lacks. It runs nothing of the project's. */
+export async function missingRunner(root: string, suite: Suite): Promise<string | undefined> {
+  const { folder, words, command, runner } = suite;
+  const program = words[0] ?? wordsOf(command)?.find((word) => !/^\w+=/.test(word));
+  if (!program || SHELL_WORD.test(program)) return undefined;
+  const folders = upFrom(folder).map((above) => path.join(root, above));
+  const venv = venvPrograms([root], folder);
+  const places = [...folders.map((one) => path.join(one, 'node_modules', '.bin')), venv, process.env.PATH];
+  const name = /[/\\]/.test(program) ? path.resolve(root, folder, program) : program;
+  if (!(await which(name, { path: places.filter(Boolean).join(path.delimiter), nothrow: true })))
+    return `${program} was not found`;
+  if (runner !== 'pytest' || !/^python[\d.]*$/.test(program) || !(await lacksPytest(folders, venv)))
+    return undefined;
+  return `pytest is not installed ${venv ? `in ${path.relative(root, path.dirname(venv))}` : `for ${program}`}`;
+}

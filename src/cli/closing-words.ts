@@ -1,0 +1,89 @@
+import { isDelivered } from '../domain/delivery';
+import type { Job } from '../domain/job';
+import { isAtDelivery } from '../domain/stack/steps';
+import type { JobView } from '../domain/view';
+import { gateOf } from './gates';
+import { keyVariable } from './key-variable';
+import { verdictOf } from './narrate';
+
+function howToResume(job: Job): string {
+  const remedy = job.problem?.remedy;
+  const command = `fixwright resume ${job.id}`;
+  if (remedy?.action === 'setKey') return `Set ${keyVariable(remedy.provider)}, then run: ${command}`;
+  if (remedy?.action === 'raiseCap') return `Go on with: ${command} --max-${remedy.cap} NUMBER`;
+  if (remedy?.action === 'chooseModel') return `Go on with: ${command} [--model PROVIDER:NAME]`;
+  return `Go on with: ${command} ${gateOf(job)?.flag ?? ''}`.trim();
+}
+
+function staleness({ job: { id }, proofIsStale, actions }: JobView): string[] {
+  if (!proofIsStale) return [];
+  return actions.includes('rebase')
+    ? [`The proof is stale: your branch has moved. Renew it with: fixwright prove ${id} --rebase`]
+    : [`The proof is stale: it is for other hunks. Renew it with: fixwright prove ${id}`];
+}
+
+/** Nothing, if the tests passed on the change as it stands. */
+export function proofWarnings(view: JobView): string[] {
+  const { proof } = view.job.work;
+  if (!proof) return ['Not verified. No tests were run.'];
+  const isBad = proof.result === 'failed' || proof.result === 'unverified';
+  return [...(isBad ? [verdictOf(proof)] : []), ...staleness(view)];
+}
+
+function standingOf(view: JobView): string[] {
+  const { notes, proof } = view.job.work;
+  const open = notes.map(({ text }) => `Still open: ${text}`);
+  return proof ? [...open, verdictOf(proof), ...proof.caveats, ...staleness(view)] : open;
+}
+
+function ifTheTestIsWrong({ job: { id, work }, actions }: JobView, worktree: string | undefined): string[] {
+  const { proof, reproduction } = work;
+  if (proof?.result !== 'failed' || !reproduction || !actions.includes('adoptTest')) return [];
+  const stillFails = proof.tests.some(({ part, after }) => part === 'reproduction' && after !== 'passed');
+  if (!stillFails && !reproduction.objection) return [];
+  return [
+    `If the test is wrong, edit ${reproduction.paths.join(', ')} in ${worktree ?? 'the job’s worktree'}`,
+    `and have the change judged by your version with: fixwright prove ${id} --my-test`,
+    `Or take the test out with: fixwright prove ${id} --without-test`,
+  ];
+}
+
+/** A branch that starts with a snapshot of the user's uncommitted work is not named: pushing it would publish that. */
+const placeOf = ({ base, branch }: Job) =>
+  base.commit === base.head ? `on branch ${branch}` : 'kept with the job';
+
+function waysOn(job: Job): string[] {
+  const { id, checkout, work, delivery } = job;
+  if (work.head === work.reproduction?.commit || work.proof?.result === 'failed')
+    return [
+      `The work so far is ${placeOf(job)}; your files are untouched.`,
+      `Ask for another round with: fixwright resume ${id} --request-changes TEXT`,
+    ];
+  if (delivery?.pullRequest) return [`Update the pull request with: fixwright deliver ${id} --pr`];
+  const repo = checkout === process.cwd() ? '' : ` --repo "${checkout}"`;
+  return [
+    `The change is ${placeOf(job)}; your files are untouched.`,
+    // In a subfolder, git apply silently skips the files outside it.
+    `Apply it with: fixwright diff ${id}${repo} | git -C "${checkout}" apply`,
+    `Or commit it with: fixwright deliver ${id}${repo} --squash, --merge or --pr`,
+  ];
+}
+
+/** Where a job stands, and the commands that take it on. */
+export function closingWords(view: JobView, worktree: string | undefined): string {
+  const { job } = view;
+  const { status, problem } = job;
+  const aboutTest = ifTheTestIsWrong(view, worktree);
+  if (status === 'done' && isDelivered(job.delivery)) return 'This job has been delivered.';
+  if (job.stack && isAtDelivery(job))
+    return [...aboutTest, `Go on with its stack: fixwright stack run ${job.stack.id}`].join('\n');
+  if (status === 'ready') return [...standingOf(view), ...waysOn(job), ...aboutTest].join('\n');
+  if (status === 'done') return 'Every hunk of this job has been decided.';
+  return [
+    problem?.message ?? gateOf(job)?.describe(job) ?? `The job was ${status}.`,
+    howToResume(job),
+    ...(view.actions.includes('rebase')
+      ? ['Your branch has moved. Add --rebase to move the job onto it.']
+      : []),
+  ].join('\n');
+}
