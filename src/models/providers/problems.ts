@@ -8,6 +8,10 @@ const KEPT_SERVER_WORDS = 300;
 /** LM Studio says it inside a stream that began well. */
 const OVERFLOW = /context (length|size|window)|\bn_ctx\b/i;
 
+/** "terminated" is the word of `fetch` for a body that breaks off; a client may wrap that error. */
+const brokeOff = (error: unknown): boolean =>
+  error instanceof Error && (error.message === 'terminated' || brokeOff(error.cause));
+
 /** Turns whatever a call to a server threw into a problem with a remedy. The key is never in it. */
 export function serverProblem(endpoint: Endpoint, error: unknown, model: string | undefined): ProblemError {
   if (error instanceof ProblemError) return error;
@@ -23,8 +27,7 @@ export function serverProblem(endpoint: Endpoint, error: unknown, model: string 
       `${server} answers with a web page, not as a model server. Check its address, and any proxy or sign-in before it.`,
     );
   const fault = connectionFault(error);
-  // The word of `fetch` for a body that breaks off.
-  if (fault && raw === 'terminated')
+  if (fault && brokeOff(error))
     return failure(
       `${server} broke off its reply (${fault}). Retry; if it happens again, ${endpoint.hosted ? 'check the network and proxy' : 'read its log, as it may be short of memory'}.`,
       chooseModel,
