@@ -2,6 +2,7 @@ import { chmodSync, existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { landStack, previewStack } from '../../../src/app/stacks/land';
+import { worktreeOf } from '../../../src/app/stacks/places';
 import { deleteStack, editStack } from '../../../src/app/stacks/stacks';
 import { recoverWork } from '../../../src/app/stacks/supersede';
 import { viewJob } from '../../../src/app/view-job';
@@ -233,9 +234,17 @@ test('work done by hand outlasts a mend of an earlier task, and what is left in 
   expect(repository.git('diff', '--name-only', 'main~1', 'main')).toBe(
     'src/customer.js\nsrc/key.js\nsrc/mend.js',
   );
-  expect(warnings).toEqual([expect.stringContaining('not part of the stack')]);
+  expect(warnings).toEqual([
+    'No test has verified charge-customer-1.',
+    expect.stringContaining('not part of the stack'),
+  ]);
   const left = await recoverWork(project, id, (await view()).superseded.at(-1).id);
   expect(repository.git('show', `${left}:src/late.js`)).toBe('// late');
+
+  writeFiles(worktreeOf(project, id, 'by-hand').folder, { 'notes.txt': 'mine' });
+  await deleteStack(project, id);
+  const kept = repository.git('for-each-ref', '--format=%(refname)', 'refs/fixwright-kept');
+  expect(repository.git('show', `${kept}:notes.txt`)).toBe('mine');
 });
 
 test('a held task can be mended by hand', async () => {
