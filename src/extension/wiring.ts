@@ -122,6 +122,8 @@ export function start(context: vscode.ExtensionContext): Running {
         'settled',
         (job) => void guard(() => goesOnAlone(project, job) || notices.announce(project, job)),
       );
+      // A message with no button is cut off after one line.
+      project.events.on('notice', (text) => void vscode.window.showWarningMessage(text, 'OK'));
       deliverWhenVerified(project, panel, guard);
       project.engine.serve();
       void guard(() => embedder.offerOnce());

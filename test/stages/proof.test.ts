@@ -235,23 +235,38 @@ test('a coder that objects to the test still delivers its fix, unproven, and no 
 });
 
 test('the user can correct a wrong test, or overrule it', async () => {
-  const { allowed, act, project } = await openTestedProject({
+  const opened = await openTestedProject({
     settings: { candidates: 1 },
     answers: { test: quantityTest(7), code: [CART_FIX, 'NO CHANGE NEEDED: the test is wrong.'] },
   });
+  const { allowed, act, project, repository } = opened;
+  const run = (...args) => runCli(args, commandLineFor(opened));
   const failed = await allowed();
   expect(failed.job.work.proof.result).toBe('failed');
   await expect(act(failed, { type: 'adoptTest' })).rejects.toThrow('The test is unchanged');
 
-  const file = path.join(await openWorktree(project, failed.job.id), 'test', 'quantity.test.js');
+  const { id } = failed.job;
+  expect((await run('jobs')).json).toMatchObject([{ status: 'ready', proof: 'failed' }]);
+  const { stderr, json } = await run('resume', id);
+  expect(stderr).toMatch(/--my-test\n.*--without-test/);
+  expect(stderr).toContain(await openWorktree(project, id));
+  const file = path.join(json.worktree, 'test', 'quantity.test.js');
 
   writeFileSync(file, HEADER + check('counts quantities', '[{ price: 2, quantity: 3 }]', 6));
-  const corrected = await act(failed, { type: 'adoptTest' });
+  await run('prove', id, '--my-test');
+  const corrected = await viewJob(project, id);
   expect(corrected.job.work).toMatchObject({ reproduction: { source: 'user' }, proof: { result: 'proven' } });
 
   const overruled = await act(corrected, { type: 'overruleTest' });
   expect(overruled.job.work.proof.result).toBe('tests-pass');
   expect(overruled.changes.map((change) => change.path)).toEqual(['src/cart.js']);
+
+  repository.write({ 'src/newer.js': '' });
+  repository.commit();
+  expect((await run('deliver', id, '--squash', '--dry-run')).json).toMatchObject({
+    doubt: 'moved',
+    cautions: [expect.stringContaining('stale'), expect.stringContaining(`prove ${id} --rebase`)],
+  });
 });
 
 test('after a pull the proof is stale and a rebase is offered; one that conflicts changes nothing', async () => {

@@ -14,6 +14,7 @@ const TOPICS = {
   git: 'Git',
   repository: 'Repository',
   model: 'Model',
+  chain: 'Chain',
   index: 'Index',
   tests: 'Tests',
   forge: 'GitHub',
@@ -23,6 +24,7 @@ const TOPICS = {
 const PLACES: Partial<Record<Finding['topic'], { label: string; command: string }>> = {
   repository: { label: 'Open Source Control', command: 'workbench.view.scm' },
   model: { label: 'Open Settings', command: 'fixwright.openSettings' },
+  chain: { label: 'Open Settings', command: 'fixwright.openSettings' },
   index: { label: 'Show Index', command: 'fixwright.showIndex' },
 };
 
