@@ -26,6 +26,8 @@ import { HunkThreads } from './threads';
 import { provideVersions, showAllFiles, shownUri, textColumn } from './versions';
 
 const TYPING_PAUSE_MILLISECONDS = 120;
+/** Loading a job takes git, so with many of them a decision gets its turn in between. */
+const NEW_JOBS_A_REFRESH = 4;
 
 /** The hunks of every ready job, shown and decided in the user's own files. */
 export class HunkReview {
@@ -172,10 +174,11 @@ export class HunkReview {
   }
 
   private jobsOf(project: Project): string[] {
-    const isKnown = (id: string) => this.offers.some(({ job }) => job.id === id);
+    const known = new Set(this.offers.map(({ job }) => job.id));
+    const isKnown = (id: string) => known.has(id);
     const { jobs } = project.store;
     const mayReopen = (id: string) => !isDelivered(jobs.get(id).delivery);
-    return jobs
+    const ids = jobs
       .summaries(project.repository.root)
       .filter(
         ({ id, status }) =>
@@ -183,6 +186,9 @@ export class HunkReview {
           (isKnown(id) && (status === 'done' ? mayReopen(id) : isRechecking(jobs.get(id)))),
       )
       .map(({ id }) => id);
+    const later = ids.filter((id) => !isKnown(id)).slice(0, -NEW_JOBS_A_REFRESH);
+    if (later.length > 0) this.refreshSoon();
+    return ids.filter((id) => !later.includes(id));
   }
 
   /** Closes the read-only previews of decided hunks. One that was on show gives way to the new file. */
