@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { objectionTo } from '../../src/checks/proof/cause';
 import { readJunit } from '../../src/checks/runners/junit';
 import { RUNNERS } from '../../src/checks/runners/runners';
-import { scratchFolder } from '../support/repository';
+import { scratchFolder, writeFiles } from '../support/repository';
 
 // Each report is that of a real run of a project in which `zero` passes, `old` fails and `later` is skipped.
 const reportsOf = (runner: string) => path.join(import.meta.dirname, 'reports', runner);
@@ -41,12 +41,20 @@ test('reads a Jest report in which a title is no string', async () => {
   expect(results.map(({ name }) => name)).toContainEqual(expect.stringContaining('2020,1'));
 });
 
-test('a JUnit failure whose text lacks its type is still known for an assertion', () => {
-  const [{ message }] = readJunit(
-    '<testsuite><testcase name="a"><failure type="com.google.common.truth.AssertionErrorWithFacts">expected to be false</failure></testcase></testsuite>',
-  );
+test('of Maven’s failures, one that prints no type is an assertion, and an error is not', async () => {
+  const root = scratchFolder();
+  writeFiles(root, {
+    'target/surefire-reports/TEST-a.xml': `<testsuite>
+      <testcase name="a"><failure type="expected to be false">expected to be false</failure></testcase>
+      <testcase name="b"><error>java.lang.NullPointerException: "s" is null</error></testcase>
+    </testsuite>`,
+  });
+  const results = await RUNNERS.maven.read({ suite: { folder: '' }, root, paths: [JAVA] });
   const context = { runner: 'maven', issue: { text: '' }, paths: new Set<string>(), testFiles: [] };
-  expect(objectionTo({ id: 'a', name: 'a', status: 'failed', message }, context)).toBeUndefined();
+  expect(results.map((result) => objectionTo({ id: 'a', ...result }, context))).toEqual([
+    undefined,
+    expect.stringContaining('not at an assertion'),
+  ]);
 });
 
 test.for([

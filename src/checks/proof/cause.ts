@@ -13,7 +13,7 @@ export const SPEAKS_OF_A_HANG =
 const RUNNER_TIMEOUT =
   /test timed out|Exceeded timeout of|Timeout of \d+ms exceeded|Failed: Timeout|heap out of memory|Promise resolution is still pending/i;
 const ASSERTION =
-  /Assertion\w*(Error|Failure)|ComparisonFailure|MultipleFailuresError|mockito\.exceptions\.verification|^E +(assert |Failed: )|^(Error: )?expect\(|^Error: (expected|Snapshot|promise (resolved|rejected))|XPASS\(strict\)/m;
+  /Assertion\w*(Error|Failure)|ComparisonFailure|MultipleFailuresError|^E +(assert |Failed: )|^(Error: )?expect\(|^Error: (expected|Snapshot|promise (resolved|rejected))|XPASS\(strict\)/m;
 /** No change to the project's code can define these. */
 const UNDEFINED_IN_TEST = /\b(NameError|ReferenceError)\b|fixture '.*' not found/;
 const MISSING_NAMES = [

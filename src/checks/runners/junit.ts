@@ -3,14 +3,8 @@ import { z } from 'zod';
 import type { Reported } from './reader';
 
 const Remark = z.union([
-  z.string(),
-  z
-    .object({ type: z.string().default(''), message: z.string().default(''), text: z.string().default('') })
-    .transform(({ type, message, text }) => {
-      const said = text || message;
-      // Some assertion libraries leave their error's type out of its text.
-      return said.includes(type) ? said : `${type}: ${said}`;
-    }),
+  z.string().transform((text) => ({ message: '', text })),
+  z.object({ message: z.string().default(''), text: z.string().default('') }),
 ]);
 const Case = z.object({
   name: z.string().default(''),
@@ -36,6 +30,8 @@ export type JunitCase = Pick<Reported, 'status' | 'message'> & {
   name: string;
   classname: string;
   file?: string;
+  /** The report has it as an error, not as a failure. */
+  isError: boolean;
 };
 
 export function readJunit(xml: string | undefined): JunitCase[] | undefined {
@@ -49,8 +45,9 @@ export function readJunit(xml: string | undefined): JunitCase[] | undefined {
   return Report.safeParse(parsed).data?.testsuite.flatMap(({ testcase }) =>
     testcase.map(({ name, classname, file, failure, error, skipped }) => {
       const [fault] = [...failure, ...error];
-      const status = fault !== undefined ? 'failed' : skipped === undefined ? 'passed' : 'skipped';
-      return { name, classname, file, status, message: fault };
+      const status = fault ? 'failed' : skipped === undefined ? 'passed' : 'skipped';
+      const message = fault && (fault.text || fault.message);
+      return { name, classname, file, status, message, isError: failure.length === 0 && error.length > 0 };
     }),
   );
 }

@@ -9,6 +9,10 @@ const SOURCE = /(?:^|\/)src\/\w+\/(?:java|kotlin|scala|groovy)\/(.+)\.\w+$/;
 const classOf = (file: string) =>
   (SOURCE.exec(file)?.[1] ?? path.posix.parse(file).name).replaceAll('/', '.');
 
+/** Some assertion libraries, such as Truth, print no type with their error. */
+const asAssertion = (message: string) =>
+  /^[\w.$]+(Exception|Error|Failure)\b/.test(message) ? message : `AssertionError: ${message}`;
+
 /** Each module writes its reports to a folder of its own, where those of earlier runs stay. */
 function reportsIn(folder: string) {
   const folders = ({ root, suite, paths }: Invocation) => {
@@ -31,7 +35,7 @@ function reportsIn(folder: string) {
         for (const report of (await readdir(one).catch(() => [])).filter((name) =>
           /^TEST-.*\.xml$/.test(name),
         )) {
-          for (const { name, classname, status, message } of readJunit(
+          for (const { name, classname, status, message, isError } of readJunit(
             await readIfThere(path.join(one, report)),
           ) ?? []) {
             const file = files.get(classname.replace(/\$.*/, ''));
@@ -39,7 +43,7 @@ function reportsIn(folder: string) {
               path: file,
               name: `${file ? classname.replace(/.*\./, '') : classname}.${name}`,
               status,
-              message,
+              message: message && !isError ? asAssertion(message) : message,
             });
           }
         }
