@@ -1,22 +1,19 @@
 <script lang="ts">
   import type { Superseded } from '../../src/domain/stack/stack';
   import Button from '../controls/Button.svelte';
-  import { facts } from '../format';
   import { send } from '../host.svelte';
   import Fold from '../parts/Fold.svelte';
 
   let { work }: { work: Superseded[] } = $props();
-
-  const time = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: 'short' });
 </script>
 
 {#if work.length > 0}
   <Fold title="Superseded work" gist="{work.length} kept">
     <ul class="stack">
-      {#each work.toReversed() as { id, title, branch, at, jobId } (id)}
+      {#each work.toReversed() as { id, title, branch, jobId } (id)}
         <li>
           <p dir="auto">{title}</p>
-          <p class="muted small">{facts(branch, time.format(at))}</p>
+          <p class="muted small">{branch}</p>
           <div class="row">
             <Button link onclick={() => send('showStackDiff', { id })}>Show Diff</Button>
             {#if jobId}<Button link onclick={() => send('showStackJob', { jobId })}>Show Job</Button>{/if}
