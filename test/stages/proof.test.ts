@@ -226,6 +226,7 @@ test('a coder that objects to the test still delivers its fix, unproven, and no 
   });
   const { job, actions } = await allowed();
   expect(prompts('code')).toHaveLength(2);
+  expect(prompts('code')[1]).toMatch(/Your objection.*\n.*expects 7/);
   expect(job.work).toMatchObject({
     proof: { result: 'failed' },
     reproduction: { objection: '"counts quantities" expects 7, but the issue says 6.' },

@@ -97,6 +97,7 @@ export async function payloadFor(context: StageContext, sources: Sources, task: 
     code,
     issue: issuePart(job, 0.15),
     test: textPart('the test', test && fenced(test.trimEnd(), 'diff'), 0.08),
+    objection: textPart('the objection to the test', work.reproduction?.objection ?? '', 0.03),
     failures: listPart('how the test fails', cursor.round === 1 ? failures : [], 0.03),
     problem: textPart('the problem statement', problem, 0.04),
     conventions: await conventionsPart(

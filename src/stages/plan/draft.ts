@@ -8,6 +8,7 @@ import { codePart, surroundings, wholeFile } from '../shared/excerpts';
 import { issuePart } from '../shared/issue';
 import { Lookups } from '../shared/lookups';
 import { describeMemoryTools, memoryPart } from '../shared/memory';
+import { relatedTests } from '../shared/related-tests';
 import { citationsOf, researchPart } from '../shared/research';
 import type { Sources } from '../shared/sources';
 import { describeTasks } from '../shared/tasks';
@@ -37,7 +38,7 @@ const ReplyOrLookups = Reply.extend({ lookups: z.array(z.string()).default([]) }
 
 const MOST_IMPORTERS = 8;
 
-async function neighboursOf({ codebase, job }: StageContext): Promise<string[]> {
+async function neighboursOf({ codebase, job }: StageContext, sources: Sources): Promise<string[]> {
   const { files, candidates } = settled(job.work, 'understanding');
   const rows = await Promise.all(
     files.map(async (path) => {
@@ -46,7 +47,13 @@ async function neighboursOf({ codebase, job }: StageContext): Promise<string[]> 
     }),
   );
   const others = candidates.map(({ path }) => path).filter((path) => !files.includes(path));
-  return [...rows, others.length > 0 ? `The search also found ${others.join(', ')}` : ''].filter(Boolean);
+  const changed = files.map((path) => ({ path, action: 'change' as const, functions: [] }));
+  const tests = await relatedTests(codebase, sources.paths, changed);
+  return [
+    ...rows,
+    tests.length > 0 ? `Their tests are in ${listed(tests)}` : '',
+    others.length > 0 ? `The search also found ${others.join(', ')}` : '',
+  ].filter(Boolean);
 }
 
 async function openConversation(
@@ -77,7 +84,7 @@ async function openConversation(
     conventions: await conventionsPart(sources, affected),
     research: researchPart(job.work.research?.findings ?? [], 0.12),
     memory: await memoryPart(context),
-    neighbours: listPart('the list of related files', await neighboursOf(context), 0.04),
+    neighbours: listPart('the list of related files', await neighboursOf(context, sources), 0.04),
     hasTester: job.chain.steps.some(({ role }) => role === 'tester'),
     mayLookUp,
     memoryTools: describeMemoryTools(context, (request) => `  - "${request}":`),

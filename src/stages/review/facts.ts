@@ -37,7 +37,7 @@ export function factsFor({ job: { work } }: ModelFreeContext, changes: FileChang
       : []),
     ...(work.reproduction
       ? [
-          `The test in ${work.reproduction.paths.join(', ')} was there beforehand. The coder cannot change that, so make no notes on it.`,
+          `The coder did not write ${work.reproduction.paths.join(', ')} and cannot change it. If a test there is wrong, say so in the summary, not in a note.`,
         ]
       : []),
   ];
