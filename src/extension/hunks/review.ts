@@ -41,6 +41,8 @@ export class HunkReview {
   private readonly history: History;
   private readonly subscriptions: vscode.Disposable;
   private readonly refreshSoon = soon(TYPING_PAUSE_MILLISECONDS, () => this.refresh());
+  /** Jobs that have had their turn to load. One that gave no offer must not keep the refreshing going. */
+  private readonly tried = new Set<string>();
   private disposed = false;
 
   constructor(private readonly projects: Projects) {
@@ -186,9 +188,11 @@ export class HunkReview {
           (isKnown(id) && (status === 'done' ? mayReopen(id) : isRechecking(jobs.get(id)))),
       )
       .map(({ id }) => id);
-    const later = ids.filter((id) => !isKnown(id)).slice(0, -NEW_JOBS_A_REFRESH);
+    const later = ids.filter((id) => !isKnown(id) && !this.tried.has(id)).slice(0, -NEW_JOBS_A_REFRESH);
     if (later.length > 0) this.refreshSoon();
-    return ids.filter((id) => !later.includes(id));
+    const now = ids.filter((id) => !later.includes(id));
+    for (const id of now) this.tried.add(id);
+    return now;
   }
 
   /** Closes the read-only previews of decided hunks. One that was on show gives way to the new file. */
