@@ -1,10 +1,12 @@
 import type { Call } from '../domain/attempt';
 import { STAGE_OF_ROLE, type Stage } from '../domain/cursor';
+import { isDelivered } from '../domain/delivery';
 import type { Job, JobStatus } from '../domain/job';
 import { totalUsage } from '../domain/model';
 import type { Run } from '../domain/proof';
 import type { JobView } from '../domain/view';
 import { actionsFor } from '../engine/machine';
+import { changedPaths } from '../git/changes';
 import { resolveCommit } from '../git/repository';
 import { offeredChanges } from './changes';
 import { proofIsStale } from './kept-tree';
@@ -43,6 +45,23 @@ function stagesOf({ chain, cursor, status }: Job): JobView['stages'] {
   }));
 }
 
+/** HEAD has moved, and not by the user's committing what they accepted of a finished job. */
+async function isBehindHead(job: Job): Promise<boolean> {
+  const { checkout, base, status, delivery } = job;
+  const head = await resolveCommit(checkout, 'HEAD');
+  if (head === base.head) return false;
+  if (status !== 'done') return true;
+  if (!head || isDelivered(delivery)) return false;
+  const accepted = [
+    ...(await changedPaths(checkout, base.commit, job.delivered)),
+    ...(await offeredChanges(job))
+      .filter(({ hunks }) => hunks.some(({ id }) => job.decisions[id] === 'accepted'))
+      .map(({ path }) => path),
+  ];
+  const committed = await changedPaths(checkout, base.head, head);
+  return accepted.some((path) => !committed.includes(path));
+}
+
 export async function viewJob({ store, forge }: Project, jobId: string): Promise<JobView> {
   const job = store.jobs.get(jobId);
   const attempts = store.attempts.list(jobId);
@@ -52,8 +71,7 @@ export async function viewJob({ store, forge }: Project, jobId: string): Promise
     let actions = actionsFor(job);
     if (actions.includes('approveAndDeliver') && (await forge.remotes()).length === 0)
       actions = actions.filter((action) => action !== 'approveAndDeliver');
-    const mayRebase = actions.includes('rebase') && job.status !== 'done';
-    const baseMoved = mayRebase && (await resolveCommit(job.checkout, 'HEAD')) !== job.base.head;
+    const baseMoved = actions.includes('rebase') && (await isBehindHead(job));
     return {
       ...view,
       actions: actions.filter((action) => action !== 'rebase' || baseMoved),

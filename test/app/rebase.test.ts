@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { patchOf } from '../../src/app/changes';
+import { viewJob } from '../../src/app/view-job';
 import { CART_FIX, openTestProject, SHOP } from '../support/project';
 import { edit } from '../support/script';
 
@@ -23,4 +24,25 @@ test.each([
   expect(changes.flatMap(({ hunks }) => hunks).map(({ offset }) => offset)).toEqual([7]);
   expect(/^\+.*item\.quantity/m.test(await patchOf(job))).toBe(stays);
   expect(repository.read('src/cart.js')).toBe(FIXED);
+});
+
+test('a job whose every hunk is accepted can be rebased until the user commits them', async () => {
+  const { approved, act, repository, project } = await openTestProject();
+  const view = await approved();
+  await act(view, { type: 'decide', decisions: { [view.changes[0].hunks[0].id]: 'accepted' } });
+  repository.write({ 'src/cart.js': FIXED, 'README.md': 'Shop\n' });
+  const commit = (name) => (repository.git('add', name), repository.git('commit', '-m', name));
+  commit('README.md');
+  expect(await viewJob(project, view.job.id)).toMatchObject({
+    job: { status: 'done' },
+    proofIsStale: true,
+    actions: expect.arrayContaining(['rebase']),
+  });
+
+  await act(view, { type: 'rebase' });
+  const rerun = await act(view, { type: 'reprove' });
+  expect(rerun).toMatchObject({ job: { status: 'done' }, proofIsStale: false });
+  expect(await patchOf(rerun.job)).toMatch(/^\+.*item\.quantity/m);
+  commit('src/cart.js');
+  expect((await viewJob(project, view.job.id)).actions).not.toContain('rebase');
 });
