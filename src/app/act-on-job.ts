@@ -60,5 +60,6 @@ export async function actOnJob(
     if (!actionsFor(job).includes(action.type)) throw badInput(refusalOf(job, action.type));
     stored = await handle(project, job, action, by);
   }
+  project.host.log(`Job ${jobId}: ${by ?? 'you'} chose ${action.type}`);
   project.engine.changed();
 }

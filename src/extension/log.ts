@@ -19,6 +19,7 @@ export function logEvents(projects: Projects, log: vscode.LogOutputChannel): vsc
         if (turn !== last) log.info(`${repository.name}: ${sentenceOf(status)}`);
         last = turn;
       });
+      events.on('notice', (text) => log.warn(text));
       events.on('settled', ({ id, status, cursor, problem }) =>
         log.info(`Job ${id} is ${status} at ${cursor.stage}. ${problem?.message ?? ''}`),
       );

@@ -98,6 +98,7 @@ test('Apply waits for an unsaved file', async () => {
   await editor.page.locator('.tab', { hasText: 'Fixwright' }).click();
   await button('Apply…').click();
   await panel().getByText('2 files to main').waitFor();
+  await panel().getByText('Not saved yet: src/cart.js').waitFor();
   await button('Commit').click();
   await panel().getByRole('alert').getByText('Save src/cart.js first.').waitFor();
   await inspect('unsaved');

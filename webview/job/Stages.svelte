@@ -59,10 +59,10 @@
   }
 
   @media (min-width: 760px) {
-    li + li::before {
+    li:not(:last-child)::after {
       content: '';
       width: clamp(4px, 3vw - 18px, 28px);
-      margin-inline-end: 6px;
+      margin-inline-start: 6px;
       border-top: 1px solid var(--line);
     }
   }

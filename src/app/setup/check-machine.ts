@@ -40,7 +40,13 @@ async function checkModels(host: Host, model?: ModelName): Promise<Finding[]> {
     names.length === 1
       ? 'every role'
       : assigned.flatMap(([role, other]) => (other === name ? [role] : [])).join(', ');
-  return Promise.all(names.map((name) => checkModel(host, name, rolesOf(name))));
+  const findings = await Promise.all(names.map((name) => checkModel(host, name, rolesOf(name))));
+  const isChosen = (model ?? host.settings().model) !== undefined;
+  return findings.map((one) =>
+    !isChosen && one.remedy?.action === 'installModel'
+      ? { ...one, message: `No model is chosen yet. ${one.message}` }
+      : one,
+  );
 }
 
 /** What can be checked with no repository. Only the servers of the models in use are contacted. */

@@ -1,7 +1,7 @@
 import which from 'which';
 import { z } from 'zod';
 import { detectChecks } from '../../checks/detect';
-import { problemOf } from '../../domain/problem';
+import { failure, problemOf } from '../../domain/problem';
 import { listed } from '../../domain/text';
 import { snapshotTree } from '../../git/commits';
 import { resolveCommit } from '../../git/repository';
@@ -102,7 +102,13 @@ const checkForge = ({ forge, host }: Project) =>
   finding(
     'forge',
     async () => {
-      const { host: server, owner, repo } = await forge.home();
+      const {
+        host: server,
+        owner,
+        repo,
+      } = await forge.home().catch((error: unknown) => {
+        throw failure(`Needed only for GitHub’s issues and pull requests. ${problemOf(error).message}`);
+      });
       const name = `${server}/${owner}/${repo}`;
       const github = await forge.connect(server, { signIn: 'silent', patienceSeconds: 0 });
       if (!github.token)

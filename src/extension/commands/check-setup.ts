@@ -40,8 +40,14 @@ async function mend({ topic, status, message, remedy }: Finding, remedies: Remed
   const button = remedy ? REMEDY_LABELS[remedy.action] : place?.label;
   const show = status === 'ok' ? vscode.window.showInformationMessage : vscode.window.showWarningMessage;
   const options = { modal: true, detail: message };
-  if (!(await show(TOPICS[topic], options, ...(button ? [button] : [])))) return;
-  if (remedy) await remedies.mend(remedy);
+  const another = topic === 'model' && remedy && remedy.action !== 'chooseModel' && REMEDY_LABELS.chooseModel;
+  const chosen = await show(
+    TOPICS[topic],
+    options,
+    ...[button, another].filter((label) => typeof label === 'string'),
+  );
+  if (!chosen) return;
+  if (remedy) await remedies.mend(chosen === another ? { action: 'chooseModel' } : remedy);
   else if (place) await vscode.commands.executeCommand(place.command);
 }
 

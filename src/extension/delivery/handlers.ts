@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import { actOnJob } from '../../app/act-on-job';
 import { offeredChanges, patchOf } from '../../app/changes';
 import { deliverableJob, previewDelivery } from '../../app/delivery/deliver';
+import type { DeliveryRequest } from '../../domain/delivery';
 import { listed } from '../../domain/text';
 import type { Handlers } from '../../domain/panel';
 import { badInput } from '../../domain/problem';
@@ -13,17 +14,22 @@ import type { Visit } from '../panel/presenter';
 /** What the job screen's delivery controls do. */
 export function deliveryHandlers({ project, host }: Visit, jobId: string): Handlers {
   /** Apply writes to the disk, under whatever the user has typed and not saved. */
-  async function checkSaved(): Promise<void> {
-    const unsaved = (await offeredChanges(project.store.jobs.get(jobId)))
-      .map((change) => change.path)
-      .filter((file) => openDocument(host.projects.uriOf(project, file))?.isDirty);
-    if (unsaved.length > 0) throw badInput(`Save ${listed(unsaved)} first.`);
+  async function unsavedFiles({ way }: DeliveryRequest): Promise<string> {
+    if (way === 'pull-request') return '';
+    const paths = (await offeredChanges(project.store.jobs.get(jobId))).map((change) => change.path);
+    return listed(paths.filter((file) => openDocument(host.projects.uriOf(project, file))?.isDirty));
   }
 
   return {
-    previewDelivery: (request) => previewDelivery(project, jobId, request),
+    async previewDelivery(request) {
+      const preview = await previewDelivery(project, jobId, request);
+      const unsaved = await unsavedFiles(request);
+      if (unsaved) preview.cautions.unshift(`Not saved yet: ${unsaved}. Save before you commit.`);
+      return preview;
+    },
     async deliver(request) {
-      if (request.way !== 'pull-request') await checkSaved();
+      const unsaved = await unsavedFiles(request);
+      if (unsaved) throw badInput(`Save ${unsaved} first.`);
       await actOnJob(project, jobId, { type: 'deliver', request });
     },
     async savePatch() {

@@ -4,10 +4,14 @@ import { hunkIdsOf, type Placed, sameUri } from './offers';
 import { shownUri } from './versions';
 
 const SHOWN_LINES = 200;
+const LINE_THAT_FITS = 55;
 
 function diffOf(markdown: vscode.MarkdownString, removed: string[], added: string[]): vscode.MarkdownString {
   const lines = [...removed.map((line) => `- ${line}`), ...added.map((line) => `+ ${line}`)];
-  markdown.appendCodeblock(lines.slice(0, SHOWN_LINES).join('\n'), 'diff');
+  const shown = lines.slice(0, SHOWN_LINES);
+  // A scroll bar is drawn over the block's last line.
+  if (shown.some((line) => line.length > LINE_THAT_FITS)) shown.push(' ');
+  markdown.appendCodeblock(shown.join('\n'), 'diff');
   const more = lines.length - SHOWN_LINES;
   return more > 0
     ? markdown.appendText(`And ${counted(more, 'more line')}; Compare shows them all.`)

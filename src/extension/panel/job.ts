@@ -9,7 +9,7 @@ import { ReproductionFiles } from './reproduction';
 import type { RouteOf } from './route';
 
 const DISCARDING =
-  'Its worktree, its branch and the changes that you have not accepted are removed. The issue and your files stay as they are.';
+  'Its worktree, its branch and the changes that you have not accepted are removed. The issue and your files stay as they are, and git keeps what you changed by hand in the worktree.';
 
 export function presentJob(visit: Visit, { jobId }: RouteOf<'job'>): Presenter {
   const { project, host } = visit;

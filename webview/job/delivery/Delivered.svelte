@@ -31,7 +31,7 @@
   <p class="marked">
     <Icon name="warning" tone="warning" />
     <span class="grow">
-      What was changed by hand in the worktree stayed out. Until you discard the job, it is kept as
+      What was changed by hand in the worktree stayed out. It is kept as
       <span class="code">{savedByHand}</span>.
     </span>
   </p>

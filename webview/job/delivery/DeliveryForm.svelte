@@ -66,6 +66,7 @@
   });
   const { merge = false, draft = false } = $derived(typed.value ?? {});
   const obstacles = $derived(problem ? [problem] : (preview?.obstacles ?? []));
+  const verb = $derived(kind === 'apply' ? 'Commit' : opens ? 'Open Pull Request' : 'Update Pull Request');
   const isPossible = $derived(!checking && obstacles.length === 0 && title.trim() !== '');
 
   async function submit() {
@@ -115,7 +116,7 @@
   {/if}
   <div class="row">
     <Button primary disabled={!isPossible} onclick={submit}>
-      {kind === 'apply' ? 'Commit' : opens ? 'Open Pull Request' : 'Update Pull Request'}
+      {preview?.doubt === 'failed' ? `${verb} Anyway` : verb}
     </Button>
     {#if obstacles.length > 0}<Button onclick={() => checks++}>Check Again</Button>{/if}
     <Button onclick={onclose}>Cancel</Button>
