@@ -134,11 +134,9 @@ export class HunkReview {
       const hunks: Placed[] = [];
       for (const project of this.disposed ? [] : this.projects.all()) {
         try {
-          for (const jobId of this.jobsOf(project)) {
-            let offer = await this.offerOf(project, jobId);
-            // A stack's job builds on work that the user's files lack.
-            if (offer.job.stack) continue;
-            const placed = await placeOffer(offer);
+          for (const [loaded, placed] of await this.placedOffersOf(project)) {
+            let offer = loaded;
+            const jobId = offer.job.id;
             const decisions = undone(placed);
             if (isRechecking(offer.job)) {
               this.history.putBack(placed.filter(({ hunk }) => hunk.id in decisions).map(({ uri }) => uri));
@@ -166,6 +164,14 @@ export class HunkReview {
   dispose(): void {
     this.disposed = true;
     this.subscriptions.dispose();
+  }
+
+  /** All at once, since each waits for the editor to read its files. */
+  private async placedOffersOf(project: Project): Promise<[Offer, Placed[]][]> {
+    const offers = await Promise.all(this.jobsOf(project).map((jobId) => this.offerOf(project, jobId)));
+    // A stack's job builds on work that the user's files lack.
+    const own = offers.filter(({ job }) => !job.stack);
+    return Promise.all(own.map(async (offer) => [offer, await placeOffer(offer)]));
   }
 
   /** Asks git only about a job that has changed, for this runs at every pause in typing. */
