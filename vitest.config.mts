@@ -28,7 +28,10 @@ export default defineConfig({
       project('faults', 'test/bench/faults/*.faults.ts', 1800),
       project('editor', 'test/e2e/**/*.e2e.ts', 240, packaged),
       project('tour', 'test/e2e/**/*.tour.ts', 240, packaged),
-      project('contrast', 'test/e2e/**/*.{e2e,tour}.ts', 240, { ...packaged, env: { FIXWRIGHT_CONTRAST: '1' } }),
+      project('contrast', 'test/e2e/**/*.{e2e,tour}.ts', 240, {
+        ...packaged,
+        env: { FIXWRIGHT_CONTRAST: '1' },
+      }),
       project('issues', 'test/bench/issues/measure.ts', 900, packaged),
     ],
   },
