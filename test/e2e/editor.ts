@@ -33,6 +33,8 @@ const QUIET_EDITOR = {
   'files.autoSave': 'off',
   'remote.autoForwardPorts': false,
   'git.enabled': false,
+  // Colours without a language server, which takes seconds to start.
+  'files.associations': { '*.js': 'java' },
   'typescript.disableAutomaticTypeAcquisition': true,
   'typescript.tsserver.useSyntaxServer': 'always',
   'fixwright.embedder': 'none',

@@ -55,7 +55,11 @@ beforeAll(async () => {
   editor = await startEditor({
     folders: [shop.root],
     env: ollama.env,
-    settings: { 'fixwright.model': 'ollama:stand-in', 'comments.openView': undefined },
+    settings: {
+      'fixwright.model': 'ollama:stand-in',
+      'comments.openView': undefined,
+      'files.associations': {},
+    },
   });
   await showSidebar(editor);
 });

@@ -82,8 +82,6 @@ beforeAll(async () => {
     env: { OLLAMA_HOST: server.url },
     settings: {
       'fixwright.model': 'ollama:stand-in',
-      // Colours without a language server, which would take longer to start than these tests to run.
-      'files.associations': { '*.js': 'java' },
       'editor.quickSuggestions': { other: 'off' },
       '[plaintext]': { 'files.trimTrailingWhitespace': true },
     },

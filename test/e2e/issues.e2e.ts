@@ -47,7 +47,7 @@ beforeAll(async () => {
     folders: [shop.root],
     env: { ...github.env, OLLAMA_HOST: server.url },
     extensions: [path.join(import.meta.dirname, 'sign-in-extension')],
-    settings: { 'fixwright.model': 'ollama:stand-in', 'fixwright.jobsAtOnce': 2 },
+    settings: { 'fixwright.model': 'ollama:stand-in', 'fixwright.jobsAtOnce': 2, 'files.associations': {} },
   });
 });
 
