@@ -10,7 +10,7 @@ const LANGUAGES: [Language, RegExp][] = [
   ['jvm', /\.(java|kt|scala|groovy)$/],
 ];
 
-export const languageOf = (path: string) => LANGUAGES.find(([, pattern]) => pattern.test(path))?.[0];
+const languageOf = (path: string) => LANGUAGES.find(([, pattern]) => pattern.test(path))?.[0];
 
 function nearest(checks: CheckSet, kind: Suite['kind'], path: string): Suite[] {
   const language = languageOf(path);
