@@ -106,6 +106,7 @@ test('Apply waits for an unsaved file', async () => {
   await editor.openFile('cart.js');
   await editor.palette('View: Revert and Close Editor');
   await editor.page.locator('.tab', { hasText: 'cart.js' }).waitFor({ state: 'detached' });
+  await panel().getByText('Not saved yet').waitFor({ state: 'detached' });
   await button('Commit').click();
   await card(editor, 'Delivered').waitFor();
   expect(shop.git('rev-list', '--count', 'HEAD')).toBe('2');
