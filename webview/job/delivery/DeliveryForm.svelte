@@ -42,14 +42,16 @@
   let problem = $state<string>();
   let checking = $state(true);
   let checks = $state(0);
+  let checkedRevision = $state<number>();
 
   $effect(() => {
-    void [revision, checks];
+    void checks;
+    const asked = revision;
     let isLatest = true;
     checking = true;
     call('previewDelivery', { way: kind === 'apply' ? 'squash' : kind })
       .then(
-        (result) => isLatest && ([preview, problem] = [result, undefined]),
+        (result) => isLatest && ([preview, problem, checkedRevision] = [result, undefined, asked]),
         (error) => isLatest && (problem = problemOf(error).message),
       )
       .finally(() => isLatest && (checking = false));
@@ -67,7 +69,8 @@
   const { merge = false, draft = false } = $derived(typed.value ?? {});
   const obstacles = $derived(problem ? [problem] : (preview?.obstacles ?? []));
   const verb = $derived(kind === 'apply' ? 'Commit' : opens ? 'Open Pull Request' : 'Update Pull Request');
-  const isPossible = $derived(!checking && obstacles.length === 0 && title.trim() !== '');
+  // The click that focuses the panel starts another check, and must not be lost to it.
+  const isPossible = $derived(checkedRevision === revision && obstacles.length === 0 && title.trim() !== '');
 
   async function submit() {
     const way = kind === 'apply' ? (merge ? 'merge' : 'squash') : kind;
