@@ -5,6 +5,7 @@ import { hasBegun, titleOf, type Stack } from '../../domain/stack/stack';
 import { listPart, textPart, type Part } from '../../models/budget';
 import { Conversation, type Speaker } from '../../stages/shared/conversation';
 import { codePart } from '../../stages/shared/excerpts';
+import { lookupValues } from '../../stages/shared/lookups';
 import { researchPart } from '../../stages/shared/research';
 import type { SourceFile, Sources } from '../../stages/shared/sources';
 import template from './chat.md';
@@ -75,7 +76,7 @@ export function openConversation(speaker: Speaker, material: ChatMaterial) {
     research: researchPart(material.research.findings, 0.1),
     tasks: listPart('the task list', tasks, 0.06),
     layout: listPart('the list of folders', layoutOf(material.sources), 0.04, ', '),
-    mayLookUp: profile.lookups > 0,
+    ...lookupValues(profile),
   };
   return { conversation: new Conversation(speaker, template, values), code };
 }

@@ -11,6 +11,7 @@ import { listPart, textPart, type PromptValues } from '../../models/budget';
 import { conventionsPart } from '../shared/conventions';
 import { codePart, surroundings, wholeFile } from '../shared/excerpts';
 import { issuePart } from '../shared/issue';
+import { lookupValues } from '../shared/lookups';
 import { describeMemoryTools, memoryPart } from '../shared/memory';
 import { researchPart } from '../shared/research';
 import { definitionsNamed, functionsAt, type SourceFile, type Sources } from '../shared/sources';
@@ -112,7 +113,7 @@ export async function payloadFor(context: StageContext, sources: Sources, task: 
     memory: await memoryPart(context, 0.04),
     memoryTools: describeMemoryTools(context, (request) => `<lookup>${request}</lookup>\n `),
     format: editInstructions(model.profile.editFormat),
-    mayLookUp: model.profile.lookups > 0,
+    ...lookupValues(model.profile),
     mayRunTests,
   } satisfies PromptValues;
   return { values, code };

@@ -6,7 +6,7 @@ import { conventionsPart } from '../shared/conventions';
 import { Conversation } from '../shared/conversation';
 import { codePart, surroundings, wholeFile } from '../shared/excerpts';
 import { issuePart } from '../shared/issue';
-import { Lookups } from '../shared/lookups';
+import { Lookups, lookupValues } from '../shared/lookups';
 import { describeMemoryTools, memoryPart } from '../shared/memory';
 import { relatedTests } from '../shared/related-tests';
 import { citationsOf, researchPart } from '../shared/research';
@@ -56,11 +56,7 @@ async function neighboursOf({ codebase, job }: StageContext, sources: Sources): 
   ].filter(Boolean);
 }
 
-async function openConversation(
-  context: StageContext,
-  sources: Sources,
-  mayLookUp: boolean,
-): Promise<Conversation> {
+async function openConversation(context: StageContext, sources: Sources): Promise<Conversation> {
   const { job, model } = context;
   const { problem, files: affected, context: located } = settled(job.work, 'understanding');
   const files = await sources.openAll([...affected, ...located.map(({ path }) => path)]);
@@ -86,14 +82,14 @@ async function openConversation(
     memory: await memoryPart(context),
     neighbours: listPart('the list of related files', await neighboursOf(context, sources), 0.04),
     hasTester: job.chain.steps.some(({ role }) => role === 'tester'),
-    mayLookUp,
+    ...lookupValues(model.profile),
     memoryTools: describeMemoryTools(context, (request) => `  - "${request}":`),
   });
 }
 
 export async function planByModel(context: StageContext, sources: Sources): Promise<Plan> {
   const lookups = Lookups.forStep(context, sources);
-  const conversation = await openConversation(context, sources, lookups.allowed);
+  const conversation = await openConversation(context, sources);
   for (;;) {
     const schema: z.ZodType<z.infer<typeof Reply> & { lookups?: string[] }> = lookups.allowed
       ? ReplyOrLookups

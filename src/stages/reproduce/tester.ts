@@ -5,6 +5,7 @@ import { listPart, textPart } from '../../models/budget';
 import { conventionsPart } from '../shared/conventions';
 import { codePart, surroundings, wholeFile } from '../shared/excerpts';
 import { issuePart } from '../shared/issue';
+import { lookupValues } from '../shared/lookups';
 import { isTest } from '../shared/related-tests';
 import type { Sources } from '../shared/sources';
 import { describeTasks } from '../shared/tasks';
@@ -86,7 +87,7 @@ async function openWriter(context: StageContext, sources: Sources, { files, runn
     runner,
     format: editInstructions('search-replace'),
     feature: settled(job.work, 'intake').type === 'feature',
-    mayLookUp: model.profile.lookups > 0,
+    ...lookupValues(model.profile),
   };
   return conversingWriter(context, sources, { template, values, code, label: 'Writing a test' });
 }

@@ -1,3 +1,4 @@
+import type { Profile } from '../../domain/model';
 import { cleanPath } from '../../domain/paths';
 import { redact } from '../../domain/redact';
 import type { Place } from '../../domain/place';
@@ -15,6 +16,12 @@ const MOST_MATCHES = 40;
 const MOST_IN_A_FILE = 8;
 const LONGEST_MATCH = 200;
 const SEARCHED_LINES = 100;
+
+/** What a prompt says of look-ups, so that the model can spend them well. */
+export const lookupValues = ({ lookups }: Profile) => ({
+  mayLookUp: lookups > 0,
+  mostLookups: String(lookups),
+});
 
 /** The searches and reads that a model may ask for, counted against its profile. */
 export class Lookups {
