@@ -1,7 +1,7 @@
 import { applyHunks, changeBetween, type FileChange, type Hunk } from '../domain/hunk';
 import { commitTree, writeTree } from './commits';
 import { git, gitBytes, gitFields } from './run';
-import { listTree, readFiles } from './trees';
+import { listTree, readFiles, type TreeEntry } from './trees';
 
 export const changedPaths = (root: string, from: string, to: string) =>
   gitFields(root, ['diff-tree', '-r', '-z', '--no-renames', '--name-only', from, to]);
@@ -39,24 +39,29 @@ export async function patchBetween(
   return (await gitBytes(root, args, { env: { GIT_LITERAL_PATHSPECS: '1' } })).toString();
 }
 
-/** The tree of `from` with these files replaced; undefined deletes one. */
+/** The tree of `from` with these entries in place of its own. Mode 0 deletes one. */
+export const treeWithEntries = (root: string, from: string, entries: [path: string, TreeEntry][]) =>
+  writeTree(root, async (env) => {
+    await git(root, ['read-tree', from], { env });
+    const input = entries.map(([name, { mode, id }]) => `${mode} ${id}\t${name}\0`).join('');
+    if (input) await git(root, ['update-index', '-z', '--index-info'], { env, input });
+  });
+
+/** The tree of `from` with these files replaced; undefined deletes one. A hunk carries no mode, so modes stay. */
 export async function treeWith(
   root: string,
   from: string,
   files: Map<string, string | Buffer | undefined>,
 ): Promise<string> {
-  const entries = await listTree(root, from);
-  let input = '';
+  const before = await listTree(root, from);
+  const entries: [string, TreeEntry][] = [];
   for (const [name, content] of files) {
-    const blob = await git(root, ['hash-object', '-w', '--no-filters', '--stdin'], {
+    const id = await git(root, ['hash-object', '-w', '--no-filters', '--stdin'], {
       input: Buffer.from(content ?? ''),
     });
-    input += `${content === undefined ? '0' : (entries.get(name)?.mode ?? '100644')} ${blob}\t${name}\0`;
+    entries.push([name, { id, mode: content === undefined ? '0' : (before.get(name)?.mode ?? '100644') }]);
   }
-  return writeTree(root, async (env) => {
-    await git(root, ['read-tree', from], { env });
-    if (input) await git(root, ['update-index', '-z', '--index-info'], { env, input });
-  });
+  return treeWithEntries(root, from, entries);
 }
 
 /** Commits `onto` with these paths as they are in `source`. */

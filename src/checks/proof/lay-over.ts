@@ -1,5 +1,5 @@
-import { commitTree, writeTree } from '../../git/commits';
-import { git } from '../../git/run';
+import { treeWithEntries } from '../../git/changes';
+import { commitTree } from '../../git/commits';
 import { listTree } from '../../git/trees';
 
 /** `head` with those of `paths` that `source` has as they are there, and the ones that differed. */
@@ -8,11 +8,7 @@ export async function layOver(checkout: string, head: string, source: string, pa
   const [written, kept] = await Promise.all([listTree(checkout, source), listTree(checkout, head)]);
   const laid = [...written].filter(([path, { id }]) => kept.get(path)?.id !== id && paths.includes(path));
   if (laid.length === 0) return { commit: head, laid: [] };
-  const tree = await writeTree(checkout, async (env) => {
-    await git(checkout, ['read-tree', head], { env });
-    const input = laid.map(([path, { mode, id }]) => `${mode} ${id}\t${path}\0`).join('');
-    await git(checkout, ['update-index', '-z', '--index-info'], { env, input });
-  });
+  const tree = await treeWithEntries(checkout, head, laid);
   return {
     commit: await commitTree(checkout, tree, head, 'Put tests back as they were written'),
     laid: laid.map(([path]) => path),
