@@ -1,11 +1,10 @@
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import picomatch from 'picomatch';
 import type { Suite } from '../domain/checks';
 import type { Run, TestResult } from '../domain/proof';
 import { lineOf } from './detect/command-line';
-import type { OutputCleaner } from './process/output';
+import { plainLines, type OutputCleaner } from './process/output';
 import type { Invocation, Reported } from './runners/reader';
 import { RUNNERS } from './runners/runners';
 import { inFolder } from './tree';
@@ -106,9 +105,7 @@ export async function runSuite(
       display: runner.display,
       quiet: dry,
     });
-    const reported = dry
-      ? undefined
-      : await runner.read(invocation, stripVTControlCharacters(printed).replaceAll('\r\n', '\n'));
+    const reported = dry ? undefined : await runner.read(invocation, plainLines(printed));
     return reported ? { ...run, tests: identify(reported, commands.cleaner) } : run;
   } finally {
     await worktree.tidy();

@@ -1,6 +1,7 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { OutputCleaner } from '../../src/checks/process/output';
 import { objectionTo } from '../../src/checks/proof/cause';
 import { readJunit } from '../../src/checks/runners/junit';
 import { RUNNERS } from '../../src/checks/runners/runners';
@@ -82,4 +83,9 @@ test.for([
     reports: '.',
   });
   expect(words.join(' ').slice(0, start.length)).toBe(start);
+});
+
+test('a carriage return in output ends a line, and hides nothing', () => {
+  const printed = 'Got 1\r 50%\r100%\r\r\n\x1b[31mFailed\x1b[39m\r\n';
+  expect(new OutputCleaner(scratchFolder()).plain(printed)).toBe('Got 1\n 50%\n100%\nFailed\n');
 });

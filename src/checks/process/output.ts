@@ -12,6 +12,9 @@ export function keepEnds(text: string, most: number): string {
   return `${text.slice(0, head)}\n… ${text.length - most} characters left out …\n${text.slice(head - most)}`;
 }
 
+/** Without colours. A progress bar's bare carriage return ends a line, or it would hide what stands before it. */
+export const plainLines = (text: string) => stripVTControlCharacters(text).replace(/\r+\n?/g, '\n');
+
 /** Makes what a command printed fit to be stored and shown to a model. */
 export class OutputCleaner {
   private readonly secrets = new Set<string>();
@@ -28,7 +31,7 @@ export class OutputCleaner {
 
   /** Without colours or known secrets, and with the worktree's paths made relative. */
   plain(text: string): string {
-    let plain = stripVTControlCharacters(text).replaceAll('\r\n', '\n');
+    let plain = plainLines(text);
     for (const secret of this.secrets) plain = plain.replaceAll(secret, MASK);
     const { worktree } = this;
     for (const prefix of [
