@@ -29,6 +29,14 @@ test('worktrees are made when needed and kept within the cap, and no work is dro
   expect(await project.codebase.update()).toMatchObject({ files: Object.keys(SHOP).length });
 });
 
+test('a hundred queued jobs have no worktree', async () => {
+  const { project, repository, queue } = await openTestProject();
+  const first = await queue();
+  for (let count = 1; count < 100; count++) await queue();
+  expect(project.store.jobs.queued(first.checkout)).toHaveLength(100);
+  expect(repository.git('worktree', 'list').split('\n')).toHaveLength(1);
+});
+
 test('a worktree goes after two weeks, and logs after a month, but only those of a job that is done', async () => {
   const { project, approved, act } = await openTestProject();
   const [waiting, offered] = [await approved(), await approved()];

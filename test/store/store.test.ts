@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { Database, openDatabase } from '../../src/platform/sqlite';
@@ -15,6 +15,28 @@ test('a store from a newer release is refused, untouched', () => {
   const before = readFileSync(file);
   expect(() => new Store(file)).toThrow('Update Fixwright');
   expect(readFileSync(file)).toEqual(before);
+});
+
+test('a damaged store is left as it is, and the message says where it is and what to do', () => {
+  const file = path.join(scratchFolder(), 'store.sqlite');
+  const damaged = 'not a store\n'.repeat(500);
+  writeFileSync(file, damaged);
+  expect(() => new Store(file)).toThrow(file);
+  expect(() => new Store(file)).toThrow('Restore it from a backup');
+  expect(readFileSync(file, 'utf8')).toBe(damaged);
+});
+
+test('a new store opens while another process is still making it', () => {
+  const file = path.join(scratchFolder(), 'store.sqlite');
+  const other = new Database(file);
+  other.exec(STORE_FORMAT.migrations.join(';'));
+  other.exec(`PRAGMA user_version = ${STORE_FORMAT.migrations.length}; BEGIN IMMEDIATE`);
+  const store = new Store(file);
+  other.exec('COMMIT');
+  const issue = store.issues.add({ title: 'First', body: '', priority: 'high', labels: [] });
+  expect(store.issues.list()).toEqual([issue]);
+  store.close();
+  other.close();
 });
 
 test('an issue comes back as it was stored', () => {
