@@ -8,7 +8,14 @@ import { documents } from './columns';
 const Documents = documents(Job);
 
 const Summaries = z.array(
-  z.object({ id: z.string(), issueId: z.string(), title: z.string(), status: JobStatus, stage: Stage }),
+  z.object({
+    id: z.string(),
+    issueId: z.string(),
+    title: z.string(),
+    status: JobStatus,
+    stage: Stage,
+    revision: z.int(),
+  }),
 );
 export type JobSummary = z.infer<typeof Summaries>[number];
 
@@ -77,7 +84,7 @@ export class JobStore {
 
   /** Reads no job's document. */
   private summarise(condition: string, ...values: SqlValue[]): JobSummary[] {
-    const sql = `SELECT jobs.id, issue_id AS issueId, title, jobs.status, stage
+    const sql = `SELECT jobs.id, issue_id AS issueId, title, jobs.status, stage, revision
       FROM jobs JOIN issues ON issues.id = issue_id WHERE ${condition}`;
     return Summaries.parse(this.database.all(sql, ...values));
   }

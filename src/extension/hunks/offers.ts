@@ -64,9 +64,15 @@ export function placeFile(
   }));
 }
 
-export async function placeOffer(offer: Offer): Promise<Placed[]> {
-  const files = offer.files.map(async (file) => placeFile(offer, file, await textNow(file.uri)));
-  return (await Promise.all(files)).flat();
+/** Reads each file once, however many of the offers change it. */
+export async function placeOffers(offers: Offer[]): Promise<Placed[][]> {
+  const uris = new Map(offers.flatMap(({ files }) => files.map(({ uri }) => [uri.toString(), uri] as const)));
+  const texts = new Map(
+    await Promise.all([...uris].map(async ([key, uri]) => [key, await textNow(uri)] as const)),
+  );
+  return offers.map((offer) =>
+    offer.files.flatMap((file) => placeFile(offer, file, texts.get(file.uri.toString()))),
+  );
 }
 
 /** A hunk that only adds has the line above it, from which its thread hangs. */

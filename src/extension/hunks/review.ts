@@ -6,6 +6,7 @@ import { isDelivered } from '../../domain/delivery';
 import type { Decision } from '../../domain/job';
 import { badInput, problemOf } from '../../domain/problem';
 import { counted } from '../../domain/text';
+import type { JobSummary } from '../../store/jobs';
 import type { Projects } from '../projects';
 import { soon } from '../soon';
 import { setContext } from '../workbench';
@@ -18,7 +19,7 @@ import {
   loadOffer,
   type Offer,
   type Placed,
-  placeOffer,
+  placeOffers,
   sameUri,
   textNow,
 } from './offers';
@@ -70,7 +71,7 @@ export class HunkReview {
     await this.refresh();
     const offer = await loadOffer(this.projects, project, jobId);
     if (offer.job.stack) return showAllFiles(offer);
-    const placed = await placeOffer(offer);
+    const placed = (await placeOffers([offer])).flat();
     const wanted =
       placed.find(({ hunk }) => (hunkId ? hunk.id === hunkId : !offer.job.decisions[hunk.id])) ?? placed[0];
     if (!wanted) throw badInput('This job has no hunks on offer.');
@@ -166,38 +167,38 @@ export class HunkReview {
     this.subscriptions.dispose();
   }
 
-  /** All at once, since each waits for the editor to read its files. */
   private async placedOffersOf(project: Project): Promise<[Offer, Placed[]][]> {
-    const offers = await Promise.all(this.jobsOf(project).map((jobId) => this.offerOf(project, jobId)));
+    const offers = await Promise.all(this.jobsOf(project).map((job) => this.offerOf(project, job)));
     // A stack's job builds on work that the user's files lack.
     const own = offers.filter(({ job }) => !job.stack);
-    return Promise.all(own.map(async (offer) => [offer, await placeOffer(offer)]));
+    const placed = await placeOffers(own);
+    return own.map((offer, index) => [offer, placed[index] ?? []]);
   }
 
   /** Asks git only about a job that has changed, for this runs at every pause in typing. */
-  private async offerOf(project: Project, jobId: string): Promise<Offer> {
-    const known = this.offers.find((offer) => offer.project === project && offer.job.id === jobId);
-    const isCurrent = known?.job.revision === project.store.jobs.get(jobId).revision;
-    return isCurrent ? known : loadOffer(this.projects, project, jobId);
+  private async offerOf(project: Project, { id, revision }: JobSummary): Promise<Offer> {
+    const known = this.offers.find((offer) => offer.project === project && offer.job.id === id);
+    return known?.job.revision === revision ? known : loadOffer(this.projects, project, id);
   }
 
-  private jobsOf(project: Project): string[] {
+  private jobsOf(project: Project): JobSummary[] {
     const known = new Set(this.offers.map(({ job }) => job.id));
     const isKnown = (id: string) => known.has(id);
     const { jobs } = project.store;
     const mayReopen = (id: string) => !isDelivered(jobs.get(id).delivery);
-    const ids = jobs
+    const offering = jobs
       .summaries(project.repository.root)
       .filter(
         ({ id, status }) =>
           status === 'ready' ||
           (isKnown(id) && (status === 'done' ? mayReopen(id) : isRechecking(jobs.get(id)))),
-      )
-      .map(({ id }) => id);
-    const later = ids.filter((id) => !isKnown(id) && !this.tried.has(id)).slice(0, -NEW_JOBS_A_REFRESH);
+      );
+    const later = offering
+      .filter(({ id }) => !isKnown(id) && !this.tried.has(id))
+      .slice(0, -NEW_JOBS_A_REFRESH);
     if (later.length > 0) this.refreshSoon();
-    const now = ids.filter((id) => !later.includes(id));
-    for (const id of now) this.tried.add(id);
+    const now = offering.filter((job) => !later.includes(job));
+    for (const { id } of now) this.tried.add(id);
     return now;
   }
 
