@@ -21,7 +21,10 @@ describe.concurrent('a proof with node:test', { timeout: 240_000 }, () => {
       commit({ 'src/add.js': 'export const add = (a) => a;\n' }, reproduction.commit),
       { reproduction },
     );
-    expect(useless).toMatchObject({ result: 'failed', reason: 'sums, which shows the issue, still fails.' });
+    expect(useless).toMatchObject({
+      result: 'failed',
+      reason: '"sums", which shows the issue, still fails.',
+    });
     expect(useless.runs.map((run) => [run.on, run.command])).toEqual([
       ['base', 'node --test ./test/sum.test.js'],
       ['change', 'node --test ./test/sum.test.js'],
@@ -88,7 +91,7 @@ describe.concurrent('a proof with node:test', { timeout: 240_000 }, () => {
     expect(await proveWith({ 'test/gone.test.js': null, ...zero("test.skip('zero'") })).toMatchObject({
       result: 'unverified',
       reason:
-        'zero passed on the base and is now skipped. The same goes for 1 more. Check that this is meant.',
+        '"zero" passed on the base and is now skipped. The same goes for 1 more. Check that this is meant.',
       parts: { sums: 'reproduction', gone: 'removed', zero: 'removed' },
       caveats: expect.arrayContaining([
         'The change skips tests in test/add.test.js.',
@@ -145,7 +148,7 @@ describe.concurrent('a proof with node:test', { timeout: 240_000 }, () => {
     expect(await prove(commit(FIXED))).toMatchObject({
       result: 'tests-pass',
       parts: { moody: 'flaky' },
-      caveats: ['moody is flaky: it failed, then passed.'],
+      caveats: ['"moody" is flaky: it failed, then passed.'],
     });
   });
 

@@ -69,7 +69,7 @@ async function judgeFailures(
     else {
       evidence.add(key, test, { before: state, after: 'failed', part: 'undecided' });
       evidence.doubts.add(
-        `${test.name} fails with the change, and the base's run timed out before its result.`,
+        `"${test.name}" fails with the change, and the base's run timed out before its result.`,
       );
     }
     if (state === 'failed' && test.id === COMMAND) comparison.unexplained.push(run);
@@ -87,11 +87,11 @@ async function judgeFailures(
     const [key, state] = [keyOf(selection, test.id), stateBefore(test)];
     if (stateAgain(test) === 'passed') {
       evidence.add(key, test, { before: state, after: 'passed', part: 'flaky' });
-      evidence.caveats.add(`${test.name} is flaky: it failed, then passed.`);
+      evidence.caveats.add(`"${test.name}" is flaky: it failed, then passed.`);
     } else {
       evidence.add(key, test, { before: state, after: 'failed', part: 'broken' });
       evidence.blame(
-        `${test.name} ${state === 'passed' ? 'passed before the change and fails with it' : 'fails with the change'}.`,
+        `"${test.name}" ${state === 'passed' ? 'passed before the change and fails with it' : 'fails with the change'}.`,
         test,
       );
     }
@@ -136,7 +136,7 @@ function judgeLosses({ evidence }: Comparison, run: Run, before: Run | undefined
     if (after === 'not-run' && heir >= 0) added.splice(heir, 1);
     else
       evidence.doubts.add(
-        `${test.name} passed on the base and ${after === 'skipped' ? 'is now skipped' : 'no longer runs'}.`,
+        `"${test.name}" passed on the base and ${after === 'skipped' ? 'is now skipped' : 'no longer runs'}.`,
       );
   }
 }

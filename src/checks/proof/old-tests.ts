@@ -20,7 +20,7 @@ export async function runOldTests(
       failedIn(run).find((test) => stateBefore(test) === 'passed')?.name ??
       (run.ending === 'timed-out' ? commandOf(run) : undefined);
     if (name === undefined) continue;
-    evidence.doubts.add(`${name} passed on the base, and fails without the change's edits to the tests.`);
+    evidence.doubts.add(`"${name}" passed on the base, and fails without the change's edits to the tests.`);
     return;
   }
 }

@@ -85,7 +85,7 @@ async function reproduceIn(
     const objection = objectionTo(test, { runner: suite.runner, issue, paths, testFiles: files });
     return objection
       ? [
-          `${test.name} fails for the wrong reason. ${objection}\n${keepEnds(test.message ?? '', KEPT_FEEDBACK)}`,
+          `"${test.name}" fails for the wrong reason. ${objection}\n${keepEnds(test.message ?? '', KEPT_FEEDBACK)}`,
         ]
       : [];
   });
@@ -120,7 +120,7 @@ async function reproduceIn(
   );
   const flaky = failing.find((test) => !again.has(test.id));
   return flaky
-    ? broken(`${flaky.name} fails only some of the time. Make it give the same result in every run.`)
+    ? broken(`"${flaky.name}" fails only some of the time. Make it give the same result in every run.`)
     : { kind: 'reproduced', tests: failing };
 }
 

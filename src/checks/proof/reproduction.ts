@@ -82,11 +82,11 @@ export async function runReproduction(
         if (after === 'passed') passed += 1;
         else if (after === 'failed' || after === 'timed-out') {
           evidence.blame(
-            `${test.name}, which shows the issue, ${after === 'failed' ? 'still fails' : 'timed out'}.`,
+            `"${test.name}", which shows the issue, ${after === 'failed' ? 'still fails' : 'timed out'}.`,
             { ...test, message },
           );
         } else
-          missing ??= `${test.name}, which shows the issue, ${after === 'skipped' ? 'was skipped' : 'did not run'}.`;
+          missing ??= `"${test.name}", which shows the issue, ${after === 'skipped' ? 'was skipped' : 'did not run'}.`;
       }
     }
     if (evidence.faults.length > 0) break;
@@ -95,6 +95,6 @@ export async function runReproduction(
   const unjudged = reproduction.tests.find((test) => !judged.has(test));
   return {
     passed,
-    missing: missing ?? (unjudged && `${unjudged.name}, which shows the issue, did not run.`),
+    missing: missing ?? (unjudged && `"${unjudged.name}", which shows the issue, did not run.`),
   };
 }

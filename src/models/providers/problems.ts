@@ -56,7 +56,7 @@ export function serverProblem(endpoint: Endpoint, error: unknown, model: string 
   if (isWrongPath || error instanceof ZodError || error instanceof SyntaxError)
     return failure(`${server} does not answer like a server of kind "${kind}". Check its address and kind.`);
   if (status === 404 && model && kind === 'ollama')
-    return badInput(`${server} does not have ${model}. Download it with "ollama pull ${model}".`, {
+    return badInput(`${server} does not have the model ${model}. Download it with "ollama pull ${model}".`, {
       action: 'installModel',
       model: `${provider}:${model}`,
     });
