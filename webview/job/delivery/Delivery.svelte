@@ -38,6 +38,13 @@
       mark: { name: 'pass', tone: stale || proof?.result === 'unverified' ? 'muted' : 'good' },
     };
   });
+  const extent = $derived.by(() => {
+    if (hunks.length > 0) return `${counted(hunks.length, 'hunk')} in ${counted(changes.length, 'file')}`;
+    // A rebase or a further round takes accepted hunks off the offer, but not out of the change.
+    return job.delivered === job.base.commit
+      ? 'No hunk is on offer'
+      : 'The change is the hunks accepted earlier';
+  });
   const decideAll = (decision: Decision) => send('decide', { hunkIds: 'all', decision });
 </script>
 
@@ -45,9 +52,7 @@
   {#if job.delivery}<Delivered delivery={job.delivery} />{/if}
   <p class="muted" role="status">
     {facts(
-      hunks.length > 0
-        ? `${counted(hunks.length, 'hunk')} in ${counted(changes.length, 'file')}`
-        : 'No hunk is on offer',
+      extent,
       tally('accepted') > 0 && `${tally('accepted')} accepted`,
       tally('rejected') > 0 && `${tally('rejected')} rejected`,
       !done && open > 0 && open < hunks.length && `${open} to decide`,
