@@ -28,14 +28,18 @@ function configured(source: Source, kind: Suite['kind'], commands: NonNullable<C
 export async function detectChecks(
   checkout: string,
   commit: string,
-  override: { testCommand?: string } = {},
+  override: {
+    testCommand?: string;
+    /** Where `commit` is, if not in the checkout. */ repository?: string;
+  } = {},
 ): Promise<CheckSet> {
   if (override.testCommand?.trim() === '')
     throw badInput('The test command is empty. Give one, such as "npm test".');
-  const tree = await listTree(checkout, commit);
+  const { repository = checkout } = override;
+  const tree = await listTree(repository, commit);
   const paths = [...tree.keys()];
   const texts = await readFiles(
-    checkout,
+    repository,
     commit,
     paths.filter((path) => MANIFESTS.test(path)),
   );

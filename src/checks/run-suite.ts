@@ -16,9 +16,10 @@ import type { Runnable } from './worktree/runnable';
 export interface Selection {
   suite: Suite;
   files?: string[] | undefined;
+  /** Only tests with one of these words in their names are needed. A runner that cannot filter runs them all. */
+  names?: string[] | undefined;
 }
 
-const BUILD_MILLISECONDS = 10 * 60_000;
 const KEPT_MESSAGE = 2000;
 const FOREIGN_FRAME =
   /^\s*(at|❯) .*(node_modules|node:|<anonymous>\)$)|^\s*at (\/rustc\/|java\.|jdk\.|sun\.|org\.(junit|apache\.maven|gradle)|worker\.org)/;
@@ -61,7 +62,7 @@ function identify(reported: Reported[], cleaner: OutputCleaner): TestResult[] {
 export async function runSuite(
   worktree: Runnable,
   root: string,
-  { suite, files }: Selection,
+  { suite, files, names }: Selection,
   { milliseconds, dry = false }: { milliseconds: number; dry?: boolean },
 ): Promise<Run> {
   const { commands, paths } = worktree;
@@ -72,10 +73,8 @@ export async function runSuite(
     milliseconds,
   };
   try {
-    for (const command of suite.before) {
-      const { run } = await commands.run({ ...order, command, milliseconds: BUILD_MILLISECONDS });
-      if (run.ending !== 'passed') return run;
-    }
+    const failedBuild = await worktree.build(suite, order.variables);
+    if (failedBuild) return failedBuild;
     if (suite.runner === 'other') return (await commands.run({ ...order, command: suite.command })).run;
 
     const runner = RUNNERS[suite.runner];
@@ -87,6 +86,7 @@ export async function runSuite(
       root,
       paths,
       files: files?.map((file) => relativeTo(suite.folder, file)),
+      names,
       targets: expand(suite, paths),
       reports: relativeTo(suite.folder, reports),
       dry,

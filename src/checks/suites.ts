@@ -65,6 +65,22 @@ export function bySuite(checks: CheckSet, paths: readonly string[]): Map<Suite, 
   return groups;
 }
 
+const NAMED_AS_A_TEST = /(^|\/)test_[^/]*$|([._-](test|spec)|[a-z]Tests?)\.\w+$/;
+const TEST_DATA = /(^|\/)(_*fixtures?_*|testdata|__mocks__|__snapshots__|node_modules)\//;
+
+/** Whether a file's name alone says that it holds tests, as that of a helper or a fixture does not. */
+export const isNamedAsATest = (path: string) => NAMED_AS_A_TEST.test(path) && !TEST_DATA.test(path);
+
+/** The files among `paths` that hold tests of this suite, and that its runner can be given one by one. */
+export const testFilesOf = (checks: CheckSet, suite: Suite, paths: Iterable<string>): string[] =>
+  [...paths].filter(
+    (path) =>
+      isNamedAsATest(path) &&
+      languageOf(path) &&
+      runsFile(suite, path) &&
+      testSuiteFor(checks, path) === suite,
+  );
+
 const placed = (folder: string, command: string) => (folder ? `${command}  (in ${folder})` : command);
 
 /** Every command that proving a change to `paths` could run, as the user should see it. */

@@ -66,6 +66,8 @@ export const Work = z.object({
   commandsRefused: z.boolean().default(false),
   /** One with no tests listed has changed since it last ran on the base. */
   reproduction: Reproduction.optional(),
+  /** The ids of the changes to existing tests that the user has accepted. */
+  acceptedTestChanges: z.array(z.string()).default([]),
   ...Candidate.shape,
   /** The candidate with the best evidence so far, until delivery. */
   best: Candidate.extend({ proof: Proof }).optional(),

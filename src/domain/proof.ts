@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Ledger } from './ledger';
 
 export const TestResult = z.object({
   /** The same test has the same id in every run. */
@@ -14,7 +15,7 @@ export type TestResult = z.infer<typeof TestResult>;
 /** One run of one command. */
 export const Run = z.object({
   id: z.string(),
-  purpose: z.enum(['set-up', 'test', 'typecheck', 'lint', 'plan']),
+  purpose: z.enum(['set-up', 'build', 'test', 'typecheck', 'lint', 'plan']),
   /** As the user would type it. */
   command: z.string(),
   /** Relative to the repository; empty at its top. */
@@ -72,6 +73,8 @@ export const Proof = z.object({
   reason: z.string(),
   /** The hash of the tree that it holds for. */
   tree: z.string(),
+  /** Absent if no command could run, and in proofs of format version 1. */
+  ledger: Ledger.optional(),
   /** The notable ones first. Of those that simply pass, only the first few hundred are listed. */
   tests: z.array(ProvenTest),
   passed: z.int(),

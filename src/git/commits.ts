@@ -22,10 +22,14 @@ export const treeOf = (folder: string, commit: string) => git(folder, ['rev-pars
 export async function writeTree(
   folder: string,
   fill: (env: { GIT_INDEX_FILE: string }) => Promise<unknown>,
+  objectFolder?: string,
 ): Promise<string> {
   const scratch = await mkdtemp(path.join(os.tmpdir(), 'fixwright-'));
   try {
-    const env = { GIT_INDEX_FILE: path.join(scratch, 'index') };
+    const env = {
+      GIT_INDEX_FILE: path.join(scratch, 'index'),
+      ...(objectFolder && { GIT_OBJECT_DIRECTORY: objectFolder }),
+    };
     await fill(env);
     return await git(folder, ['write-tree'], { env });
   } finally {
@@ -33,17 +37,24 @@ export async function writeTree(
   }
 }
 
-/** The files of a checkout as they are, untracked ones included. */
-export const snapshotTree = (folder: string) =>
-  writeTree(folder, async (env) => {
-    // A copy of the real index knows which files are unchanged and which a sparse checkout leaves out.
-    const index = path.resolve(folder, await git(folder, ['rev-parse', '--git-path', 'index']));
-    await cp(index, env.GIT_INDEX_FILE, { preserveTimestamps: true }).catch(() =>
-      git(folder, ['read-tree', 'HEAD'], { env }),
-    );
-    // Exit code 1 is a file that cannot be added, such as a nested repository with no commit.
-    await git(folder, ['-c', 'core.safecrlf=false', 'add', '--all', '--ignore-errors'], { env, accept: [1] });
-  });
+/** The files of a checkout as they are, untracked ones included. With `objectFolder`, nothing is written to its `.git`. */
+export const snapshotTree = (folder: string, objectFolder?: string) =>
+  writeTree(
+    folder,
+    async (env) => {
+      // A copy of the real index knows which files are unchanged and which a sparse checkout leaves out.
+      const index = path.resolve(folder, await git(folder, ['rev-parse', '--git-path', 'index']));
+      await cp(index, env.GIT_INDEX_FILE, { preserveTimestamps: true }).catch(() =>
+        git(folder, ['read-tree', 'HEAD'], { env }),
+      );
+      // Exit code 1 is a file that cannot be added, such as a nested repository with no commit.
+      await git(folder, ['-c', 'core.safecrlf=false', 'add', '--all', '--ignore-errors'], {
+        env,
+        accept: [1],
+      });
+    },
+    objectFolder,
+  );
 
 export const refsOf = (jobId: string) => `refs/fixwright/${jobId}/`;
 

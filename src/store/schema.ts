@@ -95,6 +95,8 @@ const MIGRATIONS = [
      is_open INTEGER NOT NULL DEFAULT TRUE
    );
    CREATE TABLE allowed_commands (command TEXT PRIMARY KEY);`,
+  // Version 2 adds only to the JSON in the columns, which version 1 would drop or refuse.
+  'SELECT 1;',
 ];
 
 /** An older release would go on writing in its own format. */

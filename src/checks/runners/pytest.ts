@@ -4,9 +4,11 @@ import { readIfThere, reportPath, type TestRunner } from './reader';
 
 export const pytest: TestRunner = {
   language: 'python',
-  command: ({ suite, files, targets, reports, dry }) => [
+  command: ({ suite, files, targets, names, reports, dry }) => [
     ...suite.words,
     ...(files ?? targets),
+    // A second -k would replace the project's own.
+    ...(names && !suite.words.includes('-k') ? ['-k', names.join(' or ')] : []),
     ...['--tb=short', '--maxfail=0', '--continue-on-collection-errors'],
     // Only the older family of reports names each test's file.
     ...(dry ? ['--collect-only'] : [`--junitxml=${reports}/report.xml`, '-o', 'junit_family=xunit1']),

@@ -14,6 +14,8 @@ export interface Invocation {
   paths: readonly string[];
   /** Relative to the suite's folder and starting with `./`. Absent for the whole suite. */
   files: string[] | undefined;
+  /** Only tests with one of these words in their names are needed; a runner may run more. */
+  names?: string[] | undefined;
   /** The suite's own targets, with their globs expanded. */
   targets: string[];
   /** An empty folder for the report, relative to the suite's folder. */

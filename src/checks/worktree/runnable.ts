@@ -89,6 +89,16 @@ export class Runnable {
     return { ...suite.variables, ...variables };
   }
 
+  /** Builds what the suite needs from the commit that the worktree stands on. Returns the run that failed, if any. */
+  async build({ before, folder }: Suite, variables: Record<string, string>): Promise<Run | undefined> {
+    for (const command of before) {
+      const order = { command, folder, variables, milliseconds: SET_UP_MILLISECONDS };
+      const { run } = await this.commands.run({ purpose: 'build', ...order });
+      if (run.ending !== 'passed') return run;
+    }
+    return undefined;
+  }
+
   async findRunner({ words, folder }: Suite): Promise<void> {
     const program = this.options.checks.sandbox[0] ?? words[0];
     if (program && !(await this.commands.find(program, folder))) throw new NotReady(notFound(program));
