@@ -12,6 +12,7 @@ import { Commands, notFound, NotReady, SCRATCH, SET_UP_MILLISECONDS, type Settin
 import { copyIgnoredFiles } from './ignored-files';
 import { makeIgnoredFolder } from './links';
 import { NodeModules } from './node-modules';
+import { outdatedCopy } from './outdated-copy';
 import { venvPrograms } from './python';
 import { pythonOverlay, pythonPath } from './python-isolation';
 
@@ -33,6 +34,7 @@ export class Runnable {
   dependencies = '';
   private commit: string | undefined;
   private hasCopies = false;
+  private copies: string[] = [];
   private readonly modules: NodeModules;
   private readonly pythonPaths = new Map<Suite, Record<string, string>>();
 
@@ -54,7 +56,8 @@ export class Runnable {
     this.commit = commit;
     this.dependencies = await this.modules.provide(this.paths, 'link');
     if (this.hasCopies) return;
-    for (const file of (await copyIgnoredFiles(this.options)).filter(isSecretFile))
+    this.copies = await copyIgnoredFiles(this.options);
+    for (const file of this.copies.filter(isSecretFile))
       this.commands.cleaner.hide(parseEnv((await readIfThere(path.join(root, file))) ?? ''));
     this.hasCopies = true;
   }
@@ -97,6 +100,11 @@ export class Runnable {
       if (run.ending !== 'passed') return run;
     }
     return undefined;
+  }
+
+  /** Says why, if a file that was copied from the checkout may have been made from one of these. */
+  outdatedOutput(changedPaths: readonly string[]): Promise<string | undefined> {
+    return Promise.resolve(outdatedCopy(this.copies, changedPaths));
   }
 
   async findRunner({ words, folder }: Suite): Promise<void> {
