@@ -1,6 +1,6 @@
 import type { Codebase } from '../codebase/codebase';
 import type { SearchResult } from '../domain/codebase';
-import { snapshotTree } from '../git/commits';
+import { snapshotCheckout } from '../git/snapshot';
 import type { ChatModel } from '../models/chat';
 import { cleanReport } from '../stages/intake/clean';
 import { summarise } from '../stages/intake/intake';
@@ -43,7 +43,7 @@ export async function rerankCode(
     { text, dropped, extra: [summary, keywords.join(' ')], top: Math.max(top, FILES_TO_JUDGE) },
   );
   if (found.files.length === 0) return found;
-  const sources = await Sources.at({ root, codebase }, await snapshotTree(root));
+  const sources = await Sources.at({ root, codebase }, (await snapshotCheckout(root)).tree);
   const chosen = await rerank(context, sources, report, found);
 
   const picked = chosen.paths.flatMap((path) => found.files.filter((file) => file.path === path));

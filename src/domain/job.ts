@@ -5,6 +5,7 @@ import { Cursor, isGate } from './cursor';
 import { Delivery } from './delivery';
 import { Hint } from './issue';
 import { Example } from './memory';
+import { LeftOut } from './left-out';
 import { ChatRole, ModelName } from './model';
 import { Note } from './outcome';
 import { Plan, Risk } from './plan';
@@ -20,6 +21,7 @@ export const Base = z.object({
   head: z.string(),
   /** Files with uncommitted changes at the time, whether or not the base includes them. */
   uncommitted: z.array(z.string()),
+  leftOut: z.array(LeftOut).optional(),
 });
 export type Base = z.infer<typeof Base>;
 

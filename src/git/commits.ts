@@ -1,6 +1,7 @@
-import { cp, mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
+import { addFiles, copyIndex, revealHiddenEdits } from './index-file';
 import { git } from './run';
 
 // Private commits need no identity of the user's, and must not pass for their work.
@@ -37,21 +38,17 @@ export async function writeTree(
   }
 }
 
-/** The files of a checkout as they are, untracked ones included. With `objectFolder`, nothing is written to its `.git`. */
+/**
+ * All the files of a worktree of ours as they are, whatever their size; the user's checkout takes `snapshotCheckout`.
+ * With `objectFolder`, nothing is written to its `.git`.
+ */
 export const snapshotTree = (folder: string, objectFolder?: string) =>
   writeTree(
     folder,
     async (env) => {
-      // A copy of the real index knows which files are unchanged and which a sparse checkout leaves out.
-      const index = path.resolve(folder, await git(folder, ['rev-parse', '--git-path', 'index']));
-      await cp(index, env.GIT_INDEX_FILE, { preserveTimestamps: true }).catch(() =>
-        git(folder, ['read-tree', 'HEAD'], { env }),
-      );
-      // Exit code 1 is a file that cannot be added, such as a nested repository with no commit.
-      await git(folder, ['-c', 'core.safecrlf=false', 'add', '--all', '--ignore-errors'], {
-        env,
-        accept: [1],
-      });
+      await copyIndex(folder, env);
+      await revealHiddenEdits(folder, env);
+      await addFiles(folder, env, ['--all']);
     },
     objectFolder,
   );

@@ -34,7 +34,13 @@ export async function gitBytes(folder: string, args: string[], options: GitOptio
   const git = simpleGit({
     baseDir: folder,
     config: [`core.hooksPath=${os.devNull}`, 'core.fsmonitor=false', 'core.longpaths=true'],
-    allowConfig: ['core.hooksPath', 'core.fsmonitor', 'core.longpaths'],
+    allowConfig: [
+      'core.hooksPath',
+      'core.fsmonitor',
+      'core.longpaths',
+      'core.sparseCheckout',
+      'core.ignoreStat',
+    ],
     allowEnvironment: Object.keys(env).filter((name) => name !== 'GIT_CONFIG_PARAMETERS'),
     completion: { onClose: true, onExit: false },
     input: () => options.input,
@@ -52,7 +58,9 @@ export async function gitBytes(folder: string, args: string[], options: GitOptio
   await git.env(env).raw(args);
   if (problem === undefined) return output;
   if (/spawn git ENOENT/.test(problem)) throw failure('git was not found. Install it and put it on PATH.');
-  throw failure(`git ${args[args[0] === '-c' ? 2 : 0] ?? ''} failed: ${problem}`);
+  throw failure(
+    `git ${args.find((word, index) => word !== '-c' && args[index - 1] !== '-c') ?? ''} failed: ${problem}`,
+  );
 }
 
 /** The output as text, without its last line break. */

@@ -1,6 +1,7 @@
 import { badInput } from '../domain/problem';
 import { commitTree, keepCommit, snapshotTree, treeOf } from './commits';
 import { git } from './run';
+import { snapshotForCommit } from './snapshot';
 import { Worktree } from './worktree';
 
 /** A checkout of a stack's own: where the user works by hand, where it is indexed, or where it is landed from. */
@@ -31,7 +32,7 @@ export class StackWorktree {
     if (!head) return undefined;
     if (await git(this.folder, ['ls-files', '--unmerged']))
       throw badInput(`A merge is unfinished in ${this.folder}. Resolve its conflicts or abort it first.`);
-    const tree = await snapshotTree(this.folder);
+    const tree = await snapshotForCommit(this.folder);
     const commit =
       tree === (await treeOf(this.folder, head)) ? head : await commitTree(this.folder, tree, head, message);
     await keepCommit(this.root, this.stackId, commit);

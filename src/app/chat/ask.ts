@@ -5,7 +5,7 @@ import { badInput, problemOf } from '../../domain/problem';
 import { redact } from '../../domain/redact';
 import { SOURCE_NAMES } from '../../domain/research';
 import { ChatTurn, type Answering } from '../../domain/stack/chat';
-import { snapshotTree } from '../../git/commits';
+import { snapshotCheckout } from '../../git/snapshot';
 import type { ChatModel } from '../../models/chat';
 import { aboutFiles, citationsOf } from '../../stages/shared/research';
 import { Sources } from '../../stages/shared/sources';
@@ -40,7 +40,7 @@ async function gather(
   const last = history.at(-1);
   say('Searching the code');
   await codebase.update({ signal });
-  const sources = await Sources.at({ root, codebase }, await snapshotTree(root));
+  const sources = await Sources.at({ root, codebase }, (await snapshotCheckout(root)).tree);
   const text = [question, last?.question ?? ''].join('\n\n');
   const found = await codebase.search({ text, contextLines: model.profile.contextLines });
   const places = [...found.context.slice(0, 3), ...citedIn(last), ...found.context.slice(3)];

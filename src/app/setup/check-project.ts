@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { detectChecks } from '../../checks/detect';
 import { failure, problemOf } from '../../domain/problem';
 import { listed } from '../../domain/text';
-import { snapshotTree } from '../../git/commits';
+import { snapshotCheckout } from '../../git/snapshot';
 import { resolveCommit } from '../../git/repository';
 import { git } from '../../git/run';
 import { openEmbedder } from '../../models/embedder';
@@ -65,7 +65,7 @@ const checkChain = (project: Project) =>
 const checkTests = ({ repository: { root }, host }: Project) =>
   finding('tests', async () => {
     const head = await resolveCommit(root, 'HEAD');
-    const base = head && host.settings().base === 'working-tree' ? await snapshotTree(root) : head;
+    const base = head && host.settings().base === 'working-tree' ? (await snapshotCheckout(root)).tree : head;
     const checks = base ? await detectChecks(root, base) : undefined;
     const suites = checks?.suites.filter(({ kind }) => kind === 'test') ?? [];
     const warning = (message: string) => ({ status: 'warning' as const, message });

@@ -1,6 +1,8 @@
-import { lstatSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { join, posix } from 'node:path';
+import { statsOf } from '../../git/index-file';
 import { gitFields } from '../../git/run';
+import { surveyUntracked } from '../../git/untracked';
 import { reasonByName } from './skip';
 
 export interface Seen {
@@ -17,17 +19,18 @@ export const isWithin = (path: string, places: readonly string[]) =>
 
 const PACKAGES = /^(?:.*?\/)?node_modules(?=\/)/;
 
-async function listed(root: string, places: readonly string[]): Promise<string[]> {
+async function listed(root: string, places: readonly string[]) {
   const pathspecs = places.includes('') ? [] : places.map((place) => `:(literal)${place}`);
-  return gitFields(root, [
-    'ls-files',
-    '-z',
-    '--cached',
-    '--others',
-    '--exclude-standard',
-    '--',
-    ...pathspecs,
-  ]);
+  const list = (...which: string[]) => gitFields(root, ['ls-files', '-z', ...which, '--', ...pathspecs]);
+  const isWanted = (name: string) => isWithin(name, places);
+  // The limits on untracked files count the whole repository, which an event in an ignored folder need not read.
+  const hasUntracked = pathspecs.length === 0 || (await list('--others', '--exclude-standard')).length > 0;
+  const [tracked, untracked] = await Promise.all([list('--cached'), hasUntracked && surveyUntracked(root)]);
+  if (!untracked) return { paths: tracked, leftOut: [] };
+  return {
+    paths: [...tracked, ...untracked.kept.filter(isWanted)],
+    leftOut: untracked.leftOut.filter(({ files }) => files.some(isWanted)),
+  };
 }
 
 /** The files within `places` that git tracks or would track, as they are on disk. */
@@ -38,7 +41,7 @@ export async function scan(
 ): Promise<Map<string, Seen>> {
   // Saving a file cannot change whether git ignores it, and starting git is most of what a save would cost.
   const areSaves = places.every((place) => wasListed(place) && statsOf(join(root, place))?.isFile());
-  const paths = areSaves ? places : await listed(root, places);
+  const { paths, leftOut } = areSaves ? { paths: places, leftOut: [] } : await listed(root, places);
 
   // git still lists the tracked files of a folder that a link has replaced.
   const realFolders = new Map([['.', true]]);
@@ -52,6 +55,7 @@ export async function scan(
 
   const seen = new Map<string, Seen>();
   const leaveOut = (path: string, reason: string) => seen.set(path, { bytes: 0, stamp: '', reason });
+  for (const { path, reason } of leftOut) leaveOut(path, reason);
   for (const name of paths) {
     const path = name.replace(/\/$/, '');
     const packages = PACKAGES.exec(path)?.[0];
@@ -66,14 +70,6 @@ export async function scan(
     else seen.set(path, { bytes: stats.size, stamp: stampOf(stats) });
   }
   return seen;
-}
-
-function statsOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path);
-  } catch {
-    return undefined;
-  }
 }
 
 function reasonByType(stats: Stats): string {

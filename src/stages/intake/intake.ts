@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { textOf } from '../../domain/issue';
+import { leftOutNotices } from '../../domain/left-out';
 import { PASSED } from '../../domain/outcome';
 import { badInput } from '../../domain/problem';
 import { IssueType } from '../../domain/understanding';
@@ -52,7 +53,7 @@ export async function intake(context: StageContext): Promise<StageResult<'intake
     ...(summary ?? summariseByRule(text)),
     language: isEnglish ? ENGLISH : language,
     text,
-    notices,
+    notices: [...notices, ...leftOutNotices(context.job.base.leftOut)],
   };
   return { outcome: PASSED, work: { intake: result } };
 }
