@@ -2,9 +2,9 @@ import { isDelivered } from '../domain/delivery';
 import type { Job } from '../domain/job';
 import { isAtDelivery } from '../domain/stack/steps';
 import type { JobView } from '../domain/view';
+import { describeProof, describeVerdict } from './describe-proof';
 import { gateOf } from './gates';
 import { keyVariable } from './key-variable';
-import { verdictOf } from './narrate';
 
 function howToResume(job: Job): string {
   const remedy = job.problem?.remedy;
@@ -27,13 +27,13 @@ export function proofWarnings(view: JobView): string[] {
   const { proof } = view.job.work;
   if (!proof) return ['Not verified. No tests were run.'];
   const isBad = proof.result === 'failed' || proof.result === 'unverified';
-  return [...(isBad ? [verdictOf(proof)] : []), ...staleness(view)];
+  return [...(isBad ? [describeVerdict(proof)] : []), ...staleness(view)];
 }
 
 function standingOf(view: JobView): string[] {
   const { notes, proof } = view.job.work;
   const open = notes.map(({ text }) => `Still open: ${text}`);
-  return proof ? [...open, verdictOf(proof), ...proof.caveats, ...staleness(view)] : open;
+  return proof ? [...open, ...describeProof(proof), ...staleness(view)] : open;
 }
 
 function ifTheTestIsWrong({ job: { id, work }, actions }: JobView, worktree: string | undefined): string[] {

@@ -3,10 +3,10 @@ import type { Attempt } from '../domain/attempt';
 import { WorkStage, type Cursor, type Stage } from '../domain/cursor';
 import type { Job } from '../domain/job';
 import type { Plan } from '../domain/plan';
-import type { Proof } from '../domain/proof';
 import { describeCitation } from '../domain/research';
 import type { Activity } from '../domain/view';
 import { showIndexStatus } from './codebase';
+import { describeProof } from './describe-proof';
 import { describeResearch } from './describe-research';
 import { colours, progress, say } from './terminal';
 
@@ -35,29 +35,12 @@ function describePlan({ summary, tasks, risks, tests, commands, citations = [] }
   ];
 }
 
-export const RESULT_NAMES: Record<Proof['result'], string> = {
-  proven: 'Proven',
-  'tests-pass': 'Not proven',
-  failed: 'Failed',
-  unverified: 'Not verified',
-};
-
-export const verdictOf = ({ result, reason }: Proof) => `${RESULT_NAMES[result]}. ${reason}`;
-
-function describeProof({ proof, reproduction }: Job['work']): string[] {
+function describeProofOf({ proof, reproduction }: Job['work']): string[] {
   if (!proof) return [];
-  const notable = proof.tests.filter(({ part }) => part !== 'passing').slice(0, 10);
+  const objection = proof.result === 'failed' && reproduction?.objection;
   return [
-    ...proof.runs.map(
-      ({ on, command, ending, milliseconds }) =>
-        `On the ${on}: ${command} (${ending}, ${(milliseconds / 1000).toFixed(1)} s)`,
-    ),
-    ...notable.map(({ name, before, after, part }) => `${name}: ${before} before, ${after} after (${part})`),
-    ...proof.caveats,
-    verdictOf(proof),
-    ...(proof.result === 'failed' && reproduction?.objection
-      ? [`The coder holds the test to be wrong: ${reproduction.objection}`]
-      : []),
+    ...describeProof(proof),
+    ...(objection ? [`The coder holds the test to be wrong: ${objection}`] : []),
   ];
 }
 
@@ -75,8 +58,8 @@ const FINDINGS: Partial<Record<Stage, (job: Job) => string[] | undefined>> = {
       : [],
   plan: ({ work }) => (work.plan ? describePlan(work.plan) : []),
   reproduce: ({ work }) => work.reproduction?.tests.map(({ name }) => `Fails before the fix: ${name}`),
-  verify: ({ work }) => describeProof(work),
-  recheck: ({ work }) => describeProof(work),
+  verify: ({ work }) => describeProofOf(work),
+  recheck: ({ work }) => describeProofOf(work),
   review: ({ work }) => [
     work.review?.summary ?? '',
     ...work.notes.map(({ path, text }) => `- ${path ? `${path}: ` : ''}${text}`),

@@ -1,0 +1,97 @@
+import type { TestChange } from '../domain/ledger';
+import type { Proof, ProvenTest } from '../domain/proof';
+import {
+  entriesNeedingAttention,
+  failingOnBase,
+  leftOut,
+  testsNeedingAttention,
+} from '../domain/proof-summary';
+import { counted, listed } from '../domain/text';
+import { openTestChanges } from '../domain/verdict';
+import { compareTestChange } from '../git/side-by-side';
+import { describeSideBySide } from './describe-side-by-side';
+
+const MOST_ITEMS = 10;
+const MOST_GROUPS = 3;
+
+export const RESULT_NAMES: Record<Proof['result'], string> = {
+  proven: 'Proven',
+  'tests-pass': 'Not proven',
+  failed: 'Failed',
+  unverified: 'Not verified',
+};
+
+export const describeVerdict = ({ result, reason }: Proof) => `${RESULT_NAMES[result]}. ${reason}`;
+
+const TROUBLES: Partial<Record<ProvenTest['part'], string>> = {
+  broken: 'Broken by the change',
+  undecided: 'Undecided',
+  removed: 'Removed or skipped',
+};
+
+function describeTest({ name, path, part, after }: ProvenTest): string {
+  const trouble = TROUBLES[part] ?? (after === 'failed' ? 'Still fails' : 'Does not pass');
+  return `${trouble}: ${name}${path && path !== name ? ` (${path})` : ''}`;
+}
+
+const atMost = (most: number, items: string[]) =>
+  items.length > most
+    ? [...items.slice(0, most), `And ${items.length - most} more; --json lists all.`]
+    : items;
+
+/** The verdict, then what needs attention, then the rest of the ledger in a few lines. */
+export function describeProof(proof: Proof): string[] {
+  const testChanges = (proof.ledger?.testChanges ?? []).flatMap(({ accepted, reason }) => {
+    if (accepted) return `Accepted by you: ${reason}`;
+    return proof.reason.includes(reason) ? [] : `Needs your decision: ${reason}`;
+  });
+  const blocking = entriesNeedingAttention(proof).map(({ reason, names }) =>
+    proof.reason.includes(reason) ? `This concerns ${listed(names)}.` : `${listed(names)}: ${reason}`,
+  );
+  const omitted = leftOut(proof).map(({ reason, names }) => `Not run: ${listed(names, 2)}. ${reason}`);
+  const old = failingOnBase(proof);
+  const details = [
+    ...atMost(MOST_ITEMS, testsNeedingAttention(proof).map(describeTest)),
+    ...atMost(MOST_ITEMS, testChanges),
+    ...atMost(MOST_ITEMS, blocking),
+    ...proof.caveats,
+    ...atMost(MOST_GROUPS, omitted),
+    ...(old.length > 0 ? [`Failing on the base too: ${listed(old, 2)}.`] : []),
+  ];
+  return [describeVerdict(proof), ...details.map((line) => `  ${line}`)];
+}
+
+/** One test change with its files, old beside new. `opinions` follow its reason. */
+export async function describeTestChange(
+  repository: string,
+  base: string,
+  head: string,
+  change: TestChange,
+  opinions: string[] = [],
+): Promise<string[]> {
+  const files = await compareTestChange(repository, base, head, change);
+  return [
+    '',
+    change.reason,
+    ...opinions,
+    ...files.flatMap(({ path, rows, more }) => [
+      '',
+      rows.length > 0 ? path : `${path} has no changed text to show.`,
+      ...describeSideBySide(rows),
+      ...(more > 0 ? [`And ${counted(more, 'more changed line')}.`] : []),
+    ]),
+  ];
+}
+
+/** The test changes that the user has not accepted. `base` and `head` are commits or trees. */
+export async function describeTestChanges(
+  repository: string,
+  base: string,
+  head: string,
+  proof: Proof,
+): Promise<string[]> {
+  const lines: string[] = [];
+  for (const change of openTestChanges(proof))
+    lines.push(...(await describeTestChange(repository, base, head, change)));
+  return lines;
+}

@@ -1,0 +1,68 @@
+/** Lines of a file, counted from 1, both ends included. */
+export interface LineRange {
+  start: number;
+  end: number;
+}
+
+const LONGEST_LINE = 400;
+const TITLE = /(['"`])((?:\\.|(?!\1)[^\\])+)\1/;
+const DECLARED = /\b(?:def|func|fn|fun|function|void|Task|TEST\w*\(\w+,)\s*(?:\([^)]*\)\s*)?(\w+)/;
+const OPENS_TEST = /^\s*(?:[\w.]*(?:it|test|specify|scenario|fun)\b|[\])]|['"`])/i;
+const PLACEHOLDER = /%[a-z#]|[$#]\{[^}]*\}|\$\w+/;
+const ANNOTATION = /^\s*(@|#\[|\[[A-Z])/;
+const CLOSING = /^\s*([)\]}`]|end\b)/;
+
+const indentOf = (line: string) => line.search(/\S/);
+
+/** How well a line declares the test `name`; 0 if it does not. Runners put the names of suites first. */
+function scoreOf(line: string, name: string, words: string[]): number {
+  if (line.length > LONGEST_LINE) return 0;
+  const declared = DECLARED.exec(line)?.[1];
+  if (declared && words.includes(declared)) return words.lastIndexOf(declared) + 1;
+  const title = OPENS_TEST.test(line) ? TITLE.exec(line)?.[2]?.replace(/\\(.)/g, '$1') : undefined;
+  const pieces = title?.split(PLACEHOLDER) ?? [];
+  const { length } = pieces.join('');
+  const fits = pieces.every((piece) => name.includes(piece)) && name.endsWith(pieces.at(-1) ?? '');
+  return fits && length > 0 ? words.length + length : 0;
+}
+
+/** The block that the line at `index` opens, with its annotations. It goes by indentation, so it suits any language. */
+function blockAt(lines: readonly string[], index: number): LineRange {
+  const at = (row: number) => lines[row] ?? '';
+  let start = index;
+  if (
+    /^\s*['"`]/.test(at(start)) &&
+    at(start - 1)
+      .trimEnd()
+      .endsWith('(')
+  )
+    start--;
+  const indent = indentOf(at(start));
+  const isInside = (row: number) => indentOf(at(row)) > indent;
+  const closes = (row: number) => indentOf(at(row)) === indent && CLOSING.test(at(row));
+  // A table of cases may stand before the title.
+  if (closes(start))
+    do start--;
+    while (isInside(start));
+  for (let row = start - 1; isInside(row) || closes(row) || ANNOTATION.test(at(row)); row--) {
+    if (!isInside(row) && ANNOTATION.test(at(row))) start = row;
+  }
+
+  let end = index;
+  for (let row = index + 1; row < lines.length; row++) {
+    const text = at(row).trim();
+    if (!text) continue;
+    if (!isInside(row) && !closes(row) && text !== '{') break;
+    end = row;
+    if (closes(row) && !/[{(:[]$/.test(text)) break;
+  }
+  return { start: Math.max(0, start) + 1, end: end + 1 };
+}
+
+/** Where the test that a runner calls `name` is written. Suites may share a title, so there can be several places. */
+export function findTest(lines: readonly string[], name: string): LineRange[] {
+  const words = name.replace(/\[.*\]$/s, '').match(/\w+/g) ?? [];
+  const scores = lines.map((line) => scoreOf(line, name, words));
+  const best = scores.reduce((most, score) => Math.max(most, score), 1);
+  return scores.flatMap((score, index) => (score === best ? blockAt(lines, index) : []));
+}
