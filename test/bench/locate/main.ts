@@ -1,22 +1,18 @@
 import { writeFile } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import { problemOf } from '../../../src/domain/problem';
 import { Settings } from '../../../src/domain/settings';
 import { openEmbedder } from '../../../src/models/embedder';
 import { Models } from '../../../src/models/models';
 import { homeFolder } from '../../../src/platform/folders';
+import { count } from '../count';
 import { readCases } from './cases';
 import { codeVersion, collect } from './collect';
 import { fit } from './fit';
 import { report } from './report';
 import { KeptVectors } from './vectors';
-
-function count(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above zero.');
-  return Number(text);
-}
 
 async function embeddedSpec() {
   const models = new Models({

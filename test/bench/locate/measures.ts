@@ -3,6 +3,7 @@ import { filesForContext, offersOf } from '../../../src/codebase/context/context
 import { pack } from '../../../src/codebase/context/pack';
 import { confidenceOf } from '../../../src/codebase/rank/evidence';
 import { softmax } from '../../../src/codebase/rank/scores';
+import { markdownTable } from '../table';
 import type { Case } from './cases';
 import { ranking, type Weights } from './fit';
 import type { Recording } from './record';
@@ -61,21 +62,12 @@ export const percent = (answered: Answered, holds: (one: Case, answer: Answer) =
 
 /** A Markdown table of every measure, a row for each named set of answers. */
 export function table(heading: string, rows: [string, Answered][]): string {
-  const cells = [
+  return markdownTable([
     [heading, 'Cases', ...Object.keys(MEASURES)],
     ...rows.map(([name, answered]) => [
       name,
       String(answered.length),
       ...Object.values(MEASURES).map((holds) => percent(answered, holds)),
     ]),
-  ];
-  const widths = cells[0]!.map((_, column) => Math.max(...cells.map((row) => row[column]!.length)));
-  cells.splice(
-    1,
-    0,
-    widths.map((width) => '-'.repeat(width)),
-  );
-  return cells
-    .map((row) => `| ${row.map((cell, column) => cell.padEnd(widths[column]!)).join(' | ')} |`)
-    .join('\n');
+  ]);
 }
