@@ -31,8 +31,49 @@ test('drops the template and hidden text, and leaves code alone', () => {
   expect(notices).toEqual([
     'Invisible characters were dropped from the report.',
     '2 hidden passages were dropped; no model saw it.',
+    '4 lines of the issue template were dropped: ticked checklist items or empty sections.',
     'A screenshot went unread. Put any text that matters in the issue.',
   ]);
+});
+
+test.each([
+  'The field <input type="text" hidden> is not sent.\n\nIt should be.',
+  '<input type="text" hidden>\n\nIt should be sent, as </input> is.',
+  'A <div hidden> stays hidden.\n\nThe </div> is there.',
+  'A <div style="display: none"> or <my-tab hidden /> takes the focus. It should not.',
+  'Both <p class="a hidden b">one</p> and <p data-hidden aria-hidden="true" title="display:none">two</p> show.',
+  'An empty <span hidden></span> takes room.',
+  'Typing <!-- breaks the editor.\n\nSo does --> alone.',
+  'The <details> element ignores its <summary>.',
+  'An <img src="a.png"> or <img loading="lazy" src="https://example.invalid/a.png"> never loads.',
+  '- [ ] I can export the table as CSV\n- [ ] I have searched the existing issues\n- [x] I can print it',
+  '- [x] I have checked that the total is wrong for two items',
+  '## Export must work\n## Import too',
+])('%j reaches the model whole', (body) => {
+  const report = `Title\n\n${body}`;
+  expect(cleanReport(report)).toEqual({ text: report, notices: [] });
+});
+
+test.each([
+  ['<div hidden>\n\n<div>a</div>\n\nb</DIV>\nRest', 'Rest', /hidden passage was dropped/],
+  ['See <b title="a>b" HIDDEN>x</b>this', 'See this', /hidden passage was dropped/],
+  ['<!--\n\na <p hidden>\n\n-->Rest</p>', 'Rest</p>', /hidden passage was dropped/],
+  ['<!-- open\n\nRest<!-- a -->', '<!-- open\n\nRest', /dropped.*never closed/],
+  ['<div hidden>\n\nRest <div>a</div>', '<div hidden>\n\nRest <div>a</div>', /never closed/],
+  ['<img width="9" alt="It" src="https://example.invalid/a" /> Rest', '[screenshot] Rest', /screenshot/],
+])('%j loses only what is hidden, and says so', (report, text, notice) => {
+  const cleaned = cleanReport(report);
+  expect(cleaned.text).toBe(text);
+  expect(cleaned.notices.join(' ')).toMatch(notice);
+});
+
+test('tags and criteria are in the prompt, and what the base leaves out is told', async () => {
+  const { start, prompts, repository } = await openTestProject();
+  repository.write({ 'env/pyvenv.cfg': '' });
+  const body = 'See <input type="text" hidden> there.\n\n- [ ] I can export the table as CSV';
+  const { job } = await start(`${CART_ISSUE}\n\n${body}`);
+  expect(prompts('plan')[0]).toContain(body);
+  expect(job.work.intake.notices).toEqual([expect.stringContaining('left out: env (Python environment)')]);
 });
 
 test.each([

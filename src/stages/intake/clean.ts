@@ -1,19 +1,21 @@
 import type { Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
+import { replaceHidden } from './hidden';
 
 /** More than this is never read: parsing it would hold up the editor, and no prompt takes so much of a report. */
 const LONGEST_REPORT = 100_000;
 
 const INVISIBLE = /[\u200b\u2060-\u2064\ufeff\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
-const HTML_COMMENT = /<!--[^]*?(?:-->|$)/g;
-const HIDDEN_ELEMENT =
-  /<(\w+)\s[^<>]{0,300}?(?:(?<=\s)hidden(?=[\s=>])|display:\s*none|visibility:\s*hidden|font-size:\s*0(?![.\d]))[^<>]{0,300}>[^]*?(?:<\/\1>|$)/gi;
 const COMMENT_DEFINITION = /^\[[^\]\n]{0,40}\]: (?:#|<>) .*$/gm;
-const IMAGE = /!\[[^\]\n]{0,1000}\]\([^)\n]{0,2000}\)|<(?:img|video)\s[^<>]{0,2000}>/gi;
+/** A tag with other attributes, or with no address, is what the report is about rather than a picture in it. */
+const IMAGE =
+  /!\[[^\]\n]{0,1000}\]\([^)\n]{0,2000}\)|<(?:img|video)(?=[^<>]{0,2000}\ssrc=["']?(?:https?|data):)(?:\s+(?:src|alt|title|width|height|controls)(?:=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))?){1,6}\s*\/?>/gi;
+/** A ticked promise about the report itself. Any other item may say what the change must do. */
 const TEMPLATE_CHECKBOX =
-  /^[ \t]*[-*] \[[ xX]\] (?:Yes, )?(?:I|I've|I'm|I'd|This (?:issue|bug) (?:is|has))\b.*$/gm;
+  /^[ \t]*[-*] \[[xX]\] (?:Yes, )?I(?:'ve| have)? (?:already )?(?:(?:searched|checked|looked)\b.{0,80}\b(?:issues|duplicates?)|(?:read|agree)\b.{0,80}\b(?:code of conduct|contribut\w+|guidelines))\b[^\n⟦]{0,120}$/gim;
 const NO_RESPONSE = /^_No response_[ \t]*$/gm;
-const FOLD = /<\/?(?:details|summary)>/gi;
+/** Stands where something was dropped. It is among the invisible characters, so no report holds one. */
+const GAP = '\u2060';
 
 /** Text with some spans set aside behind numbered marks. */
 export interface Masked {
@@ -47,17 +49,23 @@ export function maskCode(markdown: string): Masked {
   return masked;
 }
 
-function withoutEmptySections(text: string): string {
+/** Drops the headings of sections that cleaning has emptied. One that always stood alone may be the message. */
+function withoutEmptiedSections(text: string, dropHeading: () => string): string {
   const lines = text.split('\n');
   const depth = (line: string) => /^(#{1,6}) /.exec(line)?.[1]?.length ?? Infinity;
-  let nextDepth = 0;
+  let [nextDepth, isEmptied] = [0, false];
   for (let index = lines.length - 1; index > 0; index--) {
     const line = lines[index] ?? '';
-    if (depth(line) !== Infinity && nextDepth <= depth(line)) lines[index] = '';
-    else if (line.trim()) nextDepth = depth(line);
+    if (!line.replaceAll(GAP, '').trim()) isEmptied ||= line.includes(GAP);
+    else {
+      if (isEmptied && depth(line) !== Infinity && nextDepth <= depth(line)) lines[index] = dropHeading();
+      else nextDepth = depth(line);
+      isEmptied = false;
+    }
   }
   return lines
     .join('\n')
+    .replaceAll(GAP, '')
     .replace(/\n{3,}/g, '\n\n')
     .trim();
 }
@@ -77,24 +85,34 @@ export function cleanReport(report: string): { text: string; notices: string[] }
     notices.push('Invisible characters were dropped from the report.');
 
   const { text, spans } = maskCode(visible);
-  let [hidden, images] = [0, 0];
-  const dropHidden = () => (hidden++, '');
-  const prose = text
-    .replace(HTML_COMMENT, dropHidden)
-    .replace(HIDDEN_ELEMENT, dropHidden)
-    .replace(COMMENT_DEFINITION, dropHidden)
-    .replace(IMAGE, () => (images++, '[screenshot]'))
-    .replace(TEMPLATE_CHECKBOX, '')
-    .replace(NO_RESPONSE, '')
-    .replace(FOLD, '');
+  let [hidden, images, template] = [0, 0, 0];
+  const dropHidden = () => (hidden++, GAP);
+  const dropTemplate = () => (template++, GAP);
+  const shown = replaceHidden(text, dropHidden);
+  const prose = withoutEmptiedSections(
+    shown.text
+      .replace(COMMENT_DEFINITION, dropHidden)
+      .replace(IMAGE, () => (images++, '[screenshot]'))
+      .replace(TEMPLATE_CHECKBOX, dropTemplate)
+      .replace(NO_RESPONSE, dropTemplate),
+    dropTemplate,
+  );
   if (hidden > 0)
     notices.push(
       `${count(hidden, 'A hidden passage was', 'hidden passages were')} dropped; no model saw it.`,
+    );
+  if (shown.hasUnclosed)
+    notices.push(
+      'An HTML comment or hidden element is never closed. The text after it was kept, though a browser may not show it.',
+    );
+  if (template > 0)
+    notices.push(
+      `${count(template, 'A line of the issue template was', 'lines of the issue template were')} dropped: ticked checklist items or empty sections.`,
     );
   if (images > 0) {
     notices.push(
       `${count(images, 'A screenshot', 'screenshots')} went unread. Put any text that matters in the issue.`,
     );
   }
-  return { text: unmask(withoutEmptySections(prose), spans), notices };
+  return { text: unmask(prose, spans), notices };
 }
