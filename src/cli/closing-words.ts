@@ -54,6 +54,11 @@ const placeOf = ({ base, branch }: Job) =>
 
 function waysOn(job: Job): string[] {
   const { id, checkout, work, delivery } = job;
+  if (delivery?.landing)
+    return [
+      'Apply did not finish, so the change may be in some of your files, uncommitted.',
+      `To finish it, run: fixwright deliver ${id} --${delivery.landing.way}`,
+    ];
   if (work.head === work.reproduction?.commit || work.proof?.result === 'failed')
     return [
       `The work so far is ${placeOf(job)}; your files are untouched.`,

@@ -3,6 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { addFiles, copyIndex, revealHiddenEdits } from './index-file';
 import { git } from './run';
+import { unlockRef } from './staging';
 
 // Private commits need no identity of the user's, and must not pass for their work.
 const [NAME, EMAIL] = ['Fixwright', 'fixwright@localhost'];
@@ -64,7 +65,11 @@ export async function ownersOfCommits(folder: string): Promise<string[]> {
 /** Keeps a commit from garbage collection for as long as its job exists. Returns the ref. */
 export async function keepCommit(folder: string, jobId: string, commit: string): Promise<string> {
   const ref = refsOf(jobId) + commit.slice(0, 12);
-  await git(folder, ['update-ref', ref, commit]);
+  await git(folder, ['update-ref', ref, commit]).catch(async () => {
+    // A killed process may have left the lock. It guards nothing, since the ref's name says what it holds.
+    await unlockRef(folder, ref);
+    await git(folder, ['update-ref', ref, commit]);
+  });
   return ref;
 }
 

@@ -1,14 +1,18 @@
 import { existsSync } from 'node:fs';
-import { cp, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { badInput, failure, problemOf } from '../domain/problem';
 import { listed } from '../domain/text';
+import { advanceFiles } from './advance-files';
+import { advanceIndex } from './advance-index';
 import { changedPaths } from './changes';
-import { snapshotTree, writeTree } from './commits';
+import { writeTree } from './commits';
+import { copyIndex } from './index-file';
 import { mergeTrees } from './merge';
 import { currentBranch, gitFolderOf, resolveCommit } from './repository';
 import { git } from './run';
-import { listTree } from './trees';
+import { snapshotCheckout } from './snapshot';
+import { clearAbandonedStaging, gitLocking, withStaging } from './staging';
+import { unreadFiles } from './unread-files';
 
 /** The change that leads from one commit to another. */
 export interface Change {
@@ -44,9 +48,8 @@ const UNFINISHED = {
   'rebase-apply': 'rebase',
 };
 
-const nulSeparated = (rows: string[]) => rows.map((row) => `${row}\0`).join('');
-
 async function standing(root: string): Promise<{ head: string; branch: string }> {
+  await clearAbandonedStaging(root);
   const gitFolder = await gitFolderOf(root);
   for (const [file, operation] of Object.entries(UNFINISHED))
     if (existsSync(path.join(gitFolder, file))) throw badInput(`Finish or abort your ${operation} first.`);
@@ -64,26 +67,25 @@ async function standing(root: string): Promise<{ head: string; branch: string }>
 
 /** Staged changes that are part of `tree` are not the user's own. */
 async function stagedBeyond(root: string, head: string, tree: string): Promise<string[]> {
-  const index = path.join(await gitFolderOf(root), 'index');
-  const staged = await writeTree(root, (env) => cp(index, env.GIT_INDEX_FILE));
+  const staged = await writeTree(root, (env) => copyIndex(root, env));
   return changedPaths(root, tree, (await mergeTrees(root, head, staged, tree)).tree);
 }
 
 /** The files to write, each with the tree that holds its new text, so that the user's own edits stay. */
 async function filesAfter(root: string, head: string, tree: string, { from, to, written = from }: Change) {
-  const onDisk = await snapshotTree(root);
+  const { tree: onDisk } = await snapshotCheckout(root);
   const whole = await mergeTrees(root, head, onDisk, tree);
   // A hunk that the user accepted and then edited is there already, so only the others are put in.
   const rest = whole.conflicts.length > 0 ? await mergeTrees(root, written, onDisk, to) : whole;
   const overlapping = whole.conflicts.filter((name) => rest.conflicts.includes(name));
-  const writes = new Map<string, string>();
+  const sources = new Map<string, string>();
   for (const source of new Set([whole, rest])) {
     for (const name of await changedPaths(root, onDisk, source.tree))
-      if (whole.conflicts.includes(name) === (source !== whole)) writes.set(name, source.tree);
+      if (whole.conflicts.includes(name) === (source !== whole)) sources.set(name, source.tree);
   }
-  const known = await listTree(root, onDisk);
-  const ignored = [...writes.keys()].filter((name) => !known.has(name) && existsSync(path.join(root, name)));
-  return { writes, overlapping: [...overlapping, ...ignored] };
+  const unread = await unreadFiles(root, { onDisk, sources });
+  for (const name of unread.written) sources.delete(name);
+  return { writes: { onDisk, sources }, overlapping: [...overlapping, ...unread.inTheWay] };
 }
 
 async function landingOf(root: string, change: Change, head: string, branch: string, tree: string) {
@@ -92,7 +94,7 @@ async function landingOf(root: string, change: Change, head: string, branch: str
     stagedBeyond(root, head, tree),
     filesAfter(root, head, tree, change),
   ]);
-  const written = paths.filter((name) => !writes.has(name));
+  const written = paths.filter((name) => !writes.sources.has(name));
   const landing: Landing = { change, head, branch, tree, paths, written, conflicts: [], staged, overlapping };
   return { landing, writes };
 }
@@ -110,20 +112,8 @@ export function checkoutObstacles({ staged, overlapping }: Landing): string[] {
   return [
     staged.length > 0 && `You have staged changes in ${staged.join(', ')}. Commit or unstage them first.`,
     overlapping.length > 0 &&
-      `The change overlaps your uncommitted work in ${overlapping.join(', ')}. Commit or stash that first.`,
+      `The change overlaps your uncommitted work in ${overlapping.join(', ')}. Commit, stash or move that first; git status does not show files that are ignored, skip-worktree or assume-unchanged.`,
   ].filter((sentence) => sentence !== false);
-}
-
-async function writeFiles(root: string, source: string, names: string[]): Promise<void> {
-  const entries = await listTree(root, source);
-  for (const name of names.filter((one) => !entries.has(one)))
-    await rm(path.join(root, name), { force: true });
-  const input = nulSeparated(names.filter((name) => entries.has(name)));
-  if (!input) return;
-  await writeTree(root, async (env) => {
-    await git(root, ['read-tree', source], { env });
-    await git(root, ['checkout-index', '--force', '-z', '--stdin'], { env, input });
-  });
 }
 
 /**
@@ -142,24 +132,21 @@ export async function advanceCheckout(
   const obstacles = checkoutObstacles(landing);
   if (obstacles.length > 0) throw badInput(obstacles.join(' '));
 
+  const written = new Set(landing.written);
   try {
-    for (const source of new Set(writes.values())) {
-      const names = [...writes.keys()].filter((name) => writes.get(name) === source);
-      await writeFiles(root, source, names);
-    }
-    const entries = await listTree(root, commit);
-    const rows = landing.paths.map((name) => {
-      const { mode, id } = entries.get(name) ?? { mode: '0', id: commit };
-      return `${mode} ${id}\t${name}`;
+    await withStaging(root, async (staging) => {
+      await advanceFiles(root, staging, writes, (name) => written.add(name));
+      await advanceIndex(root, staging, commit, landing.paths);
     });
-    if (rows.length > 0)
-      await git(root, ['update-index', '-z', '--index-info'], { input: nulSeparated(rows) });
-    await git(root, ['update-ref', '-m', 'fixwright: apply', `refs/heads/${branch}`, commit, head]);
+    const ref = `refs/heads/${branch}`;
+    await gitLocking(root, [ref, 'HEAD'], ['update-ref', '-m', 'fixwright: apply', ref, commit, head]);
   } catch (error) {
+    const files =
+      written.size > 0
+        ? `but the change is in these files already, uncommitted: ${listed([...written])}. Your own work is kept`
+        : 'and none of your files was changed';
     throw failure(
-      `Nothing is committed on ${branch}, but the change may be in your files already, uncommitted: ${listed(landing.paths)}. ` +
-        `Your own work is as it was. Mend the cause and try again, which finishes it.\n${problemOf(error).message}`,
+      `Nothing is committed on ${branch}, ${files}. Fix the cause and try again, which finishes it.\n${problemOf(error).message}`,
     );
   }
-  await git(root, ['update-index', '-q', '--ignore-submodules', '--refresh'], { accept: [1, 128] });
 }

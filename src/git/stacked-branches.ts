@@ -4,6 +4,7 @@ import type { ChangedFile } from '../domain/stack/stack';
 import { slugOf } from './branch';
 import { keepCommit } from './commits';
 import { git, gitFields } from './run';
+import { gitLocking } from './staging';
 
 export interface Branch {
   tip: string;
@@ -64,7 +65,9 @@ export async function moveBranches(root: string, moves: BranchMove[]): Promise<v
       if (!from) return `create refs/heads/${name} ${to ?? ''}\n`;
       return to ? `update refs/heads/${name} ${to} ${from.tip}\n` : `delete refs/heads/${name} ${from.tip}\n`;
     });
-  if (commands.length > 0) await git(root, ['update-ref', '--stdin'], { input: commands.join('') });
+  if (commands.length === 0) return;
+  const locked = [...moves.map(({ name }) => `refs/heads/${name}`), 'packed-refs'];
+  await gitLocking(root, locked, ['update-ref', '--stdin'], { input: commands.join('') });
 }
 
 /** The base of a job that builds on a stack's commit rather than on the checkout. */

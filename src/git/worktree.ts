@@ -6,6 +6,7 @@ import { commitTree, forgetCommits, keepCommit, refsOf, snapshotTree, treeOf } f
 import { takeBackTools } from './hook-tools';
 import { gitFolderOf, resolveCommit } from './repository';
 import { git, gitFields } from './run';
+import { clearAbandonedStaging, gitLocking, unlockRef } from './staging';
 
 const BY_HAND = 'Changes made by hand';
 
@@ -87,7 +88,9 @@ export class Worktree {
   /** Removes the folder and the branch. The private commits stay, so the job can still be shown. */
   async removeCheckout(): Promise<void> {
     await this.removeFolder();
-    await git(this.root, ['branch', '-q', '-D', this.job.branch], { accept: [1] });
+    await clearAbandonedStaging(this.root);
+    const locked = [`refs/heads/${this.job.branch}`, 'packed-refs', 'config'];
+    await gitLocking(this.root, locked, ['branch', '-q', '-D', this.job.branch], { accept: [1] });
   }
 
   async removeFolder(): Promise<void> {
@@ -123,7 +126,9 @@ export class Worktree {
   private async saveChangesByHand(): Promise<string | undefined> {
     // Only the holder of the job's lease runs git here, so a lock is what a killed process left.
     const gitFolder = await gitFolderOf(this.folder);
-    for (const lock of ['index.lock', 'HEAD.lock']) await rm(path.join(gitFolder, lock), { force: true });
+    for (const lock of ['index.lock', 'HEAD.lock', 'ORIG_HEAD.lock'])
+      await rm(path.join(gitFolder, lock), { force: true });
+    await unlockRef(this.folder, `refs/heads/${this.job.branch}`);
     await takeBackTools(this.folder, gitFolder);
 
     const head = await git(this.folder, ['rev-parse', 'HEAD']);

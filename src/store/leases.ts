@@ -1,5 +1,6 @@
 import os from 'node:os';
 import { z } from 'zod';
+import { isAlive } from '../platform/is-alive';
 import type { Database } from '../platform/sqlite';
 
 export const LEASE_MILLISECONDS = 30_000;
@@ -10,15 +11,6 @@ const Lease = z.object({
   pid: z.number(),
   renewedAt: z.number(),
 });
-
-function isAlive(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    return true;
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
-}
 
 /** Who runs which job. A lease exists exactly while its job's status is `running`. */
 export class LeaseStore {
