@@ -10,6 +10,7 @@ import { approve, editPlan, replan, widen } from './actions/planning';
 import { adoptTest, allowCommands, checkNeeded, overruleTest, reprove } from './actions/proving';
 import { rebase } from './actions/rebase';
 import { cancel, offer, resume, retry } from './actions/running';
+import { acceptTestChanges, refuseTestChanges } from './actions/test-changes';
 import { approveAndDeliver, deliver } from './delivery/deliver';
 import { addressReview } from './delivery/review-round';
 import { discardJob } from './discard-job';
@@ -31,6 +32,8 @@ const HANDLERS: { [Type in JobActionType]: Handler<Type> } = {
   checkNeeded,
   overruleTest,
   adoptTest,
+  acceptTestChanges,
+  refuseTestChanges,
   rebase,
   decide,
   requestChanges,

@@ -12,10 +12,13 @@ const AWAITED: Partial<Record<Stage, string>> = {
 };
 
 const NO_TEST = 'the job has no test for the issue.';
+const NO_TEST_CHANGE = 'no change to a test waits for your decision.';
 /** What a finished job lacks for an action. */
 const LACKS: Partial<Record<JobActionType, string>> = {
   overruleTest: NO_TEST,
   adoptTest: NO_TEST,
+  acceptTestChanges: NO_TEST_CHANGE,
+  refuseTestChanges: NO_TEST_CHANGE,
   checkNeeded: 'the job’s tests must pass first.',
   addressReview: 'the job has no pull request.',
 };

@@ -1,10 +1,12 @@
 import { isDelivered } from '../domain/delivery';
 import type { Job } from '../domain/job';
+import { wasCutShort } from '../domain/proof-summary';
 import { isAtDelivery } from '../domain/stack/steps';
 import type { JobView } from '../domain/view';
 import { describeProof, describeVerdict } from './describe-proof';
 import { gateOf } from './gates';
 import { keyVariable } from './key-variable';
+import { howToDecide } from './test-changes';
 
 function howToResume(job: Job): string {
   const remedy = job.problem?.remedy;
@@ -33,7 +35,9 @@ export function proofWarnings(view: JobView): string[] {
 function standingOf(view: JobView): string[] {
   const { notes, proof } = view.job.work;
   const open = notes.map(({ text }) => `Still open: ${text}`);
-  return proof ? [...open, ...describeProof(proof), ...staleness(view)] : open;
+  const fullSuite =
+    proof && wasCutShort(proof) ? [`Run the full suite with: fixwright prove ${view.job.id} --full`] : [];
+  return proof ? [...open, ...describeProof(proof), ...fullSuite, ...staleness(view)] : open;
 }
 
 function ifTheTestIsWrong({ job: { id, work }, actions }: JobView, worktree: string | undefined): string[] {
@@ -78,12 +82,12 @@ function waysOn(job: Job): string[] {
 export function closingWords(view: JobView, worktree: string | undefined): string {
   const { job } = view;
   const { status, problem } = job;
-  const aboutTest = ifTheTestIsWrong(view, worktree);
+  const aboutTest = [...howToDecide(job), ...ifTheTestIsWrong(view, worktree)];
   if (status === 'done' && isDelivered(job.delivery)) return 'This job has been delivered.';
   if (job.stack && isAtDelivery(job))
     return [...aboutTest, `Go on with its stack: fixwright stack run ${job.stack.id}`].join('\n');
-  if (status === 'ready') return [...standingOf(view), ...waysOn(job), ...aboutTest].join('\n');
-  if (status === 'done') return 'Every hunk of this job has been decided.';
+  if (status === 'ready') return [...standingOf(view), ...aboutTest, ...waysOn(job)].join('\n');
+  if (status === 'done') return ['Every hunk of this job has been decided.', ...howToDecide(job)].join('\n');
   return [
     problem?.message ?? gateOf(job)?.describe(job) ?? `The job was ${status}.`,
     howToResume(job),

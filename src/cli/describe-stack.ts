@@ -36,6 +36,9 @@ function nextWords({ id, state, entries, byHand, worktree, problem }: StackView)
   const held = entries.findIndex((entry) => entry.state === 'held');
   if (held >= 0)
     return [
+      ...(entries[held]?.job?.hasOpenTestChanges
+        ? [`See its changes to tests with: fixwright resume ${entries[held].job.id}`]
+        : []),
       `Ask for changes with: fixwright resume ${entries[held]?.job?.id ?? ''} --request-changes TEXT`,
       `Mend it by hand with: fixwright stack mend ${id} ${held + 1}`,
       `Build on it anyway with: ${run} --keep`,

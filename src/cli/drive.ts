@@ -8,14 +8,16 @@ import { gateOf } from './gates';
 import { narrate } from './narrate';
 import { EXIT, type Result } from './result';
 import { canPrompt, colours, isDismissal, say, showPatch } from './terminal';
+import { askAboutTestChanges, describeOpenTestChanges } from './test-changes';
 
-async function resultOf(project: Project, jobId: string): Promise<Result> {
+async function resultOf(project: Project, jobId: string, wasAsked: boolean): Promise<Result> {
   const view = await viewJob(project, jobId);
   const { job, usage, proofIsStale } = view;
   const diff = await patchOf(job);
   const status = job.status === 'done' ? 'ready' : job.status === 'interrupted' ? 'failed' : job.status;
   const { folder } = project.worktreeOf(job);
   const worktree = existsSync(folder) ? folder : undefined;
+  if (!wasAsked) for (const line of await describeOpenTestChanges(job)) say(line);
   say(`\n${closingWords(view, worktree)}\n`, status === 'failed' ? colours.red : undefined);
   const gate = gateOf(job) && { stage: job.cursor.stage, message: gateOf(job)?.describe(job) };
   return {
@@ -26,6 +28,7 @@ async function resultOf(project: Project, jobId: string): Promise<Result> {
       worktree: worktree ?? null,
       diff,
       proof: job.work.proof ? { ...job.work.proof, stale: proofIsStale } : null,
+      outdatedTests: job.work.outdatedTests.map(({ name, path, reason }) => ({ name, path, reason })),
       review: job.work.review ?? null,
       notes: job.work.notes,
       usage,
@@ -46,6 +49,7 @@ export async function runThroughGates(project: Project, jobId: string, yes: bool
     for (;;) {
       const job = await project.engine.run(jobId);
       const gate = gateOf(job);
+      if (!gate && !yes && canPrompt() && (await askAboutTestChanges(project, job))) continue;
       if (!gate || !(yes || canPrompt())) break;
       if (yes) for (const line of gate.passedBy?.(job) ?? []) say(`  ${line}`);
       await actOnJob(project, jobId, yes ? gate.unattended : await gate.ask(job, await import('./prompts')));
@@ -61,5 +65,5 @@ export async function runThroughGates(project: Project, jobId: string, yes: bool
 
 export async function drive(project: Project, jobId: string, yes: boolean): Promise<Result> {
   await runThroughGates(project, jobId, yes);
-  return resultOf(project, jobId);
+  return resultOf(project, jobId, !yes && canPrompt());
 }

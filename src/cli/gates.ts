@@ -95,7 +95,7 @@ const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
   },
   scope: {
     flag: '--files PATH...',
-    unattended: { type: 'widen', paths: [] },
+    unattended: { type: 'widen', paths: [], unasked: true },
     passedBy: ({ work }) =>
       work.requested.map((path) => `Refused: a write to ${path}, which is outside the plan.`),
     async ask({ work }, { chooseSome }) {

@@ -11,6 +11,7 @@ import { describeResearch } from './describe-research';
 import { colours, progress, say } from './terminal';
 
 const LONG_WAIT_MILLISECONDS = 10_000;
+const RUN_COMMANDS: Stage[] = ['reproduce', 'code', 'verify', 'recheck'];
 
 function describePlan({ summary, tasks, risks, tests, commands, citations = [] }: Plan): string[] {
   return [
@@ -92,10 +93,14 @@ const headingOf = ({ stage, candidate, round, task }: Cursor) =>
   ].join(', ');
 
 /** A reply is for the program to read, so only its growth is shown. */
-function showActivity({ label, text, since, estimateMilliseconds = 0 }: Activity): void {
-  // A log keeps every line, so it gets only the long waits.
+function showActivity(
+  { label, text, since, estimateMilliseconds = 0 }: Activity,
+  stage: Stage | undefined,
+): void {
+  // A log keeps every line, so it gets only the long waits, and the steps of a stage that runs commands.
+  const mayBeCommand = !text && stage !== undefined && RUN_COMMANDS.includes(stage);
   const isLong = Math.max(estimateMilliseconds, Date.now() - since) > LONG_WAIT_MILLISECONDS;
-  if (!isLong && !process.stderr.isTTY) return;
+  if (!isLong && !mayBeCommand && !process.stderr.isTTY) return;
   const wait =
     estimateMilliseconds > LONG_WAIT_MILLISECONDS && `about ${Math.round(estimateMilliseconds / 1000)} s`;
   progress(`  ${label}`, text ? `${text.length} characters so far` : wait || undefined);
@@ -107,6 +112,7 @@ export function narrate({ store, events }: Project, jobId: string): () => void {
   const [begun, ended] = [new Set(earlier), new Set(earlier)];
   // A stage that asked at a gate goes on under its heading.
   let asked = false;
+  let stage: Stage | undefined;
   let toldResearch = store.jobs.get(jobId).work.research;
   const onChange = () => {
     for (const attempt of store.attempts.list(jobId)) {
@@ -114,6 +120,7 @@ export function narrate({ store, events }: Project, jobId: string): () => void {
       if (!WorkStage.safeParse(cursor.stage).success || ended.has(id)) continue;
       if (!begun.has(id) && !asked) say(`\n${headingOf(cursor)}`, colours.bold);
       begun.add(id);
+      stage = cursor.stage;
       if (!attempt.outcome) continue;
       ended.add(id);
       asked = attempt.outcome.kind === 'needs-input';
@@ -124,7 +131,7 @@ export function narrate({ store, events }: Project, jobId: string): () => void {
     }
   };
   const onActivity = (activity: Activity) => {
-    if (activity.jobId === jobId) showActivity(activity);
+    if (activity.jobId === jobId) showActivity(activity, stage);
   };
   events.on('changed', onChange).on('activity', onActivity).on('index', showIndexStatus);
   return () => void events.off('changed', onChange).off('activity', onActivity).off('index', showIndexStatus);

@@ -27,19 +27,40 @@ export const lines = (rows: string[]) => rows.map((row) => `${printable(row)}\n`
 const CLEAR_LINE = '\r\x1b[K';
 const QUIET_MILLISECONDS = 10_000;
 
+/** A log gets this many labels in a row at once; after that, the latest one now and then. */
+const BURST = 12;
+
 let showsProgress = false;
+let inARow = 0;
+let overdue: NodeJS.Timeout | undefined;
 let lastProgress = { label: '', at: 0 };
 
 /** Takes the line that `progress` wrote off the screen. */
 export function clearProgress(): void {
   if (showsProgress) process.stderr.write(CLEAR_LINE);
   showsProgress = false;
+  clearTimeout(overdue);
 }
 
 /** A line on standard error. */
 export function say(text: string, style = (plain: string) => plain): void {
   clearProgress();
+  inARow = 0;
   process.stderr.write(`${style(printable(text))}\n`);
+}
+
+function logProgress(label: string, line: string): void {
+  clearTimeout(overdue);
+  const wait = lastProgress.at + QUIET_MILLISECONDS - Date.now();
+  const write = () => {
+    process.stderr.write(`${line}\n`);
+    inARow++;
+    lastProgress = { label, at: Date.now() };
+  };
+  const isNew = label !== lastProgress.label;
+  if (wait <= 0 || (isNew && inARow < BURST)) write();
+  // What is still running by then gets its line after all.
+  else if (isNew) overdue = setTimeout(write, wait).unref();
 }
 
 /** In a terminal, one line that the next output replaces; elsewhere, a line now and then. */
@@ -49,10 +70,7 @@ export function progress(label: string, detail?: string): void {
     // A line that wraps could not be taken back.
     process.stderr.write(CLEAR_LINE + colours.dim(line.slice(0, (process.stderr.columns || 80) - 1)));
     showsProgress = true;
-  } else if (label !== lastProgress.label || Date.now() - lastProgress.at >= QUIET_MILLISECONDS) {
-    say(line);
-    lastProgress = { label, at: Date.now() };
-  }
+  } else logProgress(label, line);
 }
 
 /** Byte for byte into a pipe, coloured on a screen. */

@@ -25,7 +25,7 @@ export const JobAction = z.discriminatedUnion('type', [
   action('editPlan', { plan: Plan }),
   action('replan', { instruction: Instruction }),
   /** Answers the coder's wish to write outside the plan; the paths not listed stay blocked. */
-  action('widen', { paths: z.array(z.string()) }),
+  action('widen', { paths: z.array(z.string()), unasked: z.boolean().optional() }),
   /** Answers the wish to run the project's commands. `job`: this time only. `never`: this job goes unverified. */
   action('allowCommands', { allow: z.enum(['always', 'job', 'never']) }),
   /** Runs the tests again, on exactly what the user has kept; from now on with `testCommand`, if given. */
@@ -36,6 +36,10 @@ export const JobAction = z.discriminatedUnion('type', [
   action('overruleTest', {}),
   /** Takes the reproduction as the user has edited it in the worktree, and judges the change by that. */
   action('adoptTest', {}),
+  /** Accepts these changes to existing tests, and draws the verdict again. Only a person can. */
+  action('acceptTestChanges', { ids: z.array(z.string()).min(1) }),
+  /** Puts the old tests back, and sends the job to the coder. */
+  action('refuseTestChanges', { ids: z.array(z.string()).min(1) }),
   /** Moves the job onto the user's files as they are now. */
   action('rebase', {}),
   /** Records what became of hunks; `null` reopens one. */

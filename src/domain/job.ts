@@ -8,6 +8,7 @@ import { Example } from './memory';
 import { LeftOut } from './left-out';
 import { ChatRole, ModelName } from './model';
 import { Note } from './outcome';
+import { NamedTest, OutdatedTest } from './outdated';
 import { Plan, Risk } from './plan';
 import { Problem } from './problem';
 import { Proof, Reproduction } from './proof';
@@ -59,6 +60,8 @@ export const Work = z.object({
   requested: z.array(z.string()).default([]),
   widened: z.array(z.string()).default([]),
   blocked: z.array(z.string()).default([]),
+  /** Those of `blocked` that an unattended run refused in the user's place. */
+  blockedUnasked: z.array(z.string()).default([]),
   /** What an agent wrote on `from`, kept while the user is asked about its paths. */
   held: z.object({ from: z.string(), commit: z.string() }).optional(),
   checks: CheckSet.optional(),
@@ -70,6 +73,9 @@ export const Work = z.object({
   reproduction: Reproduction.optional(),
   /** The ids of the changes to existing tests that the user has accepted. */
   acceptedTestChanges: z.array(z.string()).default([]),
+  outdatedTests: z.array(OutdatedTest).default([]),
+  /** The tests whose change the user has refused. */
+  standingTests: z.array(NamedTest).default([]),
   ...Candidate.shape,
   /** The candidate with the best evidence so far, until delivery. */
   best: Candidate.extend({ proof: Proof }).optional(),

@@ -15,6 +15,7 @@ import { Place } from './place';
 import { badInput, Problem, problemOf, Remedy } from './problem';
 import { Run } from './proof';
 import { WebAddress } from './research';
+import { SideBySide } from './side-by-side';
 import { STACK_METHODS, StackScreen } from './stack/panel';
 import type { Activity } from './view';
 
@@ -123,6 +124,9 @@ export const METHODS = {
   switchModel: command(z.object({ attemptId: z.string().optional() })),
   listCalls: { parameters: z.object({ attemptId: z.string() }), result: z.array(Call) },
   viewRun: { parameters: z.object({ runId: z.string() }), result: Run },
+  viewTestChange: { parameters: z.object({ id: z.string() }), result: z.array(SideBySide) },
+  /** Opens a test change in the editor's diff view. */
+  diffTestChange: command(z.object({ id: z.string() })),
   /** Opens the reproduction in the job's worktree. */
   editTest: command(nothing),
   refresh: command(nothing),

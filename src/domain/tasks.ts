@@ -23,7 +23,7 @@ export function tasksOf({ work, cursor }: Pick<Job, 'work' | 'cursor'>): Task[] 
   const planned = plannedTasks(work);
   const scope = scopeOf(work);
   if (cursor.follows) {
-    const detail = 'Another coder has made the change so far. Mend what is wrong with it or missing from it.';
+    const detail = 'Another coder has made the change so far. Fix what is wrong with it or missing from it.';
     return [
       { title: 'Go over the change', detail, files: scope.map(toChange), doneWhen: 'The issue is resolved.' },
     ];

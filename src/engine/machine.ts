@@ -3,6 +3,7 @@ import { JobAction, type JobActionType } from '../domain/action';
 import { Stage } from '../domain/cursor';
 import type { Job, JobStatus } from '../domain/job';
 import { stackAllows } from '../domain/stack/steps';
+import { openTestChanges } from '../domain/verdict';
 
 /** Runs the job's current stage and stores the outcome. Undefined: the job is no longer ours. */
 type RunAttempt = (job: Job) => Promise<Job | undefined>;
@@ -33,6 +34,7 @@ const machineSetup = setup({
       job.cursor.stage !== 'delivery' && (job.work.best !== undefined || job.work.head !== job.delivered),
     hasReproduction: ({ context: { job } }) =>
       job.work.reproduction !== undefined && job.chain.steps.some(({ role }) => role === 'verify'),
+    hasOpenTestChanges: ({ context: { job } }) => openTestChanges(job.work.proof).length > 0,
     hasPullRequest: ({ context: { job } }) => job.delivery?.pullRequest !== undefined,
     testsPass: ({ context: { job } }) =>
       job.work.proof?.result === 'proven' || job.work.proof?.result === 'tests-pass',
@@ -88,6 +90,8 @@ const machine = machineSetup.createMachine({
         checkNeeded: { guard: 'testsPass', target: 'routing' },
         overruleTest: { guard: 'hasReproduction', target: 'routing' },
         adoptTest: { guard: 'hasReproduction', target: 'routing' },
+        acceptTestChanges: { guard: 'hasOpenTestChanges', target: 'routing' },
+        refuseTestChanges: { guard: 'hasOpenTestChanges', target: 'routing' },
       },
     },
     delivering: { tags: 'settled', on: allow('cancel') },

@@ -64,6 +64,7 @@ const proofSays = (name: string) => card(editor, 'Proof').getByRole('heading', {
 const inspect = (name: string) => inspectPanel(editor, `proof ${name}`);
 const thread = (text: string) => hunkThread(editor, text);
 const cart = () => panel().getByRole('group', { name: 'src/cart.js' });
+const unfold = (hasText: string | RegExp) => card(editor, 'Proof').locator('summary', { hasText }).click();
 const statesOf = async (name: string) =>
   (await panel().getByRole('row', { name }).getByRole('cell').allTextContents()).map((text) => text.trim());
 
@@ -128,6 +129,7 @@ test('commands are seen before they run, and the proof shows a test failing befo
   await button('Review in Editor').click();
   await thread('Hunk 1 of 3').waitFor();
   await inspect('proven');
+  await unfold(/^\s*\d+ runs/);
   await panel().getByRole('list', { name: 'Runs' }).locator('summary').last().click();
   await panel().getByRole('group', { name: 'Output of' }).getByText('adds up the prices').waitFor();
 
@@ -169,6 +171,7 @@ test('a saved edit of an accepted hunk makes it stale too, and so does a commit'
   await button('Rebase and Rerun').click();
   await proofSays('Proven');
   expect(await panel().locator('header').textContent()).toContain(shop.git('rev-parse', '--short=7', 'HEAD'));
+  await unfold('Failing on the base too');
   expect(await statesOf('takes off a coupon Already failing')).toEqual(['Failed', 'Failed']);
 });
 

@@ -12,6 +12,7 @@ const OPENINGS = {
   plan: 'Plan the smallest change',
   test: 'Write a test that shows',
   code: 'Carry out one task',
+  outdated: 'Decide whether these tests',
   review: 'Review a change',
   chat: 'Answer a question',
   rewrite: '',

@@ -29,12 +29,14 @@ export const editPlan: Handler<'editPlan'> = async ({ store, codebase }, job, { 
   });
 };
 
-export const widen: Handler<'widen'> = ({ store }, job, { paths }, by) => {
-  const { requested, widened, blocked } = job.work;
+export const widen: Handler<'widen'> = ({ store }, job, { paths, unasked }, by) => {
+  const { requested, widened, blocked, blockedUnasked } = job.work;
+  const refused = requested.filter((path) => !paths.includes(path));
   const work = {
     requested: [],
     widened: [...widened, ...requested.filter((path) => paths.includes(path))],
-    blocked: [...blocked, ...requested.filter((path) => !paths.includes(path))],
+    blocked: [...blocked, ...refused],
+    blockedUnasked: unasked || by ? [...blockedUnasked, ...refused] : blockedUnasked,
   };
   return advance(store, job, { outcome: { kind: 'passed', by }, work });
 };

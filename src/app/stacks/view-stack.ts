@@ -3,6 +3,7 @@ import { totalUsage } from '../../domain/model';
 import { hasBegun, isTooLarge, nameOf, type Entry, type Stack } from '../../domain/stack/stack';
 import { isAtDelivery, isSettled, jobOf, objectionTo, type StackJobs } from '../../domain/stack/steps';
 import type { EntryView, StackState, StackView } from '../../domain/stack/view';
+import { openTestChanges } from '../../domain/verdict';
 import { treeOf } from '../../git/commits';
 import { changedFiles, type Branch } from '../../git/stacked-branches';
 import type { Project } from '../project';
@@ -55,6 +56,7 @@ async function viewEntry(
       status: job.status,
       stage: job.cursor.stage,
       proof: job.work.proof?.result,
+      hasOpenTestChanges: openTestChanges(job.work.proof).length > 0,
       review: job.work.review,
     },
     reason: job && (state === 'held' ? objectionTo(job) : job.problem?.message),

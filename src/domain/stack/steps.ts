@@ -1,5 +1,6 @@
 import type { JobActionType } from '../action';
 import type { Job } from '../job';
+import { openTestChanges } from '../verdict';
 import { hasBegun, type BegunEntry, type Entry, type Stack } from './stack';
 
 /** The jobs of a stack's entries, by id. One that was discarded is absent. */
@@ -13,6 +14,7 @@ export const isAtDelivery = ({ status }: Job) => status === 'ready' || status ==
 const ACTIONS_IN_A_STACK: readonly JobActionType[] = [
   ...(['answer', 'pickFiles', 'relocate', 'approve', 'reject', 'editPlan', 'replan', 'widen'] as const),
   ...(['allowCommands', 'reprove', 'checkNeeded', 'overruleTest', 'adoptTest', 'requestChanges'] as const),
+  ...(['acceptTestChanges', 'refuseTestChanges'] as const),
   ...(['cancel', 'resume', 'retry', 'offer'] as const),
 ];
 export const stackAllows = ({ stack }: Job, action: JobActionType) =>
@@ -22,6 +24,8 @@ export const stackAllows = ({ stack }: Job, action: JobActionType) =>
 export function objectionTo({ work, base }: Job): string | undefined {
   if (work.head === base.commit) return 'It changed nothing.';
   if (work.proof?.result === 'failed') return `Its tests fail. ${work.proof.reason}`;
+  const [testChange] = openTestChanges(work.proof);
+  if (testChange) return `A change to a test needs your decision. ${testChange.reason}`;
   if (work.review?.verdict === 'changes-requested')
     return ['Its reviewer still requests changes.', ...work.notes.map(({ text }) => text)].join(' ');
   return undefined;

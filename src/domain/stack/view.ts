@@ -31,6 +31,7 @@ export const EntryView = Entry.extend({
       status: JobStatus,
       stage: Stage,
       proof: Proof.shape.result.optional(),
+      hasOpenTestChanges: z.boolean().optional(),
       review: Work.shape.review,
     })
     .optional(),

@@ -7,6 +7,7 @@ import { redrawOnOutsideChanges } from './outside-changes';
 import type { Presenter, Visit } from './presenter';
 import { ReproductionFiles } from './reproduction';
 import type { RouteOf } from './route';
+import { testChangeHandlers } from './test-changes';
 
 const DISCARDING =
   'Its worktree, its branch and the changes that you have not accepted are removed. The issue and your files stay as they are, and git keeps what you changed by hand in the worktree.';
@@ -27,6 +28,7 @@ export function presentJob(visit: Visit, { jobId }: RouteOf<'job'>): Presenter {
     },
     handlers: {
       ...deliveryHandlers(visit, jobId),
+      ...testChangeHandlers(visit, jobId),
       async act(action) {
         if (action.type === 'discard' && !(await confirm('Discard this job?', DISCARDING, 'Discard'))) return;
         if (action.type === 'adoptTest') await reproduction.save();

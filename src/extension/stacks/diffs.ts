@@ -27,11 +27,11 @@ export function provideStackFiles(projects: Projects): vscode.Disposable {
 export async function showDiff(
   projects: Projects,
   project: Project,
-  { title, from, to }: { title: string; from: string; to: string },
+  { title, from, to, only }: { title: string; from: string; to: string; only?: string[] },
 ): Promise<void> {
   const { root, key } = project.repository;
   const [paths, before, after] = await Promise.all([
-    changedPaths(root, from, to),
+    only ?? changedPaths(root, from, to),
     listTree(root, from),
     listTree(root, to),
   ]);
@@ -42,5 +42,12 @@ export async function showDiff(
       uri.with({ scheme: SCHEME, query: JSON.stringify({ project: key, commit, path }) });
     return [uri, before.has(path) ? at(from) : undefined, after.has(path) ? at(to) : undefined];
   });
+  const [, left, right] = resources[0] ?? [];
+  if (only?.length === 1 && left && right) {
+    // The panel that asked for it stays in view.
+    const { One, Two } = vscode.ViewColumn;
+    const viewColumn = vscode.window.tabGroups.activeTabGroup.viewColumn === One ? Two : One;
+    return vscode.commands.executeCommand('vscode.diff', left, right, title, { viewColumn });
+  }
   await vscode.commands.executeCommand('vscode.changes', shorten(title, 40), resources);
 }

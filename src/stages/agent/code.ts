@@ -1,4 +1,5 @@
 import { startOf } from '../../domain/candidate';
+import { protectedPaths, withOutdated, writablePaths, type OutdatedTest } from '../../domain/outdated';
 import type { Task } from '../../domain/plan';
 import { failure } from '../../domain/problem';
 import { plannedTasks, scopeOf } from '../../domain/tasks';
@@ -6,35 +7,55 @@ import { fenced } from '../../domain/text';
 import { changedPaths, patchBetween } from '../../git/changes';
 import { treeOf } from '../../git/commits';
 import { listPart, textPart } from '../../models/budget';
+import { brokenTests, type BrokenTest } from '../code/broken-tests';
 import { declined, type Edited } from '../code/edit';
 import { examplesPart } from '../code/examples';
+import { failureValues, mentionsIn } from '../code/failures';
+import { belongsToTests, filesOf, outdatedIn, speaksOfOutdated } from '../code/outdated';
 import { describeNote } from '../code/payload';
 import { currentTask, hasFilesLeft, NOTHING_LEFT, settleEdit, type Coded } from '../code/settle';
 import { issuePart } from '../shared/issue';
 import { memoryPart } from '../shared/memory';
 import { prepareWorktree } from '../shared/proving';
 import { researchPart } from '../shared/research';
+import { Sources } from '../shared/sources';
 import { describeRisks, describeTask, describeTasks } from '../shared/tasks';
 import { settled } from '../stage';
 import { agentPrompt, runWatched, type AgentContext } from './agent';
 import template from './code.md';
-import { commitWrites, isProtected, protectedPaths } from './writes';
+import { commitWrites, isProtected } from './writes';
+
+const SHOWN_LINES = 300;
 
 interface Written {
   commit: string;
   paths: string[];
   reply: string;
+  outdated?: OutdatedTest[];
 }
 
-async function promptFor(context: AgentContext, task: Task): Promise<string> {
+async function promptFor(
+  context: AgentContext,
+  task: Task,
+  sources: Sources,
+  broken: BrokenTest[],
+): Promise<string> {
   const { job, root } = context;
   const { work } = job;
   const patch = await patchBetween(root, startOf(job), work.head, { context: 1 });
+  const mentions = mentionsIn(work.notes, sources).filter(({ path }) => !scopeOf(work).includes(path));
+  const claimable = broken.flatMap((test) => filesOf(work, test));
   return agentPrompt(context, template, {
     task: textPart('the task', describeTask(task), 0.1),
     notes: listPart('the notes', work.notes.map(describeNote), 0.2),
-    scope: listPart('the list of approved files', scopeOf(work), 0.04, ', '),
-    protected: listPart('the list of protected files', protectedPaths(work), 0.02, ', '),
+    scope: listPart('the list of approved files', writablePaths(work), 0.04, ', '),
+    protected: listPart(
+      'the list of protected files',
+      protectedPaths(work).filter((path) => !claimable.includes(path)),
+      0.02,
+      ', ',
+    ),
+    ...(await failureValues(work, sources, { broken, mentions, lines: SHOWN_LINES })),
     issue: issuePart(job, 0.3),
     problem: textPart('the problem statement', settled(work, 'understanding').problem, 0.04),
     test: listPart('the list of tests', work.reproduction?.paths ?? [], 0.02, ', '),
@@ -51,30 +72,44 @@ async function promptFor(context: AgentContext, task: Task): Promise<string> {
 async function heldWork({ job: { work }, root, notice }: AgentContext): Promise<Written | undefined> {
   if (work.held?.from !== work.head) return undefined;
   const paths = await changedPaths(root, work.head, work.held.commit);
-  if (!paths.every((path) => scopeOf(work).includes(path))) return undefined;
+  if (!paths.every((path) => writablePaths(work).includes(path))) return undefined;
   notice('You allowed its files, so the change that the agent had made is kept.');
   return { commit: work.held.commit, paths, reply: '' };
 }
 
 async function write(context: AgentContext, task: Task): Promise<Written> {
   const { job, step, worktree } = context;
-  const mayWrite = (path: string) => !isProtected(job.work, path);
-  const prompt = await promptFor(context, task);
+  const sources = await Sources.at(context, job.work.head);
+  const broken = await brokenTests(job.work, sources);
+  // It calls a test outdated only in its reply, after it has asked to write.
+  const claimable = broken.flatMap((test) => filesOf(job.work, test));
+  const mayWrite = (path: string) => !isProtected(job.work, path) || claimable.includes(path);
+  const prompt = await promptFor(context, task, sources, broken);
   const run = await runWatched(context, { label: 'Writing the change', prompt, mayWrite });
   await worktree.restore(job.work.head);
   if (run.cutShort)
     throw failure(`Step "${step.id}" did not finish: ${run.cutShort}. Retry, or choose another model.`, {
       action: 'chooseModel',
     });
-  return { ...(await commitWrites(context, run, mayWrite)), reply: run.text };
+  const outdated = outdatedIn(run.text, broken, job.work);
+  const work = withOutdated(job.work, outdated);
+  // A test is outdated only once a run of ours has shown that it breaks.
+  const isEarly = broken.length === 0 && speaksOfOutdated(run.text);
+  const isKept = (path: string) =>
+    writablePaths(work).includes(path) || !(isProtected(work, path) || (isEarly && belongsToTests(path)));
+  return { ...(await commitWrites(context, run, isKept)), reply: run.text, outdated };
 }
 
-async function judge({ job, root }: AgentContext, { commit, paths, reply }: Written): Promise<Edited> {
-  const outside = paths.filter((path) => !scopeOf(job.work).includes(path));
+async function judge(
+  { job, root }: AgentContext,
+  { commit, paths, reply, outdated = [] }: Written,
+): Promise<Edited> {
+  const work = withOutdated(job.work, outdated);
+  const outside = paths.filter((path) => !writablePaths(work).includes(path));
   if (outside.length > 0) return { kind: 'outside-plan', paths: outside };
   if (paths.length === 0) return declined(reply);
   const tree = await treeOf(root, commit);
-  return job.work.tried.includes(tree)
+  return work.tried.includes(tree)
     ? { kind: 'gave-up', why: 'It repeated an earlier change.' }
     : { kind: 'written', head: commit, tree, reply };
 }
@@ -88,7 +123,7 @@ export async function codeByAgent(context: AgentContext): Promise<Coded> {
 
   const written = (await heldWork(context)) ?? (await write(context, task));
   const edited = await judge(context, written);
-  const { outcome, work } = await settleEdit(context, edited, from);
+  const { outcome, work } = await settleEdit(context, { ...edited, outdated: written.outdated }, from);
   const held = edited.kind === 'outside-plan' ? { from, commit: written.commit } : undefined;
   return { outcome, work: { ...work, held } };
 }

@@ -15,7 +15,7 @@ import type { StageResult } from '../stage';
 import { agentPrompt, runWatched, wroteThoughReadOnly, type AgentContext } from './agent';
 import template from './review.md';
 import { undecided, verdictIn, verdictTool, type Verdict } from './verdict';
-import { commitWrites } from './writes';
+import { commitWrites, isProtected } from './writes';
 
 async function promptFor(context: AgentContext, changes: FileChange[]): Promise<string> {
   const { job, root, step } = context;
@@ -35,7 +35,8 @@ export async function reviewByAgent(
   context: AgentContext,
 ): Promise<StageResult<'review' | 'notes' | 'head'>> {
   const { job, root, step, worktree } = context;
-  const mayWrite = (path: string) => !isReadOnly(step) && scopeOf(job.work).includes(path);
+  const mayWrite = (path: string) =>
+    !isReadOnly(step) && scopeOf(job.work).includes(path) && !isProtected(job.work, path);
   const given: Verdict[] = [];
   await prepareWorktree(context, job.work.head);
   const run = await runWatched(context, {

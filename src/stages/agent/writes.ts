@@ -1,13 +1,11 @@
 import type { Work } from '../../domain/job';
+import { protectedPaths } from '../../domain/outdated';
 import { listed } from '../../domain/text';
 import { foldPath } from '../../edits/files';
 import { commitPathsFrom } from '../../git/changes';
 import { keepCommit } from '../../git/commits';
 import { textFilesAmong } from '../shared/text-files';
 import { type AgentContext } from './agent';
-
-/** The tests that judge the change, and the files that the user has refused. */
-export const protectedPaths = (work: Work) => [...(work.reproduction?.paths ?? []), ...work.blocked];
 
 export const isProtected = (work: Work, path: string) =>
   protectedPaths(work).some((one) => foldPath(one) === foldPath(path));

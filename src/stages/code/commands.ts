@@ -7,6 +7,7 @@ import { isTest } from '../shared/related-tests';
 import type { Sources } from '../shared/sources';
 import { textFilesAmong } from '../shared/text-files';
 import type { ModelFreeContext, StageContext } from '../stage';
+import type { FailedTest } from './broken-tests';
 
 const TOLD_OUTPUT = 1500;
 const MOST_FAILURES = 5;
@@ -48,15 +49,15 @@ export async function runRequestedTests(
   sources: Sources,
   reply: string,
   head: string,
-): Promise<Note[]> {
+): Promise<{ notes: Note[]; tests: FailedTest[] }> {
   const named = [...reply.matchAll(/^<test>(.+)<\/test>[ \t]*$/gm)].flatMap(
     (match) => sources.resolve(match[1]?.trim() ?? '') ?? [],
   );
   const files = named.filter(isTest);
-  if (files.length === 0) return [];
+  if (files.length === 0) return { notes: [], tests: [] };
   const prover = context.prover(checksFor(await checksOf(context), scopeOf(context.job.work)));
   const runs = (await prover.ready(head)) ? [] : await prover.runTests(head, files);
-  return runs
+  const notes = runs
     .filter(({ ending }) => ending !== 'passed')
     .flatMap(({ tests = [], output, ending }) => {
       const failed = tests.filter(({ status }) => status === 'failed').slice(0, MOST_FAILURES);
@@ -64,5 +65,9 @@ export async function runRequestedTests(
         ? failed.map(({ name, message = '' }) => `${name} fails:\n${message}`)
         : [`The run ${ending}:\n${output.slice(-TOLD_OUTPUT)}`];
     })
-    .map((text) => ({ from: 'tests', text }));
+    .map((text): Note => ({ from: 'tests', text }));
+  return {
+    notes,
+    tests: runs.flatMap(({ tests = [] }) => tests).filter(({ status }) => status === 'failed'),
+  };
 }

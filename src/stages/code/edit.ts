@@ -1,21 +1,33 @@
 import { startOf } from '../../domain/candidate';
+import type { Work } from '../../domain/job';
+import { protectedPaths, withOutdated, writablePaths, type OutdatedTest } from '../../domain/outdated';
 import type { Task } from '../../domain/plan';
 import { scopeOf } from '../../domain/tasks';
 import { shorten } from '../../domain/text';
-import { applyReply } from '../../edits/apply';
+import { applyReply, type ApplyResult } from '../../edits/apply';
 import { treeOf } from '../../git/commits';
+import type { Reply } from '../../models/chat';
 import type { Sources } from '../shared/sources';
-import { conversingWriter } from '../shared/writer';
+import type { Writer } from '../shared/writer';
 import type { StageContext } from '../stage';
-import template from './code.md';
+import type { BrokenTest } from './broken-tests';
 import { objectionIn } from './objection';
-import { payloadFor } from './payload';
-import { resamplingWriter } from './resampling';
+import { belongsToTests, filesOf, HOW_TO_CLAIM, outdatedIn, speaksOfOutdated } from './outdated';
 
-export type Edited =
+export type Edited = (
   | { kind: 'written'; head: string; tree: string; reply: string }
   | { kind: 'outside-plan'; paths: string[] }
-  | { kind: 'declined' | 'gave-up'; why: string; reply?: string };
+  | { kind: 'declined' | 'gave-up'; why: string; reply?: string }
+) & { outdated?: OutdatedTest[] };
+
+interface EditRequest {
+  task: Task;
+  broken: BrokenTest[];
+  writer: Writer;
+  tries: number;
+  /** The fix stays as it is. */
+  testsOnly?: boolean;
+}
 
 const NO_CHANGE = /^\W*NO CHANGE NEEDED\W*/m;
 const LONGEST_REASON = 600;
@@ -27,11 +39,15 @@ const MISSES = {
   },
   cheat: {
     summary: 'It hard-coded the issue’s example.',
-    feedback: 'That only answers the example. Mend the cause.',
+    feedback: 'That only answers the example. Fix the cause.',
   },
   repeated: {
     summary: 'It repeated an earlier change.',
-    feedback: 'That very change was tried before and did not do. Find another way.',
+    feedback: 'That very change was tried before and did not do.',
+  },
+  'outside-plan': {
+    summary: 'It changed a test without calling it outdated.',
+    feedback: 'The reply changes a test without calling it outdated.',
   },
 };
 
@@ -41,40 +57,53 @@ export const declined = (reply: string): Edited => ({
   reply,
 });
 
-/** Asks for edits to `sources` until they apply, the model declines or repeats itself, or its tries run out. */
-export async function edit(
+async function apply(
   context: StageContext,
-  sources: Sources,
-  task: Task,
-  mayRunTests: boolean,
-): Promise<Edited> {
-  const { job, root, model, worktree, codebase, notice } = context;
-  const resampling = model.profile.small ? await resamplingWriter(context, sources, task) : undefined;
-  const writer =
-    resampling ??
-    conversingWriter(context, sources, {
-      template,
-      label: 'Writing the change',
-      ...(await payloadFor(context, sources, task, mayRunTests)),
-    });
-  let miss: { reply: string; feedback: string; summary: string } | undefined;
-
-  for (let tried = 1; tried <= model.profile.tries; tried++) {
-    const reply = await writer.write(miss);
-    if (!resampling && reply.text === miss?.reply) break;
-    const result = await applyReply(reply, {
+  work: Work,
+  request: EditRequest,
+  reply: Reply,
+): Promise<ApplyResult> {
+  const { model, worktree, codebase } = context;
+  const { task, writer, testsOnly } = request;
+  const isOneFile = writer.rewritesFunction ?? task.files.length === 1;
+  const allowed = testsOnly ? work.outdatedTests.flatMap(({ files }) => files) : writablePaths(work);
+  const applyWithout = (ignored: string[]) =>
+    applyReply(reply, {
       root: worktree.folder,
       format: model.profile.editFormat,
-      allowed: scopeOf(job.work),
-      ignored: [...job.work.blocked, ...(job.work.reproduction?.paths ?? [])],
-      defaultPath: resampling || task.files.length === 1 ? task.files[0]?.path : undefined,
+      allowed,
+      ignored: [...protectedPaths(work), ...(testsOnly ? scopeOf(work) : []), ...ignored],
+      defaultPath: isOneFile && !testsOnly ? task.files[0]?.path : undefined,
       shown: writer.shown(),
       outline: (path, text) => codebase.outline(path, text),
     });
-    if (result.kind === 'outside-plan') return result;
+  const result = await applyWithout([]);
+  if (result.kind !== 'outside-plan' || request.broken.length > 0 || !speaksOfOutdated(reply.text))
+    return result;
+  // A test is outdated only once a run has shown that it breaks, so the fix goes ahead without that edit.
+  return applyWithout(result.paths.filter(belongsToTests));
+}
+
+/** Asks for edits to `sources` until they apply, the model declines or repeats itself, or its tries run out. */
+export async function edit(context: StageContext, sources: Sources, request: EditRequest): Promise<Edited> {
+  const { job, root, model, worktree, notice } = context;
+  const { task, broken, writer } = request;
+  const claimable = broken.flatMap((test) => filesOf(job.work, test));
+  const outdated: OutdatedTest[] = [];
+  let miss: { reply: string; feedback: string; summary: string } | undefined;
+
+  for (let tried = 1; tried <= request.tries; tried++) {
+    const reply = await writer.write(miss);
+    if (!writer.rewritesFunction && reply.text === miss?.reply) break;
+    outdated.push(...outdatedIn(reply.text, broken, job.work));
+    const work = withOutdated(job.work, outdated);
+    const result = await apply(context, work, request, reply);
+    if (result.kind === 'outside-plan' && !result.paths.every((path) => claimable.includes(path)))
+      return { ...result, outdated };
     const standsByChange = sources.commit !== startOf(job) && objectionIn(reply.text) !== undefined;
-    if (result.kind === 'no-edits' && (standsByChange || NO_CHANGE.test(reply.text)))
-      return declined(reply.text.replace(NO_CHANGE, ''));
+    const isDone = standsByChange || (NO_CHANGE.test(reply.text) && outdated.length === 0);
+    if (result.kind === 'no-edits' && isDone)
+      return { ...declined(reply.text.replace(NO_CHANGE, '')), outdated };
     model.markEdit(result.kind === 'applied' || result.kind === 'unchanged' ? result.kind : 'malformed');
     const cheats = writer.cheats?.(reply.text) ?? false;
     if (result.kind === 'applied') {
@@ -82,15 +111,16 @@ export async function edit(
         notice(`A write to ${path} was blocked: the coder may not change it.`);
       const head = await worktree.commit(result.paths, task.title);
       const tree = await treeOf(root, head);
-      if (!cheats && !job.work.tried.includes(tree))
-        return { kind: 'written', head, tree, reply: reply.text };
+      if (!cheats && !work.tried.includes(tree))
+        return { kind: 'written', head, tree, reply: reply.text, outdated };
       await worktree.restore(sources.commit);
     }
     const dropped = cheats ? 'cheat' : 'repeated';
     const cause =
       result.kind === 'refused' ? result : MISSES[result.kind === 'applied' ? dropped : result.kind];
-    miss = { reply: reply.text, feedback: cause.feedback, summary: cause.summary };
+    const advice = claimable.length > 0 ? HOW_TO_CLAIM : cause === MISSES.repeated ? 'Find another way.' : '';
+    miss = { reply: reply.text, feedback: `${cause.feedback} ${advice}`.trim(), summary: cause.summary };
     notice(`Try ${tried} was dropped. ${miss.summary}`);
   }
-  return { kind: 'gave-up', why: miss?.summary ?? '' };
+  return { kind: 'gave-up', why: miss?.summary ?? '', outdated };
 }

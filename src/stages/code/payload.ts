@@ -1,9 +1,10 @@
 import { startOf } from '../../domain/candidate';
 import type { Job } from '../../domain/job';
 import type { Note } from '../../domain/outcome';
+import { writablePaths } from '../../domain/outdated';
 import type { Place } from '../../domain/place';
 import type { Task } from '../../domain/plan';
-import { plannedTasks, scopeOf } from '../../domain/tasks';
+import { plannedTasks } from '../../domain/tasks';
 import { fenced } from '../../domain/text';
 import { editInstructions } from '../../edits/format';
 import { patchBetween } from '../../git/changes';
@@ -17,7 +18,10 @@ import { researchPart } from '../shared/research';
 import { definitionsNamed, functionsAt, type SourceFile, type Sources } from '../shared/sources';
 import { describeRisks, describeTask, describeTasks } from '../shared/tasks';
 import { settled, type StageContext } from '../stage';
+import type { BrokenTest } from './broken-tests';
 import { examplesPart } from './examples';
+import { failureValues, mentionsIn } from './failures';
+import type { Mention } from './named-files';
 
 /** Where a file's imports stand. */
 const HEADER_LINES = 30;
@@ -39,7 +43,13 @@ export function targetsIn(file: SourceFile, task: Task, notes: Note[]): SourceFi
   return [...new Set([...noted, ...meant])];
 }
 
-async function excerptsFor({ job, model }: StageContext, sources: Sources, task: Task, about: string) {
+async function excerptsFor(
+  { job, model }: StageContext,
+  sources: Sources,
+  task: Task,
+  mentions: Mention[],
+  about: string,
+) {
   const { notes, widened } = job.work;
   const located = settled(job.work, 'understanding').context;
   const own = await sources.openAll([...task.files.map(({ path }) => path), ...widened]);
@@ -51,7 +61,10 @@ async function excerptsFor({ job, model }: StageContext, sources: Sources, task:
     const targets = targetsIn(file, task, notes).map(({ start, end }) => ({ path, start, end }));
     const places = [...targets, ...noted.map((place) => surroundings(place, 5))];
     const fallback = located.filter((place) => place.path === path);
-    return places.length > 0 ? places : fallback.length > 0 ? fallback : [wholeFile(file)];
+    const named = mentions.flatMap((one) =>
+      one.path === path && one.line ? surroundings({ path, start: one.line, end: one.line }, 5) : [],
+    );
+    return [...(places.length > 0 ? places : fallback.length > 0 ? fallback : [wholeFile(file)]), ...named];
   });
   const optional = [
     ...own.map(({ path }) => ({ path, start: 1, end: HEADER_LINES })),
@@ -67,14 +80,21 @@ async function excerptsFor({ job, model }: StageContext, sources: Sources, task:
   );
 }
 
-function describeScope({ work }: Job): string {
+function describeScope({ work }: Job, mayCallOutdated: boolean): string {
+  const exception = mayCallOutdated ? ', but for a test that you call outdated,' : '';
   const refused =
     work.blocked.length > 0 ? ` The author has refused changes to ${work.blocked.join(', ')}.` : '';
-  return `The author has approved changes to ${scopeOf(work).join(', ')}. An edit to any other file stops the job until they allow it.${refused}`;
+  return `The author has approved changes to ${writablePaths(work).join(', ')}. An edit to any other file${exception} stops the job until they allow it.${refused}`;
 }
 
 /** All that the coder gets: what the job has stored, and text from the tree that the step starts on. */
-export async function payloadFor(context: StageContext, sources: Sources, task: Task, mayRunTests: boolean) {
+export async function payloadFor(
+  context: StageContext,
+  sources: Sources,
+  task: Task,
+  broken: BrokenTest[],
+  mayRunTests: boolean,
+) {
   const { job, root, model } = context;
   const { work, cursor } = job;
   const { problem } = settled(work, 'understanding');
@@ -86,7 +106,20 @@ export async function payloadFor(context: StageContext, sources: Sources, task: 
     ({ name, message = '' }) => `- ${name}: ${message.slice(0, FAILURE_CHARACTERS)}`,
   );
   const about = [settled(work, 'intake').text, problem, describeTask(task), ...notes].join('\n');
-  const code = await excerptsFor(context, sources, task, about);
+  const mentions = mentionsIn(work.notes, sources);
+  const code = await excerptsFor(context, sources, task, mentions, about);
+  // The task's files are shown as the code, and a new reproduction as a diff.
+  const isShown = (path: string) =>
+    task.files.some((file) => file.path === path) ||
+    work.widened.includes(path) ||
+    (test !== '' &&
+      work.reproduction?.paths.includes(path) === true &&
+      !broken.some((one) => one.path === path));
+  const failing = await failureValues(work, sources, {
+    broken,
+    mentions: mentions.filter(({ path }) => !isShown(path)),
+    lines: model.profile.contextLines,
+  });
   const position =
     cursor.round === 1 && !cursor.follows && planned.length > 1
       ? `Task ${cursor.task + 1} of ${planned.length}: `
@@ -94,7 +127,8 @@ export async function payloadFor(context: StageContext, sources: Sources, task: 
   const values = {
     task: textPart('the task', position + describeTask(task), 0.1),
     notes: listPart('the notes', notes, 0.1),
-    scope: textPart('the list of approved files', describeScope(job), 0.04),
+    scope: textPart('the list of approved files', describeScope(job, failing.outdatedRule !== ''), 0.04),
+    ...failing,
     code,
     issue: issuePart(job, 0.15),
     test: textPart('the test', test && fenced(test.trimEnd(), 'diff'), 0.08),
@@ -116,5 +150,10 @@ export async function payloadFor(context: StageContext, sources: Sources, task: 
     ...lookupValues(model.profile),
     mayRunTests,
   } satisfies PromptValues;
-  return { values, code };
+  const shown = {
+    get shown() {
+      return [...code.shown, ...failing.related.shown];
+    },
+  };
+  return { values, code: shown };
 }

@@ -8,12 +8,15 @@ import { issuePart } from '../shared/issue';
 import type { SourceFile, Sources } from '../shared/sources';
 import type { Writer } from '../shared/writer';
 import { settled, type StageContext } from '../stage';
+import type { BrokenTest } from './broken-tests';
 import { hardCodesExample } from './cheats';
+import { failureValues, mentionsIn } from './failures';
 import { describeNote, targetsIn } from './payload';
 import template from './rewrite.md';
 
 const RESAMPLING_TEMPERATURE = 0.8;
 const SURROUNDING_LINES = 40;
+const RELATED_LINES = 120;
 /** A longer function has too much that tests may not cover to be written anew. */
 const LONGEST_AFRESH = 25;
 /** For each round, how much of a function stays when the rest is written anew. */
@@ -57,6 +60,7 @@ export async function resamplingWriter(
   context: StageContext,
   sources: Sources,
   task: Task,
+  broken: BrokenTest[],
 ): Promise<Writer | undefined> {
   const { job, model } = context;
   const { round, candidate } = job.cursor;
@@ -74,10 +78,18 @@ export async function resamplingWriter(
   const mayHide = mayGuess && candidate >= FIRST_AFRESH && lines.length <= LONGEST_AFRESH;
   const hidden = mayHide && head ? withoutBody(file, target, head) : undefined;
   const code = excerptOf(hidden?.file ?? file, start, hidden?.end ?? end, model.profile.contextLines);
+  // The reproduction only repeats the issue.
+  const isOther = (path: string) => path !== file.path && !job.work.reproduction?.paths.includes(path);
+  const { related } = await failureValues(job.work, sources, {
+    broken,
+    mentions: mentionsIn(job.work.notes, sources).filter(({ path }) => isOther(path)),
+    lines: RELATED_LINES,
+  });
   const conversation = new Conversation(context, template, {
     code,
     notes: listPart('the notes', [task.detail, ...open.map(describeNote)].filter(Boolean), 0.1),
     issue: issuePart(job, 0.3),
+    related,
     name,
     afresh: hidden !== undefined,
   });
@@ -87,6 +99,7 @@ export async function resamplingWriter(
   const draft = mayGuess && candidate < FIRST_AFRESH ? `${fence}${lines.join('\n')}\n` : undefined;
   let tries = 0;
   return {
+    rewritesFunction: true,
     shown: () => (hidden ? [{ path: file.path, start, end }] : code.shown),
     cheats: (reply) => hardCodesExample(settled(job.work, 'intake').text, name, file.language, lines, reply),
     write: () =>

@@ -1,6 +1,7 @@
 import { startOf } from '../../domain/candidate';
 import type { Job } from '../../domain/job';
 import { PASSED } from '../../domain/outcome';
+import { withOutdated } from '../../domain/outdated';
 import type { Task } from '../../domain/plan';
 import { failure } from '../../domain/problem';
 import { scopeOf, tasksOf } from '../../domain/tasks';
@@ -9,7 +10,9 @@ import { runPlannedCommands } from './commands';
 import type { Edited } from './edit';
 import { objectionIn } from './objection';
 
-export type Coded = StageResult<'head' | 'requested' | 'tried' | 'proof' | 'held' | 'reproduction'>;
+export type Coded = StageResult<
+  'head' | 'requested' | 'tried' | 'proof' | 'held' | 'reproduction' | 'outdatedTests' | 'blocked'
+>;
 
 export const NOTHING_LEFT: Edited = {
   kind: 'declined',
@@ -25,8 +28,7 @@ export function currentTask(job: Job): Task {
   return task;
 }
 
-/** Turns what a coder made of its task, starting on `from`, into the step's outcome. */
-export async function settleEdit(context: ModelFreeContext, edited: Edited, from: string): Promise<Coded> {
+async function outcomeOf(context: ModelFreeContext, edited: Edited, from: string): Promise<Coded> {
   const { job, worktree, notice } = context;
   const { work, cursor } = job;
   if (edited.kind === 'outside-plan')
@@ -61,4 +63,15 @@ export async function settleEdit(context: ModelFreeContext, edited: Edited, from
   if (cursor.round > 1 || work.best || mayStartAfresh)
     return { outcome: { kind: 'inconclusive', reason }, work: { reproduction } };
   throw failure(`${reason} Retry, or choose another model.`, { action: 'chooseModel' });
+}
+
+/** Turns what a coder made of its task, starting on `from`, into the step's outcome. */
+export async function settleEdit(context: ModelFreeContext, edited: Edited, from: string): Promise<Coded> {
+  const { job, notice } = context;
+  const work = withOutdated(job.work, edited.outdated ?? []);
+  for (const { name, reason } of work.outdatedTests.slice(job.work.outdatedTests.length))
+    notice(`The coder calls "${name}" outdated: ${reason}`);
+  const coded = await outcomeOf({ ...context, job: { ...job, work } }, edited, from);
+  const { outdatedTests, blocked, tried } = work;
+  return { ...coded, work: { outdatedTests, blocked, tried, ...coded.work } };
 }

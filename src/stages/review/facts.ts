@@ -1,7 +1,12 @@
 import type { FileChange } from '../../domain/hunk';
+import type { Work } from '../../domain/job';
 import type { Note } from '../../domain/outcome';
+import { writablePaths } from '../../domain/outdated';
+import { listed } from '../../domain/text';
 import type { Sources } from '../shared/sources';
 import type { ModelFreeContext } from '../stage';
+
+const MOST_NAMES = 5;
 
 /** Definitions that the change removed while other files still call them. */
 export async function brokenCallers(
@@ -26,18 +31,35 @@ export async function brokenCallers(
   return notes;
 }
 
+/** Only the author decides on a change to a test, so the reviewer must not send one back for being there. */
+function testChangeFacts(work: Work): string[] {
+  const changes = work.proof?.ledger?.testChanges ?? [];
+  // Where the review comes before the tests, there is only the coder's word.
+  const names = [...changes.flatMap(({ tests }) => tests), ...work.outdatedTests.map(({ name }) => name)];
+  if (names.length === 0) return [];
+  const accepted = changes.flatMap(({ accepted, tests }) => (accepted ? tests : []));
+  const waiting = [...new Set(names)].filter((name) => !accepted.includes(name));
+  return [
+    'Changes to existing tests are the author’s to decide. Do not ask to undo one for being there or outside the plan; note one only if it contradicts the issue.',
+    ...(waiting.length > 0 ? [`These wait for the author: ${listed(waiting, MOST_NAMES)}.`] : []),
+    ...(accepted.length > 0 ? [`The author has accepted: ${listed(accepted, MOST_NAMES)}.`] : []),
+  ];
+}
+
 /** What the reviewer need not guess. */
 export function factsFor({ job: { work } }: ModelFreeContext, changes: FileChange[]): string[] {
   const planned = new Set(work.plan?.tasks.flatMap((task) => task.files.map(({ path }) => path)));
   const untouched = [...planned].filter((path) => !changes.some((change) => change.path === path));
+  const isShared = work.reproduction?.paths.some((path) => writablePaths(work).includes(path));
   const facts = [
+    ...testChangeFacts(work),
     ...untouched.map((path) => `The plan names ${path}, but the change does not touch it.`),
     ...(work.proof
       ? [`Test runs: ${work.proof.passed} passed. ${work.proof.reason}`, ...work.proof.caveats]
       : []),
     ...(work.reproduction
       ? [
-          `The coder did not write ${work.reproduction.paths.join(', ')} and cannot change it. If a test there is wrong, say so in the summary, not in a note.`,
+          `The coder did not write ${work.reproduction.paths.join(', ')} and cannot change ${isShared ? 'the issue’s test in it' : 'it'}. If a test there is wrong, say so in the summary, not in a note.`,
         ]
       : []),
   ];

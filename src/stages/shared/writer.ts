@@ -12,7 +12,9 @@ export interface Writer {
   write(miss?: { reply: string; feedback: string }): Promise<Reply>;
   /** The lines that the model has seen. */
   shown(): Place[];
-  /** Whether a reply would pass the test without mending anything. */
+  /** Each reply is a fresh sample of one function, and feedback is not read. */
+  rewritesFunction?: true;
+  /** Whether a reply would pass the test without fixing anything. */
   cheats?(reply: string): boolean;
 }
 

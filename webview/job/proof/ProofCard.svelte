@@ -1,24 +1,37 @@
 <script lang="ts">
   import type { ShownJob } from '../../../src/domain/panel';
   import type { Proof } from '../../../src/domain/proof';
+  import { testsNeedingAttention } from '../../../src/domain/proof-summary';
   import { counted } from '../../../src/domain/text';
+  import { openTestChanges } from '../../../src/domain/verdict';
   import Button from '../../controls/Button.svelte';
   import Icon from '../../controls/Icon.svelte';
   import { act } from '../../host.svelte';
   import Notices from '../../parts/Notices.svelte';
   import Words from '../../parts/Words.svelte';
+  import Attention from './Attention.svelte';
+  import Details from './Details.svelte';
   import Reproduction from './Reproduction.svelte';
-  import RunRow from './RunRow.svelte';
   import Stale from './Stale.svelte';
   import { isStale, RESULTS, standingOf, tallyOf, unneededHunks } from './standing';
+  import TestChange from './TestChange.svelte';
   import Tests from './Tests.svelte';
 
   let { view, proof }: { view: ShownJob; proof: Proof } = $props();
+
+  const SHOWN_REPRODUCTIONS = 3;
 
   const { actions, attempts } = $derived(view);
   const { text: title, mark } = $derived(standingOf(view, proof));
   const stale = $derived(isStale(view));
   const unneeded = $derived(unneededHunks(view));
+  // The reproduction is what Proven rests on, so the first of its tests stay in view even when they pass.
+  const unfolded = $derived([
+    ...new Set([
+      ...testsNeedingAttention(proof),
+      ...proof.tests.filter(({ part }) => part === 'reproduction').slice(0, SHOWN_REPRODUCTIONS),
+    ]),
+  ]);
   const lastRun = $derived(attempts.findLast(({ cursor }) => ['verify', 'recheck'].includes(cursor.stage)));
 </script>
 
@@ -32,24 +45,15 @@
     </div>
     {#if stale}<Stale {view} />{:else}<p class="prose"><Words text={proof.reason} /></p>{/if}
   </div>
-  {#if proof.caveats.length > 0}
-    <ul class="stack tight" aria-label="Caveats">
-      {#each proof.caveats as text, index (index)}
-        <li class="marked">
-          <Icon name="warning" tone="warning" /><span class="prose"><Words {text} /></span>
-        </li>
-      {/each}
-    </ul>
+  {#if !stale}
+    {#each openTestChanges(proof) as change (change.id)}<TestChange {view} {change} />{/each}
   {/if}
+  <Attention {proof} />
   <Notices notices={lastRun?.notices ?? []} />
   <div class="evidence stack">
-    <Tests {proof} />
+    <Tests tests={unfolded} />
     <Reproduction {view} />
-    {#if proof.runs.length > 0}
-      <ul aria-label="Runs">
-        {#each proof.runs as run, index (`${index} ${run.id}`)}<RunRow {run} />{/each}
-      </ul>
-    {/if}
+    <Details {view} {proof} tests={proof.tests.filter((test) => !unfolded.includes(test))} />
   </div>
   {#if unneeded}
     <p role="status">
@@ -88,7 +92,7 @@
     font-size: 1.077em;
   }
 
-  .evidence:not(:has(*)) {
+  .evidence:not(:has(:global(p, table, details))) {
     display: none;
   }
 

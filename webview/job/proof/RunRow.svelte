@@ -22,7 +22,7 @@
       <span class="code">{command}</span>
       <span class="muted small">
         {facts(
-          folder && `in ${folder}`,
+          folder ? `in ${folder}` : 'in the root folder',
           on === 'base' ? 'before' : 'after',
           ending.replace('-', ' '),
           runTime(milliseconds),

@@ -10,8 +10,8 @@
   const PARTS: Record<ProvenTest['part'], string> = {
     reproduction: 'Reproduction',
     broken: 'Broken by the change',
-    mended: 'Mended by the change',
-    undecided: 'Too slow on the base to tell',
+    mended: 'Fixed by the change',
+    undecided: 'Undecided',
     'already-failing': 'Already failing',
     flaky: 'Flaky',
     removed: 'Removed or skipped',

@@ -1,0 +1,49 @@
+<script lang="ts">
+  import type { TestChange } from '../../../src/domain/ledger';
+  import { coderReasonsFor } from '../../../src/domain/outdated';
+  import type { ShownJob } from '../../../src/domain/panel';
+  import Button from '../../controls/Button.svelte';
+  import Icon from '../../controls/Icon.svelte';
+  import { act, send } from '../../host.svelte';
+  import Words from '../../parts/Words.svelte';
+  import TestChangeFiles from './TestChangeFiles.svelte';
+
+  let { view, change }: { view: ShownJob; change: TestChange } = $props();
+
+  const TITLES: Record<TestChange['kind'], [one: string, several: string]> = {
+    rewritten: ['Rewritten test', 'Rewritten tests'],
+    skipped: ['Skipped test', 'Skipped tests'],
+    gone: ['Removed test', 'Removed tests'],
+    weakened: ['Weakened check', 'Weakened checks'],
+  };
+  const { id, kind, paths, tests, reason, accepted } = $derived(change);
+  const { work } = $derived(view.job);
+  const title = $derived(TITLES[kind][tests.length > 1 ? 1 : 0]);
+  const mayDecide = $derived(!accepted && view.actions.includes('acceptTestChanges'));
+</script>
+
+<div class="stack" role="group" aria-label={title}>
+  <div class="marked">
+    <Icon name={accepted ? 'check' : 'request-changes'} tone={accepted ? 'muted' : 'warning'} />
+    <div class="grow">
+      <h4>{title}</h4>
+      {#if !work.proof?.reason.includes(reason)}<p class="prose"><Words text={reason} /></p>{/if}
+      {#each coderReasonsFor(work, change) as text (text)}
+        <p class="prose"><span class="muted">Outdated, in the coder’s opinion:</span> <Words {text} /></p>
+      {/each}
+    </div>
+  </div>
+  {#if paths.length > 0}<TestChangeFiles {id} />{/if}
+  {#if mayDecide || paths.length > 0}
+    <div class="row">
+      {#if mayDecide}
+        <Button primary onclick={() => act({ type: 'acceptTestChanges', ids: [id] })}>Accept</Button>
+        <Button onclick={() => act({ type: 'refuseTestChanges', ids: [id] })}>Refuse</Button>
+      {/if}
+      {#if paths.length > 0}<Button onclick={() => send('diffTestChange', { id })}>Open Diff</Button>{/if}
+    </div>
+  {/if}
+  {#if mayDecide}
+    <p class="muted small">Refusing restores the old version and sends the job back to the coder.</p>
+  {/if}
+</div>
