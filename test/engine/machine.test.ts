@@ -32,7 +32,8 @@ const OUTCOMES = {
 const STANDINGS = [true, false].flatMap((failing) =>
   [true, false].map((untested) => ({ tasks: 2, failing, untested })),
 );
-const work = { ...Work.parse({ head: 'new' }), reproduction: {}, proof: { result: 'proven' } };
+const proof = { result: 'proven', ledger: { testChanges: [{ accepted: false }] } };
+const work = { ...Work.parse({ head: 'new' }), reproduction: {}, proof };
 const keyOf = ({ cursor, status, delivery }) =>
   JSON.stringify([
     status,
