@@ -1,13 +1,17 @@
 import { mkdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import type { CheckSet } from '../domain/checks';
+import type { Ledger } from '../domain/ledger';
 import { failure } from '../domain/problem';
-import type { Proof, Run } from '../domain/proof';
+import type { Reproduction, Run } from '../domain/proof';
 import { withLock } from '../platform/lock';
+import { stopIdleSupervisor } from './process/supervise';
 import type { Wanted } from './proof/cause';
-import type { Failure } from './proof/evidence';
-import { prove, type ProofRequest } from './proof/prove';
+import { namedTests } from './proof/named';
+import { prove, type ProofRequest, type Proved } from './proof/prove';
 import { reproduce, type Reproduced } from './proof/reproduce';
+import { trySuites } from './proof/sample';
+import { notReady } from './proof/unloaded';
 import { Runs } from './runs';
 import { affectedSuites, bySuite } from './suites';
 import { NotReady } from './worktree/commands';
@@ -16,21 +20,21 @@ export interface ProverOptions {
   checks: CheckSet;
   /** The user's. Nothing is written there. */
   checkout: string;
+  /** Where the commits are, if not in the checkout. */
+  repository?: string;
   /** A worktree that nothing else uses. */
   worktree: { folder: string; moveTo(commit: string): Promise<unknown> };
-  /** One for each repository: stored dependencies, baselines and the lock. */
+  /** One for each repository: stored dependencies, durations and the lock. */
   stateFolder: string;
   signal: AbortSignal;
   onActivity: (label: string) => void;
   onOutput?: (text: string) => void;
-  /** Gets every run that a proof names, cached ones too, each with an id of its own. */
+  /** Gets every run that a proof names. */
   onRun: (run: Run) => void;
 }
 
 /** The milliseconds that a test file is expected to need when nothing is known of it. */
 const USUAL_FILE = 5000;
-
-const notReady = (error: NotReady) => `Environment not ready: ${error.message}`;
 
 /** Runs a project's checks and says what they show. The caller has had the user allow the commands. */
 export class Prover {
@@ -55,7 +59,7 @@ export class Prover {
           return undefined;
         } catch (error) {
           if (!(error instanceof NotReady)) throw error;
-          reason ??= notReady(error);
+          reason ??= notReady(error.message);
         }
       }
       return reason;
@@ -71,7 +75,9 @@ export class Prover {
         this.options.checks,
         testFiles.filter((file) => paths.has(file)),
       )) {
-        results.push(await runs.run(commit, { suite, files }, 'change', USUAL_FILE * files.length));
+        results.push(
+          await runs.run(commit, { suite, files }, 'change', { expected: USUAL_FILE * files.length }),
+        );
       }
       return results;
     });
@@ -82,13 +88,27 @@ export class Prover {
     return this.inTurn((runs) =>
       reproduce(runs, base, commit, testFiles, issue).catch((error: unknown): Reproduced => {
         if (!(error instanceof NotReady)) throw error;
-        return { kind: 'unrunnable', reason: notReady(error) };
+        return { kind: 'unrunnable', reason: notReady(error.message) };
       }),
     );
   }
 
-  /** `failures` are for the coder, and empty unless the result is `failed`. */
-  prove(request: ProofRequest): Promise<{ proof: Proof; failures: Failure[] }> {
+  /** Tests that the issue names and that fail on `base`. None if they cannot be run. */
+  namedTests(base: string, issue: string): Promise<Reproduction | undefined> {
+    return this.inTurn((runs) =>
+      namedTests(runs, base, issue).catch((error: unknown) => {
+        if (!(error instanceof NotReady)) throw error;
+        return undefined;
+      }),
+    );
+  }
+
+  /** Runs a sample of each suite's files, to see whether they work in a worktree. */
+  trySuites(commit: string): Promise<Pick<Ledger, 'files' | 'commands'>> {
+    return this.inTurn((runs) => trySuites(runs, commit));
+  }
+
+  prove(request: ProofRequest): Promise<Proved> {
     return this.inTurn((runs) => prove(runs, request), request.fullSuite);
   }
 
@@ -108,6 +128,7 @@ export class Prover {
     const runs = new Runs({
       ...this.options,
       checkout: await realpath(this.options.checkout),
+      repository: this.options.repository ?? this.options.checkout,
       root: await realpath(worktree.folder),
       stateFolder: await realpath(stateFolder),
       moveTo: (commit) => worktree.moveTo(commit),
@@ -117,7 +138,9 @@ export class Prover {
     try {
       return await withLock(path.join(stateFolder, 'runs.lock'), signal, () => work(runs), onWaiting);
     } catch (error) {
-      throw error instanceof NotReady ? failure(notReady(error)) : error;
+      throw error instanceof NotReady ? failure(notReady(error.message)) : error;
+    } finally {
+      await stopIdleSupervisor();
     }
   }
 }

@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { z } from 'zod';
-import { Run } from '../domain/proof';
+import type { Run } from '../domain/proof';
+import { counted, shorten } from '../domain/text';
 import { treeOf } from '../git/commits';
 import { listTree } from '../git/trees';
 import { Cache } from './cache';
@@ -16,42 +16,69 @@ const FULL_ALLOWANCE = 3600 * SECOND;
 /** What tests get beyond the time that they are expected to need. */
 const PATIENCE = 10 * SECOND;
 const LONGEST_START = 30 * SECOND;
-const LONGEST_BUILD = 900 * SECOND;
-
-const Baseline = z.object({ run: Run, allowance: z.number() });
+const LONGEST_BUILD = 1800 * SECOND;
+const LONGEST_LABEL = 60;
 
 export type Side = 'base' | 'change';
 
+/** In milliseconds. */
+export interface Limits {
+  /** What the tests are thought to need, so that a hang is ended early. */
+  expected?: number | undefined;
+  /** What the proof can spare. */
+  most?: number | undefined;
+}
+
 export interface RunsOptions extends Omit<RunnableOptions, 'onSetUp'> {
+  /** Where the commits are. */
+  repository: string;
   fullSuite: boolean;
   onRun(run: Run): void;
 }
 
-/** The runs of one request: their time limits, their record, and the cache of those on a base. */
+export const compiles = ({ suite }: Selection) =>
+  suite.runner !== 'other' && RUNNERS[suite.runner].compiles === true;
+
+const keyOf = ({ suite, files, names }: Selection) =>
+  JSON.stringify([suite.folder, suite.command, files?.toSorted(), names]);
+
+/** Such as "12 test files with vitest in packages/cart". */
+function labelOf({ suite, files }: Selection): string {
+  const command = shorten(suite.command, LONGEST_LABEL);
+  if (files?.length === 1 && suite.runner !== 'other') return `${files.join()} with ${command}`;
+  const what = files && suite.runner !== 'other' ? `${counted(files.length, 'test file')} with ` : '';
+  return `${what}${command}${suite.folder && ` in ${suite.folder}`}`;
+}
+
+/** The runs of one request, with their time limits. No result outlives it, since the machine may have changed. */
 export class Runs {
   readonly record: { run: Run; on: Side }[] = [];
   readonly worktree: Runnable;
   /** The longest that any run may take. */
   readonly allowance: number;
-  private readonly baselines: Cache<z.infer<typeof Baseline>>;
-  private readonly startUps: Cache<number>;
-  private readonly known = new Map<string, Run>();
+  /** The user has said how long tests may take, so none is left out to save time. */
+  readonly isUnhurried: boolean;
+  /** The milliseconds that checks have taken, without installing and compiling. */
+  spent = 0;
+  private readonly durations: Cache<number>;
+  private readonly earlier = new Map<string, Run>();
   private readonly trees = new Map<string, { hash: string; paths: Set<string> }>();
+  private lastCompiled = '';
 
   constructor(readonly options: RunsOptions) {
     const { checks, stateFolder, fullSuite } = options;
     this.worktree = new Runnable({ ...options, onSetUp: (run) => this.note(run, 'change') });
     const configured = checks.timeLimitSeconds && checks.timeLimitSeconds * SECOND;
     this.allowance = fullSuite ? Math.max(FULL_ALLOWANCE, configured ?? 0) : (configured ?? ALLOWANCE);
-    this.baselines = new Cache(path.join(stateFolder, 'baselines'), Baseline);
-    this.startUps = new Cache(path.join(stateFolder, 'start-ups'), z.number());
+    this.isUnhurried = fullSuite || configured !== undefined;
+    this.durations = new Cache(path.join(stateFolder, 'durations'), z.number());
   }
 
   async tree(commit: string): Promise<{ hash: string; paths: Set<string> }> {
-    const { checkout } = this.options;
+    const { repository } = this.options;
     const tree = this.trees.get(commit) ?? {
-      hash: await treeOf(checkout, commit),
-      paths: new Set((await listTree(checkout, commit)).keys()),
+      hash: await treeOf(repository, commit),
+      paths: new Set((await listTree(repository, commit)).keys()),
     };
     this.trees.set(commit, tree);
     return tree;
@@ -64,102 +91,74 @@ export class Runs {
     return run;
   }
 
-  /** With `expected`, the milliseconds that its tests are thought to need, a hang is ended early. */
-  async run(commit: string, selection: Selection, on: Side, expected?: number): Promise<Run> {
-    const { suite, files } = selection;
+  /** How long the selection took when it last ran to its end, in any job. */
+  durationOf = (selection: Selection) => this.durations.get(keyOf(selection));
+
+  /** `why` ends the line of progress. */
+  async run(commit: string, selection: Selection, on: Side, limits: Limits = {}, why = ''): Promise<Run> {
     await this.worktree.moveTo(commit);
-    const what =
-      files && suite.runner !== 'other'
-        ? files.length === 1
-          ? files.join()
-          : `${files.length} test files`
-        : suite.command;
-    this.options.onActivity(`Running ${what}${on === 'base' ? ' on the base' : ''}`);
-    const run = this.note(await this.runWithinLimit(selection, expected), on);
-    if (run.ending === 'not-started' && suite.kind === 'test') throw new NotReady(run.output);
+    const label = `${labelOf(selection)}${why || (on === 'base' ? ' on the base' : '')}`;
+    if (compiles(selection)) await this.compile(commit, selection, on, label);
+    this.options.onActivity(`Running ${label}`);
+    const run = this.note(await this.runWithinLimit(selection, limits), on);
+    if (run.ending === 'not-started' && selection.suite.kind === 'test') throw new NotReady(run.output);
+    this.earlier.set(commit + keyOf(selection), run);
+    const ranItsTests = run.ending === 'passed' || run.tests?.some(({ status }) => status === 'passed');
+    if (ranItsTests && run.ending !== 'timed-out')
+      await this.durations.set(keyOf(selection), run.milliseconds);
     return run;
   }
 
-  /** The run of those of the selection's files that `base` has, from the cache if it is there. */
-  async baseline(base: string, selection: Selection, expected?: number): Promise<Run | undefined> {
+  /** The run of those of the selection's files that `base` has, if it has any. It is made once. */
+  async onBase(base: string, selection: Selection, limits?: Limits): Promise<Run | undefined> {
     const there = await this.within(base, selection);
     if (!there) return undefined;
-    const cached = await this.cached(base, there);
-    if (cached) return this.note(cached, 'base');
-    const run = await this.run(base, there, 'base', expected);
-    const key = await this.keyOf(base, there);
-    this.known.set(key, run);
-    // A failure that names no test may be the environment's, which the user can mend at any moment.
-    const isSettled =
-      run.ending !== 'failed' ||
-      there.suite.kind !== 'test' ||
-      run.tests?.some((test) => test.id !== test.path);
-    if (isSettled && run.ending !== 'not-started')
-      await this.baselines.set(key, { run, allowance: this.allowance });
-    return run;
+    return this.earlier.get(base + keyOf(there)) ?? this.run(base, there, 'base', limits);
   }
 
-  /** What `baseline` would return, if that takes no run. */
-  async cached(base: string, selection: Selection): Promise<Run | undefined> {
-    const there = await this.within(base, selection);
-    if (!there) return undefined;
-    const key = await this.keyOf(base, there);
-    const stored = this.known.has(key) ? undefined : await this.baselines.get(key);
-    if (stored && (stored.run.ending !== 'timed-out' || stored.allowance >= this.allowance)) {
-      this.known.set(key, { ...stored.run, id: randomUUID() });
-    }
-    return this.known.get(key);
-  }
-
-  private async within(commit: string, { suite, files }: Selection): Promise<Selection | undefined> {
+  async within(commit: string, selection: Selection): Promise<Selection | undefined> {
+    const { suite, files } = selection;
     const { paths } = await this.tree(commit);
     if (suite.folder && ![...paths].some((file) => file.startsWith(`${suite.folder}/`))) return undefined;
     if (!files || suite.runner === 'other') return { suite };
-    const there = files.filter((file) => paths.has(file)).sort();
-    return there.length > 0 ? { suite, files: there } : undefined;
+    const there = files.filter((file) => paths.has(file));
+    return there.length > 0 ? { ...selection, files: there } : undefined;
   }
 
-  private async keyOf(commit: string, { suite, files }: Selection): Promise<string> {
-    const { setUp, copy, sandbox } = this.options.checks;
-    const { folder, command, before, scripts } = suite;
-    const { hash } = await this.tree(commit);
-    return JSON.stringify([
-      hash,
-      folder,
-      command,
-      before,
-      scripts,
-      files,
-      setUp,
-      copy,
-      sandbox,
-      this.worktree.dependencies,
-    ]);
+  /** Outside the time limit. An error is left for the run itself to report, test by test. */
+  private async compile(commit: string, selection: Selection, on: Side, label: string): Promise<void> {
+    const key = commit + keyOf({ ...selection, names: undefined });
+    if (this.lastCompiled === key) return;
+    this.options.onActivity(`Compiling for ${label}`);
+    const limit = { milliseconds: LONGEST_BUILD, dry: true };
+    const run = await runSuite(this.worktree, this.options.root, selection, limit);
+    if (run.ending === 'passed') this.note({ ...run, purpose: 'build' }, on);
+    this.lastCompiled = key;
   }
 
-  private async runWithinLimit(selection: Selection, expected: number | undefined): Promise<Run> {
+  private async runWithinLimit(selection: Selection, { expected, most }: Limits): Promise<Run> {
     const { suite } = selection;
-    const attempt = (milliseconds: number, dry = false) =>
-      runSuite(this.worktree, this.options.root, selection, { milliseconds, dry });
+    const attempt = async (milliseconds: number, dry = false) => {
+      const run = await runSuite(this.worktree, this.options.root, selection, { milliseconds, dry });
+      if (run.purpose !== 'build') this.spent += run.milliseconds;
+      return run;
+    };
+    const longest = this.isUnhurried ? this.allowance : Math.min(this.allowance, most ?? Infinity);
     const limitFor = (startUp: number) =>
       expected === undefined || this.options.checks.timeLimitSeconds
-        ? this.allowance
-        : Math.min(this.allowance, PATIENCE + 3 * expected + 2 * startUp);
+        ? longest
+        : Math.min(longest, PATIENCE + 3 * expected + 2 * startUp);
 
-    if (suite.runner === 'other') return attempt(limitFor(PATIENCE));
-    if (RUNNERS[suite.runner].compiles) {
-      const build = await attempt(LONGEST_BUILD, true);
-      return attempt(limitFor(Math.min(build.milliseconds, LONGEST_START)));
-    }
-    const key = [suite.folder, suite.command];
-    const limit = limitFor((await this.startUps.get(key)) ?? 0);
+    if (suite.runner === 'other' || compiles(selection)) return attempt(limitFor(PATIENCE));
+    const key = ['start-up', suite.folder, suite.command];
+    const limit = limitFor((await this.durations.get(key)) ?? 0);
     const run = await attempt(limit);
-    if (run.ending !== 'timed-out' || limit === this.allowance) return run;
+    if (run.ending !== 'timed-out' || limit === longest) return run;
 
     // Starting the runner with no test to run tells a hang from a slow start or a busy machine.
     const start = await attempt(LONGEST_START, true);
     if (start.ending === 'timed-out') return run;
-    await this.startUps.set(key, start.milliseconds);
+    await this.durations.set(key, start.milliseconds);
     return start.milliseconds > limit / 3 ? attempt(limitFor(start.milliseconds)) : run;
   }
 }

@@ -38,6 +38,8 @@ export const Cursor = z.object({
   asker: Stage.optional(),
   /** This coder takes over from another in the same round, so it goes over that one's change. */
   follows: z.boolean().optional(),
+  /** The step that sent the tester's test back, and that judges the change again once it is replaced. */
+  returnTo: z.int().min(0).optional(),
 });
 export type Cursor = z.infer<typeof Cursor>;
 
@@ -76,6 +78,8 @@ export interface Standing {
   failing: boolean;
   /** There is a change that no test has run on. */
   untested: boolean;
+  /** What broke a test is the tester's test, not the coder's change. */
+  testAtFault?: boolean;
 }
 
 /** The one rule that moves a job. A failed attempt leaves the cursor, so that resuming repeats only that attempt. */
@@ -83,7 +87,9 @@ export function nextCursor(chain: Chain, cursor: Cursor, outcome: Outcome, stand
   const at = (stage: Stage): Cursor => ({ ...cursor, stage, asker: undefined });
   const enter = (step: number): Cursor => {
     const role = chain.steps[step]?.role;
-    return role ? { ...at(STAGE_OF_ROLE[role]), step, task: 0, follows: undefined } : at('delivery');
+    return role
+      ? { ...at(STAGE_OF_ROLE[role]), step, task: 0, follows: undefined, returnTo: undefined }
+      : at('delivery');
   };
   const onward = (): Cursor => {
     const next = enter(cursor.step + 1);
@@ -119,7 +125,7 @@ export function nextCursor(chain: Chain, cursor: Cursor, outcome: Outcome, stand
     case 'approval':
       return sentBack ? at('plan') : enter(cursor.step + 1);
     case 'reproduce':
-      return enter(cursor.step + 1);
+      return enter(cursor.returnTo ?? cursor.step + 1);
     case 'code':
       if (cursor.follows) return onward();
       // A coder with nothing new to offer ends the loop: the same checks would say the same.
@@ -127,6 +133,9 @@ export function nextCursor(chain: Chain, cursor: Cursor, outcome: Outcome, stand
       return cursor.task + 1 < standing.tasks ? { ...cursor, task: cursor.task + 1 } : onward();
     case 'verify':
     case 'review': {
+      const tester = chain.steps.findIndex(({ role }) => role === 'tester');
+      if (sentBack && cursor.stage === 'verify' && standing.testAtFault && tester >= 0)
+        return { ...enter(tester), returnTo: cursor.step };
       const target = chain.steps.findIndex(({ id }) => id === chain.steps[cursor.step]?.loopTo);
       if (!sentBack || target < 0) return onward();
       return cursor.round < cursor.lastRound ? { ...enter(target), round: cursor.round + 1 } : endLoop();

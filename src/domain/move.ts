@@ -36,6 +36,7 @@ export function explainMove(
       : `on to ${place}`;
   if (outcome.kind === 'changes-requested') {
     const cause = step.role === 'verify' ? 'Tests failed' : 'Changes were requested';
+    if (to.stage === 'reproduce') return `The new test breaks another, so back to ${place}.`;
     if (to.round > from.round) return `${cause}, so back to ${place} for ${round}.`;
     if (step.loopTo === undefined) return `${cause}, but this step loops nowhere, so ${next}.`;
     return `${cause}, but round ${from.round} was the last, so ${next}.`;

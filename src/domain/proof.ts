@@ -41,6 +41,10 @@ export const Reproduction = z.object({
   tests: z.array(TestResult),
   /** Why the coder holds them to be wrong. An opinion: it changes no result. */
   objection: z.string().optional(),
+  /** How they were seen to break another test, for their writer. */
+  breaks: z.string().optional(),
+  /** They replace tests that broke another, and do not go back to the tester again. */
+  isRewritten: z.boolean().optional(),
 });
 export type Reproduction = z.infer<typeof Reproduction>;
 

@@ -7,6 +7,20 @@ export type Verdict = Pick<Proof, 'result' | 'reason'>;
 export const NO_TEST_COMMAND =
   'No test command was found for the changed files. Name one in .fixwright.json.';
 
+export const NO_PERMISSION = 'You did not allow the project’s commands to run.';
+
+/** The proof of a tree on which nothing could be run. */
+export const unverified = (tree: string, reason: string): Proof => ({
+  result: 'unverified',
+  reason,
+  tree,
+  tests: [],
+  passed: 0,
+  failed: 0,
+  runs: [],
+  caveats: [],
+});
+
 export const blocksVerdict = ({ state, cause }: LedgerEntry) =>
   state === 'not-run' && (cause === 'worktree' || cause === 'undecided');
 

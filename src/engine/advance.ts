@@ -34,7 +34,11 @@ export function advance(
   const cursor = nextCursor(job.chain, job.cursor, outcome, {
     tasks: tasksOf({ work: judged, cursor: job.cursor }).length,
     // Against a test that is wrong, no fresh candidate would do better.
-    failing: judged.best?.proof.result === 'failed' && !judged.reproduction?.objection,
+    failing:
+      judged.best?.proof.result === 'failed' &&
+      !judged.reproduction?.objection &&
+      !judged.reproduction?.breaks,
+    testAtFault: judged.reproduction?.breaks !== undefined,
     untested: !judged.proof && judged.head !== startOf({ base: job.base, work: judged }),
   });
   const work = workFor(job, judged, cursor);

@@ -118,6 +118,12 @@ export async function runAttempt(host: AttemptHost, job: Job, stop: AbortSignal)
   if (signal.reason === stop.reason && signal.aborted) return undefined;
   host.log(`Job ${job.id}: ${stage} ${result.outcome.kind}`);
   const moved = advance(store, job, { attemptId, ...result });
+  // The change on offer may be an earlier candidate's, and the branch must hold that one.
+  if (moved?.cursor.stage === 'delivery' && moved.work.head !== (result.work.head ?? job.work.head))
+    await host
+      .worktreeOf(moved)
+      .moveTo(moved.work.head)
+      .catch((error: unknown) => host.log(problemOf(error).message));
   changed();
   return moved;
 }

@@ -12,7 +12,7 @@ const SHOP = {
 };
 
 describe.concurrent('a proof with node:test', { timeout: 240_000 }, () => {
-  test('proves a fix, blames it only for what it breaks, and runs the base once', async () => {
+  test('proves a fix, and blames it only for what it breaks', async () => {
     const { repository, commit, reproduce, prove, runs, activities } = await project(SHOP);
     const { kind, reproduction } = await reproduce(SHOWS);
     expect(kind).toBe('reproduced');
@@ -26,7 +26,6 @@ describe.concurrent('a proof with node:test', { timeout: 240_000 }, () => {
       reason: '"sums", which shows the issue, still fails.',
     });
     expect(useless.runs.map((run) => [run.on, run.command])).toEqual([
-      ['base', 'node --test ./test/sum.test.js'],
       ['change', 'node --test ./test/sum.test.js'],
     ]);
     expect(useless.failures).toEqual([{ path: 'test/sum.test.js', text: expect.stringContaining('1 == 3') }]);
@@ -49,7 +48,12 @@ describe.concurrent('a proof with node:test', { timeout: 240_000 }, () => {
       part: 'reproduction',
     });
     expect(proof.tree).toBe(repository.git('rev-parse', `${head}^{tree}`));
-    expect(activities.filter((label) => label === 'Running node --test on the base')).toHaveLength(1);
+    expect(proof.reason).toBe('1 test fails on the base and passes with the change; 2 of 2 test files ran.');
+    expect(proof.ledger.files).toEqual([
+      { name: 'test/sum.test.js', state: 'passed', passed: 1 },
+      { name: 'test/add.test.js', state: 'failing-on-base', passed: 1 },
+    ]);
+    expect(activities).toContain('Running test/sum.test.js with node --test on the base again');
     expect(runs.map((run) => run.id)).toEqual(expect.arrayContaining(proof.runs.map((run) => run.id)));
     expect(new Set(runs.map((run) => run.id)).size).toBe(runs.length);
   });
@@ -90,13 +94,14 @@ describe.concurrent('a proof with node:test', { timeout: 240_000 }, () => {
 
     expect(await proveWith({ 'test/gone.test.js': null, ...zero("test.skip('zero'") })).toMatchObject({
       result: 'unverified',
-      reason:
-        '"zero" passed on the base and is now skipped. The same goes for 1 more. Check that this is meant.',
+      ledger: {
+        testChanges: expect.arrayContaining([
+          expect.objectContaining({ kind: 'skipped', paths: ['test/add.test.js'], tests: ['zero'] }),
+          expect.objectContaining({ kind: 'gone', paths: ['test/gone.test.js'], tests: ['gone'] }),
+        ]),
+      },
       parts: { sums: 'reproduction', gone: 'removed', zero: 'removed' },
-      caveats: expect.arrayContaining([
-        'The change skips tests in test/add.test.js.',
-        'The change deletes test/gone.test.js.',
-      ]),
+      caveats: expect.arrayContaining(['The change skips tests in test/add.test.js.']),
       failures: [],
     });
     expect(await proveWith(zero("test('nought'"))).toMatchObject({
@@ -116,9 +121,7 @@ describe.concurrent('a proof with node:test', { timeout: 240_000 }, () => {
         await prove(commit({ 'src/add.js': 'export const add = () => 3;\n', ...zero(3) })),
       ).toMatchObject({
         result: 'unverified',
-        reason: expect.stringContaining(
-          "passed on the base, and fails without the change's edits to the tests",
-        ),
+        reason: expect.stringContaining("fails without the change's edits to test/add.test.js"),
         caveats: expect.arrayContaining(['The change removes or alters an assertion in test/add.test.js.']),
       });
     },
@@ -176,7 +179,7 @@ describe.concurrent('a proof with node:test', { timeout: 240_000 }, () => {
       'prints that all passed and exits 1',
       'node run.js',
       "console.log('all passed'); process.exit(1);",
-      'failed',
+      'unverified',
     ],
     ['exits 0 having run nothing', 'node run.js', "console.log('0 tests');", 'unverified'],
     ['exits 0 in silence', 'node run.js', '', 'unverified'],

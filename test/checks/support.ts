@@ -71,7 +71,7 @@ export async function project(files, { prepare = undefined } = {}) {
       onRun: (run) => runs.push(run),
     });
     const prove = async (head: string, more = {}) => {
-      const { proof, failures } = await prover.prove({
+      const { proof, failures, reproductionBreaks } = await prover.prove({
         base,
         head,
         relatedTests: [],
@@ -79,7 +79,7 @@ export async function project(files, { prepare = undefined } = {}) {
         ...more,
       });
       const parts = Object.fromEntries(Proof.parse(proof).tests.map((test) => [test.name, test.part]));
-      return { ...proof, parts, failures };
+      return { ...proof, parts, failures, reproductionBreaks };
     };
     /** Commits the tests and judges them. */
     const reproduce = async (tests, text = 'The sum is wrong', feature = false) => {

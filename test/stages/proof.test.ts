@@ -154,7 +154,7 @@ test('the coder cannot change the test, and gets its failure back', async () => 
 });
 
 test('when rounds run out a fresh candidate starts, and the best by evidence is offered', async () => {
-  const { allowed, prompts } = await openTestedProject({
+  const { allowed, prompts, repository } = await openTestedProject({
     settings: { candidates: 2 },
     answers: {
       code: [
@@ -174,6 +174,7 @@ test('when rounds run out a fresh candidate starts, and the best by evidence is 
     work: { proof: { result: 'failed' } },
   });
   expect(await patchOf(job)).toContain('item.price * 3;');
+  expect(repository.git('rev-parse', job.branch)).toBe(job.work.head);
 });
 
 test('a model that can use tools runs tests as it works', async () => {
@@ -324,4 +325,38 @@ test('a plan’s commands run after the coder, and risks are recomputed on the r
     result: 'unverified',
     reason: expect.stringContaining('No tests were found'),
   });
+});
+
+test('a new test that breaks another goes back to the tester, and the fix stays', async () => {
+  const leaking = quantityTest().replace(HEADER, `${HEADER}globalThis.mode = 'sale';\n`);
+  const { allowed, prompts } = await openTestedProject({
+    files: {
+      'test/quantity.test.js': '',
+      'test/mode.test.js': `${HEADER}import './quantity.test.js';\ntest('plain', () => assert.ok(!globalThis.mode));\n`,
+    },
+    answers: { test: [leaking, quantityTest()] },
+  });
+  const { job } = await allowed();
+  expect(prompts('test')[1]).toMatch(/"plain" fails beside the test[^]*globalThis.mode = 'sale'/);
+  expect(prompts('code')).toHaveLength(1);
+  expect(job.work.proof.result).toBe('proven');
+  expect(await patchOf(job)).not.toContain('sale');
+});
+
+test('an unknown runner that fails on the base too verifies nothing, and the test and the change are kept', async () => {
+  const { allowed, prompts, repository } = await openTestedProject({
+    files: {
+      '.fixwright.json': '{ "test": "node specs.cjs" }',
+      'specs.cjs': "console.log('1594 specs, 1 failure'); process.exit(1);",
+    },
+  });
+  const { job } = await allowed();
+  expect(job.work.proof).toMatchObject({
+    result: 'unverified',
+    reason: expect.stringContaining('JUnit XML'),
+  });
+  expect(prompts('code')).toHaveLength(1);
+  expect(repository.git('diff', '--name-only', 'HEAD', job.branch)).toBe(
+    'src/cart.js\ntest/quantity.test.js',
+  );
 });

@@ -1,16 +1,29 @@
-import { treeWithEntries } from '../../git/changes';
+import { treeWith, treeWithEntries } from '../../git/changes';
 import { commitTree } from '../../git/commits';
-import { listTree } from '../../git/trees';
+import { listTree, type TreeEntry } from '../../git/trees';
 
-/** `head` with those of `paths` that `source` has as they are there, and the ones that differed. */
-export async function layOver(checkout: string, head: string, source: string, paths: string[]) {
-  if (paths.length === 0) return { commit: head, laid: [] };
-  const [written, kept] = await Promise.all([listTree(checkout, source), listTree(checkout, head)]);
-  const laid = [...written].filter(([path, { id }]) => kept.get(path)?.id !== id && paths.includes(path));
-  if (laid.length === 0) return { commit: head, laid: [] };
-  const tree = await treeWithEntries(checkout, head, laid);
-  return {
-    commit: await commitTree(checkout, tree, head, 'Put tests back as they were written'),
-    laid: laid.map(([path]) => path),
-  };
+const MESSAGE = 'Change files for a test run';
+
+/**
+ * `onto` with `paths` as `source` has them, and without those that it lacks; then with `texts` written.
+ * `laid` lists the paths that differed.
+ */
+export async function layOver(
+  repository: string,
+  onto: string,
+  source: string,
+  paths: string[],
+  texts = new Map<string, string | Buffer>(),
+): Promise<{ commit: string; laid: string[] }> {
+  const [wanted, kept] = await Promise.all([listTree(repository, source), listTree(repository, onto)]);
+  const entries = paths.flatMap((path): [string, TreeEntry][] => {
+    const [entry, old] = [wanted.get(path), kept.get(path)];
+    if (entry?.id === old?.id) return [];
+    return [[path, entry ?? { mode: '0', id: old?.id ?? '' }]];
+  });
+  const laid = [...entries.map(([path]) => path), ...texts.keys()];
+  if (laid.length === 0) return { commit: onto, laid };
+  let tree = entries.length > 0 ? await treeWithEntries(repository, onto, entries) : onto;
+  if (texts.size > 0) tree = await treeWith(repository, tree, texts);
+  return { commit: await commitTree(repository, tree, onto, MESSAGE), laid };
 }

@@ -1,26 +1,117 @@
+import path from 'node:path';
+import type { Suite } from '../../domain/checks';
+import { readFiles } from '../../git/trees';
 import type { Selection } from '../run-suite';
-import { statesIn, type Comparison } from './compare';
+import { isTestFile } from '../tree';
+import { changedTestsIn, selectionsOf, selectionsReading } from './changed-tests';
+import { checkConfigAmong } from './check-config';
+import { placed, type Comparison } from './comparison';
 import { layOver } from './lay-over';
-import { commandOf, failedIn } from './results';
+import { enterLosses, lostAmong } from './losses';
+import { commandOf, COMMAND, failedIn, ranNothing, resultsOf, statesIn } from './results';
+import { withRustTestsOf } from './rust-tests';
+import { narrowed } from './selections';
+import { unlessNotReady } from './suite-runs';
+import { onlyAddsTests, weakeningOf } from './test-edits';
 
-/** A change cannot vouch for itself by editing tests, so it is also run against `paths` as the base has them. */
-export async function runOldTests(
-  { runs, evidence, base, head }: Comparison,
-  selections: Selection[],
-  paths: string[],
+/** A suite this quick is repeated whole when what all its tests share was edited. */
+const QUICK_SUITE = 20_000;
+const LONGEST_RUN = 60_000;
+/** A runner loads these for tests that do not ask for them. */
+const LOADED_UNASKED = /(^|\/)(__mocks__\/|(setup|spec_helper|bootstrap)[^/]*$)/i;
+
+/** Notes what the change does to tests that were there. Returns the files in which it does more than add tests. */
+async function editedTests({ runs, findings, base, head, changed }: Comparison): Promise<string[]> {
+  const { repository } = runs.options;
+  const paths = changed.filter((file) => isTestFile(file) || file.endsWith('.rs'));
+  const [before, after] = await Promise.all([
+    readFiles(repository, base, paths),
+    readFiles(repository, head, paths),
+  ]);
+  return [...before].flatMap(([file, bytes]) => {
+    const [old, now] = [bytes.toString(), after.get(file)?.toString()];
+    if (now === undefined) return isTestFile(file) || old.includes('#[test]') ? [file] : [];
+    for (const caveat of weakeningOf(file, old, now)) findings.caveats.add(caveat);
+    return onlyAddsTests(old, now) ? [] : [file];
+  });
+}
+
+async function runOld(
+  comparison: Comparison,
+  commit: string,
+  asked: Selection,
+  edits: string[],
 ): Promise<void> {
-  const { commit, laid } = await layOver(runs.options.checkout, head, base, paths);
-  if (laid.length === 0) return;
-  for (const selection of selections) {
-    const before = await runs.baseline(base, selection);
-    if (!before || before.ending === 'timed-out') continue;
-    const run = await runs.run(commit, selection, 'change', before.milliseconds);
-    const stateBefore = statesIn(before);
-    const name =
-      failedIn(run).find((test) => stateBefore(test) === 'passed')?.name ??
-      (run.ending === 'timed-out' ? commandOf(run) : undefined);
-    if (name === undefined) continue;
-    evidence.doubts.add(`"${name}" passed on the base, and fails without the change's edits to the tests.`);
-    return;
+  const { runs, findings, base, head, changed } = comparison;
+  const there = await runs.within(commit, asked);
+  if (!there) return;
+  const expected = await runs.durationOf(there);
+  const run = await runs.run(
+    commit,
+    there,
+    'change',
+    { expected, most: LONGEST_RUN },
+    ' as the base has them',
+  );
+  if (there.names && run.ending !== 'timed-out' && ranNothing(run) && failedIn(run).length === 0)
+    return runOld(comparison, commit, { ...asked, names: undefined }, edits);
+
+  const hang = { id: COMMAND, name: commandOf(run), status: 'failed' as const };
+  const failing = [...failedIn(run), ...(run.ending === 'timed-out' ? [hang] : [])];
+  const lost = lostAmong(comparison, resultsOf(run), (await runs.tree(head)).paths);
+  if (failing.length === 0 && lost.length === 0) return;
+
+  const selection = lost.length > 0 || run.milliseconds < QUICK_SUITE ? there : narrowed(there, failing);
+  const before = await runs.onBase(base, selection, { most: LONGEST_RUN });
+  const stateBefore = statesIn(before);
+  for (const test of failing.map((one) => placed(comparison, there, one))) {
+    const state = stateBefore(test);
+    if (state === 'timed-out')
+      findings.doubt(
+        test.entry,
+        'undecided',
+        `The edited tests in ${test.entry} timed out as the base has them.`,
+      );
+    if (state !== 'passed') continue;
+    const snapshots = edits.filter((file) =>
+      path.posix.basename(file).startsWith(path.posix.basename(test.entry)),
+    );
+    const paths = changed.includes(test.entry) ? [...new Set([test.entry, ...snapshots])] : edits;
+    const reason = `"${test.name}" passed on the base, and fails without the change's edits to ${paths.length === 1 ? paths.join() : 'the tests'}.`;
+    findings.testChange(test.entry, { kind: 'rewritten', paths, reason }, test.name);
+  }
+  await enterLosses(comparison, selection, before, edits);
+}
+
+/** A change cannot vouch for itself by editing tests, so it is also run against them and their configuration as the base has them. */
+export async function runOldTests(comparison: Comparison, suites: Suite[]): Promise<void> {
+  const { runs, base, head, changed, done } = comparison;
+  const { repository } = runs.options;
+  const edited = await editedTests(comparison);
+  const config = await checkConfigAmong(comparison);
+  const rust = await withRustTestsOf(repository, head, base, edited);
+  const old = await changedTestsIn(comparison, base, suites);
+  const support = old.support.filter((file) => edited.includes(file));
+  const shared = [...config, ...changed.filter((file) => isTestFile(file) && LOADED_UNASKED.test(file))];
+  const files = [...old.files.filter((file) => edited.includes(file)), ...rust.keys()];
+  if (files.length + support.length + shared.length === 0) return;
+
+  const { commit } = await layOver(repository, head, base, [...changed.filter(isTestFile), ...config], rust);
+  const edits = [...new Set([...support, ...shared])];
+  const chosen = [
+    ...selectionsOf(comparison, files),
+    ...(await selectionsReading(comparison, support, old.all)),
+  ];
+  for (const suite of suites) {
+    const ran = done.filter(({ selection }) => selection.suite === suite);
+    const whole = ran.find(({ selection, run }) => !selection.files && run.milliseconds < QUICK_SUITE);
+    const own = chosen.filter((selection) => selection.suite === suite);
+    const nearest = shared.length > 0 || (support.length > 0 && own.length === 0) ? ran.slice(0, 2) : [];
+    const selections =
+      whole && edits.length > 0 ? [whole.selection] : [...own, ...nearest.map((one) => one.selection)];
+    // A command that names no files may owe its result to any of them.
+    const behind = suite.runner === 'other' ? [...files, ...edits] : edits;
+    for (const selection of selections)
+      await unlessNotReady(comparison, suite, () => runOld(comparison, commit, selection, behind));
   }
 }

@@ -1,165 +1,103 @@
-import { roleOf } from '../../codebase/rank/roles';
+import type { Suite } from '../../domain/checks';
 import type { Proof, Reproduction } from '../../domain/proof';
-import { changedPaths } from '../../git/changes';
-import { keepEnds } from '../process/output';
-import type { Runs } from '../runs';
-import { affectedSuites, bySuite, runsFile } from '../suites';
-import { isTestFile } from '../tree';
+import { verdictOf } from '../../domain/verdict';
+import { listTree } from '../../git/trees';
+import { compiles, type Runs } from '../runs';
+import { affectedSuites } from '../suites';
 import { NotReady } from '../worktree/commands';
-import { runAndCompare, type Comparison } from './compare';
-import { Evidence, type Failure } from './evidence';
-import { layOver } from './lay-over';
+import { comparisonOf, type Comparison } from './comparison';
+import { confirm } from './confirm';
+import type { Failure } from './findings';
+import { changesWhatRuns, findLosses } from './losses';
 import { runOldTests } from './old-tests';
-import { withRemedy } from './remedy';
-import { runReproduction } from './reproduction';
-import { commandOf } from './results';
-import { runStaticCheck } from './static-checks';
-import { weakenedTests } from './weakening';
+import { doubtIfUnrun, ownReproduction, runOwnTests } from './own-tests';
+import { runReproduction, type Shown } from './reproduction';
+import { runStaticChecks } from './static-checks';
+import { runSuites } from './suite-runs';
+import { notReady } from './unloaded';
 
 export interface ProofRequest {
   base: string;
   head: string;
   reproduction?: Reproduction | undefined;
+  /** Why the test that was written for the issue could not be run on the base. */
+  unrunnable?: string | undefined;
+  /** The change's own new and changed tests are a reproduction too. */
+  ownTests?: boolean;
   /** From the symbol graph, best first. */
   relatedTests: string[];
   fullSuite: boolean;
 }
 
-type Verdict = Pick<Proof, 'result' | 'reason'>;
-
-const MOST_RELATED = 20;
-const CANNOT_LOAD = /Cannot find (module|package)|ModuleNotFoundError|No module named/;
-
-const tests = (count: number) => (count === 1 ? '1 test passes' : `${count} tests pass`);
-
-function failedVerdict({ faults: [first, ...others] }: Evidence): Verdict | undefined {
-  return (
-    first && {
-      result: 'failed',
-      reason:
-        others.length > 0
-          ? `${first.reason} There ${others.length === 1 ? 'is 1 more failure' : `are ${others.length} more failures`}.`
-          : first.reason,
-    }
-  );
+export interface Proved {
+  proof: Proof;
+  /** For the coder; empty unless the result is `failed`. */
+  failures: Failure[];
+  /** For the tester, if it is the reproduction that breaks another test. */
+  reproductionBreaks: string | undefined;
 }
 
-function doubtfulVerdict({ doubts: [first, ...others] }: Evidence): Verdict | undefined {
-  if (!first) return undefined;
-  const more = others.length > 0 ? ` The same goes for ${others.length} more.` : '';
-  return { result: 'unverified', reason: `${first}${more} Check that this is meant.` };
+/** When, in milliseconds of checks, each part ends, so that a verdict comes within three minutes. */
+const DEADLINES = { tests: 105_000, staticChecks: 150_000 };
+
+async function runChecks(comparison: Comparison, request: ProofRequest, suites: Suite[]): Promise<void> {
+  const { runs, findings, base, reproduction } = comparison;
+  const tests = suites.filter(({ kind }) => kind === 'test');
+  await runs.worktree.moveTo(comparison.head);
+  // Against old output, a failure is no more the change's than a pass is.
+  const outdated = await runs.worktree.outdatedOutput(comparison.changed);
+  if (outdated) throw new NotReady(outdated);
+
+  const shown: Shown[] = reproduction ? await runReproduction(comparison, reproduction) : [];
+  const own = request.ownTests && !findings.hasFailed ? await runOwnTests(comparison, tests) : undefined;
+  const findOwn = async () => {
+    if (own && !findings.hasFailed) shown.push(...(await ownReproduction(comparison, own)));
+  };
+  // Each move between the base and the change compiles again, so then the base waits until the end.
+  const baseWaits = own?.runs.some(({ selection }) => compiles(selection)) ?? false;
+  if (!baseWaits) await findOwn();
+
+  // The reproduction must run again, and where tests may vanish, all of them must.
+  const reserve = runs.spent * (baseWaits ? 2 : 1);
+  const share = (await changesWhatRuns(comparison)) ? 0.55 : 1;
+  const deadline = runs.spent + Math.max(DEADLINES.tests - runs.spent - reserve / 2, 30_000) * share;
+  await runSuites(comparison, tests, request.relatedTests, deadline);
+  const staticChecks = suites.filter(({ kind }) => kind !== 'test');
+  const staticDeadline = deadline + DEADLINES.staticChecks - DEADLINES.tests;
+  await runStaticChecks(comparison, staticChecks, reproduction?.commit ?? base, staticDeadline);
+  if (findings.hasFailed) return;
+
+  await runOldTests(comparison, tests);
+  if (baseWaits) await findOwn();
+  if (shown.length > 0) await confirm(comparison, shown);
+  else if (own) doubtIfUnrun(comparison, own);
+  await findLosses(comparison);
 }
 
 /** The cheapest and most telling runs come first, and the first that shows a fault is the last. */
-async function gather(
-  comparison: Comparison,
-  { reproduction, relatedTests }: ProofRequest,
-  changed: string[],
-): Promise<Verdict> {
-  const { runs, evidence, base, head, unexplained } = comparison;
-  const { checks } = runs.options;
+export async function prove(runs: Runs, request: ProofRequest): Promise<Proved> {
+  const { base, head, reproduction, unrunnable } = request;
+  const { repository, checks } = runs.options;
+  const comparison = await comparisonOf(runs, base, head, reproduction);
+  const { findings, changed } = comparison;
   const suites = affectedSuites(checks, [...changed, ...(reproduction?.paths ?? [])]);
-  if (suites.length > 0) await runs.worktree.moveTo(head);
-
-  const shown = reproduction ? await runReproduction(comparison, reproduction) : { passed: 0 };
-  const { paths } = await runs.tree(head);
-  const related = relatedTests.filter((path) => paths.has(path) && !reproduction?.paths.includes(path));
-  const ranWhole = [...bySuite(checks, reproduction?.paths ?? []).keys()].filter(
-    (suite) => suite.runner === 'other',
-  );
-  const selections = [
-    ...[...bySuite(checks, related.slice(0, MOST_RELATED))]
-      .map(([suite, files]) => ({ suite, files: files.filter((path) => runsFile(suite, path)) }))
-      .filter(({ suite, files }) => suites.includes(suite) && suite.runner !== 'other' && files.length > 0),
-    ...suites
-      .filter((suite) => suite.kind === 'test' && !ranWhole.includes(suite))
-      .map((suite) => ({ suite })),
-  ];
-  for (const selection of selections) {
-    if (evidence.faults.length === 0) await runAndCompare(comparison, selection);
-  }
-  for (const suite of suites.filter(({ kind }) => kind !== 'test')) {
-    if (evidence.faults.length === 0) await runStaticCheck(comparison, suite, reproduction?.commit ?? base);
-  }
-  if (evidence.faults.length === 0 && evidence.doubts.size === 0) {
-    const edited = changed.filter((path) => isTestFile(path) && !reproduction?.paths.includes(path));
-    await runOldTests(comparison, [...selections, ...ranWhole.map((suite) => ({ suite }))], edited);
-  }
-
-  for (const run of unexplained) {
-    const reason = `\`${commandOf(run)}\` fails without naming a failing test, as it does on the base.`;
-    const neverGotToTests =
-      !run.tests?.length &&
-      !suites.some((suite) => suite.runner === 'other' && suite.command === run.command);
-    if (neverGotToTests || CANNOT_LOAD.test(run.output))
-      evidence.gaps.unshift(`Environment not ready: ${reason}\n${keepEnds(run.output, 400)}`);
-    else if (shown.passed === 0 && evidence.passed <= (run.tests?.length ?? 0))
-      evidence.blame(reason, { message: run.output });
-    // Where nothing passed, this is the result itself.
-    if (evidence.passed > 0) evidence.caveats.add(reason);
-  }
-  const failed = failedVerdict(evidence);
-  if (failed) return failed;
-  if (shown.missing) return { result: 'unverified', reason: shown.missing };
-  const doubtful = doubtfulVerdict(evidence);
-  if (doubtful) return doubtful;
-  if (shown.passed > 0) {
-    const subject =
-      shown.passed === 1
-        ? 'The test that shows the issue fails'
-        : `The ${shown.passed} tests that show the issue fail`;
-    return {
-      result: 'proven',
-      reason: `${subject} on the base and ${shown.passed === 1 ? 'passes' : 'pass'} with the change. Nothing that ran is broken by it.`,
-    };
-  }
-  if (evidence.passed > 0)
-    return { result: 'tests-pass', reason: `${tests(evidence.passed)}, but no test reproduces the issue.` };
-  const why =
-    selections.length > 0
-      ? 'Every test that ran fails on the base too.'
-      : 'No test command was found for the changed files. Name one in .fixwright.json.';
-  return { result: 'unverified', reason: evidence.gaps[0] ?? why };
-}
-
-export async function prove(
-  runs: Runs,
-  request: ProofRequest,
-): Promise<{ proof: Proof; failures: Failure[] }> {
-  const { base, reproduction } = request;
-  const { checkout } = runs.options;
-  const evidence = new Evidence();
-  const changed = await changedPaths(checkout, base, request.head);
-  const weakened = await weakenedTests(checkout, base, request.head, changed);
-  for (const caveat of weakened) evidence.caveats.add(caveat);
-
-  const { commit: head, laid } = reproduction
-    ? await layOver(checkout, request.head, reproduction.commit, reproduction.paths)
-    : { commit: request.head, laid: [] };
-  for (const path of laid)
-    evidence.caveats.add(`The change lacks or alters the test in ${path}, so it was run as first written.`);
-  // Rust keeps tests in source files, where only the diff tells that they were touched.
-  const mayLoseTests =
-    weakened.length > 0 ||
-    changed.some((path) => ['test', 'config'].includes(roleOf(path)) && !reproduction?.paths.includes(path));
-
-  const verdict = await gather(
-    { runs, evidence, base, head, mayLoseTests, unexplained: [] },
-    request,
-    changed,
-  ).catch((error: unknown): Verdict => {
+  if (unrunnable) findings.unconfirm(unrunnable);
+  try {
+    if (suites.length > 0) await runChecks(comparison, request, suites);
+  } catch (error) {
     if (!(error instanceof NotReady)) throw error;
-    return (
-      failedVerdict(evidence) ?? { result: 'unverified', reason: `Environment not ready: ${error.message}` }
-    );
-  });
-  const isNotReady = verdict.reason.startsWith('Environment not ready');
+    findings.doubt(findings.command({ command: 'set-up', folder: '' }), 'worktree', notReady(error.message));
+  }
+
+  const entries = await listTree(repository, head);
+  const ledger = findings.ledger((path) => entries.get(path)?.id);
+  const verdict = verdictOf(ledger);
   const proof: Proof = {
-    result: verdict.result,
-    reason: isNotReady ? await withRemedy(checkout, verdict.reason) : verdict.reason,
-    tree: (await runs.tree(request.head)).hash,
-    ...evidence.summary(),
-    caveats: [...evidence.caveats].filter((caveat) => caveat !== verdict.reason),
+    ...verdict,
+    tree: (await runs.tree(head)).hash,
+    ledger,
+    ...findings.summary(),
+    caveats: [...findings.caveats].filter((caveat) => caveat !== verdict.reason),
     runs: runs.record.map(({ run: { id, purpose, command, folder, ending, milliseconds }, on }) => ({
       id,
       purpose,
@@ -170,5 +108,5 @@ export async function prove(
       on,
     })),
   };
-  return { proof, failures: evidence.failures };
+  return { proof, failures: findings.failures, reproductionBreaks: findings.reproductionBreaks };
 }

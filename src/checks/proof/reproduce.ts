@@ -1,12 +1,16 @@
 import type { TestResult } from '../../domain/proof';
 import { changedPaths } from '../../git/changes';
+import { readFiles } from '../../git/trees';
 import { keepEnds } from '../process/output';
 import type { Selection } from '../run-suite';
 import type { Runs } from '../runs';
 import { bySuite } from '../suites';
-import { folderOf, holds } from '../tree';
+import { holds } from '../tree';
 import { objectionTo, SPEAKS_OF_A_HANG, type Wanted } from './cause';
-import { commandOf, COMMAND, failedIn, hangOf, isHang, isWholeFile, resultsOf } from './results';
+import { GENERAL_REMEDY } from './lacks';
+import { commandOf, COMMAND, didNotLoad, failedIn, hangOf, isHang, isWholeFile, resultsOf } from './results';
+import { editOf } from './test-edits';
+import { causeIn, neighbourFault, notReady } from './unloaded';
 
 export type Reproduced =
   /** `tests` are the new or changed tests that fail. */
@@ -17,26 +21,18 @@ export type Reproduced =
   | { kind: 'unrunnable'; reason: string };
 
 const KEPT_FEEDBACK = 1200;
-const NAMED_AS_A_TEST = /(^|\/)test_[^/]*$|([._](test|spec)|Test)\.\w+$/;
 
 const broken = (feedback: string): Reproduced => ({ kind: 'broken', feedback });
 
-const didNotLoad = (test: TestResult) => (isWholeFile(test) && !isHang(test)) || test.id === COMMAND;
-
-/** If the tests beside a new one do not load either, no rewriting of it will help. */
-async function environmentFault(
-  runs: Runs,
-  base: string,
-  { suite, files = [] }: Selection,
-): Promise<string | undefined> {
-  const { paths } = await runs.tree(base);
-  const folders = files.map(folderOf);
-  const beside = [...paths].filter((path) => folders.includes(folderOf(path)) && NAMED_AS_A_TEST.test(path));
-  const sample = bySuite(runs.options.checks, beside).get(suite)?.slice(0, 2);
-  const results = resultsOf(sample && (await runs.baseline(base, { suite, files: sample })));
-  const [first] = results;
-  if (!first || !results.every(didNotLoad)) return undefined;
-  return `Environment not ready: ${first.name} cannot be loaded either. ${keepEnds(first.message ?? '', 400)}`;
+/** Whether the tests' files were only added to, so that no old test was meant to change. */
+async function wereOnlyAddedTo({ options }: Runs, base: string, commit: string, files: string[]) {
+  const [before, after] = await Promise.all([
+    readFiles(options.repository, base, files),
+    readFiles(options.repository, commit, files),
+  ]);
+  return [...before].every(
+    ([file, text]) => editOf(text.toString(), after.get(file)?.toString() ?? '').removed.length === 0,
+  );
 }
 
 async function reproduceIn(
@@ -47,21 +43,21 @@ async function reproduceIn(
   issue: Wanted,
 ): Promise<Reproduced> {
   const { suite, files } = selection;
-  const changed = await changedPaths(runs.options.checkout, base, commit);
+  const changed = await changedPaths(runs.options.repository, base, commit);
   // Tests that are already there are judged as they are, with no run to compare.
   const areWritten = files.some((file) => changed.includes(file));
-  const before = areWritten ? await runs.baseline(base, selection) : undefined;
+  const before = areWritten ? await runs.onBase(base, selection) : undefined;
   if (before && failedIn(before).some((test) => test.id === COMMAND) && !before.tests?.length) {
     return {
       kind: 'unrunnable',
-      reason: `\`${commandOf(before)}\` already fails without naming a test: ${keepEnds(before.output, 400)}`,
+      reason: `\`${commandOf(before)}\` fails on the base without naming a test, so it cannot show that the new one fails: ${causeIn(before.output)} Fix that failure, or have the command write JUnit XML or TAP, then run the tests again.`,
     };
   }
   const expected =
     before?.ending === 'timed-out'
       ? 0
       : (before?.milliseconds ?? (areWritten || SPEAKS_OF_A_HANG.test(issue.text) ? 0 : undefined));
-  const run = await runs.baseline(commit, selection, expected);
+  const run = await runs.onBase(commit, selection, { expected });
   if (!run) return broken(`${files.join(', ')} does not exist.`);
 
   const earlier = new Map(resultsOf(before).map((test) => [test.id, test]));
@@ -77,7 +73,7 @@ async function reproduceIn(
   if (unloaded)
     return {
       kind: 'unrunnable',
-      reason: `${unloaded.name} cannot be loaded even without the new test: ${keepEnds(unloaded.message ?? '', 400)}`,
+      reason: `${unloaded.name} cannot be loaded even without the new test: ${causeIn(unloaded.message)} ${GENERAL_REMEDY}`,
     };
 
   const { paths } = await runs.tree(commit);
@@ -90,8 +86,10 @@ async function reproduceIn(
       : [];
   });
   if (objections.length > 0) {
-    const fault = !before && failing.some(didNotLoad) && (await environmentFault(runs, base, selection));
-    return fault ? { kind: 'unrunnable', reason: fault } : broken(objections.slice(0, 2).join('\n\n'));
+    const fault = !before && failing.some(didNotLoad) && (await neighbourFault(runs, base, selection));
+    return fault
+      ? { kind: 'unrunnable', reason: notReady(fault) }
+      : broken(objections.slice(0, 2).join('\n\n'));
   }
 
   if (failing.length === 0) {
@@ -115,8 +113,19 @@ async function reproduceIn(
         .join(', ')}.`,
     );
 
+  const isNew = ({ id }: TestResult) => !earlier.has(id);
+  const harmed = failing.find(
+    (test) => !isNew(test) && !results.some((other) => isNew(other) && other.id.startsWith(test.id)),
+  );
+  if (harmed && results.some(isNew) && (await wereOnlyAddedTo(runs, base, commit, files)))
+    return broken(
+      `"${harmed.name}" passed before and fails beside your test. Undo what your test changes for others, and put new assertions only in new tests.\n${keepEnds(harmed.message ?? '', KEPT_FEEDBACK)}`,
+    );
+
   const again = new Set(
-    failedIn(await runs.run(commit, selection, 'base', run.milliseconds)).map((test) => test.id),
+    failedIn(
+      await runs.run(commit, selection, 'base', { expected: run.milliseconds }, ' on the base again'),
+    ).map((test) => test.id),
   );
   const flaky = failing.find((test) => !again.has(test.id));
   return flaky

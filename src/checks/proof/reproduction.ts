@@ -1,100 +1,140 @@
-import type { Reproduction, TestResult } from '../../domain/proof';
-import { bySuite } from '../suites';
-import { compare, keyOf, statesIn, type Comparison } from './compare';
-import { COMMAND, failedIn, hangOf, isHang, isWholeFile, resultsOf } from './results';
+import type { Reproduction, Run, TestResult } from '../../domain/proof';
+import { readFiles } from '../../git/trees';
+import type { Selection } from '../run-suite';
+import { holds } from '../tree';
+import { selectionsOf } from './changed-tests';
+import { compare } from './compare';
+import { placed, type Comparison } from './comparison';
+import { layOver } from './lay-over';
+import { commandOf, COMMAND, didNotLoad, failedIn, hangOf, isHang, isWholeFile, statesIn } from './results';
+import { narrowed } from './selections';
+import { enterNotReady } from './unloaded';
 
-/** Runs the reproduction's files with the change. Returns how many of its tests pass, and one that did not run. */
-export async function runReproduction(
+/** Tests of one suite that have failed on the base and pass with the change. */
+export interface Shown {
+  selection: Selection;
+  /** As they failed, which may be as a whole file. */
+  failures: TestResult[];
+  passing: TestResult[];
+  /** The base and the change, each with these tests. */
+  before: string;
+  after: string;
+  milliseconds: number;
+}
+
+export const isWhole = (test: TestResult) => isWholeFile(test) || test.id === COMMAND;
+
+/** The tests that a failure stands for in a run with the change. Of a whole file, those whose names are new to it. */
+export async function testsBehind(
+  { runs, base }: Comparison,
+  failure: TestResult,
+  run: Run,
+): Promise<TestResult[]> {
+  if (!isWhole(failure)) return [failure];
+  if (!run.tests?.length) return [{ ...failure, id: COMMAND, name: commandOf(run), path: undefined }];
+  const own = run.tests.filter(
+    (test) =>
+      !isWhole(test) && (failure.id === COMMAND || holds(failure.id.replace(/^\.$/, ''), test.path ?? '')),
+  );
+  const texts = await readFiles(runs.options.repository, base, [
+    ...new Set(own.flatMap(({ path }) => path ?? [])),
+  ]);
+  const added = own.filter(({ name, path = '' }) => {
+    const [last = ''] = name
+      .replace(/\[.*/, '')
+      .split(/ > |::|\.(?=\w+$)/)
+      .slice(-1);
+    return !texts.get(path)?.includes(last.split(' ').slice(-4).join(' '));
+  });
+  return added.length > 0 ? added : own.length > 0 ? own : [failure];
+}
+
+export function enterShown(
   comparison: Comparison,
-  reproduction: Reproduction,
-): Promise<{ passed: number; missing?: string }> {
-  const { runs, evidence, base, head } = comparison;
-  const groups = bySuite(runs.options.checks, reproduction.paths);
-  let passed = 0;
-  let missing: string | undefined;
-  const judged = new Set<TestResult>();
+  selection: Selection,
+  failure: TestResult,
+  test: TestResult,
+) {
+  const before = isHang(failure) ? 'timed-out' : 'failed';
+  const entered = placed(comparison, selection, { ...test, message: failure.message });
+  comparison.findings.add(entered, { before, after: 'passed', part: 'reproduction' });
+  comparison.findings.shown.add(test.id);
+}
 
-  for (const [suite, files] of groups) {
-    const selection = { suite, files };
-    const failed = await runs.cached(reproduction.commit, selection);
-    if (failed) runs.note(failed, 'base');
-    const wanted = reproduction.tests.filter(
-      (test) => groups.size === 1 || !test.path || files.some((file) => file.startsWith(test.path ?? '')),
+/** Enters a test of the reproduction that did not pass. */
+async function enterUnmet(
+  comparison: Comparison,
+  selection: Selection,
+  run: Run,
+  failure: TestResult,
+  unmet: TestResult,
+) {
+  const { findings, lacks } = comparison;
+  const stopper = failedIn(run).find(({ id }) => id === unmet.id) ?? failedIn(run).find(didNotLoad);
+  const state = statesIn(run)(unmet);
+  const after = state === 'not-run' && stopper ? 'failed' : state;
+  const message = after === 'timed-out' ? hangOf(run, unmet.name).message : stopper?.message;
+  const test = placed(comparison, selection, { ...unmet, message });
+  const subject = `"${test.name}", which shows the issue,`;
+  const lack = after === 'failed' && (await lacks.namedBy(test));
+  findings.add(test, { before: isHang(failure) ? 'timed-out' : 'failed', after, part: 'reproduction' });
+  if (lack) enterNotReady(comparison, test, `${subject} could not run. ${lack}`);
+  else if (after === 'failed' || after === 'timed-out') {
+    const reason = `${subject} ${after === 'failed' ? 'still fails' : 'timed out'}.`;
+    findings.blame(test, reason);
+    if (findings.reproduction.state !== 'fails') findings.reproduction = { state: 'fails', reason };
+  } else findings.unconfirm(`${subject} ${after === 'skipped' ? 'was skipped' : 'did not run'}.`);
+}
+
+/** Runs the reproduction with the change, as it was written, whatever the change has made of its files. */
+export async function runReproduction(comparison: Comparison, reproduction: Reproduction): Promise<Shown[]> {
+  const { runs, findings, head } = comparison;
+  const { commit, laid } = await layOver(
+    runs.options.repository,
+    head,
+    reproduction.commit,
+    reproduction.paths,
+  );
+  for (const path of laid)
+    findings.caveats.add(`The change lacks or alters the test in ${path}, so it was run as first written.`);
+  const selections = selectionsOf(comparison, reproduction.paths);
+  const shown: Shown[] = [];
+  const unjudged = new Set(reproduction.tests);
+  for (const all of selections) {
+    const failures = reproduction.tests.filter(
+      ({ path }) =>
+        selections.length === 1 || !path || (all.files?.some((file) => file.startsWith(path)) ?? true),
     );
-    // A run that hung or did not load says nothing of how long the file's other tests take.
-    const isTimed = failed && !wanted.some((test) => isWholeFile(test) || test.id === COMMAND);
-    const old = isTimed
-      ? failed
-      : await runs.baseline(
-          base,
-          selection,
-          wanted.some(isHang) && reproduction.source === 'existing' ? 0 : undefined,
-        );
-    const run = await runs.run(
-      head,
-      selection,
-      'change',
-      old && old.ending !== 'timed-out' ? old.milliseconds : 0,
-    );
+    if (failures.length === 0 || findings.hasFailed) continue;
+    const selection = all.suite.runner === 'pytest' ? narrowed(all, failures) : all;
+    // A hang is ended early. How long the tests take when they end is known only if they once did.
+    const expected = (await runs.durationOf(all)) ?? (failures.some(isHang) ? 0 : undefined);
+    const run = await runs.run(commit, selection, 'change', { expected });
     const stateNow = statesIn(run);
-    const stateOnBase = statesIn(isTimed ? undefined : old);
-    const results = resultsOf(run);
-    const except = new Set<string>();
-
-    for (const shown of wanted) {
-      judged.add(shown);
-      let tests = [shown];
-      if (suite.runner === 'other') tests = [{ ...shown, id: COMMAND }];
-      else if ((isWholeFile(shown) || shown.id === COMMAND) && run.ending !== 'timed-out') {
-        // What failed as a whole is now known test by test; those that the base does not have are the reproduction.
-        const own = results.filter(
-          (test) => !shown.path || !files.includes(shown.path) || test.path === shown.path,
-        );
-        const added = own.filter(
-          (test) =>
-            reproduction.source === 'existing' || ['not-run', 'timed-out'].includes(stateOnBase(test)),
-        );
-        tests =
-          added.length > 0
-            ? added
-            : own.length > 0
-              ? own.filter((test) => stateOnBase(test) === 'passed')
-              : tests;
-      }
+    const passing: TestResult[] = [];
+    const judged = new Set<string>();
+    for (const failure of failures) {
+      unjudged.delete(failure);
+      const tests = run.ending === 'timed-out' ? [failure] : await testsBehind(comparison, failure, run);
+      const anyPasses = tests.some((test) => stateNow(test) === 'passed');
       for (const test of tests) {
-        except.add(test.id);
-        const stopper =
-          failedIn(run).find((one) => one.id === test.id) ??
-          failedIn(run).find((one) => isWholeFile(one) || (one.id === COMMAND && !run.tests?.length));
-        const state = stateNow(test);
-        const after = state === 'not-run' && stopper ? 'failed' : state;
-        const message =
-          after === 'timed-out'
-            ? hangOf(run, test.name).message
-            : after === 'failed'
-              ? stopper?.message
-              : shown.message;
-        evidence.add(
-          keyOf(selection, test.id),
-          { ...test, message },
-          { before: isHang(shown) ? 'timed-out' : 'failed', after, part: 'reproduction' },
-        );
-        if (after === 'passed') passed += 1;
-        else if (after === 'failed' || after === 'timed-out') {
-          evidence.blame(
-            `"${test.name}", which shows the issue, ${after === 'failed' ? 'still fails' : 'timed out'}.`,
-            { ...test, message },
-          );
-        } else
-          missing ??= `"${test.name}", which shows the issue, ${after === 'skipped' ? 'was skipped' : 'did not run'}.`;
+        const passes = stateNow(test) === 'passed' && !(isWhole(test) && run.ending === 'timed-out');
+        // Which tests of a file that failed as a whole are old ones, only the base can tell.
+        if (!passes && anyPasses && reproduction.source !== 'existing') continue;
+        judged.add(test.id);
+        if (!passes) await enterUnmet(comparison, selection, run, failure, test);
+        else {
+          enterShown(comparison, selection, failure, test);
+          passing.push(test);
+        }
       }
     }
-    if (evidence.faults.length > 0) break;
-    await compare(comparison, selection, run, except);
+    if (laid.length === 0 && !findings.hasFailed) await compare(comparison, selection, run, judged);
+    const { milliseconds } = run;
+    if (passing.length > 0)
+      shown.push({ selection, failures, passing, before: reproduction.commit, after: commit, milliseconds });
   }
-  const unjudged = reproduction.tests.find((test) => !judged.has(test));
-  return {
-    passed,
-    missing: missing ?? (unjudged && `"${unjudged.name}", which shows the issue, did not run.`),
-  };
+  const [missed] = unjudged;
+  if (missed) findings.unconfirm(`"${missed.name}", which shows the issue, did not run.`);
+  return shown;
 }

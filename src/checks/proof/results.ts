@@ -1,6 +1,7 @@
-import type { Run, TestResult } from '../../domain/proof';
+import type { ProvenTest, Run, TestResult } from '../../domain/proof';
 import { shorten } from '../../domain/text';
 import { keepEnds } from '../process/output';
+import { holds } from '../tree';
 
 const KEPT_OUTPUT = 2000;
 const LONGEST_COMMAND = 100;
@@ -51,3 +52,24 @@ export const hangOf = (run: Run, file: string): TestResult => ({
 });
 
 export const isHang = (test: TestResult) => test.message?.startsWith('The tests did not finish.') ?? false;
+
+export const didNotLoad = (test: TestResult) =>
+  test.status === 'failed' && ((isWholeFile(test) && !isHang(test)) || test.id === COMMAND);
+
+/** Gives the state of each test in a run. */
+export function statesIn(run: Run | undefined): (test: TestResult) => ProvenTest['before'] {
+  const results = resultsOf(run);
+  const statuses = new Map(results.map((test) => [test.id, test.status]));
+  const wholes = results.filter((test) => isWholeFile(test) || (test.id === COMMAND && results.length === 1));
+  const covers = (whole: TestResult, path = '') =>
+    whole.id === COMMAND || holds(whole.id.replace(/^\.$/, ''), path);
+  return (test) => {
+    const status = statuses.get(test.id);
+    if (status || !run) return status ?? 'not-run';
+    const hasPassing = () => results.some((other) => other.status === 'passed' && covers(test, other.path));
+    if (run.ending === 'timed-out') return isWholeFile(test) && hasPassing() ? 'passed' : 'timed-out';
+    if (test.id === COMMAND) return run.ending === 'passed' || hasPassing() ? 'passed' : 'not-run';
+    if (isWholeFile(test) && hasPassing()) return 'passed';
+    return wholes.find((whole) => covers(whole, test.path))?.status ?? 'not-run';
+  };
+}

@@ -1,7 +1,18 @@
 import type { Suite } from '../../domain/checks';
-import { keyOf, type Comparison } from './compare';
+import type { Run } from '../../domain/proof';
+import { listed } from '../../domain/text';
+import { readFiles } from '../../git/trees';
+import { NotReady } from '../worktree/commands';
+import { checkConfigAmong } from './check-config';
+import { placed, type Comparison } from './comparison';
+import { layOver } from './lay-over';
 import { COMMAND } from './results';
+import { enterNotReady, notReady } from './unloaded';
 
+const SHORTEST_RUN = 10_000;
+const SILENCES_A_FILE =
+  /@ts-nocheck|(?<=\/\* *)eslint-disable\b(?!-)|(?<=# *)(mypy: *ignore-errors|(ruff|flake8): *noqa|pylint: *skip-file)/g;
+const SILENCES_A_LINE = /@ts-ignore|# *(type: *ignore|noqa)|eslint-disable-|\/\/ *nolint/g;
 const NAMES_A_PLACE = /\d[:,]\d|\.\w+:\d|\w\.\w{1,6}$/;
 
 /** The lines of `after` that name a place and that `before` lacks. Numbers move with every edit, so they are left out. */
@@ -16,37 +27,88 @@ function newComplaints(before: string, after: string): string[] {
   });
 }
 
-/** A type-check or lint. `start` is the commit that the coder began on, whose complaints are not theirs. */
-export async function runStaticCheck(
-  { runs, evidence, head }: Comparison,
-  suite: Suite,
+/** What a failed run complains of that it does not on `start`. */
+async function complaintsOf({ runs }: Comparison, suite: Suite, run: Run, start: string) {
+  const before = await runs.onBase(start, { suite }, { expected: run.milliseconds });
+  if (!before || before.ending === 'passed') return run.output || 'It printed nothing.';
+  return before.ending === 'failed' ? newComplaints(before.output, run.output).join('\n') : '';
+}
+
+/** A check that passes only because the change turned part of it off has not passed. */
+async function findWeakening(comparison: Comparison, suite: Suite, start: string, most: number) {
+  const { runs, findings, base, head, changed } = comparison;
+  const { repository } = runs.options;
+  const [before, after] = await Promise.all([
+    readFiles(repository, base, changed),
+    readFiles(repository, head, changed),
+  ]);
+  const unsilenced = new Map<string, string>();
+  for (const [path, bytes] of after) {
+    const [old, now] = [before.get(path)?.toString() ?? '', bytes.toString()];
+    const gains = (marks: RegExp) => (now.match(marks)?.length ?? 0) > (old.match(marks)?.length ?? 0);
+    if (gains(SILENCES_A_FILE)) unsilenced.set(path, now.replace(SILENCES_A_FILE, 'checked'));
+    if (gains(SILENCES_A_LINE))
+      findings.caveats.add(`The change silences a type-check or lint on a line of ${path}.`);
+  }
+  const { commit, laid } = await layOver(
+    repository,
+    head,
+    base,
+    await checkConfigAmong(comparison),
+    unsilenced,
+  );
+  if (laid.length === 0) return;
+  const run = await runs.run(commit, { suite }, 'change', { most }, ' as the base configures it');
+  if (run.ending !== 'failed' || !(await complaintsOf(comparison, suite, run, start))) return;
+  const reason = `\`${run.command}\` reports new problems without the change's edits to ${listed(laid)}.`;
+  findings.testChange(findings.command(suite), { kind: 'weakened', paths: laid, reason }, run.command);
+}
+
+async function judge(comparison: Comparison, suite: Suite, start: string, most: number): Promise<void> {
+  const { runs, findings, lacks, head } = comparison;
+  const entry = findings.command(suite);
+  const run = await runs.run(head, { suite }, 'change', { most });
+  if (run.ending === 'timed-out' || run.ending === 'not-started') {
+    const isSlow = run.ending === 'timed-out';
+    const reason = `\`${run.command}\` ${isSlow ? 'timed out' : 'could not be started'}, so the proof does without it.`;
+    findings.leaveOut(entry, isSlow ? 'time' : 'checkout', reason);
+    findings.caveats.add(reason);
+  } else if (run.ending === 'passed') findings.finish(entry);
+  else {
+    const complaints = await complaintsOf(comparison, suite, run, start);
+    const message = (complaints || run.output).slice(0, 2000);
+    const test = placed(comparison, { suite }, { id: COMMAND, name: run.command, status: 'failed', message });
+    findings.finish(entry);
+    if (complaints) {
+      const lack = await lacks.namedBy(test);
+      if (lack) return enterNotReady(comparison, test, `\`${run.command}\` fails. ${lack}`);
+      findings.add(test, { before: 'passed', after: 'failed', part: 'broken' });
+      return findings.blame(test, `\`${run.command}\` reports new problems.`);
+    }
+    findings.add(test, { before: 'failed', after: 'failed', part: 'already-failing' });
+    findings.caveats.add(`\`${run.command}\` fails without the change too, and reports nothing new.`);
+  }
+  await findWeakening(comparison, suite, start, most);
+}
+
+/** Type-checks and lints, until `deadline`. `start` is the commit that the coder began on, whose complaints are not theirs. */
+export async function runStaticChecks(
+  comparison: Comparison,
+  suites: Suite[],
   start: string,
-): Promise<void> {
-  const run = await runs.run(head, { suite }, 'change');
-  if (run.ending === 'passed') return;
-  if (run.ending !== 'failed') {
-    evidence.caveats.add(
-      `\`${run.command}\` ${run.ending === 'timed-out' ? 'timed out' : 'could not be started'}, so the proof does without it.`,
-    );
-    return;
+  deadline: number,
+) {
+  const { runs, findings } = comparison;
+  for (const suite of suites) {
+    const left = runs.isUnhurried ? Infinity : deadline - runs.spent;
+    if (findings.hasFailed) findings.leaveOut(findings.command(suite), 'stopped');
+    else if (left < SHORTEST_RUN) {
+      findings.leaveOut(findings.command(suite), 'time');
+      findings.caveats.add(`There was no time left for \`${suite.command}\`.`);
+    } else
+      await judge(comparison, suite, start, left).catch((error: unknown) => {
+        if (!(error instanceof NotReady)) throw error;
+        findings.doubt(findings.command(suite), 'worktree', notReady(error.message));
+      });
   }
-  const before = await runs.baseline(start, { suite });
-  const failedBefore = before !== undefined && before.ending !== 'passed';
-  const complaints =
-    before?.ending === 'failed'
-      ? newComplaints(before.output, run.output).join('\n')
-      : failedBefore
-        ? ''
-        : run.output || 'It printed nothing.';
-  if (!complaints) {
-    evidence.caveats.add(`\`${run.command}\` fails without the change too, and reports nothing new.`);
-    return;
-  }
-  const test = { name: run.command, message: complaints.slice(0, 2000) };
-  evidence.add(keyOf({ suite }, COMMAND), test, {
-    before: failedBefore ? 'failed' : 'passed',
-    after: 'failed',
-    part: 'broken',
-  });
-  evidence.blame(`\`${run.command}\` reports new problems.`, test);
 }

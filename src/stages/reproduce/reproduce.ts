@@ -6,12 +6,13 @@ import type { CheckSet } from '../../domain/checks';
 import { PASSED } from '../../domain/outcome';
 import type { Reproduction } from '../../domain/proof';
 import { tasksOf } from '../../domain/tasks';
+import { commitPathsFrom, patchBetween } from '../../git/changes';
+import { keepCommit } from '../../git/commits';
 import { withProver } from '../shared/proving';
 import { isTest, relatedTests } from '../shared/related-tests';
 import { Sources } from '../shared/sources';
 import { settled, type StageContext, type StageResult } from '../stage';
 import { exampleTest } from './example';
-import { namedTests } from './named';
 import { testsByModel, type TestBrief } from './tester';
 
 const PASSES = 'That test passes on the code as it is, so it does not show the issue.';
@@ -62,13 +63,19 @@ async function reproduceWith(
   if (notReady) return none(notReady);
 
   const sources = await Sources.at(context, base);
-  const named = await namedTests(prover, sources, text);
+  const faulty = job.cursor.returnTo === undefined ? undefined : job.work.reproduction;
+  const named = faulty ? undefined : await prover.namedTests(base, text);
   if (named) return found(named);
+  if (faulty && model.profile.small) return none('The test was dropped, because it breaks another.');
 
   const related = await relatedTests(codebase, sources.paths, files);
   const tests = (model.profile.small ? testFromExample : testsByModel)(context, sources, {
     files,
     related,
+    faulty: faulty && {
+      patch: await patchBetween(context.root, base, faulty.commit),
+      why: faulty.breaks ?? '',
+    },
     runner: suite.runner,
     suiteFolder: suite.folder,
   });
@@ -80,10 +87,34 @@ async function reproduceWith(
     const commit = await worktree.commit(paths, 'Add a test that shows the issue');
     const result = await prover.reproduce(base, commit, paths, { text, feature: type === 'feature' });
     if (result.kind === 'reproduced') return found({ source: 'tester', commit, paths, tests: result.tests });
-    if (result.kind === 'unrunnable') return none(result.reason);
+    // The test is kept, and is tried on the base again with each proof.
+    if (result.kind === 'unrunnable')
+      return {
+        ...found({ source: 'tester', commit, paths, tests: [] }),
+        outcome: none(result.reason).outcome,
+      };
     feedback = result.kind === 'passes' ? PASSES : result.feedback;
     notice(`A test was dropped. ${feedback.split('\n', 1).join('')}`);
   }
+}
+
+/** Puts what the tester has come up with in place of its earlier test, and keeps the coder's change. */
+async function replacing({ job, root }: StageContext, result: StageResult): Promise<StageResult> {
+  const { reproduction: old, head: change, notes } = job.work;
+  if (job.cursor.returnTo === undefined || !old) return result;
+  const written = result.work.reproduction;
+  const paths = [...old.paths, ...(written?.paths ?? [])];
+  const head = await commitPathsFrom(
+    root,
+    change,
+    written?.commit ?? job.base.commit,
+    paths,
+    'Replace the test',
+  );
+  await keepCommit(root, job.id, head);
+  const reproduction = written && { ...written, isRewritten: true };
+  const open = notes.filter(({ from }) => from !== 'tests');
+  return { ...result, work: { head, reproduction, notes: open, proof: undefined, best: undefined } };
 }
 
 export async function reproduce(context: StageContext): Promise<StageResult> {
@@ -94,5 +125,7 @@ export async function reproduce(context: StageContext): Promise<StageResult> {
   if (type === 'docs' || type === 'refactor' || files.length === 0)
     return none('The change is not meant to alter behaviour, so there is nothing to reproduce.');
   const paths = files.map((file) => file.path);
-  return withProver(context, paths, (prover, checks) => reproduceWith(context, prover, checks, files), none);
+  const work = async (prover: Prover, checks: CheckSet) =>
+    replacing(context, await reproduceWith(context, prover, checks, files));
+  return withProver(context, paths, work, none);
 }

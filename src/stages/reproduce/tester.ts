@@ -1,4 +1,5 @@
 import type { PlannedFile } from '../../domain/plan';
+import { fenced } from '../../domain/text';
 import { applyReply } from '../../edits/apply';
 import { editInstructions } from '../../edits/format';
 import { listPart, textPart } from '../../models/budget';
@@ -22,6 +23,8 @@ export interface TestBrief {
   runner: string;
   /** Tests of these files, best first. */
   related: string[];
+  /** The tester's earlier test, which broke another. */
+  faulty?: { patch: string; why: string } | undefined;
 }
 
 /** Any test in the same language, the one nearest in the folder tree first. */
@@ -36,7 +39,11 @@ function nearestTests(sources: Sources, path: string): string[] {
   return tests.sort((a, b) => shared(b) - shared(a)).slice(0, 1);
 }
 
-async function openWriter(context: StageContext, sources: Sources, { files, runner, related }: TestBrief) {
+async function openWriter(
+  context: StageContext,
+  sources: Sources,
+  { files, runner, related, faulty }: TestBrief,
+) {
   const { job, model } = context;
   const { problem, context: located } = settled(job.work, 'understanding');
   const models = await sources.openAll(
@@ -84,6 +91,9 @@ async function openWriter(context: StageContext, sources: Sources, { files, runn
     place: related[0]
       ? `Add yours to ${related[0]}, unless it plainly belongs elsewhere.`
       : 'Put yours in a new file, named and placed as the project’s tests are.',
+    faulty: faulty
+      ? textPart('your earlier test', `${faulty.why}\n\n${fenced(faulty.patch, 'diff')}`, 0.15)
+      : '',
     runner,
     format: editInstructions('search-replace'),
     feature: settled(job.work, 'intake').type === 'feature',

@@ -2,6 +2,7 @@ import { commandsToAllow, detectChecks } from '../../checks/detect';
 import type { Prover } from '../../checks/prover';
 import { affectedSuites } from '../../checks/suites';
 import type { CheckSet } from '../../domain/checks';
+import { NO_PERMISSION } from '../../domain/verdict';
 import type { ModelFreeContext, StageResult } from '../stage';
 
 export const checksOf = async ({ job, root }: ModelFreeContext): Promise<CheckSet> =>
@@ -39,7 +40,7 @@ export async function withProver(
     return without('No tests were found. Name their command in .fixwright.json.');
   const requestedCommands = commandsToAllow(checks, paths).filter((command) => !isAllowed(command));
   if (requestedCommands.length > 0) {
-    if (job.work.commandsRefused) return without('You did not allow the project’s commands to run.');
+    if (job.work.commandsRefused) return without(NO_PERMISSION);
     return { outcome: { kind: 'needs-input', need: 'commands' }, work: { checks, requestedCommands } };
   }
   await prepareWorktree(context, job.work.head);

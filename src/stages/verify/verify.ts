@@ -1,6 +1,7 @@
 import type { Prover } from '../../checks/prover';
 import { PASSED, type Note, type Outcome } from '../../domain/outcome';
 import type { Proof, Reproduction } from '../../domain/proof';
+import { unverified, withAccepted } from '../../domain/verdict';
 import { changesBetween } from '../../git/changes';
 import { treeOf } from '../../git/commits';
 import { withProver } from '../shared/proving';
@@ -9,32 +10,35 @@ import { Sources } from '../shared/sources';
 import { settled, type ModelFreeContext, type StageResult } from '../stage';
 import { diffRisks, touchedFiles } from './diff-risks';
 
-/** A reproduction that was edited or rebased counts only once it has failed on the base again. */
+/** A reproduction that was edited, rebased or never run counts only once it has failed on the base. */
 async function confirmed(
   { job, notice }: ModelFreeContext,
   prover: Prover,
-): Promise<Reproduction | undefined> {
+): Promise<{ reproduction?: Reproduction | undefined; unrunnable?: string }> {
   const { reproduction } = job.work;
-  if (!reproduction || reproduction.tests.length > 0) return reproduction;
+  if (!reproduction || reproduction.tests.length > 0) return { reproduction };
   const { text, type } = settled(job.work, 'intake');
   const result = await prover.reproduce(job.base.commit, reproduction.commit, reproduction.paths, {
     text,
     feature: type === 'feature',
   });
-  if (result.kind === 'reproduced') return { ...reproduction, tests: result.tests };
-  const why =
-    result.kind === 'passes'
-      ? 'It passes without the change.'
-      : result.kind === 'broken'
-        ? result.feedback
-        : result.reason;
+  if (result.kind === 'reproduced') return { reproduction: { ...reproduction, tests: result.tests } };
+  if (result.kind === 'unrunnable') return { reproduction, unrunnable: result.reason };
+  const why = result.kind === 'passes' ? 'It passes without the change.' : result.feedback;
   notice(`The test no longer shows the issue, so it proves nothing. ${why.slice(0, 500)}`);
-  return undefined;
+  return {};
 }
 
-function outcomeOf({ result, reason }: Proof, notes: Note[]): Outcome {
-  if (result === 'failed') return { kind: 'changes-requested', notes };
-  return result === 'unverified' ? { kind: 'inconclusive', reason } : PASSED;
+function outcomeOf(
+  { result, reason }: Proof,
+  notes: Note[],
+  reproduction: Reproduction | undefined,
+): Outcome {
+  // No coder can fix a test that breaks another, and only the tester's own goes back, once.
+  const isStuck =
+    reproduction?.breaks && (reproduction.isRewritten === true || reproduction.source !== 'tester');
+  if (result === 'unverified' || isStuck) return { kind: 'inconclusive', reason };
+  return result === 'failed' ? { kind: 'changes-requested', notes } : PASSED;
 }
 
 /** Proves `head` against the base. `more` may go on proving other commits in the same way. */
@@ -57,23 +61,27 @@ export async function proveCommit(
   const risks = await diffRisks(context, before, after, files);
 
   const prove = async (prover: Prover): Promise<StageResult> => {
-    const reproduction = await confirmed(context, prover);
     const input = {
       base,
-      reproduction,
+      ...(await confirmed(context, prover)),
       relatedTests: await relatedTests(codebase, after.paths, files),
       fullSuite: options.fullSuite,
     };
-    const { proof, failures } = await prover.prove({ ...input, head });
+    const accepting = (proof: Proof) => withAccepted(proof, job.work.acceptedTestChanges);
+    const { failures, reproductionBreaks: breaks, ...proved } = await prover.prove({ ...input, head });
+    const proof = accepting(proved.proof);
+    const reproduction = input.reproduction && { ...input.reproduction, breaks };
     const told = proof.result === 'failed' && failures.length === 0 ? [{ text: proof.reason }] : failures;
     const notes = told.map((failure): Note => ({ from: 'tests', ...failure }));
-    const more = await options.more?.(
-      proof,
-      async (commit) => (await prover.prove({ ...input, head: commit })).proof,
+    const more = await options.more?.(proof, async (commit) =>
+      accepting((await prover.prove({ ...input, head: commit })).proof),
     );
     // The reviewer checks that the notes of this round were dealt with.
     const open = notes.length > 0 ? notes : job.work.notes.filter(({ from }) => from !== 'tests');
-    return { outcome: outcomeOf(proof, notes), work: { proof, risks, reproduction, notes: open, ...more } };
+    return {
+      outcome: outcomeOf(proof, notes, reproduction),
+      work: { proof, risks, reproduction, notes: open, ...more },
+    };
   };
   return withProver(
     context,
@@ -81,10 +89,7 @@ export async function proveCommit(
     prove,
     (reason) => ({
       outcome: { kind: 'inconclusive', reason },
-      work: {
-        risks,
-        proof: { result: 'unverified', reason, tree, tests: [], passed: 0, failed: 0, runs: [], caveats: [] },
-      },
+      work: { risks, proof: unverified(tree, reason) },
     }),
   );
 }

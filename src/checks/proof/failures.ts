@@ -1,0 +1,123 @@
+import type { ProvenTest, Run } from '../../domain/proof';
+import { keepEnds } from '../process/output';
+import type { Selection } from '../run-suite';
+import type { Comparison } from './comparison';
+import type { Placed } from './findings';
+import { layOver } from './lay-over';
+import { didNotLoad, resultsOf, statesIn } from './results';
+import { narrowed } from './selections';
+import { enterNotReady, enterUnloaded, neighbourFault } from './unloaded';
+
+/** Above this, only the tests that failed are run again. */
+const QUICK_RUN = 10_000;
+
+type Suspect = Placed & { before: ProvenTest['before'] };
+
+const shapeOf = (message = '') => message.split('\n', 3).join().replace(/\d+/g, '0');
+
+/** Failing on the base too excuses a test, unless the worktree is why it fails on both. */
+async function enterOldFailure(comparison: Comparison, selection: Selection, run: Run, test: Placed) {
+  const { findings, lacks } = comparison;
+  if (didNotLoad(test)) return enterUnloaded(comparison, selection, run, test);
+  const lack = (await lacks.namedBy(test)) ?? (await lacks.unbuiltFor(test)) ?? (await lacks.usedBy(test));
+  if (lack) return enterNotReady(comparison, test, `"${test.name}" fails on the base too. ${lack}`);
+  findings.add(test, { before: 'failed', after: 'failed', part: 'already-failing' });
+}
+
+/** Each test's state on the base. One that fails there in another way may be flaky, and is given a second run. */
+async function statesOnBase({ runs, base }: Comparison, selection: Selection, failing: Placed[]) {
+  const before = await runs.onBase(base, selection);
+  const first = statesIn(before);
+  const shapes = new Map(resultsOf(before).map(({ id, message }) => [id, shapeOf(message)]));
+  const unsure = failing.filter(
+    (test) =>
+      first(test) === 'timed-out' ||
+      (first(test) === 'failed' && !didNotLoad(test) && shapes.get(test.id) !== shapeOf(test.message)),
+  );
+  const again = unsure.length > 0 && (await runs.within(base, narrowed(selection, unsure)));
+  const second = again ? statesIn(await runs.run(base, again, 'base')) : first;
+  return failing.map((test): Suspect => ({
+    ...test,
+    before: (unsure.includes(test) ? second : first)(test),
+  }));
+}
+
+/** Whether the tests pass once the reproduction is taken out of the change, so that it is what breaks them. */
+async function passWithoutReproduction(comparison: Comparison, selection: Selection, broken: Suspect[]) {
+  const { runs, base, head, reproduction } = comparison;
+  if (!reproduction || broken.some(({ before }) => before !== 'passed')) return false;
+  const isInvolved = selection.files?.some((file) => reproduction.paths.includes(file)) ?? true;
+  const { commit, laid } = await layOver(runs.options.repository, head, base, reproduction.paths);
+  const there = isInvolved && laid.length > 0 && (await runs.within(commit, selection));
+  if (!there) return false;
+  const state = statesIn(await runs.run(commit, there, 'change', {}, ' without the new test'));
+  return broken.every((test) => state(test) === 'passed');
+}
+
+async function blame(comparison: Comparison, selection: Selection, broken: Suspect[]): Promise<void> {
+  const { findings } = comparison;
+  const byReproduction = await passWithoutReproduction(comparison, selection, broken);
+  for (const test of broken) {
+    const how = byReproduction
+      ? 'fails beside the test that was written for the issue, and passes without it'
+      : test.before === 'passed'
+        ? 'passed before the change and fails with it'
+        : 'fails with the change';
+    const reason = `"${test.name}" ${how}.`;
+    findings.add(test, { before: test.before, after: 'failed', part: 'broken' });
+    findings.blame(test, reason);
+    if (byReproduction) findings.reproductionBreaks ??= `${reason}\n${keepEnds(test.message ?? '', 800)}`;
+  }
+}
+
+/** Enters those that the change is not to blame for, and returns the others. */
+async function suspectsAmong(comparison: Comparison, selection: Selection, run: Run, failing: Placed[]) {
+  const { runs, findings, lacks, base } = comparison;
+  const suspects: Suspect[] = [];
+  for (const test of await statesOnBase(comparison, selection, failing)) {
+    const isNew = test.before === 'not-run';
+    if (test.before === 'failed') await enterOldFailure(comparison, selection, run, test);
+    else if (test.before === 'timed-out') {
+      findings.add(test, { before: 'timed-out', after: 'failed', part: 'undecided' });
+      const reason = `"${test.name}" fails with the change, and the base's run timed out before its result.`;
+      findings.doubt(test.entry, 'undecided', reason);
+    } else {
+      const lack =
+        (await lacks.namedBy(test)) ??
+        (isNew && didNotLoad(test)
+          ? ((await lacks.unbuiltFor(test)) ?? (await neighbourFault(runs, base, selection)))
+          : undefined);
+      if (lack) enterNotReady(comparison, test, `"${test.name}" could not run. ${lack}`);
+      else suspects.push(test);
+    }
+  }
+  return suspects;
+}
+
+/** Finds out, for each test that failed with the change, whether the change is why. */
+export async function judgeFailures(comparison: Comparison, wide: Selection, run: Run, failing: Placed[]) {
+  const { runs, findings, head } = comparison;
+  const isQuick = run.milliseconds < QUICK_RUN && run.ending !== 'timed-out';
+  const narrow = isQuick ? wide : narrowed(wide, failing);
+  const rerun = async (selection: Selection, suspects: Suspect[]) => {
+    const limits = { expected: run.milliseconds };
+    const state = statesIn(await runs.run(head, selection, 'change', limits, ' again'));
+    return suspects.filter((test) => state(test) !== 'passed');
+  };
+
+  const suspects = await suspectsAmong(comparison, narrow, run, failing);
+  if (suspects.length === 0) return;
+  const again = isQuick ? wide : narrowed(wide, suspects);
+  const broken = await rerun(again, suspects);
+  if (broken.length > 0) return blame(comparison, again, broken);
+
+  // Passing alone is not being flaky: the change may break a test only after others have run.
+  const inOrder = again === wide || run.ending === 'timed-out' ? [] : await rerun(wide, suspects);
+  for (const test of suspects.filter((one) => !inOrder.includes(one))) {
+    findings.add(test, { before: test.before, after: 'passed', part: 'flaky' });
+    findings.finish(test.entry);
+    findings.caveats.add(`"${test.name}" is flaky: it failed, then passed.`);
+  }
+  const stillSuspect = inOrder.length > 0 ? await suspectsAmong(comparison, wide, run, inOrder) : [];
+  if (stillSuspect.length > 0) await blame(comparison, wide, stillSuspect);
+}

@@ -1,0 +1,131 @@
+import type { Run, TestResult } from '../../domain/proof';
+import type { Selection } from '../run-suite';
+import { compiles } from '../runs';
+import { checkConfigAmong, isManifest } from './check-config';
+import { placed, type Comparison } from './comparison';
+import { resultsOf, statesIn } from './results';
+import { narrowed } from './selections';
+import { enterNotReady } from './unloaded';
+
+/** Up to this, the base is run as a matter of course. */
+const QUICK_RUN = 3000;
+const LONGEST_CHECK = 25_000;
+
+/** The status with the change of each test that was reported. */
+function statusesOf({ done }: Comparison): Map<string, TestResult> {
+  const results = done.flatMap(({ run }) => resultsOf(run));
+  const skipsFirst = results.toSorted(
+    (a, b) => Number(b.status === 'skipped') - Number(a.status === 'skipped'),
+  );
+  return new Map(skipsFirst.map((test) => [test.id, test]));
+}
+
+/** Those of `tests` that the change no longer runs. Files that were left out or failed say nothing of theirs. */
+export function lostAmong(comparison: Comparison, tests: TestResult[], headPaths: Set<string>): TestResult[] {
+  const now = statusesOf(comparison);
+  const wasAsked = (file = '') =>
+    comparison.done.some(
+      ({ selection, run }) =>
+        run.ending !== 'timed-out' &&
+        !selection.names &&
+        (selection.files?.includes(file) ?? true) &&
+        now.get(file)?.status !== 'failed',
+    );
+  const asked = new Map([...new Set(tests.map(({ path }) => path))].map((path) => [path, wasAsked(path)]));
+  return tests.filter(({ id, path, status }) => {
+    if (status !== 'passed') return false;
+    const after = now.get(id)?.status;
+    return after ? after === 'skipped' : asked.get(path) || (path !== undefined && !headPaths.has(path));
+  });
+}
+
+/** Enters the tests that passed in `before` and no longer run. One that a new test takes over from was renamed or moved. */
+export async function enterLosses(
+  comparison: Comparison,
+  selection: Selection,
+  before: Run | undefined,
+  edits: string[],
+) {
+  const { runs, findings, head, changed } = comparison;
+  const now = statusesOf(comparison);
+  const stateBefore = statesIn(before);
+  const lost = lostAmong(comparison, resultsOf(before), (await runs.tree(head)).paths);
+  const heirs = [...now.values()].filter(
+    (test) => test.status === 'passed' && stateBefore(test) === 'not-run' && !findings.shown.has(test.id),
+  );
+  for (const test of lost.map((one) => placed(comparison, selection, one))) {
+    if (findings.hasTestChange(test)) continue;
+    const isSkipped = now.has(test.id) || now.get(test.path ?? '')?.status === 'skipped';
+    findings.add(test, { before: 'passed', after: isSkipped ? 'skipped' : 'not-run', part: 'removed' });
+    const heir = heirs.findIndex(
+      ({ name, path = '' }) => path === test.path || (name === test.name && changed.includes(path)),
+    );
+    if (!isSkipped && heir >= 0) {
+      heirs.splice(heir, 1);
+      continue;
+    }
+    const reason = `"${test.name}" passed on the base and ${isSkipped ? 'is now skipped' : 'no longer runs'}.`;
+    const paths = changed.includes(test.entry) ? [test.entry] : edits;
+    findings.testChange(test.entry, { kind: isSkipped ? 'skipped' : 'gone', paths, reason }, test.name);
+  }
+}
+
+/** Fills in how the tests that pass now did on the base. */
+function enterStatesBefore(comparison: Comparison, selection: Selection, run: Run, before: Run | undefined) {
+  const stateBefore = statesIn(before);
+  for (const test of resultsOf(run).filter(({ status }) => status === 'passed')) {
+    const state = stateBefore(test);
+    const part = state === 'failed' ? 'mended' : 'passing';
+    comparison.findings.add(placed(comparison, selection, test), { before: state, after: 'passed', part });
+  }
+}
+
+/** Whether tests can vanish from any file, so that every run must be repeated on the base. */
+export const changesWhatRuns = async (comparison: Comparison) =>
+  comparison.changed.some(isManifest) || (await checkConfigAmong(comparison)).length > 0;
+
+/** Looks for tests that the change gets skipped or dropped without editing them, as by breaking an optional import. */
+export async function findLosses(comparison: Comparison): Promise<void> {
+  const { runs, findings, lacks, base, done } = comparison;
+  const config = await checkConfigAmong(comparison);
+  const everyRun = await changesWhatRuns(comparison);
+  for (const suite of new Set(done.map(({ selection }) => selection.suite))) {
+    const own = done.filter(
+      ({ selection, run }) => selection.suite === suite && run.tests && run.purpose === 'test',
+    );
+    const whole = own.filter(({ selection, run }) => !selection.files && run.ending !== 'timed-out');
+    const skipped: TestResult[] = [];
+    const silent: string[] = [];
+    for (const { selection, run } of whole.length > 0 ? whole : own) {
+      const results = resultsOf(run);
+      if (everyRun || (run.milliseconds < QUICK_RUN && !selection.files && !compiles(selection))) {
+        const before = await runs.onBase(base, selection, { expected: run.milliseconds });
+        enterStatesBefore(comparison, selection, run, before);
+        await enterLosses(comparison, selection, before, config);
+        // Only its own text or its manifest can make a Rust test ignored.
+      } else if (suite.runner !== 'cargo') {
+        skipped.push(...results.filter(({ status }) => status === 'skipped'));
+        const reported = new Set(results.map(({ path }) => path));
+        if (run.ending === 'passed')
+          silent.push(...(selection.files ?? []).filter((file) => !reported.has(file)));
+      }
+    }
+    const selections = [
+      ...(skipped.length > 0 ? [narrowed({ suite }, skipped)] : []),
+      ...(silent.length > 0 ? [{ suite, files: silent }] : []),
+    ];
+    for (const selection of selections) {
+      const before = await runs.onBase(base, selection, { most: LONGEST_CHECK });
+      await enterLosses(comparison, selection, before, config);
+      if (before?.ending === 'timed-out')
+        findings.caveats.add(
+          'There was no time to check that every skipped test is skipped on the base too.',
+        );
+    }
+    const skips = own.flatMap(({ run }) => resultsOf(run)).filter(({ status }) => status === 'skipped');
+    for (const test of new Map(skips.map((one) => [one.path, placed(comparison, { suite }, one)])).values()) {
+      const lack = await lacks.usedBy(test);
+      if (lack) enterNotReady(comparison, test, `"${test.name}" is skipped. ${lack}`);
+    }
+  }
+}

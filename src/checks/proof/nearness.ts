@@ -1,0 +1,125 @@
+import path from 'node:path';
+import { patchBetween } from '../../git/changes';
+import { git } from '../../git/run';
+import { readFiles } from '../../git/trees';
+import { folderOf, holds, isTestFile } from '../tree';
+import type { Comparison } from './comparison';
+
+const DEFINITION =
+  /^(\s*)(?:(?:[\w@]+ +)*?(?:def|fn|func|function\*?|class|struct|impl|trait|interface|enum)\b(?: *\([^)]*\)| *<[^>]*>)? +(\w+)|(?:export +)?(?:const|let|var) +(\w+) *=.*(?:=>|function)|(?!\s*(?:if|for|while|switch|return|else|catch)\b)[\w<>:,&*[\] ]*?(\w+) *\([^;]*[{(,]\s*$)/;
+const LONGEST_LINE = 200;
+const MOST_WORDS = 40;
+const MOST_READERS = 3;
+const SAYS_NOTHING = /^(index|mod|lib|main|__init__|src|tests?|testing|specs?|__tests__|.{0,2})$/i;
+
+export const stemOf = (file: string) => path.posix.basename(file).replace(/(?<=.)\..*/, '');
+
+/** What a file is about: `cart` for `cart.js`, `test_cart.py` and `cart/index.js` alike. */
+function subjectOf(file: string): string {
+  const stem = stemOf(file).replace(/^(unit)?test_|[_-](test|spec)$|(?<=.)Tests?$|^_+(?!_)/g, '');
+  return (SAYS_NOTHING.test(stem) && folderOf(file) ? stemOf(folderOf(file)) : stem).toLowerCase();
+}
+
+/** The names of the definitions around each changed line of these files, innermost first. */
+export async function changedNames({ runs, base, head }: Comparison, files: string[]): Promise<string[]> {
+  const { repository } = runs.options;
+  const names = new Set<string>();
+  for (const [file, bytes] of await readFiles(repository, head, files.slice(0, MOST_WORDS))) {
+    const lines = bytes.toString().split('\n');
+    const patch = await patchBetween(repository, base, head, { context: 0, paths: [file] });
+    for (const [, start = '', count = '1'] of patch.matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))?/gm)) {
+      let depth = Infinity;
+      for (
+        let at = Number(start) + Math.max(Number(count), 1) - 2;
+        at >= 0 && (depth > 0 || at >= Number(start) - 1);
+        at--
+      ) {
+        const [, indent = '', ...found] = DEFINITION.exec((lines[at] ?? '').slice(0, LONGEST_LINE)) ?? [];
+        const name = found.find(Boolean);
+        if (!name || (indent.length >= depth && at < Number(start) - 1)) continue;
+        names.add(name);
+        depth = Math.min(depth, indent.length);
+      }
+    }
+  }
+  return [...names];
+}
+
+/** For each word, the files of the commit that hold it. */
+export async function filesContaining(repository: string, commit: string, all: string[]) {
+  const words = [...new Set(all)].filter((word) => !SAYS_NOTHING.test(word)).slice(0, MOST_WORDS);
+  const found = new Map(words.map((word) => [word, new Set<string>()]));
+  if (words.length === 0) return found;
+  const search = ['grep', '-z', '-I', '-o', '-w', '-F', '--no-color', '--no-line-number', '--no-column'];
+  const rows = await git(repository, [...search, ...words.flatMap((word) => ['-e', word]), commit], {
+    accept: [1],
+  });
+  for (const row of rows.split('\n')) {
+    const [file = '', word = ''] = row.slice(commit.length + 1).split('\0');
+    found.get(word)?.add(file);
+  }
+  return found;
+}
+
+function sharedDepth(one: string, other: string): number {
+  const folders = new Set(folderOf(other).split('/'));
+  return folderOf(one)
+    .split('/')
+    .filter((name) => folders.has(name) && !SAYS_NOTHING.test(name)).length;
+}
+
+/** Gives each test file a score: the higher, the likelier that the change breaks it. `related` is best first. */
+export async function nearnessTo(
+  comparison: Comparison,
+  related: string[],
+): Promise<(test: string) => number> {
+  const { runs, head, changed } = comparison;
+  const sources = changed.filter((file) => !isTestFile(file));
+  const words = [...(await changedNames(comparison, sources)), ...sources.map(stemOf)];
+  const holders = [...(await filesContaining(runs.options.repository, head, words)).values()];
+  // A word that few files hold says more.
+  const weightOf = (files: Set<string>) => 8 / Math.log2(2 + files.size);
+  const subjects = new Map<string, number>();
+  for (const files of holders) {
+    for (const subject of [...files].filter((file) => !isTestFile(file)).map(subjectOf))
+      subjects.set(subject, Math.max(subjects.get(subject) ?? 0, weightOf(files)));
+  }
+  for (const file of sources) subjects.set(subjectOf(file), 8);
+  const anchors = changed.slice(0, MOST_WORDS);
+  return (test) =>
+    (changed.includes(test) ? 100 : 0) +
+    (related.includes(test) ? 8 : 0) +
+    (subjects.get(subjectOf(test)) ?? 0) +
+    holders.reduce((sum, files) => sum + (files.has(test) ? weightOf(files) : 0), 0) +
+    Math.max(0, ...anchors.map((file) => sharedDepth(test, file)));
+}
+
+/** The few among `tests` that most likely read these helpers, snapshots or data files. */
+export async function readersOf(
+  { runs, head }: Comparison,
+  files: string[],
+  tests: string[],
+): Promise<string[]> {
+  const foldersOf = (file: string) =>
+    folderOf(file)
+      .split('/')
+      .filter((name) => !SAYS_NOTHING.test(name));
+  const words = files.flatMap((file) => [path.posix.basename(file), stemOf(file), ...foldersOf(file)]);
+  const holders = await filesContaining(runs.options.repository, head, words);
+  const readers = files.slice(0, MOST_WORDS).flatMap((file) => {
+    const names = (test: string, word: string) => Number(holders.get(word)?.has(test) ?? false);
+    const scoreOf = (test: string) =>
+      6 *
+        Number(
+          [subjectOf(file), ...foldersOf(file)].includes(subjectOf(test)) && holds(folderOf(test), file),
+        ) +
+      4 * names(test, path.posix.basename(file)) +
+      2 * names(test, stemOf(file)) +
+      2 * Math.max(0, ...foldersOf(file).map((folder) => names(test, folder))) +
+      Number(holds(folderOf(test), file));
+    const ranked = tests.map((test) => ({ test, score: scoreOf(test) })).sort((a, b) => b.score - a.score);
+    const least = Math.max(3, (ranked[0]?.score ?? 0) - 3);
+    return ranked.filter(({ score }) => score >= least).slice(0, MOST_READERS);
+  });
+  return [...new Set(readers.map(({ test }) => test))];
+}

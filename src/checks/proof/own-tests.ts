@@ -1,0 +1,123 @@
+import type { Suite } from '../../domain/checks';
+import type { Run, TestResult } from '../../domain/proof';
+import { listed } from '../../domain/text';
+import type { Selection } from '../run-suite';
+import { isTestFile } from '../tree';
+import { changedTestsIn, selectionsOf, selectionsReading } from './changed-tests';
+import { compare } from './compare';
+import type { Comparison } from './comparison';
+import { layOver } from './lay-over';
+import { changedNames } from './nearness';
+import { enterShown, isWhole, testsBehind, type Shown } from './reproduction';
+import { causeIn } from './unloaded';
+import { didNotLoad, failedIn, hangOf, ranNothing, statesIn } from './results';
+import { withRustTestsOf } from './rust-tests';
+import { withNames } from './selections';
+import { unlessNotReady } from './suite-runs';
+
+/** The change's own new and changed tests, and how they ran with it. */
+export interface OwnTests {
+  /** The base with these tests laid over it. */
+  before: string;
+  runs: { selection: Selection; run: Run }[];
+  /** Their files, and the helpers and data that changed with them. */
+  files: string[];
+  support: string[];
+}
+
+const ranNone = (run: Run) => run.ending !== 'timed-out' && ranNothing(run) && failedIn(run).length === 0;
+
+/** Runs the change's own tests with the change. */
+export async function runOwnTests(comparison: Comparison, suites: Suite[]): Promise<OwnTests> {
+  const { runs, findings, base, head, changed } = comparison;
+  const { repository } = runs.options;
+  const rust = await withRustTestsOf(repository, base, head, changed);
+  const { commit: before } = await layOver(repository, base, head, changed.filter(isTestFile), rust);
+  const { all, files: known, excluded, support } = await changedTestsIn(comparison, head, suites);
+  const files = [...known, ...rust.keys()];
+  if (files.length === 0) files.push(...excluded);
+  else if (excluded.length > 0)
+    findings.caveats.add(
+      `The project's test command does not run the change's tests in ${listed(excluded)}.`,
+    );
+
+  const names = await changedNames(
+    comparison,
+    files.filter((file) => file.endsWith('.py')),
+  );
+  const tests = names.filter((name) => /^test/.test(name));
+  const areOnlyTests = support.length === 0 && names.every((name) => /^test/i.test(name));
+  const own = selectionsOf(comparison, files).map((one) => (areOnlyTests ? withNames(one, tests) : one));
+  const readers = await selectionsReading(
+    comparison,
+    support,
+    all.filter((file) => !files.includes(file)),
+  );
+  const done: OwnTests['runs'] = [];
+  for (const asked of [
+    ...own,
+    ...readers.filter((one) => one.files || !own.some(({ suite }) => suite === one.suite)),
+  ]) {
+    if (findings.hasFailed) break;
+    await unlessNotReady(comparison, asked.suite, async () => {
+      let [selection, run] = [asked, await runs.run(head, asked, 'change')];
+      if (asked.names && ranNone(run)) {
+        selection = { ...asked, names: undefined };
+        run = await runs.run(head, selection, 'change');
+      }
+      await compare(comparison, selection, run);
+      done.push({ selection, run });
+    });
+  }
+  return { before, runs: done, files, support };
+}
+
+/** Those that fail without the rest of the change are its reproduction. */
+export async function ownReproduction(comparison: Comparison, own: OwnTests): Promise<Shown[]> {
+  const { runs, findings, lacks, base, head } = comparison;
+  const shown: Shown[] = [];
+  if ((await runs.tree(own.before)).hash === (await runs.tree(head)).hash) return shown;
+  for (const { selection, run } of own.runs.filter((one) => !ranNone(one.run))) {
+    const { milliseconds } = run;
+    const failed = await runs.onBase(own.before, selection, { expected: milliseconds });
+    if (!failed || (failed.ending === 'timed-out' && run.ending === 'timed-out')) continue;
+    const hangs =
+      failed.ending === 'timed-out' ? (selection.files ?? []).map((file) => hangOf(failed, file)) : [];
+    const stateNow = statesIn(run);
+    const failures: TestResult[] = [];
+    const passing: TestResult[] = [];
+    for (const failure of failedIn(failed).length > 0 ? failedIn(failed) : hangs) {
+      // An exit code speaks of the new tests only if it is 0 without them.
+      if (!run.tests && (await runs.onBase(base, selection))?.ending !== 'passed') continue;
+      if (await lacks.namedBy(failure)) continue;
+      const tests = (await testsBehind(comparison, failure, run)).filter(
+        (test) => stateNow(test) === 'passed',
+      );
+      if (tests.length === 0) continue;
+      for (const test of tests) enterShown(comparison, selection, failure, test);
+      failures.push(failure);
+      passing.push(...tests);
+    }
+    const [first] = failures;
+    if (!first) continue;
+    if (run.tests && failures.every((failure) => isWhole(failure) && didNotLoad(failure)))
+      findings.caveats.add(
+        `The change's tests fail on the base before any assertion: ${causeIn(first.message)}`,
+      );
+    shown.push({ selection, failures, passing, before: own.before, after: head, milliseconds });
+  }
+  return shown;
+}
+
+/** Other tests that pass must not speak for a change whose own tests never ran. */
+export function doubtIfUnrun({ findings }: Comparison, own: OwnTests): void {
+  const ran = own.runs.filter(({ run }) => run.ending !== 'timed-out' && !ranNone(run));
+  const hasRun = (file: string) =>
+    findings.isFinished(file) || ran.some(({ run }) => run.tests?.some(({ path }) => path === file) ?? true);
+  const unrun = own.files.filter((file) => !hasRun(file));
+  const remedy = 'Name the command that runs them in .fixwright.json.';
+  if (unrun.length > 0)
+    findings.unconfirm(`The change's own tests in ${listed(unrun)} did not run. ${remedy}`);
+  else if (own.files.length === 0 && own.support.length > 0 && findings.leftAnyForTime)
+    findings.unconfirm(`No test that ran needs the change's ${listed(own.support)}. Run the full suite.`);
+}

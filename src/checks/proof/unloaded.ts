@@ -1,0 +1,78 @@
+import type { Run } from '../../domain/proof';
+import { keepEnds } from '../process/output';
+import type { Selection } from '../run-suite';
+import type { Runs } from '../runs';
+import { isNamedAsATest, testFilesOf } from '../suites';
+import { folderOf, holds } from '../tree';
+import type { Comparison } from './comparison';
+import type { Placed } from './findings';
+import { GENERAL_REMEDY } from './lacks';
+import { COMMAND, didNotLoad, resultsOf } from './results';
+
+const KEPT_CAUSE = 300;
+const NAMES_A_CAUSE = /^.*(\w*(Error|Exception)\b|\berror\b|Cannot |not found).*$/m;
+
+export const notReady = (why: string) => `Environment not ready: ${why}`;
+
+/** The line of a failure that says the most, as a sentence. */
+export function causeIn(message = ''): string {
+  const line = /^E +(\w.*)$/m.exec(message)?.[1] ?? NAMES_A_CAUSE.exec(message)?.[0] ?? message;
+  return `${keepEnds(line.trim(), KEPT_CAUSE).replace(/\.$/, '')}.`;
+}
+
+export function enterNotReady({ findings }: Comparison, test: Placed, why: string): void {
+  findings.add(test, { before: 'not-run', after: 'failed', part: 'undecided' });
+  findings.doubt(test.entry, 'worktree', notReady(why));
+}
+
+/** Says so if the base's tests nearest to the selection's do not load either. No rewriting of a new test will help then. */
+export async function neighbourFault(runs: Runs, base: string, { suite, files = [] }: Selection) {
+  const all = testFilesOf(runs.options.checks, suite, (await runs.tree(base)).paths);
+  const beside = all.filter((path) => files.map(folderOf).includes(folderOf(path)));
+  const sample = (beside.length > 0 ? beside : all).slice(0, 2);
+  const results = resultsOf(
+    sample.length > 0 ? await runs.onBase(base, { suite, files: sample }) : undefined,
+  );
+  const [first] = results;
+  if (!first || !results.every(didNotLoad)) return undefined;
+  return `${first.name} cannot be loaded on the base either: ${causeIn(first.message)} ${GENERAL_REMEDY}`;
+}
+
+/** A file that loads on neither side, or a command that fails on both without naming a test. */
+export async function enterUnloaded(comparison: Comparison, selection: Selection, run: Run, test: Placed) {
+  const { runs, findings, lacks, head } = comparison;
+  const isCommand = test.id === COMMAND;
+  const hasResults = isCommand && (run.tests?.length ?? 0) > 0;
+  const what = isCommand
+    ? `\`${test.name}\` fails on the base too, without naming a failing test: ${causeIn(test.message)}`
+    : `${test.name} cannot be loaded on the base either: ${causeIn(test.message)}`;
+  const lack =
+    (await lacks.namedBy(test)) ??
+    (await lacks.unbuiltFor(test)) ??
+    (run.purpose === 'build' ? GENERAL_REMEDY : undefined);
+  if (lack) return enterNotReady(comparison, test, `${what} ${lack}`);
+
+  findings.add(test, { before: 'failed', after: 'failed', part: 'already-failing' });
+  const files = (
+    selection.files ?? testFilesOf(runs.options.checks, selection.suite, (await runs.tree(head)).paths)
+  ).filter((file) => isCommand || holds(test.id.replace(/^\.$/, ''), file));
+  if (selection.suite.runner === 'other' && isCommand) {
+    const remedy = 'Fix that failure, or have the command write JUnit XML or TAP, then run the tests again.';
+    return findings.doubt(
+      test.entry,
+      'undecided',
+      `${what} So it cannot show what the change breaks. ${remedy}`,
+    );
+  }
+  if (hasResults) {
+    findings.finish(test.entry);
+    findings.caveats.add(what);
+    return;
+  }
+  const guess = (await lacks.mayExplain(test)) ?? (isCommand ? GENERAL_REMEDY : undefined);
+  const entries = files.length > 0 ? files.filter((file) => !isCommand || isNamedAsATest(file)) : [];
+  for (const entry of new Set([test.entry, ...entries])) {
+    if (guess) findings.leaveOut(entry, 'worktree', notReady(`${what} ${guess}`));
+    else findings.leaveOut(entry, 'checkout', what);
+  }
+}
