@@ -1,20 +1,19 @@
 import { actOnJob } from '../../app/act-on-job';
 import { viewJob } from '../../app/view-job';
 import type { JobAction } from '../../domain/action';
+import { badInput } from '../../domain/problem';
 import { drive } from '../drive';
-import type { CommonOptions } from '../host';
 import { withProject } from '../project';
 import { EXIT, type Result } from '../result';
 import { lines } from '../terminal';
+import { proveAgainst, type ChangeOptions } from './prove-change';
 
-interface Options extends CommonOptions {
-  full?: boolean;
+interface Options extends ChangeOptions {
+  base?: string;
   needed?: boolean;
   rebase?: boolean;
   withoutTest?: boolean;
   myTest?: boolean;
-  testCommand?: string;
-  yes?: boolean;
 }
 
 function actionFrom({ full, needed, withoutTest, myTest, testCommand }: Options): JobAction {
@@ -23,7 +22,7 @@ function actionFrom({ full, needed, withoutTest, myTest, testCommand }: Options)
   return needed ? { type: 'checkNeeded' } : { type: 'reprove', fullSuite: full, testCommand };
 }
 
-export const prove = (jobId: string, options: Options): Promise<Result> =>
+const proveJob = (jobId: string, options: Options): Promise<Result> =>
   withProject(options, async (project) => {
     if (options.rebase) await actOnJob(project, jobId, { type: 'rebase' });
     await actOnJob(project, jobId, actionFrom(options));
@@ -43,3 +42,12 @@ export const prove = (jobId: string, options: Options): Promise<Result> =>
       exitCode: proof?.result === 'failed' ? EXIT.failed : result.exitCode,
     };
   });
+
+export function prove(jobId: string | undefined, options: Options): Promise<Result> {
+  const { base, head, issue } = options;
+  if (jobId === undefined && base !== undefined) return proveAgainst(base, options);
+  if (jobId !== undefined && (base ?? head ?? issue) === undefined) return proveJob(jobId, options);
+  throw badInput(
+    'Name either a job, or the base of a change with --base REV. --head and --issue go with --base.',
+  );
+}

@@ -52,10 +52,19 @@ export function defineJobCommands(program: Command): void {
 
   define(
     program,
-    'prove <job>',
-    'run a finished job’s tests again',
+    'prove [job]',
+    'prove any change against its base, or run a finished job’s tests again',
     async () => (await import('../commands/prove')).prove,
   )
+    .addOption(
+      new Option(
+        '--base <revision>',
+        'prove what has changed since this branch or commit; needs no job and no model',
+      ).conflicts(['needed', 'rebase', 'withoutTest', 'myTest']),
+    )
+    .option('--head <revision>', 'with --base: the end of the change; your files as they are unless named')
+    .option('--issue <file>', 'with --base: the issue’s text; a failing test that it names must pass')
+    .option('--accept-test-changes', 'accept the change’s edits to existing tests')
     .option('--full', 'run the whole suite, however long it takes')
     .option('--test-command <command>', 'run the tests with this from now on')
     .addOption(

@@ -1,0 +1,105 @@
+import { proveChange, type ChangeToProve } from '../../app/prove-change';
+import { failure } from '../../domain/problem';
+import type { Proof } from '../../domain/proof';
+import { openTestChanges } from '../../domain/verdict';
+import { describeProof, describeTestChange } from '../describe-proof';
+import type { CommonOptions } from '../host';
+import { withProject } from '../project';
+import { readIssue } from '../read-issue';
+import { EXIT, type Result } from '../result';
+import { canPrompt, lines, progress, say } from '../terminal';
+
+export interface ChangeOptions extends CommonOptions {
+  head?: string;
+  issue?: string;
+  full?: boolean;
+  testCommand?: string;
+  acceptTestChanges?: boolean;
+  yes?: boolean;
+}
+
+const MOST_MESSAGES = 3;
+const MESSAGE_LINES = 12;
+
+async function askPermission(commands: string[], yes: boolean): ReturnType<ChangeToProve['askPermission']> {
+  const list = ['Proving the change runs these commands:', ...commands.map((one) => `  ${one}`)].join('\n');
+  if (yes || !canPrompt()) {
+    say(list);
+    return yes ? 'once' : 'no';
+  }
+  return (await import('../prompts')).choose(`${list}\nAllow them?`, [
+    ['Yes, in this repository from now on', 'always'],
+    ['Yes, this time', 'once'],
+    ['No, leave the change unverified', 'no'],
+  ]);
+}
+
+/** `--yes` never accepts one. */
+const reviewerFor =
+  ({ acceptTestChanges, yes }: ChangeOptions): ChangeToProve['reviewTestChanges'] =>
+  async (proof, { folder, base, head }) => {
+    const accepted: string[] = [];
+    for (const change of openTestChanges(proof)) {
+      if (!acceptTestChanges) say((await describeTestChange(folder, base, head, change)).join('\n'));
+      const asks = !acceptTestChanges && !yes && canPrompt();
+      if (
+        asks
+          ? await (await import('../prompts')).confirm('Accept this change to the tests?')
+          : acceptTestChanges
+      )
+        accepted.push(change.id);
+    }
+    return accepted;
+  };
+
+/** With no job there is no screen to look them up in. */
+const failureMessages = ({ tests }: Proof) =>
+  tests
+    .filter(({ part, message }) => part === 'broken' && message)
+    .slice(0, MOST_MESSAGES)
+    .flatMap(({ name, message = '' }) => [
+      '',
+      name,
+      ...message.split('\n', MESSAGE_LINES).map((line) => `  ${line}`),
+    ]);
+
+export async function proveAgainst(base: string, options: ChangeOptions): Promise<Result> {
+  const issue = options.issue === undefined ? undefined : await readIssue(options.issue);
+  const stop = new AbortController();
+  const cancel = () => stop.abort(failure('Stopped. Nothing was changed.'));
+  const asked = { needsPermission: false };
+  process.once('SIGINT', cancel).once('SIGTERM', cancel);
+  const proof = await withProject(options, (project) =>
+    proveChange(project, {
+      base,
+      head: options.head,
+      issue,
+      testCommand: options.testCommand,
+      fullSuite: options.full ?? false,
+      signal: stop.signal,
+      onActivity: (label) => progress(label),
+      onRun: ({ command, ending, output }) => project.host.log(`${command}: ${ending}\n${output}`),
+      async askPermission(commands) {
+        const answer = await askPermission(commands, options.yes ?? false);
+        asked.needsPermission = answer === 'no';
+        return answer;
+      },
+      reviewTestChanges: reviewerFor(options),
+    }),
+  ).finally(() => process.off('SIGINT', cancel).off('SIGTERM', cancel));
+
+  const next = [
+    ...(asked.needsPermission ? ['To allow them, run it again with --yes.'] : []),
+    ...(openTestChanges(proof).length > 0
+      ? ['To accept the changes to tests, run it again with --accept-test-changes.']
+      : []),
+    ...(proof.ledger?.files.some(({ cause }) => cause === 'time') && !options.full
+      ? ['To run every test, add --full.']
+      : []),
+  ];
+  return {
+    json: { proof },
+    text: lines([...describeProof(proof), ...failureMessages(proof), ...next]),
+    exitCode: proof.result === 'failed' ? EXIT.failed : asked.needsPermission ? EXIT.waiting : EXIT.done,
+  };
+}
