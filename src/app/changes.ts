@@ -7,13 +7,24 @@ import { keepCommit } from '../git/commits';
 /** By the two commits, which never change; the hosts ask again at every event. */
 const diffs = new LRUCache<string, FileChange[]>({ max: 16 });
 
-/** The hunks on offer; none before delivery. */
-export async function offeredChanges({ checkout, cursor, delivered, work }: Job): Promise<FileChange[]> {
-  if (![cursor.stage, cursor.asker].some((stage) => stage === 'delivery' || stage === 'recheck')) return [];
-  const key = `${delivered}..${work.head}`;
-  const changes = diffs.get(key) ?? (await changesBetween(checkout, delivered, work.head));
+async function diffOf(checkout: string, from: string, to: string): Promise<FileChange[]> {
+  const key = `${from}..${to}`;
+  const changes = diffs.get(key) ?? (await changesBetween(checkout, from, to));
   diffs.set(key, changes);
   return changes;
+}
+
+/** The hunks of the latest round, at any stage. */
+export const latestChanges = ({ checkout, delivered, work }: Job) => diffOf(checkout, delivered, work.head);
+
+/** The hunks that were accepted before the latest round or rebase. */
+export const earlierChanges = ({ checkout, base, delivered }: Job) =>
+  diffOf(checkout, base.commit, delivered);
+
+/** The hunks on offer; none before delivery. */
+export async function offeredChanges(job: Job): Promise<FileChange[]> {
+  const { stage, asker } = job.cursor;
+  return [stage, asker].some((one) => one === 'delivery' || one === 'recheck') ? latestChanges(job) : [];
 }
 
 /** The commits that the user's decisions come to: what they accepted, and that plus what is still open. */

@@ -1,51 +1,97 @@
-import { readFile } from 'node:fs/promises';
-import path from 'node:path';
-import type { FileChange } from '../domain/hunk';
-import { documentLines, placeHunks } from '../domain/hunk-placement';
+import { applyPlaced } from '../domain/apply-placed';
+import type { Hunk } from '../domain/hunk';
 import type { Job } from '../domain/job';
-import { keptFiles, treeWith } from '../git/changes';
-import { treeOf } from '../git/commits';
-import { offeredChanges } from './changes';
+import { changedPaths, treeWith } from '../git/changes';
+import { commitTree, keepCommit, treeOf } from '../git/commits';
+import { mergeTrees } from '../git/merge';
+import { overlay } from '../git/overlay';
+import { readFiles } from '../git/trees';
+import { snapshotCheckout } from '../git/snapshot';
+import { keptCommits, latestChanges } from './changes';
 
-/** A file in which the user has accepted hunks, as they have saved it, with the hunks still open put in. */
-async function asTheUserHasIt(
-  { checkout, decisions }: Job,
-  change: FileChange,
-  expected: string | undefined,
-): Promise<string | undefined> {
-  const text = await readFile(path.join(checkout, change.path), 'utf8').catch(() => undefined);
-  if (text === undefined) return undefined;
-  const accepted = new Set(Object.keys(decisions).filter((id) => decisions[id] === 'accepted'));
-  const lines = documentLines(text);
-  if (change.action === 'change') {
-    for (const { hunk, state, start, end, added } of placeHunks(change, text, accepted).toReversed()) {
-      if (state === 'open' && decisions[hunk.id] !== 'rejected') lines.splice(start, end - start, ...added);
-    }
-  }
-  // A checkout may differ from git's text in its line endings alone.
-  if (expected !== undefined && lines.join('\n') === documentLines(expected).join('\n')) return expected;
-  return lines.join(change.after.includes('\r\n') ? '\r\n' : '\n');
+/** The tree of the user's files as they are saved, read just as a job's base is. */
+export const treeOnDisk = async (checkout: string) => (await snapshotCheckout(checkout)).tree;
+
+export interface KeptTree {
+  tree: string;
+  /** The undecided hunks that it holds and the user's files lack. */
+  undecided: Hunk[];
+  /** The undecided hunks that it lacks, because the user's files differ at those lines. */
+  conflicts: Hunk[];
 }
 
-let last = { key: '', tree: '' };
-
-/** The hash of exactly what the user has kept: no rejected hunk, and their edits to those they accepted. */
-export async function keptTree(job: Job): Promise<string> {
+/**
+ * `files` as they would be after Accept All. A decision only says that a hunk is no longer on offer: whether it is in
+ * the files, the files alone say.
+ */
+export async function keptTree(job: Job, files: string): Promise<KeptTree> {
   const { checkout, decisions, delivered, work } = job;
-  const changes = await offeredChanges(job);
-  const files = keptFiles(changes, ({ id }) => decisions[id] !== 'rejected');
-  for (const change of changes.filter(({ hunks }) => hunks.some(({ id }) => decisions[id] === 'accepted'))) {
-    files.set(change.path, await asTheUserHasIt(job, change, files.get(change.path)));
+  const changes = (await latestChanges(job)).filter(({ hunks }) => hunks.some(({ id }) => !decisions[id]));
+  if (changes.length === 0) return { tree: files, undecided: [], conflicts: [] };
+  if (Object.keys(decisions).length === 0 && files === (await treeOf(checkout, delivered))) {
+    const undecided = changes.flatMap(({ hunks }) => hunks);
+    return { tree: await treeOf(checkout, work.head), undecided, conflicts: [] };
   }
-  const untouched = changes.every(
-    ({ path: name, action, after }) =>
-      files.has(name) && files.get(name) === (action === 'delete' ? undefined : after),
-  );
-  const key = JSON.stringify([checkout, work.head, delivered, untouched || [...files]]);
-  if (key === last.key) return last.tree;
-  const tree = await (untouched ? treeOf(checkout, work.head) : treeWith(checkout, delivered, files));
-  last = { key, tree };
-  return tree;
+
+  const accepted = new Set(Object.keys(decisions).filter((id) => decisions[id] === 'accepted'));
+  const paths = changes.map(({ path }) => path);
+  const contents = await readFiles(checkout, files, paths);
+  const results = changes.map((change) => {
+    const open = change.hunks.filter(({ id }) => !decisions[id]);
+    const text = contents.get(change.path)?.toString();
+    return { path: change.path, ...applyPlaced(change, text, open, accepted) };
+  });
+  const written = results.filter(({ added }) => added.length > 0);
+  return {
+    tree: await treeWith(checkout, files, new Map(written.map(({ path, text }) => [path, text]))),
+    undecided: results.flatMap(({ added }) => added),
+    conflicts: results.flatMap(({ conflicts }) => conflicts),
+  };
 }
 
-export const proofIsStale = async (job: Job) => job.work.proof?.tree !== (await keptTree(job));
+/**
+ * `files` with all of the change in `kept` that they lack, accepted hunks that were stashed or undone included.
+ * Where the user has changed the same lines, their version stays.
+ */
+export async function withWholeChange(job: Job, kept: string, files: string) {
+  const { checkout, base } = job;
+  const { tree, conflicts: disputed } = await mergeTrees(checkout, base.commit, files, kept);
+  if (disputed.length === 0) return { tree, conflicts: [] };
+  const placed = await keptTree(job, files);
+  return {
+    tree: await overlay(checkout, tree, placed.tree, disputed),
+    conflicts: placed.conflicts.filter(({ path }) => disputed.includes(path)),
+  };
+}
+
+/**
+ * What a further round starts from: `keptCommits`, with each file in which a hunk was accepted as the user has saved it.
+ * `conflicts` are the undecided hunks that gave way to their edits.
+ */
+export async function commitsAsSaved(
+  job: Job,
+): Promise<{ accepted: string; kept: string; conflicts: Hunk[] }> {
+  const { id, checkout, base } = job;
+  const decided = { ...(await keptCommits(job)), conflicts: [] };
+  if (decided.accepted === base.commit || job.delivery?.pullRequest) return decided;
+
+  const files = await treeOnDisk(checkout);
+  const [accepted, edited, committed] = await Promise.all([
+    changedPaths(checkout, base.commit, decided.accepted),
+    changedPaths(checkout, decided.accepted, files),
+    changedPaths(checkout, base.head, 'HEAD'),
+  ]);
+  // What a pull or another branch has brought is no part of the change. It takes a rebase.
+  const paths = accepted.filter((path) => edited.includes(path) && !committed.includes(path));
+  if (paths.length === 0) return decided;
+
+  const saved = await overlay(checkout, decided.accepted, files, paths);
+  const { tree, conflicts } = await withWholeChange(job, decided.kept, saved);
+  const isUndone = saved === (await treeOf(checkout, base.commit));
+  const asSaved = isUndone
+    ? base.commit
+    : await commitTree(checkout, saved, decided.accepted, 'What was saved');
+  const kept = tree === saved ? asSaved : await commitTree(checkout, tree, asSaved, 'What was kept');
+  await keepCommit(checkout, id, kept);
+  return { accepted: asSaved, kept, conflicts };
+}

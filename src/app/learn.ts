@@ -6,6 +6,7 @@ import { changedPaths, commitKept, patchBetween } from '../git/changes';
 import { rememberJob } from '../memory/lessons';
 import type { Resolution } from '../store/resolutions';
 import { offeredChanges } from './changes';
+import { freshnessReader } from './freshness';
 import type { Project } from './project';
 
 const LONGEST_ABOUT = 2000;
@@ -60,8 +61,10 @@ async function learnFrom(project: Project, jobId: string): Promise<void> {
     return NOTHING;
   });
   const earlier = store.resolutions.save(job, resolution) ?? NOTHING;
-  if (knowledge.memory.isOn && earlier.patch !== resolution.patch)
-    await rememberJob(knowledge.memory, job, store.attempts.list(jobId), resolution.paths);
+  if (!knowledge.memory.isOn || earlier.patch === resolution.patch) return;
+  const { proof, isStale } = await freshnessReader(project)(job);
+  const finished = { ...job, work: { ...job.work, proof: isStale ? undefined : proof } };
+  await rememberJob(knowledge.memory, finished, store.attempts.list(jobId), resolution.paths);
 }
 
 /**

@@ -1,15 +1,17 @@
 import type { Call } from '../domain/attempt';
 import { STAGE_OF_ROLE, type Stage } from '../domain/cursor';
 import { isDelivered } from '../domain/delivery';
+import type { Hunk } from '../domain/hunk';
 import type { Job, JobStatus } from '../domain/job';
 import { totalUsage } from '../domain/model';
 import type { Run } from '../domain/proof';
+import { counted, listed } from '../domain/text';
 import type { JobView } from '../domain/view';
 import { actionsFor } from '../engine/machine';
 import { changedPaths } from '../git/changes';
 import { resolveCommit } from '../git/repository';
-import { offeredChanges } from './changes';
-import { proofIsStale } from './kept-tree';
+import { earlierChanges, offeredChanges } from './changes';
+import { freshnessFor, resultNow, untestedPaths, type Result } from './freshness';
 import type { Project } from './project';
 
 const STATE_OF_STATUS: Record<JobStatus, JobView['stages'][number]['state']> = {
@@ -62,7 +64,33 @@ async function isBehindHead(job: Job): Promise<boolean> {
   return accepted.some((path) => !committed.includes(path));
 }
 
-export async function viewJob({ store, forge }: Project, jobId: string): Promise<JobView> {
+/** How the tested code differs from the user's files, once they have begun to decide on hunks. */
+function hunkCaveats({ base, delivered, decisions }: Job, { undecided = [], conflicts = [] }: Result) {
+  const places = (hunks: Hunk[]) => listed(hunks.map(({ path, offset }) => `${path}:${offset + 1}`));
+  const hasBegun = delivered !== base.commit || Object.keys(decisions).length > 0;
+  return [
+    hasBegun &&
+      undecided.length > 0 &&
+      `The tests ran with ${counted(undecided.length, 'undecided hunk')} that your files lack: ${places(undecided)}.`,
+    conflicts.length > 0 &&
+      `The tests ran without ${counted(conflicts.length, 'undecided hunk')} in conflict with your files: ${places(conflicts)}.`,
+  ].filter((sentence) => sentence !== false);
+}
+
+/** The job with the proof that speaks for what the user would get now. */
+async function withFreshness(project: Project, job: Job) {
+  if (!job.work.proof) return { job, proofIsStale: false, untestedPaths: [] };
+  const result = await resultNow(project, job);
+  const { proof = job.work.proof, isStale } = freshnessFor(job, result.tree);
+  if (isStale)
+    return { job, proofIsStale: true, untestedPaths: await untestedPaths(job, proof, result.tree) };
+  const caveats = [...proof.caveats, ...(proof.runs.length > 0 ? hunkCaveats(job, result) : [])];
+  const work = { ...job.work, proof: { ...proof, caveats } };
+  return { job: { ...job, work }, proofIsStale: false, untestedPaths: [] };
+}
+
+export async function viewJob(project: Project, jobId: string): Promise<JobView> {
+  const { store, forge } = project;
   const job = store.jobs.get(jobId);
   const attempts = store.attempts.list(jobId);
   const usage = totalUsage(attempts.map((attempt) => attempt.usage));
@@ -76,14 +104,22 @@ export async function viewJob({ store, forge }: Project, jobId: string): Promise
       ...view,
       actions: actions.filter((action) => action !== 'rebase' || baseMoved),
       changes: await offeredChanges(job),
-      proofIsStale: job.work.proof !== undefined && (baseMoved || (await proofIsStale(job))),
+      acceptedEarlier: await earlierChanges(job),
+      ...(await withFreshness(project, job)),
     };
   } catch (error) {
     if (await resolveCommit(job.checkout, job.work.head)) throw error;
     const message =
       'This job’s commits are no longer in the repository, as after a fresh clone. Discard it and start again.';
     const lost: Job = { ...job, status: 'failed', problem: { kind: 'failure', message } };
-    return { ...view, job: lost, actions: ['discard'], changes: [], proofIsStale: false };
+    const nothing = { changes: [], acceptedEarlier: [], untestedPaths: [] };
+    return {
+      ...view,
+      ...nothing,
+      job: lost,
+      actions: ['discard'],
+      proofIsStale: job.work.proof !== undefined,
+    };
   }
 }
 

@@ -2,6 +2,7 @@ import { isDelivered } from '../domain/delivery';
 import type { Job } from '../domain/job';
 import { wasCutShort } from '../domain/proof-summary';
 import { isAtDelivery } from '../domain/stack/steps';
+import { listed } from '../domain/text';
 import type { JobView } from '../domain/view';
 import { describeProof, describeVerdict } from './describe-proof';
 import { gateOf } from './gates';
@@ -17,11 +18,13 @@ function howToResume(job: Job): string {
   return `Go on with: ${command} ${gateOf(job)?.flag ?? ''}`.trim();
 }
 
-function staleness({ job: { id }, proofIsStale, actions }: JobView): string[] {
-  if (!proofIsStale) return [];
+function staleness({ job: { id, work }, proofIsStale, untestedPaths, actions }: JobView): string[] {
+  if (!proofIsStale || !work.proof?.runs.length) return [];
   return actions.includes('rebase')
     ? [`The proof is stale: your branch has moved. Renew it with: fixwright prove ${id} --rebase`]
-    : [`The proof is stale: it is for other hunks. Renew it with: fixwright prove ${id}`];
+    : [
+        `The proof is stale: the tests ran on other versions of ${listed(untestedPaths) || 'the files'}. Renew it with: fixwright prove ${id}`,
+      ];
 }
 
 /** Nothing, if the tests passed on the change as it stands. */
@@ -37,7 +40,8 @@ function standingOf(view: JobView): string[] {
   const open = notes.map(({ text }) => `Still open: ${text}`);
   const fullSuite =
     proof && wasCutShort(proof) ? [`Run the full suite with: fixwright prove ${view.job.id} --full`] : [];
-  return proof ? [...open, ...describeProof(proof), ...fullSuite, ...staleness(view)] : open;
+  const stale = staleness(view);
+  return [...open, ...(proof && stale.length === 0 ? [...describeProof(proof), ...fullSuite] : stale)];
 }
 
 function ifTheTestIsWrong({ job: { id, work }, actions }: JobView, worktree: string | undefined): string[] {
@@ -83,11 +87,13 @@ export function closingWords(view: JobView, worktree: string | undefined): strin
   const { job } = view;
   const { status, problem } = job;
   const aboutTest = [...howToDecide(job), ...ifTheTestIsWrong(view, worktree)];
-  if (status === 'done' && isDelivered(job.delivery)) return 'This job has been delivered.';
+  if (status === 'done' && isDelivered(job.delivery))
+    return `This job has been delivered.${staleness(view).length > 0 ? ' Its proof is stale: the tests ran on other code.' : ''}`;
   if (job.stack && isAtDelivery(job))
     return [...aboutTest, `Go on with its stack: fixwright stack run ${job.stack.id}`].join('\n');
   if (status === 'ready') return [...standingOf(view), ...aboutTest, ...waysOn(job)].join('\n');
-  if (status === 'done') return ['Every hunk of this job has been decided.', ...howToDecide(job)].join('\n');
+  if (status === 'done')
+    return ['Every hunk of this job has been decided.', ...staleness(view), ...howToDecide(job)].join('\n');
   return [
     problem?.message ?? gateOf(job)?.describe(job) ?? `The job was ${status}.`,
     howToResume(job),

@@ -13,7 +13,7 @@ function describeEntry(entry: EntryView, index: number): string[] {
     run?.branch,
     job && `job ${job.id}`,
     files.length > 0 && `+${sum('added')} -${sum('removed')}`,
-    job?.proof,
+    job?.proofIsStale ? 'stale proof' : job?.proof,
   ];
   const details = [
     facts.filter(Boolean).join(', '),
@@ -58,6 +58,7 @@ export function stackResult(view: StackView): Result {
     branch: run?.branch ?? null,
     job: job?.id ?? null,
     proof: job?.proof ?? null,
+    stale: job?.proofIsStale ?? false,
     files: run?.files ?? [],
     tooLarge: entry.isTooLarge,
     reason: entry.reason,

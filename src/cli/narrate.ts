@@ -60,7 +60,8 @@ const FINDINGS: Partial<Record<Stage, (job: Job) => string[] | undefined>> = {
   plan: ({ work }) => (work.plan ? describePlan(work.plan) : []),
   reproduce: ({ work }) => work.reproduction?.tests.map(({ name }) => `Fails before the fix: ${name}`),
   verify: ({ work }) => describeProofOf(work),
-  recheck: ({ work }) => describeProofOf(work),
+  recheck: ({ work }) =>
+    describeProofOf(work.recheck?.kind === 'delivery' ? { ...work, proof: work.deliveryProof } : work),
   review: ({ work }) => [
     work.review?.summary ?? '',
     ...work.notes.map(({ path, text }) => `- ${path ? `${path}: ` : ''}${text}`),

@@ -29,7 +29,12 @@ export const JobAction = z.discriminatedUnion('type', [
   /** Answers the wish to run the project's commands. `job`: this time only. `never`: this job goes unverified. */
   action('allowCommands', { allow: z.enum(['always', 'job', 'never']) }),
   /** Runs the tests again, on exactly what the user has kept; from now on with `testCommand`, if given. */
-  action('reprove', { fullSuite: z.boolean().optional(), testCommand: Command.optional() }),
+  action('reprove', {
+    fullSuite: z.boolean().optional(),
+    testCommand: Command.optional(),
+    /** Runs them on the commit that this delivery would make instead. */
+    delivery: z.union([DeliveryRequest, z.literal('export')]).optional(),
+  }),
   /** Undoes each hunk in turn, to find those that no test needs. */
   action('checkNeeded', {}),
   /** Takes the reproduction out, and judges the change without it. */

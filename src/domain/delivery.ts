@@ -18,7 +18,7 @@ export const DeliveryRequest = z.object({
 export type DeliveryRequest = z.infer<typeof DeliveryRequest>;
 
 /** Why no passing run of the tests holds for what would be delivered. */
-export const Doubt = z.enum(['moved', 'other hunks', 'unverified', 'failed']);
+export const Doubt = z.enum(['moved', 'uncommitted', 'other hunks', 'unverified', 'failed']);
 export type Doubt = z.infer<typeof Doubt>;
 
 /** What a delivery would do now. Making one changes nothing. */
@@ -35,6 +35,8 @@ export const DeliveryPreview = z.object({
   /** What the user should know first. */
   cautions: z.array(z.string()),
   doubt: Doubt.optional(),
+  /** The tests ran on other code than this delivery would give. */
+  stale: z.boolean(),
 });
 export type DeliveryPreview = z.infer<typeof DeliveryPreview>;
 

@@ -83,8 +83,16 @@ export const Work = z.object({
   tried: z.array(z.string()).default([]),
   /** What the user asked to have run, and on which commit. */
   recheck: z
-    .object({ kind: z.enum(['proof', 'full-suite', 'needed']), commit: z.string(), wasDone: z.boolean() })
+    .object({
+      kind: z.enum(['proof', 'full-suite', 'needed', 'delivery']),
+      commit: z.string(),
+      /** What it is tested against, if that is not the job's base. */
+      base: z.string().optional(),
+      wasDone: z.boolean(),
+    })
     .optional(),
+  /** Of the commit that a delivery would make, where that is other code than the user's files. */
+  deliveryProof: Proof.optional(),
   /** Hunks whose undoing leaves the proof of `tree` as it is. */
   unneeded: z.object({ tree: z.string(), hunkIds: z.array(z.string()) }).optional(),
 });

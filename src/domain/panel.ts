@@ -45,7 +45,9 @@ export const ShownJob = z.object({
   attempts: z.array(Attempt),
   usage: Usage,
   changes: z.array(FileChange.omit({ before: true, after: true })),
+  acceptedEarlier: z.array(FileChange.omit({ before: true, after: true })),
   proofIsStale: z.boolean(),
+  untestedPaths: z.array(z.string()),
 });
 export type ShownJob = z.infer<typeof ShownJob>;
 

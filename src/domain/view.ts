@@ -19,8 +19,12 @@ export interface JobView {
   usage: Usage;
   /** The hunks on offer; empty before delivery. `job.decisions` says what became of each. */
   changes: FileChange[];
-  /** The proof holds for another tree than the one that the user has kept. */
+  /** The hunks that were accepted before the latest round or rebase. They stay part of the change. */
+  acceptedEarlier: FileChange[];
+  /** The proof holds for another tree than the one that the user would get now. */
   proofIsStale: boolean;
+  /** Where those two differ. */
+  untestedPaths: string[];
 }
 
 /** What a running attempt is doing. It is never stored. */

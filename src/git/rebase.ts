@@ -2,6 +2,11 @@ import { failure } from '../domain/problem';
 import { commitTree } from './commits';
 import { mergeTrees } from './merge';
 
+export const conflictWithNewerWork = (paths: string[]) =>
+  failure(
+    `The change conflicts with your newer work in ${paths.join(', ')}. The job is as it was: take the hunks that still fit, or start a new job.`,
+  );
+
 /** Commits on `newBase` the change that leads from `oldBase` to `commit`. No checkout is touched. */
 export async function carryOnto(
   root: string,
@@ -11,10 +16,6 @@ export async function carryOnto(
 ): Promise<string> {
   if (commit === oldBase) return newBase;
   const { tree, conflicts } = await mergeTrees(root, oldBase, newBase, commit);
-  if (conflicts.length > 0) {
-    throw failure(
-      `The change conflicts with your newer work in ${conflicts.join(', ')}. The job is as it was: take the hunks that still fit, or start a new job.`,
-    );
-  }
+  if (conflicts.length > 0) throw conflictWithNewerWork(conflicts);
   return commitTree(root, tree, newBase, 'Rebase the change');
 }

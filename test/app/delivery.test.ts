@@ -75,9 +75,12 @@ test('changes requested on one hunk run one more round, and what was accepted is
     '  return items.length + 0;',
     '  return items.reduce((sum, item) => sum + item.quantity, 0);',
   );
-  const { approved, act, prompts } = await openTestProject({ answers: { code: [TWO_HUNKS, again] } });
+  const { approved, act, prompts, repository } = await openTestProject({
+    answers: { code: [TWO_HUNKS, again] },
+  });
   const view = await approved();
   const [first, second] = view.changes[0].hunks;
+  repository.write({ 'src/cart.js': SHOP['src/cart.js'].replace(first.removed[0], first.added[0]) });
   await act(view, { type: 'decide', decisions: { [first.id]: 'accepted' } });
   const { job, changes } = await act(view, {
     type: 'requestChanges',

@@ -27,6 +27,7 @@ test('a squash commit holds the chosen hunks and none of the user’s own work, 
     obstacles: [],
     cautions: [expect.stringContaining('uncommitted work in notes.txt, src/cart.js stays out'), NOT_VERIFIED],
     doubt: 'unverified',
+    stale: false,
   });
   expect(checkoutState(repository)).toEqual(before);
 

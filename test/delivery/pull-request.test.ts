@@ -31,7 +31,7 @@ test('a draft that was approved with the plan opens once the change is proven, w
   const view = await act(asking, { type: 'allowCommands', allow: 'job' });
   const [rejected] = view.changes.at(-1).hunks;
   await act(view, { type: 'decide', decisions: { [rejected.id]: 'rejected' } });
-  expect((await preview(view, PR)).body).toContain('**Not verified.** The change was altered');
+  expect((await preview(view, PR)).body).toContain('**Not verified.** The proof is stale');
   await act(view, { type: 'decide', decisions: { [rejected.id]: null } });
 
   const job = await deliverUnattended(project, view.job.id);

@@ -109,7 +109,11 @@ test('a description holds no test output, and no secret that a test’s name or 
     tests: [{ name: `logs in with ${token}`, before: 'passed', after: 'failed', part: 'broken' }],
     runs: [{ on: 'change', command: 'npm test', output: `PRINTED ${token}` }],
   };
-  const text = partsOf({ issue: { title: 'Login' }, work: { proof, notes: [] } }, 'the same', '').proof;
+  const text = partsOf(
+    { issue: { title: 'Login' }, work: { notes: [] } },
+    { proof, isStale: false },
+    '',
+  ).proof;
   expect(text).toMatch(/Refused ..REDACTED[^]*logs in with ..REDACTED[^]*npm test/);
   expect(text).not.toMatch(/PRINTED|a1B2/);
 });

@@ -204,6 +204,7 @@ test('rejecting or editing a hunk makes the proof stale, and it is rerun on exac
     job: { work: { proof: { result: 'proven' } } },
   });
 
+  repository.git('config', 'core.autocrlf', 'true');
   const accept = (ending) =>
     repository.write({
       'src/cart.js': SHOP['src/cart.js'].replace(`${LOOP};`, `${LOOP}${ending};`).replaceAll('\n', '\r\n'),

@@ -7,7 +7,7 @@
   import IconButton from '../controls/IconButton.svelte';
   import { facts } from '../format';
   import { send } from '../host.svelte';
-  import { RESULTS } from '../job/proof/standing';
+  import { RESULTS, STALE } from '../job/proof/standing';
   import { VERDICTS } from '../job/Verdict.svelte';
   import { STAGE_NAMES, STATUS_NAMES } from '../job/words';
 
@@ -35,9 +35,10 @@
   });
   const evidence = $derived(
     state === 'done' || state === 'held'
-      ? [job?.proof && RESULTS[job.proof], job?.review && VERDICTS[job.review.verdict]].filter(
-          (one) => one !== undefined,
-        )
+      ? [
+          job?.proof && (job.proofIsStale ? STALE : RESULTS[job.proof]),
+          job?.review && VERDICTS[job.review.verdict],
+        ].filter((one) => one !== undefined)
       : [],
   );
   const act = (type: 'keep' | 'goBack' | 'mend' | 'runOnFrom') => send('actOnStack', { type, entryId: id });
@@ -86,7 +87,7 @@
     {#if entry.isMended}
       {@render note(
         { name: 'edit', tone: 'warning' },
-        'Mended by hand. The proof and the review are from before that.',
+        `Mended by hand. The ${job?.proofIsStale ? 'proof and the review are' : 'review is'} from before that.`,
       )}
     {/if}
     {#if entry.isTooLarge && isOpen}

@@ -4,7 +4,9 @@ import type { Note } from '../../domain/outcome';
 import { cleanPath } from '../../domain/paths';
 import { badInput } from '../../domain/problem';
 import { advance } from '../../engine/advance';
-import { keptCommits, offeredChanges } from '../changes';
+import { reproductionFor } from '../../stages/verify/kept-test';
+import { offeredChanges } from '../changes';
+import { commitsAsSaved } from '../kept-tree';
 import type { Project } from '../project';
 import type { Handler } from './handler';
 
@@ -64,11 +66,12 @@ interface Round {
   head?: string;
 }
 
-/** Sends the job back to the coder, without the hunks that were rejected. */
+/** Sends the job back to the coder, with the files as the user has kept them. */
 export async function anotherRound({ store }: Project, job: Job, round: Round): Promise<Job | undefined> {
   const { about, added = [] } = round;
   const hunks = await offeredHunks(job);
   const kept = hunks.filter(({ id }) => job.decisions[id] !== 'rejected');
+  const commits = await commitsAsSaved(job);
   const notes: Note[] = [
     ...(about ? [noteOn(hunkWithId(hunks, about.hunkId), kept, about.text)] : []),
     ...round.notes,
@@ -76,6 +79,9 @@ export async function anotherRound({ store }: Project, job: Job, round: Round): 
     ...hunks
       .filter((hunk) => !kept.includes(hunk) && hunk.id !== about?.hunkId)
       .map((hunk) => noteOn(hunk, kept, 'This was rejected and has been taken out. Do not make it again:')),
+    ...commits.conflicts.map((hunk) =>
+      noteOn(hunk, kept, 'The author has changed these lines themselves, so this has been taken out:'),
+    ),
   ];
   // A try at delivering the earlier change says nothing about the next.
   const delivery = job.delivery && {
@@ -84,10 +90,11 @@ export async function anotherRound({ store }: Project, job: Job, round: Round): 
     intent: undefined,
     problem: undefined,
   };
-  const commits = await keptCommits(job);
+  const head = round.head ?? commits.kept;
   const work = {
     notes,
-    head: round.head ?? commits.kept,
+    head,
+    reproduction: await reproductionFor(job, head),
     review: undefined,
     tried: [],
     widened: [...job.work.widened, ...added],

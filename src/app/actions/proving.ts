@@ -2,11 +2,13 @@ import { detectChecks } from '../../checks/detect';
 import type { Job, Work } from '../../domain/job';
 import { PASSED } from '../../domain/outcome';
 import { badInput } from '../../domain/problem';
+import { listed } from '../../domain/text';
 import { advance } from '../../engine/advance';
 import { changedPaths, commitPathsFrom } from '../../git/changes';
 import { commitTree, keepCommit, snapshotTree } from '../../git/commits';
-import { keptCommits } from '../changes';
-import { keptTree } from '../kept-tree';
+import { resultOfDelivery } from '../delivery/result';
+import { resultNow, type Result } from '../freshness';
+import { commitsAsSaved } from '../kept-tree';
 import { openWorktree } from '../open-worktree';
 import type { Project } from '../project';
 import type { Handler } from './handler';
@@ -21,30 +23,44 @@ export const allowCommands: Handler<'allowCommands'> = ({ store }, job, { allow 
   return advance(store, job, { outcome: { kind: 'passed', by }, work: { ...answer, requestedCommands: [] } });
 };
 
-async function recheck({ store }: Project, job: Job, kind: NonNullable<Work['recheck']>['kind']) {
-  const commit = await commitTree(job.checkout, await keptTree(job), job.delivered, 'What was kept');
+type Recheck = NonNullable<Work['recheck']>;
+
+/** Queues a run of the tests on exactly `result`. */
+export async function recheck({ store }: Project, job: Job, kind: Recheck['kind'], result: Result) {
+  const { tree, base, unmerged = [] } = result;
+  if (unmerged.length > 0)
+    throw badInput(
+      `The change conflicts with newer commits in ${listed(unmerged)}, so it cannot be tested with them. Reject those hunks, or start a new job.`,
+    );
+  const commit = await commitTree(job.checkout, tree, base ?? job.delivered, 'What was kept');
   await keepCommit(job.checkout, job.id, commit);
-  const work = { recheck: { kind, commit, wasDone: job.status === 'done' }, commandsRefused: false };
+  const work = { recheck: { kind, commit, base, wasDone: job.status === 'done' }, commandsRefused: false };
   return advance(store, job, { outcome: PASSED, work });
 }
 
 export const reprove: Handler<'reprove'> = async (
   project,
   job,
-  { fullSuite, testCommand = job.testCommand },
+  { fullSuite, testCommand = job.testCommand, delivery },
 ) => {
   // The user may have corrected the configuration since the last run.
   const checks = await detectChecks(job.checkout, job.base.commit, { testCommand });
-  const asked = { ...job, testCommand, work: { ...job.work, checks } };
-  return recheck(project, asked, fullSuite ? 'full-suite' : 'proof');
+  const deliveryProof = testCommand === job.testCommand ? job.work.deliveryProof : undefined;
+  const asked = { ...job, testCommand, work: { ...job.work, checks, deliveryProof } };
+  if (!delivery)
+    return recheck(project, asked, fullSuite ? 'full-suite' : 'proof', await resultNow(project, job));
+  const result = await resultOfDelivery(project, job, delivery);
+  const isOtherCode = job.work.proof !== undefined && job.work.proof.tree !== result.tree;
+  return recheck(project, asked, isOtherCode ? 'delivery' : 'proof', result);
 };
 
-export const checkNeeded: Handler<'checkNeeded'> = (project, job) => recheck(project, job, 'needed');
+export const checkNeeded: Handler<'checkNeeded'> = async (project, job) =>
+  recheck(project, job, 'needed', await resultNow(project, job));
 
 /** Verifies the change again with the reproduction's files as they are in `source`; the coder gets its rounds anew. */
 async function judgeWith({ store }: Project, job: Job, source: string, reproduction: Work['reproduction']) {
   const { checkout, chain, cursor, work } = job;
-  const { accepted, kept } = await keptCommits(job);
+  const { accepted, kept } = await commitsAsSaved(job);
   const head = await commitPathsFrom(
     checkout,
     kept,

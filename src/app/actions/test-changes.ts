@@ -5,7 +5,7 @@ import { concerns } from '../../domain/outdated';
 import { badInput } from '../../domain/problem';
 import { listed } from '../../domain/text';
 import { openTestChanges, withAccepted } from '../../domain/verdict';
-import { keptCommits } from '../changes';
+import { commitsAsSaved } from '../kept-tree';
 import { holdsFix, putTestsBack } from '../put-tests-back';
 import { OUT_OF_DATE } from '../view-test-change';
 import { anotherRound } from './delivering';
@@ -48,7 +48,7 @@ function fileOfTest({ outdatedTests, proof }: Work, name: string, files: string[
 
 export const refuseTestChanges: Handler<'refuseTestChanges'> = async (project, job, { ids }, by) => {
   const refused = chosen(job, ids, by);
-  const { head, reproduction } = await putTestsBack(job, (await keptCommits(job)).kept, refused);
+  const { head, reproduction } = await putTestsBack(job, (await commitsAsSaved(job)).kept, refused);
   const { blocked, blockedUnasked, outdatedTests, standingTests } = job.work;
   const paths = refused.flatMap((change) => change.paths).filter((path) => !holdsFix(path));
   const standing = refused.flatMap(({ kind, tests, paths: files }) =>

@@ -2,42 +2,33 @@ import type { DeliveryPreview, DeliveryRequest } from '../../domain/delivery';
 import type { Job } from '../../domain/job';
 import { badInput } from '../../domain/problem';
 import { holdSameFiles, keepCommit } from '../../git/commits';
-import { advanceCheckout, checkoutObstacles, previewLanding, type Landing } from '../../git/land';
+import { advanceCheckout, checkoutObstacles, previewLanding } from '../../git/land';
 import { contains, resolveCommit } from '../../git/repository';
 import { commitAsUser, mergeAsUser } from '../../git/user';
 import { keptCommits, offeredChanges } from '../changes';
 import type { Project } from '../project';
-import {
-  doubtsOf,
-  explainConflicts,
-  howTested,
-  NOTHING_TO_DELIVER,
-  ownWork,
-  ownWorkCautions,
-  proofCautions,
-} from './cautions';
+import { editCautions, explainConflicts, NOTHING_TO_DELIVER, ownWork, ownWorkCautions } from './cautions';
 import { closingReference, wordsOf } from './description';
+import { doubtsAbout } from './doubts';
 import type { Held } from './hold';
 import { commitMessage, textOfMessage } from './message';
 
 const OWN_WORK = 'uncommitted';
 
-async function prepare(
-  { store, forge }: Project,
-  job: Job,
-): Promise<{ preview: DeliveryPreview; landing: Landing }> {
+export async function prepareApply({ store, forge }: Project, job: Job) {
   const { checkout, base } = job;
   const { accepted, kept } = await keptCommits(job);
   const landing = await previewLanding(checkout, { from: base.commit, to: kept, written: accepted });
   const { branch, paths, conflicts, written } = landing;
   const own = await ownWork(job, kept, landing.head, base.head);
-  const doubts = doubtsOf(job, await howTested(job, kept, landing.tree), landing.head !== base.head);
+  const result = { tree: landing.tree, base: landing.head, unmerged: conflicts };
+  const doubts = await doubtsAbout(job, result, own);
 
   const { title, type, problem, change } = wordsOf(job);
   const message = await commitMessage(checkout, { title, type, paths, paragraphs: [problem, change] });
   const { origin } = store.issues.get(job.issueId);
   const closing = closingReference(origin, origin && (await forge.remotes())[0]);
-  const preview = {
+  const preview: DeliveryPreview = {
     target: branch,
     title: message.title,
     body: `${message.body}\n\n${closing}`.trim(),
@@ -48,16 +39,19 @@ async function prepare(
       ...explainConflicts(conflicts, own, OWN_WORK, branch),
       ...checkoutObstacles(landing),
     ],
-    cautions: [...ownWorkCautions(own, OWN_WORK), ...(await proofCautions(job, kept, doubts))],
-    doubt: doubts[0],
+    cautions: [
+      ...ownWorkCautions(own, OWN_WORK),
+      ...(await editCautions(job, { accepted, kept })),
+      ...doubts.cautions,
+    ],
+    doubt: doubts.doubt,
+    stale: doubts.isStale,
   };
-  return { preview, landing };
+  return { preview, landing, result };
 }
 
-export const previewApply = async (project: Project, job: Job) => (await prepare(project, job)).preview;
-
 async function commitAndAdvance(project: Project, job: Job, request: DeliveryRequest, held: Held) {
-  const { preview, landing } = await prepare(project, job);
+  const { preview, landing } = await prepareApply(project, job);
   if (preview.obstacles.length > 0) throw badInput(preview.obstacles.join(' '));
   const { head, branch, tree, change } = landing;
   const title = request.title ?? preview.title;

@@ -1,12 +1,9 @@
-import type { Doubt } from '../../domain/delivery';
 import type { Job } from '../../domain/job';
 import { isSecretFile, redact } from '../../domain/redact';
 import { listed } from '../../domain/text';
 import { changedPaths, changesBetween } from '../../git/changes';
-import { treeOf } from '../../git/commits';
 import { git } from '../../git/run';
-import { keptTree } from '../kept-tree';
-import type { Tested } from './description';
+import { keptTree, treeOnDisk } from '../kept-tree';
 
 const MOST_NAMES = 200;
 const MOST_FILES = 100;
@@ -70,38 +67,15 @@ export function ownWorkCautions({ paths, borrowed }: OwnWork, kind: string): str
   ].filter((sentence) => sentence !== false);
 }
 
-export async function howTested({ checkout, work }: Job, kept: string, tree: string): Promise<Tested> {
-  if (work.proof?.tree === tree) return 'the same';
-  return work.proof?.tree === (await treeOf(checkout, kept)) ? 'on another base' : 'other hunks';
-}
-
-/** `hasMoved`: the change goes onto commits that the job did not start from. */
-export function doubtsOf({ work: { proof } }: Job, tested: Tested, hasMoved: boolean): Doubt[] {
-  const hasRun = Boolean(proof?.runs.length);
-  const doubts: [Doubt, boolean][] = [
-    ['moved', hasRun && hasMoved && tested !== 'the same'],
-    ['other hunks', hasRun && tested === 'other hunks'],
-    ['unverified', !proof || proof.result === 'unverified'],
-    ['failed', proof?.result === 'failed' && tested !== 'other hunks'],
-  ];
-  return doubts.filter(([, holds]) => holds).map(([doubt]) => doubt);
-}
-
-export async function proofCautions(job: Job, kept: string, doubts: Doubt[]): Promise<string[]> {
-  const isEdited = (await keptTree(job)) !== (await treeOf(job.checkout, kept));
-  const sentences: Record<Doubt, string> = {
-    moved:
-      'The proof is stale: the branch has moved, and no test has run on its new commits together with this change. Rebase the job and run its tests again.',
-    'other hunks': 'The tests have not run on this choice of hunks.',
-    unverified: `The change is not verified. ${job.work.proof?.reason ?? 'No tests were run.'}`,
-    failed: 'The tests fail with this change.',
-  };
-  return [
-    ...(isEdited
-      ? ['What you have typed in files with accepted hunks stays out, and stays uncommitted.']
-      : []),
-    ...doubts.map((doubt) => sentences[doubt]),
-  ];
+export async function editCautions(job: Job, { accepted, kept }: { accepted: string; kept: string }) {
+  const { checkout, base } = job;
+  if (accepted === base.commit) return [];
+  const { tree } = await keptTree(job, await treeOnDisk(checkout));
+  const differing = new Set(await changedPaths(checkout, kept, tree));
+  const isEdited = (await changedPaths(checkout, base.commit, accepted)).some((path) => differing.has(path));
+  return isEdited
+    ? ['What you have typed in files with accepted hunks stays out, and stays uncommitted.']
+    : [];
 }
 
 /** Files to which the change adds what looks like a secret. One that the file held before is public already. */

@@ -5,12 +5,13 @@ import { badInput } from '../../domain/problem';
 import { advance } from '../../engine/advance';
 import { actionsFor } from '../../engine/machine';
 import type { Handler } from '../actions/handler';
+import { recheck } from '../actions/proving';
 import type { Project } from '../project';
 import { refusalOf } from '../refusal';
-import { alreadyApplied, apply, previewApply } from './apply';
+import { alreadyApplied, apply, prepareApply } from './apply';
 import { findDestination } from './destination';
 import { whileHolding } from './hold';
-import { previewPullRequest, sendPullRequest } from './pull-request';
+import { preparePullRequest, previewPullRequest, sendPullRequest } from './pull-request';
 
 /** The job, if it has a change to deliver to this checkout now. */
 export function deliverableJob({ store, repository }: Project, jobId: string): Job {
@@ -31,7 +32,9 @@ export async function previewDelivery(
   { way, base }: DeliveryRequest,
 ): Promise<DeliveryPreview> {
   const job = deliverableJob(project, jobId);
-  return way === 'pull-request' ? previewPullRequest(project, job, base) : previewApply(project, job);
+  return way === 'pull-request'
+    ? previewPullRequest(project, job, base)
+    : (await prepareApply(project, job)).preview;
 }
 
 export const deliver: Handler<'deliver'> = (project, job, { request }) =>
@@ -53,14 +56,15 @@ export const approveAndDeliver: Handler<'approveAndDeliver'> = async (project, j
 };
 
 /**
- * Opens the draft pull request that was approved with the plan, once the job is ready. It is tried once; if it
- * cannot be done, the job says why and waits like any other. Undefined: there was nothing to do.
+ * Opens the draft pull request that was approved with the plan, once the job is ready and its tests pass on what would
+ * be merged. It is tried once; if it cannot be done, the job says why and waits like any other.
+ * Undefined: there is nothing to tell yet.
  */
 export async function deliverUnattended(project: Project, jobId: string): Promise<Job | undefined> {
   const job = project.store.jobs.get(jobId);
   const approved = job.delivery?.whenVerified;
   if (!approved || !actionsFor(job).includes('deliver')) return undefined;
-  const { proof } = job.work;
+  const { proof, deliveryProof } = job.work;
   if (proof?.result !== 'proven' && proof?.result !== 'tests-pass') {
     const problem = `No draft pull request was opened, because the change is not verified. ${proof?.reason ?? ''}`;
     const told = project.store.jobs.update(job, {
@@ -70,5 +74,14 @@ export async function deliverUnattended(project: Project, jobId: string): Promis
     return told;
   }
   const request = { way: 'pull-request', draft: true, base: approved.base } as const;
+  if (!deliveryProof) {
+    // What keeps it from being prepared, delivering meets again and reports.
+    const prepared = await preparePullRequest(project, job, request.base).catch(() => undefined);
+    if (prepared?.preview.stale && prepared.result.unmerged.length === 0) {
+      await recheck(project, job, 'delivery', prepared.result);
+      project.engine.changed();
+      return undefined;
+    }
+  }
   return whileHolding(project, job, request, (held) => sendPullRequest(project, job, request, held, true));
 }

@@ -5,6 +5,7 @@ import type { Job } from '../../domain/job';
 import type { Proof, ProvenTest } from '../../domain/proof';
 import { shorten } from '../../domain/text';
 import type { IssueType } from '../../domain/understanding';
+import type { Freshness } from '../freshness';
 import type { Parts } from './template';
 import { asCode, asMarkdown, asTableCell } from './text';
 
@@ -28,9 +29,6 @@ const TEST_PARTS: Record<ProvenTest['part'], string> = {
   removed: 'removed',
   passing: '',
 };
-
-/** How the code that the tests ran on relates to the code delivered. */
-export type Tested = 'the same' | 'on another base' | 'other hunks';
 
 /** What the job has to say of its change, before it is made safe for a commit or a page. */
 export function wordsOf({
@@ -76,31 +74,33 @@ function tableOf({ tests }: Proof): string {
   return rows.length > 0 ? table.map((cells) => `| ${cells.join(' | ')} |`).join('\n') : '';
 }
 
-function proofText(proof: Proof | undefined, tested: Tested): string[] {
+const STALE = `**${RESULTS.unverified}.** The proof is stale: the tests ran on other code than merging this would give.`;
+
+function proofText({ proof, isStale }: Freshness): string[] {
   if (!proof) return [`**${RESULTS.unverified}.** No tests were run.`];
-  if (tested === 'other hunks' && proof.runs.length > 0)
-    return [`**${RESULTS.unverified}.** The change was altered after the tests last ran.`];
+  if (isStale && proof.runs.length > 0) return [STALE];
   const ran = new Set(proof.runs.filter(({ on }) => on === 'change').map(({ command }) => command));
   const counts = proof.passed + proof.failed > 0 && `${proof.passed} passed, ${proof.failed} failed.`;
-  const elsewhere = 'The tests ran with this change on other code than this branch has under it.';
   return [
     `**${RESULTS[proof.result]}.** ${paragraph(proof.reason)}`,
     tableOf(proof),
     bullets([
       ...(counts ? [counts] : []),
-      ...(tested === 'on another base' && ran.size > 0 ? [elsewhere] : []),
       ...proof.caveats,
       ...[...ran].map((command) => `Ran ${asCode(command)}.`),
     ]),
   ];
 }
 
-/** Test output stays out: it may hold anything. */
-const proofSection = (proof: Proof | undefined, tested: Tested) =>
-  [PROOF_START, ...proofText(proof, tested), PROOF_END].filter(Boolean).join('\n\n');
+const marked = (paragraphs: string[]) => [PROOF_START, ...paragraphs, PROOF_END].filter(Boolean).join('\n\n');
 
-export function partsOf(job: Job, tested: Tested, closing: string): Parts {
-  const { plan, proof, risks = [], notes } = job.work;
+/** Test output stays out: it may hold anything. */
+export const proofSection = (freshness: Freshness) => marked(proofText(freshness));
+
+export const STALE_SECTION = marked([STALE]);
+
+export function partsOf(job: Job, freshness: Freshness, closing: string): Parts {
+  const { plan, risks = [], notes } = job.work;
   const { problem, change } = wordsOf(job);
   const tasks = plan && plan.tasks.length > 1 ? plan.tasks.map(({ title }) => title) : [];
   const foreseen = plan?.risks.filter(({ source }) => source === 'model') ?? [];
@@ -110,7 +110,7 @@ export function partsOf(job: Job, tested: Tested, closing: string): Parts {
     problem: paragraph(problem),
     change: [paragraph(change), bullets(tasks)].filter(Boolean).join('\n\n'),
     risks: bullets([...open, ...warnings]) || 'None was found.',
-    proof: proofSection(proof, tested),
+    proof: proofSection(freshness),
     closing,
   };
 }

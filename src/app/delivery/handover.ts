@@ -2,17 +2,19 @@ import { mkdtemp } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
-import type { DeliveryRequest, PullRequest } from '../../domain/delivery';
+import { withProof, type DeliveryRequest, type PullRequest } from '../../domain/delivery';
 import { fullName } from '../../domain/forge';
 import type { Job } from '../../domain/job';
 import { badInput } from '../../domain/problem';
+import { rewordPull } from '../../forge/pulls';
 import { patchBetween } from '../../git/changes';
-import { commitTree, writeTree } from '../../git/commits';
+import { commitTree, holdSameFiles, writeTree } from '../../git/commits';
 import { contains, resolveCommit } from '../../git/repository';
 import { git } from '../../git/run';
 import { Worktree } from '../../git/worktree';
 import { newId } from '../../store/columns';
 import type { Project } from '../project';
+import { STALE_SECTION } from './description';
 import { findDestination } from './destination';
 import type { Held } from './hold';
 import { textOfMessage } from './message';
@@ -34,16 +36,20 @@ export const Handover = z.object({
 export type Handover = z.infer<typeof Handover>;
 
 /** Sends nothing, and needs no token. */
-export async function makeHandover(project: Project, job: Job, { title, body }: Partial<DeliveryRequest>) {
-  const { checkout, base, branch } = job;
+export async function draftHandover(project: Project, job: Job) {
   const [home] = await project.forge.remotes();
-  const { preview, onto, carried, message } = await draftPullRequest(project, job, {
-    home,
-    tip: base.head,
-    target: 'HEAD',
-  });
+  return draftPullRequest(project, job, { home, tip: job.base.head, target: 'HEAD' });
+}
+
+export async function makeHandover(
+  project: Project,
+  job: Job,
+  { title, body }: Partial<DeliveryRequest>,
+): Promise<Handover> {
+  const { checkout, branch } = job;
+  const { preview, onto, carried, message } = await draftHandover(project, job);
   if (preview.obstacles.length > 0) throw badInput(preview.obstacles.join(' '));
-  const handover: Handover = {
+  return {
     branch,
     onto,
     title: title ?? preview.title,
@@ -51,7 +57,6 @@ export async function makeHandover(project: Project, job: Job, { title, body }: 
     message: textOfMessage({ ...message, title: title ?? message.title }),
     patch: await patchBetween(checkout, onto, carried),
   };
-  return { handover, preview };
 }
 
 /** Opens the pull request from any clone. With nothing stored, GitHub alone says how far an earlier try came. */
@@ -83,7 +88,17 @@ export async function openHandover(
       await git(root, ['apply', '--cached', '--whitespace=nowarn', '-'], { env, input: patch });
     });
     const carried = await commitTree(root, tree, onto, 'The whole change');
-    return (await publish({ ...handover, root, jobId, carried, draft }, destination, {}, held)).pullRequest;
+    const stale = (text: string) => withProof(text, STALE_SECTION);
+    const hasMoved = !(await holdSameFiles(root, destination.tip, onto));
+    const description = hasMoved ? stale(handover.description) : handover.description;
+    const proposal = { ...handover, description, root, jobId, carried, draft };
+    const { pullRequest, pull, sent } = await publish(proposal, destination, {}, held);
+    // A hook may have changed the commit, or an earlier try have opened it before the base moved.
+    const isStale = hasMoved || (sent !== undefined && !(await holdSameFiles(root, sent.commit, carried)));
+    const body = pull.body ?? '';
+    if (isStale && stale(body) !== body)
+      await rewordPull(destination.github, pullRequest, { title: pull.title, body: stale(body) });
+    return pullRequest;
   } finally {
     await worktree.remove();
   }

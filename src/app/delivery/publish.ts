@@ -57,14 +57,19 @@ export async function joinWithPushed(
   return { last, parent, tree, obstacle };
 }
 
-/** Brings the remote branch to hold the change, with one commit at most. */
-async function sendBranch(proposal: Proposal, end: FarEnd, earlier: Publication, held: Held): Promise<void> {
+/** Brings the remote branch to hold the change, with one commit at most. Returns its newest commit of ours. */
+async function sendBranch(
+  proposal: Proposal,
+  end: FarEnd,
+  earlier: Publication,
+  held: Held,
+): Promise<Publication['sent']> {
   const { root, jobId, branch, onto, carried, message } = proposal;
   const { made, sent } = earlier;
   const { last, parent, tree, obstacle } = await joinWithPushed(proposal, end, earlier);
   if (last !== sent) held.save({ sent: last });
   if (obstacle) throw failure(obstacle);
-  if (await holdSameFiles(root, tree, parent)) return;
+  if (await holdSameFiles(root, tree, parent)) return last;
 
   const isMade =
     made?.parent === parent && made.message === message && (await holdSameFiles(root, made.carried, carried));
@@ -76,6 +81,7 @@ async function sendBranch(proposal: Proposal, end: FarEnd, earlier: Publication,
   held.save({ made: now });
   await pushBranch(root, end, commit, branch);
   held.save({ sent: now });
+  return now;
 }
 
 /** Forks, commits, pushes and opens. Each step first looks whether it is done, so this can be repeated at any point. */
@@ -84,7 +90,7 @@ export async function publish(
   destination: Destination,
   earlier: Publication,
   held: Held,
-): Promise<{ pullRequest: PullRequest; pull: Pull }> {
+): Promise<{ pullRequest: PullRequest; pull: Pull; sent: Publication['sent'] }> {
   const { github, home, base, needsFork } = destination;
   const { branch, draft } = proposal;
   const [title, body] = [redact(proposal.title), redact(proposal.description)];
@@ -99,7 +105,7 @@ export async function publish(
     : await findPull(github, home, source.owner, branch);
   if (existing) checkOpen(existing);
 
-  await sendBranch(
+  const sent = await sendBranch(
     { ...proposal, message: redact(proposal.message) },
     await destination.farEnd(source),
     earlier,
@@ -109,5 +115,5 @@ export async function publish(
     existing ?? (await createPull(github, home, { owner: source.owner, branch, base, title, body, draft }));
   const pullRequest = { repository: home, number: pull.number, url: pull.html_url, draft: pull.draft };
   held.save({ pullRequest, base });
-  return { pullRequest, pull };
+  return { pullRequest, pull, sent };
 }

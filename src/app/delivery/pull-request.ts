@@ -6,26 +6,27 @@ import { redact } from '../../domain/redact';
 import { listed } from '../../domain/text';
 import { rewordPull } from '../../forge/pulls';
 import { changedPaths } from '../../git/changes';
-import { commitTree } from '../../git/commits';
+import { commitTree, treeOf } from '../../git/commits';
 import { mergeTrees } from '../../git/merge';
-import { contains, mergeBase } from '../../git/repository';
+import { mergeBase } from '../../git/repository';
 import { keptCommits } from '../changes';
+import { freshnessFor } from '../freshness';
 import type { Project } from '../project';
 import {
-  doubtsOf,
+  editCautions,
   explainConflicts,
   filesWithNewSecrets,
-  howTested,
   NOTHING_TO_DELIVER,
   ownWork,
   ownWorkCautions,
-  proofCautions,
 } from './cautions';
-import { closingReference, partsOf, wordsOf } from './description';
+import { closingReference, partsOf, proofSection, wordsOf } from './description';
 import { findDestination, type Destination } from './destination';
+import { doubtsAbout } from './doubts';
 import type { Held } from './hold';
+import { mergeResult } from './merge-result';
 import { commitMessage, textOfMessage } from './message';
-import { joinWithPushed, publish } from './publish';
+import { fetchPushed, joinWithPushed, publish } from './publish';
 import { fillTemplate, templateAt } from './template';
 
 const OWN_WORK = 'uncommitted or unpushed';
@@ -48,7 +49,7 @@ export async function draftPullRequest(
   { home, tip, target }: { home?: ForgeRepository; tip: string; target: string },
 ) {
   const { checkout, base, delivery } = job;
-  const { kept } = await keptCommits(job);
+  const { accepted, kept } = await keptCommits(job);
   // Where the tests ran, as nearly as can be without any commit that the user has not pushed.
   const shared = (await mergeBase(checkout, base.head, tip)) ?? tip;
   const { onto, tree, conflicts } = await carry(
@@ -60,8 +61,9 @@ export async function draftPullRequest(
   const isUpdate = delivery?.pullRequest !== undefined;
   const paths = await changedPaths(checkout, (isUpdate && delivery.sent?.carried) || onto, carried);
   const own = await ownWork(job, kept, onto, shared);
-  const tested = await howTested(job, kept, tree);
-  const doubts = doubtsOf(job, tested, !(await contains(checkout, base.head, onto)));
+  const merged = await mergeResult(job, onto, tree, tip);
+  const result = { ...merged, unmerged: [...conflicts, ...merged.unmerged] };
+  const doubts = await doubtsAbout(job, result, own);
   const secrets = conflicts.length > 0 ? [] : await filesWithNewSecrets(checkout, onto, carried);
 
   const { title, type, problem, change } = wordsOf(job);
@@ -72,7 +74,7 @@ export async function draftPullRequest(
       ? { title: 'Address review comments', paragraphs: [] }
       : { title, paragraphs: [problem, change] }),
   });
-  const parts = partsOf(job, tested, closingReference(store.issues.get(job.issueId).origin, home));
+  const parts = partsOf(job, doubts, closingReference(store.issues.get(job.issueId).origin, home));
   const isEmpty = paths.length + conflicts.length === 0;
   const preview: DeliveryPreview = {
     target,
@@ -88,26 +90,33 @@ export async function draftPullRequest(
     cautions: [
       ...(isEmpty && isUpdate ? [UP_TO_DATE] : []),
       ...ownWorkCautions(own, OWN_WORK),
-      ...(await proofCautions(job, kept, doubts)),
+      ...(await editCautions(job, { accepted, kept })),
+      ...doubts.cautions,
     ],
-    doubt: doubts[0],
+    doubt: doubts.doubt,
+    stale: doubts.isStale,
   };
-  return {
-    preview,
-    onto,
-    carried,
-    message,
-    proof: parts.proof,
-    dependsOnOwnWork: own.borrowed.length > 0,
-  };
+  return { preview, onto, carried, message, result, proof: parts.proof };
 }
 
 const explainSecrets = (paths: string[]) =>
   `The change adds what looks like a secret to ${listed(paths)}, so it is not pushed. Reject that hunk; if it is no secret, apply the change and push it yourself.`;
 
-async function prepare(project: Project, job: Job, base: string | undefined, signal?: AbortSignal) {
+export async function preparePullRequest(
+  project: Project,
+  job: Job,
+  base: string | undefined,
+  signal?: AbortSignal,
+) {
   const destination = await findDestination(project, job.id, { base: job.delivery?.base ?? base, signal });
   const { home, tip } = destination;
+  const { sent, source } = job.delivery ?? {};
+  // What others have pushed is part of what would be merged.
+  if (sent && source)
+    await fetchPushed(
+      { root: job.checkout, jobId: job.id, branch: job.branch },
+      await destination.farEnd(source),
+    );
   const target = `${fullName(home)}:${destination.base}`;
   return { destination, ...(await draftPullRequest(project, job, { home, tip, target })) };
 }
@@ -120,7 +129,7 @@ export async function previewPullRequest(
   job: Job,
   base?: string,
 ): Promise<DeliveryPreview> {
-  const { preview, destination, onto, carried } = await prepare(project, job, base);
+  const { preview, destination, onto, carried } = await preparePullRequest(project, job, base);
   const { checkout: root, id: jobId, branch, delivery = {} } = job;
   if (destination.needsFork && !delivery.sent) preview.cautions.push(forkCaution(destination));
   if (delivery.sent && delivery.source && preview.obstacles.length === 0) {
@@ -140,10 +149,10 @@ export async function sendPullRequest(
   unattended = false,
 ): Promise<Partial<Job>> {
   const { delivery = {} } = job;
-  const prepared = await prepare(project, job, request.base, held.signal);
+  const prepared = await preparePullRequest(project, job, request.base, held.signal);
   const { destination, preview, onto, carried, message } = prepared;
   if (preview.obstacles.length > 0) throw badInput(preview.obstacles.join(' '));
-  if (unattended && prepared.dependsOnOwnWork) throw badInput(preview.cautions.join(' '));
+  if (unattended && preview.doubt) throw badInput(preview.cautions.join(' '));
 
   const { title = preview.title, body = preview.body, draft = false } = request;
   const proposal = {
@@ -154,15 +163,27 @@ export async function sendPullRequest(
     carried,
     message: textOfMessage({ title, body: delivery.pullRequest && !request.reword ? body : message.body }),
     title,
-    description: body,
+    // The text may be from an earlier preview, of other code.
+    description: preview.doubt ? withProof(body, prepared.proof) : body,
     draft,
   };
-  const { pullRequest, pull } = await publish(proposal, destination, delivery, held);
+  const { pullRequest, pull, sent } = await publish(proposal, destination, delivery, held);
+  // A hook may have changed the commit.
+  const { tree } = await mergeResult(
+    { ...job, delivery: { sent } },
+    onto,
+    await treeOf(job.checkout, carried),
+    destination.tip,
+  );
+  const proof = proofSection(freshnessFor(job, tree));
   const given = request.reword ? request : undefined;
   const description = given?.body === undefined ? (pull.body ?? '') : redact(given.body);
   const words = {
     title: given?.title === undefined ? pull.title : redact(given.title),
-    body: delivery.pullRequest ? withProof(description, prepared.proof) : description,
+    body:
+      delivery.pullRequest || proof !== prepared.proof || preview.doubt
+        ? withProof(description, proof)
+        : description,
   };
   if (words.title !== pull.title || words.body !== (pull.body ?? ''))
     await rewordPull(destination.github, pullRequest, words);

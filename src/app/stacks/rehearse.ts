@@ -8,6 +8,7 @@ import { checkoutObstacles, previewLanding, type Landing } from '../../git/land'
 import { ownCommits, rehearse, sharedWith, startOfBranch, type OwnCommit } from '../../git/replay';
 import { contains } from '../../git/repository';
 import type { Branch } from '../../git/stacked-branches';
+import { freshnessReader } from '../freshness';
 import type { Project } from '../project';
 import { branchesOfStack, jobsOf, worktreeOf } from './places';
 import { tipOf } from './results';
@@ -75,6 +76,12 @@ export async function rehearseLanding(project: Project, stack: Stack): Promise<R
     const job = jobOf(jobs, entry);
     return job && (job.work.proof?.result ?? 'unverified') === 'unverified' ? entry.run.branch : [];
   });
+  const freshnessOf = freshnessReader(project);
+  const stale: string[] = [];
+  for (const entry of entries) {
+    const job = jobOf(jobs, entry);
+    if (job && (await freshnessOf(job)).isStale) stale.push(entry.run.branch);
+  }
   const secrets = landing.paths.filter(isSecretFile);
   const byHand = worktreeOf(project, stack.id, 'by-hand');
   const warnings = [
@@ -91,6 +98,7 @@ export async function rehearseLanding(project: Project, stack: Stack): Promise<R
       (entry) =>
         jobOf(jobs, entry)?.work.proof?.result === 'failed' && `The tests failed on ${entry.run.branch}.`,
     ),
+    stale.length > 0 && `The proof of ${listed(stale)} is stale.`,
     unverified.length > 0 && `No test has verified ${listed(unverified)}.`,
     ...entries.map(
       (entry) =>

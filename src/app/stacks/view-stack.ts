@@ -6,6 +6,7 @@ import type { EntryView, StackState, StackView } from '../../domain/stack/view';
 import { openTestChanges } from '../../domain/verdict';
 import { treeOf } from '../../git/commits';
 import { changedFiles, type Branch } from '../../git/stacked-branches';
+import { freshnessReader } from '../freshness';
 import type { Project } from '../project';
 import { branchesOfStack, jobsOf, worktreeOf } from './places';
 import { hasSuccessor, tipOf } from './results';
@@ -30,6 +31,7 @@ function stateOf(stack: Stack, jobs: StackJobs): StackState {
 }
 
 async function viewEntry(
+  project: Project,
   stack: Stack,
   entry: Entry,
   job: Job | undefined,
@@ -57,6 +59,7 @@ async function viewEntry(
       stage: job.cursor.stage,
       proof: job.work.proof?.result,
       hasOpenTestChanges: openTestChanges(job.work.proof).length > 0,
+      proofIsStale: (await freshnessReader(project)(job)).isStale,
       review: job.work.review,
     },
     reason: job && (state === 'held' ? objectionTo(job) : job.problem?.message),
@@ -79,7 +82,7 @@ export async function viewStack(project: Project, stackId: string): Promise<Stac
   return {
     ...stack,
     entries: await Promise.all(
-      stack.entries.map((entry) => viewEntry(stack, entry, jobOf(jobs, entry), branches)),
+      stack.entries.map((entry) => viewEntry(project, stack, entry, jobOf(jobs, entry), branches)),
     ),
     state: stateOf(stack, jobs),
     worktree: worktreeOf(project, stackId, 'by-hand').folder,

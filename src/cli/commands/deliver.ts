@@ -1,18 +1,20 @@
 import { createReadStream } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { actOnJob } from '../../app/act-on-job';
-import { offeredChanges, patchOf } from '../../app/changes';
+import { keptCommits, offeredChanges, patchOf } from '../../app/changes';
 import { deliverableJob, previewDelivery } from '../../app/delivery/deliver';
-import { Handover, makeHandover, openHandover } from '../../app/delivery/handover';
+import { draftHandover, Handover, makeHandover, openHandover } from '../../app/delivery/handover';
+import { freshnessFor, freshnessReader } from '../../app/freshness';
 import type { Project } from '../../app/project';
 import { viewJob } from '../../app/view-job';
 import type { DeliveryPreview, DeliveryRequest, PullRequest } from '../../domain/delivery';
 import type { Job } from '../../domain/job';
 import { cleanPath } from '../../domain/paths';
 import { badInput, failure, problemOf } from '../../domain/problem';
+import { treeOf } from '../../git/commits';
 import { readText } from '../../platform/read-text';
 import { proofWarnings } from '../closing-words';
-import { drive } from '../drive';
+import { drive, runThroughGates } from '../drive';
 import type { CommonOptions } from '../host';
 import { withProject } from '../project';
 import { EXIT, type Result } from '../result';
@@ -28,6 +30,7 @@ interface Options extends CommonOptions, Omit<DeliveryRequest, 'way' | 'body' | 
   bodyFile?: string;
   without?: string[];
   dryRun?: boolean;
+  prove?: boolean;
   allowFailing?: boolean;
   force?: boolean;
   yes?: boolean;
@@ -77,9 +80,10 @@ function warn(cautions: string[]): void {
 }
 
 /** The cautions, with the command that renews the proof. */
-function cautionsOf({ id }: Job, { cautions, doubt }: DeliveryPreview): string[] {
-  if (!doubt || doubt === 'failed') return cautions;
-  return [...cautions, `Run the tests with: fixwright prove ${id}${doubt === 'moved' ? ' --rebase' : ''}`];
+function cautionsOf({ id }: Job, { cautions, doubt, stale }: DeliveryPreview): string[] {
+  const rebase = doubt === 'moved' ? ` Or move the job first with: fixwright prove ${id} --rebase` : '';
+  if (stale) return [...cautions, `To run the tests on what would be delivered, add --prove.${rebase}`];
+  return doubt === 'unverified' ? [...cautions, `Run the tests with: fixwright prove ${id}`] : cautions;
 }
 
 const previewResult = (preview: DeliveryPreview): Result => {
@@ -138,7 +142,11 @@ async function savePatch(project: Project, job: Job, file: string, options: Opti
     warn([
       `The patch is against your uncommitted work in ${shared.join(', ')}, and may not apply without it.`,
     ]);
-  warn(proofWarnings(await viewJob(project, job.id)));
+  const { kept } = await keptCommits(job);
+  const { proof, isStale } = freshnessFor(job, await treeOf(job.checkout, kept));
+  if (isStale && proof?.runs.length)
+    warn(['The proof is stale: the tests ran on other code than this patch gives.']);
+  else warn(proofWarnings(await viewJob(project, job.id)));
   return saveFile(job, file, await patchOf(job), options);
 }
 
@@ -155,8 +163,17 @@ async function carryOut(project: Project, job: Job, options: Options): Promise<R
     body: bodyFile && (await textIn(bodyFile)),
     reword: true,
   } as const;
+  const look = async () =>
+    options.export
+      ? (await draftHandover(project, deliverableJob(project, jobId))).preview
+      : previewDelivery(project, jobId, request);
+  let preview = await look();
+  if (options.prove && preview.stale && preview.obstacles.length === 0) {
+    await actOnJob(project, jobId, { type: 'reprove', delivery: options.export ? 'export' : request });
+    await runThroughGates(project, jobId, options.yes ?? false);
+    preview = await look();
+  }
   if (options.dryRun) {
-    const preview = await previewDelivery(project, jobId, request);
     return previewResult({
       ...preview,
       cautions: cautionsOf(job, preview),
@@ -164,14 +181,13 @@ async function carryOut(project: Project, job: Job, options: Options): Promise<R
       body: request.body ?? preview.body,
     });
   }
-  if (job.work.proof?.result === 'failed' && !options.allowFailing)
+  if (preview.doubt === 'failed' && !options.allowFailing)
     throw failure('The tests fail with this change. To deliver it all the same, add --allow-failing.');
   if (options.export) {
-    const { handover, preview } = await makeHandover(project, job, request);
+    const handover = await makeHandover(project, deliverableJob(project, jobId), request);
     warn(cautionsOf(job, preview));
     return saveFile(job, options.export, `${JSON.stringify(handover, null, 2)}\n`, options);
   }
-  const preview = await previewDelivery(project, jobId, request);
   if (preview.obstacles.length === 0) {
     warn(cautionsOf(job, preview));
     // --allow-failing has answered for failing tests.
@@ -179,7 +195,12 @@ async function carryOut(project: Project, job: Job, options: Options): Promise<R
       await askToGoOn('Deliver it all the same?');
   }
   await actOnJob(project, jobId, { type: 'deliver', request });
-  return deliveredResult(project.store.jobs.get(jobId));
+  const delivered = project.store.jobs.get(jobId);
+  if (!preview.stale && (await freshnessReader(project)(delivered)).isStale)
+    warn([
+      'The proof is stale: the commit has other code than the tests ran on. A hook may have changed it.',
+    ]);
+  return deliveredResult(delivered);
 }
 
 async function deliverFile(project: Project, file: string, options: Options): Promise<Result> {

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { patchOf } from '../../app/changes';
 import { discardJob } from '../../app/discard-job';
+import { freshnessReader } from '../../app/freshness';
 import { explainUnknownJobs } from '../../app/setup/unknown-jobs';
 import { RESULT_NAMES } from '../describe-proof';
 import type { CommonOptions } from '../host';
@@ -11,12 +12,16 @@ import { colours, lines, say, showPatch } from '../terminal';
 export const jobs = (options: CommonOptions): Promise<Result> =>
   withProject(options, async (project) => {
     const { store, repository } = project;
-    const json = store.jobs.summaries(repository.root).map(({ id, status, stage, title }) => {
-      const proof = (stage === 'delivery' && store.jobs.find(id)?.work.proof?.result) || null;
-      return { job: id, status, stage, proof, title };
-    });
-    const rows = json.map(({ job, status, stage, proof, title }) => {
-      const standing = proof === 'failed' ? 'tests fail' : proof ? RESULT_NAMES[proof].toLowerCase() : stage;
+    const freshnessOf = freshnessReader(project);
+    const json = [];
+    for (const { id, status, stage, title } of store.jobs.summaries(repository.root)) {
+      const job = stage === 'delivery' ? store.jobs.find(id) : undefined;
+      const { proof, isStale = false } = job ? await freshnessOf(job) : {};
+      json.push({ job: id, status, stage, proof: proof?.result ?? null, stale: isStale, title });
+    }
+    const rows = json.map(({ job, status, stage, proof, stale, title }) => {
+      const result = proof === 'failed' ? 'tests fail' : proof ? RESULT_NAMES[proof].toLowerCase() : stage;
+      const standing = stale ? 'stale proof' : result;
       return `${job}  ${status.padEnd(11)} ${standing.padEnd(12)} ${title}`;
     });
     const elsewhere = rows.length === 0 && (await explainUnknownJobs(project));

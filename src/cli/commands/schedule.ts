@@ -1,5 +1,6 @@
 import PQueue from 'p-queue';
 import { findChain } from '../../app/chains/chains';
+import { freshnessReader, type Freshness } from '../../app/freshness';
 import type { Project } from '../../app/project';
 import { finishJob } from '../../app/schedules/attend';
 import { isDue, runDue, runNow } from '../../app/schedules/run';
@@ -34,22 +35,33 @@ interface AddOptions extends CommonOptions, FilterOptions {
   maxDollars?: number;
 }
 
-const briefOf = ({ id, status, issue, branch, work, problem }: Job) => ({
+const briefOf = ({ id, status, issue, branch, problem }: Job, { proof, isStale }: Freshness) => ({
   job: id,
   status,
   title: issue.title,
   branch,
-  proof: work.proof?.result ?? null,
+  proof: proof?.result ?? null,
+  stale: isStale,
   error: problem?.message,
 });
 
-const describeJob = ({ job, status, title, proof, error }: ReturnType<typeof briefOf>) => [
-  `  ${job}  ${status.padEnd(11)} ${title}${proof ? ` (proof: ${proof})` : ''}`,
+const describeJob = ({ job, status, title, proof, stale, error }: ReturnType<typeof briefOf>) => [
+  `  ${job}  ${status.padEnd(11)} ${title}${proof ? ` (proof: ${stale ? 'stale' : proof})` : ''}`,
   ...(error ? [`    ${error}`] : []),
 ];
 
-function resultOf({ store }: Project, schedules: Schedule[]): Result {
-  const json = schedules.map((one) => ({ ...one, jobs: store.schedules.lastJobs(one.id).map(briefOf) }));
+async function briefsOf(project: Project, jobs: Job[]) {
+  const freshnessOf = freshnessReader(project);
+  return Promise.all(jobs.map(async (job) => briefOf(job, await freshnessOf(job))));
+}
+
+async function resultOf(project: Project, schedules: Schedule[]): Promise<Result> {
+  const json = await Promise.all(
+    schedules.map(async (one) => ({
+      ...one,
+      jobs: await briefsOf(project, project.store.schedules.lastJobs(one.id)),
+    })),
+  );
   const rows = json.flatMap((schedule) => [
     `${schedule.name}: ${describeWork(schedule.work)}`,
     `  ${describeNextRun(schedule)}${schedule.cron ? ` (${schedule.cron}, ${schedule.timeZone})` : ''}; at most $${schedule.dollarsADay.toFixed(2)} a day`,
@@ -82,14 +94,14 @@ export const add = (name: string, options: AddOptions) =>
 const changing = (change: (project: Project, id: string) => void) => (name: string, options: CommonOptions) =>
   withProject(options, (project) => {
     change(project, scheduleNamed(project, name).id);
-    return Promise.resolve(resultOf(project, listSchedules(project)));
+    return resultOf(project, listSchedules(project));
   });
 
 export const remove = changing(removeSchedule);
 export const pause = changing((project, id) => setPaused(project, id, true));
 export const resume = changing((project, id) => setPaused(project, id, false));
 export const list = (options: CommonOptions) =>
-  withProject(options, (project) => Promise.resolve(resultOf(project, listSchedules(project))));
+  withProject(options, (project) => resultOf(project, listSchedules(project)));
 
 /** A model that is still missing afterwards fails its own schedule's jobs, and no others. */
 async function prepare(project: Project, { chain, model }: Schedule, yes: boolean): Promise<void> {
@@ -136,7 +148,7 @@ export const run = (name: string | undefined, options: CommonOptions & { yes?: b
       jobs: jobIds,
       error: problem,
     }));
-    const jobs = (await finishOpenJobs(project, named, yes)).map(briefOf);
+    const jobs = await briefsOf(project, await finishOpenJobs(project, named, yes));
     const rows = [
       ...runs.map(({ schedule, summary, error }) => `${schedule}: ${summary} ${error ?? ''}`.trim()),
       ...jobs.flatMap(describeJob),

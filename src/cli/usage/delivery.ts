@@ -26,6 +26,12 @@ export function defineDeliveryCommands(program: Command): void {
         'from',
       ]),
     )
+    .addOption(
+      new Option(
+        '--prove',
+        'if the proof is stale, first run the tests on what would be delivered',
+      ).conflicts(['patch', 'from']),
+    )
     .option('--allow-failing', 'deliver although the tests fail')
     .option('--force', 'let --patch or --export replace a file')
     .option('--yes', 'do not ask when the proof is stale or missing');

@@ -32,6 +32,7 @@ export const EntryView = Entry.extend({
       stage: Stage,
       proof: Proof.shape.result.optional(),
       hasOpenTestChanges: z.boolean().optional(),
+      proofIsStale: z.boolean(),
       review: Work.shape.review,
     })
     .optional(),

@@ -12,7 +12,7 @@ export interface Delivery {
   conflicts: Placed[];
   /** Files that held unsaved work of the user's, and so were left unsaved. */
   unsaved: vscode.Uri[];
-  /** Saves the other files. The decision is recorded first, since it holds even if a save fails. */
+  /** Saves the other files. */
   save(): Promise<void>;
 }
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
+import { offeredChanges } from '../../app/changes';
 import type { Project } from '../../app/project';
-import { viewJob } from '../../app/view-job';
 import type { FileChange } from '../../domain/hunk';
 import { type Placement, placeHunks } from '../../domain/hunk-placement';
 import type { Job } from '../../domain/job';
@@ -22,7 +22,9 @@ export interface Placed extends Placement {
 }
 
 export async function loadOffer(projects: Projects, project: Project, jobId: string): Promise<Offer> {
-  const { job, changes } = await viewJob(project, jobId);
+  const job = project.store.jobs.get(jobId);
+  // A job whose commits are gone offers nothing, and its panel says why.
+  const changes = await offeredChanges(job).catch(() => []);
   return {
     project,
     job,

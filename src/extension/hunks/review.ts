@@ -105,9 +105,9 @@ export class HunkReview {
       if (!this.offers.some(({ job }) => job.id === jobId)) this.offers.push(offer);
       const delivery = await deliver(offer, ids, decision);
       const decisions = Object.fromEntries(delivery.decided.map(({ hunk }) => [hunk.id, decision]));
-      await actOnJob(project, jobId, { type: 'decide', decisions });
       this.history.watchUnsaved(delivery.unsaved);
-      await delivery.save();
+      // Saved first, or the proof would show as stale in between. The decision holds even if a save fails.
+      await delivery.save().finally(() => actOnJob(project, jobId, { type: 'decide', decisions }));
       await this.closePreviews(delivery.decided);
       return delivery.conflicts;
     });

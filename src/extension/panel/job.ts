@@ -18,7 +18,7 @@ export function presentJob(visit: Visit, { jobId }: RouteOf<'job'>): Presenter {
   project.events.on('changed', redraw);
   visit.ended.addEventListener('abort', () => project.events.off('changed', redraw));
   let view: ShownJob | undefined;
-  redrawOnOutsideChanges(visit, (path) => view?.changes.some((change) => change.path === path) ?? false);
+  redrawOnOutsideChanges(visit, () => view?.job.work.proof !== undefined);
   const reproduction = new ReproductionFiles(visit, jobId);
 
   return {

@@ -1,7 +1,9 @@
+import type { Job } from '../../domain/job';
 import type { Proof } from '../../domain/proof';
 import { changesBetween, commitKept } from '../../git/changes';
 import { isTest } from '../shared/related-tests';
 import type { ModelFreeContext, StageResult } from '../stage';
+import { reproductionFor } from './kept-test';
 import { proveCommit } from './verify';
 
 /** Undoes each kept hunk in turn. One whose loss leaves the result as it is, no test needs. */
@@ -28,10 +30,17 @@ async function findUnneeded(
 }
 
 /** Runs the tests on what the user has kept, and reports; nothing goes back to the coder. */
-export function recheck(context: ModelFreeContext): Promise<StageResult> {
-  const { kind, commit = context.job.work.head } = context.job.work.recheck ?? {};
-  return proveCommit(context, commit, {
+export async function recheck(context: ModelFreeContext): Promise<StageResult> {
+  const { job } = context;
+  const { kind, commit = job.work.head, base = job.base.commit } = job.work.recheck ?? {};
+  const reproduction = await reproductionFor(job, commit, base);
+  const asked: Job = { ...job, base: { ...job.base, commit: base }, work: { ...job.work, reproduction } };
+  const { outcome, work } = await proveCommit({ ...context, job: asked }, commit, {
     fullSuite: kind === 'full-suite',
     ...(kind === 'needed' && { more: (proof, prove) => findUnneeded(context, proof, prove) }),
   });
+  if (kind === 'delivery' && work.proof) return { outcome, work: { deliveryProof: work.proof } };
+  // A reproduction that was made for this run alone leaves the job's own as it is.
+  const isOwn = reproduction === job.work.reproduction;
+  return { outcome, work: isOwn ? work : { ...work, reproduction: job.work.reproduction } };
 }

@@ -14,6 +14,7 @@
   import Untested from '../proof/Untested.svelte';
   import DiffRisks from '../risks/DiffRisks.svelte';
   import Verdict from '../Verdict.svelte';
+  import AcceptedEarlier from './AcceptedEarlier.svelte';
   import ChangedFile from './ChangedFile.svelte';
   import Deliver from './Deliver.svelte';
   import Delivered from './Delivered.svelte';
@@ -21,7 +22,7 @@
 
   let { view }: { view: ShownJob } = $props();
 
-  const { job, actions, changes } = $derived(view);
+  const { job, actions, changes, acceptedEarlier } = $derived(view);
   const hunks = $derived(changes.flatMap((change) => change.hunks));
   const tally = (decision?: Decision) => hunks.filter(({ id }) => job.decisions[id] === decision).length;
   const open = $derived(tally(undefined));
@@ -38,13 +39,7 @@
       mark: { name: 'pass', tone: stale || proof?.result === 'unverified' ? 'muted' : 'good' },
     };
   });
-  const extent = $derived.by(() => {
-    if (hunks.length > 0) return `${counted(hunks.length, 'hunk')} in ${counted(changes.length, 'file')}`;
-    // A rebase or a further round takes accepted hunks off the offer, but not out of the change.
-    return job.delivered === job.base.commit
-      ? 'No hunk is on offer'
-      : 'The change is the hunks accepted earlier';
-  });
+  const earlier = $derived(acceptedEarlier.flatMap((change) => change.hunks).length);
   const decideAll = (decision: Decision) => send('decide', { hunkIds: 'all', decision });
 </script>
 
@@ -52,10 +47,12 @@
   {#if job.delivery}<Delivered delivery={job.delivery} />{/if}
   <p class="muted" role="status">
     {facts(
-      extent,
+      hunks.length > 0 && `${counted(hunks.length, 'hunk')} in ${counted(changes.length, 'file')}`,
+      hunks.length + earlier === 0 && 'No hunk is on offer',
       tally('accepted') > 0 && `${tally('accepted')} accepted`,
       tally('rejected') > 0 && `${tally('rejected')} rejected`,
       !done && open > 0 && open < hunks.length && `${open} to decide`,
+      earlier > 0 && `${counted(earlier, 'hunk')} accepted earlier`,
     )}
   </p>
   <div class="row">
@@ -75,5 +72,6 @@
   <DiffRisks {risks} />
   <BlockedWrites paths={job.work.blocked} />
   {#each changes as change (change.path)}<ChangedFile {view} {change} />{/each}
+  {#if earlier > 0}<AcceptedEarlier changes={acceptedEarlier} />{/if}
   {#if actions.includes('requestChanges')}<RequestChanges {job} />{/if}
 </Card>

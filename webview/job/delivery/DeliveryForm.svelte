@@ -10,7 +10,7 @@
   import TextArea from '../../controls/TextArea.svelte';
   import TextField from '../../controls/TextField.svelte';
   import { facts } from '../../format';
-  import { call, send } from '../../host.svelte';
+  import { act, call, send } from '../../host.svelte';
   import { unsent } from '../../unsent.svelte';
   import HunkChoice from './HunkChoice.svelte';
 
@@ -35,6 +35,7 @@
 
   const { revision, delivery } = $derived(view.job);
   const opens = $derived(kind === 'pull-request' && !delivery?.pullRequest);
+  const previewedWay = $derived(kind === 'apply' ? 'squash' : kind);
   // What the user has not edited follows the preview.
   const typed = unsent(() => `${kind} ${key}`, Typed);
   const type = (fields: z.infer<typeof Typed>) => (typed.value = { ...typed.value, ...fields });
@@ -49,7 +50,7 @@
     const asked = revision;
     let isLatest = true;
     checking = true;
-    call('previewDelivery', { way: kind === 'apply' ? 'squash' : kind })
+    call('previewDelivery', { way: previewedWay })
       .then(
         (result) => isLatest && ([preview, problem, checkedRevision] = [result, undefined, asked]),
         (error) => isLatest && (problem = problemOf(error).message),
@@ -121,6 +122,11 @@
     <Button primary disabled={!isPossible} onclick={submit}>
       {preview?.doubt === 'failed' ? `${verb} Anyway` : verb}
     </Button>
+    {#if preview?.stale && obstacles.length === 0}
+      <Button onclick={() => act({ type: 'reprove', delivery: { way: previewedWay } })}>
+        Test This Commit
+      </Button>
+    {/if}
     {#if obstacles.length > 0}<Button onclick={() => checks++}>Check Again</Button>{/if}
     <Button onclick={onclose}>Cancel</Button>
   </div>

@@ -1,20 +1,27 @@
 <script lang="ts">
+  import { isDelivered } from '../../../src/domain/delivery';
   import type { ShownJob } from '../../../src/domain/panel';
+  import { listed } from '../../../src/domain/text';
   import Button from '../../controls/Button.svelte';
   import { act } from '../../host.svelte';
   import { keepsChange } from './standing';
 
   let { view }: { view: ShownJob } = $props();
 
-  const { actions } = $derived(view);
+  const { actions, job, untestedPaths } = $derived(view);
+  const files = $derived(listed(untestedPaths) || 'the files');
   const headMoved = $derived(actions.includes('rebase'));
   const rerun = () => act({ type: 'reprove' });
 </script>
 
 <div class="stack">
   <p>
-    {headMoved ? 'Your HEAD has moved' : 'The code has changed'} since these tests ran, so they say nothing of what
-    you have now.
+    {#if isDelivered(job.delivery)}
+      These tests ran on other versions of {files}, so they say nothing of what was delivered.
+    {:else}
+      {headMoved ? 'Your HEAD has moved. ' : ''}These tests ran on other versions of {files}, so they say
+      nothing of what you have now.
+    {/if}
   </p>
   {#if actions.includes('reprove') && keepsChange(view)}
     <div class="row">
@@ -22,10 +29,18 @@
         <Button primary onclick={async () => (await act({ type: 'rebase' })) && rerun()}>
           Rebase and Rerun
         </Button>
-        <Button onclick={rerun}>Rerun on the Old Base</Button>
+        <Button onclick={rerun}>Rerun on What You Kept</Button>
       {:else}
-        <Button primary onclick={rerun}>Rerun on What You Kept</Button>
+        <Button primary onclick={rerun}>
+          {job.delivery?.pullRequest ? 'Rerun on the Pull Request' : 'Rerun on What You Kept'}
+        </Button>
       {/if}
     </div>
   {/if}
 </div>
+
+<style>
+  p {
+    overflow-wrap: anywhere;
+  }
+</style>

@@ -15,6 +15,8 @@ export const RESULTS: Record<Proof['result'], Standing> = {
   unverified: { text: 'Not verified', mark: { name: 'unverified', tone: 'warning' } },
 };
 
+export const STALE: Standing = { text: 'Stale proof', mark: { name: 'history', tone: 'warning' } };
+
 /** Where nothing ran, there is nothing to go stale. */
 export const isStale = ({ job, proofIsStale }: ShownJob) =>
   proofIsStale && (job.work.proof?.result !== 'unverified' || job.work.proof.runs.length > 0);
@@ -26,9 +28,7 @@ export const keepsChange = ({ job, changes }: ShownJob) =>
 
 /** What the proof says of the change as it is now. */
 export function standingOf(view: ShownJob, proof: Proof): Standing {
-  return isStale(view)
-    ? { text: 'Stale proof', mark: { name: 'history', tone: 'warning' } }
-    : RESULTS[proof.result];
+  return isStale(view) ? STALE : RESULTS[proof.result];
 }
 
 /** Failures that the change is not blamed for are counted apart. */

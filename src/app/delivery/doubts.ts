@@ -1,0 +1,61 @@
+import type { Doubt } from '../../domain/delivery';
+import type { Job } from '../../domain/job';
+import { listed } from '../../domain/text';
+import { changedPaths } from '../../git/changes';
+import { contains } from '../../git/repository';
+import { freshnessFor, untestedPaths, type Freshness } from '../freshness';
+import type { OwnWork } from './cautions';
+import type { MergeResult } from './merge-result';
+
+/** What the tests say of a delivery, the most important first. */
+export interface Doubts extends Freshness {
+  doubt: Doubt | undefined;
+  cautions: string[];
+}
+
+/** The cause only words the warning. Whether there is one, the trees alone decide. */
+async function whyStale(job: Job, { base }: MergeResult, own: OwnWork, untested: string[]) {
+  const { checkout } = job;
+  const among = (paths: string[]) => {
+    const wanted = new Set(paths);
+    return untested.filter((path) => wanted.has(path));
+  };
+  const hasMoved = !(await contains(checkout, job.base.head, base));
+  const moved = hasMoved ? among(await changedPaths(checkout, job.base.head, base)) : [];
+  const uncommitted = among(own.paths);
+  const causes: [Doubt, boolean, string][] = [
+    [
+      'moved',
+      moved.length > 0,
+      'the branch has moved, and no test has run on its new commits together with this change',
+    ],
+    [
+      'uncommitted',
+      uncommitted.length > 0,
+      `the tests ran with your own work in ${listed(uncommitted)}, and may fail without it`,
+    ],
+  ];
+  const [doubt, , cause] = causes.find(([, holds]) => holds) ?? [
+    'other hunks' as const,
+    true,
+    `the tests ran on other code than this commit has${untested.length > 0 ? `, in ${listed(untested)}` : ''}`,
+  ];
+  return [doubt, `The proof is stale: ${cause}.`] as const;
+}
+
+export async function doubtsAbout(job: Job, result: MergeResult, own: OwnWork): Promise<Doubts> {
+  const freshness = freshnessFor(job, result.tree);
+  const { proof } = freshness;
+  const isStale = freshness.isStale && Boolean(proof?.runs.length);
+  const doubts: (readonly [Doubt, string])[] = [];
+  if (proof?.result === 'failed')
+    doubts.push([
+      'failed',
+      isStale ? 'The tests failed when they last ran.' : 'The tests fail with this change.',
+    ]);
+  if (proof && isStale)
+    doubts.push(await whyStale(job, result, own, await untestedPaths(job, proof, result.tree)));
+  if (!proof || proof.result === 'unverified')
+    doubts.push(['unverified', `The change is not verified. ${proof?.reason ?? 'No tests were run.'}`]);
+  return { proof, isStale, doubt: doubts[0]?.[0], cautions: doubts.map(([, sentence]) => sentence) };
+}

@@ -1,0 +1,20 @@
+import type { Job } from '../../domain/job';
+import { hasBegun } from '../../domain/stack/stack';
+import { holdSameFiles } from '../../git/commits';
+import type { Project } from '../project';
+import { branchesOfStack } from './places';
+import { tipOf } from './results';
+
+/** The commit that stands for a stack's job: its task's branch, once that has the job's change. */
+export async function commitOfTask({ store }: Project, job: Job, stackId: string): Promise<string> {
+  const stack = store.stacks.find(stackId);
+  const entries = stack?.entries.filter(hasBegun) ?? [];
+  const entry = entries.find(({ run }) => run.jobId === job.id);
+  if (!stack || entry?.run.taken !== job.work.head) return job.work.head;
+  const landed = job.delivery?.applied?.commit;
+  if (!landed) return tipOf(entry, await branchesOfStack(stack));
+
+  // A stack that landed on newer commits, or that a hook changed, is code that no task's tests ran on.
+  const last = entries.at(-1)?.run.result ?? job.work.head;
+  return (await holdSameFiles(job.checkout, landed, last)) ? (entry.run.result ?? job.work.head) : landed;
+}
