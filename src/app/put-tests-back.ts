@@ -9,8 +9,13 @@ import { readFiles } from '../git/trees';
 
 type Files = Map<string, string | Buffer | undefined>;
 
-/** A file that also holds the fix cannot go back whole. */
-export const holdsFix = (path: string) => roleOf(path) === 'source';
+/** The files that go back whole: not one that holds the fix, or a test change that is not refused. */
+export function filesRefusedWhole({ work }: Job, refused: TestChange[]): string[] {
+  const others = work.proof?.ledger?.testChanges.filter((change) => !refused.includes(change)) ?? [];
+  return refused
+    .flatMap(({ paths }) => paths)
+    .filter((path) => roleOf(path) !== 'source' && !others.some(({ paths }) => paths.includes(path)));
+}
 
 async function commitFiles({ checkout, id }: Job, onto: string, files: Files): Promise<string> {
   const commit = await commitTree(
@@ -37,6 +42,7 @@ export async function putTestsBack(
     readFiles(checkout, reproduction?.commit ?? base.commit, paths),
     readFiles(checkout, head, paths),
   ]);
+  const whole = filesRefusedWhole(job, changes);
   const restored: Files = new Map();
   const retested: Files = new Map();
   for (const path of paths) {
@@ -48,11 +54,14 @@ export async function putTestsBack(
       let putBack = restoreTests(oldText, testedText, names);
       // The tester changed the test through something that it uses, such as a helper.
       if (putBack === testedText && text === testedText) putBack = restoreRemoved(oldText, testedText);
-      restored.set(path, putBack === testedText ? tested.get(path) : putBack);
       if (putBack !== testedText) retested.set(path, putBack);
-    } else if (!holdsFix(path) || !now.has(path)) restored.set(path, old.get(path));
-    else if (restoreTests(oldText, text, names) !== text)
-      restored.set(path, restoreTests(oldText, text, names));
+    }
+    if (whole.includes(path) || !now.has(path)) {
+      restored.set(path, retested.get(path) ?? (reproduction?.paths.includes(path) ? tested : old).get(path));
+      continue;
+    }
+    const inPart = restoreTests(oldText, text, names);
+    if (inPart !== text) restored.set(path, inPart);
   }
   return {
     head: await commitFiles(job, head, restored),

@@ -43,7 +43,7 @@ export function withOutdated(work: Work, tests: OutdatedTest[]): Work {
   };
 }
 
-export const concerns = ({ paths, tests }: TestChange, { name, files }: OutdatedTest) =>
+const concerns = ({ paths, tests }: TestChange, { name, files }: OutdatedTest) =>
   tests.includes(name) || files.some((path) => paths.includes(path));
 
 /** Why the coder made a test change, if it said. */

@@ -2,16 +2,14 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openTestStack } from '../app/stacks/support';
 import { FIXED_CART, openShop } from '../delivery/support';
-import { spawnCli } from '../support/cli';
+import { AT_A_TERMINAL, spawnCli } from '../support/cli';
 import { checkoutState, commandLineFor } from '../support/project';
-
-const AT_A_TERMINAL = 'data:text/javascript,process.stdin.isTTY=process.stderr.isTTY=true';
 
 /** Runs the command line as at a terminal, and types `answer` if it asks. */
 function answering(answer: string, args: string[], { cwd, env }) {
   const child = spawnCli(args, {
     cwd,
-    env: { ...env, NODE_OPTIONS: `--import=${AT_A_TERMINAL}` },
+    env: { ...env, ...AT_A_TERMINAL },
     stdin: 'pipe',
   });
   child.stderr.on('data', (text) => {

@@ -20,6 +20,10 @@ test.each([
     'Shop.TaxTests.Rounds',
     ' class TaxTests\n {\n>    [Fact]\n>    public void Rounds()\n>    {\n>        Go();\n>    }\n }',
   ],
+  [
+    'B::test_a',
+    ' class A:\n     def test_a(self):\n         pass\n class B:\n>    def test_a(self):\n>        go("""\n>text\n>""")\n>        go()\n     def test_b(self):',
+  ],
   ['Tax rounds', " describe Tax do\n>  it 'rounds' do\n>    go\n>  end\n end"],
   ['Tax.Rounds', '>TEST(Tax, Rounds) {\n>  Go();\n>}\n TEST(Tax, Other) {}'],
 ])('finds %s', (name, marked) => {

@@ -56,6 +56,7 @@ const shop = makeRepository(
 );
 
 let server: Awaited<ReturnType<typeof startModelServer>>;
+let reply: ReturnType<typeof script>;
 let editor: Editor;
 
 const panel = () => editor.webview();
@@ -69,7 +70,7 @@ const statesOf = async (name: string) =>
   (await panel().getByRole('row', { name }).getByRole('cell').allTextContents()).map((text) => text.trim());
 
 beforeAll(async () => {
-  const reply = script(['src/cart.js'], {
+  reply = script(['src/cart.js'], {
     summarise: { summary: 'The cart total ignores quantities.', keywords: ['cartTotal', 'quantity'] },
     diagnose: { problem: '`cartTotal` adds each price once, whatever the quantity.' },
     plan: {
@@ -87,7 +88,7 @@ beforeAll(async () => {
       ),
     review: { summary: 'Each price is now multiplied by its quantity, as the plan says.' },
   });
-  server = await startModelServer({ reply });
+  server = await startModelServer({ reply: (request) => reply(request) });
   editor = await startEditor({
     folders: [shop.root],
     env: { OLLAMA_HOST: server.url },
@@ -100,7 +101,7 @@ afterAll(async () => {
   await server?.close();
 });
 
-// The tests follow one job, so they run in this order.
+// The tests share a repository, and all but the last follow one job, so they run in this order.
 
 test('commands are seen before they run, and the proof shows a test failing before and passing after', async () => {
   await editor.openFile('cart.js');
@@ -195,5 +196,43 @@ test('the generated test can be edited, and overruled', async () => {
   await button('Run Full Suite').click();
   await card(editor, 'Testing what you kept').waitFor();
   await proofSays('Tests pass');
-  await inspectPanel(editor, 'proof overruled', { last: true });
+  await inspect('overruled');
+});
+
+test('an outdated test is shown old beside new, and accepting it proves the change', async () => {
+  const REASON = 'It expects two mugs to cost as much as one.';
+  const ASSERTION = '  assert.equal(cartTotal([{ price: 450, quantity: 2 }]), 450);';
+  shop.git('rm', '-q', 'test/coupon.test.js');
+  shop.write({
+    'src/cart.js': CART,
+    'test/pairs.test.js': testFile('charges for a pair', '[{ price: 450, quantity: 2 }]', 450),
+  });
+  shop.commit();
+  reply = script(['src/cart.js'], {
+    plan: { tasks: [task('Multiply by the quantity', { 'src/cart.js': ['cartTotal'] })] },
+    test: `test/quantity.test.js\n\`\`\`\n${testFile(REPRODUCTION, '[{ price: 450, quantity: 3 }]', 1350)}\`\`\`\n`,
+    code: [
+      edit('src/cart.js', ADDS, MULTIPLIES),
+      `OUTDATED TEST: charges for a pair | ${REASON}\n\n${edit('test/pairs.test.js', ASSERTION, ASSERTION.replace('450);', '900);'))}`,
+    ],
+  });
+  await fixIssue(editor, 'Two mugs in the cart cost the same as one');
+  await button('Approve').click();
+  await button('Allow for This Job').click();
+  const change = panel().getByRole('group', { name: 'Rewritten test' });
+  await change.getByText(REASON).waitFor();
+  await proofSays('Not verified');
+  await change.getByRole('group', { name: 'Old version' }).getByText('450);').waitFor();
+  await change.getByRole('group', { name: 'New version' }).getByText('900);').waitFor();
+  await change.scrollIntoViewIfNeeded();
+  await inspect('outdated');
+
+  await button('Open Diff').press('Enter');
+  await editor.page.locator('.monaco-diff-editor .view-line', { hasText: '900' }).first().waitFor();
+  await inspect('outdated diff');
+  await change.getByRole('button', { name: 'Accept', exact: true }).press('Enter');
+  await proofSays('Proven');
+  await unfold('1 accepted test change');
+  await change.getByText(REASON).waitFor();
+  await inspectPanel(editor, 'proof accepted', { last: true });
 });

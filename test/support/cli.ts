@@ -3,6 +3,11 @@ import { execa } from 'execa';
 
 const cli = path.resolve('dist/cli.js');
 
+/** With this in its environment, the command line takes its pipes for a terminal. */
+export const AT_A_TERMINAL = {
+  NODE_OPTIONS: '--import=data:text/javascript,process.stdin.isTTY=process.stderr.isTTY=true',
+};
+
 /** Runs the built command line with no terminal. */
 export const spawnCli = (args: string[], options = {}, node = process.execPath) =>
   execa(node, [cli, ...args], {

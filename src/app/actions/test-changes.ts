@@ -1,12 +1,12 @@
 import type { Job, Work } from '../../domain/job';
 import type { TestChange } from '../../domain/ledger';
 import type { Deputy, Note } from '../../domain/outcome';
-import { concerns } from '../../domain/outdated';
+import { isSameTest } from '../../domain/outdated';
 import { badInput } from '../../domain/problem';
 import { listed } from '../../domain/text';
 import { openTestChanges, withAccepted } from '../../domain/verdict';
 import { commitsAsSaved } from '../kept-tree';
-import { holdsFix, putTestsBack } from '../put-tests-back';
+import { filesRefusedWhole, putTestsBack } from '../put-tests-back';
 import { OUT_OF_DATE } from '../view-test-change';
 import { anotherRound } from './delivering';
 import type { Handler } from './handler';
@@ -50,7 +50,7 @@ export const refuseTestChanges: Handler<'refuseTestChanges'> = async (project, j
   const refused = chosen(job, ids, by);
   const { head, reproduction } = await putTestsBack(job, (await commitsAsSaved(job)).kept, refused);
   const { blocked, blockedUnasked, outdatedTests, standingTests } = job.work;
-  const paths = refused.flatMap((change) => change.paths).filter((path) => !holdsFix(path));
+  const paths = filesRefusedWhole(job, refused);
   const standing = refused.flatMap(({ kind, tests, paths: files }) =>
     kind === 'weakened' ? [] : tests.map((name) => ({ name, path: fileOfTest(job.work, name, files) })),
   );
@@ -61,7 +61,10 @@ export const refuseTestChanges: Handler<'refuseTestChanges'> = async (project, j
     proof: undefined,
     blocked: [...new Set([...blocked, ...paths])],
     blockedUnasked: blockedUnasked.filter((path) => !paths.includes(path)),
-    outdatedTests: outdatedTests.filter((test) => !refused.some((change) => concerns(change, test))),
+    outdatedTests: outdatedTests.filter(
+      (test) =>
+        !standing.some((one) => isSameTest(one, test)) && !test.files.some((path) => paths.includes(path)),
+    ),
     standingTests: [...standingTests, ...standing],
   };
   return anotherRound(project, { ...job, work }, { notes: refused.map(noteOn), head });
