@@ -1,6 +1,7 @@
 import type { Cursor } from './cursor';
 import type { Job, Work } from './job';
 import type { Proof } from './proof';
+import { withAccepted } from './verdict';
 
 const RESULTS: Proof['result'][] = ['failed', 'unverified', 'tests-pass', 'proven'];
 
@@ -8,11 +9,17 @@ const RESULTS: Proof['result'][] = ['failed', 'unverified', 'tests-pass', 'prove
 export const startOf = ({ base, work }: Pick<Job, 'base' | 'work'>) =>
   work.reproduction?.commit ?? base.commit;
 
+/** A test change is for the user to judge, so it must not make a fix lose to an earlier half fix. */
+function rankOf(proof: Proof): number {
+  const ids = proof.ledger?.testChanges.map(({ id }) => id) ?? [];
+  return RESULTS.indexOf((ids.length > 0 ? withAccepted(proof, ids) : proof).result);
+}
+
 /** Positive if `a` is the better evidence: by result, then by how much of the issue and how little else still fails. */
 function compare(a: Proof, b: Proof): number {
   const unmet = ({ tests }: Proof) =>
     tests.filter(({ part, after }) => part === 'reproduction' && after !== 'passed').length;
-  return RESULTS.indexOf(a.result) - RESULTS.indexOf(b.result) || unmet(b) - unmet(a) || b.failed - a.failed;
+  return rankOf(a) - rankOf(b) || unmet(b) - unmet(a) || b.failed - a.failed;
 }
 
 /** Remembers the change at hand if no earlier one had better evidence. */

@@ -27,7 +27,8 @@ function scoreOf(line: string, name: string, words: string[]): number {
   const pieces = title && name.endsWith(title) ? [title] : (title?.split(PLACEHOLDER) ?? []);
   const { length } = pieces.join('');
   const fits = pieces.every((piece) => name.includes(piece)) && name.endsWith(pieces.at(-1) ?? '');
-  return fits && length > 0 ? words.length + length : 0;
+  const isWordEnd = pieces.length === 1 && /\w$/.test(name.slice(0, -length));
+  return fits && !isWordEnd && length > 0 ? words.length + length : 0;
 }
 
 /** The block that the line at `index` opens, with its annotations. It goes by indentation, so it suits any language. */

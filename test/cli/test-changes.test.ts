@@ -17,7 +17,10 @@ test('--yes shows a test change and leaves it open; a flag accepts it', async ()
   const accepted = await runCli(['prove', json.job, '--accept-test-changes'], options);
   expect([accepted.exitCode, accepted.json.proof.result]).toEqual([0, 'proven']);
   const again = await runCli(['prove', json.job, '--refuse-test-changes'], options);
-  expect([again.exitCode, again.stderr]).toEqual([2, expect.stringContaining('no change to a test waits')]);
+  expect([again.exitCode, again.stderr]).toEqual([
+    2,
+    expect.stringContaining('no change to a test that waits'),
+  ]);
 });
 
 test('a terminal asks, and a flag refuses', async () => {

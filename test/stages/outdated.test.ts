@@ -45,6 +45,20 @@ test('a fresh candidate sees what the last one broke, and the same fix is not re
   expect(textOf(view, 'src/cart.js')).toBe(FIXED);
 });
 
+test('a half fix that the reviewer sent back does not win over the fix that waits for the user', async () => {
+  const half = FIXED.replace('* item.quantity', '* (item.quantity > 2 ? item.quantity : 1)');
+  const { finished, textOf } = await openOutdatedShop({
+    answers: {
+      code: [CART_FIX, newFile('src/cart.js', half), newFile('src/cart.js', FIXED), CLAIM + REWRITE],
+      review: [{ notes: [{ path: 'src/cart.js', text: 'Two items still cost as much as one.' }] }, {}],
+    },
+  });
+  const chain = { ...chainOf('planner', 'tester', 'coder', 'verify', 'reviewer'), maxRounds: 4 };
+  const view = await finished({ chain });
+  expect(view.job.work.proof.result).toBe('unverified');
+  expect(textOf(view, 'src/cart.js')).toBe(FIXED);
+});
+
 test('expected output is shown and rewritten with its test, and a file that the user names is shown', async () => {
   const golden = `${HEADER}import fs from 'node:fs';
 

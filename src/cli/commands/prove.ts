@@ -1,7 +1,9 @@
 import { actOnJob } from '../../app/act-on-job';
 import { viewJob } from '../../app/view-job';
 import type { JobAction } from '../../domain/action';
+import type { Job } from '../../domain/job';
 import { badInput } from '../../domain/problem';
+import { openTestChanges } from '../../domain/verdict';
 import { drive } from '../drive';
 import { withProject } from '../project';
 import { EXIT, type Result } from '../result';
@@ -14,9 +16,18 @@ interface Options extends ChangeOptions {
   rebase?: boolean;
   withoutTest?: boolean;
   myTest?: boolean;
+  refuseTestChanges?: boolean;
 }
 
-function actionFrom({ full, needed, withoutTest, myTest, testCommand }: Options): JobAction {
+function actionFrom(options: Options, { work }: Job): JobAction {
+  const { full, needed, withoutTest, myTest, testCommand, acceptTestChanges, refuseTestChanges } = options;
+  if (acceptTestChanges ?? refuseTestChanges) {
+    if (full ?? needed ?? withoutTest ?? myTest ?? testCommand ?? options.rebase)
+      throw badInput('With a job, decide on its test changes first, then use the other option by itself.');
+    const ids = openTestChanges(work.proof).map(({ id }) => id);
+    if (ids.length === 0) throw badInput('This job has no change to a test that waits for your decision.');
+    return { type: acceptTestChanges ? 'acceptTestChanges' : 'refuseTestChanges', ids };
+  }
   if (myTest) return { type: 'adoptTest' };
   if (withoutTest) return { type: 'overruleTest' };
   return needed ? { type: 'checkNeeded' } : { type: 'reprove', fullSuite: full, testCommand };
@@ -24,8 +35,9 @@ function actionFrom({ full, needed, withoutTest, myTest, testCommand }: Options)
 
 const proveJob = (jobId: string, options: Options): Promise<Result> =>
   withProject(options, async (project) => {
+    const action = actionFrom(options, project.store.jobs.get(jobId));
     if (options.rebase) await actOnJob(project, jobId, { type: 'rebase' });
-    await actOnJob(project, jobId, actionFrom(options));
+    await actOnJob(project, jobId, action);
     const result = await drive(project, jobId, options.yes ?? false);
     const { job, changes } = await viewJob(project, jobId);
     const { proof, unneeded: found } = job.work;

@@ -15,6 +15,8 @@ const EXAMPLES = [
   'prove --base HEAD~1 --head HEAD --yes --json',
   'prove JOB --full',
   'prove JOB --rebase',
+  'prove JOB --accept-test-changes',
+  'prove JOB --refuse-test-changes',
   'prove JOB --my-test',
   'prove JOB --without-test',
   'jobs',

@@ -65,6 +65,12 @@ export function defineJobCommands(program: Command): void {
     .option('--head <revision>', 'with --base: the end of the change; your files as they are unless named')
     .option('--issue <file>', 'with --base: the issue’s text; a failing test that it names must pass')
     .option('--accept-test-changes', 'accept the change’s edits to existing tests')
+    .addOption(
+      new Option(
+        '--refuse-test-changes',
+        'put a job’s old tests back, and have its coder try again',
+      ).conflicts(['acceptTestChanges', 'base']),
+    )
     .option('--full', 'run the whole suite, however long it takes')
     .option('--test-command <command>', 'run the tests with this from now on')
     .addOption(
