@@ -73,6 +73,8 @@ export const Work = z.object({
   reproduction: Reproduction.optional(),
   /** The ids of the changes to existing tests that the user has accepted. */
   acceptedTestChanges: z.array(z.string()).default([]),
+  /** The tests that earlier tries broke. The coder may still find one of them outdated. */
+  brokenEarlier: z.array(NamedTest).default([]),
   outdatedTests: z.array(OutdatedTest).default([]),
   /** The tests whose change the user has refused. */
   standingTests: z.array(NamedTest).default([]),

@@ -39,7 +39,11 @@ test('an outdated test beside the reproduction opens no pull request unasked, an
   const accepted = await act(view, { type: 'acceptTestChanges', ids });
   expect(accepted.job.work.proof.result).toBe('proven');
   expect(accepted.attempts).toHaveLength(view.attempts.length);
-  expect((await act(accepted, { type: 'reprove' })).job.work.proof.result).toBe('proven');
+  // The coder's edit to that file must not pass for the user's own version of the reproduction.
+  expect((await act(accepted, { type: 'reprove' })).job.work).toMatchObject({
+    proof: { result: 'proven' },
+    reproduction: { commit: view.job.work.reproduction.commit },
+  });
 });
 
 test('a refused test is put back, and the coder cannot call it outdated again', async () => {

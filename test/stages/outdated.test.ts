@@ -49,12 +49,11 @@ test('a half fix that the reviewer sent back does not win over the fix that wait
   const half = FIXED.replace('* item.quantity', '* (item.quantity > 2 ? item.quantity : 1)');
   const { finished, textOf } = await openOutdatedShop({
     answers: {
-      code: [CART_FIX, newFile('src/cart.js', half), newFile('src/cart.js', FIXED), CLAIM + REWRITE],
+      code: [CART_FIX, newFile('src/cart.js', half), CLAIM + newFile('src/cart.js', FIXED) + REWRITE],
       review: [{ notes: [{ path: 'src/cart.js', text: 'Two items still cost as much as one.' }] }, {}],
     },
   });
-  const chain = { ...chainOf('planner', 'tester', 'coder', 'verify', 'reviewer'), maxRounds: 4 };
-  const view = await finished({ chain });
+  const view = await finished();
   expect(view.job.work.proof.result).toBe('unverified');
   expect(textOf(view, 'src/cart.js')).toBe(FIXED);
 });

@@ -21,6 +21,7 @@ export interface BrokenTest extends FailedTest {
 
 /** No prompt has room for more. */
 const MOST_TESTS = 60;
+const MOST_REMEMBERED = 10;
 const MOST_FILES_SEARCHED = 10;
 
 /** A fresh candidate has no proof yet, and would otherwise break the same tests unseen. */
@@ -38,6 +39,13 @@ function failedIn(work: Work, sources: Sources): FailedTest[] {
     );
 }
 
+/** What `brokenEarlier` is once the proof at hand has gone. */
+export function brokenSoFar({ proof, brokenEarlier }: Work): NamedTest[] {
+  const now = proof?.tests.flatMap(({ part, name, path }) => (part === 'broken' ? { name, path } : [])) ?? [];
+  const earlier = brokenEarlier.filter((test) => !now.some((one) => isSameTest(one, test)));
+  return [...now, ...earlier].slice(0, MOST_REMEMBERED);
+}
+
 /** Some runners do not say which file a test is in. */
 async function fileOf(sources: Sources, { name, path }: FailedTest) {
   const named = path === undefined ? undefined : await sources.open(path);
@@ -48,13 +56,14 @@ async function fileOf(sources: Sources, { name, path }: FailedTest) {
   return files.find(({ lines }) => findTest(lines, name).length > 0);
 }
 
-/** The tests that the change broke, and those that the user has just put back. `failedNow` ran in this step. */
+/** The tests that the change or an earlier try broke, and those that the user has just put back. `failedNow` ran in this step. */
 export async function brokenTests(work: Work, sources: Sources, failedNow: FailedTest[] = []) {
   const isReproduction = (test: FailedTest) => work.reproduction?.tests.some((one) => isSameTest(one, test));
   const all = [
     ...failedNow.filter((test) => !isReproduction(test)),
     ...failedIn(work, sources),
     ...work.standingTests,
+    ...work.brokenEarlier,
   ];
   const distinct = all.filter((test, index) => all.findIndex((one) => isSameTest(one, test)) === index);
   const candidates = distinct.length > 0 ? [...sources.paths].filter(isExpectedOutput) : [];

@@ -6,12 +6,21 @@ import type { Task } from '../../domain/plan';
 import { failure } from '../../domain/problem';
 import { scopeOf, tasksOf } from '../../domain/tasks';
 import type { ModelFreeContext, StageResult } from '../stage';
+import { brokenSoFar } from './broken-tests';
 import { runPlannedCommands } from './commands';
 import type { Edited } from './edit';
 import { objectionIn } from './objection';
 
 export type Coded = StageResult<
-  'head' | 'requested' | 'tried' | 'proof' | 'held' | 'reproduction' | 'outdatedTests' | 'blocked'
+  | 'head'
+  | 'requested'
+  | 'tried'
+  | 'proof'
+  | 'held'
+  | 'reproduction'
+  | 'outdatedTests'
+  | 'blocked'
+  | 'brokenEarlier'
 >;
 
 export const NOTHING_LEFT: Edited = {
@@ -73,5 +82,8 @@ export async function settleEdit(context: ModelFreeContext, edited: Edited, from
     notice(`The coder calls "${name}" outdated: ${reason}`);
   const coded = await outcomeOf({ ...context, job: { ...job, work } }, edited, from);
   const { outdatedTests, blocked, tried } = work;
-  return { ...coded, work: { outdatedTests, blocked, tried, ...coded.work } };
+  return {
+    ...coded,
+    work: { outdatedTests, blocked, tried, brokenEarlier: brokenSoFar(work), ...coded.work },
+  };
 }

@@ -25,7 +25,7 @@ export async function rewriteOutdated(
   const isUnfixed = proof?.tests.some(({ part, after }) => part === 'reproduction' && after !== 'passed');
   if (proof?.result !== 'failed' || isUnfixed) return undefined;
   const sources = await Sources.at(context, head);
-  const broken = await brokenTests(job.work, sources);
+  const broken = await brokenTests({ ...job.work, brokenEarlier: [] }, sources);
   if (broken.length === 0 || broken.some(({ stands }) => stands)) return undefined;
 
   const shown = await failureValues({ ...job.work, notes: [] }, sources, {

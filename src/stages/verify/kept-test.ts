@@ -16,13 +16,18 @@ export async function reproductionFor(
   const { id, checkout, work } = job;
   const { reproduction } = work;
   if (!reproduction) return undefined;
-  const [before, written, kept] = await Promise.all([
+  const [before, written, offered, kept] = await Promise.all([
     listTree(checkout, base),
     listTree(checkout, reproduction.commit),
+    listTree(checkout, work.head),
     listTree(checkout, commit),
   ]);
+  // The coder may have rewritten an outdated test there. Only the user's edits replace the reproduction.
+  const byCoder = (path: string) =>
+    work.outdatedTests.some(({ files }) => files.includes(path)) ? offered.get(path)?.id : undefined;
   const edited = reproduction.paths.filter(
-    (path) => ![undefined, written.get(path)?.id, before.get(path)?.id].includes(kept.get(path)?.id),
+    (path) =>
+      ![undefined, written.get(path)?.id, before.get(path)?.id, byCoder(path)].includes(kept.get(path)?.id),
   );
   if (edited.length === 0 && base === job.base.commit) return reproduction;
 
