@@ -116,6 +116,12 @@ export class Runs {
     return this.earlier.get(base + keyOf(there)) ?? this.run(base, there, 'base', limits);
   }
 
+  /** Whether `onBase` would take no run. */
+  async hasRun(base: string, selection: Selection): Promise<boolean> {
+    const there = await this.within(base, selection);
+    return there !== undefined && this.earlier.has(base + keyOf(there));
+  }
+
   async within(commit: string, selection: Selection): Promise<Selection | undefined> {
     const { suite, files } = selection;
     const { paths } = await this.tree(commit);

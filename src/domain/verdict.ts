@@ -36,10 +36,14 @@ function firstOf(result: Verdict['result'], reasons: string[]): Verdict {
 }
 
 /** Such as "41 of 612 test files ran". */
-function scopeOf({ files }: Ledger): string {
-  if (files.length === 0) return 'the tests were judged by their exit code';
+function scopeOf({ files, commands }: Ledger): string {
   const ran = files.filter(({ state }) => state !== 'not-run').length;
-  return `${ran.toLocaleString('en')} of ${counted(files.length, 'test file')} ran`;
+  const unrun = commands.filter(({ state }) => state === 'not-run').length;
+  const scope =
+    files.length === 0
+      ? 'the tests were judged by their exit code'
+      : `${ran.toLocaleString('en')} of ${counted(files.length, 'test file')} ran`;
+  return unrun > 0 ? `${scope}, and ${counted(unrun, 'other check')} did not finish` : scope;
 }
 
 /** The one rule that turns what ran into a result. */

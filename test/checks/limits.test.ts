@@ -115,7 +115,7 @@ describe.concurrent('limits', { timeout: 240_000 }, () => {
     expect(await prove(commit(FIXED), { relatedTests: ['test/add.test.js'] })).toMatchObject({
       result: 'tests-pass',
       parts: { sums: expect.any(String) },
-      ledger: { commands: [{ cause: 'time', reason: expect.stringMatching(/^`node --test` timed out/) }] },
+      caveats: [expect.stringMatching(/^Partial: `node --test` timed out/)],
       reason: expect.stringMatching(/[01] of 2 test files ran/),
     });
   });

@@ -86,7 +86,7 @@ test('an environment that is not ready costs no round of fixing, and its remedy 
   const asking = await act(view, { type: 'reprove' });
   expect(asking.job.work.requestedCommands).toEqual(['Copy src/stamp.js from your checkout']);
   const { job } = await act(asking, { type: 'allowCommands', allow: 'job' });
-  expect(job.work.proof.result).toBe('tests-pass');
+  expect(job.work.proof.result).toBe('proven');
 });
 
 test('unattended, a model’s test finds no key and no unlisted file, and what it writes stays out of the diff', async () => {

@@ -58,8 +58,11 @@ async function judgeTimeOut(comparison: Comparison, selection: Selection, run: R
     findings.blame(test, `${timedOut} with the change${difference}. Look for a loop that never ends.`);
   } else if (suspect !== selection) {
     const reason = `${timedOut}, and is as slow on the base.`;
-    for (const file of selection.files ?? [findings.command(selection.suite)])
-      findings.leaveOut(file, 'time', reason);
+    const [entry = findings.command(selection.suite), ...others] = selection.files ?? [];
+    const isAll =
+      others.length === 0 && (selection.files !== undefined || selection.suite.runner === 'other');
+    if (isAll) findings.leaveOut(entry, 'time', reason);
+    else if (!selection.files) findings.caveats.add(`Partial: ${reason}`);
   }
 }
 

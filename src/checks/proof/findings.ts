@@ -84,7 +84,8 @@ export class Findings {
   /** Says why an entry has not run. It no longer holds if another command runs it. */
   leaveOut(entry: string, cause: NotRunCause, reason?: string): void {
     if (!this.commands.has(entry)) this.files.add(entry);
-    this.leftOut.set(entry, { cause, ...(reason && { reason }) });
+    if (this.leftOut.get(entry)?.cause !== 'worktree')
+      this.leftOut.set(entry, { cause, ...(reason && { reason }) });
   }
 
   /** Whatever else the entry's tests show, it cannot vouch for the change. */
@@ -155,7 +156,7 @@ export class Findings {
       const failsOnBase = tests.some(({ part }) => part === 'already-failing');
       return { ...known, state: failsOnBase ? 'failing-on-base' : 'passed' };
     };
-    const hasNews = (name: string) => this.hasEntryFor(name) || faults.has(name) || testsOf.has(name);
+    const hasNews = (name: string) => this.hasEntryFor(name) || faults.has(name);
     const blamedFiles = [...faults.keys()].filter((name) => !this.commands.has(name));
     return {
       reproduction: this.reproduction,

@@ -1,4 +1,5 @@
 import type { Run, TestResult } from '../../domain/proof';
+import { readFiles } from '../../git/trees';
 import type { Selection } from '../run-suite';
 import { compiles } from '../runs';
 import { checkConfigAmong, isManifest } from './check-config';
@@ -9,7 +10,11 @@ import { enterNotReady } from './unloaded';
 
 /** Up to this, the base is run as a matter of course. */
 const QUICK_RUN = 3000;
-const LONGEST_CHECK = 25_000;
+const LONGEST_CHECK = 20_000;
+const ALWAYS_SKIPS = /^\s*((it|test|describe)\.(skip|todo)\(|x(it|test|describe)\(|@(Ignore|Disabled)\b)/gm;
+
+/** A test's name without what its parameters put there. */
+const familyOf = (name: string) => name.replace(/[[/].*|\w*\d\w*/g, '');
 
 /** The status with the change of each test that was reported. */
 function statusesOf({ done }: Comparison): Map<string, TestResult> {
@@ -21,11 +26,17 @@ function statusesOf({ done }: Comparison): Map<string, TestResult> {
 }
 
 /** Those of `tests` that the change no longer runs. Files that were left out or failed say nothing of theirs. */
-export function lostAmong(comparison: Comparison, tests: TestResult[], headPaths: Set<string>): TestResult[] {
+export function lostAmong(
+  comparison: Comparison,
+  { suite }: Selection,
+  tests: TestResult[],
+  headPaths: Set<string>,
+): TestResult[] {
   const now = statusesOf(comparison);
   const wasAsked = (file = '') =>
     comparison.done.some(
       ({ selection, run }) =>
+        selection.suite === suite &&
         run.ending !== 'timed-out' &&
         !selection.names &&
         (selection.files?.includes(file) ?? true) &&
@@ -49,7 +60,7 @@ export async function enterLosses(
   const { runs, findings, head, changed } = comparison;
   const now = statusesOf(comparison);
   const stateBefore = statesIn(before);
-  const lost = lostAmong(comparison, resultsOf(before), (await runs.tree(head)).paths);
+  const lost = lostAmong(comparison, selection, resultsOf(before), (await runs.tree(head)).paths);
   const heirs = [...now.values()].filter(
     (test) => test.status === 'passed' && stateBefore(test) === 'not-run' && !findings.shown.has(test.id),
   );
@@ -57,8 +68,10 @@ export async function enterLosses(
     if (findings.hasTestChange(test)) continue;
     const isSkipped = now.has(test.id) || now.get(test.path ?? '')?.status === 'skipped';
     findings.add(test, { before: 'passed', after: isSkipped ? 'skipped' : 'not-run', part: 'removed' });
-    const heir = heirs.findIndex(
-      ({ name, path = '' }) => path === test.path || (name === test.name && changed.includes(path)),
+    const heir = heirs.findIndex(({ name, path = '' }) =>
+      path === test.path
+        ? changed.includes(path) || edits.length > 0 || familyOf(name) === familyOf(test.name)
+        : name === test.name && changed.includes(path),
     );
     if (!isSkipped && heir >= 0) {
       heirs.splice(heir, 1);
@@ -80,6 +93,18 @@ function enterStatesBefore(comparison: Comparison, selection: Selection, run: Ru
   }
 }
 
+/** Leaves out the files that the change does not touch and whose own text skips that many tests in any case. */
+async function skippedByCondition({ runs, head, changed }: Comparison, skipped: TestResult[]) {
+  const counts = new Map<string, number>();
+  for (const { path = '' } of skipped) counts.set(path, (counts.get(path) ?? 0) + 1);
+  const texts = await readFiles(runs.options.repository, head, [...counts.keys()].filter(Boolean));
+  for (const [path, text] of texts) {
+    const marks = text.toString().match(ALWAYS_SKIPS)?.length ?? 0;
+    if (!changed.includes(path) && marks >= (counts.get(path) ?? 0)) counts.delete(path);
+  }
+  return skipped.filter(({ path = '' }) => counts.has(path));
+}
+
 /** Whether tests can vanish from any file, so that every run must be repeated on the base. */
 export const changesWhatRuns = async (comparison: Comparison) =>
   comparison.changed.some(isManifest) || (await checkConfigAmong(comparison)).length > 0;
@@ -98,7 +123,9 @@ export async function findLosses(comparison: Comparison): Promise<void> {
     const silent: string[] = [];
     for (const { selection, run } of whole.length > 0 ? whole : own) {
       const results = resultsOf(run);
-      if (everyRun || (run.milliseconds < QUICK_RUN && !selection.files && !compiles(selection))) {
+      const isQuick = run.milliseconds < QUICK_RUN && !selection.files && !compiles(selection);
+      const mayHaveCrashed = run.ending === 'failed' && (await runs.hasRun(base, selection));
+      if (everyRun || isQuick || mayHaveCrashed) {
         const before = await runs.onBase(base, selection, { expected: run.milliseconds });
         enterStatesBefore(comparison, selection, run, before);
         await enterLosses(comparison, selection, before, config);
@@ -106,12 +133,13 @@ export async function findLosses(comparison: Comparison): Promise<void> {
       } else if (suite.runner !== 'cargo') {
         skipped.push(...results.filter(({ status }) => status === 'skipped'));
         const reported = new Set(results.map(({ path }) => path));
-        if (run.ending === 'passed')
+        if (run.ending === 'passed' && !selection.names)
           silent.push(...(selection.files ?? []).filter((file) => !reported.has(file)));
       }
     }
+    const unexplained = await skippedByCondition(comparison, skipped);
     const selections = [
-      ...(skipped.length > 0 ? [narrowed({ suite }, skipped)] : []),
+      ...(unexplained.length > 0 ? [narrowed({ suite }, unexplained)] : []),
       ...(silent.length > 0 ? [{ suite, files: silent }] : []),
     ];
     for (const selection of selections) {

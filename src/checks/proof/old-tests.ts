@@ -58,7 +58,7 @@ async function runOld(
 
   const hang = { id: COMMAND, name: commandOf(run), status: 'failed' as const };
   const failing = [...failedIn(run), ...(run.ending === 'timed-out' ? [hang] : [])];
-  const lost = lostAmong(comparison, resultsOf(run), (await runs.tree(head)).paths);
+  const lost = lostAmong(comparison, there, resultsOf(run), (await runs.tree(head)).paths);
   if (failing.length === 0 && lost.length === 0) return;
 
   const selection = lost.length > 0 || run.milliseconds < QUICK_SUITE ? there : narrowed(there, failing);

@@ -4,7 +4,7 @@ import { listed } from '../../domain/text';
 import type { Selection } from '../run-suite';
 import { isTestFile } from '../tree';
 import { changedTestsIn, selectionsOf, selectionsReading } from './changed-tests';
-import { compare } from './compare';
+import { runAndCompare } from './compare';
 import type { Comparison } from './comparison';
 import { layOver } from './lay-over';
 import { changedNames } from './nearness';
@@ -45,38 +45,31 @@ export async function runOwnTests(comparison: Comparison, suites: Suite[]): Prom
     comparison,
     files.filter((file) => file.endsWith('.py')),
   );
-  const tests = names.filter((name) => /^test/.test(name));
-  const areOnlyTests = support.length === 0 && names.every((name) => /^test/i.test(name));
-  const own = selectionsOf(comparison, files).map((one) => (areOnlyTests ? withNames(one, tests) : one));
+  const tests = names.filter((name) => name.startsWith('test'));
+  const own = selectionsOf(comparison, files).map((one) => withNames(one, tests));
   const readers = await selectionsReading(
     comparison,
     support,
     all.filter((file) => !files.includes(file)),
   );
-  const done: OwnTests['runs'] = [];
-  for (const asked of [
-    ...own,
-    ...readers.filter((one) => one.files || !own.some(({ suite }) => suite === one.suite)),
-  ]) {
-    if (findings.hasFailed) break;
-    await unlessNotReady(comparison, asked.suite, async () => {
-      let [selection, run] = [asked, await runs.run(head, asked, 'change')];
-      if (asked.names && ranNone(run)) {
-        selection = { ...asked, names: undefined };
-        run = await runs.run(head, selection, 'change');
-      }
-      await compare(comparison, selection, run);
-      done.push({ selection, run });
-    });
-  }
-  return { before, runs: done, files, support };
+  const others = readers.filter((one) => one.files ?? !own.some(({ suite }) => suite === one.suite));
+  return { before, runs: await runEach(comparison, [...own, ...others]), files, support };
 }
 
-/** Those that fail without the rest of the change are its reproduction. */
-export async function ownReproduction(comparison: Comparison, own: OwnTests): Promise<Shown[]> {
+async function runEach(comparison: Comparison, selections: Selection[]): Promise<OwnTests['runs']> {
+  const done: OwnTests['runs'] = [];
+  for (const selection of selections) {
+    if (comparison.findings.hasFailed) break;
+    await unlessNotReady(comparison, selection.suite, async () => {
+      done.push({ selection, run: await runAndCompare(comparison, selection) });
+    });
+  }
+  return done;
+}
+
+async function failingWithoutFix(comparison: Comparison, own: OwnTests): Promise<Shown[]> {
   const { runs, findings, lacks, base, head } = comparison;
   const shown: Shown[] = [];
-  if ((await runs.tree(own.before)).hash === (await runs.tree(head)).hash) return shown;
   for (const { selection, run } of own.runs.filter((one) => !ranNone(one.run))) {
     const { milliseconds } = run;
     const failed = await runs.onBase(own.before, selection, { expected: milliseconds });
@@ -107,6 +100,19 @@ export async function ownReproduction(comparison: Comparison, own: OwnTests): Pr
     shown.push({ selection, failures, passing, before: own.before, after: head, milliseconds });
   }
   return shown;
+}
+
+/** Those that fail without the rest of the change are its reproduction. */
+export async function ownReproduction(comparison: Comparison, own: OwnTests): Promise<Shown[]> {
+  const { runs, findings, head } = comparison;
+  const hasFix = (await runs.tree(own.before)).hash !== (await runs.tree(head)).hash;
+  const shown = hasFix ? await failingWithoutFix(comparison, own) : [];
+  const filtered = own.runs.flatMap(({ selection: { names, ...unfiltered } }) => (names ? [unfiltered] : []));
+  if (shown.length > 0 || filtered.length === 0) return shown;
+  // The names were a guess at which tests of these files changed.
+  const wider = await runEach(comparison, filtered);
+  own.runs.push(...wider);
+  return hasFix && !findings.hasFailed ? failingWithoutFix(comparison, { ...own, runs: wider }) : [];
 }
 
 /** Other tests that pass must not speak for a change whose own tests never ran. */

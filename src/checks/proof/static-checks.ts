@@ -65,7 +65,7 @@ async function findWeakening(comparison: Comparison, suite: Suite, start: string
 }
 
 async function judge(comparison: Comparison, suite: Suite, start: string, most: number): Promise<void> {
-  const { runs, findings, lacks, head } = comparison;
+  const { runs, findings, lacks, base, head } = comparison;
   const entry = findings.command(suite);
   const run = await runs.run(head, { suite }, 'change', { most });
   if (run.ending === 'timed-out' || run.ending === 'not-started') {
@@ -86,7 +86,11 @@ async function judge(comparison: Comparison, suite: Suite, start: string, most: 
       return findings.blame(test, `\`${run.command}\` reports new problems.`);
     }
     findings.add(test, { before: 'failed', after: 'failed', part: 'already-failing' });
-    findings.caveats.add(`\`${run.command}\` fails without the change too, and reports nothing new.`);
+    const isTheTests = start !== base && (await complaintsOf(comparison, suite, run, base)) !== '';
+    const what = isTheTests
+      ? 'reports problems in the test that was written for the issue'
+      : 'fails without the change too, and reports nothing new';
+    findings.caveats.add(`\`${run.command}\` ${what}.`);
   }
   await findWeakening(comparison, suite, start, most);
 }

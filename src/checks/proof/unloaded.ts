@@ -2,11 +2,12 @@ import type { Run } from '../../domain/proof';
 import { keepEnds } from '../process/output';
 import type { Selection } from '../run-suite';
 import type { Runs } from '../runs';
-import { isNamedAsATest, testFilesOf } from '../suites';
+import { testFilesOf } from '../suites';
 import { folderOf, holds } from '../tree';
 import type { Comparison } from './comparison';
 import type { Placed } from './findings';
 import { GENERAL_REMEDY } from './lacks';
+import { missingModules } from './missing-modules';
 import { COMMAND, didNotLoad, resultsOf } from './results';
 
 const KEPT_CAUSE = 300;
@@ -69,9 +70,9 @@ export async function enterUnloaded(comparison: Comparison, selection: Selection
     findings.caveats.add(what);
     return;
   }
-  const guess = (await lacks.mayExplain(test)) ?? (isCommand ? GENERAL_REMEDY : undefined);
-  const entries = files.length > 0 ? files.filter((file) => !isCommand || isNamedAsATest(file)) : [];
-  for (const entry of new Set([test.entry, ...entries])) {
+  const isExplained = missingModules(test.message ?? '').length > 0;
+  const guess = (await lacks.mayExplain(test)) ?? (isCommand && !isExplained ? GENERAL_REMEDY : undefined);
+  for (const entry of files.length > 0 ? files : [test.entry]) {
     if (guess) findings.leaveOut(entry, 'worktree', notReady(`${what} ${guess}`));
     else findings.leaveOut(entry, 'checkout', what);
   }

@@ -1,0 +1,141 @@
+import type { Suite } from '../../domain/checks';
+import { isNamedAsATest } from '../suites';
+import { runAndCompare } from './compare';
+import type { Comparison } from './comparison';
+
+const SECOND = 1000;
+const FIRST_BATCH = 4;
+/** Windows takes only 8,191 characters in a command. */
+const LARGEST_BATCH = 80;
+const USUAL_BATCH = 20 * SECOND;
+const SHORTEST_RUN = 8 * SECOND;
+const SURELY_QUICK = 10 * SECOND;
+/** What the files nearest to the change get, one by one, if a slow file beside them has used up the time. */
+const GRACE = 20 * SECOND;
+
+const sum = (numbers: number[]) => numbers.reduce((all, one) => all + one, 0);
+
+/** Runs as much of one suite as the time allows: all of it at once if that fits, else its files in batches, nearest first. */
+export class SuiteRun {
+  private open: string[];
+  private ranWhole: boolean;
+  private size = FIRST_BATCH;
+  /** Files that were cut off together, so that it is not known which of them is slow. */
+  private readonly cutOff = new Set<string>();
+
+  /** `deadline` is a value of `runs.spent`. */
+  constructor(
+    private readonly comparison: Comparison,
+    private readonly suite: Suite,
+    private readonly files: string[],
+    private deadline: number,
+    private readonly nearness: () => Promise<(file: string) => number>,
+  ) {
+    this.open = suite.runner === 'other' ? [] : files;
+    this.ranWhole = this.done.some(({ selection }) => !selection.files);
+  }
+
+  async run(): Promise<void> {
+    const { runs, findings } = this.comparison;
+    const known = await runs.durationOf({ suite: this.suite });
+    const onlyWhole = this.open.length === 0;
+    for (;;) {
+      this.open = this.open.filter((file) => !findings.hasEntryFor(file));
+      if (findings.hasFailed || this.left < SHORTEST_RUN) break;
+      if (!this.ranWhole && (onlyWhole || this.fitsWhole(known))) await this.runWhole(onlyWhole);
+      else if (this.open.length > 0) await this.runBatch();
+      else break;
+    }
+    findings.expect(this.open);
+    // Cargo also runs the examples in documentation, which are no files of tests.
+    if (!this.ranWhole && (onlyWhole || this.suite.runner === 'cargo'))
+      findings.leaveOut(findings.command(this.suite), findings.hasFailed ? 'stopped' : 'time');
+  }
+
+  private get done() {
+    return this.comparison.done.filter(({ selection }) => selection.suite === this.suite);
+  }
+
+  private get left(): number {
+    const { runs } = this.comparison;
+    return runs.isUnhurried ? Infinity : this.deadline - runs.spent;
+  }
+
+  /** What the runs so far suggest that starting the runner costs, and each file. Nothing before the first. */
+  private get pace(): { start: number; perFile: number } | undefined {
+    const runs = this.done.filter(({ selection, run }) => selection.files && run.ending !== 'timed-out');
+    if (runs.length === 0) return undefined;
+    const times = runs.map(({ run }) => run.milliseconds);
+    const start = runs.length > 1 ? 0.8 * Math.min(...times) : 0;
+    const count = sum(runs.map(({ selection }) => selection.files?.length ?? 0));
+    return { start, perFile: (sum(times) - start * runs.length) / count };
+  }
+
+  private fitsWhole(known: number | undefined): boolean {
+    const { pace, files, open } = this;
+    const time = known ?? (pace && pace.start + pace.perFile * files.length);
+    if (time === undefined) return files.length <= FIRST_BATCH;
+    if (this.cutOff.size > 0 && this.left < Infinity) return false;
+    // The whole suite repeats what has run.
+    const isWorthIt = time < SURELY_QUICK || open.length > files.length / 2 || this.left === Infinity;
+    return time < 0.4 * this.left && (isWorthIt || this.suite.runner === 'cargo');
+  }
+
+  private async runWhole(isAllThereIs: boolean): Promise<void> {
+    this.ranWhole = true;
+    // If it is cut off, the base needs time too, to tell slowness from a hang.
+    const most = Math.max((isAllThereIs ? 0.8 : 0.6) * this.left, 3 * SHORTEST_RUN);
+    const { ending } = await runAndCompare(this.comparison, { suite: this.suite }, { most });
+    if (ending === 'passed') this.exclude(this.open.splice(0));
+    else if (ending === 'timed-out') this.retryAlone(this.open);
+  }
+
+  private async runBatch(): Promise<void> {
+    const { comparison, suite, pace, left } = this;
+    const { findings } = comparison;
+    const score = await this.nearness();
+    const scores = new Map(this.open.map((file) => [file, score(file)]));
+    this.open.sort((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0));
+
+    const isRetry = this.cutOff.has(this.open[0] ?? '');
+    const affordable = pace ? Math.floor(Math.min(USUAL_BATCH, left / 3) / pace.perFile) : Infinity;
+    const files = this.open.splice(0, isRetry ? 1 : Math.max(1, Math.min(this.size, affordable)));
+    this.size = Math.min(4 * this.size, LARGEST_BATCH);
+    const expected = (pace?.start ?? 0) + (pace?.perFile ?? 0) * files.length;
+    const most = Math.min(
+      Math.max(0.6 * left, SHORTEST_RUN),
+      (isRetry ? SHORTEST_RUN : 2 * USUAL_BATCH) + 2 * expected,
+    );
+    const { ending } = await runAndCompare(comparison, { suite, files }, { most });
+
+    const rest = files.filter((file) => !findings.hasEntryFor(file));
+    if (ending === 'passed') this.exclude(rest);
+    else if (findings.hasFailed) findings.expect(rest);
+    else if (ending === 'timed-out' && files.length === 1) findings.expect(rest);
+    else if (ending === 'failed' && rest.length === files.length)
+      for (const file of rest) findings.leaveOut(file, 'checkout', `${file} gave no result, as on the base.`);
+    else {
+      // One file's crash or slowness must not keep the others from running.
+      this.open.unshift(...rest);
+      if (ending === 'timed-out') this.retryAlone(rest);
+    }
+  }
+
+  private retryAlone(files: string[]): void {
+    const { runs, findings } = this.comparison;
+    if (runs.isUnhurried && this.ranWhole) {
+      findings.expect(this.open.splice(0));
+      return;
+    }
+    if (this.cutOff.size === 0 && this.done.length <= 3)
+      this.deadline = Math.max(this.deadline, runs.spent + GRACE);
+    for (const file of files) this.cutOff.add(file);
+  }
+
+  /** A file that was asked for and gave no result holds no test that this command runs. */
+  private exclude(files: string[]): void {
+    const { findings } = this.comparison;
+    for (const file of files)
+      if (!findings.hasEntryFor(file) && isNamedAsATest(file)) findings.leaveOut(file, 'excluded');
+  }
+}
