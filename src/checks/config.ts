@@ -15,7 +15,7 @@ const Inside = z
   .regex(/^(?![/\\]|[A-Za-z]:)(?!(.*[/\\])?\.\.([/\\]|$))/, 'expected a path inside the repository');
 const InFolder = z.strictObject({
   command: Command,
-  folder: Inside.describe('Where it runs. It is used for changes to files in this folder.'),
+  folder: Inside.describe('Where it runs. A check is used for changes to files in this folder.'),
 });
 const Commands = z.union([Command, z.array(z.union([Command, InFolder]))], {
   error: 'expected a command, or a list of commands and {"command", "folder"} objects',
@@ -30,6 +30,9 @@ export const Config = z
     setUp: z
       .union([Command, z.array(Command)], { error: 'expected a command or a list of commands' })
       .describe('Run once in each worktree, at its top, before any check.'),
+    build: Commands.describe(
+      'Makes what the tests import, in place of the detected builds. It runs again when its sources change. [] turns it off.',
+    ),
     copy: z
       .array(Inside)
       .describe('Ignored files, folders or globs to copy from your checkout, such as ".env.test".'),

@@ -1,6 +1,7 @@
 import type { CheckSet, Suite } from '../domain/checks';
 import { badInput } from '../domain/problem';
 import { listTree, readFiles } from '../git/trees';
+import { detectBuilds } from './build/detect-builds';
 import { CONFIG_FILE, configIn, type Config } from './config';
 import { suitesOf, wordsOf } from './detect/command-line';
 import { installFor, javascriptSuites, manifestOf } from './detect/javascript';
@@ -76,5 +77,13 @@ export async function detectChecks(
     const needsNode = (language ?? 'javascript') === 'javascript' && setUp.length === 0;
     return { ...suite, language, install: needsNode ? installFor(source, suite.folder) : undefined };
   });
-  return { suites, setUp, copy: config.copy ?? [], sandbox, timeLimitSeconds: config.timeLimitSeconds };
+  const builds = await detectBuilds(source, { repository, commit }, suites, config.build);
+  return {
+    suites,
+    setUp,
+    builds,
+    copy: config.copy ?? [],
+    sandbox,
+    timeLimitSeconds: config.timeLimitSeconds,
+  };
 }

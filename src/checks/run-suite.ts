@@ -73,7 +73,7 @@ export async function runSuite(
     milliseconds,
   };
   try {
-    const failedBuild = await worktree.build(suite, order.variables);
+    const failedBuild = await worktree.build(suite, order.variables, files);
     if (failedBuild) return failedBuild;
     if (suite.runner === 'other') return (await commands.run({ ...order, command: suite.command })).run;
 

@@ -1,4 +1,5 @@
 import type { CheckSet, Language, Suite } from '../domain/checks';
+import { buildsFor } from './build/steps';
 import { lineOf } from './detect/command-line';
 import { holds, inFolder } from './tree';
 
@@ -91,6 +92,9 @@ export function commandsToAllow(checks: CheckSet, paths: string[]): string[] {
   const commands = [
     ...checks.setUp,
     ...suites.flatMap(({ install }) => (install ? [placed(install.folder, install.command)] : [])),
+    ...[...new Set(suites.flatMap((suite) => buildsFor(checks, suite)))].flatMap(
+      ({ folder, command, scripts }) => [command, ...scripts].map((line) => placed(folder, line)),
+    ),
     ...suites.flatMap(({ folder, before, command, scripts }) => [
       ...[...before, command].map((line) => placed(folder, line)),
       ...scripts.map((script) => placed(folder, script)),

@@ -43,11 +43,29 @@ export const Suite = z.object({
 });
 export type Suite = z.infer<typeof Suite>;
 
+/** A command that makes files which checks load. It runs again for each tree whose files it is made from. */
+export const Build = z.object({
+  /** A `configured` one runs for every check; the others only for those that import from their packages. */
+  kind: z.enum(['package', 'generate', 'configured']),
+  folder: z.string(),
+  command: z.string(),
+  /** The bodies of the scripts that it calls. */
+  scripts: z.array(z.string()),
+  /** The folders of the packages that it makes files for. */
+  packages: z.array(z.string()),
+  /** The paths by which code reaches what it makes. */
+  outputs: z.array(z.string()),
+  /** The suites that load those packages' sources instead. */
+  aliasedIn: z.array(z.string()),
+});
+export type Build = z.infer<typeof Build>;
+
 /** All that a job may run to prove its change. */
 export const CheckSet = z.object({
   suites: z.array(Suite),
   /** Run once in a worktree, at its top. */
   setUp: z.array(z.string()),
+  builds: z.array(Build).default([]),
   /** Ignored files to copy from the checkout. */
   copy: z.array(z.string()),
   /** The words put before every command. */

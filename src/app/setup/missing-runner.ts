@@ -1,19 +1,19 @@
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import which from 'which';
 import { wordsOf } from '../../checks/detect/command-line';
 import { upFrom } from '../../checks/tree';
-import { venvPrograms } from '../../checks/worktree/python';
+import { packagesIn, pythonEnvironment } from '../../checks/worktree/python';
+import { textOf } from '../../checks/worktree/python-managers';
 import type { Suite } from '../../domain/checks';
 import { packageFolders } from '../../research/libraries/python-environment';
 
 const SHELL_WORD = /^(exec|exit|echo|source|\.)$/;
 
 async function lacksPytest(folders: string[], venv: string | undefined): Promise<boolean> {
-  const settings = venv ? await readFile(path.join(venv, '..', 'pyvenv.cfg'), 'utf8') : '';
+  const settings = venv ? textOf(path.join(venv, 'pyvenv.cfg')) : '';
   if (/system-site-packages *= *true/i.test(settings)) return false;
-  const places = await packageFolders(folders);
+  const places = venv ? packagesIn(venv) : await packageFolders(folders);
   return places.length > 0 && !places.some((place) => existsSync(path.join(place, 'pytest')));
 }
 
@@ -23,12 +23,16 @@ export async function missingRunner(root: string, suite: Suite): Promise<string 
   const program = words[0] ?? wordsOf(command)?.find((word) => !/^\w+=/.test(word));
   if (!program || SHELL_WORD.test(program)) return undefined;
   const folders = upFrom(folder).map((above) => path.join(root, above));
-  const venv = venvPrograms([root], folder);
-  const places = [...folders.map((one) => path.join(one, 'node_modules', '.bin')), venv, process.env.PATH];
+  const { folder: venv, programs = [] } = pythonEnvironment(root, folder) ?? {};
+  const places = [
+    ...folders.map((one) => path.join(one, 'node_modules', '.bin')),
+    ...programs,
+    process.env.PATH,
+  ];
   const name = /[/\\]/.test(program) ? path.resolve(root, folder, program) : program;
   if (!(await which(name, { path: places.filter(Boolean).join(path.delimiter), nothrow: true })))
     return `${program} was not found`;
   if (runner !== 'pytest' || !/^python[\d.]*$/.test(program) || !(await lacksPytest(folders, venv)))
     return undefined;
-  return `pytest is not installed ${venv ? `in ${path.relative(root, path.dirname(venv))}` : `for ${program}`}`;
+  return `pytest is not installed ${venv ? `in ${venv.startsWith(root + path.sep) ? path.relative(root, venv) : venv}` : `for ${program}`}`;
 }

@@ -60,7 +60,7 @@ function stepsOf(line: string, scripts: Package['scripts'], depth = 0): string[]
 }
 
 /** The scripts that a shell command may reach, as `name: body`. */
-function scriptsCalled(line: string, scripts: Package['scripts']): string[] {
+export function scriptsCalled(line: string, scripts: Package['scripts']): string[] {
   const lines = new Set([line]);
   for (const text of lines) {
     if (!/\b(npm|pnpm|yarn|run-[sp]|concurrently)\b/.test(text)) continue;

@@ -1,6 +1,6 @@
 import type { Language, Suite } from '../../domain/checks';
 import { foldersWith, holds, inFolder, isTestFile, upFrom } from '../tree';
-import { pythonName, venvPrograms } from '../worktree/python';
+import { pythonFor } from '../worktree/python';
 import { suitesOf } from './command-line';
 import { usedFolders, type Source } from './source';
 
@@ -45,7 +45,7 @@ export function pythonSuites(source: Source): Suite[] {
   const uses = usesByName(source, folders, 'pyproject.toml', TOML_NAME);
 
   return folders.flatMap((folder) => {
-    const python = venvPrograms([source.checkout], folder) ? 'python' : pythonName();
+    const python = pythonFor(source.checkout, folder);
     const configures = (tool: string, ...files: string[]) =>
       source.text(folder, 'pyproject.toml').includes(`[tool.${tool}`) ||
       files.some((file) => source.has(inFolder(folder, file)));

@@ -9,10 +9,19 @@ import { OutputCleaner } from '../process/output';
 import { supervise } from '../process/supervise';
 import type { Exit } from '../process/supervisor';
 import { upFrom } from '../tree';
-import { venvPrograms } from './python';
+import {
+  environmentAt,
+  isEnvironment,
+  pythonEnvironment,
+  usualEnvironment,
+  type PythonEnvironment,
+} from './python';
 
 /** Our own folder in a worktree. Git ignores it, and a sandbox can write to it. */
 export const SCRATCH = '.fixwright-run';
+
+/** A virtual environment on top of the user's, which takes installs in its place. */
+export const OVERLAY = `${SCRATCH}/venv`;
 
 export const SET_UP_MILLISECONDS = 20 * 60_000;
 
@@ -20,6 +29,10 @@ const KEPT_OUTPUT = 60_000;
 const NOT_FOUND = /not found|No such file/;
 /** cmd.exe exits 1 for a program that it cannot find, as a failing test does, so only its words tell. */
 const NOT_FOUND_BY_CMD = /is not recognized as an internal or external command/;
+
+/** Each would look for an environment of the worktree's own, and make one. */
+const PYTHON_LAUNCHER = /^(uv|poetry|pdm|pipenv|hatch|pixi) run\b/;
+const PYTHON_PROGRAM = /^(\w[\w.-]*:)?(python[\d.]*|pytest|py\.test|coverage|mypy|ruff|flake8)$/;
 
 /** The environment is at fault, not the change. */
 export class NotReady extends Error {}
@@ -53,6 +66,7 @@ export const notFound = (program: string) =>
 /** Runs commands in a worktree: in the sandbox, with the project's programs and without our secrets. */
 export class Commands {
   readonly cleaner: OutputCleaner;
+  private readonly pythons = new Map<string, PythonEnvironment | undefined>();
 
   constructor(readonly setting: Setting) {
     this.cleaner = new OutputCleaner(setting.root);
@@ -87,15 +101,31 @@ export class Commands {
     return which(name, { path: this.environmentIn(folder).PATH, nothrow: true });
   }
 
+  /** The user's Python environment for this folder. */
+  pythonIn(folder: string): PythonEnvironment | undefined {
+    if (!this.pythons.has(folder)) this.pythons.set(folder, pythonEnvironment(this.setting.checkout, folder));
+    return this.pythons.get(folder);
+  }
+
+  /** Leaves out a launcher such as `poetry run`, where the environment that it would find is on PATH already. */
+  withoutLauncher(words: string[], folder: string): string[] {
+    if (!PYTHON_LAUNCHER.test(words.join(' ')) || !this.pythonIn(folder)) return words;
+    const start = words.findIndex((word) => PYTHON_PROGRAM.test(word));
+    // Such an option changes what the program finds.
+    if (start < 0 || words.slice(0, start).some((word) => /^--(with|env-file|directory|isolated)/.test(word)))
+      return words;
+    return words.slice(start).map((word, at) => (at === 0 ? word.replace(/.*:/, '') : word));
+  }
+
   private environmentIn(folder: string): Record<string, string> {
-    const { checkout, root } = this.setting;
-    const venv =
-      venvPrograms([root], folder) ??
-      venvPrograms([path.join(root, SCRATCH)], '') ??
-      venvPrograms([checkout], folder);
+    const { root } = this.setting;
+    const own = [usualEnvironment(root, folder), path.join(root, OVERLAY)].find(
+      (one) => one && isEnvironment(one),
+    );
     const programs = [
       ...upFrom(folder).map((above) => path.join(root, above, 'node_modules', '.bin')),
-      ...(venv ? [venv] : []),
+      ...(own ? environmentAt(own).programs : []),
+      ...(this.pythonIn(folder)?.programs ?? []),
     ];
     return environment(programs);
   }
@@ -119,10 +149,16 @@ export class Commands {
       // Bytecode is told from its source by size and whole seconds, so it would outlive a quick change of commit.
       PYTHONDONTWRITEBYTECODE: '1',
       CARGO_TARGET_DIR: path.join(root, SCRATCH, 'target'),
+      // Or `pnpm run` would install anew through the links to the user's packages.
+      pnpm_config_verify_deps_before_run: 'false',
+      // Turborepo would share the checkout's cache, and Nx would leave a process behind.
+      TURBO_CACHE_DIR: path.join(root, SCRATCH, 'turbo'),
+      NX_DAEMON: 'false',
       ...variables,
     };
     const env: Record<string, string> = { ...this.environmentIn(folder), ...ours };
 
+    if (typeof command !== 'string') command = this.withoutLauncher(command, folder);
     if (checks.sandbox.length > 0) {
       const places: Record<string, string> = { '{worktree}': root, '{folder}': cwd, '{checkout}': checkout };
       command = [

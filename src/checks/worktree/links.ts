@@ -1,6 +1,7 @@
 import { constants, existsSync } from 'node:fs';
 import { cp, mkdir, readdir, readlink, realpath, rm, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { OUTPUT_FOLDERS } from '../build/names';
 
 // Tools write to these, so each worktree has its own.
 const CACHES = /^\.(cache|vite.*|tmp|gitignore|fixwright-.*)$/;
@@ -47,7 +48,10 @@ export async function mirrorModules(
     const relative = roots.map((root) => within(root, target)).find((one) => one !== undefined);
     if (relative === undefined) return target;
     const own = path.join(worktree, relative);
-    const isOurs = relative.split(path.sep).includes('node_modules') || existsSync(own);
+    // A link may lead to a package's build, which is made later.
+    const isBuilt =
+      OUTPUT_FOLDERS.includes(path.basename(own)) && existsSync(path.join(own, '..', 'package.json'));
+    const isOurs = relative.split(path.sep).includes('node_modules') || existsSync(own) || isBuilt;
     // Relative, so that the link still holds once the folder is moved to the store.
     return isOurs ? path.relative(path.dirname(here), own) || '.' : target;
   };

@@ -6,15 +6,19 @@ import type { Run } from '../../domain/proof';
 import { isSecretFile } from '../../domain/redact';
 import { git } from '../../git/run';
 import { listTree } from '../../git/trees';
+import { Builder } from '../build/builder';
+import { setUpLength, type Step } from '../build/steps';
+import { digest } from '../build/tree-keys';
 import { keepEnds } from '../process/output';
 import { readIfThere } from '../runners/reader';
 import { Commands, notFound, NotReady, SCRATCH, SET_UP_MILLISECONDS, type Setting } from './commands';
-import { copyIgnoredFiles } from './ignored-files';
+import { IgnoredFiles } from './ignored-files';
 import { makeIgnoredFolder } from './links';
 import { NodeModules } from './node-modules';
-import { outdatedCopy } from './outdated-copy';
-import { venvPrograms } from './python';
-import { pythonOverlay, pythonPath } from './python-isolation';
+import { outdatedOutput } from './outdated-output';
+import { usualEnvironment } from './python';
+import { pythonGuard, pythonOverlay, pythonPath } from './python-isolation';
+import { provideSubmodules, type Lacking } from './submodules';
 
 const ONLY_FORMATS = /^(npx |python3? -m )?(prettier|eslint|biome|black|ruff|isort|gofmt|go|cargo) [^&|;]*$/;
 
@@ -25,41 +29,51 @@ export interface RunnableOptions extends Setting {
   onSetUp(run: Run): void;
 }
 
-/** A worktree with what its checks need: dependencies, copied files and set-up. */
+/** A worktree with what its checks need: dependencies, submodules, copied files, set-up and builds. */
 export class Runnable {
   readonly commands: Commands;
   /** Every path of the commit that it stands on. */
   paths: readonly string[] = [];
-  /** Changes when the dependencies do. */
-  dependencies = '';
+  private tree: ReadonlyMap<string, unknown> = new Map();
   private commit: string | undefined;
+  private linked = '';
   private hasCopies = false;
-  private copies: string[] = [];
+  private lacking: Lacking[] = [];
   private readonly modules: NodeModules;
+  private readonly copies: IgnoredFiles;
+  private readonly builder: Builder;
   private readonly pythonPaths = new Map<Suite, Record<string, string>>();
 
   constructor(private readonly options: RunnableOptions) {
+    const { checks, checkout, root, stateFolder } = options;
     this.commands = new Commands(options);
-    this.modules = new NodeModules(
-      options.checkout,
-      options.root,
-      path.join(options.stateFolder, 'dependencies'),
-    );
+    this.modules = new NodeModules(checkout, root, path.join(stateFolder, 'dependencies'));
+    this.copies = new IgnoredFiles(options);
+    this.builder = new Builder(root, checks);
+  }
+
+  /** Changes when something does that a run depends on and git does not hold. */
+  get dependencies(): string {
+    const builds = this.options.checks.builds.map(({ folder, command }) => [folder, command]);
+    return digest([this.linked, this.copies.mark, builds, this.commands.pythonIn('')?.folder]);
   }
 
   async moveTo(commit: string): Promise<void> {
     if (this.commit === commit) return;
-    const { root } = this.options;
+    const { root, checkout } = this.options;
     await this.options.moveTo(commit);
     await makeIgnoredFolder(path.join(root, SCRATCH));
-    this.paths = [...(await listTree(root, commit)).keys()];
-    this.commit = commit;
-    this.dependencies = await this.modules.provide(this.paths, 'link');
-    if (this.hasCopies) return;
-    this.copies = await copyIgnoredFiles(this.options);
-    for (const file of this.copies.filter(isSecretFile))
-      this.commands.cleaner.hide(parseEnv((await readIfThere(path.join(root, file))) ?? ''));
-    this.hasCopies = true;
+    const tree = await listTree(root, commit);
+    [this.commit, this.tree, this.paths] = [commit, tree, [...tree.keys()]];
+    this.lacking = await provideSubmodules(this.options, tree);
+    this.linked = await this.modules.provide(this.paths, 'link');
+    if (!this.hasCopies) {
+      await this.copies.choose(commit, new Set(this.paths));
+      for (const file of [...this.copies.files].filter(isSecretFile))
+        this.commands.cleaner.hide(parseEnv((await readIfThere(path.join(checkout, file))) ?? ''));
+      this.hasCopies = true;
+    }
+    await this.refresh(await this.copies.ignoredHere());
   }
 
   /** Undoes what a run wrote, such as a snapshot or a coverage file. */
@@ -72,7 +86,12 @@ export class Runnable {
 
   /** Returns the variables that the suite needs. Throws NotReady if it cannot run, or would load the checkout's code. */
   async prepare(suite: Suite): Promise<Record<string, string>> {
-    const { install } = suite;
+    const { install, folder, before, scripts, words } = suite;
+    const behind = this.lacking.find(({ lacks }) => lacks === 'commit');
+    if (behind)
+      throw new NotReady(
+        `The submodule ${behind.folder} in your checkout lacks a commit that is needed. Run "git fetch" in it, with --unshallow if it is shallow.`,
+      );
     if (install && !this.modules.isStored(await this.modules.key(this.paths), install.folder)) {
       this.refuseCommittedLinks();
       await this.modules.clear(this.paths, install.folder);
@@ -84,31 +103,52 @@ export class Runnable {
       } finally {
         await this.modules.clear(this.paths, install.folder);
       }
-      this.dependencies = await this.modules.provide(this.paths, 'link');
+      this.linked = await this.modules.provide(this.paths, 'link');
     }
-    await this.runSetUpOnce();
+    await this.refresh();
+    if (await this.runSetUpOnce()) await this.refresh();
     const variables = this.pythonPaths.get(suite) ?? (await pythonPath(this.commands, suite));
     this.pythonPaths.set(suite, variables);
-    return { ...suite.variables, ...variables };
+    const launcher = this.commands.withoutLauncher(words, folder)[0] ?? suite.command;
+    const guard = await pythonGuard(this.commands, folder, [...before, launcher, ...scripts]);
+    return { ...guard, ...suite.variables, ...variables };
   }
 
-  /** Builds what the suite needs from the commit that the worktree stands on. Returns the run that failed, if any. */
-  async build({ before, folder }: Suite, variables: Record<string, string>): Promise<Run | undefined> {
-    for (const command of before) {
-      const order = { command, folder, variables, milliseconds: SET_UP_MILLISECONDS };
+  /**
+   * Builds what the suite needs, or these files of it, from the commit that the worktree stands on.
+   * Returns the run that failed, if any.
+   */
+  build(
+    suite: Suite,
+    variables: Record<string, string>,
+    files?: readonly string[],
+  ): Promise<Run | undefined> {
+    return this.builder.build(suite, files, async ({ folder, commands, installs }: Step, command) => {
+      this.options.onActivity(`Running ${command}${folder && ` in ${folder}`}`);
+      const guard = installs ? await this.stopSharing() : await pythonGuard(this.commands, folder, [command]);
+      // Those of one suite, such as NODE_ENV, must not shape a build that others use too.
+      const own = commands === suite.before ? variables : {};
+      const order = { command, folder, variables: { ...own, ...guard }, milliseconds: SET_UP_MILLISECONDS };
       const { run } = await this.commands.run({ purpose: 'build', ...order });
-      if (run.ending !== 'passed') return run;
-    }
-    return undefined;
+      if (installs) await this.modules.ignore(this.paths);
+      return run;
+    });
   }
 
-  /** Says why, if a file that was copied from the checkout may have been made from one of these. */
-  outdatedOutput(changedPaths: readonly string[]): Promise<string | undefined> {
-    return Promise.resolve(outdatedCopy(this.copies, changedPaths));
+  /** Says why, if something that the tests load was not built here and may have been made from one of these files. */
+  async outdatedOutput(changedPaths: readonly string[]): Promise<string | undefined> {
+    const { commit, paths } = this;
+    const submodule = this.lacking.find(({ folder }) => changedPaths.includes(folder));
+    if (submodule)
+      return `The change moves the submodule ${submodule.folder}, which your checkout lacks. Run "git submodule update --init".`;
+    if (!commit) return undefined;
+    const built = this.builder.everWritten;
+    const copies = [...this.copies.files].filter((file) => !built.has(file) && !this.tree.has(file));
+    return outdatedOutput({ root: this.options.root, commit, paths, copies, built }, changedPaths);
   }
 
   async findRunner({ words, folder }: Suite): Promise<void> {
-    const program = this.options.checks.sandbox[0] ?? words[0];
+    const program = this.options.checks.sandbox[0] ?? this.commands.withoutLauncher(words, folder)[0];
     if (program && !(await this.commands.find(program, folder))) throw new NotReady(notFound(program));
   }
 
@@ -124,14 +164,26 @@ export class Runnable {
       milliseconds: SET_UP_MILLISECONDS,
     });
     await this.modules.ignore(this.paths);
-    const venv = venvPrograms([this.options.root], '');
-    if (venv && !ONLY_FORMATS.test(command)) await makeIgnoredFolder(path.dirname(venv));
+    const venv = usualEnvironment(this.options.root, '');
+    if (venv && !ONLY_FORMATS.test(command)) await makeIgnoredFolder(venv);
     if (purpose === 'plan') {
       if (run.ending === 'passed' && key !== (await this.modules.key(this.paths)))
         await this.modules.keep(this.paths, '');
       this.commit = undefined;
     }
     return run;
+  }
+
+  /** Removes what was built from another tree, and copies the checkout's files, or only these of them. */
+  private async refresh(only?: ReadonlySet<string>): Promise<void> {
+    if (!this.commit) return;
+    await this.builder.standOn({
+      commit: this.commit,
+      provided: this.dependencies,
+      copies: this.copies.files,
+    });
+    const built = this.builder.outputs;
+    await this.copies.copy((file) => !this.tree.has(file) && !built.has(file) && (only?.has(file) ?? true));
   }
 
   private async setUp(command: string, folder: string): Promise<void> {
@@ -151,19 +203,23 @@ export class Runnable {
       throw new NotReady(`\`${run.command}\` failed: ${keepEnds(run.output, 600)}`);
   }
 
-  private async runSetUpOnce(): Promise<void> {
+  /** Returns whether it ran. The builds at its end are left to `build`. */
+  private async runSetUpOnce(): Promise<boolean> {
     const { checks, root } = this.options;
     const done = path.join(root, SCRATCH, 'set-up');
-    if (checks.setUp.length === 0 || (await readIfThere(done)) === checks.setUp.join('\n')) return;
+    if (checks.setUp.length === 0 || (await readIfThere(done)) === checks.setUp.join('\n')) return false;
     try {
-      for (const command of checks.setUp) {
+      for (const command of checks.setUp.slice(0, setUpLength(checks))) {
         this.options.onActivity(`Running ${command}`);
-        this.judgeSetUp(await this.write('set-up', command));
+        await this.builder.setUp(command, async () => {
+          this.judgeSetUp(await this.write('set-up', command));
+        });
       }
     } finally {
       await this.tidy();
     }
     await writeFile(done, checks.setUp.join('\n'));
+    return true;
   }
 
   /** A pattern such as `node_modules/` does not ignore a link, and an install would write through it. */
