@@ -1,18 +1,32 @@
 import type { CheckSet, Suite } from '../domain/checks';
 import { badInput } from '../domain/problem';
-import { listTree, readFiles } from '../git/trees';
 import { detectBuilds } from './build/detect-builds';
 import { CONFIG_FILE, configIn, type Config } from './config';
+import { cmakeSuites } from './detect/cmake';
 import { suitesOf, wordsOf } from './detect/command-line';
-import { installFor, javascriptSuites, manifestOf } from './detect/javascript';
-import { goSuites, jvmSuites, pythonSuites, rustSuites } from './detect/languages';
-import type { Source } from './detect/source';
+import { installFor, javascriptSuites } from './detect/javascript';
+import { dotnetSuites, goSuites, jvmSuites, phpSuites, rubySuites } from './detect/languages';
+import { pythonSuites } from './detect/python';
+import { rustSuites } from './detect/rust';
+import { sourceOf, type Source } from './detect/source';
+import { withTestFiles } from './detect/test-files';
+import { packageIn } from './detect/wrappers';
 import { RUNNERS } from './runners/runners';
 import { inFolder } from './tree';
 
 export { commandsToAllow, testSuiteFor } from './suites';
 
-const MANIFESTS = /(^|\/)(package\.json|pyproject\.toml|go\.mod|Cargo\.toml)$/;
+const FINDERS = [
+  javascriptSuites,
+  pythonSuites,
+  goSuites,
+  rustSuites,
+  jvmSuites,
+  cmakeSuites,
+  rubySuites,
+  phpSuites,
+  dotnetSuites,
+];
 const PLAIN_INSTALL = /^(npm (ci|install)|pnpm install|yarn( install)?)( --[\w=-]+)*$/;
 
 function configured(source: Source, kind: Suite['kind'], commands: NonNullable<Config['test']>): Suite[] {
@@ -20,8 +34,7 @@ function configured(source: Source, kind: Suite['kind'], commands: NonNullable<C
     const given = typeof entry === 'string' ? { command: entry, folder: '' } : entry;
     const [, into = '', line = given.command] = /^cd (\w[\w/-]*) *&&(.+)$/.exec(given.command) ?? [];
     const folder = inFolder(given.folder, into);
-    const { scripts } = manifestOf(source, folder);
-    return suitesOf(kind, line.trim(), { folder, scripts, paths: source.paths });
+    return suitesOf(kind, line.trim(), { ...packageIn(source, folder), isGiven: true });
   });
 }
 
@@ -37,19 +50,7 @@ export async function detectChecks(
   if (override.testCommand?.trim() === '')
     throw badInput('The test command is empty. Give one, such as "npm test".');
   const { repository = checkout } = override;
-  const tree = await listTree(repository, commit);
-  const paths = [...tree.keys()];
-  const texts = await readFiles(
-    repository,
-    commit,
-    paths.filter((path) => MANIFESTS.test(path)),
-  );
-  const source: Source = {
-    checkout,
-    paths,
-    has: (path) => tree.has(path),
-    text: (folder, name) => texts.get(inFolder(folder, name))?.toString() ?? '',
-  };
+  const source = await sourceOf(checkout, repository, commit);
   const file = await configIn(checkout);
   const config = { ...file, test: override.testCommand ?? file.test };
   const sandbox = wordsOf(config.sandbox ?? '');
@@ -58,9 +59,7 @@ export async function detectChecks(
       `${CONFIG_FILE} is not valid. "sandbox" must be a program and its options, with no shell syntax.`,
     );
 
-  const detected = [javascriptSuites, pythonSuites, goSuites, rustSuites, jvmSuites].flatMap((find) =>
-    find(source),
-  );
+  const detected = (await Promise.all(FINDERS.map(async (find) => find(source)))).flat();
   const chosen = (['test', 'typecheck', 'lint'] as const).flatMap((kind) => {
     const commands = config[kind];
     return commands ? configured(source, kind, commands) : detected.filter((suite) => suite.kind === kind);
@@ -70,7 +69,8 @@ export async function detectChecks(
   // A plain install is kept apart from the rest of set-up, so that its result serves later jobs.
   const setUp = [config.setUp ?? []].flat();
   const install = PLAIN_INSTALL.test(setUp[0] ?? '') ? setUp.shift() : undefined;
-  const suites = [...distinct.values()].map((suite): Suite => {
+  const suites = [...distinct.values()].map((found): Suite => {
+    const suite = withTestFiles(source, found);
     const language =
       suite.language ?? (suite.runner === 'other' ? undefined : RUNNERS[suite.runner].language);
     if (install) return { ...suite, language, install: { folder: '', command: install } };

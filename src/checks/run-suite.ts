@@ -1,15 +1,16 @@
-import { mkdir } from 'node:fs/promises';
-import path from 'node:path';
+import { randomUUID } from 'node:crypto';
 import picomatch from 'picomatch';
 import type { Suite } from '../domain/checks';
 import type { Run, TestResult } from '../domain/proof';
-import { lineOf } from './detect/command-line';
 import { plainLines, type OutputCleaner } from './process/output';
-import type { Invocation, Reported } from './runners/reader';
+import { readOther, reportFiles } from './runners/other';
+import { merged } from './runners/outcomes';
+import type { Outcome, Reported, Start } from './runners/reader';
+import { runRunner } from './runners/run-runner';
 import { RUNNERS } from './runners/runners';
-import { inFolder } from './tree';
+import { namesFile } from './test-files';
+import { inFolder, relativeTo } from './tree';
 import { SCRATCH } from './worktree/commands';
-import { remove } from './worktree/links';
 import type { Runnable } from './worktree/runnable';
 
 /** A suite, or only these files of it. */
@@ -23,9 +24,6 @@ export interface Selection {
 const KEPT_MESSAGE = 2000;
 const FOREIGN_FRAME =
   /^\s*(at|❯) .*(node_modules|node:|<anonymous>\)$)|^\s*at (\/rustc\/|java\.|jdk\.|sun\.|org\.(junit|apache\.maven|gradle)|worker\.org)/;
-
-const relativeTo = (folder: string, file: string) =>
-  path.posix.relative(`/${folder}`, `/${file}`).replace(/^(?!\.\.\/)/, './');
 
 /** Globs are expanded as a script's shell would. That of Windows does not, and takes only 8,191 characters. */
 function expand(suite: Suite, paths: readonly string[]): string[] {
@@ -41,11 +39,12 @@ function expand(suite: Suite, paths: readonly string[]): string[] {
 /** A result for a whole file has the file's path as its id. */
 function identify(reported: Reported[], cleaner: OutputCleaner): TestResult[] {
   const seen = new Map<string, number>();
-  return reported.map(({ path: file, name, status, message = '' }) => {
+  return reported.flatMap(({ path: file, name, status, message = '', isGroup }) => {
     const shown = name && cleaner.clean(name, KEPT_MESSAGE);
     const id = [file, shown].filter(Boolean).join('::');
     const count = (seen.get(id) ?? 0) + 1;
     seen.set(id, count);
+    if (count > 1 && !shown) return [];
     const lines = status === 'failed' ? cleaner.plain(message).split('\n') : [];
     const text = cleaner.clean(lines.filter((line) => !FOREIGN_FRAME.test(line)).join('\n'), KEPT_MESSAGE);
     return {
@@ -54,60 +53,101 @@ function identify(reported: Reported[], cleaner: OutputCleaner): TestResult[] {
       ...(file && { path: file }),
       status,
       ...(text && { message: text }),
+      ...(isGroup && { isGroup }),
     };
   });
+}
+
+/** The suite's own run, then each variant's that is for any of the files. */
+function partsOf({ suite, files }: Selection, paths: readonly string[]) {
+  const variants = (suite.variants ?? []).flatMap(({ label, only, ...variant }) => {
+    const other = { ...suite, ...variant };
+    const own = (files ?? only)?.filter(
+      (file) =>
+        (!only || (only.includes(file) && paths.includes(file))) &&
+        (other.targets.length === 0 || namesFile(other, file)),
+    );
+    return own?.length === 0 ? [] : { suite: other, files: own, label };
+  });
+  return [{ suite, files, label: '' }, ...variants];
 }
 
 /** Runs a selection on the commit that the worktree stands on, and reads the runner's report. */
 export async function runSuite(
   worktree: Runnable,
   root: string,
-  { suite, files, names }: Selection,
+  selection: Selection,
   { milliseconds, dry = false }: { milliseconds: number; dry?: boolean },
 ): Promise<Run> {
+  const { suite, names } = selection;
   const { commands, paths } = worktree;
-  const order = {
-    purpose: suite.kind,
-    folder: suite.folder,
-    variables: await worktree.prepare(suite),
-    milliseconds,
-  };
+  const variables = await worktree.prepare(suite);
+  const order = { purpose: suite.kind, folder: suite.folder, variables, milliseconds };
   try {
-    const failedBuild = await worktree.build(suite, order.variables, files);
+    const failedBuild = await worktree.build(suite, variables, selection.files);
     if (failedBuild) return failedBuild;
-    if (suite.runner === 'other') return (await commands.run({ ...order, command: suite.command })).run;
+    if (suite.runner === 'other') {
+      const before = suite.kind === 'test' && (await reportFiles(root, suite));
+      const { run, printed } = await commands.run({ ...order, command: suite.command });
+      const reported = before && (await readOther({ root, suite, paths }, before, plainLines(printed)));
+      return reported ? { ...run, tests: identify(reported, commands.cleaner) } : run;
+    }
 
-    const runner = RUNNERS[suite.runner];
-    const reports = `${SCRATCH}/reports`;
-    await remove(path.join(root, reports));
-    await mkdir(path.join(root, reports), { recursive: true });
-    const invocation: Invocation = {
-      suite,
-      root,
-      paths,
-      files: files?.map((file) => relativeTo(suite.folder, file)),
-      names,
-      targets: expand(suite, paths),
-      reports: relativeTo(suite.folder, reports),
-      dry,
+    let spent = 0;
+    const outcomes: Outcome[] = [];
+    for (const part of partsOf(selection, paths)) {
+      if (outcomes.some(({ run }) => run.ending === 'timed-out' || run.ending === 'not-started')) break;
+      const others = Object.entries(variables).filter(([name, value]) => suite.variables[name] !== value);
+      const own = {
+        ...order,
+        variables: { ...part.suite.variables, ...Object.fromEntries(others) },
+        quiet: dry,
+      };
+      const start: Start = async (command, options) => {
+        const { run, printed } = await commands.run({
+          ...own,
+          ...options,
+          command,
+          milliseconds: Math.max(1, milliseconds - spent),
+        });
+        spent += run.milliseconds;
+        return { run, printed: plainLines(printed) };
+      };
+      const invocation = {
+        suite: part.suite,
+        root,
+        paths,
+        files: part.files?.map((file) => relativeTo(suite.folder, file)),
+        names,
+        targets: expand(part.suite, paths),
+        reports: relativeTo(suite.folder, `${SCRATCH}/reports`),
+        dry,
+      };
+      const labelled = (test: Reported) =>
+        part.label && test.name ? { ...test, name: `${test.name} [${part.label}]` } : test;
+      for (const { run, reported } of await runRunner(RUNNERS[suite.runner], invocation, start))
+        outcomes.push({ run, reported: reported?.map(labelled) });
+    }
+    const [first = nothingToRun(suite), ...others] = outcomes;
+    const { run, reported } = merged([first, ...others]);
+    // Some runners are told to go on after a failure, and then exit 0.
+    const ending =
+      run.ending === 'passed' && reported?.some(({ status }) => status === 'failed') ? 'failed' : run.ending;
+    return {
+      ...run,
+      ending,
+      milliseconds: spent,
+      ...(reported && { tests: identify(reported, commands.cleaner) }),
     };
-    const command = await runner.command(invocation);
-    const chosen = command.filter(
-      (word) =>
-        suite.words.includes(word) ||
-        /^(-run=|--tests?=|-Dtest=|\.\/(?!\.fixwright)|[\w:-]*:test$)/.test(word),
-    );
-    const shown = files ? lineOf(chosen) : suite.command;
-    const { run, printed } = await commands.run({
-      ...order,
-      command,
-      shown,
-      display: runner.display,
-      quiet: dry,
-    });
-    const reported = dry ? undefined : await runner.read(invocation, plainLines(printed));
-    return reported ? { ...run, tests: identify(reported, commands.cleaner) } : run;
   } finally {
     await worktree.tidy();
   }
+}
+
+function nothingToRun({ command, folder }: Suite): Outcome {
+  const output = 'These files are no part of any test target.';
+  return {
+    run: { id: randomUUID(), purpose: 'test', command, folder, ending: 'passed', milliseconds: 0, output },
+    reported: [],
+  };
 }

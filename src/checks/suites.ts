@@ -1,58 +1,98 @@
 import type { CheckSet, Language, Suite } from '../domain/checks';
 import { buildsFor } from './build/steps';
-import { lineOf } from './detect/command-line';
-import { holds, inFolder } from './tree';
+import { lineOf } from './detect/words';
+import { isNamedAsATest, isTestData, namesFile, runsFile } from './test-files';
+import { folderOf, holds, isAside } from './tree';
+
+export { isNamedAsATest, runsFile };
 
 const LANGUAGES: [Language, RegExp][] = [
-  ['javascript', /\.([cm]?[jt]sx?|vue|svelte)$/],
+  ['javascript', /\.([cm]?[jt]sx?|vue|svelte|coffee)$/],
   ['python', /\.pyi?$/],
   ['go', /\.go$/],
   ['rust', /\.rs$/],
   ['jvm', /\.(java|kt|scala|groovy)$/],
+  ['cpp', /\.[ch](c|h|pp|xx)?$/],
+  ['ruby', /\.rb$/],
+  ['php', /\.php$/],
+  ['dotnet', /\.[cf]s$/],
+];
+/** Files that set up every package below their folder. */
+const SHARED: [Language, RegExp][] = [
+  [
+    'javascript',
+    /(^|\/)(package(-lock)?\.json|(pnpm-lock|pnpm-workspace)\.yaml|yarn\.lock|bun\.lockb?|tsconfig[\w.-]*\.json|\.babelrc|(babel|jest|vitest)\.[\w.-]+)$/,
+  ],
+  ['python', /(^|\/)(conftest\.py|pyproject\.toml|(uv|poetry)\.lock)$/],
+  ['go', /(^|\/)go\.work$/],
+  ['rust', /(^|\/)Cargo\.(toml|lock)$/],
 ];
 
 const languageOf = (path: string) => LANGUAGES.find(([, pattern]) => pattern.test(path))?.[0];
 
-function nearest(checks: CheckSet, kind: Suite['kind'], path: string): Suite[] {
-  const language = languageOf(path);
-  const around = checks.suites.filter(
+function around(checks: CheckSet, kind: Suite['kind'], path: string, language = languageOf(path)): Suite[] {
+  return checks.suites.filter(
     (suite) =>
       suite.kind === kind &&
       holds(suite.folder, path) &&
       (!language || !suite.language || suite.language === language),
   );
-  const depth = Math.max(...around.map((suite) => suite.folder.length));
-  return around.filter((suite) => suite.folder.length === depth);
 }
 
-/** Whether the file lies in a folder that the suite's command names, or that one of its patterns starts with. */
-const namesFile = ({ targets, folder }: Suite, path: string) =>
-  targets.some((target) => holds(inFolder(folder, target.replace(/[^/]*\*.*|\.\.\.$/, '')), path));
-
-/** Whether the suite's own command would run this test file. */
-export const runsFile = (suite: Suite, path: string) => suite.targets.length === 0 || namesFile(suite, path);
+function deepest(suites: Suite[]): Suite[] {
+  const depth = Math.max(...suites.map((suite) => suite.folder.length));
+  return suites.filter((suite) => suite.folder.length === depth);
+}
 
 /** The suite that would run a test for this file. */
 export function testSuiteFor(checks: CheckSet, path: string): Suite | undefined {
-  const known = nearest(checks, 'test', path).filter((suite) => suite.runner !== 'other');
+  const all = around(checks, 'test', path);
+  const isKnown = (suite: Suite) => suite.runner !== 'other';
+  const nearest = deepest(all);
+  const running = deepest(all.filter((suite) => isKnown(suite) && suite.testFiles && runsFile(suite, path)));
+  const known = running.length > 0 && nearest.some(isKnown) ? running : nearest.filter(isKnown);
   return (
     known.find((suite) => namesFile(suite, path)) ??
     known.find((suite) => suite.targets.length === 0) ??
     known[0] ??
-    nearest(checks, 'test', path)[0]
+    nearest[0]
   );
 }
 
-/** The suites of the packages that hold these files, then those of the packages that depend on them. */
+/** The nearest suites of each language that the file could be a part of. C and Rust are also built into other languages' packages. */
+function nearest(checks: CheckSet, kind: Suite['kind'], path: string): Suite[] {
+  const own = languageOf(path);
+  const found = deepest(around(checks, kind, path));
+  if (kind !== 'test' || (own && own !== 'cpp' && own !== 'rust')) return found;
+  const hosts: Language[] = own === 'rust' ? ['python'] : LANGUAGES.map(([language]) => language);
+  return [...found, ...hosts.flatMap((language) => deepest(around(checks, kind, path, language)))];
+}
+
+/** The suites of the packages that hold these files, then every other that can reach them. */
 export function affectedSuites(checks: CheckSet, paths: readonly string[]): Suite[] {
   const own = paths.flatMap((path) =>
     (['test', 'typecheck', 'lint'] as const).flatMap((kind) => nearest(checks, kind, path)),
   );
-  const dependents = checks.suites.filter(
-    (suite) =>
-      suite.kind !== 'lint' && suite.uses.some((folder) => paths.some((path) => holds(folder, path))),
-  );
-  return [...new Set([...own, ...dependents])];
+  const changes = paths.map((path) => ({
+    path,
+    runs: testSuiteFor(checks, path),
+    shared: SHARED.find(([, pattern]) => pattern.test(path))?.[0],
+  }));
+  const reaches = (suite: Suite) =>
+    changes.some(({ path, runs, shared }) => {
+      if (
+        shared &&
+        shared === suite.language &&
+        holds(folderOf(path), suite.folder) &&
+        !isAside(suite.folder)
+      )
+        return true;
+      // A package that another uses ends where one with tests of its own begins.
+      const isIn = (used: string) =>
+        holds(used, path) && (!runs || runs.language !== suite.language || runs.folder.length <= used.length);
+      return runs === suite || suite.uses.some(isIn);
+    });
+  return [...new Set([...own, ...checks.suites.filter((suite) => suite.kind !== 'lint' && reaches(suite))])];
 }
 
 /** Sorts test files by the suite that runs them. Data files, and those that no suite runs, are left out. */
@@ -60,23 +100,19 @@ export function bySuite(checks: CheckSet, paths: readonly string[]): Map<Suite, 
   const groups = new Map<Suite, string[]>();
   for (const path of paths) {
     const suite = testSuiteFor(checks, path);
-    if (suite && (suite.runner === 'other' || languageOf(path)))
-      groups.set(suite, [...(groups.get(suite) ?? []), path]);
+    if (!suite || (suite.runner !== 'other' && !languageOf(path))) continue;
+    if (!groups.has(suite)) groups.set(suite, []);
+    groups.get(suite)?.push(path);
   }
   return groups;
 }
-
-const NAMED_AS_A_TEST = /(^|\/)test_[^/]*$|([._-](test|spec)|[a-z]Tests?)\.\w+$/;
-const TEST_DATA = /(^|\/)(_*fixtures?_*|testdata|__mocks__|__snapshots__|node_modules)\//;
-
-/** Whether a file's name alone says that it holds tests, as that of a helper or a fixture does not. */
-export const isNamedAsATest = (path: string) => NAMED_AS_A_TEST.test(path) && !TEST_DATA.test(path);
 
 /** The files among `paths` that hold tests of this suite, and that its runner can be given one by one. */
 export const testFilesOf = (checks: CheckSet, suite: Suite, paths: Iterable<string>): string[] =>
   [...paths].filter(
     (path) =>
-      isNamedAsATest(path) &&
+      holds(suite.folder, path) &&
+      (suite.testFiles ? !isTestData(path) : isNamedAsATest(path)) &&
       languageOf(path) &&
       runsFile(suite, path) &&
       testSuiteFor(checks, path) === suite,
@@ -95,8 +131,13 @@ export function commandsToAllow(checks: CheckSet, paths: string[]): string[] {
     ...[...new Set(suites.flatMap((suite) => buildsFor(checks, suite)))].flatMap(
       ({ folder, command, scripts }) => [command, ...scripts].map((line) => placed(folder, line)),
     ),
-    ...suites.flatMap(({ folder, before, command, scripts }) => [
-      ...[...before, command].map((line) => placed(folder, line)),
+    ...suites.flatMap(({ folder, before, configure, command, variants = [], scripts }) => [
+      ...[
+        ...before,
+        ...(configure ? [lineOf(configure), 'cmake --build'] : []),
+        command,
+        ...variants.map((one) => one.command),
+      ].map((line) => placed(folder, line)),
       ...scripts.map((script) => placed(folder, script)),
     ]),
   ];

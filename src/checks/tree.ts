@@ -24,3 +24,16 @@ export const foldersWith = (paths: Iterable<string>, name: RegExp) =>
         .map(folderOf),
     ),
   ].sort();
+
+/** Whether a folder holds examples, documentation or benchmarks rather than the product. */
+export const isAside = (folder: string) =>
+  /(^|\/)(docs?|documentation|website|examples?|samples?|demos?|templates?|playgrounds?|bench(es|marks?)?)(\/|$)/i.test(
+    folder,
+  );
+
+/** The deepest of `folders` that holds the file. */
+export const ownerOf = (folders: { has(folder: string): boolean }, file: string) =>
+  upFrom(file).find((above) => folders.has(above));
+
+export const relativeTo = (folder: string, file: string) =>
+  path.posix.relative(`/${folder}`, `/${file}`).replace(/^(?!\.\.\/)/, './');

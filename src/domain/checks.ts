@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-/** `other` writes no report that can be read, so its exit code is all that is known. */
+/** `other` cannot be given files. Unless it writes JUnit XML or TAP, its exit code is all that is known. */
 export const Runner = z.enum([
   'vitest',
   'jest',
@@ -11,12 +11,45 @@ export const Runner = z.enum([
   'cargo',
   'maven',
   'gradle',
+  'ava',
+  'jasmine',
+  'bun',
+  'unittest',
+  'ctest',
+  'rspec',
+  'phpunit',
+  'dotnet',
   'other',
 ]);
 export type Runner = z.infer<typeof Runner>;
 
-export const Language = z.enum(['javascript', 'python', 'go', 'rust', 'jvm']);
+export const Language = z.enum(['javascript', 'python', 'go', 'rust', 'jvm', 'cpp', 'ruby', 'php', 'dotnet']);
 export type Language = z.infer<typeof Language>;
+
+/** Which files a runner takes for tests. All are relative to the repository. */
+export const TestFiles = z.object({
+  /** Globs. */
+  include: z.array(z.string()),
+  exclude: z.array(z.string()),
+  /** Regular expressions, as Jest has them. A file must match one of `match`, if there are any, and none of `ignore`. */
+  match: z.array(z.string()).optional(),
+  ignore: z.array(z.string()).optional(),
+  /** Files that are known by what they hold, such as Rust source with unit tests. */
+  paths: z.array(z.string()).optional(),
+});
+export type TestFiles = z.infer<typeof TestFiles>;
+
+/** One more run of a suite's runner, as in another time zone or with more features. */
+const Variant = z.object({
+  /** Put after the names of its tests. */
+  label: z.string(),
+  command: z.string(),
+  words: z.array(z.string()),
+  targets: z.array(z.string()),
+  variables: z.record(z.string(), z.string()),
+  /** The only test files that it is for. */
+  only: z.array(z.string()).optional(),
+});
 
 /** One command that checks a part of the repository. Folders are relative to it, and empty at its top. */
 export const Suite = z.object({
@@ -40,6 +73,13 @@ export const Suite = z.object({
   install: z.object({ folder: z.string(), command: z.string() }).optional(),
   /** The folders of the packages that it depends on, directly or not. */
   uses: z.array(z.string()),
+  /** Absent if only their names tell its test files. */
+  testFiles: TestFiles.optional(),
+  variants: z.array(Variant).optional(),
+  /** The words that configure a CMake build, but for its folder. */
+  configure: z.array(z.string()).optional(),
+  /** A glob for the JUnit XML or TAP files that an `other` runner writes, relative to its folder. */
+  report: z.string().optional(),
 });
 export type Suite = z.infer<typeof Suite>;
 

@@ -9,6 +9,8 @@ export const TestResult = z.object({
   status: z.enum(['passed', 'failed', 'skipped']),
   /** A failure's message and the frames that matter. */
   message: z.string().optional(),
+  /** It holds subtests and did not fail by itself, so it is not counted or listed beside them. */
+  isGroup: z.boolean().optional(),
 });
 export type TestResult = z.infer<typeof TestResult>;
 

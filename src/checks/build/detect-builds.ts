@@ -1,6 +1,6 @@
 import type { Build, Suite } from '../../domain/checks';
 import type { Config } from '../config';
-import { scriptsCalled } from '../detect/command-line';
+import { scriptsCalled } from '../detect/scripts';
 import type { Source } from '../detect/source';
 import { holds, inFolder, upFrom } from '../tree';
 import { managerIn } from '../worktree/package-manager';

@@ -1,154 +1,127 @@
-import { parse, quote } from 'shell-quote';
-import type { Runner, Suite } from '../../domain/checks';
-import { holds, inFolder } from '../tree';
+import type { Suite } from '../../domain/checks';
+import { callOf, withoutPythonLauncher } from './runner-call';
+import { scriptsCalled, stepsOf, type Scripts, type Step } from './scripts';
+import { withVariants } from './variants';
+import { wordsOf } from './words';
+
+export { lineOf, wordsOf } from './words';
 
 export interface Package {
   folder: string;
-  scripts: Record<string, string>;
+  scripts: Scripts;
   /** Every path of the repository. */
   paths: readonly string[];
+  /** The user gave the command, so none of its checks is left out. */
+  isGiven?: boolean;
+  /** Its settings have nyc load modules before the tests. */
+  nycLoads?: boolean;
+  /** Puts the runner's own command in place of a wrapper's. */
+  unwrap?: (line: string) => string;
 }
 
-// Each is matched against the words joined by spaces, after any launcher.
-const RUNNERS: [Runner, RegExp][] = [
-  ['vitest', /^vitest(\.mjs)?( |$)/],
-  ['jest', /^(jest(\.js)?|(react-scripts|craco) test)( |$)/],
-  ['mocha', /^(_|ts-)?mocha(\.js)?( |$)/],
-  ['node:test', /^(node|tsx) (.* )?--test( |$)/],
-  ['pytest', /^((python[\d.]*|py|coverage run) (-\S+ )*-m )?(pytest|py\.test)( |$)/],
-  ['go', /^go test( |$)/],
-  ['cargo', /^cargo (\+\S+ )?test( |$)/],
-  ['maven', /^mvnw? (.* )?(test|verify)( |$)/],
-  ['gradle', /^gradlew? (.* )?test( |$)/],
+/** `aside` checks nothing that a proof can use, or needs a browser or the network. */
+type Role = Suite['kind'] | 'build' | 'aside' | 'nothing' | 'unknown';
+
+const BEFORE_THE_PROGRAM = /^((cross-env|env|npx|bunx|pnpm( exec)?|yarn|python[\d.]* -m|\w+=\S*) )*(\S*\/)?/;
+// The first that matches a command decides.
+const ROLES: [Role, RegExp][] = [
+  ['nothing', /^(date|echo|clear|pwd|true)( [^>|]*)?$/],
+  [
+    'nothing',
+    /^(prettier|biome|oxfmt|dprint)\b.* (--write|-w|--apply|fmt)\b|^(black|isort|ruff format)\b(?!.*--check)/,
+  ],
+  [
+    'lint',
+    /^(eslint|xo|(ts-|semi|neo)?standard|prettier|biome|oxlint|oxfmt|dprint|stylelint|jshint|jscs|tslint|markdownlint(-cli2?)?|ruff|flake8|pylint|black|isort|rubocop)( |$)/,
+  ],
+  ['typecheck', /^((vue-)?tsc\b.*--noEmit\b|(tsd|tstyche|dtslint|svelte-check|flow|mypy|pyright)( |$))/],
+  [
+    'aside',
+    /^(karma|playwright|cypress|wdio|testcafe|nightwatch|protractor|web-test-runner|wtr|testem|zuul|airtap|start-server-and-test|mocha-(phantomjs|headless-chrome|chrome))( |$)/,
+  ],
+  [
+    'aside',
+    /^((nyc|c8|istanbul|coverage) (report|check-coverage|html|xml)|codecov|size-limit|bundlesize|bundlewatch|publint|attw|knip|depcheck|lockfile-lint|(npm )?audit)( |$)|\b(coveralls|codecov)\b/,
+  ],
+  [
+    'build',
+    /^((vue-)?tsc|tsup|tsdown|tshy|unbuild|rollup|webpack|esbuild|babel|swc|microbundle|bunchee|rimraf|del(-cli)?|rm|mkdirp?|cp|shx|(vite|preconstruct) build)( |$)/,
+  ],
 ];
-const LAUNCHERS =
-  /^((npx|c8|nyc|(npm|pnpm|yarn) exec|pnpm|yarn|(uv|poetry|pdm|pipenv|hatch) run|node(?= (-\S+ )*(jest|vitest|_?mocha)))( -\S+)* )*/;
-const TAKES_A_VALUE =
-  /^(-[rcpfkmoPW]|-coverpkg|--(require|import|(experimental-)?loader|config(-file)?|root(-?dir)?|dir|file|ignore(-glob)?|exclude|deselect|cov(-config)?|env-file|projects?|spec|setupFiles\w*|testPath\w+|reporters?|test-reporter|opts|confcutdir|basetemp))$/i;
-const LINTERS =
-  /^(npx )?(eslint|xo|standard|prettier|biome|oxlint|stylelint|jshint|tslint|ruff|flake8|pylint)\b/;
-const TYPE_CHECKERS = /^(npx )?((vue-)?tsc\b.*--noEmit|tsd|svelte-check|flow|mypy|pyright)\b/;
-const SCRIPT_CALL =
-  /^((?:\w+=\S* )*)(?:npm|pnpm|yarn) (?:(?:-s|--silent) )?(?:run(?:-script)? )?(?:(?:-s|--silent) )?([\w:.-]+)(?: --(?= |$))?(.*)$/;
-const ONLY_PRINTS = /^(\w+=\S* )*(date|echo|clear|pwd)( |$)/;
-const DEEPEST_SCRIPT = 5;
+// The words in the name of the script that a command stands in.
+const ROLES_BY_NAME: [Role, RegExp][] = [
+  ['build', /^pre(?!tt)|(^|[:_-])(build|compile|bundle|generate|gen|codegen|clean|prepare|setup)([:_-]|$)/],
+  ['nothing', /^(format|fmt|fix)([:_-](?!check)|$)/],
+  ['lint', /(^|[:_-])(\w*lint|format|style|spell\w*)([:_-]|$)/],
+  ['typecheck', /(^|[:_-])(types?|typecheck|typescript|typings|dts|tsd)([:_-]|$)/],
+  ['aside', /(^|[:_-])(size|docs?|audit|bench\w*)([:_-]|$)/],
+  ['test', /^(test|spec|unit)[:_-]|^(unit|spec)$/],
+];
+const NEEDS_A_BROWSER = /(^|[:_-])(e2e|browsers?|sauce|cypress|playwright|karma)([:_-]|$)/;
+const FIXES = / --fix(?= |$)/;
 
-/** The words of a line, or nothing if it takes a shell to run it. */
-export function wordsOf(line: string): string[] | undefined {
-  if (/[$`\n]|%\w+%/.test(line)) return undefined;
-  const words = parse(line, {}, { escape: process.platform === 'win32' ? '^' : '\\' }).map((word) =>
-    typeof word === 'string' ? word : 'pattern' in word ? word.pattern : undefined,
-  );
-  return words.every((word) => word !== undefined) ? words : undefined;
+function suiteOf(kind: Suite['kind'], line: string, where: Package): Suite {
+  const command = withoutPythonLauncher(line);
+  const call = kind === 'test' ? callOf(where.unwrap?.(command) ?? command, where) : undefined;
+  const scripts = call ? [] : scriptsCalled(command, where.scripts);
+  const blank = { words: [], targets: [], variables: {}, before: [], uses: [] };
+  return { kind, runner: 'other', folder: where.folder, command, scripts, ...blank, ...call };
 }
 
-/** Splits at `&&` and puts the bodies of the package's scripts in place of their calls. */
-function stepsOf(line: string, scripts: Package['scripts'], depth = 0): string[] {
-  const steps = line.split('&&').map((step) => step.trim());
-  const splitsAQuote = steps.some((step) => /['"]/.test(step.replace(/"[^"]*"|'[^']*'/g, '')));
-  if (splitsAQuote || steps.some((step) => !wordsOf(step) || /^(cd|source|\.|export|set) /.test(step)))
-    return [line];
-  return steps.flatMap((step) => {
-    const [, variables = '', name = '', more = ''] = SCRIPT_CALL.exec(step) ?? [];
-    if (!Object.hasOwn(scripts, name) || depth === DEEPEST_SCRIPT || /--workspace|--filter/.test(more))
-      return [step];
-    const bodies = [scripts[`pre${name}`], `${scripts[name] ?? ''}${more}`];
-    return bodies
-      .flatMap((body) => (body ? stepsOf(body, scripts, depth + 1) : []))
-      .map((inner) => variables + inner);
-  });
+function roleOf({ names }: Step, { runner, command }: Suite): Role {
+  const byProgram = ROLES.find(([, pattern]) => pattern.test(command.replace(BEFORE_THE_PROGRAM, '')))?.[0];
+  if (byProgram === 'nothing' && (wordsOf(command) || !/\|\||[;&\n]/.test(command))) return byProgram;
+  if (names.some((name) => NEEDS_A_BROWSER.test(name))) return 'aside';
+  if (runner !== 'other') return 'test';
+  // A line that the shell takes whole may go on to anything.
+  if (/\|\||[;&\n]/.test(command)) return 'unknown';
+  const byName = ROLES_BY_NAME.find(([, pattern]) => pattern.test(names.at(-1) ?? ''))?.[0];
+  return byProgram === 'build' && byName === 'typecheck' ? byName : (byProgram ?? byName ?? 'unknown');
 }
 
-/** The scripts that a shell command may reach, as `name: body`. */
-export function scriptsCalled(line: string, scripts: Package['scripts']): string[] {
-  const lines = new Set([line]);
-  for (const text of lines) {
-    if (!/\b(npm|pnpm|yarn|run-[sp]|concurrently)\b/.test(text)) continue;
-    const words = text.split(/[^\w:.*-]+/).map((word) => word.replace(/^npm:/, ''));
-    for (const [name, body] of Object.entries(scripts)) {
-      const names = [name, name.replace(/^(pre|post)/, '')];
-      const calls = (word: string) =>
-        names.some((one) => one === word || (/.\*/.test(word) && one.startsWith(word.replace(/\*.*/, ''))));
-      if (words.some(calls)) lines.add(`script ${name} = ${body}`);
-    }
-  }
-  return [...lines].slice(1);
-}
-
-function suiteOf(kind: Suite['kind'], command: string, { folder, scripts, paths }: Package): Suite {
-  const suite: Suite = {
-    kind,
-    runner: 'other',
-    folder,
-    command,
-    scripts: [],
-    words: [],
-    targets: [],
-    variables: {},
-    before: [],
-    uses: [],
-  };
-  const all = wordsOf(command) ?? [];
-  const start = all.findIndex((word) => !/^(\w+=|(cross-)?env$)/.test(word));
-  // A worktree has no virtual environment of its own, but the user's is on its PATH.
-  const words = all
-    .slice(start)
-    .map((word, at) => (at === 0 ? word.replace(/^(\.[/\\])?\.?venv[/\\](bin|Scripts)[/\\]/, '') : word));
-  const plain = words.map((word) => word.replace(/^.*[/\\]|\.(exe|cmd|bat)$/g, '')).join(' ');
-  const runner =
-    kind === 'test' && RUNNERS.find(([, pattern]) => pattern.test(plain.replace(LAUNCHERS, '')))?.[0];
-  if (!runner) return { ...suite, scripts: scriptsCalled(command, scripts) };
-
-  const program = words.findIndex((word) =>
-    /(vitest|jest|mocha|pytest|py\.test)(\.\w+)?$|^(--)?test$/.test(word),
-  );
-  const isTarget = (word: string, at: number) => {
-    const previous = words[at - 1] ?? '';
-    if (at <= program || word.startsWith('-') || TAKES_A_VALUE.test(previous)) return false;
-    if (['cargo', 'maven', 'gradle'].includes(runner)) return false;
-    if (/\*|::|\.\.\.$/.test(word) || paths.some((path) => holds(inFolder(folder, word), path))) return true;
-    // A path that git does not know is built tests, or after an option the place for a report.
-    return word.includes('/') && (at === program + 1 || !/^-[^=]*$/.test(previous));
-  };
-  const assignments = all.slice(0, start).filter((word) => word.includes('='));
-  return {
-    ...suite,
-    runner,
-    words: words.filter((word, at) => !isTarget(word, at)),
-    targets: words.filter(isTarget),
-    variables: Object.fromEntries(
-      assignments.map((word) => [word.replace(/=.*/, ''), word.replace(/^\w+=/, '')]),
-    ),
-  };
-}
-
-/** The suites of a command line. Where it holds a known test runner, each of its steps is judged apart. */
+/** The suites of a command line. Each step of a chain of tests is judged apart, as what it is. */
 export function suitesOf(kind: Suite['kind'], line: string, where: Package): Suite[] {
-  const steps = stepsOf(line, where.scripts).map((step) => suiteOf(kind, step, where));
-  const first = steps.findIndex((step) => step.runner !== 'other');
-  if (first < 0) return steps.length === 1 ? steps : [suiteOf(kind, line, where)];
+  const steps = stepsOf(line, where.scripts).map((step) => {
+    const suite = suiteOf(kind, step.line, where);
+    return { suite, role: roleOf(step, suite) };
+  });
+  const asStatic = (suite: Suite, role: 'lint' | 'typecheck') => ({
+    ...suite,
+    kind: role,
+    command: suite.command.replace(FIXES, ''),
+  });
+  const [only] = steps;
+  const whole = [steps.length === 1 && only ? only.suite : suiteOf(kind, line, where)];
+  if (kind !== 'test') {
+    const checks = steps.flatMap(({ suite, role }) =>
+      role === 'lint' || role === 'typecheck' ? asStatic(suite, role) : [],
+    );
+    const isPlain = steps.every(({ role }) => ['lint', 'typecheck', 'nothing'].includes(role));
+    return isPlain && !where.isGiven ? checks : whole;
+  }
 
+  const hasTests = steps.some(({ role }) => role === 'test' || role === 'unknown');
+  for (const step of steps) if (step.role === 'aside' && (where.isGiven || !hasTests)) step.role = 'test';
+  const first = steps.findIndex(({ role, suite }) => role === 'test' && suite.runner !== 'other');
+  if (first < 0 && (where.isGiven || steps.every(({ role }) => ['test', 'unknown', 'build'].includes(role))))
+    return whole;
+
+  const last = steps.findLastIndex(({ role }) => role === 'test' || role === 'unknown');
   const before: Suite[] = [];
-  return steps.flatMap((step, at) => {
-    if (ONLY_PRINTS.test(step.command) && wordsOf(step.command)) return [];
-    if (LINTERS.test(step.command)) return { ...step, kind: 'lint' as const };
-    if (TYPE_CHECKERS.test(step.command)) return { ...step, kind: 'typecheck' as const };
-    if (at < first) {
-      before.push(step);
+  const suites = steps.flatMap(({ suite, role }, at) => {
+    if (role === 'nothing' || role === 'aside') return [];
+    if (role === 'lint' || role === 'typecheck') return asStatic(suite, role);
+    if (role === 'build' && at > last)
+      return /\btsc\b/.test(suite.command) ? asStatic(suite, 'typecheck') : [];
+    if (role === 'build' || (role === 'unknown' && at < first)) {
+      before.push(suite);
       return [];
     }
     return {
-      ...step,
-      before: before.map(({ command }) => command),
-      scripts: [...before, step].flatMap(({ scripts }) => scripts),
+      ...suite,
+      before: [...new Set(before.map(({ command }) => command))],
+      scripts: [...before, suite].flatMap(({ scripts }) => scripts),
     };
   });
+  return withVariants(suites);
 }
-
-/** Words as a line to be read. The library alone would put a backslash before each sign of a pattern. */
-export const lineOf = (words: string[]) =>
-  words
-    .map((word) =>
-      /^[\w@%+=:,./*\\{}-]+$/.test(word) ? word : word.includes("'") ? quote([word]) : `'${word}'`,
-    )
-    .join(' ');

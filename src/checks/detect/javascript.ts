@@ -1,29 +1,15 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { parse } from 'jsonc-parser';
-import { z } from 'zod';
 import type { Suite } from '../../domain/checks';
-import { foldersWith, holds, inFolder, upFrom } from '../tree';
+import { runsFile } from '../test-files';
+import { foldersWith, holds, inFolder, isAside, ownerOf, upFrom } from '../tree';
 import { suitesOf } from './command-line';
-import { usedFolders, type Source } from './source';
-
-const Table = z.record(z.string(), z.string()).catch({});
-const Manifest = z.object({
-  name: z.string().catch(''),
-  scripts: Table,
-  dependencies: Table,
-  devDependencies: Table,
-  peerDependencies: Table,
-  workspaces: z.unknown().optional(),
-});
-
-export const manifestOf = (source: Source, folder: string) =>
-  Manifest.safeParse(parse(source.text(folder, 'package.json'))).data ?? Manifest.parse({});
-
-const needsOf = (manifest: z.infer<typeof Manifest>) => ({
-  ...manifest.dependencies,
-  ...manifest.devDependencies,
-});
+import { javascriptNeeds } from './javascript-uses';
+import { manifestOf, needsOf } from './manifest';
+import type { Source } from './source';
+import { usedFolders, type Need } from './uses';
+import { hasVitestConfig, projectFolders, vitestFiles, withoutBrowserProjects } from './vitest';
+import { packageIn, runnerBehind } from './wrappers';
 
 const INSTALLS = [
   ['pnpm-lock.yaml', 'pnpm', 'pnpm install --frozen-lockfile'],
@@ -52,52 +38,100 @@ export function installFor(source: Source, folder: string): Suite['install'] {
   return isNeeded && !isPresent ? install : undefined;
 }
 
-export function javascriptSuites(source: Source): Suite[] {
-  const folders = foldersWith(source.paths, /^package\.json$/);
-  const manifests = new Map(folders.map((folder) => [folder, manifestOf(source, folder)]));
-  const needs = new Map(
-    [...manifests].map(([folder, one]) => [folder, { ...needsOf(one), ...one.peerDependencies }]),
-  );
-  const uses = usedFolders(folders, (user, used) =>
-    Object.hasOwn(needs.get(user) ?? {}, manifests.get(used)?.name ?? ''),
+async function suitesOfPackage(source: Source, folder: string): Promise<Suite[]> {
+  const manifest = manifestOf(source, folder);
+  const { scripts } = manifest;
+  const manager = managerOf(source, folder).name;
+  const script = (...names: string[]) => {
+    const name = names.find((one) => scripts[one] && !/no test specified/.test(scripts[one]));
+    return name && `${manager} run ${name}`;
+  };
+  const has = (name: string) => name in needsOf(manifest);
+  const where = packageIn(source, folder);
+  const of = (kind: Suite['kind'], line: string | undefined) => (line ? suitesOf(kind, line, where) : []);
+
+  const tests = of('test', script('test'));
+  if (!tests.some(({ kind }) => kind === 'test')) {
+    const runner = ['vitest', 'jest', 'mocha', 'ava', 'jasmine'].find(has);
+    tests.push(...of('test', script('test:unit', 'test-unit', 'unit') ?? runner));
+  }
+  const isKnown = tests.some(({ runner }) => runner !== 'other');
+  const behind = isKnown ? [] : await Promise.all(tests.map((suite) => runnerBehind(source, suite)));
+  const types = [...TYPECHECK_SCRIPTS, ...(/^(vue-)?tsc\b/.test(scripts.check ?? '') ? ['check'] : [])];
+  const tsc = has('typescript') && source.has(inFolder(folder, 'tsconfig.json')) ? 'tsc --noEmit' : undefined;
+  return [
+    ...behind.flat().slice(0, 1),
+    ...tests,
+    ...of('typecheck', script(...types) ?? tsc),
+    ...of('lint', script('lint')),
+  ].map((suite) => ({ ...withoutBrowserProjects(source, suite), language: 'javascript' }));
+}
+
+/** A script that only runs those of the packages below it would run them all for every change. */
+const isDelegated = (suite: Suite, suites: Suite[]) =>
+  suite.runner === 'other' &&
+  RUNS_OTHER_PACKAGES.test([suite.command, ...suite.scripts].join('\n')) &&
+  suites.some(
+    (other) =>
+      other.kind === suite.kind && other.folder !== suite.folder && holds(suite.folder, other.folder),
   );
 
-  const suites = [...manifests].flatMap(([folder, manifest]) => {
-    const { scripts } = manifest;
-    const manager = managerOf(source, folder).name;
-    const script = (...names: string[]) => {
-      const name = names.find((one) => scripts[one] && !/no test specified/.test(scripts[one]));
-      return name && `${manager} run ${name}`;
-    };
-    const has = (name: string) => name in needsOf(manifest);
-    const lines = {
-      test: script('test', 'test:unit') ?? ['vitest', 'jest', 'mocha'].find(has),
-      typecheck:
-        script(...TYPECHECK_SCRIPTS) ??
-        (has('typescript') && source.has(inFolder(folder, 'tsconfig.json')) ? 'tsc --noEmit' : undefined),
-      lint: script('lint'),
-    };
-    return (['test', 'typecheck', 'lint'] as const)
-      .flatMap((kind) =>
-        lines[kind] ? suitesOf(kind, lines[kind], { folder, scripts, paths: source.paths }) : [],
-      )
-      .map((suite): Suite => ({ ...suite, language: 'javascript', uses: uses.get(folder) ?? [] }));
-  });
-  // A script that only runs those of the packages below it would run them all for every change.
-  const isDelegated = (suite: Suite) =>
-    suite.runner === 'other' &&
-    RUNS_OTHER_PACKAGES.test([suite.command, ...suite.scripts].join('\n')) &&
-    suites.some(
-      (other) =>
-        other.kind === suite.kind && other.folder !== suite.folder && holds(suite.folder, other.folder),
+/** Tells whether a package's tests are better left to this Vitest above it, since its own script may not even start. */
+function coveredBy(source: Source, above: Suite): (suite: Suite) => boolean {
+  const projects = new Set(projectFolders(source, above));
+  const whole = { ...above, testFiles: vitestFiles(source, above) };
+  const files = source.paths.filter((file) => runsFile(whole, file));
+  return ({ kind, folder, runner, words, before, variables }) => {
+    if (kind !== 'test' || folder === above.folder || !files.some((file) => holds(folder, file)))
+      return false;
+    if (runner !== 'vitest') {
+      const isInstalled = upFrom(folder).some((one) => runner in needsOf(manifestOf(source, one)));
+      return ['jest', 'mocha'].includes(runner) && !isInstalled;
+    }
+    // With no settings of its own, Vitest takes those above and reads their paths from the wrong folder.
+    const borrows = !hasVitestConfig(source, folder) && hasVitestConfig(source, above.folder);
+    const isPlain = words.every((word) =>
+      /^(vitest|run|--(run|watch|coverage|passWithNoTests).*)$/.test(word),
     );
-  const own = suites.filter((suite) => !isDelegated(suite));
+    return (
+      (borrows || projects.has(folder)) && isPlain && before.length + Object.keys(variables).length === 0
+    );
+  };
+}
 
+export async function javascriptSuites(source: Source): Promise<Suite[]> {
+  const folders = foldersWith(source.paths, /^package\.json$/);
+  const all = (await Promise.all(folders.map((folder) => suitesOfPackage(source, folder)))).flat();
+  const covers = all
+    .filter(
+      ({ runner, folder }) =>
+        runner === 'vitest' && folders.some((one) => one !== folder && holds(folder, one)),
+    )
+    .map((above) => coveredBy(source, above));
+  const suites = all.filter(
+    (suite) => !isDelegated(suite, all) && !covers.some((isCovered) => isCovered(suite)),
+  );
   if (
-    own.some((suite) => suite.kind === 'test') ||
-    foldersWith(source.paths, /\.test\.[cm]?js$/).length === 0
-  )
-    return own;
-  const builtIn = suitesOf('test', 'node --test', { folder: '', scripts: {}, paths: source.paths });
-  return [...builtIn.map((suite): Suite => ({ ...suite, language: 'javascript' })), ...own];
+    !suites.some(({ kind }) => kind === 'test') &&
+    foldersWith(source.paths, /\.test\.[cm]?js$/).length > 0
+  ) {
+    const builtIn = suitesOf('test', 'node --test', { folder: '', scripts: {}, paths: source.paths });
+    suites.unshift(...builtIn.map((suite): Suite => ({ ...suite, language: 'javascript' })));
+  }
+
+  const needs = await javascriptNeeds(
+    source,
+    new Map(folders.map((folder) => [folder, manifestOf(source, folder)])),
+  );
+  // The tests of a package with no suite of its own are run by the one above it.
+  const tested = new Set(suites.filter(({ kind }) => kind === 'test').map(({ folder }) => folder));
+  const held = folders
+    .filter((folder) => !isAside(folder))
+    .map((folder): Need => [ownerOf(tested, folder) ?? folder, folder]);
+  const direct = usedFolders(folders, needs);
+  const usesOf = (folder: string) => {
+    const own = [folder, ...held.filter(([user]) => user === folder).map(([, inner]) => inner)];
+    return [...new Set(own.flatMap((one) => direct.get(one) ?? []))].filter((used) => used !== folder);
+  };
+  return suites.map((suite) => ({ ...suite, uses: usesOf(suite.folder) }));
 }

@@ -1,90 +1,41 @@
-import type { Language, Suite } from '../../domain/checks';
-import { foldersWith, holds, inFolder, isTestFile, upFrom } from '../tree';
-import { pythonFor } from '../worktree/python';
-import { suitesOf } from './command-line';
-import { usedFolders, type Source } from './source';
+import type { Suite } from '../../domain/checks';
+import { foldersWith, holds, inFolder } from '../tree';
+import { suitesIn, type Source } from './source';
+import { needsByImport, needsByName, usedFolders } from './uses';
+import { lineOf } from './words';
 
-type Lines = Partial<Record<Suite['kind'], string | false>>;
+const GO_MODULE = /^module +"?([^\s"]+)/m;
 
-function suitesIn(
-  source: Source,
-  language: Language,
-  folder: string,
-  lines: Lines,
-  uses: string[] = [],
-): Suite[] {
-  return (['test', 'typecheck', 'lint'] as const)
-    .flatMap((kind) =>
-      lines[kind] ? suitesOf(kind, lines[kind], { folder, scripts: {}, paths: source.paths }) : [],
-    )
-    .map((suite) => ({ ...suite, language, uses }));
-}
+const topsOf = (folders: string[]) =>
+  folders.filter((folder) => !folders.some((other) => other !== folder && holds(other, folder)));
 
-/** A package is taken to depend on each one whose name its manifest holds. */
-function usesByName(source: Source, folders: string[], manifest: string, name: RegExp) {
-  const names = new Map(folders.map((folder) => [folder, name.exec(source.text(folder, manifest))?.[1]]));
-  const words = new Map(
-    folders.map((folder) => [
-      folder,
-      new Set(source.text(folder, manifest).match(/[\w/-]+(\.[\w/-]{3,})*/g)),
-    ]),
-  );
-  return usedFolders(folders, (user, used) => words.get(user)?.has(names.get(used) ?? '') ?? false);
-}
-
-const TOML_NAME = /^name *= *["']([^"']+)/m;
-
-export function pythonSuites(source: Source): Suite[] {
-  const code = source.paths.filter((path) => path.endsWith('.py'));
-  const folders = foldersWith(
-    source.paths,
-    /^(pytest\.ini|pyproject\.toml|setup\.(py|cfg)|tox\.ini)$/,
-  ).filter((folder) => !isTestFile(`${folder}/`) && code.some((path) => holds(folder, path)));
-  const tests = foldersWith(code, /^(test_.*|.*_test)\.py$/);
-  if (tests.some((test) => !folders.some((folder) => holds(folder, test)))) folders.unshift('');
-  const uses = usesByName(source, folders, 'pyproject.toml', TOML_NAME);
-
-  return folders.flatMap((folder) => {
-    const python = pythonFor(source.checkout, folder);
-    const configures = (tool: string, ...files: string[]) =>
-      source.text(folder, 'pyproject.toml').includes(`[tool.${tool}`) ||
-      files.some((file) => source.has(inFolder(folder, file)));
-    const lines = {
-      test: `${python} -m pytest`,
-      typecheck: configures('mypy', 'mypy.ini', '.mypy.ini') && 'mypy .',
-      lint: configures('ruff', 'ruff.toml', '.ruff.toml')
-        ? 'ruff check .'
-        : configures('flake8', '.flake8') && 'flake8',
-    };
-    return suitesIn(source, 'python', folder, lines, uses.get(folder));
-  });
-}
-
-export function goSuites(source: Source): Suite[] {
+export async function goSuites(source: Source): Promise<Suite[]> {
   const folders = foldersWith(source.paths, /^go\.mod$/);
-  const uses = usesByName(source, folders, 'go.mod', /^module +"?([^\s"]+)/m);
+  const modules = folders.map((folder) => ({
+    folder,
+    name: GO_MODULE.exec(source.text(folder, 'go.mod'))?.[1] ?? '',
+  }));
+  // In a workspace, a module may import another without requiring it.
+  const inWorkspace = foldersWith(source.paths, /^go\.work$/).length > 0 ? folders : [];
+  const imported = await needsByImport(
+    source,
+    inWorkspace,
+    { pattern: '^(import|[[:space:]]+)[ A-Za-z0-9_.]*"[^" ]+"', globs: ['*.go'] },
+    (text) =>
+      modules
+        .filter(({ name }) => name && holds(name, /"(.*)"/.exec(text)?.[1] ?? ''))
+        .map(({ folder }) => folder),
+  );
+  const uses = usedFolders(folders, [...needsByName(source, folders, 'go.mod', GO_MODULE), ...imported]);
   return folders.flatMap((folder) =>
-    suitesIn(source, 'go', folder, { test: 'go test ./...', lint: 'go vet ./...' }, uses.get(folder)),
-  );
-}
-
-export function rustSuites(source: Source): Suite[] {
-  const folders = foldersWith(source.paths, /^Cargo\.toml$/).filter((folder) =>
-    source.text(folder, 'Cargo.toml').includes('[package]'),
-  );
-  const uses = usesByName(source, folders, 'Cargo.toml', TOML_NAME);
-  return folders.flatMap((folder) => {
-    const usesClippy = upFrom(folder).some((above) =>
-      ['clippy.toml', '.clippy.toml'].some((name) => source.has(inFolder(above, name))),
-    );
-    return suitesIn(
+    suitesIn(
       source,
-      'rust',
+      'go',
       folder,
-      { test: 'cargo test', lint: usesClippy && 'cargo clippy' },
-      uses.get(folder),
-    );
-  });
+      { test: 'go test ./...', lint: 'go vet ./...' },
+      { uses: uses.get(folder) },
+    ),
+  );
 }
 
 const JVM_BUILDS = [
@@ -100,13 +51,50 @@ const JVM_BUILDS = [
 /** One suite for each top build, since the build tool knows its modules' order. */
 export const jvmSuites = (source: Source): Suite[] =>
   JVM_BUILDS.flatMap(({ manifest, program, wrapper, onWindows }) => {
-    const folders = foldersWith(source.paths, manifest);
     const script = process.platform === 'win32' ? onWindows : wrapper;
-    return folders
-      .filter((folder) => !folders.some((other) => other !== folder && holds(other, folder)))
-      .flatMap((folder) =>
-        suitesIn(source, 'jvm', folder, {
-          test: `${source.has(inFolder(folder, script)) ? `./${script}` : program} test`,
-        }),
-      );
+    return topsOf(foldersWith(source.paths, manifest)).flatMap((folder) =>
+      suitesIn(source, 'jvm', folder, {
+        test: `${source.has(inFolder(folder, script)) ? `./${script}` : program} test`,
+      }),
+    );
   });
+
+export function rubySuites(source: Source): Suite[] {
+  const specs = source.paths.filter((path) => path.endsWith('_spec.rb'));
+  const folders = new Set(
+    specs.flatMap(
+      (path) =>
+        /^(?:(.*?)\/)?spec\//
+          .exec(path)
+          ?.slice(1, 2)
+          .map((top) => inFolder('', top || '.')) ?? [],
+    ),
+  );
+  return [...folders].flatMap((folder) =>
+    suitesIn(source, 'ruby', folder, {
+      test: source.has(inFolder(folder, 'Gemfile')) ? 'bundle exec rspec' : 'rspec',
+    }),
+  );
+}
+
+export const phpSuites = (source: Source): Suite[] =>
+  foldersWith(source.paths, /^phpunit(\.dist)?\.xml(\.dist)?$/).flatMap((folder) => {
+    const isInstalledHere = source.text(folder, 'composer.json').includes('phpunit/phpunit');
+    return suitesIn(source, 'php', folder, { test: isInstalledHere ? 'php vendor/bin/phpunit' : 'phpunit' });
+  });
+
+/** One suite for each top solution, or without one for each project of tests. */
+export function dotnetSuites(source: Source): Suite[] {
+  const isSolution = foldersWith(source.paths, /\.slnx?$/).length > 0;
+  const name = isSolution ? /\.slnx?$/ : /Tests?\.[cf]sproj$/i;
+  return topsOf(foldersWith(source.paths, name)).flatMap((folder) => {
+    const files = source.paths
+      .filter((path) => name.test(path))
+      .map((path) => path.slice(folder ? folder.length + 1 : 0));
+    const file = files.find((one) => !one.includes('/') && source.has(inFolder(folder, one))) ?? '';
+    const others = isSolution
+      ? []
+      : foldersWith(source.paths, /\.[cf]sproj$/).filter((one) => one !== folder);
+    return suitesIn(source, 'dotnet', folder, { test: lineOf(['dotnet', 'test', file]) }, { uses: others });
+  });
+}

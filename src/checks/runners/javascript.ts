@@ -1,7 +1,8 @@
-import { writeFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { TestResult } from '../../domain/proof';
+import { readJunit } from './junit';
+import { readLines, writeReporter } from './lines';
 import {
+  NO_SUCH_TEST,
   parseJson,
   readIfThere,
   reportPath,
@@ -11,9 +12,7 @@ import {
   type Reported,
   type TestRunner,
 } from './reader';
-import { MOCHA_REPORTER, NODE_REPORTER } from './reporters';
-
-const NO_SUCH_TEST = 'fixwright-runs-no-test';
+import { JASMINE_HELPER, JEST_REPORTER, MOCHA_REPORTER, NODE_REPORTER, VITEST_REPORTER } from './reporters';
 
 const JestReport = z.object({
   testResults: z.array(
@@ -51,55 +50,66 @@ async function readJestReport(invocation: Invocation): Promise<Reported[] | unde
   });
 }
 
-const Line = TestResult.omit({ id: true }).partial({ name: true });
-
-async function readLines(invocation: Invocation): Promise<Reported[] | undefined> {
-  return (await readIfThere(reportPath(invocation, 'report.jsonl')))
-    ?.split('\n')
-    .flatMap((line) => Line.safeParse(parseJson(line)).data ?? [])
-    .map((test) => ({ ...test, path: test.path && repositoryPath(invocation, test.path) }));
-}
+/** The full report is written at the end. Until then, our reporter keeps that of each finished file. */
+const readReportOrLines = async (invocation: Invocation) =>
+  (await readJestReport(invocation)) ?? readLines(invocation);
 
 export const vitest: TestRunner = {
   language: 'javascript',
-  command: ({ suite, files, targets, reports, dry }) => [
-    ...without(
-      suite.words,
-      /^(watch|dev|--watch|-w|--ui|--run|--coverage(\.enabled)?(=.*)?|--passWithNoTests)$/,
-      /^--(reporter|outputFile.*|bail)$/,
-    ),
-    ...(files ?? targets),
-    ...['--run', '--passWithNoTests', '--coverage.enabled=false'],
-    ...['--reporter=default', '--reporter=json', `--outputFile.json=${reports}/report.json`],
-    ...(dry ? [`--testNamePattern=${NO_SUCH_TEST}`] : []),
-  ],
-  read: readJestReport,
+  async command(invocation) {
+    const { suite, files, targets, reports, dry } = invocation;
+    return [
+      ...without(
+        suite.words,
+        /^(watch|dev|--watch|-w|--ui|--run|--coverage(\.enabled)?(=.*)?|--passWithNoTests)$/,
+        /^--(reporter|outputFile.*|bail)$/,
+      ),
+      ...(files ?? targets),
+      ...['--run', '--passWithNoTests', '--coverage.enabled=false'],
+      ...['--reporter=default', '--reporter=json', `--outputFile.json=${reports}/report.json`],
+      `--reporter=${await writeReporter(invocation, 'reporter.mjs', VITEST_REPORTER)}`,
+      ...(dry ? [`--testNamePattern=${NO_SUCH_TEST}`] : []),
+    ];
+  },
+  read: readReportOrLines,
 };
 
 export const jest: TestRunner = {
   language: 'javascript',
-  command: ({ suite, files, targets, reports, dry }) => [
-    ...without(
-      suite.words.filter((word, at) => suite.words[at - 1] !== '--bail' || !/^\d+$/.test(word)),
-      /^--(watch(All)?|coverage|bail|json|ci|passWithNoTests)(=.*)?$/,
-      /^--outputFile$/,
-    ),
-    ...['--ci', '--passWithNoTests', '--coverage=false', '--json', `--outputFile=${reports}/report.json`],
-    ...(files ? ['--runTestsByPath', ...files] : targets),
-    ...(dry ? [`--testNamePattern=${NO_SUCH_TEST}`] : []),
-  ],
-  read: readJestReport,
+  async command(invocation) {
+    const { suite, files, targets, reports, dry } = invocation;
+    return [
+      ...without(
+        suite.words.filter((word, at) => suite.words[at - 1] !== '--bail' || !/^\d+$/.test(word)),
+        /^--(watch(All)?|coverage|bail|json|ci|passWithNoTests)(=.*)?$/,
+        /^--(outputFile|coverageThreshold|reporters)$/,
+      ),
+      ...[
+        '--ci',
+        '--reporters=default',
+        `--reporters=${await writeReporter(invocation, 'reporter.cjs', JEST_REPORTER)}`,
+      ],
+      ...['--passWithNoTests', '--coverage=false', '--json', `--outputFile=${reports}/report.json`],
+      ...(files ? ['--runTestsByPath', ...files] : targets),
+      ...(dry ? [`--testNamePattern=${NO_SUCH_TEST}`] : []),
+    ];
+  },
+  read: readReportOrLines,
 };
 
 export const mocha: TestRunner = {
   language: 'javascript',
+  stopsAtALoadError: true,
   async command(invocation) {
-    const { suite, files, targets, reports, dry } = invocation;
-    await writeFile(reportPath(invocation, 'reporter.cjs'), MOCHA_REPORTER);
-    const words = without(suite.words, /^(--watch|-w|--bail|-b)$/, /^(--reporter|-R)$/);
+    const { suite, files, targets, dry } = invocation;
+    const words = without(
+      suite.words,
+      /^(--watch|-w|--bail|-b)$/,
+      files ? /^(--reporter|-R|--spec)$/ : /^(--reporter|-R)$/,
+    );
     return [
       ...words,
-      `--reporter=${reports}/reporter.cjs`,
+      `--reporter=${await writeReporter(invocation, 'reporter.cjs', MOCHA_REPORTER)}`,
       ...(dry ? [`--grep=${NO_SUCH_TEST}`] : []),
       ...(files ?? targets),
     ];
@@ -107,11 +117,66 @@ export const mocha: TestRunner = {
   read: readLines,
 };
 
+export const jasmine: TestRunner = {
+  language: 'javascript',
+  stopsAtALoadError: true,
+  async command(invocation) {
+    const { suite, files, targets, dry } = invocation;
+    const helper = await writeReporter(invocation, 'reporter.cjs', JASMINE_HELPER);
+    return [
+      // A helper is loaded only by the main process.
+      ...without(suite.words, /^--(fail-fast|parallel=.*|random=.*)$/),
+      ...['--random=false', `--helper=${helper.replaceAll('\\', '/')}`],
+      ...(dry ? [`--filter=${NO_SUCH_TEST}`] : []),
+      ...(files ?? targets),
+    ];
+  },
+  read: readLines,
+};
+
+export const bun: TestRunner = {
+  language: 'javascript',
+  command: ({ suite, files, targets, reports, dry }) => [
+    ...without(suite.words, /^--(watch|coverage|bail(=.*)?)$/, /^--reporter(-outfile)?$/),
+    ...['--reporter=junit', `--reporter-outfile=${reports}/report.xml`],
+    ...(dry ? [`--test-name-pattern=${NO_SUCH_TEST}`] : []),
+    ...(files ?? targets),
+  ],
+  async read(invocation, output) {
+    const tests = readJunit(await readIfThere(reportPath(invocation, 'report.xml')))?.map(
+      ({ name, groups, file, status, message }) => {
+        const title = [...groups.slice(1), name].join(' > ');
+        // The report has no more of a failure than its type. The rest is printed before the test's name.
+        const printed = output
+          .slice(0, Math.max(0, output.indexOf(`(fail) ${title}`)))
+          .split(/^\((?:pass|fail|skip)\).*$/m)
+          .at(-1);
+        return {
+          path: file && repositoryPath(invocation, file),
+          name: title,
+          status,
+          message: message === undefined ? message : `${message}\n${printed ?? ''}`,
+        };
+      },
+    );
+    const unloaded = [
+      ...output.matchAll(
+        /^(?:::group::)?(\S.*\.[cm]?[jt]sx?):\s+# Unhandled error between tests\n-+\n([^]*?)\n-{10}/gm,
+      ),
+    ].map(([, file = '', message]): Reported => ({
+      path: repositoryPath(invocation, file),
+      status: 'failed',
+      message,
+    }));
+    return unloaded.length > 0 ? [...(tests ?? []), ...unloaded] : tests;
+  },
+};
+
 export const nodeTest: TestRunner = {
   language: 'javascript',
   async command(invocation) {
     const { suite, files, targets, reports, dry } = invocation;
-    await writeFile(reportPath(invocation, 'reporter.mjs'), NODE_REPORTER);
+    await writeReporter(invocation, 'reporter.mjs', NODE_REPORTER);
     const words = without(suite.words, /^--watch$/, /^--test-reporter(-destination)?$/);
     const options = [
       ...['--test-reporter=spec', '--test-reporter-destination=stdout'],

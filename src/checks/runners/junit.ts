@@ -3,8 +3,8 @@ import { z } from 'zod';
 import type { Reported } from './reader';
 
 const Remark = z.union([
-  z.string().transform((text) => ({ message: '', text })),
-  z.object({ message: z.string().default(''), text: z.string().default('') }),
+  z.string().transform((text) => ({ message: '', type: '', text })),
+  z.object({ message: z.string().default(''), type: z.string().default(''), text: z.string().default('') }),
 ]);
 const Case = z.object({
   name: z.string().default(''),
@@ -14,8 +14,24 @@ const Case = z.object({
   error: z.array(Remark).default([]),
   skipped: z.unknown().optional(),
 });
-const Suites = z.object({ testsuite: z.array(z.object({ testcase: z.array(Case).default([]) })) });
-const Report = z.union([Suites, z.object({ testsuites: Suites }).transform((all) => all.testsuites)]);
+interface Group {
+  name?: string | undefined;
+  file?: string | undefined;
+  testcase?: z.infer<typeof Case>[] | undefined;
+  testsuite?: Group[] | undefined;
+}
+const Group: z.ZodType<Group> = z.lazy(() =>
+  z.union([
+    z.literal('').transform(() => ({})),
+    z
+      .object({ name: z.string(), file: z.string(), testcase: z.array(Case), testsuite: z.array(Group) })
+      .partial(),
+  ]),
+);
+const Report = z.union([
+  z.object({ testsuite: z.array(Group) }),
+  z.object({ testsuites: Group }).transform(({ testsuites }) => ({ ...testsuites, name: undefined })),
+]);
 
 const parser = new XMLParser({
   ignoreAttributes: false,
@@ -30,9 +46,35 @@ export type JunitCase = Pick<Reported, 'status' | 'message'> & {
   name: string;
   classname: string;
   file?: string;
+  /** The names of the suites around it, the outermost first. */
+  groups: string[];
   /** The report has it as an error, not as a failure. */
   isError: boolean;
 };
+
+function casesIn(group: Group, outer: string[], outerFile?: string): JunitCase[] {
+  const groups = group.name ? [...outer, group.name] : outer;
+  const own = (group.testcase ?? []).map(
+    ({ name, classname, file = group.file ?? outerFile, failure, error, skipped }): JunitCase => {
+      const [fault] = [...failure, ...error];
+      const status = fault ? 'failed' : skipped === undefined ? 'passed' : 'skipped';
+      const message = fault && (fault.text || fault.message || fault.type);
+      return {
+        name,
+        classname,
+        file,
+        groups,
+        status,
+        message,
+        isError: failure.length === 0 && error.length > 0,
+      };
+    },
+  );
+  return [
+    ...own,
+    ...(group.testsuite ?? []).flatMap((inner) => casesIn(inner, groups, group.file ?? outerFile)),
+  ];
+}
 
 export function readJunit(xml: string | undefined): JunitCase[] | undefined {
   let parsed: unknown;
@@ -42,12 +84,6 @@ export function readJunit(xml: string | undefined): JunitCase[] | undefined {
     // The runner was ended while it wrote.
     return undefined;
   }
-  return Report.safeParse(parsed).data?.testsuite.flatMap(({ testcase }) =>
-    testcase.map(({ name, classname, file, failure, error, skipped }) => {
-      const [fault] = [...failure, ...error];
-      const status = fault ? 'failed' : skipped === undefined ? 'passed' : 'skipped';
-      const message = fault && (fault.text || fault.message);
-      return { name, classname, file, status, message, isError: failure.length === 0 && error.length > 0 };
-    }),
-  );
+  const report = Report.safeParse(parsed).data;
+  return report && casesIn(report, []);
 }

@@ -1,8 +1,9 @@
 import { readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
+import { runsFile } from '../test-files';
 import { foldersWith, holds, inFolder } from '../tree';
 import { readJunit } from './junit';
-import { readIfThere, type Invocation, type Reported, type TestRunner } from './reader';
+import { chosenPaths, readIfThere, type Invocation, type Reported, type TestRunner } from './reader';
 
 const SOURCE = /(?:^|\/)src\/\w+\/(?:java|kotlin|scala|groovy)\/(.+)\.\w+$/;
 
@@ -53,6 +54,30 @@ function reportsIn(folder: string) {
   };
 }
 
+/** A module is compiled whole, so an error in it, or in one that it needs, fails each of its chosen files. */
+const withUncompiled =
+  (read: (invocation: Invocation) => Promise<Reported[] | undefined>, failure: RegExp, errors: RegExp) =>
+  async (invocation: Invocation, output: string) => {
+    const results = await read(invocation);
+    if (!failure.test(output)) return results;
+    const message = [...new Set(output.match(errors))].join('\n');
+    const moduleOf = (file: string) => file.replace(SOURCE, '');
+    const ran = new Set(results?.map(({ path: file = '' }) => moduleOf(file)));
+    const named = message.replaceAll('\\', '/');
+    const broken = new Set(
+      invocation.paths.filter((file) => SOURCE.test(file) && named.includes(file)).map(moduleOf),
+    );
+    const files =
+      chosenPaths(invocation) ??
+      invocation.paths.filter(
+        (file) => broken.has(moduleOf(file)) && SOURCE.test(file) && runsFile(invocation.suite, file),
+      );
+    const failed = files
+      .filter((file) => !ran.has(moduleOf(file)))
+      .map((file): Reported => ({ path: file, status: 'failed', message }));
+    return failed.length > 0 ? [...(results ?? []), ...failed] : results;
+  };
+
 const surefire = reportsIn('target/surefire-reports');
 
 /** Has Maven build only the modules that hold the chosen files, with those that they need. */
@@ -83,12 +108,14 @@ export const maven: TestRunner = {
       ...suite.words,
       '--batch-mode',
       '--fail-at-end',
+      // A failed test would keep the modules that need its module from running.
+      '-Dmaven.test.failure.ignore=true',
       '-DtrimStackTrace=false',
       ...onlyModules(invocation),
       ...(dry ? ['-DskipTests'] : chosen),
     ];
   },
-  read: surefire.read,
+  read: withUncompiled(surefire.read, /COMPILATION ERROR|Compilation failure/, /^\[ERROR\] .*/gm),
 };
 
 const testResults = reportsIn('build/test-results/test');
@@ -115,5 +142,5 @@ export const gradle: TestRunner = {
     }
     return [...words, ...[...tasks].flat(2)];
   },
-  read: testResults.read,
+  read: withUncompiled(testResults.read, /Compilation (failed|error)/, /^.*\berror: .*(\n.*){0,4}|^e: .*/gm),
 };

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Language, Suite } from '../../domain/checks';
-import type { TestResult } from '../../domain/proof';
+import type { Run, TestResult } from '../../domain/proof';
 
 /** A result as a report gives it. One with no name stands for a whole file, which could not be loaded. */
 export type Reported = Omit<TestResult, 'id' | 'name'> & { name?: string };
@@ -24,11 +24,35 @@ export interface Invocation {
   dry: boolean;
 }
 
-/** How to call one test runner and read what it reports. */
-export interface TestRunner {
+/** What one or more commands came to. */
+export interface Outcome {
+  run: Run;
+  reported?: Reported[] | undefined;
+}
+
+/** Runs words in the suite's folder, within what is left of the time limit. */
+export type Start = (
+  command: string[],
+  options?: { shown?: string; purpose?: Run['purpose']; display?: TestRunner['display'] },
+) => Promise<{ run: Run; printed: string }>;
+
+interface AnyRunner {
   language: Language;
   /** It compiles first, which can take far longer than its tests. */
   compiles?: boolean;
+  /** It runs no test if one of its files cannot be loaded or compiled. */
+  stopsAtALoadError?: boolean;
+  /** Groups chosen files that cannot share one command. */
+  batches?(invocation: Invocation, files: string[]): Promise<string[][]> | string[][];
+}
+
+/** A runner that takes several commands, each chosen by what the last one gave. */
+export interface SteppedRunner extends AnyRunner {
+  run(invocation: Invocation, start: Start): Promise<Outcome>;
+}
+
+/** How to call one test runner and read what it reports. */
+export interface TestRunner extends AnyRunner {
   /** The words that run it and make it write a report. */
   command(invocation: Invocation): Promise<string[]> | string[];
   /** Nothing, if it wrote no report. */
@@ -36,6 +60,8 @@ export interface TestRunner {
   /** Its output as a person would see it. */
   display?: (output: string) => string;
 }
+
+export const NO_SUCH_TEST = 'fixwright-runs-no-test';
 
 export const reportPath = ({ root, suite, reports }: Invocation, name: string) =>
   path.join(root, suite.folder, reports, name);
@@ -45,6 +71,9 @@ export const readIfThere = (file: string) => readFile(file, 'utf8').catch(() => 
 /** The repository's path for a file that a report names. */
 export const repositoryPath = ({ root, suite }: Invocation, file: string) =>
   path.relative(root, path.resolve(root, suite.folder, file)).replaceAll('\\', '/');
+
+export const chosenPaths = (invocation: Invocation) =>
+  invocation.files?.map((file) => repositoryPath(invocation, file));
 
 /** Leaves out the options that match, with their values if they take one. */
 export const without = (words: string[], flags: RegExp, valued = /^$/) =>

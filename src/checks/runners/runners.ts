@@ -1,12 +1,18 @@
 import type { Runner } from '../../domain/checks';
+import { ava } from './ava';
 import { cargo } from './cargo';
+import { ctest } from './ctest';
+import { dotnet } from './dotnet';
 import { go } from './go';
-import { jest, mocha, nodeTest, vitest } from './javascript';
+import { bun, jasmine, jest, mocha, nodeTest, vitest } from './javascript';
 import { gradle, maven } from './jvm';
+import { phpunit } from './phpunit';
 import { pytest } from './pytest';
-import type { TestRunner } from './reader';
+import type { SteppedRunner, TestRunner } from './reader';
+import { rspec } from './rspec';
+import { unittest } from './unittest';
 
-export const RUNNERS: Record<Exclude<Runner, 'other'>, TestRunner> = {
+export const RUNNERS: Record<Exclude<Runner, 'other'>, TestRunner | SteppedRunner> = {
   vitest,
   jest,
   mocha,
@@ -16,4 +22,12 @@ export const RUNNERS: Record<Exclude<Runner, 'other'>, TestRunner> = {
   cargo,
   maven,
   gradle,
+  ava,
+  jasmine,
+  bun,
+  unittest,
+  ctest,
+  rspec,
+  phpunit,
+  dotnet,
 };
