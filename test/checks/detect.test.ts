@@ -21,7 +21,7 @@ describe.concurrent('detection', () => {
       'mocha',
     ],
     [{ 'package.json': manifest({}, { devDependencies: { jest: '1' } }) }, 'a.js', 'jest'],
-    [{ 'package.json': manifest({ test: 'ava' }) }, 'a.js', 'other'],
+    [{ 'package.json': manifest({ test: 'ava' }) }, 'a.js', 'ava'],
     [{ 'package.json': manifest({ test: 'jest | tee log' }) }, 'a.js', 'other'],
     [{ 'package.json': manifest({ test: 'npm test' }) }, 'a.js', 'other'],
     [{ 'package.json': manifest({ test: 'echo "Error: no test specified" && exit 1' }) }, 'a.js', undefined],

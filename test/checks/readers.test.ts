@@ -78,7 +78,8 @@ test.for([
   ['vitest', 'vitest --coverage --coverage.provider v8', 'vitest --coverage.provider v8 --run'],
 ])('%s is left no stray value of `%s`, which it would take for a filter', async ([runner, line, start]) => {
   const words = await RUNNERS[runner].command({
-    suite: { words: line.split(' ') },
+    suite: { folder: '', words: line.split(' ') },
+    root: scratchFolder(),
     targets: [],
     reports: '.',
   });

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Suite } from '../../domain/checks';
 import { runsFile } from '../test-files';
-import { foldersWith, holds, inFolder, isAside, ownerOf, upFrom } from '../tree';
+import { foldersWith, holds, inFolder, isAside, isTestFile, ownerOf, upFrom } from '../tree';
 import { suitesOf } from './command-line';
 import { javascriptNeeds } from './javascript-uses';
 import { manifestOf, needsOf } from './manifest';
@@ -99,6 +99,18 @@ function coveredBy(source: Source, above: Suite): (suite: Suite) => boolean {
   };
 }
 
+/** A sample project among the tests or examples, whose own dependencies the user has never installed. */
+function isUninstalledSample(source: Source, folder: string): boolean {
+  const isThere = (above: string, name = '') =>
+    existsSync(path.join(source.checkout, above, 'node_modules', name));
+  const lacks = (name: string) => !upFrom(folder).some((above) => isThere(above, name));
+  return (
+    (isAside(folder) || isTestFile(`${folder}/`)) &&
+    isThere('') &&
+    Object.keys(needsOf(manifestOf(source, folder))).some(lacks)
+  );
+}
+
 export async function javascriptSuites(source: Source): Promise<Suite[]> {
   const folders = foldersWith(source.paths, /^package\.json$/);
   const all = (await Promise.all(folders.map((folder) => suitesOfPackage(source, folder)))).flat();
@@ -130,6 +142,7 @@ export async function javascriptSuites(source: Source): Promise<Suite[]> {
     .map((folder): Need => [ownerOf(tested, folder) ?? folder, folder]);
   const direct = usedFolders(folders, needs);
   const usesOf = (folder: string) => {
+    if (isUninstalledSample(source, folder)) return [];
     const own = [folder, ...held.filter(([user]) => user === folder).map(([, inner]) => inner)];
     return [...new Set(own.flatMap((one) => direct.get(one) ?? []))].filter((used) => used !== folder);
   };

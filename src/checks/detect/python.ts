@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Suite, TestFiles } from '../../domain/checks';
 import { globsIn } from '../test-files';
-import { foldersWith, holds, inFolder, isTestFile, upFrom } from '../tree';
 import { pythonFor } from '../worktree/python';
+import { foldersWith, holds, inFolder, isAside, isTestFile, upFrom } from '../tree';
 import { parseToml, suitesIn, type Source } from './source';
 import { needsByImport, needsByName, usedFolders } from './uses';
 import { lineOf, valuesOf } from './words';
@@ -140,7 +140,17 @@ export async function pythonSuites(source: Source): Promise<Suite[]> {
   const projects = foldersWith(
     source.paths,
     /^(pytest\.(ini|toml)|pyproject\.toml|setup\.(py|cfg)|tox\.ini|manage\.py)$/,
-  ).filter((folder) => !isTestFile(`${folder}/`) && code.some((path) => holds(folder, path)));
+  ).filter(
+    (folder) =>
+      !isTestFile(`${folder}/`) &&
+      !(
+        folder &&
+        source.has(`${folder}/__init__.py`) &&
+        !source.has(`${folder}/pyproject.toml`) &&
+        !pytestOptions(source, folder)
+      ) &&
+      code.some((path) => holds(folder, path)),
+  );
   const tests = foldersWith(code, /^(test_.*|.*_test|tests)\.py$/);
   if (tests.some((test) => !projects.some((folder) => holds(folder, test)))) projects.unshift('');
 
@@ -184,7 +194,11 @@ export async function pythonSuites(source: Source): Promise<Suite[]> {
         ? 'ruff check .'
         : configures('flake8', '.flake8') && 'flake8',
     };
-    return suitesIn(source, 'python', folder, lines, { uses: uses.get(folder) });
+    // Samples in documentation are no tests of a project that says where its tests are.
+    const isSample =
+      isAside(folder) &&
+      Boolean(pytestOptions(source, '')?.testpaths?.every((place) => !holds(inFolder('', place), folder)));
+    return suitesIn(source, 'python', folder, lines, { uses: isSample ? [] : uses.get(folder) });
   });
   return (await Promise.all(suites)).flat();
 }

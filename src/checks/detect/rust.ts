@@ -1,88 +1,12 @@
 import type { Suite } from '../../domain/checks';
-import { crateOf, type Crate } from '../runners/cargo-targets';
+import { crateOf, modulesOf, type Crate } from '../runners/cargo-targets';
 import { globsIn } from '../test-files';
-import { foldersWith, holds, inFolder, ownerOf, upFrom } from '../tree';
+import { foldersWith, inFolder, isAside, isTestFile, upFrom } from '../tree';
+import { featuresOf } from './rust-features';
 import { suitesIn, type Source } from './source';
-import { needsByName, usedFolders } from './uses';
+import { usedFolders, type Need } from './uses';
 
-const TEST_ATTRIBUTE = '#\\[([a-z_]+::)*(test|rstest|test_case|quickcheck)[](]';
-const CONDITION = /#(!?)\[cfg\(([^\]]*)\)\](\s*compile_error)?/g;
-/** What a condition may name beside features and still hold on an ordinary machine. */
-const ORDINARY = /^(all|any|feature|test|unix|windows|panic|debug_assertions|target_\w+)$/;
-const NEEDS_NIGHTLY = /nightly|unstable|bench|simd/;
-
-const featuresIn = (text: string) =>
-  [...text.matchAll(/feature *= *"([^"]+)"/g)].map(([, name = '']) => name);
-
-/** The features that a file's conditions ask for, and those that they ask to be off. */
-function gatesOf(text: string) {
-  return [...text.replace(/^\s*\/\/.*/gm, '').matchAll(CONDITION)].map(
-    ([, inner, condition = '', refuses]) => {
-      const negations = /not\((?:[^()]|\([^()]*\))*\)/g;
-      const positive = condition.replace(negations, '');
-      const isOrdinary = (positive.replace(/"[^"]*"/g, '').match(/\w+/g) ?? []).every((word) =>
-        ORDINARY.test(word),
-      );
-      const off = featuresIn(condition.match(negations)?.join() ?? '');
-      return {
-        on: featuresIn(positive),
-        off,
-        isOrdinary,
-        isWholeFile: Boolean(inner),
-        refuses: Boolean(refuses),
-      };
-    },
-  );
-}
-
-/**
- * The features without which tests would be left out. Where other tests run only without one, it is `contested`,
- * and the files that ask for it are run a second time.
- */
-function featuresOf({ features, targets, playground }: Crate, tests: Map<string, string>, library: string) {
-  const implied = (names: string[]) => {
-    const all = new Set(names);
-    for (const name of all) for (const next of features[name] ?? []) all.add(next);
-    return all;
-  };
-  const gates = [...tests].flatMap(([file, text]) => {
-    // In a source file, only what follows the start of its tests is about them.
-    const own = /(^|\/)tests\//.test(file)
-      ? text
-      : text.slice(Math.max(0, text.search(/#\[cfg\((all\()?test\b/)));
-    return gatesOf(own).map((gate) => ({ ...gate, file }));
-  });
-  const refused = new Set([
-    ...gatesOf(library).flatMap(({ on, refuses }) => (refuses ? on : [])),
-    ...(library.match(/#!\[cfg_attr\([^\]]*\b(feature\(|no_std)/g) ?? []).flatMap((one) =>
-      one.includes('not(') ? [] : featuresIn(one),
-    ),
-  ]);
-  const usual = implied(['default']);
-  const full = ['full', ...playground].filter((name) => name in features);
-  const isUsable = (name: string) =>
-    name in features &&
-    !usual.has(name) &&
-    ![...implied([name])].some((one) => !usual.has(one) && (refused.has(one) || NEEDS_NIGHTLY.test(one)));
-  const asked = gates.filter((gate) => gate.isOrdinary && !gate.refuses);
-  const given = implied(full);
-  const wanted = [
-    ...new Set([...targets.flatMap(({ needs }) => needs), ...asked.flatMap(({ on }) => on)]),
-  ].filter((name) => isUsable(name) && !given.has(name));
-  const off = new Set(gates.flatMap((gate) => (gate.refuses ? [] : gate.off)));
-  const contested = wanted.filter((name) =>
-    [...implied([name])].some((one) => off.has(one) && !usual.has(one) && !given.has(one)),
-  );
-  return {
-    always: [...full, ...wanted.filter((name) => !contested.includes(name))].sort(),
-    contested: contested.sort(),
-    only: [
-      ...new Set(
-        asked.filter(({ on }) => on.some((name) => contested.includes(name))).map(({ file }) => file),
-      ),
-    ],
-  };
-}
+const HOLDS_TESTS = /^\s*#\[(\w+::)*(test|rstest|test_case|quickcheck)\b/m;
 
 const wordsWith = (features: string[]) => [
   'cargo',
@@ -90,36 +14,46 @@ const wordsWith = (features: string[]) => [
   ...(features.length > 0 ? [`--features=${[...new Set(features)].join()}`] : []),
 ];
 
+export const cargoFiles = (folder: string) => ({
+  include: globsIn(folder, ['tests/*.rs', 'tests/*/main.rs']),
+  exclude: globsIn(folder, ['tests/{common,util,utils,helpers,support,macros}.rs']),
+});
+
+/** A crate's tests use its own development dependencies, but not those of the crates that it needs. */
+function usesOf(crates: Map<string, Crate>): (folder: string) => string[] {
+  const named = (names: string[]) =>
+    [...crates].filter(([, { name }]) => names.includes(name)).map(([folder]) => folder);
+  const needs = [...crates].flatMap(([user, crate]) => named(crate.needs).map((used): Need => [user, used]));
+  const built = usedFolders([...crates.keys()], needs);
+  return (folder) => {
+    const direct = [folder, ...named(crates.get(folder)?.testsNeed ?? [])];
+    return [...new Set(direct.flatMap((one) => [one, ...(built.get(one) ?? [])]))].filter(
+      (one) => one !== folder,
+    );
+  };
+}
+
 export async function rustSuites(source: Source): Promise<Suite[]> {
   const folders = foldersWith(source.paths, /^Cargo\.toml$/).filter((folder) =>
     source.text(folder, 'Cargo.toml').includes('[package]'),
   );
   if (folders.length === 0) return [];
-  const uses = usedFolders(
-    folders,
-    needsByName(source, folders, 'Cargo.toml', /^\[package\][^]*?^name *= *["']([^"']+)/m),
+  const code = source.paths.filter((path) => path.endsWith('.rs'));
+  const [texts, known] = [await source.read(code), new Set(code)];
+  const crates = new Map(
+    folders.map((folder) => [folder, crateOf(source.text(folder, 'Cargo.toml'), folder, code)]),
   );
-  const testFiles = [...(await source.search(TEST_ATTRIBUTE, ['*.rs'])).keys()];
-  const libraries = folders
-    .map((folder) => inFolder(folder, 'src/lib.rs'))
-    .filter((path) => source.has(path));
-  const texts = await source.read([...testFiles, ...libraries]);
-  const known = new Set(folders);
+  const uses = usesOf(crates);
 
-  return folders.flatMap((folder) => {
-    const own = new Map(
-      testFiles
-        .filter(
-          (file) =>
-            ownerOf(known, file) === folder &&
-            !['examples', 'benches'].some((name) => holds(inFolder(folder, name), file)),
-        )
-        .map((file): [string, string] => [file, texts.get(file) ?? ''])
-        .filter(([, text]) => /^\s*#\[(\w+::)*(test|rstest|test_case|quickcheck)\b/m.test(text)),
+  const suites = [...crates].map(async ([folder, crate]) => {
+    const modules = await modulesOf(crate.targets, folder, known, (file) => texts.get(file) ?? '');
+    const tests = new Map(
+      modules
+        .map(({ file }): [string, string] => [file, texts.get(file) ?? ''])
+        .filter(([, text]) => HOLDS_TESTS.test(text)),
     );
-    const crate = crateOf(source.text(folder, 'Cargo.toml'), folder, source.paths);
-    const library = texts.get(inFolder(folder, 'src/lib.rs'));
-    const { always, contested, only } = featuresOf(crate, own, library ?? '');
+    const library = crate.targets.find(({ kind }) => kind === 'lib');
+    const { always, contested, only } = featuresOf(crate, tests, texts.get(library?.root ?? '') ?? '');
     const more = wordsWith([...always, ...contested]);
     const variants = [
       { label: contested.join(), command: more.join(' '), words: more, targets: [], variables: {}, only },
@@ -128,16 +62,16 @@ export async function rustSuites(source: Source): Promise<Suite[]> {
       ['clippy.toml', '.clippy.toml'].some((name) => source.has(inFolder(above, name))),
     );
     const lines = { test: wordsWith(always).join(' '), lint: usesClippy && 'cargo clippy' };
+    // A library may have tests in its documentation alone.
+    const hasTests =
+      tests.size > 0 ||
+      crate.targets.some(({ kind }) => kind === 'test') ||
+      (library && !isAside(folder) && !isTestFile(`${folder}/`));
     return suitesIn(source, 'rust', folder, lines, {
-      // A crate of examples or benchmarks has nothing to run for a change elsewhere.
-      uses: own.size > 0 || library !== undefined ? uses.get(folder) : [],
-      testFiles: { ...cargoFiles(folder), paths: [...own.keys()] },
+      uses: hasTests ? uses(folder) : [],
+      testFiles: { ...cargoFiles(folder), paths: [...tests.keys()] },
       ...(only.length > 0 && { variants }),
     });
   });
+  return (await Promise.all(suites)).flat();
 }
-
-export const cargoFiles = (folder: string) => ({
-  include: globsIn(folder, ['tests/*.rs', 'tests/*/main.rs']),
-  exclude: globsIn(folder, ['tests/{common,util,utils,helpers,support,macros}.rs']),
-});

@@ -9,7 +9,17 @@ const Listed = z.object({
   path: z.string().optional(),
   'required-features': Names,
 });
-const Manifest = z.object({
+const Dependencies = z
+  .record(z.string(), z.object({ package: z.string().optional() }).catch({}))
+  .catch({})
+  .transform((all) => Object.entries(all).map(([name, one]) => one.package ?? name));
+const Needs = z.object({
+  dependencies: Dependencies,
+  'build-dependencies': Dependencies,
+  'dev-dependencies': Dependencies,
+});
+const Manifest = Needs.extend({
+  target: z.record(z.string(), Needs).catch({}),
   package: z
     .object({
       name: z.string().catch(''),
@@ -71,7 +81,11 @@ export function crateOf(text: string, folder: string, paths: readonly string[]) 
       needs: kind === 'test' ? one['required-features'] : [],
     }));
   };
+  const tables = [manifest, ...Object.values(manifest.target)];
   return {
+    name: manifest.package.name,
+    needs: tables.flatMap((one) => [...one.dependencies, ...one['build-dependencies']]),
+    testsNeed: tables.flatMap((one) => one['dev-dependencies']),
     features: manifest.features,
     playground: manifest.package.metadata?.playground.features ?? [],
     targets: [
@@ -99,7 +113,7 @@ export async function modulesOf(
   targets: Target[],
   crateFolder: string,
   paths: ReadonlySet<string>,
-  read: (file: string) => Promise<string>,
+  read: (file: string) => Promise<string> | string,
 ): Promise<Module[]> {
   const modules = targets.map((target): Module & { ownsFolder: boolean } => ({
     target,

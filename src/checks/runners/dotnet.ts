@@ -72,7 +72,11 @@ export const dotnet: TestRunner = {
 
   async read(invocation, output) {
     const sources = invocation.paths.filter((file) => /\.[cf]s$/.test(file));
-    const byClass = Map.groupBy(sources, (file) => path.posix.parse(file).name);
+    const byClass = new Map<string, string | undefined>();
+    for (const file of sources) {
+      const { name } = path.posix.parse(file);
+      byClass.set(name, byClass.has(name) ? undefined : file);
+    }
     const names = (await readdir(reportPath(invocation, ''))).filter((name) => name.endsWith('.trx'));
     const reports = await Promise.all(
       names.map(async (name) => parseTrx(await readIfThere(reportPath(invocation, name)))),
@@ -83,10 +87,10 @@ export const dotnet: TestRunner = {
       );
       return (report?.Results.UnitTestResult ?? []).map(({ testId, testName, outcome, Output }): Reported => {
         const owner = classes.get(testId)?.replace(/,.*/, '') ?? '';
-        const [file, another] = byClass.get(owner.replace(/\+.*/, '').replace(/.*\./, '')) ?? [];
+        const file = byClass.get(owner.replace(/\+.*/, '').replace(/.*\./, ''));
         const { Message = '', StackTrace = '' } = Output?.ErrorInfo ?? {};
         return {
-          path: another ? undefined : file,
+          path: file,
           name: testName.startsWith(owner) ? testName : `${owner}.${testName}`,
           status: STATUSES[outcome] ?? 'failed',
           message: `${ASSERTION.test(Message) ? 'AssertionError: ' : ''}${Message}\n${StackTrace}`,
