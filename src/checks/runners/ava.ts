@@ -26,6 +26,16 @@ function titlesOf(files: string[]): Map<string, string> {
   );
 }
 
+/** Such a point is titled with the first line of its error's stack: the error's name, or the place of a syntax error. */
+function isUncaught(title: string, message: string): boolean {
+  const name = /^ *name: (\w+)/m.exec(message)?.[1];
+  const isOwn = /^(\w+)(: | \[|$)/.exec(title)?.[1] === name && !/^ *assertion: /m.test(message);
+  return (
+    (name !== undefined && isOwn) ||
+    /^(uncaught-exception|unhandled-rejection|(file:|\/|\w:\\).*:\d+)$/.test(title)
+  );
+}
+
 export const ava: TestRunner = {
   language: 'javascript',
   command: ({ suite, files, targets, dry }) => [
@@ -65,14 +75,12 @@ export const ava: TestRunner = {
           : (files.find((one) => one.replace(/\.\w+$/, '').endsWith(file.replace(/^[^/]*|\.\w+$/g, ''))) ??
             path);
         results.push({ path: own, status: 'failed', message: `${uncaught}${name}` });
-      } else if (
-        status === 'failed' &&
-        /^(\w*Error\b|uncaught-exception|unhandled-rejection|\/|file:)/.test(name) &&
-        message.includes(name.slice(0, 8))
-      ) {
+        uncaught = '';
+      } else if (status === 'failed' && isUncaught(name, message)) {
         uncaught += `${name}\n${message}`;
       } else results.push({ ...place(name), status, message });
     }
+    if (uncaught) results.push({ ...place('An uncaught error'), status: 'failed', message: uncaught });
     return results.length > 0 ? results : undefined;
   },
 };
