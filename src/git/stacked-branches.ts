@@ -3,7 +3,7 @@ import { badInput } from '../domain/problem';
 import type { ChangedFile } from '../domain/stack/stack';
 import { slugOf } from './branch';
 import { keepCommit } from './commits';
-import { git, gitFields } from './run';
+import { gitFields } from './run';
 import { gitLocking } from './staging';
 
 export interface Branch {
