@@ -21,10 +21,19 @@ const Commands = z.union([Command, z.array(z.union([Command, InFolder]))], {
   error: 'expected a command, or a list of commands and {"command", "folder"} objects',
 });
 
+const Reported = InFolder.partial({ folder: true }).extend({
+  report: Inside.describe(
+    'The JUnit XML or TAP files that it writes: a path or a glob, from its folder.',
+  ).optional(),
+});
+const TestCommands = z.union([Command, z.array(z.union([Command, Reported]))], {
+  error: 'expected a command, or a list of commands and {"command", "folder", "report"} objects',
+});
+
 export const Config = z
   .strictObject({
     $schema: z.string(),
-    test: Commands.describe('Runs the tests, in place of the detected commands.'),
+    test: TestCommands.describe('Runs the tests, in place of the detected commands.'),
     typecheck: Commands.describe('Checks types, in place of the detected commands. [] turns it off.'),
     lint: Commands.describe('Lints, in place of the detected commands. [] turns it off.'),
     setUp: z

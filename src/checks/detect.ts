@@ -31,10 +31,11 @@ const PLAIN_INSTALL = /^(npm (ci|install)|pnpm install|yarn( install)?)( --[\w=-
 
 function configured(source: Source, kind: Suite['kind'], commands: NonNullable<Config['test']>): Suite[] {
   return [commands].flat().flatMap((entry) => {
-    const given = typeof entry === 'string' ? { command: entry, folder: '' } : entry;
+    const given = typeof entry === 'string' ? { command: entry } : entry;
     const [, into = '', line = given.command] = /^cd (\w[\w/-]*) *&&(.+)$/.exec(given.command) ?? [];
-    const folder = inFolder(given.folder, into);
-    return suitesOf(kind, line.trim(), { ...packageIn(source, folder), isGiven: true });
+    const folder = inFolder(inFolder('', given.folder ?? ''), into);
+    const suites = suitesOf(kind, line.trim(), { ...packageIn(source, folder), isGiven: true });
+    return given.report ? suites.map((suite) => ({ ...suite, report: given.report })) : suites;
   });
 }
 

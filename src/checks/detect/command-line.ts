@@ -57,7 +57,7 @@ const ROLES_BY_NAME: [Role, RegExp][] = [
   ['aside', /(^|[:_-])(size|docs?|audit|bench\w*)([:_-]|$)/],
   ['test', /^(test|spec|unit)[:_-]|^(unit|spec)$/],
 ];
-const NEEDS_A_BROWSER = /(^|[:_-])(e2e|browsers?|sauce|cypress|playwright|karma)([:_-]|$)/;
+const END_TO_END = /(^|[:_-])(e2e|sauce|cypress|playwright|karma)([:_-]|$)/;
 const FIXES = / --fix(?= |$)/;
 
 function suiteOf(kind: Suite['kind'], line: string, where: Package): Suite {
@@ -71,7 +71,10 @@ function suiteOf(kind: Suite['kind'], line: string, where: Package): Suite {
 function roleOf({ names }: Step, { runner, command }: Suite): Role {
   const byProgram = ROLES.find(([, pattern]) => pattern.test(command.replace(BEFORE_THE_PROGRAM, '')))?.[0];
   if (byProgram === 'nothing' && (wordsOf(command) || !/\|\||[;&\n]/.test(command))) return byProgram;
-  if (names.some((name) => NEEDS_A_BROWSER.test(name))) return 'aside';
+  // A script named for the browser may run Jest or Mocha with a stand-in for one.
+  const isForABrowser =
+    runner === 'other' ? names.some((name) => /browser/.test(name)) : / --browser\b/.test(command);
+  if (isForABrowser || names.some((name) => END_TO_END.test(name))) return 'aside';
   if (runner !== 'other') return 'test';
   // A line that the shell takes whole may go on to anything.
   if (/\|\||[;&\n]/.test(command)) return 'unknown';

@@ -61,6 +61,7 @@ export class Findings {
   }
 
   add(test: Placed, states: Pick<ProvenTest, 'before' | 'after' | 'part'>): void {
+    if (test.isGroup && (states.part === 'passing' || states.part === 'mended')) return;
     const { entry, name, path, message } = test;
     const key = `${entry}\0${test.id}`;
     const earlier = this.tests.get(key);
