@@ -27,7 +27,7 @@ const FINDERS = [
   phpSuites,
   dotnetSuites,
 ];
-const PLAIN_INSTALL = /^(npm (ci|install)|pnpm install|yarn( install)?)( --[\w=-]+)*$/;
+const PLAIN_INSTALL = /^(npm (ci|install)|(pnpm|bun) install|bun ci|yarn( install)?)( --[\w=-]+)*$/;
 
 function configured(source: Source, kind: Suite['kind'], commands: NonNullable<Config['test']>): Suite[] {
   return [commands].flat().flatMap((entry) => {
@@ -45,6 +45,7 @@ export async function detectChecks(
   commit: string,
   override: {
     testCommand?: string;
+    /** Taken as if the configuration had them, where it lacks them. */ keys?: Config;
     /** Where `commit` is, if not in the checkout. */ repository?: string;
   } = {},
 ): Promise<CheckSet> {
@@ -52,7 +53,7 @@ export async function detectChecks(
     throw badInput('The test command is empty. Give one, such as "npm test".');
   const { repository = checkout } = override;
   const source = await sourceOf(checkout, repository, commit);
-  const file = await configIn(checkout);
+  const file = { ...override.keys, ...(await configIn(checkout)) };
   const config = { ...file, test: override.testCommand ?? file.test };
   const sandbox = wordsOf(config.sandbox ?? '');
   if (!sandbox)

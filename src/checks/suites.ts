@@ -121,8 +121,11 @@ export const testFilesOf = (checks: CheckSet, suite: Suite, paths: Iterable<stri
 const placed = (folder: string, command: string) => (folder ? `${command}  (in ${folder})` : command);
 
 /** Every command that proving a change to `paths` could run, as the user should see it. */
-export function commandsToAllow(checks: CheckSet, paths: string[]): string[] {
-  const suites = affectedSuites(checks, paths);
+export const commandsToAllow = (checks: CheckSet, paths: string[]) =>
+  commandsOf(checks, affectedSuites(checks, paths));
+
+/** The same for a run of these suites. */
+export function commandsOf(checks: CheckSet, suites: Suite[]): string[] {
   if (suites.length === 0) return [];
   const sandbox = lineOf(checks.sandbox);
   const commands = [

@@ -33,6 +33,7 @@ import { JobNotices } from './notices';
 import type { PanelHost } from './panel/host';
 import { Panel } from './panel/panel';
 import { Projects } from './projects';
+import { followInterpreter } from './python-interpreter';
 import { Remedies } from './remedies';
 import { keepSchedules } from './schedules/clock';
 import { ScheduleView } from './schedules/view';
@@ -74,7 +75,10 @@ export function start(context: vscode.ExtensionContext): Running {
     indexFolder: ({ key }) => path.join(storage, 'index', key),
     log: (line) => log.info(redact(line)),
   });
-  const projects = new Projects((folder) => openProject(folder, hostFor(folder)));
+  const projects = new Projects(async (folder) => {
+    await followInterpreter(folder);
+    return openProject(folder, hostFor(folder));
+  });
   const embedder = new EmbedderDownload(models, projects, context.globalState);
   const sidebar = new Sidebar(projects);
   const schedules = new ScheduleView(projects);

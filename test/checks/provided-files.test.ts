@@ -76,6 +76,17 @@ describe.concurrent('what a worktree gets from the checkout', () => {
       expect([file, await outdatedBy(file)]).toEqual([file, copy]);
   });
 
+  test('a copy that a configured build makes again is not outdated', async () => {
+    const build = `node -e "fs.writeFileSync('fast.so', 'new')"`;
+    const one = await project(
+      { ...nodeProject(), '.gitignore': '*.so', '.fixwright.json': JSON.stringify({ build }) },
+      { prepare: (root) => writeFiles(root, { 'fast.so': 'old' }) },
+    );
+    const { runnable, read } = await runnableOf(one);
+    await runnable.moveTo(one.base);
+    expect([await runnable.outdatedOutput(['fast.c']), read('fast.so')]).toEqual([undefined, 'new']);
+  });
+
   test('generated code that git holds is outdated unless it changes with its schema', async () => {
     const one = await project({ ...nodeProject(), 'api/cart.proto': '', 'api/cart.pb.go': '' });
     const { visit, runnable } = await runnableOf(one);

@@ -3,7 +3,7 @@ import type { Config } from '../config';
 import { scriptsCalled } from '../detect/scripts';
 import type { Source } from '../detect/source';
 import { holds, inFolder, upFrom } from '../tree';
-import { managerIn } from '../worktree/package-manager';
+import { scriptRunner } from '../worktree/package-manager';
 import { aliasesOf } from './aliases';
 import { BUILDS } from './names';
 import { packagesOf, resolver, type Packages } from './packages';
@@ -85,7 +85,7 @@ export async function detectBuilds(
       aliasedIn: build.aliasedIn.filter((name) => aliasedIn.includes(name)),
     });
   };
-  const call = (at: string, script: string) => `${managerIn(source, at).runs} run ${script}`;
+  const call = (at: string, script: string) => `${scriptRunner(source, at)} run ${script}`;
 
   for (const [folder, manifest] of packages) {
     const { built = [], loaders = [], generated = [] } = products.get(folder) ?? {};

@@ -3,6 +3,8 @@ import path from 'node:path';
 import type { Suite } from '../../domain/checks';
 import { runsFile } from '../test-files';
 import { foldersWith, holds, inFolder, isAside, isTestFile, ownerOf, upFrom } from '../tree';
+import { lockedManager } from '../worktree/package-manager';
+import { usesPlugAndPlay } from '../worktree/plug-and-play';
 import { suitesOf } from './command-line';
 import { javascriptNeeds } from './javascript-uses';
 import { manifestOf, needsOf } from './manifest';
@@ -11,20 +13,13 @@ import { usedFolders, type Need } from './uses';
 import { hasVitestConfig, projectFolders, vitestFiles, withoutBrowserProjects } from './vitest';
 import { packageIn, runnerBehind } from './wrappers';
 
-const INSTALLS = [
-  ['pnpm-lock.yaml', 'pnpm', 'pnpm install --frozen-lockfile'],
-  ['yarn.lock', 'yarn', 'yarn install --frozen-lockfile'],
-  ['package-lock.json', 'npm', 'npm ci'],
-] as const;
 const RUNS_OTHER_PACKAGES =
   /\b(turbo|lerna|nx|workspaces?)\b|pnpm .*(-r|--recursive|--filter)\b|npm .* -ws?\b/;
 const TYPECHECK_SCRIPTS = ['typecheck', 'type-check', 'check-types', 'check:types', 'test:types', 'tsc'];
 
 function managerOf(source: Source, folder: string) {
-  for (const above of upFrom(folder)) {
-    const found = INSTALLS.find(([lock]) => source.has(inFolder(above, lock)));
-    if (found) return { name: found[1], install: { folder: above, command: found[2] } };
-  }
+  const locked = lockedManager(source, folder);
+  if (locked) return locked;
   const top = upFrom(folder).find((above) => manifestOf(source, above).workspaces) ?? folder;
   return { name: 'npm', install: { folder: top, command: 'npm install --no-package-lock' } };
 }
@@ -32,6 +27,7 @@ function managerOf(source: Source, folder: string) {
 /** Nothing, if the package needs no dependencies or the checkout has them. */
 export function installFor(source: Source, folder: string): Suite['install'] {
   const { install } = managerOf(source, folder);
+  if (usesPlugAndPlay(path.join(source.checkout, install.folder))) return install;
   const folders = upFrom(folder).filter((above) => holds(install.folder, above));
   const isPresent = folders.some((above) => existsSync(path.join(source.checkout, above, 'node_modules')));
   const isNeeded = folders.some((above) => Object.keys(needsOf(manifestOf(source, above))).length > 0);

@@ -9,6 +9,7 @@ import { OutputCleaner } from '../process/output';
 import { supervise } from '../process/supervise';
 import type { Exit } from '../process/supervisor';
 import { upFrom } from '../tree';
+import { PlugAndPlay } from './plug-and-play';
 import {
   environmentAt,
   isEnvironment,
@@ -66,10 +67,12 @@ export const notFound = (program: string) =>
 /** Runs commands in a worktree: in the sandbox, with the project's programs and without our secrets. */
 export class Commands {
   readonly cleaner: OutputCleaner;
+  readonly plugAndPlay: PlugAndPlay;
   private readonly pythons = new Map<string, PythonEnvironment | undefined>();
 
   constructor(readonly setting: Setting) {
     this.cleaner = new OutputCleaner(setting.root);
+    this.plugAndPlay = new PlugAndPlay(setting.root, path.join(setting.root, SCRATCH));
   }
 
   /** Returns the run to store, and all that it printed. */
@@ -154,11 +157,13 @@ export class Commands {
       // Turborepo would share the checkout's cache, and Nx would leave a process behind.
       TURBO_CACHE_DIR: path.join(root, SCRATCH, 'turbo'),
       NX_DAEMON: 'false',
+      ...this.plugAndPlay.variablesIn(folder),
       ...variables,
     };
     const env: Record<string, string> = { ...this.environmentIn(folder), ...ours };
 
     if (typeof command !== 'string') command = this.withoutLauncher(command, folder);
+    command = this.plugAndPlay.through(command, folder);
     if (checks.sandbox.length > 0) {
       const places: Record<string, string> = { '{worktree}': root, '{folder}': cwd, '{checkout}': checkout };
       command = [

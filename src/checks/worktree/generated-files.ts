@@ -125,6 +125,17 @@ export async function generatedFiles(
   });
 }
 
+/** Whether an ignored file or folder is small, no build's output, and free of secrets. */
+export function isSafeToCopy(checkout: string, name: string): boolean {
+  if (OUTPUT_FOLDERS.includes(path.posix.basename(name)) || NEVER.test(name)) return false;
+  let count = 0;
+  for (const file of filesUnder(checkout, name, () => false)) {
+    const isSmall = ++count <= MOST.files && (statOf(path.join(checkout, file))?.size ?? 0) <= MOST.text;
+    if (!isSmall || isSecretFile(file) || !isReadableWithoutSecret(checkout, file)) return false;
+  }
+  return count > 0;
+}
+
 function isReadableWithoutSecret(checkout: string, file: string): boolean {
   try {
     return !holdsSecret(file, readFileSync(path.join(checkout, file), 'utf8'));

@@ -6,7 +6,7 @@ import { readIfThere } from '../runners/reader';
 import { foldersWith, holds } from '../tree';
 import { makeIgnoredFolder, mirrorModules, remove } from './links';
 
-const MANIFESTS = /(^|\/)(package(-lock)?\.json|pnpm-lock\.yaml|yarn\.lock)$/;
+const MANIFESTS = /(^|\/)(package(-lock)?\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
 /** In a node_modules made of links, this file says what they lead to. */
 const LINKED = '.fixwright-linked';
 const KEPT_INSTALLS = 4;

@@ -1,24 +1,32 @@
+import path from 'node:path';
 import which from 'which';
 import type { Source } from '../detect/source';
 import { inFolder, upFrom } from '../tree';
+import { isModernYarn } from './plug-and-play';
+
+type Files = Pick<Source, 'checkout' | 'has'>;
 
 const LOCK_FILES = [
-  ['pnpm-lock.yaml', 'pnpm'],
-  ['bun.lock', 'bun'],
-  ['bun.lockb', 'bun'],
-  ['yarn.lock', 'yarn'],
-  ['package-lock.json', 'npm'],
+  ['pnpm-lock.yaml', 'pnpm', 'pnpm install --frozen-lockfile'],
+  ['bun.lock', 'bun', 'bun install --frozen-lockfile'],
+  ['bun.lockb', 'bun', 'bun install --frozen-lockfile'],
+  ['yarn.lock', 'yarn', 'yarn install --frozen-lockfile'],
+  ['package-lock.json', 'npm', 'npm ci'],
 ] as const;
 
-/** The package manager of the package in `folder`, by the nearest lock file. */
-export function managerIn(source: Source, folder: string) {
-  const [top, name = 'npm'] =
-    upFrom(folder).flatMap((above) =>
-      LOCK_FILES.filter(([lock]) => source.has(inFolder(above, lock))).map(
-        ([, one]) => [above, one] as const,
-      ),
-    )[0] ?? [];
-  /** npm can run the scripts of any package that has its node_modules. */
-  const runs = name === 'npm' || which.sync(name, { nothrow: true }) ? name : 'npm';
-  return { name, top, runs };
+/** The package manager of the package in `folder`, by the nearest lock file, and how it installs. */
+export function lockedManager(source: Files, folder: string) {
+  for (const above of upFrom(folder)) {
+    const [, name, usual] = LOCK_FILES.find(([lock]) => source.has(inFolder(above, lock))) ?? [];
+    if (!name || !usual) continue;
+    const isModern = name === 'yarn' && isModernYarn(path.join(source.checkout, above));
+    return { name, install: { folder: above, command: isModern ? 'yarn install --immutable' : usual } };
+  }
+  return undefined;
+}
+
+/** What runs the package's scripts. npm can stand in wherever there is a node_modules. */
+export function scriptRunner(source: Files, folder: string): string {
+  const { name = 'npm' } = lockedManager(source, folder) ?? {};
+  return which.sync(name, { nothrow: true }) ? name : 'npm';
 }

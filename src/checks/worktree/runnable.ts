@@ -16,6 +16,7 @@ import { IgnoredFiles } from './ignored-files';
 import { makeIgnoredFolder } from './links';
 import { NodeModules } from './node-modules';
 import { outdatedOutput } from './outdated-output';
+import { usesPlugAndPlay } from './plug-and-play';
 import { usualEnvironment } from './python';
 import { pythonGuard, pythonOverlay, pythonPath } from './python-isolation';
 import { provideSubmodules, type Lacking } from './submodules';
@@ -92,7 +93,12 @@ export class Runnable {
       throw new NotReady(
         `The submodule ${behind.folder} in your checkout lacks a commit that is needed. Run "git fetch" in it, with --unshallow if it is shallow.`,
       );
-    if (install && !this.modules.isStored(await this.modules.key(this.paths), install.folder)) {
+    if (install && usesPlugAndPlay(path.join(this.options.root, install.folder))) {
+      const key = await this.modules.key(this.paths);
+      await this.commands.plugAndPlay.provide(install.folder, key, () =>
+        this.setUp(install.command, install.folder),
+      );
+    } else if (install && !this.modules.isStored(await this.modules.key(this.paths), install.folder)) {
       this.refuseCommittedLinks();
       await this.modules.clear(this.paths, install.folder);
       try {
@@ -143,12 +149,26 @@ export class Runnable {
       return `The change moves the submodule ${submodule.folder}, which your checkout lacks. Run "git submodule update --init".`;
     if (!commit) return undefined;
     const built = this.builder.everWritten;
-    const copies = [...this.copies.files].filter((file) => !built.has(file) && !this.tree.has(file));
-    return outdatedOutput({ root: this.options.root, commit, paths, copies, built }, changedPaths);
+    const look = () => {
+      const copies = [...this.copies.files].filter((file) => !built.has(file) && !this.tree.has(file));
+      return outdatedOutput({ root: this.options.root, commit, paths, copies, built }, changedPaths);
+    };
+    const outdated = await look();
+    const { suites, builds, setUp } = this.options.checks;
+    const suite = suites.find(({ kind }) => kind === 'test');
+    if (!outdated || !suite || builds.length + setUp.length + suite.before.length === 0) return outdated;
+    // Only its run shows what a build writes. If it fails, so will the first run of tests.
+    try {
+      return (await this.build(suite, await this.prepare(suite))) ? undefined : await look();
+    } finally {
+      await this.tidy();
+    }
   }
 
   async findRunner({ words, folder }: Suite): Promise<void> {
-    const program = this.options.checks.sandbox[0] ?? this.commands.withoutLauncher(words, folder)[0];
+    const { commands, options } = this;
+    const [started] = [commands.plugAndPlay.through(commands.withoutLauncher(words, folder), folder)].flat();
+    const program = options.checks.sandbox[0] ?? started;
     if (program && !(await this.commands.find(program, folder))) throw new NotReady(notFound(program));
   }
 

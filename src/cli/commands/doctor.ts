@@ -10,15 +10,25 @@ import { settingsFile, withHost, type CommonOptions } from '../host';
 import { inTerminal } from '../key-variable';
 import { EXIT, type Result } from '../result';
 import { lines } from '../terminal';
+import { runTests, type RunOptions } from './doctor-run';
 
 const LISTED_MODELS = 8;
 
-async function checkFolder(folder: string, host: Host): Promise<Finding[]> {
+async function checkFolder(folder: string, host: Host, options: RunOptions) {
+  const findings: Finding[] = [];
   try {
     const project = await openProject(folder, host);
-    return await checkProject(project).finally(() => project.close());
+    try {
+      findings.push(...(await checkProject(project)));
+      const tried = options.run ? await runTests(project, options) : undefined;
+      return { findings: [...findings, ...(tried?.findings ?? [])], needsPermission: tried?.needsPermission };
+    } finally {
+      await project.close();
+    }
   } catch (error) {
-    return [{ topic: 'repository', status: 'problem', message: problemOf(error).message }];
+    const topic = findings.length > 0 ? 'tests' : 'repository';
+    findings.push({ topic, status: 'problem', message: problemOf(error).message });
+    return { findings, needsPermission: false };
   }
 }
 
@@ -41,12 +51,11 @@ async function messageOf(host: Host, finding: Finding): Promise<string> {
   return `${message}${download} ${await howToChoose(host)}`;
 }
 
-export const doctor = (options: CommonOptions & { model?: ModelName }): Promise<Result> =>
+export const doctor = (options: CommonOptions & RunOptions & { model?: ModelName }): Promise<Result> =>
   withHost(options, async (host) => {
-    const found = [
-      ...(await checkMachine(host, options.model)),
-      ...(await checkFolder(path.resolve(options.repo), host)),
-    ];
+    const ofMachine = await checkMachine(host, options.model);
+    const ofFolder = await checkFolder(path.resolve(options.repo), host, options);
+    const found = [...ofMachine, ...ofFolder.findings];
     const findings = await Promise.all(
       found.map(async (one) => ({
         topic: one.topic,
@@ -59,6 +68,10 @@ export const doctor = (options: CommonOptions & { model?: ModelName }): Promise<
       text: lines(
         findings.map(({ topic, status, message }) => `${status.padEnd(8)} ${topic.padEnd(11)} ${message}`),
       ),
-      exitCode: findings.some(({ status }) => status === 'problem') ? EXIT.failed : EXIT.done,
+      exitCode: findings.some(({ status }) => status === 'problem')
+        ? EXIT.failed
+        : ofFolder.needsPermission
+          ? EXIT.waiting
+          : EXIT.done,
     };
   });

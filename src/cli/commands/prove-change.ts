@@ -2,6 +2,7 @@ import { proveChange, type ChangeToProve } from '../../app/prove-change';
 import { failure } from '../../domain/problem';
 import type { Proof } from '../../domain/proof';
 import { openTestChanges } from '../../domain/verdict';
+import { askPermission } from '../ask-permission';
 import { describeProof, describeTestChange } from '../describe-proof';
 import type { CommonOptions } from '../host';
 import { withProject } from '../project';
@@ -20,19 +21,6 @@ export interface ChangeOptions extends CommonOptions {
 
 const MOST_MESSAGES = 3;
 const MESSAGE_LINES = 12;
-
-async function askPermission(commands: string[], yes: boolean): ReturnType<ChangeToProve['askPermission']> {
-  const list = ['Proving the change runs these commands:', ...commands.map((one) => `  ${one}`)].join('\n');
-  if (yes || !canPrompt()) {
-    say(list);
-    return yes ? 'once' : 'no';
-  }
-  return (await import('../prompts')).choose(`${list}\nAllow them?`, [
-    ['Yes, in this repository from now on', 'always'],
-    ['Yes, this time', 'once'],
-    ['No, leave the change unverified', 'no'],
-  ]);
-}
 
 /** `--yes` never accepts one. */
 const reviewerFor =
@@ -80,7 +68,11 @@ export async function proveAgainst(base: string, options: ChangeOptions): Promis
       onActivity: (label) => progress(label),
       onRun: ({ command, ending, output }) => project.host.log(`${command}: ${ending}\n${output}`),
       async askPermission(commands) {
-        const answer = await askPermission(commands, options.yes ?? false);
+        const answer = await askPermission(commands, {
+          what: 'Proving the change',
+          refusal: 'No, leave the change unverified',
+          yes: options.yes ?? false,
+        });
         asked.needsPermission = answer === 'no';
         return answer;
       },

@@ -66,6 +66,7 @@ const EXAMPLES = [
   'memory delete ID',
   'memory export > memories.json',
   'doctor',
+  'doctor --run',
   'doctor --model ollama:qwen3:8b',
   'trial --commits 5 --model ollama:qwen3:8b --yes',
   'sample --terminal',

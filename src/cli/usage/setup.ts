@@ -8,6 +8,9 @@ export function defineSetupCommands(program: Command): void {
     'check git, models, chain, index, tests and forge',
     async () => (await import('../commands/doctor')).doctor,
   )
+    .option('--run', 'also try the tests in a worktree')
+    .option('--yes', 'with --run: allow their commands this time')
+    .addOption(new Option('--save', 'add the settings that worked to .fixwright.json').implies({ run: true }))
     .addOption(model)
     .addOption(embedder);
 

@@ -7,6 +7,7 @@ import { problemOf, REMEDY_LABELS } from '../../domain/problem';
 import type { Projects } from '../projects';
 import type { Remedies } from '../remedies';
 import { inert } from '../text';
+import { tryTheTests } from './try-tests';
 
 const ICONS = { ok: 'pass', warning: 'warning', problem: 'error' };
 const STATUSES = { ok: 'fine', warning: 'worth a look', problem: 'stops jobs' };
@@ -26,6 +27,12 @@ const PLACES: Partial<Record<Finding['topic'], { label: string; command: string 
   model: { label: 'Open Settings', command: 'fixwright.openSettings' },
   chain: { label: 'Open Settings', command: 'fixwright.openSettings' },
   index: { label: 'Show Index', command: 'fixwright.showIndex' },
+};
+
+const TRY_TESTS = {
+  label: '$(play) Try the Tests',
+  detail: 'Runs a few in a worktree, as a job would, with no model.',
+  finding: undefined,
 };
 
 const itemOf = (finding: Finding) => ({
@@ -53,7 +60,8 @@ async function mend({ topic, status, message, remedy }: Finding, remedies: Remed
 
 /** Lists what was found; choosing a row shows all of its message, with the button that mends it. */
 export async function checkSetup(host: Host, projects: Projects, remedies: Remedies): Promise<void> {
-  const ofProject = projects.pick().then(
+  const picked = projects.pick();
+  const ofProject = picked.then(
     (project) => (project ? checkProject(project) : []),
     (error: unknown): Finding[] => [
       { topic: 'repository', status: 'problem', message: problemOf(error).message },
@@ -61,11 +69,15 @@ export async function checkSetup(host: Host, projects: Projects, remedies: Remed
   );
   // Choosing among several repositories needs the picker first.
   if (projects.all().length > 1) await ofProject;
-  const items = Promise.all([checkMachine(host), ofProject]).then((found) => found.flat().map(itemOf));
+  const items = Promise.all([checkMachine(host), ofProject]).then((found) =>
+    found.flat().flatMap((finding) => [itemOf(finding), ...(finding.topic === 'tests' ? [TRY_TESTS] : [])]),
+  );
   const chosen = await vscode.window.showQuickPick(items, {
     title: 'Check Setup',
     placeHolder: 'Choose a row to read all of it, and to mend it',
     matchOnDetail: true,
   });
-  if (chosen) await mend(chosen.finding, remedies);
+  if (chosen?.finding) return mend(chosen.finding, remedies);
+  const project = chosen && (await picked);
+  if (project) await tryTheTests(project);
 }

@@ -1,0 +1,19 @@
+import type { ChangeToProve } from '../app/prove-change';
+import { canPrompt, say } from './terminal';
+
+/** Shows the commands, and asks where there is a terminal. `what` runs them; `refusal` says what "No" means. */
+export async function askPermission(
+  commands: string[],
+  { what, refusal, yes }: { what: string; refusal: string; yes: boolean },
+): ReturnType<ChangeToProve['askPermission']> {
+  const list = [`${what} runs these commands:`, ...commands.map((one) => `  ${one}`)].join('\n');
+  if (yes || !canPrompt()) {
+    say(list);
+    return yes ? 'once' : 'no';
+  }
+  return (await import('./prompts')).choose(`${list}\nAllow them?`, [
+    ['Yes, in this repository from now on', 'always'],
+    ['Yes, this time', 'once'],
+    [refusal, 'no'],
+  ]);
+}
