@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import type { Build, Suite } from '../../domain/checks';
 import type { Config } from '../config';
 import { scriptsCalled } from '../detect/scripts';
@@ -68,6 +70,13 @@ export async function detectBuilds(
   if ([...products.values()].some(({ built }) => built.length > 0))
     for (const [name, suite] of users) aliases.push({ name, isAliased: await aliasesOf(tree, suite) });
 
+  const withOutput = [...packages].filter(([folder]) => products.get(folder)?.built.length);
+  const mostly = new Set(
+    aliases
+      .map(({ isAliased }) => isAliased)
+      .filter((isAliased) => 2 * withOutput.filter((one) => isAliased(...one)).length > withOutput.length),
+  );
+
   const builds = new Map<string, Build>();
   const add = (
     kind: Build['kind'],
@@ -94,13 +103,18 @@ export async function detectBuilds(
       for (const script of generateScripts(scriptsIn(generator)))
         add('generate', generator, call(generator, script), folder, generated);
 
-    const aliasedIn = aliases.filter(({ isAliased }) => isAliased(folder, manifest)).map(({ name }) => name);
-    if (built.length === 0 || aliasedIn.length === users.length) continue;
+    if (built.length === 0) continue;
     const linker = upFrom(folder).find((above) => linkStep(scriptsIn(above)));
     const at = linker ?? upFrom(folder).find((above) => buildScript(scriptsIn(above)));
     if (at === undefined) continue;
     // The script of a package above is no sign that a folder which git holds is made by it.
     if (at !== folder && built.every((output) => source.paths.some((file) => holds(output, file)))) continue;
+    // Nor is a whole workspace whose checks load sources built for an odd package that the user has not built either.
+    const isOdd = at !== folder && !built.some((output) => existsSync(path.join(source.checkout, output)));
+    const aliasedIn = aliases
+      .filter(({ isAliased }) => (isOdd && mostly.has(isAliased)) || isAliased(folder, manifest))
+      .map(({ name }) => name);
+    if (aliasedIn.length === users.length) continue;
     const command = linkStep(scriptsIn(at)) ?? call(at, buildScript(scriptsIn(at)) ?? '');
     add('package', at, command, folder, [...built, ...loaders], aliasedIn);
   }

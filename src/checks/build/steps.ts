@@ -1,5 +1,5 @@
 import type { Build, CheckSet, Suite } from '../../domain/checks';
-import { holds, inFolder } from '../tree';
+import { holds, inFolder, isAside, isTestFile } from '../tree';
 import { isJavascript, suiteName } from './detect-builds';
 import { ARRANGES_FILES, BUILDS } from './names';
 import type { PackageGraph } from './package-graph';
@@ -56,13 +56,22 @@ export const buildsFor = ({ builds }: CheckSet, suite: Suite) =>
       kind === 'configured' || (isJavascript(suite) && !aliasedIn.includes(suiteName(suite))),
   );
 
-/** Whether the commands before the suite's runner are this build. */
+/** The build's command, and the body of the script that it names. */
+const spellingsOf = ({ command, scripts }: Build) => {
+  const start = `script ${command.replace(/.* run /, '')} = `;
+  return [command, ...scripts.filter((one) => one.startsWith(start)).map((one) => one.slice(start.length))];
+};
+
+/** Whether this build is among the commands before the suite's runner. */
 const isDoneBefore = ({ folder, before }: Suite, build: Build) =>
   build.folder === folder &&
-  before.length > 0 &&
-  [build.command, ...build.scripts.map((script) => script.replace(/^.*? = /, ''))].some((line) =>
-    before.join(' && ').includes(line),
-  );
+  spellingsOf(build).some((line) => `&& ${before.join(' && ')} &&`.includes(`&& ${line} &&`));
+
+/** As a suite has it before its runner, if one does, so that its output serves both. */
+const commandsOf = ({ suites }: CheckSet, build: Build) =>
+  suites
+    .find(({ folder, before }) => folder === build.folder && spellingsOf(build).includes(before.join(' && ')))
+    ?.before.slice() ?? [build.command];
 
 async function neededBuilds(
   builds: Build[],
@@ -73,7 +82,10 @@ async function neededBuilds(
   if (builds.every(({ kind }) => kind === 'configured')) return builds;
   const { packages } = layout;
   const graph = await layout.graph();
-  const below = [...packages.keys()].filter((folder) => holds(suite.folder, folder));
+  const isSample = (inner: string) => isAside(inner) || isTestFile(`${inner}/`);
+  const below = [...packages.keys()].filter(
+    (folder) => holds(suite.folder, folder) && !isSample(folder.slice(suite.folder.length)),
+  );
   const tested = [...new Set((files ?? [suite.folder, ...below]).map((file) => ownerOf(packages, file)))];
   const { code, built } = graph.reachedFrom(tested);
   const targets = suite.targets.map((target) => inFolder(suite.folder, target));
@@ -104,8 +116,9 @@ export async function stepsFor(
   );
   const steps = builds
     .filter((build) => !isDoneBefore(suite, build))
-    .map(({ kind, folder, command, scripts, packages, outputs }): Step => {
-      const step = stepOf(folder, [command], scripts);
+    .map((build): Step => {
+      const { kind, folder, scripts, packages, outputs } = build;
+      const step = stepOf(folder, commandsOf(checks, build), scripts);
       const isOwn = kind === 'package' && folder !== '' && packages.every((one) => one === folder);
       const compilesTests = step.compilesTests || (runsBuiltTests && holds(folder, suite.folder));
       return { ...step, from: isOwn ? [folder] : undefined, compilesTests, outputs };
