@@ -58,6 +58,7 @@ describe.skipIf(!hasPytest).concurrent('pytest', { timeout: 240_000 }, () => {
         '.gitignore': '.venv/\n',
         'pyproject.toml': '[project]\nname = "shop"\n',
         'src/shop/__init__.py': 'TOTAL = 1\n',
+        ...Object.fromEntries(Array.from({ length: 40 }, (_, at) => [`src/shop/part${at}.py`, ''])),
       },
       { prepare: makeVenv },
     );

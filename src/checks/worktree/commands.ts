@@ -9,6 +9,7 @@ import { OutputCleaner } from '../process/output';
 import { supervise } from '../process/supervise';
 import type { Exit } from '../process/supervisor';
 import { upFrom } from '../tree';
+import { outlastingItsSecond } from './bytecode';
 import { PlugAndPlay } from './plug-and-play';
 import {
   environmentAt,
@@ -149,7 +150,6 @@ export class Commands {
     const cwd = path.join(root, folder);
     const ours = {
       CI: 'true',
-      // Bytecode is told from its source by size and whole seconds, so it would outlive a quick change of commit.
       PYTHONDONTWRITEBYTECODE: '1',
       CARGO_TARGET_DIR: path.join(root, SCRATCH, 'target'),
       // Or `pnpm run` would install anew through the links to the user's packages.
@@ -179,6 +179,8 @@ export class Commands {
       if (!program) return { code: undefined, stopped: 'start', milliseconds: 0, output: notFound(name) };
       command = [program, ...words];
     }
-    return supervise({ command, folder: cwd, env, milliseconds }, signal, show);
+    const order = { command, folder: cwd, env, milliseconds };
+    const run = () => supervise(order, signal, show);
+    return env.PYTHONDONTWRITEBYTECODE ? run() : outlastingItsSecond(run);
   }
 }

@@ -11,6 +11,7 @@ import { setUpLength, type Step } from '../build/steps';
 import { digest } from '../build/tree-keys';
 import { keepEnds } from '../process/output';
 import { readIfThere } from '../runners/reader';
+import { bytecodeVariables } from './bytecode';
 import { Commands, notFound, NotReady, SCRATCH, SET_UP_MILLISECONDS, type Setting } from './commands';
 import { IgnoredFiles } from './ignored-files';
 import { makeIgnoredFolder } from './links';
@@ -53,8 +54,8 @@ export class Runnable {
     this.builder = new Builder(root, checks);
   }
 
-  /** Changes when something does that a run depends on and git does not hold. */
-  get dependencies(): string {
+  /** Changes when something does that a build depends on and git does not hold. */
+  private get dependencies(): string {
     const builds = this.options.checks.builds.map(({ folder, command }) => [folder, command]);
     return digest([this.linked, this.copies.mark, builds, this.commands.pythonIn('')?.folder]);
   }
@@ -117,7 +118,8 @@ export class Runnable {
     this.pythonPaths.set(suite, variables);
     const launcher = this.commands.withoutLauncher(words, folder)[0] ?? suite.command;
     const guard = await pythonGuard(this.commands, folder, [...before, launcher, ...scripts]);
-    return { ...guard, ...suite.variables, ...variables };
+    const bytecode = bytecodeVariables(path.join(this.options.root, SCRATCH), this.paths);
+    return { ...guard, ...bytecode, ...suite.variables, ...variables };
   }
 
   /**
