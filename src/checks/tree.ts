@@ -11,7 +11,9 @@ export const holds = (folder: string, file: string) => folder === '' || `${file}
 /** The folder itself, then each one above it up to the top. */
 export const upFrom = (folder: string): string[] => (folder ? [folder, ...upFrom(folderOf(folder))] : ['']);
 
-export const isTestFile = (file: string) => roleOf(file) === 'test';
+/** A package such as `shop-test` is a product of its own, whose `src` holds source. */
+export const isTestFile = (file: string) =>
+  roleOf(file.replace(/^(.*\/)?(\w+[-_]tests?|tests?[-_]utils?)\/(?=src\/)/, '')) === 'test';
 
 const NOT_THE_PROJECTS = /(^|\/)(node_modules|vendor|third_party|_*fixtures?_*|testdata|\.[^/]+)\//;
 
