@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { z } from 'zod';
+import type { Suite } from '../domain/checks';
 import type { Run } from '../domain/proof';
 import { counted, shorten } from '../domain/text';
 import { treeOf } from '../git/commits';
@@ -63,7 +64,8 @@ export class Runs {
   private readonly durations: Cache<number>;
   private readonly earlier = new Map<string, Run>();
   private readonly trees = new Map<string, { hash: string; paths: Set<string> }>();
-  private lastCompiled = '';
+  /** For each suite, what it has last compiled. */
+  private readonly compiled = new Map<Suite, string>();
 
   constructor(readonly options: RunsOptions) {
     const { checks, stateFolder, fullSuite } = options;
@@ -98,9 +100,27 @@ export class Runs {
   async run(commit: string, selection: Selection, on: Side, limits: Limits = {}, why = ''): Promise<Run> {
     await this.worktree.moveTo(commit);
     const label = `${labelOf(selection)}${why || (on === 'base' ? ' on the base' : '')}`;
-    if (compiles(selection)) await this.compile(commit, selection, on, label);
-    this.options.onActivity(`Running ${label}`);
-    const run = this.note(await this.runWithinLimit(selection, limits), on);
+    const { suite } = selection;
+    const key = commit + keyOf({ ...selection, names: undefined });
+    const skipsCompiling =
+      suite.runner !== 'other' && RUNNERS[suite.runner].isSlowToStart && this.compiled.has(suite);
+    const compile = async () => {
+      if (!compiles(selection) || this.compiled.get(suite) === key) return false;
+      this.options.onActivity(`Compiling for ${label}`);
+      await this.compile(selection, on);
+      this.compiled.set(suite, key);
+      return true;
+    };
+    const attempt = () => {
+      this.options.onActivity(`Running ${label}`);
+      return this.runWithinLimit(selection, limits);
+    };
+    if (!skipsCompiling) await compile();
+    else if (this.compiled.get(suite) !== key) this.compiled.set(suite, '');
+    let run = await attempt();
+    // Time that may have gone into compiling must not pass for a hang.
+    if (run.ending === 'timed-out' && (await compile())) run = await attempt();
+    this.note(run, on);
     if (run.ending === 'not-started' && selection.suite.kind === 'test') throw new NotReady(run.output);
     this.earlier.set(commit + keyOf(selection), run);
     const ranItsTests = run.ending === 'passed' || run.tests?.some(({ status }) => status === 'passed');
@@ -132,14 +152,10 @@ export class Runs {
   }
 
   /** Outside the time limit. An error is left for the run itself to report, test by test. */
-  private async compile(commit: string, selection: Selection, on: Side, label: string): Promise<void> {
-    const key = commit + keyOf({ ...selection, names: undefined });
-    if (this.lastCompiled === key) return;
-    this.options.onActivity(`Compiling for ${label}`);
+  private async compile(selection: Selection, on: Side): Promise<void> {
     const limit = { milliseconds: LONGEST_BUILD, dry: true };
     const run = await runSuite(this.worktree, this.options.root, selection, limit);
     if (run.ending === 'passed') this.note({ ...run, purpose: 'build' }, on);
-    this.lastCompiled = key;
   }
 
   private async runWithinLimit(selection: Selection, { expected, most }: Limits): Promise<Run> {

@@ -51,6 +51,7 @@ function parseTrx(xml = '') {
 export const dotnet: TestRunner = {
   language: 'dotnet',
   compiles: true,
+  isSlowToStart: true,
   command(invocation) {
     const { suite, files, dry } = invocation;
     const words = without(

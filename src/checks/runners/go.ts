@@ -56,6 +56,7 @@ const OWN_COMPLAINT = /^\s+\S+\.go:\d+: /m;
 export const go: TestRunner = {
   language: 'go',
   compiles: true,
+  isSlowToStart: true,
   async command({ root, suite, files, names, targets, dry }) {
     const words = [...without(suite.words, /^-(json|failfast)$/, /^-count$/), '-json', '-count=1'];
     const packages = files

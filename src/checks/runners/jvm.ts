@@ -94,6 +94,7 @@ function onlyModules({ suite, files = [], paths }: Invocation): string[] {
 export const maven: TestRunner = {
   language: 'jvm',
   compiles: true,
+  isSlowToStart: true,
   async command(invocation) {
     const { suite, files, dry } = invocation;
     await surefire.clear(invocation);
@@ -123,6 +124,7 @@ const testResults = reportsIn('build/test-results/test');
 export const gradle: TestRunner = {
   language: 'jvm',
   compiles: true,
+  isSlowToStart: true,
   async command(invocation) {
     const { suite, files, dry } = invocation;
     await testResults.clear(invocation);

@@ -40,6 +40,8 @@ interface AnyRunner {
   language: Language;
   /** It compiles first, which can take far longer than its tests. */
   compiles?: boolean;
+  /** Compiling apart costs it about as much as a run, even with nothing to compile, so that is done only once. */
+  isSlowToStart?: boolean;
   /** It runs no test if one of its files cannot be loaded or compiled. */
   stopsAtALoadError?: boolean;
   /** Groups chosen files that cannot share one command. */
