@@ -185,7 +185,10 @@ describe.concurrent('builds', { timeout: 240_000 }, () => {
   test('a package whose tests import its sources is not built', async () => {
     const one = await project({
       ...SINGLE,
-      ...nodeProject('', { main: 'dist/add.js', scripts: { build: 'node build.mjs', test: 'node --test' } }),
+      ...nodeProject('', {
+        exports: './dist/add.js',
+        scripts: { build: 'node build.mjs', test: 'node --test' },
+      }),
       'test/add.test.js': nodeTest(''),
     });
     const { visit } = await runnableOf(one, '');

@@ -49,6 +49,8 @@ export class PackageGraph {
             : ownerOf(packages, reference.path);
       // A package's scripts, examples and comments speak of its own build all the time.
       if (used === undefined || (used === user && !isTest)) continue;
+      // Only "exports" lets the top import itself by name; without it, the name is that of an installed copy.
+      if (reference.kind === 'package' && used === '' && user === '' && !packages.get('')?.exports) continue;
       const target = 'path' in reference ? reference.path : inFolder(user, reference.name);
       const loadsBuild =
         reference.kind === 'package' ||
