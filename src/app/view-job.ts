@@ -4,6 +4,7 @@ import { isDelivered } from '../domain/delivery';
 import type { Hunk } from '../domain/hunk';
 import type { Job, JobStatus } from '../domain/job';
 import { totalUsage } from '../domain/model';
+import { problemOf } from '../domain/problem';
 import type { Run } from '../domain/proof';
 import { counted, listed } from '../domain/text';
 import type { JobView } from '../domain/view';
@@ -80,7 +81,13 @@ function hunkCaveats({ base, delivered, decisions }: Job, { undecided = [], conf
 /** The job with the proof that speaks for what the user would get now. */
 async function withFreshness(project: Project, job: Job) {
   if (!job.work.proof) return { job, proofIsStale: false, untestedPaths: [] };
-  const result = await resultNow(project, job);
+  // What cannot be read cannot be vouched for, and must not keep the job from being shown.
+  const result = await resultNow(project, job).catch(async (error: unknown) => {
+    if (!(await resolveCommit(job.checkout, job.work.head))) throw error;
+    project.host.log(`Job ${job.id}: its proof could not be compared. ${problemOf(error).message}`);
+    return undefined;
+  });
+  if (!result) return { job, proofIsStale: true, untestedPaths: [] };
   const { proof = job.work.proof, isStale } = freshnessFor(job, result.tree);
   if (isStale)
     return { job, proofIsStale: true, untestedPaths: await untestedPaths(job, proof, result.tree) };

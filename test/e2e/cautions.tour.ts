@@ -101,7 +101,9 @@ test('a job that is done is rebased and proven again once HEAD has moved', async
     .waitFor();
   await card(editor, 'Done').waitFor();
   await proofSays('Proven');
-  await card(editor, 'Done').getByText('The change is the hunks accepted earlier').waitFor();
+  await card(editor, 'Done')
+    .getByText(/hunks? accepted earlier/)
+    .waitFor();
   await inspect('rebased');
   expect(shop.read('src/cart.js')).toBe(FIXED_CART);
   shop.git('stash', '--include-untracked');

@@ -76,7 +76,7 @@ test('a listed issue becomes a pull request with the chosen hunks, and its revie
   const description = panel().getByRole('textbox', { name: 'Description' });
   await description.fill(`Seen at the till.\n\n${await description.inputValue()}`);
   await panel().getByRole('checkbox', { name: 'src/cart.js:8' }).press('Space');
-  await panel().getByText('the tests ran on other code than this commit has, in src/cart.js.').waitFor();
+  await panel().getByText('the tests ran on other code, in src/cart.js.').waitFor();
   await inspectPanel(editor, 'delivery pull request');
   await editor.viewport(760);
   await inspectPanel(editor, 'delivery pull request narrow');

@@ -174,6 +174,26 @@ test('a saved edit of an accepted hunk makes it stale too, and so does a commit'
   expect(await panel().locator('header').textContent()).toContain(shop.git('rev-parse', '--short=7', 'HEAD'));
   await unfold('Failing on the base too');
   expect(await statesOf('takes off a coupon Already failing')).toEqual(['Failed', 'Failed']);
+  await panel().locator('summary', { hasText: 'src/cart.js:5' }).press('Enter');
+  await panel().getByText(MULTIPLIES.trim()).scrollIntoViewIfNeeded();
+  await inspect('accepted earlier');
+});
+
+test('an edit to any file makes it stale, and a commit that leaves the edit out is tested by itself', async () => {
+  shop.write({ 'src/shipping.js': caller('shippingCost', '0') });
+  await card(editor, 'Proof').getByText('other versions of src/shipping.js').waitFor();
+  await button('Rerun on What You Kept').click();
+  await proofSays('Proven');
+  await button('Apply…').click();
+  await button('Test This Commit').scrollIntoViewIfNeeded();
+  await inspect('stale commit');
+  await button('Test This Commit').click();
+  await poll(() => panel().getByText('The proof is stale').count()).toBe(0);
+  await panel().getByRole('group', { name: 'Apply' }).getByText('2 files to main').waitFor();
+  expect(await button('Test This Commit').count()).toBe(0);
+  await button('Cancel').click();
+  shop.git('checkout', 'src/shipping.js');
+  await proofSays('Proven');
 });
 
 test('the generated test can be edited, and overruled', async () => {

@@ -67,10 +67,14 @@ test('whatever changes the code that the user would get makes the proof stale, a
 });
 
 test('a fix that is checked out again is stale everywhere, and fails when it is rerun', async () => {
-  const shop = await openProvenShop();
+  const shop = await openProvenShop({ settings: { memory: { backend: 'local' } } });
   const run = (...args) => runCli(args, commandLineFor(shop));
-  await shop.accept();
+  // The test's hunk is the last to be decided, so the job is remembered with the fix gone.
+  await shop.accept(inCart);
   shop.repository.git('checkout', CART);
+  await shop.accept();
+  const lessons = async () => (await shop.project.knowledge.memory.export()).memories.map(({ text }) => text);
+  await expect.poll(lessons, { timeout: 20_000 }).toEqual([expect.not.stringContaining('Proof:')]);
   expect((await run('jobs')).json).toMatchObject([{ status: 'done', stale: true }]);
   expect(standing(await shop.rerun())).toBe('failed');
 

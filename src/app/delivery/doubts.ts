@@ -38,9 +38,9 @@ async function whyStale(job: Job, { base }: MergeResult, own: OwnWork, untested:
   const [doubt, , cause] = causes.find(([, holds]) => holds) ?? [
     'other hunks' as const,
     true,
-    `the tests ran on other code than this commit has${untested.length > 0 ? `, in ${listed(untested)}` : ''}`,
+    `the tests ran on other code${untested.length > 0 ? `, in ${listed(untested)}` : ''}`,
   ];
-  return [doubt, `The proof is stale: ${cause}.`] as const;
+  return [doubt, `The proof is stale for this commit: ${cause}.`] as const;
 }
 
 export async function doubtsAbout(job: Job, result: MergeResult, own: OwnWork): Promise<Doubts> {
@@ -51,7 +51,7 @@ export async function doubtsAbout(job: Job, result: MergeResult, own: OwnWork): 
   if (proof?.result === 'failed')
     doubts.push([
       'failed',
-      isStale ? 'The tests failed when they last ran.' : 'The tests fail with this change.',
+      isStale ? 'The tests failed when they last ran.' : `The tests fail with this change. ${proof.reason}`,
     ]);
   if (proof && isStale)
     doubts.push(await whyStale(job, result, own, await untestedPaths(job, proof, result.tree)));

@@ -247,6 +247,39 @@ test('work done by hand outlasts a mend of an earlier task, and what is left in 
   expect(repository.git('show', `${kept}:notes.txt`)).toBe('mine');
 });
 
+test('a task’s proof is stale once its branch is mended, or the stack lands on newer commits', async () => {
+  const { project, id, act, view, repository } = await openTestStack(['Add customer']);
+  const job = project.store.jobs.get((await act('run')).entries[0].job.id);
+  const run = {
+    id: '1',
+    purpose: 'test',
+    command: 'test',
+    folder: '',
+    ending: 'passed',
+    milliseconds: 1,
+    on: 'change',
+  };
+  const proveTip = async () => {
+    const tree = repository.git('rev-parse', `${(await view()).entries[0].tip}^{tree}`);
+    const proof = { ...job.work.proof, result: 'proven', tree, runs: [run] };
+    project.store.jobs.update(project.store.jobs.get(job.id), { work: { ...job.work, proof } });
+  };
+  const isStale = async () => (await view()).entries[0].job.proofIsStale;
+  await proveTip();
+  repository.write({ 'notes.txt': 'Mine\n' });
+  expect(await isStale()).toBe(false);
+
+  writeFiles((await act('mend', 1)).worktree, { 'src/mend.js': '// mended\n' });
+  await act('run');
+  expect(await isStale()).toBe(true);
+  expect((await previewStack(project, id)).warnings).toEqual(['The proof of charge-customer-1 is stale.']);
+
+  await proveTip();
+  repository.commit();
+  await landStack(project, id, 'squash');
+  expect(await isStale()).toBe(true);
+});
+
 test('a held task can be mended by hand', async () => {
   const notes = [{ path: 'src/customer.js', line: 2, text: 'Return two.' }];
   const { act } = await openTestStack(['Add customer'], { answers: { review: { notes } } });
