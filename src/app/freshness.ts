@@ -3,6 +3,7 @@ import type { Proof } from '../domain/proof';
 import { withAccepted } from '../domain/verdict';
 import { changedPaths } from '../git/changes';
 import { treeOf } from '../git/commits';
+import { differsOnlyInNotes } from './notes-only';
 import { pullRequestNow, type MergeResult } from './delivery/merge-result';
 import { keptTree, treeOnDisk, type KeptTree } from './kept-tree';
 import type { Project } from './project';
@@ -34,7 +35,11 @@ export async function resultNow(project: Project, job: Job, readDisk = treeOnDis
   const commit = stack ? await commitOfTask(project, job, stack.id) : delivery?.applied?.commit;
   if (commit) return { tree: await treeOf(checkout, commit) };
   if (delivery?.pullRequest && delivery.sent) return pullRequestNow(job, delivery.sent.onto);
-  return keptTree(job, await readDisk(checkout));
+  const kept = await keptTree(job, await readDisk(checkout));
+  const tested = job.work.proof?.tree ?? kept.tree;
+  const isTested =
+    tested === kept.tree || (await differsOnlyInNotes(job, tested, kept.tree).catch(() => false));
+  return isTested ? { ...kept, tree: tested } : kept;
 }
 
 /** For a list of jobs: the disk is read once, and a job whose commits are gone counts as stale. */

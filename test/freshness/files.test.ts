@@ -29,6 +29,8 @@ test('whatever changes the code that the user would get makes the proof stale, a
     ],
     ['a new branch', [], () => git('switch', '-c', 'same')],
     ['an ignored file', [], () => write({ '.git/info/exclude': '*.log\n', 'out.log': 'x' })],
+    ['a note and saved output', [], () => write({ 'notes.md': 'x', 'result.json': '{}' })],
+    ['a new configuration', ['tsconfig.json'], () => write({ 'tsconfig.json': '{}' })],
     ['a stash that is popped', [], accept, () => git('stash', '-u'), () => git('stash', 'pop')],
     ['a checkout of an accepted file', [CART], accept, () => git('checkout', CART)],
     ['a stash', [CART, NEW_TEST], accept, () => git('stash', '-u')],
