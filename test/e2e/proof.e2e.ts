@@ -222,7 +222,7 @@ test('the generated test can be edited, and overruled', async () => {
 test('an outdated test is shown old beside new, and accepting it proves the change', async () => {
   const REASON = 'It expects two mugs to cost as much as one.';
   const ASSERTION = '  assert.equal(cartTotal([{ price: 450, quantity: 2 }]), 450);';
-  shop.git('rm', '-q', 'test/coupon.test.js');
+  shop.git('rm', '-q', '--ignore-unmatch', 'test/coupon.test.js');
   shop.write({
     'src/cart.js': CART,
     'test/pairs.test.js': testFile('charges for a pair', '[{ price: 450, quantity: 2 }]', 450),
@@ -236,7 +236,8 @@ test('an outdated test is shown old beside new, and accepting it proves the chan
       `OUTDATED TEST: charges for a pair | ${REASON}\n\n${edit('test/pairs.test.js', ASSERTION, ASSERTION.replace('450);', '900);'))}`,
     ],
   });
-  await fixIssue(editor, 'Two mugs in the cart cost the same as one');
+  await editor.openFile('cart.js');
+  await fixIssue(editor, 'Two mugs cost the same as one: `cartTotal` in src/cart.js ignores quantities');
   await button('Approve').click();
   await button('Allow for This Job').click();
   const change = panel().getByRole('group', { name: 'Rewritten test' });

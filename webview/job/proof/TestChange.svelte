@@ -44,6 +44,9 @@
     </div>
   {/if}
   {#if mayDecide}
-    <p class="muted small">Refusing restores the old version and sends the job back to the coder.</p>
+    <p class="muted small">
+      Accepting updates the verdict, not your files. Refusing restores the old version and sends the job back
+      to the coder.
+    </p>
   {/if}
 </div>
