@@ -1,6 +1,16 @@
+import { join } from 'node:path';
+import type { Suite } from '../../domain/checks';
 import { runsFile } from '../test-files';
 import { holds } from '../tree';
-import { chosenPaths, NO_SUCH_TEST, repositoryPath, without, type Reported, type TestRunner } from './reader';
+import {
+  chosenPaths,
+  NO_SUCH_TEST,
+  readIfThere,
+  repositoryPath,
+  without,
+  type Reported,
+  type TestRunner,
+} from './reader';
 import { readTap } from './tap';
 
 const SEPARATOR = ' › ';
@@ -36,12 +46,22 @@ function isUncaught(title: string, message: string): boolean {
   );
 }
 
+async function setsTimeout(root: string, { folder, words }: Suite): Promise<boolean> {
+  const names = ['package.json', 'ava.config.js', 'ava.config.cjs', 'ava.config.mjs'];
+  const texts = await Promise.all(names.map((name) => readIfThere(join(root, folder, name))));
+  return (
+    words.some((word) => /^(--timeout|--config|-T)/.test(word)) || /\btimeout['"]? *:/.test(texts.join())
+  );
+}
+
 export const ava: TestRunner = {
   language: 'javascript',
-  command: ({ suite, files, targets, dry }) => [
+  command: async ({ root, suite, files, targets, dry }) => [
     ...without(suite.words, /^(--watch|-w|--verbose|-v|--tap|-t|--fail-fast|--update-snapshots|-u)$/),
     ...(files ?? targets),
     ...['--tap', '--no-fail-fast'],
+    // By default it gives up after ten seconds, which a busy machine can need just to load the files.
+    ...((await setsTimeout(root, suite)) ? [] : ['--timeout=45s']),
     ...(dry ? [`--match=${NO_SUCH_TEST}`] : []),
   ],
 

@@ -56,7 +56,8 @@ async function runOnce(
 function unloadedIn(invocation: Invocation, output: string): Reported[] {
   const { suite, paths } = invocation;
   const chosen = chosenPaths(invocation);
-  const text = output.replaceAll('\\', '/');
+  // RSpec suggests other files, which are not at fault.
+  const text = output.replace(/^ +rspec .*/gm, '').replaceAll('\\', '/');
   const tests =
     chosen ??
     paths.filter(

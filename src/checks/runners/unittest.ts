@@ -5,7 +5,7 @@ import { NO_SUCH_TEST, without, type TestRunner } from './reader';
 
 /** Starts `unittest` or Django's `manage.py` as Python would, with each result also written as a line. */
 const STARTER = String.raw`
-import json, os, runpy, sys, traceback, unittest
+import json, os, re, runpy, sys, traceback, unittest
 
 report = open(os.path.join(os.path.dirname(__file__), "report.jsonl"), "a", buffering=1)
 
@@ -27,7 +27,12 @@ def write(test, status, error=None):
     elif name.startswith(module + "."):
         name = name[len(module) + 1 :]
     message = "".join(traceback.format_exception(*error)) if error else None
-    line = {"path": file_of(module), "name": name, "status": status, "message": message}
+    path = file_of(module)
+    if name is None and message and "." not in module:
+        # Of a module that was asked for and cannot be imported, only the last part of its name is given.
+        frames = re.findall(r'File "(.+)", line', message)
+        path = next((one for one in frames if os.path.basename(one) == module + ".py"), path)
+    line = {"path": path, "name": name, "status": status, "message": message}
     report.write(json.dumps({key: value for key, value in line.items() if value}) + "\n")
 
 
