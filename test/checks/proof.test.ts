@@ -101,11 +101,12 @@ describe.concurrent('a proof with node:test', { timeout: 240_000 }, () => {
         ]),
       },
       parts: { sums: 'reproduction', gone: 'removed', zero: 'removed' },
-      caveats: expect.arrayContaining(['The change skips tests in test/add.test.js.']),
+      caveats: [],
       failures: [],
     });
     expect(await proveWith(zero("test('nought'"))).toMatchObject({
       result: 'proven',
+      caveats: ['The change removes or alters an assertion in test/add.test.js.'],
       parts: { zero: 'removed', nought: 'passing' },
     });
   });
@@ -122,7 +123,7 @@ describe.concurrent('a proof with node:test', { timeout: 240_000 }, () => {
       ).toMatchObject({
         result: 'unverified',
         reason: expect.stringContaining("fails without the change's edits to test/add.test.js"),
-        caveats: expect.arrayContaining(['The change removes or alters an assertion in test/add.test.js.']),
+        ledger: { testChanges: [{ kind: 'rewritten', paths: ['test/add.test.js'] }] },
       });
     },
   );

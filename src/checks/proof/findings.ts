@@ -32,6 +32,8 @@ const KEPT_FAILURE = { first: 1200, later: 300, howManyFirst: 5 };
 /** What the runs for one proof have shown so far. It becomes the ledger. */
 export class Findings {
   readonly caveats = new Set<string>();
+  /** By file, how the change makes its tests ask less. Said only where no test change shows that file anyway. */
+  readonly weakenings = new Map<string, string[]>();
   /** The ids of the tests that have failed in any run with the change. */
   readonly everFailed = new Set<string>();
   /** The ids of the reproduction's tests. */

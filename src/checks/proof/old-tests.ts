@@ -31,7 +31,7 @@ async function editedTests({ runs, findings, base, head, changed }: Comparison):
   return [...before].flatMap(([file, bytes]) => {
     const [old, now] = [bytes.toString(), after.get(file)?.toString()];
     if (now === undefined) return isTestFile(file) || old.includes('#[test]') ? [file] : [];
-    for (const caveat of weakeningOf(file, old, now)) findings.caveats.add(caveat);
+    findings.weakenings.set(file, weakeningOf(file, old, now));
     return onlyAddsTests(old, now) ? [] : [file];
   });
 }

@@ -92,12 +92,16 @@ export async function prove(runs: Runs, request: ProofRequest): Promise<Proved> 
   const entries = await listTree(repository, head);
   const ledger = findings.ledger((path) => entries.get(path)?.id);
   const verdict = verdictOf(ledger);
+  const reviewed = ledger.testChanges.flatMap(({ paths }) => paths);
+  const weakenings = [...findings.weakenings].flatMap(([path, notes]) =>
+    reviewed.includes(path) ? [] : notes,
+  );
   const proof: Proof = {
     ...verdict,
     tree: (await runs.tree(head)).hash,
     ledger,
     ...findings.summary(),
-    caveats: [...findings.caveats].filter((caveat) => caveat !== verdict.reason),
+    caveats: [...weakenings, ...findings.caveats].filter((caveat) => caveat !== verdict.reason),
     runs: runs.record.map(({ run: { id, purpose, command, folder, ending, milliseconds }, on }) => ({
       id,
       purpose,

@@ -64,11 +64,13 @@ export function weakeningOf(path: string, before: string, after: string): string
       !/^\s*(import|from|use)\b|require\(/.test(line) &&
       !kept.includes(squeezed(line)),
   ).length;
+  const onlyAddsNew =
+    removed.length === 0 && edit.added.every((lines) => lines.some((line) => STARTS_A_TEST.test(line)));
   const skips = (lines: string[]) => lines.filter((line) => SKIP.test(line)).length;
   return [
     ...(lost > 0
       ? [`The change removes or alters ${lost === 1 ? 'an assertion' : `${lost} assertions`} in ${path}.`]
       : []),
-    ...(skips(added) > skips(removed) ? [`The change skips tests in ${path}.`] : []),
+    ...(!onlyAddsNew && skips(added) > skips(removed) ? [`The change skips tests in ${path}.`] : []),
   ];
 }
