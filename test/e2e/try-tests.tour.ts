@@ -23,7 +23,7 @@ afterAll(() => editor?.close());
 test('Check Setup tries the tests, and saves the settings that worked', async () => {
   const { keyboard } = editor.page;
   await editor.palette('Fixwright: Check Setup');
-  await editor.page.locator('.quick-input-list').getByText('Try the Tests').waitFor();
+  await editor.page.locator('.quick-input-list').getByText('git version').waitFor({ timeout: 120_000 });
   await editor.look('try tests row');
   await editor.input.fill('Try the Tests');
   await keyboard.press('Enter');

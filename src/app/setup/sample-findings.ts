@@ -33,10 +33,13 @@ export function findingsOf(sample: Sample, needed: Config): Finding[] {
   const tests = good.reduce((sum, { passed }) => sum + passed, 0);
   const passed = `${tests > 0 ? counted(tests, 'test') : 'The command'} passed in a worktree: ${listed(good.map(({ name }) => name))}.`;
   const keys = Object.keys(needed).length > 0 ? JSON.stringify(needed) : undefined;
-  const isSlow = sample.length > 0 && sample.every(({ cause }) => cause === 'time');
+  if (sample.every(({ cause }) => cause === 'time'))
+    return [
+      finding('warning', 'The tests started in a worktree, but did not end in the time of this trial.'),
+    ];
   const summary =
     good.length === 0
-      ? finding(isSlow ? 'warning' : 'problem', 'No test passed in a worktree.')
+      ? finding('problem', 'No test passed in a worktree.')
       : keys
         ? finding('warning', `${passed} They load only with ${keys} in ${CONFIG_FILE}.`)
         : finding('ok', passed);

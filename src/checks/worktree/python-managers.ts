@@ -3,6 +3,8 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { parse } from 'smol-toml';
+import { z } from 'zod';
 
 export function textOf(file: string): string {
   try {
@@ -41,12 +43,19 @@ function usersFolder(kind: 'cache' | 'data' | 'config', tool: string): string {
   );
 }
 
-/** A string of a TOML file, by the last part of its key. */
-function valueOf(text: string, key: string): string | undefined {
-  const [, escaped, literal] =
-    new RegExp(String.raw`^\s*(?:[\w.]+\.)?${key}\s*=\s*(?:"(.*?)"|'(.*?)')`, 'm').exec(text) ?? [];
-  return escaped?.replaceAll('\\\\', '\\') ?? literal;
+function tomlOf(file: string): Record<string, unknown> {
+  try {
+    return parse(textOf(file));
+  } catch {
+    return {};
+  }
 }
+
+const Table = z.record(z.string(), z.unknown()).catch({});
+
+/** The string that these keys lead to. */
+const valueOf = (table: unknown, ...keys: string[]) =>
+  z.string().safeParse(keys.reduce((inner, key) => Table.parse(inner)[key], table)).data;
 
 function poetry(project: string): string[] {
   const { POETRY_CONFIG_DIR, POETRY_CACHE_DIR, POETRY_VIRTUALENVS_PATH } = process.env;
@@ -54,16 +63,21 @@ function poetry(project: string): string[] {
     path.join(project, 'poetry.toml'),
     path.join(POETRY_CONFIG_DIR ?? usersFolder('config', 'pypoetry'), 'config.toml'),
   ];
-  const config = configs.map(textOf).join('\n');
-  const [cache = usersFolder('cache', 'pypoetry')] = given(POETRY_CACHE_DIR, valueOf(config, 'cache-dir'));
-  const [place = '{cache-dir}/virtualenvs'] = given(POETRY_VIRTUALENVS_PATH, valueOf(config, 'path'));
+  const settings = (...keys: string[]) => configs.map((file) => valueOf(tomlOf(file), ...keys));
+  const [cache = usersFolder('cache', 'pypoetry')] = given(POETRY_CACHE_DIR, ...settings('cache-dir'));
+  const [place = '{cache-dir}/virtualenvs'] = given(
+    POETRY_VIRTUALENVS_PATH,
+    ...settings('virtualenvs', 'path'),
+  );
   const folder = path.resolve(
     project,
     place.replace('{cache-dir}', () => cache),
   );
   const hash = hashOf(process.platform === 'win32' ? project.toLowerCase() : project);
   // `poetry env use` notes which of several it is.
-  const used = valueOf(textOf(path.join(folder, 'envs.toml')).split(hash)[1] ?? '', 'minor');
+  const [, noted] =
+    Object.entries(tomlOf(path.join(folder, 'envs.toml'))).find(([name]) => name.endsWith(hash)) ?? [];
+  const used = valueOf(noted, 'minor');
   const all = foldersIn(folder).filter((one) => path.basename(one).includes(`-${hash}-py`));
   const chosen = all.filter((one) => used && one.endsWith(`-py${used}`));
   return chosen.length > 0 ? chosen : all;
@@ -89,9 +103,12 @@ function pipenv(project: string): string[] {
 }
 
 function hatch(project: string): string[] {
-  const config = textOf(process.env.HATCH_CONFIG ?? path.join(usersFolder('config', 'hatch'), 'config.toml'));
-  const [data = usersFolder('data', 'hatch')] = given(process.env.HATCH_DATA_DIR, valueOf(config, 'data'));
-  const [folder = path.join(data, 'env', 'virtual')] = given(valueOf(config, 'virtual'));
+  const config = tomlOf(process.env.HATCH_CONFIG ?? path.join(usersFolder('config', 'hatch'), 'config.toml'));
+  const [data = usersFolder('data', 'hatch')] = given(
+    process.env.HATCH_DATA_DIR,
+    valueOf(config, 'dirs', 'data'),
+  );
+  const [folder = path.join(data, 'env', 'virtual')] = given(valueOf(config, 'dirs', 'env', 'virtual'));
   const id = hashOf(process.platform === 'linux' ? project : project.toLowerCase());
   return foldersIn(path.resolve(project, folder)).flatMap((named) => foldersIn(path.join(named, id)));
 }
