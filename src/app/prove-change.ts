@@ -47,8 +47,7 @@ async function checksOf(
       ({ kind, folder, language }) =>
         kind === suite.kind && folder === suite.folder && language === suite.language,
     );
-  const added = now.suites.filter(isNew);
-  return added.length > 0 ? { ...now, suites: [...old.suites, ...added] } : old;
+  return { ...now, suites: [...old.suites, ...now.suites.filter(isNew)] };
 }
 
 /** Proves any change against its base, with no job and no model. Nothing is written to the checkout. */

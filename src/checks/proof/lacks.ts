@@ -13,9 +13,10 @@ import { isProjectsOwn, missingModules } from './missing-modules';
 
 /** Ignored things that no test reads. */
 const CLUTTER =
-  /(^|\/)(__pycache__|\.\w*cache|\.hypothesis|\.(idea|vscode|tox|nox|turbo|gradle|nyc_output|husky|DS_Store|coverage)|Thumbs\.db|node_modules|\.?venv|coverage|htmlcov|[^/]*\.(egg-info|log|pyc|tsbuildinfo|swp|iml))(\/|$)/;
+  /(^|\/)(__pycache__|\.\w*cache|\.hypothesis|\.(idea|vscode|tox|nox|turbo|gradle|nyc_output|husky|DS_Store|coverage)|Thumbs\.db|node_modules|target|\.?venv|coverage|htmlcov|[^/]*\.(egg-info|log|pyc|tsbuildinfo|swp|iml))(\/|$)/;
 const SAYS_MISSING =
   /.*(No module named|Cannot (find|open|load|import)|No such file|ENOENT|FileNotFound|(Could not|Failed to|Unable to) (resolve|load|find|open|read)|not (found|set)|does not exist|no matching files|KeyError|is (missing|required)).*/gi;
+const IN_A_DEPENDENCY = /(node_modules|site-packages)\S*/g;
 const RUN_AGAIN = 'then run the tests again.';
 
 export const GENERAL_REMEDY = `If the tests need a build, an ignored file or another command, say so in ${CONFIG_FILE}, ${RUN_AGAIN}`;
@@ -35,7 +36,7 @@ export class Lacks {
 
   /** A sentence with the remedy, if the failure's message names something that only the checkout has. */
   async namedBy({ message = '' }: TestResult): Promise<string | undefined> {
-    const lines = message.match(SAYS_MISSING)?.join('\n') ?? '';
+    const lines = message.match(SAYS_MISSING)?.join('\n').replace(IN_A_DEPENDENCY, '') ?? '';
     const words = wordsIn(lines);
     const file = (await this.files()).find((one) => {
       const [stem = ''] = nameOf(one).split('.');

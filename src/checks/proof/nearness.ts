@@ -7,6 +7,7 @@ import type { Comparison } from './comparison';
 
 const DEFINITION =
   /^(\s*)(?:(?:[\w@]+ +)*?(?:def|fn|func|function\*?|class|struct|impl|trait|interface|enum)\b(?: *\([^)]*\)| *<[^>]*>)? +(\w+)|(?:export +)?(?:const|let|var) +(\w+) *=.*(?:=>|function)|(?!\s*(?:if|for|while|switch|return|else|catch)\b)[\w<>:,&*[\] ]*?(\w+) *\([^;]*[{(,]\s*$)/;
+const DECORATOR = /^\s*@\w/;
 const LONGEST_LINE = 200;
 const MOST_WORDS = 40;
 const MOST_READERS = 3;
@@ -20,6 +21,27 @@ function subjectOf(file: string): string {
   return (SAYS_NOTHING.test(stem) && folderOf(file) ? stemOf(folderOf(file)) : stem).toLowerCase();
 }
 
+function definitionAt(line = ''): { name: string; depth: number } | undefined {
+  const [, indent = '', ...found] = DEFINITION.exec(line.slice(0, LONGEST_LINE)) ?? [];
+  const name = found.find(Boolean);
+  return name === undefined || DECORATOR.test(line) ? undefined : { name, depth: indent.length };
+}
+
+/** The definitions that begin within these lines or enclose them. A decorator belongs to the one below it. */
+function namesAround(lines: string[], first: number, last: number): string[] {
+  const nearest = lines.findLastIndex((line, at) => at <= last && (DECORATOR.test(line) || definitionAt(line)));
+  const below = DECORATOR.test(lines[nearest] ?? '') ? lines.findIndex((line, at) => at > last && definitionAt(line)) : -1;
+  const names: string[] = [];
+  let depth = Infinity;
+  for (let at = Math.max(last, below); at >= 0 && (depth > 0 || at >= first); at--) {
+    const definition = definitionAt(lines[at]);
+    if (!definition || (definition.depth >= depth && at < first)) continue;
+    names.push(definition.name);
+    depth = Math.min(depth, definition.depth);
+  }
+  return names;
+}
+
 /** The names of the definitions around each changed line of these files, innermost first. */
 export async function changedNames({ runs, base, head }: Comparison, files: string[]): Promise<string[]> {
   const { repository } = runs.options;
@@ -28,18 +50,8 @@ export async function changedNames({ runs, base, head }: Comparison, files: stri
     const lines = bytes.toString().split('\n');
     const patch = await patchBetween(repository, base, head, { context: 0, paths: [file] });
     for (const [, start = '', count = '1'] of patch.matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))?/gm)) {
-      let depth = Infinity;
-      for (
-        let at = Number(start) + Math.max(Number(count), 1) - 2;
-        at >= 0 && (depth > 0 || at >= Number(start) - 1);
-        at--
-      ) {
-        const [, indent = '', ...found] = DEFINITION.exec((lines[at] ?? '').slice(0, LONGEST_LINE)) ?? [];
-        const name = found.find(Boolean);
-        if (!name || (indent.length >= depth && at < Number(start) - 1)) continue;
-        names.add(name);
-        depth = Math.min(depth, indent.length);
-      }
+      const first = Number(start) - 1;
+      for (const name of namesAround(lines, first, first + Math.max(Number(count), 1) - 1)) names.add(name);
     }
   }
   return [...names];

@@ -15,6 +15,7 @@ export async function trySuites(runs: Runs, commit: string): Promise<Pick<Ledger
   for (const suite of checks.suites.filter(({ kind }) => kind === 'test')) {
     const all = suite.runner === 'other' ? [] : testFilesOf(checks, suite, (await runs.tree(commit)).paths);
     const files = all.filter((_, at) => at % Math.ceil(all.length / SAMPLE) === 0);
+    comparison.findings.expect(files);
     const selection = files.length > 0 ? { suite, files } : { suite };
     await unlessNotReady(comparison, suite, () =>
       runAndCompare(comparison, selection, { most: LONGEST_RUN }),
