@@ -67,9 +67,12 @@ export class Runs {
   /** For each suite, what it has last compiled. */
   private readonly compiled = new Map<Suite, string>();
 
+  /** That of the run at hand, which its builds share. */
+  private side: Side = 'change';
+
   constructor(readonly options: RunsOptions) {
     const { checks, stateFolder, fullSuite } = options;
-    this.worktree = new Runnable({ ...options, onSetUp: (run) => this.note(run, 'change') });
+    this.worktree = new Runnable({ ...options, onSetUp: (run) => this.note(run, this.side) });
     const configured = checks.timeLimitSeconds && checks.timeLimitSeconds * SECOND;
     this.allowance = fullSuite ? Math.max(FULL_ALLOWANCE, configured ?? 0) : (configured ?? ALLOWANCE);
     this.isUnhurried = fullSuite || configured !== undefined;
@@ -98,6 +101,7 @@ export class Runs {
 
   /** `why` ends the line of progress. */
   async run(commit: string, selection: Selection, on: Side, limits: Limits = {}, why = ''): Promise<Run> {
+    this.side = on;
     await this.worktree.moveTo(commit);
     const label = `${labelOf(selection)}${why || (on === 'base' ? ' on the base' : '')}`;
     const { suite } = selection;

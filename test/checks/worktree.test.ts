@@ -78,8 +78,8 @@ describe.concurrent('a runnable worktree', { timeout: 240_000 }, () => {
     const head = commit({ 'sums/add.js': FIXED['src/add.js'] });
     const [first, second] = [await prove(head), await job().prove(head)];
     expect([first.result, second.result]).toEqual(['tests-pass', 'tests-pass']);
-    expect(first.runs.map((run) => run.purpose)).toEqual(['set-up', 'test']);
-    expect(second.runs.map((run) => run.purpose)).toEqual(['test']);
+    const installs = ({ runs }) => runs.filter((run) => run.purpose === 'set-up').length;
+    expect([installs(first), installs(second)]).toEqual([1, 0]);
     expect(existsSync(path.join(repository.root, 'node_modules'))).toBe(false);
   });
 

@@ -72,7 +72,8 @@ test('an environment that is not ready costs no round of fixing, and its remedy 
   const { allowed, act, prompts, repository } = await openTestedProject({
     files: {
       '.gitignore': 'stamp.js\n',
-      'src/stamp.js': '',
+      // A file that holds a secret is never copied unasked.
+      'src/stamp.js': "export const key = 'AKIAIOSFODNN7EXAMPLE';\n",
       'src/cart.js': `import './stamp.js';\n${SHOP['src/cart.js']}`,
     },
   });

@@ -41,7 +41,7 @@ export class SuiteRun {
     const onlyWhole = this.open.length === 0;
     for (;;) {
       this.open = this.open.filter((file) => !findings.hasEntryFor(file));
-      if (findings.hasFailed || this.left < SHORTEST_RUN) break;
+      if (findings.hasFailed || this.left < this.shortestRun) break;
       if (!this.ranWhole && (onlyWhole || this.fitsWhole(known))) await this.runWhole(onlyWhole);
       else if (this.open.length > 0) await this.runBatch();
       else break;
@@ -54,6 +54,13 @@ export class SuiteRun {
 
   private get done() {
     return this.comparison.done.filter(({ selection }) => selection.suite === this.suite);
+  }
+
+  /** A run with less time would most likely be cut off, and then cost a run on the base too. */
+  private get shortestRun(): number {
+    const { start = 0, perFile = 0 } = this.pace ?? {};
+    const hasBegun = this.done.length > 2;
+    return Math.max(SHORTEST_RUN, hasBegun ? 2 * (start + perFile) : 0);
   }
 
   private get left(): number {
@@ -98,12 +105,12 @@ export class SuiteRun {
     this.open.sort((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0));
 
     const isRetry = this.cutOff.has(this.open[0] ?? '');
-    const affordable = pace ? Math.floor(Math.min(USUAL_BATCH, left / 3) / pace.perFile) : Infinity;
+    const affordable = pace ? Math.floor(Math.min(USUAL_BATCH, left / 2) / pace.perFile) : Infinity;
     const files = this.open.splice(0, isRetry ? 1 : Math.max(1, Math.min(this.size, affordable)));
     this.size = Math.min(4 * this.size, LARGEST_BATCH);
     const expected = (pace?.start ?? 0) + (pace?.perFile ?? 0) * files.length;
     const most = Math.min(
-      Math.max(0.6 * left, SHORTEST_RUN),
+      Math.max(0.6 * left, SHORTEST_RUN + 1.5 * expected),
       (isRetry ? SHORTEST_RUN : 2 * USUAL_BATCH) + 2 * expected,
     );
     const { ending } = await runAndCompare(comparison, { suite, files }, { most });

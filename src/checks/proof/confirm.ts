@@ -47,7 +47,9 @@ async function blindness(
   const failsInIt = ({ failures }: Shown) =>
     failures.some(({ message = '' }) => code.some(([path]) => message.includes(`${path}:`)));
   // A compiler refuses broken code whether or not a test executes it, so that would tell nothing.
-  if (code.length === 0 || shown.some((one) => compiles(one.selection) || failsInIt(one))) return undefined;
+  const isBuilt = runs.record.some(({ run }) => run.purpose === 'build');
+  if (code.length === 0 || isBuilt || shown.some((one) => compiles(one.selection) || failsInIt(one)))
+    return undefined;
   const broken = new Map(code.map(([path, bytes]) => [path, Buffer.concat([bytes, Buffer.from(NONSENSE)])]));
   for (const { selection, passing, after: withTests, milliseconds } of shown) {
     const { commit } = await layOver(

@@ -29,8 +29,12 @@ function definitionAt(line = ''): { name: string; depth: number } | undefined {
 
 /** The definitions that begin within these lines or enclose them. A decorator belongs to the one below it. */
 function namesAround(lines: string[], first: number, last: number): string[] {
-  const nearest = lines.findLastIndex((line, at) => at <= last && (DECORATOR.test(line) || definitionAt(line)));
-  const below = DECORATOR.test(lines[nearest] ?? '') ? lines.findIndex((line, at) => at > last && definitionAt(line)) : -1;
+  const nearest = lines.findLastIndex(
+    (line, at) => at <= last && (DECORATOR.test(line) || definitionAt(line)),
+  );
+  const below = DECORATOR.test(lines[nearest] ?? '')
+    ? lines.findIndex((line, at) => at > last && definitionAt(line))
+    : -1;
   const names: string[] = [];
   let depth = Infinity;
   for (let at = Math.max(last, below); at >= 0 && (depth > 0 || at >= first); at--) {
@@ -97,10 +101,12 @@ export async function nearnessTo(
       subjects.set(subject, Math.max(subjects.get(subject) ?? 0, weightOf(files)));
   }
   for (const file of sources) subjects.set(subjectOf(file), 8);
+  // Only some of their tests have run so far.
+  const begun = comparison.done.flatMap(({ selection }) => selection.files ?? []);
   const anchors = changed.slice(0, MOST_WORDS);
   return (test) =>
     (changed.includes(test) ? 100 : 0) +
-    (related.includes(test) ? 8 : 0) +
+    (related.includes(test) || begun.includes(test) ? 8 : 0) +
     (subjects.get(subjectOf(test)) ?? 0) +
     holders.reduce((sum, files) => sum + (files.has(test) ? weightOf(files) : 0), 0) +
     Math.max(0, ...anchors.map((file) => sharedDepth(test, file)));

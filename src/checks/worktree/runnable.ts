@@ -138,6 +138,7 @@ export class Runnable {
       const own = commands === suite.before ? variables : {};
       const order = { command, folder, variables: { ...own, ...guard }, milliseconds: SET_UP_MILLISECONDS };
       const { run } = await this.commands.run({ purpose: 'build', ...order });
+      if (run.ending === 'passed') this.options.onSetUp(run);
       if (installs) await this.modules.ignore(this.paths);
       return run;
     });
