@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { isReallyBuilt } from '../../src/checks/build/linked-output';
 import { commandsToAllow } from '../../src/checks/detect';
 import { CheckSet } from '../../src/domain/checks';
-import { writeFiles } from '../support/repository';
+import { scratchFolder, writeFiles } from '../support/repository';
 import { runnableOf } from './runnable';
 import { link, nodeProject, nodeTest, project } from './support';
 
@@ -180,6 +181,15 @@ describe.concurrent('builds', { timeout: 240_000 }, () => {
     const one = await project({ ...atTop(), ...files });
     const { visit } = await runnableOf(one, '');
     expect(await visit(one.base, { mayFail: true })).toEqual(expected);
+  });
+
+  test('output counts as really built unless it leads to the sources', () => {
+    const root = scratchFolder();
+    writeFiles(root, {
+      'a/index.js': 'export const one = 1;',
+      'b/index.js': 'export * from "../src/index.ts";',
+    });
+    expect(['a', 'b', 'c'].map((output) => isReallyBuilt(root, [output]))).toEqual([true, false, false]);
   });
 
   test('a package whose tests import its sources is not built', async () => {

@@ -131,7 +131,7 @@ test('commands are seen before they run, and the proof shows a test failing befo
   await thread('Hunk 1 of 3').waitFor();
   await inspect('proven');
   await unfold(/^\s*\d+ runs/);
-  await panel().getByRole('list', { name: 'Runs' }).locator('summary').last().click();
+  await panel().getByRole('list', { name: 'Runs' }).locator('summary').nth(1).click();
   await panel().getByRole('group', { name: 'Output of' }).getByText('adds up the prices').waitFor();
 
   await button('Find Unneeded Hunks').click();

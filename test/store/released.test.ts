@@ -7,15 +7,15 @@ import { Memory } from '../../src/memory/memory';
 import { Store } from '../../src/store/store';
 import { scratchFolder } from '../support/repository';
 
-// Version 1 wrote these files, for a checkout at /shop. They never change: later releases must open them.
-function copyOfVersion1() {
+// Each version wrote its own files, for a checkout at /shop. They never change: later releases must open them.
+function copyOfVersion(version: number) {
   const home = scratchFolder();
-  cpSync('test/fixtures/version-1', home, { recursive: true });
+  cpSync(`test/fixtures/version-${version}`, home, { recursive: true });
   return home;
 }
 
 test('issues, jobs, stacks and schedules of version 1 open whole', () => {
-  const store = new Store(path.join(copyOfVersion1(), 'store.sqlite'));
+  const store = new Store(path.join(copyOfVersion(1), 'store.sqlite'));
   onTestFinished(() => store.close());
   const jobs = store.jobs.summaries('/shop').map(({ id }) => store.jobs.get(id));
   const [applied] = jobs;
@@ -43,7 +43,7 @@ test('issues, jobs, stacks and schedules of version 1 open whole', () => {
 });
 
 test('chains and memory of version 1 open whole', async () => {
-  const home = copyOfVersion1();
+  const home = copyOfVersion(1);
   const settings = () => Settings.parse({ memory: { backend: 'local' } }).memory;
   const memory = new Memory({ home, project: 'shop', settings });
   onTestFinished(() => memory.close());
@@ -58,5 +58,21 @@ test('chains and memory of version 1 open whole', async () => {
       { role: 'coder' },
       { role: 'reviewer', loopTo: 'code', timeoutMinutes: 5, prompt: 'Check $task' },
     ],
+  });
+});
+
+test('a job of version 2 opens with its ledger and what the user accepted', () => {
+  const store = new Store(path.join(copyOfVersion(2), 'store.sqlite'));
+  onTestFinished(() => store.close());
+  const [{ work }] = store.jobs.summaries('/shop').map(({ id }) => store.jobs.get(id));
+
+  expect(work.outdatedTests).toMatchObject([{ name: 'charges a line once' }]);
+  expect(work.proof).toMatchObject({
+    result: 'proven',
+    ledger: {
+      reproduction: { state: 'passes' },
+      files: [{ state: 'passed' }, { state: 'passed' }],
+      testChanges: [{ id: work.acceptedTestChanges[0], kind: 'rewritten', accepted: true }],
+    },
   });
 });

@@ -7,6 +7,7 @@ import type { Source } from '../detect/source';
 import { holds, inFolder, upFrom } from '../tree';
 import { scriptRunner } from '../worktree/package-manager';
 import { aliasesOf } from './aliases';
+import { isReallyBuilt } from './linked-output';
 import { BUILDS } from './names';
 import { packagesOf, resolver, type Packages } from './packages';
 import { productsOf } from './products';
@@ -104,8 +105,11 @@ export async function detectBuilds(
         add('generate', generator, call(generator, script), folder, generated);
 
     if (built.length === 0) continue;
-    const linker = upFrom(folder).find((above) => linkStep(scriptsIn(above)));
-    const at = linker ?? upFrom(folder).find((above) => buildScript(scriptsIn(above)));
+    const builder = upFrom(folder).find((above) => buildScript(scriptsIn(above)));
+    // Tests may work only on the kind of output that the user has.
+    const mayLink = builder === undefined || !isReallyBuilt(source.checkout, built);
+    const linker = mayLink ? upFrom(folder).find((above) => linkStep(scriptsIn(above))) : undefined;
+    const at = linker ?? builder;
     if (at === undefined) continue;
     // The script of a package above is no sign that a folder which git holds is made by it.
     if (at !== folder && built.every((output) => source.paths.some((file) => holds(output, file)))) continue;
@@ -115,7 +119,8 @@ export async function detectBuilds(
       .filter(({ isAliased }) => (isOdd && mostly.has(isAliased)) || isAliased(folder, manifest))
       .map(({ name }) => name);
     if (aliasedIn.length === users.length) continue;
-    const command = linkStep(scriptsIn(at)) ?? call(at, buildScript(scriptsIn(at)) ?? '');
+    const command =
+      (mayLink ? linkStep(scriptsIn(at)) : undefined) ?? call(at, buildScript(scriptsIn(at)) ?? '');
     add('package', at, command, folder, [...built, ...loaders], aliasedIn);
   }
   return [...builds.values()];

@@ -57,7 +57,8 @@ export class Lacks {
   /** The same, if it cannot find a package of this repository or an ignored file, which a build would make. */
   async unbuiltFor(test: TestResult): Promise<string | undefined> {
     for (const name of missingModules(test.message ?? '')) {
-      if (await isProjectsOwn(this.runs, this.head, name, test.path))
+      const isOurs = await isProjectsOwn(this.runs, this.head, name, test.path);
+      if (isOurs && !(await this.isBrokenInCheckout(name, test.message ?? '')))
         return `It needs ${name}, which was not built in the worktree. Name the command as "build" in ${CONFIG_FILE}, ${RUN_AGAIN}`;
     }
     return undefined;
@@ -70,6 +71,24 @@ export class Lacks {
     const files = await this.files();
     if (files.length > 0) return `The worktree lacks your ignored ${listed(files)}. ${GENERAL_REMEDY}`;
     return message.match(SAYS_MISSING) ? GENERAL_REMEDY : undefined;
+  }
+
+  /** Whether the import is in built output that is the same in the checkout, and leads nowhere there either. */
+  private async isBrokenInCheckout(name: string, message: string): Promise<boolean> {
+    const { checkout, root } = this.runs.options;
+    const importer = / from ['"]([^'"\n]+)['"]/.exec(message.slice(message.indexOf(name)))?.[1];
+    if (!importer || !name.startsWith('.') || (await this.runs.tree(this.head)).paths.has(importer))
+      return false;
+    const [ours, theirs] = await Promise.all(
+      [root, checkout].map((top) => readIfThere(path.join(top, importer))),
+    );
+    const isExact = /\.[cm]?js$/.test(name);
+    return (
+      isExact &&
+      ours !== undefined &&
+      ours === theirs &&
+      !existsSync(path.join(checkout, importer, '..', name))
+    );
   }
 
   private async files(): Promise<string[]> {

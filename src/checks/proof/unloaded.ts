@@ -18,7 +18,7 @@ export const notReady = (why: string) => `Environment not ready: ${why}`;
 /** The line of a failure that says the most, as a sentence. */
 export function causeIn(message = ''): string {
   const line = /^E +(\w.*)$/m.exec(message)?.[1] ?? NAMES_A_CAUSE.exec(message)?.[0] ?? message;
-  return `${keepEnds(line.trim(), KEPT_CAUSE).replace(/\.$/, '')}.`;
+  return `${keepEnds(line.trim(), KEPT_CAUSE).replace(/[.?!]$/, '')}.`;
 }
 
 export function enterNotReady({ findings }: Comparison, test: Placed, why: string): void {
