@@ -14,7 +14,10 @@ async function lacksPytest(folders: string[], venv: string | undefined): Promise
   const settings = venv ? textOf(path.join(venv, 'pyvenv.cfg')) : '';
   if (/system-site-packages *= *true/i.test(settings)) return false;
   const places = venv ? packagesIn(venv) : await packageFolders(folders);
-  return places.length > 0 && !places.some((place) => existsSync(path.join(place, 'pytest')));
+  return (
+    (venv !== undefined || places.length > 0) &&
+    !places.some((place) => existsSync(path.join(place, 'pytest')))
+  );
 }
 
 /** Says what a suite needs that the checkout lacks. It runs nothing of the project's. */
