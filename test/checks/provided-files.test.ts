@@ -11,6 +11,7 @@ const COPIED = {
   'shop/gen/cart_pb2.py': '# Generated from source: orders.proto\npassword = "field"',
   'shop/rates.json': '{}',
   'shop/table.py': 'TABLE = 1',
+  'Cargo.lock': 'version = 4',
 };
 const LEFT = {
   '.env': 'A=1',

@@ -55,7 +55,7 @@ export class Runnable {
   }
 
   /** Changes when something does that a build depends on and git does not hold. */
-  private get dependencies(): string {
+  get dependencies(): string {
     const builds = this.options.checks.builds.map(({ folder, command }) => [folder, command]);
     return digest([this.linked, this.copies.mark, builds, this.commands.pythonIn('')?.folder]);
   }
