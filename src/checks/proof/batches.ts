@@ -73,7 +73,8 @@ export class SuiteRun {
     const runs = this.done.filter(({ selection, run }) => selection.files && run.ending !== 'timed-out');
     if (runs.length === 0) return undefined;
     const times = runs.map(({ run }) => run.milliseconds);
-    const start = runs.length > 1 ? 0.8 * Math.min(...times) : 0;
+    const isBuildTool = this.suite.language === 'jvm' || this.suite.language === 'dotnet';
+    const start = Math.min(...times) * (isBuildTool ? 0.97 : runs.length > 1 ? 0.8 : 0.5);
     const count = sum(runs.map(({ selection }) => selection.files?.length ?? 0));
     return { start, perFile: (sum(times) - start * runs.length) / count };
   }
@@ -105,8 +106,10 @@ export class SuiteRun {
     this.open.sort((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0));
 
     const isRetry = this.cutOff.has(this.open[0] ?? '');
+    // One run does not tell a slow file from a slow start.
+    const least = this.done.length > 1 ? 1 : FIRST_BATCH;
     const affordable = pace ? Math.floor(Math.min(USUAL_BATCH, left / 2) / pace.perFile) : Infinity;
-    const files = this.open.splice(0, isRetry ? 1 : Math.max(1, Math.min(this.size, affordable)));
+    const files = this.open.splice(0, isRetry ? 1 : Math.max(least, Math.min(this.size, affordable)));
     this.size = Math.min(4 * this.size, LARGEST_BATCH);
     const expected = (pace?.start ?? 0) + (pace?.perFile ?? 0) * files.length;
     const most = Math.min(

@@ -7,6 +7,8 @@ const COMMENT = /^\s*(\/\/|#(?!\[))/;
 const STARTS_A_TEST =
   /^\s*((async )?def test\w*|class Test\w*|(test|it|describe)(\.(each|for|serial|concurrent))?[ (]|func (Test|Example)\w*|(async )?fn \w+\(\)|(public )?void \w+\(\)|TEST(_[FP])?\()/;
 const ONLY_ASSERTS = /^\s*(assert|expect\(|(EXPECT|ASSERT)_|self\.assert|t\.(is|assert|deepEqual|equal))/;
+/** Java allows no import to hide another. */
+const JAVA_IMPORT = /^import (static )?[\w.]+;/;
 const DECORATES = /^\s*(@|#\[)/;
 const CLOSES = /^\s*[)\]}]/;
 
@@ -44,7 +46,8 @@ export function onlyAddsTests(before: string, after: string): boolean {
       !DECORATES.test(outer.at(-1) ?? '') &&
       !lines.some((line) => SKIP.test(line)) &&
       outer.every(
-        (line) => isNewTest(line) || [ONLY_ASSERTS, DECORATES, CLOSES].some((kind) => kind.test(line)),
+        (line) =>
+          isNewTest(line) || [ONLY_ASSERTS, JAVA_IMPORT, DECORATES, CLOSES].some((kind) => kind.test(line)),
       )
     );
   };
