@@ -62,6 +62,7 @@ describe.concurrent('what a worktree gets from the checkout', () => {
     const one = await shop();
     const { visit, runnable } = await runnableOf(one);
     await visit(one.base);
+    expect(await runnable.outdatedOutput(['Cargo.toml'])).toBeUndefined();
     const outdatedBy = async (file: string) => (await runnable.outdatedOutput([file]))?.split(' ')[0];
     const expected = {
       'shop/fast.pyx': 'shop/_fast.cpython-311-x86_64-linux-gnu.so',

@@ -21,7 +21,7 @@ const NEVER =
   /(^|\/)(\.[^/]+|node_modules|bower_components|site-packages|__pypackages__|__pycache__|_?_?caches?_?_?|coverage|htmlcov|te?mp|logs?|target|obj|_build|_site|cmake-build-[^/]*|bazel-[^/]*|storybook-static|(test|playwright)-(results|reports?))(\/|$)/i;
 const DATA_FILE = /\.(json|ya?ml|xml|txt|csv|sql|graphql|s?css|html|pickle|dat)$|(^|\/)VERSION$/;
 /** Without it, the worktree would get other versions of its dependencies than the checkout has. */
-const LOCK_FILE = /(^|\/)(Cargo|Gemfile|composer)\.lock$/;
+export const LOCK_FILE = /(^|\/)(Cargo|Gemfile|composer)\.lock$/;
 const METADATA = /\.egg-info\/[^/]+$/;
 const PRIVATE_NAME =
   /secret|credential|passw|private|service[-_]?account|(^|[/._-])(local|tokens?|keys?|auth|env|cookies?|prod(uction)?)[._-][^/]*$/i;

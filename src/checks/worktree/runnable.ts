@@ -13,6 +13,7 @@ import { keepEnds } from '../process/output';
 import { readIfThere } from '../runners/reader';
 import { bytecodeVariables } from './bytecode';
 import { Commands, notFound, NotReady, SCRATCH, SET_UP_MILLISECONDS, type Setting } from './commands';
+import { LOCK_FILE } from './generated-files';
 import { IgnoredFiles } from './ignored-files';
 import { makeIgnoredFolder } from './links';
 import { NodeModules } from './node-modules';
@@ -153,7 +154,9 @@ export class Runnable {
     if (!commit) return undefined;
     const built = this.builder.everWritten;
     const look = () => {
-      const copies = [...this.copies.files].filter((file) => !built.has(file) && !this.tree.has(file));
+      const copies = [...this.copies.files].filter(
+        (file) => !built.has(file) && !this.tree.has(file) && !LOCK_FILE.test(file),
+      );
       return outdatedOutput({ root: this.options.root, commit, paths, copies, built }, changedPaths);
     };
     const outdated = await look();
