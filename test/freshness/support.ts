@@ -54,7 +54,7 @@ export function withHunk(text: string | undefined, { action, before, after }, { 
 export async function openProvenShop({
   files = {},
   uncommitted = {},
-  before = (_) => {},
+  before = () => {},
   settings = {},
 } = {}) {
   let round = 1;
@@ -90,7 +90,7 @@ export async function openProvenShop({
     act,
     read,
     /** Writes the chosen hunks that fit and records them, as the editor does. */
-    async accept(isChosen = (_hunk, _index) => true) {
+    async accept(isChosen = () => true) {
       const { changes } = await view();
       const decisions = {};
       for (const hunk of hunksOf(changes).filter(isUndecided).filter(isChosen)) {

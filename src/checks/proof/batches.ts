@@ -70,7 +70,9 @@ export class SuiteRun {
 
   /** What the runs so far suggest that starting the runner costs, and each file. Nothing before the first. */
   private get pace(): { start: number; perFile: number } | undefined {
-    const runs = this.done.filter(({ selection, run }) => selection.files && run.ending !== 'timed-out');
+    const runs = this.done.filter(
+      ({ selection, run }) => selection.files && !selection.names && run.ending !== 'timed-out',
+    );
     if (runs.length === 0) return undefined;
     const times = runs.map(({ run }) => run.milliseconds);
     const isBuildTool = this.suite.language === 'jvm' || this.suite.language === 'dotnet';

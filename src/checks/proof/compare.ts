@@ -9,10 +9,12 @@ import { commandOf, COMMAND, didNotLoad, failedIn, ranNothing, resultsOf } from 
 const BASE_SHARE = 0.75;
 
 /** The files whose tests ran to their end. A run that was cut off may have been in the middle of its last one. */
-export function finishedIn(run: Run | undefined): string[] {
+function finishedIn({ suite }: Selection, run: Run): string[] {
+  // Its plugins may mix the tests of all files.
+  if (run.ending === 'timed-out' && suite.runner === 'pytest') return [];
   const tests = resultsOf(run).filter((test) => test.status !== 'skipped' && !didNotLoad(test));
   const files = new Set(tests.flatMap(({ path }) => (path && /\.\w+$/.test(path) ? [path] : [])));
-  if (run?.ending === 'timed-out') files.delete(tests.at(-1)?.path ?? '');
+  if (run.ending === 'timed-out') files.delete(tests.at(-1)?.path ?? '');
   return [...files];
 }
 
@@ -32,38 +34,40 @@ async function judgeExitCode(comparison: Comparison, selection: Selection, run: 
   findings.caveats.add(`\`${test.name}\` names no tests, so it is judged by its exit code.`);
 }
 
-/** Tells tests that are slow from tests that the change makes hang. */
+/** Tells tests that are slow from tests that the change makes hang. Only the same selection, ending on the base, shows a hang. */
 async function judgeTimeOut(comparison: Comparison, selection: Selection, run: Run): Promise<void> {
   const { runs, findings, base, head } = comparison;
+  const timedOut = (one: Run) =>
+    `\`${commandOf(one)}\` timed out after ${Math.round(one.milliseconds / 1000)} s`;
   const before = await runs.onBase(base, selection, { most: run.milliseconds * BASE_SHARE });
-  const stalled = finishedIn(before).filter((file) => !findings.isFinished(file));
-  const suspect =
-    before?.ending !== 'timed-out'
-      ? selection
-      : stalled.length > 0 &&
-        selection.suite.runner !== 'other' && { suite: selection.suite, files: stalled };
-  const again = suspect && (await runs.run(head, suspect, 'change', { expected: before?.milliseconds }));
-  if (again && again.ending !== 'timed-out') await compare(comparison, suspect, again);
-  const timedOut = `\`${commandOf(again || run)}\` timed out after ${Math.round((again || run).milliseconds / 1000)} s`;
-  if (again && again.ending === 'timed-out') {
-    const message = again.output.slice(-800);
-    const test = placed(comparison, suspect, {
-      id: COMMAND,
-      name: commandOf(again),
-      status: 'failed',
-      message,
-    });
-    findings.add(test, { before: before ? 'passed' : 'not-run', after: 'timed-out', part: 'broken' });
-    const difference = before ? ', but finishes without it' : '';
-    findings.blame(test, `${timedOut} with the change${difference}. Look for a loop that never ends.`);
-  } else if (suspect !== selection) {
-    const reason = `${timedOut}, and is as slow on the base.`;
-    const [entry = findings.command(selection.suite), ...others] = selection.files ?? [];
-    const isAll =
-      others.length === 0 && (selection.files !== undefined || selection.suite.runner === 'other');
-    if (isAll) findings.leaveOut(entry, 'time', reason);
-    else if (!selection.files) findings.caveats.add(`Partial: ${reason}`);
+  if (before?.ending === 'timed-out') {
+    const reason = `${timedOut(run)}, and is as slow on the base.`;
+    const [file, ...others] = selection.files ?? [];
+    if (selection.suite.runner === 'other')
+      findings.leaveOut(findings.command(selection.suite), 'time', reason);
+    else if (file === undefined) findings.caveats.add(`Partial: ${reason}`);
+    else if (others.length === 0) findings.leaveOut(file, 'time', reason);
+    return;
   }
+
+  const again = await runs.run(head, selection, 'change', { expected: before?.milliseconds }, ' again');
+  if (again.ending !== 'timed-out') return compare(comparison, selection, again);
+  const message = again.output.slice(-800);
+  const test = placed(comparison, selection, {
+    id: COMMAND,
+    name: commandOf(again),
+    status: 'failed',
+    message,
+  });
+  if (again.milliseconds < 2 * (before?.milliseconds ?? 0)) {
+    const remedy =
+      'It is nearly as slow on the base. Run the full suite, or raise "timeLimitSeconds" in .fixwright.json.';
+    findings.doubt(test.entry, 'undecided', `${timedOut(again)} with the change. ${remedy}`);
+    return;
+  }
+  findings.add(test, { before: before ? 'passed' : 'not-run', after: 'timed-out', part: 'broken' });
+  const difference = before ? ', but finishes without it' : '';
+  findings.blame(test, `${timedOut(again)} with the change${difference}. Look for a loop that never ends.`);
 }
 
 /** Enters a run with the change in the ledger, but for the tests in `except`. The base is run only for what failed. */
@@ -82,10 +86,11 @@ export async function compare(
   for (const { id } of failedIn(run)) findings.everFailed.add(id);
 
   if (!selection.names) {
-    for (const file of finishedIn(run)) findings.finish(file);
+    for (const file of finishedIn(selection, run)) findings.finish(file);
     for (const { entry, path, id, status } of results) {
+      if (run.ending === 'timed-out') break;
       if (status === 'skipped') findings.leaveOut(entry, 'checkout', `The tests of ${entry} are skipped.`);
-      else if (entry !== path && id !== COMMAND && run.ending !== 'timed-out') findings.finish(entry);
+      else if (entry !== path && id !== COMMAND) findings.finish(entry);
     }
   }
   const failing = own.filter(({ status }) => status === 'failed');

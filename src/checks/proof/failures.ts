@@ -20,8 +20,8 @@ async function enterOldFailure(comparison: Comparison, selection: Selection, run
   const { findings, lacks } = comparison;
   if (didNotLoad(test)) return enterUnloaded(comparison, selection, run, test);
   const lack = (await lacks.namedBy(test)) ?? (await lacks.unbuiltFor(test)) ?? (await lacks.usedBy(test));
-  if (lack) return enterNotReady(comparison, test, `"${test.name}" fails on the base too. ${lack}`);
-  findings.add(test, { before: 'failed', after: 'failed', part: 'already-failing' });
+  if (lack) enterNotReady(comparison, test, `"${test.name}" fails on the base too. ${lack}`);
+  else findings.add(test, { before: 'failed', after: 'failed', part: 'already-failing' });
 }
 
 /** Each test's state on the base. One that fails there in another way may be flaky, and is given a second run. */

@@ -5,6 +5,7 @@ import type { TestResult } from '../../domain/proof';
 import { listed } from '../../domain/text';
 import { gitFields } from '../../git/run';
 import { listTree } from '../../git/trees';
+import { OUTPUT_FOLDERS } from '../build/names';
 import { CONFIG_FILE } from '../config';
 import { environment } from '../process/environment';
 import { readIfThere } from '../runners/reader';
@@ -39,6 +40,9 @@ export class Lacks {
     const lines = message.match(SAYS_MISSING)?.join('\n').replace(IN_A_DEPENDENCY, '') ?? '';
     const words = wordsIn(lines);
     const file = (await this.files()).find((one) => {
+      // Every package has such a folder, so its name alone says nothing.
+      if (one.includes('/') && OUTPUT_FOLDERS.includes(nameOf(one)))
+        return lines.includes(one.split('/').slice(-2).join('/'));
       const [stem = ''] = nameOf(one).split('.');
       return stem ? words.has(stem) : lines.includes(nameOf(one));
     });

@@ -129,7 +129,8 @@ export async function runReproduction(comparison: Comparison, reproduction: Repr
         }
       }
     }
-    if (laid.length === 0 && !findings.hasFailed) await compare(comparison, selection, run, judged);
+    if (laid.length === 0 && findings.reproduction.state !== 'fails')
+      await compare(comparison, selection, run, judged);
     const { milliseconds } = run;
     if (passing.length > 0)
       shown.push({ selection, failures, passing, before: reproduction.commit, after: commit, milliseconds });

@@ -2,6 +2,7 @@ import type { Suite } from '../../domain/checks';
 import type { Run } from '../../domain/proof';
 import { listed } from '../../domain/text';
 import { readFiles } from '../../git/trees';
+import { isTestFile } from '../tree';
 import { NotReady } from '../worktree/commands';
 import { checkConfigAmong } from './check-config';
 import { placed, type Comparison } from './comparison';
@@ -47,7 +48,7 @@ async function findWeakening(comparison: Comparison, suite: Suite, start: string
     const [old, now] = [before.get(path)?.toString() ?? '', bytes.toString()];
     const gains = (marks: RegExp) => (now.match(marks)?.length ?? 0) > (old.match(marks)?.length ?? 0);
     if (gains(SILENCES_A_FILE)) unsilenced.set(path, now.replace(SILENCES_A_FILE, 'checked'));
-    if (gains(SILENCES_A_LINE))
+    if (gains(SILENCES_A_LINE) && !isTestFile(path))
       findings.caveats.add(`The change silences a type-check or lint on a line of ${path}.`);
   }
   const { commit, laid } = await layOver(
@@ -81,9 +82,12 @@ async function judge(comparison: Comparison, suite: Suite, start: string, most: 
     findings.finish(entry);
     if (complaints) {
       const lack = await lacks.namedBy(test);
-      if (lack) return enterNotReady(comparison, test, `\`${run.command}\` fails. ${lack}`);
-      findings.add(test, { before: 'passed', after: 'failed', part: 'broken' });
-      return findings.blame(test, `\`${run.command}\` reports new problems.`);
+      if (lack) enterNotReady(comparison, test, `\`${run.command}\` fails. ${lack}`);
+      else {
+        findings.add(test, { before: 'passed', after: 'failed', part: 'broken' });
+        findings.blame(test, `\`${run.command}\` reports new problems.`);
+      }
+      return;
     }
     findings.add(test, { before: 'failed', after: 'failed', part: 'already-failing' });
     const isTheTests = start !== base && (await complaintsOf(comparison, suite, run, base)) !== '';

@@ -46,12 +46,15 @@ export async function enterUnloaded(comparison: Comparison, selection: Selection
   const hasResults = isCommand && (run.tests?.length ?? 0) > 0;
   const what = isCommand
     ? `\`${test.name}\` fails on the base too, without naming a failing test: ${causeIn(test.message)}`
-    : `${test.name} cannot be loaded on the base either: ${causeIn(test.message)}`;
+    : `Tests cannot be loaded on the base either: ${causeIn(test.message)}`;
   const lack =
     (await lacks.namedBy(test)) ??
     (await lacks.unbuiltFor(test)) ??
     (run.purpose === 'build' ? GENERAL_REMEDY : undefined);
-  if (lack) return enterNotReady(comparison, test, `${what} ${lack}`);
+  if (lack) {
+    enterNotReady(comparison, test, `${what} ${lack}`);
+    return;
+  }
 
   findings.add(test, { before: 'failed', after: 'failed', part: 'already-failing' });
   const files = (
@@ -59,11 +62,8 @@ export async function enterUnloaded(comparison: Comparison, selection: Selection
   ).filter((file) => isCommand || holds(test.id.replace(/^\.$/, ''), file));
   if (selection.suite.runner === 'other' && isCommand) {
     const remedy = 'Fix that failure, or have the command write JUnit XML or TAP, then run the tests again.';
-    return findings.doubt(
-      test.entry,
-      'undecided',
-      `${what} So it cannot show what the change breaks. ${remedy}`,
-    );
+    findings.doubt(test.entry, 'undecided', `${what} So it cannot show what the change breaks. ${remedy}`);
+    return;
   }
   if (hasResults) {
     findings.finish(test.entry);

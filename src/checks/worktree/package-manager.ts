@@ -17,8 +17,9 @@ const LOCK_FILES = [
 /** The package manager of the package in `folder`, by the nearest lock file, and how it installs. */
 export function lockedManager(source: Files, folder: string) {
   for (const above of upFrom(folder)) {
-    const [, name, usual] = LOCK_FILES.find(([lock]) => source.has(inFolder(above, lock))) ?? [];
-    if (!name || !usual) continue;
+    const found = LOCK_FILES.find(([lock]) => source.has(inFolder(above, lock)));
+    if (!found) continue;
+    const [, name, usual] = found;
     const isModern = name === 'yarn' && isModernYarn(path.join(source.checkout, above));
     return { name, install: { folder: above, command: isModern ? 'yarn install --immutable' : usual } };
   }
