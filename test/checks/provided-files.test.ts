@@ -58,11 +58,20 @@ describe.concurrent('what a worktree gets from the checkout', () => {
     expect(later.runnable.dependencies).not.toBe(runnable.dependencies);
   });
 
+  test('a copied lock file is not outdated by its manifest', async () => {
+    const files = { ...nodeProject(), '.gitignore': 'Cargo.lock', 'Cargo.toml': '' };
+    const one = await project(files, {
+      prepare: (root) => writeFiles(root, { 'Cargo.lock': 'version = 4' }),
+    });
+    const { visit, has, runnable } = await runnableOf(one);
+    await visit(one.base);
+    expect([has('Cargo.lock'), await runnable.outdatedOutput(['Cargo.toml'])]).toEqual([true, undefined]);
+  });
+
   test('a copy is outdated by what it may be made from, and by nothing else', async () => {
     const one = await shop();
     const { visit, runnable } = await runnableOf(one);
     await visit(one.base);
-    expect(await runnable.outdatedOutput(['Cargo.toml'])).toBeUndefined();
     const outdatedBy = async (file: string) => (await runnable.outdatedOutput([file]))?.split(' ')[0];
     const expected = {
       'shop/fast.pyx': 'shop/_fast.cpython-311-x86_64-linux-gnu.so',

@@ -2,12 +2,14 @@ import path from 'node:path';
 import { patchBetween } from '../../git/changes';
 import { git } from '../../git/run';
 import { readFiles } from '../../git/trees';
-import { folderOf, holds, isTestFile } from '../tree';
+import { isNamedAsATest } from '../suites';
+import { folderOf, foldersWith, holds, isAside, isTestFile, ownerOf } from '../tree';
 import type { Comparison } from './comparison';
 
 const DEFINITION =
   /^(\s*)(?:(?:[\w@]+ +)*?(?:def|fn|func|function\*?|class|struct|impl|trait|interface|enum)\b(?: *\([^)]*\)| *<[^>]*>)? +(\w+)|(?:export +)?(?:const|let|var) +(\w+) *=.*(?:=>|function)|(?!\s*(?:if|for|while|switch|return|else|catch)\b)[\w<>:,&*[\] ]*?(\w+) *\([^;]*[{(,]\s*$)/;
 const DECORATOR = /^\s*@\w/;
+const LOOKS_LIKE_A_NAME = /\b[A-Za-z]+[A-Z_]\w+/g;
 const LONGEST_LINE = 200;
 const MOST_WORDS = 40;
 const MOST_READERS = 3;
@@ -61,6 +63,20 @@ export async function changedNames({ runs, base, head }: Comparison, files: stri
   return [...names];
 }
 
+/** The words that the change takes out of a file altogether, such as a name that it no longer exports. */
+async function removedWords({ runs, base, head }: Comparison, files: string[]): Promise<string[]> {
+  const { repository } = runs.options;
+  const [before, after] = await Promise.all([
+    readFiles(repository, base, files),
+    readFiles(repository, head, files),
+  ]);
+  const wordsIn = (bytes: Buffer | undefined) => new Set(bytes?.toString().match(LOOKS_LIKE_A_NAME));
+  return [...before].flatMap(([file, bytes]) => {
+    const kept = wordsIn(after.get(file));
+    return [...wordsIn(bytes)].filter((word) => !kept.has(word));
+  });
+}
+
 /** For each word, the files of the commit that hold it. */
 export async function filesContaining(repository: string, commit: string, all: string[]) {
   const words = [...new Set(all)].filter((word) => !SAYS_NOTHING.test(word)).slice(0, MOST_WORDS);
@@ -91,7 +107,11 @@ export async function nearnessTo(
 ): Promise<(test: string) => number> {
   const { runs, head, changed } = comparison;
   const sources = changed.filter((file) => !isTestFile(file));
-  const words = [...(await changedNames(comparison, sources)), ...sources.map(stemOf)];
+  const words = [
+    ...(await changedNames(comparison, sources)),
+    ...sources.map(stemOf),
+    ...(await removedWords(comparison, sources.slice(0, MOST_WORDS))),
+  ];
   const holders = [...(await filesContaining(runs.options.repository, head, words)).values()];
   // A word that few files hold says more.
   const weightOf = (files: Set<string>) => 8 / Math.log2(2 + files.size);
@@ -104,12 +124,22 @@ export async function nearnessTo(
   // Only some of their tests have run so far.
   const begun = comparison.done.flatMap(({ selection }) => selection.files ?? []);
   const anchors = changed.slice(0, MOST_WORDS);
-  return (test) =>
+  const scoreOf = (test: string) =>
     (changed.includes(test) ? 100 : 0) +
     (related.includes(test) || begun.includes(test) ? 8 : 0) +
     (subjects.get(subjectOf(test)) ?? 0) +
     holders.reduce((sum, files) => sum + (files.has(test) ? weightOf(files) : 0), 0) +
     Math.max(0, ...anchors.map((file) => sharedDepth(test, file)));
+
+  // Where one runner serves a workspace, each package's nearest file runs before the far ones of the changed package.
+  const { paths } = await runs.tree(head);
+  const packages = new Set(foldersWith(paths, /^package\.json$/).filter((folder) => !isAside(folder)));
+  const firsts = new Map<string | undefined, { test: string; score: number }>();
+  for (const test of packages.size > 1 ? [...paths].filter(isNamedAsATest) : []) {
+    const [owner, score] = [ownerOf(packages, test), scoreOf(test)];
+    if (score > (firsts.get(owner)?.score ?? -1)) firsts.set(owner, { test, score });
+  }
+  return (test) => scoreOf(test) + (firsts.get(ownerOf(packages, test))?.test === test ? 4 : 0);
 }
 
 /** The few among `tests` that most likely read these helpers, snapshots or data files. */

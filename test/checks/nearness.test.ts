@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { changedNames, nearnessTo } from '../../src/checks/proof/nearness';
+import { makeRepository } from '../support/repository';
+
+function changeOf(files, edits) {
+  const repository = makeRepository(files);
+  const base = repository.git('rev-parse', 'HEAD');
+  repository.write(edits);
+  const tree = async () => ({ paths: new Set(Object.keys(files)) });
+  const runs = { options: { repository: repository.root }, tree };
+  return { runs, base, head: repository.commit(), changed: Object.keys(edits), done: [] };
+}
+
+test('a sibling that uses a name which is no longer exported comes before the package’s other tests', async () => {
+  const files = {
+    'core/package.json': '{}',
+    'core/src/index.js': 'export { toCents, total } from "./money.js";\n',
+    'core/test/a.test.js': '',
+    'core/test/b.test.js': '',
+    'web/package.json': '{}',
+    'web/src/price.js': 'import { toCents } from "core";\n',
+    'web/test/menu.test.js': '',
+    'web/test/price.test.js': '',
+  };
+  const score = await nearnessTo(
+    changeOf(files, { 'core/src/index.js': 'export { total } from "./money.js";\n' }),
+    [],
+  );
+  const tests = Object.keys(files).filter((file) => file.endsWith('.test.js'));
+  expect(tests.sort((a, b) => score(b) - score(a))[0]).toBe('web/test/price.test.js');
+});
+
+test('a new row of a decorator belongs to the test below it', async () => {
+  const file = (rows) =>
+    `def test_one():\n    pass\n\n@parametrize("n", [\n${rows}])\ndef test_two(n):\n    pass\n`;
+  const change = changeOf({ 'test_a.py': file('    1,\n') }, { 'test_a.py': file('    1,\n    2,\n') });
+  expect(await changedNames(change, ['test_a.py'])).toEqual(['test_two']);
+});
