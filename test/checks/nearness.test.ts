@@ -19,6 +19,7 @@ test('a sibling that uses a name which is no longer exported comes before the pa
     'core/test/b.test.js': '',
     'web/package.json': '{}',
     'web/src/price.js': 'import { toCents } from "core";\n',
+    'web/src/index.test.js': '',
     'web/test/menu.test.js': '',
     'web/test/price.test.js': '',
   };

@@ -20,7 +20,8 @@ export const stemOf = (file: string) => path.posix.basename(file).replace(/(?<=.
 /** What a file is about: `cart` for `cart.js`, `test_cart.py` and `cart/index.js` alike. */
 function subjectOf(file: string): string {
   const stem = stemOf(file).replace(/^(unit)?test_|[_-](test|spec)$|(?<=.)Tests?$|^_+(?!_)/g, '');
-  return (SAYS_NOTHING.test(stem) && folderOf(file) ? stemOf(folderOf(file)) : stem).toLowerCase();
+  const names = [stem, ...folderOf(file).split('/').reverse()];
+  return (names.find((name) => !SAYS_NOTHING.test(name)) ?? stem).toLowerCase();
 }
 
 function definitionAt(line = ''): { name: string; depth: number } | undefined {
@@ -107,14 +108,14 @@ export async function nearnessTo(
 ): Promise<(test: string) => number> {
   const { runs, head, changed } = comparison;
   const sources = changed.filter((file) => !isTestFile(file));
-  const words = [
-    ...(await changedNames(comparison, sources)),
-    ...sources.map(stemOf),
-    ...(await removedWords(comparison, sources.slice(0, MOST_WORDS))),
-  ];
-  const holders = [...(await filesContaining(runs.options.repository, head, words)).values()];
-  // A word that few files hold says more.
-  const weightOf = (files: Set<string>) => 8 / Math.log2(2 + files.size);
+  const removed = await removedWords(comparison, sources.slice(0, MOST_WORDS));
+  const words = [...(await changedNames(comparison, sources)), ...sources.map(stemOf), ...removed];
+  const found = await filesContaining(runs.options.repository, head, words);
+  const holders = [...found.values()];
+  const usersOfRemoved = removed.map((word) => found.get(word));
+  // A word that few files hold says more, and one that is gone is likely to break them.
+  const weightOf = (files: Set<string>) =>
+    (usersOfRemoved.includes(files) ? 24 : 8) / Math.log2(2 + files.size);
   const subjects = new Map<string, number>();
   for (const files of holders) {
     for (const subject of [...files].filter((file) => !isTestFile(file)).map(subjectOf))
