@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isReallyBuilt } from '../../src/checks/build/linked-output';
-import { commandsToAllow } from '../../src/checks/detect';
+import { commandsToAllow, detectChecks } from '../../src/checks/detect';
 import { CheckSet } from '../../src/domain/checks';
 import { scratchFolder, writeFiles } from '../support/repository';
 import { runnableOf } from './runnable';
@@ -181,6 +181,16 @@ describe.concurrent('builds', { timeout: 240_000 }, () => {
     const one = await project({ ...atTop(), ...files });
     const { visit } = await runnableOf(one, '');
     expect(await visit(one.base, { mayFail: true })).toEqual(expected);
+  });
+
+  test('development links that are broken in the checkout give way to the real build', async () => {
+    const one = await project(atTop({ postinstall: 'preconstruct dev' }));
+    writeFiles(one.repository.root, {
+      'packages/sums/dist/index.js': 'export * from "./dist/link.js";',
+      'packages/sums/dist/link.js': 'export * from "../src/index.js";',
+    });
+    const { builds } = await detectChecks(one.repository.root, one.base);
+    expect(new Set(builds.map(({ command }) => command))).toEqual(new Set(['npm run build']));
   });
 
   test('output counts as really built unless it leads to the sources', () => {

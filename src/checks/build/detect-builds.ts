@@ -7,7 +7,7 @@ import type { Source } from '../detect/source';
 import { holds, inFolder, upFrom } from '../tree';
 import { scriptRunner } from '../worktree/package-manager';
 import { aliasesOf } from './aliases';
-import { isReallyBuilt } from './linked-output';
+import { isReallyBuilt, leadsNowhere } from './linked-output';
 import { BUILDS } from './names';
 import { packagesOf, resolver, type Packages } from './packages';
 import { productsOf } from './products';
@@ -97,6 +97,9 @@ export async function detectBuilds(
   };
   const call = (at: string, script: string) => `${scriptRunner(source, at)} run ${script}`;
 
+  // With broken links no test of a sibling package would load, and so none could show what a change breaks.
+  const linksWork = ![...products.values()].some(({ built }) => leadsNowhere(source.checkout, built));
+
   for (const [folder, manifest] of packages) {
     const { built = [], loaders = [], generated = [] } = products.get(folder) ?? {};
     const generator = upFrom(folder).find((above) => generateScripts(scriptsIn(above)).length > 0);
@@ -107,7 +110,7 @@ export async function detectBuilds(
     if (built.length === 0) continue;
     const builder = upFrom(folder).find((above) => buildScript(scriptsIn(above)));
     // Tests may work only on the kind of output that the user has.
-    const mayLink = builder === undefined || !isReallyBuilt(source.checkout, built);
+    const mayLink = builder === undefined || (linksWork && !isReallyBuilt(source.checkout, built));
     const linker = mayLink ? upFrom(folder).find((above) => linkStep(scriptsIn(above))) : undefined;
     const at = linker ?? builder;
     if (at === undefined) continue;
