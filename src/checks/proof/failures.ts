@@ -13,7 +13,12 @@ const QUICK_RUN = 10_000;
 
 type Suspect = Placed & { before: ProvenTest['before'] };
 
-const shapeOf = (message = '') => message.split('\n', 3).join().replace(/\d+/g, '0');
+/** Without the numbers and addresses that differ from run to run. */
+export const shapeOf = (message = '') =>
+  message
+    .split('\n', 3)
+    .join()
+    .replace(/0x[\da-f]+|\d+/gi, '0');
 
 /** Failing on the base too excuses a test, unless the worktree is why it fails on both. */
 async function enterOldFailure(comparison: Comparison, selection: Selection, run: Run, test: Placed) {
