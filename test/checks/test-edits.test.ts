@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { onlyEditedTests } from '../../src/checks/proof/python-tests';
 import { withRustTestsOf } from '../../src/checks/proof/rust-tests';
 import { onlyAddsTests } from '../../src/checks/proof/test-edits';
 import { makeRepository } from '../support/repository';
@@ -15,6 +16,26 @@ test.for([
   ['a new test and a patch for all', `${OLD}\ndef test_two():\n    pass\nshop.total = lambda: 1\n`, false],
 ])('whether %s leaves the old tests as they were', ([, edited, harmless]) => {
   expect(onlyAddsTests(OLD, edited)).toBe(harmless);
+});
+
+const TWO = `from shop import (total,\n    tax)\n\ndef test_one():\n    assert total() == 1\n\nclass TestTax:\n    rate = 2\n    def test_two(self):\n        assert tax() == self.rate\n`;
+
+test.for([
+  ['another value', TWO.replace('== 1', '== 3'), ['test_one']],
+  [
+    'a method and a new test',
+    `${TWO.replace('tax() ==', 'tax() <=')}\ndef test_new():\n    pass\n`,
+    ['test_two'],
+  ],
+  ['a new import', TWO.replace('tax)', 'tax, fee)').replace('== 1', '== fee'), ['test_one']],
+  ['an import that hides another', TWO.replace('tax)\n', 'tax)\nfrom fake import tax\n'), undefined],
+  ['an import of everything', TWO.replace('tax)\n', 'tax)\nfrom fake import *\n'), undefined],
+  ['a shared value', TWO.replace('rate = 2', 'rate = 3'), undefined],
+  ['a decorator', TWO.replace('def test_one', '@skip\ndef test_one'), undefined],
+  ['a renamed test', TWO.replace('test_one', 'test_uno'), undefined],
+  ['a second test of the same name', `${TWO}\ndef test_one():\n    pass\n`, undefined],
+])('which old tests must run as they were after %s', ([, edited, names]) => {
+  expect(onlyEditedTests(TWO, edited)).toEqual(names);
 });
 
 test('the tests inside a Rust source file are laid over the other side’s code', async () => {

@@ -8,9 +8,10 @@ import { checkConfigAmong } from './check-config';
 import { placed, type Comparison } from './comparison';
 import { layOver } from './lay-over';
 import { enterLosses, lostAmong } from './losses';
+import { onlyEditedTests } from './python-tests';
 import { commandOf, COMMAND, failedIn, ranNothing, resultsOf, statesIn } from './results';
 import { withRustTestsOf } from './rust-tests';
-import { narrowed } from './selections';
+import { narrowed, withNames } from './selections';
 import { unlessNotReady } from './suite-runs';
 import { onlyAddsTests, weakeningOf } from './test-edits';
 
@@ -34,6 +35,20 @@ async function editedTests({ runs, findings, base, head, changed }: Comparison):
     findings.weakenings.set(file, weakeningOf(file, old, now));
     return onlyAddsTests(old, now) ? [] : [file];
   });
+}
+
+/** A slow file need not run whole for an edit inside a few of its tests. */
+async function withEditedNames({ runs, base, head }: Comparison, selection: Selection): Promise<Selection> {
+  const { suite, files = [] } = selection;
+  if (suite.runner !== 'pytest') return selection;
+  const [before, after] = await Promise.all([
+    readFiles(runs.options.repository, base, files),
+    readFiles(runs.options.repository, head, files),
+  ]);
+  const names = files.map((file) =>
+    onlyEditedTests(String(before.get(file) ?? ''), String(after.get(file) ?? '')),
+  );
+  return names.every((some) => some !== undefined) ? withNames(selection, names.flat()) : selection;
 }
 
 async function runOld(
@@ -98,8 +113,10 @@ export async function runOldTests(comparison: Comparison, suites: Suite[]): Prom
 
   const { commit } = await layOver(repository, head, base, [...changed.filter(isTestFile), ...config], rust);
   const edits = [...new Set([...support, ...shared])];
+  const direct = selectionsOf(comparison, files);
   const chosen = [
-    ...selectionsOf(comparison, files),
+    // An edited helper or setting can bear on any test of these files.
+    ...(edits.length > 0 ? direct : await Promise.all(direct.map((one) => withEditedNames(comparison, one)))),
     ...(await selectionsReading(comparison, support, old.all)),
   ];
   for (const suite of suites) {
