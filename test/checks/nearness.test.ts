@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { lostExport } from '../../src/checks/proof/lost-exports';
 import { changedNames, nearnessTo } from '../../src/checks/proof/nearness';
 import { makeRepository } from '../support/repository';
 
@@ -29,6 +30,18 @@ test('a sibling that uses a name which is no longer exported comes before the pa
   );
   const tests = Object.keys(files).filter((file) => file.endsWith('.test.js'));
   expect(tests.sort((a, b) => score(b) - score(a))[0]).toBe('web/test/price.test.js');
+});
+
+test.for([
+  ['export { total } from "./money.js";\nexport function unused() {}', 'toCents'],
+  ['export { cents as toCents, total } from "./money.js";', undefined],
+])('an export that is lost counts only if another module still names it', async ([edited, name]) => {
+  const files = {
+    'core/index.ts': 'export {\n  total,\n  toCents\n} from "./money.js";\nexport function unused() {}',
+    'web/price.ts': 'import { toCents } from "core";',
+  };
+  const lost = await lostExport(changeOf(files, { 'core/index.ts': edited }));
+  expect(lost?.match(/exporting (\w+)/)?.[1]).toBe(name);
 });
 
 test('a new row of a decorator belongs to the test below it', async () => {

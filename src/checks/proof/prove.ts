@@ -2,6 +2,7 @@ import type { Suite } from '../../domain/checks';
 import type { Proof, Reproduction } from '../../domain/proof';
 import { verdictOf } from '../../domain/verdict';
 import { listTree } from '../../git/trees';
+import { isJavascript } from '../build/detect-builds';
 import { compiles, type Runs } from '../runs';
 import { affectedSuites } from '../suites';
 import { NotReady } from '../worktree/commands';
@@ -9,6 +10,7 @@ import { comparisonOf, type Comparison } from './comparison';
 import { confirm } from './confirm';
 import type { Failure } from './findings';
 import { changesWhatRuns, findLosses } from './losses';
+import { lostExport } from './lost-exports';
 import { runOldTests } from './old-tests';
 import { doubtIfUnrun, ownReproduction, runOwnTests } from './own-tests';
 import { runReproduction, type Shown } from './reproduction';
@@ -59,12 +61,17 @@ async function runChecks(comparison: Comparison, request: ProofRequest, suites: 
 
   // The reproduction must run again, and where tests may vanish, all of them must.
   const reserve = runs.spent * (baseWaits ? 2 : 1);
+  const start = reproduction?.commit ?? base;
+  const typeChecks = suites.filter((suite) => suite.kind === 'typecheck' && isJavascript(suite));
+  const lost = typeChecks.length > 0 ? await lostExport(comparison) : undefined;
+  const early = lost ? typeChecks : [];
+  await runStaticChecks(comparison, early, start, Infinity, lost);
   const share = (await changesWhatRuns(comparison)) ? 0.55 : 1;
   const deadline = runs.spent + Math.max(DEADLINES.tests - runs.spent - reserve / 2, 30_000) * share;
   await runSuites(comparison, tests, request.relatedTests, deadline);
-  const staticChecks = suites.filter(({ kind }) => kind !== 'test');
+  const staticChecks = suites.filter((suite) => suite.kind !== 'test' && !early.includes(suite));
   const staticDeadline = deadline + DEADLINES.staticChecks - DEADLINES.tests;
-  await runStaticChecks(comparison, staticChecks, reproduction?.commit ?? base, staticDeadline);
+  await runStaticChecks(comparison, staticChecks, start, staticDeadline);
   if (findings.hasFailed) return;
 
   await runOldTests(comparison, tests);

@@ -28,7 +28,8 @@ export function onlyEditedTests(before: string, after: string): string[] | undef
   const imports = now.imports.filter((one) => !isNew(one.split(' ').at(-1)));
   const rest = now.rest.filter(
     // A new test below a decorator may have taken it from an old one.
-    (line, at) => !isNew(/^\s*(?:async )?def (test\w*)\(/.exec(line)?.[1]) || /^\s*@|\)\s*$/.test(now.rest[at - 1] ?? ''),
+    (line, at) =>
+      !isNew(/^\s*(?:async )?def (test\w*)\(/.exec(line)?.[1]) || /^\s*@|\)\s*$/.test(now.rest[at - 1] ?? ''),
   );
   if (imports.join() !== old.imports.join() || rest.join('\n') !== old.rest.join('\n')) return undefined;
   const kept = now.bodies.filter(({ name }) => !isNew(name));

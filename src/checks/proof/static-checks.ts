@@ -11,6 +11,7 @@ import { COMMAND } from './results';
 import { enterNotReady, notReady } from './unloaded';
 
 const SHORTEST_RUN = 10_000;
+const MORE_TIME = 'Run the full suite, or raise "timeLimitSeconds" in .fixwright.json.';
 const SILENCES_A_FILE =
   /@ts-nocheck|(?<=\/\* *)eslint-disable\b(?!-)|(?<=# *)(mypy: *ignore-errors|(ruff|flake8): *noqa|pylint: *skip-file)/g;
 const SILENCES_A_LINE = /@ts-ignore|# *(type: *ignore|noqa)|eslint-disable-|\/\/ *nolint/g;
@@ -28,10 +29,11 @@ function newComplaints(before: string, after: string): string[] {
   });
 }
 
-/** What a failed run complains of that it does not on `start`. */
+/** What a failed run complains of that it does not on `start`. Unknown, if the run there does not end. */
 async function complaintsOf({ runs }: Comparison, suite: Suite, run: Run, start: string) {
   const before = await runs.onBase(start, { suite }, { expected: run.milliseconds });
   if (!before || before.ending === 'passed') return run.output || 'It printed nothing.';
+  if (before.ending === 'timed-out') return undefined;
   return before.ending === 'failed' ? newComplaints(before.output, run.output).join('\n') : '';
 }
 
@@ -60,16 +62,24 @@ async function findWeakening(comparison: Comparison, suite: Suite, start: string
   );
   if (laid.length === 0) return;
   const run = await runs.run(commit, { suite }, 'change', { most }, ' as the base configures it');
-  if (run.ending !== 'failed' || !(await complaintsOf(comparison, suite, run, start))) return;
+  if (run.ending !== 'failed' || (await complaintsOf(comparison, suite, run, start)) === '') return;
   const reason = `\`${run.command}\` reports new problems without the change's edits to ${listed(laid)}.`;
   findings.testChange(findings.command(suite), { kind: 'weakened', paths: laid, reason }, run.command);
 }
 
-async function judge(comparison: Comparison, suite: Suite, start: string, most: number): Promise<void> {
+async function judge(
+  comparison: Comparison,
+  suite: Suite,
+  start: string,
+  most: number,
+  need?: string,
+): Promise<void> {
   const { runs, findings, lacks, base, head } = comparison;
   const entry = findings.command(suite);
   const run = await runs.run(head, { suite }, 'change', { most });
-  if (run.ending === 'timed-out' || run.ending === 'not-started') {
+  if (run.ending === 'timed-out' && need)
+    findings.doubt(entry, 'undecided', `${need} \`${run.command}\` timed out. ${MORE_TIME}`);
+  else if (run.ending === 'timed-out' || run.ending === 'not-started') {
     const isSlow = run.ending === 'timed-out';
     const reason = `\`${run.command}\` ${isSlow ? 'timed out' : 'could not be started'}, so the proof does without it.`;
     findings.leaveOut(entry, isSlow ? 'time' : 'checkout', reason);
@@ -77,6 +87,11 @@ async function judge(comparison: Comparison, suite: Suite, start: string, most: 
   } else if (run.ending === 'passed') findings.finish(entry);
   else {
     const complaints = await complaintsOf(comparison, suite, run, start);
+    if (complaints === undefined) {
+      const reason = `\`${run.command}\` fails with the change, and timed out on the base. ${MORE_TIME}`;
+      findings.doubt(entry, 'undecided', reason);
+      return;
+    }
     const message = (complaints || run.output).slice(0, 2000);
     const test = placed(comparison, { suite }, { id: COMMAND, name: run.command, status: 'failed', message });
     findings.finish(entry);
@@ -90,7 +105,7 @@ async function judge(comparison: Comparison, suite: Suite, start: string, most: 
       return;
     }
     findings.add(test, { before: 'failed', after: 'failed', part: 'already-failing' });
-    const isTheTests = start !== base && (await complaintsOf(comparison, suite, run, base)) !== '';
+    const isTheTests = start !== base && Boolean(await complaintsOf(comparison, suite, run, base));
     const what = isTheTests
       ? 'reports problems in the test that was written for the issue'
       : 'fails without the change too, and reports nothing new';
@@ -99,12 +114,16 @@ async function judge(comparison: Comparison, suite: Suite, start: string, most: 
   await findWeakening(comparison, suite, start, most);
 }
 
-/** Type-checks and lints, until `deadline`. `start` is the commit that the coder began on, whose complaints are not theirs. */
+/**
+ * Type-checks and lints, until `deadline`. `start` is the commit that the coder began on, whose complaints are not theirs.
+ * `need` says why the proof cannot do without them.
+ */
 export async function runStaticChecks(
   comparison: Comparison,
   suites: Suite[],
   start: string,
   deadline: number,
+  need?: string,
 ) {
   const { runs, findings } = comparison;
   for (const suite of suites) {
@@ -114,7 +133,7 @@ export async function runStaticChecks(
       findings.leaveOut(findings.command(suite), 'time');
       findings.caveats.add(`There was no time left for \`${suite.command}\`.`);
     } else
-      await judge(comparison, suite, start, left).catch((error: unknown) => {
+      await judge(comparison, suite, start, left, need).catch((error: unknown) => {
         if (!(error instanceof NotReady)) throw error;
         findings.doubt(findings.command(suite), 'worktree', notReady(error.message));
       });
