@@ -13,6 +13,16 @@ const SURELY_QUICK = 10 * SECOND;
 /** What the files nearest to the change get, one by one, if a slow file beside them has used up the time. */
 const GRACE = 20 * SECOND;
 
+/** Cargo links a program for each of these, so compiling hundreds takes far longer than running them. */
+const OWN_PROGRAM = /^(?!(.*\/)?src\/)(.*\/)?tests\/[^/]+\.rs$/;
+const MOST_PROGRAMS = 40;
+const PROGRAMS_IN_A_BATCH = 12;
+/** How many times its share of the time such a suite may spend on compiling. */
+const COMPILING_SHARE = 3;
+
+export const hasManyPrograms = (files: string[]) =>
+  files.filter((file) => OWN_PROGRAM.test(file)).length > MOST_PROGRAMS;
+
 const sum = (numbers: number[]) => numbers.reduce((all, one) => all + one, 0);
 
 /** Runs as much of one suite as the time allows: all of it at once if that fits, else its files in batches, nearest first. */
@@ -39,9 +49,11 @@ export class SuiteRun {
     const { runs, findings } = this.comparison;
     const known = await runs.durationOf({ suite: this.suite });
     const onlyWhole = this.open.length === 0;
+    const lastCompiling = this.compiling + COMPILING_SHARE * this.left;
     for (;;) {
       this.open = this.open.filter((file) => !findings.hasEntryFor(file));
       if (findings.hasFailed || this.left < this.shortestRun) break;
+      if (this.isSlowToCompile && this.compiling > lastCompiling) break;
       if (!this.ranWhole && (onlyWhole || this.fitsWhole(known))) await this.runWhole(onlyWhole);
       else if (this.open.length > 0) await this.runBatch();
       else break;
@@ -50,6 +62,17 @@ export class SuiteRun {
     // Cargo also runs the examples in documentation, which are no files of tests.
     if (!this.ranWhole && (onlyWhole || this.suite.runner === 'cargo'))
       findings.leaveOut(findings.command(this.suite), findings.hasFailed ? 'stopped' : 'time');
+  }
+
+  private get isSlowToCompile(): boolean {
+    return this.left < Infinity && hasManyPrograms(this.files);
+  }
+
+  /** The milliseconds that the proof has spent on it so far. */
+  private get compiling(): number {
+    return sum(
+      this.comparison.runs.record.map(({ run }) => (run.purpose === 'build' ? run.milliseconds : 0)),
+    );
   }
 
   private get done() {
@@ -83,6 +106,7 @@ export class SuiteRun {
 
   private fitsWhole(known: number | undefined): boolean {
     const { pace, files, open } = this;
+    if (this.isSlowToCompile) return false;
     const time = known ?? (pace && pace.start + pace.perFile * files.length);
     if (time === undefined) return files.length <= FIRST_BATCH;
     if (this.cutOff.size > 0 && this.left < Infinity) return false;
@@ -112,7 +136,7 @@ export class SuiteRun {
     const least = this.done.length > 1 ? 1 : FIRST_BATCH;
     const affordable = pace ? Math.floor(Math.min(USUAL_BATCH, left / 2) / pace.perFile) : Infinity;
     const files = this.open.splice(0, isRetry ? 1 : Math.max(least, Math.min(this.size, affordable)));
-    this.size = Math.min(4 * this.size, LARGEST_BATCH);
+    this.size = Math.min(4 * this.size, this.isSlowToCompile ? PROGRAMS_IN_A_BATCH : LARGEST_BATCH);
     const expected = (pace?.start ?? 0) + (pace?.perFile ?? 0) * files.length;
     const most = Math.min(
       Math.max(0.6 * left, SHORTEST_RUN + 1.5 * expected),
