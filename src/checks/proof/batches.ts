@@ -93,10 +93,14 @@ export class SuiteRun {
 
   /** What the runs so far suggest that starting the runner costs, and each file. Nothing before the first. */
   private get pace(): { start: number; perFile: number } | undefined {
-    const runs = this.done.filter(
+    const all = this.done.filter(
       ({ selection, run }) => selection.files && !selection.names && run.ending !== 'timed-out',
     );
-    if (runs.length === 0) return undefined;
+    const [first, ...later] = all;
+    if (!first) return undefined;
+    // The first run also fills the runner's caches. Taken for the usual pace, it would keep every batch small.
+    const wasCold = later.length > 0 && later.every(({ run }) => run.milliseconds < first.run.milliseconds);
+    const runs = wasCold ? later : all;
     const times = runs.map(({ run }) => run.milliseconds);
     const isBuildTool = this.suite.language === 'jvm' || this.suite.language === 'dotnet';
     const start = Math.min(...times) * (isBuildTool ? 0.97 : runs.length > 1 ? 0.8 : 0.5);
