@@ -44,6 +44,22 @@ test.for([
   expect(lost?.match(/exporting (\w+)/)?.[1]).toBe(name);
 });
 
+test('a method that is assigned in an index file leads to the tests of that part of its folder', async () => {
+  const code = (value) =>
+    `export default (proto) => {\n  proto.offset = function (by) {\n    return ${value};\n  };\n};\n`;
+  const files = {
+    'src/zone/index.js': code('by'),
+    'test/a.test.js': '',
+    'test/b.test.js': 'import "../src/zone";',
+    'test/zone-names.test.js': '',
+  };
+  const change = changeOf(files, { 'src/zone/index.js': code('-by') });
+  expect(await changedNames(change, change.changed)).toContain('offset');
+  const score = await nearnessTo(change, []);
+  expect(score('test/zone-names.test.js')).toBeGreaterThan(score('test/b.test.js'));
+  expect(score('test/b.test.js')).toBeGreaterThan(score('test/a.test.js'));
+});
+
 test('a new row of a decorator belongs to the test below it', async () => {
   const file = (rows) =>
     `def test_one():\n    pass\n\n@parametrize("n", [\n${rows}])\ndef test_two(n):\n    pass\n`;

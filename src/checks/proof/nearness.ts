@@ -7,7 +7,7 @@ import { folderOf, foldersWith, holds, isAside, isTestFile, ownerOf } from '../t
 import type { Comparison } from './comparison';
 
 const DEFINITION =
-  /^(\s*)(?:(?:[\w@]+ +)*?(?:def|fn|func|function\*?|class|struct|impl|trait|interface|enum)\b(?: *\([^)]*\)| *<[^>]*>)? +(\w+)|(?:export +)?(?:const|let|var) +(\w+) *=.*(?:=>|function)|(?!\s*(?:if|for|while|switch|return|else|catch)\b)[\w<>:,&*[\] ]*?(\w+) *\([^;]*[{(,]\s*$)/;
+  /^(\s*)(?:(?:[\w@]+ +)*?(?:def|fn|func|function\*?|class|struct|impl|trait|interface|enum)\b(?: *\([^)]*\)| *<[^>]*>)? +(\w+)|(?:(?:export +)?(?:const|let|var) +|(?:\w+\.)+)(\w+) *=.*(?:=>|function)|(?!\s*(?:if|for|while|switch|return|else|catch)\b)[\w<>:,&*[\] ]*?(\w+) *\([^;]*[{(,]\s*$)/;
 const DECORATOR = /^\s*@\w/;
 const LOOKS_LIKE_A_NAME = /\b[A-Za-z]+[A-Z_]\w+/g;
 const LONGEST_LINE = 200;
@@ -16,6 +16,9 @@ const MOST_READERS = 3;
 const SAYS_NOTHING = /^(index|mod|lib|main|__init__|src|tests?|testing|specs?|__tests__|.{0,2})$/i;
 
 export const stemOf = (file: string) => path.posix.basename(file).replace(/(?<=.)\..*/, '');
+
+/** What other files call it by: `cart` for `cart/index.js` too. */
+const moduleOf = (file: string) => (SAYS_NOTHING.test(stemOf(file)) ? stemOf(folderOf(file)) : stemOf(file));
 
 /** What a file is about: `cart` for `cart.js`, `test_cart.py` and `cart/index.js` alike. */
 function subjectOf(file: string): string {
@@ -109,7 +112,7 @@ export async function nearnessTo(
   const { runs, head, changed } = comparison;
   const sources = changed.filter((file) => !isTestFile(file));
   const removed = await removedWords(comparison, sources.slice(0, MOST_WORDS));
-  const words = [...(await changedNames(comparison, sources)), ...sources.map(stemOf), ...removed];
+  const words = [...(await changedNames(comparison, sources)), ...sources.map(moduleOf), ...removed];
   const found = await filesContaining(runs.options.repository, head, words);
   const holders = [...found.values()];
   const usersOfRemoved = removed.map((word) => found.get(word));
@@ -122,13 +125,19 @@ export async function nearnessTo(
       subjects.set(subject, Math.max(subjects.get(subject) ?? 0, weightOf(files)));
   }
   for (const file of sources) subjects.set(subjectOf(file), 8);
+  const changedSubjects = new Set(sources.map(subjectOf));
+  // The tests of `cart` may be split into `cart-total` and `cart_tax`.
+  const isPartOfOne = (test: string) =>
+    subjectOf(test)
+      .split(/[-_]/)
+      .some((part) => changedSubjects.has(part));
   // Only some of their tests have run so far.
   const begun = comparison.done.flatMap(({ selection }) => selection.files ?? []);
   const anchors = changed.slice(0, MOST_WORDS);
   const scoreOf = (test: string) =>
     (changed.includes(test) ? 100 : 0) +
     (related.includes(test) || begun.includes(test) ? 8 : 0) +
-    (subjects.get(subjectOf(test)) ?? 0) +
+    Math.max(subjects.get(subjectOf(test)) ?? 0, isPartOfOne(test) ? 6 : 0) +
     holders.reduce((sum, files) => sum + (files.has(test) ? weightOf(files) : 0), 0) +
     Math.max(0, ...anchors.map((file) => sharedDepth(test, file)));
 
