@@ -115,15 +115,22 @@ export async function ownReproduction(comparison: Comparison, own: OwnTests): Pr
   return hasFix && !findings.hasFailed ? failingWithoutFix(comparison, { ...own, runs: wider }) : [];
 }
 
-/** Other tests that pass must not speak for a change whose own tests never ran. */
+/** Other tests that pass must not speak for a change whose own tests never ran, or still fail. */
 export function doubtIfUnrun({ findings }: Comparison, own: OwnTests): void {
   const ran = own.runs.filter(({ run }) => run.ending !== 'timed-out' && !ranNone(run));
   const hasRun = (file: string) =>
     findings.isFinished(file) || ran.some(({ run }) => run.tests?.some(({ path }) => path === file) ?? true);
   const unrun = own.files.filter((file) => !hasRun(file));
   const remedy = 'Name the command that runs them in .fixwright.json.';
+  const failing = findings
+    .summary()
+    .tests.find(({ part, path = '' }) => part === 'already-failing' && own.files.includes(path));
   if (unrun.length > 0)
     findings.unconfirm(`The change's own tests in ${listed(unrun)} did not run. ${remedy}`);
+  else if (failing)
+    findings.unconfirm(
+      `"${failing.name}" fails with the change and on the base, and the change edits its file. Make it pass.`,
+    );
   else if (own.files.length === 0 && own.support.length > 0 && findings.leftAnyForTime)
     findings.unconfirm(`No test that ran needs the change's ${listed(own.support)}. Run the full suite.`);
 }
