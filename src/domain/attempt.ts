@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { Message } from './conversation';
 import { Cursor } from './cursor';
-import { Message, ModelName, Usage } from './model';
+import { ModelName, Usage } from './model';
 import { Outcome } from './outcome';
 
 /** One request to a model, exactly as sent and answered. */

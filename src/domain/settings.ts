@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Agent } from './agent';
 import { MemorySettings } from './memory';
-import { ChatRole, ModelName, Profile } from './model';
+import { ChatRole, Effort, ModelName, Profile } from './model';
 import { ResearchSettings } from './research';
 
 /** A model server. Its name is the provider in `PROVIDER:NAME`; `ollama`, `anthropic` and `openai` exist unless replaced. */
@@ -27,6 +27,9 @@ export const Settings = z.object({
   servers: z.array(Server).default([]),
   /** Corrections to the profile that Fixwright works out for a model. */
   profiles: z.record(ModelName, Profile.partial().strict()).default({}),
+  effort: Effort.default('medium'),
+  /** `off` runs tests as the user would, and asks before each command that a model chooses. */
+  sandbox: z.enum(['auto', 'off']).default('auto'),
   caps: z
     .strictObject({ dollars: z.number().positive().default(2), minutes: z.number().positive().default(60) })
     .prefault({}),

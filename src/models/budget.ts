@@ -1,5 +1,5 @@
 import Mustache from 'mustache';
-import type { Message } from '../domain/model';
+import type { Message } from '../domain/conversation';
 import { redact } from '../domain/redact';
 
 const TOKEN_RUNS = /([A-Z]?[a-z]+)|([A-Z]+(?![a-z]))|([ \t]+)|([!-/:-@[-`{-~]+)|([^\0-\x7f]+)|[^]/g;
@@ -18,8 +18,16 @@ export function estimateTokens(text: string): number {
   return tokens;
 }
 
+function estimateMessage(message: Message): number {
+  const { calls = [], reasoning } = message.role === 'assistant' ? message : {};
+  const texts = [message.text, ...calls.map(({ name, input }) => `${name} ${input}`)];
+  // Much of it is a signature, which costs no tokens, so the estimate for text would be far too high.
+  const thought = reasoning ? Math.ceil(JSON.stringify(reasoning).length / 4) : 0;
+  return texts.reduce((sum, text) => sum + estimateTokens(text) + TOKENS_PER_MESSAGE, thought);
+}
+
 export const estimateMessages = (messages: readonly Message[]) =>
-  messages.reduce((sum, message) => sum + estimateTokens(message.text) + TOKENS_PER_MESSAGE, 0);
+  messages.reduce((sum, message) => sum + estimateMessage(message), 0);
 
 /** The largest count up to `most` for which `fits` holds. */
 function largestFitting(most: number, fits: (count: number) => boolean): number {

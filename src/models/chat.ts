@@ -1,12 +1,28 @@
-import type { Message, ModelName, Profile, Usage } from '../domain/model';
+import type { Image, Message, Reasoning, ToolCall } from '../domain/conversation';
+import type { Effort, ModelName, Profile, Usage } from '../domain/model';
+
+export interface ToolDescription {
+  name: string;
+  description: string;
+  /** A JSON Schema of its input. */
+  schema: Record<string, unknown>;
+}
 
 export interface ChatRequest {
   messages: Message[];
-  /** Reasoning counts against it, on models that cannot be told not to reason. */
+  tools?: ToolDescription[];
+  /** They go with the first user message. Only a model whose profile has `images` is sent any. */
+  images?: Image[];
+  /** Reasoning counts against it. */
   maxTokens: number;
-  /** Dropped where the provider refuses it. */
+  /** Absent: the profile's. */
+  effort?: Effort;
+  /** Absent: the model's own. Dropped where the provider refuses it. */
   temperature?: number;
-  /** A JSON Schema. It guides sampling at best, so describe the fields in the prompt and validate the reply. */
+  /**
+   * A JSON Schema. It guides sampling at best, so describe the fields in the prompt and validate the reply.
+   * A provider that cannot take it beside `tools` leaves those out.
+   */
   schema?: Record<string, unknown>;
   /** The start of the reply, which the reply's text includes. Ignored where the provider has no way to do it. */
   prefill?: string;
@@ -34,8 +50,11 @@ export interface ChatOptions {
 }
 
 export interface Reply {
-  /** Never holds the model's reasoning. */
+  /** Never holds the model's reasoning, or the markup of a tool call. */
   text: string;
+  /** Their ids are unique in a conversation. */
+  calls?: ToolCall[];
+  reasoning?: Reasoning;
   finish: 'stop' | 'length';
   usage: Usage;
   /** Without the time spent queued. */

@@ -3,26 +3,30 @@ import type { ModelFacts } from './provider';
 
 const BILLION = 1e9;
 
-const small: Profile = {
+const modest: Profile = {
   window: 8192,
+  replyTokens: 2048,
+  contextLines: 150,
+  tools: 'text',
+  turns: 30,
+  tries: 3,
+  images: false,
+  effort: 'medium',
+  small: false,
+};
+const small: Profile = {
+  ...modest,
   replyTokens: 1024,
   contextLines: 400,
+  tools: 'none',
   editFormat: 'whole-function',
-  lookups: 0,
   tries: 5,
+  effort: 'none',
   small: true,
 };
-const modest: Profile = { ...small, replyTokens: 2048, tries: 3, small: false };
-const capable: Profile = {
-  ...modest,
-  window: 16_384,
-  replyTokens: 4096,
-  contextLines: 700,
-  editFormat: 'search-replace',
-  lookups: 2,
-};
-const strong: Profile = { ...capable, window: 32_768, contextLines: 1200, lookups: 4 };
-const frontier: Profile = { ...strong, window: 200_000, replyTokens: 16_384, contextLines: 2000, lookups: 8 };
+const capable: Profile = { ...modest, window: 16_384, replyTokens: 4096, turns: 50 };
+const strong: Profile = { ...capable, window: 32_768 };
+const frontier: Profile = { ...strong, window: 200_000, replyTokens: 16_384, contextLines: 200, turns: 80 };
 
 /** Reads a size such as `7b`, `1.7B` or `135M` from a name or label. */
 export function parametersIn(label: string): number | undefined {

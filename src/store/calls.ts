@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Call } from '../domain/attempt';
-import { Message, Usage, type ModelName } from '../domain/model';
+import { Message } from '../domain/conversation';
+import { Usage, type ModelName } from '../domain/model';
 import type { Database } from '../platform/sqlite';
 import { jsonColumn, nullAsAbsent } from './columns';
 

@@ -1,6 +1,6 @@
 import os from 'node:os';
 import type { ChatHistoryItem, GbnfJsonObjectSchema, Llama, LlamaChat, Token } from 'node-llama-cpp';
-import type { Message } from '../../domain/model';
+import type { Message } from '../../domain/conversation';
 import { failure } from '../../domain/problem';
 import type { ChatRequest } from '../chat';
 import type { Ending, ModelFacts } from '../provider';

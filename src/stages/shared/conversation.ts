@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Message } from '../../domain/model';
+import type { Message } from '../../domain/conversation';
 import { failure } from '../../domain/problem';
 import { redact } from '../../domain/redact';
 import { shorten } from '../../domain/text';
