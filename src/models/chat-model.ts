@@ -1,6 +1,7 @@
 import type PQueue from 'p-queue';
 import type { ModelName, Profile } from '../domain/model';
 import type { ChatModel, ChatOptions, ChatRequest, Reply } from './chat';
+import { historyFor, signed, withIds } from './history';
 import type { Ending, ProviderModel } from './provider';
 import { hideReasoning, withoutReasoning } from './reasoning';
 import type { Speeds } from './speed';
@@ -53,6 +54,8 @@ export class QueuedModel implements ChatModel {
     const stopAt = firstStop(answer, request);
     return {
       text: answer.slice(0, stopAt),
+      ...(ending.calls?.length && { calls: withIds(ending.calls, request.messages) }),
+      ...(ending.reasoning?.length && { reasoning: signed(ending.reasoning, this.name) }),
       finish: stopAt === undefined ? ending.finish : 'stop',
       usage: { inputTokens, outputTokens, dollars },
       milliseconds: Math.round(ended - started),
@@ -82,6 +85,7 @@ export class QueuedModel implements ChatModel {
     try {
       const reported = await this.model.complete({
         ...request,
+        messages: historyFor(this.name, request.messages),
         window: this.profile.window,
         signal: AbortSignal.any([signal, connection.signal]),
         onText: take,

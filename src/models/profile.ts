@@ -50,6 +50,7 @@ export function profileOf(facts: ModelFacts, corrections: Partial<Profile> = {})
   return {
     ...usual,
     window,
+    ...(!usual.small && { tools: facts.tools ? 'native' : 'text', images: facts.images ?? false }),
     replyTokens: Math.min(wantedReply, Math.floor(window / 4), facts.outputTokens ?? Infinity),
     contextLines: Math.min(usual.contextLines, Math.floor((window * 400) / 8192)),
     ...(facts.price && { price: facts.price }),

@@ -1,4 +1,5 @@
 import type { ListedModel } from '../domain/catalog';
+import type { Reasoning } from '../domain/conversation';
 import type { Profile } from '../domain/model';
 import type { ChatRequest } from './chat';
 
@@ -10,6 +11,9 @@ export interface ModelFacts {
   outputTokens?: number;
   parameters?: number;
   hosted: boolean;
+  /** It has tool calls of its own, as far as is known. */
+  tools?: boolean;
+  images?: boolean;
   /** It reasons before it answers, whatever it is told. */
   reasons?: boolean;
   price?: Profile['price'];
@@ -27,9 +31,19 @@ export interface ProviderCall extends ChatRequest {
   onWaiting: (label: string) => void;
 }
 
+/** A tool call as it came. Some servers give no id, or the same one each time. */
+export interface WrittenCall {
+  id?: string;
+  name: string;
+  input: string;
+}
+
 /** How a reply ended. Counts that are left out are estimated from the text. */
 export interface Ending {
   finish: 'stop' | 'length';
+  calls?: WrittenCall[];
+  /** Comes back in the history of later calls to this model, and of no other. */
+  reasoning?: Reasoning;
   inputTokens?: number;
   outputTokens?: number;
   /** The input in tokens at the full price, where caching makes some cheaper and some dearer. */

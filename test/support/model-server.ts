@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { jsonOf, line, piecesOf, wires } from './model-wires';
 
 export interface StandInModel {
   window?: number;
@@ -10,6 +11,12 @@ export interface StandInModel {
   parameters?: number;
   /** Makes it an embedding model; a number is the width of its vectors. */
   embedding?: boolean | number;
+  /** Unless false, it has tool calls of its own. Otherwise a request that offers tools is refused. */
+  tools?: boolean;
+  vision?: boolean;
+  thinking?: boolean;
+  /** The size of its weights. */
+  bytes?: number;
   digest?: string;
   /** More fields for its entry in `/v1/models`. */
   listed?: object;
@@ -17,7 +24,11 @@ export interface StandInModel {
 
 export interface StandInRequest {
   model: string;
-  messages: { role: string; content: string }[];
+  route: string;
+  /** Alike on every wire. A tool's result has the role `tool`. */
+  messages: { role: string; content: string; calls?: { name: string; input: string }[] }[];
+  /** The names of the tools that are offered in the wire's own way. */
+  tools: string[];
   body;
   headers: http.IncomingHttpHeaders;
   /** Resolves when the connection ends, whichever side ends it. */
@@ -25,7 +36,15 @@ export interface StandInRequest {
 }
 
 export interface StandInReply {
-  text: string;
+  text?: string;
+  /** A string is sent as it is, so it may be malformed. */
+  calls?: { name: string; input: object | string; id?: string }[];
+  /** Sent as they are before the text, on the chat completions wire. */
+  deltas?: object[];
+  /** Ends the stream after the text with this error, as a server that is overloaded does. */
+  fault?: string;
+  /** Hangs up before the headers. */
+  reset?: boolean;
   /** `stop`, `length`, or a stop reason of the wire in use. */
   finish?: string;
   usage?: { inputTokens: number; outputTokens: number; cacheRead?: number; cacheWritten?: number };
@@ -48,68 +67,10 @@ export interface StandInOptions {
   models?: Record<string, StandInModel>;
   /** When given, every request must carry it. */
   key?: string;
+  /** Answers 404 under `/v1/models`, as some gateways do. */
+  unlisted?: boolean;
   reply?(request: StandInRequest): string | StandInReply | Promise<string | StandInReply>;
 }
-
-const line = (value) => `${JSON.stringify(value)}\n`;
-const data = (value) => `data: ${JSON.stringify(value)}\n\n`;
-const event = (type, value = {}) => `event: ${type}\n${data({ type, ...value })}`;
-
-/** How each kind of server frames a streamed reply and a refusal. */
-const wires = {
-  '/api/chat': {
-    type: 'application/x-ndjson',
-    start: ({ thinking }) => (thinking ? line({ message: { content: '', thinking }, done: false }) : ''),
-    text: (content) => line({ message: { role: 'assistant', content }, done: false }),
-    end: ({ finish, usage }) =>
-      line({
-        message: { role: 'assistant', content: '' },
-        done: true,
-        done_reason: finish,
-        prompt_eval_count: usage.inputTokens,
-        eval_count: usage.outputTokens,
-      }),
-  },
-  '/v1/chat/completions': {
-    type: 'text/event-stream',
-    start: ({ thinking }) => data({ choices: [{ delta: { content: null, reasoning_content: thinking } }] }),
-    text: (content) => data({ choices: [{ delta: { content }, finish_reason: null }] }),
-    end: ({ finish, usage }) =>
-      data({ choices: [{ delta: {}, finish_reason: finish }] }) +
-      data({
-        choices: [],
-        usage: { prompt_tokens: usage.inputTokens, completion_tokens: usage.outputTokens },
-      }) +
-      'data: [DONE]\n\n',
-  },
-  '/v1/messages': {
-    type: 'text/event-stream',
-    start: ({ thinking = '', usage }) =>
-      event('message_start', {
-        message: {
-          content: [],
-          usage: {
-            input_tokens: usage.inputTokens,
-            output_tokens: 1,
-            cache_read_input_tokens: usage.cacheRead ?? null,
-            cache_creation_input_tokens: usage.cacheWritten ?? null,
-          },
-        },
-      }) +
-      event('content_block_start', { index: 0, content_block: { type: 'thinking', thinking: '' } }) +
-      event('content_block_delta', { index: 0, delta: { type: 'thinking_delta', thinking } }) +
-      event('content_block_stop', { index: 0 }) +
-      event('content_block_start', { index: 1, content_block: { type: 'text', text: '' } }),
-    text: (text) => event('content_block_delta', { index: 1, delta: { type: 'text_delta', text } }),
-    end: ({ finish, usage }) =>
-      event('content_block_stop', { index: 1 }) +
-      event('message_delta', {
-        delta: { stop_reason: { stop: 'end_turn', length: 'max_tokens' }[finish] ?? finish },
-        usage: { output_tokens: usage.outputTokens },
-      }) +
-      event('message_stop'),
-  },
-};
 
 /** Texts that share words get similar vectors. */
 function vectorOf(text: string, width: number) {
@@ -119,10 +80,9 @@ function vectorOf(text: string, width: number) {
   return vector;
 }
 
-const textOf = (content) => (Array.isArray(content) ? content.map((block) => block.text).join('') : content);
-
 /** A model server that speaks the Ollama, OpenAI and Anthropic wires. `requests` lists the chat requests. */
-export async function startModelServer({ models = { 'stand-in': {} }, key, reply }: StandInOptions = {}) {
+export async function startModelServer(options: StandInOptions = {}) {
+  const { models = { 'stand-in': {} }, key, unlisted, reply } = options;
   const requests: StandInRequest[] = [];
   const embedded: string[] = [];
 
@@ -138,15 +98,24 @@ export async function startModelServer({ models = { 'stand-in': {} }, key, reply
       max_input_tokens: models[id].window,
       ...models[id].listed,
       ...(id.startsWith('claude') && {
-        capabilities: { structured_outputs: { supported: true }, effort: { supported: true } },
+        capabilities: {
+          structured_outputs: { supported: true },
+          effort: { supported: true },
+          image_input: { supported: models[id].vision ?? false },
+        },
       }),
     });
 
     if (key && incoming.headers.authorization !== `Bearer ${key}`)
       return refuse(401, `invalid key: ${incoming.headers.authorization}`);
+    if (unlisted && route.startsWith('/v1/models')) return refuse(404, 'Resource not found');
     if (route === '/api/tags')
       return send({
-        models: Object.entries(models).map(([name, { digest = `digest-of-${name}` }]) => ({ name, digest })),
+        models: Object.entries(models).map(([name, { digest = `digest-of-${name}`, bytes }]) => ({
+          name,
+          digest,
+          size: bytes,
+        })),
       });
     if (route === '/v1/models') return send({ data: Object.keys(models).map(listed), has_more: false });
     if (route === '/api/pull') {
@@ -162,7 +131,9 @@ export async function startModelServer({ models = { 'stand-in': {} }, key, reply
     if (route.startsWith('/v1/models/')) return send(listed(name));
     if (route === '/api/show')
       return send({
-        capabilities: [model.embedding ? 'embedding' : 'completion'],
+        capabilities: model.embedding
+          ? ['embedding']
+          : ['completion', ...['tools', 'vision', 'thinking'].filter((can) => model[can] ?? can === 'tools')],
         model_info: {
           'general.architecture': 'llama',
           'general.parameter_count': model.parameters ?? 7e9,
@@ -178,25 +149,31 @@ export async function startModelServer({ models = { 'stand-in': {} }, key, reply
       return send({ data: vectors.map((embedding, index) => ({ embedding, index })) });
     }
 
-    const messages = [...(body.system ? [{ role: 'system', content: body.system }] : []), ...body.messages];
+    const messages = wires[route].messages(body);
     const request = {
       model: name,
-      messages: messages.map(({ role, content }) => ({ role, content: textOf(content) })),
+      route,
+      messages,
+      tools: (body.tools ?? []).map((tool) => tool.name ?? tool.function.name),
       body,
       headers: incoming.headers,
       closed: once(response, 'close'),
     };
     requests.push(request);
+    if (model.tools === false && request.tools.length > 0)
+      return refuse(400, `${name} does not support tools`);
     const given = await reply(request);
-    const scripted = typeof given === 'string' ? { text: given } : given;
+    const scripted = { text: '', calls: [], ...(typeof given === 'string' ? { text: given } : given) };
+    if (scripted.reset) return response.destroy();
+    const written = scripted.text + scripted.calls.map(({ input }) => jsonOf(input)).join('');
     if (scripted.retryAfterSeconds) response.setHeader('retry-after', scripted.retryAfterSeconds);
     if (scripted.raw) return response.end(scripted.text);
     if (scripted.status) return refuse(scripted.status, scripted.text);
     await stream(response, wires[route], {
       finish: 'stop',
       usage: {
-        inputTokens: Math.ceil(JSON.stringify(messages).length / 4),
-        outputTokens: Math.ceil(scripted.text.length / 4),
+        inputTokens: Math.ceil(JSON.stringify([...messages, ...(body.tools ?? [])]).length / 4),
+        outputTokens: Math.ceil(written.length / 4),
       },
       ...scripted,
     });
@@ -226,9 +203,9 @@ async function stream(response: http.ServerResponse, wire, reply: StandInReply) 
   if (reply.delayMilliseconds) await sleep(reply.delayMilliseconds, undefined, { signal: hungUp.signal });
   response.writeHead(200, { 'content-type': wire.type }).write(wire.start(reply));
   do {
-    for (const piece of reply.text.match(/[^]{1,24}/gu) ?? []) response.write(wire.text(piece));
+    for (const piece of piecesOf(reply.text)) response.write(wire.text(piece, reply));
     if (reply.endless) await sleep(1);
   } while (reply.endless && !response.destroyed);
   if (reply.drop) await sleep(20).then(() => response.destroy());
-  else response.end(wire.end(reply));
+  else response.end(reply.fault ? wire.fault(reply.fault) : wire.end(reply));
 }

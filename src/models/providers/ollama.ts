@@ -2,8 +2,9 @@ import { Ollama, type ChatRequest } from 'ollama/browser';
 import { z } from 'zod';
 import type { InstallOptions, ListedModel } from '../../domain/catalog';
 import { badInput } from '../../domain/problem';
+import { argumentsOf } from '../history';
 import { parametersIn } from '../profile';
-import type { ChatProvider, Ending, ProviderCall, ProviderModel } from '../provider';
+import type { ChatProvider, Ending, ProviderCall, ProviderModel, WrittenCall } from '../provider';
 import { authorization, type Endpoint } from '../servers';
 import { serverProblem } from './problems';
 import { fetchOrRefusal } from './refusal';
@@ -27,7 +28,15 @@ const Shown = z.object({
   remote_host: z.string().optional(),
 });
 const Part = z.object({
-  message: z.object({ content: z.string().default(''), thinking: z.string().optional() }).optional(),
+  message: z
+    .object({
+      content: z.string().default(''),
+      thinking: z.string().optional(),
+      tool_calls: z
+        .array(z.object({ function: z.object({ name: z.string(), arguments: z.unknown() }) }))
+        .nullish(),
+    })
+    .optional(),
   done: z.boolean().optional(),
   done_reason: z.string().optional(),
   prompt_eval_count: z.number().optional(),
@@ -72,6 +81,8 @@ export class OllamaProvider implements ChatProvider {
         parameters: number('general.parameter_count') ?? parametersIn(details?.parameter_size ?? name),
         hosted: cloud,
         reasons,
+        tools: capabilities.includes('tools'),
+        images: capabilities.includes('vision'),
       },
       complete: (call) =>
         this.call(call.signal, name, (client) =>
@@ -145,11 +156,29 @@ export class OllamaProvider implements ChatProvider {
 
 async function chat(client: Ollama, call: ProviderCall, base: ChatRequest): Promise<Ending> {
   let prefill = call.schema ? '' : (call.prefill ?? '');
-  const messages = call.messages.map(({ role, text }) => ({ role, content: text }));
+  const messages = call.messages.map((message) => ({
+    role: message.role,
+    content: message.text,
+    ...(message.role === 'tool' && { tool_name: message.name }),
+    ...(message.role === 'assistant' &&
+      message.calls?.length && {
+        tool_calls: message.calls.map(({ name, input }) => ({
+          function: { name, arguments: argumentsOf(input) },
+        })),
+      }),
+  }));
+  const calls: WrittenCall[] = [];
   const request = {
     ...base,
     stream: true as const,
     messages: prefill ? [...messages, { role: 'assistant', content: prefill }] : messages,
+    ...(call.tools?.length &&
+      !call.schema && {
+        tools: call.tools.map(({ name, description, schema }) => ({
+          type: 'function',
+          function: { name, description, parameters: schema },
+        })),
+      }),
     // By default the server drops whatever does not fit the window, and says nothing.
     truncate: false,
     shift: false,
@@ -169,7 +198,11 @@ async function chat(client: Ollama, call: ProviderCall, base: ChatRequest): Prom
       thinking = !!part.message?.thinking;
       call.onText(prefill + (part.message?.content ?? ''));
       prefill = '';
-      if (part.done) return endingOf(part);
+      for (const {
+        function: { name, arguments: input },
+      } of part.message?.tool_calls ?? [])
+        calls.push({ name, input: typeof input === 'string' ? input : JSON.stringify(input ?? {}) });
+      if (part.done) return { ...endingOf(part), calls };
     }
   } catch (error) {
     // The server ends a reply that repeats one token without a last part.
