@@ -35,14 +35,14 @@ const count = (lines: string[], sought: string | RegExp) => lines.join('\n').spl
 
 /** Refuses new lines that would stand in for real content: an elision, a mask or a broken character. */
 export function refuseDamage(path: string, before: string[], after: string[], runs: Run[]) {
-  const known = new Set(before.map((line) => line.trim()));
+  const isNew = (line: string) => !before.some((old) => old.trim() === line.trim());
   for (const { oldStart, oldEnd, newStart, newEnd } of runs) {
     const removed = before.slice(oldStart, oldEnd);
     const added = after.slice(newStart, newEnd);
     // One sign is common in honest comments, so it counts only where it takes the place of code.
     const enough =
       removed.length >= added.length && !removed.every(isComment) ? 1 : removed.length > 0 ? 2 : Infinity;
-    const elision = added.find((line) => !known.has(line.trim()) && elisionSigns(line) >= enough);
+    const elision = added.find((line) => elisionSigns(line) >= enough && isNew(line));
     if (elision !== undefined) throw elided(path, elision);
     if (count(added, MASK) > count(removed, MASK)) {
       throw new Refusal(

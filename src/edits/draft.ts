@@ -18,7 +18,7 @@ export class Draft {
   private rows: Line[];
   private exists: boolean;
   private readonly mark: string;
-  private readonly endsOpen: boolean;
+  private endsOpen: boolean;
 
   /** `original` is absent for a file that does not exist yet, and `shown` if the model saw all of it. */
   constructor(
@@ -67,10 +67,31 @@ export class Draft {
 
   /** Puts `lines` in place of lines `[start, end)`. A line that differs only in trailing space stays as it is. */
   splice(start: number, end: number, lines: string[]) {
+    this.put(start, end, lines, (line) => line.trimEnd());
+  }
+
+  /** The text with plain line endings and no byte order mark. */
+  get plain(): string {
+    return this.lines.join('\n') + (this.endsOpen || this.rows.length === 0 ? '' : '\n');
+  }
+
+  /** Takes on `text` to the letter. Lines end as the file's do, or in an empty file as those of `text`. */
+  become(text: string) {
+    const lines = splitLines(text).map((line) => line.replace(/\r?\n$/, ''));
+    this.put(0, this.rows.length, lines, (line) => line, /\r?\n/.exec(text)?.[0]);
+    this.endsOpen = text !== '' && !text.endsWith('\n');
+  }
+
+  private put(
+    start: number,
+    end: number,
+    lines: string[],
+    compared: (line: string) => string,
+    ending = '\n',
+  ) {
     const old = this.rows.slice(start, end);
     const oldLines = old.map(({ text }) => text);
-    const bare = (texts: string[]) => texts.map((text) => text.trimEnd());
-    const runs = changedRuns(bare(oldLines), bare(lines));
+    const runs = changedRuns(oldLines.map(compared), lines.map(compared));
     refuseDamage(this.path, oldLines, lines, runs);
 
     const pieces = [this.rows.slice(0, start)];
@@ -78,12 +99,12 @@ export class Draft {
     for (const { oldStart, oldEnd, newStart, newEnd } of runs) {
       const added = lines.slice(newStart, newEnd).map((text, index) => {
         const neighbour = this.rows[Math.max(0, start + Math.min(oldStart + index, oldEnd - 1))];
-        return { text, ending: neighbour?.ending ?? '\n', shown: true };
+        return { text, ending: neighbour?.ending ?? ending, shown: true };
       });
       pieces.push(old.slice(position, oldStart), added);
       position = oldEnd;
     }
-    this.rows = [...pieces, this.rows.slice(start + position)].flat();
+    this.rows = ([] as Line[]).concat(...pieces, this.rows.slice(start + position));
     this.exists = true;
   }
 

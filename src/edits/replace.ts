@@ -42,7 +42,7 @@ function indentAsFile(added: string[], near: number, block: Block, match: Match,
 }
 
 /** Applies only what differs between the block's halves, so that the lines it repeats keep their real text. */
-function applyMatch(draft: Draft, block: Block, match: Match) {
+export function applyMatch(draft: Draft, block: Block, match: Match) {
   const { lines } = draft;
   const { sought, replacement } = block;
   const rowsOf = (start: number, end?: number) => match.slice(start, end).filter((row) => row !== undefined);
@@ -66,11 +66,21 @@ function applyMatch(draft: Draft, block: Block, match: Match) {
   draft.splice(first, end, [...pieces.flat(), ...lines.slice(position, end)]);
 }
 
-function ambiguous(draft: Draft, sought: string[], rows: number[]): Refusal {
+export const firstRow = (match: Match) => match.find((row) => row !== undefined) ?? 0;
+
+export function ambiguous(draft: Draft, sought: string[], rows: number[], remedy = ''): Refusal {
   const places = rows.slice(0, 5).map((row) => row + 1);
   return new Refusal(
     `The text to replace is ambiguous: it occurs ${rows.length} times in ${draft.path}.`,
-    `Add the lines around it until it occurs once. It starts at lines ${places.join(', ')}:\n${quote(sought)}`,
+    `Add the lines around it until it occurs once${remedy}. It starts at lines ${places.join(', ')}:\n${quote(sought)}`,
+  );
+}
+
+export function notFound({ path, lines }: Draft, sought: string[]): Refusal {
+  const { start, end } = nearest(sought, lines);
+  return new Refusal(
+    `The text to replace was not found in ${path}.`,
+    `You sought:\n${quote(sought)}\nThe nearest real lines, from line ${start + 1}:\n${quoteFile(lines, start, end)}`,
   );
 }
 
@@ -125,11 +135,7 @@ export function replaceText(draft: Draft, blockLines: string[]) {
       applyMatch(draft, block, match);
       return;
     }
-    throw ambiguous(
-      draft,
-      block.sought,
-      [match, ...others].map((rows) => rows.find((row) => row !== undefined) ?? 0),
-    );
+    throw ambiguous(draft, block.sought, [match, ...others].map(firstRow));
   }
 
   const likeliest = blocks[Math.floor(blocks.length / 2)] ?? shortest;
@@ -139,10 +145,5 @@ export function replaceText(draft: Draft, blockLines: string[]) {
       'Seek the lines next to the change.',
     );
   }
-  if (replaceInLine(draft, likeliest)) return;
-  const { start, end } = nearest(likeliest.sought, lines);
-  throw new Refusal(
-    `The text to replace was not found in ${path}.`,
-    `You sought:\n${quote(likeliest.sought)}\nThe nearest real lines, from line ${start + 1}:\n${quoteFile(lines, start, end)}`,
-  );
+  if (!replaceInLine(draft, likeliest)) throw notFound(draft, likeliest.sought);
 }

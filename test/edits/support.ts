@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { outline } from '../../src/codebase/parse/outline';
 import { applyReply } from '../../src/edits/apply';
+import { Refusal } from '../../src/edits/refusal';
 import { scratchFolder, writeFiles } from '../support/repository';
 
 export const block = (sought: string, replacement: string) =>
@@ -17,6 +18,7 @@ export function worktree(files: Record<string, string | Uint8Array>, root = scra
   writeFiles(root, files);
   return {
     root,
+    outline,
     read: (name: string) => readFileSync(path.join(root, name), 'utf8'),
     apply: (text: string, { finish = 'stop', ...options } = {}) =>
       applyReply(
@@ -32,4 +34,11 @@ export async function edited(name: string, before: string, reply: string, option
   const result = await tree.apply(reply, options);
   if (result.kind !== 'applied') throw new Error(JSON.stringify(result));
   return tree.read(name);
+}
+
+/** All that a model is told of a tool's edit that must be refused. */
+export async function refusalOf(edit: Promise<unknown>) {
+  const error = await edit.catch((thrown: unknown) => thrown);
+  if (!(error instanceof Refusal)) throw new Error('The edit was not refused.', { cause: error });
+  return `${error.message}\n${error.advice}`;
 }
