@@ -14,6 +14,7 @@ const layers = [
   'codebase',
   'edits',
   'checks',
+  'agent',
   'research',
   'forge',
   'memory',

@@ -10,6 +10,7 @@ import { approve, editPlan, replan, widen } from './actions/planning';
 import { adoptTest, allowCommands, checkNeeded, overruleTest, reprove } from './actions/proving';
 import { rebase } from './actions/rebase';
 import { cancel, offer, resume, retry } from './actions/running';
+import { instruct, permit } from './actions/steering';
 import { acceptTestChanges, refuseTestChanges } from './actions/test-changes';
 import { approveAndDeliver, deliver } from './delivery/deliver';
 import { addressReview } from './delivery/review-round';
@@ -28,6 +29,8 @@ const HANDLERS: { [Type in JobActionType]: Handler<Type> } = {
   replan,
   widen,
   allowCommands,
+  permit,
+  instruct,
   reprove,
   checkNeeded,
   overruleTest,

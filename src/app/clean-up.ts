@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
+import { forModelCommands } from '../checks/provers';
 import { forgetScratch } from '../checks/scratch';
 import type { Job, JobStatus } from '../domain/job';
 import { problemOf } from '../domain/problem';
@@ -32,7 +33,8 @@ export async function cleanUp(project: Project, now = Date.now()): Promise<void>
   for (const name of names.filter((one) => one.startsWith(VACATED_PREFIX)))
     await rm(path.join(stateFolder, name), { recursive: true, force: true, maxRetries: 3 });
 
-  await forgetScratch(repository, stateFolder, now - WORKTREE_DAYS * DAY);
+  for (const owner of [repository, forModelCommands(repository)])
+    await forgetScratch(owner, stateFolder, now - WORKTREE_DAYS * DAY);
 
   const onDisk = new Set(names.map((name) => name.slice(name.lastIndexOf('-') + 1)));
   const newestFirst = store.history.lastActivity(repository.root).filter(({ jobId }) => onDisk.has(jobId));

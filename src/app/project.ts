@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import path from 'node:path';
+import { findSandbox } from '../checks/sandbox/sandbox';
 import type { Codebase } from '../codebase/codebase';
 import type { IndexStatus } from '../domain/codebase';
 import type { Job } from '../domain/job';
@@ -72,8 +73,10 @@ export async function openProject(folder: string, host: Host): Promise<Project> 
     new Worktree(repository.root, path.join(stateFolder, `${path.basename(job.checkout)}-${job.id}`), job);
   const engine = new Engine({
     checkout: repository.root,
+    repository,
     store,
     stateFolder,
+    findSandbox: () => findSandbox(host.home, host.settings().sandbox),
     codebaseOf: async (job, signal) => (await stackIndexes.of(job, signal)) ?? codebase,
     knowledge,
     models: host.models,

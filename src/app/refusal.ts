@@ -8,6 +8,7 @@ const AWAITED: Partial<Record<Stage, string>> = {
   candidates: 'you to pick its files',
   approval: 'its plan to be approved',
   commands: 'leave to run its commands',
+  permission: 'permission to run a command of the model’s',
   scope: 'leave to write outside its plan',
 };
 

@@ -1,3 +1,4 @@
+import { directModel } from '../agent/direct-model';
 import type { Codebase } from '../codebase/codebase';
 import type { SearchResult } from '../domain/codebase';
 import { snapshotCheckout } from '../git/snapshot';
@@ -7,13 +8,12 @@ import { summarise } from '../stages/intake/intake';
 import { rerank } from '../stages/locate/rerank';
 import { codePart, surroundings } from '../stages/shared/excerpts';
 import { Sources } from '../stages/shared/sources';
-import type { StepModel } from '../stages/stage';
 import { findCode } from './find-code';
 
 const CONTEXT_LINES = 400;
 const FILES_TO_JUDGE = 10;
 
-/** Locates as a job does, with the model's rewriting and its choice among outlines, but stores nothing. */
+/** Locates with the model's rewriting and its choice among outlines. It stores nothing. */
 export async function rerankCode(
   { codebase, root }: { codebase: Codebase; root: string },
   chat: ChatModel,
@@ -26,15 +26,8 @@ export async function rerankCode(
     return findCode({ codebase }, { text, top, dropped });
   }
   const { signal } = new AbortController();
-  const model: StepModel = {
-    profile,
-    markEdit: () => undefined,
-    ask(label, request) {
-      tell(`${label}…`);
-      return chat.complete({ ...request, maxTokens: profile.replyTokens }, { signal });
-    },
-  };
-  const context = { model, notice: () => undefined };
+  const model = directModel(chat, { signal, onAsk: (label) => tell(`${label}…`) });
+  const context = { model, signal, activity: () => undefined, notice: () => undefined };
   const report = cleanReport(text).text;
 
   const { summary, keywords } = await summarise(context, report);

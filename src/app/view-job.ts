@@ -36,7 +36,7 @@ function stagesOf({ chain, cursor, status }: Job): JobView['stages'] {
     ...chain.steps.flatMap(({ role }, step) => {
       const stages: Stage[] = [STAGE_OF_ROLE[role]];
       if (role === 'planner') stages.push('approval');
-      if (step === cursor.step) stages.push(...ifThere('scope', 'commands'));
+      if (step === cursor.step) stages.push(...ifThere('scope', 'commands', 'permission'));
       return stages.map((stage) => ({ stage, step }));
     }),
     ...[...ifThere('recheck'), 'delivery' as const].map((stage) => ({ stage, step: cursor.step })),

@@ -12,7 +12,9 @@ import { prove, type ProofRequest, type Proved } from './proof/prove';
 import { reproduce, type Reproduced } from './proof/reproduce';
 import { trySuites } from './proof/sample';
 import { notReady } from './proof/unloaded';
+import { runModelCommand, type ModelCommand } from './model-command';
 import { Runs } from './runs';
+import type { Sandbox } from './sandbox/sandbox';
 import { affectedSuites, bySuite } from './suites';
 import { NotReady } from './worktree/commands';
 
@@ -26,6 +28,8 @@ export interface ProverOptions {
   worktree: { folder: string; moveTo(commit: string): Promise<unknown> };
   /** One for each repository: stored dependencies, durations and the lock. */
   stateFolder: string;
+  /** Absent: commands run with the user's rights, unless `checks` names a sandbox. */
+  sandbox?: Sandbox | undefined;
   signal: AbortSignal;
   onActivity: (label: string) => void;
   onOutput?: (text: string) => void;
@@ -67,7 +71,7 @@ export class Prover {
   }
 
   /** Runs just these files, or the whole command where its runner is not known. Throws if the environment is not ready. */
-  runTests(commit: string, testFiles: string[]): Promise<Run[]> {
+  runTests(commit: string, testFiles: string[], expectedEach = USUAL_FILE): Promise<Run[]> {
     return this.inTurn(async (runs) => {
       const { paths } = await runs.tree(commit);
       const results: Run[] = [];
@@ -76,7 +80,7 @@ export class Prover {
         testFiles.filter((file) => paths.has(file)),
       )) {
         results.push(
-          await runs.run(commit, { suite, files }, 'change', { expected: USUAL_FILE * files.length }),
+          await runs.run(commit, { suite, files }, 'change', { expected: expectedEach * files.length }),
         );
       }
       return results;
@@ -119,6 +123,11 @@ export class Prover {
       this.options.onActivity(`Running ${commandLine}`);
       return runs.note(await runs.worktree.write('plan', commandLine), 'change');
     });
+  }
+
+  /** Runs a command that a model chose, and leaves what it changed in the worktree. */
+  runModelCommand(order: ModelCommand): Promise<Run> {
+    return this.inTurn((runs) => runModelCommand(runs, order));
   }
 
   /** One at a time in a repository, across processes, since tests may want the same port or database. */

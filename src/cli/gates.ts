@@ -1,6 +1,7 @@
 import type { JobAction } from '../domain/action';
 import { isGate, type Gate } from '../domain/cursor';
 import type { Job } from '../domain/job';
+import { describeRequest, patternOf } from '../domain/permission';
 import type * as Prompts from './prompts';
 
 interface GateInTerminal {
@@ -20,6 +21,9 @@ const describeCommands = ({ requestedCommands }: Job['work']) =>
     'Proving the change runs these commands, and the tests that a model writes:',
     ...requestedCommands.map((one) => `  ${one}`),
   ].join('\n');
+
+const describeCommand = ({ commandRequest: request }: Job['work']) =>
+  request ? `${describeRequest(request)}\n  ${request.command}` : '';
 
 const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
   question: {
@@ -92,6 +96,21 @@ const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
     },
     describe: ({ work }) =>
       `${describeCommands(work)}\nAllow them with --approve, or for this job only with --yes.`,
+  },
+  permission: {
+    flag: '--approve',
+    unattended: { type: 'permit', allow: 'unattended' },
+    passedBy: ({ work }) => [`Refused: ${work.commandRequest?.command ?? ''}`],
+    async ask({ work }, { choose }) {
+      const pattern = work.commandRequest && patternOf(work.commandRequest);
+      const allow = await choose<'once' | 'pattern' | 'no'>(`${describeCommand(work)}\nAllow it?`, [
+        ['Yes, this once', 'once'],
+        ...(pattern ? [[`Yes, and every "${pattern} …" in this job`, 'pattern'] as [string, 'pattern']] : []),
+        ['No', 'no'],
+      ]);
+      return { type: 'permit', allow };
+    },
+    describe: ({ work }) => `${describeCommand(work)}\nAllow it with --approve, or refuse with --yes.`,
   },
   scope: {
     flag: '--files PATH...',

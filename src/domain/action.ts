@@ -28,6 +28,10 @@ export const JobAction = z.discriminatedUnion('type', [
   action('widen', { paths: z.array(z.string()), unasked: z.boolean().optional() }),
   /** Answers the wish to run the project's commands. `job`: this time only. `never`: this job goes unverified. */
   action('allowCommands', { allow: z.enum(['always', 'job', 'never']) }),
+  /** Answers a model's wish to run a command. `unattended` refuses this one and all later ones. */
+  action('permit', { allow: z.enum(['once', 'pattern', 'no', 'unattended']) }),
+  /** Tells the model something while the job works. It reads it before its next reply. */
+  action('instruct', { instruction: Instruction }),
   /** Runs the tests again, on exactly what the user has kept; from now on with `testCommand`, if given. */
   action('reprove', {
     fullSuite: z.boolean().optional(),

@@ -16,7 +16,15 @@ export const WorkStage = z.enum([
 export type WorkStage = z.infer<typeof WorkStage>;
 
 /** A stage that waits for a person. */
-export const Gate = z.enum(['question', 'candidates', 'approval', 'scope', 'commands', 'delivery']);
+export const Gate = z.enum([
+  'question',
+  'candidates',
+  'approval',
+  'scope',
+  'commands',
+  'permission',
+  'delivery',
+]);
 export type Gate = z.infer<typeof Gate>;
 
 export const Stage = z.enum([...WorkStage.options, ...Gate.options]);
@@ -117,6 +125,7 @@ export function nextCursor(chain: Chain, cursor: Cursor, outcome: Outcome, stand
     case 'candidates':
     case 'scope':
     case 'commands':
+    case 'permission':
       return at(cursor.asker ?? 'locate');
     case 'locate':
       return enter(0);

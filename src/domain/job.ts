@@ -9,6 +9,7 @@ import { LeftOut } from './left-out';
 import { ChatRole, ModelName } from './model';
 import { Note } from './outcome';
 import { NamedTest, OutdatedTest } from './outdated';
+import { CommandRequest, SandboxState } from './permission';
 import { Plan, Risk } from './plan';
 import { Problem } from './problem';
 import { Proof, Reproduction } from './proof';
@@ -69,6 +70,15 @@ export const Work = z.object({
   requestedCommands: z.array(z.string()).default([]),
   allowedCommands: z.array(z.string()).default([]),
   commandsRefused: z.boolean().default(false),
+  /** A model's own commands: the one that the user is asked about, and the starts of those allowed for this job. */
+  commandRequest: CommandRequest.optional(),
+  allowedPatterns: z.array(z.string()).default([]),
+  /** Nobody is there to ask, so each that needs permission is refused. */
+  isUnattended: z.boolean().default(false),
+  /** Absent until a command has run. */
+  sandbox: SandboxState.optional(),
+  /** The attempt that was stopped in the middle of a conversation, which the next one takes up. */
+  continues: z.string().optional(),
   /** One with no tests listed has changed since it last ran on the base. */
   reproduction: Reproduction.optional(),
   /** The ids of the changes to existing tests that the user has accepted. */

@@ -51,6 +51,8 @@ export const Profile = z.object({
 });
 export type Profile = z.infer<typeof Profile>;
 
+export const hasTools = ({ tools }: Profile) => tools !== 'none';
+
 export const Usage = z.object({
   inputTokens: z.number(),
   /** Those of the input that the provider read from its cache. */

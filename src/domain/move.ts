@@ -7,6 +7,7 @@ const WAITS: Partial<Record<Stage, string>> = {
   candidates: 'The place of the fault is still unsure, so the job asks you to pick the files.',
   scope: 'The coder wants a file outside the scope, so the job asks you.',
   commands: 'The project’s commands are not allowed yet, so the job asks you.',
+  permission: 'The model wants to run a command of its own, so the job asks you.',
   approval: 'No code is written until the plan is approved.',
   recheck: 'You asked for the tests to run again.',
 };

@@ -14,11 +14,14 @@ export type Note = z.infer<typeof Note>;
 export const Deputy = z.enum(['stack', 'schedule']);
 export type Deputy = z.infer<typeof Deputy>;
 
+export const Need = z.enum(['question', 'candidates', 'scope', 'commands', 'permission']);
+export type Need = z.infer<typeof Need>;
+
 export const Outcome = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('passed'), by: Deputy.optional() }),
   z.object({ kind: z.literal('changes-requested'), notes: z.array(Note).min(1) }),
   z.object({ kind: z.literal('inconclusive'), reason: z.string() }),
-  z.object({ kind: z.literal('needs-input'), need: z.enum(['question', 'candidates', 'scope', 'commands']) }),
+  z.object({ kind: z.literal('needs-input'), need: Need }),
   z.object({ kind: z.literal('failed'), problem: Problem }),
 ]);
 export type Outcome = z.infer<typeof Outcome>;

@@ -17,7 +17,7 @@ export type TestResult = z.infer<typeof TestResult>;
 /** One run of one command. */
 export const Run = z.object({
   id: z.string(),
-  purpose: z.enum(['set-up', 'build', 'test', 'typecheck', 'lint', 'plan']),
+  purpose: z.enum(['set-up', 'build', 'test', 'typecheck', 'lint', 'plan', 'model']),
   /** As the user would type it. */
   command: z.string(),
   /** Relative to the repository; empty at its top. */

@@ -7,6 +7,14 @@ import type { NewestJob } from './issue-list';
 import type { Job } from './job';
 import type { Usage } from './model';
 
+/** Something that the user told a job while it worked. */
+export interface Instruction {
+  id: number;
+  text: string;
+  /** A model has been sent it. */
+  isRead: boolean;
+}
+
 /** A job as the hosts draw it. */
 export interface JobView {
   job: Job;

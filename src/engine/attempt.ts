@@ -1,11 +1,14 @@
-import { Prover } from '../checks/prover';
+import { NeedsInput } from '../agent/needs-input';
+import { Provers } from '../checks/provers';
+import type { FoundSandbox } from '../checks/sandbox/sandbox';
 import type { Codebase } from '../codebase/codebase';
 import type { Agent } from '../domain/agent';
 import { stepAt, WorkStage } from '../domain/cursor';
-import type { Job } from '../domain/job';
+import type { Job, Work } from '../domain/job';
 import { failure, problemOf, ProblemError } from '../domain/problem';
 import { redact } from '../domain/redact';
 import type { Activity } from '../domain/view';
+import type { Repository } from '../git/repository';
 import type { Worktree } from '../git/worktree';
 import type { Models } from '../models/models';
 import type { Knowledge, ModelFreeContext, StageResult } from '../stages/stage';
@@ -17,7 +20,9 @@ import type { AttemptScope } from './step-model';
 
 export interface AttemptHost {
   store: Store;
+  repository: Repository;
   models: Models;
+  findSandbox(): Promise<FoundSandbox>;
   agents(): Agent[];
   codebaseOf(job: Job, signal: AbortSignal): Promise<Codebase>;
   knowledge: Knowledge;
@@ -33,16 +38,20 @@ const LONGEST_TIMER = 2 ** 31 - 1;
 
 async function contextFor(
   host: AttemptHost,
-  { job, attemptId, signal, activity, changed }: AttemptScope,
+  { job, attemptId, signal, activity, changed, told }: AttemptScope,
+  kept: Partial<Work>,
 ): Promise<ModelFreeContext> {
-  const { store, stateFolder } = host;
-  const worktree = host.worktreeOf(job);
+  const { store, repository, stateFolder } = host;
   return {
     job,
     root: job.checkout,
     codebase: await host.codebaseOf(job, signal),
     knowledge: host.knowledge,
-    worktree,
+    worktree: host.worktreeOf(job),
+    images: [],
+    told: told.map(({ text }) => text),
+    kept,
+    foundSandbox: await host.findSandbox(),
     signal,
     activity: (label) => activity.start(label),
     notice(text) {
@@ -50,16 +59,13 @@ async function contextFor(
       changed();
     },
     isAllowed: (command) => job.work.allowedCommands.includes(command) || store.runs.isAllowed(command),
-    prover: (checks) =>
-      new Prover({
-        checks,
-        checkout: job.checkout,
-        worktree: { folder: worktree.folder, moveTo: (commit) => worktree.visit(commit) },
-        stateFolder,
-        signal,
-        onActivity: (label) => activity.start(label),
-        onRun: (run) => store.runs.save(job.id, run),
-      }),
+    provers: new Provers({
+      repository,
+      stateFolder,
+      signal,
+      onActivity: (label) => activity.start(label),
+      onRun: (run) => store.runs.save(job.id, run),
+    }),
   };
 }
 
@@ -82,6 +88,28 @@ function limitOf(store: Store, job: Job): { milliseconds: number; reached: Probl
   };
 }
 
+/** What an attempt comes to that has thrown. */
+function resultOf(
+  host: AttemptHost,
+  { signal, attemptId, wasCutShort }: AttemptScope,
+  error: unknown,
+): StageResult {
+  const cause: unknown = signal.aborted ? signal.reason : error;
+  if (cause instanceof NeedsInput)
+    return {
+      outcome: { kind: 'needs-input', need: cause.need },
+      work: { ...cause.work, continues: attemptId },
+    };
+  if (!signal.aborted && cause instanceof Error && !(cause instanceof ProblemError))
+    host.log(redact(cause.stack ?? ''));
+  const problem = problemOf(cause);
+  return {
+    outcome: { kind: 'failed', problem: { ...problem, message: redact(problem.message) } },
+    // A conversation that came to a bad end would only come to it again.
+    work: { continues: signal.aborted || wasCutShort ? attemptId : undefined },
+  };
+}
+
 /** Runs the stage at the job's cursor once. If `stop` aborts, nothing is stored and the result is undefined. */
 export async function runAttempt(host: AttemptHost, job: Job, stop: AbortSignal): Promise<Job | undefined> {
   if (stop.aborted) return undefined;
@@ -96,28 +124,26 @@ export async function runAttempt(host: AttemptHost, job: Job, stop: AbortSignal)
   const limit = new AbortController();
   const timer = setTimeout(() => limit.abort(reached), milliseconds);
   const signal = AbortSignal.any([stop, limit.signal]);
+  const scope = { store, job, attemptId, signal, activity, changed, told: store.instructions.list(job.id) };
+  const kept: Partial<Work> = { continues: undefined };
   let result: StageResult;
   try {
     if (milliseconds === 0) throw reached;
     signal.throwIfAborted();
-    const scope = { store, job, attemptId, signal, activity, changed };
-    result = await runStage(host, scope, await contextFor(host, scope));
+    result = await runStage(host, scope, await contextFor(host, scope, kept));
   } catch (error) {
-    const cause: unknown = signal.aborted ? signal.reason : error;
-    if (!signal.aborted && cause instanceof Error && !(cause instanceof ProblemError))
-      host.log(redact(cause.stack ?? ''));
-    const problem = problemOf(cause);
-    result = {
-      outcome: { kind: 'failed', problem: { ...problem, message: redact(problem.message) } },
-      work: {},
-    };
+    result = resultOf(host, scope, error);
   } finally {
     clearTimeout(timer);
   }
 
   if (signal.reason === stop.reason && signal.aborted) return undefined;
   host.log(`Job ${job.id}: ${stage} ${result.outcome.kind}`);
-  const moved = advance(store, job, { attemptId, ...result });
+  const moved = advance(store, job, {
+    attemptId,
+    outcome: result.outcome,
+    work: { ...kept, ...result.work },
+  });
   // The change on offer may be an earlier candidate's, and the branch must hold that one.
   if (moved?.cursor.stage === 'delivery' && moved.work.head !== (result.work.head ?? job.work.head))
     await host

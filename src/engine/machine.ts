@@ -53,7 +53,7 @@ const working = machineSetup.createStateConfig({
       { target: 'routing', actions: assign(({ context, event }) => ({ job: event.output ?? context.job })) },
     ],
   },
-  on: allow('cancel'),
+  on: allow('instruct', 'cancel'),
 });
 
 const gate = (...actions: JobActionType[]) =>
@@ -77,6 +77,7 @@ const machine = machineSetup.createMachine({
     plan: working,
     approval: gate('approve', 'approveAndDeliver', 'reject', 'editPlan', 'replan', 'relocate', 'cancel'),
     commands: gate('allowCommands', 'cancel'),
+    permission: gate('permit', 'cancel'),
     reproduce: working,
     code: working,
     scope: gate('widen', 'cancel'),

@@ -1,6 +1,7 @@
 import { agentFor } from '../domain/agent';
 import { stepAt, WorkStage } from '../domain/cursor';
 import { withAgentAsModel } from '../stages/agent/as-model';
+import { SMALL_STAGES } from '../stages/small/stages';
 import type { ModelFreeContext, StageResult } from '../stages/stage';
 import { STAGES } from '../stages/stages';
 import { instructionsFor } from '../stages/step-prompt';
@@ -15,7 +16,8 @@ export async function runStage(
   plain: ModelFreeContext,
 ): Promise<StageResult> {
   const { job, activity, signal } = scope;
-  const definition = STAGES[WorkStage.parse(job.cursor.stage)];
+  const stage = WorkStage.parse(job.cursor.stage);
+  const definition = STAGES[stage];
   if (!definition.role) return definition.run(plain);
 
   const step = stepAt(job);
@@ -29,7 +31,11 @@ export async function runStage(
   }
 
   activity.start('Reaching the model');
-  const model = await host.models.open(step?.model ?? job.models[definition.role]);
+  const model = await host.models.open(step?.model ?? job.models[definition.role]).catch((error: unknown) => {
+    scope.wasCutShort = true;
+    throw error;
+  });
   signal.throwIfAborted();
-  return definition.run({ ...context, model: stepModel(model, scope) });
+  const withModel = { ...context, model: stepModel(model, scope) };
+  return (model.profile.small && SMALL_STAGES[stage]?.(withModel)) || definition.run(withModel);
 }

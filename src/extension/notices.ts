@@ -12,6 +12,7 @@ const AT_GATE: Record<Gate, { message: (title: string) => string; button: string
   question: { message: (title) => `There is a question about ${title}.`, button: 'Answer' },
   candidates: { message: (title) => `Several files could hold the cause of ${title}.`, button: 'Pick Files' },
   approval: { message: (title) => `The plan for ${title} is ready.`, button: 'Show Plan' },
+  permission: { message: (title) => `The fix for ${title} wants to run a command.`, button: 'Decide' },
   scope: { message: (title) => `The fix for ${title} needs files outside its plan.`, button: 'Decide' },
   commands: {
     message: (title) => `Proving the fix for ${title} needs to run the project’s commands.`,

@@ -18,6 +18,10 @@ const IDENTITY = {
 export const commitTree = (folder: string, tree: string, parent: string, message: string) =>
   git(folder, ['commit-tree', '--no-gpg-sign', '-p', parent, tree], { input: `${message}\n`, env: IDENTITY });
 
+/** With no parent, since the repository may have no commit yet. */
+export const commitAlone = (folder: string, tree: string) =>
+  git(folder, ['commit-tree', '--no-gpg-sign', '-m', 'Uncommitted work', tree], { env: IDENTITY });
+
 export const treeOf = (folder: string, commit: string) => git(folder, ['rev-parse', `${commit}^{tree}`]);
 
 /** Builds a tree in an index of its own, so the checkout's index is never touched. */

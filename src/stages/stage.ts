@@ -1,24 +1,15 @@
-import type { Prover } from '../checks/prover';
+import type { StepModel } from '../agent/model';
+import type { Provers } from '../checks/provers';
+import type { FoundSandbox } from '../checks/sandbox/sandbox';
 import type { Codebase } from '../codebase/codebase';
-import type { Call } from '../domain/attempt';
-import type { CheckSet } from '../domain/checks';
+import type { Image } from '../domain/conversation';
 import type { Job, Work } from '../domain/job';
 import type { Example } from '../domain/memory';
-import type { Profile } from '../domain/model';
 import type { Outcome } from '../domain/outcome';
 import type { Worktree } from '../git/worktree';
 import type { Memory } from '../memory/memory';
 import type { Part } from '../models/budget';
-import type { ChatRequest, Reply } from '../models/chat';
 import type { Researcher } from '../research/researcher';
-
-/** The step's model. Every call is redacted, held to the job's caps, streamed to the user and stored. */
-export interface StepModel {
-  profile: Profile;
-  ask(label: string, request: Omit<ChatRequest, 'maxTokens'>): Promise<Reply>;
-  /** Records what became of the edits in its last reply. */
-  markEdit(edit: NonNullable<Call['edit']>): void;
-}
 
 /** What is known beyond the repository's code. */
 export interface Knowledge {
@@ -36,7 +27,12 @@ export interface StageContext {
   codebase: Codebase;
   knowledge: Knowledge;
   worktree: Worktree;
+  /** Every call is redacted, held to the job's caps, streamed to the user and stored. */
   model: StepModel;
+  /** The issue's. */
+  images: Image[];
+  /** What the user has told the job while it worked, up to this step. */
+  told: string[];
   /** The step's own prompt, filled in. */
   instructions?: Part;
   signal: AbortSignal;
@@ -46,7 +42,10 @@ export interface StageContext {
   notice: (text: string) => void;
   /** The user has seen this command of the project's and allowed it. */
   isAllowed: (command: string) => boolean;
-  prover: (checks: CheckSet) => Prover;
+  provers: Provers;
+  foundSandbox: FoundSandbox;
+  /** Work that is stored with the attempt however it ends. */
+  kept: Partial<Work>;
 }
 
 export type ModelFreeContext = Omit<StageContext, 'model'>;

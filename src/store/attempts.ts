@@ -72,7 +72,9 @@ export class AttemptStore {
   list(jobId: string): Attempt[] {
     const rows = this.database.all(
       `SELECT attempts.id, cursor, max(model) AS model, started_at AS startedAt, ended_at AS endedAt, outcome, move, notices,
-         json_object('inputTokens', total(input_tokens), 'outputTokens', total(output_tokens), 'dollars', total(dollars)) AS usage
+         tool_events AS toolEvents,
+         json_object('inputTokens', total(input_tokens), 'cachedTokens', total(cached_tokens),
+           'outputTokens', total(output_tokens), 'dollars', total(dollars)) AS usage
        FROM attempts LEFT JOIN calls ON attempt_id = attempts.id
        WHERE job_id = ? GROUP BY attempts.id ORDER BY attempts.rowid`,
       jobId,

@@ -1,12 +1,17 @@
 import { z } from 'zod';
 import { Call } from '../domain/attempt';
-import { Message } from '../domain/conversation';
+import { Message, Reasoning, ToolUse } from '../domain/conversation';
 import { Usage, type ModelName } from '../domain/model';
 import type { Database } from '../platform/sqlite';
 import { jsonColumn, nullAsAbsent } from './columns';
 
 const Row = Call.extend({
+  conversation: nullAsAbsent(z.int()),
   messages: jsonColumn(z.array(Message)),
+  finish: nullAsAbsent(Call.shape.finish),
+  reasoning: jsonColumn(Reasoning.optional()),
+  uses: jsonColumn(z.array(ToolUse)),
+  state: jsonColumn(z.unknown().optional()),
   usage: jsonColumn(Usage),
   edit: nullAsAbsent(Call.shape.edit),
 });
@@ -16,12 +21,19 @@ export class CallStore {
   constructor(private readonly database: Database) {}
 
   /** Stored before it is sent, with the cost of its prompt, so a call that is cut off still counts. */
-  begin(attemptId: string, model: ModelName, messages: Message[], estimate: Usage): number {
+  begin(
+    attemptId: string,
+    model: ModelName,
+    messages: Message[],
+    estimate: Usage,
+    conversation?: number,
+  ): number {
     return this.database.run(
-      `INSERT INTO calls (attempt_id, model, input_tokens, output_tokens, dollars, milliseconds, messages, reply)
-       VALUES (?, ?, ?, ?, ?, 0, ?, '')`,
+      `INSERT INTO calls (attempt_id, model, conversation, input_tokens, output_tokens, dollars, milliseconds, messages, reply)
+       VALUES (?, ?, ?, ?, ?, ?, 0, ?, '')`,
       attemptId,
       model,
+      conversation ?? null,
       estimate.inputTokens,
       estimate.outputTokens,
       estimate.dollars,
@@ -29,16 +41,35 @@ export class CallStore {
     ).id;
   }
 
-  end(id: number, { reply, usage, milliseconds }: Pick<Call, 'reply' | 'usage' | 'milliseconds'>): void {
+  end(
+    id: number,
+    call: Pick<Call, 'reply' | 'usage' | 'milliseconds' | 'finish' | 'reasoning'> &
+      Partial<Pick<Call, 'uses'>>,
+  ): void {
+    const { reply, usage, milliseconds, finish, reasoning, uses } = call;
     this.database.run(
-      'UPDATE calls SET reply = ?, input_tokens = ?, output_tokens = ?, dollars = ?, milliseconds = ? WHERE id = ?',
+      `UPDATE calls SET reply = ?, finish = ?, reasoning = ?, uses = coalesce(?, uses),
+         input_tokens = ?, cached_tokens = ?, output_tokens = ?, dollars = ?, milliseconds = ? WHERE id = ?`,
       reply,
+      finish ?? null,
+      reasoning ? JSON.stringify(reasoning) : null,
+      uses ? JSON.stringify(uses) : null,
       usage.inputTokens,
+      usage.cachedTokens ?? 0,
       usage.outputTokens,
       usage.dollars,
       Math.round(milliseconds),
       id,
     );
+  }
+
+  /** `attemptId` is the attempt that runs the tools, which after a pause is not the one that made the call. */
+  saveUses(attemptId: string, id: number, uses: ToolUse[], state?: unknown): void {
+    this.database.transaction(() => {
+      const sql = 'UPDATE calls SET uses = ?, state = ? WHERE id = ?';
+      this.database.run(sql, JSON.stringify(uses), state === undefined ? null : JSON.stringify(state), id);
+      this.database.run('UPDATE attempts SET tool_events = tool_events + 1 WHERE id = ?', attemptId);
+    });
   }
 
   markLast(attemptId: string, edit: NonNullable<Call['edit']>): void {
@@ -51,8 +82,8 @@ export class CallStore {
 
   list(attemptId: string): Call[] {
     const rows = this.database.all(
-      `SELECT id, model, messages, reply, milliseconds, edit,
-         json_object('inputTokens', input_tokens, 'outputTokens', output_tokens, 'dollars', dollars) AS usage
+      `SELECT id, model, conversation, messages, reply, finish, reasoning, uses, state, milliseconds, edit,
+         json_object('inputTokens', input_tokens, 'cachedTokens', cached_tokens, 'outputTokens', output_tokens, 'dollars', dollars) AS usage
        FROM calls WHERE attempt_id = ? ORDER BY id`,
       attemptId,
     );

@@ -24,8 +24,9 @@ export class HistoryStore {
     this.database.transaction(() => {
       this.database.run(`DELETE FROM runs WHERE job_id IN (${DONE_BEFORE})`, time);
       this.database.run(
-        `UPDATE calls SET messages = '[]', reply = ''
-         WHERE attempt_id IN (SELECT id FROM attempts WHERE job_id IN (${DONE_BEFORE})) AND messages <> '[]'`,
+        `UPDATE calls SET messages = '[]', reply = '', uses = '[]', reasoning = NULL, state = NULL
+         WHERE attempt_id IN (SELECT id FROM attempts WHERE job_id IN (${DONE_BEFORE}))
+           AND (messages <> '[]' OR reply <> '' OR uses <> '[]')`,
         time,
       );
     });

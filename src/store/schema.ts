@@ -95,8 +95,20 @@ const MIGRATIONS = [
      is_open INTEGER NOT NULL DEFAULT TRUE
    );
    CREATE TABLE allowed_commands (command TEXT PRIMARY KEY);`,
-  // Version 2 adds only to the JSON in the columns, which version 1 would drop or refuse.
-  'SELECT 1;',
+  `ALTER TABLE calls ADD COLUMN conversation INTEGER;
+   ALTER TABLE calls ADD COLUMN cached_tokens INTEGER NOT NULL DEFAULT 0;
+   ALTER TABLE calls ADD COLUMN finish TEXT;
+   ALTER TABLE calls ADD COLUMN reasoning TEXT;
+   ALTER TABLE calls ADD COLUMN uses TEXT NOT NULL DEFAULT '[]';
+   ALTER TABLE calls ADD COLUMN state TEXT;
+   ALTER TABLE attempts ADD COLUMN tool_events INTEGER NOT NULL DEFAULT 0;
+   CREATE TABLE instructions (
+     id INTEGER PRIMARY KEY,
+     job_id TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE,
+     text TEXT NOT NULL,
+     is_read INTEGER NOT NULL DEFAULT FALSE
+   );
+   CREATE INDEX instructions_by_job ON instructions (job_id);`,
 ];
 
 /** An older release would go on writing in its own format. */

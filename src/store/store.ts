@@ -3,6 +3,7 @@ import { openDatabase, type Database } from '../platform/sqlite';
 import { AttemptStore } from './attempts';
 import { CallStore } from './calls';
 import { HistoryStore } from './history';
+import { InstructionStore } from './instructions';
 import { IssueStore } from './issues';
 import { JobStore } from './jobs';
 import { LeaseStore } from './leases';
@@ -22,6 +23,7 @@ export class Store {
   readonly leases: LeaseStore;
   readonly attempts: AttemptStore;
   readonly calls: CallStore;
+  readonly instructions: InstructionStore;
   readonly runs: RunStore;
   readonly history: HistoryStore;
   readonly stacks: StackStore;
@@ -36,6 +38,7 @@ export class Store {
     this.leases = new LeaseStore(this.database);
     this.attempts = new AttemptStore(this.database);
     this.calls = new CallStore(this.database);
+    this.instructions = new InstructionStore(this.database);
     this.runs = new RunStore(this.database);
     this.schedules = new ScheduleStore(this.database);
     this.history = new HistoryStore(this.database);

@@ -24,15 +24,22 @@ function describeAttempt(project: Project, attempt: Attempt, earlierMessages: Se
   const { cursor, outcome, startedAt, endedAt = startedAt } = attempt;
   const position =
     cursor.round + cursor.candidate > 2 ? `, candidate ${cursor.candidate}, round ${cursor.round}` : '';
-  const calls = listCalls(project, attempt.id).flatMap(({ messages, reply, edit, usage, milliseconds }) => [
-    ...messages.flatMap(({ role, text }) => {
-      if (earlierMessages.has(text)) return [];
-      earlierMessages.add(text);
-      return [`### Prompt, ${role}`, fenced(text)];
-    }),
-    `### Reply${edit ? `, ${edit}` : ''} (${usage.inputTokens} tokens in, ${usage.outputTokens} out, ${seconds(milliseconds)})`,
-    fenced(reply),
-  ]);
+  const calls = listCalls(project, attempt.id).flatMap(
+    ({ messages, reply, uses, edit, usage, milliseconds }) => [
+      ...messages.flatMap(({ role, text }) => {
+        if (earlierMessages.has(text)) return [];
+        earlierMessages.add(text);
+        return [`### Prompt, ${role}`, fenced(text)];
+      }),
+      `### Reply${edit ? `, ${edit}` : ''} (${usage.inputTokens} tokens in, ${usage.outputTokens} out, ${seconds(milliseconds)})`,
+      fenced(reply),
+      ...uses.flatMap(({ title, input, result }) => [
+        `#### ${title}`,
+        fenced(input),
+        fenced(result?.text ?? ''),
+      ]),
+    ],
+  );
   return [
     `## ${cursor.stage}${position}: ${outcome?.kind ?? 'cut off'}, ${seconds(endedAt - startedAt)}`,
     ...calls,

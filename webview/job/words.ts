@@ -13,6 +13,7 @@ export const STAGE_NAMES: Record<Stage, string> = {
   code: 'Code',
   verify: 'Verify',
   recheck: 'Recheck',
+  permission: 'Permission',
   scope: 'Scope',
   review: 'Review',
   delivery: 'Delivery',

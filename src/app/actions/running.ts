@@ -39,9 +39,11 @@ function withModel(
 export const resume: Handler<'resume'> = async (project, job, { caps = job.caps, model }) => {
   const choice = withModel(job, job.cursor, model, true);
   await checkReachable(project, choice);
+  const last = project.store.attempts.list(job.id).at(-1);
   return project.store.jobs.update(job, {
     ...choice,
     caps,
+    work: last && !last.outcome ? { ...job.work, continues: last.id } : job.work,
     status: statusAt(job.cursor),
     problem: undefined,
   });
@@ -59,7 +61,7 @@ export const retry: Handler<'retry'> = async (project, job, { attemptId, model }
   const reset = { delivered: accepted, decisions: {}, status: 'queued' as const, problem: undefined };
   // The user may have named another test command, or corrected the configuration, since that attempt.
   const checks = job.work.checks && (await detectChecks(job.checkout, job.base.commit, job));
-  const work = { ...start.work, checks };
+  const work = { ...start.work, checks, continues: undefined, commandRequest: undefined };
   return project.store.jobs.update(job, { ...choice, cursor: start.cursor, work, ...reset });
 };
 

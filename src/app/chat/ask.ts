@@ -5,6 +5,7 @@ import { badInput, problemOf } from '../../domain/problem';
 import { redact } from '../../domain/redact';
 import { SOURCE_NAMES } from '../../domain/research';
 import { ChatTurn, type Answering } from '../../domain/stack/chat';
+import { commitAlone } from '../../git/commits';
 import { snapshotCheckout } from '../../git/snapshot';
 import type { ChatModel } from '../../models/chat';
 import { aboutFiles, citationsOf } from '../../stages/shared/research';
@@ -14,7 +15,7 @@ import type { Project } from '../project';
 import { modelsForJob } from '../start-job';
 import { readAnswer } from './answer';
 import { Exchange } from './exchange';
-import type { ChatMaterial } from './prompt';
+import { chatPrompt, type ChatMaterial } from './prompt';
 
 export interface AskOptions {
   signal: AbortSignal;
@@ -40,7 +41,8 @@ async function gather(
   const last = history.at(-1);
   say('Searching the code');
   await codebase.update({ signal });
-  const sources = await Sources.at({ root, codebase }, (await snapshotCheckout(root)).tree);
+  const { tree } = await snapshotCheckout(root);
+  const sources = await Sources.at({ root, codebase }, await commitAlone(root, tree));
   const text = [question, last?.question ?? ''].join('\n\n');
   const found = await codebase.search({ text, contextLines: model.profile.contextLines });
   const places = [...found.context.slice(0, 3), ...citedIn(last), ...found.context.slice(3)];
@@ -64,7 +66,7 @@ export async function ask(
   question: string,
   options: AskOptions,
 ): Promise<ChatTurn> {
-  const { store, host, engine, codebase } = project;
+  const { store, host, engine } = project;
   const { signal, onProgress } = options;
   if (!question.trim()) throw badInput('The question is empty.');
   if (question.length > MAX_ISSUE_CHARACTERS) throw badInput('The question is too long. Shorten its logs.');
@@ -79,7 +81,12 @@ export async function ask(
     const model = await host.models.open((await modelsForJob(project, options.model)).planner);
     material = await gather(project, { stackId, question: turn.question, model }, signal, say);
     turn = { ...turn, model: model.name, searches: material.research.searches };
-    await exchange.run(model, codebase, material);
+    const paths = material.files.slice(0, 1).map(({ path }) => path);
+    await exchange.run(project, model, {
+      ...chatPrompt(model.profile, material),
+      commit: material.sources.commit,
+      paths,
+    });
     turn = { ...turn, ending: 'answered' };
   } catch (error) {
     const problem = problemOf(error);

@@ -1,12 +1,23 @@
-import type { Codebase } from '../../codebase/codebase';
+import { directModel } from '../../agent/direct-model';
+import { runLoop, type LoopTask } from '../../agent/loop';
+import { detectChecks } from '../../checks/detect';
+import { Provers } from '../../checks/provers';
+import { findSandbox } from '../../checks/sandbox/sandbox';
 import { totalUsage, type Usage } from '../../domain/model';
 import type { Place } from '../../domain/place';
 import { redact } from '../../domain/redact';
 import type { ChatTurn } from '../../domain/stack/chat';
 import { CHAT_PRIORITY, type ChatModel } from '../../models/chat';
-import type { Speaker } from '../../stages/shared/conversation';
-import { Lookups } from '../../stages/shared/lookups';
-import { openConversation, type ChatMaterial } from './prompt';
+import { readingTools } from '../../stages/shared/reading-tools';
+import type { Project } from '../project';
+
+export interface Question extends Pick<LoopTask<unknown>, 'prompt'> {
+  /** The commit that it is about, and the files there that it most concerns. */
+  commit: string;
+  paths: string[];
+  /** What the prompt showed when it was last fitted. */
+  code: { shown: Place[] };
+}
 
 /** The calls that answer one question. What they have brought so far can be stored however they end. */
 export class Exchange {
@@ -25,41 +36,52 @@ export class Exchange {
     return { reply: redact(this.text), shown: this.shown, notices: [...this.notices], usage };
   }
 
-  async run(model: ChatModel, codebase: Codebase, material: ChatMaterial): Promise<void> {
-    const speaker = this.speakerFor(model);
-    const { conversation, code } = openConversation(speaker, material);
-    const activity = (label: string) => {
-      this.text = '';
-      this.onProgress(label, '');
-    };
-    const lookups = new Lookups({ ...speaker, codebase, activity }, material.sources, {
-      memoryTools: [],
-      numbered: true,
+  async run(project: Project, chat: ChatModel, { prompt, commit, paths, code }: Question): Promise<void> {
+    const { host, store, repository, stateFolder, codebase } = project;
+    const { signal } = this;
+    const activity = (label: string) => this.onProgress(label, (this.text = ''));
+    const model = directModel(chat, {
+      signal,
+      priority: CHAT_PRIORITY,
+      onAsk: activity,
+      onText: (delta) => this.onProgress('Answering', (this.text += delta)),
+      onWaiting: (why) => this.onProgress(why, this.text),
+      onUsage: (usage) => this.usages.push(usage),
     });
-    try {
-      const reply = await lookups.askThrough(conversation, 'Answering', { temperature: 0.2 });
-      this.text = reply.text;
-      if (reply.finish === 'length') this.notices.add('The answer was cut off at the model’s limit.');
-    } finally {
-      this.shown = [...code.shown, ...lookups.shown];
-    }
-  }
-
-  private speakerFor(model: ChatModel): Speaker {
-    const { profile } = model;
-    const ask: Speaker['model']['ask'] = async (label, request) => {
-      const reply = await model.complete(
-        { ...request, maxTokens: profile.replyTokens },
-        {
-          signal: this.signal,
-          priority: CHAT_PRIORITY,
-          onText: (delta) => this.onProgress(label, (this.text += delta)),
-          onWaiting: (why) => this.onProgress(why, this.text),
-        },
-      );
-      this.usages.push(reply.usage);
-      return reply;
+    const foundSandbox = await findSandbox(host.home, host.settings().sandbox);
+    const context = {
+      model,
+      signal,
+      activity,
+      notice: (text: string) => this.notices.add(text),
+      root: repository.root,
+      codebase,
+      foundSandbox,
+      isAllowed: (command: string) => store.runs.isAllowed(command),
+      provers: new Provers({ repository, stateFolder, signal, onActivity: activity, onRun: () => undefined }),
     };
-    return { model: { profile, ask }, notice: (text) => this.notices.add(text) };
+    // A fault in the project's configuration must not keep a question from its answer.
+    const checks =
+      foundSandbox.sandbox && (await detectChecks(repository.root, commit).catch(() => undefined));
+    const read: Place[] = [];
+    try {
+      await runLoop(context, {
+        label: 'Answering',
+        prompt,
+        tools: readingTools(context, {
+          commit,
+          checks,
+          paths,
+          numbered: true,
+          onShown: (place) => read.push(place),
+        }),
+        judge: ({ reply, finish }) => {
+          if (finish === 'length') this.notices.add('The answer was cut off at the model’s limit.');
+          return { value: (this.text = reply) };
+        },
+      });
+    } finally {
+      this.shown = [...code.shown, ...read];
+    }
   }
 }

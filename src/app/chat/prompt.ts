@@ -1,11 +1,11 @@
+import { hasTools, type Profile } from '../../domain/model';
 import type { Place } from '../../domain/place';
 import type { Research } from '../../domain/research';
 import type { ChatTurn } from '../../domain/stack/chat';
 import { hasBegun, titleOf, type Stack } from '../../domain/stack/stack';
 import { listPart, textPart, type Part } from '../../models/budget';
-import { Conversation, type Speaker } from '../../stages/shared/conversation';
 import { codePart } from '../../stages/shared/excerpts';
-import { lookupValues } from '../../stages/shared/lookups';
+import { promptFrom } from '../../stages/shared/prompt';
 import { researchPart } from '../../stages/shared/research';
 import type { SourceFile, Sources } from '../../stages/shared/sources';
 import template from './chat.md';
@@ -51,8 +51,7 @@ function historyPart(history: ChatTurn[]): Part {
 }
 
 /** `code.shown` holds what its latest request showed. */
-export function openConversation(speaker: Speaker, material: ChatMaterial) {
-  const { profile } = speaker.model;
+export function chatPrompt(profile: Profile, material: ChatMaterial) {
   const { question, stack, files, places } = material;
   const code = codePart(
     {
@@ -76,7 +75,7 @@ export function openConversation(speaker: Speaker, material: ChatMaterial) {
     research: researchPart(material.research.findings, 0.1),
     tasks: listPart('the task list', tasks, 0.06),
     layout: listPart('the list of folders', layoutOf(material.sources), 0.04, ', '),
-    ...lookupValues(profile),
+    hasTools: hasTools(profile),
   };
-  return { conversation: new Conversation(speaker, template, values), code };
+  return { prompt: promptFrom({}, template, values), code };
 }

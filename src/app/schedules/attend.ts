@@ -11,6 +11,7 @@ const PASSES: Partial<Record<Stage, JobAction>> = {
   candidates: { type: 'pickFiles', paths: [] },
   approval: { type: 'approve' },
   commands: { type: 'allowCommands', allow: 'job' },
+  permission: { type: 'permit', allow: 'unattended' },
   scope: { type: 'widen', paths: [] },
 };
 

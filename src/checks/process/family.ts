@@ -27,7 +27,7 @@ export class Family {
     return Math.max(0, ...[...members].map((member) => member.kilobytes)) * 1024;
   }
 
-  signal(signal: 'SIGINT' | 'SIGKILL'): void {
+  signal(signal: 'SIGINT' | 'SIGKILL', sparedGroup?: number): void {
     if (process.platform === 'win32') {
       const { pid, exitCode, signalCode } = this.leader;
       // Once it has ended, Windows may have given its id to another program.
@@ -38,7 +38,7 @@ export class Family {
     this.survey();
     for (const group of this.groups) {
       try {
-        process.kill(-group, signal);
+        if (group !== sparedGroup) process.kill(-group, signal);
       } catch {
         // It has ended by itself.
       }

@@ -12,6 +12,8 @@ export interface Order {
   folder: string;
   env: Record<string, string>;
   milliseconds: number;
+  /** Its first process is a wrapper that would take the others with it, so only they are interrupted. */
+  isWrapped?: boolean;
 }
 
 export interface Exit {
@@ -34,7 +36,7 @@ let family: Family | undefined;
 const supervisor = {
   stop: () => family?.signal('SIGKILL'),
 
-  async run({ command, folder, env, milliseconds }: Order): Promise<Exit> {
+  async run({ command, folder, env, milliseconds, isWrapped }: Order): Promise<Exit> {
     const started = performance.now();
     const [program = '', ...words] = [command].flat();
     const child = execa(program, words, {
@@ -70,7 +72,7 @@ const supervisor = {
     const stop = (cause: Exit['stopped']) => {
       stopped ??= cause;
       // Interrupted, most runners report what they have so far and where they were.
-      members.signal('SIGINT');
+      members.signal('SIGINT', isWrapped ? child.pid : undefined);
       setTimeout(supervisor.stop, GRACE_MILLISECONDS);
     };
     const limit = setTimeout(stop, milliseconds, 'time');

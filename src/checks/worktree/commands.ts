@@ -8,6 +8,8 @@ import { environment } from '../process/environment';
 import { OutputCleaner } from '../process/output';
 import { supervise } from '../process/supervise';
 import type { Exit } from '../process/supervisor';
+import { projectAccess } from '../sandbox/project-access';
+import type { Sandbox } from '../sandbox/sandbox';
 import { upFrom } from '../tree';
 import { outlastingItsSecond } from './bytecode';
 import { PlugAndPlay } from './plug-and-play';
@@ -58,6 +60,9 @@ export interface Setting {
   /** Both are real paths. */
   checkout: string;
   root: string;
+  stateFolder: string;
+  /** The system's. One that `checks` names is used instead. */
+  sandbox?: Sandbox | undefined;
   signal: AbortSignal;
   onOutput?: ((text: string) => void) | undefined;
 }
@@ -70,6 +75,7 @@ export class Commands {
   readonly cleaner: OutputCleaner;
   readonly plugAndPlay: PlugAndPlay;
   private readonly pythons = new Map<string, PythonEnvironment | undefined>();
+  private access: ReturnType<typeof projectAccess> | undefined;
 
   constructor(readonly setting: Setting) {
     this.cleaner = new OutputCleaner(setting.root);
@@ -137,16 +143,18 @@ export class Commands {
   private endingOf({ stopped, code, output }: Exit): Run['ending'] {
     if (stopped) return stopped === 'start' ? 'not-started' : 'timed-out';
     if (code === 0) return 'passed';
-    const sandboxFailed = this.setting.checks.sandbox.length > 0 && /^(bwrap|docker|podman): /.test(output);
+    const { checks, sandbox } = this.setting;
+    const isWrapped = checks.sandbox.length > 0 || sandbox !== undefined;
+    const sandboxFailed = isWrapped && /^(bwrap|sandbox-exec|docker|podman): /.test(output);
     const isMissing = output.length < 500 && (code === 127 ? NOT_FOUND : NOT_FOUND_BY_CMD).test(output);
     return sandboxFailed || isMissing ? 'not-started' : 'failed';
   }
 
   private async start(
-    { command, folder, variables, milliseconds }: Command,
+    { purpose, command, folder, variables, milliseconds }: Command,
     show: (text: string) => void,
   ): Promise<Exit> {
-    const { checks, checkout, root, signal } = this.setting;
+    const { checks, checkout, root, stateFolder, signal } = this.setting;
     const cwd = path.join(root, folder);
     const ours = {
       CI: 'true',
@@ -179,7 +187,19 @@ export class Commands {
       if (!program) return { code: undefined, stopped: 'start', milliseconds: 0, output: notFound(name) };
       command = [program, ...words];
     }
-    const order = { command, folder: cwd, env, milliseconds };
+    const sandbox = checks.sandbox.length === 0 ? this.setting.sandbox : undefined;
+    if (sandbox) {
+      const access = await (this.access ??= projectAccess({ checkout, worktree: root, stateFolder }));
+      command = await sandbox.wrap(typeof command === 'string' ? ['/bin/sh', '-c', command] : command, {
+        ...access,
+        secrets: [...access.secrets, ...(purpose === 'model' ? access.envFiles : [])],
+        folder: cwd,
+        programs: env.PATH,
+        // The user has approved each of these by its text.
+        network: purpose === 'set-up' || purpose === 'plan',
+      });
+    }
+    const order = { command, folder: cwd, env, milliseconds, isWrapped: sandbox?.name === 'bubblewrap' };
     const run = () => supervise(order, signal, show);
     return env.PYTHONDONTWRITEBYTECODE ? run() : outlastingItsSecond(run);
   }

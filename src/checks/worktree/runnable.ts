@@ -26,7 +26,6 @@ import { provideSubmodules, type Lacking } from './submodules';
 const ONLY_FORMATS = /^(npx |python3? -m )?(prettier|eslint|biome|black|ruff|isort|gofmt|go|cargo) [^&|;]*$/;
 
 export interface RunnableOptions extends Setting {
-  stateFolder: string;
   moveTo(commit: string): Promise<unknown>;
   onActivity(label: string): void;
   onSetUp(run: Run): void;

@@ -101,6 +101,7 @@ function actionFrom(
       : { type: 'requestChanges', instruction, paths: files };
   if (files) return { type: cursor.stage === 'scope' ? 'widen' : 'pickFiles', paths: files };
   if (!approve) return undefined;
+  if (cursor.stage === 'permission') return { type: 'permit', allow: 'once' };
   return cursor.stage === 'commands' ? { type: 'allowCommands', allow: 'always' } : { type: 'approve' };
 }
 

@@ -13,6 +13,7 @@ export const isAtDelivery = ({ status }: Job) => status === 'ready' || status ==
 /** All else would deliver a job by itself or take its base away, and a stack's job builds on work that has not landed. */
 const ACTIONS_IN_A_STACK: readonly JobActionType[] = [
   ...(['answer', 'pickFiles', 'relocate', 'approve', 'reject', 'editPlan', 'replan', 'widen'] as const),
+  ...(['permit', 'instruct'] as const),
   ...(['allowCommands', 'reprove', 'checkNeeded', 'overruleTest', 'adoptTest', 'requestChanges'] as const),
   ...(['acceptTestChanges', 'refuseTestChanges'] as const),
   ...(['cancel', 'resume', 'retry', 'offer'] as const),

@@ -6,9 +6,11 @@ import * as acp from '@agentclientprotocol/sdk';
 import { execa } from 'execa';
 import { version } from '../../../package.json';
 import { Family } from '../../checks/process/family';
+import type { ToolResult } from '../../domain/conversation';
 import { problemOf } from '../../domain/problem';
+import type { ToolDescription } from '../../models/chat';
 import { serveParent } from '../../platform/child';
-import { serveTools, type OfferedTool } from './tool-server';
+import { serveTools } from './tool-server';
 
 export interface Order {
   command: string;
@@ -16,7 +18,7 @@ export interface Order {
   folder: string;
   env: Record<string, string>;
   prompt: string;
-  tools: OfferedTool[];
+  tools: ToolDescription[];
   /** Where the tools are served. */
   socket: string;
 }
@@ -27,7 +29,7 @@ export type Ending = { stopReason: acp.StopReason } | { error: string; output: s
 export interface Client {
   update(update: acp.SessionUpdate): void;
   permit(call: acp.ToolCallUpdate): Promise<boolean>;
-  callTool(name: string, input: unknown): Promise<string>;
+  callTool(name: string, input: unknown): Promise<ToolResult>;
 }
 
 export type AgentProcess = typeof agentProcess;

@@ -1,6 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import type { StopReason } from '@agentclientprotocol/sdk';
-import { z } from 'zod';
+import { callTool, describeTool } from '../../agent/tool';
 import { OutputCleaner } from '../../checks/process/output';
 import type { Agent } from '../../domain/agent';
 import { AGENT_PROVIDER } from '../../domain/chain';
@@ -8,7 +8,7 @@ import { failure } from '../../domain/problem';
 import { redact } from '../../domain/redact';
 import { memoryTools } from '../../memory/tools';
 import { estimateTokens } from '../../models/budget';
-import type { AgentTool, StepAgent } from '../../stages/agent/agent';
+import type { StepAgent } from '../../stages/agent/agent';
 import type { ModelFreeContext } from '../../stages/stage';
 import type { AttemptScope } from '../step-model';
 import { objectionTo } from './permissions';
@@ -24,6 +24,8 @@ const CUT_SHORT: Record<StopReason, string | undefined> = {
   cancelled: 'the agent cancelled its turn',
 };
 
+const RESULT_TOKENS = 6000;
+
 const overCap = (dollars: number) =>
   failure(
     `This job has reached its cap of $${dollars.toFixed(2)}, by the agent’s own account. The earlier work is kept. Raise the cap to go on.`,
@@ -35,10 +37,7 @@ export function stepAgent(agent: Agent, scope: AttemptScope, context: ModelFreeC
   const model = `${AGENT_PROVIDER}:${agent.name}`;
   return async (task) => {
     const { label } = task;
-    const tools: AgentTool[] = [
-      ...(task.tools ?? []),
-      ...memoryTools(context.knowledge.memory, context.notice),
-    ];
+    const tools = [...(task.tools ?? []), ...memoryTools(context.knowledge.memory, context.notice)];
     const dollarsLeft = job.caps.dollars - store.calls.spend(job.id, model).total;
     if (dollarsLeft <= 0) throw overCap(job.caps.dollars);
     const folder = await realpath(context.worktree.folder);
@@ -65,15 +64,16 @@ export function stepAgent(agent: Agent, scope: AttemptScope, context: ModelFreeC
         if (objection) context.notice(`The agent was refused “${what}”: ${objection}.`);
         return objection === undefined;
       },
-      callTool: async (name, input) => (await tools.find((tool) => tool.name === name)?.run(input)) ?? '',
+      callTool: (name, input) =>
+        callTool(
+          tools,
+          { name, input: JSON.stringify(input) },
+          { tokens: RESULT_TOKENS, signal: scope.signal },
+        ),
     };
 
     const prompt = redact(task.prompt);
-    const offered = tools.map(({ name, description, input }) => ({
-      name,
-      description,
-      schema: z.toJSONSchema(input, { io: 'input' }),
-    }));
+    const offered = tools.map(describeTool);
     const usage = () => ({
       inputTokens: transcript.contextTokens ?? estimateTokens(prompt),
       outputTokens: estimateTokens(transcript.said),

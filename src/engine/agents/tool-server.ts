@@ -4,26 +4,23 @@ import type { McpServerStdio } from '@agentclientprotocol/sdk';
 import { fromJsonSchema, McpServer } from '@modelcontextprotocol/server';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { version } from '../../../package.json';
+import type { ToolResult } from '../../domain/conversation';
+import type { ToolDescription } from '../../models/chat';
 import { bundlePath } from '../../platform/folders';
-
-export interface OfferedTool {
-  name: string;
-  description: string;
-  schema: Record<string, unknown>;
-}
 
 /** Serves `tools` over MCP at a local socket, and returns how an agent starts a server that leads there. */
 export async function serveTools(
   address: string,
-  tools: OfferedTool[],
-  call: (name: string, input: unknown) => Promise<string>,
+  tools: ToolDescription[],
+  call: (name: string, input: unknown) => Promise<ToolResult>,
 ): Promise<McpServerStdio> {
   const makeServer = () => {
     const server = new McpServer({ name: 'fixwright', version });
     for (const { name, description, schema } of tools) {
-      server.registerTool(name, { description, inputSchema: fromJsonSchema(schema) }, async (input) => ({
-        content: [{ type: 'text', text: await call(name, input) }],
-      }));
+      server.registerTool(name, { description, inputSchema: fromJsonSchema(schema) }, async (input) => {
+        const { text, isError } = await call(name, input);
+        return { content: [{ type: 'text', text }], isError };
+      });
     }
     return server;
   };

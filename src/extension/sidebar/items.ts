@@ -32,6 +32,7 @@ const AT_STAGE: Record<Stage, string> = {
   code: 'Coding',
   verify: 'Running tests',
   recheck: 'Running tests',
+  permission: 'Asks to run a command',
   scope: 'Asks for more files',
   review: 'Reviewing',
   delivery: 'Review the change',

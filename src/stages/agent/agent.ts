@@ -1,29 +1,22 @@
-import type { z } from 'zod';
+import type { Tool } from '../../agent/tool';
 import type { Step } from '../../domain/chain';
 import { listed } from '../../domain/text';
 import { changedPaths } from '../../git/changes';
 import { snapshotTree } from '../../git/commits';
-import { fitPrompt, type PromptValues } from '../../models/budget';
-import { withInstructions } from '../shared/instructions';
+import type { PromptValues } from '../../models/budget';
+import { promptFrom } from '../shared/prompt';
 import type { ModelFreeContext } from '../stage';
 
 /** An agent reads the code by itself, so its prompt is short whatever its window. */
 const PROMPT_TOKENS = 24_000;
-
-/** Offered to the agent over MCP. What `run` throws is the tool's error. */
-export interface AgentTool {
-  name: string;
-  description: string;
-  input: z.ZodType;
-  run(input: unknown): string | Promise<string>;
-}
 
 export interface AgentTask {
   label: string;
   prompt: string;
   /** Decides its requests to edit. It can write without asking, so the tree has the last word. */
   mayWrite(path: string): boolean;
-  tools?: AgentTool[];
+  /** Offered over MCP. */
+  tools?: Tool[];
 }
 
 export interface AgentReply {
@@ -42,7 +35,7 @@ export interface AgentContext extends ModelFreeContext {
 }
 
 export function agentPrompt(context: AgentContext, template: string, values: PromptValues): string {
-  const { text, leftOut } = fitPrompt(...withInstructions(template, values, context), PROMPT_TOKENS);
+  const { text, leftOut } = promptFrom(context, template, values)(PROMPT_TOKENS);
   for (const label of leftOut) context.notice(`Part of ${label} was left out of the agent’s prompt.`);
   return text;
 }

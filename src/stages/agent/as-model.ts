@@ -1,8 +1,9 @@
+import type { Conversation, StepModel } from '../../agent/model';
 import { isReadOnly } from '../../domain/chain';
 import type { Profile } from '../../domain/model';
 import { listed } from '../../domain/text';
 import { prepareWorktree } from '../shared/proving';
-import type { StageContext, StageResult, StepModel } from '../stage';
+import type { StageContext, StageResult } from '../stage';
 import { runWatched, wroteThoughReadOnly, type AgentContext } from './agent';
 
 /** An agent looks things up by itself. */
@@ -11,7 +12,10 @@ const PROFILE: Profile = {
   replyTokens: 8000,
   contextLines: 600,
   editFormat: 'search-replace',
-  lookups: 0,
+  tools: 'none',
+  turns: 10,
+  images: false,
+  effort: 'medium',
   tries: 3,
   small: false,
 };
@@ -25,20 +29,20 @@ export async function withAgentAsModel(
 ): Promise<StageResult> {
   const { job, step, worktree, notice } = context;
   const written = new Set<string>();
-  const model: StepModel = {
-    profile: PROFILE,
-    markEdit: () => undefined,
+  const conversation: Conversation = {
+    earlier: [],
+    save: () => undefined,
+    instructions: () => [],
     async ask(label, { messages }) {
-      const began = Date.now();
       const turns = messages.map(({ role, text }) => (role === 'assistant' ? `You replied:\n${text}` : text));
       const prompt = [...turns, RULE].join('\n\n');
       const { text, cutShort, paths } = await runWatched(context, { label, prompt, mayWrite: () => false });
       for (const path of paths) written.add(path);
-      if (paths.length > 0) await worktree.restore(job.work.head);
-      const usage = { inputTokens: 0, outputTokens: 0, dollars: 0 };
-      return { text, finish: cutShort ? 'length' : 'stop', usage, milliseconds: Date.now() - began };
+      if (paths.length > 0) await worktree.visit((await worktree.head()) ?? job.work.head);
+      return { reply: text, finish: cutShort ? 'length' : 'stop', uses: [] };
     },
   };
+  const model: StepModel = { profile: PROFILE, markEdit: () => undefined, converse: () => conversation };
 
   await prepareWorktree(context, job.work.head);
   const result = await run({ ...context, model });

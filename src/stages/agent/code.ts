@@ -8,9 +8,10 @@ import { changedPaths, patchBetween } from '../../git/changes';
 import { treeOf } from '../../git/commits';
 import { listPart, textPart } from '../../models/budget';
 import { brokenTests, type BrokenTest } from '../code/broken-tests';
-import { declined, type Edited } from '../code/edit';
+import { declined, type Edited } from '../code/edited';
 import { examplesPart } from '../code/examples';
 import { failureValues, mentionsIn } from '../code/failures';
+import { objectionIn } from '../code/objection';
 import { belongsToTests, filesOf, outdatedIn, speaksOfOutdated } from '../code/outdated';
 import { describeNote } from '../code/payload';
 import { currentTask, hasFilesLeft, NOTHING_LEFT, settleEdit, type Coded } from '../code/settle';
@@ -56,7 +57,7 @@ async function promptFor(
       ', ',
     ),
     ...(await failureValues(work, sources, { broken, mentions, lines: SHOWN_LINES })),
-    issue: issuePart(job, 0.3),
+    issue: issuePart(context, 0.3),
     problem: textPart('the problem statement', settled(work, 'understanding').problem, 0.04),
     test: listPart('the list of tests', work.reproduction?.paths ?? [], 0.02, ', '),
     changeSoFar: textPart('the change so far', patch && fenced(patch.trimEnd(), 'diff'), 0.1),
@@ -111,7 +112,7 @@ async function judge(
   const tree = await treeOf(root, commit);
   return work.tried.includes(tree)
     ? { kind: 'gave-up', why: 'It repeated an earlier change.' }
-    : { kind: 'written', head: commit, tree, reply };
+    : { kind: 'written', head: commit, tree };
 }
 
 export async function codeByAgent(context: AgentContext): Promise<Coded> {
@@ -123,7 +124,8 @@ export async function codeByAgent(context: AgentContext): Promise<Coded> {
 
   const written = (await heldWork(context)) ?? (await write(context, task));
   const edited = await judge(context, written);
-  const { outcome, work } = await settleEdit(context, { ...edited, outdated: written.outdated }, from);
+  const claims = { outdated: written.outdated, objection: objectionIn(written.reply) };
+  const { outcome, work } = await settleEdit(context, { ...edited, ...claims }, from);
   const held = edited.kind === 'outside-plan' ? { from, commit: written.commit } : undefined;
   return { outcome, work: { ...work, held } };
 }

@@ -22,7 +22,7 @@ async function promptFor(context: AgentContext, changes: FileChange[]): Promise<
   const patch = await patchBetween(root, job.base.commit, job.work.head);
   return agentPrompt(context, template, {
     diff: textPart('the diff', fenced(patch.trimEnd(), 'diff'), 0.5),
-    issue: issuePart(job, 0.2),
+    issue: issuePart(context, 0.2),
     plan: listPart('the plan', describeTasks(plannedTasks(job.work)), 0.1),
     earlierNotes: listPart('the earlier notes', job.work.notes.map(describeNote), 0.1),
     facts: listPart('the computed facts', factsFor(context, changes), 0.04),

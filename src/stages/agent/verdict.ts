@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { defineTool } from '../../agent/tool';
 import { redact } from '../../domain/redact';
-import type { AgentTool } from './agent';
 
 const LONGEST_TEXT = 4000;
 const Text = z.string().trim().max(LONGEST_TEXT);
@@ -21,18 +21,18 @@ const Verdict = z
   );
 export type Verdict = z.infer<typeof Verdict>;
 
-export const verdictTool = (give: (verdict: Verdict) => void): AgentTool => ({
-  name: 'pipeline_verdict',
-  description: 'Gives your verdict on the change. Call it once, when your review is done.',
-  input: Verdict,
-  run(input) {
-    const { data, error } = Verdict.safeParse(input);
-    if (!data) throw new Error(z.prettifyError(error));
-    const notes = data.notes.map((note) => ({ ...note, text: redact(note.text) }));
-    give({ ...data, summary: redact(data.summary), notes });
-    return 'The verdict is recorded.';
-  },
-});
+export const verdictTool = (give: (verdict: Verdict) => void) =>
+  defineTool({
+    name: 'pipeline_verdict',
+    description: 'Gives your verdict on the change. Call it once, when your review is done.',
+    input: Verdict,
+    title: ({ verdict }) => `Give the verdict: ${verdict}`,
+    run(data) {
+      const notes = data.notes.map((note) => ({ ...note, text: redact(note.text) }));
+      give({ ...data, summary: redact(data.summary), notes });
+      return 'The verdict is recorded.';
+    },
+  });
 
 const LINE = /^[ \t*_#`]*VERDICT[*_`]*:(.*)$/i;
 /** The word must stand alone: "passed unless …" is no verdict. */

@@ -3,7 +3,7 @@ import { scopeOf } from '../../domain/tasks';
 import { fenced } from '../../domain/text';
 import type { Part } from '../../models/budget';
 import { untrustedPart } from '../shared/untrusted';
-import { settled, type ModelFreeContext, type StageContext, type StageResult } from '../stage';
+import { settled, type ModelFreeContext, type StageResult } from '../stage';
 
 function findExamples({ job, knowledge, activity, notice }: ModelFreeContext): Example[] {
   activity('Finding similar resolved issues');
@@ -13,14 +13,11 @@ function findExamples({ job, knowledge, activity, notice }: ModelFreeContext): E
   return examples;
 }
 
-/** The first sub-step of Code. A small model gets no examples: it copies whatever code it is shown. */
+/** The first sub-step of Code. */
 export const withExamples =
-  <Context extends ModelFreeContext & Partial<Pick<StageContext, 'model'>>>(
-    code: (context: Context) => Promise<StageResult>,
-  ) =>
+  <Context extends ModelFreeContext>(code: (context: Context) => Promise<StageResult>) =>
   async (context: Context): Promise<StageResult> => {
-    const { job, model } = context;
-    if (model?.profile.small) return code(context);
+    const { job } = context;
     const examples = job.work.examples ?? findExamples(context);
     const result = await code({ ...context, job: { ...job, work: { ...job.work, examples } } });
     return { ...result, work: { ...result.work, examples } };

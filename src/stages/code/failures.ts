@@ -10,6 +10,7 @@ import type { BrokenTest } from './broken-tests';
 import { mentionFinder, type Mention } from './named-files';
 import rule from './outdated-rule.md';
 
+const BY_REPLY = 'write this line in your reply:\nOUTDATED TEST: its name as listed | why, in one sentence';
 const HEADER_LINES = 15;
 const AROUND_LINES = 10;
 const MESSAGE_CHARACTERS = 200;
@@ -54,7 +55,12 @@ function placesIn(file: SourceFile, mentions: Mention[], whole: boolean): Place[
 export async function failureValues(
   work: Work,
   sources: Sources,
-  { broken, mentions, lines }: { broken: BrokenTest[]; mentions: Mention[]; lines: number },
+  {
+    broken,
+    mentions,
+    lines,
+    hasTools,
+  }: { broken: BrokenTest[]; mentions: Mention[]; lines: number; hasTools?: boolean },
 ) {
   const testPaths = broken.flatMap(({ path }) => path ?? []);
   const tests = await sources.openAll(testPaths);
@@ -95,6 +101,8 @@ export async function failureValues(
     related: Object.assign(codePart(request, files.length > 0 ? 0.4 : 0), {
       label: 'the broken tests and the files that the notes name',
     }),
-    outdatedRule: broken.some(({ stands }) => !stands) ? rule.trim() : '',
+    outdatedRule: broken.some(({ stands }) => !stands)
+      ? rule.trim().replace('HOW', hasTools ? 'call dispute_test,' : BY_REPLY)
+      : '',
   };
 }

@@ -1,5 +1,5 @@
 import type { Work } from '../../domain/job';
-import type { OutdatedTest } from '../../domain/outdated';
+import type { NamedTest, OutdatedTest } from '../../domain/outdated';
 import { shorten } from '../../domain/text';
 import { isTest } from '../shared/related-tests';
 import type { BrokenTest } from './broken-tests';
@@ -23,7 +23,7 @@ export function filesOf({ blocked, blockedUnasked }: Work, test: BrokenTest): st
 }
 
 /** The tests that a line means: by name, else by the end of a name, else by file. */
-function testsMeant(line: string, broken: BrokenTest[]): BrokenTest[] {
+export function testsMeant<Test extends NamedTest>(line: string, broken: Test[]): Test[] {
   const named = broken.filter(({ name }) => line.includes(name));
   if (named.length > 0)
     return named.filter(
@@ -33,6 +33,13 @@ function testsMeant(line: string, broken: BrokenTest[]): BrokenTest[] {
   const byEnd = broken.filter(({ name }) => title !== '' && name.endsWith(title));
   return byEnd.length > 0 ? byEnd : broken.filter(({ path }) => path && line.includes(path));
 }
+
+export const asOutdated = (work: Work, test: BrokenTest, reason: string): OutdatedTest => ({
+  name: test.name,
+  path: test.path,
+  reason: shorten(reason, LONGEST_REASON),
+  files: filesOf(work, test),
+});
 
 /** The broken tests that a reply calls outdated, with a reason. */
 export function outdatedIn(reply: string, broken: BrokenTest[], work: Work): OutdatedTest[] {
@@ -50,11 +57,6 @@ export function outdatedIn(reply: string, broken: BrokenTest[], work: Work): Out
     const reason = `${cut ? line.slice(cut.index + cut[0].length) : ''} ${nextLine}`.trim();
     return testsMeant(line.slice(0, cut?.index), broken)
       .filter(({ stands }) => !stands && reason !== '')
-      .map((test) => ({
-        name: test.name,
-        path: test.path,
-        reason: shorten(reason, LONGEST_REASON),
-        files: filesOf(work, test),
-      }));
+      .map((test) => asOutdated(work, test, reason));
   });
 }

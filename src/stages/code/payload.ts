@@ -1,19 +1,19 @@
 import { startOf } from '../../domain/candidate';
 import type { Job } from '../../domain/job';
+import { hasTools } from '../../domain/model';
 import type { Note } from '../../domain/outcome';
 import { writablePaths } from '../../domain/outdated';
 import type { Place } from '../../domain/place';
 import type { Task } from '../../domain/plan';
 import { plannedTasks } from '../../domain/tasks';
 import { fenced } from '../../domain/text';
-import { editInstructions } from '../../edits/format';
 import { patchBetween } from '../../git/changes';
 import { listPart, textPart, type PromptValues } from '../../models/budget';
 import { conventionsPart } from '../shared/conventions';
 import { codePart, surroundings, wholeFile } from '../shared/excerpts';
 import { issuePart } from '../shared/issue';
-import { lookupValues } from '../shared/lookups';
-import { describeMemoryTools, memoryPart } from '../shared/memory';
+import { memoryPart } from '../shared/memory';
+import { formatFor } from '../shared/reply-edits';
 import { researchPart } from '../shared/research';
 import { definitionsNamed, functionsAt, type SourceFile, type Sources } from '../shared/sources';
 import { describeRisks, describeTask, describeTasks } from '../shared/tasks';
@@ -88,13 +88,7 @@ function describeScope({ work }: Job, mayCallOutdated: boolean): string {
 }
 
 /** All that the coder gets: what the job has stored, and text from the tree that the step starts on. */
-export async function payloadFor(
-  context: StageContext,
-  sources: Sources,
-  task: Task,
-  broken: BrokenTest[],
-  mayRunTests: boolean,
-) {
+export async function payloadFor(context: StageContext, sources: Sources, task: Task, broken: BrokenTest[]) {
   const { job, root, model } = context;
   const { work, cursor } = job;
   const { problem } = settled(work, 'understanding');
@@ -119,6 +113,7 @@ export async function payloadFor(
     broken,
     mentions: mentions.filter(({ path }) => !isShown(path)),
     lines: model.profile.contextLines,
+    hasTools: hasTools(model.profile),
   });
   const position =
     cursor.round === 1 && !cursor.follows && planned.length > 1
@@ -130,7 +125,7 @@ export async function payloadFor(
     scope: textPart('the list of approved files', describeScope(job, failing.outdatedRule !== ''), 0.04),
     ...failing,
     code,
-    issue: issuePart(job, 0.15),
+    issue: issuePart(context, 0.15),
     test: textPart('the test', test && fenced(test.trimEnd(), 'diff'), 0.08),
     objection: textPart('the objection to the test', work.reproduction?.objection ?? '', 0.03),
     failures: listPart('how the test fails', cursor.round === 1 ? failures : [], 0.03),
@@ -145,15 +140,13 @@ export async function payloadFor(
     research: researchPart(work.research?.findings ?? [], 0.08, work.plan?.citations),
     examples: examplesPart(work.examples),
     memory: await memoryPart(context, 0.04),
-    memoryTools: describeMemoryTools(context, (request) => `<lookup>${request}</lookup>\n `),
-    format: editInstructions(model.profile.editFormat),
-    ...lookupValues(model.profile),
-    mayRunTests,
+    commands: listPart(
+      'the plan’s commands',
+      work.plan?.commands.map(({ command }) => `- ${command}`) ?? [],
+      0.02,
+    ),
+    format: formatFor(model.profile),
+    hasTools: hasTools(model.profile),
   } satisfies PromptValues;
-  const shown = {
-    get shown() {
-      return [...code.shown, ...failing.related.shown];
-    },
-  };
-  return { values, code: shown };
+  return { values, shown: () => [...code.shown, ...failing.related.shown] };
 }

@@ -7,9 +7,8 @@ import { failure } from '../../domain/problem';
 import { scopeOf, tasksOf } from '../../domain/tasks';
 import type { ModelFreeContext, StageResult } from '../stage';
 import { brokenSoFar } from './broken-tests';
-import { runPlannedCommands } from './commands';
-import type { Edited } from './edit';
-import { objectionIn } from './objection';
+import type { Edited } from './edited';
+import { runPlannedCommands } from './planned-commands';
 
 export type Coded = StageResult<
   | 'head'
@@ -51,7 +50,7 @@ async function outcomeOf(context: ModelFreeContext, edited: Edited, from: string
 
   const reproduction = work.reproduction && {
     ...work.reproduction,
-    objection: objectionIn(edited.reply ?? '') ?? work.reproduction.objection,
+    objection: edited.objection ?? work.reproduction.objection,
   };
   const isLast = cursor.task + 1 === tasksOf(job).length;
   const othersDoIt =

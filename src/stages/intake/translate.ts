@@ -1,5 +1,6 @@
+import { runLoop } from '../../agent/loop';
 import { estimateTokens, textPart } from '../../models/budget';
-import { Conversation } from '../shared/conversation';
+import { promptFrom } from '../shared/prompt';
 import type { StageContext } from '../stage';
 import { mask, maskCode, unmask } from './clean';
 import template from './translate.md';
@@ -37,14 +38,17 @@ export async function translate(context: StageContext, report: string, language:
   const passages = passagesOf(prose, context.model.profile.replyTokens * 0.8);
   const result: string[] = [];
   for (const passage of passages.slice(0, MOST_PASSAGES)) {
-    const conversation = new Conversation(context, template, {
-      language,
-      report: textPart('the issue', passage, 1),
-    });
-    const reply = await conversation.ask('Translating');
     const marks = passage.match(/⟦\d+⟧/g) ?? [];
-    const english =
-      reply.finish === 'stop' && mayTranslate(reply.text, passage, marks) ? reply.text.trim() : '';
+    const translated = await runLoop(context, {
+      label: 'Translating',
+      prompt: promptFrom({}, template, { language, report: textPart('the issue', passage, 1) }),
+      tools: [],
+      effort: 'none',
+      judge: ({ reply, finish }) => ({
+        value: finish === 'stop' && mayTranslate(reply, passage, marks) ? reply.trim() : '',
+      }),
+    });
+    const english = 'value' in translated ? translated.value : '';
     if (!english) context.notice('Part of the report could not be translated and was kept as it is.');
     const lostMarks = english ? marks.filter((mark) => !english.includes(mark)) : [];
     result.push(english || passage, ...lostMarks);

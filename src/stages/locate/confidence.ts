@@ -4,8 +4,8 @@ import type { Diagnosis } from './diagnose';
 
 /** Models overrate themselves, so the search weighs more; but a model that admits doubt is believed. */
 const WEIGHT_OF_SEARCH = 0.6;
-/** The model understands the user's answer; the search only matches its words. */
-const WEIGHT_OF_SEARCH_ONCE_ANSWERED = 0.35;
+/** The model understands the user's answer, or has read the code for itself; the search only matches words. */
+const WEIGHT_OF_SEARCH_ONCE_INFORMED = 0.35;
 /** Up to here the search's first file is a toss-up, and agreeing with it shows nothing. */
 const TOSS_UP = 50;
 const ADMITTED_DOUBT = 50;
@@ -13,7 +13,7 @@ const AGREEMENT = 10;
 
 export function confidenceOf(
   found: SearchResult,
-  { files, opinion }: Pick<Diagnosis, 'files' | 'opinion'>,
+  { files, opinion, hasRead }: Pick<Diagnosis, 'files' | 'opinion' | 'hasRead'>,
   answered: boolean,
 ): { confidence: number; reasons: string[] } {
   const { confidence: evidence, reasons } = found.evidence;
@@ -25,8 +25,10 @@ export function confidenceOf(
       ? [evidence > TOSS_UP ? AGREEMENT : 0, 'The model and the search chose the same file.']
       : rank > 0 && rank < 3
         ? [0, 'The model chose one of the search’s first three files.']
-        : [-AGREEMENT, 'The model and the search disagree about the file.'];
-  const weight = answered ? WEIGHT_OF_SEARCH_ONCE_ANSWERED : WEIGHT_OF_SEARCH;
+        : hasRead
+          ? [0, 'The model found the file by reading the code.']
+          : [-AGREEMENT, 'The model and the search disagree about the file.'];
+  const weight = answered || hasRead ? WEIGHT_OF_SEARCH_ONCE_INFORMED : WEIGHT_OF_SEARCH;
   const blend = weight * evidence + (1 - weight) * opinion + agreement;
   return {
     confidence: Math.round(Math.max(0, Math.min(blend, opinion <= ADMITTED_DOUBT ? UNSURE : 100))),

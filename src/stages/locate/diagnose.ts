@@ -1,17 +1,20 @@
 import { z } from 'zod';
+import { askForJson } from '../../agent/json-answer';
 import type { SearchResult } from '../../domain/codebase';
+import { hasTools } from '../../domain/model';
 import type { Place } from '../../domain/place';
 import type { Finding } from '../../domain/research';
 import type { Question } from '../../domain/understanding';
-import { Conversation } from '../shared/conversation';
-import { codePart, surroundings } from '../shared/excerpts';
+import { codePart } from '../shared/excerpts';
 import { issuePart } from '../shared/issue';
+import { promptFrom } from '../shared/prompt';
+import { readingTools } from '../shared/reading-tools';
 import { likeliestFunction } from '../shared/relevance';
 import { researchPart } from '../shared/research';
-import type { Sources } from '../shared/sources';
+import { definitionsNamed, type Sources } from '../shared/sources';
 import { settled, type StageContext } from '../stage';
 import template from './diagnose.md';
-import { rerank } from './rerank';
+import { outlinesPart } from './outlines';
 
 export interface Diagnosis {
   problem: string;
@@ -20,19 +23,21 @@ export interface Diagnosis {
   question: Question;
   /** The model's own confidence, if a model was asked. */
   opinion?: number;
+  /** It has read the first of `files` with a tool, so its choice does not rest on the search alone. */
+  hasRead?: boolean;
 }
 
 const Reply = z.object({
   problem: z.string().min(1),
   files: z.array(z.string()),
+  functions: z.array(z.string()).default([]),
   confidence: z.number(),
   question: z.string(),
   suggestions: z.array(z.string()),
 });
 
 const MOST_SUGGESTIONS = 4;
-/** The search's best are shown even if the model passed them over; the rest would be padding. */
-const PLACES_OF_THE_SEARCH = 3;
+const TOKENS_OF_AN_OUTLINE = 120;
 
 /** Offers the best function of each of the first files. */
 async function whichCode(sources: Sources, found: SearchResult, issue: string): Promise<Question> {
@@ -44,7 +49,7 @@ async function whichCode(sources: Sources, found: SearchResult, issue: string): 
   return { text: 'Which part of the code is this about?', suggestions };
 }
 
-/** For a model too small to judge code, and for a search that found nothing to judge. */
+/** With no model's opinion. */
 export async function diagnoseBySearch(
   { job }: StageContext,
   sources: Sources,
@@ -58,52 +63,64 @@ export async function diagnoseBySearch(
   };
 }
 
-/** Outlines first, then the functions that the model chose from them. */
+/** The model starts from the search's ranking, and may look anywhere. */
 export async function diagnoseByModel(
   context: StageContext,
   sources: Sources,
   found: SearchResult,
   findings: Finding[],
 ): Promise<Diagnosis> {
-  const { work } = context.job;
+  const { job, model, images } = context;
+  const { work } = job;
   const about = `${settled(work, 'intake').text}\n\n${work.answer?.text ?? ''}`.trim();
-  const chosen = await rerank(context, sources, about, found);
-  const favoured = [...work.pinned, ...chosen.paths];
-  const inFavoured = found.context.filter(({ path }) => favoured.includes(path));
-  const needed = [
-    ...found.context.filter(({ path }) => work.pinned.includes(path)),
-    ...chosen.functions.slice(0, 2),
-  ];
-  const optional = [
-    ...chosen.functions,
-    ...inFavoured,
-    ...chosen.functions.map((place) => surroundings(place)),
-    ...found.context.slice(0, PLACES_OF_THE_SEARCH),
-  ];
-  const files = await sources.openAll(optional.map(({ path }) => path));
-  const code = codePart(
-    { files, needed, optional, lines: context.model.profile.contextLines, about, numbered: false },
-    0.7,
-  );
-  const conversation = new Conversation(context, template, {
-    issue: issuePart(context.job),
-    code,
-    research: researchPart(findings, 0.12),
+  const ranked = found.files.map(({ path }) => path);
+  const files = await sources.openAll(ranked);
+  const needed = found.context.filter(({ path }) => work.pinned.includes(path));
+  const lines = model.profile.contextLines;
+  const code = codePart({ files, needed, optional: found.context, lines, about, numbered: false }, 0.45);
+  const read: Place[] = [];
+  const tools = readingTools(context, {
+    commit: sources.commit,
+    checks: work.checks,
+    paths: ranked.slice(0, 1),
+    onShown: (place) => read.push(place),
   });
-  const reply = await conversation.askFor('Reading the code', Reply);
+  const prompt = promptFrom(context, template, {
+    issue: issuePart(context),
+    outlines: outlinesPart(files, {
+      found: found.context,
+      issue: about,
+      tokensEach: TOKENS_OF_AN_OUTLINE,
+      share: 0.2,
+    }),
+    code,
+    research: researchPart(findings, 0.1),
+    hasTools: hasTools(model.profile),
+  });
+  const reply = await askForJson(context, { label: 'Reading the code', prompt, tools, images }, Reply);
 
   const named = reply.files
     .flatMap((path) => sources.resolve(path) ?? [])
     .filter((path) => !work.dropped.includes(path));
-  const guess = [...favoured, ...found.files.map(({ path }) => path)].slice(0, 1);
-  const suggestions = reply.suggestions.slice(0, MOST_SUGGESTIONS);
+  const affected = [
+    ...new Set([...work.pinned, ...(named.length > 0 ? named : [...work.pinned, ...ranked].slice(0, 1))]),
+  ];
+  const functions = (await sources.openAll(affected)).flatMap((file) =>
+    reply.functions
+      .flatMap((name) => definitionsNamed(file, name).slice(0, 2))
+      .map(({ start, end }) => ({ path: file.path, start, end })),
+  );
+  // Later steps are shown these, so a file whose functions are named needs nothing else.
+  const isWanted = ({ path }: Place) =>
+    affected.includes(path) && !functions.some((one) => one.path === path);
   return {
     problem: reply.problem,
-    files: [...new Set([...work.pinned, ...(named.length > 0 ? named : guess)])],
-    context: code.shown,
+    files: affected,
+    context: [...functions, ...[...read.toReversed(), ...found.context].filter(isWanted)],
     question: reply.question.trim()
-      ? { text: reply.question, suggestions }
+      ? { text: reply.question, suggestions: reply.suggestions.slice(0, MOST_SUGGESTIONS) }
       : await whichCode(sources, found, about),
     opinion: named.length > 0 ? Math.round(Math.min(100, Math.max(0, reply.confidence))) : 0,
+    hasRead: read.some(({ path }) => path === affected[0]),
   };
 }

@@ -2,7 +2,7 @@ import type { SearchResult } from '../../domain/codebase';
 import { textOf } from '../../domain/issue';
 import { PASSED, type Outcome } from '../../domain/outcome';
 import { badInput } from '../../domain/problem';
-import type { Research } from '../../domain/research';
+import type { Finding, Research } from '../../domain/research';
 import { UNSURE, type Understanding } from '../../domain/understanding';
 import { cleanReport } from '../intake/clean';
 import { ENGLISH } from '../intake/language';
@@ -10,28 +10,40 @@ import { researchIssue } from '../shared/research';
 import { Sources } from '../shared/sources';
 import { settled, type StageContext, type StageResult } from '../stage';
 import { confidenceOf } from './confidence';
-import { diagnoseByModel, diagnoseBySearch } from './diagnose';
+import { diagnoseByModel, type Diagnosis } from './diagnose';
 
-/** A larger window can judge more outlines. */
-const filesToOffer = (window: number) => (window > 16_000 ? 20 : 10);
+const FILES_TO_OFFER = 10;
 
-async function search({ job, codebase, model, signal, activity }: StageContext): Promise<SearchResult> {
+export interface Locator {
+  /** More to search for than the issue's own words. */
+  extra: string[];
+  diagnose(
+    context: StageContext,
+    sources: Sources,
+    found: SearchResult,
+    findings: Finding[],
+  ): Promise<Diagnosis>;
+}
+
+async function search(
+  { job, codebase, model, signal, activity }: StageContext,
+  { extra }: Locator,
+): Promise<SearchResult> {
   const { work, hints } = job;
   const intake = settled(work, 'intake');
   activity('Bringing the index up to date');
   await codebase.update({ signal });
   activity('Searching the index');
-  const rewritten = model.profile.small ? [] : [intake.summary, intake.keywords.join(' ')];
   // Messages and comments in the code may be in the report's own language.
   const original = intake.language === ENGLISH ? [] : [cleanReport(textOf(job.issue)).text];
   return codebase.search({
     // The answer was given to settle the search, so it counts as the title does.
     text: work.answer?.text ? `${work.answer.text.replace(/\s+/g, ' ')} ${intake.text}` : intake.text,
-    extra: [...rewritten, ...original],
+    extra: [...extra, ...original],
     hints,
     pinned: work.pinned,
     dropped: work.dropped,
-    top: filesToOffer(model.profile.window),
+    top: FILES_TO_OFFER,
     contextLines: model.profile.contextLines,
     commit: job.base.commit,
   });
@@ -39,46 +51,57 @@ async function search({ job, codebase, model, signal, activity }: StageContext):
 
 async function judge(
   context: StageContext,
+  locator: Locator,
   sources: Sources,
   found: SearchResult,
   research: Research | undefined,
 ): Promise<Understanding> {
-  const { job, model } = context;
-  const { opinion, ...diagnosis } = await (model.profile.small || found.files.length === 0
-    ? diagnoseBySearch(context, sources, found)
-    : diagnoseByModel(context, sources, found, research?.findings ?? []));
+  const { job } = context;
+  const { opinion, hasRead, ...diagnosis } = await locator.diagnose(
+    context,
+    sources,
+    found,
+    research?.findings ?? [],
+  );
   const certainty =
     job.work.pinned.length > 0
       ? { confidence: 100, reasons: ['You chose the files.'] }
-      : confidenceOf(found, { files: diagnosis.files, opinion }, Boolean(job.work.answer?.text));
+      : confidenceOf(found, { files: diagnosis.files, opinion, hasRead }, Boolean(job.work.answer?.text));
   return { ...diagnosis, ...certainty, candidates: found.files };
 }
 
 async function understand(
   context: StageContext,
+  locator: Locator,
 ): Promise<{ understanding: Understanding; research?: Research }> {
   const { job } = context;
-  const [found, sources] = await Promise.all([search(context), Sources.at(context, job.base.commit)]);
+  const [found, sources] = await Promise.all([
+    search(context, locator),
+    Sources.at(context, job.base.commit),
+  ]);
   const files = found.files.map(({ path }) => path);
   const earlier = await researchIssue(context, sources, { files, earlier: job.work.research });
-  const understanding = await judge(context, sources, found, earlier);
+  const understanding = await judge(context, locator, sources, found, earlier);
   if (understanding.confidence > UNSURE) return { understanding, research: earlier };
 
   // The web is asked before the user is.
   const research = await researchIssue(context, sources, { files, earlier, unsure: true });
   const hasNews = (research?.findings.length ?? 0) > (earlier?.findings.length ?? 0);
   return {
-    understanding: hasNews ? await judge(context, sources, found, research) : understanding,
+    understanding: hasNews ? await judge(context, locator, sources, found, research) : understanding,
     research,
   };
 }
 
-export async function locate(context: StageContext): Promise<StageResult<'understanding' | 'research'>> {
+export async function locateWith(
+  context: StageContext,
+  locator: Locator,
+): Promise<StageResult<'understanding' | 'research'>> {
   const { work } = context.job;
   // An action that brings news clears the understanding; after a skipped gate it still holds.
   const { understanding, research } = work.understanding
     ? { ...work, understanding: work.understanding }
-    : await understand(context);
+    : await understand(context, locator);
   let outcome: Outcome = PASSED;
   if (understanding.confidence <= UNSURE && !work.filesConfirmed) {
     outcome = { kind: 'needs-input', need: work.answer ? 'candidates' : 'question' };
@@ -88,4 +111,9 @@ export async function locate(context: StageContext): Promise<StageResult<'unders
     );
   }
   return { outcome, work: { understanding, research } };
+}
+
+export function locate(context: StageContext) {
+  const { summary, keywords } = settled(context.job.work, 'intake');
+  return locateWith(context, { extra: [summary, keywords.join(' ')], diagnose: diagnoseByModel });
 }

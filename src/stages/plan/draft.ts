@@ -1,13 +1,16 @@
 import { z } from 'zod';
+import { askForJson } from '../../agent/json-answer';
+import { hasTools } from '../../domain/model';
 import { MAX_TASKS, Plan, PlannedFile, Risk } from '../../domain/plan';
 import { listed } from '../../domain/text';
+import { memoryTools } from '../../memory/tools';
 import { listPart, textPart } from '../../models/budget';
 import { conventionsPart } from '../shared/conventions';
-import { Conversation } from '../shared/conversation';
 import { codePart, surroundings, wholeFile } from '../shared/excerpts';
 import { issuePart } from '../shared/issue';
-import { Lookups, lookupValues } from '../shared/lookups';
-import { describeMemoryTools, memoryPart } from '../shared/memory';
+import { memoryPart } from '../shared/memory';
+import { promptFrom } from '../shared/prompt';
+import { readingTools } from '../shared/reading-tools';
 import { relatedTests } from '../shared/related-tests';
 import { citationsOf, researchPart } from '../shared/research';
 import type { Sources } from '../shared/sources';
@@ -28,13 +31,13 @@ const Reply = z.object({
         doneWhen: z.string(),
       }),
     )
+    .min(1, 'The plan needs at least one task.')
     .max(MAX_TASKS),
   risks: z.array(Risk.pick({ level: true, text: true })).default([]),
   tests: z.array(z.string()).default([]),
   commands: Plan.shape.commands,
   sources: z.array(z.int()).default([]),
 });
-const ReplyOrLookups = Reply.extend({ lookups: z.array(z.string()).default([]) });
 
 const MOST_IMPORTERS = 8;
 
@@ -56,7 +59,7 @@ async function neighboursOf({ codebase, job }: StageContext, sources: Sources): 
   ].filter(Boolean);
 }
 
-async function openConversation(context: StageContext, sources: Sources): Promise<Conversation> {
+async function promptFor(context: StageContext, sources: Sources) {
   const { job, model } = context;
   const { problem, files: affected, context: located } = settled(job.work, 'understanding');
   const files = await sources.openAll([...affected, ...located.map(({ path }) => path)]);
@@ -64,14 +67,14 @@ async function openConversation(context: StageContext, sources: Sources): Promis
   const whole = files.filter(({ path }) => affected.includes(path)).map(wholeFile);
   const optional = [...needed.map((place) => surroundings(place)), ...located, ...whole];
   const { plan, planInstructions } = job.work;
-  return new Conversation(context, template, {
+  return promptFrom(context, template, {
     instructions: listPart(
       'your instructions',
       planInstructions.map((text) => `- ${text}`),
       0.1,
     ),
     problem: textPart('the problem statement', `${problem}\nFiles: ${affected.join(', ')}`, 0.06),
-    issue: issuePart(job, 0.2),
+    issue: issuePart(context, 0.2),
     code: codePart(
       { files, needed, optional, lines: model.profile.contextLines, about: problem, numbered: false },
       0.4,
@@ -82,40 +85,38 @@ async function openConversation(context: StageContext, sources: Sources): Promis
     memory: await memoryPart(context),
     neighbours: listPart('the list of related files', await neighboursOf(context, sources), 0.04),
     hasTester: job.chain.steps.some(({ role }) => role === 'tester'),
-    ...lookupValues(model.profile),
-    memoryTools: describeMemoryTools(context, (request) => `  - "${request}":`),
+    hasTools: hasTools(model.profile),
   });
 }
 
 export async function planByModel(context: StageContext, sources: Sources): Promise<Plan> {
-  const lookups = Lookups.forStep(context, sources);
-  const conversation = await openConversation(context, sources);
-  for (;;) {
-    const schema: z.ZodType<z.infer<typeof Reply> & { lookups?: string[] }> = lookups.allowed
-      ? ReplyOrLookups
-      : Reply;
-    const reply = await conversation.askFor('Planning', schema, ({ tasks, lookups: requests = [] }) => {
-      if (tasks.length === 0) return requests.length > 0 ? undefined : 'The plan needs at least one task.';
-      return objectionsTo(sources, inDependencyOrder(tasks)).join('\n') || undefined;
-    });
-    if (reply.tasks.length === 0) {
-      const answers = await lookups.answer(reply.lookups ?? [], conversation.answerTokens);
-      conversation.answer(JSON.stringify(reply), answers);
-      continue;
-    }
-    await lookups.remember(reply.lookups ?? []);
-    return {
-      summary: reply.summary,
-      tasks: inDependencyOrder(reply.tasks).map(({ title, detail, files, doneWhen }) => ({
-        title,
-        detail,
-        files: files.map((file) => ({ ...file, functions: file.functions.map((name) => ({ name })) })),
-        doneWhen,
-      })),
-      risks: reply.risks.map((risk) => ({ ...risk, source: 'model', places: [] })),
-      tests: reply.tests,
-      commands: reply.commands,
-      citations: citationsOf(context.job.work.research?.findings ?? [], reply.sources),
-    };
-  }
+  const { job, knowledge, notice, images } = context;
+  const { checks, research } = job.work;
+  const tools = [
+    ...readingTools(context, {
+      commit: sources.commit,
+      checks,
+      paths: settled(job.work, 'understanding').files,
+    }),
+    ...memoryTools(knowledge.memory, notice),
+  ];
+  const reply = await askForJson(
+    context,
+    { label: 'Planning', prompt: await promptFor(context, sources), tools, images },
+    Reply,
+    ({ tasks }) => objectionsTo(sources, inDependencyOrder(tasks)).join('\n') || undefined,
+  );
+  return {
+    summary: reply.summary,
+    tasks: inDependencyOrder(reply.tasks).map(({ title, detail, files, doneWhen }) => ({
+      title,
+      detail,
+      files: files.map((file) => ({ ...file, functions: file.functions.map((name) => ({ name })) })),
+      doneWhen,
+    })),
+    risks: reply.risks.map((risk) => ({ ...risk, source: 'model', places: [] })),
+    tests: reply.tests,
+    commands: reply.commands,
+    citations: citationsOf(research?.findings ?? [], reply.sources),
+  };
 }

@@ -8,7 +8,6 @@ import { researchIssue } from '../shared/research';
 import { computeRisks, withOpinions } from '../shared/risks';
 import { Sources } from '../shared/sources';
 import { settled, type StageContext, type StageResult } from '../stage';
-import { planBySearch } from './by-search';
 import { planByModel } from './draft';
 import { ground } from './ground';
 
@@ -27,9 +26,6 @@ async function risksOfCommands({ checkout, base, work }: Job, { commands }: Plan
   }));
 }
 
-const PLANNED_BY_SEARCH =
-  'This model is too small to plan, so the plan comes from the search. Edit it if it names the wrong function.';
-
 /** Ties a model's or the user's plan to the real code, and works out its risks anew. */
 export async function completePlan(
   codebase: Codebase,
@@ -47,8 +43,11 @@ export async function completePlan(
   return { ...draft, tasks, risks: withOpinions(facts, draft.risks) };
 }
 
-export async function plan(context: StageContext): Promise<StageResult<'plan' | 'research'>> {
-  const { job, model } = context;
+export async function planWith(
+  context: StageContext,
+  draftPlan: (context: StageContext, sources: Sources) => Promise<Plan>,
+): Promise<StageResult<'plan' | 'research'>> {
+  const { job } = context;
   const sources = await Sources.at(context, job.base.commit);
   const { files, confidence } = settled(job.work, 'understanding');
   const research = await researchIssue(context, sources, {
@@ -58,12 +57,11 @@ export async function plan(context: StageContext): Promise<StageResult<'plan' | 
     unsure: confidence <= UNSURE,
   });
   const informed = { ...context, job: { ...job, work: { ...job.work, research } } };
-  if (model.profile.small) context.notice(PLANNED_BY_SEARCH);
-  const draft = await (model.profile.small
-    ? planBySearch(job.work, sources)
-    : planByModel(informed, sources));
+  const draft = await draftPlan(informed, sources);
   return {
     outcome: PASSED,
     work: { plan: await completePlan(context.codebase, sources, job, draft), research },
   };
 }
+
+export const plan = (context: StageContext) => planWith(context, planByModel);

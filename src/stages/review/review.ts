@@ -1,17 +1,26 @@
 import { z } from 'zod';
+import { askForJson } from '../../agent/json-answer';
+import { roomFor } from '../../agent/room';
+import { describeTool, type Tool } from '../../agent/tool';
+import { commitFiles } from '../../agent/tools/files';
+import { lookTools } from '../../agent/tools/look';
 import type { FileChange } from '../../domain/hunk';
+import { hasTools } from '../../domain/model';
 import type { Place } from '../../domain/place';
 import { plannedTasks } from '../../domain/tasks';
 import { fenced } from '../../domain/text';
 import { changesBetween, patchBetween } from '../../git/changes';
 import { estimateTokens, listPart, textPart } from '../../models/budget';
 import { describeNote } from '../code/payload';
+import { commandTools } from '../shared/command-tools';
 import { conventionsPart } from '../shared/conventions';
-import { Conversation } from '../shared/conversation';
-import { codePart, surroundings, wholeFile } from '../shared/excerpts';
+import { codePart, surroundings } from '../shared/excerpts';
 import { issuePart } from '../shared/issue';
+import { promptFrom } from '../shared/prompt';
+import { prepareWorktree } from '../shared/proving';
 import { functionsAt, Sources } from '../shared/sources';
 import { describeRisks, describeTasks } from '../shared/tasks';
+import { inWorkspace } from '../shared/workspace';
 import { settled, type StageContext, type StageResult } from '../stage';
 import { brokenCallers, factsFor } from './facts';
 import { placeNotes, reviewed } from './result';
@@ -28,7 +37,7 @@ const Reply = z.object({
   ),
 });
 
-const SHARE_OF_DIFF = 0.4;
+const SHARE_OF_DIFF = 0.5;
 const HEADER_LINES = 30;
 
 interface Portion {
@@ -37,8 +46,11 @@ interface Portion {
 }
 
 /** A diff too long for one prompt is reviewed a few files at a time. */
-async function portionsOf({ root, job, model }: StageContext, changes: FileChange[]): Promise<Portion[]> {
-  const room = (model.profile.window - model.profile.replyTokens) * SHARE_OF_DIFF;
+async function portionsOf(
+  { root, job }: StageContext,
+  changes: FileChange[],
+  room: number,
+): Promise<Portion[]> {
   const portions: Portion[] = [];
   for (const change of changes) {
     const patch = await patchBetween(root, job.base.commit, job.work.head, { paths: [change.path] });
@@ -65,7 +77,7 @@ async function askReviewer(
   sources: Sources,
   portion: Portion,
   facts: string[],
-  label: string,
+  { label, tools }: { label: string; tools: Tool[] },
 ) {
   const { job, model } = context;
   const paths = portion.changes.map(({ path }) => path);
@@ -80,20 +92,14 @@ async function askReviewer(
       .map((one) => ({ ...one, path: file.path })),
   );
   const headers = paths.map((path) => ({ path, start: 1, end: HEADER_LINES }));
-  const optional = [
-    ...functions,
-    ...headers,
-    ...places.map((place) => surroundings(place)),
-    ...files.map(wholeFile),
-    ...related,
-  ];
-  const conversation = new Conversation(context, template, {
+  const optional = [...functions, ...headers, ...places.map((place) => surroundings(place)), ...related];
+  const prompt = promptFrom(context, template, {
     diff: textPart('the diff', fenced(portion.patch.trimEnd(), 'diff'), SHARE_OF_DIFF),
     plan: listPart('the plan', describeTasks(plannedTasks(job.work)), 0.1),
     earlierNotes: listPart('the earlier notes', job.work.notes.map(describeNote), 0.06),
     risks: listPart('the risks', describeRisks(job.work.risks ?? job.work.plan?.risks), 0.03),
     facts: listPart('the computed facts', facts, 0.04),
-    issue: issuePart(job, 0.15),
+    issue: issuePart(context, 0.15),
     code: codePart(
       {
         files: [...files, ...relatedFiles],
@@ -107,32 +113,65 @@ async function askReviewer(
     ),
     conventions: await conventionsPart(sources, paths),
     portion: label,
+    hasTools: hasTools(model.profile),
   });
-  const { summary, notes } = await conversation.askFor('Reviewing', Reply);
+  const { summary, notes } = await askForJson(
+    context,
+    { label: 'Reviewing', prompt, tools, images: context.images },
+    Reply,
+  );
   return { summary, notes: placeNotes(sources, notes) };
 }
 
-export async function review(context: StageContext): Promise<StageResult<'review' | 'notes'>> {
-  const { job, root, model } = context;
-  const changes = await changesBetween(root, job.base.commit, job.work.head);
-  const sources = await Sources.at(context, job.work.head);
-  const notes = await brokenCallers(context, sources, changes);
+async function opinionsOn(context: StageContext, sources: Sources, changes: FileChange[]) {
+  const { job, root, codebase, model, worktree } = context;
+  const { head, checks } = job.work;
   const facts = factsFor(context, changes);
-
-  const summaries: string[] = [];
-  // A small model's verdict is noise, and acting on it would undo right fixes.
-  const portions = model.profile.small ? [] : await portionsOf(context, changes);
-  for (const [index, portion] of portions.entries()) {
-    const label = portions.length > 1 ? `part ${index + 1} of ${portions.length}` : '';
-    const opinion = await askReviewer(context, sources, portion, facts, label);
-    summaries.push(opinion.summary);
-    notes.push(...opinion.notes);
-  }
-
-  if (portions.length > 0) return reviewed({ summary: summaries.join(' '), notes });
-  const summary =
-    changes.length === 0
-      ? 'The files are as they were: there is nothing to review.'
-      : 'This model is too small to review code. Read the change yourself.';
-  return reviewed({ summary, notes, undecided: true });
+  await prepareWorktree(context, head);
+  const opinions = await inWorkspace(context, head, async (workspace) => {
+    const tools = [
+      ...lookTools({ files: commitFiles(root, head), codebase, numbered: true }, model.profile),
+      ...(checks ? commandTools(context, { workspace, keepsChanges: false }) : []),
+    ];
+    const room = roomFor(model.profile, hasTools(model.profile) ? tools.map(describeTool) : []);
+    const portions = await portionsOf(context, changes, room.firstPrompt * SHARE_OF_DIFF);
+    const given = [];
+    for (const [index, portion] of portions.entries()) {
+      const label = portions.length > 1 ? `part ${index + 1} of ${portions.length}` : '';
+      given.push(await askReviewer(context, sources, portion, facts, { label, tools }));
+    }
+    return given;
+  });
+  await worktree.restore(head);
+  return {
+    summary: opinions.map(({ summary }) => summary).join(' '),
+    notes: opinions.flatMap(({ notes }) => notes),
+  };
 }
+
+type Reviewer = (
+  context: StageContext,
+  sources: Sources,
+  changes: FileChange[],
+) => Promise<Parameters<typeof reviewed>[0]>;
+
+/** What code finds wrong counts whatever the reviewer says. */
+export async function reviewWith(
+  context: StageContext,
+  reviewer: Reviewer,
+): Promise<StageResult<'review' | 'notes'>> {
+  const { job, root } = context;
+  const changes = await changesBetween(root, job.base.commit, job.work.head);
+  if (changes.length === 0)
+    return reviewed({
+      summary: 'The files are as they were: there is nothing to review.',
+      notes: [],
+      undecided: true,
+    });
+  const sources = await Sources.at(context, job.work.head);
+  const broken = await brokenCallers(context, sources, changes);
+  const opinion = await reviewer(context, sources, changes);
+  return reviewed({ ...opinion, notes: [...broken, ...opinion.notes] });
+}
+
+export const review = (context: StageContext) => reviewWith(context, opinionsOn);

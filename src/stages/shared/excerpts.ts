@@ -29,6 +29,13 @@ export const surroundings = (place: Place, lines = SURROUNDING_LINES): Place => 
 
 export const wholeFile = ({ path, lines }: SourceFile): Place => ({ path, start: 1, end: lines.length });
 
+const CHANGELOG = /(^|\/)(change(s|log)|history|news|release[-_]?notes)(\.(md|rst|txt|adoc))?$/i;
+const CHANGELOG_LINES = 30;
+
+/** A changelog gains lines at its top, and the rest of it would only repeat the words. */
+const worthShowing = (place: Place): Place =>
+  CHANGELOG.test(place.path) ? { path: place.path, start: 1, end: CHANGELOG_LINES } : place;
+
 /** Lines chosen from some files, within a budget of lines and of tokens. */
 class Selection {
   private readonly chosen = new Map<SourceFile, Set<number>>();
@@ -109,9 +116,9 @@ export function codePart(request: ExcerptRequest, share: number): Part & { shown
     shown: [],
     fit(tokens) {
       const selection = new Selection(request, request.lines, tokens);
-      const tooLong = request.needed.filter((place) => !selection.take(place));
+      const tooLong = request.needed.map(worthShowing).filter((place) => !selection.take(place));
       tooLong.forEach((place, index) => selection.takeSlices(place, 0.85 / (tooLong.length - index)));
-      for (const place of request.optional) selection.take(place);
+      for (const place of request.optional) selection.take(worthShowing(place));
       const runs = selection.runs();
       this.shown = runs.map(({ path, start, end }) => ({ path, start, end }));
       return { text: runs.map((run) => run.text).join('\n\n'), whole: tooLong.length === 0 };

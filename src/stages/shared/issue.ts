@@ -1,7 +1,6 @@
 import type { Hint } from '../../domain/issue';
-import type { Job } from '../../domain/job';
 import { estimateTokens, listPart, textPart, type Part } from '../../models/budget';
-import { settled } from '../stage';
+import { settled, type ModelFreeContext } from '../stage';
 
 function describeHint({ kind, path, start, end, text }: Hint): string {
   const lines = start === undefined ? '' : `:${start}${end && end !== start ? `-${end}` : ''}`;
@@ -28,11 +27,13 @@ function withEarlierTasks(issue: Part, summary: string): Part {
 }
 
 /** The issue in English, with what its author has added since. */
-export function issuePart({ work, hints, stack }: Job, share = 0.25): Part {
+export function issuePart({ job, told }: Pick<ModelFreeContext, 'job' | 'told'>, share = 0.25): Part {
+  const { work, hints, stack } = job;
   const sections = [settled(work, 'intake').text];
   if (hints.length > 0) sections.push(`When the author wrote this:\n${hints.map(describeHint).join('\n')}`);
   if (work.answer?.text)
     sections.push(`Asked "${work.answer.question}", the author answered: ${work.answer.text}`);
+  sections.push(...told.map((text) => `While the job worked, the author added: ${text}`));
   const issue = textPart('the issue', sections.join('\n\n'), share);
   return stack?.summary ? withEarlierTasks(issue, stack.summary) : issue;
 }

@@ -2,8 +2,10 @@ import { commandsToAllow, detectChecks } from '../../checks/detect';
 import type { Prover } from '../../checks/prover';
 import { affectedSuites } from '../../checks/suites';
 import type { CheckSet } from '../../domain/checks';
+import type { Run } from '../../domain/proof';
 import { NO_PERMISSION } from '../../domain/verdict';
 import type { ModelFreeContext, StageResult } from '../stage';
+import { proverFor } from './sandboxing';
 
 export const checksOf = async ({ job, root }: ModelFreeContext): Promise<CheckSet> =>
   job.work.checks ?? detectChecks(root, job.base.commit, { testCommand: job.testCommand });
@@ -13,6 +15,9 @@ export const checksFor = (checks: CheckSet, paths: string[]): CheckSet => ({
   ...checks,
   suites: affectedSuites(checks, paths),
 });
+
+export const notYetAllowed = ({ isAllowed }: ModelFreeContext, checks: CheckSet, paths: string[]) =>
+  commandsToAllow(checks, paths).filter((command) => !isAllowed(command));
 
 /** Puts the worktree on `commit`, and says so if that set aside changes made there by hand. */
 export async function prepareWorktree(
@@ -31,21 +36,22 @@ export async function prepareWorktree(
 export async function withProver(
   context: ModelFreeContext,
   paths: string[],
-  work: (prover: Prover, checks: CheckSet) => Promise<StageResult>,
+  work: (prover: Prover, checks: CheckSet, runs: Run[]) => Promise<StageResult>,
   without: (reason: string) => StageResult,
 ): Promise<StageResult> {
-  const { job, worktree, isAllowed } = context;
+  const { job, worktree } = context;
   const checks = await checksOf(context);
   if (checks.suites.length === 0)
     return without('No tests were found. Name their command in .fixwright.json.');
-  const requestedCommands = commandsToAllow(checks, paths).filter((command) => !isAllowed(command));
+  const requestedCommands = notYetAllowed(context, checks, paths);
   if (requestedCommands.length > 0) {
     if (job.work.commandsRefused) return without(NO_PERMISSION);
     return { outcome: { kind: 'needs-input', need: 'commands' }, work: { checks, requestedCommands } };
   }
   await prepareWorktree(context, job.work.head);
   const allowed = checksFor(checks, paths);
-  const result = await work(context.prover(allowed), allowed);
+  const runs: Run[] = [];
+  const result = await work(await proverFor(context, allowed, (run) => runs.push(run)), allowed, runs);
   await worktree.restore(result.work.head ?? job.work.head);
   return { ...result, work: { checks, ...result.work } };
 }

@@ -1,6 +1,7 @@
 import type { Prover } from '../../checks/prover';
+import type { CheckSet } from '../../domain/checks';
 import { PASSED, type Note, type Outcome } from '../../domain/outcome';
-import type { Proof, Reproduction } from '../../domain/proof';
+import type { Proof, Reproduction, Run } from '../../domain/proof';
 import { unverified, withAccepted } from '../../domain/verdict';
 import { changesBetween } from '../../git/changes';
 import { treeOf } from '../../git/commits';
@@ -9,6 +10,7 @@ import { relatedTests } from '../shared/related-tests';
 import { Sources } from '../shared/sources';
 import { settled, type ModelFreeContext, type StageResult } from '../stage';
 import { diffRisks, touchedFiles } from './diff-risks';
+import { withSandboxDoubt } from './sandbox-doubt';
 
 /** A reproduction that was edited, rebased or never run counts only once it has failed on the base. */
 async function confirmed(
@@ -60,7 +62,7 @@ export async function proveCommit(
   const files = await touchedFiles(before, await changesBetween(root, base, head));
   const risks = await diffRisks(context, before, after, files);
 
-  const prove = async (prover: Prover): Promise<StageResult> => {
+  const prove = async (prover: Prover, checks: CheckSet, runs: Run[]): Promise<StageResult> => {
     const input = {
       base,
       ...(await confirmed(context, prover)),
@@ -69,7 +71,7 @@ export async function proveCommit(
     };
     const accepting = (proof: Proof) => withAccepted(proof, job.work.acceptedTestChanges);
     const { failures, reproductionBreaks: breaks, ...proved } = await prover.prove({ ...input, head });
-    const proof = accepting(proved.proof);
+    const proof = accepting(await withSandboxDoubt(context, checks, proved.proof, runs));
     const reproduction = input.reproduction && { ...input.reproduction, breaks };
     const told = proof.result === 'failed' && failures.length === 0 ? [{ text: proof.reason }] : failures;
     const notes = told.map((failure): Note => ({ from: 'tests', ...failure }));

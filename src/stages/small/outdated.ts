@@ -1,13 +1,17 @@
+import { NeedsInput } from '../../agent/needs-input';
 import type { Task } from '../../domain/plan';
 import { editInstructions } from '../../edits/format';
+import { brokenTests } from '../code/broken-tests';
+import { Claims } from '../code/claims';
+import { Coder } from '../code/coder';
+import type { Edited } from '../code/edited';
+import { failureValues } from '../code/failures';
 import { issuePart } from '../shared/issue';
+import { promptFrom } from '../shared/prompt';
 import { Sources } from '../shared/sources';
-import { conversingWriter } from '../shared/writer';
+import { inWorkspace } from '../shared/workspace';
 import type { StageContext } from '../stage';
-import { brokenTests } from './broken-tests';
-import { edit, type Edited } from './edit';
-import { failureValues } from './failures';
-import template from './small-outdated.md';
+import template from './outdated.md';
 
 const TRIES = 2;
 
@@ -33,15 +37,23 @@ export async function rewriteOutdated(
     mentions: [],
     lines: model.profile.contextLines,
   });
-  const writer = conversingWriter(context, sources, {
-    template,
-    label: 'Checking the broken tests',
-    values: { ...shown, issue: issuePart(job, 0.3), format: editInstructions('search-replace') },
-    code: shown.related,
+  const values = { ...shown, issue: issuePart(context, 0.3), format: editInstructions('search-replace') };
+  const hasty = { ...context, model: { ...model, profile: { ...model.profile, tries: TRIES } } };
+  const edited = await inWorkspace(context, head, (workspace) =>
+    new Coder(hasty, workspace, {
+      label: 'Checking the broken tests',
+      prompt: promptFrom(context, template, values),
+      task,
+      claims: new Claims(job.work, sources, broken),
+      shown: () => shown.related.shown,
+      testsOnly: true,
+    }).run(),
+  ).catch((error: unknown) => {
+    // It was asked about the tests alone, so the user is not asked about other files.
+    if (error instanceof NeedsInput) return undefined;
+    throw error;
   });
-  await worktree.restore(head);
-  const edited = await edit(context, sources, { task, broken, writer, tries: TRIES, testsOnly: true });
-  if (edited.kind === 'written') return edited;
+  if (edited?.kind === 'written') return edited;
   await worktree.restore(from);
   return undefined;
 }

@@ -1,4 +1,4 @@
-import { findExamples } from '../reproduce/example/find';
+import { findExamples } from './example/find';
 
 const COMPARED = /==(?!=)(.+?)(?:\)?[:{]|\)return|\)$|$)/;
 

@@ -1,18 +1,30 @@
+import type { Turn } from '../../agent/model';
+import { roomFor } from '../../agent/room';
 import { startOf } from '../../domain/candidate';
 import type { Definition } from '../../domain/codebase';
+import type { Message } from '../../domain/conversation';
+import type { Place } from '../../domain/place';
 import type { Task } from '../../domain/plan';
 import { estimateTokens, listPart } from '../../models/budget';
-import { Conversation } from '../shared/conversation';
+import type { BrokenTest } from '../code/broken-tests';
+import { failureValues, mentionsIn } from '../code/failures';
+import { describeNote, targetsIn } from '../code/payload';
 import { codePart, surroundings, wholeFile } from '../shared/excerpts';
 import { issuePart } from '../shared/issue';
+import { promptFrom } from '../shared/prompt';
 import type { SourceFile, Sources } from '../shared/sources';
-import type { Writer } from '../shared/writer';
 import { settled, type StageContext } from '../stage';
-import type { BrokenTest } from './broken-tests';
 import { hardCodesExample } from './cheats';
-import { failureValues, mentionsIn } from './failures';
-import { describeNote, targetsIn } from './payload';
 import template from './rewrite.md';
+
+/** Gets one rewrite of a function after another. */
+export interface Sampler {
+  sample(): Promise<Turn>;
+  /** The lines that the model has seen. */
+  shown: Place[];
+  /** Whether a reply would pass the issue's test without fixing anything. */
+  cheats(reply: string): boolean;
+}
 
 const RESAMPLING_TEMPERATURE = 0.8;
 const SURROUNDING_LINES = 40;
@@ -56,12 +68,12 @@ function excerptOf(file: SourceFile, start: number, end: number, contextLines: n
  * with the body hidden.
  * Undefined if the task names no function, or one too long for a reply.
  */
-export async function resamplingWriter(
+export async function samplerFor(
   context: StageContext,
   sources: Sources,
   task: Task,
   broken: BrokenTest[],
-): Promise<Writer | undefined> {
+): Promise<Sampler | undefined> {
   const { job, model } = context;
   const { round, candidate } = job.cursor;
   const isUnfixed = sources.commit === startOf(job);
@@ -85,29 +97,36 @@ export async function resamplingWriter(
     mentions: mentionsIn(job.work.notes, sources).filter(({ path }) => isOther(path)),
     lines: RELATED_LINES,
   });
-  const conversation = new Conversation(context, template, {
+  const { system, firstPrompt } = roomFor(model.profile, []);
+  const { text, leftOut } = promptFrom(context, template, {
     code,
     notes: listPart('the notes', [task.detail, ...open.map(describeNote)].filter(Boolean), 0.1),
-    issue: issuePart(job, 0.3),
+    issue: issuePart(context, 0.3),
     related,
     name,
     afresh: hidden !== undefined,
-  });
+  })(firstPrompt);
+  for (const label of leftOut) context.notice(`Part of ${label} was left out to fit the model’s window.`);
+  const messages: Message[] = [system, { role: 'user', text }];
+  const conversation = model.converse();
   const share = hidden ? (KEPT_SHARES[round - 1] ?? 0) : 0;
   const opening = lines.slice(0, Math.max(head ?? 0, Math.round(lines.length * share))).join('\n');
   const fence = `\`\`\`${file.language ?? ''}\n`;
   const draft = mayGuess && candidate < FIRST_AFRESH ? `${fence}${lines.join('\n')}\n` : undefined;
   let tries = 0;
   return {
-    rewritesFunction: true,
-    shown: () => (hidden ? [{ path: file.path, start, end }] : code.shown),
+    shown: hidden ? [{ path: file.path, start, end }] : code.shown,
     cheats: (reply) => hardCodesExample(settled(job.work, 'intake').text, name, file.language, lines, reply),
-    write: () =>
-      conversation.ask('Writing the change', {
-        temperature: tries++ === 0 && round === 1 && (candidate === 1 || hidden) ? 0 : RESAMPLING_TEMPERATURE,
+    sample() {
+      const isFirst = tries++ === 0;
+      const request = {
+        messages,
+        temperature: isFirst && round === 1 && (candidate === 1 || hidden) ? 0 : RESAMPLING_TEMPERATURE,
         prefill: fence + opening.trimEnd(),
         draft,
         stop: ['\n```', ...(file.language === 'python' ? PYTHON_STOPS : [])],
-      }),
+      };
+      return conversation.ask('Writing the change', request, { added: isFirst ? messages : [] });
+    },
   };
 }

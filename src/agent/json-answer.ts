@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { failure } from '../domain/problem';
+import { shorten } from '../domain/text';
+import { readJson } from '../models/structured';
+import { runLoop, type LoopContext, type LoopTask } from './loop';
+
+const AGAIN = 'Reply again with the whole JSON object, corrected.';
+
+/** Runs the loop until the model ends with JSON that fits the schema and that `objection` has none to. */
+export async function askForJson<Value>(
+  context: LoopContext,
+  task: Omit<LoopTask<Value>, 'judge' | 'schema'>,
+  schema: z.ZodType<Value>,
+  objection: (value: Value) => string | undefined = () => undefined,
+): Promise<Value> {
+  const result = await runLoop<Value>(context, {
+    ...task,
+    schema: z.toJSONSchema(schema),
+    judge({ reply, finish }) {
+      const read =
+        finish === 'length' ? { error: 'The reply was too long, and was cut off.' } : readJson(reply, schema);
+      const error = 'error' in read ? read.error : objection(read.value);
+      if ('value' in read && error === undefined) return read;
+      return { feedback: `${error ?? ''}\n\n${AGAIN}`, summary: error, needsForm: 'error' in read };
+    },
+  });
+  if ('value' in result) return result.value;
+  throw failure(
+    `The model gave no usable answer. ${shorten(result.gaveUp, 300)} Retry, or choose another model.`,
+    { action: 'chooseModel' },
+  );
+}

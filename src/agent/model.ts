@@ -1,0 +1,33 @@
+import type { Call } from '../domain/attempt';
+import type { Message, ToolCall, ToolUse } from '../domain/conversation';
+import type { Profile } from '../domain/model';
+import type { ChatRequest } from '../models/chat';
+
+export type Request = Omit<ChatRequest, 'maxTokens'>;
+
+/** A reply, and what its tool calls have brought so far. */
+export type Turn = Pick<Call, 'reply' | 'finish' | 'reasoning' | 'uses'>;
+
+/** One conversation's way to the model and the store. */
+export interface Conversation {
+  /** Its calls so far, if an earlier attempt was stopped in the middle of it. */
+  earlier: Call[];
+  /** `added` is what the request holds beyond the earlier calls and their results. */
+  ask(
+    label: string,
+    request: Request,
+    more: { added: Message[]; titleOf?: (call: ToolCall) => string },
+  ): Promise<Turn>;
+  /** Stores the last turn's tool calls as they stand. */
+  save(uses: ToolUse[], state: unknown): void;
+  /** What the user has said that no request has held yet. The next `ask` marks it as read. */
+  instructions(): string[];
+}
+
+/** The model of one step. */
+export interface StepModel {
+  profile: Profile;
+  converse(): Conversation;
+  /** Records what became of the edits in its last reply. */
+  markEdit(edit: NonNullable<Call['edit']>): void;
+}

@@ -1,0 +1,12 @@
+import type { Work } from '../domain/job';
+import type { Need } from '../domain/outcome';
+
+/** Thrown to stop a step until the user has answered. Its conversation then continues at the same place. */
+export class NeedsInput extends Error {
+  constructor(
+    readonly need: Need,
+    readonly work: Partial<Work>,
+  ) {
+    super(`The step waits for the user’s word on: ${need}.`);
+  }
+}

@@ -1,0 +1,21 @@
+import type { Profile } from '../../domain/model';
+import { Refusal } from '../../edits/refusal';
+import type { Tool } from '../tool';
+import { readTool, type Reader } from './read';
+import { callersTool, searchTool } from './search';
+
+/** The tools that only look, held to the profile's `lookups` if the user has set that. */
+export function lookTools(reader: Reader, { lookups }: Pick<Profile, 'lookups'>): Tool[] {
+  const tools = [readTool(reader), searchTool(reader), callersTool(reader)];
+  if (lookups === undefined) return tools;
+  let left = lookups;
+  const counted = (tool: Tool): Tool => ({
+    ...tool,
+    run(input, tokens) {
+      if (left-- <= 0)
+        throw new Refusal(`Your ${lookups} reads and searches are used up.`, 'Finish with what you have.');
+      return tool.run(input, tokens);
+    },
+  });
+  return lookups === 0 ? [] : tools.map(counted);
+}

@@ -1,0 +1,110 @@
+import { z } from 'zod';
+import { roleOf } from '../../codebase/rank/roles';
+import { isSecretFile, redact } from '../../domain/redact';
+import { counted, shorten } from '../../domain/text';
+import { Refusal } from '../../edits/refusal';
+import { git } from '../../git/run';
+import { estimateTokens, listPart } from '../../models/budget';
+import { defineTool } from '../tool';
+import { pathInside, type Files } from './files';
+import type { Reader } from './read';
+
+const MOST_FILES = 25;
+const MOST_LINES = 60;
+/** Only minified or generated text has such lines. */
+const LONGEST_LINE = 400;
+const RANKED_FILES = 8;
+
+/** Each row's fields. */
+async function grep({ folder, commit }: Files, options: string[], paths: string[]): Promise<string[][]> {
+  const args = ['grep', '-Iz', '--no-color', '--no-column', '--no-recurse-submodules', ...options];
+  const output = await git(folder, [...args, ...(commit ? [commit] : []), '--', ...paths], {
+    env: { GIT_LITERAL_PATHSPECS: '1' },
+    accept: [1],
+  });
+  const rows = output.split('\n').filter(Boolean);
+  return rows.map((row) => row.slice(commit ? commit.length + 1 : 0).split('\0'));
+}
+
+async function matches(files: Files, query: string, regex: boolean, folder: string, tokens: number) {
+  const pattern = [regex ? '-P' : '-F', '-e', query];
+  const counts = (await grep(files, ['-c', ...pattern], folder ? [folder] : []))
+    .map(([path = '', count]) => ({ path, count: Number(count) }))
+    .filter(({ path }) => !isSecretFile(path))
+    .sort((a, b) => Number(roleOf(b.path) === 'source') - Number(roleOf(a.path) === 'source'));
+  if (counts.length === 0) return undefined;
+
+  const first = counts.slice(0, MOST_FILES);
+  const paths = first.map(({ path }) => path);
+  const each = String(Math.max(3, Math.floor(MOST_LINES / first.length)));
+  // One line out of a private key could not be told for a secret.
+  const [rows, keys] = await Promise.all([
+    grep(files, ['-n', '-m', each, ...pattern], paths),
+    grep(files, ['-c', '-F', '-e', 'PRIVATE KEY-----'], paths),
+  ]);
+  const groups = first.map(({ path, count }) => {
+    const own = keys.some(([holder]) => holder === path) ? [] : rows.filter(([name]) => name === path);
+    const lines = own
+      .filter(([, , text = '']) => text.length <= LONGEST_LINE)
+      .map(([, line = '', text = '']) => `  ${line}: ${shorten(redact(text).trim(), 160)}`);
+    return [count > lines.length ? `${path} (${counted(count, 'line')})` : path, ...lines].join('\n');
+  });
+  const others = counts.slice(MOST_FILES).map(({ path, count }) => `${path} (${counted(count, 'line')})`);
+  const total = `Found in ${counted(counts.length, 'file')}.`;
+  const { text, whole } = listPart('', [...groups, ...others.slice(0, 100)], 1).fit(tokens - 40);
+  return `${total}\n${text}${whole && others.length <= 100 ? '' : '\nMore are left out. Narrow the search.'}`;
+}
+
+/** The index's ranking, for words that no line holds as they are. */
+async function ranking({ codebase, files }: Reader, query: string, tokens: number): Promise<string> {
+  const found = await codebase.search({
+    text: query,
+    commit: files.commit,
+    top: RANKED_FILES,
+    contextLines: 200,
+  });
+  const rows = found.files.map(({ path }) => {
+    const places = found.context.filter((place) => place.path === path).slice(0, 3);
+    return [path, ...places.map(({ start, end }) => `${start}-${end}`)].join(' ');
+  });
+  if (rows.length === 0) return 'No line holds that text, and no file is about it.';
+  const heading = 'No line holds that exact text. The files most about it, with lines worth reading:';
+  return `${heading}\n${listPart('', rows, 1).fit(tokens - estimateTokens(heading) - 2).text}`;
+}
+
+export const searchTool = (reader: Reader) =>
+  defineTool({
+    name: 'search',
+    description: 'Finds lines with this exact text; if none has it, the files most about those words.',
+    input: z.object({
+      query: z.string().min(1).max(1000),
+      regex: z.boolean().optional(),
+      path: z.string().optional(),
+    }),
+    title: ({ query, path }) => `Search for ${query}${path ? ` in ${path}` : ''}`,
+    async run({ query, regex = false, path = '' }, tokens) {
+      if (/[\r\n]/.test(query.trim())) throw new Refusal('A search matches one line at a time.');
+      const folder = pathInside(path);
+      const found = await matches(reader.files, query.replace(/[\r\n]/g, ''), regex, folder, tokens);
+      if (found) return found;
+      return regex || folder ? 'No line matches.' : ranking(reader, query, tokens);
+    },
+  });
+
+export const callersTool = ({ codebase }: Reader) =>
+  defineTool({
+    name: 'callers',
+    description: 'Lists what calls a function and imports its file, as before any change.',
+    input: z.object({ path: z.string(), name: z.string() }),
+    title: ({ name }) => `Find the callers of ${name}`,
+    async run({ path, name }) {
+      const { callers, importers } = await codebase.dependents(pathInside(path), name);
+      const rows = [
+        ...callers.map((caller) => `${caller.path}:${caller.start} ${caller.name}`),
+        ...(importers.length > 0 ? [`Imported by: ${importers.join(', ')}`] : []),
+      ];
+      return (
+        rows.join('\n') || 'The index knows of none. It misses dynamic calls, so search for the name too.'
+      );
+    },
+  });

@@ -1,0 +1,83 @@
+import { readFile, realpath, stat } from 'node:fs/promises';
+import os from 'node:os';
+import path from 'node:path';
+import { bundlePath } from '../../platform/folders';
+import { CACHES, REGISTRY_SETTINGS, TOOLCHAINS, toolchainsOn } from './toolchains';
+
+/** What one command may reach. The system's own files are readable; the user's home is not, but for toolchains. */
+export interface Access {
+  /** Where it starts. */
+  folder: string;
+  writable: string[];
+  readable: string[];
+  /** Files among those that it must not read. */
+  secrets?: string[];
+  /** Its PATH. */
+  programs?: string | undefined;
+  /** It may reach the network, and read how to sign in to package registries. */
+  network?: boolean;
+}
+
+/** A rule for a real path and all below it. A deeper one wins. */
+export interface Place {
+  path: string;
+  /** `hidden` looks empty; so does `temporary`, which may be written to. */
+  mode: 'read' | 'write' | 'hidden' | 'temporary';
+  isFile: boolean;
+}
+
+const HOLDS_SECRET = /passw|token|secret|_auth|extraheader|:\/\/[^\s/@]+@/i;
+const MODES: Place['mode'][] = ['temporary', 'hidden', 'read', 'write'];
+
+async function existing(paths: string[], mode: Place['mode']): Promise<Place[]> {
+  const found = await Promise.all(
+    paths
+      .filter((one) => path.isAbsolute(one))
+      .map(async (name) => {
+        const real = await realpath(name).catch(() => undefined);
+        return real ? [{ path: real, mode, isFile: !(await stat(real)).isDirectory() }] : [];
+      }),
+  );
+  return found.flat();
+}
+
+export const holdsSecret = (file: string) =>
+  readFile(file, 'utf8').then(
+    (text) => HOLDS_SECRET.test(text),
+    () => false,
+  );
+
+const isWithin = (inner: string, outer: string) => `${inner}/`.startsWith(path.join(outer, '/'));
+
+/** The rules for one command, in the order in which they apply. */
+export async function placesFor(access: Access, ownHome: string): Promise<Place[]> {
+  const home = os.homedir();
+  const inHome = (names: string[]) => names.map((name) => path.join(home, name));
+  const settings = inHome(REGISTRY_SETTINGS);
+  const isSecret = await Promise.all(
+    settings.map(async (file) => !access.network && (await holdsSecret(file))),
+  );
+  // Sockets, such as those of Docker and of an SSH agent, live in /run and the temporary folders.
+  const closed = [
+    ...(await existing([home, ownHome, '/run', '/var/tmp'], 'hidden')),
+    ...(await existing([os.tmpdir(), '/tmp'], 'temporary')),
+  ];
+  const readable = [
+    ...inHome(TOOLCHAINS),
+    ...toolchainsOn(access.programs ?? '', home),
+    ...settings.filter((_file, index) => !isSecret[index]),
+    ...access.readable,
+    bundlePath(''),
+    ...(access.network ? ['/etc/resolv.conf'] : []),
+  ];
+  const { GOCACHE = '', GOMODCACHE = '' } = process.env;
+  const opened = [
+    ...(await existing(readable, 'read')),
+    ...(await existing([...inHome(CACHES), GOCACHE, GOMODCACHE, ...access.writable], 'write')),
+  ].filter((place) => !closed.some((one) => isWithin(one.path, place.path)));
+  const secrets = await existing(access.secrets ?? [], 'hidden');
+  const ordered = [...closed, ...opened].sort(
+    (a, b) => a.path.length - b.path.length || MODES.indexOf(a.mode) - MODES.indexOf(b.mode),
+  );
+  return [...new Map([...ordered, ...secrets].map((place) => [place.path, place])).values()];
+}

@@ -1,0 +1,48 @@
+// Where toolchains keep their files in a user's home.
+import path from 'node:path';
+
+const names = (text: string) => text.trim().split(/\s+/);
+const inCaches = (text: string) =>
+  names(text).flatMap((name) => [`.cache/${name}`, `Library/Caches/${name}`]);
+
+export const TOOLCHAINS = [
+  ...names(`
+    .nvm .fnm .volta .asdf .bun .deno .pyenv .rbenv .rvm .gem .rustup .cargo/bin .sdkman .jdks .dotnet go sdk
+    .conda/envs .virtualenvs .local/bin .local/lib .local/pipx .m2/wrapper .config/go/env
+  `),
+  ...names('uv/python uv/tools mise fnm pnpm pipx virtualenvs hatch gem').map(
+    (name) => `.local/share/${name}`,
+  ),
+  ...inCaches('pypoetry/virtualenvs ms-playwright puppeteer Cypress'),
+];
+
+export const CACHES = [
+  ...names(`
+    .npm .yarn/berry .bun/install/cache .local/share/pnpm/store Library/pnpm/store .cargo/registry .cargo/git
+    go/pkg/mod .m2/repository .gradle/caches .gradle/wrapper .nuget/packages
+  `),
+  ...inCaches('pip uv go-build yarn Yarn pnpm node node-gyp ccache sccache composer'),
+];
+
+/** They name mirrors, and some also hold the password for one. */
+export const REGISTRY_SETTINGS = names(`
+  .npmrc .yarnrc.yml .bunfig.toml .config/pip/pip.conf .pip/pip.conf .config/uv/uv.toml .cargo/config.toml
+  .m2/settings.xml .gradle/gradle.properties .nuget/NuGet/NuGet.Config
+`);
+
+const VARIABLES = names(`
+  JAVA_HOME GOROOT GOPATH RUSTUP_HOME CONDA_PREFIX DOTNET_ROOT
+  NODE_EXTRA_CA_CERTS SSL_CERT_FILE REQUESTS_CA_BUNDLE
+`);
+
+/** The folders on a PATH, with the installation around each, and what the usual variables name. */
+export function toolchainsOn(programs: string, home: string): string[] {
+  // These also hold keys and other programs' data.
+  const shared = ['.local', '.cargo'].map((name) => path.join(home, name));
+  const folders = [...programs.split(path.delimiter), path.dirname(process.execPath)];
+  const installations = folders
+    .filter((folder) => path.basename(folder) === 'bin')
+    .map((folder) => path.dirname(folder))
+    .filter((folder) => !shared.includes(folder));
+  return [...folders, ...installations, ...VARIABLES.map((name) => process.env[name] ?? '')];
+}

@@ -1,0 +1,22 @@
+import type { PlannedFile } from '../../domain/plan';
+import type { Sources } from '../shared/sources';
+import type { StageContext, StageResult } from '../stage';
+
+export interface TestBrief {
+  files: PlannedFile[];
+  runner: string;
+  suiteFolder: string;
+  /** Tests of these files, best first. */
+  related: string[];
+  /** The tester's earlier test, which broke another. */
+  faulty?: { patch: string; why: string } | undefined;
+  /** Runs the tests in `paths`, which `commit` adds to the base. Returns the step's result, or why they do not do. */
+  tryTest(commit: string, paths: string[]): Promise<StageResult | string>;
+}
+
+export type TestWriter = (context: StageContext, sources: Sources, brief: TestBrief) => Promise<StageResult>;
+
+export const noTest = (reason: string): StageResult => ({
+  outcome: { kind: 'inconclusive', reason },
+  work: {},
+});
