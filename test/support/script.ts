@@ -51,7 +51,7 @@ export const task = (title: string, files: Record<string, string[] | 'create' | 
 /**
  * The `reply` of a stand-in server that plays a model through a job on `files`.
  *
- * An answer is text, a `StandInReply` (it has `text`), fields that replace those of the usual JSON answer,
+ * An answer is text, a `StandInReply` (it has `text` or `calls`), fields that replace those of the usual JSON answer,
  * or a function of the request. A list is used in turn, and its last item from then on.
  * `diagnose: { confidence: 30 }` makes the job ask its question.
  */
@@ -82,6 +82,6 @@ export function script(files: string[], answers: Partial<Record<PromptName, Sour
     const source = sources[Math.min(asked[name], sources.length) - 1];
     const answer = typeof source === 'function' ? await source(request) : source;
     if (typeof answer === 'string') return continuing(request, answer);
-    return 'text' in answer ? answer : JSON.stringify({ ...usual[name], ...answer });
+    return 'text' in answer || 'calls' in answer ? answer : JSON.stringify({ ...usual[name], ...answer });
   };
 }
