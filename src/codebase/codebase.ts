@@ -43,6 +43,10 @@ export class Codebase {
     this.follower = new Follower(options.root, (paths) => this.bringUpToDate({ paths }));
   }
 
+  get root(): string {
+    return this.options.root;
+  }
+
   get status(): IndexStatus {
     return this.shown.current;
   }

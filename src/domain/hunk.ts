@@ -20,6 +20,10 @@ export const FileChange = z.object({
   before: z.string(),
   after: z.string(),
   hunks: z.array(Hunk),
+  /** Absent for a file that git stores as UTF-8. */
+  encoding: z.string().optional(),
+  /** Set for a created or deleted file that is. Any other keeps the mode that it has. */
+  executable: z.boolean().optional(),
 });
 export type FileChange = z.infer<typeof FileChange>;
 
@@ -58,7 +62,8 @@ export function changedRuns(before: string[], after: string[]): Run[] {
   return runs;
 }
 
-function enclosingRun(before: string[], after: string[]): Run {
+/** All from the first difference to the last. */
+export function enclosingRun(before: string[], after: string[]): Run {
   const shorter = Math.min(before.length, after.length);
   let head = 0;
   while (head < shorter && before[head] === after[head]) head++;

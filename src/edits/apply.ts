@@ -74,6 +74,7 @@ export async function applyReply(
     ]);
   }
   if (changed.length === 0) return { kind: found ? 'unchanged' : 'no-edits' };
-  await writeDrafts(options.root, changed);
+  await attempt(() => writeDrafts(options.root, changed));
+  if (refusals.length > 0) return refused(refusals);
   return { kind: 'applied', paths: changed.map(({ path }) => path), dropped };
 }

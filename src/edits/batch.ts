@@ -1,7 +1,9 @@
+import { embedsCode } from '../../grammars/embedded';
 import type { EditFormat } from '../domain/model';
 import type { Place } from '../domain/place';
 import { applyCode } from './code';
 import { Draft } from './draft';
+import { scriptsOf } from './embedded';
 import { foldPath, readText, resolvePath } from './files';
 import { namesakes } from './pairing';
 import { Refusal, USE_SEARCH } from './refusal';
@@ -108,6 +110,8 @@ export class Batch {
       .catch(() => undefined);
     const draft = this.drafts.get(path) ?? new Draft(path, text);
     if (edit.kind === 'replace') return isFoundIn(edit.lines, draft);
+    if (embedsCode(path))
+      return (await scriptsOf(draft, edit.lines, outline)).some(({ isTarget }) => isTarget);
     const file = await outlineLines(path, draft.lines, outline);
     const { definitions } = await readSnippet(path, edit.lines, outline);
     return definitions.some((written) => written.kind !== 'other' && namesakes(written, file).length > 0);

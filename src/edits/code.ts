@@ -1,10 +1,13 @@
+import { embedsCode } from '../../grammars/embedded';
 import { isBlank } from '../domain/hunk';
 import type { EditFormat } from '../domain/model';
 import { elided, elisionSigns } from './damage';
 import type { Draft } from './draft';
+import { scriptsOf } from './embedded';
 import { landDefinitions } from './functions';
 import { addImports, importsOf } from './imports';
 import { pairDefinitions } from './pairing';
+import { hasFrame, isMostOf, mayBePart } from './part';
 import { quote, Refusal, USE_SEARCH } from './refusal';
 import { looseChanges, newDeclarations, type Setting, withoutExamples } from './sift';
 import { functionsOf, isComment, looseRows, outlineLines, readSnippet, type Snippet } from './snippet';
@@ -22,9 +25,6 @@ function rewriteFile(draft: Draft, lines: string[]) {
   draft.rewrite(0, end(draft.lines), lines.slice(0, end(lines)), draft.path);
 }
 
-/** A block that has under half of a file is more likely a part of it than all that is to remain. */
-const isMostOf = (part: number, whole: number) => part * 2 >= whole;
-
 function isWholeFile(block: Snippet, file: Snippet, format: EditFormat): boolean {
   const [written, present] = [functionsOf(block), functionsOf(file)];
   const keepsFunctions =
@@ -36,12 +36,10 @@ function isWholeFile(block: Snippet, file: Snippet, format: EditFormat): boolean
 
 /** Without functions to go by, a block can only be the whole file, and must look like it. */
 function applyAsText(draft: Draft, lines: string[], mayBeFile: boolean, format: EditFormat): boolean {
-  const filled = (texts: string[]) => texts.map((line) => line.trim()).filter(Boolean);
-  const old = new Set(filled(draft.lines));
-  const kept = filled(lines).filter((line) => old.has(line)).length;
-  if (!mayBeFile && (draft.changed || kept === 0)) return false;
-  const size = format === 'whole-file' ? filled(lines).length : kept;
-  if (old.size > 2 && !isMostOf(size, old.size)) throw partial(draft.path, lines);
+  const old = new Set(draft.lines.map((line) => line.trim()));
+  if (!mayBeFile && (draft.changed || !lines.some((line) => !isBlank(line) && old.has(line.trim()))))
+    return false;
+  if (mayBePart(draft.path, draft.lines, lines, format === 'whole-file')) throw partial(draft.path, lines);
   rewriteFile(draft, lines);
   return true;
 }
@@ -100,6 +98,21 @@ function applyAsFunctions(
   return true;
 }
 
+/** Bare code for a component or a notebook lands in the script or cell that has its functions, else in the last. */
+async function applyToScript(draft: Draft, lines: string[], setting: Setting, outline: Outliner) {
+  const scripts = await scriptsOf(draft, lines, outline);
+  const [script = scripts.at(-1), another] = scripts.filter(({ isTarget }) => isTarget);
+  if (!script || another || script.block.definitions.length === 0) {
+    if (setting.named || another) throw partial(draft.path, lines);
+    return false;
+  }
+  const { block, file } = script;
+  const couldBeScript = script.isTarget && isWholeFile(block, file, 'whole-function');
+  if (!applyAsFunctions(script.draft, block, file, setting, couldBeScript)) return false;
+  script.putBack();
+  return true;
+}
+
 /** Applies a code block as functions or as the whole file. Returns false if it is no edit to this file. */
 export async function applyCode(
   draft: Draft,
@@ -109,6 +122,11 @@ export async function applyCode(
   const { named, format, outline } = setting;
   const isEmpty = draft.lines.every(isBlank);
   const mayBeFile = named || (!draft.changed && (format === 'whole-file' || isEmpty));
+  if (embedsCode(draft.path)) {
+    return isEmpty || hasFrame(draft.path, lines)
+      ? applyAsText(draft, lines, mayBeFile, format)
+      : applyToScript(draft, lines, setting, outline);
+  }
   const file = await outlineLines(draft.path, draft.lines, outline);
   const block = await readSnippet(draft.path, lines, outline);
   if (isEmpty || functionsOf(file).length + block.definitions.length === 0) {

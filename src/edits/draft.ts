@@ -2,6 +2,7 @@ import { changedRuns, isBlank, splitLines } from '../domain/hunk';
 import type { Place } from '../domain/place';
 import { refuseDamage } from './damage';
 import { Refusal, USE_SEARCH } from './refusal';
+import { withRecipeTabs } from './makefile';
 import { unmask } from './mask';
 
 const BOM = '\ufeff';
@@ -85,12 +86,13 @@ export class Draft {
   private put(
     start: number,
     end: number,
-    lines: string[],
+    given: string[],
     compared: (line: string) => string,
     ending = '\n',
   ) {
     const old = this.rows.slice(start, end);
     const oldLines = old.map(({ text }) => text);
+    const lines = withRecipeTabs(this, start, given);
     const runs = changedRuns(oldLines.map(compared), lines.map(compared));
     refuseDamage(this.path, oldLines, lines, runs);
 

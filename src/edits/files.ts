@@ -1,7 +1,13 @@
-import { lstat, mkdir, readdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
+import { isAscii } from 'node:buffer';
+import { chmod, lstat, mkdir, readdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { isNotebook } from '../../grammars/cells';
 import { cleanPath } from '../domain/paths';
+import { encode, UnwritableCharacter } from '../git/codec';
+import { asDeclared, DECLARE_ENCODING, decodeFile } from '../git/encoding';
+import { isRenamed } from '../git/modes';
 import type { Draft } from './draft';
+import { notebookWith, textForModel } from './notebook';
 import { Refusal } from './refusal';
 
 /** Names with the same fold are one file on Windows and macOS. */
@@ -42,34 +48,65 @@ export async function resolvePath(root: string, raw: string): Promise<{ path: st
   return { path: path.relative(top, reached).split(path.sep).join('/'), isLink };
 }
 
-/** The file's text, its byte order mark included; `undefined` if there is none. */
-export async function readText(root: string, name: string): Promise<string | undefined> {
+async function readStored(root: string, name: string) {
   const file = path.join(root, name);
   const found = await lstat(file).catch(() => undefined);
   if (!found) return undefined;
   if (!found.isFile()) throw unsafe(name, 'it is not a file');
   const bytes = await readFile(file);
-  try {
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    throw new Refusal(`${name} is not valid UTF-8, so it cannot be edited. Convert it to UTF-8 first.`);
-  }
+  const decoded = await decodeFile(root, name, bytes);
+  if (decoded) return { ...decoded, bytes, mode: found.mode };
+  throw new Refusal(
+    bytes.includes(0)
+      ? `${name} is not a text file.`
+      : `${name} is not valid UTF-8, so it cannot be edited. ${DECLARE_ENCODING}`,
+  );
+}
+type Stored = Awaited<ReturnType<typeof readStored>>;
+
+/** The file's text as `textForModel` gives it, its byte order mark included; `undefined` if there is none. */
+export async function readText(root: string, name: string): Promise<string | undefined> {
+  const stored = await readStored(root, name);
+  return stored && textForModel(name, stored.text);
 }
 
-/** Writes every draft, or on failure puts back those already written. Writing in place keeps a file's mode. */
+async function bytesOf(root: string, name: string, written: string, old: Stored): Promise<Buffer> {
+  const whole = isNotebook(name) ? notebookWith(name, old?.text, written) : written;
+  const isOpen = !old || (isAscii(old.bytes) && !old.bytes.includes(0) && !isAscii(Buffer.from(whole)));
+  const { text, encoding } = isOpen ? await asDeclared(root, name, whole) : { ...old, text: whole };
+  return encode(text, encoding, old?.bytes).catch((error: unknown) => {
+    if (!(error instanceof UnwritableCharacter)) throw error;
+    throw new Refusal(
+      `${name} is in ${encoding}, which has no ${error.character}.`,
+      'Write it as an escape sequence, or use another character.',
+    );
+  });
+}
+
+/** Writes every draft, or on failure puts back those already written. A file keeps its mode, also when it is renamed. */
 export async function writeDrafts(root: string, drafts: Draft[]) {
+  const writes = [];
+  for (const { path: name, text } of drafts) {
+    const old = await readStored(root, name);
+    writes.push({ name, text, old, bytes: text === undefined ? text : await bytesOf(root, name, text, old) });
+  }
+  const deletedScripts = writes.flatMap(({ name, old, bytes }) =>
+    old && !bytes && old.mode & 0o100 ? { ...old, path: name } : [],
+  );
   const undo: (() => Promise<void>)[] = [];
   try {
-    for (const { path: name, original, text } of drafts) {
+    for (const { name, text = '', old, bytes } of writes) {
       const file = path.join(root, name);
-      if (original === undefined) {
+      if (old) undo.push(() => writeFile(file, old.bytes, { mode: old.mode }));
+      else {
         const made = await mkdir(path.dirname(file), { recursive: true });
         undo.push(() => rm(made ?? file, { recursive: true, force: true }));
-      } else {
-        const { mode } = await lstat(file);
-        undo.push(() => writeFile(file, original, { mode }));
       }
-      await (text === undefined ? rm(file) : writeFile(file, text));
+      await (bytes ? writeFile(file, bytes) : rm(file));
+      const renamed = old
+        ? undefined
+        : deletedScripts.find((script) => isRenamed(script, { path: name, text }));
+      if (renamed) await chmod(file, renamed.mode);
     }
   } catch (error) {
     for (const step of undo.reverse()) await step().catch(() => undefined);

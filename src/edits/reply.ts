@@ -11,8 +11,10 @@ export type Edit =
   | { kind: 'delete'; heading: Heading };
 
 const MOST_FENCES = 600;
-const SEARCH = /^\s*<{5,9} ?SEARCH>?\s*$/;
+const SEARCH = /^\s*(<{5,9}|-{5,9}) ?SEARCH>?\s*$/;
 const REPLACE = /^\s*>{5,9} ?REPLACE\s*$/;
+const OTHER_REPLACE = /^\s*\+{5,9} ?REPLACE\s*$/;
+const LINE_NUMBER = /^:(start|end)_line:\s*\d+\s*$/;
 const isProse = (path: string) => /\.(md|mdx|markdown|rst|txt|adoc)$/i.test(path);
 
 interface Fence {
@@ -79,6 +81,24 @@ function codeEdit(
   };
 }
 
+/** The search-and-replace block that opens at `start`, without what other tools' formats add to it. */
+function blockAt(lines: string[], start: number): { body: string[]; end: number } {
+  let end = start + 1;
+  while (end < lines.length && !REPLACE.test(lines[end] ?? '') && !SEARCH.test(lines[end] ?? '')) end++;
+  if (!REPLACE.test(lines[end] ?? '')) {
+    end = start + lines.slice(start, end).findIndex((line) => OTHER_REPLACE.test(line));
+    if (end < start)
+      throw new Refusal(
+        'A search-and-replace block was not finished.',
+        'End each block with >>>>>>> REPLACE.',
+      );
+  }
+  let first = start + 1;
+  while (LINE_NUMBER.test(lines[first] ?? '')) first++;
+  if (first > start + 1 && /^-{5,9}\s*$/.test(lines[first] ?? '')) first++;
+  return { body: lines.slice(first, OTHER_REPLACE.test(lines[end - 1] ?? '') ? end - 1 : end), end };
+}
+
 /** `known` are the paths that the model was told of; they are recognised even where they don't look like paths. */
 export function parseReply(text: string, known: readonly string[]): Edit[] {
   const lines = text.split(/\r?\n/).map((line) => line.replace(/^\ufeff/, ''));
@@ -97,17 +117,10 @@ export function parseReply(text: string, known: readonly string[]): Edit[] {
     const deletedPath = deleted === undefined ? undefined : pathOnLine(deleted, known);
 
     if (SEARCH.test(line)) {
-      const start = index;
-      do index++;
-      while (index < lines.length && !REPLACE.test(lines[index] ?? '') && !SEARCH.test(lines[index] ?? ''));
-      if (!REPLACE.test(lines[index] ?? '')) {
-        throw new Refusal(
-          'A search-and-replace block was not finished.',
-          'End each block with >>>>>>> REPLACE.',
-        );
-      }
+      const block = blockAt(lines, index);
+      index = block.end;
       heading ??= edits.findLast(({ kind }) => kind === 'replace')?.heading;
-      edits.push({ kind: 'replace', heading, lines: lines.slice(start + 1, index) });
+      edits.push({ kind: 'replace', heading, lines: block.body });
       heading = undefined;
     } else if (fence && aroundBlocks && fence.info === '') {
       aroundBlocks = false;

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { Draft } from './draft';
 import { readText, writeDrafts } from './files';
 import { unmask } from './mask';
+import { isPlainlyPart } from './part';
 import { Refusal } from './refusal';
 import { substitute, type Substitution } from './substitute';
 import { type Outliner, refuseNewErrors } from './syntax';
@@ -57,6 +58,11 @@ export async function writeWhole(place: EditPlace, path: string, content: string
   if (before === '') draft.become(content);
   else {
     const text = unmask(plain(content).split('\n'), before.split('\n')).join('\n');
+    if (isPlainlyPart(path, draft.lines, text.split('\n')))
+      throw new Refusal(
+        `The text is only a part of ${path}, and the rest would be lost.`,
+        'Change a part with `edit`. If the rest is to go, delete the file first.',
+      );
     // Models are careless of the last line's ending, so it changes only where nothing else does.
     const [bare, bareBefore] = [text.replace(/\n$/, ''), before.replace(/\n$/, '')];
     draft.become(text === '' || bare === bareBefore ? text : bare + before.slice(bareBefore.length));

@@ -1,5 +1,6 @@
 import type { TestChange } from '../domain/ledger';
 import { sideBySide, type SideBySide } from '../domain/side-by-side';
+import { fileChange } from './file-change';
 import { readFiles } from './trees';
 
 /** The files of a test change as two commits or trees have them. A binary file has no rows. */
@@ -10,9 +11,12 @@ export async function compareTestChange(
   { paths, tests }: TestChange,
 ): Promise<SideBySide[]> {
   const versions = await Promise.all([readFiles(root, base, paths), readFiles(root, head, paths)]);
-  return paths.map((path) => {
-    const [before, after] = versions.map((files) => files.get(path));
-    if (before?.includes(0) || after?.includes(0)) return { path, rows: [], more: 0 };
-    return sideBySide(path, before?.toString() ?? '', after?.toString() ?? '', tests);
-  });
+  return Promise.all(
+    paths.map(async (path) => {
+      const { before, after } = await fileChange(root, path, [versions[0].get(path), versions[1].get(path)]);
+      return (before + after).includes('\0')
+        ? { path, rows: [], more: 0 }
+        : sideBySide(path, before, after, tests);
+    }),
+  );
 }

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
-import { mkdir, realpath, rm } from 'node:fs/promises';
+import { chmod, mkdir, realpath, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { failure, problemOf } from '../domain/problem';
 import { commitTree, forgetCommits, keepCommit, refsOf, snapshotTree, treeOf } from './commits';
 import { takeBackTools } from './hook-tools';
+import { newExecutables } from './modes';
 import { gitFolderOf, resolveCommit } from './repository';
 import { git, gitFields } from './run';
 import { clearAbandonedStaging, gitLocking, unlockRef } from './staging';
@@ -50,6 +51,7 @@ export class Worktree {
       ['-c', 'core.safecrlf=false', 'update-index', '--add', '--remove', '-z', '--stdin'],
       { input },
     );
+    await this.keepModesOfRenamed(paths);
     const commit = await commitTree(this.folder, await git(this.folder, ['write-tree']), 'HEAD', message);
     await keepCommit(this.root, this.job.id, commit);
     await git(this.folder, ['update-ref', 'HEAD', commit]);
@@ -97,6 +99,16 @@ export class Worktree {
     await rm(this.folder, { recursive: true, force: true, maxRetries: 3 });
     // Not `worktree prune`: that would also forget the user's own worktrees on an unplugged disk.
     await git(this.root, ['worktree', 'remove', '--force', '--force', this.folder], { accept: [128] });
+  }
+
+  private async keepModesOfRenamed(paths: string[]): Promise<void> {
+    const { folder } = this;
+    if (paths.every((name) => existsSync(path.join(folder, name)))) return;
+    const [head, tree] = [await git(folder, ['rev-parse', 'HEAD']), await git(folder, ['write-tree'])];
+    for (const name of await newExecutables(folder, head, tree, paths)) {
+      await chmod(path.join(folder, name), 0o755);
+      await git(folder, ['-c', 'core.safecrlf=false', 'update-index', '--chmod=+x', '--', name]);
+    }
   }
 
   private async checkOut(target: string[]): Promise<void> {

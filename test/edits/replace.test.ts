@@ -191,7 +191,7 @@ describe('bytes', () => {
 
   test('any span can be replaced by any lines', async () => {
     const added = fc.array(
-      fc.constantFrom('', '  deeper', '$&', '```', '```js', 'b.txt', '=======', '日本語'),
+      fc.constantFrom('', '  deeper', '$&', '```', '```js', 'b.txt', 'Title\n=======', '日本語'),
       { minLength: 1, maxLength: 5 },
     );
     await fc.assert(
@@ -200,7 +200,7 @@ describe('bytes', () => {
         const reply = replace('a.txt', before.slice(start, start + length).join('\n'), lines.join('\n'));
         const join = (texts: string[]) => texts.map((text) => `${text}\r\n`).join('');
         expect(await edited('a.txt', join(before), reply)).toBe(
-          join(before.toSpliced(start, length, ...lines)),
+          join(before.toSpliced(start, length, ...lines.join('\n').split('\n'))),
         );
       }),
     );

@@ -44,6 +44,21 @@ test.each([
   expect(namesOf((await topicOf(folderWith(withCoinbox()), question, false)).libraries)).toEqual(expected);
 });
 
+test.each([
+  ['coinbox 2.1 rounds down', '', true],
+  ['`coinbox` rounds down', '', true],
+  ['It fails with coinbox', "import 'coinbox';", true],
+  ['It fails in coinbox mode', "import 'coinbox';", false],
+  ['It fails\n  at round (/app/node_modules/coinbox/index.js:3:1)', "import 'coinbox';", true],
+  ['It fails\n  at run (/app/node_modules/coinbox/index.js:3:1)', '', false],
+  ['The coinbox on the page is empty', "import 'coinbox';", false],
+  ['It fails\n```js\nimport box from "coinbox";\ncoinbox.run()\n```', '', false],
+  ['It fails\n- coinbox 2.1.0\n- Linux', '', false],
+])('for %j, beside the code %j, the README is read: %s', async (text, code, expected) => {
+  const [{ prose, declarations }] = await librariesNamed(folderWith(withCoinbox()), [], text, code);
+  expect([prose.length > 0, declarations.length > 0]).toEqual([expected, true]);
+});
+
 test('npm: the nearest install gives the version, and types may come from @types', async () => {
   const root = folderWith({
     ...withCoinbox(),

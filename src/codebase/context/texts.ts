@@ -1,6 +1,8 @@
 import { readFile, realpath } from 'node:fs/promises';
 import path from 'node:path';
+import { declaredIn, decodeAs, isUtf8Text } from '../../git/codec';
 import { readFiles } from '../../git/trees';
+import { textForModel } from '../notebook';
 
 export type Lines = string[];
 
@@ -10,6 +12,12 @@ export function linesOf(text: string): Lines {
   return lines;
 }
 
+/** A file as the index reads it, with the lines that a model sees. It depends on nothing but the file. */
+export async function indexedText(name: string, bytes: Buffer): Promise<string> {
+  const declared = isUtf8Text(bytes) ? undefined : await decodeAs(bytes, declaredIn(bytes));
+  return textForModel(name, declared?.text ?? bytes.toString()).replace(/^\ufeff/, '');
+}
+
 /** The text of these files, in a commit or else on disk. A file that is not there is left out. */
 export async function readTexts(
   root: string,
@@ -17,7 +25,9 @@ export async function readTexts(
   commit?: string,
 ): Promise<Map<string, string>> {
   const files = commit === undefined ? await readDisk(root, paths) : await readFiles(root, commit, paths);
-  return new Map([...files].map(([name, bytes]) => [name, new TextDecoder().decode(bytes)]));
+  const texts = new Map<string, string>();
+  for (const [name, bytes] of files) texts.set(name, await indexedText(name, bytes));
+  return texts;
 }
 
 async function readDisk(root: string, paths: string[]): Promise<Map<string, Buffer>> {

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { indexedText } from '../context/texts';
 import { parse, type Parsed } from '../parse/parse';
 import { flatten } from '../parse/tags';
 import { digest, encodeRecord, MANIFEST, type Symbols } from './record';
@@ -33,9 +34,9 @@ export async function analyse({ root, path, known }: Request): Promise<Analysis>
   }
   const hash = digest(bytes);
   if (hash === known) return { result: 'same' };
-  const reason = reasonByContent(path, bytes);
+  const text = await indexedText(path, bytes);
+  const reason = reasonByContent(path, text);
   if (reason) return { result: 'skipped', hash, reason };
-  const text = bytes.toString();
   const parsed = await parse(path, text);
   const record = recordOf(path, text, parsed);
   return { result: 'indexed', hash, chunks: parsed.chunks.length, record, checksum: digest(record) };

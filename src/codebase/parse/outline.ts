@@ -1,19 +1,22 @@
 import type { Node } from 'web-tree-sitter';
-import { grammarOf } from '../../../grammars/grammars';
+import { codeOf } from '../../../grammars/embedded';
 import type { Outline } from '../../domain/codebase';
 import { failure } from '../../domain/problem';
-import { withTree } from './parser';
+import { MOST_SECONDS, withTree } from './parser';
 import { flatten, readTags } from './tags';
 
 export async function outline(path: string, text: string): Promise<Outline> {
-  const grammar = grammarOf(path);
+  const { grammar, code = text } = codeOf(path, text) ?? {};
   if (!grammar) return { definitions: [], errorLines: [] };
-  const found = await withTree(grammar, text, (syntax) => ({
+  const found = await withTree(grammar, code, (syntax) => ({
     language: grammar.name,
     definitions: flatten(readTags(grammar, path, syntax).definitions),
     errorLines: errorLines(syntax.root),
   }));
-  if (!found) throw failure(`${path} is too tangled to parse. Check that it holds ${grammar.name} code.`);
+  if (!found)
+    throw failure(
+      `${path} is too tangled to parse: it nests thousands of levels deep, or its syntax errors take over ${MOST_SECONDS} seconds of processor time. Check that it holds ${grammar.name} code.`,
+    );
   return found;
 }
 

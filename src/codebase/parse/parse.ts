@@ -1,4 +1,4 @@
-import { grammarOf } from '../../../grammars/grammars';
+import { codeOf } from '../../../grammars/embedded';
 import type { Chunk } from '../reader';
 import { codeChunks } from './code-chunks';
 import { withTree } from './parser';
@@ -14,10 +14,10 @@ export interface Parsed {
 
 /** A file that has no grammar, or that the parser gives up on, is cut by section. */
 export async function parse(path: string, text: string): Promise<Parsed> {
-  const grammar = grammarOf(path);
+  const { grammar, code = text } = codeOf(path, text) ?? {};
   const lines = text.split('\n');
   if (lines.at(-1) === '') lines.pop();
-  const tags = grammar && (await withTree(grammar, text, (syntax) => readTags(grammar, path, syntax)));
+  const tags = grammar && (await withTree(grammar, code, (syntax) => readTags(grammar, path, syntax)));
   return {
     language: grammar?.name,
     lines,

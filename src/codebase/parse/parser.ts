@@ -24,11 +24,25 @@ function prepare(grammar: Grammar): Promise<Loaded> {
 }
 
 // Recovering from errors can take the parser far longer than the text's size suggests.
-const MOST_MILLISECONDS = 10_000;
+export const MOST_SECONDS = 10;
+// Valid code takes time in step with its size, but for ambiguities that only a made-up file has.
+const MOST_SECONDS_WITHOUT_ERRORS = 120;
+
+/** The processor's time, not the clock's, so that a busy machine parses what an idle one does. */
+function secondsUsed(): number {
+  // Node counts by thread from 22.19.
+  const { user, system } =
+    'threadCpuUsage' in process ? process.threadCpuUsage() : (process as NodeJS.Process).cpuUsage();
+  return (user + system) / 1e6;
+}
 
 function parseInTime(parser: Parser, text: string): Tree | undefined {
-  const deadline = Date.now() + MOST_MILLISECONDS;
-  const tree = parser.parse(text, null, { progressCallback: () => Date.now() > deadline });
+  const [start, earliest] = [secondsUsed(), Date.now() + MOST_SECONDS * 1000];
+  const tree = parser.parse(text, null, {
+    progressCallback: ({ hasError }) =>
+      Date.now() > earliest &&
+      secondsUsed() - start > (hasError ? MOST_SECONDS : MOST_SECONDS_WITHOUT_ERRORS),
+  });
   if (!tree) parser.reset();
   return tree ?? undefined;
 }

@@ -1,7 +1,13 @@
+import { isAscii } from 'node:buffer';
+import { chmod, stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
-import { documentLines, lineEdit, restoreEndings } from '../../domain/hunk-placement';
+import type { FileChange } from '../../domain/hunk';
+import { documentLines, lineEdit } from '../../domain/hunk-placement';
 import type { Decision } from '../../domain/job';
 import { failure } from '../../domain/problem';
+import { encode, UTF_8 } from '../../git/codec';
+import { asInWorkingTree, decodeFile } from '../../git/encoding';
+import { openAs, withOldBytes } from './encodings';
 import { type Offer, type Placed, placeFile, textNow } from './offers';
 import { textColumn } from './versions';
 
@@ -29,7 +35,11 @@ function savingRewrites(document: vscode.TextDocument): boolean {
   return actions.length > 0 || switches.some((name) => settings.get(name) === true);
 }
 
-async function saveExactly(document: vscode.TextDocument, before: Uint8Array): Promise<void> {
+async function saveExactly(
+  document: vscode.TextDocument,
+  before: Uint8Array,
+  encoding = UTF_8,
+): Promise<void> {
   if (savingRewrites(document)) {
     // The one way to save untouched works on the active editor.
     await vscode.window.showTextDocument(document, textColumn());
@@ -40,20 +50,55 @@ async function saveExactly(document: vscode.TextDocument, before: Uint8Array): P
   if (document.isDirty)
     throw failure(`${document.fileName} has the change, but could not be saved. Save it yourself.`);
 
-  // Latin-1 keeps every byte, whatever the file's encoding.
   const old = Buffer.from(before).toString('latin1');
-  if (!old.includes('\r\n') || !/(?<!\r)\n/.test(old)) return;
-  const saved = Buffer.from(await vscode.workspace.fs.readFile(document.uri)).toString('latin1');
-  await vscode.workspace.fs.writeFile(document.uri, Buffer.from(restoreEndings(old, saved), 'latin1'));
+  const mixesEndings = old.includes('\r\n') && /(?<!\r)\n/.test(old);
+  if (encoding === UTF_8 && !mixesEndings) return;
+  const saved = await vscode.workspace.fs.readFile(document.uri);
+  const exact = await withOldBytes(before, saved, encoding);
+  if (!exact.equals(saved)) await vscode.workspace.fs.writeFile(document.uri, exact);
 }
 
-function addEdit(edit: vscode.WorkspaceEdit, placed: Placed, lines: string[], forward: boolean) {
+/** The editor's own file system has no modes. Whoever may read the file may run it. */
+async function makeExecutable({ fsPath }: vscode.Uri): Promise<void> {
+  const { mode } = await stat(fsPath);
+  await chmod(fsPath, mode | ((mode & 0o444) >> 2));
+}
+
+/** A file of plain ASCII is in whatever encoding the change gives it. */
+async function storedAs(root: string, change: FileChange, bytes: Uint8Array) {
+  const stored = await decodeFile(root, change.path, bytes);
+  return stored && change.encoding && isAscii(bytes) ? { ...stored, encoding: change.encoding } : stored;
+}
+
+/** What an edit to a file needs: the document and its bytes, or the `contents` of a file that is not there. */
+async function prepare(offer: Offer, file: Offer['files'][number]) {
+  const { root } = offer.project.repository;
+  const { change, uri } = file;
+  const text = await textNow(offer, file);
+  if (change.action !== 'change') {
+    const whole = change.action === 'create' ? change.after : change.before;
+    const onDisk = (await asInWorkingTree(root, change.path, whole)) ?? { ...change, text: whole };
+    return { file, text, contents: await encode(onDisk.text, onDisk.encoding) };
+  }
+  if (text === undefined) return { file, text };
+  const bytes = await vscode.workspace.fs.readFile(uri);
+  const stored = await storedAs(root, change, bytes);
+  return { file, text, bytes, encoding: stored?.encoding, document: await openAs(uri, stored) };
+}
+
+function addEdit(
+  edit: vscode.WorkspaceEdit,
+  placed: Placed,
+  lines: string[],
+  forward: boolean,
+  contents?: Buffer,
+) {
   const { change, uri } = placed;
   if (change.action === 'change') {
     const { from, to, text } = lineEdit(lines, placed, forward ? placed.added : placed.removed);
     edit.replace(uri, new vscode.Range(...from, ...to), text);
   } else if ((change.action === 'create') === forward) {
-    edit.createFile(uri, { contents: Buffer.from(forward ? change.after : change.before) });
+    edit.createFile(uri, { contents });
   } else {
     edit.deleteFile(uri);
   }
@@ -73,12 +118,7 @@ export async function deliver(
   const files = await Promise.all(
     offer.files
       .filter(({ change }) => change.hunks.some(({ id }) => ids.includes(id)))
-      .map(async (file) => {
-        const text = await textNow(file.uri);
-        if (text === undefined || file.change.action !== 'change') return { file, text };
-        const bytes = await vscode.workspace.fs.readFile(file.uri);
-        return { file, text, bytes, document: await vscode.workspace.openTextDocument(file.uri) };
-      }),
+      .map((file) => prepare(offer, file)),
   );
 
   // Nothing is awaited from here to the edit, so the editor refuses it if a document has changed meanwhile.
@@ -86,7 +126,7 @@ export async function deliver(
   const unsaved: vscode.Uri[] = [];
   const saves: (() => Promise<void>)[] = [];
   let edited = false;
-  for (const { file, text, bytes, document } of files) {
+  for (const { file, text, bytes, encoding, document, contents } of files) {
     const now = document?.getText() ?? text;
     const placed = placeFile(offer, file, now).filter(({ hunk }) => ids.includes(hunk.id));
     const moving = placed.filter(({ hunk, state }) =>
@@ -95,10 +135,11 @@ export async function deliver(
     chosen.push(...placed);
     if (moving.length === 0) continue;
     const lines = documentLines(now ?? '');
-    for (const one of moving) addEdit(edit, one, lines, forward);
+    for (const one of moving) addEdit(edit, one, lines, forward, contents);
     edited = true;
     if (document?.isDirty) unsaved.push(file.uri);
-    else if (document) saves.push(() => saveExactly(document, bytes));
+    else if (document) saves.push(() => saveExactly(document, bytes, encoding));
+    else if (file.change.executable && text === undefined) saves.push(() => makeExecutable(file.uri));
   }
   if (edited && !(await vscode.workspace.applyEdit(edit))) {
     throw failure('The editor did not take the edit: a file is read-only, or changed just then. Try again.');

@@ -4,6 +4,9 @@ import type { Project } from '../../app/project';
 import type { FileChange } from '../../domain/hunk';
 import { type Placement, placeHunks } from '../../domain/hunk-placement';
 import type { Job } from '../../domain/job';
+import { isUtf8Text } from '../../git/codec';
+import { decodeFile } from '../../git/encoding';
+import { textLike } from '../../git/file-change';
 import type { Projects } from '../projects';
 
 /** A job's change, on offer in one repository. */
@@ -44,11 +47,18 @@ export const openDocument = (uri: vscode.Uri) =>
   vscode.workspace.textDocuments.find((document) => sameUri(document.uri, uri));
 
 /** What the user has in a file, saved or not; `undefined` if there is no such file. */
-export async function textNow(uri: vscode.Uri): Promise<string | undefined> {
+export async function textNow(
+  { project }: Offer,
+  { change, uri }: Offer['files'][number],
+): Promise<string | undefined> {
   const bytes = await vscode.workspace.fs.readFile(uri).then(undefined, () => undefined);
   // A document outlives its file, so only the disk knows whether that is gone.
   if (!(bytes instanceof Uint8Array)) return undefined;
-  return openDocument(uri)?.getText() ?? new TextDecoder().decode(bytes);
+  const document = openDocument(uri);
+  // The document may be open in the wrong encoding, which accepting a hunk puts right.
+  if (document && (document.isDirty || isUtf8Text(bytes))) return document.getText();
+  const stored = await decodeFile(project.repository.root, change.path, bytes);
+  return stored?.text ?? textLike(change, Buffer.from(bytes));
 }
 
 export function placeFile(
@@ -68,9 +78,13 @@ export function placeFile(
 
 /** Reads each file once, however many of the offers change it. */
 export async function placeOffers(offers: Offer[]): Promise<Placed[][]> {
-  const uris = new Map(offers.flatMap(({ files }) => files.map(({ uri }) => [uri.toString(), uri] as const)));
+  const readers = new Map(
+    offers.flatMap((offer) =>
+      offer.files.map((file) => [file.uri.toString(), () => textNow(offer, file)] as const),
+    ),
+  );
   const texts = new Map(
-    await Promise.all([...uris].map(async ([key, uri]) => [key, await textNow(uri)] as const)),
+    await Promise.all([...readers].map(async ([key, read]) => [key, await read()] as const)),
   );
   return offers.map((offer) =>
     offer.files.flatMap((file) => placeFile(offer, file, texts.get(file.uri.toString()))),

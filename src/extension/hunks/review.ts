@@ -11,6 +11,7 @@ import type { Projects } from '../projects';
 import { soon } from '../soon';
 import { setContext } from '../workbench';
 import { deliver } from './deliver';
+import { shareEncodings } from './encodings';
 import { History } from './history';
 import {
   firstLine,
@@ -60,6 +61,7 @@ export class HunkReview {
       this.threads,
       this.history,
       provideVersions(projects),
+      shareEncodings(projects),
       projects.onDidOpen(watch),
       projects.onDidClose(this.refreshSoon),
       vscode.window.onDidChangeVisibleTextEditors(() => this.threads.markLines()),
@@ -211,7 +213,7 @@ export class HunkReview {
       const viewColumn = tabs.find(({ isActive }) => isActive)?.group.viewColumn;
       // Tabs are closed first: opening an editor makes the ones in hand invalid.
       await vscode.window.tabGroups.close(tabs);
-      if (viewColumn && (await textNow(placed.uri)) !== undefined) {
+      if (viewColumn && (await textNow(placed.offer, placed)) !== undefined) {
         await vscode.window.showTextDocument(placed.uri, { viewColumn });
       }
     }

@@ -4,6 +4,9 @@ import type { Base } from '../../domain/job';
 import type { Place } from '../../domain/place';
 import type { PlannedFile, Risk } from '../../domain/plan';
 import { counted } from '../../domain/text';
+import { UTF_8 } from '../../git/codec';
+import { DECLARE_ENCODING, decodeFile } from '../../git/encoding';
+import { readFiles } from '../../git/trees';
 import { isTest, testsReaching } from './related-tests';
 
 const SENSITIVE_FILES: [RegExp, string][] = [
@@ -67,6 +70,22 @@ async function untestedIn(codebase: Codebase, { path, action, functions }: Plann
     : [];
 }
 
+async function encodingRisks(root: string, commit: string, files: PlannedFile[]): Promise<Risk[]> {
+  const paths = files.filter(({ action }) => action === 'change').map(({ path }) => path);
+  const risks: Risk[] = [];
+  for (const [path, bytes] of await readFiles(root, commit, paths)) {
+    const encoding = (await decodeFile(root, path, bytes))?.encoding;
+    if (encoding === UTF_8) continue;
+    const text = encoding
+      ? `${path} is not UTF-8, and is edited as ${encoding}. If that is wrong, name its encoding in .editorconfig first.`
+      : bytes.includes(0)
+        ? `${path} is binary, or UTF-16 without a byte order mark, so it cannot be edited. If it is text, convert it to UTF-8 and start again.`
+        : `${path} is not UTF-8, so it cannot be edited. ${DECLARE_ENCODING} Then start again.`;
+    risks.push(computed('high', text, [topOf(path)]));
+  }
+  return risks;
+}
+
 /** The model only adds to what code has established. The gravest come first. */
 export function withOpinions(facts: Risk[], earlier: Risk[]): Risk[] {
   const severity = ({ level }: Risk) => ['high', 'medium', 'low'].indexOf(level);
@@ -81,6 +100,7 @@ export async function computeRisks(codebase: Codebase, base: Base, files: Planne
   if (risks.length === 0)
     risks.push(computed('low', 'Isolated: the index knows of no code that depends on this.', []));
   for (const file of files) risks.push(...(await untestedIn(codebase, file)));
+  risks.push(...(await encodingRisks(codebase.root, base.commit, files)));
   for (const { path, action } of files) {
     const places = action === 'create' ? [] : [topOf(path)];
     for (const [pattern, what] of SENSITIVE_FILES)

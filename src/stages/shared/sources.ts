@@ -1,10 +1,13 @@
 import type { Codebase } from '../../codebase/codebase';
+import { isBundle, mayBeBundle } from '../../codebase/generated';
 import type { Definition } from '../../domain/codebase';
 import { isSecretFile, redact } from '../../domain/redact';
+import { textForModel } from '../../edits/notebook';
+import { decodeFile } from '../../git/encoding';
 import { gitFields } from '../../git/run';
 import { listTree, readFiles } from '../../git/trees';
 
-const LARGEST_FILE_BYTES = 2_000_000;
+const LONGEST_TEXT = 2_000_000;
 
 export interface SourceFile {
   path: string;
@@ -42,14 +45,16 @@ export class Sources {
     return matches.length === 1 ? matches[0] : undefined;
   }
 
-  /** The paths of the text files that hold one of these texts. */
+  /** The paths of the text files that hold one of these texts, bundles aside. */
   async holding(texts: string[]): Promise<string[]> {
     if (texts.length === 0) return [];
     const found = await gitFields(this.root, ['grep', '-lFIz', '--no-color', '-f', '-', this.commit], {
       input: texts.join('\n'),
       accept: [1],
     });
-    return found.map((name) => name.slice(this.commit.length + 1));
+    const paths = found.map((name) => name.slice(this.commit.length + 1));
+    const files = await readFiles(this.root, this.commit, paths.filter(mayBeBundle));
+    return paths.filter((path) => !isBundle(path, files.get(path)?.toString() ?? ''));
   }
 
   /** Undefined for what is missing, secret, binary or huge. */
@@ -67,8 +72,11 @@ export class Sources {
   private async read(path: string): Promise<SourceFile | undefined> {
     if (!this.paths.has(path) || isSecretFile(path)) return undefined;
     const bytes = (await readFiles(this.root, this.commit, [path])).get(path);
-    if (!bytes || bytes.length > LARGEST_FILE_BYTES || bytes.includes(0)) return undefined;
-    const text = new TextDecoder().decode(bytes);
+    if (!bytes) return undefined;
+    const decoded = await decodeFile(this.root, path, bytes);
+    if (!decoded && bytes.includes(0)) return undefined;
+    const text = textForModel(path, decoded?.text ?? bytes.toString()).replace(/^\ufeff/, '');
+    if (text.length > LONGEST_TEXT) return undefined;
     const { language, definitions } = await this.codebase.outline(path, text);
     return {
       path,
