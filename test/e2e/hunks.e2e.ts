@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { chmodSync, existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { execaNode } from 'execa';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
@@ -29,11 +29,16 @@ const NOTES = 'docs/notes.txt';
 const SHOP_NOTES = 'a\nof the shop\n';
 const shop = makeRepository({
   [NOTES]: SHOP_NOTES,
+  '.editorconfig': '[legacy.txt]\ncharset = latin1\n',
+  'legacy.txt': Buffer.from('café\nthé\n', 'latin1'),
+  'run.sh': '#!/bin/sh\n',
   'cart.js': CART,
   'mixed.txt': MIXED,
   'old.txt': 'old\n',
   'windows.txt': WINDOWS,
 });
+chmodSync(path.join(shop.root, 'run.sh'), 0o755);
+shop.commit();
 const notes = makeRepository({
   [NOTES]: 'a\nb\nc\n',
   'docs/.vscode/settings.json': '{ "fixwright.base": "head" }',
@@ -182,6 +187,17 @@ test('the last hunks keep CRLF and the mark, and Undo reopens a finished job', a
   await thread('Hunk 8 of 8').waitFor();
   await press('Control+y');
   await thread('Hunk 8 of 8').waitFor({ state: 'hidden' });
+});
+
+test('Accept keeps the encoding of a file, and the mode of a renamed script', async () => {
+  const files = { 'legacy.txt': [], 'run.sh': 'delete', 'start.sh': 'create' };
+  const rename = 'start.sh\n```\n#!/bin/sh\n```\nDELETE run.sh\n';
+  await offer(shop, 'Serve cream', files, edit('legacy.txt', 'thé', 'crème') + rename);
+  await editor.openFile('legacy.txt');
+  await thread('Hunk 1 of 3').waitFor();
+  await editor.palette('Fixwright: Accept All Hunks');
+  await poll(() => shop.bytes('legacy.txt').toString('latin1')).toBe('café\ncrème\n');
+  await poll(() => exists('start.sh') && statSync(path.join(shop.root, 'start.sh')).mode & 0o100).toBe(0o100);
 });
 
 test('a job in a subfolder of another repository stays there while the focus moves', async () => {
