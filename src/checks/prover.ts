@@ -5,7 +5,6 @@ import type { Ledger } from '../domain/ledger';
 import { failure } from '../domain/problem';
 import type { Reproduction, Run } from '../domain/proof';
 import { withLock } from '../platform/lock';
-import { stopIdleSupervisor } from './process/supervise';
 import type { Wanted } from './proof/cause';
 import { namedTests } from './proof/named';
 import { prove, type ProofRequest, type Proved } from './proof/prove';
@@ -148,8 +147,6 @@ export class Prover {
       return await withLock(path.join(stateFolder, 'runs.lock'), signal, () => work(runs), onWaiting);
     } catch (error) {
       throw error instanceof NotReady ? failure(notReady(error.message)) : error;
-    } finally {
-      await stopIdleSupervisor();
     }
   }
 }

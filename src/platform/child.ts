@@ -1,4 +1,5 @@
 import { fork } from 'node:child_process';
+import type { Socket } from 'node:net';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { failure, Problem, ProblemError } from '../domain/problem';
 import { bundlePath } from './folders';
@@ -10,6 +11,8 @@ export interface Child<Remote extends object> {
   /** Resolves when the process has ended, for whatever reason. */
   ended: Promise<void>;
   stop(): Promise<void>;
+  /** An idle one does not keep this process from ending. */
+  setIdle(isIdle: boolean): void;
 }
 
 const KEPT_ERROR_OUTPUT = 2000;
@@ -64,6 +67,10 @@ export function startChild<Remote extends object>(
     remote,
     pid: child.pid,
     ended,
+    setIdle(isIdle) {
+      for (const handle of [child, child.channel, child.stderr as Socket | null])
+        handle?.[isIdle ? 'unref' : 'ref']();
+    },
     stop: () => {
       child.kill('SIGKILL');
       return ended;

@@ -1,31 +1,30 @@
-import { startChild } from '../../platform/child';
+import { startChild, type Child } from '../../platform/child';
 import type { Exit, Order, Supervisor } from './supervisor';
 
 /** Starting a process for each of a proof's many short commands would cost as much as they do. */
-const IDLE_MILLISECONDS = 2000;
+const IDLE_MILLISECONDS = 10_000;
 
-function startSupervisor() {
-  const listener: { show?: (text: string) => void } = {};
+type Running = { child: Child<Supervisor>; listener: { show?: (text: string) => void } };
+
+function startSupervisor(): Running {
+  const listener: Running['listener'] = {};
   const child = startChild<Supervisor>(
     'check-supervisor.js',
     { show: (text: string) => listener.show?.(text) },
     { title: 'The process that runs checks', cleansUp: true },
   );
+  void child.ended.then(() => idle?.supervisor.child === child && takeIdle());
   return { child, listener };
 }
 
-let idle: { supervisor: ReturnType<typeof startSupervisor>; timer: NodeJS.Timeout } | undefined;
+let idle: { supervisor: Running; timer: NodeJS.Timeout } | undefined;
 
 function takeIdle() {
   const taken = idle;
   idle = undefined;
   clearTimeout(taken?.timer);
+  taken?.supervisor.child.setIdle(false);
   return taken?.supervisor;
-}
-
-/** Ends the process that waits for the next command, so that it does not hold up the end of ours. */
-export async function stopIdleSupervisor(): Promise<void> {
-  await takeIdle()?.child.stop();
 }
 
 /** Runs a command to its end or its limit, and ends all that it started. Throws only if `signal` aborts. */
@@ -49,8 +48,12 @@ export async function supervise(
   } finally {
     signal.removeEventListener('abort', stop);
     listener.show = undefined;
-    if (isReusable && !idle)
-      idle = { supervisor, timer: setTimeout(() => void stopIdleSupervisor(), IDLE_MILLISECONDS) };
-    else await child.stop();
+    if (isReusable && !idle) {
+      child.setIdle(true);
+      idle = {
+        supervisor,
+        timer: setTimeout(() => void takeIdle()?.child.stop(), IDLE_MILLISECONDS).unref(),
+      };
+    } else await child.stop();
   }
 }
