@@ -21,6 +21,7 @@ export default defineConfig({
     globalSetup: ['test/support/build.ts'],
     setupFiles: ['test/support/isolate.ts'],
     maxWorkers: 2,
+    tags: [{ name: 'slow', description: 'Too long for CI.', timeout: 600_000 }],
     projects: [
       project('unit', 'test/**/*.test.ts', 90, { exclude: ['test/fixtures/**'] }),
       project('models', 'test/**/*.real.ts', 600, { fileParallelism: false }),

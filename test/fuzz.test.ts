@@ -12,7 +12,7 @@ import { parseReply } from '../src/edits/reply';
 import { Refusal } from '../src/edits/refusal';
 import { readJson } from '../src/models/structured';
 import { cleanReport, maskCode, unmask } from '../src/stages/intake/clean';
-import { findExamples } from '../src/stages/reproduce/example/find';
+import { findExamples } from '../src/stages/small/example/find';
 import { worktree } from './edits/support';
 
 // Random characters never get past a parser's first line, so texts are made of the pieces that parsers look for.

@@ -24,7 +24,7 @@ test('a job opened in a subfolder stays in its repository, keeps odd names, and 
   const { open, repository: other } = await openTestProject({
     files: { ...TESTED_SHOP, 'test/cart.test.js': `${HEADER}test('the other', () => {});\n` },
     answers: Object.fromEntries(
-      ['summarise', 'chooseFiles', 'diagnose', 'plan', 'code', 'review'].map((name) => [name, reasoning]),
+      ['summarise', 'diagnose', 'plan', 'code', 'review'].map((name) => [name, reasoning]),
     ),
   });
   const repository = makeRepository(

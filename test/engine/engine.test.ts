@@ -28,7 +28,6 @@ test('a gate survives closing, and a step that is cut off resumes without repeat
   expect((await third.act(interrupted, { type: 'resume' })).job.status).toBe('ready');
   expect(first.server.requests.map(nameOf)).toEqual([
     'summarise',
-    'chooseFiles',
     'diagnose',
     'plan',
     'code',

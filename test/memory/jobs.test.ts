@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { actOnJob } from '../../src/app/act-on-job';
 import { CART_FIX, CART_ISSUE, openTestProject } from '../support/project';
+import { calls, resultsIn } from '../support/script';
 
 const SECRET = `ghp_${'a1B2c3'.repeat(6)}`;
 const local = { memory: { backend: 'local' } };
@@ -70,27 +71,30 @@ test('a change that is rejected after all is no example, and is forgotten', asyn
   expect(similar()).toEqual([]);
 });
 
-test('a capable model searches, writes and links through its look-ups', async () => {
+test('a capable model searches, writes and links through its tools', async () => {
   const id = 'a1b2';
-  const { project, approved, requestsFor, prompts } = await openTestProject({
+  const { project, approved, requestsFor } = await openTestProject({
     settings: local,
     models: { 'stand-in': { window: 32768, parameters: 32e9 } },
     answers: {
-      plan: { lookups: ['memory_write decision Totals are never cached'] },
+      plan: [calls(['memory_write', { kind: 'decision', text: 'Totals are never cached' }]), {}],
       code: [
-        '<lookup>memory_search wholesale</lookup>\n<lookup>memory_write note Boxes hold twelve</lookup>',
+        calls(
+          ['memory_search', { query: 'wholesale' }],
+          ['memory_write', { kind: 'note', text: 'Boxes hold twelve' }],
+        ),
         ({ messages }) => {
-          const [, written] = /Remembered as \[(\w+)\]/.exec(messages.at(-1).content);
-          return `${CART_FIX}<lookup>memory_link ${written} [${id}] applies to</lookup>`;
+          const [, from] = /Remembered as \[(\w+)\]/.exec(messages.at(-1).content);
+          return calls(['memory_link', { from, to: id, relation: 'applies to' }]);
         },
+        CART_FIX,
       ],
     },
   });
   const { memory } = project.knowledge;
   await memory.write({ id, kind: 'note', author: 'user', text: 'Wholesale buyers pay net' });
   expect((await approved()).job.status).toBe('ready');
-  expect(prompts('code')[0]).toContain('<lookup>memory_write KIND TEXT</lookup>');
-  expect(requestsFor('code')[1].messages.at(-1).content).toContain(`[${id}] note: Wholesale buyers pay net`);
+  expect(resultsIn(requestsFor('code')[1])[0]).toContain(`[${id}] note: Wholesale buyers pay net`);
   const { memories, links } = await memory.export();
   expect(memories.map(({ text }) => text)).toEqual([
     'Boxes hold twelve',

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { useStackOverflow } from '../research/support';
 import { CART_FIX, CART_ISSUE, openTestProject, SHOP } from '../support/project';
+import { calls } from '../support/script';
 
 const TOKEN = `ghp_${'a1B2c3'.repeat(6)}`;
 const UNMARKED = 'plain-words-only';
@@ -21,7 +22,10 @@ test('a token in a secret file, the source, the issue and test output reaches no
     answers: {
       test: `test/cart.test.js\n\`\`\`\nimport assert from 'node:assert';\nimport { test } from 'node:test';\nimport { cartTotal } from '../src/cart.js';\n\ntest('counts', () => assert.equal(cartTotal([{ price: 2, quantity: 3 }]), 6, 'Seen by ghp_' + 'a1B2c3'.repeat(6)));\n\`\`\`\n`,
       code: [
-        `<lookup>read .env.prod</lookup>\n<lookup>memory_write note Log in with ${TOKEN}</lookup>`,
+        calls(
+          ['read', { path: '.env.prod' }],
+          ['memory_write', { kind: 'note', text: `Log in with ${TOKEN}` }],
+        ),
         CART_FIX,
       ],
     },

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { patchOf } from '../../src/app/changes';
 import { CART_FIX, CART_ISSUE, openTestProject, SHOP } from '../support/project';
-import { edit, task } from '../support/script';
+import { calls, edit, resultsIn, task } from '../support/script';
 
 const changed = ({ changes }) => changes.map(({ path }) => path);
 const objection = {
@@ -91,16 +91,19 @@ test('a capable model may search and read, but no secret reaches it or the store
     models: { 'stand-in': { parameters: 32e9, window: 32768 } },
     answers: {
       code: [
-        '<lookup>search cartTotal(</lookup>\n<lookup>read config.js</lookup>\n<lookup>read .env.prod</lookup>\n<lookup>search PLAIN</lookup>',
+        calls(
+          ['search', { query: 'cartTotal(' }],
+          ['read', { path: 'config.js' }],
+          ['read', { path: '.env.prod' }],
+          ['search', { query: 'PLAIN' }],
+        ),
         CART_FIX,
       ],
     },
   });
   const { job, attempts } = await approved(`${CART_ISSUE} See .env.prod and ${secret}.`);
   expect(job.status).toBe('ready');
-  expect(requestsFor('code')[1].messages.at(-1).content).toMatch(
-    /src\/receipt\.js:4:[^]*key = '\[REDACTED\]'[^]*No look-ups are left/,
-  );
+  expect(resultsIn(requestsFor('code')[1]).join()).toMatch(/src\/receipt\.js\n.*4:[^]*key = '\[REDACTED\]'/);
   const seen = JSON.stringify([
     server.requests.map(({ body }) => body),
     attempts.map(({ id }) => project.store.calls.list(id)),

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { exampleTest } from '../../src/stages/reproduce/example';
-import { findExamples } from '../../src/stages/reproduce/example/find';
+import { exampleTest } from '../../src/stages/small/example';
+import { findExamples } from '../../src/stages/small/example/find';
 import { Sources } from '../../src/stages/shared/sources';
 import { outline } from '../../src/codebase/parse/outline';
 import { makeRepository, scratchFolder } from '../support/repository';

@@ -23,14 +23,14 @@ const abridged = (text: string) =>
 test.each([
   ['8K', { window: 8192, parameters: 7e9 }, {}],
   ['32K', { window: 32768, parameters: 32e9 }, {}],
-  ['200K', { window: 200_000, parameters: 32e9 }, { window: 200_000, contextLines: 2000, lookups: 8 }],
+  ['200K', { window: 200_000, parameters: 32e9 }, { window: 200_000, contextLines: 2000, tools: 'none' }],
 ])('the prompts at %s', async (name, model, profile) => {
   const { approved, server } = await openTestProject({
     files,
     models: { 'stand-in': model },
     settings: { profiles: { 'ollama:stand-in': profile } },
     answers: {
-      chooseFiles: { places: [{ path: 'src/cart.js', functions: ['cartTotal'] }] },
+      diagnose: { functions: ['cartTotal'] },
       plan: { tasks: [task('Multiply by the quantity', { 'src/cart.js': ['cartTotal'] })] },
     },
   });

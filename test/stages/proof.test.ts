@@ -178,17 +178,6 @@ test('when rounds run out a fresh candidate starts, and the best by evidence is 
   expect(repository.git('rev-parse', job.branch)).toBe(job.work.head);
 });
 
-test('a model that can use tools runs tests as it works', async () => {
-  const asks = '\n<test>test/quantity.test.js</test>';
-  const { allowed, prompts } = await openTestedProject({
-    models: { 'stand-in': { parameters: 32e9, window: 32768 } },
-    answers: { code: [loopWith('', ' + 1') + asks, loopWith(' + 1', ' * item.quantity') + asks] },
-  });
-  const { job } = await allowed();
-  expect(prompts('code')[1]).toContain('counts quantities fails');
-  expect(job).toMatchObject({ cursor: { round: 1 }, work: { proof: { result: 'proven' } } });
-});
-
 test('rejecting or editing a hunk makes the proof stale, and it is rerun on exactly what was kept', async () => {
   const { allowed, act, repository, project } = await openTestedProject({
     answers: { code: CART_FIX + UNNEEDED },

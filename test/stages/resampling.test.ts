@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { hardCodesExample } from '../../src/stages/code/cheats';
+import { hardCodesExample } from '../../src/stages/small/cheats';
 import { openTestProject } from '../support/project';
 
 const half = (...body: string[]) => ['export function half(n) {', '  const m = n;', ...body, '}'].join('\n');

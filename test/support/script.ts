@@ -36,6 +36,17 @@ export function continuing({ messages }: StandInRequest, code: string) {
 export const edit = (path: string, search: string, replace: string) =>
   `${path}\n\`\`\`\n<<<<<<< SEARCH\n${search}\n=======\n${replace}\n>>>>>>> REPLACE\n\`\`\`\n`;
 
+/** A reply that calls tools, each given as its name and its input. */
+export const calls = (...list: [name: string, input?: object | string][]) => ({
+  calls: list.map(([name, input = {}]) => ({ name, input })),
+});
+
+/** What the tools of the last reply answered. */
+export const resultsIn = ({ messages }: StandInRequest) =>
+  messages
+    .slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1)
+    .map(({ content }) => content);
+
 /** A plan's task, as a model writes one. */
 export const task = (title: string, files: Record<string, string[] | 'create' | 'delete'>, more = {}) => ({
   title,

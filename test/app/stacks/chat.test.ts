@@ -4,7 +4,7 @@ import { createStack } from '../../../src/app/stacks/stacks';
 import { estimateMessages } from '../../../src/models/budget';
 import { COINBOX_ISSUE, withCoinbox } from '../../research/support';
 import { openTestProject, SHOP } from '../../support/project';
-import { nameOf } from '../../support/script';
+import { calls, nameOf, resultsIn } from '../../support/script';
 
 const SECRET = `ghp_${'a1B2c3'.repeat(6)}`;
 
@@ -49,13 +49,14 @@ test('citations are checked, the rest stays text, and tasks are proposed', async
 
 test('a capable model may look up code that the search missed, and only its answer is kept', async () => {
   const { say, requestsFor } = await openChat(
-    ['<lookup>read src/link.js 1-3</lookup>\n<lookup>search no such words</lookup>', 'See src/link.js:2.'],
+    [
+      calls(['read', { path: 'src/link.js', start: 1, end: 3 }], ['search', { query: 'no such words' }]),
+      'See src/link.js:2.',
+    ],
     { models: { 'stand-in': { parameters: 32e9, window: 32768 } } },
   );
   const turn = await say('Where does cartTotal add up the prices?');
-  expect(requestsFor('chat')[1].messages.at(-1).content).toMatch(
-    /2\| {3}return link\.target[^]*No line holds/,
-  );
+  expect(resultsIn(requestsFor('chat')[1]).join()).toMatch(/2\| {3}return link\.target[^]*No line holds/);
   expect(turn).toMatchObject({ ending: 'answered', reply: 'See src/link.js:2.' });
   expect(turn.shown).toContainEqual({ path: 'src/link.js', start: 1, end: 3 });
 });
