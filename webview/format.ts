@@ -5,10 +5,14 @@ const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFracti
 
 export const dollars = (amount: number) => `$${amount.toFixed(amount > 0 && amount < 0.1 ? 3 : 2)}`;
 
-export const tokens = (usage: Usage) => `${compact.format(usage.inputTokens + usage.outputTokens)} tokens`;
+const cached = ({ cachedTokens }: Usage, numbers: Intl.NumberFormat) =>
+  cachedTokens ? ` (${numbers.format(cachedTokens)} cached)` : '';
+
+export const tokens = (usage: Usage) =>
+  `${compact.format(usage.inputTokens + usage.outputTokens)} tokens${cached(usage, compact)}`;
 
 export const tokensInAndOut = (usage: Usage) =>
-  `${whole.format(usage.inputTokens)} tokens in, ${whole.format(usage.outputTokens)} out`;
+  `${whole.format(usage.inputTokens)} tokens in${cached(usage, whole)}, ${whole.format(usage.outputTokens)} out`;
 
 export function duration(milliseconds: number): string {
   const seconds = Math.max(0, Math.round(milliseconds / 1000));

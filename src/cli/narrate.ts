@@ -77,7 +77,8 @@ function describeEnd(
       ? []
       : FINDINGS[cursor.stage]?.(job);
   const cost = usage.dollars > 0 ? `, $${usage.dollars.toFixed(4)}` : '';
-  const spent = `${model ?? ''}: ${usage.inputTokens} tokens in, ${usage.outputTokens} out${cost}, ${Math.round((endedAt - startedAt) / 1000)} s`;
+  const cached = usage.cachedTokens ? ` (${usage.cachedTokens} cached)` : '';
+  const spent = `${model ?? ''}: ${usage.inputTokens} tokens in${cached}, ${usage.outputTokens} out${cost}, ${Math.round((endedAt - startedAt) / 1000)} s`;
   return [
     ...(found ?? (outcome?.kind === 'inconclusive' ? [outcome.reason] : [])),
     ...notices,

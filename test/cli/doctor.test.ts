@@ -24,6 +24,7 @@ test('reports on git, each model and its window, the index, the tests and the fo
   const { root } = makeRepository({ ...SHOP, 'package.json': '{"scripts":{"test":"node --test"}}' });
   const { exitCode, about } = await doctor(root, {
     model: 'ollama:big',
+    sandbox: 'off',
     roles: { quick: 'ollama:narrow' },
     servers: [{ name: 'ollama', kind: 'ollama', url: `${server.url}/api` }],
   });
@@ -36,6 +37,9 @@ test('reports on git, each model and its window, the index, the tests and the fo
       message: expect.stringMatching(/narrow serves quick.*4,096.*"profiles".*config.json.*ollama:big/),
     },
     { status: 'ok', message: expect.stringContaining('8,192') },
+  ]);
+  expect(about('sandbox')).toMatchObject([
+    { status: 'warning', message: expect.stringMatching(/"sandbox" setting is off.*your permission/) },
   ]);
   expect(about('index')).toMatchObject([{ status: 'ok', message: expect.stringContaining('indexed: 5') }]);
   expect(about('tests')).toMatchObject([{ status: 'ok', message: expect.stringContaining('test') }]);

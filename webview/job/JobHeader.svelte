@@ -6,7 +6,7 @@
   import Icon from '../controls/Icon.svelte';
   import { dollars, duration, facts, tokens, tokensInAndOut } from '../format';
   import { standingOf } from './proof/standing';
-  import { STATUS_NAMES } from './words';
+  import { SANDBOX_STATES, STATUS_NAMES } from './words';
 
   let { repository, view }: { repository: string; view: ShownJob } = $props();
 
@@ -37,6 +37,10 @@
     <li title={job.base.uncommitted.slice(0, 20).join('\n')}>
       <Icon name="git-commit" />{describe(job.base)}
     </li>
+    {#if job.work.sandbox}
+      {const { text, meaning, mark } = $derived(SANDBOX_STATES[job.work.sandbox.state])}
+      <li title={job.work.sandbox.reason ?? meaning}><Icon {...mark} />{text}</li>
+    {/if}
     <li title={tokensInAndOut(usage)}>
       <Icon name="dashboard" />{facts(
         tokens(usage),

@@ -1,5 +1,6 @@
 import type { Cursor, Stage } from '../../src/domain/cursor';
 import type { JobStatus } from '../../src/domain/job';
+import type { SandboxState } from '../../src/domain/permission';
 
 export const STAGE_NAMES: Record<Stage, string> = {
   intake: 'Intake',
@@ -42,6 +43,30 @@ export function cursorName({ stage, task, candidate, round }: Cursor): string {
     .filter(Boolean)
     .join(', ');
 }
+
+export const SANDBOX_STATES = {
+  on: {
+    text: 'Sandboxed',
+    meaning:
+      'The tests and the model’s commands have no network, and cannot read your keys or change your files.',
+    mark: { name: 'workspace-trusted', tone: 'good' },
+  },
+  partial: {
+    text: 'Partly sandboxed',
+    meaning: 'The model’s commands run in the sandbox. The tests run with your rights.',
+    mark: { name: 'workspace-unknown', tone: 'warning' },
+  },
+  off: {
+    text: 'Not sandboxed',
+    meaning: 'The tests run with your rights. A command that the model chooses needs your permission.',
+    mark: { name: 'workspace-untrusted', tone: 'warning' },
+  },
+  configured: {
+    text: 'In the project’s sandbox',
+    meaning: 'Commands run in the sandbox that .fixwright.json names.',
+    mark: { name: 'shield', tone: 'muted' },
+  },
+} as const satisfies Record<SandboxState['state'], unknown>;
 
 export const FILE_ACTIONS = {
   change: { text: 'changed', mark: { name: 'file', tone: 'muted' } },

@@ -1,4 +1,5 @@
 import os from 'node:os';
+import { findSandbox } from '../../checks/sandbox/sandbox';
 import type { ModelName } from '../../domain/model';
 import { git } from '../../git/run';
 import type { Host } from '../project';
@@ -20,6 +21,21 @@ const checkGit = () =>
       message: `${version} is too old. Install git ${LEAST_GIT.major}.${LEAST_GIT.minor} or later.`,
     };
   });
+
+const WITHOUT_SANDBOX =
+  'Without a sandbox, tests run with your rights, and each command of a model’s needs your permission.';
+
+const checkSandbox = (host: Host) =>
+  finding(
+    'sandbox',
+    async () => {
+      const found = await findSandbox(host.home, host.settings().sandbox);
+      return found.sandbox
+        ? { status: 'ok', message: `Tests and a model’s commands run in ${found.sandbox.name}.` }
+        : { status: 'warning', message: `${found.missing} ${WITHOUT_SANDBOX}` };
+    },
+    'warning',
+  );
 
 const checkModel = ({ models }: Host, name: ModelName, roles: string) =>
   finding('model', async () => {
@@ -54,5 +70,5 @@ export async function checkMachine(host: Host, model?: ModelName): Promise<Findi
   const models = checkModels(host, model).catch(async (error: unknown) => [
     await finding('model', () => Promise.reject(error as Error)),
   ]);
-  return [await checkGit(), ...(await models)];
+  return [await checkGit(), ...(await models), await checkSandbox(host)];
 }

@@ -2,7 +2,7 @@ import { problemOf, type Remedy } from '../../domain/problem';
 
 /** One line of a check of the set-up. A `problem` stops jobs; a `warning` makes them worse. */
 export interface Finding {
-  topic: 'git' | 'repository' | 'model' | 'chain' | 'index' | 'tests' | 'forge';
+  topic: 'git' | 'repository' | 'model' | 'sandbox' | 'chain' | 'index' | 'tests' | 'forge';
   status: 'ok' | 'warning' | 'problem';
   /** Unless all is well, it names the cause and the remedy. */
   message: string;

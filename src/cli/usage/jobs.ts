@@ -42,7 +42,7 @@ export function defineJobCommands(program: Command): void {
   )
     .option('--answer <text>', 'answer its question')
     .option('--files <paths...>', 'pick among its candidates, or allow these files outside the plan')
-    .option('--approve', 'approve its plan, or allow its commands from now on')
+    .option('--approve', 'approve its plan, allow its commands from now on, or allow a model’s command once')
     .option('--request-changes <text>', 'ask for a new plan, or for one more round on a finished change')
     .option('--rebase', 'first move it onto your files as they are now')
     .option('--max-dollars <amount>', 'a new cap on its cost', positive(false))

@@ -15,6 +15,7 @@ const TOPICS = {
   git: 'Git',
   repository: 'Repository',
   model: 'Model',
+  sandbox: 'Sandbox',
   chain: 'Chain',
   index: 'Index',
   tests: 'Tests',
@@ -25,6 +26,7 @@ const TOPICS = {
 const PLACES: Partial<Record<Finding['topic'], { label: string; command: string }>> = {
   repository: { label: 'Open Source Control', command: 'workbench.view.scm' },
   model: { label: 'Open Settings', command: 'fixwright.openSettings' },
+  sandbox: { label: 'Open Settings', command: 'fixwright.openSettings' },
   chain: { label: 'Open Settings', command: 'fixwright.openSettings' },
   index: { label: 'Show Index', command: 'fixwright.showIndex' },
 };

@@ -11,7 +11,7 @@
   <ul class="stack tight" aria-label="Commands">
     {#each commands as command, index (index)}<li class="command">{command}</li>{/each}
   </ul>
-  <p>They will run tests and code that a model wrote, with your rights.</p>
+  <p>They will run tests and code that a model wrote. Outside a sandbox, that code has your rights.</p>
   <div class="row">
     <Button primary onclick={() => act({ type: 'allowCommands', allow: 'job' })}>Allow for This Job</Button>
     <Button onclick={() => act({ type: 'allowCommands', allow: 'always' })}>Always Allow</Button>

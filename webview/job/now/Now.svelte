@@ -4,6 +4,7 @@
   import Approval from './Approval.svelte';
   import Candidates from './Candidates.svelte';
   import Commands from './Commands.svelte';
+  import Permission from './Permission.svelte';
   import Question from './Question.svelte';
   import Running from './Running.svelte';
   import Scope from './Scope.svelte';
@@ -12,7 +13,7 @@
   let { view }: { view: ShownJob } = $props();
 
   const { job, actions } = $derived(view);
-  const { understanding, plan } = $derived(job.work);
+  const { understanding, plan, commandRequest, sandbox } = $derived(job.work);
 </script>
 
 {#if job.status === 'queued' || job.status === 'running'}
@@ -27,6 +28,8 @@
   <Approval {view} {plan} />
 {:else if actions.includes('allowCommands')}
   <Commands commands={job.work.requestedCommands} />
+{:else if actions.includes('permit') && commandRequest}
+  <Permission request={commandRequest} whyNoSandbox={sandbox?.state === 'off' ? sandbox.reason : undefined} />
 {:else if actions.includes('widen')}
   <Scope requested={job.work.requested} />
 {:else}

@@ -9,7 +9,9 @@
 
 {#if commands.length > 0}
   <Section title="Commands approved with the plan">
-    <p class="muted">They run in the job’s worktree after the coder, with your rights.</p>
+    <p class="muted">
+      They run in the job’s worktree after the coder. Outside a sandbox, they have your rights.
+    </p>
     <ul class="stack tight" aria-label="Planned commands">
       {#each commands as { purpose, command }, index (index)}
         <li>

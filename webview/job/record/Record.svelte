@@ -14,6 +14,7 @@
   import Reproduction from '../proof/Reproduction.svelte';
   import { standingOf } from '../proof/standing';
   import Verdict, { VERDICTS } from '../Verdict.svelte';
+  import { SANDBOX_STATES } from '../words';
   import ChainFold from './ChainFold.svelte';
   import IntakeFold from './IntakeFold.svelte';
   import Timeline from './Timeline.svelte';
@@ -22,7 +23,8 @@
   let { view }: { view: ShownJob } = $props();
 
   const { job, actions, attempts } = $derived(view);
-  const { understanding, plan, reproduction, proof, review, blocked, head } = $derived(job.work);
+  const { understanding, plan, reproduction, proof, review, blocked, head, sandbox, allowedPatterns } =
+    $derived(job.work);
   // What the card already shows is left out here.
   const delivering = $derived(job.status === 'ready' || job.status === 'done');
   const working = $derived(job.status === 'running' || job.status === 'queued');
@@ -42,6 +44,16 @@
       </Fold>
     {/if}
     <ExamplesFold examples={job.work.examples} />
+    {#if sandbox}
+      {const { text, meaning } = $derived(SANDBOX_STATES[sandbox.state])}
+      <Fold title="Sandbox" gist={facts(text, sandbox.reason)}>
+        {#if sandbox.reason}<p class="prose">{sandbox.reason}</p>{/if}
+        <p>{meaning}</p>
+        {#each allowedPatterns as pattern (pattern)}
+          <p>Allowed for this job: <span class="code">{pattern} …</span></p>
+        {/each}
+      </Fold>
+    {/if}
     {#if blocked.length > 0 && working}
       <Fold title="Blocked" gist={blocked.join(', ')}><BlockedWrites paths={blocked} /></Fold>
     {/if}
