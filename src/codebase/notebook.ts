@@ -16,11 +16,22 @@ const Notebook = z.object({
 export type Notebook = z.infer<typeof Notebook>;
 export type Cell = Notebook['cells'][number];
 
+const STRING_OR_NOT_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|-?Infinity/g;
+
+/** A notebook as strict JSON with every offset in place: no byte order mark, nor the NaN that Python writes. */
+export function strictJson(text: string): string {
+  const json = text.replace(/^\ufeff/, ' ');
+  if (!/[\s:,[](NaN|-?Infinity)\s*[,\]}]/.test(json)) return json;
+  return json.replace(STRING_OR_NOT_FINITE, (found) =>
+    found.startsWith('"') ? found : '0'.padEnd(found.length),
+  );
+}
+
 /** Undefined for any other file, and for a notebook that is broken. */
 export function notebookIn(path: string, text: string): Notebook | undefined {
   if (!isNotebook(path)) return undefined;
   try {
-    return Notebook.parse(JSON.parse(text.replace(/^\ufeff/, '')));
+    return Notebook.parse(JSON.parse(strictJson(text)));
   } catch {
     return undefined;
   }
@@ -31,7 +42,7 @@ export function textForModel(path: string, text: string): string {
   const notebook = notebookIn(path, text);
   if (!notebook) return text;
   const { kernelspec, language_info } = notebook.metadata;
-  const language = language_info?.name ?? kernelspec?.language ?? 'python';
+  const language = [language_info?.name, kernelspec?.language].find(Boolean) ?? 'python';
   return notebook.cells
     .map(
       ({ cell_type: type, source }) =>

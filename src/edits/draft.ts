@@ -1,4 +1,4 @@
-import { changedRuns, isBlank, splitLines } from '../domain/hunk';
+import { changedRuns, enclosingRun, isBlank, splitLines } from '../domain/hunk';
 import type { Place } from '../domain/place';
 import { refuseDamage } from './damage';
 import { Refusal, USE_SEARCH } from './refusal';
@@ -34,7 +34,7 @@ export class Draft {
     const places = shown?.filter((place) => place.path === path);
     let ending = '\n';
     this.rows = splitLines(body).map((line, index) => {
-      const text = line.replace(/\r?\n$/, '');
+      const text = line.endsWith('\n') ? line.slice(0, line.endsWith('\r\n') ? -2 : -1) : line;
       ending = line.slice(text.length) || ending;
       return {
         text,
@@ -78,8 +78,10 @@ export class Draft {
 
   /** Takes on `text` to the letter. Lines end as the file's do, or in an empty file as those of `text`. */
   become(text: string) {
-    const lines = splitLines(text).map((line) => line.replace(/\r?\n$/, ''));
-    this.put(0, this.rows.length, lines, (line) => line, /\r?\n/.exec(text)?.[0]);
+    const lines = text.split(/\r?\n/);
+    if (lines.at(-1) === '') lines.pop();
+    const { oldStart, oldEnd, newStart, newEnd } = enclosingRun(this.lines, lines);
+    this.put(oldStart, oldEnd, lines.slice(newStart, newEnd), (line) => line, /\r?\n/.exec(text)?.[0]);
     this.endsOpen = text !== '' && !text.endsWith('\n');
   }
 

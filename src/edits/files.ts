@@ -7,8 +7,9 @@ import { encode, UnwritableCharacter } from '../git/codec';
 import { asDeclared, DECLARE_ENCODING, decodeFile } from '../git/encoding';
 import { isRenamed } from '../git/modes';
 import type { Draft } from './draft';
-import { notebookWith, textForModel } from './notebook';
+import { notebookWith } from './notebook';
 import { Refusal } from './refusal';
+import { textForModel } from './shown';
 
 /** Names with the same fold are one file on Windows and macOS. */
 export const foldPath = (name: string) => name.normalize().toLowerCase();

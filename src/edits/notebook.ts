@@ -1,14 +1,13 @@
 import { createHash } from 'node:crypto';
 import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
 import { cellsIn, unescapeMarkers } from '../../grammars/cells';
-import { type Cell, notebookIn } from '../codebase/notebook';
+import { type Cell, notebookIn, strictJson } from '../codebase/notebook';
 import { changedRuns, isBlank, splitLines } from '../domain/hunk';
 import { Refusal } from './refusal';
 
-export { textForModel } from '../codebase/notebook';
-
 const EMPTY = '{\n "cells": [],\n "metadata": {},\n "nbformat": 4,\n "nbformat_minor": 5\n}\n';
 
+const endOf = ({ offset, length }: Node) => offset + length;
 const trimmed = (source: string) => source.replace(/(\r?\n)+$/, '');
 
 function cellsWritten(path: string, text: string): Cell[] {
@@ -65,10 +64,18 @@ function styleOf(json: string) {
   const [, ending = '', unit = ''] = /^\ufeff?\s*\{(\r?\n)([ \t]*)/.exec(json) ?? [];
   const breakAt = (depth: number) => ending + unit.repeat(depth);
   return {
-    list: (items: string[], depth: number) =>
-      items.length === 0
-        ? '[]'
-        : `[${items.map((item) => breakAt(depth + 1) + item).join(',')}${breakAt(depth)}]`,
+    /** `items` in place of those of the list `old`, spaced as they were. */
+    list(old: Node, items: string[], depth: number) {
+      if (items.length === 0) return '[]';
+      const children = old.children ?? [];
+      const ends = [old.offset + 1, ...children.map(endOf)];
+      const [first = breakAt(depth + 1), ...gaps] = children.map(({ offset }, at) =>
+        json.slice(ends[at], offset),
+      );
+      const last = children.length > 0 ? json.slice(ends.at(-1), endOf(old) - 1) : breakAt(depth);
+      const gapAt = (at: number) => (at === 0 ? first : (gaps[at - 1] ?? gaps.at(-1) ?? `,${first}`));
+      return `[${items.map((item, at) => gapAt(at) + item).join('')}${last}]`;
+    },
     value: (value: unknown, depth: number) =>
       JSON.stringify(value, null, unit).replaceAll('\n', breakAt(depth)),
   };
@@ -78,13 +85,12 @@ function styleOf(json: string) {
 export function notebookWith(path: string, original: string | undefined, text: string): string {
   const json = original === undefined || isBlank(original) ? EMPTY : original;
   const notebook = notebookIn(path, json);
-  const tree = notebook && parseTree(json.replace(/^\ufeff/, ' '));
+  const tree = notebook && parseTree(strictJson(json));
   const list = tree && findNodeAtLocation(tree, ['cells']);
   // A broken notebook is shown as JSON, and a new one may be written so.
   if (!list || (json !== original && text.trimStart().startsWith('{'))) return text;
 
   const style = styleOf(json);
-  const endOf = ({ offset, length }: Node) => offset + length;
   const raw = (node: Node) => json.slice(node.offset, endOf(node));
   const cells = cellsWritten(path, text);
   const origins = originsOf(notebook.cells, cells);
@@ -110,8 +116,8 @@ export function notebookWith(path: string, original: string | undefined, text: s
     const whole = source + before.slice(trimmed(before).length);
     const spelt = new Map(old.children?.map((line) => [String(line.value), raw(line)]));
     const lines = splitLines(whole).map((line) => spelt.get(line) ?? JSON.stringify(line));
-    const value = old.type === 'string' ? JSON.stringify(whole) : style.list(lines, 3);
+    const value = old.type === 'string' ? JSON.stringify(whole) : style.list(old, lines, 3);
     return json.slice(node.offset, old.offset) + value + json.slice(endOf(old), endOf(node));
   });
-  return json.slice(0, list.offset) + style.list(written, 1) + json.slice(endOf(list));
+  return json.slice(0, list.offset) + style.list(list, written, 1) + json.slice(endOf(list));
 }

@@ -20,7 +20,7 @@ export async function refuseNewErrors(draft: Draft, outline: Outliner) {
     (isCells ? undefined : dataCheckOf(path, before, after)) ??
     (async (text: string) => (await outline(path, text)).errorLines);
 
-  const excerpt = editedExcerpt(path, oldLines, after.split(/\r?\n/));
+  const excerpt = editedExcerpt(path, oldLines, [...lines, ...(after.endsWith('\n') ? [''] : [])]);
   if (excerpt !== undefined && (await errorLines(excerpt)).length === 0) return;
   const errors = await errorLines(after);
   const oldErrors = errors.length > 0 && before ? await errorLines(before) : [];

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { textForModel } from '../../src/edits/notebook';
+import { textForModel } from '../../src/edits/shown';
 import { editFile, writeWhole } from '../../src/edits/tool-edits';
 import { NOTEBOOK } from '../support/notebook';
 import { edited, fenced, refusalOf, replace, worktree } from './support';
@@ -25,6 +25,7 @@ test('a model sees a notebook’s cells without outputs, and any other file as i
 test.each([
   ['as Jupyter saves it', NOTEBOOK],
   ['with CRLF and a mark', `\ufeff${NOTEBOOK.replaceAll('\n', '\r\n')}`],
+  ['as Python dumps it', NOTEBOOK.replace(/,\n */g, ', ').replace('count": 2', 'count": NaN')],
   ['on one line, with escapes', JSON.stringify(JSON.parse(NOTEBOOK)).replace('€', '\\u20ac')],
 ])('an edit changes one line of a notebook %s', async (_, before) => {
   const after = before.replace('sum(rows)', 'max(rows)');

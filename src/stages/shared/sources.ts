@@ -2,8 +2,7 @@ import type { Codebase } from '../../codebase/codebase';
 import { isBundle, mayBeBundle } from '../../codebase/generated';
 import type { Definition } from '../../domain/codebase';
 import { isSecretFile, redact } from '../../domain/redact';
-import { textForModel } from '../../edits/notebook';
-import { decodeFile } from '../../git/encoding';
+import { shownText } from '../../edits/shown';
 import { gitFields } from '../../git/run';
 import { listTree, readFiles } from '../../git/trees';
 
@@ -72,11 +71,8 @@ export class Sources {
   private async read(path: string): Promise<SourceFile | undefined> {
     if (!this.paths.has(path) || isSecretFile(path)) return undefined;
     const bytes = (await readFiles(this.root, this.commit, [path])).get(path);
-    if (!bytes) return undefined;
-    const decoded = await decodeFile(this.root, path, bytes);
-    if (!decoded && bytes.includes(0)) return undefined;
-    const text = textForModel(path, decoded?.text ?? bytes.toString()).replace(/^\ufeff/, '');
-    if (text.length > LONGEST_TEXT) return undefined;
+    const text = bytes && (await shownText(this.root, path, bytes));
+    if (text === undefined || text.length > LONGEST_TEXT) return undefined;
     const { language, definitions } = await this.codebase.outline(path, text);
     return {
       path,
