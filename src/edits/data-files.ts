@@ -28,8 +28,12 @@ async function yamlErrorLines(text: string): Promise<number[]> {
     const offsets = document.errors.map(({ pos }) => pos[0]);
     const anchors = new Set<string | undefined>();
     yaml.visit(document, {
-      Value: (_, { anchor }) => void anchors.add(anchor),
-      Alias: (_, { source, range }) => void (anchors.has(source) || offsets.push(range?.[0] ?? 0)),
+      Value: (_, { anchor }) => {
+        anchors.add(anchor);
+      },
+      Alias: (_, { source, range }) => {
+        if (!anchors.has(source)) offsets.push(range?.[0] ?? 0);
+      },
     });
     return offsets.slice(0, 100).map((offset) => lineAt(text, offset));
   });

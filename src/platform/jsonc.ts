@@ -12,7 +12,9 @@ function refuseDeepNesting(text: string, name: string): void {
       `${name} nests more than ${DEEPEST} levels deep, on line ${line + 1}. Check its brackets.`,
     );
   };
-  const leave = () => void depth--;
+  const leave = () => {
+    depth--;
+  };
   visit(text, { onArrayBegin: enter, onObjectBegin: enter, onArrayEnd: leave, onObjectEnd: leave });
 }
 
