@@ -55,6 +55,8 @@ const assets = {
 /** Large libraries that most runs never use. Each is a bundle of its own, which is read only when it is imported. */
 const lazyLibraries = {
   'library-anthropic': '@anthropic-ai/sdk',
+  'library-openai': 'openai',
+  'library-prices': '@pydantic/genai-prices',
   'library-octokit': '@octokit/rest',
   'library-html': 'html-to-text',
   'library-mcp-client': '@modelcontextprotocol/client',
@@ -102,7 +104,6 @@ export const nodeOptions = {
     '@lancedb/lancedb-*',
     'libsql',
     'node-llama-cpp',
-    'openai',
     '@huggingface/transformers',
   ],
   // The ES module builds of these fail inside a CommonJS bundle.

@@ -1,19 +1,23 @@
 import type PQueue from 'p-queue';
 import type { ModelName, Profile } from '../domain/model';
+import { answerOf } from './answer';
+import { attempt, type ProviderRequest, type Received } from './attempt';
 import type { ChatModel, ChatOptions, ChatRequest, Reply } from './chat';
+import { Display } from './display';
 import { historyFor, signed, withIds } from './history';
-import type { Ending, ProviderModel } from './provider';
-import { hideReasoning, withoutReasoning } from './reasoning';
+import type { ProviderModel } from './provider';
+import { shapeOnly } from './providers/schema';
+import { RefusedPart, withRetries } from './retry';
 import type { Speeds } from './speed';
+import { withToolsAsText } from './tools/as-text';
+import { usageOf } from './usage';
 
-/** Far more than any tokenizer averages, so only a server that ignores the limit gets there. */
-const MOST_CHARACTERS_PER_TOKEN = 16;
-const USUAL_CHARACTERS_PER_TOKEN = 3.5;
+type Refused = ReadonlySet<RefusedPart['part']>;
 
-const tokensIn = (characters: number) => Math.ceil(characters / USUAL_CHARACTERS_PER_TOKEN);
-
-/** Gives every provider's model the same behaviour: queued, bounded, free of reasoning, priced and timed. */
+/** Gives every provider's model the same behaviour: queued, bounded, retried, able to call tools, priced and timed. */
 export class QueuedModel implements ChatModel {
+  private refusesTools = false;
+
   constructor(
     readonly name: ModelName,
     readonly profile: Profile,
@@ -36,77 +40,61 @@ export class QueuedModel implements ChatModel {
 
   private async run(request: ChatRequest, options: ChatOptions): Promise<Reply> {
     const started = performance.now();
-    const { text, ending, firstTextAt } = await this.receive(request, options);
+    const display = new Display((delta) => options.onText?.(delta), !!request.tools?.length);
+    const received = await this.receive(request, display, options, new Set());
     const ended = performance.now();
 
-    const promptLength = request.messages.reduce((sum, message) => sum + message.text.length, 0);
-    const inputTokens = ending.inputTokens ?? tokensIn(promptLength);
-    const outputTokens = ending.outputTokens ?? Math.min(request.maxTokens, tokensIn(text.length));
-    if (firstTextAt !== undefined)
+    const { ending, startedAt, firstTokenAt } = received;
+    const usage = usageOf(received, request, this.profile.price);
+    const { text, calls, finish } = answerOf(received, request);
+    display.finish(text);
+    // A server holds a call back until it is whole, so a reply that is only calls tells nothing of speed.
+    if (firstTokenAt !== undefined)
       await this.speeds.record(this.name, {
-        reading: ending.reading ?? { tokens: inputTokens, milliseconds: firstTextAt - started },
-        writing: { tokens: outputTokens, milliseconds: ended - firstTextAt },
+        reading: ending.reading ?? { tokens: usage.inputTokens, milliseconds: firstTokenAt - startedAt },
+        writing: { tokens: usage.outputTokens, milliseconds: ended - firstTokenAt },
       });
-
-    const { input = 0, output = 0 } = this.profile.price ?? {};
-    const dollars = ((ending.billedInputTokens ?? inputTokens) * input + outputTokens * output) / 1e6;
-    const answer = withoutReasoning(text);
-    const stopAt = firstStop(answer, request);
     return {
-      text: answer.slice(0, stopAt),
-      ...(ending.calls?.length && { calls: withIds(ending.calls, request.messages) }),
+      text,
+      ...(calls.length > 0 && { calls: withIds(calls, request.messages) }),
       ...(ending.reasoning?.length && { reasoning: signed(ending.reasoning, this.name) }),
-      finish: stopAt === undefined ? ending.finish : 'stop',
-      usage: { inputTokens, outputTokens, dollars },
+      finish,
+      usage,
       milliseconds: Math.round(ended - started),
     };
   }
 
-  private async receive(request: ChatRequest, { signal, onText, onWaiting }: ChatOptions) {
-    const limit = (request.prefill?.length ?? 0) + request.maxTokens * MOST_CHARACTERS_PER_TOKEN;
-    const connection = new AbortController();
-    const show = hideReasoning(
-      (delta) => onText?.(delta),
-      () => onWaiting?.('Thinking'),
-    );
-    let text = '';
-    let firstTextAt: number | undefined;
-    const take = (delta: string) => {
-      if (!delta || signal.aborted || connection.signal.aborted) return;
-      firstTextAt ??= performance.now();
-      const kept = delta.slice(0, limit - text.length);
-      text += kept;
-      show(kept);
-      if (text.length >= limit) connection.abort();
-    };
-
-    onWaiting?.('Waiting for the first token');
-    let ending: Ending = { finish: 'length' };
+  private async receive(
+    request: ChatRequest,
+    display: Display,
+    options: ChatOptions,
+    refused: Refused,
+  ): Promise<Received> {
+    const sent = this.requestFor(request, refused);
     try {
-      const reported = await this.model.complete({
-        ...request,
-        messages: historyFor(this.name, request.messages),
-        window: this.profile.window,
-        signal: AbortSignal.any([signal, connection.signal]),
-        onText: take,
-        onWaiting: (label) => onWaiting?.(label),
-      });
-      if (text.length < limit) ending = reported;
+      return await withRetries(() => attempt(this.model, sent, display, options), options);
     } catch (error) {
-      if (text.length < limit) throw error;
-    } finally {
-      connection.abort();
+      if (!(error instanceof RefusedPart) || refused.has(error.part)) throw error;
+      this.refusesTools ||= error.part === 'tools';
+      return this.receive(request, display, options, new Set([...refused, error.part]));
     }
-    signal.throwIfAborted();
-    return { text, ending, firstTextAt };
   }
-}
 
-/** Not every provider takes stop strings, so they are applied here as well. */
-function firstStop(answer: string, { stop = [], prefill = '' }: ChatRequest): number | undefined {
-  // Where a prefill was ignored the model writes the same opening itself, and that must not end the reply.
-  const opening = answer.indexOf(prefill);
-  const from = opening < 0 ? answer.length : opening + prefill.length;
-  const places = stop.map((text) => answer.indexOf(text, from)).filter((place) => place >= 0);
-  return places.length > 0 ? Math.min(...places) : undefined;
+  private requestFor({ tools: offered = [], ...request }: ChatRequest, refused: Refused): ProviderRequest {
+    const { window, small, effort } = this.profile;
+    const isNative = this.profile.tools === 'native' && !this.refusesTools && !refused.has('call');
+    const fitsSchema = !request.schema || (isNative && this.model.facts.toolsBesideSchema);
+    const tools = fitsSchema ? offered.map((tool) => ({ ...tool, schema: shapeOnly(tool.schema) })) : [];
+    const history = historyFor(refused.has('reasoning') ? undefined : this.name, request.messages);
+    return {
+      ...request,
+      // Some servers refuse a history with calls in it unless tools are offered.
+      ...(isNative && tools.length > 0
+        ? { messages: history, tools }
+        : { messages: withToolsAsText(history, tools) }),
+      effort: request.effort ?? effort,
+      window,
+      small,
+    };
+  }
 }

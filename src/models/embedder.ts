@@ -2,7 +2,7 @@ import { failure } from '../domain/problem';
 import { redact } from '../domain/redact';
 import { MINILM } from './embedded/minilm-files';
 import { OllamaProvider } from './providers/ollama';
-import { OpenAiProvider } from './providers/openai';
+import { withRetries } from './retry';
 import type { Endpoint } from './servers';
 
 /** Plain data, so that it can be sent to a child process. It may hold a key: never log or store it. */
@@ -38,7 +38,10 @@ export async function openEmbedder(spec: EmbedderSpec): Promise<Embedder> {
 }
 
 async function openOnServer(endpoint: Endpoint, model: string): Promise<Embedder> {
-  const server = endpoint.kind === 'ollama' ? new OllamaProvider(endpoint) : new OpenAiProvider(endpoint);
+  const server =
+    endpoint.kind === 'ollama'
+      ? new OllamaProvider(endpoint)
+      : new (await import('./providers/openai')).OpenAiProvider(endpoint);
   const prefixes = PREFIXES.find((entry) => entry.model.test(model)) ?? { document: '', query: '' };
   const version =
     server instanceof OllamaProvider
@@ -52,7 +55,8 @@ async function openOnServer(endpoint: Endpoint, model: string): Promise<Embedder
         const input = texts
           .slice(start, start + SERVER_BATCH)
           .map((text) => prefixes[kind] + (redact(text).slice(0, SERVER_CHARACTERS) || ' '));
-        const batch = await server.embed(model, input, AbortSignal.timeout(SERVER_MILLISECONDS));
+        const signal = AbortSignal.timeout(SERVER_MILLISECONDS);
+        const batch = await withRetries(() => server.embed(model, input, signal), { signal });
         if (batch.length !== input.length)
           throw failure(`${model} returned ${batch.length} vectors for ${input.length} texts.`);
         vectors.push(...batch.map((vector) => toUnitLength(Float32Array.from(vector))));

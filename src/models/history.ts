@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
-import type { Message, Reasoning, ToolCall } from '../domain/conversation';
+import type { Image, Message, Reasoning, ToolCall } from '../domain/conversation';
 import type { ModelName } from '../domain/model';
+import type { ChatRequest } from './chat';
 import type { WrittenCall } from './provider';
 
 const Signed = z.object({ model: z.string(), entry: z.unknown() });
@@ -14,14 +15,25 @@ const LASTING_ID = /^[\w-]{20,40}$/;
 export const signed = (reasoning: Reasoning, model: ModelName): Reasoning =>
   reasoning.map((entry) => ({ model, entry }));
 
-/** The conversation with only this model's reasoning, as its provider gave it. */
-export function historyFor(model: ModelName, messages: Message[]): Message[] {
+/** Servers check the names in a history too, and a model may have called anything. */
+const validName = (name: string) => name.replaceAll(/[^\w-]/g, '_').slice(0, 64) || 'unknown';
+
+/** The conversation as a provider can take it, with no reasoning but this model's own. */
+export function historyFor(model: ModelName | undefined, messages: Message[]): Message[] {
   return messages.map((message) => {
-    if (message.role !== 'assistant' || !message.reasoning) return message;
+    if (message.role === 'tool') return { ...message, name: validName(message.name) };
+    if (message.role !== 'assistant') return message;
     const own = entriesOf(Signed, message.reasoning).filter((entry) => entry.model === model);
-    return { ...message, reasoning: own.map(({ entry }) => entry) };
+    return {
+      ...message,
+      calls: message.calls?.map((call) => ({ ...call, name: validName(call.name) })),
+      reasoning: own.map(({ entry }) => entry),
+    };
   });
 }
+
+export const imagesOf = (message: Message, { messages, images = [] }: ChatRequest): Image[] =>
+  images.length > 0 && message === messages.find(({ role }) => role === 'user') ? images : [];
 
 export const entriesOf = <Entry>(schema: z.ZodType<Entry>, reasoning: Reasoning = []): Entry[] =>
   reasoning.flatMap((entry) => schema.safeParse(entry).data ?? []);

@@ -10,10 +10,26 @@ export function isPrivate(url: string): boolean {
   return !host.includes('.') || /\.(localhost|local|lan|internal|home\.arpa)$/.test(host);
 }
 
-/** Ends only by its signal. Addresses outside the user's network go through the proxy that the environment names. */
+export const isLoopback = (url: string) =>
+  /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
+
+export interface ProxySettings {
+  url?: string;
+  /** Hosts that are reached directly, as in NO_PROXY. */
+  exceptions?: string;
+}
+
+let proxySettings = (): ProxySettings => ({});
+
+/** Lets a host's own settings go before the environment's, for the whole process. They are read at each request. */
+export function followProxySettings(read: () => ProxySettings): void {
+  proxySettings = read;
+}
+
+/** Ends only by its signal. Addresses outside the user's network go through the proxy. */
 export async function request(url: string, init: RequestInit & { signal: AbortSignal }) {
   const { send } = await import('./http-client');
-  return send(url, init, { useProxy: !isPrivate(url) });
+  return send(url, init, isPrivate(url) ? undefined : proxySettings());
 }
 
 const MOST_RESPONSE_BYTES = 32 * 2 ** 20;

@@ -12,7 +12,7 @@ import type { EmbedderSpec } from './embedder';
 import { profileOf } from './profile';
 import type { ChatProvider } from './provider';
 import { OllamaProvider } from './providers/ollama';
-import { OpenAiProvider } from './providers/openai';
+import { withRetries } from './retry';
 import { endpointOf, serversOf, type Endpoint } from './servers';
 import { Speeds } from './speed';
 
@@ -47,9 +47,11 @@ export class Models {
   async open(model: ModelName): Promise<ChatModel> {
     const { provider, name } = splitModelName(model);
     const source = await this.provider(provider);
-    const opened = await source.open(name, AbortSignal.timeout(OPEN_MILLISECONDS));
+    const signal = AbortSignal.timeout(OPEN_MILLISECONDS);
+    const opened = await withRetries(() => source.open(name, signal), { signal });
     await this.speeds.load();
-    const profile = profileOf(opened.facts, this.host.settings().profiles[model]);
+    const { profiles, effort } = this.host.settings();
+    const profile = profileOf(opened.facts, profiles[model], effort);
     return new QueuedModel(model, profile, opened, this.queue(provider, opened.facts.hosted), this.speeds);
   }
 
@@ -155,7 +157,8 @@ export class Models {
     const endpoint = await this.endpoint(name);
     if (endpoint.kind === 'anthropic')
       return new (await import('./providers/anthropic')).AnthropicProvider(endpoint);
-    return endpoint.kind === 'ollama' ? new OllamaProvider(endpoint) : new OpenAiProvider(endpoint);
+    if (endpoint.kind === 'openai') return new (await import('./providers/openai')).OpenAiProvider(endpoint);
+    return new OllamaProvider(endpoint);
   }
 
   private async endpoint(name: string): Promise<Endpoint> {

@@ -12,14 +12,25 @@ import { Models } from '../../src/models/models';
 import { bundlePath } from '../../src/platform/folders';
 import { sharedHome } from '../support/tools';
 import { SMOL, smolFolder } from './smol';
-import { ask, dot, modelsWith, newFolder, problemFrom, quietly, unhurried } from './support';
+import {
+  ask,
+  dot,
+  modelsWith,
+  newFolder,
+  problemFrom,
+  quietly,
+  TOOLS,
+  turnAfter,
+  unhurried,
+} from './support';
 
 const counting = ask('Count to ten.', { prefill: '1, 2, 3,', stop: ['6'], temperature: 0 });
 
 describe('the embedded runtime, on a folder that it imports', () => {
+  const profiles = {};
   const models = new Models({
     home: newFolder(),
-    settings: () => Settings.parse({}),
+    settings: () => Settings.parse({ profiles }),
     secret: async () => undefined,
   });
   let model;
@@ -79,6 +90,21 @@ describe('the embedded runtime, on a folder that it imports', () => {
     expect(Answer.safeParse(JSON.parse(reply.text)).error).toBeUndefined();
   });
 
+  test("calls a tool through the library's grammar, and reads on after its result", async () => {
+    const name = `embedded:${await smolFolder()}`;
+    profiles[name] = { tools: 'native' };
+    const native = await models.open(name);
+    // This model calls one only by example.
+    const first = ask('Run the tests.', { tools: TOOLS.slice(2), maxTokens: 20, temperature: 0 });
+    const { messages } = turnAfter(first, { text: '', calls: [{ id: 'a', name: 'test', input: '{}' }] });
+    const example = [...messages, { role: 'assistant', text: 'Done.' }];
+    const request = { ...first, messages: [...example, ...example, ...example, ...first.messages] };
+    const reply = await native.complete(request, unhurried);
+    expect(reply).toMatchObject({ text: '', calls: [{ name: 'test', input: '{}' }] });
+    const { usage } = await native.complete({ ...turnAfter(request, reply), maxTokens: 2 }, unhurried);
+    expect(usage.cachedTokens).toBeGreaterThan(usage.inputTokens / 2);
+  });
+
   test('refuses a prompt beyond the window', async () => {
     const problem = await problemFrom(model.complete(ask('one two three '.repeat(3000)), unhurried));
     expect(problem.message).toContain('does not fit the window of 8192');
@@ -115,6 +141,8 @@ test('a model from the hub runs from a staged copy, and a shared start of a prom
       ...ask('The day was long. '.repeat(40) + question, { maxTokens: 4 }),
       file,
       window: 2048,
+      effort: 'none',
+      small: true,
     });
   try {
     expect((await generate('Was it?')).reading.tokens).toBeGreaterThan(200);

@@ -7,18 +7,44 @@ import { endpointOf } from '../../src/models/servers';
 import { ask, dot, modelsWith, newFolder, problemFrom, quietly, standIn, unhurried } from './support';
 
 describe('profiles', () => {
+  test('a model under 3B gets the same, whatever it can do and the machine has', () => {
+    const facts = {
+      parameters: 1.7e9,
+      window: 131_072,
+      memory: 1e12,
+      tools: true,
+      images: true,
+      reasons: true,
+    };
+    expect(profileOf({ ...facts, hosted: false }, {}, 'high')).toEqual({
+      window: 8192,
+      replyTokens: 1024,
+      contextLines: 400,
+      tools: 'none',
+      turns: 30,
+      editFormat: 'whole-function',
+      tries: 5,
+      images: false,
+      effort: 'none',
+      small: true,
+    });
+  });
+
   test.each([
-    [1.7e9, { window: 8192, contextLines: 400, editFormat: 'whole-function', small: true, tries: 5 }],
-    [7.6e9, { window: 8192, contextLines: 400, editFormat: 'whole-function', small: false, lookups: 0 }],
-    [32e9, { window: 32_768, editFormat: 'search-replace', lookups: 4 }],
-  ])('a local model of %d parameters', (parameters, expected) => {
-    expect(profileOf({ parameters, window: 131_072, hosted: false })).toMatchObject(expected);
+    [4, 8, 16_384],
+    [8, 8, 8192],
+    [8, 16, 32_768],
+    [14, 16, 16_384],
+    [32, 64, 32_768],
+  ])('a local model of %dB, with %d GB of memory, gets a window of %d', (billions, gigabytes, window) => {
+    const facts = { parameters: billions * 1e9, memory: gigabytes * 2 ** 30, window: 131_072, reasons: true };
+    expect(profileOf({ ...facts, hosted: false })).toMatchObject({ window, replyTokens: window / 4 });
   });
 
   test('a corrected window bounds the reply and the context too', () => {
     expect(profileOf({ window: 1e6, hosted: true }, { window: 8192, tries: 1 })).toMatchObject({
       replyTokens: 2048,
-      contextLines: 400,
+      contextLines: 200,
       tries: 1,
     });
   });
@@ -44,6 +70,7 @@ describe('profiles', () => {
     ['Qwen3-30B-A3B', 30e9],
     ['SmolLM2-135M', 135e6],
     ['Qwen2.5-7B-Instruct-1M', 7e9],
+    ['glm-4-chat-1m', undefined],
     ['gpt-4.1-mini', undefined],
     ['model-4bit', undefined],
   ])('the size in %s', (name, size) => expect(parametersIn(name)).toBe(size));

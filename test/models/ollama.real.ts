@@ -3,15 +3,20 @@ import { writeFileSync } from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import { execa } from 'execa';
+import OpenAI from 'openai';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
+import { responses } from '../../src/models/providers/openai-responses';
 import { findTool } from '../support/tools';
 import { smolFolder } from './smol';
-import { ask, modelsWith, newFolder, problemFrom, unhurried } from './support';
+import { ask, modelsWith, newFolder, problemFrom, TOOLS, turnAfter, unhurried } from './support';
 
 const ollama = findTool('ollama');
+// Ollama learns from the template that the model has tools, and how it writes a call.
 const CHAT_TEMPLATE =
+  '{{- range .Tools }}{{ .Function.Name }}\n{{ end }}' +
   '{{- range $i, $m := .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}' +
+  '{{ if .ToolCalls }}<tool_call>{{ range .ToolCalls }}{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}{{ end }}</tool_call>{{ end }}' +
   '{{ if or (ne .Role "assistant") (gt (len (slice $.Messages $i)) 1) }}<|im_end|>\n{{ end }}' +
   '{{ if and (ne .Role "assistant") (eq (len (slice $.Messages $i)) 1) }}<|im_start|>assistant\n{{ end }}{{ end }}';
 
@@ -25,7 +30,8 @@ async function freePort() {
 
 describe.skipIf(!ollama)('a real Ollama server', () => {
   let url, server;
-  const modelsOf = (kind) => modelsWith({ settings: { servers: [{ name: 'box', kind, url }] } });
+  const modelsOf = (kind, profiles = {}) =>
+    modelsWith({ settings: { profiles, servers: [{ name: 'box', kind, url }] } });
 
   beforeAll(async () => {
     const home = newFolder();
@@ -80,6 +86,16 @@ describe.skipIf(!ollama)('a real Ollama server', () => {
         expect(Answer.safeParse(JSON.parse(reply.text)).error).toBeUndefined();
       });
 
+    test('takes tools, and a history with a malformed call to an unknown one', async () => {
+      const model = await modelsOf(kind, { 'box:smol': { tools: 'native' } }).open('box:smol');
+      const first = ask('Hello', { tools: TOOLS, maxTokens: 2 });
+      const calls = [{ id: 'a1b2c3d4e', name: 'no such', input: '{"path' }];
+      const { usage } = await model.complete(turnAfter(first, { text: '', calls }), unhurried);
+      // Described as text, the tools alone would take more.
+      expect(usage.inputTokens).toBeLessThan(100);
+      expect(usage.inputTokens).toBeGreaterThan(40);
+    });
+
     test('explains a missing model', async () => {
       const problem = await problemFrom(modelsOf(kind).open('box:absent'));
       expect(problem.remedy.action).toBe(kind === 'ollama' ? 'installModel' : 'chooseModel');
@@ -93,6 +109,16 @@ describe.skipIf(!ollama)('a real Ollama server', () => {
       await expect(model.complete(story, { signal: cancel.signal, onText })).rejects.toThrow('cancelled');
       expect((await model.complete(ask('Say hello.', { maxTokens: 4 }), unhurried)).text).toMatch(/\w/);
     });
+  });
+
+  test('the responses route takes tools and their history, and stops at the limit', async () => {
+    const client = new OpenAI({ baseURL: `${url}/v1`, apiKey: 'none' });
+    const first = ask('Write a long story.', { tools: TOOLS, maxTokens: 2, temperature: 0 });
+    const calls = [{ id: 'a1b2c3d4e', name: 'read', input: '{"path' }];
+    const call = { ...turnAfter(first, { text: 'Reading.', calls }), ...unhurried, onText: vi.fn() };
+    const ending = await responses(client, { model: 'smol', facts: {}, takes: () => true }, call);
+    expect(ending).toMatchObject({ finish: 'length', outputTokens: 2 });
+    expect(call.onText).toHaveBeenCalled();
   });
 
   test('the profile comes from the server, and a prompt beyond the window is refused, not cut', async () => {

@@ -90,13 +90,13 @@ describe.each(['ollama', 'openai', 'anthropic'])('a server of kind %s', (kind) =
   });
 
   test('a web page and a reply that breaks off are each called that', async () => {
-    const replies = [
-      { text: '\n<html>Sign in</html>', raw: true },
-      { text: 'Half', drop: true },
-    ];
-    const { model } = await open(() => replies.shift());
-    for (const cause of ['answers with a web page', 'broke off its reply'])
-      expect((await problemFrom(model.complete(ask(), unhurried))).message).toContain(cause);
+    const faults = {
+      'answers with a web page': { text: '\n<html>Sign in</html>', raw: true },
+      'broke off its reply': { text: 'Half', drop: true },
+    };
+    const { model } = await open(({ messages }) => faults[messages[0].content]);
+    for (const cause of Object.keys(faults))
+      expect((await problemFrom(model.complete(ask(cause), unhurried))).message).toContain(cause);
   });
 
   test('a missing model gets a remedy', async () => {

@@ -15,6 +15,8 @@ export interface StandInModel {
   tools?: boolean;
   vision?: boolean;
   thinking?: boolean;
+  /** As Anthropic lists them. */
+  thinkingTypes?: Record<string, { supported: boolean }>;
   /** The size of its weights. */
   bytes?: number;
   digest?: string;
@@ -101,6 +103,7 @@ export async function startModelServer(options: StandInOptions = {}) {
         capabilities: {
           structured_outputs: { supported: true },
           effort: { supported: true },
+          thinking: { types: models[id].thinkingTypes ?? {} },
           image_input: { supported: models[id].vision ?? false },
         },
       }),

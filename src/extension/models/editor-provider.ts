@@ -1,8 +1,11 @@
 import * as vscode from 'vscode';
 import { failure, problemOf } from '../../domain/problem';
-import type { ChatProvider, Ending, ProviderCall } from '../../models/provider';
+import type { ChatProvider, Ending, ProviderCall, WrittenCall } from '../../models/provider';
+import { capabilitiesOf, editorMessage } from './editor-messages';
 
 const CHOOSE_MODEL = { action: 'chooseModel' } as const;
+/** How Copilot ends a reply that reached its limit. */
+const CUT_OFF = /response too long/i;
 
 const nameOf = (model: vscode.LanguageModelChat) => `${model.vendor}/${model.id}`;
 
@@ -19,21 +22,27 @@ async function complete(model: vscode.LanguageModelChat, call: ProviderCall): Pr
   const cancellation = new vscode.CancellationTokenSource();
   const cancel = () => cancellation.cancel();
   call.signal.addEventListener('abort', cancel);
-  // The editor has no system role.
-  const messages = call.messages.map(({ role, text }) =>
-    role === 'assistant'
-      ? vscode.LanguageModelChatMessage.Assistant(text)
-      : vscode.LanguageModelChatMessage.User(text),
-  );
+  const messages = call.messages.map((message) => editorMessage(message, call));
+  const tools = call.tools?.map(({ name, description, schema }) => ({
+    name,
+    description,
+    inputSchema: schema,
+  }));
+  const calls: WrittenCall[] = [];
   try {
     const justification =
       'Fixwright sends it the issue and the code that it located, to plan and write a fix.';
-    const response = await model.sendRequest(messages, { justification }, cancellation.token);
-    for await (const text of response.text) call.onText(text);
+    const response = await model.sendRequest(messages, { justification, tools }, cancellation.token);
+    for await (const part of response.stream) {
+      if (part instanceof vscode.LanguageModelTextPart) call.onText(part.value);
+      if (part instanceof vscode.LanguageModelToolCallPart)
+        calls.push({ id: part.callId, name: part.name, input: JSON.stringify(part.input) });
+    }
     call.signal.throwIfAborted();
-    return { finish: 'stop' };
+    return { finish: 'stop', calls };
   } catch (error) {
     call.signal.throwIfAborted();
+    if (CUT_OFF.test(problemOf(error).message)) return { finish: 'length', calls };
     throw failure(explain(model, error), CHOOSE_MODEL);
   } finally {
     call.signal.removeEventListener('abort', cancel);
@@ -60,7 +69,13 @@ export const editorProvider: ChatProvider = {
         CHOOSE_MODEL,
       );
     return {
-      facts: { window: model.maxInputTokens, hosted: true },
+      // No schema is sent, so none keeps tools out.
+      facts: {
+        window: model.maxInputTokens,
+        hosted: true,
+        toolsBesideSchema: true,
+        ...capabilitiesOf(model),
+      },
       complete: (call) => complete(model, call),
     };
   },

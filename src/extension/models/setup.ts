@@ -4,11 +4,13 @@ import type { Project } from '../../app/project';
 import { ChatRole, splitModelName, type ModelName } from '../../domain/model';
 import { failure, problemOf } from '../../domain/problem';
 import { counted } from '../../domain/text';
+import { followProxySettings } from '../../models/http';
 import type { Models } from '../../models/models';
 import { saveSetting, validSettings } from '../settings';
 import { capitalised, inert } from '../text';
 import { download, installed, termsOf } from './download';
 import type { ModelPicker } from './picker';
+import { editorProxy } from './proxy';
 
 const DUTIES: Record<ChatRole, string> = {
   quick: 'Summarises and translates the issue',
@@ -31,7 +33,9 @@ export class ModelSetup {
   constructor(
     private readonly models: Models,
     private readonly picker: ModelPicker,
-  ) {}
+  ) {
+    followProxySettings(editorProxy);
+  }
 
   /** Asks for whatever a job's models still lack. False if the user backed out. */
   async prepare(project: Project): Promise<boolean> {

@@ -14,8 +14,16 @@ const Config = z.object({
   rope_theta: z.number().default(10_000),
   bos_token_id: z.int(),
   eos_token_id: z.int(),
+  // llama.cpp takes this for granted in SmolLM3.
+  no_rope_layer_interval: z.literal(4).optional(),
 });
-export type LlamaConfig = z.infer<typeof Config>;
+export type LlamaConfig = z.infer<typeof Config> & { architecture: string };
+
+/** Their names in Transformers and in llama.cpp. Both have the same tensors. */
+const ARCHITECTURES = new Map([
+  ['LlamaForCausalLM', 'llama'],
+  ['SmolLM3ForCausalLM', 'smollm3'],
+]);
 
 const Kind = z.object({
   architectures: z.array(z.string()).default([]),
@@ -24,17 +32,17 @@ const Kind = z.object({
 
 export const cannotImport = (what: string) =>
   badInput(
-    `Only safetensors models built like SmolLM2 can be imported, and this one has ${what}. Use a GGUF build of it.`,
+    `Only safetensors models built like SmolLM2 or SmolLM3 can be imported, and this one has ${what}. Use a GGUF build of it.`,
     { action: 'chooseModel' },
   );
 
 /** Reads a model's config.json, refusing what the import does not support. */
 export function parseConfig(json: unknown): LlamaConfig {
   const { architectures, rope_scaling } = Kind.parse(json);
-  if (!architectures.includes('LlamaForCausalLM'))
-    throw cannotImport(`the architecture ${architectures[0] ?? 'unnamed'}`);
+  const [architecture] = architectures.flatMap((name) => ARCHITECTURES.get(name) ?? []);
+  if (!architecture) throw cannotImport(`the architecture ${architectures[0] ?? 'unnamed'}`);
   if (rope_scaling) throw cannotImport('scaled position embeddings');
   const { data, error } = Config.safeParse(json);
   if (!data) throw cannotImport(`another ${error.issues[0]?.path.join('.') ?? ''} in its config.json`);
-  return data;
+  return { ...data, architecture };
 }

@@ -1,36 +1,30 @@
+import { stat } from 'node:fs/promises';
 import os from 'node:os';
-import type { ChatHistoryItem, GbnfJsonObjectSchema, Llama, LlamaChat, Token } from 'node-llama-cpp';
-import type { Message } from '../../domain/conversation';
+import type { ChatWrapper, Llama, LlamaChat, LlamaContextSequence } from 'node-llama-cpp';
 import { failure } from '../../domain/problem';
-import type { ChatRequest } from '../chat';
-import type { Ending, ModelFacts } from '../provider';
-import { shapeOnly } from '../providers/schema';
-import { departuresFrom, inOrderOfPromise, waysBack } from './departures';
-import { onFreeCores } from './threads';
+import type { ProviderRequest } from '../attempt';
+import type { ModelFacts } from '../provider';
 
-export interface Generation extends ChatRequest {
+type Wanted = Pick<ProviderRequest, 'window' | 'effort' | 'small'> & { file: string };
+
+interface Loaded {
   file: string;
   window: number;
-}
-
-export interface GenerationEvents {
-  text(delta: string): void;
-  waiting(label: string): void;
+  sequence: LlamaContextSequence;
+  usual: ChatWrapper;
+  /** One for each way of reasoning. They share the sequence. */
+  chats: Map<string, LlamaChat>;
 }
 
 const library = () => import('node-llama-cpp');
 const reasonOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 const chooseModel = { action: 'chooseModel' } as const;
 
-/** Jobs take turns at the model, so more than one may be working through a draft. */
-const REMEMBERED_DRAFTS = 8;
 /** Few enough that the number of threads can follow the machine's load while a prompt is read. */
 const CPU_BATCH_TOKENS = 128;
-const ROOM_TO_DEPART = 100;
-const untried = new Map<string, string[]>();
 
 let runtime: Promise<Llama> | undefined;
-let loaded: { file: string; window: number; chat: LlamaChat } | undefined;
+let loaded: Loaded | undefined;
 
 async function startRuntime(): Promise<Llama> {
   try {
@@ -69,18 +63,23 @@ export async function describeFile(file: string): Promise<ModelFacts> {
   const sizes = (info.fullTensorInfo ?? []).map(({ dimensions }) =>
     dimensions.reduce<number>((product, size) => product * Number(size), 1),
   );
+  const template = info.metadata.tokenizer.chat_template ?? '';
   return {
     window: info.architectureMetadata.context_length,
     parameters: sizes.reduce((sum, size) => sum + size, 0),
+    bytes: (await stat(file)).size,
     hosted: false,
+    reasons: /think|analysis/.test(template),
+    // Where the template does not write calls, the library would teach the model a syntax that it never saw.
+    tools: template.includes('tool_calls'),
   };
 }
 
 /** One model and one sequence stay loaded, so a prompt is read only from where it differs from the last. */
-async function load(file: string, window: number): Promise<LlamaChat> {
-  const { InputLookupTokenPredictor, LlamaChat, QwenChatWrapper, resolveChatWrapper } = await library();
+async function load(file: string, window: number): Promise<Loaded> {
+  const { InputLookupTokenPredictor, resolveChatWrapper } = await library();
   const llama = await (runtime ??= startRuntime());
-  await loaded?.chat.model.dispose();
+  await loaded?.sequence.model.dispose();
   loaded = undefined;
   let model;
   try {
@@ -90,11 +89,6 @@ async function load(file: string, window: number): Promise<LlamaChat> {
       sequences: 1,
       ...(!llama.gpu && { batchSize: CPU_BATCH_TOKENS }),
     });
-    const usual = resolveChatWrapper(model);
-    const chatWrapper =
-      usual instanceof QwenChatWrapper
-        ? new QwenChatWrapper({ variation: usual.variation, thoughts: 'discourage' })
-        : usual;
     // Edits mostly copy the prompt, so the next token is guessed from it. The library keeps only one guess at a time,
     // and taking back a wrong one is cheap only where the model's memory is a plain list of tokens.
     const { isHybrid, isRecurrent, swaSize } = model.fileInsights;
@@ -102,9 +96,8 @@ async function load(file: string, window: number): Promise<LlamaChat> {
       isHybrid || isRecurrent || swaSize
         ? undefined
         : new InputLookupTokenPredictor({ patternLength: { min: 1, max: 8 }, predictionLength: { max: 1 } });
-    const contextSequence = context.getSequence({ tokenPredictor });
-    loaded = { file, window, chat: new LlamaChat({ contextSequence, chatWrapper }) };
-    return loaded.chat;
+    const sequence = context.getSequence({ tokenPredictor });
+    return { file, window, sequence, usual: resolveChatWrapper(model), chats: new Map() };
   } catch (error) {
     await model?.dispose();
     throw failure(
@@ -114,87 +107,35 @@ async function load(file: string, window: number): Promise<LlamaChat> {
   }
 }
 
-const historyItem = ({ role, text }: Message): ChatHistoryItem =>
-  role === 'assistant' ? { type: 'model', response: [text] } : { type: role, text };
-
-function historyOf({ messages }: Generation, opening: string): ChatHistoryItem[] {
-  return [...messages.map(historyItem), { type: 'model', response: opening ? [opening] : [] }];
+/** The model's own chat format, with reasoning as the request wants it. */
+async function wrapperFor(
+  { usual, sequence: { model } }: Loaded,
+  { effort, small }: Wanted,
+): Promise<ChatWrapper> {
+  const { Gemma4ChatWrapper, HarmonyChatWrapper, JinjaTemplateChatWrapper, QwenChatWrapper } =
+    await library();
+  if (effort === 'none' && usual instanceof QwenChatWrapper)
+    return new QwenChatWrapper({ variation: usual.variation, thoughts: 'discourage' });
+  if (small) return usual;
+  if (usual instanceof HarmonyChatWrapper)
+    return new HarmonyChatWrapper({ reasoningEffort: effort === 'none' ? 'low' : effort });
+  if (effort !== 'none') return usual;
+  if (usual instanceof Gemma4ChatWrapper) return new Gemma4ChatWrapper({ reasoning: false });
+  return usual instanceof JinjaTemplateChatWrapper
+    ? new JinjaTemplateChatWrapper({ template: usual.template, tokenizer: model.tokenizer, reasoning: false })
+    : usual;
 }
 
-function tokensOf(chat: LlamaChat, call: Generation, opening: string): Token[] {
-  const { contextText } = chat.chatWrapper.generateContextState({ chatHistory: historyOf(call, opening) });
-  return contextText.tokenize(chat.model.tokenizer);
-}
-
-function tokensWritten({ sequence }: LlamaChat): number {
-  const { refuted, unused } = sequence.tokenPredictions;
-  return sequence.tokenMeter.usedOutputTokens - refuted - unused;
-}
-
-/** How the next reply to this request leaves its draft; undefined once every way has been tried. */
-async function nextDeparture(chat: LlamaChat, call: Generation, draft: string): Promise<string | undefined> {
-  const key = JSON.stringify([call.file, call.messages, draft]);
-  if (!untried.has(key)) {
-    const tokens = tokensOf(chat, call, draft);
-    if (tokens.length + ROOM_TO_DEPART > call.window) return undefined;
-    const fixed = tokensOf(chat, call, call.prefill ?? '').length;
-    untried.set(key, inOrderOfPromise(await departuresFrom(chat.sequence, draft, tokens, fixed)));
-    for (const old of [...untried.keys()].slice(0, -REMEMBERED_DRAFTS)) untried.delete(old);
+export async function chatFor(wanted: Wanted, onLoading: () => void): Promise<LlamaChat> {
+  if (loaded?.file !== wanted.file || loaded.window !== wanted.window) {
+    onLoading();
+    loaded = await load(wanted.file, wanted.window);
   }
-  return untried.get(key)?.shift();
-}
-
-async function reply(chat: LlamaChat, call: Generation, events: GenerationEvents): Promise<Ending> {
-  const prefill = call.schema ? '' : (call.prefill ?? '');
-  // Left to itself, the library would drop the start of a prompt to make room.
-  const roomAfter = (opening: string) => call.window - tokensOf(chat, call, opening).length - 2;
-  const inputTokens = tokensOf(chat, call, prefill).length;
-  if (roomAfter(prefill) < 1)
-    throw failure(
-      `The prompt has ${inputTokens} tokens and does not fit the window of ${call.window}. Choose a model with a larger one.`,
-      chooseModel,
-    );
-
-  events.waiting('Reading the prompt');
-  const meter = chat.sequence.tokenMeter;
-  const before = meter.getState();
-  const started = performance.now();
-  let reading: Ending['reading'];
-  const departure = call.draft && (await nextDeparture(chat, call, call.draft));
-  const back = call.draft && departure ? waysBack(call.draft, departure) : new Map<string, string>();
-  const writtenBefore = tokensWritten(chat);
-  let opening = departure || prefill;
-  const shape = call.schema && (shapeOnly(call.schema, 'grammar') as unknown as GbnfJsonObjectSchema);
-  const { metadata } = await chat.generateResponse(historyOf(call, opening), {
-    grammar: shape && (await chat.model.llama.createGrammarForJsonSchema(shape)),
-    maxTokens: Math.min(call.maxTokens, roomAfter(opening)),
-    temperature: departure ? 0 : (call.temperature ?? 0.2),
-    topP: 0.95,
-    // The default seed is the time in seconds, which would give quick retries the same reply.
-    seed: Math.floor(Math.random() * 2 ** 31),
-    // Code repeats itself for good reason.
-    repeatPenalty: false,
-    budgets: { thoughtTokens: 0 },
-    customStopTriggers: [...(call.stop ?? []), ...back.keys()],
-    onTextChunk(delta) {
-      reading ??= { tokens: meter.diff(before).usedInputTokens, milliseconds: performance.now() - started };
-      events.text(opening + delta);
-      opening = '';
-    },
-  });
-  const rest = metadata.stopReason === 'customStopTrigger' && back.get(metadata.customStopTrigger.join(''));
-  events.text(opening + (rest || ''));
-  return {
-    finish: metadata.stopReason === 'maxTokens' ? 'length' : 'stop',
-    inputTokens,
-    outputTokens: tokensWritten(chat) - writtenBefore,
-    reading,
-  };
-}
-
-export async function generate(call: Generation, events: GenerationEvents): Promise<Ending> {
-  const ready = loaded?.file === call.file && loaded.window === call.window ? loaded.chat : undefined;
-  if (!ready) events.waiting('Loading the model');
-  const chat = ready ?? (await load(call.file, call.window));
-  return onFreeCores(chat.model.llama, () => reply(chat, call, events));
+  const { LlamaChat } = await library();
+  const key = `${wanted.effort} ${String(wanted.small)}`;
+  const chat =
+    loaded.chats.get(key) ??
+    new LlamaChat({ contextSequence: loaded.sequence, chatWrapper: await wrapperFor(loaded, wanted) });
+  loaded.chats.set(key, chat);
+  return chat;
 }

@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
-import os from 'node:os';
 import path from 'node:path';
 import type { InstallOptions, ListedModel, Offer } from '../../domain/catalog';
 import { badInput } from '../../domain/problem';
-import { parametersIn } from '../profile';
+import { machineMemory, parametersIn } from '../profile';
 import type { ChatProvider, ModelFacts, ProviderModel } from '../provider';
 import { download, needSpace, totalBytes, whileLocked } from './download';
 import { HubRefusal } from './hub';
@@ -42,7 +41,7 @@ export class EmbeddedProvider implements ChatProvider {
       worker.videoMemory(),
     ).catch(() => 0);
     const videoMemory = await this.videoMemory;
-    const memory = Math.min(os.totalmem(), process.constrainedMemory() || Infinity);
+    const memory = machineMemory();
     return (DEFAULTS.find((model) => memory >= model.memory && videoMemory >= model.videoMemory) ?? SMALLEST)
       .name;
   }
@@ -71,9 +70,9 @@ export class EmbeddedProvider implements ChatProvider {
       this.facts.get(file) ?? (await runOnce(unhurried, {}, (worker) => worker.describeFile(file)));
     this.facts.set(file, facts);
     return {
-      facts,
-      complete: ({ signal, onText, onWaiting, ...request }) =>
-        this.runtime.run(signal, { text: onText, waiting: onWaiting }, (worker) =>
+      facts: { ...facts, memory: machineMemory() },
+      complete: ({ signal, onText, onThinking, onWaiting, ...request }) =>
+        this.runtime.run(signal, { text: onText, thinking: onThinking, waiting: onWaiting }, (worker) =>
           worker.generate({ ...request, file }),
         ),
     };

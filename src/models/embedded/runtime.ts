@@ -46,6 +46,7 @@ export class Runtime {
   private start(): Child<WorkerTasks> {
     const events: WorkerEvents = {
       text: (delta) => this.listener.text?.(delta),
+      thinking: () => this.listener.thinking?.(),
       waiting: (label) => this.listener.waiting?.(label),
       progress: (done, total) => this.listener.progress?.(done, total),
     };

@@ -16,6 +16,7 @@ export type Source = { file: string; title: string } & (
 export type HubSource = Extract<Source, { kind: 'hub' }>;
 
 const HUB_NAME = /^(?:hf:)?(\w[\w.-]*\/\w[\w.-]*)(?::([\w-]+))?$/;
+const READ_BY_IMPORT = /^(?:tokenizer(?:_config)?\.json|generation_config\.json|chat_template\.jinja)$/;
 const USUAL_QUANTIZATION = 'Q4_K_M';
 const chooseModel = { action: 'chooseModel' } as const;
 
@@ -83,8 +84,8 @@ export async function filesOf({ repository, quantization }: HubSource, signal: A
   }
   // A model that cannot be imported is refused before its weights are fetched.
   parseConfig(await peek(config, signal, (response) => response.json()));
-  const tokenizer = files.filter((file) => /^tokenizer(_config)?\.json$/.test(file.path));
-  return { licence, files: [config, ...tokenizer, ...weights], gguf: undefined };
+  const others = files.filter((file) => READ_BY_IMPORT.test(file.path));
+  return { licence, files: [config, ...others, ...weights], gguf: undefined };
 }
 
 function peek(

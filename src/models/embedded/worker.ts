@@ -1,7 +1,8 @@
 import { serveParent } from '../../platform/child';
 import type { Ending } from '../provider';
+import { generate, type Generation, type GenerationEvents } from './generate';
 import { importSafetensors } from './import';
-import { describeFile, generate, videoMemory, type Generation, type GenerationEvents } from './llama';
+import { describeFile, videoMemory } from './llama';
 
 export interface WorkerEvents extends GenerationEvents {
   progress(done: number, total: number): void;
@@ -13,6 +14,7 @@ const tasks = {
   generate: (call: Generation): Promise<Ending> =>
     generate(call, {
       text: (delta) => void parent.text(delta),
+      thinking: () => void parent.thinking(),
       waiting: (label) => void parent.waiting(label),
     }),
   importSafetensors: (folder: string, target: string): Promise<void> =>

@@ -1,11 +1,13 @@
-import { Ollama, type ChatRequest } from 'ollama/browser';
+import { Ollama } from 'ollama/browser';
 import { z } from 'zod';
 import type { InstallOptions, ListedModel } from '../../domain/catalog';
+import type { Effort } from '../../domain/model';
 import { badInput } from '../../domain/problem';
-import { argumentsOf } from '../history';
-import { parametersIn } from '../profile';
-import type { ChatProvider, Ending, ProviderCall, ProviderModel, WrittenCall } from '../provider';
+import { isLoopback } from '../http';
+import { machineMemory, parametersIn } from '../profile';
+import type { ChatProvider, ProviderModel } from '../provider';
 import { authorization, type Endpoint } from '../servers';
+import { chat } from './ollama-chat';
 import { serverProblem } from './problems';
 import { fetchOrRefusal } from './refusal';
 import { shapeOnly } from './schema';
@@ -16,6 +18,7 @@ const Tags = z.object({
     z.object({
       name: z.string(),
       digest: z.string(),
+      size: z.number().optional(),
       remote_host: z.string().optional(),
       details: Details.optional(),
     }),
@@ -27,26 +30,16 @@ const Shown = z.object({
   details: Details.optional(),
   remote_host: z.string().optional(),
 });
-const Part = z.object({
-  message: z
-    .object({
-      content: z.string().default(''),
-      thinking: z.string().optional(),
-      tool_calls: z
-        .array(z.object({ function: z.object({ name: z.string(), arguments: z.unknown() }) }))
-        .nullish(),
-    })
-    .optional(),
-  done: z.boolean().optional(),
-  done_reason: z.string().optional(),
-  prompt_eval_count: z.number().optional(),
-  prompt_eval_duration: z.number().optional(),
-  eval_count: z.number().optional(),
-});
 const Pulled = z.object({ total: z.number().optional(), completed: z.number().default(0) });
 const Embedded = z.object({ embeddings: z.array(z.array(z.number())) });
 
 const isCloud = (name: string, remoteHost: string | undefined) => !!remoteHost || /[:-]cloud$/.test(name);
+
+/** Some models cannot stop reasoning. Told to, they write it into their answer. */
+function thinkOf(kind: string, effort: Effort) {
+  if (/gpt-?oss/.test(kind)) return effort === 'none' ? 'low' : effort;
+  return effort !== 'none' || /thinking|\bqwen3:(?:4|30|235)b$/i.test(kind);
+}
 
 export class OllamaProvider implements ChatProvider {
   constructor(private readonly endpoint: Endpoint) {}
@@ -73,12 +66,14 @@ export class OllamaProvider implements ChatProvider {
       throw badInput(`${name} cannot chat. Choose a chat model.`, { action: 'chooseModel' });
     const number = (key: string) => z.number().positive().safeParse(info?.[key]).data;
     const cloud = isCloud(name, remote_host);
-    // gpt-oss cannot be told not to reason, only how much.
-    const reasons = capabilities.includes('thinking') && /gpt-?oss/.test(details?.family ?? name);
+    const reasons = capabilities.includes('thinking');
+    const kind = [details?.family, info?.['general.finetune'], name].join(' ');
+    const isHere = !cloud && isLoopback(this.endpoint.url);
     return {
       facts: {
         window: number(`${String(info?.['general.architecture'])}.context_length`),
         parameters: number('general.parameter_count') ?? parametersIn(details?.parameter_size ?? name),
+        ...(isHere && { memory: machineMemory(), bytes: (await this.tagOf(name, signal))?.size }),
         hosted: cloud,
         reasons,
         tools: capabilities.includes('tools'),
@@ -88,7 +83,7 @@ export class OllamaProvider implements ChatProvider {
         this.call(call.signal, name, (client) =>
           chat(client, call, {
             model: name,
-            think: reasons ? 'low' : false,
+            think: reasons && thinkOf(kind, call.effort),
             ...(call.schema && !cloud && { format: shapeOnly(call.schema) }),
           }),
         ),
@@ -96,7 +91,7 @@ export class OllamaProvider implements ChatProvider {
   }
 
   async has(name: string, signal: AbortSignal): Promise<boolean> {
-    return (await this.digestOf(name, signal)) !== undefined;
+    return (await this.tagOf(name, signal)) !== undefined;
   }
 
   install(name: string, { signal, onProgress }: InstallOptions): Promise<void> {
@@ -113,7 +108,7 @@ export class OllamaProvider implements ChatProvider {
     // A chat model would return vectors too, but poor ones.
     if (!(await this.show(name, signal)).capabilities.includes('embedding'))
       throw badInput(`${name} is not an embedding model. Choose one, such as nomic-embed-text.`);
-    return (await this.digestOf(name, signal)) ?? '';
+    return (await this.tagOf(name, signal))?.digest ?? '';
   }
 
   embed(name: string, input: string[], signal: AbortSignal): Promise<number[][]> {
@@ -124,9 +119,9 @@ export class OllamaProvider implements ChatProvider {
     );
   }
 
-  private async digestOf(name: string, signal: AbortSignal) {
+  private async tagOf(name: string, signal: AbortSignal) {
     const names = [name, `${name}:latest`].map((text) => text.toLowerCase());
-    return (await this.tags(signal)).find((model) => names.includes(model.name.toLowerCase()))?.digest;
+    return (await this.tags(signal)).find((model) => names.includes(model.name.toLowerCase()));
   }
 
   private tags(signal: AbortSignal) {
@@ -152,71 +147,4 @@ export class OllamaProvider implements ChatProvider {
       throw serverProblem(endpoint, error, model);
     }
   }
-}
-
-async function chat(client: Ollama, call: ProviderCall, base: ChatRequest): Promise<Ending> {
-  let prefill = call.schema ? '' : (call.prefill ?? '');
-  const messages = call.messages.map((message) => ({
-    role: message.role,
-    content: message.text,
-    ...(message.role === 'tool' && { tool_name: message.name }),
-    ...(message.role === 'assistant' &&
-      message.calls?.length && {
-        tool_calls: message.calls.map(({ name, input }) => ({
-          function: { name, arguments: argumentsOf(input) },
-        })),
-      }),
-  }));
-  const calls: WrittenCall[] = [];
-  const request = {
-    ...base,
-    stream: true as const,
-    messages: prefill ? [...messages, { role: 'assistant', content: prefill }] : messages,
-    ...(call.tools?.length &&
-      !call.schema && {
-        tools: call.tools.map(({ name, description, schema }) => ({
-          type: 'function',
-          function: { name, description, parameters: schema },
-        })),
-      }),
-    // By default the server drops whatever does not fit the window, and says nothing.
-    truncate: false,
-    shift: false,
-    // Stop strings replace the model's own, so they are sent only when there are some.
-    options: {
-      num_ctx: call.window,
-      num_predict: call.maxTokens,
-      temperature: call.temperature ?? 0.2,
-      ...(call.stop?.length && { stop: call.stop }),
-    },
-  };
-  let thinking = false;
-  try {
-    for await (const raw of await client.chat(request)) {
-      const part = Part.parse(raw);
-      if (part.message?.thinking && !thinking) call.onWaiting('Thinking');
-      thinking = !!part.message?.thinking;
-      call.onText(prefill + (part.message?.content ?? ''));
-      prefill = '';
-      for (const {
-        function: { name, arguments: input },
-      } of part.message?.tool_calls ?? [])
-        calls.push({ name, input: typeof input === 'string' ? input : JSON.stringify(input ?? {}) });
-      if (part.done) return { ...endingOf(part), calls };
-    }
-  } catch (error) {
-    // The server ends a reply that repeats one token without a last part.
-    if (!(error instanceof Error && error.message.startsWith('Did not receive done'))) throw error;
-  }
-  return { finish: 'length' };
-}
-
-function endingOf(part: z.infer<typeof Part>): Ending {
-  const { prompt_eval_count: tokens, prompt_eval_duration: nanoseconds } = part;
-  return {
-    finish: part.done_reason === 'stop' ? 'stop' : 'length',
-    inputTokens: tokens,
-    outputTokens: part.eval_count,
-    reading: tokens && nanoseconds ? { tokens, milliseconds: nanoseconds / 1e6 } : undefined,
-  };
 }

@@ -1,63 +1,64 @@
-import { EventSourceParserStream } from 'eventsource-parser/stream';
+import OpenAI from 'openai';
 import { z } from 'zod';
 import type { ListedModel } from '../../domain/catalog';
-import { parametersIn } from '../profile';
-import type { ChatProvider, Ending, ProviderCall, ProviderModel } from '../provider';
-import { authorization, type Endpoint } from '../servers';
+import type { ChatProvider, Ending, ModelFacts, ProviderCall, ProviderModel } from '../provider';
+import type { Endpoint } from '../servers';
+import { completions, limitedTo } from './openai-completions';
+import { factsOf, isNamed, isOpenAis, Listed } from './openai-facts';
+import { responses } from './openai-responses';
+import { OPTIONAL_FIELDS, type Route } from './openai-route';
 import { serverProblem } from './problems';
-import { faultIn, fetchOrRefusal, Refusal } from './refusal';
-import { shapeOnly } from './schema';
+import { OVERFLOW } from './recovery';
+import { Refusal } from './refusal';
+import { clientOptions, refusalIn, unlessAbsent } from './sdk';
 
-const Count = z.number().positive().optional().catch(undefined);
-const DollarsPerToken = z.coerce.number().min(0);
-// Beyond the id, each field comes from one kind of server: OpenRouter, vLLM, Groq, llama.cpp.
-const Listed = z.object({
-  id: z.string(),
-  context_length: Count,
-  max_model_len: Count,
-  context_window: Count,
-  aliases: z.array(z.string()).catch([]),
-  meta: z.object({ n_params: Count, n_ctx: Count }).nullish(),
-  pricing: z.object({ prompt: DollarsPerToken, completion: DollarsPerToken }).optional().catch(undefined),
-});
-const Listing = z.object({ data: z.array(Listed).nullable() });
-const Chunk = z.object({
-  choices: z
-    .array(
-      z.object({
-        delta: z
-          .object({
-            content: z.string().nullish(),
-            reasoning: z.string().nullish(),
-            reasoning_content: z.string().nullish(),
-          })
-          .optional(),
-        finish_reason: z.string().nullish(),
-      }),
-    )
-    .nullish(),
-  usage: z.object({ prompt_tokens: z.number(), completion_tokens: z.number() }).nullish(),
-});
+const Listing = z.union([
+  z.array(Listed),
+  z.object({ data: z.array(Listed).nullable() }).transform(({ data }) => data ?? []),
+]);
 const Embedded = z.object({ data: z.array(z.object({ index: z.number(), embedding: z.array(z.number()) })) });
 
-/** Fields that some servers or models refuse, and how a refusal names each. */
-const OPTIONAL_FIELDS = {
-  max_tokens: /max_completion_tokens/,
-  temperature: /temperature/,
-  response_format: /response_format|json_schema/,
-  stream_options: /stream_options/,
-  chat_template_kwargs: /chat_template_kwargs/,
-};
-/** Any other reason, such as vLLM's `abort`, leaves a reply that cannot be relied on to be whole. */
-const FINISHED = /^(stop|eos|end)/i;
+const OPENAI_HOST = /^api\.openai\.com$|\.openai\.azure\.com$/;
+const NO_SUCH_MODEL = /valid model|model.*not (?:exist|found)/i;
+const NEEDS_RESPONSES = /\/responses|responses api|not a chat model|chatCompletion operation does not work/i;
 
-/** Any server with OpenAI's chat completions route. */
+/** Remembers the route that a model is served on, and the fields that it refused. */
+class ServedModel {
+  private readonly refused = new Set<string>();
+
+  constructor(
+    private readonly model: string,
+    private readonly facts: ModelFacts,
+    private route: Route,
+  ) {}
+
+  async complete(client: OpenAI, call: ProviderCall): Promise<Ending> {
+    const { model, facts, route } = this;
+    // A copy, since another request may learn of the same refusal first.
+    const refused = new Set(this.refused);
+    try {
+      return await route(client, { model, facts, takes: (field) => !refused.has(field) }, call);
+    } catch (error) {
+      const refusal = refusalIn(error);
+      if (!(refusal instanceof Refusal) || ![400, 404, 422].includes(refusal.status)) throw error;
+      const { message } = refusal;
+      const [field] =
+        Object.entries(OPTIONAL_FIELDS).find(([name, words]) => !refused.has(name) && words.test(message)) ??
+        [];
+      if (route === completions && NEEDS_RESPONSES.test(message)) this.route = responses;
+      else if (field && !OVERFLOW.test(message)) this.refused.add(field);
+      else throw error;
+      return this.complete(client, call);
+    }
+  }
+}
+
+/** OpenAI, and any server that has its routes. */
 export class OpenAiProvider implements ChatProvider {
   constructor(private readonly endpoint: Endpoint) {}
 
   async list(signal: AbortSignal): Promise<ListedModel[]> {
-    const models = await this.guarded(undefined, () => this.models(signal));
-    return models
+    return (await this.models(signal))
       .filter(({ id }) => !/whisper|\btts\b|dall-e|moderation|transcribe|realtime|image|rerank/i.test(id))
       .map(({ id }) => ({
         name: id,
@@ -67,107 +68,80 @@ export class OpenAiProvider implements ChatProvider {
   }
 
   async open(name: string, signal: AbortSignal): Promise<ProviderModel> {
-    const models = await this.guarded(undefined, () => this.models(signal));
-    const listed = models.find(
-      ({ id, aliases }) => [id, ...aliases].includes(name) || id === `${name}:latest`,
-    );
-    if (!listed) throw serverProblem(this.endpoint, new Refusal(404, ''), name);
-    const { pricing } = listed;
-    const refused = new Set<string>();
+    const models = await this.models(signal);
+    const listed = models.find((model) => isNamed(model, name));
+    if (!listed && models.length > 0) await this.confirm(name, signal);
+    const facts = await factsOf(name, listed, this.endpoint);
+    // Only on that route do OpenAI's models keep their reasoning from one tool call to the next.
+    const keepsReasoning =
+      facts.reasons && isOpenAis(name) && OPENAI_HOST.test(new URL(this.endpoint.url).host);
+    const served = new ServedModel(name, facts, keepsReasoning ? responses : completions);
     return {
-      facts: {
-        window: listed.context_length ?? listed.max_model_len ?? listed.context_window ?? listed.meta?.n_ctx,
-        parameters: listed.meta?.n_params ?? parametersIn(name),
-        hosted: this.endpoint.hosted,
-        // The route does not say which models reason, and most hosted ones do.
-        reasons: this.endpoint.hosted,
-        price: pricing && { input: pricing.prompt * 1e6, output: pricing.completion * 1e6 },
-      },
-      complete: (call) => this.guarded(name, async () => read(await this.start(name, call, refused), call)),
+      facts,
+      complete: (call) => this.call(call.signal, name, (client) => served.complete(client, call)),
     };
   }
 
   embed(model: string, input: string[], signal: AbortSignal): Promise<number[][]> {
-    return this.guarded(model, async () => {
-      const { data } = Embedded.parse(await (await this.send('embeddings', signal, { model, input })).json());
+    return this.call(signal, model, async (client) => {
+      const request = { model, input, encoding_format: 'float' } as const;
+      const { data } = Embedded.parse(await client.embeddings.create(request, { signal }));
       return data.sort((a, b) => a.index - b.index).map(({ embedding }) => embedding);
     });
   }
 
-  /** Asks again without a field that the server refuses by name, and remembers that for the model. */
-  private async start(model: string, call: ProviderCall, refused: Set<string>): Promise<Response> {
-    const optional = {
-      max_tokens: call.maxTokens,
-      temperature: call.temperature,
-      response_format: call.schema && {
-        type: 'json_schema',
-        json_schema: { name: 'reply', schema: shapeOnly(call.schema) },
-      },
-      stream_options: { include_usage: true },
-      // How llama.cpp and vLLM are told that a model is not to reason, which could use up a local one's whole reply.
-      ...(!this.endpoint.hosted && { chat_template_kwargs: { enable_thinking: false } }),
-    };
-    const fields = Object.entries(optional).filter(([field]) => !refused.has(field));
-    try {
-      return await this.send('chat/completions', call.signal, {
-        model,
-        messages: call.messages.map(({ role, text }) => ({ role, content: text })),
-        stream: true,
-        ...Object.fromEntries(fields),
-        ...(refused.has('max_tokens') && { max_completion_tokens: call.maxTokens }),
-      });
-    } catch (error) {
-      if (!(error instanceof Refusal) || ![400, 422].includes(error.status)) throw error;
-      const [field] =
-        Object.entries(OPTIONAL_FIELDS).find(
-          ([name, mention]) => !refused.has(name) && mention.test(error.message),
-        ) ?? [];
-      if (!field) throw error;
-      return this.start(model, call, refused.add(field));
-    }
-  }
-
-  private async models(signal: AbortSignal) {
-    return Listing.parse(await (await this.send('models', signal)).json()).data ?? [];
-  }
-
-  private send(route: string, signal: AbortSignal, body?: object): Promise<Response> {
-    return fetchOrRefusal(signal)(`${this.endpoint.url}/${route}`, {
-      headers: { ...authorization(this.endpoint), 'content-type': 'application/json' },
-      ...(body && { method: 'POST', body: JSON.stringify(body) }),
+  /** Azure's deployments and a gateway's aliases are served but not listed, so only a request can tell. */
+  private confirm(model: string, signal: AbortSignal): Promise<void> {
+    return this.call(signal, model, async (client) => {
+      const messages = [{ role: 'user' as const, content: 'Hi' }];
+      try {
+        await client.chat.completions.create({ model, messages, ...limitedTo(1) }, { signal });
+      } catch (error) {
+        const refusal = refusalIn(error);
+        if (!(refusal instanceof Refusal) || [401, 403].includes(refusal.status)) throw error;
+        const isMissing = refusal.status === 404 || NO_SUCH_MODEL.test(refusal.message);
+        if (isMissing && !NEEDS_RESPONSES.test(refusal.message)) throw new Refusal(404, '');
+      }
     });
   }
 
-  private async guarded<Result>(model: string | undefined, work: () => Promise<Result>): Promise<Result> {
+  /** Empty where the server has no list. */
+  private models(signal: AbortSignal): Promise<Listed[]> {
+    return this.call(signal, undefined, async (client) => {
+      const response = await unlessAbsent(client.models.list({ signal }).asResponse());
+      return response ? Listing.parse(await response.json()) : [];
+    });
+  }
+
+  private async call<Result>(
+    signal: AbortSignal,
+    model: string | undefined,
+    work: (client: OpenAI) => Promise<Result>,
+  ): Promise<Result> {
+    const { endpoint } = this;
+    // Everything is given, or the client would send what it finds in the environment to any server.
+    const client = new OpenAI({
+      ...clientOptions(signal),
+      baseURL: endpoint.url,
+      apiKey: endpoint.key ?? 'none',
+      adminAPIKey: null,
+      organization: null,
+      project: null,
+      defaultHeaders: {
+        ...withoutCustomHeaders(),
+        authorization: endpoint.key ? `Bearer ${endpoint.key}` : null,
+      },
+    });
     try {
-      return await work();
+      return await work(client);
     } catch (error) {
-      throw serverProblem(this.endpoint, error, model);
+      throw serverProblem(endpoint, signal.aborted ? signal.reason : refusalIn(error), model);
     }
   }
 }
 
-async function read({ body }: Response, call: ProviderCall): Promise<Ending> {
-  // A stream that ends without saying why was cut off.
-  const ending: Ending = { finish: 'length' };
-  let thinking = false;
-  const events = body?.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
-  for await (const { data } of events ?? []) {
-    if (data === '[DONE]') break;
-    const message: unknown = JSON.parse(data);
-    const fault = faultIn(message);
-    if (fault) throw new Error(fault);
-    const { choices, usage } = Chunk.parse(message);
-    const { delta, finish_reason: reason } = choices?.[0] ?? {};
-    if (reason === 'content_filter') throw new Error('Its content filter withheld the reply.');
-    if (!thinking && (delta?.reasoning || delta?.reasoning_content)) {
-      thinking = true;
-      call.onWaiting('Thinking');
-    }
-    call.onText(delta?.content ?? '');
-    if (reason) ending.finish = FINISHED.test(reason) ? 'stop' : 'length';
-    ending.inputTokens = usage?.prompt_tokens ?? ending.inputTokens;
-    ending.outputTokens = usage?.completion_tokens ?? ending.outputTokens;
-  }
-  return ending;
+/** The client adds the headers that this variable names, unless each is unset by name. */
+function withoutCustomHeaders(): Record<string, null> {
+  const names = process.env.OPENAI_CUSTOM_HEADERS?.match(/^[^:\n]+(?=:)/gm) ?? [];
+  return Object.fromEntries(names.map((name) => [name.trim(), null]));
 }

@@ -2,11 +2,11 @@ import { ZodError } from 'zod';
 import { badInput, failure, ProblemError } from '../../domain/problem';
 import { connectionFault } from '../http';
 import type { Endpoint } from '../servers';
+import { OVERFLOW, withRecovery } from './recovery';
 import { Refusal, WebPage } from './refusal';
 
 const KEPT_SERVER_WORDS = 300;
-/** LM Studio says it inside a stream that began well. */
-const OVERFLOW = /context (length|size|window)|\bn_ctx\b/i;
+const UNTRUSTED = /SELF_SIGNED|UNABLE_TO_(?:VERIFY|GET_ISSUER)|CERT_UNTRUSTED/;
 
 /** "terminated" is the word of `fetch` for a body that breaks off; a client may wrap that error. */
 const brokeOff = (error: unknown): boolean =>
@@ -15,6 +15,10 @@ const brokeOff = (error: unknown): boolean =>
 /** Turns whatever a call to a server threw into a problem with a remedy. The key is never in it. */
 export function serverProblem(endpoint: Endpoint, error: unknown, model: string | undefined): ProblemError {
   if (error instanceof ProblemError) return error;
+  return withRecovery(describe(endpoint, error, model), endpoint.name, error);
+}
+
+function describe(endpoint: Endpoint, error: unknown, model: string | undefined): ProblemError {
   const { name: provider, url, kind, key } = endpoint;
   const status = error instanceof Refusal ? error.status : undefined;
   const server = `"${provider}" at ${url}`;
@@ -27,6 +31,10 @@ export function serverProblem(endpoint: Endpoint, error: unknown, model: string 
       `${server} answers with a web page, not as a model server. Check its address, and any proxy or sign-in before it.`,
     );
   const fault = connectionFault(error);
+  if (fault && UNTRUSTED.test(fault))
+    return failure(
+      `The certificate of ${server} is not trusted (${fault}). Add its root certificate, or your proxy's, to the system's, or name its file in NODE_EXTRA_CA_CERTS.`,
+    );
   if (fault && brokeOff(error))
     return failure(
       `${server} broke off its reply (${fault}). Retry; if it happens again, ${endpoint.hosted ? 'check the network and proxy' : 'read its log, as it may be short of memory'}.`,
@@ -61,7 +69,10 @@ export function serverProblem(endpoint: Endpoint, error: unknown, model: string 
       model: `${provider}:${model}`,
     });
   if (status === 404 && model)
-    return badInput(`${server} has no model named ${model}. Choose one that it lists.`, chooseModel);
+    return badInput(
+      `${server} has no model named ${model}. Choose one that it has, or check its address.`,
+      chooseModel,
+    );
   if (status === 413 || OVERFLOW.test(words) || (status === 400 && /context|too long/i.test(words)))
     return failure(
       `The prompt does not fit the window of ${provider}:${model ?? ''}. Set its true window in the "profiles" setting, or choose another model. The server said: ${words}`,

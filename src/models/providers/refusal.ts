@@ -6,13 +6,25 @@ const Fault = z.object({ error: z.union([z.string(), z.object({ message: z.strin
 
 /** A server's answer with an error status, in its own words. */
 export class Refusal extends Error {
+  /** How long it asks to be left alone. */
+  readonly afterSeconds: number | undefined;
+
   constructor(
     readonly status: number,
     message: string,
+    headers?: Headers,
   ) {
     super(message);
+    const after = headers?.get('retry-after') || NaN;
+    const seconds = Number.isNaN(Number(after))
+      ? (Date.parse(String(after)) - Date.now()) / 1000
+      : Number(after);
+    this.afterSeconds = Number.isNaN(seconds) ? undefined : Math.max(0, seconds);
   }
 }
+
+/** An error that a server sends in a stream that began well. */
+export class StreamFault extends Error {}
 
 /** What a proxy, a sign-in page or another program on that port sends, often with the status 200. */
 export class WebPage extends Error {}
@@ -45,6 +57,6 @@ export function fetchOrRefusal(signal: AbortSignal): typeof fetch {
     const response = await refusingPages(fetchUntil(signal))(input, init);
     if (response.ok) return response;
     const text = await response.text();
-    throw new Refusal(response.status, faultIn(parse(text)) ?? text);
+    throw new Refusal(response.status, faultIn(parse(text)) ?? text, response.headers);
   };
 }
