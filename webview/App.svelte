@@ -31,7 +31,7 @@
     {:else if screen?.kind === 'stack'}
       <StackScreen {screen} />
     {:else if screen?.kind === 'job'}
-      <JobScreen repository={screen.repository} view={screen.view} />
+      <JobScreen {screen} />
     {:else if screen}
       <div class="stack">
         <h1>Nothing to show</h1>

@@ -1,12 +1,14 @@
 import type { Call } from '../domain/attempt';
+import type { ToolUse } from '../domain/conversation';
 import { STAGE_OF_ROLE, type Stage } from '../domain/cursor';
 import { isDelivered } from '../domain/delivery';
 import type { Hunk } from '../domain/hunk';
 import type { Job, JobStatus } from '../domain/job';
 import { totalUsage } from '../domain/model';
-import { problemOf } from '../domain/problem';
+import { badInput, problemOf } from '../domain/problem';
 import type { Run } from '../domain/proof';
 import { counted, listed } from '../domain/text';
+import { toolRowsOf, type ToolPlace, type ToolRow } from '../domain/tool-row';
 import type { JobView } from '../domain/view';
 import { actionsFor } from '../engine/machine';
 import { changedPaths } from '../git/changes';
@@ -101,7 +103,7 @@ export async function viewJob(project: Project, jobId: string): Promise<JobView>
   const job = store.jobs.get(jobId);
   const attempts = store.attempts.list(jobId);
   const usage = totalUsage(attempts.map((attempt) => attempt.usage));
-  const view = { job, attempts, usage, stages: stagesOf(job) };
+  const view = { job, attempts, usage, stages: stagesOf(job), instructions: store.instructions.list(jobId) };
   try {
     let actions = actionsFor(job);
     if (actions.includes('approveAndDeliver') && (await forge.remotes()).length === 0)
@@ -130,7 +132,17 @@ export async function viewJob(project: Project, jobId: string): Promise<JobView>
   }
 }
 
-export const listCalls = ({ store }: Project, attemptId: string): Call[] => store.calls.list(attemptId);
+export const listCalls = ({ store }: Project, attemptId: string, from?: number): Call[] => store.calls.list(attemptId, from);
+
+/** Only the tool calls of a job's latest reply can still change, so a host that has the earlier ones asks from there. */
+export const listToolRows = ({ store }: Project, jobId: string, fromCallId = 0): ToolRow[] =>
+  store.calls.uses(jobId, fromCallId).flatMap(toolRowsOf);
+
+export function viewToolUse({ store }: Project, jobId: string, { callId, index }: ToolPlace): ToolUse {
+  const use = store.calls.uses(jobId, callId, callId)[0]?.uses[index];
+  if (!use) throw badInput('This tool call is no longer stored.');
+  return use;
+}
 
 /** One of a proof's runs, with its output. */
 export const viewRun = ({ store }: Project, jobId: string, runId: string): Run =>

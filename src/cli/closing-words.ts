@@ -82,8 +82,20 @@ function waysOn(job: Job): string[] {
   ];
 }
 
+function unreadInstructions({ job, instructions, actions }: JobView): string[] {
+  const unread = instructions.filter(({ isRead }) => !isRead);
+  if (unread.length === 0 || !isAtDelivery(job)) return [];
+  return [
+    ...unread.map(({ text }) => `The job finished before a model read this: ${text}`),
+    ...(actions.includes('requestChanges') ? [`To ask for it, run: fixwright resume ${job.id} --request-changes TEXT`] : []),
+  ];
+}
+
 /** Where a job stands, and the commands that take it on. */
-export function closingWords(view: JobView, worktree: string | undefined): string {
+export const closingWords = (view: JobView, worktree: string | undefined): string =>
+  [whereItStands(view, worktree), ...unreadInstructions(view)].join('\n');
+
+function whereItStands(view: JobView, worktree: string | undefined): string {
   const { job } = view;
   const { status, problem } = job;
   const aboutTest = [...howToDecide(job), ...ifTheTestIsWrong(view, worktree)];

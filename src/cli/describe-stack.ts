@@ -1,5 +1,3 @@
-import type { ChatTurn } from '../domain/stack/chat';
-import { describeCitation } from '../domain/research';
 import { nameOf, titleOf } from '../domain/stack/stack';
 import { STACK_STATE_NAMES, type EntryView, type StackLanding, type StackView } from '../domain/stack/view';
 import type { Result } from './result';
@@ -92,11 +90,4 @@ export const describeLanding = ({ merges, obstacles, warnings }: StackLanding) =
   ),
   ...obstacles,
   ...warnings,
-];
-
-/** What follows an answer's own text. */
-export const describeTurn = ({ pieces, documents, notices }: ChatTurn) => [
-  ...pieces.flatMap(({ kind, text }) => (kind === 'unfounded' ? `Not in the repository: ${text}` : [])),
-  ...documents.map(describeCitation),
-  ...notices,
 ];

@@ -7,6 +7,7 @@ import { closingWords } from './closing-words';
 import { gateOf } from './gates';
 import { narrate } from './narrate';
 import { EXIT, type Result } from './result';
+import { Steering } from './steer';
 import { canPrompt, colours, isDismissal, say, showPatch } from './terminal';
 import { askAboutTestChanges, describeOpenTestChanges } from './test-changes';
 
@@ -31,6 +32,7 @@ async function resultOf(project: Project, jobId: string, wasAsked: boolean): Pro
       outdatedTests: job.work.outdatedTests.map(({ name, path, reason }) => ({ name, path, reason })),
       review: job.work.review ?? null,
       notes: job.work.notes,
+      instructions: view.instructions.map(({ text, isRead }) => ({ text, read: isRead })),
       usage,
       gate,
       error: job.problem?.message,
@@ -43,11 +45,14 @@ async function resultOf(project: Project, jobId: string, wasAsked: boolean): Pro
 /** Runs a job through its gates, as far as `yes` or the person at the terminal lets it go. */
 export async function runThroughGates(project: Project, jobId: string, yes: boolean): Promise<void> {
   const stopNarrating = narrate(project, jobId);
+  const steering = new Steering(project, jobId);
   const cancel = () => void actOnJob(project, jobId, { type: 'cancel' }).catch(() => undefined);
   process.once('SIGINT', cancel).once('SIGTERM', cancel);
   try {
     for (;;) {
+      if (['queued', 'running'].includes(project.store.jobs.get(jobId).status)) steering.listen();
       const job = await project.engine.run(jobId);
+      if (!yes) await steering.pause();
       const gate = gateOf(job);
       if (!gate && !yes && canPrompt() && (await askAboutTestChanges(project, job))) continue;
       if (!gate || !(yes || canPrompt())) break;
@@ -58,6 +63,7 @@ export async function runThroughGates(project: Project, jobId: string, yes: bool
     // Leaving a prompt leaves the job waiting at its gate.
     if (!isDismissal(error)) throw error;
   } finally {
+    steering.close();
     stopNarrating();
     process.off('SIGINT', cancel).off('SIGTERM', cancel);
   }

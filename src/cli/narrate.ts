@@ -9,6 +9,7 @@ import { showIndexStatus } from './codebase';
 import { describeProof } from './describe-proof';
 import { describeResearch } from './describe-research';
 import { colours, progress, say } from './terminal';
+import { ToolLines } from './tool-lines';
 
 const LONG_WAIT_MILLISECONDS = 10_000;
 const RUN_COMMANDS: Stage[] = ['reproduce', 'code', 'verify', 'recheck'];
@@ -98,9 +99,10 @@ const headingOf = ({ stage, candidate, round, task }: Cursor) =>
 function showActivity(
   { label, text, since, estimateMilliseconds = 0 }: Activity,
   stage: Stage | undefined,
+  tools: ToolLines,
 ): void {
   // A log keeps every line, so it gets only the long waits, and the steps of a stage that runs commands.
-  const mayBeCommand = !text && stage !== undefined && RUN_COMMANDS.includes(stage);
+  const mayBeCommand = !text && stage !== undefined && RUN_COMMANDS.includes(stage) && !tools.isPending(label);
   const isLong = Math.max(estimateMilliseconds, Date.now() - since) > LONG_WAIT_MILLISECONDS;
   if (!isLong && !mayBeCommand && !process.stderr.isTTY) return;
   const wait =
@@ -109,7 +111,9 @@ function showActivity(
 }
 
 /** Tells a job's progress on standard error, until the function that it returns is called. */
-export function narrate({ store, events }: Project, jobId: string): () => void {
+export function narrate(project: Project, jobId: string): () => void {
+  const { store, events } = project;
+  const tools = new ToolLines(project, jobId);
   const earlier = store.attempts.list(jobId).map(({ id }) => id);
   const [begun, ended] = [new Set(earlier), new Set(earlier)];
   // A stage that asked at a gate goes on under its heading.
@@ -117,12 +121,14 @@ export function narrate({ store, events }: Project, jobId: string): () => void {
   let stage: Stage | undefined;
   let toldResearch = store.jobs.get(jobId).work.research;
   const onChange = () => {
-    for (const attempt of store.attempts.list(jobId)) {
+    const attempts = store.attempts.list(jobId);
+    for (const attempt of attempts) {
       const { id, cursor } = attempt;
       if (!WorkStage.safeParse(cursor.stage).success || ended.has(id)) continue;
       if (!begun.has(id) && !asked) say(`\n${headingOf(cursor)}`, colours.bold);
       begun.add(id);
       stage = cursor.stage;
+      tools.update(attempts);
       if (!attempt.outcome) continue;
       ended.add(id);
       asked = attempt.outcome.kind === 'needs-input';
@@ -133,7 +139,7 @@ export function narrate({ store, events }: Project, jobId: string): () => void {
     }
   };
   const onActivity = (activity: Activity) => {
-    if (activity.jobId === jobId) showActivity(activity, stage);
+    if (activity.jobId === jobId) showActivity(activity, stage, tools);
   };
   events.on('changed', onChange).on('activity', onActivity).on('index', showIndexStatus);
   return () => void events.off('changed', onChange).off('activity', onActivity).off('index', showIndexStatus);

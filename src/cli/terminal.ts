@@ -35,6 +35,18 @@ let inARow = 0;
 let overdue: NodeJS.Timeout | undefined;
 let lastProgress = { label: '', at: 0 };
 
+/** A line that the user is typing. Output goes above it. */
+export interface TypedLine {
+  hide(): void;
+  show(): void;
+}
+let typed: TypedLine | undefined;
+
+export function setTypedLine(line: TypedLine | undefined): void {
+  clearProgress();
+  typed = line;
+}
+
 /** Takes the line that `progress` wrote off the screen. */
 export function clearProgress(): void {
   if (showsProgress) process.stderr.write(CLEAR_LINE);
@@ -46,7 +58,9 @@ export function clearProgress(): void {
 export function say(text: string, style = (plain: string) => plain): void {
   clearProgress();
   inARow = 0;
+  typed?.hide();
   process.stderr.write(`${style(printable(text))}\n`);
+  typed?.show();
 }
 
 function logProgress(label: string, line: string): void {
@@ -65,6 +79,7 @@ function logProgress(label: string, line: string): void {
 
 /** In a terminal, one line that the next output replaces; elsewhere, a line now and then. */
 export function progress(label: string, detail?: string): void {
+  if (typed) return;
   const line = printable(detail ? `${label}: ${detail}` : label).replace(/\n/g, ' ');
   if (process.stderr.isTTY) {
     // A line that wraps could not be taken back.

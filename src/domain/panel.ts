@@ -3,6 +3,7 @@ import { JobAction, type JobActionType } from './action';
 import { Attempt, Call } from './attempt';
 import { CHAIN_METHODS, ChainsScreen } from './chain-panel';
 import { SearchResult } from './codebase';
+import { ToolUse } from './conversation';
 import { Stage } from './cursor';
 import { DeliveryPreview, DeliveryRequest } from './delivery';
 import { FileChange } from './hunk';
@@ -16,8 +17,10 @@ import { badInput, Problem, problemOf, Remedy } from './problem';
 import { Run } from './proof';
 import { WebAddress } from './research';
 import { SideBySide } from './side-by-side';
+import { Answering, ChatTurn } from './stack/chat';
 import { STACK_METHODS, StackScreen } from './stack/panel';
-import type { Activity } from './view';
+import { ToolPlace, ToolRow } from './tool-row';
+import { Instruction, type Activity } from './view';
 
 export const ComposeMode = z.enum(['fix', 'save', 'find']);
 export type ComposeMode = z.infer<typeof ComposeMode>;
@@ -44,12 +47,17 @@ export const ShownJob = z.object({
   ),
   attempts: z.array(Attempt),
   usage: Usage,
+  instructions: z.array(Instruction),
   changes: z.array(FileChange.omit({ before: true, after: true })),
   acceptedEarlier: z.array(FileChange.omit({ before: true, after: true })),
   proofIsStale: z.boolean(),
   untestedPaths: z.array(z.string()),
 });
 export type ShownJob = z.infer<typeof ShownJob>;
+
+/** A call without what only its step needs. Its tool calls are listed apart. */
+export const ShownCall = Call.pick({ id: true, model: true, messages: true, reply: true, usage: true, milliseconds: true });
+export type ShownCall = z.infer<typeof ShownCall>;
 
 export const ShownActivity: z.ZodType<Activity> = z.object({
   jobId: z.string(),
@@ -81,7 +89,9 @@ export const Screen = z.discriminatedUnion('kind', [
     problem: Problem.optional(),
   }),
   IssueTable,
-  z.object({ kind: z.literal('job'), repository: z.string(), view: ShownJob }),
+  z.object({ kind: z.literal('job'), repository: z.string(), view: ShownJob,
+ /** The questions about its change. */
+ turns: z.array(ChatTurn), answering: Answering.optional() }),
   MemoryScreen,
   StackScreen,
   ChainsScreen,
@@ -124,7 +134,12 @@ export const METHODS = {
   act: command(JobAction),
   /** Asks which model, then retries the attempt with it, or resumes if none is named. */
   switchModel: command(z.object({ attemptId: z.string().optional() })),
-  listCalls: { parameters: z.object({ attemptId: z.string() }), result: z.array(Call) },
+  listCalls: { parameters: z.object({ attemptId: z.string(), from: z.int() }), result: z.array(ShownCall) },
+  listToolRows: { parameters: z.object({ fromCallId: z.int() }), result: z.array(ToolRow) },
+  viewToolUse: { parameters: ToolPlace, result: ToolUse },
+  withdrawInstruction: command(z.object({ id: z.int() })),
+  /** Opens a file as the job's change has it. */
+  openChanged: command(Place.partial({ start: true, end: true })),
   viewRun: { parameters: z.object({ runId: z.string() }), result: Run },
   viewTestChange: { parameters: z.object({ id: z.string() }), result: z.array(SideBySide) },
   /** Opens a test change in the editor's diff view. */

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { JobActionType } from './action';
 import type { Attempt } from './attempt';
 import type { Stage } from './cursor';
@@ -8,12 +9,13 @@ import type { Job } from './job';
 import type { Usage } from './model';
 
 /** Something that the user told a job while it worked. */
-export interface Instruction {
-  id: number;
-  text: string;
+export const Instruction = z.object({
+  id: z.int(),
+  text: z.string(),
   /** A model has been sent it. */
-  isRead: boolean;
-}
+  isRead: z.boolean(),
+});
+export type Instruction = z.infer<typeof Instruction>;
 
 /** A job as the hosts draw it. */
 export interface JobView {
@@ -25,6 +27,8 @@ export interface JobView {
   /** Oldest first. */
   attempts: Attempt[];
   usage: Usage;
+  /** Oldest first. */
+  instructions: Instruction[];
   /** The hunks on offer; empty before delivery. `job.decisions` says what became of each. */
   changes: FileChange[];
   /** The hunks that were accepted before the latest round or rebase. They stay part of the change. */

@@ -15,6 +15,7 @@ const Row = Call.extend({
   usage: jsonColumn(Usage),
   edit: nullAsAbsent(Call.shape.edit),
 });
+const Uses = z.array(z.object({ id: z.int(), attemptId: z.string(), uses: Row.shape.uses }));
 const Spend = z.tuple([z.object({ total: z.number(), mean: z.number() })]);
 
 export class CallStore {
@@ -80,14 +81,23 @@ export class CallStore {
     );
   }
 
-  list(attemptId: string): Call[] {
+  /** Oldest first, from the call with the id `from`. */
+  list(attemptId: string, from = 0): Call[] {
     const rows = this.database.all(
       `SELECT id, model, conversation, messages, reply, finish, reasoning, uses, state, milliseconds, edit,
          json_object('inputTokens', input_tokens, 'cachedTokens', cached_tokens, 'outputTokens', output_tokens, 'dollars', dollars) AS usage
-       FROM calls WHERE attempt_id = ? ORDER BY id`,
+       FROM calls WHERE attempt_id = ? AND id >= ? ORDER BY id`,
       attemptId,
+      from,
     );
     return z.array(Row).parse(rows);
+  }
+
+  /** The tool calls of a job's replies, for the calls whose ids lie in a range. */
+  uses(jobId: string, from: number, to = Number.MAX_SAFE_INTEGER): z.infer<typeof Uses> {
+    const sql = `SELECT calls.id, attempt_id AS attemptId, uses FROM attempts CROSS JOIN calls ON attempts.id = attempt_id
+      WHERE job_id = ? AND calls.id BETWEEN ? AND ? AND uses <> '[]' ORDER BY calls.id`;
+    return Uses.parse(this.database.all(sql, jobId, from, to));
   }
 
   /** The dollars that a job has spent, and the mean cost of its calls to `model`. */

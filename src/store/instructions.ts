@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Instruction } from '../domain/view';
+import { Instruction } from '../domain/view';
 import type { Database } from '../platform/sqlite';
 
-const Rows = z.array(z.object({ id: z.int(), text: z.string(), isRead: z.coerce.boolean() }));
+const Rows = z.array(Instruction.extend({ isRead: z.coerce.boolean() }));
 
 /** What the user has told a job while it worked. */
 export class InstructionStore {
@@ -20,6 +20,11 @@ export class InstructionStore {
 
   unread(jobId: string): Instruction[] {
     return this.list(jobId).filter(({ isRead }) => !isRead);
+  }
+
+  /** One that a model has read stays. */
+  withdraw(jobId: string, id: number): void {
+    this.database.run('DELETE FROM instructions WHERE job_id = ? AND id = ? AND NOT is_read', jobId, id);
   }
 
   markRead(instructions: Instruction[]): void {

@@ -101,6 +101,7 @@ const MIGRATIONS = [
    ALTER TABLE calls ADD COLUMN reasoning TEXT;
    ALTER TABLE calls ADD COLUMN uses TEXT NOT NULL DEFAULT '[]';
    ALTER TABLE calls ADD COLUMN state TEXT;
+   CREATE INDEX calls_by_cost ON calls (attempt_id, model, input_tokens, cached_tokens, output_tokens, dollars);
    ALTER TABLE attempts ADD COLUMN tool_events INTEGER NOT NULL DEFAULT 0;
    CREATE TABLE instructions (
      id INTEGER PRIMARY KEY,
@@ -108,7 +109,13 @@ const MIGRATIONS = [
      text TEXT NOT NULL,
      is_read INTEGER NOT NULL DEFAULT FALSE
    );
-   CREATE INDEX instructions_by_job ON instructions (job_id);`,
+   CREATE INDEX instructions_by_job ON instructions (job_id);
+   CREATE TABLE job_questions (
+     id TEXT PRIMARY KEY,
+     job_id TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE,
+     document TEXT NOT NULL
+   );
+   CREATE INDEX questions_by_job ON job_questions (job_id);`,
 ];
 
 /** An older release would go on writing in its own format. */

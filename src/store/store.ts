@@ -7,6 +7,7 @@ import { InstructionStore } from './instructions';
 import { IssueStore } from './issues';
 import { JobStore } from './jobs';
 import { LeaseStore } from './leases';
+import { QuestionStore } from './questions';
 import { ResolutionStore } from './resolutions';
 import { RunStore } from './runs';
 import { ScheduleStore } from './schedules';
@@ -24,6 +25,7 @@ export class Store {
   readonly attempts: AttemptStore;
   readonly calls: CallStore;
   readonly instructions: InstructionStore;
+  readonly questions: QuestionStore;
   readonly runs: RunStore;
   readonly history: HistoryStore;
   readonly stacks: StackStore;
@@ -39,6 +41,7 @@ export class Store {
     this.attempts = new AttemptStore(this.database);
     this.calls = new CallStore(this.database);
     this.instructions = new InstructionStore(this.database);
+    this.questions = new QuestionStore(this.database);
     this.runs = new RunStore(this.database);
     this.schedules = new ScheduleStore(this.database);
     this.history = new HistoryStore(this.database);

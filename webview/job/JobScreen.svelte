@@ -1,5 +1,6 @@
 <script lang="ts">
-  import type { ShownJob } from '../../src/domain/panel';
+  import type { ScreenOf } from '../../src/domain/panel';
+  import { isAtDelivery } from '../../src/domain/stack/steps';
   import { refresh } from '../host.svelte';
   import StackLink from '../stack/StackLink.svelte';
   import HeadMoved from './HeadMoved.svelte';
@@ -8,10 +9,14 @@
   import { isStale } from './proof/standing';
   import Record from './record/Record.svelte';
   import Stages from './Stages.svelte';
+  import Questions from './steer/Questions.svelte';
+  import { provideToolRows } from './tools/rows';
   import { cursorName, STATUS_NAMES } from './words';
 
-  let { repository, view }: { repository: string; view: ShownJob } = $props();
+  let { screen }: { screen: ScreenOf<'job'> } = $props();
 
+  const { repository, view, turns, answering } = $derived(screen);
+  provideToolRows(() => view.attempts);
   const proofOffersRebase = $derived(view.actions.includes('reprove') && isStale(view));
 </script>
 
@@ -24,7 +29,10 @@
   {#if view.actions.includes('rebase') && !proofOffersRebase}<HeadMoved />{/if}
   <p class="unseen" role="status">{STATUS_NAMES[view.job.status]}: {cursorName(view.job.cursor)}</p>
   <div class="columns">
-    <Now {view} />
+    <div class="stack loose">
+      <Now {view} />
+      {#if isAtDelivery(view.job)}<Questions jobId={view.job.id} {turns} {answering} />{/if}
+    </div>
     <Record {view} />
   </div>
 </div>

@@ -6,18 +6,22 @@
     title: string;
     /** One line that stands for the content while it is folded. */
     gist?: string;
+    /** Before the title, and after the gist. */
+    icon?: Mark & { label?: string };
     mark?: Mark;
     startsOpen?: boolean;
     /** Drawn only while unfolded. */
     children: Snippet;
   }
-  let { title, gist = '', mark, startsOpen = false, children }: Props = $props();
+  let { title, gist = '', icon, mark, startsOpen = false, children }: Props = $props();
   let open = $state(untrack(() => startsOpen));
 </script>
 
 <details bind:open>
   <summary>
     <Icon name={open ? 'chevron-down' : 'chevron-right'} />
+    {#if icon}<Icon name={icon.name} tone={icon.tone} />{/if}
+    {#if icon?.label}<span class="unseen">{icon.label}:</span>{/if}
     <span class="title">{title}</span>
     <span class="gist muted grow">{open ? '' : gist}</span>
     {#if mark}<Icon {...mark} />{/if}

@@ -2,9 +2,15 @@
   import { location, type Location } from '../format';
   import { send } from '../host.svelte';
 
-  let { place, label }: { place: Location; label?: string } = $props();
+  interface Props {
+    place: Location;
+    label?: string;
+    /** The user's file, or the job's version of it. */
+    opens?: 'open' | 'openChanged';
+  }
+  let { place, label, opens = 'open' }: Props = $props();
 </script>
 
-<button type="button" class="link" title="Open {location(place)}" onclick={() => send('open', place)}>
+<button type="button" class="link" title="Open {location(place)}" onclick={() => send(opens, place)}>
   {label ?? location(place)}
 </button>

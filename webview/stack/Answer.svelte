@@ -3,14 +3,14 @@
   import PlaceLink from '../parts/PlaceLink.svelte';
   import Words from '../parts/Words.svelte';
 
-  let { pieces }: { pieces: Piece[] } = $props();
+  let { pieces, opens }: { pieces: Piece[]; opens?: 'openChanged' } = $props();
 </script>
 
 {#if pieces.length > 0}
   <div class="prose" dir="auto">
     {#each pieces as piece, index (index)}
       {#if piece.kind === 'citation'}
-        <PlaceLink place={piece.place} label={piece.text} />
+        <PlaceLink place={piece.place} label={piece.text} {opens} />
       {:else if piece.kind === 'unfounded'}
         <span><s>{piece.text}</s> <span class="muted small">(not in the repository)</span></span>
       {:else if piece.kind === 'code'}

@@ -15,12 +15,14 @@
   import Proposals from './Proposals.svelte';
 
   interface Props {
-    view: StackView;
+    /** The stack that takes the tasks which an answer proposes. */
+    view?: StackView;
+    opens?: 'openChanged';
     turn: ChatTurn;
     answering?: Answering;
     onask: (question: string) => unknown;
   }
-  let { view, turn, answering, onask }: Props = $props();
+  let { view, opens, turn, answering, onask }: Props = $props();
 
   const { ending, problem, usage, shown, searches } = $derived(turn);
 </script>
@@ -31,11 +33,11 @@
     {#if answering.text}<p class="prose" dir="auto">{answering.text}</p>{/if}
     <p class="marked muted small"><Icon name="loading" />{answering.label}</p>
   {:else}
-    <Answer pieces={turn.pieces} />
+    <Answer pieces={turn.pieces} {opens} />
     {#each turn.documents as { number, title, url } (number)}
       <div class="small"><SourceLink {number} {title} {url} /></div>
     {/each}
-    <Proposals {view} proposals={turn.proposals} />
+    {#if view}<Proposals {view} proposals={turn.proposals} />{/if}
     {#if ending !== 'answered'}
       <p class="marked">
         <Icon {...problem ? { name: 'error', tone: 'bad' } : { name: 'circle-slash', tone: 'muted' }} />
@@ -61,7 +63,7 @@
           mark={turn.notices.length > 0 ? { name: 'info', tone: 'accent' } : undefined}
         >
           <ul>
-            {#each shown as place, index (index)}<li><PlaceLink {place} /></li>{/each}
+            {#each shown as place, index (index)}<li><PlaceLink {place} {opens} /></li>{/each}
             {#each searches as search, index (index)}
               <li>{SOURCE_NAMES[search.source]}: {search.query} ({outcomeOfSearch(search)})</li>
             {/each}

@@ -36,7 +36,7 @@ function layoutOf({ paths }: Sources): string[] {
 }
 
 /** In order, but the oldest turns are the first to go. */
-function historyPart(history: ChatTurn[]): Part {
+export function historyPart(history: ChatTurn[]): Part {
   const turns = history.map(({ question, reply }) =>
     `They asked: ${question}\nYou answered: ${reply}`.replace(/\n{3,}/g, '\n\n'),
   );

@@ -10,11 +10,12 @@ import { readTasksFile } from '../../app/stacks/tasks-file';
 import { listStacks, viewStack } from '../../app/stacks/view-stack';
 import { checkReachable, modelsForJob } from '../../app/start-job';
 import type { ModelName } from '../../domain/model';
-import { badInput, failure, ProblemError } from '../../domain/problem';
+import { badInput, failure } from '../../domain/problem';
 import { titleOf } from '../../domain/stack/stack';
 import { readTasks } from '../../domain/stack/tasks-text';
 import type { StackAction, StackView } from '../../domain/stack/view';
-import { describeLanding, describeTurn, stackResult } from '../describe-stack';
+import { answerInTerminal } from '../answer';
+import { describeLanding, stackResult } from '../describe-stack';
 import { prepareModel } from '../downloads';
 import { runThroughGates } from '../drive';
 import type { CommonOptions } from '../host';
@@ -206,17 +207,7 @@ export const ask = (stackId: string, question: string, options: RunOptions): Pro
       (await modelsForJob(project, options.model)).planner,
       options.yes ?? false,
     );
-    const stop = new AbortController();
-    process.once('SIGINT', () => stop.abort());
-    const turn = await askChat(project, stackId, question, { signal: stop.signal, model });
-    if (turn.problem) throw new ProblemError(turn.problem);
-    const { reply: answer, pieces, documents, proposals, usage } = turn;
-    const citations = pieces.flatMap((piece) => (piece.kind === 'citation' ? piece.place : []));
-    return {
-      json: { answer, citations, documents, proposals, usage },
-      text: lines([answer, ...describeTurn(turn)]),
-      exitCode: turn.ending === 'answered' ? EXIT.done : EXIT.failed,
-    };
+    return answerInTerminal((asked) => askChat(project, stackId, question, { ...asked, model }));
   });
 
 export const remove = (stackId: string, options: CommonOptions): Promise<Result> =>

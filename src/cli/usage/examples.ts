@@ -11,6 +11,8 @@ const EXAMPLES = [
   'fix --issue bug.md --chain quick --test-command "npm test"',
   'resume JOB --approve',
   'resume JOB --request-changes "Keep the old signature"',
+  'instruct JOB "Leave the public API as it is"',
+  'ask JOB "Why did the rounding move?"',
   'prove --base main',
   'prove --base HEAD~1 --head HEAD --yes --json',
   'prove JOB --full',

@@ -50,6 +50,10 @@ export function defineJobCommands(program: Command): void {
     .addOption(model)
     .addOption(yes);
 
+  define(program, 'instruct <job> <text>', 'tell a job’s model something while it works', async () => (await import('../commands/steer')).instruct);
+
+  define(program, 'ask <job> <question>', 'ask about a job’s finished change', async () => (await import('../commands/steer')).ask).addOption(model);
+
   define(
     program,
     'prove [job]',

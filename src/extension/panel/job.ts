@@ -1,8 +1,11 @@
 import { actOnJob } from '../../app/act-on-job';
-import { listCalls, viewJob, viewRun } from '../../app/view-job';
-import { ShownJob } from '../../domain/panel';
+import { askAboutJob } from '../../app/chat/ask-about-job';
+import { listCalls, listToolRows, viewJob, viewRun, viewToolUse } from '../../app/view-job';
+import { ShownCall, ShownJob } from '../../domain/panel';
 import { deliveryHandlers } from '../delivery/handlers';
+import { versionOf } from '../stacks/diffs';
 import { confirm } from '../workbench';
+import { chats, followChat } from './chat';
 import { redrawOnOutsideChanges } from './outside-changes';
 import type { Presenter, Visit } from './presenter';
 import { ReproductionFiles } from './reproduction';
@@ -14,17 +17,17 @@ const DISCARDING =
 
 export function presentJob(visit: Visit, { jobId }: RouteOf<'job'>): Presenter {
   const { project, host } = visit;
-  const redraw = () => visit.redraw();
-  project.events.on('changed', redraw);
-  visit.ended.addEventListener('abort', () => project.events.off('changed', redraw));
+  const { store, engine } = project;
   let view: ShownJob | undefined;
-  redrawOnOutsideChanges(visit, () => view?.job.work.proof !== undefined);
+  const { current, refresh } = followChat(visit, async () => ShownJob.parse(await viewJob(project, jobId)));
+  redrawOnOutsideChanges(visit, refresh, () => view?.job.work.proof !== undefined);
   const reproduction = new ReproductionFiles(visit, jobId);
 
   return {
     async draw() {
-      view = ShownJob.parse(await viewJob(project, jobId));
-      return { kind: 'job', repository: project.repository.name, view };
+      view = await current();
+      const chat = { turns: store.questions.list(jobId), answering: chats.answering(jobId) };
+      return { kind: 'job', repository: project.repository.name, view, ...chat };
     },
     handlers: {
       ...deliveryHandlers(visit, jobId),
@@ -32,6 +35,7 @@ export function presentJob(visit: Visit, { jobId }: RouteOf<'job'>): Presenter {
       async act(action) {
         if (action.type === 'discard' && !(await confirm('Discard this job?', DISCARDING, 'Discard'))) return;
         if (action.type === 'adoptTest') await reproduction.save();
+        if (action.type === 'discard') chats.stop(jobId);
         await actOnJob(project, jobId, action);
         if (action.type === 'discard') visit.close();
       },
@@ -45,12 +49,25 @@ export function presentJob(visit: Visit, { jobId }: RouteOf<'job'>): Presenter {
         );
       },
       mend: ({ remedy }) => host.mend(project, remedy, jobId),
-      listCalls: ({ attemptId }) => listCalls(project, attemptId),
+      listCalls: ({ attemptId, from }) => listCalls(project, attemptId, from).map((one) => ShownCall.parse(one)),
+      listToolRows: ({ fromCallId }) => listToolRows(project, jobId, fromCallId),
+      viewToolUse: (place) => viewToolUse(project, jobId, place),
+      withdrawInstruction({ id }) {
+        store.instructions.withdraw(jobId, id);
+        engine.changed();
+      },
+      async ask({ question }) {
+        await chats.start(jobId, (options) => askAboutJob(project, jobId, question, options));
+        return true;
+      },
+      stopAnswer: () => chats.stop(jobId),
+      openChanged: ({ path, start }) =>
+        visit.openBeside(versionOf(host.projects, project, store.jobs.get(jobId).work.head, path), start),
       viewRun: ({ runId }) => viewRun(project, jobId, runId),
       open: (place) =>
         reproduction.includes(place.path) ? reproduction.read(place.path) : visit.open(place),
       editTest: () => reproduction.edit(),
-      refresh: redraw,
+      refresh,
       showHunk: ({ hunkId }) => host.hunks.show(project, jobId, hunkId),
       showAllFiles: () => host.hunks.showAllFiles(project, jobId),
       decide: ({ hunkIds, decision }) => host.hunks.decide(project, jobId, hunkIds, decision),

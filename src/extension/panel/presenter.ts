@@ -17,7 +17,7 @@ export interface Visit {
   turnTo(route: Route): void;
   /** Opens a file of the user's checkout. */
   open(place: ParametersOf<'open'>): Promise<void>;
-  openBeside(file: vscode.Uri): Promise<void>;
+  openBeside(file: vscode.Uri, line?: number): Promise<void>;
   close(): void;
 }
 

@@ -114,7 +114,7 @@ export class Screens {
         await checkPath(project.repository.root, path);
         await tab.openBeside(host.projects.uriOf(project, path), start);
       },
-      openBeside: (file) => tab.openBeside(file, undefined),
+      openBeside: (file, line) => tab.openBeside(file, line),
       close: whileCurrent(() => tab.close()),
     };
     const everywhere: Handlers = {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { listChains } from '../../app/chains/chains';
-import { Chats } from '../../app/chat/chats';
+import { ask } from '../../app/chat/ask';
 import { actOnStack } from '../../app/stacks/act-on-stack';
 import { landStack, previewStack } from '../../app/stacks/land';
 import { deleteStack, editStack } from '../../app/stacks/stacks';
@@ -9,15 +9,12 @@ import { readTasksFile } from '../../app/stacks/tasks-file';
 import { viewStack } from '../../app/stacks/view-stack';
 import { titleOf } from '../../domain/stack/stack';
 import type { StackAction, StackView } from '../../domain/stack/view';
-import { soon } from '../soon';
 import { showDiff } from '../stacks/diffs';
 import { inert } from '../text';
 import { chooseFile, confirm, openWorktreeIn } from '../workbench';
+import { chats, followChat } from './chat';
 import type { Presenter, Visit } from './presenter';
 import type { RouteOf } from './route';
-
-const STREAM_MILLISECONDS = 100;
-const chats = new Chats();
 
 function diffOf(view: StackView, id: string) {
   const entry = view.entries.find((one) => one.id === id);
@@ -29,19 +26,7 @@ function diffOf(view: StackView, id: string) {
 export function presentStack(visit: Visit, { stackId }: RouteOf<'stack'>): Presenter {
   const { project, host } = visit;
   const { stacks } = project.store;
-  // An answer redraws the screen many times a second, which must not ask git each time.
-  let drawn: Promise<[StackView, { name: string }[]]> | undefined;
-  const refresh = () => {
-    drawn = undefined;
-    visit.redraw();
-  };
-  const stream = soon(STREAM_MILLISECONDS, () => visit.redraw());
-  project.events.on('changed', refresh);
-  chats.on('progress', stream);
-  visit.ended.addEventListener('abort', () => {
-    project.events.off('changed', refresh);
-    chats.off('progress', stream);
-  });
+  const { current, refresh } = followChat(visit, () => Promise.all([viewStack(project, stackId), listChains(project)]));
 
   async function isWanted({ type }: StackAction): Promise<boolean> {
     if (type === 'run' || type === 'runOnFrom') return host.prepareModels(project);
@@ -52,10 +37,7 @@ export function presentStack(visit: Visit, { stackId }: RouteOf<'stack'>): Prese
 
   return {
     async draw() {
-      const [view, chains] = await (drawn ??= Promise.all([
-        viewStack(project, stackId),
-        listChains(project),
-      ]));
+      const [view, chains] = await current();
       const chain = (view.chain ?? project.host.settings().chain).toLowerCase();
       return {
         kind: 'stack',
@@ -101,7 +83,7 @@ export function presentStack(visit: Visit, { stackId }: RouteOf<'stack'>): Prese
       },
       async ask({ question }) {
         if (!(await host.prepareModels(project))) return false;
-        await chats.ask(project, stackId, question);
+        await chats.start(stackId, (options) => ask(project, stackId, question, options));
         return true;
       },
       stopAnswer: () => chats.stop(stackId),

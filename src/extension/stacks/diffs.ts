@@ -23,13 +23,17 @@ export function provideStackFiles(projects: Projects): vscode.Disposable {
   });
 }
 
+/** A file as a commit has it, read-only. */
+export const versionOf = (projects: Projects, project: Project, commit: string, path: string) =>
+  projects.uriOf(project, path).with({ scheme: SCHEME, query: JSON.stringify({ project: project.repository.key, commit, path }) });
+
 /** Both sides are read-only: neither is in the user's checkout. */
 export async function showDiff(
   projects: Projects,
   project: Project,
   { title, from, to, only }: { title: string; from: string; to: string; only?: string[] },
 ): Promise<void> {
-  const { root, key } = project.repository;
+  const { root } = project.repository;
   const [paths, before, after] = await Promise.all([
     only ?? changedPaths(root, from, to),
     listTree(root, from),
@@ -38,8 +42,7 @@ export async function showDiff(
   if (paths.length === 0) throw badInput('It changes no file.');
   const resources = paths.map((path) => {
     const uri = projects.uriOf(project, path);
-    const at = (commit: string) =>
-      uri.with({ scheme: SCHEME, query: JSON.stringify({ project: key, commit, path }) });
+    const at = (commit: string) => versionOf(projects, project, commit, path);
     return [uri, before.has(path) ? at(from) : undefined, after.has(path) ? at(to) : undefined];
   });
   const [, left, right] = resources[0] ?? [];

@@ -63,7 +63,7 @@ async function portionsOf(
 }
 
 /** Where the hunks stand in the new text. */
-function changedPlaces({ path, hunks }: FileChange): Place[] {
+export function changedPlaces({ path, hunks }: FileChange): Place[] {
   let shift = 0;
   return hunks.map(({ offset, removed, added }) => {
     const start = offset + shift + 1;

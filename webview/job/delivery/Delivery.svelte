@@ -13,6 +13,7 @@
   import { isStale } from '../proof/standing';
   import Untested from '../proof/Untested.svelte';
   import DiffRisks from '../risks/DiffRisks.svelte';
+  import Unread from '../steer/Unread.svelte';
   import Verdict from '../Verdict.svelte';
   import AcceptedEarlier from './AcceptedEarlier.svelte';
   import ChangedFile from './ChangedFile.svelte';
@@ -66,6 +67,7 @@
     {/if}
     {#if !done}<Button onclick={() => send('openWorktree', {})}>Open Worktree</Button>{/if}
   </div>
+  <Unread {view} />
   {#if actions.includes('deliver')}<Deliver {view} />{/if}
   {#if proof}<ProofCard {view} {proof} />{:else}<Untested canRun={actions.includes('reprove')} />{/if}
   <Verdict work={job.work} />

@@ -1,10 +1,14 @@
 <script lang="ts">
   import type { Stage } from '../../../src/domain/cursor';
   import type { ShownJob } from '../../../src/domain/panel';
+  import { attemptsOfLastStep } from '../../../src/domain/tool-row';
   import Button from '../../controls/Button.svelte';
   import { capitalised, duration, facts } from '../../format';
   import { act, received } from '../../host.svelte';
+  import MessageForm from '../../parts/MessageForm.svelte';
   import TextBlock from '../../parts/TextBlock.svelte';
+  import Instructions from '../steer/Instructions.svelte';
+  import ToolCalls from '../tools/ToolCalls.svelte';
   import Card from './Card.svelte';
 
   let { view }: { view: ShownJob } = $props();
@@ -33,6 +37,7 @@
   const attempt = $derived(queued || attempts.at(-1)?.endedAt ? undefined : attempts.at(-1));
   const activity = $derived(received.activity?.attemptId === attempt?.id ? received.activity : undefined);
   const doing = $derived(activity && capitalised(activity.label.replace(`${title}: `, '')));
+  const attemptIds = $derived(attempt ? attemptsOfLastStep(attempts).map(({ id }) => id) : []);
   const tasks = $derived(stage === 'code' && round === 1 ? (job.work.plan?.tasks ?? []) : []);
 
   let now = $state(Date.now());
@@ -70,9 +75,20 @@
   {#if stage === 'recheck'}<p class="muted">
       Your decisions are kept, and the hunks come back when it ends.
     </p>{/if}
+  <ToolCalls {attemptIds} running follow />
   {#if activity?.text}<TextBlock
       label="Model output"
       text={activity.text.slice(-SHOWN_CHARACTERS)}
       follow
     />{/if}
+  <Instructions instructions={view.instructions} />
+  {#if actions.includes('instruct') && inChain}
+    <MessageForm
+      id="instruction {job.id}"
+      label="Instruction"
+      placeholder="Tell the model something. It reads this before its next reply."
+      button="Send"
+      onsend={(instruction) => act({ type: 'instruct', instruction })}
+    />
+  {/if}
 </Card>

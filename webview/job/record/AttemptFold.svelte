@@ -8,6 +8,7 @@
   import Fold from '../../parts/Fold.svelte';
   import Notices from '../../parts/Notices.svelte';
   import OpenNotes from '../OpenNotes.svelte';
+  import ToolCalls from '../tools/ToolCalls.svelte';
   import { cursorName } from '../words';
   import Calls from './Calls.svelte';
   import { resultOf } from './results';
@@ -57,6 +58,7 @@
   {/if}
   {#if attempt.move}<p>{attempt.move}</p>{/if}
   <Notices {notices} />
+  <ToolCalls attemptIds={[attemptId]} {running} />
   {#if model}
     <Fold title="Prompts and replies"><Calls {attemptId} tokensSoFar={usage.outputTokens} /></Fold>
   {/if}

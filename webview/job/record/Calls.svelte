@@ -1,33 +1,34 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
+  import type { ShownCall } from '../../../src/domain/panel';
   import { problemOf } from '../../../src/domain/problem';
   import { capitalised, duration, facts, tokensInAndOut } from '../../format';
+  import { growingList } from '../../growing-list.svelte';
   import { call } from '../../host.svelte';
   import TextBlock from '../../parts/TextBlock.svelte';
 
-  let props: { attemptId: string; tokensSoFar: number } = $props();
+  let { attemptId, tokensSoFar }: { attemptId: string; tokensSoFar: number } = $props();
 
-  // Each redraw of the job makes the props anew; only a further reply is worth asking again for.
-  const version = $derived(props.tokensSoFar);
-  const calls = $derived.by(() => {
-    void version;
-    return untrack(() => call('listCalls', { attemptId: props.attemptId }));
-  });
+  const calls = growingList(
+    () => tokensSoFar,
+    ({ id }: ShownCall) => id,
+    (from) => call('listCalls', { attemptId, from }),
+  );
 </script>
 
-{#await calls then list}
-  {#each list as { id, model, messages, reply, usage, milliseconds }, index (id)}
+{#if calls.items}
+  {#each calls.items as { id, model, messages, reply, usage, milliseconds }, index (id)}
     <div class="stack tight">
-      <h3>Call {index + 1} of {list.length}</h3>
+      <h3>Call {index + 1} of {calls.items.length}</h3>
       <p class="muted small">{facts(model, tokensInAndOut(usage), duration(milliseconds))}</p>
       {#each [...messages, { role: 'reply', text: reply }] as { role, text }, position (position)}
-        <p class="small">{capitalised(role)}</p>
-        <TextBlock label="{capitalised(role)} text of call {index + 1}" {text} />
+        {#if text}
+          <p class="small">{capitalised(role)}</p>
+          <TextBlock label="{capitalised(role)} text of call {index + 1}" {text} />
+        {/if}
       {/each}
     </div>
   {:else}
     <p class="muted">No call has finished.</p>
   {/each}
-{:catch error}
-  <p class="prose" role="alert">{problemOf(error).message}</p>
-{/await}
+{/if}
+{#if calls.error}<p class="prose" role="alert">{problemOf(calls.error).message}</p>{/if}

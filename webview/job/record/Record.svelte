@@ -13,6 +13,7 @@
   import ProofCard from '../proof/ProofCard.svelte';
   import Reproduction from '../proof/Reproduction.svelte';
   import { standingOf } from '../proof/standing';
+  import Instructions from '../steer/Instructions.svelte';
   import Verdict, { VERDICTS } from '../Verdict.svelte';
   import { SANDBOX_STATES } from '../words';
   import ChainFold from './ChainFold.svelte';
@@ -22,7 +23,7 @@
 
   let { view }: { view: ShownJob } = $props();
 
-  const { job, actions, attempts } = $derived(view);
+  const { job, actions, attempts, instructions } = $derived(view);
   const { understanding, plan, reproduction, proof, review, blocked, head, sandbox, allowedPatterns } =
     $derived(job.work);
   // What the card already shows is left out here.
@@ -44,6 +45,9 @@
       </Fold>
     {/if}
     <ExamplesFold examples={job.work.examples} />
+    {#if instructions.length > 0 && !working}
+      <Fold title="Your instructions" gist={instructions.at(-1)?.text}><Instructions {instructions} /></Fold>
+    {/if}
     {#if sandbox}
       {const { text, meaning } = $derived(SANDBOX_STATES[sandbox.state])}
       <Fold title="Sandbox" gist={facts(text, sandbox.reason)}>
