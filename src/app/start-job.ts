@@ -2,6 +2,7 @@ import { detectChecks } from '../checks/detect';
 import { checkAgents } from '../domain/agent';
 import { ownModelsOf, type Chain } from '../domain/chain';
 import { firstCursor } from '../domain/cursor';
+import { IMAGE_LIMITS, type NamedImage } from '../domain/image';
 import { withComments, type Hint } from '../domain/issue';
 import { modelsOf, Work, type Job } from '../domain/job';
 import { ChatRole, type ModelName } from '../domain/model';
@@ -13,11 +14,14 @@ import { forgetCommits } from '../git/commits';
 import { baseAt } from '../git/stacked-branches';
 import { newId } from '../store/columns';
 import { findChain, validChain } from './chains/chains';
+import { checkImageCount, fetchScreenshots } from './images';
 import type { Host, Project } from './project';
 
 export interface JobRequest {
   issueId: string;
   hints?: Hint[];
+  /** Beside those of the issue. */
+  images?: NamedImage[];
   /** Serves every role, whatever the settings say. */
   model?: ModelName;
   pinned?: string[];
@@ -102,10 +106,17 @@ export async function startJob(project: Project, request: JobRequest): Promise<J
   const id = newId(4);
   let job: Job;
   try {
-    job = await makeJob(project, id, request);
+    const { issueId, images = [] } = request;
+    const attached = store.images.list(['issue', issueId]).length + images.length;
+    checkImageCount(attached);
+    const made = await makeJob(project, id, request);
+    const fetched = await fetchScreenshots(project, store.issues.get(issueId), IMAGE_LIMITS.count - attached);
+    job = fetched.notices.length > 0 ? { ...made, imageNotices: fetched.notices } : made;
     store.transaction(() => {
       request.claim?.(job);
       store.jobs.add(job);
+      store.images.copy(['issue', issueId], ['job', id]);
+      for (const image of [...images, ...fetched.images]) store.images.attach(['job', id], image);
     });
   } catch (error) {
     await forgetCommits(repository.root, id);

@@ -103,7 +103,14 @@ export async function viewJob(project: Project, jobId: string): Promise<JobView>
   const job = store.jobs.get(jobId);
   const attempts = store.attempts.list(jobId);
   const usage = totalUsage(attempts.map((attempt) => attempt.usage));
-  const view = { job, attempts, usage, stages: stagesOf(job), instructions: store.instructions.list(jobId) };
+  const view = {
+    job,
+    attempts,
+    usage,
+    stages: stagesOf(job),
+    instructions: store.instructions.list(jobId),
+    images: store.images.list(['job', jobId]),
+  };
   try {
     let actions = actionsFor(job);
     if (actions.includes('approveAndDeliver') && (await forge.remotes()).length === 0)
@@ -132,7 +139,8 @@ export async function viewJob(project: Project, jobId: string): Promise<JobView>
   }
 }
 
-export const listCalls = ({ store }: Project, attemptId: string, from?: number): Call[] => store.calls.list(attemptId, from);
+export const listCalls = ({ store }: Project, attemptId: string, from?: number): Call[] =>
+  store.calls.list(attemptId, from);
 
 /** Only the tool calls of a job's latest reply can still change, so a host that has the earlier ones asks from there. */
 export const listToolRows = ({ store }: Project, jobId: string, fromCallId = 0): ToolRow[] =>

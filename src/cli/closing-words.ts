@@ -87,7 +87,9 @@ function unreadInstructions({ job, instructions, actions }: JobView): string[] {
   if (unread.length === 0 || !isAtDelivery(job)) return [];
   return [
     ...unread.map(({ text }) => `The job finished before a model read this: ${text}`),
-    ...(actions.includes('requestChanges') ? [`To ask for it, run: fixwright resume ${job.id} --request-changes TEXT`] : []),
+    ...(actions.includes('requestChanges')
+      ? [`To ask for it, run: fixwright resume ${job.id} --request-changes TEXT`]
+      : []),
   ];
 }
 

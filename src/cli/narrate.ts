@@ -102,7 +102,8 @@ function showActivity(
   tools: ToolLines,
 ): void {
   // A log keeps every line, so it gets only the long waits, and the steps of a stage that runs commands.
-  const mayBeCommand = !text && stage !== undefined && RUN_COMMANDS.includes(stage) && !tools.isPending(label);
+  const mayBeCommand =
+    !text && stage !== undefined && RUN_COMMANDS.includes(stage) && !tools.isPending(label);
   const isLong = Math.max(estimateMilliseconds, Date.now() - since) > LONG_WAIT_MILLISECONDS;
   if (!isLong && !mayBeCommand && !process.stderr.isTTY) return;
   const wait =

@@ -28,7 +28,11 @@ export class ToolLines {
     if (events === this.events) return;
     this.events = events;
     for (const { title, outcome } of this.read()) {
-      if (outcome) say(`  ${outcome.failed ? '✗' : '✓'} ${title}: ${outcome.text}`, outcome.failed ? colours.red : undefined);
+      if (outcome)
+        say(
+          `  ${outcome.failed ? '✗' : '✓'} ${title}: ${outcome.text}`,
+          outcome.failed ? colours.red : undefined,
+        );
     }
   }
 

@@ -8,7 +8,9 @@ const { stdin, stderr } = process;
 /** The system stops a program in the background that touches the terminal, as one under `&` or `timeout`. */
 function isInForeground(): boolean {
   if (process.platform === 'win32') return true;
-  const { output, error } = spawnSync('ps', ['-o', 'pgid=', '-o', 'tpgid=', '-p', String(process.pid)], { encoding: 'utf8' });
+  const { output, error } = spawnSync('ps', ['-o', 'pgid=', '-o', 'tpgid=', '-p', String(process.pid)], {
+    encoding: 'utf8',
+  });
   const [own, foreground] = error ? [] : (output[1] ?? '').trim().split(/\s+/);
   return foreground !== undefined && own === foreground;
 }

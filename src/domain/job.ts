@@ -132,6 +132,8 @@ export const Job = z.object({
   /** The issue as it read when the job began. */
   issue: z.object({ title: z.string(), body: z.string() }),
   hints: z.array(Hint),
+  /** Why screenshots in the issue are not among its images, which are stored apart. */
+  imageNotices: z.array(z.string()).optional(),
   /** The top folder of the checkout that it is for; a repository's other worktrees share the store. */
   checkout: z.string(),
   chain: Chain,

@@ -3,10 +3,11 @@ import { JobAction, type JobActionType } from './action';
 import { Attempt, Call } from './attempt';
 import { CHAIN_METHODS, ChainsScreen } from './chain-panel';
 import { SearchResult } from './codebase';
-import { ToolUse } from './conversation';
+import { Image, ToolUse } from './conversation';
 import { Stage } from './cursor';
 import { DeliveryPreview, DeliveryRequest } from './delivery';
 import { FileChange } from './hunk';
+import { Attachment } from './image';
 import { Hint, Priority } from './issue';
 import { IssueQuery, IssueTable } from './issue-list';
 import { Decision, Job } from './job';
@@ -48,6 +49,7 @@ export const ShownJob = z.object({
   attempts: z.array(Attempt),
   usage: Usage,
   instructions: z.array(Instruction),
+  images: z.array(Attachment),
   changes: z.array(FileChange.omit({ before: true, after: true })),
   acceptedEarlier: z.array(FileChange.omit({ before: true, after: true })),
   proofIsStale: z.boolean(),
@@ -56,7 +58,14 @@ export const ShownJob = z.object({
 export type ShownJob = z.infer<typeof ShownJob>;
 
 /** A call without what only its step needs. Its tool calls are listed apart. */
-export const ShownCall = Call.pick({ id: true, model: true, messages: true, reply: true, usage: true, milliseconds: true });
+export const ShownCall = Call.pick({
+  id: true,
+  model: true,
+  messages: true,
+  reply: true,
+  usage: true,
+  milliseconds: true,
+});
 export type ShownCall = z.infer<typeof ShownCall>;
 
 export const ShownActivity: z.ZodType<Activity> = z.object({
@@ -75,6 +84,7 @@ export const Screen = z.discriminatedUnion('kind', [
     mode: ComposeMode,
     editing: z.boolean(),
     draft: Draft,
+    images: z.array(Attachment),
     /** The chains to choose from, and whether each shows a plan first. */
     chains: z.array(z.object({ name: z.string(), plans: z.boolean() })),
   }),
@@ -89,9 +99,14 @@ export const Screen = z.discriminatedUnion('kind', [
     problem: Problem.optional(),
   }),
   IssueTable,
-  z.object({ kind: z.literal('job'), repository: z.string(), view: ShownJob,
- /** The questions about its change. */
- turns: z.array(ChatTurn), answering: Answering.optional() }),
+  z.object({
+    kind: z.literal('job'),
+    repository: z.string(),
+    view: ShownJob,
+    /** The questions about its change. */
+    turns: z.array(ChatTurn),
+    answering: Answering.optional(),
+  }),
   MemoryScreen,
   StackScreen,
   ChainsScreen,
@@ -113,11 +128,15 @@ export const METHODS = {
   open: command(Place.partial({ start: true, end: true })),
   mend: command(z.object({ remedy: Remedy })),
   openLink: command(z.object({ url: WebAddress })),
+  viewImage: { parameters: Attachment.pick({ id: true }), result: Image.optional() },
   ...MEMORY_METHODS,
   ...STACK_METHODS,
   // The composer
   keepDraft: command(Draft),
   submit: command(Draft),
+  /** `data` is in base 64. */
+  attachImage: command(z.object({ name: z.string(), data: z.string() })),
+  removeImage: command(Attachment.pick({ id: true })),
   // Find results
   search: command(Choices),
   editSearch: command(nothing),

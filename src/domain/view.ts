@@ -3,6 +3,7 @@ import type { JobActionType } from './action';
 import type { Attempt } from './attempt';
 import type { Stage } from './cursor';
 import type { FileChange } from './hunk';
+import type { Attachment } from './image';
 import type { Issue } from './issue';
 import type { NewestJob } from './issue-list';
 import type { Job } from './job';
@@ -29,6 +30,7 @@ export interface JobView {
   usage: Usage;
   /** Oldest first. */
   instructions: Instruction[];
+  images: Attachment[];
   /** The hunks on offer; empty before delivery. `job.decisions` says what became of each. */
   changes: FileChange[];
   /** The hunks that were accepted before the latest round or rebase. They stay part of the change. */

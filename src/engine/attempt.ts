@@ -48,7 +48,7 @@ async function contextFor(
     codebase: await host.codebaseOf(job, signal),
     knowledge: host.knowledge,
     worktree: host.worktreeOf(job),
-    images: [],
+    images: store.images.of(['job', job.id]),
     told: told.map(({ text }) => text),
     kept,
     foundSandbox: await host.findSandbox(),

@@ -115,7 +115,22 @@ const MIGRATIONS = [
      job_id TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE,
      document TEXT NOT NULL
    );
-   CREATE INDEX questions_by_job ON job_questions (job_id);`,
+   CREATE INDEX questions_by_job ON job_questions (job_id);
+   CREATE TABLE images (id TEXT PRIMARY KEY, media_type TEXT NOT NULL, data TEXT NOT NULL);
+   CREATE TABLE attachments (
+     image_id TEXT NOT NULL REFERENCES images (id),
+     name TEXT NOT NULL,
+     issue_id TEXT REFERENCES issues (id) ON DELETE CASCADE,
+     job_id TEXT REFERENCES jobs (id) ON DELETE CASCADE,
+     draft TEXT,
+     UNIQUE (issue_id, image_id),
+     UNIQUE (job_id, image_id),
+     UNIQUE (draft, image_id)
+   );
+   CREATE TRIGGER drop_unattached_image AFTER DELETE ON attachments BEGIN
+     DELETE FROM images WHERE id = old.image_id
+       AND NOT EXISTS (SELECT 1 FROM attachments WHERE image_id = old.image_id);
+   END;`,
 ];
 
 /** An older release would go on writing in its own format. */

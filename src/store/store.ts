@@ -3,6 +3,7 @@ import { openDatabase, type Database } from '../platform/sqlite';
 import { AttemptStore } from './attempts';
 import { CallStore } from './calls';
 import { HistoryStore } from './history';
+import { ImageStore } from './images';
 import { InstructionStore } from './instructions';
 import { IssueStore } from './issues';
 import { JobStore } from './jobs';
@@ -26,6 +27,7 @@ export class Store {
   readonly calls: CallStore;
   readonly instructions: InstructionStore;
   readonly questions: QuestionStore;
+  readonly images: ImageStore;
   readonly runs: RunStore;
   readonly history: HistoryStore;
   readonly stacks: StackStore;
@@ -42,6 +44,7 @@ export class Store {
     this.calls = new CallStore(this.database);
     this.instructions = new InstructionStore(this.database);
     this.questions = new QuestionStore(this.database);
+    this.images = new ImageStore(this.database);
     this.runs = new RunStore(this.database);
     this.schedules = new ScheduleStore(this.database);
     this.history = new HistoryStore(this.database);

@@ -6,11 +6,16 @@ import { runCli, spawnCli } from '../support/cli';
 import { checkoutState, commandLineFor, openTestProject } from '../support/project';
 
 const call = (name: string, input: object) => ({ calls: [{ name, input }] });
-const MULTIPLY = call('edit', { path: 'src/cart.js', old: 'item.price;', new: 'item.price * item.quantity;' });
+const MULTIPLY = call('edit', {
+  path: 'src/cart.js',
+  old: 'item.price;',
+  new: 'item.price * item.quantity;',
+});
 const lastMessage = ({ messages }) => messages.at(-1).content;
 
 test('a job is watched, told something from another terminal, and asked about', async () => {
-  const tell = async (text: string) => expect(await runCli(['instruct', job.id, text], options)).toMatchObject({ exitCode: 0 });
+  const tell = async (text: string) =>
+    expect(await runCli(['instruct', job.id, text], options)).toMatchObject({ exitCode: 0 });
   const opened = await openTestProject({
     answers: {
       code: [
@@ -42,52 +47,69 @@ test('a job is watched, told something from another terminal, and asked about', 
   const before = [project.store.jobs.get(job.id), checkoutState(repository)];
   const answer = await spawnCli(['ask', job.id, 'Where does it multiply?'], options);
   expect(answer.stdout).toContain('Not in the repository: src/cart.js:99');
-  for (const part of ['ignores quantities', 'Keep the loop', '1. Correct it', '+  for (const', 'review\'s verdict'])
+  for (const part of [
+    'ignores quantities',
+    'Keep the loop',
+    '1. Correct it',
+    '+  for (const',
+    "review's verdict",
+  ])
     expect(prompts('chat')[0]).toContain(part);
   expect(requestsFor('chat')[0].tools).toEqual(['read', 'search', 'callers']);
   expect(lastMessage(requestsFor('chat')[1])).toContain('item.price * item.quantity');
-  expect(project.store.questions.list(job.id)).toMatchObject([{ question: 'Where does it multiply?', ending: 'answered' }]);
+  expect(project.store.questions.list(job.id)).toMatchObject([
+    { question: 'Where does it multiply?', ending: 'answered' },
+  ]);
   expect([project.store.jobs.get(job.id), checkoutState(repository)]).toEqual(before);
 
   project.store.instructions.add(job.id, 'Round it too');
-  expect((await spawnCli(['resume', job.id], options)).stderr).toMatch(/before a model read this: Round it too\n.*--request-changes/);
+  expect((await spawnCli(['resume', job.id], options)).stderr).toMatch(
+    /before a model read this: Round it too\n.*--request-changes/,
+  );
 });
 
 // The `script` of util-linux gives the command line a real terminal.
-test.runIf(process.platform === 'linux')('a line typed at a terminal reaches the model, and never a prompt', async () => {
-  let screen = '';
-  const shows = (text: string) => expect.poll(() => screen, { timeout: 60_000 }).toContain(text);
-  const type = (keys: string) => void terminal.stdin.write(keys);
-  const opened = await openTestProject({
-    settings: { sandbox: 'off' },
-    answers: {
-      code: [
-        async () => {
-          type('Keep the loop\r');
-          await shows('Sent.');
-          type('1 more');
-          await shows('1 more');
-          return MULTIPLY;
-        },
-        call('run', { command: 'node --version' }),
-        'Done.',
-      ],
-    },
-  });
-  const { job } = await opened.start();
-  const command = `"${process.execPath}" "${path.resolve('dist/cli.js')}" resume ${job.id} --approve`;
-  const terminal = execa('script', ['-qec', command, '/dev/null'], commandLineFor(opened, { sandbox: 'off' }));
-  terminal.stdout.on('data', (chunk) => (screen += chunk));
+test.runIf(process.platform === 'linux')(
+  'a line typed at a terminal reaches the model, and never a prompt',
+  async () => {
+    let screen = '';
+    const shows = (text: string) => expect.poll(() => screen, { timeout: 60_000 }).toContain(text);
+    const type = (keys: string) => void terminal.stdin.write(keys);
+    const opened = await openTestProject({
+      settings: { sandbox: 'off' },
+      answers: {
+        code: [
+          async () => {
+            type('Keep the loop\r');
+            await shows('Sent.');
+            type('1 more');
+            await shows('1 more');
+            return MULTIPLY;
+          },
+          call('run', { command: 'node --version' }),
+          'Done.',
+        ],
+      },
+    });
+    const { job } = await opened.start();
+    const command = `"${process.execPath}" "${path.resolve('dist/cli.js')}" resume ${job.id} --approve`;
+    const terminal = execa(
+      'script',
+      ['-qec', command, '/dev/null'],
+      commandLineFor(opened, { sandbox: 'off' }),
+    );
+    terminal.stdout.on('data', (chunk) => (screen += chunk));
 
-  await shows('First send your line');
-  expect(screen).toContain('The model has read: Keep the loop');
-  type(' thing\r');
-  await shows('Allow it?');
-  type('3\r');
-  await terminal;
-  expect(opened.project.store.instructions.list(job.id)).toMatchObject([
-    { text: 'Keep the loop', isRead: true },
-    { text: '1 more thing', isRead: true },
-  ]);
-  expect(screen).toMatch(/✗ Run node --version: .*has not allowed/);
-});
+    await shows('First send your line');
+    expect(screen).toContain('The model has read: Keep the loop');
+    type(' thing\r');
+    await shows('Allow it?');
+    type('3\r');
+    await terminal;
+    expect(opened.project.store.instructions.list(job.id)).toMatchObject([
+      { text: 'Keep the loop', isRead: true },
+      { text: '1 more thing', isRead: true },
+    ]);
+    expect(screen).toMatch(/✗ Run node --version: .*has not allowed/);
+  },
+);

@@ -17,7 +17,9 @@ test('a diff is read line by line, also where its lines look like headers or it 
     { kind: 'gap', text: '' },
     { kind: 'added', text: 'cut sho…', number: 20 },
   ]);
-  expect(diffLines('diff --git a/old name b/new\nrename from old name')).toEqual([{ kind: 'file', text: 'old name → new' }]);
+  expect(diffLines('diff --git a/old name b/new\nrename from old name')).toEqual([
+    { kind: 'file', text: 'old name → new' },
+  ]);
 });
 
 test.each([
@@ -25,10 +27,18 @@ test.each([
   ['read', { text: 'a.js (lines 1-40 of 90)\n```\nx\n```' }, 'lines 1-40 of 90'],
   ['read', { text: 'a.js\nb.js\nc/' }, '3 lines'],
   ['search', { text: 'Found in 2 files.\na.js\n1: x' }, 'Found in 2 files'],
-  ['test', { text: '3 passed, 1 failed, 0 skipped.\nFAILED adds', isError: true }, '3 passed, 1 failed, 0 skipped'],
+  [
+    'test',
+    { text: '3 passed, 1 failed, 0 skipped.\nFAILED adds', isError: true },
+    '3 passed, 1 failed, 0 skipped',
+  ],
   ['run', { text: 'It failed.\nlong output', isError: true, diff: PATCH }, 'It failed'],
 ])('%s with %j ends as "%s"', (name, result, text) => {
-  const [row] = toolRowsOf({ id: 1, attemptId: 'a', uses: [{ id: '1', name, input: '{}', title: name, result }] });
+  const [row] = toolRowsOf({
+    id: 1,
+    attemptId: 'a',
+    uses: [{ id: '1', name, input: '{}', title: name, result }],
+  });
   expect(row.outcome).toEqual({ text, failed: 'isError' in result });
 });
 

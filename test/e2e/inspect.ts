@@ -17,7 +17,7 @@ async function check(frame: Frame, name: string) {
       .filter(({ impact }) => impact === 'serious' || impact === 'critical')
       .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id} ${html} ${failureSummary}`));
     if (document.documentElement.scrollWidth > window.innerWidth) found.push('It is wider than the panel.');
-    const madeOfText = [...document.querySelectorAll('main :is(img, a, script)')];
+    const madeOfText = [...document.querySelectorAll('main :is(img:not([src^="data:"]), a, script)')];
     return [...found, ...madeOfText.map(({ outerHTML }) => outerHTML)];
   });
   expect.soft(findings, name).toEqual([]);

@@ -9,6 +9,7 @@
   import { SUBMIT_KEYS } from '../format';
   import { call, send } from '../host.svelte';
   import HintChips from '../parts/HintChips.svelte';
+  import Images from './Images.svelte';
 
   let { screen }: { screen: ScreenOf<'composer'> } = $props();
 
@@ -35,6 +36,7 @@
     screen.mode === 'fix' && screen.chains.some(({ name, plans }) => name === draft.chain && !plans),
   );
   let sending = $state(false);
+  let attaching = Promise.resolve();
 
   // A draft that arrives after the host has turned to another screen is refused, and that is no news.
   $effect(() => {
@@ -45,6 +47,7 @@
   async function submit() {
     if (empty || sending) return;
     sending = true;
+    await attaching;
     await send('submit', draft);
     sending = false;
   }
@@ -66,6 +69,10 @@
       bind:value={draft.text}
       onsubmit={submit}
     />
+    {#if screen.mode !== 'find'}<Images
+        images={screen.images}
+        onattaching={(work) => (attaching = work)}
+      />{/if}
     {#if draft.hints.length > 0}
       <div class="stack tight">
         <p class="muted small">Hints from the editor. Remove any that have nothing to do with it.</p>

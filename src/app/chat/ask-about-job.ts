@@ -22,11 +22,15 @@ import { takeTurn, type AskOptions, type Subject } from './turn';
 function evidenceOf({ work: { proof, review, notes } }: Job, isStale: boolean): string[] {
   const facts = [
     proof ? `The tests' result is "${proof.result}". ${proof.reason}` : 'No tests were run.',
-    ...(proof && isStale ? ['That result is stale: the tests ran on other code than the user would get now.'] : []),
+    ...(proof && isStale
+      ? ['That result is stale: the tests ran on other code than the user would get now.']
+      : []),
     ...(proof?.caveats ?? []),
     ...(review ? [`The review's verdict is "${review.verdict}". ${review.summary}`] : []),
     ...notes.map(({ text }) => `Still open: ${text}`),
-    ...(proof?.tests ?? []).map(({ name, before, after }) => `Test "${name}": ${before} before, ${after} after.`),
+    ...(proof?.tests ?? []).map(
+      ({ name, before, after }) => `Test "${name}": ${before} before, ${after} after.`,
+    ),
   ];
   return facts.map((fact) => `- ${fact}`);
 }
@@ -56,14 +60,20 @@ async function prepare(project: Project, jobId: string, question: string, profil
     code,
     hasTools: hasTools(profile),
   });
-  return { prompt, code, sources, paths };
+  return { prompt, code, sources, paths, images: store.images.of(['job', jobId]) };
 }
 
 /** Answers a question about a finished job's change. The job itself stays as it is. */
-export async function askAboutJob(project: Project, jobId: string, text: string, options: AskOptions): Promise<ChatTurn> {
+export async function askAboutJob(
+  project: Project,
+  jobId: string,
+  text: string,
+  options: AskOptions,
+): Promise<ChatTurn> {
   const { jobs, questions } = project.store;
   const job = jobs.get(jobId);
-  if (!isAtDelivery(job)) throw badInput('This job has no finished change to ask about. Let it finish first.');
+  if (!isAtDelivery(job))
+    throw badInput('This job has no finished change to ask about. Let it finish first.');
   const subject: Subject = {
     add: (turn) => questions.add(jobId, turn),
     update: (turn) => questions.update(turn),

@@ -11,7 +11,7 @@ import { CHAT_PRIORITY, type ChatModel } from '../../models/chat';
 import { readingTools } from '../../stages/shared/reading-tools';
 import type { Project } from '../project';
 
-export interface Question extends Pick<LoopTask<unknown>, 'prompt'> {
+export interface Question extends Pick<LoopTask<unknown>, 'prompt' | 'images'> {
   /** The commit that it is about, and the files there that it most concerns. */
   commit: string;
   paths: string[];
@@ -36,7 +36,11 @@ export class Exchange {
     return { reply: redact(this.text), shown: this.shown, notices: [...this.notices], usage };
   }
 
-  async run(project: Project, chat: ChatModel, { prompt, commit, paths, code }: Question): Promise<void> {
+  async run(
+    project: Project,
+    chat: ChatModel,
+    { prompt, images, commit, paths, code }: Question,
+  ): Promise<void> {
     const { host, store, repository, stateFolder, codebase } = project;
     const { signal } = this;
     const activity = (label: string) => this.onProgress(label, (this.text = ''));
@@ -68,6 +72,7 @@ export class Exchange {
       await runLoop(context, {
         label: 'Answering',
         prompt,
+        images,
         tools: readingTools(context, {
           commit,
           checks,

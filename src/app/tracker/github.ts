@@ -29,7 +29,8 @@ const open = async ({ forge }: Project, repository: ForgeRepository, options: Co
 const isMereCopy = ({ store }: Project, source: IssueSource) =>
   source.file === undefined &&
   !isEditedHere(store.issues.get(source.issueId), source) &&
-  store.jobs.ofIssue(source.issueId).length === 0;
+  store.jobs.ofIssue(source.issueId).length === 0 &&
+  store.images.list(['issue', source.issueId]).length === 0;
 
 /** Brings the stored copies up to date, and drops those that have been closed. */
 async function catchUp(project: Project, issues: GitHubIssues, since: string): Promise<string> {

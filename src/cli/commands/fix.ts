@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
 import { actOnJob } from '../../app/act-on-job';
 import { findChain } from '../../app/chains/chains';
+import { checkImageCount } from '../../app/images';
 import { findOrCreateIssue } from '../../app/issues';
 import type { Project } from '../../app/project';
 import { checkReachable, startJob } from '../../app/start-job';
 import { fetchIssue } from '../../app/tracker/github';
 import type { JobAction } from '../../domain/action';
 import { AGENT_PROVIDER, agentsOf } from '../../domain/chain';
+import type { NamedImage } from '../../domain/image';
 import { draftFromText, type Issue } from '../../domain/issue';
 import { modelsOf, type Base, type Job } from '../../domain/job';
 import type { ModelName } from '../../domain/model';
@@ -21,7 +23,7 @@ import { gateOf } from '../gates';
 import type { CommonOptions } from '../host';
 import { prepareModels } from '../job-models';
 import { withProject } from '../project';
-import { ownFile, readIssue } from '../read-issue';
+import { ownFile, readImageFile, readIssue } from '../read-issue';
 import type { Result } from '../result';
 import { say } from '../terminal';
 
@@ -30,6 +32,7 @@ interface RunOptions extends CommonOptions {
   chain?: string;
   testCommand?: string;
   dropped?: string[];
+  images?: NamedImage[];
   yes?: boolean;
 }
 
@@ -46,8 +49,8 @@ export async function queueJob(project: Project, given: Issue | string, options:
   const model = await prepareModels(host, chain, options);
   await prepareEmbedder(host, { named: options.embedder !== undefined, yes: options.yes ?? false });
 
-  const { testCommand, dropped } = options;
-  const job = await startJob(project, { issueId: issue.id, model, chain, testCommand, dropped });
+  const { testCommand, dropped, images } = options;
+  const job = await startJob(project, { issueId: issue.id, model, chain, testCommand, dropped, images });
   const workers = [...modelsOf(job), ...agentsOf(chain).map((name) => `${AGENT_PROVIDER}:${name}`)];
   say(`Job ${job.id} starts from ${describeBase(job.base)}, with ${workers.join(', ')}.`);
   return job;
@@ -72,10 +75,16 @@ async function issueFrom(project: Project, source: string): Promise<Issue | stri
   return issue;
 }
 
-export const fix = (options: RunOptions & { issue: string }): Promise<Result> =>
+export const fix = (options: RunOptions & { issue: string; image?: string[] }): Promise<Result> =>
   withProject(options, async (project) => {
+    checkImageCount(options.image?.length ?? 0);
+    const images = await Promise.all((options.image ?? []).map(readImageFile));
     const dropped = await ownFile(options.issue, project.repository.root);
-    const job = await queueJob(project, await issueFrom(project, options.issue), { ...options, dropped });
+    const job = await queueJob(project, await issueFrom(project, options.issue), {
+      ...options,
+      dropped,
+      images,
+    });
     return drive(project, job.id, options.yes ?? false);
   });
 

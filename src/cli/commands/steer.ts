@@ -14,7 +14,11 @@ export const instruct = (jobId: string, instruction: string, options: CommonOpti
     return { json: { job: jobId }, text: lines(['Sent. The model reads it before its next reply.']) };
   });
 
-export const ask = (jobId: string, question: string, options: CommonOptions & { model?: ModelName }): Promise<Result> =>
+export const ask = (
+  jobId: string,
+  question: string,
+  options: CommonOptions & { model?: ModelName },
+): Promise<Result> =>
   withProject(options, async (project) => {
     const model = options.model && (await prepareModel(project.host, options.model, false));
     return answerInTerminal((asked) => askAboutJob(project, jobId, question, { ...asked, model }));

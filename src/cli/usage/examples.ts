@@ -9,6 +9,7 @@ const EXAMPLES = [
   'fix --issue bug.md',
   'fix --issue bug.md --model ollama:qwen3:8b --yes --json',
   'fix --issue bug.md --chain quick --test-command "npm test"',
+  'fix --issue bug.md --image before.png after.png',
   'resume JOB --approve',
   'resume JOB --request-changes "Keep the old signature"',
   'instruct JOB "Leave the public API as it is"',

@@ -28,6 +28,7 @@ export function defineJobCommands(program: Command): void {
     async () => (await import('../commands/fix')).fix,
   )
     .addOption(issue)
+    .option('--image <files...>', 'screenshots for a model that can read them: PNG, JPEG, GIF or WebP')
     .option('--chain <name>', 'the chain to run; see "chains list"')
     .addOption(model)
     .option('--test-command <command>', 'run the tests with this instead of the detected command')
@@ -50,9 +51,19 @@ export function defineJobCommands(program: Command): void {
     .addOption(model)
     .addOption(yes);
 
-  define(program, 'instruct <job> <text>', 'tell a job’s model something while it works', async () => (await import('../commands/steer')).instruct);
+  define(
+    program,
+    'instruct <job> <text>',
+    'tell a job’s model something while it works',
+    async () => (await import('../commands/steer')).instruct,
+  );
 
-  define(program, 'ask <job> <question>', 'ask about a job’s finished change', async () => (await import('../commands/steer')).ask).addOption(model);
+  define(
+    program,
+    'ask <job> <question>',
+    'ask about a job’s finished change',
+    async () => (await import('../commands/steer')).ask,
+  ).addOption(model);
 
   define(
     program,

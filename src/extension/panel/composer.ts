@@ -1,8 +1,10 @@
 import { listChains } from '../../app/chains/chains';
+import { changeImages } from '../../app/images';
 import { setPriority } from '../../app/issues';
 import { textOf, withComments } from '../../domain/issue';
 import type { Draft } from '../../domain/panel';
 import { foldName } from '../../domain/saved-chain';
+import { readImage } from '../../platform/read-image';
 import { issueNamedBy } from '../tracker/github';
 import type { Presenter, Visit } from './presenter';
 import type { RouteOf } from './route';
@@ -11,6 +13,7 @@ import { saveIssue } from './save-issue';
 export function presentComposer(visit: Visit, route: RouteOf<'composer'>): Presenter {
   const { project, host } = visit;
   const { mode, issue } = route;
+  const { images } = project.store;
   const kept = visit.drafts.of(mode, issue);
   let { hints, chain = foldName(project.host.settings().chain) } = route;
   // A start that failed has saved the issue already; trying again must not make a second one.
@@ -39,6 +42,12 @@ export function presentComposer(visit: Visit, route: RouteOf<'composer'>): Prese
     }
     if (named && draft.priority !== 'normal') setPriority(project, [named.id], draft.priority);
     const { id } = named ?? (saved = saveIssue(project, draft, saved));
+    if (!issue)
+      changeImages(project, ['issue', id], () => {
+        // An earlier try may have saved some that have been removed since.
+        if (!named) images.detach(['issue', id]);
+        images.copy(kept.images, ['issue', id]);
+      });
     if (mode === 'save') visit.close();
     else await host.startJob(project, id, hints, { chain });
     if (visit.ended.aborted) await kept.forget(draft);
@@ -51,10 +60,27 @@ export function presentComposer(visit: Visit, route: RouteOf<'composer'>): Prese
       mode,
       editing: issue !== undefined,
       draft: { ...kept.read(), hints, chain },
+      images: images.list(kept.images),
       chains: (await listChains(project)).flatMap((one) =>
         one.chain ? [{ name: one.name, plans: one.chain.steps[0]?.role === 'planner' }] : [],
       ),
     }),
-    handlers: { keepDraft, submit },
+    handlers: {
+      keepDraft,
+      submit,
+      async attachImage({ name, data }) {
+        const image = await readImage(
+          [Buffer.from(data, 'base64')],
+          name,
+          'Take a screenshot of it instead.',
+        );
+        changeImages(project, kept.images, () => images.attach(kept.images, image));
+        visit.redraw();
+      },
+      removeImage({ id }) {
+        images.detach(kept.images, id);
+        visit.redraw();
+      },
+    },
   };
 }

@@ -1,6 +1,7 @@
 import type * as vscode from 'vscode';
 import type { Project } from '../../app/project';
 import { Draft, type ComposeMode } from '../../domain/panel';
+import type { ImageOwner } from '../../store/images';
 import type { SavedIssue } from './route';
 
 // Hints are left out: they belong to the moment at which the composer was opened.
@@ -17,15 +18,20 @@ export class Drafts {
     const key = `panel.draft.${this.project.repository.key}.${issue?.id ?? mode}`;
     const untouched = { text: issue?.text ?? '', priority: issue?.priority ?? 'normal' };
     const read = () => Kept.safeParse(this.state.get(key)).data ?? untouched;
+    // A stored issue takes an image at once.
+    const images: ImageOwner = issue ? ['issue', issue.id] : ['draft', key];
     return {
       read,
+      images,
       keep: ({ text, priority }: Draft) => {
         const changed = text !== untouched.text || priority !== untouched.priority;
         return this.state.update(key, changed ? { text, priority } : undefined);
       },
       /** Forgets the draft, unless more has been typed since it was sent. */
       forget: async (sent: Draft) => {
-        if (read().text === sent.text) await this.state.update(key, undefined);
+        if (read().text !== sent.text) return;
+        if (!issue) this.project.store.images.detach(images);
+        await this.state.update(key, undefined);
       },
     };
   }

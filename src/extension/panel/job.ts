@@ -49,7 +49,8 @@ export function presentJob(visit: Visit, { jobId }: RouteOf<'job'>): Presenter {
         );
       },
       mend: ({ remedy }) => host.mend(project, remedy, jobId),
-      listCalls: ({ attemptId, from }) => listCalls(project, attemptId, from).map((one) => ShownCall.parse(one)),
+      listCalls: ({ attemptId, from }) =>
+        listCalls(project, attemptId, from).map((one) => ShownCall.parse(one)),
       listToolRows: ({ fromCallId }) => listToolRows(project, jobId, fromCallId),
       viewToolUse: (place) => viewToolUse(project, jobId, place),
       withdrawInstruction({ id }) {

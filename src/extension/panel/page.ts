@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
 
-/** The panel's document. It runs one script, and can load nothing but its own style and font. */
+/** The panel's document. It runs one script, and can load nothing but its own style and font, and the images that it is sent. */
 export function pageOf(webview: vscode.Webview, bundles: vscode.Uri): string {
   const nonce = randomBytes(16).toString('hex');
   const address = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(bundles, name)).toString();
@@ -10,6 +10,7 @@ export function pageOf(webview: vscode.Webview, bundles: vscode.Uri): string {
     `script-src 'nonce-${nonce}'`,
     `style-src ${webview.cspSource}`,
     `font-src ${webview.cspSource}`,
+    'img-src data:',
     "base-uri 'none'",
     "form-action 'none'",
   ].join('; ');

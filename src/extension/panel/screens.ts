@@ -120,6 +120,7 @@ export class Screens {
     const everywhere: Handlers = {
       open: (place) => visit.open(place),
       openLink: ({ url }) => void vscode.env.openExternal(vscode.Uri.parse(url, true)),
+      viewImage: ({ id }) => project.store.images.find(id),
       showStack: ({ stackId }) => visit.turnTo({ kind: 'stack', stackId }),
       mend: ({ remedy }) => host.mend(project, remedy),
     };

@@ -26,7 +26,9 @@ function diffOf(view: StackView, id: string) {
 export function presentStack(visit: Visit, { stackId }: RouteOf<'stack'>): Presenter {
   const { project, host } = visit;
   const { stacks } = project.store;
-  const { current, refresh } = followChat(visit, () => Promise.all([viewStack(project, stackId), listChains(project)]));
+  const { current, refresh } = followChat(visit, () =>
+    Promise.all([viewStack(project, stackId), listChains(project)]),
+  );
 
   async function isWanted({ type }: StackAction): Promise<boolean> {
     if (type === 'run' || type === 'runOnFrom') return host.prepareModels(project);

@@ -25,7 +25,9 @@ export function provideStackFiles(projects: Projects): vscode.Disposable {
 
 /** A file as a commit has it, read-only. */
 export const versionOf = (projects: Projects, project: Project, commit: string, path: string) =>
-  projects.uriOf(project, path).with({ scheme: SCHEME, query: JSON.stringify({ project: project.repository.key, commit, path }) });
+  projects
+    .uriOf(project, path)
+    .with({ scheme: SCHEME, query: JSON.stringify({ project: project.repository.key, commit, path }) });
 
 /** Both sides are read-only: neither is in the user's checkout. */
 export async function showDiff(

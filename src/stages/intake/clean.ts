@@ -72,8 +72,14 @@ function withoutEmptiedSections(text: string, dropHeading: () => string): string
 
 const count = (number: number, one: string, many: string) => (number === 1 ? one : `${number} ${many}`);
 
-/** The report as its readers saw it, less the template around it. Code in it is left as it is. */
-export function cleanReport(report: string): { text: string; notices: string[] } {
+const addressOf = (image: string) =>
+  (/^!\[.*?\]\(\s*<?([^\s>)]*)/.exec(image) ?? /\ssrc=["']?([^\s"'>]*)/i.exec(image))?.[1]?.replaceAll(
+    '&amp;',
+    '&',
+  ) ?? '';
+
+/** The report as its readers saw it, less the template around it. Code in it is left as it is. `screenshots` are addresses. */
+export function cleanReport(report: string): { text: string; notices: string[]; screenshots: string[] } {
   const notices: string[] = [];
   let whole = report.replace(/\r\n?/g, '\n');
   if (whole.length > LONGEST_REPORT) {
@@ -85,14 +91,15 @@ export function cleanReport(report: string): { text: string; notices: string[] }
     notices.push('Invisible characters were dropped from the report.');
 
   const { text, spans } = maskCode(visible);
-  let [hidden, images, template] = [0, 0, 0];
+  const screenshots: string[] = [];
+  let [hidden, template] = [0, 0];
   const dropHidden = () => (hidden++, GAP);
   const dropTemplate = () => (template++, GAP);
   const shown = replaceHidden(text, dropHidden);
   const prose = withoutEmptiedSections(
     shown.text
       .replace(COMMENT_DEFINITION, dropHidden)
-      .replace(IMAGE, () => (images++, '[screenshot]'))
+      .replace(IMAGE, (image) => (screenshots.push(addressOf(image)), '[screenshot]'))
       .replace(TEMPLATE_CHECKBOX, dropTemplate)
       .replace(NO_RESPONSE, dropTemplate),
     dropTemplate,
@@ -109,10 +116,5 @@ export function cleanReport(report: string): { text: string; notices: string[] }
     notices.push(
       `${count(template, 'A line of the issue template was', 'lines of the issue template were')} dropped: ticked checklist items or empty sections.`,
     );
-  if (images > 0) {
-    notices.push(
-      `${count(images, 'A screenshot', 'screenshots')} went unread. Put any text that matters in the issue.`,
-    );
-  }
-  return { text: unmask(prose, spans), notices };
+  return { text: unmask(prose, spans), notices, screenshots };
 }

@@ -49,6 +49,8 @@ export async function intakeWith(
   const { text: report, notices } = cleanReport(textOf(context.job.issue));
   if (!report) throw badInput('The issue has no visible text. Describe what is wrong, then start again.');
   const reading = await read(report);
+  if (context.images.length > 0 && !context.model.profile.images)
+    context.notice('This model cannot read images.');
   const language = reading.language?.trim() || detectLanguage(maskCode(report).text);
   const isEnglish = /^en(glish)?\b/i.test(language);
   const text = isEnglish ? report : await translate(context, report, language);
@@ -56,7 +58,7 @@ export async function intakeWith(
     ...reading.summaryOf(text),
     language: isEnglish ? ENGLISH : language,
     text,
-    notices: [...notices, ...leftOutNotices(context.job.base.leftOut)],
+    notices: [...notices, ...(context.job.imageNotices ?? []), ...leftOutNotices(context.job.base.leftOut)],
   };
   return { outcome: PASSED, work: { intake: result } };
 }

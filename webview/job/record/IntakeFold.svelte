@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { Attachment } from '../../../src/domain/image';
   import { textOf } from '../../../src/domain/issue';
   import type { Job } from '../../../src/domain/job';
   import { capitalised } from '../../format';
@@ -7,9 +8,10 @@
   import Notices from '../../parts/Notices.svelte';
   import Section from '../../parts/Section.svelte';
   import TextBlock from '../../parts/TextBlock.svelte';
+  import Thumbnails from '../../parts/Thumbnails.svelte';
   import Words from '../../parts/Words.svelte';
 
-  let { job }: { job: Job } = $props();
+  let { job, images }: { job: Job; images: Attachment[] } = $props();
 
   const { intake } = $derived(job.work);
   const original = $derived(textOf(job.issue));
@@ -34,6 +36,7 @@
     </dl>
   {/if}
   {#if job.hints.length > 0}<Section title="Hints"><HintChips hints={job.hints} /></Section>{/if}
+  {#if images.length > 0}<Section title="Images"><Thumbnails {images} /></Section>{/if}
   <Section title="Original"><TextBlock label="Original text" text={original} /></Section>
   {#if intake && intake.text.trim() !== original}
     <Section title={intake.language === 'English' ? 'As the models read it' : 'In English'}>

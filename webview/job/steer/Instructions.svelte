@@ -17,7 +17,11 @@
           <span class="muted small state">{isRead ? 'Read by a model' : 'Not read yet'}</span>
         </p>
         {#if !isRead}
-          <IconButton icon="close" label="Withdraw instruction" onclick={() => send('withdrawInstruction', { id })} />
+          <IconButton
+            icon="close"
+            label="Withdraw instruction"
+            onclick={() => send('withdrawInstruction', { id })}
+          />
         {/if}
       </li>
     {/each}

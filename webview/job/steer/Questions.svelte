@@ -15,7 +15,12 @@
   {#if turns.length > 0}
     <div class="stack loose" role="log" aria-label="Conversation" aria-busy={answering !== undefined}>
       {#each turns as turn (turn.id)}
-        <Turn {turn} answering={answering?.turnId === turn.id ? answering : undefined} opens="openChanged" onask={put} />
+        <Turn
+          {turn}
+          answering={answering?.turnId === turn.id ? answering : undefined}
+          opens="openChanged"
+          onask={put}
+        />
       {/each}
     </div>
   {/if}

@@ -24,7 +24,10 @@
   <Section title="The job finished before a model read this">
     <Instructions instructions={unread} />
     {#if typed.value !== undefined}
-      <TextArea label="Not sent" bind:value={() => typed.value ?? '', (next) => (typed.value = next || undefined)} />
+      <TextArea
+        label="Not sent"
+        bind:value={() => typed.value ?? '', (next) => (typed.value = next || undefined)}
+      />
     {/if}
     {#if view.actions.includes('requestChanges')}
       <div><Button onclick={request}>Send as a Request for Changes</Button></div>

@@ -22,7 +22,10 @@
   <div class="stack tight">
     {#if result?.diff}<Diff label="Diff of {props.title}" patch={result.diff} />{/if}
     {#if result && (!result.diff || name === 'run')}
-      <TextBlock label="Output of {props.title}" text={name === 'read' ? unfenced(result.text) : result.text} />
+      <TextBlock
+        label="Output of {props.title}"
+        text={name === 'read' ? unfenced(result.text) : result.text}
+      />
     {:else if result}
       <p class="prose muted small">{result.text}</p>
     {/if}

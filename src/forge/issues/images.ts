@@ -1,0 +1,69 @@
+import type { NamedImage } from '../../domain/image';
+import { failure } from '../../domain/problem';
+import { connectionFault, request } from '../../models/http';
+import { readImage } from '../../platform/read-image';
+import { GITHUB_COM, type ForgeServer } from '../access';
+
+const MOST_REDIRECTS = 4;
+const MILLISECONDS = 20_000;
+
+/** By their exact names: anyone can make a bucket whose name is merely alike. */
+const HOSTS_OF_GITHUB_COM = [
+  'user-images.githubusercontent.com',
+  'private-user-images.githubusercontent.com',
+  'raw.githubusercontent.com',
+  'github-production-user-asset-6210df.s3.amazonaws.com',
+];
+/** Where uploads are. An issue must not be able to have any other page read with the user's token. */
+const UPLOAD = /^\/(user-attachments\/assets|[^/]+\/[^/]+\/assets\/\d+|storage\/user\/\d+\/files)\/[\w-]+$/;
+
+const pagesOf = ({ host, api }: ForgeServer) =>
+  api.endsWith('/api/v3') ? new URL(api).origin : `https://${host}`;
+
+/** Whether an address is the server's own, and whether the token may go with a request for it. */
+export function accessTo(
+  server: ForgeServer,
+  { origin, pathname, username, password }: URL,
+): 'none' | 'anonymous' | 'token' {
+  if (username || password) return 'none';
+  if (origin === pagesOf(server)) return UPLOAD.test(pathname) ? 'token' : 'anonymous';
+  const hosts =
+    server.host === GITHUB_COM ? HOSTS_OF_GITHUB_COM : [`media.${server.host}`, `raw.${server.host}`];
+  return hosts.some((host) => origin === `https://${host}`) ? 'anonymous' : 'none';
+}
+
+const parse = (address: string, base?: string) =>
+  URL.canParse(address, base) ? new URL(address, base) : undefined;
+
+interface Account {
+  server: ForgeServer;
+  token: string | undefined;
+}
+
+async function follow({ server, token }: Account, address: string, name: string): Promise<NamedImage> {
+  const signal = AbortSignal.timeout(MILLISECONDS);
+  let url = parse(address);
+  for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
+    const access = url ? accessTo(server, url) : 'none';
+    if (!url || access === 'none')
+      throw failure(`${name} was not fetched: it is not on a host of ${server.host}.`);
+    const headers = {
+      'user-agent': 'fixwright',
+      ...(token && access === 'token' && { authorization: `token ${token}` }),
+    };
+    const response = await request(url.href, { headers, redirect: 'manual', signal });
+    if (response.ok) return readImage(response.body ?? [], name);
+    await response.body?.cancel();
+    const next = response.status < 400 && response.headers.get('location');
+    if (!next) throw failure(`${name} could not be fetched: ${url.hostname} answered ${response.status}.`);
+    url = parse(next, url.href);
+  }
+  throw failure(`${name} could not be fetched: it is redirected too often.`);
+}
+
+/** An image in one of a server's issues. Each redirect is checked as the first address is. */
+export const fetchImage = (account: Account, address: string, name: string): Promise<NamedImage> =>
+  follow(account, address, name).catch((error: unknown) => {
+    const fault = connectionFault(error);
+    throw fault ? failure(`${name} could not be fetched: ${fault}.`) : error;
+  });
