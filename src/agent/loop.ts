@@ -1,4 +1,5 @@
 import type { Image, ToolResult, ToolUse } from '../domain/conversation';
+import { CANNOT_READ_IMAGES } from '../domain/image';
 import { describeTool, callTool, titleOf, type Tool } from './tool';
 import { FROM_THE_USER, History } from './history';
 import type { Conversation, Request, StepModel, Turn } from './model';
@@ -76,7 +77,7 @@ class Loop<Value> {
       this.repeats.forgive();
     });
     if (this.room.images.length < (task.images?.length ?? 0))
-      notice(profile.images ? 'Not every image fits the model’s window.' : 'This model cannot read images.');
+      notice(profile.images ? 'Not every image fits the model’s window.' : CANNOT_READ_IMAGES);
   }
 
   async run(): Promise<LoopResult<Value>> {

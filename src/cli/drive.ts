@@ -50,7 +50,7 @@ export async function runThroughGates(project: Project, jobId: string, yes: bool
   process.once('SIGINT', cancel).once('SIGTERM', cancel);
   try {
     for (;;) {
-      if (['queued', 'running'].includes(project.store.jobs.get(jobId).status)) steering.listen();
+      steering.listen();
       const job = await project.engine.run(jobId);
       if (!yes) await steering.pause();
       const gate = gateOf(job);

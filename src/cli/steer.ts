@@ -2,6 +2,7 @@ import { instruct } from '../app/actions/steering';
 import type { Project } from '../app/project';
 import { problemOf } from '../domain/problem';
 import { shorten } from '../domain/text';
+import { actionsFor } from '../engine/machine';
 import { colours, say } from './terminal';
 import { TypedLines } from './typed-lines';
 
@@ -20,7 +21,10 @@ export class Steering {
     project.events.on('changed', this.tellOfRead);
   }
 
+  /** Does nothing unless a model of the job's is about to work. */
   listen(): void {
+    const job = this.project.store.jobs.get(this.jobId);
+    if (!actionsFor(job).includes('instruct') || job.cursor.stage === 'recheck') return;
     if (!this.lines.start() || this.hasExplained) return;
     this.hasExplained = true;
     say('To tell the model something while it works, type it and press Enter.', colours.dim);

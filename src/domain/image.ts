@@ -4,6 +4,8 @@ import type { Image } from './conversation';
 /** The strictest provider takes 5 MB of base 64 for one image, 8,000 pixels a side, and 32 MB in a request. */
 export const IMAGE_LIMITS = { bytes: 3_500_000, pixels: 8000, count: 6 };
 
+export const CANNOT_READ_IMAGES = 'This model cannot read images.';
+
 /** An image as lists show it. `id` is the hash of its bytes. */
 export const Attachment = z.object({ id: z.string(), name: z.string() });
 export type Attachment = z.infer<typeof Attachment>;

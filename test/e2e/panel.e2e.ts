@@ -147,7 +147,6 @@ test('a write outside the plan waits for the user, a hunk can be sent back, and 
   server.play(['src/cart.js'], {
     code: [
       rounding + outside,
-      rounding + outside,
       edit('src/cart.js', SUM, `  // ${hostile}\n${multiplied}`),
       edit('src/cart.js', `  // ${hostile}\n${multiplied}`, multiplied),
     ],
@@ -172,7 +171,7 @@ test('a write outside the plan waits for the user, a hunk can be sent back, and 
   await unfold(/^\s*Code, round 2/);
   await unfold('Prompts and replies');
   const prompt = await panel().getByRole('group', { name: 'User text of call 1' }).textContent();
-  expect(prompt).toBe(promptOf(server.asked('code')[3]));
+  expect(prompt).toBe(promptOf(server.asked('code')[2]));
   expect(prompt).toContain('Leave out the comment');
   await inspect('attempt');
 });

@@ -3,6 +3,7 @@ import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { png } from '../support/images';
 import { CART_ISSUE, SHOP } from '../support/project';
 import { makeRepository, scratchFolder } from '../support/repository';
+import { promptOf } from '../support/script';
 import { startEditor, type Editor } from './editor';
 import { inspectPanel } from './inspect';
 import { startScriptedModel, type ScriptedModel } from './scripted-model';
@@ -104,15 +105,17 @@ test('a job with a screenshot is watched, steered, allowed a command and asked a
   await running.getByRole('group', { name: 'Diff of Edit src/cart.js' }).getByText('item.quantity').waitFor();
   await type('Instruction', 'Check that the file still parses');
   await running.getByText('Not read yet').waitFor();
+  await running.getByRole('textbox', { name: 'Instruction' }).fill('Round to cents');
   await inspectPanel(editor, 'steer running');
   coderMayGoOn.resolve();
 
-  await card(editor, 'Run this command?').getByText('node --check src/cart.js').waitFor();
+  await card(editor, 'Run this command?').getByText('node --check src/cart.js', { exact: true }).waitFor();
   await panel().locator('header').getByText('Not sandboxed').waitFor();
   await inspectPanel(editor, 'steer permission');
   await press(editor, 'Run this command?', 'Allow “node …” for This Job');
 
-  await card(editor, 'Review the change').waitFor();
+  await poll(() => panel().getByRole('textbox', { name: 'Not sent' }).inputValue()).toBe('Round to cents');
+  await editor.look('steer not sent');
   expect(
     server
       .asked('code')[3]
@@ -138,4 +141,7 @@ test('a job with a screenshot is watched, steered, allowed a command and asked a
   await citation.click();
   await editor.page.locator('.view-line').filter({ hasText: 'item.quantity' }).first().waitFor();
   expect(shop.git('status', '--porcelain')).toBe('');
+
+  await press(editor, 'Review the change', 'Send as a Request for Changes');
+  await poll(() => server.asked('code').map(promptOf)[4]).toContain('Round to cents');
 });

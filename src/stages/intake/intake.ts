@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { askForJson } from '../../agent/json-answer';
 import type { LoopContext } from '../../agent/loop';
+import { CANNOT_READ_IMAGES } from '../../domain/image';
 import { textOf } from '../../domain/issue';
 import { leftOutNotices } from '../../domain/left-out';
 import { PASSED } from '../../domain/outcome';
@@ -49,8 +50,7 @@ export async function intakeWith(
   const { text: report, notices } = cleanReport(textOf(context.job.issue));
   if (!report) throw badInput('The issue has no visible text. Describe what is wrong, then start again.');
   const reading = await read(report);
-  if (context.images.length > 0 && !context.model.profile.images)
-    context.notice('This model cannot read images.');
+  if (context.images.length > 0 && !context.model.profile.images) context.notice(CANNOT_READ_IMAGES);
   const language = reading.language?.trim() || detectLanguage(maskCode(report).text);
   const isEnglish = /^en(glish)?\b/i.test(language);
   const text = isEnglish ? report : await translate(context, report, language);

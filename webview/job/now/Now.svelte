@@ -13,7 +13,7 @@
   let { view }: { view: ShownJob } = $props();
 
   const { job, actions } = $derived(view);
-  const { understanding, plan, commandRequest, sandbox } = $derived(job.work);
+  const { understanding, plan, commandRequest } = $derived(job.work);
 </script>
 
 {#if job.status === 'queued' || job.status === 'running'}
@@ -29,7 +29,7 @@
 {:else if actions.includes('allowCommands')}
   <Commands commands={job.work.requestedCommands} />
 {:else if actions.includes('permit') && commandRequest}
-  <Permission request={commandRequest} whyNoSandbox={sandbox?.state === 'off' ? sandbox.reason : undefined} />
+  <Permission {view} request={commandRequest} />
 {:else if actions.includes('widen')}
   <Scope requested={job.work.requested} />
 {:else}

@@ -1,12 +1,17 @@
 <script lang="ts">
+  import type { ShownJob } from '../../../src/domain/panel';
   import { describeRequest, patternOf, type CommandRequest } from '../../../src/domain/permission';
+  import { attemptsOfLastStep } from '../../../src/domain/tool-row';
   import Button from '../../controls/Button.svelte';
   import { act } from '../../host.svelte';
+  import Section from '../../parts/Section.svelte';
+  import ToolCalls from '../tools/ToolCalls.svelte';
   import Card from './Card.svelte';
 
-  /** `whyNoSandbox` names the cause and the remedy. */
-  let { request, whyNoSandbox }: { request: CommandRequest; whyNoSandbox?: string } = $props();
+  let { view, request }: { view: ShownJob; request: CommandRequest } = $props();
 
+  const { sandbox } = $derived(view.job.work);
+  const attemptIds = $derived(attemptsOfLastStep(view.attempts).map(({ id }) => id));
   const pattern = $derived(patternOf(request));
   const permit = (allow: 'once' | 'pattern' | 'no') => act({ type: 'permit', allow });
 </script>
@@ -21,6 +26,8 @@
   </div>
   <p class="muted small">
     If it doesn’t run, the model is told so and goes on.
-    {#if whyNoSandbox}This job has no sandbox: {whyNoSandbox}{/if}
+    {#if sandbox?.state === 'off'}{sandbox.reason}{/if}
   </p>
+  <!-- A command may run what the model has just written. -->
+  <Section title="This step so far"><ToolCalls {attemptIds} running={false} follow /></Section>
 </Card>

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { Attachment } from '../../../src/domain/image';
+  import { CANNOT_READ_IMAGES } from '../../../src/domain/image';
   import { textOf } from '../../../src/domain/issue';
-  import type { Job } from '../../../src/domain/job';
+  import type { ShownJob } from '../../../src/domain/panel';
   import { capitalised } from '../../format';
   import Fold from '../../parts/Fold.svelte';
   import HintChips from '../../parts/HintChips.svelte';
@@ -11,9 +11,18 @@
   import Thumbnails from '../../parts/Thumbnails.svelte';
   import Words from '../../parts/Words.svelte';
 
-  let { job, images }: { job: Job; images: Attachment[] } = $props();
+  let { view }: { view: ShownJob } = $props();
 
+  const { job, images, attempts } = $derived(view);
   const { intake } = $derived(job.work);
+  const notices = $derived([
+    ...(intake?.notices ?? []),
+    ...new Set(
+      attempts.flatMap(({ model, notices }) =>
+        model && notices.includes(CANNOT_READ_IMAGES) ? `${model} cannot read images.` : [],
+      ),
+    ),
+  ]);
   const original = $derived(textOf(job.issue));
   const details = $derived(
     Object.entries({
@@ -45,8 +54,8 @@
   {/if}
 </Fold>
 <!-- What went unread changes how far the result can be trusted, so it is never folded away. -->
-{#if intake && intake.notices.length > 0}
-  <div class="notices muted small"><Notices notices={intake.notices} /></div>
+{#if notices.length > 0}
+  <div class="notices muted small"><Notices {notices} /></div>
 {/if}
 
 <style>

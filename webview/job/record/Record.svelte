@@ -35,7 +35,7 @@
   <section aria-label="So far">
     <h2>So far</h2>
     <ChainFold {view} />
-    <IntakeFold {job} images={view.images} />
+    <IntakeFold {view} />
     {#if understanding}<UnderstandingFold {view} {understanding} />{/if}
     {#if job.work.research}<ResearchFold research={job.work.research} />{/if}
     {#if plan && !actions.includes('approve')}

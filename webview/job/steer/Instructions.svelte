@@ -29,6 +29,10 @@
 {/if}
 
 <style>
+  li > :global(button) {
+    margin-block: -2px;
+  }
+
   .state {
     margin-inline-start: 4px;
     white-space: nowrap;

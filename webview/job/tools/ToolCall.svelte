@@ -26,6 +26,6 @@
   });
 </script>
 
-<Fold {title} {icon} gist={outcome?.text ?? (running ? '' : 'not run yet')}>
+<Fold {title} {icon} gist={outcome?.text ?? (running ? '' : 'not run')}>
   <ToolDetails {callId} {index} {title} hasEnded={outcome !== undefined} />
 </Fold>
