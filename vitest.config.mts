@@ -27,6 +27,7 @@ export default defineConfig({
       project('models', 'test/**/*.real.ts', 600, { fileParallelism: false }),
       project('slow', 'test/**/*.slow.ts', 600),
       project('toolchains', 'test/**/*.toolchain.ts', 900),
+      project('agents', 'test/**/*.agents.ts', 600, { fileParallelism: false }),
       project('faults', 'test/bench/faults/*.faults.ts', 1800),
       project('editor', 'test/e2e/**/*.e2e.ts', 240, packaged),
       project('tour', 'test/e2e/**/*.tour.ts', 240, packaged),

@@ -1,6 +1,6 @@
 import { detectChecks } from '../checks/detect';
-import { checkAgents } from '../domain/agent';
-import { ownModelsOf, type Chain } from '../domain/chain';
+import { agentsFor } from '../domain/agent';
+import { agentOf, ownModelsOf, type Chain } from '../domain/chain';
 import { firstCursor } from '../domain/cursor';
 import { IMAGE_LIMITS, type NamedImage } from '../domain/image';
 import { withComments, type Hint } from '../domain/issue';
@@ -8,6 +8,7 @@ import { modelsOf, Work, type Job } from '../domain/job';
 import { ChatRole, type ModelName } from '../domain/model';
 import { problemOf } from '../domain/problem';
 import type { StackPlace } from '../domain/stack/stack';
+import { programOf } from '../engine/agents/program';
 import { takeBase } from '../git/base';
 import { branchFor } from '../git/branch';
 import { forgetCommits } from '../git/commits';
@@ -48,15 +49,15 @@ export async function modelsForJob(
 
 /** A job whose models this host cannot reach would wait in the queue for ever. Opening such a model says why. */
 export async function checkReachable({ host }: Project, job: Pick<Job, 'models' | 'chain'>): Promise<void> {
-  checkAgents(job.chain, host.settings().agents);
+  await Promise.all(agentsFor(job.chain, Object.values(job.models), host.settings().agents).map(programOf));
   for (const model of modelsOf(job)) if (!(await host.models.canReach(model))) await host.models.open(model);
 }
 
 /** For what will run later, perhaps elsewhere: its providers and agents must be defined, but need no key here. */
 export async function checkDefined(host: Host, chain: Chain, model?: ModelName): Promise<void> {
-  checkAgents(chain, host.settings().agents);
+  agentsFor(chain, model ? [model] : [], host.settings().agents);
   for (const name of [...ownModelsOf(chain), ...(model ? [model] : [])]) {
-    if (await host.models.canReach(name)) continue;
+    if (agentOf(name) || (await host.models.canReach(name))) continue;
     await host.models.open(name).catch((error: unknown) => {
       if (problemOf(error).remedy?.action !== 'setKey') throw error;
     });

@@ -118,7 +118,7 @@ export const testFilesOf = (checks: CheckSet, suite: Suite, paths: Iterable<stri
       testSuiteFor(checks, path) === suite,
   );
 
-const placed = (folder: string, command: string) => (folder ? `${command}  (in ${folder})` : command);
+export const placed = (folder: string, command: string) => (folder ? `${command}  (in ${folder})` : command);
 
 /** Every command that proving a change to `paths` could run, as the user should see it. */
 export const commandsToAllow = (checks: CheckSet, paths: string[]) =>

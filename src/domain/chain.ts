@@ -28,7 +28,7 @@ const MINUTES = 'The time-out must be a number of minutes above 0, and a day at 
 export const Step = z.strictObject({
   id: z.string().trim().min(1, 'A step needs a name.').max(40, 'A step’s name has 40 characters at most.'),
   role: StepRole,
-  /** Replaces the role's model for this step. `agent:NAME` is an external agent from the settings. */
+  /** Replaces the role's model for this step. `agent:NAME` is an external agent. */
   model: ModelName.optional(),
   /** The longest that one attempt may take. */
   timeoutMinutes: z.number(MINUTES).positive(MINUTES).max(1440, MINUTES).optional(),
@@ -112,8 +112,8 @@ export const Chain = z
   });
 export type Chain = z.infer<typeof Chain>;
 
-export const agentsOf = ({ steps }: Pick<Chain, 'steps'>): string[] => [
-  ...new Set(steps.flatMap(({ model }) => agentOf(model) ?? [])),
+export const agentsOf = ({ steps }: Pick<Chain, 'steps'>, models: ModelName[] = []): string[] => [
+  ...new Set([...models, ...steps.map(({ model }) => model)].flatMap((model) => agentOf(model) ?? [])),
 ];
 
 /** The models that its steps name in place of their roles'. */

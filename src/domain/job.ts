@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Chain, ownModelsOf } from './chain';
+import { agentOf, Chain, ownModelsOf } from './chain';
 import { CheckSet } from './checks';
 import { Cursor, isGate } from './cursor';
 import { Delivery } from './delivery';
@@ -159,8 +159,9 @@ export const Job = z.object({
 });
 export type Job = z.infer<typeof Job>;
 
+/** Its plain models, without external agents. */
 export const modelsOf = (job: Pick<Job, 'models' | 'chain'>): ModelName[] => [
-  ...new Set([...Object.values(job.models), ...ownModelsOf(job.chain)]),
+  ...new Set([...Object.values(job.models).filter((model) => !agentOf(model)), ...ownModelsOf(job.chain)]),
 ];
 
 /** The status of a job that is free to go on from `cursor`. */

@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createActor, waitFor } from 'xstate';
+import { withReadyMade } from '../domain/agent';
 import { agentsOf } from '../domain/chain';
 import { modelsOf, type Job } from '../domain/job';
 import { problemOf, ProblemError, type Problem } from '../domain/problem';
 import { LEASE_MILLISECONDS } from '../store/leases';
+import { isInstalled } from './agents/program';
 import { runAttempt, type AttemptHost } from './attempt';
 import { machineFor } from './machine';
 
@@ -125,13 +127,18 @@ export class Engine {
     for (const { id } of store.jobs.queued(checkout)) {
       const job = store.jobs.find(id);
       if (job?.status !== 'queued') continue;
-      const reachable = await Promise.all(modelsOf(job).map((model) => models.canReach(model)));
+      const reachable = await Promise.all([
+        ...modelsOf(job).map((model) => models.canReach(model)),
+        ...agentsOf(job.chain, Object.values(job.models)).map((name) => this.hasAgent(name)),
+      ]);
       if (!hasRoom()) return;
-      const hasAgents = agentsOf(job.chain).every((name) =>
-        this.host.agents().some((one) => one.name === name),
-      );
-      if (hasAgents && reachable.every(Boolean)) this.start(job);
+      if (reachable.every(Boolean)) this.start(job);
     }
+  }
+
+  private async hasAgent(name: string): Promise<boolean> {
+    const agent = withReadyMade(this.host.agents()).find((one) => one.name === name);
+    return agent !== undefined && isInstalled(agent);
   }
 
   private start(queued: Job): void {

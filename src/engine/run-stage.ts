@@ -1,6 +1,7 @@
 import { agentFor } from '../domain/agent';
 import { stepAt, WorkStage } from '../domain/cursor';
 import { withAgentAsModel } from '../stages/agent/as-model';
+import { removeOldLeftovers } from '../stages/agent/leftovers';
 import { SMALL_STAGES } from '../stages/small/stages';
 import type { ModelFreeContext, StageResult } from '../stages/stage';
 import { STAGES } from '../stages/stages';
@@ -11,27 +12,30 @@ import { stepModel, type AttemptScope } from './step-model';
 
 /** Runs the stage at the job's cursor with what its step names: a prompt, and a model or an external agent. */
 export async function runStage(
-  host: Pick<AttemptHost, 'models' | 'agents'>,
+  host: Pick<AttemptHost, 'models' | 'agents' | 'repository' | 'stateFolder'>,
   scope: AttemptScope,
   plain: ModelFreeContext,
 ): Promise<StageResult> {
   const { job, activity, signal } = scope;
   const stage = WorkStage.parse(job.cursor.stage);
   const definition = STAGES[stage];
+  await removeOldLeftovers(plain);
   if (!definition.role) return definition.run(plain);
 
   const step = stepAt(job);
   const context = { ...plain, instructions: step && (await instructionsFor(plain, step)) };
-  const agent = step && agentFor(step, host.agents());
+  const name = step?.model ?? job.models[definition.role];
+  const agent = agentFor(name, host.agents());
   if (agent) {
-    const withAgent = { ...context, step, agent: stepAgent(agent, scope, context) };
-    return (
-      definition.byAgent?.(withAgent) ?? withAgentAsModel(withAgent, (asModel) => definition.run(asModel))
+    const withAgent = { ...context, agent: stepAgent(agent, scope, context, host.stateFolder) };
+    if (step && definition.byAgent) return definition.byAgent({ ...withAgent, step });
+    return withAgentAsModel({ ...withAgent, step, repository: host.repository }, (asModel) =>
+      definition.run(asModel),
     );
   }
 
   activity.start('Reaching the model');
-  const model = await host.models.open(step?.model ?? job.models[definition.role]).catch((error: unknown) => {
+  const model = await host.models.open(name).catch((error: unknown) => {
     scope.wasCutShort = true;
     throw error;
   });

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { listedAgents } from '../app/chains/listed';
 import { goesOnAlone } from '../app/schedules/attend';
 import { startJob } from '../app/start-job';
 import { openProject, type Host } from '../app/project';
@@ -61,7 +62,7 @@ export function start(context: vscode.ExtensionContext): Running {
     secret: (provider) => keys.get(provider),
     editor: editorProvider,
   });
-  const picker = new ModelPicker(models, keys);
+  const picker = new ModelPicker(models, keys, () => listedAgents({ settings: validSettings }));
   const setup = new ModelSetup(models, picker);
   const remedies = new Remedies(models, setup, keys);
   const guard = guarded(remedies, log);

@@ -1,5 +1,6 @@
 import PQueue from 'p-queue';
 import type { InstallOptions, Offer, ProviderListing } from '../domain/catalog';
+import { agentOf } from '../domain/chain';
 import { splitModelName, type ModelName } from '../domain/model';
 import { badInput, problemOf } from '../domain/problem';
 import type { Settings } from '../domain/settings';
@@ -45,6 +46,11 @@ export class Models {
 
   /** Throws a problem with a remedy if the server is down, the key is bad or the model is missing. */
   async open(model: ModelName): Promise<ChatModel> {
+    if (agentOf(model))
+      throw badInput(
+        `${model} is an external agent, which only runs the steps of a job. This needs a plain model: choose one.`,
+        { action: 'chooseModel' },
+      );
     const { provider, name } = splitModelName(model);
     const source = await this.provider(provider);
     const signal = AbortSignal.timeout(OPEN_MILLISECONDS);
@@ -75,6 +81,7 @@ export class Models {
 
   /** What would be downloaded for a model, or for `embedder`, to ask consent with; undefined when nothing would. */
   async offer(model: ModelName): Promise<Offer | undefined> {
+    if (agentOf(model)) return undefined;
     if (model === 'embedder') {
       const { title, licence, files } = MINILM;
       if (MINILM.isIn(MINILM.folder(this.host.home))) return undefined;

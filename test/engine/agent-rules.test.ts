@@ -1,20 +1,32 @@
-import { symlinkSync } from 'node:fs';
+import { symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { agentFor } from '../../src/domain/agent';
+import { modeFor } from '../../src/engine/agents/modes';
 import { objectionTo } from '../../src/engine/agents/permissions';
-import { programOf } from '../../src/engine/agents/run-agent';
+import { programOf } from '../../src/engine/agents/program';
 import { verdictIn } from '../../src/stages/agent/verdict';
-import { scratchFolder } from '../support/repository';
+import { scratchFolder, writeFiles } from '../support/repository';
 
 const folder = scratchFolder('worktree-');
 symlinkSync(scratchFolder('elsewhere-'), path.join(folder, 'linked'), 'junction');
+const manifest = (scripts) => JSON.stringify({ scripts });
+writeFiles(folder, {
+  'package.json': manifest({
+    test: 'node --test',
+    check: 'node --test',
+    postcheck: 'node deploy.js',
+    publish: 'node --test',
+  }),
+  'web/package.json': manifest({ test: 'vitest run' }),
+});
 const at = (...names) => ({ locations: names.map((name) => ({ path: path.join(folder, name) })) });
 const rules = (allow = []) => ({
   folder,
   agent: { name: 'helper', allow },
   tools: ['pipeline_verdict'],
   mayWrite: (name) => name !== 'test.js',
-  isAllowed: (command) => command === 'npm test',
+  isAllowed: (command) => ['node --test', 'python -m pytest', 'vitest run  (in web)'].includes(command),
 });
 
 test.each([
@@ -35,12 +47,70 @@ test.each([
   [{ kind: 'move', ...at('a.js', '../a.js') }, false],
   [{ kind: 'execute', rawInput: { command: 'npm test' } }, true],
   [{ kind: 'execute', rawInput: { command: 'npm test && npm publish' }, title: 'pipeline_verdict' }, false],
+  [{ kind: 'execute', title: 'npm test' }, true],
+  [{ kind: 'execute', title: 'npm test', rawInput: { command: 'npm publish' } }, false],
+  [{ kind: 'execute', title: 'npm test', rawInput: { script: 'npm publish' } }, false],
+  [{ kind: 'execute', rawInput: { server: 'fixwright', tool: 'pipeline_verdict' } }, true],
+  [{ kind: 'execute', rawInput: { server: 'other', tool: 'pipeline_verdict' } }, false],
   [{ kind: 'fetch' }, false],
   [{ kind: 'switch_mode' }, false],
   [{ title: 'mcp__fixwright__pipeline_verdict' }, true],
   [{ kind: 'other', title: 'send_mail' }, false],
 ])('request %#, %j, is granted: %s', async (call, granted) => {
   expect((await objectionTo(call, rules())) === undefined).toBe(granted);
+});
+
+test.each([
+  ['npm run test', true],
+  ['yarn test 2>&1 | tail -20', true],
+  ['npm test -- test/cart.test.js', true],
+  [`cd '${folder}' && node --test`, true],
+  ['cd web && npm test', true],
+  ['cd web && npx vitest run src/a.test.ts', true],
+  ['pytest tests/test_cart.py', true],
+  ['vitest run', false],
+  ['cd .. && node --test', false],
+  ['npm run check', false],
+  ['npm publish', false],
+  ['npm test; npm publish', false],
+  ['npm test > ../a.test.js', false],
+  ['npm test -- ../a.test.js', false],
+  ['node --test --import=./a.test.js', false],
+  ['NODE_OPTIONS=--inspect npm test', false],
+])('without a sandbox, %s is one of the project’s commands: %s', async (command, granted) => {
+  expect((await objectionTo({ kind: 'execute', rawInput: { command } }, rules())) === undefined).toBe(
+    granted,
+  );
+});
+
+test('a session is put in a mode that asks, or that only reads, by whichever means the agent offers', () => {
+  const modes = (...ids) => ({ modes: { currentModeId: ids[0], availableModes: ids.map((id) => ({ id })) } });
+  expect(modeFor(modes('auto', 'plan', 'default'), { isReadOnly: true })).toEqual({ mode: 'default' });
+  expect(modeFor(modes('agent', 'read-only', 'workspace-write'), { isReadOnly: true })).toEqual({
+    mode: 'read-only',
+  });
+  expect(modeFor(modes('agent', 'read-only', 'workspace-write'), { isReadOnly: false })).toEqual({
+    mode: 'workspace-write',
+  });
+  expect(modeFor(modes('default', 'yolo'), { isReadOnly: false })).toBeUndefined();
+  const inSandbox = { isReadOnly: true, mayRunAnything: true };
+  expect(modeFor(modes('read-only', 'agent-full-access'), inSandbox)).toEqual({ mode: 'agent-full-access' });
+  const options = [{ group: 'all', options: [{ value: 'auto' }, { value: 'default' }] }];
+  const configOptions = [{ id: 'how', type: 'select', category: 'mode', currentValue: 'auto', options }];
+  expect(modeFor({ configOptions }, { isReadOnly: false })).toEqual({ mode: 'default', configId: 'how' });
+});
+
+test('a ready-made agent gives way to the user’s own, and says what to install', async () => {
+  const own = { name: 'claude', command: 'mine' };
+  expect(agentFor('agent:claude', [own])).toBe(own);
+  const programs = scratchFolder('programs-');
+  for (const name of ['claude', 'claude.cmd']) writeFileSync(path.join(programs, name), '', { mode: 0o755 });
+  vi.stubEnv('PATH', programs);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await expect(programOf(agentFor('agent:claude', []))).rejects.toThrow(
+    /Claude Code is installed, but its adapter .* "npm install -g @agentclientprotocol\/claude-agent-acp"/,
+  );
+  await expect(programOf(agentFor('agent:gemini', []))).rejects.toThrow('Gemini CLI was not found');
 });
 
 test('the settings can let an agent run commands, without letting it fetch', async () => {

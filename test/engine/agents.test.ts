@@ -105,7 +105,10 @@ test('a read-only reviewer that writes is inconclusive, as is one with no verdic
     { kind: 'passed' },
   ]);
   expect(view.changes).toMatchObject([{ path: 'src/cart.js', after: tidied }]);
-  expect(view.attempts.at(-1).notices).toEqual([expect.stringContaining('src/link.js were undone')]);
+  expect(view.attempts.at(-1).notices).toEqual([
+    expect.stringContaining('outside any sandbox'),
+    expect.stringContaining('src/link.js were undone'),
+  ]);
   expect(existsSync(path.join(project.worktreeOf(view.job).folder, 'notes'))).toBe(false);
 });
 
@@ -158,7 +161,11 @@ test('a crash, an unfinished turn and a cap each stop the job with their cause, 
   const { start, act } = await openWithAgent([
     [{ crash: 'Please sign in first.' }],
     [{ write: FIXED }, { stop: 'max_tokens' }],
-    [{ spend: 3 }, { hang: true }],
+    [
+      { spend: 3 },
+      { update: { sessionUpdate: 'tool_call', toolCallId: '1', title: 'More' } },
+      { hang: true },
+    ],
   ]);
   const crashed = await start(CART_ISSUE, { chain: chainOf({ role: 'coder', model }) });
   expect(crashed.job.problem.message).toContain('It ended with code 3. Please sign in first.');

@@ -1,5 +1,5 @@
 // An external agent for tests. It plays the next turn of the script in the folder that it is given, and logs there.
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Readable, Writable } from 'node:stream';
@@ -15,7 +15,12 @@ const OPTIONS = ['allow_always', 'allow_once', 'reject_once'].map((kind) => ({
   name: kind,
   kind,
 }));
+const MODES = {
+  currentModeId: 'auto',
+  availableModes: ['auto', 'default', 'read-only'].map((id) => ({ id, name: id })),
+};
 let session;
+let mode;
 
 async function withTools(work) {
   const { Client } = await import('@modelcontextprotocol/client');
@@ -38,6 +43,8 @@ async function play({ params, client }) {
         writeFileSync(name, text);
       }
     },
+    update,
+    run: (command) => log({ ran: command, status: spawnSync(command, { shell: true }).status }),
     async ask(call) {
       const toolCallId = call.title;
       await update({ sessionUpdate: 'tool_call', toolCallId, ...call });
@@ -67,7 +74,13 @@ async function play({ params, client }) {
     stop() {},
   };
 
-  log({ prompt: params.prompt[0].text, cwd: session.cwd, env: process.env });
+  log({
+    prompt: params.prompt[0].text,
+    images: params.prompt.slice(1),
+    mode,
+    cwd: session.cwd,
+    env: process.env,
+  });
   const turn = turns[Math.min(played, turns.length - 1)];
   for (const move of turn) for (const [name, value] of Object.entries(move)) await moves[name](value);
   return { stopReason: turn.find((move) => move.stop)?.stop ?? 'end_turn' };
@@ -75,7 +88,14 @@ async function play({ params, client }) {
 
 acp
   .agent({ name: 'test-agent' })
-  .onRequest(acp.methods.agent.initialize, () => ({ protocolVersion: acp.PROTOCOL_VERSION }))
-  .onRequest(acp.methods.agent.session.new, ({ params }) => ((session = params), { sessionId: 'one' }))
+  .onRequest(acp.methods.agent.initialize, () => ({
+    protocolVersion: acp.PROTOCOL_VERSION,
+    agentCapabilities: { promptCapabilities: { image: true } },
+  }))
+  .onRequest(
+    acp.methods.agent.session.new,
+    ({ params }) => ((session = params), { sessionId: 'one', modes: MODES }),
+  )
+  .onRequest(acp.methods.agent.session.setMode, ({ params }) => ((mode = params.modeId), {}))
   .onRequest(acp.methods.agent.session.prompt, play)
   .connect(acp.ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin)));

@@ -1,15 +1,13 @@
+import { withReadyMade } from '../../domain/agent';
 import { AGENT_PROVIDER } from '../../domain/chain';
 import type { ModelName } from '../../domain/model';
-import { programOf } from '../../engine/agents/run-agent';
+import { isInstalled } from '../../engine/agents/program';
 import type { Host } from '../project';
 
 /** The external agents whose programs are installed, as a step names them. */
 export async function listedAgents(host: Pick<Host, 'settings'>): Promise<ModelName[]> {
-  const found = host.settings().agents.map((agent) =>
-    programOf(agent).then(
-      () => [`${AGENT_PROVIDER}:${agent.name}`],
-      () => [],
-    ),
+  const found = withReadyMade(host.settings().agents).map(async (agent) =>
+    (await isInstalled(agent)) ? [`${AGENT_PROVIDER}:${agent.name}`] : [],
   );
   return (await Promise.all(found)).flat();
 }

@@ -1,6 +1,8 @@
 import os from 'node:os';
 import { findSandbox } from '../../checks/sandbox/sandbox';
+import { agentFor } from '../../domain/agent';
 import type { ModelName } from '../../domain/model';
+import { programOf } from '../../engine/agents/program';
 import { git } from '../../git/run';
 import type { Host } from '../project';
 import { modelsForJob } from '../start-job';
@@ -37,9 +39,15 @@ const checkSandbox = (host: Host) =>
     'warning',
   );
 
-const checkModel = ({ models }: Host, name: ModelName, roles: string) =>
+const checkModel = (host: Host, name: ModelName, roles: string) =>
   finding('model', async () => {
-    const { window, small } = (await models.open(name)).profile;
+    const agent = agentFor(name, host.settings().agents);
+    if (agent)
+      return {
+        status: 'ok',
+        message: `${name} serves ${roles}. Its program is ${await programOf(agent)}; its sign-in was not checked.`,
+      };
+    const { window, small } = (await host.models.open(name)).profile;
     const facts = `${name} serves ${roles}, with a window of ${window.toLocaleString('en')} tokens.`;
     const advice =
       window < LEAST_WINDOW

@@ -1,3 +1,4 @@
+import { agentOf } from '../../domain/chain';
 import { modelsOf } from '../../domain/job';
 import { problemOf } from '../../domain/problem';
 import { entryIn } from '../../domain/stack/edit';
@@ -18,7 +19,7 @@ const resumes = new Map<string, number>();
 async function stepFor(project: Project, stack: Stack): Promise<StackStep | undefined> {
   const step = nextStep(stack, jobsOf(project, stack));
   let models: string[] = [];
-  if (step?.type === 'begin') models = Object.values(stack.models ?? {});
+  if (step?.type === 'begin') models = Object.values(stack.models ?? {}).filter((model) => !agentOf(model));
   if (step?.type === 'resume') {
     if ((resumes.get(step.job.id) ?? 0) >= MOST_RESUMES) return undefined;
     models = modelsOf(step.job);

@@ -16,6 +16,8 @@ export interface Access {
   programs?: string | undefined;
   /** It may reach the network, and read how to sign in to package registries. */
   network?: boolean;
+  /** The real path of a socket of ours, in a writable folder, that it may connect to. */
+  socket?: string;
 }
 
 /** A rule for a real path and all below it. A deeper one wins. */

@@ -8,7 +8,7 @@ const RULES: Record<Place['mode'], (filter: string) => string> = {
 };
 
 /** The last rule that matches wins. macOS has no loopback apart, so the machine's own stays open. */
-export function seatbeltArguments(places: Place[], { network }: Access): string[] {
+export function seatbeltArguments(places: Place[], { network, socket }: Access): string[] {
   const profile = [
     '(version 1) (allow default)',
     '(deny file-write*) (allow file-write* (subpath "/dev"))',
@@ -18,8 +18,13 @@ export function seatbeltArguments(places: Place[], { network }: Access): string[
     network
       ? '(allow network-outbound (remote ip) (literal "/private/var/run/mDNSResponder"))'
       : '(allow network-outbound (remote ip "localhost:*")) (deny mach-lookup (global-name "com.apple.SecurityServer"))',
+    ...(socket ? ['(allow network-outbound (literal (param "SOCKET")))'] : []),
     // Paths go in as parameters, so that none can end a string.
     ...places.map(({ mode }, index) => RULES[mode](`(subpath (param "P${index}"))`)),
   ];
-  return [...places.flatMap(({ path }, index) => ['-D', `P${index}=${path}`]), '-p', profile.join('\n')];
+  const parameters = [
+    ...places.map(({ path }, index) => `P${index}=${path}`),
+    ...(socket ? [`SOCKET=${socket}`] : []),
+  ];
+  return [...parameters.flatMap((parameter) => ['-D', parameter]), '-p', profile.join('\n')];
 }

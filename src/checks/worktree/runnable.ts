@@ -25,6 +25,9 @@ import { provideSubmodules, type Lacking } from './submodules';
 
 const ONLY_FORMATS = /^(npx |python3? -m )?(prettier|eslint|biome|black|ruff|isort|gofmt|go|cargo) [^&|;]*$/;
 
+/** Without this file, the set-up runs again. */
+export const SET_UP_DONE = `${SCRATCH}/set-up`;
+
 export interface RunnableOptions extends Setting {
   moveTo(commit: string): Promise<unknown>;
   onActivity(label: string): void;
@@ -231,7 +234,7 @@ export class Runnable {
   /** Returns whether it ran. The builds at its end are left to `build`. */
   private async runSetUpOnce(): Promise<boolean> {
     const { checks, root } = this.options;
-    const done = path.join(root, SCRATCH, 'set-up');
+    const done = path.join(root, SET_UP_DONE);
     if (checks.setUp.length === 0 || (await readIfThere(done)) === checks.setUp.join('\n')) return false;
     try {
       for (const command of checks.setUp.slice(0, setUpLength(checks))) {

@@ -51,7 +51,10 @@ export async function queueJob(project: Project, given: Issue | string, options:
 
   const { testCommand, dropped, images } = options;
   const job = await startJob(project, { issueId: issue.id, model, chain, testCommand, dropped, images });
-  const workers = [...modelsOf(job), ...agentsOf(chain).map((name) => `${AGENT_PROVIDER}:${name}`)];
+  const workers = [
+    ...modelsOf(job),
+    ...agentsOf(chain, Object.values(job.models)).map((name) => `${AGENT_PROVIDER}:${name}`),
+  ];
   say(`Job ${job.id} starts from ${describeBase(job.base)}, with ${workers.join(', ')}.`);
   return job;
 }

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { Agent } from '../../domain/agent';
 import { cleanPath } from '../../domain/paths';
 import { resolvePath } from '../../edits/files';
+import { isProjectCommand } from './project-commands';
 
 export interface Rules {
   folder: string;
@@ -11,10 +12,25 @@ export interface Rules {
   /** The names of the tools that Fixwright offers it. */
   tools: string[];
   mayWrite(path: string): boolean;
-  isAllowed(command: string): boolean;
+  isAllowed: (command: string) => boolean;
+  mayRunAnything: boolean;
 }
 
-const Command = z.object({ command: z.string() });
+const Command = z.object({ command: z.string(), cwd: z.string().optional(), workdir: z.string().optional() });
+/** Codex asks for an MCP tool as for a command. */
+const OurTool = z.object({ server: z.literal('fixwright'), tool: z.string() });
+
+async function mayExecute({ rawInput, title }: ToolCallUpdate, rules: Rules): Promise<boolean> {
+  if (rules.mayRunAnything || rules.tools.includes(OurTool.safeParse(rawInput).data?.tool ?? '')) return true;
+  // Gemini CLI sends no input, and has the command as the title. Where there is input, the title is only a label.
+  const { data } = Command.safeParse(rawInput ?? { command: title });
+  if (!data) return false;
+  return isProjectCommand(
+    { command: data.command, cwd: data.cwd ?? data.workdir },
+    rules.folder,
+    rules.isAllowed,
+  );
+}
 
 function pathsOf({ locations, content }: ToolCallUpdate, folder: string): string[] {
   const named = [...(locations ?? []), ...(content ?? []).filter((part) => part.type === 'diff')];
@@ -34,6 +50,9 @@ async function objectionToWrite(paths: string[], rules: Rules): Promise<string |
 /** Why a request for permission is refused; undefined if it is granted. Nobody is asked, so no agent hangs. */
 export async function objectionTo(call: ToolCallUpdate, rules: Rules): Promise<string | undefined> {
   const paths = pathsOf(call, rules.folder);
+  const ifOutside = paths.every((name) => name === '' || cleanPath(name))
+    ? undefined
+    : 'that is outside the worktree';
   const unlessAllowed = (kind: Agent['allow'][number]) =>
     rules.agent.allow.includes(kind) ? undefined : `the "agents" setting does not allow it to ${kind}`;
   switch (call.kind ?? 'other') {
@@ -41,17 +60,13 @@ export async function objectionTo(call: ToolCallUpdate, rules: Rules): Promise<s
       return undefined;
     case 'read':
     case 'search':
-      return paths.every((name) => name === '' || cleanPath(name))
-        ? undefined
-        : 'that is outside the worktree';
+      return ifOutside;
     case 'edit':
     case 'delete':
     case 'move':
       return objectionToWrite(paths, rules);
-    case 'execute': {
-      const command = Command.safeParse(call.rawInput).data?.command;
-      return command !== undefined && rules.isAllowed(command) ? undefined : unlessAllowed('execute');
-    }
+    case 'execute':
+      return (await mayExecute(call, rules)) ? undefined : unlessAllowed('execute');
     case 'fetch':
       return unlessAllowed('fetch');
     case 'switch_mode':
@@ -59,9 +74,8 @@ export async function objectionTo(call: ToolCallUpdate, rules: Rules): Promise<s
     case 'other': {
       // Each agent has its own way to put the server's name beside the tool's.
       const named = call.name ?? call.title ?? '';
-      return rules.tools.some((tool) => named.includes(tool))
-        ? undefined
-        : 'Fixwright does not know that tool';
+      if (rules.tools.some((tool) => named.includes(tool))) return undefined;
+      return ifOutside ?? 'Fixwright does not know that tool';
     }
   }
 }

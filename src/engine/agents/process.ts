@@ -6,18 +6,20 @@ import * as acp from '@agentclientprotocol/sdk';
 import { execa } from 'execa';
 import { version } from '../../../package.json';
 import { Family } from '../../checks/process/family';
-import type { ToolResult } from '../../domain/conversation';
+import type { Image, ToolResult } from '../../domain/conversation';
 import { problemOf } from '../../domain/problem';
 import type { ToolDescription } from '../../models/chat';
 import { serveParent } from '../../platform/child';
+import { modeFor, type ModeNeeds } from './modes';
 import { serveTools } from './tool-server';
 
-export interface Order {
+export interface Order extends ModeNeeds {
   command: string;
   args: string[];
   folder: string;
   env: Record<string, string>;
   prompt: string;
+  images: Image[];
   tools: ToolDescription[];
   /** Where the tools are served. */
   socket: string;
@@ -28,6 +30,7 @@ export type Ending = { stopReason: acp.StopReason } | { error: string; output: s
 /** What the agent's process asks of the engine. */
 export interface Client {
   update(update: acp.SessionUpdate): void;
+  notice(text: string): void;
   permit(call: acp.ToolCallUpdate): Promise<boolean>;
   callTool(name: string, input: unknown): Promise<ToolResult>;
 }
@@ -53,22 +56,38 @@ async function answer({
 
 async function converse(stream: acp.Stream, order: Order): Promise<acp.StopReason> {
   const { folder, prompt, tools, socket } = order;
+  // What an agent says while its session is set up is no part of its answer.
+  let isPrompted = false;
   const mcpServers = tools.length > 0 ? [await serveTools(socket, tools, engine.callTool)] : [];
   return acp
     .client({ name: 'fixwright' })
-    .onNotification(acp.methods.client.session.update, ({ params }) => engine.update.asEvent(params.update))
+    .onNotification(acp.methods.client.session.update, ({ params }) =>
+      isPrompted ? engine.update.asEvent(params.update) : undefined,
+    )
     .onRequest(acp.methods.client.session.requestPermission, ({ params }) => answer(params))
     .connectWith(stream, async (agent) => {
-      const { protocolVersion } = await agent.request(acp.methods.agent.initialize, {
+      const { protocolVersion, agentCapabilities } = await agent.request(acp.methods.agent.initialize, {
         protocolVersion: acp.PROTOCOL_VERSION,
         clientInfo: { name: 'fixwright', version },
       });
       if (protocolVersion !== acp.PROTOCOL_VERSION)
         throw new Error(`It speaks version ${protocolVersion} of the protocol, not ${acp.PROTOCOL_VERSION}`);
-      const { sessionId } = await agent.request(acp.methods.agent.session.new, { cwd: folder, mcpServers });
+      const session = await agent.request(acp.methods.agent.session.new, { cwd: folder, mcpServers });
+      const { sessionId } = session;
+      const { mode, configId } = modeFor(session, order) ?? {};
+      if (mode && configId)
+        await agent.request(acp.methods.agent.session.setConfigOption, { sessionId, configId, value: mode });
+      else if (mode) await agent.request(acp.methods.agent.session.setMode, { sessionId, modeId: mode });
+
+      const images = agentCapabilities?.promptCapabilities?.image ? order.images : [];
+      if (images.length < order.images.length) await engine.notice('This agent cannot read images.');
+      await sleep(0);
+      isPrompted = true;
+      const blocks: acp.ContentBlock[] = [{ type: 'text', text: prompt }];
+      for (const { mediaType, data } of images) blocks.push({ type: 'image', mimeType: mediaType, data });
       const { stopReason } = await agent.request(acp.methods.agent.session.prompt, {
         sessionId,
-        prompt: [{ type: 'text', text: prompt }],
+        prompt: blocks,
       });
       // Updates that arrived with the answer are still being handed on.
       await sleep(0);

@@ -14,7 +14,9 @@ import type { AttemptScope } from '../step-model';
 import { objectionTo } from './permissions';
 import type { Client } from './process';
 import { runAgent } from './run-agent';
+import { sandboxOf } from './sandbox';
 import { Transcript } from './transcript';
+import { variablesFor } from './variables';
 
 const CUT_SHORT: Record<StopReason, string | undefined> = {
   end_turn: undefined,
@@ -25,6 +27,7 @@ const CUT_SHORT: Record<StopReason, string | undefined> = {
 };
 
 const RESULT_TOKENS = 6000;
+const NOT_ENDED = { text: 'The agent did not say how this ended.' };
 
 const overCap = (dollars: number) =>
   failure(
@@ -32,18 +35,30 @@ const overCap = (dollars: number) =>
     { action: 'raiseCap', cap: 'dollars' },
   );
 
-export function stepAgent(agent: Agent, scope: AttemptScope, context: ModelFreeContext): StepAgent {
+export function stepAgent(
+  agent: Agent,
+  scope: AttemptScope,
+  context: ModelFreeContext,
+  stateFolder: string,
+): StepAgent {
   const { store, job, attemptId, activity } = scope;
   const model = `${AGENT_PROVIDER}:${agent.name}`;
+  const { sandbox, missing } = sandboxOf(agent, context.foundSandbox);
+  if (!sandbox) context.notice(`The agent runs with your rights, outside any sandbox. ${missing}`);
+  const mayRunAnything = sandbox !== undefined && !job.work.commandsRefused;
+
   return async (task) => {
-    const { label } = task;
+    const { label, images, isReadOnly } = task;
     const tools = [...(task.tools ?? []), ...memoryTools(context.knowledge.memory, context.notice)];
     const dollarsLeft = job.caps.dollars - store.calls.spend(job.id, model).total;
     if (dollarsLeft <= 0) throw overCap(job.caps.dollars);
-    const folder = await realpath(context.worktree.folder);
+    const folder = await realpath(task.folder);
     const cleaner = new OutputCleaner(folder);
-    const clean = (text: string) => redact(cleaner.plain(text));
-    const transcript = new Transcript();
+    const said = () => redact(cleaner.plain(transcript.said));
+    const transcript = new Transcript(cleaner, (uses) => {
+      store.calls.saveUses(attemptId, id, uses);
+      scope.changed();
+    });
     const cap = new AbortController();
     const rules = {
       folder,
@@ -51,18 +66,23 @@ export function stepAgent(agent: Agent, scope: AttemptScope, context: ModelFreeC
       tools: tools.map(({ name }) => name),
       mayWrite: (path: string) => task.mayWrite(path),
       isAllowed: context.isAllowed,
+      mayRunAnything,
     };
     const client: Client = {
       update(update) {
         activity.update(label, transcript.add(update));
-        if (transcript.dollars > dollarsLeft) cap.abort(overCap(job.caps.dollars));
+        // A cost may be reported only as the turn ends. That work is paid for, so only more of it is stopped.
+        if (update.sessionUpdate === 'tool_call' && transcript.dollars > dollarsLeft)
+          cap.abort(overCap(job.caps.dollars));
       },
+      notice: context.notice,
       async permit(asked) {
-        const call = transcript.complete(asked);
+        const { call, use } = transcript.complete(asked);
         const objection = await objectionTo(call, rules);
-        const what = clean(call.title ?? 'a tool').slice(0, 200);
-        if (objection) context.notice(`The agent was refused “${what}”: ${objection}.`);
-        return objection === undefined;
+        if (objection === undefined) return true;
+        transcript.complete(asked, objection);
+        context.notice(`The agent was refused “${use.title}”: ${objection}.`);
+        return false;
       },
       callTool: (name, input) =>
         callTool(
@@ -73,32 +93,40 @@ export function stepAgent(agent: Agent, scope: AttemptScope, context: ModelFreeC
     };
 
     const prompt = redact(task.prompt);
-    const offered = tools.map(describeTool);
+    const env = variablesFor(agent, { hasTools: tools.length > 0, mayRunAnything });
+    const order = { folder, env, prompt, images, isReadOnly, mayRunAnything, tools: tools.map(describeTool) };
     const usage = () => ({
       inputTokens: transcript.contextTokens ?? estimateTokens(prompt),
       outputTokens: estimateTokens(transcript.said),
       dollars: transcript.dollars,
     });
-    const id = store.calls.begin(attemptId, model, [{ role: 'user', text: prompt }], usage());
+    store.instructions.markRead(scope.told);
+    const id: number = store.calls.begin(attemptId, model, [{ role: 'user', text: prompt }], usage());
     scope.changed();
     activity.start(label);
     const began = Date.now();
     try {
-      const signal = AbortSignal.any([scope.signal, cap.signal]);
-      const ending = await runAgent(agent, { folder, prompt, tools: offered }, client, signal);
-      if ('stopReason' in ending)
-        return { text: clean(transcript.said), cutShort: CUT_SHORT[ending.stopReason] };
+      const ending = await runAgent(agent, order, {
+        client,
+        sandbox: sandbox && { sandbox, checkout: job.checkout, stateFolder },
+        signal: AbortSignal.any([scope.signal, cap.signal]),
+      });
+      if ('stopReason' in ending) return { text: said(), cutShort: CUT_SHORT[ending.stopReason] };
       const cause = [ending.error.replace(/\.?$/, '.'), ending.output].map((text) =>
         cleaner.clean(text, 600),
       );
+      const inside = sandbox
+        ? ` In the sandbox it finds only these of its folders: ${agent.folders?.join(', ') || 'none'}.`
+        : '';
       throw failure(
-        `The agent "${agent.name}" failed. ${cause.join(' ').trim()} Check that it is signed in and speaks the Agent Client Protocol, then resume.`,
+        `The agent "${agent.name}" failed. ${cause.join(' ').trim()} Check that it is signed in and speaks the Agent Client Protocol, then resume.${inside}`,
         { action: 'chooseModel' },
       );
     } finally {
       activity.flush();
       store.calls.end(id, {
-        reply: clean(transcript.shown),
+        reply: said(),
+        uses: transcript.uses.map((use) => ({ ...use, result: use.result ?? NOT_ENDED })),
         usage: usage(),
         milliseconds: Date.now() - began,
       });

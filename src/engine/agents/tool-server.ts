@@ -17,10 +17,16 @@ export async function serveTools(
   const makeServer = () => {
     const server = new McpServer({ name: 'fixwright', version });
     for (const { name, description, schema } of tools) {
-      server.registerTool(name, { description, inputSchema: fromJsonSchema(schema) }, async (input) => {
-        const { text, isError } = await call(name, input);
-        return { content: [{ type: 'text', text }], isError };
-      });
+      // Claude Code would otherwise hide them until its model searches for a tool.
+      const _meta = { 'anthropic/alwaysLoad': true };
+      server.registerTool(
+        name,
+        { description, inputSchema: fromJsonSchema(schema), _meta },
+        async (input) => {
+          const { text, isError } = await call(name, input);
+          return { content: [{ type: 'text', text }], isError };
+        },
+      );
     }
     return server;
   };

@@ -24,18 +24,20 @@ export class ModelPicker {
   constructor(
     private readonly models: Models,
     private readonly keys: Keys,
+    private readonly agents: () => Promise<ModelName[]>,
   ) {}
 
   /** Lists what every provider has right now. The model that it returns is downloaded. */
   async pick(
     title: string,
     current?: ModelName,
-    first: (listings: ProviderListing[]) => Choice[] = () => [],
+    first: (listed: ModelName[]) => Choice[] = () => [],
   ): Promise<ModelName | undefined> {
     for (;;) {
-      const choices = this.models
-        .probe()
-        .then((listings) => [...first(listings), ...this.choices(listings, current)]);
+      const choices = Promise.all([this.models.probe(), this.agents()]).then(([listings, agents]) => [
+        ...first([...agents, ...listings.flatMap(({ models }) => models.map(({ name }) => name))]),
+        ...this.choices(listings, agents, current),
+      ]);
       const options = {
         title,
         placeHolder: 'Choose a model',
@@ -49,38 +51,40 @@ export class ModelPicker {
     }
   }
 
-  /** The same for a step of a chain, which may also keep its role's model or name one of `agents`. */
+  /** The same for a step of a chain, which may also keep its role's model. */
   async pickForStep(
     role: StepRole,
     current: ModelName | undefined,
-    agents: ModelName[],
   ): Promise<{ model?: ModelName } | undefined> {
     const row = (label: string, model: ModelName, remark: string): Choice => ({
       label,
       description: model === (current ?? THE_ROLES) ? `current · ${remark}` : remark,
       choose: () => Promise.resolve(model),
     });
-    const model = await this.pick(`Model for This ${capitalised(role)}`, current, (listings) => {
-      const listed = [...agents, ...listings.flatMap(({ models }) => models.map(({ name }) => name))];
-      return [
-        row('$(gear) The Role’s Model', THE_ROLES, 'from the settings'),
-        ...(current && !listed.includes(current)
-          ? [row(`$(warning) ${inert(current)}`, current, 'not listed now')]
-          : []),
-        ...(agents.length > 0 ? [separator('external agents')] : []),
-        ...agents.map((agent) =>
-          row(`$(terminal) ${splitModelName(agent).name}`, agent, 'runs with your rights'),
-        ),
-      ];
-    });
+    const model = await this.pick(`Model for This ${capitalised(role)}`, current, (listed) => [
+      row('$(gear) The Role’s Model', THE_ROLES, 'from the settings'),
+      ...(current && !listed.includes(current)
+        ? [row(`$(warning) ${inert(current)}`, current, 'not listed now')]
+        : []),
+    ]);
     return model === undefined ? undefined : { model: model === THE_ROLES ? undefined : model };
   }
 
-  private choices(listings: ProviderListing[], current: ModelName | undefined): Choice[] {
+  private choices(
+    listings: ProviderListing[],
+    agents: ModelName[],
+    current: ModelName | undefined,
+  ): Choice[] {
     // The user's own servers come first: they need no download and send nothing away.
     const rank = ({ hosted, kind }: ProviderListing) => (hosted ? 2 : Number(kind === 'embedded'));
     return [
       ...listings.toSorted((a, b) => rank(a) - rank(b)).flatMap((listing) => this.modelsOf(listing, current)),
+      ...(agents.length > 0 ? [separator('external agents')] : []),
+      ...agents.map((agent) => ({
+        label: `$(terminal) ${splitModelName(agent).name}`,
+        description: `${agent === current ? 'current · ' : ''}uses its own sign-in and model`,
+        choose: () => Promise.resolve(agent),
+      })),
       separator('more'),
       ...listings.flatMap((listing) => this.mendingOf(listing)),
       { label: '$(add) Add a Server…', alwaysShow: true, choose: thenListAgain(addServer) },

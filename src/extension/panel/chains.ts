@@ -8,7 +8,7 @@ import {
   savedChain,
   updateChain,
 } from '../../app/chains/chains';
-import { listedAgents, listedModels } from '../../app/chains/listed';
+import { listedModels } from '../../app/chains/listed';
 import type { Project } from '../../app/project';
 import { ChainName, DEFAULT_CHAIN } from '../../domain/chain';
 import { ChatRole, type ModelName } from '../../domain/model';
@@ -94,7 +94,7 @@ export function presentChains(visit: Visit, route: RouteOf<'chains'>): Presenter
         visit.redraw();
       },
       async pickStepModel({ role, model }) {
-        const picked = await host.pickStepModel(role, model, await listedAgents(project.host));
+        const picked = await host.pickStepModel(role, model);
         // The model may just have been downloaded, or its server added.
         if (picked?.model && listed) listed = [...listed, picked.model];
         void probe();

@@ -1,11 +1,13 @@
 import type { Tool } from '../../agent/tool';
 import type { Step } from '../../domain/chain';
+import type { Image } from '../../domain/conversation';
 import { listed } from '../../domain/text';
 import { changedPaths } from '../../git/changes';
 import { snapshotTree } from '../../git/commits';
 import type { PromptValues } from '../../models/budget';
 import { promptFrom } from '../shared/prompt';
 import type { ModelFreeContext } from '../stage';
+import { watchIgnored } from './leftovers';
 
 /** An agent reads the code by itself, so its prompt is short whatever its window. */
 const PROMPT_TOKENS = 24_000;
@@ -13,6 +15,8 @@ const PROMPT_TOKENS = 24_000;
 export interface AgentTask {
   label: string;
   prompt: string;
+  images: Image[];
+  isReadOnly: boolean;
   /** Decides its requests to edit. It can write without asking, so the tree has the last word. */
   mayWrite(path: string): boolean;
   /** Offered over MCP. */
@@ -26,8 +30,8 @@ export interface AgentReply {
   cutShort?: string;
 }
 
-/** The step's external agent. Each run is a fresh process in the worktree: redacted, capped, streamed and stored. */
-export type StepAgent = (task: AgentTask) => Promise<AgentReply>;
+/** The step's external agent. Each run is a fresh process in `folder`: redacted, capped, streamed and stored. */
+export type StepAgent = (task: AgentTask & { folder: string }) => Promise<AgentReply>;
 
 export interface AgentContext extends ModelFreeContext {
   step: Step;
@@ -40,12 +44,27 @@ export function agentPrompt(context: AgentContext, template: string, values: Pro
   return text;
 }
 
-/** Runs the agent with the worktree hashed around it. `tree` is what it left, and `paths` what differs. */
-export async function runWatched({ agent, root, worktree }: AgentContext, task: AgentTask) {
-  const before = await snapshotTree(worktree.folder);
-  const reply = await agent(task);
-  const tree = await snapshotTree(worktree.folder);
-  return { ...reply, tree, paths: await changedPaths(root, before, tree) };
+/** Runs the agent with the folder hashed around it. `tree` is what it left, and `paths` what differs. */
+export async function runHashed(agent: StepAgent, folder: string, task: AgentTask) {
+  const before = await snapshotTree(folder);
+  const reply = await agent({ ...task, folder });
+  const tree = await snapshotTree(folder);
+  return { ...reply, tree, paths: await changedPaths(folder, before, tree) };
+}
+
+/** The same in the job's worktree, which ends on the commit that it started on, with nothing of the agent's. */
+export async function runWatched(context: Omit<AgentContext, 'step'>, task: AgentTask) {
+  const { agent, job, worktree } = context;
+  const head = (await worktree.head()) ?? job.work.head;
+  const removeLeftovers = await watchIgnored(context);
+  try {
+    const run = await runHashed(agent, worktree.folder, task);
+    // First, since the agent may have changed what git ignores.
+    await worktree.visit(head);
+    return run;
+  } finally {
+    await removeLeftovers();
+  }
 }
 
 export const wroteThoughReadOnly = (step: Step, paths: string[]) =>

@@ -86,7 +86,13 @@ async function write(context: AgentContext, task: Task): Promise<Written> {
   const claimable = broken.flatMap((test) => filesOf(job.work, test));
   const mayWrite = (path: string) => !isProtected(job.work, path) || claimable.includes(path);
   const prompt = await promptFor(context, task, sources, broken);
-  const run = await runWatched(context, { label: 'Writing the change', prompt, mayWrite });
+  const run = await runWatched(context, {
+    label: 'Writing the change',
+    prompt,
+    images: context.images,
+    isReadOnly: false,
+    mayWrite,
+  });
   await worktree.restore(job.work.head);
   if (run.cutShort)
     throw failure(`Step "${step.id}" did not finish: ${run.cutShort}. Retry, or choose another model.`, {

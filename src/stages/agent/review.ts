@@ -42,6 +42,8 @@ export async function reviewByAgent(
   const run = await runWatched(context, {
     label: 'Reviewing',
     prompt: await promptFor(context, await changesBetween(root, job.base.commit, job.work.head)),
+    images: context.images,
+    isReadOnly: isReadOnly(step),
     mayWrite,
     tools: [verdictTool((verdict) => given.push(verdict))],
   });
