@@ -1,4 +1,4 @@
-import { changedPaths, patchBetween } from '../git/changes';
+import { changedPaths, commitPathsFrom, patchBetween } from '../git/changes';
 import { commitTree, keepCommit } from '../git/commits';
 import { overlay } from '../git/overlay';
 import type { Worktree } from '../git/worktree';
@@ -29,14 +29,14 @@ export class Workspace {
   async record(paths: string[]): Promise<string> {
     const before = this.commit;
     this.commit = await this.job.worktree.commit(paths, 'Work in progress');
-    return patchBetween(this.job.root, before, this.commit);
+    return patchBetween(this.job.root, before, this.commit, {});
   }
 
   /** Takes these paths as `source`, a tree or commit, has them. */
   async take(source: string, paths: string[]): Promise<void> {
     if (paths.length === 0) return;
     const tree = await overlay(this.job.root, this.commit, source, paths);
-    await this.goTo(await this.keep(tree, this.commit, 'Work in progress'));
+    await this.goTo(await this.keep(await commitTree(this.job.root, tree, this.commit, 'Work in progress')));
   }
 
   undo(paths: string[]): Promise<void> {
@@ -47,15 +47,14 @@ export class Workspace {
     return changedPaths(this.job.root, this.start, this.commit);
   }
 
-  /** All of the step's changes as one commit. */
-  squash(message: string): Promise<string> {
-    return this.keep(`${this.commit}^{tree}`, this.start, message);
+  /** All of the step's changes as one commit, as far as hunks can show them. */
+  async squash(message: string): Promise<string> {
+    const { root } = this.job;
+    return this.keep(await commitPathsFrom(root, this.start, this.commit, await this.changedPaths(), message));
   }
 
-  private async keep(tree: string, parent: string, message: string): Promise<string> {
-    const { root, id } = this.job;
-    const commit = await commitTree(root, tree, parent, message);
-    await keepCommit(root, id, commit);
+  private async keep(commit: string): Promise<string> {
+    await keepCommit(this.job.root, this.job.id, commit);
     return commit;
   }
 }

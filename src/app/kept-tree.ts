@@ -1,8 +1,9 @@
 import { applyPlaced } from '../domain/apply-placed';
 import type { Hunk } from '../domain/hunk';
 import type { Job } from '../domain/job';
-import { changedPaths, treeWith } from '../git/changes';
+import { changedPaths, treeWithTexts } from '../git/changes';
 import { commitTree, keepCommit, treeOf } from '../git/commits';
+import { textLike } from '../git/file-change';
 import { mergeTrees } from '../git/merge';
 import { overlay } from '../git/overlay';
 import { readFiles } from '../git/trees';
@@ -36,14 +37,16 @@ export async function keptTree(job: Job, files: string): Promise<KeptTree> {
   const accepted = new Set(Object.keys(decisions).filter((id) => decisions[id] === 'accepted'));
   const paths = changes.map(({ path }) => path);
   const contents = await readFiles(checkout, files, paths);
-  const results = changes.map((change) => {
-    const open = change.hunks.filter(({ id }) => !decisions[id]);
-    const text = contents.get(change.path)?.toString();
-    return { path: change.path, ...applyPlaced(change, text, open, accepted) };
-  });
+  const results = await Promise.all(
+    changes.map(async (change) => {
+      const open = change.hunks.filter(({ id }) => !decisions[id]);
+      const text = await textLike(change, contents.get(change.path));
+      return { change, ...applyPlaced(change, text, open, accepted) };
+    }),
+  );
   const written = results.filter(({ added }) => added.length > 0);
   return {
-    tree: await treeWith(checkout, files, new Map(written.map(({ path, text }) => [path, text]))),
+    tree: await treeWithTexts(checkout, files, written),
     undecided: results.flatMap(({ added }) => added),
     conflicts: results.flatMap(({ conflicts }) => conflicts),
   };

@@ -6,7 +6,8 @@ import { resolvePath } from '../../edits/files';
 import { Refusal } from '../../edits/refusal';
 import { listTree, readFiles } from '../../git/trees';
 
-export const LARGEST_FILE_BYTES = 2_000_000;
+/** A notebook is mostly its outputs, which are not shown. */
+const LARGEST_FILE_BYTES = 50_000_000;
 
 /** The files that tools see: those of a commit, or of a worktree as they are. */
 export interface Files {

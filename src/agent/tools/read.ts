@@ -4,10 +4,12 @@ import type { Place } from '../../domain/place';
 import { isSecretFile, redact } from '../../domain/redact';
 import { fenced, listed } from '../../domain/text';
 import { Refusal } from '../../edits/refusal';
+import { shownText } from '../../edits/shown';
 import { estimateTokens, listPart } from '../../models/budget';
 import { defineTool } from '../tool';
-import { LARGEST_FILE_BYTES, pathInside, type Files } from './files';
+import { pathInside, type Files } from './files';
 
+const LONGEST_TEXT = 2_000_000;
 const LONGEST_LINE = 1000;
 /** Without a range, a long file gets its start and a list of its definitions. */
 const LINES_UNASKED = 300;
@@ -44,10 +46,9 @@ export async function showLines(
   const opened = await reader.files.open(path);
   if (!opened) throw await missing(reader, path);
   if (Array.isArray(opened)) return opened.join('\n');
-  if (opened.length > LARGEST_FILE_BYTES || opened.includes(0))
-    throw new Refusal(`${path} is binary or too large, so it is not shown.`);
-
-  const text = new TextDecoder().decode(opened);
+  const text = await shownText(reader.files.folder, path, opened);
+  if (text === undefined) throw new Refusal(`${path} is binary, so it is not shown.`);
+  if (text.length > LONGEST_TEXT) throw new Refusal(`${path} is too large to read. Search it instead.`);
   const lines = redact(text)
     .replace(/\r?\n$/, '')
     .split(/\r?\n/);

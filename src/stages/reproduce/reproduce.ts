@@ -48,7 +48,7 @@ async function findTest(
     files,
     related,
     faulty: faulty && {
-      patch: await patchBetween(context.root, base, faulty.commit),
+      patch: await patchBetween(context.root, base, faulty.commit, {}),
       why: faulty.breaks ?? '',
     },
     runner: suite.runner,

@@ -133,7 +133,7 @@ export function commandTools(context: ModelFreeContext, options: CommandOptions)
     return {
       run: done,
       remark,
-      changed: { paths, diff: await patchBetween(root, before, workspace.commit) },
+      changed: { paths, diff: await patchBetween(root, before, workspace.commit, {}) },
     };
   }
 

@@ -91,7 +91,7 @@ test('an answer links the documentation that it was shown, and no other', async 
 test('stopping closes the request and keeps what had arrived; a refusal is stored with the question', async () => {
   const { say, requestsFor } = await openChat([
     { text: 'See src/cart.js:1 ', endless: true },
-    { text: 'out of memory', status: 500 },
+    { text: 'out of memory', status: 400 },
   ]);
   const stop = new AbortController();
   const onProgress = ({ text }) => text && stop.abort();
