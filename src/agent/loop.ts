@@ -1,10 +1,11 @@
 import type { Image, ToolResult, ToolUse } from '../domain/conversation';
 import { CANNOT_READ_IMAGES } from '../domain/image';
-import { describeTool, callTool, titleOf, type Tool } from './tool';
+import { estimateTokens } from '../models/budget';
 import { FROM_THE_USER, History } from './history';
 import type { Conversation, Request, StepModel, Turn } from './model';
 import { Repeats } from './repeats';
 import { roomFor, type Room } from './room';
+import { callTool, describeTool, titleOf, type Tool } from './tool';
 
 export interface LoopContext {
   model: Pick<StepModel, 'profile' | 'converse'>;
@@ -34,6 +35,7 @@ export interface LoopTask<Value> extends Pick<Request, 'schema' | 'effort'> {
 export type LoopResult<Value> = { value: Value } | { gaveUp: string };
 
 const MOST_CALLS_IN_A_REPLY = 20;
+const SHORTEST_RESULT = 80;
 const MOST_REPEATS = 3;
 const TURNS_AFTER_WARNING = 3;
 const REPEATED = 'You have made this very call before. Use what it told you, or try another way.';
@@ -168,8 +170,11 @@ class Loop<Value> {
   private async resultOf(use: ToolUse, { uses, finish }: Turn): Promise<ToolResult> {
     if (uses.indexOf(use) >= MOST_CALLS_IN_A_REPLY) return { text: TOO_MANY, isError: true };
     if (finish === 'length' && use === uses.at(-1)) return { text: CUT_OFF, isError: true };
-    const { result, results } = this.room;
-    const tokens = Math.min(result, Math.floor(results / Math.min(uses.length, MOST_CALLS_IN_A_REPLY)));
+    // What earlier calls of this reply have left over goes to the later ones.
+    const spent = estimateTokens(uses.map(({ result }) => result?.text ?? '').join(''));
+    const waiting = Math.min(uses.length, MOST_CALLS_IN_A_REPLY) - uses.indexOf(use);
+    const share = Math.floor((this.room.results - spent) / waiting);
+    const tokens = Math.min(this.room.result, Math.max(SHORTEST_RESULT, share));
     return callTool(this.tools, use, { tokens, signal: this.context.signal });
   }
 }

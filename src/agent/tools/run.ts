@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { ToolResult } from '../../domain/conversation';
 import type { Run } from '../../domain/proof';
 import { listed } from '../../domain/text';
-import { cutMiddle } from '../../models/budget';
+import { cutMiddle, estimateTokens } from '../../models/budget';
 import { defineTool } from '../tool';
 
 export interface CommandResult {
@@ -30,7 +30,7 @@ export const runTool = (options: { keepsChanges: boolean; run(command: string): 
       const wrote = changed?.paths.length ? `It changed ${listed(changed.paths, 12)}.` : '';
       const head = [ENDINGS[run.ending], wrote, remark].filter(Boolean).join(' ');
       return {
-        text: `${head}\n${cutMiddle(run.output, tokens - 200)}`.trim(),
+        text: `${head}\n${cutMiddle(run.output, Math.max(0, tokens - estimateTokens(head) - 2))}`.trim(),
         isError: run.ending !== 'passed',
         diff: changed?.diff,
       };

@@ -10,6 +10,7 @@ import { pathInside, type Files } from './files';
 import type { Reader } from './read';
 
 const MOST_FILES = 25;
+const MOST_NAMED = 120;
 const MOST_LINES = 60;
 /** Only minified or generated text has such lines. */
 const LONGEST_LINE = 400;
@@ -36,23 +37,29 @@ async function matches(files: Files, query: string, regex: boolean, folder: stri
 
   const first = counts.slice(0, MOST_FILES);
   const paths = first.map(({ path }) => path);
-  const each = String(Math.max(3, Math.floor(MOST_LINES / first.length)));
+  const each = Math.max(3, Math.floor(MOST_LINES / first.length));
   // One line out of a private key could not be told for a secret.
   const [rows, keys] = await Promise.all([
-    grep(files, ['-n', '-m', each, ...pattern], paths),
+    grep(files, ['-n', '-m', String(each), ...pattern], paths),
     grep(files, ['-c', '-F', '-e', 'PRIVATE KEY-----'], paths),
   ]);
-  const groups = first.map(({ path, count }) => {
-    const own = keys.some(([holder]) => holder === path) ? [] : rows.filter(([name]) => name === path);
-    const lines = own
-      .filter(([, , text = '']) => text.length <= LONGEST_LINE)
-      .map(([, line = '', text = '']) => `  ${line}: ${shorten(redact(text).trim(), 160)}`);
-    return [count > lines.length ? `${path} (${counted(count, 'line')})` : path, ...lines].join('\n');
-  });
-  const others = counts.slice(MOST_FILES).map(({ path, count }) => `${path} (${counted(count, 'line')})`);
-  const total = `Found in ${counted(counts.length, 'file')}.`;
-  const { text, whole } = listPart('', [...groups, ...others.slice(0, 100)], 1).fit(tokens - 40);
-  return `${total}\n${text}${whole && others.length <= 100 ? '' : '\nMore are left out. Narrow the search.'}`;
+  const linesOf = (path: string) =>
+    roleOf(path) === 'vendored' || keys.some(([holder]) => holder === path)
+      ? []
+      : rows
+          .filter(([name, , text = '']) => name === path && text.length <= LONGEST_LINE)
+          .map(([, line = '', text = '']) => `  ${line}: ${shorten(redact(text).trim(), 160)}`);
+  const found = counts.slice(0, MOST_NAMED).map((file) => ({ ...file, lines: linesOf(file.path) }));
+  const withLines = (most: number) =>
+    found.map(({ path, count, lines }) => {
+      const shown = lines.slice(0, most);
+      return [count > shown.length ? `${path} (${counted(count, 'line')})` : path, ...shown].join('\n');
+    });
+  // Knowing every file matters more than seeing every line.
+  const most = [each, 20, 8, 3, 1].find((some) => estimateTokens(withLines(some).join('\n')) <= tokens - 40);
+  const { text, whole } = listPart('', withLines(most ?? 0), 1).fit(tokens - 40);
+  const more = whole && counts.length <= MOST_NAMED ? '' : '\nMore are left out. Narrow the search.';
+  return `Found in ${counted(counts.length, 'file')}.\n${text}${more}`;
 }
 
 /** The index's ranking, for words that no line holds as they are. */

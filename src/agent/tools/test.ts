@@ -49,7 +49,7 @@ export const testTool = (runTests: (paths: string[]) => Promise<Run[]>) =>
     async run({ paths = [] }, tokens): Promise<ToolResult> {
       // A runner's own way to name one test.
       const runs = await runTests(paths.map((path) => pathInside(path.replace(/::.*/s, ''))));
-      const text = runs.map((run) => describeRun(run, tokens / runs.length - 100)).join('\n\n');
+      const text = runs.map((run) => describeRun(run, Math.floor((tokens * 0.8) / runs.length))).join('\n\n');
       return { text, isError: runs.some(({ ending }) => ending !== 'passed') };
     },
   });

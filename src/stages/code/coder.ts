@@ -184,9 +184,10 @@ export class Coder {
     const requested = this.outsidePlan(paths);
     if (requested.length > 0) throw new NeedsInput('scope', { requested });
 
-    const tree = await treeOf(context.root, workspace.commit);
-    if (!claims.work.tried.includes(tree))
-      return { value: { kind: 'written', head: await workspace.squash(task.title), tree } };
+    const head = await workspace.squash(task.title);
+    const tree = await treeOf(context.root, head);
+    if (tree === (await treeOf(context.root, workspace.start))) return this.miss(MISSES.unchanged);
+    if (!claims.work.tried.includes(tree)) return { value: { kind: 'written', head, tree } };
     if (!progress.hasUsedTools) await workspace.goTo(workspace.start);
     return this.miss(MISSES.repeated);
   }

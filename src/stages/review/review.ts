@@ -45,7 +45,18 @@ interface Portion {
   patch: string;
 }
 
-/** A diff too long for one prompt is reviewed a few files at a time. */
+/** One file's patch, cut between hunks where it is too long. Each piece has the file's heading. */
+function piecesOf(patch: string, room: number): string[] {
+  const [heading = '', ...hunks] = patch.split(/^(?=@@ )/m);
+  const pieces = [heading];
+  for (const hunk of hunks) {
+    const last = pieces.pop() ?? heading;
+    pieces.push(...(last === heading || estimateTokens(last + hunk) <= room ? [last + hunk] : [last, heading + hunk]));
+  }
+  return pieces;
+}
+
+/** A diff too long for one prompt is reviewed a part at a time. */
 async function portionsOf(
   { root, job }: StageContext,
   changes: FileChange[],
@@ -53,11 +64,13 @@ async function portionsOf(
 ): Promise<Portion[]> {
   const portions: Portion[] = [];
   for (const change of changes) {
-    const patch = await patchBetween(root, job.base.commit, job.work.head, { paths: [change.path] });
-    const last = portions.at(-1);
-    if (last && estimateTokens(last.patch + patch) <= room) {
-      portions[portions.length - 1] = { changes: [...last.changes, change], patch: last.patch + patch };
-    } else portions.push({ changes: [change], patch });
+    const whole = await patchBetween(root, job.base.commit, job.work.head, { paths: [change.path] });
+    for (const patch of piecesOf(whole, room)) {
+      const last = portions.at(-1);
+      if (last && estimateTokens(last.patch + patch) <= room) {
+        portions[portions.length - 1] = { changes: [...last.changes, change], patch: last.patch + patch };
+      } else portions.push({ changes: [change], patch });
+    }
   }
   return portions;
 }

@@ -13,4 +13,4 @@ export const describeTasks = (tasks: Task[]): string[] =>
 
 /** A count of callers tells a model nothing that it could act on. */
 export const describeRisks = (risks: Risk[] = []): string[] =>
-  risks.filter(({ source, level }) => source === 'model' || level !== 'low').map(({ text }) => `- ${text}`);
+  risks.filter(({ source, level, subject }) => source === 'model' || level === 'high' || (level === 'medium' && !subject)).map(({ text }) => `- ${text}`);
