@@ -72,10 +72,11 @@ export async function placesFor(access: Access, ownHome: string): Promise<Place[
     bundlePath(''),
     ...(access.network ? ['/etc/resolv.conf'] : []),
   ];
-  const { GOCACHE = '', GOMODCACHE = '' } = process.env;
+  const { GOCACHE = '', GOMODCACHE = '', GOPATH = '' } = process.env;
+  const goCaches = [GOCACHE, GOMODCACHE, path.join(GOPATH, 'pkg')];
   const opened = [
     ...(await existing(readable, 'read')),
-    ...(await existing([...inHome(CACHES), GOCACHE, GOMODCACHE, ...access.writable], 'write')),
+    ...(await existing([...inHome(CACHES), ...goCaches, ...access.writable], 'write')),
   ].filter((place) => !closed.some((one) => isWithin(one.path, place.path)));
   const secrets = await existing(access.secrets ?? [], 'hidden');
   const ordered = [...closed, ...opened].sort(

@@ -19,7 +19,7 @@ export const TOOLCHAINS = [
 export const CACHES = [
   ...names(`
     .npm .yarn/berry .bun/install/cache .local/share/pnpm/store Library/pnpm/store .cargo/registry .cargo/git
-    go/pkg/mod .m2/repository .gradle/caches .gradle/wrapper .nuget/packages
+    go/pkg .m2/repository .gradle/caches .gradle/wrapper .nuget/packages
   `),
   ...inCaches('pip uv go-build yarn Yarn pnpm node node-gyp ccache sccache composer'),
 ];
