@@ -39,3 +39,6 @@ export const Understanding = z.object({
   question: Question.optional(),
 });
 export type Understanding = z.infer<typeof Understanding>;
+
+/** Only such a change has anything to reproduce. */
+export const altersBehaviour = ({ type }: z.infer<typeof Intake>) => type !== 'docs' && type !== 'refactor';

@@ -86,3 +86,15 @@ test('without a sandbox a command needs permission, and what it writes is held t
   expect(requestsFor('code')).toHaveLength(4);
   expect(resultsIn(requestsFor('code')[3])[0]).toContain('Your changes to made.txt were undone.');
 });
+
+test('a coder that cannot continue stops the job with its reason, and is not asked again', async () => {
+  const { start, requestsFor } = await openTestProject({
+    answers: { code: 'CANNOT CONTINUE: The registry refuses ms.' },
+  });
+  const { job } = await start(CART_ISSUE, coderOnly);
+  expect(job).toMatchObject({
+    status: 'failed',
+    problem: { message: expect.stringContaining('The registry refuses ms.') },
+  });
+  expect(requestsFor('code')).toHaveLength(1);
+});

@@ -12,7 +12,8 @@ import { hasTools } from '../../domain/model';
 import { writablePaths } from '../../domain/outdated';
 import type { Place } from '../../domain/place';
 import type { Task } from '../../domain/plan';
-import { listed } from '../../domain/text';
+import { failure } from '../../domain/problem';
+import { listed, shorten } from '../../domain/text';
 import { Refusal } from '../../edits/refusal';
 import { treeOf } from '../../git/commits';
 import { memoryTools } from '../../memory/tools';
@@ -44,6 +45,7 @@ const Progress = z.object({
 });
 const State = z.object({ commit: z.string(), progress: Progress, claims: ClaimsState });
 
+const CANNOT_CONTINUE = /^\W*CANNOT CONTINUE\W*([^]+)/m;
 const REMINDER =
   'You have not tested since your last change. Call "test" now, fix what you broke, then finish.';
 
@@ -155,13 +157,16 @@ export class Coder {
     this.context.notice(`Try ${++this.misses} was dropped. ${summary}`);
     const { claims } = this.assignment;
     const isByReply = !this.progress.hasUsedTools;
-    const advice = isByReply && claims.claimable.length > 0 ? HOW_TO_CLAIM : '';
+    const advice = !hasTools(this.context.model.profile) && claims.claimable.length > 0 ? HOW_TO_CLAIM : '';
     return { summary, feedback: [feedback, advice, isByReply && NOTHING_KEPT].filter(Boolean).join('\n\n') };
   }
 
   private async judge(turn: Turn, isLast: boolean): Promise<Judgement<Edited>> {
     const { context, workspace, progress } = this;
     const { claims, task } = this.assignment;
+    const obstacle = CANNOT_CONTINUE.exec(turn.reply)?.[1];
+    if (obstacle)
+      throw failure(`The coder cannot continue: ${shorten(obstacle.trim(), 600)} Fix that, then resume.`);
     claims.noteReply(turn.reply);
     // After edits by tool, code in a reply only tells of them.
     const miss = progress.hasUsedTools ? undefined : await this.applyReply(turn);

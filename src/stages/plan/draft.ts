@@ -3,6 +3,7 @@ import { askForJson } from '../../agent/json-answer';
 import { hasTools } from '../../domain/model';
 import { MAX_TASKS, Plan, PlannedFile, Risk } from '../../domain/plan';
 import { listed } from '../../domain/text';
+import { altersBehaviour } from '../../domain/understanding';
 import { memoryTools } from '../../memory/tools';
 import { listPart, textPart } from '../../models/budget';
 import { conventionsPart } from '../shared/conventions';
@@ -84,7 +85,8 @@ async function promptFor(context: StageContext, sources: Sources) {
     research: researchPart(job.work.research?.findings ?? [], 0.12),
     memory: await memoryPart(context),
     neighbours: listPart('the list of related files', await neighboursOf(context, sources), 0.04),
-    hasTester: job.chain.steps.some(({ role }) => role === 'tester'),
+    hasTester:
+      job.chain.steps.some(({ role }) => role === 'tester') && altersBehaviour(settled(job.work, 'intake')),
     hasTools: hasTools(model.profile),
   });
 }

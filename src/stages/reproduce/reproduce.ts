@@ -4,6 +4,7 @@ import type { CheckSet } from '../../domain/checks';
 import { PASSED } from '../../domain/outcome';
 import type { Reproduction } from '../../domain/proof';
 import { tasksOf } from '../../domain/tasks';
+import { altersBehaviour } from '../../domain/understanding';
 import { commitPathsFrom, patchBetween } from '../../git/changes';
 import { keepCommit } from '../../git/commits';
 import { withProver } from '../shared/proving';
@@ -90,11 +91,10 @@ async function replacing({ job, root }: StageContext, result: StageResult): Prom
 }
 
 export async function reproduceWith(context: StageContext, writeTest: TestWriter): Promise<StageResult> {
-  const { type } = settled(context.job.work, 'intake');
   const files = tasksOf(context.job)
     .flatMap((task) => task.files)
     .filter((file) => !isTest(file.path));
-  if (type === 'docs' || type === 'refactor' || files.length === 0)
+  if (!altersBehaviour(settled(context.job.work, 'intake')) || files.length === 0)
     return noTest('The change is not meant to alter behaviour, so there is nothing to reproduce.');
   const paths = files.map((file) => file.path);
   const work = async (prover: Prover, checks: CheckSet) =>

@@ -51,7 +51,9 @@ function piecesOf(patch: string, room: number): string[] {
   const pieces = [heading];
   for (const hunk of hunks) {
     const last = pieces.pop() ?? heading;
-    pieces.push(...(last === heading || estimateTokens(last + hunk) <= room ? [last + hunk] : [last, heading + hunk]));
+    pieces.push(
+      ...(last === heading || estimateTokens(last + hunk) <= room ? [last + hunk] : [last, heading + hunk]),
+    );
   }
   return pieces;
 }

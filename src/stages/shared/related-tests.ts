@@ -26,6 +26,8 @@ export async function testsReaching(codebase: Codebase, path: string, name?: str
 
 const stemOf = (path: string) =>
   path
+    // Such a file goes by its folder's name.
+    .replace(/\/(index|__init__|mod)(?=\.[^/]*$)/, '')
     .replace(/^.*\/|\.[^/]*$/g, '')
     .replace(/^test_|_(test|spec)$|(?<=.)Tests?$/g, '')
     .toLowerCase();

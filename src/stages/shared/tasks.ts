@@ -13,4 +13,9 @@ export const describeTasks = (tasks: Task[]): string[] =>
 
 /** A count of callers tells a model nothing that it could act on. */
 export const describeRisks = (risks: Risk[] = []): string[] =>
-  risks.filter(({ source, level, subject }) => source === 'model' || level === 'high' || (level === 'medium' && !subject)).map(({ text }) => `- ${text}`);
+  risks
+    .filter(
+      ({ source, level, subject }) =>
+        source === 'model' || level === 'high' || (level === 'medium' && !subject),
+    )
+    .map(({ text }) => `- ${text}`);
