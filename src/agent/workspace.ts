@@ -50,7 +50,9 @@ export class Workspace {
   /** All of the step's changes as one commit, as far as hunks can show them. */
   async squash(message: string): Promise<string> {
     const { root } = this.job;
-    return this.keep(await commitPathsFrom(root, this.start, this.commit, await this.changedPaths(), message));
+    return this.keep(
+      await commitPathsFrom(root, this.start, this.commit, await this.changedPaths(), message),
+    );
   }
 
   private async keep(commit: string): Promise<string> {

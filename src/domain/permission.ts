@@ -19,12 +19,16 @@ export type SandboxState = z.infer<typeof SandboxState>;
 /** Whatever lets a line run a second command, in any system's shell. */
 const SHELL_SYNTAX = /[;&|<>`$()%^!\\\p{Cc}]/u;
 
+const RUNS_ANYTHING =
+  /(^|\/)(node|deno|python[\d.]*|py|ruby|perl|php|\w*sh|cmd|powershell|env|sudo|xargs|npx)(\.exe)?$/i;
+
 const wordsOf = (command: string) => (SHELL_SYNTAX.test(command) ? [] : command.trim().split(/ +/));
 
-/** The start by which commands like this one can be allowed together, such as "npm run". None for a shell script. */
+/** The start by which commands like this one can be allowed together, such as "npm run". None if that would allow anything. */
 export function patternOf({ command, need }: CommandRequest): string | undefined {
   const [program, second = ''] = wordsOf(command);
   if (need === 'network' || !program || !/^[\w./-]+$/.test(program)) return undefined;
+  if (RUNS_ANYTHING.test(program)) return undefined;
   return /^[a-z][\w-]*$/.test(second) ? `${program} ${second}` : program;
 }
 

@@ -153,6 +153,7 @@ test('a pattern allows only plain commands that start the same way', () => {
     undefined,
     undefined,
   ]);
+  expect(['node --check a.js', '/bin/bash a.sh'].map(unsandboxed)).toEqual([undefined, undefined]);
   expect(patternOf({ command: 'npm install left-pad', need: 'network' })).toBeUndefined();
   expect(matchesPattern('npm run lint -- --fix', 'npm run')).toBe(true);
   for (const rest of [' a; b', ' a && b', ' a | b', ' $(b)', ' `b`', ' a\nb', ' a > b', ' %B%', 'ner'])

@@ -72,8 +72,7 @@ test('a job with a screenshot is watched, steered, allowed a command and asked a
           call('edit', { path: 'src/cart.js', old: 'item.price;', new: 'item.price * item.quantity;' }),
         ],
       },
-      () =>
-        coderMayGoOn.promise.then(() => ({ calls: [call('run', { command: 'node --check src/cart.js' })] })),
+      () => coderMayGoOn.promise.then(() => ({ calls: [call('run', { command: 'git status --short' })] })),
       'Done.',
     ],
     chat: 'Each price is multiplied at `src/cart.js:3`, so `receipt` needs no change.',
@@ -109,10 +108,10 @@ test('a job with a screenshot is watched, steered, allowed a command and asked a
   await inspectPanel(editor, 'steer running');
   coderMayGoOn.resolve();
 
-  await card(editor, 'Run this command?').getByText('node --check src/cart.js', { exact: true }).waitFor();
+  await card(editor, 'Run this command?').getByText('git status --short', { exact: true }).waitFor();
   await panel().locator('header').getByText('Not sandboxed').waitFor();
   await inspectPanel(editor, 'steer permission');
-  await press(editor, 'Run this command?', 'Allow “node …” for This Job');
+  await press(editor, 'Run this command?', 'Allow “git status …” for This Job');
 
   await poll(() => panel().getByRole('textbox', { name: 'Not sent' }).inputValue()).toBe('Round to cents');
   await editor.look('steer not sent');
@@ -130,7 +129,7 @@ test('a job with a screenshot is watched, steered, allowed a command and asked a
     .locator('summary', { hasText: /^\s*Code/ })
     .first()
     .click();
-  await toolCall(timeline, 'Run node --check src/cart.js').getByText('It succeeded').waitFor();
+  await toolCall(timeline, 'Run git status --short').getByText('It succeeded').waitFor();
   await toolCall(timeline, 'Read src/cart.js').click();
   await timeline.getByRole('group', { name: 'Output of Read src/cart.js' }).waitFor();
   await panel().locator('summary', { hasText: 'Your instructions' }).click();
