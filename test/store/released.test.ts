@@ -36,6 +36,10 @@ test('issues, jobs, stacks and schedules of version 1 open whole', () => {
   expect(attempts.flatMap(({ id }) => store.calls.list(id)).map(({ reply }) => reply)).toContainEqual(
     expect.stringContaining('item.quantity'),
   );
+  expect(attempts.flatMap(({ id }) => store.calls.list(id))[0]).toMatchObject({
+    messages: [{ role: 'system' }, { role: 'user', text: expect.stringContaining('<issue>') }],
+    uses: [],
+  });
   expect(store.runs.get(applied.id, applied.work.proof.runs[0].id).command).toContain('node --test');
   expect(store.resolutions.latest('', 5)).toHaveLength(1);
   expect(store.stacks.list('/shop')).toMatchObject([{ entries: [{ kind: 'task' }, { kind: 'pause' }] }]);
@@ -61,11 +65,17 @@ test('chains and memory of version 1 open whole', async () => {
   });
 });
 
-test('a job of version 2 opens with its ledger and what the user accepted', () => {
+test('a job of version 2 opens with its ledger, its tool calls and what the user said', () => {
   const store = new Store(path.join(copyOfVersion(2), 'store.sqlite'));
   onTestFinished(() => store.close());
-  const [{ work }] = store.jobs.summaries('/shop').map(({ id }) => store.jobs.get(id));
+  const [{ id, work }] = store.jobs.summaries('/shop').map((job) => store.jobs.get(job.id));
+  const calls = store.attempts.list(id).flatMap((attempt) => store.calls.list(attempt.id));
 
+  expect(calls.flatMap(({ uses }) => uses)[0]).toMatchObject({
+    title: 'Edit src/cart.js',
+    result: { diff: expect.stringContaining('item.quantity') },
+  });
+  expect(store.instructions.list(id)).toMatchObject([{ text: 'Keep it in cents.' }]);
   expect(work.outdatedTests).toMatchObject([{ name: 'charges a line once' }]);
   expect(work.proof).toMatchObject({
     result: 'proven',
