@@ -20,45 +20,53 @@ const idsOf = ({ work }) => openTestChanges(work.proof).map(({ id }) => id);
 const REPRODUCTION = check('counts quantities', '[{ price: 2, quantity: 3 }]', 6);
 const SHORT = { 'test/cart.test.js': HEADER + OLD_TEST };
 
-test('an outdated test beside the reproduction opens no pull request unasked, and accepting it proves the change', async () => {
-  const github = await useGitHub();
-  const { start, act, project, repository } = await openOutdatedShop({
-    files: SHORT,
-    answers: { test: newFile('test/cart.test.js', HEADER + OLD_TEST + REPRODUCTION) },
-  });
-  const { pulls } = servePulls(github, repository, {});
-  const asking = await act(await start(), { type: 'approveAndDeliver' });
-  const view = await act(asking, { type: 'allowCommands', allow: 'job' });
-  await deliverUnattended(project, view.job.id);
-  expect([view.job.work.proof.result, pulls]).toEqual(['unverified', []]);
+test(
+  'an outdated test beside the reproduction opens no pull request unasked, and accepting it proves the change',
+  { tags: 'slow' },
+  async () => {
+    const github = await useGitHub();
+    const { start, act, project, repository } = await openOutdatedShop({
+      files: SHORT,
+      answers: { test: newFile('test/cart.test.js', HEADER + OLD_TEST + REPRODUCTION) },
+    });
+    const { pulls } = servePulls(github, repository, {});
+    const asking = await act(await start(), { type: 'approveAndDeliver' });
+    const view = await act(asking, { type: 'allowCommands', allow: 'job' });
+    await deliverUnattended(project, view.job.id);
+    expect([view.job.work.proof.result, pulls]).toEqual(['unverified', []]);
 
-  const ids = idsOf(view.job);
-  const [{ rows }] = await viewTestChange(project, view.job.id, ids[0]);
-  expect(rows.find(({ changed }) => changed).after.text).toBe(NEW_ASSERTION);
-  await expect(act(view, { type: 'acceptTestChanges', ids: ['another'] })).rejects.toThrow('out of date');
-  const accepted = await act(view, { type: 'acceptTestChanges', ids });
-  expect(accepted.job.work.proof.result).toBe('proven');
-  expect(accepted.attempts).toHaveLength(view.attempts.length);
-  // The coder's edit to that file must not pass for the user's own version of the reproduction.
-  expect((await act(accepted, { type: 'reprove' })).job.work).toMatchObject({
-    proof: { result: 'proven' },
-    reproduction: { commit: view.job.work.reproduction.commit },
-  });
-});
+    const ids = idsOf(view.job);
+    const [{ rows }] = await viewTestChange(project, view.job.id, ids[0]);
+    expect(rows.find(({ changed }) => changed).after.text).toBe(NEW_ASSERTION);
+    await expect(act(view, { type: 'acceptTestChanges', ids: ['another'] })).rejects.toThrow('out of date');
+    const accepted = await act(view, { type: 'acceptTestChanges', ids });
+    expect(accepted.job.work.proof.result).toBe('proven');
+    expect(accepted.attempts).toHaveLength(view.attempts.length);
+    // The coder's edit to that file must not pass for the user's own version of the reproduction.
+    expect((await act(accepted, { type: 'reprove' })).job.work).toMatchObject({
+      proof: { result: 'proven' },
+      reproduction: { commit: view.job.work.reproduction.commit },
+    });
+  },
+);
 
-test('a refused test is put back, and the coder cannot call it outdated again', async () => {
-  const { finished, act, prompts, textOf } = await openOutdatedShop();
-  const view = await finished();
-  const refused = await act(view, { type: 'refuseTestChanges', ids: idsOf(view.job) });
-  expect(prompts('code')[2]).toContain(OLD_TEST.trim());
-  expect(prompts('code')[2]).toContain('The test stands');
-  expect(prompts('code')[2]).not.toContain('OUTDATED TEST');
-  expect(textOf(refused, 'test/cart.test.js')).toBe(OLD_TESTS);
-  expect(refused.job).toMatchObject({
-    status: 'ready',
-    work: { outdatedTests: [], proof: { result: 'failed' } },
-  });
-});
+test(
+  'a refused test is put back, and the coder cannot call it outdated again',
+  { tags: 'slow' },
+  async () => {
+    const { finished, act, prompts, textOf } = await openOutdatedShop();
+    const view = await finished();
+    const refused = await act(view, { type: 'refuseTestChanges', ids: idsOf(view.job) });
+    expect(prompts('code')[2]).toContain(OLD_TEST.trim());
+    expect(prompts('code')[2]).toContain('The test stands');
+    expect(prompts('code')[2]).not.toContain('OUTDATED TEST');
+    expect(textOf(refused, 'test/cart.test.js')).toBe(OLD_TESTS);
+    expect(refused.job).toMatchObject({
+      status: 'ready',
+      work: { outdatedTests: [], proof: { result: 'failed' } },
+    });
+  },
+);
 
 test('refusing what the tester altered keeps the reproduction that it added to the same file', async () => {
   const altered = HEADER + OLD_TEST.replace('5);', '10);') + REPRODUCTION;

@@ -13,37 +13,45 @@ const FS = "import fs from 'node:fs';\nimport { add } from '../src/add.js';";
 const OWN = { ownTests: true };
 
 describe.concurrent('a verdict', { timeout: 240_000 }, () => {
-  test('an old assertion that is edited beside the new test waits for the user', async () => {
-    const old = (expected) => `test('old', () => assert.equal(add(3, 1), ${expected}));`;
-    const { commit, reproduce, prove } = await project({ ...SHOP, 'test/add.test.js': nodeTest(old(2)) });
-    const { reproduction } = await reproduce({ 'test/add.test.js': nodeTest(`${old(4)}\n${SUMS}`) });
-    const proof = await prove(commit(FIXED, reproduction.commit), { reproduction });
-    expect(proof).toMatchObject({
-      result: 'unverified',
-      ledger: { testChanges: [{ kind: 'rewritten', paths: ['test/add.test.js'], tests: ['old'] }] },
-    });
-    expect(withAccepted(proof, [proof.ledger.testChanges[0].id]).result).toBe('proven');
-  });
+  test(
+    'an old assertion that is edited beside the new test waits for the user',
+    { tags: 'slow' },
+    async () => {
+      const old = (expected) => `test('old', () => assert.equal(add(3, 1), ${expected}));`;
+      const { commit, reproduce, prove } = await project({ ...SHOP, 'test/add.test.js': nodeTest(old(2)) });
+      const { reproduction } = await reproduce({ 'test/add.test.js': nodeTest(`${old(4)}\n${SUMS}`) });
+      const proof = await prove(commit(FIXED, reproduction.commit), { reproduction });
+      expect(proof).toMatchObject({
+        result: 'unverified',
+        ledger: { testChanges: [{ kind: 'rewritten', paths: ['test/add.test.js'], tests: ['old'] }] },
+      });
+      expect(withAccepted(proof, [proof.ledger.testChanges[0].id]).result).toBe('proven');
+    },
+  );
 
-  test('tests that the change gets skipped or never defined, without editing them, are not verified', async () => {
-    const optional = "const extra = await import('../src/extra.js').catch(() => undefined);";
-    const { commit, prove } = await project({
-      ...SHOP,
-      'src/extra.js': "export { add } from './add.js';\n",
-      'test/extra.test.js': nodeTest(
-        "test('skips', { skip: !extra }, () => {});\nif (extra) test('goes', () => {});",
-        optional,
-      ),
-    });
-    const proof = await prove(commit({ ...FIXED, ...SHOWS, 'src/extra.js': "import 'gone';\n" }), OWN);
-    expect(proof.result).toBe('unverified');
-    expect(proof.ledger.testChanges.map(({ kind, tests }) => [kind, tests])).toEqual([
-      ['skipped', ['skips']],
-      ['gone', ['goes']],
-    ]);
-  });
+  test(
+    'tests that the change gets skipped or never defined, without editing them, are not verified',
+    { tags: 'slow' },
+    async () => {
+      const optional = "const extra = await import('../src/extra.js').catch(() => undefined);";
+      const { commit, prove } = await project({
+        ...SHOP,
+        'src/extra.js': "export { add } from './add.js';\n",
+        'test/extra.test.js': nodeTest(
+          "test('skips', { skip: !extra }, () => {});\nif (extra) test('goes', () => {});",
+          optional,
+        ),
+      });
+      const proof = await prove(commit({ ...FIXED, ...SHOWS, 'src/extra.js': "import 'gone';\n" }), OWN);
+      expect(proof.result).toBe('unverified');
+      expect(proof.ledger.testChanges.map(({ kind, tests }) => [kind, tests])).toEqual([
+        ['skipped', ['skips']],
+        ['gone', ['goes']],
+      ]);
+    },
+  );
 
-  test('a failure on the base excuses a test only while it lasts', async () => {
+  test('a failure on the base excuses a test only while it lasts', { tags: 'slow' }, async () => {
     const down = path.join(scratchFolder(), 'down');
     const asks = `test('asks', () => assert.ok(!fs.existsSync(${JSON.stringify(down)}) && add(3, 1) === 2));`;
     const { commit, prove } = await project({ ...SHOP, 'test/service.test.js': nodeTest(asks, FS) });
@@ -57,21 +65,25 @@ describe.concurrent('a verdict', { timeout: 240_000 }, () => {
   test.for([
     ['a comment', '// Fixed.\n', 'only comments'],
     ['other code', 'export const unused = 1;\n', 'only some of the time'],
-  ])('a named test that fails now and then does not prove %s', async ([, added, reason]) => {
-    const count = JSON.stringify(path.join(scratchFolder(), 'count'));
-    const moody = `test('moody', () => { fs.appendFileSync(${count}, '.'); assert.ok(fs.statSync(${count}).size > 2); });`;
-    const { base, commit, prove, prover } = await project({
-      ...SHOP,
-      'test/moody.test.js': nodeTest(moody, FS),
-    });
-    const reproduction = await prover.namedTests(base, 'moody.test.js fails.');
-    expect(await prove(commit({ 'src/add.js': SHOP['src/add.js'] + added }), { reproduction })).toMatchObject(
-      {
+  ])(
+    'a named test that fails now and then does not prove %s',
+    { tags: 'slow' },
+    async ([, added, reason]) => {
+      const count = JSON.stringify(path.join(scratchFolder(), 'count'));
+      const moody = `test('moody', () => { fs.appendFileSync(${count}, '.'); assert.ok(fs.statSync(${count}).size > 2); });`;
+      const { base, commit, prove, prover } = await project({
+        ...SHOP,
+        'test/moody.test.js': nodeTest(moody, FS),
+      });
+      const reproduction = await prover.namedTests(base, 'moody.test.js fails.');
+      expect(
+        await prove(commit({ 'src/add.js': SHOP['src/add.js'] + added }), { reproduction }),
+      ).toMatchObject({
         result: 'unverified',
         reason: expect.stringContaining(reason),
-      },
-    );
-  });
+      });
+    },
+  );
 
   test('a test that only reads the source proves nothing', async () => {
     const reads = "test('reads', () => assert.match(fs.readFileSync('src/add.js', 'utf8'), /a \\+ b/));";
@@ -86,20 +98,24 @@ describe.concurrent('a verdict', { timeout: 240_000 }, () => {
   test.for([
     ['its configuration', { 'tsconfig.json': '{ "strict": false }' }, ''],
     ['a comment', {}, '// @ts-nocheck\n'],
-  ])('a type-check that the change turns off by %s is not verified', async ([, config, comment]) => {
-    const { commit, prove } = await project({
-      ...SHOP,
-      '.fixwright.json': JSON.stringify({ typecheck: 'node types.cjs' }),
-      'tsconfig.json': '{ "strict": true }',
-      'types.cjs': `const text = require('fs').readFileSync('src/add.js', 'utf8');
+  ])(
+    'a type-check that the change turns off by %s is not verified',
+    { tags: 'slow' },
+    async ([, config, comment]) => {
+      const { commit, prove } = await project({
+        ...SHOP,
+        '.fixwright.json': JSON.stringify({ typecheck: 'node types.cjs' }),
+        'tsconfig.json': '{ "strict": true }',
+        'types.cjs': `const text = require('fs').readFileSync('src/add.js', 'utf8');
         if (require('./tsconfig.json').strict && /wrong/.test(text) && !/nocheck/.test(text)) { console.log('src/add.js:1:1 wrong type'); process.exit(1); }`,
-    });
-    const source = `${comment}${FIXED['src/add.js']}export const wrong = 1;\n`;
-    expect(await prove(commit({ ...SHOWS, ...config, 'src/add.js': source }), OWN)).toMatchObject({
-      result: 'unverified',
-      ledger: { testChanges: [{ kind: 'weakened', tests: ['node types.cjs'] }] },
-    });
-  });
+      });
+      const source = `${comment}${FIXED['src/add.js']}export const wrong = 1;\n`;
+      expect(await prove(commit({ ...SHOWS, ...config, 'src/add.js': source }), OWN)).toMatchObject({
+        result: 'unverified',
+        ledger: { testChanges: [{ kind: 'weakened', tests: ['node types.cjs'] }] },
+      });
+    },
+  );
 
   test('a file is the reproduction only if the issue says that it fails', async () => {
     const { base, prover } = await project({ ...SHOP, 'test/test_add.test.js': nodeTest(SUMS) });
@@ -132,7 +148,7 @@ describe.concurrent('a verdict', { timeout: 240_000 }, () => {
       'lacks your .env',
     ],
     ['a package that the checkout lacks too', "import 'left-pad';", 'proven', '1 of 2 test files ran'],
-  ])('a test file that cannot load for want of %s', async ([, imports, result, reason]) => {
+  ])('a test file that cannot load for want of %s', { tags: 'slow' }, async ([, imports, result, reason]) => {
     const secrets = { 'secrets.js': "export const key = 'AKIAIOSFODNN7EXAMPLE';\n", '.env': 'SHOP_DB=1\n' };
     const { commit, prove } = await project(
       {
@@ -149,21 +165,25 @@ describe.concurrent('a verdict', { timeout: 240_000 }, () => {
     });
   });
 
-  test('a suite too long to run whole starts with the files nearest to the change', async () => {
-    const slow = nodeTest("test('slow', () => new Promise((done) => setTimeout(done, 600_000)));", '');
-    const { commit, prove, runs } = await project({
-      ...SHOP,
-      ...Object.fromEntries(Array.from({ length: 400 }, (_, at) => [`test/a${at}.test.js`, slow])),
-      ...Object.fromEntries(
-        ['w', 'x', 'y', 'z'].map((name) => [
-          `test/${name}.test.js`,
-          nodeTest(`test('${name}', () => assert.equal(add(3, 1), 2));`),
-        ]),
-      ),
-    });
-    const proof = await prove(commit({ ...FIXED, ...SHOWS }), OWN);
-    expect(proof).toMatchObject({ result: 'failed', parts: { w: 'broken', z: 'broken' } });
-    expect(proof.ledger.files.filter(({ cause }) => cause === 'stopped')).toHaveLength(400);
-    expect(runs.map(({ ending }) => ending)).not.toContain('timed-out');
-  });
+  test(
+    'a suite too long to run whole starts with the files nearest to the change',
+    { tags: 'slow' },
+    async () => {
+      const slow = nodeTest("test('slow', () => new Promise((done) => setTimeout(done, 600_000)));", '');
+      const { commit, prove, runs } = await project({
+        ...SHOP,
+        ...Object.fromEntries(Array.from({ length: 400 }, (_, at) => [`test/a${at}.test.js`, slow])),
+        ...Object.fromEntries(
+          ['w', 'x', 'y', 'z'].map((name) => [
+            `test/${name}.test.js`,
+            nodeTest(`test('${name}', () => assert.equal(add(3, 1), 2));`),
+          ]),
+        ),
+      });
+      const proof = await prove(commit({ ...FIXED, ...SHOWS }), OWN);
+      expect(proof).toMatchObject({ result: 'failed', parts: { w: 'broken', z: 'broken' } });
+      expect(proof.ledger.files.filter(({ cause }) => cause === 'stopped')).toHaveLength(400);
+      expect(runs.map(({ ending }) => ending)).not.toContain('timed-out');
+    },
+  );
 });

@@ -81,35 +81,40 @@ describe.concurrent('a proof with node:test', { timeout: 240_000 }, () => {
     });
   });
 
-  test('a fix that skips or deletes a test that passed is not proven; one that renames it is', async () => {
-    const { commit, reproduce, prove } = await project({
-      ...SHOP,
-      'test/gone.test.js': nodeTest("test('gone', () => {});"),
-    });
-    const { reproduction } = await reproduce(SHOWS);
-    const proveWith = (tests) => prove(commit({ ...FIXED, ...tests }, reproduction.commit), { reproduction });
-    const zero = (as: string) => ({
-      'test/add.test.js': SHOP['test/add.test.js'].replace("test('zero'", as),
-    });
+  test(
+    'a fix that skips or deletes a test that passed is not proven; one that renames it is',
+    { tags: 'slow' },
+    async () => {
+      const { commit, reproduce, prove } = await project({
+        ...SHOP,
+        'test/gone.test.js': nodeTest("test('gone', () => {});"),
+      });
+      const { reproduction } = await reproduce(SHOWS);
+      const proveWith = (tests) =>
+        prove(commit({ ...FIXED, ...tests }, reproduction.commit), { reproduction });
+      const zero = (as: string) => ({
+        'test/add.test.js': SHOP['test/add.test.js'].replace("test('zero'", as),
+      });
 
-    expect(await proveWith({ 'test/gone.test.js': null, ...zero("test.skip('zero'") })).toMatchObject({
-      result: 'unverified',
-      ledger: {
-        testChanges: expect.arrayContaining([
-          expect.objectContaining({ kind: 'skipped', paths: ['test/add.test.js'], tests: ['zero'] }),
-          expect.objectContaining({ kind: 'gone', paths: ['test/gone.test.js'], tests: ['gone'] }),
-        ]),
-      },
-      parts: { sums: 'reproduction', gone: 'removed', zero: 'removed' },
-      caveats: [],
-      failures: [],
-    });
-    expect(await proveWith(zero("test('nought'"))).toMatchObject({
-      result: 'proven',
-      caveats: ['The change removes or alters an assertion in test/add.test.js.'],
-      parts: { zero: 'removed', nought: 'passing' },
-    });
-  });
+      expect(await proveWith({ 'test/gone.test.js': null, ...zero("test.skip('zero'") })).toMatchObject({
+        result: 'unverified',
+        ledger: {
+          testChanges: expect.arrayContaining([
+            expect.objectContaining({ kind: 'skipped', paths: ['test/add.test.js'], tests: ['zero'] }),
+            expect.objectContaining({ kind: 'gone', paths: ['test/gone.test.js'], tests: ['gone'] }),
+          ]),
+        },
+        parts: { sums: 'reproduction', gone: 'removed', zero: 'removed' },
+        caveats: [],
+        failures: [],
+      });
+      expect(await proveWith(zero("test('nought'"))).toMatchObject({
+        result: 'proven',
+        caveats: ['The change removes or alters an assertion in test/add.test.js.'],
+        parts: { zero: 'removed', nought: 'passing' },
+      });
+    },
+  );
 
   test.for(['node --test', 'node test/add.test.js'])(
     'a change that needs a test to be rewritten is not verified by `%s`',

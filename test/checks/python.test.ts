@@ -28,20 +28,24 @@ function makeVenv(root: string) {
 }
 
 describe.skipIf(!hasPytest).concurrent('pytest', { timeout: 240_000 }, () => {
-  test('an endless loop reproduces an issue that speaks of one, and its fix is proven', async () => {
-    const { commit, reproduce, prove } = await project(BITS);
-    const { kind, reproduction } = await reproduce(
-      testOf('assert count(13) == 3'),
-      '`count(13)` never returns.',
-    );
-    expect(kind).toBe('reproduced');
-    const fixed = BITS['lib/bits.py'].replace(/ {4}while[^]*return 0/, '    return bin(n).count("1")');
-    const proof = await prove(commit({ 'lib/bits.py': fixed }, reproduction.commit), { reproduction });
-    expect(proof.result).toBe('proven');
-    expect(proof.tests).toMatchObject([
-      { name: 'TestBits::test_it', path: 'tests/test_bits.py', before: 'timed-out', after: 'passed' },
-    ]);
-  });
+  test(
+    'an endless loop reproduces an issue that speaks of one, and its fix is proven',
+    { tags: 'slow' },
+    async () => {
+      const { commit, reproduce, prove } = await project(BITS);
+      const { kind, reproduction } = await reproduce(
+        testOf('assert count(13) == 3'),
+        '`count(13)` never returns.',
+      );
+      expect(kind).toBe('reproduced');
+      const fixed = BITS['lib/bits.py'].replace(/ {4}while[^]*return 0/, '    return bin(n).count("1")');
+      const proof = await prove(commit({ 'lib/bits.py': fixed }, reproduction.commit), { reproduction });
+      expect(proof.result).toBe('proven');
+      expect(proof.tests).toMatchObject([
+        { name: 'TestBits::test_it', path: 'tests/test_bits.py', before: 'timed-out', after: 'passed' },
+      ]);
+    },
+  );
 
   test.for([
     ['half(0)', 'reproduced'],
@@ -52,33 +56,37 @@ describe.skipIf(!hasPytest).concurrent('pytest', { timeout: 240_000 }, () => {
     expect((await (await project(BITS)).reproduce(testOf(body))).kind).toBe(kind);
   });
 
-  test("loads the worktree's code past an editable install, and installs nothing into the user's venv", async () => {
-    const { repository, base, commit, reproduce, prove, prover, worktree } = await project(
-      {
-        '.gitignore': '.venv/\n',
-        'pyproject.toml': '[project]\nname = "shop"\n',
-        'src/shop/__init__.py': 'TOTAL = 1\n',
-        ...Object.fromEntries(Array.from({ length: 40 }, (_, at) => [`src/shop/part${at}.py`, ''])),
-      },
-      { prepare: makeVenv },
-    );
-    const listing = () => readdirSync(path.join(repository.root, '.venv'), { recursive: true });
-    const before = listing();
-    const { reproduction } = await reproduce({
-      'tests/test_shop.py': 'import shop\n\ndef test_total():\n    assert shop.TOTAL == 2\n',
-    });
-    // The fix has the size of the bug, which bytecode of the same second would hide.
-    const proof = await prove(commit({ 'src/shop/__init__.py': 'TOTAL = 2\n' }, reproduction.commit), {
-      reproduction,
-    });
-    expect(proof.result).toBe('proven');
+  test(
+    "loads the worktree's code past an editable install, and installs nothing into the user's venv",
+    { tags: 'slow' },
+    async () => {
+      const { repository, base, commit, reproduce, prove, prover, worktree } = await project(
+        {
+          '.gitignore': '.venv/\n',
+          'pyproject.toml': '[project]\nname = "shop"\n',
+          'src/shop/__init__.py': 'TOTAL = 1\n',
+          ...Object.fromEntries(Array.from({ length: 40 }, (_, at) => [`src/shop/part${at}.py`, ''])),
+        },
+        { prepare: makeVenv },
+      );
+      const listing = () => readdirSync(path.join(repository.root, '.venv'), { recursive: true });
+      const before = listing();
+      const { reproduction } = await reproduce({
+        'tests/test_shop.py': 'import shop\n\ndef test_total():\n    assert shop.TOTAL == 2\n',
+      });
+      // The fix has the size of the bug, which bytecode of the same second would hide.
+      const proof = await prove(commit({ 'src/shop/__init__.py': 'TOTAL = 2\n' }, reproduction.commit), {
+        reproduction,
+      });
+      expect(proof.result).toBe('proven');
 
-    const install = `python -c "import pytest, sysconfig; open(sysconfig.get_path('purelib') + '/added.py', 'w')"`;
-    expect(await prover.runCommand(base, install)).toMatchObject({ ending: 'passed' });
-    expect(await prover.runCommand(base, 'python -c "import added"')).toMatchObject({ ending: 'passed' });
-    expect(repository.git('-C', worktree.folder, 'status', '--porcelain')).toBe('');
-    await worktree.remove();
-    expect(existsSync(worktree.folder)).toBe(false);
-    expect(listing()).toEqual(before);
-  });
+      const install = `python -c "import pytest, sysconfig; open(sysconfig.get_path('purelib') + '/added.py', 'w')"`;
+      expect(await prover.runCommand(base, install)).toMatchObject({ ending: 'passed' });
+      expect(await prover.runCommand(base, 'python -c "import added"')).toMatchObject({ ending: 'passed' });
+      expect(repository.git('-C', worktree.folder, 'status', '--porcelain')).toBe('');
+      await worktree.remove();
+      expect(existsSync(worktree.folder)).toBe(false);
+      expect(listing()).toEqual(before);
+    },
+  );
 });

@@ -26,31 +26,38 @@ function installWorkspace(root: string) {
 }
 
 describe.concurrent('a runnable worktree', { timeout: 240_000 }, () => {
-  test("vitest loads the worktree's workspace package, and the user's node_modules survive", async () => {
-    const { repository, base, commit, reproduce, prove, prover, worktree } = await project(WORKSPACE, {
-      prepare: installWorkspace,
-    });
-    const { kind, reproduction } = await reproduce({
-      'packages/cart/cart.test.js':
-        "import { expect, test } from 'vitest';\nimport { add } from '@shop/sums';\ntest('sums', () => expect(add(1, 2)).toBe(3));\n",
-    });
-    expect(kind).toBe('reproduced');
-    const proof = await prove(commit({ 'packages/sums/add.js': FIXED['src/add.js'] }, reproduction.commit), {
-      reproduction,
-    });
-    expect(proof).toMatchObject({ result: 'proven', tests: [{ path: 'packages/cart/cart.test.js' }] });
+  test(
+    "vitest loads the worktree's workspace package, and the user's node_modules survive",
+    { tags: 'slow' },
+    async () => {
+      const { repository, base, commit, reproduce, prove, prover, worktree } = await project(WORKSPACE, {
+        prepare: installWorkspace,
+      });
+      const { kind, reproduction } = await reproduce({
+        'packages/cart/cart.test.js':
+          "import { expect, test } from 'vitest';\nimport { add } from '@shop/sums';\ntest('sums', () => expect(add(1, 2)).toBe(3));\n",
+      });
+      expect(kind).toBe('reproduced');
+      const proof = await prove(
+        commit({ 'packages/sums/add.js': FIXED['src/add.js'] }, reproduction.commit),
+        {
+          reproduction,
+        },
+      );
+      expect(proof).toMatchObject({ result: 'proven', tests: [{ path: 'packages/cart/cart.test.js' }] });
 
-    const run = await prover.runCommand(
-      base,
-      `node -e "fs.writeFileSync('node_modules/left-pad/index.js', 'ours'); fs.writeFileSync('made.txt', '')"`,
-    );
-    expect(run.ending).toBe('passed');
-    expect(repository.git('-C', worktree.folder, 'status', '--porcelain')).toBe('?? made.txt');
-    await worktree.remove();
-    expect(repository.read('node_modules/left-pad/index.js')).toBe('theirs');
-    expect(repository.read('node_modules/@shop/sums/add.js')).toBe(WORKSPACE['packages/sums/add.js']);
-    expect(repository.git('status', '--porcelain', '--ignored')).toBe('!! node_modules/');
-  });
+      const run = await prover.runCommand(
+        base,
+        `node -e "fs.writeFileSync('node_modules/left-pad/index.js', 'ours'); fs.writeFileSync('made.txt', '')"`,
+      );
+      expect(run.ending).toBe('passed');
+      expect(repository.git('-C', worktree.folder, 'status', '--porcelain')).toBe('?? made.txt');
+      await worktree.remove();
+      expect(repository.read('node_modules/left-pad/index.js')).toBe('theirs');
+      expect(repository.read('node_modules/@shop/sums/add.js')).toBe(WORKSPACE['packages/sums/add.js']);
+      expect(repository.git('status', '--porcelain', '--ignored')).toBe('!! node_modules/');
+    },
+  );
 
   test('a failure in a file that vitest adds to those chosen reproduces nothing', async () => {
     const vitestTest = (body: string) =>

@@ -55,7 +55,7 @@ test('judges a branch from where it left the base, and fails tests that come wit
   });
 });
 
-test('an outdated test is shown, and only its own flag accepts it', async () => {
+test('an outdated test is shown, and only its own flag accepts it', { tags: 'slow' }, async () => {
   const repository = makeRepository({ ...SHOP, ...old(1, 0) });
   repository.write({ ...FIXED, ...old(1, 2) });
   const unattended = await prove(repository, '--base', 'HEAD', '--yes');

@@ -43,121 +43,139 @@ async function readyJob(prepare?: (repository) => void) {
   return { ...shop, ...hosted, github, job, options, run, killIn };
 }
 
-test('killed during a commit, with a submodule and the worktree then deleted, it ends in one commit', async () => {
-  const { repository, project, job, run, killIn } = await readyJob((repository) => {
-    const library = makeRepository({ 'lib.js': '' });
-    repository.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', library.root, 'vendor');
-    repository.commit();
-  });
-  const before = checkoutState(repository);
-  await killIn('post-commit', '--squash');
-  expect((await run('jobs')).json).toMatchObject([{ status: 'interrupted', stage: 'delivery' }]);
-  expect(checkoutState(repository)).toEqual(before);
-  rmSync(project.worktreeOf(job).folder, { recursive: true, maxRetries: 5 });
+test(
+  'killed during a commit, with a submodule and the worktree then deleted, it ends in one commit',
+  { tags: 'slow' },
+  async () => {
+    const { repository, project, job, run, killIn } = await readyJob((repository) => {
+      const library = makeRepository({ 'lib.js': '' });
+      repository.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', library.root, 'vendor');
+      repository.commit();
+    });
+    const before = checkoutState(repository);
+    await killIn('post-commit', '--squash');
+    expect((await run('jobs')).json).toMatchObject([{ status: 'interrupted', stage: 'delivery' }]);
+    expect(checkoutState(repository)).toEqual(before);
+    rmSync(project.worktreeOf(job).folder, { recursive: true, maxRetries: 5 });
 
-  // A lock on the branch stops the next try after it has written the files and the index.
-  repository.write({ '.git/refs/heads/main.lock': '' });
-  expect((await run('deliver', job.id, '--squash')).json.error).toMatch(
-    /Nothing is committed on main.*src\/cart.js[^]*main.lock/,
-  );
-  const { landing } = project.store.jobs.get(job.id).delivery;
-  rmSync(path.join(repository.root, '.git/refs/heads/main.lock'));
-  const done = { job: job.id, commit: landing.commit, branch: 'main' };
-  expect((await run('deliver', job.id, '--squash')).json).toEqual(done);
+    // A lock on the branch stops the next try after it has written the files and the index.
+    repository.write({ '.git/refs/heads/main.lock': '' });
+    expect((await run('deliver', job.id, '--squash')).json.error).toMatch(
+      /Nothing is committed on main.*src\/cart.js[^]*main.lock/,
+    );
+    const { landing } = project.store.jobs.get(job.id).delivery;
+    rmSync(path.join(repository.root, '.git/refs/heads/main.lock'));
+    const done = { job: job.id, commit: landing.commit, branch: 'main' };
+    expect((await run('deliver', job.id, '--squash')).json).toEqual(done);
 
-  // As if it had died between moving the branch and storing that.
-  const cutShort = { status: 'interrupted', delivery: { intent: { way: 'squash' }, landing } };
-  project.store.jobs.update(project.store.jobs.get(job.id), cutShort);
-  expect((await run('deliver', job.id, '--squash')).json).toEqual(done);
-  expect(repository.git('rev-list', `${job.base.head}..HEAD`)).toBe(landing.commit);
-  expect([repository.git('status', '--porcelain'), repository.read('src/cart.js')]).toEqual(['', FIXED_CART]);
-  expect(repository.git('fsck', '--no-dangling')).toBe('');
-  expect(repository.git('worktree', 'list').split('\n')).toHaveLength(1);
-});
+    // As if it had died between moving the branch and storing that.
+    const cutShort = { status: 'interrupted', delivery: { intent: { way: 'squash' }, landing } };
+    project.store.jobs.update(project.store.jobs.get(job.id), cutShort);
+    expect((await run('deliver', job.id, '--squash')).json).toEqual(done);
+    expect(repository.git('rev-list', `${job.base.head}..HEAD`)).toBe(landing.commit);
+    expect([repository.git('status', '--porcelain'), repository.read('src/cart.js')]).toEqual([
+      '',
+      FIXED_CART,
+    ]);
+    expect(repository.git('fsck', '--no-dangling')).toBe('');
+    expect(repository.git('worktree', 'list').split('\n')).toHaveLength(1);
+  },
+);
 
-test('killed before its push and again once GitHub has the pull request, it makes neither twice', async () => {
-  const { project, github, job, options, run, killIn, pulls, remote, feedback } = await readyJob();
-  await killIn('pre-push', '--pr');
-  const { commit } = project.store.jobs.get(job.id).delivery.made;
+test(
+  'killed before its push and again once GitHub has the pull request, it makes neither twice',
+  { tags: 'slow' },
+  async () => {
+    const { project, github, job, options, run, killIn, pulls, remote, feedback } = await readyJob();
+    await killIn('pre-push', '--pr');
+    const { commit } = project.store.jobs.get(job.id).delivery.made;
 
-  const child = spawnCli(['deliver', job.id, '--pr'], options);
-  const create = github.route(CREATE_PULL, (request) => (child.kill('SIGKILL'), create(request)));
-  expect((await child).signal).toBe('SIGKILL');
+    const child = spawnCli(['deliver', job.id, '--pr'], options);
+    const create = github.route(CREATE_PULL, (request) => (child.kill('SIGKILL'), create(request)));
+    expect((await child).signal).toBe('SIGKILL');
 
-  const { json } = await run('deliver', job.id, '--pr');
-  expect(json).toEqual({
-    job: job.id,
-    branch: job.branch,
-    commit,
-    pullRequest: { number: 101, url: pulls[0].html_url, draft: false },
-  });
-  expect(github.requestsTo(CREATE_PULL)).toHaveLength(1);
-  expect(remote.git('rev-list', `main..${job.branch}`)).toBe(commit);
+    const { json } = await run('deliver', job.id, '--pr');
+    expect(json).toEqual({
+      job: job.id,
+      branch: job.branch,
+      commit,
+      pullRequest: { number: 101, url: pulls[0].html_url, draft: false },
+    });
+    expect(github.requestsTo(CREATE_PULL)).toHaveLength(1);
+    expect(remote.git('rev-list', `main..${job.branch}`)).toBe(commit);
 
-  feedback.comments.push({ id: 1, body: 'Add zero.' });
-  expect((await run('address', job.id)).json.diff).toContain('items.length + 0');
-  expect((await run('deliver', job.id, '--pr', '--dry-run')).json.title).toBe('Address review comments');
-  expect(remote.git('rev-parse', job.branch)).toBe(commit);
+    feedback.comments.push({ id: 1, body: 'Add zero.' });
+    expect((await run('address', job.id)).json.diff).toContain('items.length + 0');
+    expect((await run('deliver', job.id, '--pr', '--dry-run')).json.title).toBe('Address review comments');
+    expect(remote.git('rev-parse', job.branch)).toBe(commit);
 
-  // As PowerShell saves it.
-  const file = path.join(scratchFolder(), 'body.md');
-  writeFileSync(file, '\ufeffGröße', 'utf16le');
-  await run('deliver', job.id, '--pr', '--title', 'Count it all', '--body-file', file);
-  expect(pulls).toMatchObject([{ title: 'Count it all', body: 'Größe' }]);
-  expect(remote.git('log', '--format=%B', `${commit}..${job.branch}`)).toBe('Count it all');
-});
+    // As PowerShell saves it.
+    const file = path.join(scratchFolder(), 'body.md');
+    writeFileSync(file, '\ufeffGröße', 'utf16le');
+    await run('deliver', job.id, '--pr', '--title', 'Count it all', '--body-file', file);
+    expect(pulls).toMatchObject([{ title: 'Count it all', body: 'Größe' }]);
+    expect(remote.git('log', '--format=%B', `${commit}..${job.branch}`)).toBe('Count it all');
+  },
+);
 
-test('fix never delivers; its export opens one pull request from another machine’s shallow clone', async () => {
-  const github = await useGitHub();
-  const repository = makeRepository(SHOP);
-  serveIssues(github, [{ number: 7, title: 'Totals are too low', body: CART_ISSUE }]);
-  const { remote, pulls } = servePulls(github, repository, { permissions: { pull: false, push: false } });
-  const model = await startModelServer({ reply: script(['src/cart.js'], { plan: PLAN, code: TWO_HUNKS }) });
-  onTestFinished(() => model.close());
-  const [file, patch] = ['fix.json', 'fix.patch'].map((name) => path.join(scratchFolder(), name));
-  const env = { OLLAMA_HOST: model.url, FIXWRIGHT_HOME: scratchFolder(), GITHUB_TOKEN: '' };
-  const run = (args: string[]) => runCli(args, { cwd: repository.root, env });
-  const before = checkoutState(repository);
+test(
+  'fix never delivers; its export opens one pull request from another machine’s shallow clone',
+  { tags: 'slow' },
+  async () => {
+    const github = await useGitHub();
+    const repository = makeRepository(SHOP);
+    serveIssues(github, [{ number: 7, title: 'Totals are too low', body: CART_ISSUE }]);
+    const { remote, pulls } = servePulls(github, repository, { permissions: { pull: false, push: false } });
+    const model = await startModelServer({ reply: script(['src/cart.js'], { plan: PLAN, code: TWO_HUNKS }) });
+    onTestFinished(() => model.close());
+    const [file, patch] = ['fix.json', 'fix.patch'].map((name) => path.join(scratchFolder(), name));
+    const env = { OLLAMA_HOST: model.url, FIXWRIGHT_HOME: scratchFolder(), GITHUB_TOKEN: '' };
+    const run = (args: string[]) => runCli(args, { cwd: repository.root, env });
+    const before = checkoutState(repository);
 
-  const fix = ['fix', '--issue', ORIGIN.url, '--model', 'ollama:stand-in', '--embedder', 'none', '--yes'];
-  const { job, branch } = (await run(fix)).json;
-  github.requests.length = 0;
-  expect(await run(['deliver', job])).toMatchObject({ exitCode: 2 });
-  expect((await run(['deliver', job, '--pr'])).json.error).toMatch(/Set GITHUB_TOKEN/);
-  writeFileSync(patch, 'mine');
-  expect((await run(['deliver', job, '--export', patch])).json.error).toMatch(/exists already.*--force/);
-  expect(readFileSync(patch, 'utf8')).toBe('mine');
-  const saved = await run(['deliver', job, '--patch', patch, '--force', '--without', 'src/cart.js:8']);
-  expect(saved.stderr).toContain('Not verified');
-  expect(readFileSync(patch, 'utf8').match(/^\+ .*/gm)).toEqual([expect.stringContaining('quantity')]);
-  await run(['deliver', job, '--export', file]);
-  expect([checkoutState(repository), github.requests]).toEqual([before, []]);
+    const fix = ['fix', '--issue', ORIGIN.url, '--model', 'ollama:stand-in', '--embedder', 'none', '--yes'];
+    const { job, branch } = (await run(fix)).json;
+    github.requests.length = 0;
+    expect(await run(['deliver', job])).toMatchObject({ exitCode: 2 });
+    expect((await run(['deliver', job, '--pr'])).json.error).toMatch(/Set GITHUB_TOKEN/);
+    writeFileSync(patch, 'mine');
+    expect((await run(['deliver', job, '--export', patch])).json.error).toMatch(/exists already.*--force/);
+    expect(readFileSync(patch, 'utf8')).toBe('mine');
+    const saved = await run(['deliver', job, '--patch', patch, '--force', '--without', 'src/cart.js:8']);
+    expect(saved.stderr).toContain('Not verified');
+    expect(readFileSync(patch, 'utf8').match(/^\+ .*/gm)).toEqual([expect.stringContaining('quantity')]);
+    await run(['deliver', job, '--export', file]);
+    expect([checkoutState(repository), github.requests]).toEqual([before, []]);
 
-  const clone = scratchFolder();
-  repository.git('clone', '-q', '--depth=1', pathToFileURL(remote.bare()).href, clone);
-  repository.git('-C', clone, 'remote', 'set-url', 'origin', 'https://github.com/acme/shop');
-  repository.git(
-    '-C',
-    clone,
-    'config',
-    `url.${pathToFileURL(remote.bare())}.insteadOf`,
-    'https://github.com/acme/shop',
-  );
-  const open = () =>
-    runCli(['deliver', '--from', file, '--draft'], { cwd: clone, env: { FIXWRIGHT_HOME: scratchFolder() } });
-  const first = await open();
-  expect(first.json).toMatchObject({ branch, pullRequest: { number: 101, draft: true } });
-  expect(pulls[0].body).toMatch(/Fixes #7\n$/);
-  expect((await open()).json).toEqual(first.json);
-  expect([pulls.length, remote.git('rev-list', '--count', `main..${branch}`)]).toEqual([1, '1']);
-  expect(remote.git('show', `${branch}:src/cart.js`)).toBe(FIXED_CART.trimEnd());
+    const clone = scratchFolder();
+    repository.git('clone', '-q', '--depth=1', pathToFileURL(remote.bare()).href, clone);
+    repository.git('-C', clone, 'remote', 'set-url', 'origin', 'https://github.com/acme/shop');
+    repository.git(
+      '-C',
+      clone,
+      'config',
+      `url.${pathToFileURL(remote.bare())}.insteadOf`,
+      'https://github.com/acme/shop',
+    );
+    const open = () =>
+      runCli(['deliver', '--from', file, '--draft'], {
+        cwd: clone,
+        env: { FIXWRIGHT_HOME: scratchFolder() },
+      });
+    const first = await open();
+    expect(first.json).toMatchObject({ branch, pullRequest: { number: 101, draft: true } });
+    expect(pulls[0].body).toMatch(/Fixes #7\n$/);
+    expect((await open()).json).toEqual(first.json);
+    expect([pulls.length, remote.git('rev-list', '--count', `main..${branch}`)]).toEqual([1, '1']);
+    expect(remote.git('show', `${branch}:src/cart.js`)).toBe(FIXED_CART.trimEnd());
 
-  writeFileSync(file, readFileSync(file, 'utf8').replace(branch, 'main'));
-  expect(await open()).toMatchObject({
-    exitCode: 2,
-    json: { error: expect.stringContaining('is not a file that') },
-  });
-});
+    writeFileSync(file, readFileSync(file, 'utf8').replace(branch, 'main'));
+    expect(await open()).toMatchObject({
+      exitCode: 2,
+      json: { error: expect.stringContaining('is not a file that') },
+    });
+  },
+);
 
 const actionlint = findTool('actionlint');
 

@@ -12,61 +12,68 @@ const addedLines = (changes) =>
     .flatMap(({ added }) => added)
     .join('');
 
-test('whatever changes the code that the user would get makes the proof stale, and nothing else does', async () => {
-  const shop = await openProvenShop();
-  const { accept, reject, type, remove, repository } = shop;
-  const { git, write } = repository;
-  const cases: [string, string[], ...(() => unknown)[]][] = [
-    ['Accept All', [], accept],
-    ['Accept All, and a commit', [], accept, () => repository.commit()],
-    [
-      'the patch, applied by hand',
-      [],
-      async () => {
-        write({ '.git/fix.patch': await patchOf((await shop.view()).job) });
-        git('apply', '.git/fix.patch');
-      },
-    ],
-    ['a new branch', [], () => git('switch', '-c', 'same')],
-    ['an ignored file', [], () => write({ '.git/info/exclude': '*.log\n', 'out.log': 'x' })],
-    ['a note and saved output', [], () => write({ 'notes.md': 'x', 'result.json': '{}' })],
-    ['a new configuration', ['tsconfig.json'], () => write({ 'tsconfig.json': '{}' })],
-    ['a stash that is popped', [], accept, () => git('stash', '-u'), () => git('stash', 'pop')],
-    ['a checkout of an accepted file', [CART], accept, () => git('checkout', CART)],
-    ['a stash', [CART, NEW_TEST], accept, () => git('stash', '-u')],
-    ['a created file, removed again', [NEW_TEST], accept, () => remove(NEW_TEST)],
-    ['a file with undecided hunks, removed', [CART], () => remove(CART)],
-    ['an edit to a file with undecided hunks', [CART], () => type('break beside a hunk')],
-    ['an edit under an undecided hunk', [CART], () => type('break the old line')],
-    ['an edit to another file', [RATE], () => type('break another file')],
-    ['an untracked test', ['test/mine.test.js'], () => write({ 'test/mine.test.js': 'throw 1;' })],
-    ['a rejected hunk', [CART], () => reject((_, index) => index === 1)],
-    [
-      'other line endings, which git does not convert',
-      [CART],
-      accept,
-      () => write({ [CART]: shop.read(CART).replaceAll('\n', '\r\n') }),
-    ],
-    [
-      'a branch without the commit',
-      [CART, NEW_TEST],
-      accept,
-      () => repository.commit(),
-      () => git('switch', '-c', 'old', 'HEAD~'),
-    ],
-    [
-      'an edit that git is told to overlook',
-      [RATE],
-      () => git('update-index', '--assume-unchanged', RATE),
-      () => type('break another file'),
-    ],
-  ];
-  for (const [name, untestedPaths, ...steps] of cases) {
-    shop.startOver();
-    for (const step of steps) await step();
-    expect(await shop.view(), name).toMatchObject({ proofIsStale: untestedPaths.length > 0, untestedPaths });
-  }
-});
+test(
+  'whatever changes the code that the user would get makes the proof stale, and nothing else does',
+  { tags: 'slow' },
+  async () => {
+    const shop = await openProvenShop();
+    const { accept, reject, type, remove, repository } = shop;
+    const { git, write } = repository;
+    const cases: [string, string[], ...(() => unknown)[]][] = [
+      ['Accept All', [], accept],
+      ['Accept All, and a commit', [], accept, () => repository.commit()],
+      [
+        'the patch, applied by hand',
+        [],
+        async () => {
+          write({ '.git/fix.patch': await patchOf((await shop.view()).job) });
+          git('apply', '.git/fix.patch');
+        },
+      ],
+      ['a new branch', [], () => git('switch', '-c', 'same')],
+      ['an ignored file', [], () => write({ '.git/info/exclude': '*.log\n', 'out.log': 'x' })],
+      ['a note and saved output', [], () => write({ 'notes.md': 'x', 'result.json': '{}' })],
+      ['a new configuration', ['tsconfig.json'], () => write({ 'tsconfig.json': '{}' })],
+      ['a stash that is popped', [], accept, () => git('stash', '-u'), () => git('stash', 'pop')],
+      ['a checkout of an accepted file', [CART], accept, () => git('checkout', CART)],
+      ['a stash', [CART, NEW_TEST], accept, () => git('stash', '-u')],
+      ['a created file, removed again', [NEW_TEST], accept, () => remove(NEW_TEST)],
+      ['a file with undecided hunks, removed', [CART], () => remove(CART)],
+      ['an edit to a file with undecided hunks', [CART], () => type('break beside a hunk')],
+      ['an edit under an undecided hunk', [CART], () => type('break the old line')],
+      ['an edit to another file', [RATE], () => type('break another file')],
+      ['an untracked test', ['test/mine.test.js'], () => write({ 'test/mine.test.js': 'throw 1;' })],
+      ['a rejected hunk', [CART], () => reject((_, index) => index === 1)],
+      [
+        'other line endings, which git does not convert',
+        [CART],
+        accept,
+        () => write({ [CART]: shop.read(CART).replaceAll('\n', '\r\n') }),
+      ],
+      [
+        'a branch without the commit',
+        [CART, NEW_TEST],
+        accept,
+        () => repository.commit(),
+        () => git('switch', '-c', 'old', 'HEAD~'),
+      ],
+      [
+        'an edit that git is told to overlook',
+        [RATE],
+        () => git('update-index', '--assume-unchanged', RATE),
+        () => type('break another file'),
+      ],
+    ];
+    for (const [name, untestedPaths, ...steps] of cases) {
+      shop.startOver();
+      for (const step of steps) await step();
+      expect(await shop.view(), name).toMatchObject({
+        proofIsStale: untestedPaths.length > 0,
+        untestedPaths,
+      });
+    }
+  },
+);
 
 test('a fix that is checked out again is stale everywhere, and fails when it is rerun', async () => {
   const shop = await openProvenShop({ settings: { memory: { backend: 'local' } } });
@@ -91,33 +98,37 @@ test('a fix that is checked out again is stale everywhere, and fails when it is 
   expect(standing(await shop.rerun())).toBe('failed');
 });
 
-test('a further round starts from the files as saved, and accepted hunks stay listed after it and a rebase', async () => {
-  const shop = await openProvenShop();
-  await shop.accept(inCart);
-  shop.type('break beside a hunk');
-  shop.type('reword a hunk');
-  const round = await shop.requestChanges();
-  expect(round.changes.map(({ path }) => path)).toEqual([LINK, NEW_TEST]);
-  const done = await shop.accept();
-  expect([done.job.status, standing(done)]).toEqual(['done', 'failed']);
-  expect(addedLines(done.acceptedEarlier)).toMatch(/quantity \?\? 1[^]*length \+ 0[^]*length === 1/);
+test(
+  'a further round starts from the files as saved, and accepted hunks stay listed after it and a rebase',
+  { tags: 'slow' },
+  async () => {
+    const shop = await openProvenShop();
+    await shop.accept(inCart);
+    shop.type('break beside a hunk');
+    shop.type('reword a hunk');
+    const round = await shop.requestChanges();
+    expect(round.changes.map(({ path }) => path)).toEqual([LINK, NEW_TEST]);
+    const done = await shop.accept();
+    expect([done.job.status, standing(done)]).toEqual(['done', 'failed']);
+    expect(addedLines(done.acceptedEarlier)).toMatch(/quantity \?\? 1[^]*length \+ 0[^]*length === 1/);
 
-  shop.repository.write({ [CART]: shop.read(CART).replace('length === 1', 'length < 1') });
-  shop.commit({ 'README.md': 'Shop\n' });
-  const rebased = await shop.act({ type: 'rebase' });
-  expect(rebased.acceptedEarlier.map(({ path }) => path)).toEqual([CART, LINK, NEW_TEST]);
-  expect(addedLines(rebased.acceptedEarlier)).toMatch(/quantity \?\? 1[^]*length \+ 0[^]*length < 1/);
-  expect([standing(rebased), standing(await shop.rerun())]).toEqual(['stale', 'proven']);
+    shop.repository.write({ [CART]: shop.read(CART).replace('length === 1', 'length < 1') });
+    shop.commit({ 'README.md': 'Shop\n' });
+    const rebased = await shop.act({ type: 'rebase' });
+    expect(rebased.acceptedEarlier.map(({ path }) => path)).toEqual([CART, LINK, NEW_TEST]);
+    expect(addedLines(rebased.acceptedEarlier)).toMatch(/quantity \?\? 1[^]*length \+ 0[^]*length < 1/);
+    expect([standing(rebased), standing(await shop.rerun())]).toEqual(['stale', 'proven']);
 
-  shop.startOver();
-  await shop.accept();
-  shop.repository.git('stash', '-u');
-  const again = await shop.requestChanges();
-  expect([again.changes.map(({ path }) => path), again.acceptedEarlier]).toEqual([
-    [CART, LINK, NEW_TEST],
-    [],
-  ]);
-});
+    shop.startOver();
+    await shop.accept();
+    shop.repository.git('stash', '-u');
+    const again = await shop.requestChanges();
+    expect([again.changes.map(({ path }) => path), again.acceptedEarlier]).toEqual([
+      [CART, LINK, NEW_TEST],
+      [],
+    ]);
+  },
+);
 
 test('a checkout that git converts or filters is fresh', async () => {
   const shop = await openProvenShop({

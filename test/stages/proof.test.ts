@@ -227,7 +227,7 @@ test('a coder that objects to the test still delivers its fix, unproven, and no 
   expect(actions).toContain('adoptTest');
 });
 
-test('the user can correct a wrong test, or overrule it', async () => {
+test('the user can correct a wrong test, or overrule it', { tags: 'slow' }, async () => {
   const opened = await openTestedProject({
     settings: { candidates: 1 },
     answers: { test: quantityTest(7), code: [CART_FIX, 'NO CHANGE NEEDED: the test is wrong.'] },
@@ -262,32 +262,36 @@ test('the user can correct a wrong test, or overrule it', async () => {
   });
 });
 
-test('after a pull the proof is stale and a rebase is offered; one that conflicts changes nothing', async () => {
-  const { allowed, act, repository, project } = await openTestedProject();
-  const view = await allowed();
-  expect(view.actions).not.toContain('rebase');
-  repository.write({ 'src/cart.js': `// Pulled.\n${SHOP['src/cart.js']}` });
-  const pulled = repository.commit();
-  expect(await viewJob(project, view.job.id)).toMatchObject({
-    proofIsStale: true,
-    actions: expect.arrayContaining(['rebase']),
-  });
+test(
+  'after a pull the proof is stale and a rebase is offered; one that conflicts changes nothing',
+  { tags: 'slow' },
+  async () => {
+    const { allowed, act, repository, project } = await openTestedProject();
+    const view = await allowed();
+    expect(view.actions).not.toContain('rebase');
+    repository.write({ 'src/cart.js': `// Pulled.\n${SHOP['src/cart.js']}` });
+    const pulled = repository.commit();
+    expect(await viewJob(project, view.job.id)).toMatchObject({
+      proofIsStale: true,
+      actions: expect.arrayContaining(['rebase']),
+    });
 
-  expect(await act(view, { type: 'rebase' })).toMatchObject({
-    proofIsStale: true,
-    job: { base: { commit: pulled } },
-  });
-  const proven = await act(view, { type: 'reprove' });
-  expect(proven).toMatchObject({ proofIsStale: false, job: { work: { proof: { result: 'proven' } } } });
-  expect(hunksOf(proven)[0].offset).toBe(3);
+    expect(await act(view, { type: 'rebase' })).toMatchObject({
+      proofIsStale: true,
+      job: { base: { commit: pulled } },
+    });
+    const proven = await act(view, { type: 'reprove' });
+    expect(proven).toMatchObject({ proofIsStale: false, job: { work: { proof: { result: 'proven' } } } });
+    expect(hunksOf(proven)[0].offset).toBe(3);
 
-  repository.write({ 'src/cart.js': SHOP['src/cart.js'].replace('item.price', 'item.cost') });
-  repository.commit();
-  await expect(act(view, { type: 'rebase' })).rejects.toThrow(
-    'conflicts with your newer work in src/cart.js',
-  );
-  expect(project.store.jobs.get(view.job.id)).toEqual(proven.job);
-});
+    repository.write({ 'src/cart.js': SHOP['src/cart.js'].replace('item.price', 'item.cost') });
+    repository.commit();
+    await expect(act(view, { type: 'rebase' })).rejects.toThrow(
+      'conflicts with your newer work in src/cart.js',
+    );
+    expect(project.store.jobs.get(view.job.id)).toEqual(proven.job);
+  },
+);
 
 test('a plan’s commands run after the coder, and risks are recomputed on the real diff', async () => {
   const { approved } = await openTestProject({
@@ -318,21 +322,25 @@ test('a plan’s commands run after the coder, and risks are recomputed on the r
   });
 });
 
-test('a new test that breaks another goes back to the tester, and the fix stays', async () => {
-  const leaking = quantityTest().replace(HEADER, `${HEADER}globalThis.mode = 'sale';\n`);
-  const { allowed, prompts } = await openTestedProject({
-    files: {
-      'test/quantity.test.js': '',
-      'test/mode.test.js': `${HEADER}import './quantity.test.js';\ntest('plain', () => assert.ok(!globalThis.mode));\n`,
-    },
-    answers: { test: [leaking, quantityTest()] },
-  });
-  const { job } = await allowed();
-  expect(prompts('test')[1]).toMatch(/"plain" fails beside the test[^]*globalThis.mode = 'sale'/);
-  expect(prompts('code')).toHaveLength(1);
-  expect(job.work.proof.result).toBe('proven');
-  expect(await patchOf(job)).not.toContain('sale');
-});
+test(
+  'a new test that breaks another goes back to the tester, and the fix stays',
+  { tags: 'slow' },
+  async () => {
+    const leaking = quantityTest().replace(HEADER, `${HEADER}globalThis.mode = 'sale';\n`);
+    const { allowed, prompts } = await openTestedProject({
+      files: {
+        'test/quantity.test.js': '',
+        'test/mode.test.js': `${HEADER}import './quantity.test.js';\ntest('plain', () => assert.ok(!globalThis.mode));\n`,
+      },
+      answers: { test: [leaking, quantityTest()] },
+    });
+    const { job } = await allowed();
+    expect(prompts('test')[1]).toMatch(/"plain" fails beside the test[^]*globalThis.mode = 'sale'/);
+    expect(prompts('code')).toHaveLength(1);
+    expect(job.work.proof.result).toBe('proven');
+    expect(await patchOf(job)).not.toContain('sale');
+  },
+);
 
 test('an unknown runner that fails on the base too verifies nothing, and the test and the change are kept', async () => {
   const { allowed, prompts, repository } = await openTestedProject({

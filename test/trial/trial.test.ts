@@ -88,38 +88,42 @@ test('replays fix commits without showing their answers, and leaves the reposito
   expect(existsSync(path.join(json.folder, 'scratch'))).toBe(false);
 });
 
-test('counts a proven fix that the judge refuses, and goes on where it was stopped', async () => {
-  const repos = scratchFolder();
-  const repository = makeRepository(FILES, { root: path.join(repos, 'acme+maths', 'repo') });
-  const base = repository.git('rev-parse', 'HEAD');
-  repository.write(JUDGE);
-  const common = { repo: 'acme/maths', base_commit: base, issue: ISSUE };
-  const cases = casesFile(
-    { id: 'wrong', ...common, judge: JUDGE },
-    {
-      id: 'right',
-      tests_commit: repository.commit(),
-      test_files: Object.keys(JUDGE),
-      fail_to_pass: ['half of 4'],
-    },
-    { id: 'unwanted', ...common, judge: JUDGE },
-  );
-  const args = [...TRIAL, '--cases', cases, '--issues', casesFile({ id: 'right', ...common })];
-  args.push('--repos', repos, '--only', 'wrong', 'right');
+test(
+  'counts a proven fix that the judge refuses, and goes on where it was stopped',
+  { tags: 'slow' },
+  async () => {
+    const repos = scratchFolder();
+    const repository = makeRepository(FILES, { root: path.join(repos, 'acme+maths', 'repo') });
+    const base = repository.git('rev-parse', 'HEAD');
+    repository.write(JUDGE);
+    const common = { repo: 'acme/maths', base_commit: base, issue: ISSUE };
+    const cases = casesFile(
+      { id: 'wrong', ...common, judge: JUDGE },
+      {
+        id: 'right',
+        tests_commit: repository.commit(),
+        test_files: Object.keys(JUDGE),
+        fail_to_pass: ['half of 4'],
+      },
+      { id: 'unwanted', ...common, judge: JUDGE },
+    );
+    const args = [...TRIAL, '--cases', cases, '--issues', casesFile({ id: 'right', ...common })];
+    args.push('--repos', repos, '--only', 'wrong', 'right');
 
-  const stopAndHang = () => new Promise(() => first.kill('SIGINT'));
-  const { server, env } = await setUp(half('Math.sqrt(n)'), stopAndHang, half('n / 2'));
-  const first = spawnCli(args, { env });
-  expect((await first).stderr).toMatch(
-    /wrong: called proven but wrong.*half of 9876[^]*The trial was stopped/,
-  );
+    const stopAndHang = () => new Promise(() => first.kill('SIGINT'));
+    const { server, env } = await setUp(half('Math.sqrt(n)'), stopAndHang, half('n / 2'));
+    const first = spawnCli(args, { env });
+    expect((await first).stderr).toMatch(
+      /wrong: called proven but wrong.*half of 9876[^]*The trial was stopped/,
+    );
 
-  const { stdout } = await spawnCli(args, { env });
-  expect(stdout).toMatch(
-    /Resolved +1 of 2\nCalled proven but wrong +1 of 2\n.*\nFailures by stage +verify 1\n/,
-  );
-  expect(server.requests).toHaveLength(3);
-});
+    const { stdout } = await spawnCli(args, { env });
+    expect(stdout).toMatch(
+      /Resolved +1 of 2\nCalled proven but wrong +1 of 2\n.*\nFailures by stage +verify 1\n/,
+    );
+    expect(server.requests).toHaveLength(3);
+  },
+);
 
 test('a scratch repository holds the kept and added files, and no other object of its source', async () => {
   const repository = makeRepository({ ...FILES, 'src/answer.js': 'secret', 'docs/a.md': 'a' });

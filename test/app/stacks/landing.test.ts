@@ -16,128 +16,141 @@ function hook(repository, name: string, script: string) {
   chmodSync(path.join(repository.root, '.git/hooks', name), 0o755);
 }
 
-test('a stack of six is paused, mended by hand, rewound and landed', async () => {
-  const tasks = [
-    'Add customer',
-    'Add invoice',
-    'pause: Write the rates',
-    'Add tax\n\nUse `vatRate`.',
-    'Add charge',
-    'Add mail',
-  ];
-  const { project, id, entries, act, repository, prompts } = await openTestStack(tasks, {
-    settings: { memory: { backend: 'local' } },
-    answers: {
-      diagnose: (request) => (promptOf(request).includes('Add tax') ? { files: ['src/rates.js'] } : {}),
-    },
-  });
-  const { git } = repository;
-  const filesOn = (from: string, to: string) => git('diff', '--name-only', from, to).split('\n');
-  repository.write({ 'src/link.js': '// unstaged\n', 'notes.txt': 'untracked' });
-  const before = checkoutState(repository);
+test(
+  'a stack of six is paused, mended by hand, rewound and landed',
+  { tags: 'slow' },
+  async () => {
+    const tasks = [
+      'Add customer',
+      'Add invoice',
+      'pause: Write the rates',
+      'Add tax\n\nUse `vatRate`.',
+      'Add charge',
+      'Add mail',
+    ];
+    const { project, id, entries, act, repository, prompts } = await openTestStack(tasks, {
+      settings: { memory: { backend: 'local' } },
+      answers: {
+        diagnose: (request) => (promptOf(request).includes('Add tax') ? { files: ['src/rates.js'] } : {}),
+      },
+    });
+    const { git } = repository;
+    const filesOn = (from: string, to: string) => git('diff', '--name-only', from, to).split('\n');
+    repository.write({ 'src/link.js': '// unstaged\n', 'notes.txt': 'untracked' });
+    const before = checkoutState(repository);
 
-  const paused = await act('run');
-  expect(statesOf(paused)).toEqual(['done', 'done', 'by-hand', 'ahead', 'ahead', 'ahead']);
-  expect(filesOn('charge-customer-1', 'charge-customer-2')).toEqual(['src/invoice.js']);
-  expect(prompts('code')[1]).toContain(
-    '1. Add customer\n   Create the customer module.\n   Files: src/customer.js',
-  );
-  expect(prompts('code')[0]).not.toContain('one task of a series');
+    const paused = await act('run');
+    expect(statesOf(paused)).toEqual(['done', 'done', 'by-hand', 'ahead', 'ahead', 'ahead']);
+    expect(filesOn('charge-customer-1', 'charge-customer-2')).toEqual(['src/invoice.js']);
+    expect(prompts('code')[1]).toContain(
+      '1. Add customer\n   Create the customer module.\n   Files: src/customer.js',
+    );
+    expect(prompts('code')[0]).not.toContain('one task of a series');
 
-  // The next task is about a function that only the pause has created.
-  writeFiles(paused.worktree, { 'src/rates.js': 'export function vatRate() {\n  return 0.2;\n}\n' });
-  editStack(project, id, {
-    type: 'insert',
-    entries: [{ kind: 'pause', text: 'Wait' }],
-    before: entries[4].id,
-  });
-  const second = await act('run');
-  const { understanding } = project.store.jobs.get(second.entries[3].job.id).work;
-  expect(understanding.candidates[0].path).toBe('src/rates.js');
-  expect(prompts('diagnose').at(-1)).toContain('return 0.2;');
+    // The next task is about a function that only the pause has created.
+    writeFiles(paused.worktree, { 'src/rates.js': 'export function vatRate() {\n  return 0.2;\n}\n' });
+    editStack(project, id, {
+      type: 'insert',
+      entries: [{ kind: 'pause', text: 'Wait' }],
+      before: entries[4].id,
+    });
+    const second = await act('run');
+    const { understanding } = project.store.jobs.get(second.entries[3].job.id).work;
+    expect(understanding.candidates[0].path).toBe('src/rates.js');
+    expect(prompts('diagnose').at(-1)).toContain('return 0.2;');
 
-  // Going back drops the extra pause and rewrites the fourth task.
-  writeFiles(second.worktree, { 'half-done.txt': 'Not lost.' });
-  const rewound = await act('goBack', 4);
-  expect(statesOf(rewound)).toEqual(['done', 'done', 'done', 'ahead', 'ahead', 'ahead', 'ahead']);
-  expect(git('branch', '--list', 'charge-customer-[4-9]')).toBe('');
-  git('gc', '-q', '--prune=now');
-  const [tax, halfDone] = await Promise.all(
-    rewound.superseded.map((work) => recoverWork(project, id, work.id)),
-  );
-  expect(git('show', `${tax}:src/tax.js`)).toContain('function tax');
-  expect(git('show', `${halfDone}:half-done.txt`)).toBe('Not lost.');
-  editStack(project, id, { type: 'remove', entryId: rewound.entries[4].id });
-  editStack(project, id, {
-    type: 'write',
-    entryId: entries[3].id,
-    text: 'Add vat\n\nBeside `cartTotal` in src/cart.js.',
-  });
-  const finished = await act('run');
-  expect(finished.state).toBe('ready');
+    // Going back drops the extra pause and rewrites the fourth task.
+    writeFiles(second.worktree, { 'half-done.txt': 'Not lost.' });
+    const rewound = await act('goBack', 4);
+    expect(statesOf(rewound)).toEqual(['done', 'done', 'done', 'ahead', 'ahead', 'ahead', 'ahead']);
+    expect(git('branch', '--list', 'charge-customer-[4-9]')).toBe('');
+    git('gc', '-q', '--prune=now');
+    const [tax, halfDone] = await Promise.all(
+      rewound.superseded.map((work) => recoverWork(project, id, work.id)),
+    );
+    expect(git('show', `${tax}:src/tax.js`)).toContain('function tax');
+    expect(git('show', `${halfDone}:half-done.txt`)).toBe('Not lost.');
+    editStack(project, id, { type: 'remove', entryId: rewound.entries[4].id });
+    editStack(project, id, {
+      type: 'write',
+      entryId: entries[3].id,
+      text: 'Add vat\n\nBeside `cartTotal` in src/cart.js.',
+    });
+    const finished = await act('run');
+    expect(finished.state).toBe('ready');
 
-  // Mending the fifth runs the sixth again, on top of the mend.
-  const mending = await act('mend', 5);
-  writeFiles(mending.worktree, { 'src/charge.js': 'export const charge = () => 2;\n' });
-  git('-C', mending.worktree, 'commit', '-qam', 'Charge twice', '--author', 'Colleague <c@example.invalid>');
-  const mended = await act('run');
-  expect(mended.entries[4]).toMatchObject({ isMended: true, job: { id: finished.entries[4].job.id } });
-  expect(mended.entries[5].job.id).not.toBe(finished.entries[5].job.id);
-  expect(git('show', 'charge-customer-6:src/charge.js')).toContain('=> 2');
-  expect(checkoutState(repository)).toEqual(before);
-
-  const preview = await previewStack(project, id);
-  expect(preview.merges.map(({ branch, into }) => `${branch.at(-1)} ${into}`)).toEqual([
-    ...[6, 5, 4, 3, 2].map((position) => `${position} charge-customer-${position - 1}`),
-    '1 main',
-  ]);
-  hook(repository, 'commit-msg', 'printf "\\n\\nChecked: yes\\n" >> "$1"');
-  expect(await project.knowledge.memory.list()).toEqual([]);
-  await landStack(project, id, 'merge', preview.key);
-  expect(
+    // Mending the fifth runs the sixth again, on top of the mend.
+    const mending = await act('mend', 5);
+    writeFiles(mending.worktree, { 'src/charge.js': 'export const charge = () => 2;\n' });
     git(
-      'log',
-      '--reverse',
-      '--topo-order',
-      '--format=%an/%cn: %s %(trailers:valueonly,separator=)',
-      'main~1..main',
-    ).split('\n'),
-  ).toEqual([
-    ...['Add customer', 'Add invoice', 'Write the rates', 'Add vat', 'Add charge'].map(
-      (title) => `Test/Test: ${title} yes`,
-    ),
-    'Colleague/Test: Charge twice yes',
-    'Test/Test: Add mail yes',
-    "Test/Test: Merge branch 'charge-customer-1' yes",
-  ]);
-  expect(git('rev-parse', 'main^2')).toBe(git('rev-parse', 'charge-customer-1'));
-  expect(filesOn('main~1', 'main')).toEqual(
-    ['charge', 'customer', 'invoice', 'mail', 'rates', 'vat'].map((name) => `src/${name}.js`),
-  );
-  expect(repository.read('src/charge.js')).toContain('=> 2');
-  expect(checkoutState(repository)).toMatchObject({ status: before.status, unstaged: before.unstaged });
-  await expect(act('run')).rejects.toThrow('has landed');
-  // Another round would lead nowhere.
-  expect(await viewJob(project, mended.entries[0].job.id)).toMatchObject({
-    actions: [],
-    job: { delivery: { applied: { commit: git('rev-parse', 'main'), branch: 'main' } } },
-  });
+      '-C',
+      mending.worktree,
+      'commit',
+      '-qam',
+      'Charge twice',
+      '--author',
+      'Colleague <c@example.invalid>',
+    );
+    const mended = await act('run');
+    expect(mended.entries[4]).toMatchObject({ isMended: true, job: { id: finished.entries[4].job.id } });
+    expect(mended.entries[5].job.id).not.toBe(finished.entries[5].job.id);
+    expect(git('show', 'charge-customer-6:src/charge.js')).toContain('=> 2');
+    expect(checkoutState(repository)).toEqual(before);
 
-  // What landed is remembered, as it was mended, and what was superseded is not.
-  await expect.poll(() => project.knowledge.memory.list(), { timeout: 20_000 }).toHaveLength(5);
-  const examples = project.store.resolutions.latest('', 20);
-  expect(examples.map(({ title }) => title).sort()).toEqual(
-    ['charge', 'customer', 'invoice', 'mail', 'vat'].map((name) => `Add ${name}`),
-  );
-  expect(examples.find(({ title }) => title === 'Add charge').patch).toContain('=> 2');
-  const attempts = project.store.attempts.list(mended.entries[0].job.id);
-  expect(attempts.find(({ cursor }) => cursor.stage === 'approval').outcome.by).toBe('stack');
+    const preview = await previewStack(project, id);
+    expect(preview.merges.map(({ branch, into }) => `${branch.at(-1)} ${into}`)).toEqual([
+      ...[6, 5, 4, 3, 2].map((position) => `${position} charge-customer-${position - 1}`),
+      '1 main',
+    ]);
+    hook(repository, 'commit-msg', 'printf "\\n\\nChecked: yes\\n" >> "$1"');
+    expect(await project.knowledge.memory.list()).toEqual([]);
+    await landStack(project, id, 'merge', preview.key);
+    expect(
+      git(
+        'log',
+        '--reverse',
+        '--topo-order',
+        '--format=%an/%cn: %s %(trailers:valueonly,separator=)',
+        'main~1..main',
+      ).split('\n'),
+    ).toEqual([
+      ...['Add customer', 'Add invoice', 'Write the rates', 'Add vat', 'Add charge'].map(
+        (title) => `Test/Test: ${title} yes`,
+      ),
+      'Colleague/Test: Charge twice yes',
+      'Test/Test: Add mail yes',
+      "Test/Test: Merge branch 'charge-customer-1' yes",
+    ]);
+    expect(git('rev-parse', 'main^2')).toBe(git('rev-parse', 'charge-customer-1'));
+    expect(filesOn('main~1', 'main')).toEqual(
+      ['charge', 'customer', 'invoice', 'mail', 'rates', 'vat'].map((name) => `src/${name}.js`),
+    );
+    expect(repository.read('src/charge.js')).toContain('=> 2');
+    expect(checkoutState(repository)).toMatchObject({ status: before.status, unstaged: before.unstaged });
+    await expect(act('run')).rejects.toThrow('has landed');
+    // Another round would lead nowhere.
+    expect(await viewJob(project, mended.entries[0].job.id)).toMatchObject({
+      actions: [],
+      job: { delivery: { applied: { commit: git('rev-parse', 'main'), branch: 'main' } } },
+    });
 
-  await deleteStack(project, id);
-  expect(git('for-each-ref', '--format=%(refname:short)').split('\n')).toEqual([tax, halfDone, 'main']);
-  expect(git('worktree', 'list').split('\n')).toHaveLength(1);
-  expect(project.store.issues.list()).toEqual([]);
-}, 180_000);
+    // What landed is remembered, as it was mended, and what was superseded is not.
+    await expect.poll(() => project.knowledge.memory.list(), { timeout: 20_000 }).toHaveLength(5);
+    const examples = project.store.resolutions.latest('', 20);
+    expect(examples.map(({ title }) => title).sort()).toEqual(
+      ['charge', 'customer', 'invoice', 'mail', 'vat'].map((name) => `Add ${name}`),
+    );
+    expect(examples.find(({ title }) => title === 'Add charge').patch).toContain('=> 2');
+    const attempts = project.store.attempts.list(mended.entries[0].job.id);
+    expect(attempts.find(({ cursor }) => cursor.stage === 'approval').outcome.by).toBe('stack');
+
+    await deleteStack(project, id);
+    expect(git('for-each-ref', '--format=%(refname:short)').split('\n')).toEqual([tax, halfDone, 'main']);
+    expect(git('worktree', 'list').split('\n')).toHaveLength(1);
+    expect(project.store.issues.list()).toEqual([]);
+  },
+  180_000,
+);
 
 /** A finished stack of pauses, each of which wrote these files. */
 async function byHand(...changes: Record<string, string>[]) {
