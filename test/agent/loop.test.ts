@@ -50,7 +50,7 @@ test('each bad call gets a short, true answer, and the step goes on', async () =
     'The arguments are not a valid JSON object, so nothing was done. echo takes text.',
     expect.stringMatching(/^Nothing was done[^]*expected string/),
     'It broke.',
-    expect.stringMatching(/^\[REDACTED\] word[^]{100,4000}end$/),
+    expect.stringMatching(/^\[REDACTED\] word[^]{100,9000}end$/),
     'twice',
     expect.stringContaining('cut off at its limit, so this call was not made'),
   ]);

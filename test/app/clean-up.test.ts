@@ -29,7 +29,7 @@ test('worktrees are made when needed and kept within the cap, and no work is dro
   expect(await project.codebase.update()).toMatchObject({ files: Object.keys(SHOP).length });
 });
 
-test('a hundred queued jobs have no worktree', async () => {
+test('a hundred queued jobs have no worktree', { tags: 'slow' }, async () => {
   const { project, repository, queue } = await openTestProject();
   const first = await queue();
   for (let count = 1; count < 100; count++) await queue();

@@ -68,23 +68,27 @@ test(
   },
 );
 
-test('refusing what the tester altered keeps the reproduction that it added to the same file', async () => {
-  const altered = HEADER + OLD_TEST.replace('5);', '10);') + REPRODUCTION;
-  const suitsBoth = edit(
-    'src/cart.js',
-    'item.price * item.quantity;',
-    'item.price * (item.quantity > 2 ? item.quantity : 1);',
-  );
-  const { finished, act, textOf } = await openOutdatedShop({
-    files: SHORT,
-    answers: { test: newFile('test/cart.test.js', altered), code: [CART_FIX, suitsBoth] },
-  });
-  const view = await finished();
-  expect(view.job.work.proof.result).toBe('unverified');
-  const refused = await act(view, { type: 'refuseTestChanges', ids: idsOf(view.job) });
-  expect(textOf(refused, 'test/cart.test.js')).toBe(HEADER + OLD_TEST + REPRODUCTION);
-  expect(refused.job.work.proof.result).toBe('proven');
-});
+test(
+  'refusing what the tester altered keeps the reproduction that it added to the same file',
+  { tags: 'slow' },
+  async () => {
+    const altered = HEADER + OLD_TEST.replace('5);', '10);') + REPRODUCTION;
+    const suitsBoth = edit(
+      'src/cart.js',
+      'item.price * item.quantity;',
+      'item.price * (item.quantity > 2 ? item.quantity : 1);',
+    );
+    const { finished, act, textOf } = await openOutdatedShop({
+      files: SHORT,
+      answers: { test: newFile('test/cart.test.js', altered), code: [CART_FIX, suitsBoth] },
+    });
+    const view = await finished();
+    expect(view.job.work.proof.result).toBe('unverified');
+    const refused = await act(view, { type: 'refuseTestChanges', ids: idsOf(view.job) });
+    expect(textOf(refused, 'test/cart.test.js')).toBe(HEADER + OLD_TEST + REPRODUCTION);
+    expect(refused.job.work.proof.result).toBe('proven');
+  },
+);
 
 test('a schedule never accepts', async () => {
   const { project } = await openOutdatedShop({ files: SHORT });

@@ -31,7 +31,7 @@ describe.skipIf(!useTool('go')).concurrent('go', { timeout: 300_000 }, () => {
     });
   });
 
-  test('takes a missing name only for a feature that asks for it', async () => {
+  test('takes a missing name only for a feature that asks for it', { tags: 'slow' }, async () => {
     const { commit, reproduce, prove } = await project(SHOP);
     const tests = { 'api/sums/twice_test.go': goTest('func TestTwice(t *testing.T) { Twice(2) }') };
     expect((await reproduce(tests, 'Twice is wrong')).kind).toBe('broken');

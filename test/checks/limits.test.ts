@@ -81,7 +81,7 @@ describe.concurrent('limits', { timeout: 240_000 }, () => {
     expect([run.output.slice(0, 5), run.output.slice(-4)]).toEqual(['first', 'last']);
   });
 
-  test('a change that makes the tests hang has failed', async () => {
+  test('a change that makes the tests hang has failed', { tags: 'slow' }, async () => {
     const { commit, prove } = await project({ ...nodeProject('node src/add.js'), ...limit(6), ...FIXED });
     expect(await prove(commit({ 'src/add.js': 'setInterval(() => {}, 1000);\n' }))).toMatchObject({
       result: 'failed',
@@ -102,13 +102,21 @@ describe.concurrent('limits', { timeout: 240_000 }, () => {
     expect(await prove(commit(FIXED))).toMatchObject({ result: 'unverified', parts: { slow: 'undecided' } });
   });
 
-  test('a run that is only somewhat slower than on the base is not taken for a hang', async () => {
-    const waits = (milliseconds) => ({
-      'run.cjs': `setTimeout(() => console.log('1 check holds'), ${milliseconds});`,
-    });
-    const { commit, prove } = await project({ ...nodeProject('node run.cjs'), ...limit(6), ...waits(4000) });
-    expect(await prove(commit(waits(7000)))).toMatchObject({ result: 'unverified', failures: [] });
-  });
+  test(
+    'a run that is only somewhat slower than on the base is not taken for a hang',
+    { tags: 'slow' },
+    async () => {
+      const waits = (milliseconds) => ({
+        'run.cjs': `setTimeout(() => console.log('1 check holds'), ${milliseconds});`,
+      });
+      const { commit, prove } = await project({
+        ...nodeProject('node run.cjs'),
+        ...limit(6),
+        ...waits(4000),
+      });
+      expect(await prove(commit(waits(7000)))).toMatchObject({ result: 'unverified', failures: [] });
+    },
+  );
 
   test('a suite that takes too long gives a partial proof that says so', async () => {
     const { commit, prove } = await project({

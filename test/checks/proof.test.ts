@@ -133,18 +133,22 @@ describe.concurrent('a proof with node:test', { timeout: 240_000 }, () => {
     },
   );
 
-  test('reads a command that names its files, and says so when it runs none of them', async () => {
-    const { commit, reproduce, prove } = await project({
-      ...nodeProject('node --test unit/*.js'),
-      'src/add.js': SHOP['src/add.js'],
-      'unit/empty.js': '',
-    });
-    const { reproduction } = await reproduce(SHOWS);
-    expect(await prove(commit(FIXED, reproduction.commit), { reproduction })).toMatchObject({
-      parts: { sums: 'reproduction' },
-      caveats: [expect.stringMatching(/^`node --test unit.*` ran no tests/)],
-    });
-  });
+  test(
+    'reads a command that names its files, and says so when it runs none of them',
+    { tags: 'slow' },
+    async () => {
+      const { commit, reproduce, prove } = await project({
+        ...nodeProject('node --test unit/*.js'),
+        'src/add.js': SHOP['src/add.js'],
+        'unit/empty.js': '',
+      });
+      const { reproduction } = await reproduce(SHOWS);
+      expect(await prove(commit(FIXED, reproduction.commit), { reproduction })).toMatchObject({
+        parts: { sums: 'reproduction' },
+        caveats: [expect.stringMatching(/^`node --test unit.*` ran no tests/)],
+      });
+    },
+  );
 
   test('reruns a flaky test and names it', async () => {
     const flaky =
@@ -228,15 +232,21 @@ describe.concurrent('a reproduction with node:test', { timeout: 240_000 }, () =>
     });
   });
 
-  test('does not take a test that failed before for its own, and may skip none that passed', async () => {
-    const { reproduce } = await project(SHOP);
-    const more = `${SHOP['test/add.test.js']}test('new', () => assert.equal(add(0, 0), 0));\n`;
-    expect((await reproduce({ 'test/add.test.js': more })).kind).toBe('passes');
-    const skipping = more.replace("test('zero'", "test.skip('zero'").replace('add(0, 0), 0', 'add(1, 2), 3');
-    expect((await reproduce({ 'test/add.test.js': skipping })).feedback).toContain('no longer run: zero');
-  });
+  test(
+    'does not take a test that failed before for its own, and may skip none that passed',
+    { tags: 'slow' },
+    async () => {
+      const { reproduce } = await project(SHOP);
+      const more = `${SHOP['test/add.test.js']}test('new', () => assert.equal(add(0, 0), 0));\n`;
+      expect((await reproduce({ 'test/add.test.js': more })).kind).toBe('passes');
+      const skipping = more
+        .replace("test('zero'", "test.skip('zero'")
+        .replace('add(0, 0), 0', 'add(1, 2), 3');
+      expect((await reproduce({ 'test/add.test.js': skipping })).feedback).toContain('no longer run: zero');
+    },
+  );
 
-  test('may import a name that a feature asks for', async () => {
+  test('may import a name that a feature asks for', { tags: 'slow' }, async () => {
     const { commit, reproduce, prove } = await project(SHOP);
     const tests = {
       'test/twice.test.js': nodeTest(

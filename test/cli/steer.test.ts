@@ -86,7 +86,7 @@ test.runIf(process.platform === 'linux')(
             await shows('1 more');
             return MULTIPLY;
           },
-          call('run', { command: 'node --version' }),
+          call('run', { command: 'git --version' }),
           'Done.',
         ],
       },
@@ -110,6 +110,6 @@ test.runIf(process.platform === 'linux')(
       { text: 'Keep the loop', isRead: true },
       { text: '1 more thing', isRead: true },
     ]);
-    expect(screen).toMatch(/✗ Run node --version: .*has not allowed/);
+    expect(screen).toMatch(/✗ Run git --version: .*has not allowed/);
   },
 );

@@ -20,32 +20,39 @@ async function openHosted(options = {}, hosting = {}) {
   return { ...shop, github, ...servePulls(github, shop.repository, hosting) };
 }
 
-test('a draft that was approved with the plan opens once the change is proven, with its proof', async () => {
-  const { planned, act, project, pulls, remote, repository, preview } = await openHosted({
-    files: { ...TESTED_SHOP, '.github/PULL_REQUEST_TEMPLATE.md': '## Summary\n\n## Testing\n\n- [ ] Docs\n' },
-    answers: { test: quantityTest() },
-  });
-  const before = checkoutState(repository);
-  const asking = await act(await planned(), { type: 'approveAndDeliver' });
-  expect(await deliverUnattended(project, asking.job.id)).toBeUndefined();
-  const view = await act(asking, { type: 'allowCommands', allow: 'job' });
-  const [rejected] = view.changes.at(-1).hunks;
-  await act(view, { type: 'decide', decisions: { [rejected.id]: 'rejected' } });
-  expect((await preview(view, PR)).body).toContain('**Not verified.** The proof is stale');
-  await act(view, { type: 'decide', decisions: { [rejected.id]: null } });
+test(
+  'a draft that was approved with the plan opens once the change is proven, with its proof',
+  { tags: 'slow' },
+  async () => {
+    const { planned, act, project, pulls, remote, repository, preview } = await openHosted({
+      files: {
+        ...TESTED_SHOP,
+        '.github/PULL_REQUEST_TEMPLATE.md': '## Summary\n\n## Testing\n\n- [ ] Docs\n',
+      },
+      answers: { test: quantityTest() },
+    });
+    const before = checkoutState(repository);
+    const asking = await act(await planned(), { type: 'approveAndDeliver' });
+    expect(await deliverUnattended(project, asking.job.id)).toBeUndefined();
+    const view = await act(asking, { type: 'allowCommands', allow: 'job' });
+    const [rejected] = view.changes.at(-1).hunks;
+    await act(view, { type: 'decide', decisions: { [rejected.id]: 'rejected' } });
+    expect((await preview(view, PR)).body).toContain('**Not verified.** The proof is stale');
+    await act(view, { type: 'decide', decisions: { [rejected.id]: null } });
 
-  const job = await deliverUnattended(project, view.job.id);
-  expect(await deliverUnattended(project, job.id)).toBeUndefined();
-  expect(pulls).toMatchObject([
-    { title: 'Count quantities in the total', head: `acme:${job.branch}`, base: 'main', draft: true },
-  ]);
-  expect(pulls[0].body).toMatch(
-    /^## Summary\n\nThe code does not.*\n\nMultiply[^]*## Testing[^]*- \[ \] Docs[^]*\*\*Proven\.\*\*[^]*\| counts quantities \| failed \| passed \|[^]*## Risks[^]*Fixes #7\n$/,
-  );
-  expect(remote.git('log', '--format=%T %an', `main..${job.branch}`)).toBe(`${job.work.proof.tree} Test`);
-  expect([job.status, job.delivery.savedByHand]).toEqual(['done', undefined]);
-  expect(checkoutState(repository)).toEqual(before);
-});
+    const job = await deliverUnattended(project, view.job.id);
+    expect(await deliverUnattended(project, job.id)).toBeUndefined();
+    expect(pulls).toMatchObject([
+      { title: 'Count quantities in the total', head: `acme:${job.branch}`, base: 'main', draft: true },
+    ]);
+    expect(pulls[0].body).toMatch(
+      /^## Summary\n\nThe code does not.*\n\nMultiply[^]*## Testing[^]*- \[ \] Docs[^]*\*\*Proven\.\*\*[^]*\| counts quantities \| failed \| passed \|[^]*## Risks[^]*Fixes #7\n$/,
+    );
+    expect(remote.git('log', '--format=%T %an', `main..${job.branch}`)).toBe(`${job.work.proof.tree} Test`);
+    expect([job.status, job.delivery.savedByHand]).toEqual(['done', undefined]);
+    expect(checkoutState(repository)).toEqual(before);
+  },
+);
 
 test('an unverified change is not delivered unattended, and says why', async () => {
   const { planned, act, project, pulls, remote } = await openHosted();
@@ -127,68 +134,77 @@ test('a refused draft says so, and a pull request whose answer got lost is found
   expect(pulls).toHaveLength(1);
 });
 
-test('review comments and failing checks get one round, which adds a commit after a colleague’s', async () => {
-  const { ready, deliver, preview, act, prompts, pulls, feedback, remote, repository } = await openHosted({
-    answers: { code: [CART_FIX, COUNT_FIX] },
-  });
-  const view = await deliver(await ready(), PR);
-  const { branch } = view.job;
-  const address = () => act(view, { type: 'addressReview' });
-  await expect(address()).rejects.toThrow(/no new comments/);
+test(
+  'review comments and failing checks get one round, which adds a commit after a colleague’s',
+  { tags: 'slow' },
+  async () => {
+    const { ready, deliver, preview, act, prompts, pulls, feedback, remote, repository } = await openHosted({
+      answers: { code: [CART_FIX, COUNT_FIX] },
+    });
+    const view = await deliver(await ready(), PR);
+    const { branch } = view.job;
+    const address = () => act(view, { type: 'addressReview' });
+    await expect(address()).rejects.toThrow(/no new comments/);
 
-  const user = { login: 'ana', type: 'User' };
-  feedback.reviews.push({ id: 1, user, state: 'CHANGES_REQUESTED', body: 'Nearly.' });
-  feedback.reviews.push({ id: 2, user, state: 'PENDING', body: 'UNSENT' });
-  feedback.onLines.push({ id: 1, user, path: CART, line: 8, body: 'Add zero.<!-- HIDDEN -->' });
-  feedback.comments.push({ id: 1, user: { login: 'coverage', type: 'Bot' }, body: 'NOISE' });
-  feedback.checks.push(
-    { id: 1, name: 'lint', conclusion: 'failure' },
-    { id: 2, name: 'GREEN', conclusion: 'success' },
-  );
-  feedback.annotations.push({ path: CART, start_line: 3, annotation_level: 'failure', message: 'Too long' });
-  feedback.statuses.push({ id: 1, context: 'build', state: 'error', description: `Bad ${SECRET}` });
-  repository.git('checkout', '-q', '--detach', `origin/${branch}`);
-  repository.write({ 'colleague.txt': 'theirs' });
-  const theirs = repository.commit();
-  repository.git('push', '-q', 'origin', `HEAD:${branch}`);
-  repository.git('checkout', '-q', 'main');
-  pulls[0].body = `Edited on GitHub.\n${pulls[0].body.replace('Not verified', 'OLD')}`;
+    const user = { login: 'ana', type: 'User' };
+    feedback.reviews.push({ id: 1, user, state: 'CHANGES_REQUESTED', body: 'Nearly.' });
+    feedback.reviews.push({ id: 2, user, state: 'PENDING', body: 'UNSENT' });
+    feedback.onLines.push({ id: 1, user, path: CART, line: 8, body: 'Add zero.<!-- HIDDEN -->' });
+    feedback.comments.push({ id: 1, user: { login: 'coverage', type: 'Bot' }, body: 'NOISE' });
+    feedback.checks.push(
+      { id: 1, name: 'lint', conclusion: 'failure' },
+      { id: 2, name: 'GREEN', conclusion: 'success' },
+    );
+    feedback.annotations.push({
+      path: CART,
+      start_line: 3,
+      annotation_level: 'failure',
+      message: 'Too long',
+    });
+    feedback.statuses.push({ id: 1, context: 'build', state: 'error', description: `Bad ${SECRET}` });
+    repository.git('checkout', '-q', '--detach', `origin/${branch}`);
+    repository.write({ 'colleague.txt': 'theirs' });
+    const theirs = repository.commit();
+    repository.git('push', '-q', 'origin', `HEAD:${branch}`);
+    repository.git('checkout', '-q', 'main');
+    pulls[0].body = `Edited on GitHub.\n${pulls[0].body.replace('Not verified', 'OLD')}`;
 
-  expect((await address()).job.status).toBe('ready');
-  const prompt = prompts('code')[1];
-  for (const note of [
-    'ana: Nearly.',
-    `on ${CART}:8: ana: Add zero.`,
-    `lint: ${CART}:3: Too long`,
-    'build: Bad',
-  ])
-    expect(prompt).toContain(note);
-  expect(prompt).not.toMatch(/UNSENT|HIDDEN|NOISE|GREEN|ghp_/);
-  expect(remote.git('rev-parse', branch)).toBe(theirs);
+    expect((await address()).job.status).toBe('ready');
+    const prompt = prompts('code')[1];
+    for (const note of [
+      'ana: Nearly.',
+      `on ${CART}:8: ana: Add zero.`,
+      `lint: ${CART}:3: Too long`,
+      'build: Bad',
+    ])
+      expect(prompt).toContain(note);
+    expect(prompt).not.toMatch(/UNSENT|HIDDEN|NOISE|GREEN|ghp_/);
+    expect(remote.git('rev-parse', branch)).toBe(theirs);
 
-  repository.git('checkout', '-q', '--detach', theirs);
-  repository.write({ [CART]: repository.read(CART).replace('items.length', 'items.size') });
-  repository.git('push', '-q', 'origin', `${repository.commit()}:${branch}`);
-  repository.git('checkout', '-q', 'main');
-  const conflict = /Someone has pushed to .* conflicts with that in src\/cart.js/;
-  expect((await preview(view, PR)).obstacles).toEqual([expect.stringMatching(conflict)]);
-  await expect(deliver(view, PR)).rejects.toThrow(conflict);
-  remote.git('update-ref', `refs/heads/${branch}`, theirs);
+    repository.git('checkout', '-q', '--detach', theirs);
+    repository.write({ [CART]: repository.read(CART).replace('items.length', 'items.size') });
+    repository.git('push', '-q', 'origin', `${repository.commit()}:${branch}`);
+    repository.git('checkout', '-q', 'main');
+    const conflict = /Someone has pushed to .* conflicts with that in src\/cart.js/;
+    expect((await preview(view, PR)).obstacles).toEqual([expect.stringMatching(conflict)]);
+    await expect(deliver(view, PR)).rejects.toThrow(conflict);
+    remote.git('update-ref', `refs/heads/${branch}`, theirs);
 
-  await deliver(view, PR, { title: 'Address review comments' });
-  expect(remote.git('log', '-1', '--format=%P %s', '--name-only', branch)).toBe(
-    `${theirs} Address review comments\n\n${CART}`,
-  );
-  expect(remote.git('show', `${branch}:${CART}`)).toBe(TWICE_CHANGED_CART.trimEnd());
-  expect(pulls).toMatchObject([
-    { title: PLAN.tasks[0].title, body: expect.stringMatching(/^Edited on GitHub[^]*Not verified/) },
-  ]);
-  await expect(address()).rejects.toThrow(/no new comments/);
-  await deliver(view, PR);
-  expect(remote.git('rev-parse', `${branch}^`)).toBe(theirs);
-  pulls[0].state = 'closed';
-  await expect(address()).rejects.toThrow(/is closed/);
-});
+    await deliver(view, PR, { title: 'Address review comments' });
+    expect(remote.git('log', '-1', '--format=%P %s', '--name-only', branch)).toBe(
+      `${theirs} Address review comments\n\n${CART}`,
+    );
+    expect(remote.git('show', `${branch}:${CART}`)).toBe(TWICE_CHANGED_CART.trimEnd());
+    expect(pulls).toMatchObject([
+      { title: PLAN.tasks[0].title, body: expect.stringMatching(/^Edited on GitHub[^]*Not verified/) },
+    ]);
+    await expect(address()).rejects.toThrow(/no new comments/);
+    await deliver(view, PR);
+    expect(remote.git('rev-parse', `${branch}^`)).toBe(theirs);
+    pulls[0].state = 'closed';
+    await expect(address()).rejects.toThrow(/is closed/);
+  },
+);
 
 test('a round starts from what a formatter’s hook made of the change', async () => {
   const formatted = '  for (const item of items) total += (item.price * item.quantity);';

@@ -112,50 +112,57 @@ test('a read-only reviewer that writes is inconclusive, as is one with no verdic
   expect(existsSync(path.join(project.worktreeOf(view.job).folder, 'notes'))).toBe(false);
 });
 
-test('an agent plans and tests by reply; as a coder it cannot touch the test, and waits for a wider scope', async () => {
-  const plan = {
-    summary: 'Multiply.',
-    tasks: [task('Multiply', { 'src/cart.js': ['cartTotal'] })],
-    risks: [],
-    tests: [],
-  };
-  const editing = (title, file) => ({ ask: { title, kind: 'edit', locations: [{ path: file }] } });
-  const { start, act, logged } = await openWithAgent(
-    [
-      [{ write: { 'PLAN.md': 'Notes.' } }, { say: `Here it is.\n${JSON.stringify(plan)}` }],
-      [{ say: quantityTest() }],
+test(
+  'an agent plans and tests by reply; as a coder it cannot touch the test, and waits for a wider scope',
+  { tags: 'slow' },
+  async () => {
+    const plan = {
+      summary: 'Multiply.',
+      tasks: [task('Multiply', { 'src/cart.js': ['cartTotal'] })],
+      risks: [],
+      tests: [],
+    };
+    const editing = (title, file) => ({ ask: { title, kind: 'edit', locations: [{ path: file }] } });
+    const { start, act, logged } = await openWithAgent(
       [
-        editing('Edit the cart', 'src/cart.js'),
-        editing('Edit the test', 'test/quantity.test.js'),
-        { write: { ...FIXED, 'test/quantity.test.js': '', 'CHANGES.md': 'Fixed.\n', 'cache.bin': '\0' } },
+        [{ write: { 'PLAN.md': 'Notes.' } }, { say: `Here it is.\n${JSON.stringify(plan)}` }],
+        [{ say: quantityTest() }],
+        [
+          editing('Edit the cart', 'src/cart.js'),
+          editing('Edit the test', 'test/quantity.test.js'),
+          { write: { ...FIXED, 'test/quantity.test.js': '', 'CHANGES.md': 'Fixed.\n', 'cache.bin': '\0' } },
+        ],
       ],
-    ],
-    { files: TESTED_SHOP },
-  );
-  const chain = chainOf(...['planner', 'tester', 'coder'].map((role) => ({ role, model })), 'verify');
-  const planned = await start(CART_ISSUE, { chain });
-  expect(planned.job).toMatchObject({
-    cursor: { stage: 'approval' },
-    work: { plan: { summary: 'Multiply.' } },
-  });
-  expect(planned.attempts.at(-1).outcome.reason).toContain(
-    'Step "plan" is read-only, but it wrote to PLAN.md',
-  );
+      { files: TESTED_SHOP },
+    );
+    const chain = chainOf(...['planner', 'tester', 'coder'].map((role) => ({ role, model })), 'verify');
+    const planned = await start(CART_ISSUE, { chain });
+    expect(planned.job).toMatchObject({
+      cursor: { stage: 'approval' },
+      work: { plan: { summary: 'Multiply.' } },
+    });
+    expect(planned.attempts.at(-1).outcome.reason).toContain(
+      'Step "plan" is read-only, but it wrote to PLAN.md',
+    );
 
-  const asking = await act(await act(planned, { type: 'approve' }), { type: 'allowCommands', allow: 'job' });
-  expect(asking.job).toMatchObject({ cursor: { stage: 'scope' }, work: { requested: ['CHANGES.md'] } });
-  expect(logged('asked').map(({ answer }) => answer)).toEqual(['allow_once', 'reject_once']);
+    const asking = await act(await act(planned, { type: 'approve' }), {
+      type: 'allowCommands',
+      allow: 'job',
+    });
+    expect(asking.job).toMatchObject({ cursor: { stage: 'scope' }, work: { requested: ['CHANGES.md'] } });
+    expect(logged('asked').map(({ answer }) => answer)).toEqual(['allow_once', 'reject_once']);
 
-  const { job, changes } = await act(asking, { type: 'widen', paths: ['CHANGES.md'] });
-  expect(job.work.proof.result).toBe('proven');
-  expect(changes.map((change) => change.path)).toEqual([
-    'CHANGES.md',
-    'src/cart.js',
-    'test/quantity.test.js',
-  ]);
-  expect(changes[2].after).toContain('counts quantities');
-  expect(logged('prompt')).toHaveLength(3);
-});
+    const { job, changes } = await act(asking, { type: 'widen', paths: ['CHANGES.md'] });
+    expect(job.work.proof.result).toBe('proven');
+    expect(changes.map((change) => change.path)).toEqual([
+      'CHANGES.md',
+      'src/cart.js',
+      'test/quantity.test.js',
+    ]);
+    expect(changes[2].after).toContain('counts quantities');
+    expect(logged('prompt')).toHaveLength(3);
+  },
+);
 
 test('a crash, an unfinished turn and a cap each stop the job with their cause, and a model can take over', async () => {
   const { start, act } = await openWithAgent([

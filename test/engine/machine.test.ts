@@ -22,7 +22,8 @@ const OUTCOMES = {
   approval: [passed, sentBack],
   reproduce: [passed, unsure, needs('commands'), failed],
   commands: [passed],
-  code: [passed, unsure, needs('scope'), failed],
+  code: [passed, unsure, needs('scope'), needs('permission'), failed],
+  permission: [passed],
   scope: [passed],
   verify: [passed, sentBack, unsure, needs('commands'), failed],
   review: [passed, sentBack, unsure, failed],
@@ -114,7 +115,8 @@ test('on every path of every preset the machine follows the cursor, and every st
       ).start();
       expect(actor.getSnapshot().hasTag('settled')).toBe(!works(job));
       const actions = actionsFor(job);
-      if (works(job) || job.status === 'running') expect(actions).toEqual(['cancel']);
+      if (works(job)) expect(actions).toEqual(['instruct', 'cancel']);
+      else if (job.status === 'running') expect(actions).toEqual(['cancel']);
       else expect(actions).toContain('discard');
       for (const type of actions) {
         actor.send({ type });

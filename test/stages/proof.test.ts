@@ -68,27 +68,31 @@ test('commands that are refused leave the change unverified', async () => {
   expect(job).toMatchObject({ status: 'ready', work: { proof: { result: 'unverified', runs: [] } } });
 });
 
-test('an environment that is not ready costs no round of fixing, and its remedy helps the same job', async () => {
-  const { allowed, act, prompts, repository } = await openTestedProject({
-    files: {
-      '.gitignore': 'stamp.js\n',
-      // A file that holds a secret is never copied unasked.
-      'src/stamp.js': "export const key = 'AKIAIOSFODNN7EXAMPLE';\n",
-      'src/cart.js': `import './stamp.js';\n${SHOP['src/cart.js']}`,
-    },
-  });
-  const view = await allowed();
-  const { result, reason } = view.job.work.proof;
-  expect([view.job.status, result]).toEqual(['ready', 'unverified']);
-  expect(prompts('code')).toHaveLength(1);
+test(
+  'an environment that is not ready costs no round of fixing, and its remedy helps the same job',
+  { tags: 'slow' },
+  async () => {
+    const { allowed, act, prompts, repository } = await openTestedProject({
+      files: {
+        '.gitignore': 'stamp.js\n',
+        // A file that holds a secret is never copied unasked.
+        'src/stamp.js': "export const key = 'AKIAIOSFODNN7EXAMPLE';\n",
+        'src/cart.js': `import './stamp.js';\n${SHOP['src/cart.js']}`,
+      },
+    });
+    const view = await allowed();
+    const { result, reason } = view.job.work.proof;
+    expect([view.job.status, result]).toEqual(['ready', 'unverified']);
+    expect(prompts('code')).toHaveLength(1);
 
-  const [, remedy] = /^Environment not ready[^]*`(\{ "copy".*)`/.exec(reason);
-  repository.write({ '.fixwright.json': remedy });
-  const asking = await act(view, { type: 'reprove' });
-  expect(asking.job.work.requestedCommands).toEqual(['Copy src/stamp.js from your checkout']);
-  const { job } = await act(asking, { type: 'allowCommands', allow: 'job' });
-  expect(job.work.proof.result).toBe('proven');
-});
+    const [, remedy] = /^Environment not ready[^]*`(\{ "copy".*)`/.exec(reason);
+    repository.write({ '.fixwright.json': remedy });
+    const asking = await act(view, { type: 'reprove' });
+    expect(asking.job.work.requestedCommands).toEqual(['Copy src/stamp.js from your checkout']);
+    const { job } = await act(asking, { type: 'allowCommands', allow: 'job' });
+    expect(job.work.proof.result).toBe('proven');
+  },
+);
 
 test('unattended, a model’s test finds no key and no unlisted file, and what it writes stays out of the diff', async () => {
   const seen = path.join(scratchFolder(), 'seen');
@@ -178,38 +182,44 @@ test('when rounds run out a fresh candidate starts, and the best by evidence is 
   expect(repository.git('rev-parse', job.branch)).toBe(job.work.head);
 });
 
-test('rejecting or editing a hunk makes the proof stale, and it is rerun on exactly what was kept', async () => {
-  const { allowed, act, repository, project } = await openTestedProject({
-    answers: { code: CART_FIX + UNNEEDED },
-  });
-  const view = await allowed();
-  const [fix, extra] = hunksOf(view);
-  expect((await act(view, { type: 'checkNeeded' })).job.work.unneeded.hunkIds).toEqual([extra.id]);
-
-  expect((await act(view, { type: 'decide', decisions: { [extra.id]: 'rejected' } })).proofIsStale).toBe(
-    true,
-  );
-  expect(await act(view, { type: 'reprove' })).toMatchObject({
-    proofIsStale: false,
-    job: { work: { proof: { result: 'proven' } } },
-  });
-
-  repository.git('config', 'core.autocrlf', 'true');
-  const accept = (ending) =>
-    repository.write({
-      'src/cart.js': SHOP['src/cart.js'].replace(`${LOOP};`, `${LOOP}${ending};`).replaceAll('\n', '\r\n'),
+test(
+  'rejecting or editing a hunk makes the proof stale, and it is rerun on exactly what was kept',
+  { tags: 'slow' },
+  async () => {
+    const { allowed, act, repository, project } = await openTestedProject({
+      answers: { code: CART_FIX + UNNEEDED },
     });
-  accept(' * item.quantity');
-  expect((await act(view, { type: 'decide', decisions: { [fix.id]: 'accepted' } })).proofIsStale).toBe(false);
-  accept(' * item.price');
-  expect((await viewJob(project, view.job.id)).proofIsStale).toBe(true);
-  const { job } = await act(view, { type: 'reprove' });
-  expect(job).toMatchObject({
-    status: 'ready',
-    decisions: { [fix.id]: 'accepted' },
-    work: { proof: { result: 'failed' } },
-  });
-});
+    const view = await allowed();
+    const [fix, extra] = hunksOf(view);
+    expect((await act(view, { type: 'checkNeeded' })).job.work.unneeded.hunkIds).toEqual([extra.id]);
+
+    expect((await act(view, { type: 'decide', decisions: { [extra.id]: 'rejected' } })).proofIsStale).toBe(
+      true,
+    );
+    expect(await act(view, { type: 'reprove' })).toMatchObject({
+      proofIsStale: false,
+      job: { work: { proof: { result: 'proven' } } },
+    });
+
+    repository.git('config', 'core.autocrlf', 'true');
+    const accept = (ending) =>
+      repository.write({
+        'src/cart.js': SHOP['src/cart.js'].replace(`${LOOP};`, `${LOOP}${ending};`).replaceAll('\n', '\r\n'),
+      });
+    accept(' * item.quantity');
+    expect((await act(view, { type: 'decide', decisions: { [fix.id]: 'accepted' } })).proofIsStale).toBe(
+      false,
+    );
+    accept(' * item.price');
+    expect((await viewJob(project, view.job.id)).proofIsStale).toBe(true);
+    const { job } = await act(view, { type: 'reprove' });
+    expect(job).toMatchObject({
+      status: 'ready',
+      decisions: { [fix.id]: 'accepted' },
+      work: { proof: { result: 'failed' } },
+    });
+  },
+);
 
 test('a coder that objects to the test still delivers its fix, unproven, and no candidate is spent', async () => {
   const objection = 'WRONG TEST: "counts quantities" expects 7, but the issue says 6.';
