@@ -1,4 +1,4 @@
-import { lstat, readdir, readFile } from 'node:fs/promises';
+import { lstat, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { cleanPath } from '../../domain/paths';
 import { isSecretFile } from '../../domain/redact';
