@@ -46,6 +46,13 @@ function scopeOf({ files, commands }: Ledger): string {
   return unrun > 0 ? `${scope}, and ${counted(unrun, 'other check')} did not finish` : scope;
 }
 
+const NONE_FINISHED =
+  'No test file finished in time, so nothing shows what the change breaks. Run the full suite.';
+
+/** Leaving files out for time rests on the nearest ones having run. */
+const ranOutOfTime = ({ files }: Ledger) =>
+  files.every(({ state }) => state === 'not-run') && files.some(({ cause }) => cause === 'time');
+
 /** The one rule that turns what ran into a result. */
 export function verdictOf(ledger: Ledger): Verdict {
   const { reproduction } = ledger;
@@ -60,6 +67,7 @@ export function verdictOf(ledger: Ledger): Verdict {
   const doubts = [
     ...entries.filter(blocksVerdict).map(reasonOf),
     ...(reproduction.state === 'unconfirmed' ? [reproduction.reason] : []),
+    ...(ranOutOfTime(ledger) ? [NONE_FINISHED] : []),
     ...openTestChanges({ ledger }).map(({ reason }) => `${reason} Accept this if it is meant.`),
   ];
   if (doubts.length > 0) return firstOf('unverified', doubts);

@@ -37,6 +37,8 @@ const ledgers = fc
   })
   .map((ledger) => Ledger.parse(ledger));
 
+const hasRun = ({ files }) => files.some(({ state }) => state !== 'not-run');
+
 test('the first row of the table that holds gives the result', () => {
   const seen = new Set();
   fc.assert(
@@ -48,6 +50,7 @@ test('the first row of the table that holds gives the result', () => {
         [testChanges.some(({ accepted }) => !accepted), 'unverified'],
         [entries.some(({ cause }) => ['worktree', 'undecided'].includes(cause)), 'unverified'],
         [reproduction.state === 'unconfirmed', 'unverified'],
+        [!hasRun(ledger) && ledger.files.some(({ cause }) => cause === 'time'), 'unverified'],
         [reproduction.state === 'passes', 'proven'],
         [entries.some(({ passed }) => passed > 0), 'tests-pass'],
         [true, 'unverified'],
@@ -58,12 +61,12 @@ test('the first row of the table that holds gives the result', () => {
     }),
     { numRuns: 2000 },
   );
-  expect(seen.size).toBe(7);
+  expect(seen.size).toBe(8);
 });
 
-test('tests left out for time, or unable to run in the checkout, change only the count', () => {
+test('once a file has run, tests left out for time, or unable to run in the checkout, change only the count', () => {
   fc.assert(
-    fc.property(ledgers, fc.constantFrom('time', 'checkout', 'excluded'), (ledger, cause) => {
+    fc.property(ledgers.filter(hasRun), fc.constantFrom('time', 'checkout', 'excluded'), (ledger, cause) => {
       const more = { ...ledger, files: [...ledger.files, { name: 'x', state: 'not-run', passed: 0, cause }] };
       expect(verdictOf(more).result).toBe(verdictOf(ledger).result);
     }),
