@@ -128,11 +128,14 @@ describe.concurrent('limits', { timeout: 240_000 }, () => {
         '',
       ),
     });
-    expect(await prove(commit(FIXED), { relatedTests: ['test/add.test.js'] })).toMatchObject({
-      result: 'tests-pass',
+    const proof = await prove(commit(FIXED), { relatedTests: ['test/add.test.js'] });
+    expect(proof).toMatchObject({
       parts: { sums: expect.any(String) },
       caveats: [expect.stringMatching(/^Partial: `node --test` timed out/)],
-      reason: expect.stringMatching(/[01] of 2 test files ran/),
     });
+    // A runner that is stopped does not always say that the quick file had ended.
+    expect(`${proof.result}: ${proof.reason}`).toMatch(
+      /^(tests-pass: .*1 of 2 test files ran|unverified: No test file finished in time)/,
+    );
   });
 });
