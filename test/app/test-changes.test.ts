@@ -105,21 +105,25 @@ test('a schedule never accepts', async () => {
   });
 });
 
-test('a stack holds a task that changes a test, and goes on once the user accepts', async () => {
-  const { project } = await openOutdatedShop({ files: SHORT });
-  const { id } = createStack(project, [
-    { type: 'configure', name: 'Quantities', approvesPlans: true },
-    { type: 'import', text: CART_ISSUE },
-  ]);
-  await actOnStack(project, id, { type: 'run' });
-  const jobId = (await settleStack(project, id)).entries[0].job.id;
-  await actOnJob(project, jobId, { type: 'allowCommands', allow: 'job' });
-  const held = await settleStack(project, id);
-  expect(held.entries).toMatchObject([
-    { state: 'held', reason: expect.stringContaining('needs your decision') },
-  ]);
+test(
+  'a stack holds a task that changes a test, and goes on once the user accepts',
+  { tags: 'slow' },
+  async () => {
+    const { project } = await openOutdatedShop({ files: SHORT });
+    const { id } = createStack(project, [
+      { type: 'configure', name: 'Quantities', approvesPlans: true },
+      { type: 'import', text: CART_ISSUE },
+    ]);
+    await actOnStack(project, id, { type: 'run' });
+    const jobId = (await settleStack(project, id)).entries[0].job.id;
+    await actOnJob(project, jobId, { type: 'allowCommands', allow: 'job' });
+    const held = await settleStack(project, id);
+    expect(held.entries).toMatchObject([
+      { state: 'held', reason: expect.stringContaining('needs your decision') },
+    ]);
 
-  await actOnJob(project, jobId, { type: 'acceptTestChanges', ids: idsOf(project.store.jobs.get(jobId)) });
-  const done = await settleStack(project, id);
-  expect([statesOf(done), done.entries[0].job.proof]).toEqual([['done'], 'proven']);
-});
+    await actOnJob(project, jobId, { type: 'acceptTestChanges', ids: idsOf(project.store.jobs.get(jobId)) });
+    const done = await settleStack(project, id);
+    expect([statesOf(done), done.entries[0].job.proof]).toEqual([['done'], 'proven']);
+  },
+);

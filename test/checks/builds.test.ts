@@ -69,7 +69,7 @@ describe.concurrent('builds', { timeout: 240_000 }, () => {
     );
   });
 
-  test('builds what is imported, in order, and only what changed', async () => {
+  test('builds what is imported, in order, and only what changed', { tags: 'slow' }, async () => {
     const one = await project(WORKSPACE, { prepare: install });
     const { base, commit } = one;
     const { visit, read, has } = await runnableOf(one, 'packages/cart');

@@ -30,15 +30,23 @@ function lingerer() {
 }
 
 describe.concurrent('limits', { timeout: 240_000 }, () => {
-  test('a script that starts a child and never exits is timed out, child and all', async () => {
-    const { code, ended } = lingerer();
-    const { commit, prove } = await project({ ...nodeProject('node run.cjs'), ...limit(3), 'run.cjs': code });
-    expect(await prove(commit(FIXED))).toMatchObject({
-      result: 'unverified',
-      reason: expect.stringContaining('timed out'),
-    });
-    await ended();
-  });
+  test(
+    'a script that starts a child and never exits is timed out, child and all',
+    { tags: 'slow' },
+    async () => {
+      const { code, ended } = lingerer();
+      const { commit, prove } = await project({
+        ...nodeProject('node run.cjs'),
+        ...limit(3),
+        'run.cjs': code,
+      });
+      expect(await prove(commit(FIXED))).toMatchObject({
+        result: 'unverified',
+        reason: expect.stringContaining('timed out'),
+      });
+      await ended();
+    },
+  );
 
   test('cancelling ends the command and its children', async () => {
     const { code, started, ended } = lingerer();
@@ -89,18 +97,25 @@ describe.concurrent('limits', { timeout: 240_000 }, () => {
     });
   });
 
-  test('a failure is not put down to the base if the base was too slow to show it', async () => {
-    const { commit, prove } = await project({
-      ...nodeProject(),
-      ...limit(4),
-      'src/add.js': 'export const add = (a, b) => a - b;\n',
-      'test/add.test.js': nodeTest(
-        "test('slow', () => (add(1, 2) === 3 ? assert.fail() : new Promise((done) => setTimeout(done, 2_400_000))));\n" +
-          "test('zero', () => assert.equal(add(1, 0), 1));",
-      ),
-    });
-    expect(await prove(commit(FIXED))).toMatchObject({ result: 'unverified', parts: { slow: 'undecided' } });
-  });
+  test(
+    'a failure is not put down to the base if the base was too slow to show it',
+    { tags: 'slow' },
+    async () => {
+      const { commit, prove } = await project({
+        ...nodeProject(),
+        ...limit(4),
+        'src/add.js': 'export const add = (a, b) => a - b;\n',
+        'test/add.test.js': nodeTest(
+          "test('slow', () => (add(1, 2) === 3 ? assert.fail() : new Promise((done) => setTimeout(done, 2_400_000))));\n" +
+            "test('zero', () => assert.equal(add(1, 0), 1));",
+        ),
+      });
+      expect(await prove(commit(FIXED))).toMatchObject({
+        result: 'unverified',
+        parts: { slow: 'undecided' },
+      });
+    },
+  );
 
   test(
     'a run that is only somewhat slower than on the base is not taken for a hang',

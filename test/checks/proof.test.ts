@@ -69,7 +69,7 @@ describe.concurrent('a proof with node:test', { timeout: 240_000 }, () => {
     ]);
   });
 
-  test('a reproduction that the change gets skipped is no proof', async () => {
+  test('a reproduction that the change gets skipped is no proof', { tags: 'slow' }, async () => {
     const { commit, reproduce, prove } = await project(SHOP);
     const { reproduction } = await reproduce({
       'test/sum.test.js': nodeTest("test('sums', { skip: add.off }, () => assert.equal(add(1, 2), 3));"),

@@ -20,6 +20,7 @@ const reading = (file: string) =>
 
 test.concurrent(
   'doctor --run needs permission, finds what the tests lack, and saves only when told',
+  { tags: 'slow' },
   async () => {
     const mine = '{\n  // Mine\n  "timeLimitSeconds": 200\n}\n';
     const repository = makeRepository({

@@ -5,7 +5,7 @@ import { CART_ISSUE, commandLineFor } from '../support/project';
 
 const SIDE_BY_SIDE = /- +assert\.equal\(.*, 5\); \| +\d+ \+ +assert\.equal\(.*, 10\);/;
 
-test('--yes shows a test change and leaves it open; a flag accepts it', async () => {
+test('--yes shows a test change and leaves it open; a flag accepts it', { tags: 'slow' }, async () => {
   const options = commandLineFor(await openOutdatedShop());
   const { json, stderr } = await runCli(['fix', '--issue', '-', '--yes'], { ...options, input: CART_ISSUE });
   expect(json).toMatchObject({ proof: { result: 'unverified' }, outdatedTests: [{ reason: REASON }] });
@@ -23,7 +23,7 @@ test('--yes shows a test change and leaves it open; a flag accepts it', async ()
   ]);
 });
 
-test('a terminal asks, and a flag refuses', async () => {
+test('a terminal asks, and a flag refuses', { tags: 'slow' }, async () => {
   const shop = await openOutdatedShop();
   const { job } = await shop.finished();
   const { cwd, env } = commandLineFor(shop);

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import path from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { addScript, COUNT_FIX, FIXED_CART, PLAN, TWO_HUNKS } from '../delivery/support';

@@ -152,51 +152,61 @@ test('rejecting a hunk makes the proof stale, and it is rerun on what was kept',
   await inspect('failed');
 });
 
-test('a saved edit of an accepted hunk makes it stale too, and so does a commit', async () => {
-  await button('Reopen hunk at line 5').click();
-  await button('Accept hunk at line 5').click();
-  await poll(() => shop.read('src/cart.js')).toContain(MULTIPLIES);
-  await button('Rerun on What You Kept').click();
-  await proofSays('Proven');
-  shop.write({ 'src/cart.js': CART.replace(ADDS, '    total += item.price * 3;') });
-  await proofSays('Stale');
-  shop.write({ 'src/cart.js': CART.replace(ADDS, MULTIPLIES) });
-  await proofSays('Proven');
+test(
+  'a saved edit of an accepted hunk makes it stale too, and so does a commit',
+  { tags: 'slow' },
+  async () => {
+    await button('Reopen hunk at line 5').click();
+    await button('Accept hunk at line 5').click();
+    await poll(() => shop.read('src/cart.js')).toContain(MULTIPLIES);
+    await button('Rerun on What You Kept').click();
+    await proofSays('Proven');
+    shop.write({ 'src/cart.js': CART.replace(ADDS, '    total += item.price * 3;') });
+    await proofSays('Stale');
+    shop.write({ 'src/cart.js': CART.replace(ADDS, MULTIPLIES) });
+    await proofSays('Proven');
 
-  const coupon = testFile('takes off a coupon', '[{ price: 450, quantity: 1, off: 50 }]', 400);
-  shop.write({ 'test/coupon.test.js': coupon });
-  shop.git('add', 'test/coupon.test.js');
-  shop.git('commit', '-m', 'Test coupons');
-  await button('Rebase and Rerun').waitFor();
-  await inspect('moved');
-  await button('Rebase and Rerun').click();
-  await proofSays('Proven');
-  expect(await panel().locator('header').textContent()).toContain(shop.git('rev-parse', '--short=7', 'HEAD'));
-  await unfold('Failing on the base too');
-  expect(await statesOf('takes off a coupon Already failing')).toEqual(['Failed', 'Failed']);
-  await panel().locator('summary', { hasText: 'src/cart.js:5' }).press('Enter');
-  await panel().getByText(MULTIPLIES.trim()).scrollIntoViewIfNeeded();
-  await inspect('accepted earlier');
-});
+    const coupon = testFile('takes off a coupon', '[{ price: 450, quantity: 1, off: 50 }]', 400);
+    shop.write({ 'test/coupon.test.js': coupon });
+    shop.git('add', 'test/coupon.test.js');
+    shop.git('commit', '-m', 'Test coupons');
+    await button('Rebase and Rerun').waitFor();
+    await inspect('moved');
+    await button('Rebase and Rerun').click();
+    await proofSays('Proven');
+    expect(await panel().locator('header').textContent()).toContain(
+      shop.git('rev-parse', '--short=7', 'HEAD'),
+    );
+    await unfold('Failing on the base too');
+    expect(await statesOf('takes off a coupon Already failing')).toEqual(['Failed', 'Failed']);
+    await panel().locator('summary', { hasText: 'src/cart.js:5' }).press('Enter');
+    await panel().getByText(MULTIPLIES.trim()).scrollIntoViewIfNeeded();
+    await inspect('accepted earlier');
+  },
+);
 
-test('an edit to any file makes it stale, and a commit that leaves the edit out is tested by itself', async () => {
-  shop.write({ 'src/shipping.js': caller('shippingCost', '0') });
-  await card(editor, 'Proof').getByText('other versions of src/shipping.js').waitFor();
-  await button('Rerun on What You Kept').click();
-  await proofSays('Proven');
-  await button('Apply…').click();
-  await button('Test This Commit').scrollIntoViewIfNeeded();
-  await inspect('stale commit');
-  await button('Test This Commit').click();
-  await poll(() => panel().getByText('The proof is stale').count()).toBe(0);
-  await panel().getByRole('group', { name: 'Apply' }).getByText('2 files to main').waitFor();
-  expect(await button('Test This Commit').count()).toBe(0);
-  await button('Cancel').click();
-  shop.git('checkout', 'src/shipping.js');
-  await proofSays('Proven');
-});
+test(
+  'an edit to any file makes it stale, and a commit that leaves the edit out is tested by itself',
+  { tags: 'slow' },
+  async () => {
+    shop.write({ 'src/shipping.js': caller('shippingCost', '0') });
+    await card(editor, 'Proof').getByText('other versions of src/shipping.js').waitFor();
+    await button('Rerun on What You Kept').click();
+    await proofSays('Proven');
+    await button('Apply…').click();
+    await button('Test This Commit').scrollIntoViewIfNeeded();
+    await inspect('stale commit');
+    await button('Test This Commit').click();
+    await poll(() => panel().getByText('The proof is stale').count()).toBe(0);
+    await panel().getByRole('group', { name: 'Apply' }).getByText('2 files to main').waitFor();
+    expect(await button('Test This Commit').count()).toBe(0);
+    await button('Cancel').click();
+    shop.git('checkout', 'src/shipping.js');
+    await proofSays('Proven');
+  },
+);
 
-test('the generated test can be edited, and overruled', async () => {
+test('the generated test can be edited, and overruled', { tags: 'slow' }, async () => {
   await button('Edit Test').click();
   await editor.page
     .locator('.view-line', { hasText: 'charges' })
@@ -219,41 +229,45 @@ test('the generated test can be edited, and overruled', async () => {
   await inspect('overruled');
 });
 
-test('an outdated test is shown old beside new, and accepting it proves the change', async () => {
-  const REASON = 'It expects two mugs to cost as much as one.';
-  const ASSERTION = '  assert.equal(cartTotal([{ price: 450, quantity: 2 }]), 450);';
-  shop.git('rm', '-q', '--ignore-unmatch', 'test/coupon.test.js');
-  shop.write({
-    'src/cart.js': CART,
-    'test/pairs.test.js': testFile('charges for a pair', '[{ price: 450, quantity: 2 }]', 450),
-  });
-  shop.commit();
-  reply = script(['src/cart.js'], {
-    plan: { tasks: [task('Multiply by the quantity', { 'src/cart.js': ['cartTotal'] })] },
-    test: `test/quantity.test.js\n\`\`\`\n${testFile(REPRODUCTION, '[{ price: 450, quantity: 3 }]', 1350)}\`\`\`\n`,
-    code: [
-      edit('src/cart.js', ADDS, MULTIPLIES),
-      `OUTDATED TEST: charges for a pair | ${REASON}\n\n${edit('test/pairs.test.js', ASSERTION, ASSERTION.replace('450);', '900);'))}`,
-    ],
-  });
-  await editor.openFile('cart.js');
-  await fixIssue(editor, 'Two mugs cost the same as one: `cartTotal` in src/cart.js ignores quantities');
-  await button('Approve').click();
-  await button('Allow for This Job').click();
-  const change = panel().getByRole('group', { name: 'Rewritten test' });
-  await change.getByText(REASON).waitFor();
-  await proofSays('Not verified');
-  await change.getByRole('group', { name: 'Old version' }).getByText('450);').waitFor();
-  await change.getByRole('group', { name: 'New version' }).getByText('900);').waitFor();
-  await change.scrollIntoViewIfNeeded();
-  await inspect('outdated');
+test(
+  'an outdated test is shown old beside new, and accepting it proves the change',
+  { tags: 'slow' },
+  async () => {
+    const REASON = 'It expects two mugs to cost as much as one.';
+    const ASSERTION = '  assert.equal(cartTotal([{ price: 450, quantity: 2 }]), 450);';
+    shop.git('rm', '-q', '--ignore-unmatch', 'test/coupon.test.js');
+    shop.write({
+      'src/cart.js': CART,
+      'test/pairs.test.js': testFile('charges for a pair', '[{ price: 450, quantity: 2 }]', 450),
+    });
+    shop.commit();
+    reply = script(['src/cart.js'], {
+      plan: { tasks: [task('Multiply by the quantity', { 'src/cart.js': ['cartTotal'] })] },
+      test: `test/quantity.test.js\n\`\`\`\n${testFile(REPRODUCTION, '[{ price: 450, quantity: 3 }]', 1350)}\`\`\`\n`,
+      code: [
+        edit('src/cart.js', ADDS, MULTIPLIES),
+        `OUTDATED TEST: charges for a pair | ${REASON}\n\n${edit('test/pairs.test.js', ASSERTION, ASSERTION.replace('450);', '900);'))}`,
+      ],
+    });
+    await editor.openFile('cart.js');
+    await fixIssue(editor, 'Two mugs cost the same as one: `cartTotal` in src/cart.js ignores quantities');
+    await button('Approve').click();
+    await button('Allow for This Job').click();
+    const change = panel().getByRole('group', { name: 'Rewritten test' });
+    await change.getByText(REASON).waitFor();
+    await proofSays('Not verified');
+    await change.getByRole('group', { name: 'Old version' }).getByText('450);').waitFor();
+    await change.getByRole('group', { name: 'New version' }).getByText('900);').waitFor();
+    await change.scrollIntoViewIfNeeded();
+    await inspect('outdated');
 
-  await button('Open Diff').press('Enter');
-  await editor.page.locator('.monaco-diff-editor .view-line', { hasText: '900' }).first().waitFor();
-  await inspect('outdated diff');
-  await change.getByRole('button', { name: 'Accept', exact: true }).press('Enter');
-  await proofSays('Proven');
-  await unfold('1 accepted test change');
-  await change.getByText(REASON).waitFor();
-  await inspectPanel(editor, 'proof accepted', { last: true });
-});
+    await button('Open Diff').press('Enter');
+    await editor.page.locator('.monaco-diff-editor .view-line', { hasText: '900' }).first().waitFor();
+    await inspect('outdated diff');
+    await change.getByRole('button', { name: 'Accept', exact: true }).press('Enter');
+    await proofSays('Proven');
+    await unfold('1 accepted test change');
+    await change.getByText(REASON).waitFor();
+    await inspectPanel(editor, 'proof accepted', { last: true });
+  },
+);

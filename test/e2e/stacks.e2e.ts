@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { ADDING } from '../app/stacks/support';
 import { startModelServer } from '../support/model-server';

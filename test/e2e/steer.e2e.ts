@@ -120,7 +120,10 @@ test('a job with a screenshot is watched, steered, allowed a command and asked a
       .asked('code')[3]
       .messages.slice(-2)
       .map(({ content }) => content),
-  ).toEqual(['It succeeded.', expect.stringContaining('Check that the file still parses')]);
+  ).toEqual([
+    expect.stringMatching(/^It succeeded\.\s+M src\/cart\.js$/),
+    expect.stringContaining('Check that the file still parses'),
+  ]);
   await type('Question', 'Does the receipt need a change too?');
   const citation = panel().getByRole('log').getByRole('button', { name: 'src/cart.js:3' });
   await citation.waitFor();

@@ -34,54 +34,61 @@ function isRunning(pid: number): boolean {
   }
 }
 
-test('a Duet of agents loops back by the verdict tool, which needs notes, and passes by a VERDICT line', async () => {
-  vi.stubEnv('ANTHROPIC_API_KEY', 'ours-0123456789').stubEnv('MY_SERVER_API_KEY', 'ours-too-0123456789');
-  vi.stubEnv('HELPER_TOKEN', 'its-own-0123456789');
-  onTestFinished(() => void vi.unstubAllEnvs());
-  const notes = [{ path: 'src/cart.js', line: 3, text: 'Say why.' }];
-  const { start, logged, project, repository } = await openWithAgent(
-    [
-      [{ write: FIXED }, { say: 'Done with its-own-0123456789.' }, { spend: 0.25 }],
+test(
+  'a Duet of agents loops back by the verdict tool, which needs notes, and passes by a VERDICT line',
+  { tags: 'slow' },
+  async () => {
+    vi.stubEnv('ANTHROPIC_API_KEY', 'ours-0123456789').stubEnv('MY_SERVER_API_KEY', 'ours-too-0123456789');
+    vi.stubEnv('HELPER_TOKEN', 'its-own-0123456789');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const notes = [{ path: 'src/cart.js', line: 3, text: 'Say why.' }];
+    const { start, logged, project, repository } = await openWithAgent(
       [
-        {
-          call: [verdict({ verdict: 'changes-requested' }), verdict({ verdict: 'changes-requested', notes })],
-        },
-        { say: 'VERDICT: passed' },
+        [{ write: FIXED }, { say: 'Done with its-own-0123456789.' }, { spend: 0.25 }],
+        [
+          {
+            call: [
+              verdict({ verdict: 'changes-requested' }),
+              verdict({ verdict: 'changes-requested', notes }),
+            ],
+          },
+          { say: 'VERDICT: passed' },
+        ],
+        [{ write: { 'src/cart.js': `// By quantity.\n${FIXED['src/cart.js']}` } }],
+        [{ say: 'It is right.\n**VERD' }, { say: 'ICT:** passed' }],
       ],
-      [{ write: { 'src/cart.js': `// By quantity.\n${FIXED['src/cart.js']}` } }],
-      [{ say: 'It is right.\n**VERD' }, { say: 'ICT:** passed' }],
-    ],
-    { agent: { passEnv: ['HELPER_TOKEN'] } },
-  );
-  const before = checkoutState(repository);
-  const view = await start(CART_ISSUE, {
-    chain: chainOf({ role: 'coder', model }, { role: 'reviewer', model }),
-  });
+      { agent: { passEnv: ['HELPER_TOKEN'] } },
+    );
+    const before = checkoutState(repository);
+    const view = await start(CART_ISSUE, {
+      chain: chainOf({ role: 'coder', model }, { role: 'reviewer', model }),
+    });
 
-  expect(view.job.problem).toBeUndefined();
-  expect(wayOf(view)).toBe('code review code review');
-  expect(view.job.work.review).toEqual({ verdict: 'passed', summary: 'It is right.' });
-  expect(await patchOf(view.job)).toContain('+// By quantity.');
-  expect(logged('offered')[0].offered).toEqual(['pipeline_verdict']);
-  expect(logged('result')[0].result).toMatchObject({
-    isError: true,
-    content: [{ text: expect.stringContaining('at least one note') }],
-  });
-  const [coding, reviewing, mending] = logged('prompt');
-  expect(reviewing.prompt).toContain('This step is read-only');
-  expect(mending.prompt).toContain('on src/cart.js:3: Say why.');
-  expect(coding.cwd).toBe(realpathSync(project.worktreeOf(view.job).folder));
-  expect(JSON.stringify(coding.env)).not.toContain('ours-');
-  expect(coding.env.HELPER_TOKEN).toBe('its-own-0123456789');
-  const [call] = listCalls(project, view.attempts[2].id);
-  expect(call).toMatchObject({
-    model,
-    messages: [{ text: coding.prompt }],
-    usage: { inputTokens: 1234, dollars: 0.25 },
-  });
-  expect(call.reply).toMatch(/^Done with (?!its-own)/);
-  expect(checkoutState(repository)).toEqual(before);
-});
+    expect(view.job.problem).toBeUndefined();
+    expect(wayOf(view)).toBe('code review code review');
+    expect(view.job.work.review).toEqual({ verdict: 'passed', summary: 'It is right.' });
+    expect(await patchOf(view.job)).toContain('+// By quantity.');
+    expect(logged('offered')[0].offered).toEqual(['pipeline_verdict']);
+    expect(logged('result')[0].result).toMatchObject({
+      isError: true,
+      content: [{ text: expect.stringContaining('at least one note') }],
+    });
+    const [coding, reviewing, mending] = logged('prompt');
+    expect(reviewing.prompt).toContain('This step is read-only');
+    expect(mending.prompt).toContain('on src/cart.js:3: Say why.');
+    expect(coding.cwd).toBe(realpathSync(project.worktreeOf(view.job).folder));
+    expect(JSON.stringify(coding.env)).not.toContain('ours-');
+    expect(coding.env.HELPER_TOKEN).toBe('its-own-0123456789');
+    const [call] = listCalls(project, view.attempts[2].id);
+    expect(call).toMatchObject({
+      model,
+      messages: [{ text: coding.prompt }],
+      usage: { inputTokens: 1234, dollars: 0.25 },
+    });
+    expect(call.reply).toMatch(/^Done with (?!its-own)/);
+    expect(checkoutState(repository)).toEqual(before);
+  },
+);
 
 test('a read-only reviewer that writes is inconclusive, as is one with no verdict; one that may write is heard', async () => {
   const tidied = `// Tidied.\n${FIXED['src/cart.js']}`;

@@ -46,31 +46,35 @@ test('cancelling from another window closes the request', async () => {
   expect((await running).status).toBe('cancelled');
 });
 
-test('a holder whose lease has run out stops without writing, although its reply still comes', async () => {
-  const late = Promise.withResolvers();
-  const { start, project, open, requestsFor, repository } = await openTestProject({
-    answers: { code: [() => late.promise, CART_FIX] },
-  });
-  const { job } = await start();
-  await actOnJob(project, job.id, { type: 'approve' });
-  const running = project.engine.run(job.id);
-  await until(() => expect(requestsFor('code')).toHaveLength(1));
+test(
+  'a holder whose lease has run out stops without writing, although its reply still comes',
+  { tags: 'slow' },
+  async () => {
+    const late = Promise.withResolvers();
+    const { start, project, open, requestsFor, repository } = await openTestProject({
+      answers: { code: [() => late.promise, CART_FIX] },
+    });
+    const { job } = await start();
+    await actOnJob(project, job.id, { type: 'approve' });
+    const running = project.engine.run(job.id);
+    await until(() => expect(requestsFor('code')).toHaveLength(1));
 
-  // This window sleeps on, while the other wakes and takes the job.
-  clearInterval(project.engine.timer);
-  const other = await open();
-  const awake = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 3_600_000);
-  other.project.engine.tick();
-  awake.mockRestore();
-  expect(project.store.jobs.get(job.id).status).toBe('interrupted');
-  const taken = await other.act({ job }, { type: 'resume' });
-  late.resolve(edit('src/cart.js', '  return items.length;', '  return 0;'));
+    // This window sleeps on, while the other wakes and takes the job.
+    clearInterval(project.engine.timer);
+    const other = await open();
+    const awake = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 3_600_000);
+    other.project.engine.tick();
+    awake.mockRestore();
+    expect(project.store.jobs.get(job.id).status).toBe('interrupted');
+    const taken = await other.act({ job }, { type: 'resume' });
+    late.resolve(edit('src/cart.js', '  return items.length;', '  return 0;'));
 
-  expect(await running).toEqual(taken.job);
-  expect(taken.job.status).toBe('ready');
-  expect(repository.git('rev-parse', job.branch)).toBe(taken.job.work.head);
-  expect(repository.git('-C', project.worktreeOf(job).folder, 'status', '--porcelain')).toBe('');
-});
+    expect(await running).toEqual(taken.job);
+    expect(taken.job.status).toBe('ready');
+    expect(repository.git('rev-parse', job.branch)).toBe(taken.job.work.head);
+    expect(repository.git('-C', project.worktreeOf(job).folder, 'status', '--porcelain')).toBe('');
+  },
+);
 
 test('an interrupted job can be removed after a commit was cut off and its worktree deleted', async () => {
   const { start, project, repository, requestsFor, open } = await openTestProject({

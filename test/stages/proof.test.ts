@@ -158,29 +158,33 @@ test('the coder cannot change the test, and gets its failure back', async () => 
   expect(await patchOf(job)).not.toContain('assert.ok');
 });
 
-test('when rounds run out a fresh candidate starts, and the best by evidence is offered', async () => {
-  const { allowed, prompts, repository } = await openTestedProject({
-    settings: { candidates: 2 },
-    answers: {
-      code: [
-        `${loopWith('', ' * 3')}\nI ran the tests, and all pass.`,
-        loopWith(' * 3', ' * 4'),
-        loopWith(' * 4', ' * 5'),
-        loopWith('', ' * 7'),
-        'No idea.',
-      ],
-    },
-  });
-  const { job } = await allowed();
-  expect(prompts('code')[3]).not.toMatch(/From the tests|change so far/);
-  expect(job).toMatchObject({
-    status: 'ready',
-    cursor: { candidate: 2 },
-    work: { proof: { result: 'failed' } },
-  });
-  expect(await patchOf(job)).toContain('item.price * 3;');
-  expect(repository.git('rev-parse', job.branch)).toBe(job.work.head);
-});
+test(
+  'when rounds run out a fresh candidate starts, and the best by evidence is offered',
+  { tags: 'slow' },
+  async () => {
+    const { allowed, prompts, repository } = await openTestedProject({
+      settings: { candidates: 2 },
+      answers: {
+        code: [
+          `${loopWith('', ' * 3')}\nI ran the tests, and all pass.`,
+          loopWith(' * 3', ' * 4'),
+          loopWith(' * 4', ' * 5'),
+          loopWith('', ' * 7'),
+          'No idea.',
+        ],
+      },
+    });
+    const { job } = await allowed();
+    expect(prompts('code')[3]).not.toMatch(/From the tests|change so far/);
+    expect(job).toMatchObject({
+      status: 'ready',
+      cursor: { candidate: 2 },
+      work: { proof: { result: 'failed' } },
+    });
+    expect(await patchOf(job)).toContain('item.price * 3;');
+    expect(repository.git('rev-parse', job.branch)).toBe(job.work.head);
+  },
+);
 
 test(
   'rejecting or editing a hunk makes the proof stale, and it is rerun on exactly what was kept',

@@ -152,43 +152,47 @@ test('a filter takes new GitHub issues, the most urgent first, and never one tha
   ]);
 });
 
-test('two `schedule run` processes make one job, which runs no command unasked and stops at delivery', async () => {
-  const files = {
-    ...SHOP,
-    'package.json': '{"type":"module","scripts":{"test":"node --test"}}',
-    'test/a.test.js': '',
-  };
-  const { project, repository, server, home } = await openTestProject({ files });
-  const env = { OLLAMA_HOST: server.url, FIXWRIGHT_HOME: home };
-  const cli = (...args: string[]) => runCli(['schedule', ...args], { cwd: repository.root, env });
-  const before = checkoutState(repository);
-  const added = await cli(
-    'add',
-    'Nightly',
-    '--task',
-    CART_ISSUE,
-    '--cron',
-    '0 3 29 2 *',
-    '--chain',
-    'quick',
-    '--model',
-    'ollama:stand-in',
-  );
-  amend(project, added.json[0].id, () => ({ dueAt: Date.now() - HOUR }));
-  const results = await Promise.all([cli('run'), cli('run')]);
-  expect(results.flatMap(({ json }) => json.runs)).toHaveLength(1);
-  expect(results.find(({ json }) => json.runs.length > 0).exitCode).toBe(3);
-  expect(jobsOf(project)).toMatchObject([{ status: 'waiting', cursor: { stage: 'commands' } }]);
-  expect(await cli('run', '--yes')).toMatchObject({
-    exitCode: 0,
-    json: { runs: [], jobs: [{ status: 'ready' }] },
-  });
-  expect(checkoutState(repository)).toEqual(before);
-  await runNow(project, added.json[0]);
-  expect((await cli('list')).json).toMatchObject([
-    {
-      lastRun: { summary: expect.stringContaining('Skipped') },
-      jobs: [{ status: 'ready', proof: expect.any(String) }],
-    },
-  ]);
-});
+test(
+  'two `schedule run` processes make one job, which runs no command unasked and stops at delivery',
+  { tags: 'slow' },
+  async () => {
+    const files = {
+      ...SHOP,
+      'package.json': '{"type":"module","scripts":{"test":"node --test"}}',
+      'test/a.test.js': '',
+    };
+    const { project, repository, server, home } = await openTestProject({ files });
+    const env = { OLLAMA_HOST: server.url, FIXWRIGHT_HOME: home };
+    const cli = (...args: string[]) => runCli(['schedule', ...args], { cwd: repository.root, env });
+    const before = checkoutState(repository);
+    const added = await cli(
+      'add',
+      'Nightly',
+      '--task',
+      CART_ISSUE,
+      '--cron',
+      '0 3 29 2 *',
+      '--chain',
+      'quick',
+      '--model',
+      'ollama:stand-in',
+    );
+    amend(project, added.json[0].id, () => ({ dueAt: Date.now() - HOUR }));
+    const results = await Promise.all([cli('run'), cli('run')]);
+    expect(results.flatMap(({ json }) => json.runs)).toHaveLength(1);
+    expect(results.find(({ json }) => json.runs.length > 0).exitCode).toBe(3);
+    expect(jobsOf(project)).toMatchObject([{ status: 'waiting', cursor: { stage: 'commands' } }]);
+    expect(await cli('run', '--yes')).toMatchObject({
+      exitCode: 0,
+      json: { runs: [], jobs: [{ status: 'ready' }] },
+    });
+    expect(checkoutState(repository)).toEqual(before);
+    await runNow(project, added.json[0]);
+    expect((await cli('list')).json).toMatchObject([
+      {
+        lastRun: { summary: expect.stringContaining('Skipped') },
+        jobs: [{ status: 'ready', proof: expect.any(String) }],
+      },
+    ]);
+  },
+);

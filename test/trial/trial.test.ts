@@ -51,42 +51,50 @@ async function setUp(...replies) {
   return { server, home, env: { OLLAMA_HOST: server.url, FIXWRIGHT_HOME: home } };
 }
 
-test('replays fix commits without showing their answers, and leaves the repository alone', async () => {
-  const repository = makeRepository(FILES);
-  repository.write({ 'src/half.js': half('n / 2'), ...JUDGE });
-  const fix = repository.commit(ISSUE);
-  repository.write({ 'src/half.js': half('0.5 * n'), 'test/half.test.js': testOf([2, 1]) });
-  repository.commit('Fix the style');
-  repository.write({ 'README.md': 'Halves.' });
-  repository.commit('Fix a typo');
-  const before = [checkoutState(repository), repository.git('for-each-ref'), repository.git('count-objects')];
+test(
+  'replays fix commits without showing their answers, and leaves the repository alone',
+  { tags: 'slow' },
+  async () => {
+    const repository = makeRepository(FILES);
+    repository.write({ 'src/half.js': half('n / 2'), ...JUDGE });
+    const fix = repository.commit(ISSUE);
+    repository.write({ 'src/half.js': half('0.5 * n'), 'test/half.test.js': testOf([2, 1]) });
+    repository.commit('Fix the style');
+    repository.write({ 'README.md': 'Halves.' });
+    repository.commit('Fix a typo');
+    const before = [
+      checkoutState(repository),
+      repository.git('for-each-ref'),
+      repository.git('count-objects'),
+    ];
 
-  const { server, home, env } = await setUp(half('n /'), half('n'), half('n * 0.5'));
-  // The user's own chain, which a case's scratch home does not hold.
-  const steps = ['planner', 'tester', 'coder', { role: 'verify', loopTo: 'code' }];
-  writeFiles(home, { 'config.json': '{ "chain": "mine" }', 'chains/mine.json': JSON.stringify({ steps }) });
-  const { json, exitCode } = await runCli(TRIAL, { cwd: repository.root, env });
-  expect(json).toMatchObject({
-    cases: 1,
-    resolved: 1,
-    provenButWrong: 0,
-    edits: { replies: 3, wellFormed: 2 },
-    results: [{ id: fix.slice(0, 12), proof: 'proven', stage: null }],
-    skipped: [{ reason: expect.stringContaining('None of its tests fails without') }],
-  });
-  expect(exitCode).toBe(0);
-  expect(JSON.stringify(server.requests.map(({ messages }) => messages))).not.toMatch(/9876|n \/ 2/);
-  expect(readFileSync(json.results[0].transcript, 'utf8')).toMatch(
-    /Reply, malformed[^]*\+ {2}return n \* 0\.5;[^]*The judgement: resolved/,
-  );
-  expect([
-    checkoutState(repository),
-    repository.git('for-each-ref'),
-    repository.git('count-objects'),
-  ]).toEqual(before);
-  expect(readdirSync(home)).not.toContain('repositories');
-  expect(existsSync(path.join(json.folder, 'scratch'))).toBe(false);
-});
+    const { server, home, env } = await setUp(half('n /'), half('n'), half('n * 0.5'));
+    // The user's own chain, which a case's scratch home does not hold.
+    const steps = ['planner', 'tester', 'coder', { role: 'verify', loopTo: 'code' }];
+    writeFiles(home, { 'config.json': '{ "chain": "mine" }', 'chains/mine.json': JSON.stringify({ steps }) });
+    const { json, exitCode } = await runCli(TRIAL, { cwd: repository.root, env });
+    expect(json).toMatchObject({
+      cases: 1,
+      resolved: 1,
+      provenButWrong: 0,
+      edits: { replies: 3, wellFormed: 2 },
+      results: [{ id: fix.slice(0, 12), proof: 'proven', stage: null }],
+      skipped: [{ reason: expect.stringContaining('None of its tests fails without') }],
+    });
+    expect(exitCode).toBe(0);
+    expect(JSON.stringify(server.requests.map(({ messages }) => messages))).not.toMatch(/9876|n \/ 2/);
+    expect(readFileSync(json.results[0].transcript, 'utf8')).toMatch(
+      /Reply, malformed[^]*\+ {2}return n \* 0\.5;[^]*The judgement: resolved/,
+    );
+    expect([
+      checkoutState(repository),
+      repository.git('for-each-ref'),
+      repository.git('count-objects'),
+    ]).toEqual(before);
+    expect(readdirSync(home)).not.toContain('repositories');
+    expect(existsSync(path.join(json.folder, 'scratch'))).toBe(false);
+  },
+);
 
 test(
   'counts a proven fix that the judge refuses, and goes on where it was stopped',
