@@ -86,6 +86,23 @@ test('a commit and a worktree read and search alike', async () => {
   }
 });
 
+test('a search of a commit does not depend on what the checkout holds', async () => {
+  const { inCommit, repository } = await open();
+  const search = async (path?) => (await inCommit('search', { query: 'rate', path })).text;
+  const [everywhere, inSource] = [await search(), await search('src')];
+  const steps = [
+    () => repository.write({ 'src/tax.js': 'gone\n', 'src/long.js': 'rate\n' }),
+    () => repository.git('update-index', '--assume-unchanged', 'src/tax.js'),
+    () => repository.git('rm', '-q', 'docs/rate.md'),
+    () => repository.git('mv', 'bundle.js', 'src/bundle.js'),
+    () => repository.commit(),
+  ];
+  for (const step of steps) {
+    step();
+    expect([await search(), await search('src')]).toEqual([everywhere, inSource]);
+  }
+});
+
 test('each write is a commit at once, and the branch and the checkout stay', async () => {
   const { inWorktree: call, workspace, repository, base } = await open();
   expect(await call('edit', { path: 'src/tax.js', old: 'rate', new: 'share', all: true })).toMatchObject({

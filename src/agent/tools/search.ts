@@ -3,7 +3,7 @@ import { roleOf } from '../../codebase/rank/roles';
 import { isSecretFile, redact } from '../../domain/redact';
 import { counted, shorten } from '../../domain/text';
 import { Refusal } from '../../edits/refusal';
-import { git } from '../../git/run';
+import { grep, pathsWorthSearching } from '../../git/grep';
 import { estimateTokens, listPart } from '../../models/budget';
 import { defineTool } from '../tool';
 import { pathInside, type Files } from './files';
@@ -16,20 +16,14 @@ const MOST_LINES = 60;
 const LONGEST_LINE = 400;
 const RANKED_FILES = 8;
 
-/** Each row's fields. */
-async function grep({ folder, commit }: Files, options: string[], paths: string[]): Promise<string[][]> {
-  const args = ['grep', '-Iz', '--no-color', '--no-column', '--no-recurse-submodules', ...options];
-  const output = await git(folder, [...args, ...(commit ? [commit] : []), '--', ...paths], {
-    env: { GIT_LITERAL_PATHSPECS: '1' },
-    accept: [1],
-  });
-  const rows = output.split('\n').filter(Boolean);
-  return rows.map((row) => row.slice(commit ? commit.length + 1 : 0).split('\0'));
-}
-
 async function matches(files: Files, query: string, regex: boolean, folder: string, tokens: number) {
   const pattern = [regex ? '-P' : '-F', '-e', query];
-  const counts = (await grep(files, ['-c', ...pattern], folder ? [folder] : []))
+  const within = folder ? [folder] : [];
+  // A pattern could match otherwise in a checkout, whose line endings may differ.
+  const narrowed =
+    files.commit && !regex ? await pathsWorthSearching(files.folder, files.commit, query, within) : undefined;
+  if (narrowed?.length === 0) return undefined;
+  const counts = (await grep(files, ['-c', ...pattern], narrowed ?? within))
     .map(([path = '', count]) => ({ path, count: Number(count) }))
     .filter(({ path }) => !isSecretFile(path))
     .sort((a, b) => Number(roleOf(b.path) === 'source') - Number(roleOf(a.path) === 'source'));
