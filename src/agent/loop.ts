@@ -1,5 +1,6 @@
 import type { Image, ToolResult, ToolUse } from '../domain/conversation';
 import { CANNOT_READ_IMAGES } from '../domain/image';
+import { hasTools } from '../domain/model';
 import { estimateTokens } from '../models/budget';
 import { FROM_THE_USER, History } from './history';
 import type { Conversation, Request, StepModel, Turn } from './model';
@@ -47,13 +48,14 @@ const LAST = 'This is your last reply. Call no tool: finish with what you have.'
 class Loop<Value> {
   private readonly conversation: Conversation;
   private readonly tools: Tool[];
+  private readonly described: ReturnType<typeof describeTool>[];
   private readonly room: Room;
   private readonly history: History;
   private readonly repeats = new Repeats();
   private turnsLeft: number;
   private triesLeft: number;
   private isStuck = false;
-  private needsForm: boolean;
+  private needsForm = false;
 
   constructor(
     private readonly context: LoopContext,
@@ -62,9 +64,9 @@ class Loop<Value> {
     const { model, notice } = context;
     const { profile } = model;
     this.conversation = model.converse();
-    this.tools = profile.tools === 'none' ? [] : task.tools;
-    this.room = roomFor(profile, this.tools.map(describeTool), task.images);
-    this.needsForm = this.tools.length === 0;
+    this.tools = hasTools(profile) ? task.tools : [];
+    this.described = this.tools.map(describeTool);
+    this.room = roomFor(profile, this.described, task.images);
     this.triesLeft = profile.tries;
     const used = this.conversation.earlier.filter(({ finish }) => finish).length;
     this.turnsLeft = Math.max(1, profile.turns - used);
@@ -108,7 +110,7 @@ class Loop<Value> {
       const isSame = turn.reply === refused && !this.task.schema;
       if (summary && (--this.triesLeft === 0 || isSame)) return { gaveUp: summary };
       refused = summary ? turn.reply : undefined;
-      this.needsForm = needsForm || this.tools.length === 0;
+      this.needsForm = needsForm;
       this.history.tell(feedback);
     }
   }
@@ -136,9 +138,9 @@ class Loop<Value> {
     const request: Request = {
       messages,
       effort,
-      ...(tools.length > 0 && { tools: tools.map(describeTool) }),
+      ...(tools.length > 0 && { tools: this.described }),
       ...(room.images.length > 0 && { images: room.images }),
-      ...((this.needsForm || isLast) && { schema }),
+      ...((this.needsForm || isLast || tools.length === 0) && { schema }),
     };
     return this.conversation.ask(label, request, { added, titleOf: (call) => titleOf(tools, call) });
   }
