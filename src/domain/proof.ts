@@ -24,6 +24,8 @@ export const Run = z.object({
   folder: z.string(),
   ending: z.enum(['passed', 'failed', 'timed-out', 'not-started']),
   milliseconds: z.number(),
+  /** Tests were still finishing when it timed out, so it was slow and had not hung. */
+  wasProgressing: z.boolean().optional(),
   /** Bounded, with secrets masked. */
   output: z.string(),
   /** From the runner's own report; absent if it wrote none. */

@@ -39,6 +39,8 @@ async function judgeTimeOut(comparison: Comparison, selection: Selection, run: R
   const { runs, findings, base, head } = comparison;
   const timedOut = (one: Run) =>
     `\`${commandOf(one)}\` timed out after ${Math.round(one.milliseconds / 1000)} s`;
+  // Its unfinished files are run again in smaller groups, which the time for the base serves better.
+  if (run.wasProgressing && selection.files?.length !== 1 && !runs.isUnhurried) return;
   const before = await runs.onBase(base, selection, { most: run.milliseconds * BASE_SHARE });
   if (before?.ending === 'timed-out') {
     const reason = `${timedOut(run)}, and is as slow on the base.`;

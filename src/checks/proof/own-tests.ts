@@ -1,6 +1,7 @@
 import type { Suite } from '../../domain/checks';
 import type { Run, TestResult } from '../../domain/proof';
 import { listed } from '../../domain/text';
+import { readFiles } from '../../git/trees';
 import type { Selection } from '../run-suite';
 import { isTestFile } from '../tree';
 import { changedTestsIn, selectionsOf, selectionsReading } from './changed-tests';
@@ -8,6 +9,7 @@ import { runAndCompare } from './compare';
 import type { Comparison } from './comparison';
 import { layOver } from './lay-over';
 import { changedNames } from './nearness';
+import { testNamesIn } from './python-tests';
 import { enterShown, isWhole, testsBehind, type Shown } from './reproduction';
 import { causeIn } from './unloaded';
 import { didNotLoad, failedIn, hangOf, ranNothing, statesIn } from './results';
@@ -27,6 +29,13 @@ export interface OwnTests {
 
 const ranNone = (run: Run) => run.ending !== 'timed-out' && ranNothing(run) && failedIn(run).length === 0;
 
+async function changedPythonTests(comparison: Comparison, files: string[]): Promise<string[]> {
+  const python = files.filter((file) => file.endsWith('.py'));
+  const texts = await readFiles(comparison.runs.options.repository, comparison.head, python);
+  const tests = new Set([...texts.values()].flatMap((bytes) => testNamesIn(String(bytes))));
+  return (await changedNames(comparison, python)).filter((name) => tests.has(name));
+}
+
 /** Runs the change's own tests with the change. */
 export async function runOwnTests(comparison: Comparison, suites: Suite[]): Promise<OwnTests> {
   const { runs, findings, base, head, changed } = comparison;
@@ -41,11 +50,7 @@ export async function runOwnTests(comparison: Comparison, suites: Suite[]): Prom
       `The project's test command does not run the change's tests in ${listed(excluded)}.`,
     );
 
-  const names = await changedNames(
-    comparison,
-    files.filter((file) => file.endsWith('.py')),
-  );
-  const tests = names.filter((name) => name.startsWith('test'));
+  const tests = await changedPythonTests(comparison, files);
   const own = selectionsOf(comparison, files).map((one) => withNames(one, tests));
   const readers = await selectionsReading(
     comparison,

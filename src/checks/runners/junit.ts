@@ -10,6 +10,7 @@ const Case = z.object({
   name: z.string().default(''),
   classname: z.string().default(''),
   file: z.string().optional(),
+  time: z.coerce.number().catch(0),
   failure: z.array(Remark).default([]),
   error: z.array(Remark).default([]),
   skipped: z.unknown().optional(),
@@ -46,6 +47,7 @@ export type JunitCase = Pick<Reported, 'status' | 'message'> & {
   name: string;
   classname: string;
   file?: string;
+  seconds: number;
   /** The names of the suites around it, the outermost first. */
   groups: string[];
   /** The report has it as an error, not as a failure. */
@@ -55,7 +57,7 @@ export type JunitCase = Pick<Reported, 'status' | 'message'> & {
 function casesIn(group: Group, outer: string[], outerFile?: string): JunitCase[] {
   const groups = group.name ? [...outer, group.name] : outer;
   const own = (group.testcase ?? []).map(
-    ({ name, classname, file = group.file ?? outerFile, failure, error, skipped }): JunitCase => {
+    ({ name, classname, file = group.file ?? outerFile, time, failure, error, skipped }): JunitCase => {
       const [fault] = [...failure, ...error];
       const status = fault ? 'failed' : skipped === undefined ? 'passed' : 'skipped';
       const message = fault && (fault.text || fault.message || fault.type);
@@ -63,6 +65,7 @@ function casesIn(group: Group, outer: string[], outerFile?: string): JunitCase[]
         name,
         classname,
         file,
+        seconds: time,
         groups,
         status,
         message,

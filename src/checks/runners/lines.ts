@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises';
+import { stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { TestResult } from '../../domain/proof';
 import { parseJson, readIfThere, reportPath, repositoryPath, type Invocation, type Reported } from './reader';
@@ -21,3 +21,9 @@ export async function readLines(invocation: Invocation): Promise<Reported[] | un
     .flatMap((line) => Line.safeParse(parseJson(line)).data ?? [])
     .map((test) => ({ ...test, path: test.path && repositoryPath(invocation, test.path) }));
 }
+
+export const sinceLastLine = (invocation: Invocation): Promise<number | undefined> =>
+  stat(reportPath(invocation, 'report.jsonl')).then(
+    ({ mtimeMs }) => Date.now() - mtimeMs,
+    () => undefined,
+  );

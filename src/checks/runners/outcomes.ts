@@ -13,6 +13,7 @@ export function merged([first, ...others]: [Outcome, ...Outcome[]]): Outcome {
   const run = {
     ...first.run,
     ending: WORST_FIRST.find((ending) => runs.some((one) => one.ending === ending)) ?? first.run.ending,
+    wasProgressing: runs.at(-1)?.wasProgressing,
     milliseconds: runs.reduce((sum, one) => sum + one.milliseconds, 0),
     output: keepEnds(runs.map(({ command, output }) => `> ${command}\n${output}`).join('\n\n'), KEPT_OUTPUT),
   };

@@ -14,6 +14,12 @@ export const pytest: TestRunner = {
     ...(dry ? ['--collect-only'] : [`--junitxml=${reports}/report.xml`, '-o', 'junit_family=xunit1']),
   ],
 
+  // The report is written at the end, so all the time that no finished test accounts for is taken as stalled.
+  async stalledFor(invocation, milliseconds) {
+    const cases = readJunit(await readIfThere(reportPath(invocation, 'report.xml')));
+    return cases?.reduce((left, { name, seconds }) => left - (name ? seconds * 1000 : 0), milliseconds);
+  },
+
   async read(invocation) {
     const cases = readJunit(await readIfThere(reportPath(invocation, 'report.xml')));
     const paths = new Set(invocation.paths);

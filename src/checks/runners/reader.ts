@@ -59,6 +59,8 @@ export interface TestRunner extends AnyRunner {
   command(invocation: Invocation): Promise<string[]> | string[];
   /** Nothing, if it wrote no report. */
   read(invocation: Invocation, output: string): Promise<Reported[] | undefined> | Reported[] | undefined;
+  /** How long a run that was cut off after `milliseconds` had gone without finishing a test, if its report tells. */
+  stalledFor?(invocation: Invocation, milliseconds: number): Promise<number | undefined>;
   /** Its output as a person would see it. */
   display?: (output: string) => string;
 }

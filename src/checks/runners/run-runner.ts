@@ -3,6 +3,7 @@ import { lineOf } from '../detect/words';
 import { isNamedAsATest, runsFile } from '../test-files';
 import { holds } from '../tree';
 import { remove } from '../worktree/links';
+import { sinceLastLine } from './lines';
 import { merged } from './outcomes';
 import {
   chosenPaths,
@@ -22,6 +23,9 @@ const LOAD_ERROR = /SyntaxError|Exception during run|\b(loadFiles|loadSpecs|load
 const OUR_REPORTER_FAILED =
   /(invalid reporter|could not load|cannot find|failed to (load|resolve)|error).{0,200}\.fixwright-run[/\\]reports[/\\]reporter\.|Error.*\n\s+at .*\.fixwright-run[/\\]reports[/\\]reporter\./i;
 
+/** A run that has finished no test for this share of its time may have hung. */
+const STALLED_SHARE = 0.3;
+
 async function runOnce(
   runner: TestRunner | SteppedRunner,
   invocation: Invocation,
@@ -39,6 +43,11 @@ async function runOnce(
   const { run, printed } = await start(command, { shown, display: runner.display });
   if (dry) return { run };
   const reported = await runner.read(invocation, printed);
+  if (reported?.length && run.ending === 'timed-out') {
+    const stalled = await (runner.stalledFor ?? sinceLastLine)(invocation, run.milliseconds);
+    const wasProgressing = stalled !== undefined && stalled < run.milliseconds * STALLED_SHARE;
+    return { run: { ...run, wasProgressing }, reported };
+  }
   if (reported?.length || run.ending !== 'failed') return { run, reported };
 
   if (OUR_REPORTER_FAILED.test(printed)) {

@@ -1,0 +1,57 @@
+import { utimesSync } from 'node:fs';
+import { expect, test, vi } from 'vitest';
+import { compare } from '../../src/checks/proof/compare';
+import { Findings } from '../../src/checks/proof/findings';
+import { reportPath } from '../../src/checks/runners/reader';
+import { runRunner } from '../../src/checks/runners/run-runner';
+import { RUNNERS } from '../../src/checks/runners/runners';
+import { scratchFolder, writeFiles } from '../support/repository';
+
+const CUT_OFF = { command: 'tests', ending: 'timed-out', milliseconds: 60_000, output: '' };
+const suiteOf = (runner) => ({ runner, folder: '', command: runner, words: [runner], variables: {} });
+
+/** A run of a minute that is cut off, and leaves the report that `write` writes. */
+async function cutOff(runner, write) {
+  const invocation = {
+    suite: suiteOf(runner),
+    root: scratchFolder(),
+    paths: ['test_a.py'],
+    targets: [],
+    reports: 'reports',
+  };
+  const [{ run }] = await runRunner(RUNNERS[runner], invocation, async () => {
+    write((name = '') => reportPath(invocation, name));
+    return { run: CUT_OFF, printed: '' };
+  });
+  return run;
+}
+
+test.for([
+  [2, true],
+  [50, false],
+])('a run whose last result came %i s before its end was progressing: %s', async ([seconds, expected]) => {
+  const streamed = await cutOff('mocha', (report) => {
+    writeFiles(report(), { 'report.jsonl': '{"path":"a.js","name":"a","status":"passed"}\n' });
+    const then = Date.now() / 1000 - seconds;
+    utimesSync(report('report.jsonl'), then, then);
+  });
+  const cases = `<testcase classname="test_a" name="a" time="${60 - seconds}"/><testcase time="${seconds}"/>`;
+  const atTheEnd = await cutOff('pytest', (report) =>
+    writeFiles(report(), { 'report.xml': `<testsuite>${cases}</testsuite>` }),
+  );
+  expect([streamed.wasProgressing, atTheEnd.wasProgressing]).toEqual([expected, expected]);
+});
+
+test.for([
+  [['a.js', 'b.js'], true, 0],
+  [['a.js', 'b.js'], false, 1],
+  [['a.js'], true, 1],
+])(
+  'a cut-off run of %j, progressing: %s, costs %i runs on the base',
+  async ([files, wasProgressing, count]) => {
+    const onBase = vi.fn(async () => CUT_OFF);
+    const comparison = { runs: { onBase }, findings: new Findings(), done: [] };
+    await compare(comparison, { suite: suiteOf('mocha'), files }, { ...CUT_OFF, wasProgressing, tests: [] });
+    expect(onBase).toHaveBeenCalledTimes(count);
+  },
+);
