@@ -73,7 +73,8 @@ class Loop<Value> {
 
     const prompt = (tokens: number) => {
       const { text, leftOut } = task.prompt(tokens);
-      for (const label of leftOut) notice(`Part of ${label} was left out to fit the model’s window.`);
+      const why = this.room.isKeptShort ? 'keep the prompt short' : 'fit the model’s window';
+      for (const label of leftOut) notice(`Part of ${label} was left out to ${why}.`);
       return text;
     };
     this.history = new History(this.room, prompt, () => {

@@ -21,6 +21,8 @@ export interface Room {
   /** For all messages but the system's. */
   total: number;
   firstPrompt: number;
+  /** The window would hold a longer one. */
+  isKeptShort: boolean;
   /** For one tool result, and for all those of one reply. */
   result: number;
   results: number;
@@ -43,6 +45,7 @@ export function roomFor(profile: Profile, tools: ToolDescription[], offered: Ima
     images,
     total,
     firstPrompt: hasTools ? Math.min(longest, Math.floor(total * 0.6)) : total,
+    isKeptShort: hasTools && longest < total * 0.6,
     result: Math.min(LONGEST_RESULT, Math.floor(total * 0.28)),
     results: Math.min(4 * LONGEST_RESULT, Math.floor(total * 0.32)),
   };

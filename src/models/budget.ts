@@ -63,6 +63,8 @@ export interface Part {
   label: string;
   /** The share of the room that it is sure to get. The rest goes to the parts in their order. */
   share: number;
+  /** The model's tools reach the rest, so leaving some out is no news. */
+  canBeRead?: boolean;
   fit(tokens: number): { text: string; whole: boolean };
 }
 
@@ -143,7 +145,7 @@ export function fitPrompt(
     const own = sure[index] ?? 0;
     const { text, whole } = part.fit(own + spare);
     spare += own - estimateTokens(text);
-    if (!whole) leftOut.push(part.label);
+    if (!whole && !part.canBeRead) leftOut.push(part.label);
     return text;
   });
   return { text: fill(texts), leftOut };

@@ -75,7 +75,15 @@ async function excerptsFor(
   ];
   const files = [...own, ...(await sources.openAll(located.map(({ path }) => path)))];
   return codePart(
-    { files, needed, optional, lines: model.profile.contextLines, about, numbered: false },
+    {
+      files,
+      needed,
+      optional,
+      lines: model.profile.contextLines,
+      about,
+      numbered: false,
+      canBeRead: hasTools(model.profile),
+    },
     0.45,
   );
 }
@@ -124,12 +132,14 @@ export async function payloadFor(context: StageContext, sources: Sources, task: 
     notes: listPart('the notes', notes, 0.1),
     scope: textPart('the list of approved files', describeScope(job, failing.outdatedRule !== ''), 0.04),
     ...failing,
-    code,
+    // Spare room goes to the parts in this order, and no tool reaches the issue or how its test failed.
+    ...(!code.canBeRead && { code }),
     issue: issuePart(context, 0.15),
     test: textPart('the test', test && fenced(test.trimEnd(), 'diff'), 0.08),
     objection: textPart('the objection to the test', work.reproduction?.objection ?? '', 0.03),
     failures: listPart('how the test fails', cursor.round === 1 ? failures : [], 0.03),
     problem: textPart('the problem statement', problem, 0.04),
+    ...(code.canBeRead && { code }),
     conventions: await conventionsPart(
       sources,
       task.files.map(({ path }) => path),

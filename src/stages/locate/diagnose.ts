@@ -77,7 +77,18 @@ export async function diagnoseByModel(
   const files = await sources.openAll(ranked);
   const needed = found.context.filter(({ path }) => work.pinned.includes(path));
   const lines = model.profile.contextLines;
-  const code = codePart({ files, needed, optional: found.context, lines, about, numbered: false }, 0.45);
+  const code = codePart(
+    {
+      files,
+      needed,
+      optional: found.context,
+      lines,
+      about,
+      numbered: false,
+      canBeRead: hasTools(model.profile),
+    },
+    0.45,
+  );
   const read: Place[] = [];
   const tools = readingTools(context, {
     commit: sources.commit,

@@ -77,7 +77,15 @@ async function promptFor(context: StageContext, sources: Sources) {
     problem: textPart('the problem statement', `${problem}\nFiles: ${affected.join(', ')}`, 0.06),
     issue: issuePart(context, 0.2),
     code: codePart(
-      { files, needed, optional, lines: model.profile.contextLines, about: problem, numbered: false },
+      {
+        files,
+        needed,
+        optional,
+        lines: model.profile.contextLines,
+        about: problem,
+        numbered: false,
+        canBeRead: hasTools(model.profile),
+      },
       0.4,
     ),
     earlierPlan: listPart('the earlier plan', describeTasks(plan?.tasks ?? []), 0.1),

@@ -61,6 +61,7 @@ export async function testerPrompt(
       lines: model.profile.contextLines,
       about: problem,
       numbered: false,
+      canBeRead: hasTools(model.profile),
     },
     0.5,
   );

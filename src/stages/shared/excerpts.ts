@@ -19,6 +19,8 @@ export interface ExcerptRequest {
   /** Chooses among the slices of a long function. */
   about: string;
   numbered: boolean;
+  /** The model has tools. */
+  canBeRead?: boolean;
 }
 
 export const surroundings = (place: Place, lines = SURROUNDING_LINES): Place => ({
@@ -113,6 +115,7 @@ export function codePart(request: ExcerptRequest, share: number): Part & { shown
   return {
     label: 'the code',
     share,
+    canBeRead: request.canBeRead,
     shown: [],
     fit(tokens) {
       const selection = new Selection(request, request.lines, tokens);
