@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { chmodSync, existsSync, symlinkSync } from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { placesFor } from '../../src/checks/sandbox/access';
 import { findSandbox } from '../../src/checks/sandbox/sandbox';
 import { chainOf } from '../support/chains';
 import { CART_FIX, CART_ISSUE, openTestProject } from '../support/project';
@@ -45,6 +46,36 @@ test('without the program, the reason says how to get one', async () => {
     { linux: /install bubblewrap/, darwin: /Seatbelt/, win32: /WSL/ }[process.platform],
   );
 });
+
+test.skipIf(process.platform === 'win32')(
+  'a program that the user has linked onto PATH can be read',
+  async () => {
+    const home = scratchFolder('user-');
+    const links = {
+      'links/pnpm': 'tools/node_modules/pnpm/bin/pnpm.cjs',
+      'links/mvn': 'opt/maven/bin/mvn',
+      'links/single': 'Downloads/single',
+      'links/notes': 'private/notes',
+      'job/links/planted': 'private/program',
+    };
+    for (const [link, target] of Object.entries(links)) {
+      writeFiles(home, { [target]: '', [`${path.dirname(link)}/.keep`]: '' });
+      if (target !== 'private/notes') chmodSync(path.join(home, target), 0o755);
+      symlinkSync(path.join(home, target), path.join(home, link));
+    }
+    vi.stubEnv('HOME', home);
+    vi.stubEnv('PATH', ['links', 'job/links'].map((name) => path.join(home, name)).join(path.delimiter));
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const job = path.join(home, 'job');
+    const places = await placesFor({ folder: job, writable: [job], readable: [] }, scratchFolder());
+    const read = places.filter((place) => place.mode === 'read' && place.path.startsWith(home));
+    expect(read.map((place) => path.relative(home, place.path)).sort()).toEqual([
+      'Downloads/single',
+      'opt/maven',
+      'tools/node_modules',
+    ]);
+  },
+);
 
 describe.skipIf(!bubblewrap)('in a real sandbox', () => {
   test('a model’s command runs unasked, and reaches only its own files and servers', async () => {

@@ -2,7 +2,7 @@ import { readFile, realpath, stat } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { bundlePath } from '../../platform/folders';
-import { CACHES, REGISTRY_SETTINGS, TOOLCHAINS, toolchainsOn } from './toolchains';
+import { CACHES, programsLinkedIn, REGISTRY_SETTINGS, TOOLCHAINS, toolchainsOn } from './toolchains';
 
 /** What one command may reach. The system's own files are readable; the user's home is not, but for toolchains. */
 export interface Access {
@@ -64,7 +64,17 @@ export async function placesFor(access: Access, ownHome: string): Promise<Place[
     ...(await existing([home, ownHome, '/run', '/var/tmp'], 'hidden')),
     ...(await existing([os.tmpdir(), '/tmp'], 'temporary')),
   ];
+  const { GOCACHE = '', GOMODCACHE = '', GOPATH = '', PATH = '' } = process.env;
+  const writable = [...inHome(CACHES), GOCACHE, GOMODCACHE, path.join(GOPATH, 'pkg'), ...access.writable];
+  // A link that a command could have made must not open anything.
+  const ownPrograms = PATH.split(path.delimiter).filter(
+    (folder) =>
+      closed.some((one) => isWithin(folder, one.path)) &&
+      !writable.some((one) => path.isAbsolute(one) && isWithin(folder, one)),
+  );
+  const linked = await Promise.all(ownPrograms.map((folder) => programsLinkedIn(folder, home)));
   const readable = [
+    ...linked.flat(),
     ...inHome(TOOLCHAINS),
     ...toolchainsOn(access.programs ?? '', home),
     ...settings.filter((_file, index) => !isSecret[index]),
@@ -72,12 +82,9 @@ export async function placesFor(access: Access, ownHome: string): Promise<Place[
     bundlePath(''),
     ...(access.network ? ['/etc/resolv.conf'] : []),
   ];
-  const { GOCACHE = '', GOMODCACHE = '', GOPATH = '' } = process.env;
-  const goCaches = [GOCACHE, GOMODCACHE, path.join(GOPATH, 'pkg')];
-  const opened = [
-    ...(await existing(readable, 'read')),
-    ...(await existing([...inHome(CACHES), ...goCaches, ...access.writable], 'write')),
-  ].filter((place) => !closed.some((one) => isWithin(one.path, place.path)));
+  const opened = [...(await existing(readable, 'read')), ...(await existing(writable, 'write'))].filter(
+    (place) => !closed.some((one) => isWithin(one.path, place.path)),
+  );
   const secrets = await existing(access.secrets ?? [], 'hidden');
   const ordered = [...closed, ...opened].sort(
     (a, b) => a.path.length - b.path.length || MODES.indexOf(a.mode) - MODES.indexOf(b.mode),

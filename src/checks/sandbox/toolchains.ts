@@ -1,5 +1,7 @@
 // Where toolchains keep their files in a user's home.
+import { readdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
+import which from 'which';
 
 const names = (text: string) => text.trim().split(/\s+/);
 const inCaches = (text: string) =>
@@ -35,14 +37,34 @@ const VARIABLES = names(`
   NODE_EXTRA_CA_CERTS SSL_CERT_FILE REQUESTS_CA_BUNDLE
 `);
 
-/** The folders on a PATH, with the installation around each, and what the usual variables name. */
-export function toolchainsOn(programs: string, home: string): string[] {
+/** The installation that a folder of programs belongs to, if its name tells. */
+function installationOf(folder: string, home: string): string[] {
   // These also hold keys and other programs' data.
   const shared = ['.local', '.cargo'].map((name) => path.join(home, name));
+  const packages = /^.*?\/node_modules(?=\/)/.exec(folder)?.[0];
+  const around = packages ?? (path.basename(folder) === 'bin' ? path.dirname(folder) : undefined);
+  return around === undefined || shared.includes(around) ? [] : [around];
+}
+
+/** The folders on a PATH, with the installation around each, and what the usual variables name. */
+export function toolchainsOn(programs: string, home: string): string[] {
   const folders = [...programs.split(path.delimiter), path.dirname(process.execPath)];
   const installations = folders
     .filter((folder) => path.basename(folder) === 'bin')
-    .map((folder) => path.dirname(folder))
-    .filter((folder) => !shared.includes(folder));
+    .flatMap((folder) => installationOf(folder, home));
   return [...folders, ...installations, ...VARIABLES.map((name) => process.env[name] ?? '')];
+}
+
+/** Where the links to programs in this folder lead, each with its installation. */
+export async function programsLinkedIn(folder: string, home: string): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  const links = entries.filter((entry) => entry.isSymbolicLink()).map(({ name }) => path.join(folder, name));
+  const found = await Promise.all(
+    links.map(async (link) => {
+      if (!(await which(link, { nothrow: true }))) return [];
+      const program = await realpath(link);
+      return installationOf(path.dirname(program), home)[0] ?? program;
+    }),
+  );
+  return [...new Set(found.flat())];
 }

@@ -30,6 +30,7 @@ export const OVERLAY = `${SCRATCH}/venv`;
 export const SET_UP_MILLISECONDS = 20 * 60_000;
 
 const KEPT_OUTPUT = 60_000;
+const NOT_FOUND_CODE = 127;
 const NOT_FOUND = /not found|No such file/;
 /** cmd.exe exits 1 for a program that it cannot find, as a failing test does, so only its words tell. */
 const NOT_FOUND_BY_CMD = /is not recognized as an internal or external command/;
@@ -88,18 +89,20 @@ export class Commands {
     const exit = await this.start(order, (text) => {
       if (!order.quiet) this.setting.onOutput?.(`${this.cleaner.clean(display(text), KEPT_OUTPUT)}\n`);
     });
+    const ending = this.endingOf(exit);
+    const isMissing = ending === 'not-started' && exit.code === NOT_FOUND_CODE;
     const remark = {
       time: `Timed out after ${Math.round(milliseconds / 1000)} s.`,
       memory: 'Timed out early: it was using up the memory of this machine.',
       start: '',
-      none: '',
+      none: isMissing ? 'Install it, or name a set-up command in .fixwright.json.' : '',
     }[exit.stopped ?? 'none'];
     const run: Run = {
       id: randomUUID(),
       purpose,
       command: order.shown ?? (typeof command === 'string' ? command : lineOf(command)),
       folder,
-      ending: this.endingOf(exit),
+      ending,
       milliseconds: exit.milliseconds,
       output: this.cleaner.clean(`${display(exit.output).trimEnd()}\n${remark}`, KEPT_OUTPUT),
     };
@@ -146,7 +149,8 @@ export class Commands {
     const { checks, sandbox } = this.setting;
     const isWrapped = checks.sandbox.length > 0 || sandbox !== undefined;
     const sandboxFailed = isWrapped && /^(bwrap|sandbox-exec|docker|podman): /.test(output);
-    const isMissing = output.length < 500 && (code === 127 ? NOT_FOUND : NOT_FOUND_BY_CMD).test(output);
+    const isMissing =
+      output.length < 500 && (code === NOT_FOUND_CODE ? NOT_FOUND : NOT_FOUND_BY_CMD).test(output);
     return sandboxFailed || isMissing ? 'not-started' : 'failed';
   }
 

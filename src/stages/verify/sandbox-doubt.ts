@@ -29,7 +29,7 @@ export async function withSandboxDoubt(
       )
     : [];
   const doubted = new Set([
-    ...files.filter(isExcused).map(({ name }) => name),
+    ...files.filter((file) => isExcused(file) || file.cause === 'worktree').map(({ name }) => name),
     ...whole,
     ...skipping.flatMap(({ path }) => path ?? []),
   ]);
@@ -39,6 +39,6 @@ export async function withSandboxDoubt(
 
   const reason = `"${test}" passes on the base only outside the sandbox, so it could not judge the change. Set "sandbox" to "off" in the settings, then rerun the tests.`;
   const entry = { name: test, state: 'not-run', passed: 0, cause: 'worktree', reason } as const;
-  const ledger = { ...proof.ledger, commands: [...commands, entry] };
+  const ledger = { ...proof.ledger, commands: [entry, ...commands] };
   return { ...proof, ...verdictOf(ledger), ledger };
 }
