@@ -23,7 +23,7 @@ import { describeRisks, describeTasks } from '../shared/tasks';
 import { inWorkspace } from '../shared/workspace';
 import { settled, type StageContext, type StageResult } from '../stage';
 import { brokenCallers, factsFor } from './facts';
-import { placeNotes, reviewed } from './result';
+import { placeNotes, reviewed, summaryOf } from './result';
 import template from './review.md';
 
 const Reply = z.object({
@@ -159,7 +159,7 @@ async function opinionsOn(context: StageContext, sources: Sources, changes: File
   });
   await worktree.restore(head);
   return {
-    summary: opinions.map(({ summary }) => summary).join(' '),
+    summary: summaryOf(opinions),
     notes: opinions.flatMap(({ notes }) => notes),
   };
 }
