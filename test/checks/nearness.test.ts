@@ -32,6 +32,28 @@ test('a sibling that uses a name which is no longer exported comes before the pa
   expect(tests.sort((a, b) => score(b) - score(a))[0]).toBe('web/test/price.test.js');
 });
 
+test('the tests of a sibling’s code that uses a changed value come before those that only share a name', async () => {
+  const files = {
+    'core/package.json': '{}',
+    'core/src/index.ts': 'export const toCents: Convert = exact;\n',
+    'core/src/types.ts': 'type A = typeof toCents;\n',
+    'core/test/other.test.ts': '',
+    'web/package.json': '{}',
+    'web/src/price.ts': 'import { toCents } from "core";\n',
+    'web/src/total.ts': 'import { toCents } from "core";\n',
+    'web/test/types.test.ts': '',
+    'web/test/price.test.ts': '',
+    'web/test/total.test.ts': '',
+  };
+  const edits = { 'core/src/index.ts': 'export const toCents: Convert = rounded;\n' };
+  const score = await nearnessTo(changeOf(files, edits), []);
+  const tests = Object.keys(files).filter((file) => file.endsWith('.test.ts'));
+  expect(tests.sort((a, b) => score(b) - score(a)).slice(0, 2)).toEqual([
+    'web/test/price.test.ts',
+    'web/test/total.test.ts',
+  ]);
+});
+
 test.for([
   ['export { total } from "./money.js";\nexport function unused() {}', 'toCents'],
   ['export { cents as toCents, total } from "./money.js";', undefined],

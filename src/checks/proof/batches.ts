@@ -64,6 +64,11 @@ export class SuiteRun {
       findings.leaveOut(findings.command(this.suite), findings.hasFailed ? 'stopped' : 'time');
   }
 
+  /** Starting it costs far more than any file. */
+  private get isBuildTool(): boolean {
+    return this.suite.language === 'jvm' || this.suite.language === 'dotnet';
+  }
+
   private get isSlowToCompile(): boolean {
     return this.left < Infinity && hasManyPrograms(this.files);
   }
@@ -102,8 +107,7 @@ export class SuiteRun {
     const wasCold = later.length > 0 && later.every(({ run }) => run.milliseconds < first.run.milliseconds);
     const runs = wasCold ? later : all;
     const times = runs.map(({ run }) => run.milliseconds);
-    const isBuildTool = this.suite.language === 'jvm' || this.suite.language === 'dotnet';
-    const start = Math.min(...times) * (isBuildTool ? 0.97 : runs.length > 1 ? 0.8 : 0.5);
+    const start = Math.min(...times) * (this.isBuildTool ? 0.97 : runs.length > 1 ? 0.8 : 0.5);
     const count = sum(runs.map(({ selection }) => selection.files?.length ?? 0));
     return { start, perFile: (sum(times) - start * runs.length) / count };
   }
@@ -123,9 +127,10 @@ export class SuiteRun {
     this.ranWhole = true;
     // If it is cut off, the base needs time too, to tell slowness from a hang.
     const most = Math.max((isAllThereIs ? 0.8 : 0.6) * this.left, 3 * SHORTEST_RUN);
-    const { ending } = await runAndCompare(this.comparison, { suite: this.suite }, { most });
+    const { ending, wasProgressing } = await runAndCompare(this.comparison, { suite: this.suite }, { most });
     if (ending === 'passed') this.exclude(this.open.splice(0));
-    else if (ending === 'timed-out') this.retryAlone(this.open);
+    else if (ending === 'timed-out' && (!wasProgressing || this.left === Infinity))
+      this.retryAlone(this.open);
   }
 
   private async runBatch(): Promise<void> {
@@ -140,13 +145,14 @@ export class SuiteRun {
     const least = this.done.length > 1 ? 1 : FIRST_BATCH;
     const affordable = pace ? Math.floor(Math.min(USUAL_BATCH, left / 2) / pace.perFile) : Infinity;
     const files = this.open.splice(0, isRetry ? 1 : Math.max(least, Math.min(this.size, affordable)));
-    this.size = Math.min(4 * this.size, this.isSlowToCompile ? PROGRAMS_IN_A_BATCH : LARGEST_BATCH);
+    const growth = this.isBuildTool ? LARGEST_BATCH : 4;
+    this.size = Math.min(growth * this.size, this.isSlowToCompile ? PROGRAMS_IN_A_BATCH : LARGEST_BATCH);
     const expected = (pace?.start ?? 0) + (pace?.perFile ?? 0) * files.length;
     const most = Math.min(
       Math.max(0.6 * left, SHORTEST_RUN + 1.5 * expected),
       (isRetry ? SHORTEST_RUN : 2 * USUAL_BATCH) + 2 * expected,
     );
-    const { ending } = await runAndCompare(comparison, { suite, files }, { most });
+    const { ending, wasProgressing } = await runAndCompare(comparison, { suite, files }, { most });
 
     const rest = files.filter((file) => !findings.hasEntryFor(file));
     if (ending === 'passed') this.exclude(rest);
@@ -157,7 +163,8 @@ export class SuiteRun {
     else {
       // One file's crash or slowness must not keep the others from running.
       this.open.unshift(...rest);
-      if (ending === 'timed-out') this.retryAlone(rest);
+      if (wasProgressing && rest.length < files.length) this.size = files.length - rest.length;
+      else if (ending === 'timed-out') this.retryAlone(rest);
     }
   }
 

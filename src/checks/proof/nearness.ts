@@ -8,6 +8,7 @@ import type { Comparison } from './comparison';
 
 const DEFINITION =
   /^(\s*)(?:(?:[\w@]+ +)*?(?:def|fn|func|function\*?|class|struct|impl|trait|interface|enum)\b(?: *\([^)]*\)| *<[^>]*>)? +(\w+)|(?:(?:export +)?(?:const|let|var) +|(?:\w+\.)+)(\w+) *=.*(?:=>|function)|(?!\s*(?:if|for|while|switch|return|else|catch)\b)[\w<>:,&*[\] ]*?(\w+) *\([^;]*[{(,]\s*$)/;
+const TOP_LEVEL_VALUE = /^(?:(?:export|pub|const|let|var|static) +)*(\w+) *(?::[^=]*)?=(?!=)/;
 const DECORATOR = /^\s*@\w/;
 const LOOKS_LIKE_A_NAME = /\b[A-Za-z]+[A-Z_]\w+/g;
 const LONGEST_LINE = 200;
@@ -52,19 +53,24 @@ function namesAround(lines: string[], first: number, last: number): string[] {
   return names;
 }
 
-/** The names of the definitions around each changed line of these files, innermost first. */
+/** The names of the definitions around each changed line of these files, innermost first, and of the values that it sets. */
 export async function changedNames({ runs, base, head }: Comparison, files: string[]): Promise<string[]> {
   const { repository } = runs.options;
-  const names = new Set<string>();
+  const [enclosing, loose] = [new Set<string>(), new Set<string>()];
   for (const [file, bytes] of await readFiles(repository, head, files.slice(0, MOST_WORDS))) {
     const lines = bytes.toString().split('\n');
     const patch = await patchBetween(repository, base, head, { context: 0, paths: [file] });
     for (const [, start = '', count = '1'] of patch.matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))?/gm)) {
       const first = Number(start) - 1;
-      for (const name of namesAround(lines, first, first + Math.max(Number(count), 1) - 1)) names.add(name);
+      const last = first + Math.max(Number(count), 1) - 1;
+      for (const name of namesAround(lines, first, last)) enclosing.add(name);
+      for (const line of lines.slice(first, last + 1)) {
+        const name = TOP_LEVEL_VALUE.exec(line)?.[1];
+        if (name) loose.add(name);
+      }
     }
   }
-  return [...names];
+  return [...new Set([...enclosing, ...loose])];
 }
 
 /** The words that the change takes out of a file altogether, such as a name that it no longer exports. */
@@ -112,19 +118,30 @@ export async function nearnessTo(
   const { runs, head, changed } = comparison;
   const sources = changed.filter((file) => !isTestFile(file));
   const removed = await removedWords(comparison, sources.slice(0, MOST_WORDS));
-  const words = [...(await changedNames(comparison, sources)), ...sources.map(moduleOf), ...removed];
-  const found = await filesContaining(runs.options.repository, head, words);
+  const names = [...(await changedNames(comparison, sources)), ...removed];
+  const found = await filesContaining(runs.options.repository, head, [...names, ...sources.map(moduleOf)]);
   const holders = [...found.values()];
   const usersOfRemoved = removed.map((word) => found.get(word));
   // A word that few files hold says more, and one that is gone is likely to break them.
   const weightOf = (files: Set<string>) =>
     (usersOfRemoved.includes(files) ? 24 : 8) / Math.log2(2 + files.size);
+  const { paths } = await runs.tree(head);
+  const packages = new Set(foldersWith(paths, /^package\.json$/).filter((folder) => !isAside(folder)));
+  const ownSubject = (file: string) => `${ownerOf(packages, file)}/${subjectOf(file)}`;
   const subjects = new Map<string, number>();
-  for (const files of holders) {
-    for (const subject of [...files].filter((file) => !isTestFile(file)).map(subjectOf))
-      subjects.set(subject, Math.max(subjects.get(subject) ?? 0, weightOf(files)));
-  }
-  for (const file of sources) subjects.set(subjectOf(file), 8);
+  const raise = (subject: string, weight: number) =>
+    subjects.set(subject, Math.max(subjects.get(subject) ?? 0, weight));
+  // Many packages have a file of the same name, such as `types`, so it says less of another package's tests.
+  const weigh = (file: string, weight: number) => {
+    raise(ownSubject(file), weight);
+    raise(subjectOf(file), weight / 2);
+  };
+  for (const files of holders)
+    for (const file of [...files].filter((one) => !isTestFile(one))) weigh(file, weightOf(files));
+  for (const file of sources) weigh(file, 8);
+  const users = new Set(
+    names.flatMap((name) => [...(found.get(name) ?? [])].filter((file) => !isTestFile(file)).map(ownSubject)),
+  );
   const changedSubjects = new Set(sources.map(subjectOf));
   // The tests of `cart` may be split into `cart-total` and `cart_tax`.
   const isPartOfOne = (test: string) =>
@@ -137,19 +154,27 @@ export async function nearnessTo(
   const scoreOf = (test: string) =>
     (changed.includes(test) ? 100 : 0) +
     (related.includes(test) || begun.includes(test) ? 8 : 0) +
-    Math.max(subjects.get(subjectOf(test)) ?? 0, isPartOfOne(test) ? 6 : 0) +
+    Math.max(
+      subjects.get(ownSubject(test)) ?? subjects.get(subjectOf(test)) ?? 0,
+      isPartOfOne(test) ? 6 : 0,
+    ) +
     holders.reduce((sum, files) => sum + (files.has(test) ? weightOf(files) : 0), 0) +
     Math.max(0, ...anchors.map((file) => sharedDepth(test, file)));
 
-  // Where one runner serves a workspace, each package's nearest file runs before the far ones of the changed package.
-  const { paths } = await runs.tree(head);
-  const packages = new Set(foldersWith(paths, /^package\.json$/).filter((folder) => !isAside(folder)));
+  // Where one runner serves a workspace, the tests of a package's code that uses what changed, and its nearest file,
+  // run before the far ones of the changed package.
   const firsts = new Map<string | undefined, { test: string; score: number }>();
   for (const test of packages.size > 1 ? [...paths].filter(isNamedAsATest) : []) {
     const [owner, score] = [ownerOf(packages, test), scoreOf(test)];
     if (score > (firsts.get(owner)?.score ?? -1)) firsts.set(owner, { test, score });
   }
-  return (test) => scoreOf(test) + (firsts.get(ownerOf(packages, test))?.test === test ? 4 : 0);
+  const bonusOf = (test: string) =>
+    firsts.size > 0 && users.has(ownSubject(test))
+      ? 7
+      : firsts.get(ownerOf(packages, test))?.test === test
+        ? 4
+        : 0;
+  return (test) => scoreOf(test) + bonusOf(test);
 }
 
 /** The few among `tests` that most likely read these helpers, snapshots or data files. */
