@@ -11,8 +11,11 @@ export const holds = (folder: string, file: string) => folder === '' || `${file}
 /** The folder itself, then each one above it up to the top. */
 export const upFrom = (folder: string): string[] => (folder ? [folder, ...upFrom(folderOf(folder))] : ['']);
 
+const EXPECTED_OUTPUT = /\.(golden|expected|approved|verified|ambr)(\.\w+)?$|(^|\/)__snapshots__\//;
+
 /** A package such as `shop-test` is a product of its own, whose `src` holds source. */
 export const isTestFile = (file: string) =>
+  EXPECTED_OUTPUT.test(file) ||
   roleOf(file.replace(/^(.*\/)?(\w+[-_]tests?|tests?[-_]utils?)\/(?=src\/)/, '')) === 'test';
 
 const NOT_THE_PROJECTS = /(^|\/)(node_modules|vendor|third_party|_*fixtures?_*|testdata|\.[^/]+)\//;

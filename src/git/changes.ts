@@ -12,6 +12,23 @@ import { listTree, readFiles, type TreeEntry } from './trees';
 export const changedPaths = (root: string, from: string, to: string) =>
   gitFields(root, ['diff-tree', '-r', '-z', '--no-renames', '--name-only', from, to]);
 
+/** For each file that `to` holds under a new name, its name in `from`. */
+export async function renamesBetween(root: string, from: string, to: string): Promise<Map<string, string>> {
+  const fields = await gitFields(root, [
+    'diff-tree',
+    '-r',
+    '-z',
+    '-M',
+    '--diff-filter=R',
+    '--name-status',
+    from,
+    to,
+  ]);
+  const renames = new Map<string, string>();
+  for (let at = 0; at < fields.length; at += 3) renames.set(fields[at + 2] ?? '', fields[at + 1] ?? '');
+  return renames;
+}
+
 export async function changesBetween(root: string, from: string, to: string): Promise<FileChange[]> {
   if (from === to) return [];
   const paths = await changedPaths(root, from, to);

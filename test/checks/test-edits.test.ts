@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { onlyEditedTests, testNamesIn } from '../../src/checks/proof/python-tests';
+import { onlyEditedTests } from '../../src/checks/proof/python-tests';
 import { withRustTestsOf } from '../../src/checks/proof/rust-tests';
 import { onlyAddsTests } from '../../src/checks/proof/test-edits';
 import { makeRepository } from '../support/repository';
@@ -53,10 +53,4 @@ test('the tests inside a Rust source file are laid over the other side’s code'
   ]);
   expect([...texts.keys()]).toEqual(['src/lib.rs']);
   expect(texts.get('src/lib.rs').replace(/\n+/g, '\n')).toBe(file('0', 'new();').replace(/\n+/g, '\n'));
-});
-
-test('a function inside a Python test is no test', () => {
-  const text =
-    'class TestA:\n    def test_outer(self):\n        def test():\n            pass\n\ndef test_b():\n    pass\n';
-  expect(testNamesIn(text)).toEqual(['test_outer', 'test_b']);
 });

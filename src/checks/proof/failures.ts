@@ -1,6 +1,8 @@
 import type { ProvenTest, Run } from '../../domain/proof';
+import { renamesBetween } from '../../git/changes';
 import { keepEnds } from '../process/output';
 import type { Selection } from '../run-suite';
+import type { Side } from '../runs';
 import type { Comparison } from './comparison';
 import type { Placed } from './findings';
 import { layOver } from './lay-over';
@@ -10,6 +12,9 @@ import { enterNotReady, enterUnloaded, neighbourFault } from './unloaded';
 
 /** Above this, only the tests that failed are run again. */
 const QUICK_RUN = 10_000;
+
+/** How often, at most, a test that may be flaky is run again on each side, and for how long. */
+const REPEATS = { change: 3, base: 6, milliseconds: 10_000 };
 
 type Suspect = Placed & { before: ProvenTest['before'] };
 
@@ -29,22 +34,53 @@ async function enterOldFailure(comparison: Comparison, selection: Selection, run
   else findings.add(test, { before: 'failed', after: 'failed', part: 'already-failing' });
 }
 
+/** The selection and its tests under the names that their files have on the base. */
+async function asOnBase({ runs, base, head }: Comparison, asked: Selection, tests: Placed[]) {
+  const renames = await renamesBetween(runs.options.repository, base, head);
+  const selection = { ...asked, files: asked.files?.map((file) => renames.get(file) ?? file) };
+  const old = tests.map((test) => {
+    const path = test.path && renames.get(test.path);
+    return test.path && path ? { ...test, path, id: path + test.id.slice(test.path.length) } : test;
+  });
+  return { selection, old };
+}
+
 /** Each test's state on the base. One that fails there in another way may be flaky, and is given a second run. */
-async function statesOnBase({ runs, base }: Comparison, selection: Selection, failing: Placed[]) {
+async function statesOnBase(comparison: Comparison, asked: Selection, failing: Placed[]) {
+  const { runs, base } = comparison;
+  const { selection, old } = await asOnBase(comparison, asked, failing);
   const before = await runs.onBase(base, selection);
   const first = statesIn(before);
   const shapes = new Map(resultsOf(before).map(({ id, message }) => [id, shapeOf(message)]));
-  const unsure = failing.filter(
+  const unsure = old.filter(
     (test) =>
       first(test) === 'timed-out' ||
       (first(test) === 'failed' && !didNotLoad(test) && shapes.get(test.id) !== shapeOf(test.message)),
   );
   const again = unsure.length > 0 && (await runs.within(base, narrowed(selection, unsure)));
   const second = again ? statesIn(await runs.run(base, again, 'base')) : first;
-  return failing.map((test): Suspect => ({
-    ...test,
-    before: (unsure.includes(test) ? second : first)(test),
-  }));
+  return failing.map((test, at): Suspect => {
+    const there = old[at] ?? test;
+    return { ...test, before: (unsure.includes(there) ? second : first)(there) };
+  });
+}
+
+/** Of tests that failed and then passed, those that fail again with the change and in no run on the base. */
+async function unsteadyOnlyNow({ runs, base, head }: Comparison, wide: Selection, tests: Suspect[]) {
+  const selection = narrowed(wide, tests);
+  const failingIn = async (commit: string, on: Side, turns: number) => {
+    const there = await runs.within(commit, selection);
+    const failed = new Set<Suspect>();
+    const until = runs.spent + REPEATS.milliseconds;
+    for (let turn = 0; there && turn < turns && runs.spent < until && failed.size < tests.length; turn++) {
+      const state = statesIn(await runs.run(commit, there, on, {}, ' again, to see if a test is flaky'));
+      for (const test of tests) if (state(test) === 'failed') failed.add(test);
+    }
+    return failed;
+  };
+  const now = await failingIn(head, 'change', REPEATS.change);
+  const before = now.size > 0 ? await failingIn(base, 'base', REPEATS.base) : now;
+  return [...now].filter((test) => !before.has(test));
 }
 
 /** Whether the tests pass once the reproduction is taken out of the change, so that it is what breaks them. */
@@ -118,7 +154,14 @@ export async function judgeFailures(comparison: Comparison, wide: Selection, run
 
   // Passing alone is not being flaky: the change may break a test only after others have run.
   const inOrder = again === wide || run.ending === 'timed-out' ? [] : await rerun(wide, suspects);
-  for (const test of suspects.filter((one) => !inOrder.includes(one))) {
+  const flaky = suspects.filter((one) => !inOrder.includes(one));
+  const unsteady = flaky.length > 0 ? await unsteadyOnlyNow(comparison, wide, flaky) : [];
+  for (const test of unsteady) {
+    findings.add(test, { before: test.before, after: 'failed', part: 'undecided' });
+    const reason = `"${test.name}" fails some of the time with the change, and never did on the base. Look for a race or for shared state.`;
+    findings.doubt(test.entry, 'undecided', reason);
+  }
+  for (const test of flaky.filter((one) => !unsteady.includes(one))) {
     findings.add(test, { before: test.before, after: 'passed', part: 'flaky' });
     findings.finish(test.entry);
     findings.caveats.add(`"${test.name}" is flaky: it failed, then passed.`);

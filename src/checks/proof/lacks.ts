@@ -109,7 +109,7 @@ export class Lacks {
   }
 
   private remedyFor(file: string): string {
-    return `The worktree lacks your ${file}. Put \`{ "copy": [${JSON.stringify(file)}] }\` in ${CONFIG_FILE}, or name the "build" command that makes it, ${RUN_AGAIN}`;
+    return `The worktree lacks your ${file}. If it belongs to the change, add it to git. Otherwise put \`{ "copy": [${JSON.stringify(file)}] }\` in ${CONFIG_FILE}, or name the "build" command that makes it, ${RUN_AGAIN}`;
   }
 
   private async variableAmong(words: Set<string>): Promise<string | undefined> {

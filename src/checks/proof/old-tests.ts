@@ -6,14 +6,16 @@ import { isTestFile } from '../tree';
 import { changedTestsIn, selectionsOf, selectionsReading } from './changed-tests';
 import { checkConfigAmong } from './check-config';
 import { placed, type Comparison } from './comparison';
+import { dataOfTests, enterEditedExamples, losesAnExample } from './expectations';
 import { layOver } from './lay-over';
 import { enterLosses, lostAmong } from './losses';
 import { onlyEditedTests } from './python-tests';
-import { commandOf, COMMAND, failedIn, ranNothing, resultsOf, statesIn } from './results';
+import { commandOf, COMMAND, didNotLoad, failedIn, ranNothing, resultsOf, statesIn } from './results';
 import { withRustTestsOf } from './rust-tests';
 import { narrowed, withNames } from './selections';
 import { unlessNotReady } from './suite-runs';
 import { onlyAddsTests, weakeningOf } from './test-edits';
+import { causeIn } from './unloaded';
 
 /** A suite this quick is repeated whole when what all its tests share was edited. */
 const QUICK_SUITE = 20_000;
@@ -33,7 +35,7 @@ async function editedTests({ runs, findings, base, head, changed }: Comparison):
     const [old, now] = [bytes.toString(), after.get(file)?.toString()];
     if (now === undefined) return isTestFile(file) || old.includes('#[test]') ? [file] : [];
     findings.weakenings.set(file, weakeningOf(file, old, now));
-    return onlyAddsTests(old, now) ? [] : [file];
+    return onlyAddsTests(old, now) && !losesAnExample(file, old, now) ? [] : [file];
   });
 }
 
@@ -92,7 +94,10 @@ async function runOld(
       path.posix.basename(file).startsWith(path.posix.basename(test.entry)),
     );
     const paths = changed.includes(test.entry) ? [...new Set([test.entry, ...snapshots])] : edits;
-    const reason = `"${test.name}" passed on the base, and fails without the change's edits to ${paths.length === 1 ? paths.join() : 'the tests'}.`;
+    const reason =
+      didNotLoad(test) && test.message
+        ? `The old version of ${test.entry} does not load with the change: ${causeIn(test.message)}`
+        : `"${test.name}" passed on the base, and fails without the change's edits to ${paths.length === 1 ? paths.join() : 'the tests'}.`;
     findings.testChange(test.entry, { kind: 'rewritten', paths, reason }, test.name);
   }
   await enterLosses(comparison, selection, before, edits);
@@ -102,16 +107,24 @@ async function runOld(
 export async function runOldTests(comparison: Comparison, suites: Suite[]): Promise<void> {
   const { runs, base, head, changed, done } = comparison;
   const { repository } = runs.options;
+  await enterEditedExamples(comparison);
   const edited = await editedTests(comparison);
   const config = await checkConfigAmong(comparison);
   const rust = await withRustTestsOf(repository, head, base, edited);
   const old = await changedTestsIn(comparison, base, suites);
-  const support = old.support.filter((file) => edited.includes(file));
+  const data = await dataOfTests(comparison);
+  const support = [...old.support.filter((file) => edited.includes(file)), ...data];
   const shared = [...config, ...changed.filter((file) => isTestFile(file) && LOADED_UNASKED.test(file))];
   const files = [...old.files.filter((file) => edited.includes(file)), ...rust.keys()];
   if (files.length + support.length + shared.length === 0) return;
 
-  const { commit } = await layOver(repository, head, base, [...changed.filter(isTestFile), ...config], rust);
+  const { commit } = await layOver(
+    repository,
+    head,
+    base,
+    [...changed.filter(isTestFile), ...data, ...config],
+    rust,
+  );
   const edits = [...new Set([...support, ...shared])];
   const direct = selectionsOf(comparison, files);
   const chosen = [

@@ -1,7 +1,6 @@
 import type { Suite } from '../../domain/checks';
 import type { Run, TestResult } from '../../domain/proof';
 import { listed } from '../../domain/text';
-import { readFiles } from '../../git/trees';
 import type { Selection } from '../run-suite';
 import { isTestFile } from '../tree';
 import { changedTestsIn, selectionsOf, selectionsReading } from './changed-tests';
@@ -9,7 +8,6 @@ import { runAndCompare } from './compare';
 import type { Comparison } from './comparison';
 import { layOver } from './lay-over';
 import { changedNames } from './nearness';
-import { testNamesIn } from './python-tests';
 import { enterShown, isWhole, testsBehind, type Shown } from './reproduction';
 import { causeIn } from './unloaded';
 import { didNotLoad, failedIn, hangOf, ranNothing, statesIn } from './results';
@@ -31,9 +29,10 @@ const ranNone = (run: Run) => run.ending !== 'timed-out' && ranNothing(run) && f
 
 async function changedPythonTests(comparison: Comparison, files: string[]): Promise<string[]> {
   const python = files.filter((file) => file.endsWith('.py'));
-  const texts = await readFiles(comparison.runs.options.repository, comparison.head, python);
-  const tests = new Set([...texts.values()].flatMap((bytes) => testNamesIn(String(bytes))));
-  return (await changedNames(comparison, python)).filter((name) => tests.has(name));
+  // A name that is part of a path, as that of a helper called `test` is, would select the whole file.
+  return (await changedNames(comparison, python)).filter(
+    (name) => name.startsWith('test') && !python.some((file) => file.includes(name)),
+  );
 }
 
 /** Runs the change's own tests with the change. */
@@ -126,7 +125,8 @@ export function doubtIfUnrun({ findings }: Comparison, own: OwnTests): void {
   const hasRun = (file: string) =>
     findings.isFinished(file) || ran.some(({ run }) => run.tests?.some(({ path }) => path === file) ?? true);
   const unrun = own.files.filter((file) => !hasRun(file));
-  const remedy = 'Name the command that runs them in .fixwright.json.';
+  const remedy =
+    'Check that no code ends their process early, or name the command that runs them in .fixwright.json.';
   const failing = findings
     .summary()
     .tests.find(({ part, path = '' }) => part === 'already-failing' && own.files.includes(path));

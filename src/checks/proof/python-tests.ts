@@ -17,9 +17,6 @@ function partsOf(text: string) {
   return { bodies, imports, rest: rest.split('\n').filter((line) => line.trim()) };
 }
 
-/** Not the functions inside them, which may be named like tests too. */
-export const testNamesIn = (text: string) => partsOf(text).bodies.map(({ name }) => name);
-
 /**
  * The tests whose bodies the edit alters, if it does nothing else to a Python file but add plain tests and import new
  * names. Then no other test asks less than it did, and none is gone.

@@ -1,8 +1,10 @@
+import path from 'node:path';
 import type { Suite } from '../../domain/checks';
 import type { Run } from '../../domain/proof';
 import { listed } from '../../domain/text';
+import { renamesBetween } from '../../git/changes';
 import { readFiles } from '../../git/trees';
-import { isTestFile } from '../tree';
+import { isTestFile, relativeTo } from '../tree';
 import { NotReady } from '../worktree/commands';
 import { checkConfigAmong } from './check-config';
 import { placed, type Comparison } from './comparison';
@@ -30,11 +32,21 @@ function newComplaints(before: string, after: string): string[] {
 }
 
 /** What a failed run complains of that it does not on `start`. Unknown, if the run there does not end. */
-async function complaintsOf({ runs }: Comparison, suite: Suite, run: Run, start: string) {
+async function complaintsOf({ runs, head }: Comparison, suite: Suite, run: Run, start: string) {
   const before = await runs.onBase(start, { suite }, { expected: run.milliseconds });
   if (!before || before.ending === 'passed') return run.output || 'It printed nothing.';
   if (before.ending === 'timed-out') return undefined;
-  return before.ending === 'failed' ? newComplaints(before.output, run.output).join('\n') : '';
+  if (before.ending !== 'failed') return '';
+  // A complaint that moves with its file is not new.
+  let output = before.output;
+  for (const names of await renamesBetween(runs.options.repository, start, head)) {
+    const [now = '', old = ''] = names.map((name) => relativeTo(suite.folder, name).replace(/^\.\//, ''));
+    output = output
+      .replaceAll(path.normalize(old), '\0')
+      .replaceAll(old, now)
+      .replaceAll('\0', path.normalize(now));
+  }
+  return newComplaints(output, run.output).join('\n');
 }
 
 /** A check that passes only because the change turned part of it off has not passed. */
@@ -46,12 +58,12 @@ async function findWeakening(comparison: Comparison, suite: Suite, start: string
     readFiles(repository, head, changed),
   ]);
   const unsilenced = new Map<string, string>();
-  for (const [path, bytes] of after) {
-    const [old, now] = [before.get(path)?.toString() ?? '', bytes.toString()];
+  for (const [file, bytes] of after) {
+    const [old, now] = [before.get(file)?.toString() ?? '', bytes.toString()];
     const gains = (marks: RegExp) => (now.match(marks)?.length ?? 0) > (old.match(marks)?.length ?? 0);
-    if (gains(SILENCES_A_FILE)) unsilenced.set(path, now.replace(SILENCES_A_FILE, 'checked'));
-    if (gains(SILENCES_A_LINE) && !isTestFile(path))
-      findings.caveats.add(`The change silences a type-check or lint on a line of ${path}.`);
+    if (gains(SILENCES_A_FILE)) unsilenced.set(file, now.replace(SILENCES_A_FILE, 'checked'));
+    if (gains(SILENCES_A_LINE) && !isTestFile(file))
+      findings.caveats.add(`The change silences a type-check or lint on a line of ${file}.`);
   }
   const { commit, laid } = await layOver(
     repository,
