@@ -53,6 +53,26 @@ describe.concurrent('a proof', { timeout: 240_000 }, () => {
     });
   });
 
+  test.skipIf(!useTool('python'))(
+    'does not take a new case for an old failure because the base selects no test',
+    async () => {
+      const reads = `import pathlib, pytest
+@pytest.mark.parametrize("case", pathlib.Path("tests/cases").iterdir(), ids=lambda case: case.stem)
+def test_case(case):
+    assert case.read_text() == "right"
+`;
+      const { commit, prove } = await project({
+        'pytest.ini': '[pytest]\n',
+        'tests/cases/first.txt': 'right',
+        'tests/test_cases.py': reads,
+      });
+      expect(await prove(commit({ 'tests/cases/second.txt': 'wrong' }), OWN)).toMatchObject({
+        result: 'failed',
+        parts: { 'test_case[second]': 'broken' },
+      });
+    },
+  );
+
   test('does not blame a rename for a failure or a complaint that moves with its file', async () => {
     const known = nodeTest("test('known', () => assert.fail());", '');
     const lint = "for (const name of require('fs').readdirSync('old')) console.log(`old/${name}:1: bad`);";

@@ -1,6 +1,6 @@
 import { utimesSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { compare } from '../../src/checks/proof/compare';
+import { runAndCompare } from '../../src/checks/proof/compare';
 import { Findings } from '../../src/checks/proof/findings';
 import { reportPath } from '../../src/checks/runners/reader';
 import { runRunner } from '../../src/checks/runners/run-runner';
@@ -43,15 +43,16 @@ test.for([
 });
 
 test.for([
-  [['a.js', 'b.js'], true, 0],
-  [['a.js', 'b.js'], false, 1],
-  [['a.js'], true, 1],
+  [{ most: 60_000 }, true, 0],
+  [{ most: 60_000 }, false, 1],
+  [{ expected: 1000 }, true, 1],
 ])(
-  'a cut-off run of %j, progressing: %s, costs %i runs on the base',
-  async ([files, wasProgressing, count]) => {
+  'a run cut off at %j, progressing: %s, costs %i runs on the base',
+  async ([limits, wasProgressing, count]) => {
     const onBase = vi.fn(async () => CUT_OFF);
-    const comparison = { runs: { onBase }, findings: new Findings(), done: [] };
-    await compare(comparison, { suite: suiteOf('mocha'), files }, { ...CUT_OFF, wasProgressing, tests: [] });
+    const run = async () => ({ ...CUT_OFF, wasProgressing, tests: [] });
+    const comparison = { runs: { run, onBase }, findings: new Findings(), done: [] };
+    await runAndCompare(comparison, { suite: suiteOf('mocha'), files: ['a.js', 'b.js'] }, limits);
     expect(onBase).toHaveBeenCalledTimes(count);
   },
 );

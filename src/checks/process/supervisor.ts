@@ -28,7 +28,7 @@ export type Supervisor = typeof supervisor;
 
 const KEPT_AT_EACH_END = 8_000_000;
 const SHOWN_A_SECOND = 8000;
-const GRACE_MILLISECONDS = 2000;
+const GRACE_MILLISECONDS = 4000;
 const MOST_MEMORY = Math.max(os.totalmem() / 4, 4 * 2 ** 30);
 
 let family: Family | undefined;

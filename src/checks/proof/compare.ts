@@ -39,8 +39,6 @@ async function judgeTimeOut(comparison: Comparison, selection: Selection, run: R
   const { runs, findings, base, head } = comparison;
   const timedOut = (one: Run) =>
     `\`${commandOf(one)}\` timed out after ${Math.round(one.milliseconds / 1000)} s`;
-  // Its unfinished files are run again in smaller groups, which the time for the base serves better.
-  if (run.wasProgressing && selection.files?.length !== 1 && !runs.isUnhurried) return;
   const before = await runs.onBase(base, selection, { most: run.milliseconds * BASE_SHARE });
   if (before?.ending === 'timed-out') {
     const reason = `${timedOut(run)}, and is as slow on the base.`;
@@ -77,7 +75,7 @@ export async function compare(
   comparison: Comparison,
   selection: Selection,
   run: Run,
-  except = new Set<string>(),
+  { except = new Set<string>(), isOutOfTime = false } = {},
 ): Promise<void> {
   const { findings, done } = comparison;
   done.push({ selection, run });
@@ -98,7 +96,7 @@ export async function compare(
   const failing = own.filter(({ status }) => status === 'failed');
   if (failing.length > 0) await judgeFailures(comparison, selection, run, failing);
   if (findings.hasFailed) return;
-  if (run.ending === 'timed-out') return judgeTimeOut(comparison, selection, run);
+  if (run.ending === 'timed-out' && !isOutOfTime) return judgeTimeOut(comparison, selection, run);
   if (run.ending === 'passed' && !selection.files && ranNothingByName(run))
     await judgeExitCode(comparison, selection, run);
 }
@@ -111,6 +109,8 @@ export async function runAndCompare(
   limits?: Limits,
 ): Promise<Run> {
   const run = await comparison.runs.run(comparison.head, selection, 'change', limits);
-  await compare(comparison, selection, run);
+  // A run that only used up its share has not hung, and other tests can use the time that the base would take.
+  const isOutOfTime = run.wasProgressing && limits?.most !== undefined && !comparison.runs.isUnhurried;
+  await compare(comparison, selection, run, { isOutOfTime });
   return run;
 }

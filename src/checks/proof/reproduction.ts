@@ -130,7 +130,7 @@ export async function runReproduction(comparison: Comparison, reproduction: Repr
       }
     }
     if (laid.length === 0 && findings.reproduction.state !== 'fails')
-      await compare(comparison, selection, run, judged);
+      await compare(comparison, selection, run, { except: judged });
     const { milliseconds } = run;
     if (passing.length > 0)
       shown.push({ selection, failures, passing, before: reproduction.commit, after: commit, milliseconds });

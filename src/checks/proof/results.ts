@@ -6,7 +6,7 @@ import { holds } from '../tree';
 const KEPT_OUTPUT = 2000;
 const LONGEST_COMMAND = 100;
 const FOUND_NOTHING =
-  /\bno tests? (files? )?(were |was )?(found|ran|run|to run|specified|collected|executed)|\b(ran|running|collected|found) 0 (tests|items)|^\W*(0 (tests|passing|examples|specs|passed)|tests:? 0)\b/im;
+  /\bno tests? (files? )?(were |was )?(found|ran|run|to run|specified|collected|executed)|\b(ran|running|collected|found) 0 (tests|items)| deselected \/ 0 selected|^\W*\d+ deselected(, \d+ warnings?)? in |^\W*(0 (tests|passing|examples|specs|passed)|tests:? 0)\b/im;
 const COVERAGE_THRESHOLD = /Required test coverage|Coverage failure|coverage .{0,40}does not meet/i;
 
 /** The id of a result that stands for a command as a whole. */
