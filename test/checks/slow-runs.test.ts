@@ -56,3 +56,18 @@ test.for([
     expect(onBase).toHaveBeenCalledTimes(count);
   },
 );
+
+test.for([
+  [['a.py', 'a.py', 'b.py'], '', true],
+  [['a.py', 'b.py', 'a.py', 'c.py'], '', false],
+  [['a.py', 'b.py'], 'created: 2/2 workers', false],
+])(
+  'pytest, cut off after tests of %j and printing %j, has finished a.py: %s',
+  async ([paths, output, finished]) => {
+    const tests = paths.map((path, at) => ({ id: `${path}::${at}`, name: `${at}`, path, status: 'passed' }));
+    const run = async () => ({ ...CUT_OFF, wasProgressing: true, tests, output });
+    const comparison = { runs: { run }, findings: new Findings(), done: [] };
+    await runAndCompare(comparison, { suite: suiteOf('pytest') }, { most: 60_000 });
+    expect(['a.py', paths.at(-1)].map(comparison.findings.isFinished)).toEqual([finished, false]);
+  },
+);

@@ -12,6 +12,7 @@ const SHORTEST_RUN = 8 * SECOND;
 const SURELY_QUICK = 10 * SECOND;
 /** What the files nearest to the change get, one by one, if a slow file beside them has used up the time. */
 const GRACE = 20 * SECOND;
+const BORROWED_TIME = 35 * SECOND;
 
 /** Cargo links a program for each of these, so compiling hundreds takes far longer than running them. */
 const OWN_PROGRAM = /^(?!(.*\/)?src\/)(.*\/)?tests\/[^/]+\.rs$/;
@@ -55,6 +56,7 @@ export class SuiteRun {
       if (findings.hasFailed || this.left < this.shortestRun) break;
       if (this.isSlowToCompile && this.compiling > lastCompiling) break;
       if (!this.ranWhole && (onlyWhole || this.fitsWhole(known))) await this.runWhole(onlyWhole);
+      else if (this.begun.length > 0) await this.finishBegun();
       else if (this.open.length > 0) await this.runBatch();
       else break;
     }
@@ -131,6 +133,26 @@ export class SuiteRun {
     if (ending === 'passed') this.exclude(this.open.splice(0));
     else if (ending === 'timed-out' && (!wasProgressing || this.left === Infinity))
       this.retryAlone(this.open);
+  }
+
+  /** The files of which only the change's own tests have run. */
+  private get begun(): string[] {
+    const isBegun = (file: string) => {
+      const last = this.done.findLast(({ selection }) => selection.files?.includes(file) ?? true);
+      return last?.selection.names !== undefined;
+    };
+    return this.open.filter(isBegun);
+  }
+
+  /** No test is likelier to break than those beside the change's own, so they may take the static checks' time too. */
+  private async finishBegun(): Promise<void> {
+    const { comparison, suite, begun } = this;
+    this.open = this.open.filter((file) => !begun.includes(file));
+    const most = this.left + BORROWED_TIME;
+    const { ending } = await runAndCompare(comparison, { suite, files: begun }, { most });
+    if (ending === 'passed') this.exclude(begun);
+    else if (ending === 'timed-out') comparison.findings.expect(begun);
+    else this.open.unshift(...begun);
   }
 
   private async runBatch(): Promise<void> {

@@ -8,10 +8,18 @@ import { commandOf, COMMAND, didNotLoad, failedIn, ranNothing, resultsOf } from 
 /** The base gets less time than the change had, so that finishing there shows a real difference. */
 const BASE_SHARE = 0.75;
 
+/** pytest's plugins may run several files at once, or shuffle their tests. */
+function mixesFiles({ tests = [], output }: Run): boolean {
+  const stretches = tests.filter(({ path }, at) => path !== tests[at - 1]?.path).map(({ path }) => path);
+  return (
+    new Set(stretches).size < stretches.length ||
+    /\bworkers?\b|\bgw0\b|bringing up nodes|random/i.test(output)
+  );
+}
+
 /** The files whose tests ran to their end. A run that was cut off may have been in the middle of its last one. */
 function finishedIn({ suite }: Selection, run: Run): string[] {
-  // Its plugins may mix the tests of all files.
-  if (run.ending === 'timed-out' && suite.runner === 'pytest') return [];
+  if (run.ending === 'timed-out' && suite.runner === 'pytest' && mixesFiles(run)) return [];
   const tests = resultsOf(run).filter((test) => test.status !== 'skipped' && !didNotLoad(test));
   const files = new Set(tests.flatMap(({ path }) => (path && /\.\w+$/.test(path) ? [path] : [])));
   if (run.ending === 'timed-out') files.delete(tests.at(-1)?.path ?? '');
