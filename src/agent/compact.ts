@@ -5,7 +5,8 @@ import type { Turn } from './model';
 /** What the model was told, or one of its turns. */
 export type Entry = { told: string; byUser?: boolean } | Turn;
 
-const HEADING = '## Your work so far\nIt is shortened to fit. The files hold every change that succeeded.';
+const HEADING =
+  '## Your work so far\nIt is shortened to fit. The files hold every change that succeeded; the code above is from before them.';
 
 function inFull(entry: Entry): string {
   if ('told' in entry) return entry.told;
@@ -15,10 +16,16 @@ function inFull(entry: Entry): string {
 
 const oneLine = (text: string, most: number) => shorten(text.trim().replace(/\s+/g, ' '), most);
 
+/** A command's first line says only how it exited, which a pipe can hide. */
+function gistOf(tool: string, text: string): string {
+  const [first = '', ...others] = text.trim().split('\n');
+  return [first, ...(tool === 'run' ? others.slice(-1) : [])].map((line) => oneLine(line, 100)).join(' … ');
+}
+
 function inShort(entry: Entry): string {
   if ('told' in entry) return `- You were told: ${oneLine(entry.told, 200)}`;
   const results = entry.uses.map(
-    ({ title, result }) => `- ${title}: ${oneLine(result?.text.split('\n', 1)[0] ?? '', 100)}`,
+    ({ title, name, result }) => `- ${title}: ${gistOf(name, result?.text ?? '')}`,
   );
   return [entry.reply.trim() && `- You said: ${oneLine(entry.reply, 400)}`, ...results]
     .filter(Boolean)

@@ -107,7 +107,7 @@ async function askReviewer(
       .map((one) => ({ ...one, path: file.path })),
   );
   const headers = paths.map((path) => ({ path, start: 1, end: HEADER_LINES }));
-  const optional = [...functions, ...headers, ...places.map((place) => surroundings(place)), ...related];
+  const optional = [...functions, ...places.map((place) => surroundings(place)), ...headers, ...related];
   const prompt = promptFrom(context, template, {
     diff: textPart('the diff', fenced(portion.patch.trimEnd(), 'diff'), SHARE_OF_DIFF),
     plan: listPart('the plan', describeTasks(plannedTasks(job.work)), 0.1),
