@@ -48,7 +48,7 @@ test('without the program, the reason says how to get one', async () => {
 });
 
 test.skipIf(process.platform === 'win32')(
-  'a program that the user has linked onto PATH can be read',
+  'the user’s linked programs can be read, and the worktree’s own stay writable',
   async () => {
     const home = scratchFolder('user-');
     const links = {
@@ -67,7 +67,8 @@ test.skipIf(process.platform === 'win32')(
     vi.stubEnv('PATH', ['links', 'job/links'].map((name) => path.join(home, name)).join(path.delimiter));
     onTestFinished(() => void vi.unstubAllEnvs());
     const job = path.join(home, 'job');
-    const places = await placesFor({ folder: job, writable: [job], readable: [] }, scratchFolder());
+    const programs = path.join(job, 'links');
+    const places = await placesFor({ folder: job, writable: [job], readable: [], programs }, scratchFolder());
     const read = places.filter((place) => place.mode === 'read' && place.path.startsWith(home));
     expect(read.map((place) => path.relative(home, place.path)).sort()).toEqual([
       'Downloads/single',

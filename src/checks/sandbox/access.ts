@@ -66,17 +66,16 @@ export async function placesFor(access: Access, ownHome: string): Promise<Place[
   ];
   const { GOCACHE = '', GOMODCACHE = '', GOPATH = '', PATH = '' } = process.env;
   const writable = [...inHome(CACHES), GOCACHE, GOMODCACHE, path.join(GOPATH, 'pkg'), ...access.writable];
-  // A link that a command could have made must not open anything.
+  // Programs there must stay writable for an install, and a link that a command has made must not open anything.
+  const isFixed = (folder: string) => !writable.some((one) => path.isAbsolute(one) && isWithin(folder, one));
   const ownPrograms = PATH.split(path.delimiter).filter(
-    (folder) =>
-      closed.some((one) => isWithin(folder, one.path)) &&
-      !writable.some((one) => path.isAbsolute(one) && isWithin(folder, one)),
+    (folder) => isFixed(folder) && closed.some((one) => isWithin(folder, one.path)),
   );
   const linked = await Promise.all(ownPrograms.map((folder) => programsLinkedIn(folder, home)));
   const readable = [
     ...linked.flat(),
     ...inHome(TOOLCHAINS),
-    ...toolchainsOn(access.programs ?? '', home),
+    ...toolchainsOn(access.programs ?? '', home).filter(isFixed),
     ...settings.filter((_file, index) => !isSecret[index]),
     ...access.readable,
     bundlePath(''),
