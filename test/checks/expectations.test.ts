@@ -97,6 +97,22 @@ def test_case(case):
     });
   });
 
+  test('stands on a steady new test when an old one beside it fails once on the base', async () => {
+    const seen = JSON.stringify(path.join(scratchFolder(), 'seen'));
+    const moody = `test('moody', () => { if (add(1, 2) !== 3 && !fs.existsSync(${seen})) assert.fail(fs.writeFileSync(${seen}, '')); });`;
+    const file = (more) => nodeTest(`${moody}\n${more}`, IMPORTS.replace('twice', 'add'));
+    const { commit, prove } = await project({ ...SHOP, 'test/add.test.js': file('') });
+    const change = {
+      'src/add.js': code('a + b', '2 * a'),
+      'test/add.test.js': file("test('sums', () => assert.equal(add(1, 2), 3));"),
+    };
+    expect(await prove(commit(change), OWN)).toMatchObject({
+      result: 'proven',
+      reason: expect.stringMatching(/^1 test fails on the base/),
+      parts: { sums: 'reproduction', moody: 'flaky' },
+    });
+  });
+
   test('does not excuse a test that the change makes fail every other time', async () => {
     const count = JSON.stringify(path.join(scratchFolder(), 'count'));
     const moody = `(fs.appendFileSync(${count}, 'x'), fs.statSync(${count}).size % 2 ? 0 : 2 * a)`;

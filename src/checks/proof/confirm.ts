@@ -83,6 +83,7 @@ async function flakiness(
   const sometimes = (name: string, what: string) =>
     `"${name}" ${what}, so it proves nothing. Make it give the same result in every run.`;
   const until = runs.spent + TURNS_OF_AN_OLD_TEST.milliseconds;
+  let steady = failures;
   for (let turn = 1; ; turn++) {
     const unsteady = passing.find(({ id }) => findings.everFailed.has(id));
     if (unsteady) return sometimes(unsteady.name, 'passes with the change only some of the time');
@@ -90,10 +91,16 @@ async function flakiness(
     const state = statesIn(run);
     const stillFails = (test: Shown['failures'][number]) =>
       state(test) === 'failed' || (isHang(test) && (run.ending === 'timed-out' || run.ending === 'failed'));
-    const passed = failures.find((test) => !stillFails(test));
-    if (passed) return sometimes(passed.name, 'fails on the base only some of the time');
-    if (reproduction?.source !== 'existing' || turn === TURNS_OF_AN_OLD_TEST.most || runs.spent > until)
-      return undefined;
+    const lapsed = steady.filter((test) => !stillFails(test));
+    steady = steady.filter(stillFails);
+    // An old test beside the change's own may have failed by chance. The others must then fail in every further run.
+    const mayGoOn = !reproduction && steady.length > 0 && !failures.some(isWhole);
+    if (lapsed[0] && !mayGoOn) return sometimes(lapsed[0].name, 'fails on the base only some of the time');
+    for (const test of lapsed) findings.withdraw(test);
+    const isInDoubt =
+      steady.length < failures.length || (reproduction?.source === 'existing' && runs.spent <= until);
+    if (!isInDoubt || turn === TURNS_OF_AN_OLD_TEST.most) return undefined;
+    if (!reproduction) continue;
     const stateNow = statesIn(await runs.run(after, selection, 'change', limits, ' again'));
     for (const test of passing) if (stateNow(test) !== 'passed') findings.everFailed.add(test.id);
   }
@@ -104,7 +111,8 @@ export async function confirm(comparison: Comparison, shown: Shown[]): Promise<v
   const { findings } = comparison;
   let doubt = await blindness(comparison, shown);
   for (const one of shown) doubt ??= await flakiness(comparison, one);
-  const tests = new Set(shown.flatMap(({ passing }) => passing.map(({ id }) => id))).size;
+  const ids = shown.flatMap(({ passing }) => passing.map(({ id }) => id));
+  const tests = new Set(ids.filter((id) => findings.shown.has(id))).size;
   if (doubt) findings.unconfirm(doubt);
   else if (findings.reproduction.state === 'none') findings.reproduction = { state: 'passes', tests };
 }

@@ -78,6 +78,14 @@ export class Findings {
       this.tests.set(key, { ...earlier, after: states.after, ...(message && { message }) });
   }
 
+  /** Takes a test out of the reproduction, because it does not fail on the base every time. */
+  withdraw({ id, name }: TestResult): void {
+    this.shown.delete(id);
+    for (const [key, test] of this.tests)
+      if (key.endsWith(`\0${id}`)) this.tests.set(key, { ...test, part: 'flaky' });
+    this.caveats.add(`"${name}" is flaky: it fails on the base only some of the time.`);
+  }
+
   /** The entry's tests ran to their end. */
   finish(entry: string): void {
     if (!this.commands.has(entry)) this.files.add(entry);
