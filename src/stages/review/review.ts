@@ -9,8 +9,8 @@ import { hasTools } from '../../domain/model';
 import type { Place } from '../../domain/place';
 import { plannedTasks } from '../../domain/tasks';
 import { fenced } from '../../domain/text';
-import { changesBetween, patchBetween } from '../../git/changes';
-import { estimateTokens, listPart, textPart } from '../../models/budget';
+import { changesBetween } from '../../git/changes';
+import { listPart, textPart } from '../../models/budget';
 import { describeNote } from '../code/payload';
 import { commandTools } from '../shared/command-tools';
 import { conventionsPart } from '../shared/conventions';
@@ -23,6 +23,7 @@ import { describeRisks, describeTasks } from '../shared/tasks';
 import { inWorkspace } from '../shared/workspace';
 import { settled, type StageContext, type StageResult } from '../stage';
 import { brokenCallers, factsFor } from './facts';
+import { portionsOf, type Portion } from './portions';
 import { placeNotes, reviewed, summaryOf } from './result';
 import template from './review.md';
 
@@ -39,43 +40,6 @@ const Reply = z.object({
 
 const SHARE_OF_DIFF = 0.5;
 const HEADER_LINES = 30;
-
-interface Portion {
-  changes: FileChange[];
-  patch: string;
-}
-
-/** One file's patch, cut between hunks where it is too long. Each piece has the file's heading. */
-function piecesOf(patch: string, room: number): string[] {
-  const [heading = '', ...hunks] = patch.split(/^(?=@@ )/m);
-  const pieces = [heading];
-  for (const hunk of hunks) {
-    const last = pieces.pop() ?? heading;
-    pieces.push(
-      ...(last === heading || estimateTokens(last + hunk) <= room ? [last + hunk] : [last, heading + hunk]),
-    );
-  }
-  return pieces;
-}
-
-/** A diff too long for one prompt is reviewed a part at a time. */
-async function portionsOf(
-  { root, job }: StageContext,
-  changes: FileChange[],
-  room: number,
-): Promise<Portion[]> {
-  const portions: Portion[] = [];
-  for (const change of changes) {
-    const whole = await patchBetween(root, job.base.commit, job.work.head, { paths: [change.path] });
-    for (const patch of piecesOf(whole, room)) {
-      const last = portions.at(-1);
-      if (last && estimateTokens(last.patch + patch) <= room) {
-        portions[portions.length - 1] = { changes: [...last.changes, change], patch: last.patch + patch };
-      } else portions.push({ changes: [change], patch });
-    }
-  }
-  return portions;
-}
 
 /** Where the hunks stand in the new text. */
 export function changedPlaces({ path, hunks }: FileChange): Place[] {
@@ -100,13 +64,19 @@ async function askReviewer(
   const files = await sources.openAll(paths.filter((path) => !job.work.reproduction?.paths.includes(path)));
   const related = settled(job.work, 'understanding').context.filter(({ path }) => !paths.includes(path));
   const relatedFiles = await sources.openAll(related.map(({ path }) => path));
-  const places = portion.changes.flatMap(changedPlaces);
+  const isShown = ({ path, start }: Place) =>
+    portion.places.some((shown) => shown.path === path && shown.start <= start && start <= shown.end);
+  const places = portion.changes.flatMap(changedPlaces).filter(isShown);
   const functions = files.flatMap((file) =>
     places
       .flatMap((place) => (place.path === file.path ? functionsAt(file, place) : []))
       .map((one) => ({ ...one, path: file.path })),
   );
-  const headers = paths.map((path) => ({ path, start: 1, end: HEADER_LINES }));
+  const headers = [...new Set(places.map(({ path }) => path))].map((path) => ({
+    path,
+    start: 1,
+    end: HEADER_LINES,
+  }));
   const optional = [...functions, ...places.map((place) => surroundings(place)), ...headers, ...related];
   const prompt = promptFrom(context, template, {
     diff: textPart('the diff', fenced(portion.patch.trimEnd(), 'diff'), SHARE_OF_DIFF),
