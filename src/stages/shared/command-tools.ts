@@ -29,13 +29,14 @@ export interface CommandOptions {
   onTested?(runs: Run[]): Promise<void>;
 }
 
-async function nearestTests({ job, root, codebase }: ModelFreeContext, { start, commit }: Workspace) {
+async function nearestTests({ job, root, codebase }: ModelFreeContext, { commit }: Workspace) {
   const paths = await listTree(root, commit);
-  const changed = await changedPaths(root, start, commit);
+  const changed = await changedPaths(root, job.base.commit, commit);
   const planned = tasksOf(job).flatMap(({ files }) => files);
   const related = await relatedTests(codebase, paths.keys(), planned);
+  const nearest = related.slice(0, Math.max(NEAREST_TESTS, 2 * planned.length));
   const own = [...(job.work.reproduction?.paths ?? []), ...changed.filter(isTest)];
-  return [...new Set([...own, ...related.slice(0, NEAREST_TESTS)])].filter((path) => paths.has(path));
+  return [...new Set([...own, ...nearest])].filter((path) => paths.has(path));
 }
 
 async function runTests(
