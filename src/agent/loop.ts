@@ -139,6 +139,7 @@ class Loop<Value> {
     const request: Request = {
       messages,
       effort,
+      maxTokens: this.context.model.profile.replyTokens,
       ...(tools.length > 0 && { tools: this.described }),
       ...(room.images.length > 0 && { images: room.images }),
       ...((this.needsForm || isLast || tools.length === 0) && { schema }),

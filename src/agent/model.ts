@@ -3,7 +3,7 @@ import type { Message, ToolCall, ToolUse } from '../domain/conversation';
 import type { Profile } from '../domain/model';
 import type { ChatRequest } from '../models/chat';
 
-export type Request = Omit<ChatRequest, 'maxTokens'>;
+export type Request = Omit<ChatRequest, 'maxTokens'> & { maxTokens?: number };
 
 /** A reply, and what its tool calls have brought so far. */
 export type Turn = Pick<Call, 'reply' | 'finish' | 'reasoning' | 'uses'>;

@@ -72,7 +72,7 @@ async function call(
   const messages = request.messages.map((message) => ({ ...message, text: redact(message.text) }));
   const inputTokens =
     estimateMessages(messages) + estimateTokens(request.tools ? JSON.stringify(request.tools) : '');
-  const maxTokens = affordableReply(store, job, model, inputTokens);
+  const maxTokens = Math.min(affordableReply(store, job, model, inputTokens), request.maxTokens ?? Infinity);
   const priority = -Priority.options.indexOf(store.issues.get(job.issueId).priority);
   const stored = added.map((message) => ({ ...message, text: redact(message.text) }));
   const id = store.transaction(() => {

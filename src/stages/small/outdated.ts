@@ -13,7 +13,8 @@ import { inWorkspace } from '../shared/workspace';
 import type { StageContext } from '../stage';
 import template from './outdated.md';
 
-const TRIES = 2;
+/** A small model that has lost its way writes on until it is cut off. */
+const LIMITS = { tries: 2, replyTokens: 300 };
 
 /**
  * A small model can do one thing at a time. So where its fix passes the issue's test and breaks others, it is asked
@@ -38,7 +39,7 @@ export async function rewriteOutdated(
     lines: model.profile.contextLines,
   });
   const values = { ...shown, issue: issuePart(context, 0.3), format: editInstructions('search-replace') };
-  const hasty = { ...context, model: { ...model, profile: { ...model.profile, tries: TRIES } } };
+  const hasty = { ...context, model: { ...model, profile: { ...model.profile, ...LIMITS } } };
   const edited = await inWorkspace(context, head, (workspace) =>
     new Coder(hasty, workspace, {
       label: 'Checking the broken tests',
