@@ -43,6 +43,8 @@ export const Reproduction = z.object({
   paths: z.array(z.string()),
   /** As they failed on `commit`. */
   tests: z.array(TestResult),
+  /** The tester's last words, which may say what it learned of the cause. */
+  remark: z.string().optional(),
   /** Why the coder holds them to be wrong. An opinion: it changes no result. */
   objection: z.string().optional(),
   /** How they were seen to break another test, for their writer. */

@@ -8,7 +8,7 @@ import { findSandbox } from '../../src/checks/sandbox/sandbox';
 import { chainOf } from '../support/chains';
 import { CART_FIX, CART_ISSUE, openTestProject } from '../support/project';
 import { scratchFolder, writeFiles } from '../support/repository';
-import { calls, resultsIn } from '../support/script';
+import { calls, promptOf, resultsIn } from '../support/script';
 import { check, HEADER, TESTED_SHOP } from '../support/tested-shop';
 import { findTool } from '../support/tools';
 
@@ -164,6 +164,7 @@ describe.skipIf(!bubblewrap)('in a real sandbox', () => {
     ]);
     expect(changes.map(({ path }) => path)).toEqual(['src/cart.js', 'test/quantity.test.js']);
     expect(job.work).toMatchObject({ proof: { result: 'proven' }, sandbox: { state: 'on' } });
+    expect(promptOf(requestsFor('code')[0])).toContain('Its writer adds: Written.');
   });
 
   const needing = (url) => `${HEADER}test('reaches the service', () => fetch('${url}'));\n`;

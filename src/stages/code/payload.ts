@@ -136,6 +136,7 @@ export async function payloadFor(context: StageContext, sources: Sources, task: 
     ...(!code.canBeRead && { code }),
     issue: issuePart(context, 0.15),
     test: textPart('the test', test && fenced(test.trimEnd(), 'diff'), 0.08),
+    remark: textPart('the tester’s remark', work.reproduction?.remark ?? '', 0.03),
     objection: textPart('the objection to the test', work.reproduction?.objection ?? '', 0.03),
     failures: listPart('how the test fails', cursor.round === 1 ? failures : [], 0.03),
     problem: textPart('the problem statement', problem, 0.04),

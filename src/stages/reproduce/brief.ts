@@ -11,7 +11,7 @@ export interface TestBrief {
   /** The tester's earlier test, which broke another. */
   faulty?: { patch: string; why: string } | undefined;
   /** Runs the tests in `paths`, which `commit` adds to the base. Returns the step's result, or why they do not do. */
-  tryTest(commit: string, paths: string[]): Promise<StageResult | string>;
+  tryTest(commit: string, paths: string[], remark?: string): Promise<StageResult | string>;
 }
 
 export type TestWriter = (context: StageContext, sources: Sources, brief: TestBrief) => Promise<StageResult>;

@@ -54,10 +54,10 @@ async function findTest(
     },
     runner: suite.runner,
     suiteFolder: suite.folder,
-    async tryTest(commit, paths) {
+    async tryTest(commit, paths, remark) {
       const result = await prover.reproduce(base, commit, paths, { text, feature: type === 'feature' });
       if (result.kind === 'reproduced')
-        return found({ source: 'tester', commit, paths, tests: result.tests });
+        return found({ source: 'tester', commit, paths, tests: result.tests, remark });
       // The test is kept, and is tried on the base again with each proof.
       if (result.kind === 'unrunnable')
         return {

@@ -6,7 +6,8 @@ import { lookTools } from '../../agent/tools/look';
 import { writeTools } from '../../agent/tools/write';
 import type { Workspace } from '../../agent/workspace';
 import type { Place } from '../../domain/place';
-import { listed } from '../../domain/text';
+import { redact } from '../../domain/redact';
+import { listed, shorten } from '../../domain/text';
 import { commandTools } from '../shared/command-tools';
 import { isTest } from '../shared/related-tests';
 import { applyReplyEdits, NOTHING_KEPT } from '../shared/reply-edits';
@@ -17,6 +18,7 @@ import type { StageContext, StageResult } from '../stage';
 import { noTest, type TestBrief } from './brief';
 import { testerPrompt } from './prompt';
 
+const LONGEST_REMARK = 800;
 const NO_TEST = /^\W*NO TEST\W*/m;
 const NOT_KEPT = 'It is no test file, so it is undone when you finish.';
 
@@ -92,7 +94,9 @@ class Tester {
     if (paths.length === 0)
       return { feedback: `You have added no test.${undone}`, summary: 'It added no test.' };
 
-    const tried = await this.brief.tryTest(await workspace.squash('Add a test that shows the issue'), paths);
+    const commit = await workspace.squash('Add a test that shows the issue');
+    const remark = this.hasUsedTools ? shorten(redact(turn.reply).trim(), LONGEST_REMARK) : undefined;
+    const tried = await this.brief.tryTest(commit, paths, remark);
     if (typeof tried !== 'string') return { value: tried };
     await workspace.goTo(this.hasUsedTools ? workspace.commit : workspace.start);
     const standing = this.hasUsedTools ? `Your test is still there: correct it.${undone}` : NOTHING_KEPT;
