@@ -133,8 +133,7 @@ export async function findLosses(comparison: Comparison): Promise<void> {
       } else if (suite.runner !== 'cargo') {
         skipped.push(...results.filter(({ status }) => status === 'skipped'));
         const reported = new Set(results.map(({ path }) => path));
-        // Compiled code cannot drop its tests while it loads, so there a silent file holds only helpers.
-        if (run.ending === 'passed' && !selection.names && !compiles(selection))
+        if (run.ending === 'passed' && !selection.names)
           silent.push(...(selection.files ?? []).filter((file) => !reported.has(file)));
       }
     }
