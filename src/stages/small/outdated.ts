@@ -1,4 +1,5 @@
 import { NeedsInput } from '../../agent/needs-input';
+import { isSameTest, type NamedTest } from '../../domain/outdated';
 import type { Task } from '../../domain/plan';
 import { editInstructions } from '../../edits/format';
 import { brokenTests } from '../code/broken-tests';
@@ -14,11 +15,12 @@ import type { StageContext } from '../stage';
 import template from './outdated.md';
 
 /** A small model that has lost its way writes on until it is cut off. */
-const LIMITS = { tries: 2, replyTokens: 300 };
+const LIMITS = { tries: 1, replyTokens: 300 };
 
 /**
  * A small model can do one thing at a time. So where its fix passes the issue's test and breaks others, it is asked
- * about those alone, before the fix is given up. Undefined unless it rewrote one as outdated; the worktree is then back on `from`.
+ * about those alone, before the fix is given up: once for each test, since the question costs several tries at the fix.
+ * Undefined unless it rewrote one as outdated; the worktree is then back on `from`.
  */
 export async function rewriteOutdated(
   context: StageContext,
@@ -26,12 +28,14 @@ export async function rewriteOutdated(
   from: string,
 ): Promise<Edited | undefined> {
   const { job, model, worktree } = context;
-  const { proof, head } = job.work;
+  const { proof, head, brokenEarlier } = job.work;
   const isUnfixed = proof?.tests.some(({ part, after }) => part === 'reproduction' && after !== 'passed');
-  if (proof?.result !== 'failed' || isUnfixed) return undefined;
+  const hangs = proof?.tests.some(({ part, after }) => part === 'broken' && after === 'timed-out');
+  if (proof?.result !== 'failed' || isUnfixed || hangs) return undefined;
   const sources = await Sources.at(context, head);
   const broken = await brokenTests({ ...job.work, brokenEarlier: [] }, sources);
-  if (broken.length === 0 || broken.some(({ stands }) => stands)) return undefined;
+  const isNew = (test: NamedTest) => !brokenEarlier.some((earlier) => isSameTest(earlier, test));
+  if (!broken.some(isNew) || broken.some(({ stands }) => stands)) return undefined;
 
   const shown = await failureValues({ ...job.work, notes: [] }, sources, {
     broken,
