@@ -32,6 +32,7 @@ const nodeEntries = {
 
   // Child processes: checks
   'check-supervisor': 'src/checks/process/supervisor.ts',
+  'syntax-process': 'src/checks/syntax/process.ts',
 };
 
 /** Name in dist to source, for files that are loaded at run time. */

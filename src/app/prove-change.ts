@@ -7,6 +7,7 @@ import type { CheckSet, Suite } from '../domain/checks';
 import { leftOutNotices } from '../domain/left-out';
 import { badInput } from '../domain/problem';
 import type { Proof, Run } from '../domain/proof';
+import { notMeasured } from '../domain/strength';
 import { NO_PERMISSION, unverified, withAccepted } from '../domain/verdict';
 import { changedPaths } from '../git/changes';
 import { treeOf } from '../git/commits';
@@ -21,6 +22,7 @@ export interface ChangeToProve {
   issue?: string | undefined;
   testCommand?: string | undefined;
   fullSuite: boolean;
+  strength: boolean;
   signal: AbortSignal;
   onActivity: (label: string) => void;
   onRun: (run: Run) => void;
@@ -74,7 +76,11 @@ export async function proveChange(
     const checks = { ...all, suites: affectedSuites(all, changed) };
     const commands = commandsToAllow(all, changed).filter((command) => !store.runs.isAllowed(command));
     const permission = commands.length > 0 ? await request.askPermission(commands) : 'once';
-    if (permission === 'no') return unverified(await treeOf(folder, head), NO_PERMISSION);
+    if (permission === 'no')
+      return {
+        ...unverified(await treeOf(folder, head), NO_PERMISSION),
+        ...(request.strength && notMeasured('No test has run.')),
+      };
     if (permission === 'always') store.runs.allow(commands);
 
     const prover = new Prover({
@@ -96,6 +102,7 @@ export async function proveChange(
       ownTests: true,
       relatedTests: [],
       fullSuite: request.fullSuite,
+      strength: request.strength,
     });
     return withAccepted(proof, await request.reviewTestChanges(proof, { folder, base, head }));
   });

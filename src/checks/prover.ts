@@ -5,6 +5,8 @@ import type { Ledger } from '../domain/ledger';
 import { failure } from '../domain/problem';
 import type { Reproduction, Run } from '../domain/proof';
 import { withLock } from '../platform/lock';
+import { linesExecuted } from './coverage/executed';
+import type { LinesRun } from './coverage/read';
 import type { Wanted } from './proof/cause';
 import { namedTests } from './proof/named';
 import { prove, type ProofRequest, type Proved } from './proof/prove';
@@ -14,6 +16,7 @@ import { notReady } from './proof/unloaded';
 import { runModelCommand, type ModelCommand } from './model-command';
 import { Runs } from './runs';
 import type { Sandbox } from './sandbox/sandbox';
+import { judgeAddedTests, type AddedTests, type JudgedTests } from './strength/added-tests';
 import { affectedSuites, bySuite } from './suites';
 import { NotReady } from './worktree/commands';
 
@@ -113,6 +116,15 @@ export class Prover {
 
   prove(request: ProofRequest): Promise<Proved> {
     return this.inTurn((runs) => prove(runs, request), request.fullSuite);
+  }
+
+  /** The lines that a reproduction runs as it fails; none where its toolchain cannot say. */
+  linesExecuted(reproduction: Pick<Reproduction, 'commit' | 'paths' | 'tests'>, suspects: string[]): Promise<LinesRun> {
+    return this.inTurn((runs) => linesExecuted(runs, reproduction, suspects));
+  }
+
+  judgeAddedTests(request: AddedTests): Promise<JudgedTests> {
+    return this.inTurn((runs) => judgeAddedTests(runs, request));
   }
 
   /** Runs an approved command of the plan at `commit`, and leaves what it changed in the worktree. */

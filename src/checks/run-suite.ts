@@ -5,7 +5,7 @@ import type { Run, TestResult } from '../domain/proof';
 import { plainLines, type OutputCleaner } from './process/output';
 import { readOther, reportFiles } from './runners/other';
 import { merged } from './runners/outcomes';
-import type { Outcome, Reported, Start } from './runners/reader';
+import type { Outcome, Recording, Reported, Start } from './runners/reader';
 import { runRunner } from './runners/run-runner';
 import { RUNNERS } from './runners/runners';
 import { namesFile } from './test-files';
@@ -19,6 +19,7 @@ export interface Selection {
   files?: string[] | undefined;
   /** Only tests with one of these words in their names are needed. A runner that cannot filter runs them all. */
   names?: string[] | undefined;
+  coverage?: Recording;
 }
 
 const KEPT_MESSAGE = 2000;
@@ -79,7 +80,7 @@ export async function runSuite(
   selection: Selection,
   { milliseconds, dry = false }: { milliseconds: number; dry?: boolean },
 ): Promise<Run> {
-  const { suite, names } = selection;
+  const { suite, names, coverage } = selection;
   const { commands, paths } = worktree;
   const variables = await worktree.prepare(suite);
   const order = { purpose: suite.kind, folder: suite.folder, variables, milliseconds };
@@ -98,11 +99,8 @@ export async function runSuite(
     for (const part of partsOf(selection, paths)) {
       if (outcomes.some(({ run }) => run.ending === 'timed-out' || run.ending === 'not-started')) break;
       const others = Object.entries(variables).filter(([name, value]) => suite.variables[name] !== value);
-      const own = {
-        ...order,
-        variables: { ...part.suite.variables, ...Object.fromEntries(others) },
-        quiet: dry,
-      };
+      const given = { ...part.suite.variables, ...Object.fromEntries(others) };
+      const own = { ...order, variables: { ...given, ...coverage?.variables(given) }, quiet: dry };
       const start: Start = async (command, options) => {
         const { run, printed } = await commands.run({
           ...own,
@@ -122,6 +120,7 @@ export async function runSuite(
         targets: expand(part.suite, paths),
         reports: relativeTo(suite.folder, `${SCRATCH}/reports`),
         dry,
+        coverage,
       };
       const labelled = (test: Reported) =>
         part.label && test.name ? { ...test, name: `${test.name} [${part.label}]` } : test;

@@ -70,9 +70,14 @@ export class Runs {
   /** That of the run at hand, which its builds share. */
   private side: Side = 'change';
 
+  private readonly cutOff = new AbortController();
+  /** The runs at hand are no part of a proof, and tell nothing of how long tests take. */
+  private isAside = false;
+
   constructor(readonly options: RunsOptions) {
     const { checks, stateFolder, fullSuite } = options;
-    this.worktree = new Runnable({ ...options, onSetUp: (run) => this.note(run, this.side) });
+    const signal = AbortSignal.any([options.signal, this.cutOff.signal]);
+    this.worktree = new Runnable({ ...options, signal, onSetUp: (run) => this.note(run, this.side) });
     const configured = checks.timeLimitSeconds && checks.timeLimitSeconds * SECOND;
     this.allowance = fullSuite ? Math.max(FULL_ALLOWANCE, configured ?? 0) : (configured ?? ALLOWANCE);
     this.isUnhurried = fullSuite || configured !== undefined;
@@ -90,7 +95,7 @@ export class Runs {
   }
 
   note(run: Run, on: Side): Run {
-    if (this.record.some((noted) => noted.run.id === run.id)) return run;
+    if (this.isAside || this.record.some((noted) => noted.run.id === run.id)) return run;
     this.record.push({ run, on });
     this.options.onRun(run);
     return run;
@@ -126,11 +131,27 @@ export class Runs {
     if (run.ending === 'timed-out' && (await compile())) run = await attempt();
     this.note(run, on);
     if (run.ending === 'not-started' && selection.suite.kind === 'test') throw new NotReady(run.output);
+    if (this.isAside) return run;
     this.earlier.set(commit + keyOf(selection), run);
     const ranItsTests = run.ending === 'passed' || run.tests?.some(({ status }) => status === 'passed');
     if (ranItsTests && run.ending !== 'timed-out')
       await this.durations.set(keyOf(selection), run.milliseconds);
     return run;
+  }
+
+  /** Does `work`, builds included, until the clock reaches `deadline`. Its runs are not recorded, and none can follow. */
+  async until<Result>(deadline: number, work: () => Promise<Result>): Promise<Result | undefined> {
+    this.isAside = true;
+    const timer = setTimeout(() => this.cutOff.abort(), deadline - Date.now());
+    try {
+      return await work();
+    } catch (error) {
+      this.options.signal.throwIfAborted();
+      if (this.cutOff.signal.aborted || error instanceof NotReady) return undefined;
+      throw error;
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   /** The run of those of the selection's files that `base` has, if it has any. It is made once. */
@@ -169,7 +190,7 @@ export class Runs {
       if (run.purpose !== 'build') this.spent += run.milliseconds;
       return run;
     };
-    const longest = this.isUnhurried ? this.allowance : Math.min(this.allowance, most ?? Infinity);
+    const longest = this.isUnhurried && !this.isAside ? this.allowance : Math.min(this.allowance, most ?? Infinity);
     const limitFor = (startUp: number) =>
       expected === undefined || this.options.checks.timeLimitSeconds
         ? longest

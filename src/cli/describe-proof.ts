@@ -6,6 +6,7 @@ import {
   leftOut,
   testsNeedingAttention,
 } from '../domain/proof-summary';
+import { describeGap, describeStrength } from '../domain/strength';
 import { counted, listed } from '../domain/text';
 import { openTestChanges } from '../domain/verdict';
 import { compareTestChange } from '../git/side-by-side';
@@ -58,7 +59,14 @@ export function describeProof(proof: Proof): string[] {
     ...atMost(MOST_GROUPS, omitted),
     ...(old.length > 0 ? [`Failing on the base too: ${listed(old, 2)}.`] : []),
   ];
-  return [describeVerdict(proof), ...details.map((line) => `  ${line}`)];
+  const strength = proof.result === 'failed' ? undefined : describeStrength(proof);
+  const gaps = atMost(MOST_ITEMS, proof.strength?.gaps.map(describeGap) ?? []);
+  const indented = (lines: string[]) => lines.map((line) => `  ${line}`);
+  return [
+    describeVerdict(proof),
+    ...indented(details),
+    ...(strength ? [`Strength: ${strength}`, ...indented(gaps)] : []),
+  ];
 }
 
 /** One test change with its files, old beside new. `opinions` follow its reason. */

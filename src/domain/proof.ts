@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { Ledger } from './ledger';
+import { Place } from './place';
+import { Measurement } from './strength';
 
 export const TestResult = z.object({
   /** The same test has the same id in every run. */
@@ -45,6 +47,8 @@ export const Reproduction = z.object({
   tests: z.array(TestResult),
   /** The tester's last words, which may say what it learned of the cause. */
   remark: z.string().optional(),
+  /** The functions that they run on the base, the likeliest cause first. Absent where nothing records that. */
+  executed: z.array(Place.extend({ name: z.string() })).optional(),
   /** Why the coder holds them to be wrong. An opinion: it changes no result. */
   objection: z.string().optional(),
   /** How they were seen to break another test, for their writer. */
@@ -93,5 +97,6 @@ export const Proof = z.object({
   runs: z.array(Run.omit({ output: true, tests: true }).extend({ on: z.enum(['base', 'change']) })),
   /** What limits it: a suite run only in part, a test deleted or weakened. */
   caveats: z.array(z.string()),
+  ...Measurement.shape,
 });
 export type Proof = z.infer<typeof Proof>;

@@ -15,6 +15,9 @@ const IDENTITY = {
   GIT_COMMITTER_EMAIL: EMAIL,
 };
 
+/** The message of a commit that holds a mutant or the like, and that nothing may keep. */
+export const FOR_A_TEST_RUN = 'Change files for a test run';
+
 export const commitTree = (folder: string, tree: string, parent: string, message: string) =>
   git(folder, ['commit-tree', '--no-gpg-sign', '-p', parent, tree], { input: `${message}\n`, env: IDENTITY });
 

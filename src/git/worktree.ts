@@ -2,9 +2,11 @@ import { existsSync } from 'node:fs';
 import { chmod, mkdir, realpath, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { failure, problemOf } from '../domain/problem';
-import { commitTree, forgetCommits, keepCommit, refsOf, snapshotTree, treeOf } from './commits';
+import { changedPaths } from './changes';
+import { commitTree, FOR_A_TEST_RUN, forgetCommits, keepCommit, refsOf, snapshotTree, treeOf } from './commits';
 import { takeBackTools } from './hook-tools';
 import { newExecutables } from './modes';
+import { overlay } from './overlay';
 import { gitFolderOf, resolveCommit } from './repository';
 import { git, gitFields } from './run';
 import { clearAbandonedStaging, gitLocking, unlockRef } from './staging';
@@ -145,9 +147,19 @@ export class Worktree {
 
     const head = await git(this.folder, ['rev-parse', 'HEAD']);
     const tree = await snapshotTree(this.folder);
+    if ((await git(this.folder, ['log', '-1', '--no-show-signature', '--format=%s'])) === FOR_A_TEST_RUN)
+      return this.saveBesideTestRun(head, tree);
     const isOurs = await git(this.root, ['for-each-ref', '--points-at', head, refsOf(this.job.id)]);
     if (isOurs && tree === (await treeOf(this.folder, head))) return undefined;
     return keepCommit(this.root, this.job.id, await commitTree(this.folder, tree, head, BY_HAND));
+  }
+
+  /** A kill has left the worktree on a mutant, which must not be saved as the user's. */
+  private async saveBesideTestRun(head: string, tree: string): Promise<string | undefined> {
+    const paths = await changedPaths(this.folder, head, tree);
+    if (paths.length === 0) return undefined;
+    const kept = await overlay(this.folder, `${head}^`, tree, paths);
+    return keepCommit(this.root, this.job.id, await commitTree(this.folder, kept, `${head}^`, BY_HAND));
   }
 
   // If the user has checked the branch out themselves, moving it would change their checkout.

@@ -2,8 +2,10 @@ import type { Reproduction, Run, TestResult } from '../../domain/proof';
 import { changedPaths } from '../../git/changes';
 import type { Selection } from '../run-suite';
 import type { Runs } from '../runs';
+import type { Change } from '../syntax/changed-code';
 import { Findings, type Placed } from './findings';
 import { Lacks } from './lacks';
+import { changeOf } from './special-cases';
 
 /** A change that is being set against its base. */
 export interface Comparison {
@@ -14,6 +16,8 @@ export interface Comparison {
   head: string;
   /** The paths that differ between the two. */
   changed: string[];
+  /** What it does to the code, read when first needed. */
+  change(): Promise<Change>;
   reproduction: Reproduction | undefined;
   /** The runs of tests with the change, so far. */
   done: { selection: Selection; run: Run }[];
@@ -25,7 +29,9 @@ export async function comparisonOf(
   head: string,
   reproduction?: Reproduction,
 ): Promise<Comparison> {
-  const changed = await changedPaths(runs.options.repository, base, head);
+  const { repository } = runs.options;
+  const changed = await changedPaths(repository, base, head);
+  let change: Promise<Change> | undefined;
   return {
     runs,
     findings: new Findings(),
@@ -33,6 +39,7 @@ export async function comparisonOf(
     base,
     head,
     changed,
+    change: () => (change ??= changeOf(repository, { base, head, changed, reproduction })),
     reproduction,
     done: [],
   };

@@ -6,6 +6,7 @@ import { keepEnds } from '../process/output';
 /** For the coder. */
 export interface Failure {
   path?: string;
+  line?: number;
   text: string;
 }
 

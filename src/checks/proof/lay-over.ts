@@ -1,8 +1,6 @@
 import { treeWith, treeWithEntries } from '../../git/changes';
-import { commitTree } from '../../git/commits';
+import { commitTree, FOR_A_TEST_RUN } from '../../git/commits';
 import { listTree, type TreeEntry } from '../../git/trees';
-
-const MESSAGE = 'Change files for a test run';
 
 /**
  * `onto` with `paths` as `source` has them, and without those that it lacks; then with `texts` written.
@@ -25,5 +23,5 @@ export async function layOver(
   if (laid.length === 0) return { commit: onto, laid };
   let tree = entries.length > 0 ? await treeWithEntries(repository, onto, entries) : onto;
   if (texts.size > 0) tree = await treeWith(repository, tree, texts);
-  return { commit: await commitTree(repository, tree, onto, MESSAGE), laid };
+  return { commit: await commitTree(repository, tree, onto, FOR_A_TEST_RUN), laid };
 }

@@ -27,7 +27,7 @@ export interface OwnTests {
 
 const ranNone = (run: Run) => run.ending !== 'timed-out' && ranNothing(run) && failedIn(run).length === 0;
 
-async function changedPythonTests(comparison: Comparison, files: string[]): Promise<string[]> {
+export async function changedPythonTests(comparison: Comparison, files: string[]): Promise<string[]> {
   const python = files.filter((file) => file.endsWith('.py'));
   // A name that is part of a path, as that of a helper called `test` is, would select the whole file.
   return (await changedNames(comparison, python)).filter(

@@ -1,9 +1,12 @@
 import type { Suite } from '../../domain/checks';
+import type { Ledger } from '../../domain/ledger';
 import type { Proof, Reproduction } from '../../domain/proof';
-import { verdictOf } from '../../domain/verdict';
+import { notMeasured } from '../../domain/strength';
+import { blocksVerdict, verdictOf } from '../../domain/verdict';
 import { listTree } from '../../git/trees';
 import { isJavascript } from '../build/detect-builds';
 import { compiles, type Runs } from '../runs';
+import { measureStrength } from '../strength/measure';
 import { affectedSuites } from '../suites';
 import { NotReady } from '../worktree/commands';
 import { comparisonOf, type Comparison } from './comparison';
@@ -14,6 +17,7 @@ import { lostExport } from './lost-exports';
 import { runOldTests } from './old-tests';
 import { doubtIfUnrun, ownReproduction, runOwnTests } from './own-tests';
 import { runReproduction, type Shown } from './reproduction';
+import { certainSpecialCases } from './special-cases';
 import { runStaticChecks } from './static-checks';
 import { runSuites } from './suite-runs';
 import { notReady } from './unloaded';
@@ -29,20 +33,26 @@ export interface ProofRequest {
   /** From the symbol graph, best first. */
   relatedTests: string[];
   fullSuite: boolean;
+  /** Whether to measure its strength too, and for how long if not the usual time. */
+  strength?: boolean | { milliseconds: number } | undefined;
 }
 
 export interface Proved {
   proof: Proof;
-  /** For the coder; empty unless the result is `failed`. */
+  /** For the coder; empty unless the result is `failed`, or the change special-cases its test. */
   failures: Failure[];
   /** For the tester, if it is the reproduction that breaks another test. */
   reproductionBreaks: string | undefined;
 }
 
+const NOT_VERIFIED = 'The change must be verified first.';
+const FIX_IN_GENERAL = 'Take that out, and fix the general case.';
+
 /** When, in milliseconds of checks, each part ends, so that a verdict comes within three minutes. */
 const DEADLINES = { tests: 105_000, staticChecks: 150_000 };
 
-async function runChecks(comparison: Comparison, request: ProofRequest, suites: Suite[]): Promise<void> {
+/** Returns the tests that fail on the base and pass with the change. */
+async function runChecks(comparison: Comparison, request: ProofRequest, suites: Suite[]): Promise<Shown[]> {
   const { runs, findings, base, reproduction } = comparison;
   const tests = suites.filter(({ kind }) => kind === 'test');
   await runs.worktree.moveTo(comparison.head);
@@ -72,13 +82,29 @@ async function runChecks(comparison: Comparison, request: ProofRequest, suites: 
   const staticChecks = suites.filter((suite) => suite.kind !== 'test' && !early.includes(suite));
   const staticDeadline = deadline + DEADLINES.staticChecks - DEADLINES.tests;
   await runStaticChecks(comparison, staticChecks, start, staticDeadline);
-  if (findings.hasFailed) return;
+  if (findings.hasFailed) return shown;
 
   await runOldTests(comparison, tests);
   if (baseWaits) await findOwn();
-  if (shown.length > 0) await confirm(comparison, shown);
+  if (shown.length > 0) await confirm(comparison, await comparison.change(), shown);
   else if (own) doubtIfUnrun(comparison, own);
   await findLosses(comparison);
+  return shown;
+}
+
+/** Mutants say something only where the tests pass, and have run on the change's own code. */
+async function strengthOf(comparison: Comparison, request: ProofRequest, ledger: Ledger, shown: Shown[]) {
+  const { strength, relatedTests: related } = request;
+  const { result } = verdictOf({ ...ledger, testChanges: [] });
+  const isInDoubt = result === 'unverified';
+  if (result === 'failed') return notMeasured('The tests must pass first.');
+  if (isInDoubt && (shown.length === 0 || [...ledger.files, ...ledger.commands].some(blocksVerdict)))
+    return notMeasured(NOT_VERIFIED);
+  const milliseconds = typeof strength === 'object' ? strength.milliseconds : undefined;
+  const change = await comparison.change();
+  const measured = await measureStrength(comparison, { change, shown, related }, milliseconds);
+  // A flaky test would seem to catch every mutant.
+  return isInDoubt && measured.strength?.level !== 'weak' ? notMeasured(NOT_VERIFIED) : measured;
 }
 
 /** The cheapest and most telling runs come first, and the first that shows a fault is the last. */
@@ -89,8 +115,9 @@ export async function prove(runs: Runs, request: ProofRequest): Promise<Proved> 
   const { findings, changed } = comparison;
   const suites = affectedSuites(checks, [...changed, ...(reproduction?.paths ?? [])]);
   if (unrunnable) findings.unconfirm(unrunnable);
+  let shown: Shown[] = [];
   try {
-    if (suites.length > 0) await runChecks(comparison, request, suites);
+    if (suites.length > 0) shown = await runChecks(comparison, request, suites);
   } catch (error) {
     if (!(error instanceof NotReady)) throw error;
     findings.doubt(findings.command({ command: 'set-up', folder: '' }), 'worktree', notReady(error.message));
@@ -119,5 +146,11 @@ export async function prove(runs: Runs, request: ProofRequest): Promise<Proved> 
       on,
     })),
   };
-  return { proof, failures: findings.failures, reproductionBreaks: findings.reproductionBreaks };
+  const special = shown.length > 0 && !findings.hasFailed ? certainSpecialCases(await comparison.change()) : [];
+  const failures = special.map(({ path, line, reason }) => ({ path, line, text: `${reason} ${FIX_IN_GENERAL}` }));
+  return {
+    proof: { ...proof, ...(request.strength && (await strengthOf(comparison, request, ledger, shown))) },
+    failures: [...findings.failures, ...failures],
+    reproductionBreaks: findings.reproductionBreaks,
+  };
 }

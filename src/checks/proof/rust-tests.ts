@@ -5,7 +5,7 @@ import { isTestFile } from '../tree';
 const TEST_MODULE =
   /^#\[cfg\((?:all\()?test\b.*\]\r?\n(?:#\[.*\]\r?\n)*(?:pub(?:\(\w+\))? )?mod \w+ \{\r?\n[^]*?^\}\r?\n?/gm;
 
-const testsIn = (text: string) => text.match(TEST_MODULE)?.join('\n') ?? '';
+export const rustTestsIn = (text: string) => text.match(TEST_MODULE)?.join('\n') ?? '';
 
 /** Rust keeps tests in source files. Gives those files of `code` whose tests differ in `tests`, with the tests of the latter. */
 export async function withRustTestsOf(repository: string, code: string, tests: string, changed: string[]) {
@@ -17,8 +17,8 @@ export async function withRustTestsOf(repository: string, code: string, tests: s
   const texts = new Map<string, string>();
   for (const [path, bytes] of codes) {
     const [text, other] = [bytes.toString(), others.get(path)?.toString()];
-    if (other !== undefined && testsIn(other) !== testsIn(text))
-      texts.set(path, `${text.replace(TEST_MODULE, '')}\n${testsIn(other)}`);
+    if (other !== undefined && rustTestsIn(other) !== rustTestsIn(text))
+      texts.set(path, `${text.replace(TEST_MODULE, '')}\n${rustTestsIn(other)}`);
   }
   return texts;
 }

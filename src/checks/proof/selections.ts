@@ -1,8 +1,10 @@
+import type { Runner } from '../../domain/checks';
 import type { TestResult } from '../../domain/proof';
 import type { Selection } from '../run-suite';
 import { isWholeFile } from './results';
 
 const MOST_NAMES = 80;
+const LONGEST_FILTER = 2000;
 const PLAIN_NAME = /^[\w.-]+(\[[\w.-]+\])?$/;
 
 /** The selection cut down to tests with these words in their names, where its runner can do that. */
@@ -27,4 +29,23 @@ export function narrowed(selection: Selection, tests: TestResult[]): Selection {
     return PLAIN_NAME.test(whole) ? whole : own;
   });
   return withNames(byFile, names);
+}
+
+/** The part of a test's name that its runner's filter is sure to match. A variant's label is no part of it. */
+const FILTERED_BY: Partial<Record<Runner, (name: string) => string | undefined>> = {
+  go: (name) => name.split('/')[0],
+  'node:test': (name) => name.split(' > ')[0],
+  jest: (name) => name.split(' > ').at(-1),
+  vitest: (name) => name.split(' > ').at(-1),
+  mocha: (name) => name,
+};
+
+/** As `narrowed`, for more runners. Some then report their other tests as skipped, so it serves no verdict. */
+export function byName(selection: Selection, tests: TestResult[]): Selection {
+  const byFile = narrowed(selection, tests);
+  const partOf = FILTERED_BY[selection.suite.runner];
+  if (!partOf || byFile === selection || tests.some(isWholeFile)) return byFile;
+  const names = [...new Set(tests.map(({ name }) => partOf(name.replace(/ \[[^\]]*\]$/, '')) ?? ''))];
+  const areUsable = names.every((name) => name && !name.includes('\n')) && names.join().length < LONGEST_FILTER;
+  return areUsable ? { ...byFile, names } : byFile;
 }

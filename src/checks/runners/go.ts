@@ -57,8 +57,9 @@ export const go: TestRunner = {
   language: 'go',
   compiles: true,
   isSlowToStart: true,
-  async command({ root, suite, files, names, targets, dry }) {
+  async command({ root, suite, files, names, targets, dry, coverage }) {
     const words = [...without(suite.words, /^-(json|failfast)$/, /^-count$/), '-json', '-count=1'];
+    words.push(...(coverage?.words() ?? []));
     const packages = files
       ? [...new Set(files.map((file) => `./${folderOf(path.posix.normalize(file))}`))]
       : targets;

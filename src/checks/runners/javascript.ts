@@ -54,10 +54,16 @@ async function readJestReport(invocation: Invocation): Promise<Reported[] | unde
 const readReportOrLines = async (invocation: Invocation) =>
   (await readJestReport(invocation)) ?? readLines(invocation);
 
+/** The option that has only the wanted tests run, if any are left out. */
+function filter(option: string, { dry, names }: Invocation): string[] {
+  const pattern = dry ? NO_SUCH_TEST : names?.map((name) => name.replace(/[^\p{L}\d _]/gu, '.+')).join('|');
+  return pattern ? [`${option}=${pattern.replace(/(\.\+)+/g, '.+')}`] : [];
+}
+
 export const vitest: TestRunner = {
   language: 'javascript',
   async command(invocation) {
-    const { suite, files, targets, reports, dry } = invocation;
+    const { suite, files, targets, reports, coverage } = invocation;
     return [
       ...without(
         suite.words,
@@ -65,10 +71,10 @@ export const vitest: TestRunner = {
         /^--(reporter|outputFile.*|bail)$/,
       ),
       ...(files ?? targets),
-      ...['--run', '--passWithNoTests', '--coverage.enabled=false'],
+      ...['--run', '--passWithNoTests', ...(coverage?.words() ?? ['--coverage.enabled=false'])],
       ...['--reporter=default', '--reporter=json', `--outputFile.json=${reports}/report.json`],
       `--reporter=${await writeReporter(invocation, 'reporter.mjs', VITEST_REPORTER)}`,
-      ...(dry ? [`--testNamePattern=${NO_SUCH_TEST}`] : []),
+      ...filter('--testNamePattern', invocation),
     ];
   },
   read: readReportOrLines,
@@ -77,7 +83,7 @@ export const vitest: TestRunner = {
 export const jest: TestRunner = {
   language: 'javascript',
   async command(invocation) {
-    const { suite, files, targets, reports, dry } = invocation;
+    const { suite, files, targets, reports, coverage } = invocation;
     return [
       ...without(
         suite.words.filter((word, at) => suite.words[at - 1] !== '--bail' || !/^\d+$/.test(word)),
@@ -89,9 +95,10 @@ export const jest: TestRunner = {
         '--reporters=default',
         `--reporters=${await writeReporter(invocation, 'reporter.cjs', JEST_REPORTER)}`,
       ],
-      ...['--passWithNoTests', '--coverage=false', '--json', `--outputFile=${reports}/report.json`],
+      ...(coverage?.words() ?? ['--coverage=false']),
+      ...['--passWithNoTests', '--json', `--outputFile=${reports}/report.json`],
       ...(files ? ['--runTestsByPath', ...files] : targets),
-      ...(dry ? [`--testNamePattern=${NO_SUCH_TEST}`] : []),
+      ...filter('--testNamePattern', invocation),
     ];
   },
   read: readReportOrLines,
@@ -101,7 +108,7 @@ export const mocha: TestRunner = {
   language: 'javascript',
   stopsAtALoadError: true,
   async command(invocation) {
-    const { suite, files, targets, dry } = invocation;
+    const { suite, files, targets } = invocation;
     const words = without(
       suite.words,
       /^(--watch|-w|--bail|-b)$/,
@@ -110,7 +117,7 @@ export const mocha: TestRunner = {
     return [
       ...words,
       `--reporter=${await writeReporter(invocation, 'reporter.cjs', MOCHA_REPORTER)}`,
-      ...(dry ? [`--grep=${NO_SUCH_TEST}`] : []),
+      ...filter('--grep', invocation),
       ...(files ?? targets),
     ];
   },
@@ -175,13 +182,13 @@ export const bun: TestRunner = {
 export const nodeTest: TestRunner = {
   language: 'javascript',
   async command(invocation) {
-    const { suite, files, targets, reports, dry } = invocation;
+    const { suite, files, targets, reports } = invocation;
     await writeReporter(invocation, 'reporter.mjs', NODE_REPORTER);
     const words = without(suite.words, /^--watch$/, /^--test-reporter(-destination)?$/);
     const options = [
       ...['--test-reporter=spec', '--test-reporter-destination=stdout'],
       ...[`--test-reporter=${reports}/reporter.mjs`, `--test-reporter-destination=${reports}/report.jsonl`],
-      ...(dry ? [`--test-name-pattern=${NO_SUCH_TEST}`] : []),
+      ...filter('--test-name-pattern', invocation),
     ];
     // Node reads no option after the first file.
     return [...words.toSpliced(words.indexOf('--test') + 1, 0, ...options), ...(files ?? targets)];

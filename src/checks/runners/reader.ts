@@ -6,6 +6,14 @@ import type { Run, TestResult } from '../../domain/proof';
 /** A result as a report gives it. One with no name stands for a whole file, which could not be loaded. */
 export type Reported = Omit<TestResult, 'id' | 'name'> & { name?: string };
 
+/** What has a run record its coverage. */
+export interface Recording {
+  /** For one command of the runner. */
+  words(): string[];
+  /** To add to those that the command has. */
+  variables(given: Record<string, string | undefined>): Record<string, string>;
+}
+
 export interface Invocation {
   suite: Suite;
   /** The worktree's real path. */
@@ -22,6 +30,7 @@ export interface Invocation {
   reports: string;
   /** Load or compile everything, and run no test. */
   dry: boolean;
+  coverage?: Recording | undefined;
 }
 
 /** What one or more commands came to. */

@@ -1,0 +1,81 @@
+import { readFiles } from '../../git/trees';
+import { compiles } from '../runs';
+import type { Change } from '../syntax/changed-code';
+import { isTestFile } from '../tree';
+import type { Comparison } from './comparison';
+import { layOver } from './lay-over';
+import type { Shown } from './reproduction';
+import { statesIn } from './results';
+import { rustTestsIn } from './rust-tests';
+import { narrowed } from './selections';
+
+const INTERPRETED = /\.([cm]?[jt]sx?|py|rb|php)$/;
+const HASH_COMMENTS = /\.(py|rb|sh|ya?ml|toml)$/;
+const SLASH_COMMENTS = /\.([cm]?[jt]sx?|go|rs|java|kts?|scala|cs|php|swift|[ch](c|h|pp|xx)?)$/;
+const DOCUMENT = /\.(md|rst|adoc)$/i;
+const NAMES_A_SOURCE_FILE = /\.([cm]?[jt]sx?|go|rs|java)["'`]/;
+const READS_FILES = /read_?(file|to_string|string|all|dir)|include_(str|bytes)!|go:embed|Files\.|FileReader|os\.Open/i;
+/** No language that is broken in this way can parse it. */
+const NONSENSE = '\n)(]\n';
+
+function withoutComments(path: string, text = ''): string {
+  const bare = HASH_COMMENTS.test(path)
+    ? text.replace(/(^|\s)#(?!!)[^'"\n]*$|^\s*#(?!!).*$/gm, '')
+    : SLASH_COMMENTS.test(path)
+      ? text.replace(/^[ \t]*\/\*[^]*?\*\/|(^|\s)\/\/(?!go:)[^'"`\n]*$|^\s*\/\/(?!go:).*$/gm, '')
+      : text;
+  // Rust's tests may be all else that changes in a file.
+  return bare.replace(rustTestsIn(path.endsWith('.rs') ? bare : ''), '').replace(/\s*\n/g, '\n').trim();
+}
+
+/** Compiling again is slow, and a test can see compiled code without running it only by reading its source. */
+async function mayReadSource({ runs }: Comparison, { selection, after }: Shown): Promise<boolean> {
+  const files = await readFiles(runs.options.repository, after, selection.files ?? []);
+  return [...files.values()].map(String).some((text) => NAMES_A_SOURCE_FILE.test(text) && READS_FILES.test(text));
+}
+
+/** The changed files such that reaching the change ends the process, or else loading them does. */
+function brokenFiles(after: Map<string, Buffer>, change: Change, isCompiled: boolean) {
+  const broken = new Map<string, Buffer>();
+  for (const [path, bytes] of after) {
+    const trap = change.code.find((one) => one.path === path)?.trap;
+    if (trap) broken.set(path, change.edited(path, trap));
+    // A compiler refuses nonsense whether or not a test executes it.
+    else if (INTERPRETED.test(path) && !isCompiled) broken.set(path, Buffer.concat([bytes, Buffer.from(NONSENSE)]));
+  }
+  return broken;
+}
+
+/** Says so if the reproduction passes without executing any code that the change touches. */
+export async function blindness(comparison: Comparison, change: Change, shown: Shown[]): Promise<string | undefined> {
+  const { runs, base, head, changed } = comparison;
+  const { repository } = runs.options;
+  const paths = changed.filter((path) => !isTestFile(path));
+  const [before, after] = await Promise.all([
+    readFiles(repository, base, paths),
+    readFiles(repository, head, paths),
+  ]);
+  const codeOf = (files: typeof before, path: string) =>
+    files.has(path) && withoutComments(path, files.get(path)?.toString());
+  const inert = paths.filter((path) => after.has(path) && codeOf(before, path) === codeOf(after, path));
+  const differs = (path: string) => !before.get(path)?.equals(after.get(path) ?? Buffer.alloc(0));
+  if (inert.some(differs) && paths.every((path) => inert.includes(path) || DOCUMENT.test(path)))
+    return 'The change alters only comments, so it cannot be why the test passes now.';
+
+  const isBuilt = runs.record.some(({ run }) => run.purpose === 'build');
+  const isCompiled = isBuilt || shown.some(({ selection }) => compiles(selection));
+  if (isCompiled && !(await Promise.all(shown.map((one) => mayReadSource(comparison, one)))).includes(true))
+    return undefined;
+  const broken = brokenFiles(after, change, isCompiled);
+  const failsInIt = ({ failures }: Shown) =>
+    failures.some(({ message = '' }) => [...broken.keys()].some((path) => message.includes(`${path}:`)));
+  if (broken.size === 0 || (!isCompiled && shown.some(failsInIt))) return undefined;
+  for (const { selection, passing, after: withTests, milliseconds } of shown) {
+    const others = paths.filter((path) => !broken.has(path));
+    const { commit } = await layOver(repository, withTests, base, others, broken);
+    const why = ' with the changed code broken on purpose';
+    const run = await runs.run(commit, narrowed(selection, passing), 'change', { expected: milliseconds }, why);
+    if (passing.some((test) => statesIn(run)(test) !== 'passed')) return undefined;
+  }
+  return 'The test passes even with the changed code broken on purpose, so it does not execute that code.';
+}

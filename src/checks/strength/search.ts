@@ -1,0 +1,113 @@
+// Which mutant runs against which tests, and in what order.
+import type { Edit } from '../syntax/types';
+import type { MutantRuns } from './mutant-runs';
+import type { State, Tally, Tracked } from './tally';
+
+/** The wider tests run once for coverage and once or twice for what the change's own have missed. */
+const WIDER_RUNS = 3;
+const MOST_RESERVED = 25_000;
+
+export interface Search {
+  own: MutantRuns;
+  wider: MutantRuns | undefined;
+  /** There are no other tests than these. */
+  areAll: boolean;
+  deadline: number;
+}
+
+const overlap = (a: Edit, b: Edit) => a.start <= b.end && b.start <= a.end;
+
+/** As many of them as can be made at once. */
+function together(mutants: Tracked[]): Tracked[] {
+  const chosen: Tracked[] = [];
+  const clash = (one: Tracked, other: Tracked) =>
+    one.path === other.path &&
+    // Two in one statement could cancel out.
+    (one.line === other.line ||
+      (one.statement !== undefined && one.statement === other.statement) ||
+      one.edits.some((a) => other.edits.some((b) => overlap(a, b))));
+  for (const mutant of mutants) if (!chosen.some((other) => clash(mutant, other))) chosen.push(mutant);
+  return chosen;
+}
+
+async function tryAlone(tally: Tally, tests: MutantRuns, mutant: Tracked, ifMissed: State): Promise<void> {
+  const { kind } = await tests.fateOf([mutant]);
+  if (kind !== 'unknown') tally.settle(mutant, kind === 'missed' ? ifMissed : kind);
+}
+
+async function tryOwnTests(tally: Tally, { own, wider, areAll, deadline }: Search): Promise<void> {
+  const ifMissed = !wider && areAll ? 'survived' : 'missed';
+  const reserved = Math.min(MOST_RESERVED, WIDER_RUNS * (wider?.tests.milliseconds ?? 0));
+  const mustMoveOn = () => deadline - Date.now() < reserved && tally.gaps.length > 0;
+  const tried = new Set<Tracked>();
+  /** Without coverage, only a trap tells code that never runs from code that is not checked. */
+  const tryTraps = async (around: (first: number, last: number, path: string) => boolean) => {
+    for (;;) {
+      const next = tally.unrun.find(
+        (one) =>
+          !tally.isUnreached(one) &&
+          !tried.has(one.trap) &&
+          around(one.trap.line, one.statements.at(-1)?.lastLine ?? 0, one.path),
+      );
+      if (!next || mustMoveOn()) return;
+      tried.add(next.trap);
+      await tryAlone(tally, own, next.trap, ifMissed);
+    }
+  };
+
+  tally.cover(await own.linesRun());
+  for (const mutant of tally.mutants) {
+    if (mustMoveOn()) return;
+    if (tally.isMoot(mutant)) continue;
+    await tryAlone(tally, own, mutant, ifMissed);
+    const { line, path, state } = mutant;
+    if (state === ifMissed) await tryTraps((first, last, file) => file === path && first <= line && line <= last);
+  }
+  await tryTraps(() => true);
+}
+
+/** Most of what is left is missed again, which one run with all of it shows. */
+async function tryAllAtOnce(tally: Tally, tests: MutantRuns, group: Tracked[]): Promise<void> {
+  const fate = await tests.fateOf(group);
+  const [only, more] = group;
+  if (fate.kind === 'unknown') return;
+  if (fate.kind === 'missed') for (const mutant of group) tally.settle(mutant, 'survived');
+  else if (only && !more) tally.settle(only, fate.kind);
+  else {
+    const catchers = fate.kind === 'caught' ? tests.cutDownTo(fate) : tests;
+    const rest: Tracked[] = [];
+    for (const mutant of catchers === tests ? [] : group) {
+      const { kind } = await catchers.fateOf([mutant]);
+      if (kind === 'caught' || kind === 'uncompiled') tally.settle(mutant, kind);
+      else rest.push(mutant);
+    }
+    const left = catchers === tests ? group : rest;
+    const half = Math.ceil(left.length / 2);
+    const parts = left.length < group.length ? [left] : [left.slice(0, half), left.slice(half)];
+    for (const part of parts) if (part.length > 0) await tryAllAtOnce(tally, tests, part);
+  }
+}
+
+/** Gives what the change's own tests have left open to the others. Coverage misses some code, so a trap confirms it. */
+async function tryWiderTests(tally: Tally, tests: MutantRuns): Promise<void> {
+  const tried = new Set<Tracked>();
+  const isOpen = (one: Tracked) => !tried.has(one) && (one.state === 'missed' || one.state === 'untried');
+  for (;;) {
+    const { isMoot } = tally;
+    const traps = tally.unrun.map(({ trap }) => trap).filter(isOpen);
+    const open = tally.mutants.filter((one) => isOpen(one) && !isMoot(one));
+    const missed = open.filter(({ state }) => state === 'missed');
+    const group = traps.length + missed.length > 0 ? together([...traps, ...missed]) : open.slice(0, 1);
+    if (group.length === 0) return;
+    for (const one of group) tried.add(one);
+    await tryAllAtOnce(tally, tests, group);
+  }
+}
+
+/** Enters in `tally` what becomes of its mutants, until all are tried or a run is cut off. */
+export async function tryMutants(tally: Tally, search: Search): Promise<void> {
+  const { own, wider, areAll } = search;
+  await tryOwnTests(tally, search);
+  if (wider && tally.unrun.length > 0) tally.cover(await wider.linesRun());
+  if (wider ?? areAll) await tryWiderTests(tally, wider ?? own);
+}

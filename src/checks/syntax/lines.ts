@@ -1,0 +1,52 @@
+import { splitLines } from '../../domain/hunk';
+import { squeezed } from './nodes';
+import type { ChangedLines, ChangedText, Edit } from './types';
+
+const NO_CODE = /^\s*(#(?!\[)|\/\/|\/\*|\*(\s|\/|$)|[\s{}()[\];,]*$)/;
+
+export const codeLines = (lines: string[]) => lines.filter((line) => !NO_CODE.test(line));
+
+/** Which lines of a file a change has written. One that it only moved or indented is not new. */
+export class Lines {
+  private readonly all: string[];
+  private readonly offsets = [0];
+  private readonly hunkAt = new Map<number, { removed: string }>();
+  /** How many of the lines up to each are new. */
+  private readonly counts = [0];
+
+  constructor({ text, hunks }: ChangedText) {
+    this.all = splitLines(text);
+    const gone = new Map<string, number>();
+    for (const line of hunks.flatMap(({ removed }) => removed.map(squeezed)))
+      gone.set(line, (gone.get(line) ?? 0) + 1);
+    for (const hunk of hunks) {
+      const shared = { removed: squeezed(hunk.removed.join('')) };
+      for (const [at, line] of this.addedBy(hunk).map(squeezed).entries()) {
+        if (gone.get(line)) gone.set(line, (gone.get(line) ?? 0) - 1);
+        else this.hunkAt.set(hunk.first + at, shared);
+      }
+    }
+    for (const [at, line] of this.all.entries()) {
+      this.offsets.push((this.offsets[at] ?? 0) + line.length);
+      this.counts.push((this.counts[at] ?? 0) + Number(this.hunkAt.has(at + 1)));
+    }
+  }
+
+  addedBy = ({ first, added }: ChangedLines) => this.all.slice(first - 1, first - 1 + added);
+
+  text = (line: number) => this.all[line - 1] ?? '';
+
+  offsetOf = (line: number) => this.offsets[Math.min(line - 1, this.all.length)] ?? 0;
+
+  isNew = (line: number) => this.hunkAt.has(line);
+
+  anyNew = (first: number, last: number) =>
+    (this.counts[Math.min(last, this.all.length)] ?? 0) > (this.counts[first - 1] ?? 0);
+
+  /** Whether this code stood in the lines that `line` replaced. */
+  wasThere = (line: number, code: string) => this.hunkAt.get(line)?.removed.includes(squeezed(code)) ?? false;
+
+  undoing({ first, added, removed }: ChangedLines): Edit {
+    return { start: this.offsetOf(first), end: this.offsetOf(first + added), text: removed.join('') };
+  }
+}

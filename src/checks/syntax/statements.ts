@@ -1,0 +1,105 @@
+import type { Node } from 'web-tree-sitter';
+import type { Language } from './languages';
+import { isLeftOut, isNotMutated } from './left-alone';
+import type { Lines } from './lines';
+import { mutantsOf, removalOf, type Proposal } from './mutants';
+import { conditionOf, consequenceOf, firstLineOf, FUNCTIONS, isComment, JUMPS, lastLineOf, partsOf, STRINGS } from './nodes';
+import { standingOf, trapBefore, type Standing } from './places';
+import type { Statement } from './types';
+
+const MOST_MUTANTS = { ofALine: 3, ofAStatement: 5 };
+const SAYS_NOTHING = /^([{}()[\];,:]|else|try|finally|default)$/;
+const DEFINES = /^(abstract_)?class_|^(decorated_definition|(impl|mod|trait)_item|(enum|record)_declaration|module|internal_module)$/;
+
+/** Its first lines run when the file is loaded, which says nothing of any test. */
+function isDefinition(node: Node): boolean {
+  if (node.type !== 'export_statement') return FUNCTIONS.test(node.type) || DEFINES.test(node.type);
+  const inner = node.childForFieldName('declaration') ?? node.childForFieldName('value');
+  return !inner || isDefinition(inner) || isLeftOut(inner);
+}
+
+function ownerOf(statement: Node): Node | null | undefined {
+  const { parent } = statement;
+  return (parent?.type === 'statement_list' ? parent.parent : parent)?.parent;
+}
+
+/** Finds the statements that a change has written, each with its mutants. */
+export class StatementFinder {
+  private readonly found: Statement[] = [];
+  private lastId = 0;
+
+  constructor(
+    private readonly text: string,
+    private readonly lines: Lines,
+    private readonly language: Language,
+  ) {}
+
+  find(root: Node): Statement[] {
+    this.visit(root, undefined, true);
+    return this.found.sort((a, b) => a.start - b.start);
+  }
+
+  private visit(node: Node, own: { lines: Set<number>; proposals: Proposal[] } | undefined, mutates: boolean) {
+    if (own && mutates) own.proposals.push(...mutantsOf(node, this.language));
+    if (node.childCount === 0 || STRINGS.test(node.type)) {
+      if (SAYS_NOTHING.test(node.type)) return;
+      for (let line = firstLineOf(node); line <= lastLineOf(node); line++)
+        if (this.lines.isNew(line)) own?.lines.add(line);
+      return;
+    }
+    const mutatesWithin = FUNCTIONS.test(node.type) || (mutates && !isNotMutated(node));
+    const block = ++this.lastId;
+    let stretch = block;
+    for (const [at, child] of node.children.entries()) {
+      const standing = standingOf(child, node, node.fieldNameForChild(at), this.language);
+      const isChanged = this.lines.anyNew(firstLineOf(child), lastLineOf(child));
+      if (isChanged && !isComment(child) && !isLeftOut(child)) {
+        if (!standing) this.visit(child, own, mutatesWithin);
+        else if (isDefinition(child)) this.visit(child, undefined, true);
+        else if (standing === 'alone') this.add(child, standing, { block: ++this.lastId, stretch: this.lastId });
+        else this.add(child, standing, { block, stretch });
+      }
+      if (standing === 'listed' && !isDefinition(child) && child.descendantsOfType(JUMPS).length > 0)
+        stretch = ++this.lastId;
+    }
+  }
+
+  private add(node: Node, standing: Standing, place: Pick<Statement, 'block' | 'stretch'>): void {
+    const own = { lines: new Set<number>(), proposals: [] as Proposal[] };
+    this.visit(node, own, true);
+    if (own.lines.size === 0) return;
+    const isNew = ({ line, subject }: Proposal) =>
+      this.lines.isNew(line) && !this.lines.wasThere(line, subject.text);
+    const inner = own.proposals.filter(isNew);
+    const all = [...inner, ...this.removals(node, standing, inner.length > 0).filter(isNew)];
+    const ranked = all.sort((a, b) => a.rank - b.rank);
+    const perLine = new Map<number, number>();
+    const fits = ({ line }: Proposal) =>
+      (perLine.set(line, (perLine.get(line) ?? 0) + 1).get(line) ?? 0) <= MOST_MUTANTS.ofALine;
+    this.found.push({
+      ...place,
+      start: node.startIndex,
+      end: node.endIndex,
+      firstLine: firstLineOf(node),
+      lastLine: lastLineOf(node),
+      lines: [...own.lines],
+      trap: trapBefore(node, standing, this.text, this.language),
+      mutants: ranked
+        .filter(fits)
+        .slice(0, MOST_MUTANTS.ofAStatement)
+        .map(({ edits, line, what }) => ({ edits, line, what })),
+    });
+  }
+
+  private removals(node: Node, standing: Standing, hasOthers: boolean): Proposal[] {
+    const owner = standing === 'alone' ? node.parent : ownerOf(node);
+    const siblings = standing === 'listed' && node.parent ? partsOf(node.parent) : [node];
+    const condition = owner && conditionOf(owner);
+    // Making its new condition false does the same.
+    const isTaken = owner && (consequenceOf(owner)?.endIndex ?? 0) >= node.endIndex;
+    const isGuarded = siblings.length === 1 && isTaken && condition && this.lines.isNew(firstLineOf(condition));
+    if (hasOthers || isGuarded || standing === 'declared') return [];
+    const isLast = FUNCTIONS.test(owner?.type ?? '') && siblings.at(-1)?.id === node.id;
+    return removalOf(node, this.language, isLast);
+  }
+}
