@@ -34,6 +34,8 @@ export interface JobRequest {
   dollars?: number;
   /** Runs in the transaction that stores the job, and stops that by throwing. */
   claim?(job: Job): unknown;
+  /** For a job that does not start at the issue, but from the user's files as they are. */
+  ownWay?: { chain: Chain; adapt(job: Job): Promise<Job> };
   inStack?: { place: StackPlace; base: string; models?: Job['models'] };
 }
 
@@ -67,10 +69,11 @@ export async function checkDefined(host: Host, chain: Chain, model?: ModelName):
 async function makeJob(project: Project, id: string, request: JobRequest): Promise<Job> {
   const { store, repository, host } = project;
   const { issueId, inStack, testCommand, pinned, dropped } = request;
-  const { caps, base: baseKind } = host.settings();
+  const { caps, strength, base: usualBase } = host.settings();
+  const baseKind = request.ownWay ? 'working-tree' : usualBase;
   const issue = withComments(store.issues.get(issueId));
   const chain =
-    typeof request.chain === 'object' ? validChain(request.chain) : await findChain(project, request.chain);
+    request.ownWay?.chain ?? (typeof request.chain === 'object' ? validChain(request.chain) : await findChain(project, request.chain));
   const models = inStack?.models ?? (await modelsForJob(project, request.model));
   await checkReachable(project, { models, chain });
 
@@ -89,6 +92,7 @@ async function makeJob(project: Project, id: string, request: JobRequest): Promi
     models,
     caps: { ...caps, dollars: request.dollars ?? caps.dollars },
     testCommand,
+    measuresStrength: strength,
     stack: inStack?.place,
     base,
     branch: await branchFor(checkout, issue.title, id),
@@ -110,7 +114,8 @@ export async function startJob(project: Project, request: JobRequest): Promise<J
     const { issueId, images = [] } = request;
     const attached = store.images.list(['issue', issueId]).length + images.length;
     checkImageCount(attached);
-    const made = await makeJob(project, id, request);
+    const usual = await makeJob(project, id, request);
+    const made = (await request.ownWay?.adapt(usual)) ?? usual;
     const fetched = await fetchScreenshots(project, store.issues.get(issueId), IMAGE_LIMITS.count - attached);
     job = fetched.notices.length > 0 ? { ...made, imageNotices: fetched.notices } : made;
     store.transaction(() => {

@@ -2,7 +2,7 @@ import { isDelivered } from '../domain/delivery';
 import type { Job } from '../domain/job';
 import { wasCutShort } from '../domain/proof-summary';
 import { isAtDelivery } from '../domain/stack/steps';
-import { listed } from '../domain/text';
+import { listed, shorten } from '../domain/text';
 import type { JobView } from '../domain/view';
 import { describeProof, describeVerdict } from './describe-proof';
 import { gateOf } from './gates';
@@ -36,8 +36,14 @@ export function proofWarnings(view: JobView): string[] {
 }
 
 function standingOf(view: JobView): string[] {
-  const { notes, proof } = view.job.work;
-  const open = notes.map(({ text }) => `Still open: ${text}`);
+  const { notes, proof, possibleBugs = [] } = view.job.work;
+  const open = [
+    ...notes.map(({ text }) => `Still open: ${text}`),
+    ...possibleBugs.map(
+      ({ name, message }) =>
+        `Possible bug: the further test "${name}" fails on the change, and was left out. ${shorten(message.replace(/\s+/g, ' '), 200)}`,
+    ),
+  ];
   const fullSuite =
     proof && wasCutShort(proof) ? [`Run the full suite with: fixwright prove ${view.job.id} --full`] : [];
   const stale = staleness(view);
@@ -106,6 +112,8 @@ function whereItStands(view: JobView, worktree: string | undefined): string {
   if (job.stack && isAtDelivery(job))
     return [...aboutTest, `Go on with its stack: fixwright stack run ${job.stack.id}`].join('\n');
   if (status === 'ready') return [...standingOf(view), ...aboutTest, ...waysOn(job)].join('\n');
+  if (status === 'done' && job.testsFor && job.work.head === job.base.commit)
+    return [...standingOf(view), 'No test was added.'].join('\n');
   if (status === 'done')
     return ['Every hunk of this job has been decided.', ...staleness(view), ...howToDecide(job)].join('\n');
   return [

@@ -30,6 +30,7 @@ async function resultOf(project: Project, jobId: string, wasAsked: boolean): Pro
       diff,
       proof: job.work.proof ? { ...job.work.proof, stale: proofIsStale } : null,
       outdatedTests: job.work.outdatedTests.map(({ name, path, reason }) => ({ name, path, reason })),
+      possibleBugs: job.work.possibleBugs ?? [],
       review: job.work.review ?? null,
       notes: job.work.notes,
       instructions: view.instructions.map(({ text, isRead }) => ({ text, read: isRead })),

@@ -12,7 +12,7 @@ import { colours, progress, say } from './terminal';
 import { ToolLines } from './tool-lines';
 
 const LONG_WAIT_MILLISECONDS = 10_000;
-const RUN_COMMANDS: Stage[] = ['reproduce', 'code', 'verify', 'recheck'];
+const RUN_COMMANDS: Stage[] = ['reproduce', 'code', 'verify', 'strengthen', 'recheck'];
 
 function describePlan({ summary, tasks, risks, tests, commands, citations = [] }: Plan): string[] {
   return [
@@ -89,7 +89,7 @@ function describeEnd(
 
 const headingOf = ({ stage, candidate, round, task }: Cursor) =>
   [
-    stage.charAt(0).toUpperCase() + stage.slice(1),
+    stage === 'strengthen' ? 'Add tests' : stage.charAt(0).toUpperCase() + stage.slice(1),
     ...Object.entries({ candidate, round, task: task + 1 }).flatMap(([name, count]) =>
       count > 1 ? `${name} ${count}` : [],
     ),

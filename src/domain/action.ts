@@ -35,6 +35,8 @@ export const JobAction = z.discriminatedUnion('type', [
   /** Runs the tests again, on exactly what the user has kept; from now on with `testCommand`, if given. */
   action('reprove', {
     fullSuite: z.boolean().optional(),
+    /** Measures the proof's strength from now on, whatever the setting was. */
+    strength: z.boolean().optional(),
     testCommand: Command.optional(),
     /** Runs them on the commit that this delivery would make instead. */
     delivery: z.union([DeliveryRequest, z.literal('export')]).optional(),

@@ -22,16 +22,27 @@ function compare(a: Proof, b: Proof): number {
   return rankOf(a) - rankOf(b) || unmet(b) - unmet(a) || b.failed - a.failed;
 }
 
-/** Remembers the change at hand if no earlier one had better evidence. */
-export function withBest(work: Work): Work {
-  const { head, proof, notes, review, risks, best } = work;
-  if (!proof || (best && compare(best.proof, proof) > 0)) return work;
-  return { ...work, best: { head, proof, notes, review, risks } };
+type Sized = { proof: Proof; size?: number | undefined };
+
+/** Positive if `a` is the stronger, or else the smaller. */
+function compareEquals(a: Sized, b: Sized): number {
+  const levelOf = ({ proof }: Sized) => ['weak', undefined, 'strong'].indexOf(proof.strength?.level);
+  const gapsOf = ({ proof }: Sized) => proof.strength?.gaps.length ?? 0;
+  return levelOf(a) - levelOf(b) || gapsOf(b) - gapsOf(a) || (b.size ?? 0) - (a.size ?? 0);
+}
+
+/** Remembers the change at hand if no earlier one had better evidence. A later round has dealt with notes, so it wins a tie. */
+export function withBest(work: Work, candidate: number): Work {
+  const { head, proof, notes, review, risks, possibleBugs, size, best } = work;
+  if (!proof) return work;
+  const isRival = best !== undefined && (best.candidate ?? candidate) !== candidate;
+  if (best && (compare(best.proof, proof) || (isRival ? compareEquals(best, { proof, size }) : 0)) > 0) return work;
+  return { ...work, best: { head, proof, notes, review, risks, possibleBugs, size, candidate } };
 }
 
 /** A fresh candidate starts clean, and the user is offered the best one. */
 export function workFor(job: Job, work: Work, next: Cursor): Work {
-  const blank = { proof: undefined, review: undefined, risks: undefined, notes: [] };
+  const blank = { proof: undefined, review: undefined, risks: undefined, possibleBugs: undefined, notes: [] };
   if (next.candidate > job.cursor.candidate) return { ...work, ...blank, head: startOf({ ...job, work }) };
   if (next.stage !== 'delivery') return work;
   return { ...work, ...(work.best && { ...blank, ...work.best }), best: undefined };

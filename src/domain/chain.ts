@@ -84,7 +84,8 @@ function* fieldFaults({ id, role, model, prompt, readOnly }: Step): Generator<st
     yield `Step "${id}" uses $${name}, which is not one of ${known.join(', ')}. Write $$ for a dollar sign.`;
 }
 
-export const Chain = z
+/** A job's own chain need not be one that a user could save. */
+export const JobChain = z
   .strictObject({
     name: ChainName,
     steps: z
@@ -93,7 +94,9 @@ export const Chain = z
     maxRounds: between(MAX_ROUNDS, 'The number of rounds'),
     /** How often the coder may start afresh when its rounds end with tests failing. */
     maxCandidates: between(10, 'The number of candidates').default(1),
-  })
+  });
+
+export const Chain = JobChain
   .superRefine(({ steps }, context) => {
     if (steps.length > MAX_STEPS) return;
     if (!steps.some((step) => step.role === 'coder')) {
@@ -130,5 +133,16 @@ export const DEFAULT_CHAIN: Chain = {
     { id: 'code', role: 'coder' },
     { id: 'verify', role: 'verify', loopTo: 'code' },
     { id: 'review', role: 'reviewer', loopTo: 'code' },
+  ],
+};
+
+/** That of a job which adds tests to a change of the user's. It is the only one with no coder. */
+export const MISSING_TESTS_CHAIN: Chain = {
+  name: 'missing tests',
+  maxRounds: 1,
+  maxCandidates: 1,
+  steps: [
+    { id: 'add tests', role: 'tester' },
+    { id: 'verify', role: 'verify' },
   ],
 };

@@ -2,7 +2,10 @@ import { z } from 'zod';
 import type { Chain, Step, StepRole } from './chain';
 import type { Outcome } from './outcome';
 
-/** `recheck` is outside the chain: it runs tests on the user's word, from delivery. */
+/**
+ * Two are no steps of the chain. `strengthen` lends a weak proof to the tester, from verify.
+ * `recheck` runs tests on the user's word, from delivery.
+ */
 export const WorkStage = z.enum([
   'intake',
   'locate',
@@ -10,6 +13,7 @@ export const WorkStage = z.enum([
   'reproduce',
   'code',
   'verify',
+  'strengthen',
   'review',
   'recheck',
 ]);
@@ -61,6 +65,7 @@ export const STAGE_OF_ROLE = {
 
 /** The step of the chain that runs at `cursor`; none does before the chain or at a gate. */
 export function stepAt({ chain, cursor }: { chain: Chain; cursor: Cursor }): Step | undefined {
+  if (cursor.stage === 'strengthen') return chain.steps.find(({ role }) => role === 'tester');
   const step = chain.steps[cursor.step];
   return step && STAGE_OF_ROLE[step.role] === cursor.stage ? step : undefined;
 }
@@ -88,6 +93,8 @@ export interface Standing {
   untested: boolean;
   /** What broke a test is the tester's test, not the coder's change. */
   testAtFault?: boolean;
+  /** The proof has gaps that the tester has not been given. */
+  hasGaps?: boolean;
 }
 
 /** The one rule that moves a job. A failed attempt leaves the cursor, so that resuming repeats only that attempt. */
@@ -145,15 +152,19 @@ export function nextCursor(chain: Chain, cursor: Cursor, outcome: Outcome, stand
       const tester = chain.steps.findIndex(({ role }) => role === 'tester');
       if (sentBack && cursor.stage === 'verify' && standing.testAtFault && tester >= 0)
         return { ...enter(tester), returnTo: cursor.step };
+      if (!sentBack && cursor.stage === 'verify' && standing.hasGaps && tester >= 0) return at('strengthen');
       const target = chain.steps.findIndex(({ id }) => id === chain.steps[cursor.step]?.loopTo);
       if (!sentBack || target < 0) return onward();
       return cursor.round < cursor.lastRound ? { ...enter(target), round: cursor.round + 1 } : endLoop();
     }
+    case 'strengthen':
+      return outcome.kind === 'passed' ? at('verify') : onward();
     case 'recheck':
       return at('delivery');
     case 'delivery': {
       if (!sentBack) return at('recheck');
       const round = cursor.round + 1;
+      if (toCoder.stage !== 'code') return { ...at('strengthen'), round, lastRound: round };
       return { ...toCoder, round, lastRound: round, lastCandidate: cursor.candidate };
     }
   }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { agentOf, Chain, ownModelsOf } from './chain';
+import { agentOf, JobChain, ownModelsOf } from './chain';
 import { CheckSet } from './checks';
 import { Cursor, isGate } from './cursor';
 import { Delivery } from './delivery';
@@ -15,6 +15,7 @@ import { Problem } from './problem';
 import { Proof, Reproduction } from './proof';
 import { Research } from './research';
 import { StackPlace } from './stack/stack';
+import { PossibleBug } from './strength';
 import { Intake, Understanding } from './understanding';
 
 export const Base = z.object({
@@ -34,6 +35,9 @@ const Candidate = z.object({
   /** What is still open. */
   notes: z.array(Note).default([]),
   proof: Proof.optional(),
+  possibleBugs: z.array(PossibleBug).optional(),
+  /** How many lines it adds and removes outside tests. */
+  size: z.int().optional(),
   /** The risks of the real diff. */
   risks: z.array(Risk).optional(),
   review: z
@@ -90,7 +94,9 @@ export const Work = z.object({
   standingTests: z.array(NamedTest).default([]),
   ...Candidate.shape,
   /** The candidate with the best evidence so far, until delivery. */
-  best: Candidate.extend({ proof: Proof }).optional(),
+  best: Candidate.extend({ proof: Proof, candidate: z.int().optional() }).optional(),
+  /** The tester has had its one try at the gaps of a weak proof. */
+  wasStrengthened: z.boolean().optional(),
   /** The trees that the coder has already come up with. */
   tried: z.array(z.string()).default([]),
   /** What the user asked to have run, and on which commit. */
@@ -136,11 +142,15 @@ export const Job = z.object({
   imageNotices: z.array(z.string()).optional(),
   /** The top folder of the checkout that it is for; a repository's other worktrees share the store. */
   checkout: z.string(),
-  chain: Chain,
+  chain: JobChain,
   models: z.record(ChatRole, ModelName),
   caps: z.object({ dollars: z.number(), minutes: z.number() }),
   /** Replaces the detected test command. */
   testCommand: z.string().optional(),
+  /** Absent in jobs of format version 1, which do not. */
+  measuresStrength: z.boolean().optional(),
+  /** Set if it only adds tests, for the user's own change from this commit to the job's base. */
+  testsFor: z.string().optional(),
   /** Set if it is an entry of a stack, which then delivers it. */
   stack: StackPlace.optional(),
   base: Base,

@@ -38,6 +38,8 @@ export const Settings = z.object({
   agents: z.array(Agent).default([]),
   /** Fresh tries at a change whose tests keep failing. */
   candidates: z.int().min(1).max(10).default(3),
+  /** Jobs record what their tests run, measure how strong a proof is, and give its gaps to the tester. */
+  strength: z.boolean().default(true),
   jobsAtOnce: z.int().min(1).max(16).default(1),
   base: z.enum(['working-tree', 'head']).default('working-tree'),
   worktrees: z.strictObject({ gigabytes: z.number().positive().default(10) }).prefault({}),

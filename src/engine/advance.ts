@@ -15,8 +15,12 @@ function outdate(job: Job, work: Work): Work {
   if (role === 'reviewer') return tested;
   const willReview = stepAhead(job.chain, job.cursor, 'reviewer') >= 0;
   const notes = work.notes.filter(({ from }) => (from === 'tests' ? willVerify : willReview));
-  return { ...tested, notes, review: undefined };
+  return { ...tested, notes, review: undefined, possibleBugs: undefined };
 }
+
+/** Without a reproduction, a tester has already failed to test the issue, or there is no behaviour to test. */
+const hasGaps = ({ testsFor }: Job, { proof, wasStrengthened }: Work) =>
+  !wasStrengthened && proof?.strength?.level === 'weak' && (proof.ledger?.reproduction.state === 'passes' || testsFor !== undefined);
 
 /**
  * Stores an attempt's outcome and moves the cursor, in one transaction.
@@ -30,15 +34,20 @@ export function advance(
 ): Job | undefined {
   const { outcome } = result;
   const merged = outdate(job, { ...job.work, ...result.work });
-  const judged = job.cursor.stage === 'verify' || job.cursor.stage === 'review' ? withBest(merged) : merged;
+  const { stage, candidate } = job.cursor;
+  const hasTried = stage === 'strengthen' && (outcome.kind === 'passed' || outcome.kind === 'inconclusive');
+  const judges = stage === 'verify' || stage === 'review' || hasTried;
+  const judged = { ...(judges ? withBest(merged, candidate) : merged), ...(hasTried && { wasStrengthened: true }) };
   const cursor = nextCursor(job.chain, job.cursor, outcome, {
     tasks: tasksOf({ work: judged, cursor: job.cursor }).length,
     // Against a test that is wrong, no fresh candidate would do better.
     failing:
-      judged.best?.proof.result === 'failed' &&
+      // Only the tests leave notes on a change that special-cases them.
+      (judged.best?.proof.result === 'failed' || judged.best?.notes.some(({ from }) => from === 'tests') === true) &&
       !judged.reproduction?.objection &&
       !judged.reproduction?.breaks,
     testAtFault: judged.reproduction?.breaks !== undefined,
+    hasGaps: hasGaps(job, judged),
     untested: !judged.proof && judged.head !== startOf({ base: job.base, work: judged }),
   });
   const work = workFor(job, judged, cursor);

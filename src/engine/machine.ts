@@ -82,6 +82,7 @@ const machine = machineSetup.createMachine({
     code: working,
     scope: gate('widen', 'cancel'),
     verify: working,
+    strengthen: working,
     review: working,
     delivery: {
       tags: 'settled',

@@ -11,6 +11,7 @@ import { plan } from './plan/plan';
 import { reproduce } from './reproduce/reproduce';
 import { review } from './review/review';
 import type { ModelFreeContext, StageContext, StageResult } from './stage';
+import { strengthen } from './strengthen/strengthen';
 import { recheck } from './verify/recheck';
 import { verify } from './verify/verify';
 
@@ -31,6 +32,7 @@ export const STAGES: Record<WorkStage, Definition> = {
   reproduce: { role: 'tester', run: reproduce },
   code: { role: 'coder', run: withExamples(code), byAgent: withExamples(codeByAgent) },
   verify: { run: verify },
+  strengthen: { role: 'tester', run: strengthen },
   review: { role: 'reviewer', run: review, byAgent: reviewByAgent },
   recheck: { run: recheck },
 };

@@ -52,6 +52,8 @@ export async function openTestProject({
   const parsed = Settings.parse({
     model: 'ollama:stand-in',
     embedder: 'none',
+    // It takes a test run for each mutant, so only the tests that are about it turn it on.
+    strength: false,
     servers: [{ name: 'ollama', kind: 'ollama', url: server.url }],
     ...settings,
   });
@@ -103,7 +105,7 @@ export const checkoutState = (repository) => ({
 /** Gives the command line the test project's home, model and settings. */
 export function commandLineFor({ home, server, repository }, settings = {}) {
   const servers = [{ name: 'ollama', kind: 'ollama', url: server.url }];
-  const config = { model: 'ollama:stand-in', embedder: 'none', servers, ...settings };
+  const config = { model: 'ollama:stand-in', embedder: 'none', strength: false, servers, ...settings };
   writeFiles(home, { 'config.json': JSON.stringify(config) });
   return { cwd: repository.root, env: { FIXWRIGHT_HOME: home } };
 }

@@ -11,6 +11,7 @@ const OPENINGS = {
   diagnose: 'Work out what is wrong',
   plan: 'Plan the smallest change',
   test: 'Write a test that shows',
+  gaps: 'Close the gaps',
   code: 'Carry out one task',
   outdated: 'Decide whether these tests',
   review: 'Review a change',

@@ -13,6 +13,7 @@ export const STAGE_NAMES: Record<Stage, string> = {
   reproduce: 'Reproduce',
   code: 'Code',
   verify: 'Verify',
+  strengthen: 'Add tests',
   recheck: 'Recheck',
   permission: 'Permission',
   scope: 'Scope',

@@ -41,12 +41,12 @@ export async function recheck({ store }: Project, job: Job, kind: Recheck['kind'
 export const reprove: Handler<'reprove'> = async (
   project,
   job,
-  { fullSuite, testCommand = job.testCommand, delivery },
+  { fullSuite, strength = job.measuresStrength, testCommand = job.testCommand, delivery },
 ) => {
   // The user may have corrected the configuration since the last run.
   const checks = await detectChecks(job.checkout, job.base.commit, { testCommand });
   const deliveryProof = testCommand === job.testCommand ? job.work.deliveryProof : undefined;
-  const asked = { ...job, testCommand, work: { ...job.work, checks, deliveryProof } };
+  const asked = { ...job, testCommand, measuresStrength: strength, work: { ...job.work, checks, deliveryProof } };
   if (!delivery)
     return recheck(project, asked, fullSuite ? 'full-suite' : 'proof', await resultNow(project, job));
   const result = await resultOfDelivery(project, job, delivery);

@@ -1,6 +1,6 @@
 import { detectChecks } from '../../checks/detect';
 import { workFor } from '../../domain/candidate';
-import { isGate, STAGE_OF_ROLE, type Cursor } from '../../domain/cursor';
+import { isGate, stepAt, type Cursor } from '../../domain/cursor';
 import { statusAt, type Job } from '../../domain/job';
 import type { ModelName } from '../../domain/model';
 import { badInput } from '../../domain/problem';
@@ -30,9 +30,8 @@ function withModel(
     other,
     other === role || (everywhere && name === job.models[role]) ? model : name,
   ]);
-  const steps = job.chain.steps.map((step, index) =>
-    index === cursor.step && STAGE_OF_ROLE[step.role] === cursor.stage ? { ...step, model: undefined } : step,
-  );
+  const current = stepAt({ chain: job.chain, cursor });
+  const steps = job.chain.steps.map((step) => (step === current ? { ...step, model: undefined } : step));
   return { models: Object.fromEntries(entries) as Job['models'], chain: { ...job.chain, steps } };
 }
 

@@ -14,6 +14,7 @@ export interface ChangeOptions extends CommonOptions {
   head?: string;
   issue?: string;
   full?: boolean;
+  strength?: boolean;
   testCommand?: string;
   acceptTestChanges?: boolean;
   yes?: boolean;
@@ -64,6 +65,7 @@ export async function proveAgainst(base: string, options: ChangeOptions): Promis
       issue,
       testCommand: options.testCommand,
       fullSuite: options.full ?? false,
+      strength: options.strength ?? false,
       signal: stop.signal,
       onActivity: (label) => progress(label),
       onRun: ({ command, ending, output }) => project.host.log(`${command}: ${ending}\n${output}`),
@@ -84,6 +86,9 @@ export async function proveAgainst(base: string, options: ChangeOptions): Promis
     ...(asked.needsPermission ? ['To allow them, run it again with --yes.'] : []),
     ...(openTestChanges(proof).length > 0
       ? ['To accept the changes to tests, run it again with --accept-test-changes.']
+      : []),
+    ...(proof.strength?.level === 'weak' && options.head === undefined
+      ? [`To have a model close the gaps, run: fixwright prove --base ${base} --write-tests`]
       : []),
     ...(proof.ledger?.files.some(({ cause }) => cause === 'time') && !options.full
       ? ['To run every test, add --full.']

@@ -1,13 +1,17 @@
 import { actOnJob } from '../../app/act-on-job';
 import { viewJob } from '../../app/view-job';
+import { writeMissingTests } from '../../app/write-missing-tests';
 import type { JobAction } from '../../domain/action';
+import { MISSING_TESTS_CHAIN } from '../../domain/chain';
 import type { Job } from '../../domain/job';
+import type { ModelName } from '../../domain/model';
 import { badInput } from '../../domain/problem';
 import { openTestChanges } from '../../domain/verdict';
 import { drive } from '../drive';
+import { prepareModels } from '../job-models';
 import { withProject } from '../project';
 import { EXIT, type Result } from '../result';
-import { lines } from '../terminal';
+import { lines, say } from '../terminal';
 import { proveAgainst, type ChangeOptions } from './prove-change';
 
 interface Options extends ChangeOptions {
@@ -17,6 +21,8 @@ interface Options extends ChangeOptions {
   withoutTest?: boolean;
   myTest?: boolean;
   refuseTestChanges?: boolean;
+  writeTests?: boolean;
+  model?: ModelName;
 }
 
 function actionFrom(options: Options, { work }: Job): JobAction {
@@ -30,7 +36,7 @@ function actionFrom(options: Options, { work }: Job): JobAction {
   }
   if (myTest) return { type: 'adoptTest' };
   if (withoutTest) return { type: 'overruleTest' };
-  return needed ? { type: 'checkNeeded' } : { type: 'reprove', fullSuite: full, testCommand };
+  return needed ? { type: 'checkNeeded' } : { type: 'reprove', fullSuite: full, strength: options.strength, testCommand };
 }
 
 const proveJob = (jobId: string, options: Options): Promise<Result> =>
@@ -55,11 +61,19 @@ const proveJob = (jobId: string, options: Options): Promise<Result> =>
     };
   });
 
+const writeTestsFor = (base: string, options: Options): Promise<Result> =>
+  withProject(options, async (project) => {
+    const model = await prepareModels(project.host, MISSING_TESTS_CHAIN, options);
+    const job = await writeMissingTests(project, { base, model, testCommand: options.testCommand });
+    say(`Job ${job.id} adds tests to your files as they are.`);
+    return drive(project, job.id, options.yes ?? false);
+  });
+
 export function prove(jobId: string | undefined, options: Options): Promise<Result> {
-  const { base, head, issue } = options;
-  if (jobId === undefined && base !== undefined) return proveAgainst(base, options);
-  if (jobId !== undefined && (base ?? head ?? issue) === undefined) return proveJob(jobId, options);
+  const { base, head, issue, writeTests } = options;
+  if (jobId === undefined && base !== undefined) return (writeTests ? writeTestsFor : proveAgainst)(base, options);
+  if (jobId !== undefined && (base ?? head ?? issue ?? writeTests) === undefined) return proveJob(jobId, options);
   throw badInput(
-    'Name either a job, or the base of a change with --base REV. --head and --issue go with --base.',
+    'Name either a job, or the base of a change with --base REV. --head, --issue and --write-tests go with --base.',
   );
 }

@@ -79,6 +79,16 @@ export function defineJobCommands(program: Command): void {
     )
     .option('--head <revision>', 'with --base: the end of the change; your files as they are unless named')
     .option('--issue <file>', 'with --base: the issue’s text; a failing test that it names must pass')
+    .option('--strength', 'also say how well the tests pin the change down, in a minute at most')
+    .addOption(
+      new Option('--write-tests', 'with --base: start a job that adds the tests which your change lacks').conflicts([
+        'head',
+        'issue',
+        'full',
+        'acceptTestChanges',
+      ]),
+    )
+    .addOption(model)
     .option('--accept-test-changes', 'accept the change’s edits to existing tests')
     .addOption(
       new Option(

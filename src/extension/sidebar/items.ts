@@ -31,6 +31,7 @@ const AT_STAGE: Record<Stage, string> = {
   reproduce: 'Reproducing',
   code: 'Coding',
   verify: 'Running tests',
+  strengthen: 'Adding tests',
   recheck: 'Running tests',
   permission: 'Asks to run a command',
   scope: 'Asks for more files',

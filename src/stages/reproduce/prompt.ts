@@ -8,7 +8,7 @@ import { issuePart } from '../shared/issue';
 import { promptFrom } from '../shared/prompt';
 import { isTest } from '../shared/related-tests';
 import { formatFor } from '../shared/reply-edits';
-import type { Sources } from '../shared/sources';
+import type { SourceFile, Sources } from '../shared/sources';
 import { describeTasks } from '../shared/tasks';
 import { settled, type StageContext } from '../stage';
 import type { TestBrief } from './brief';
@@ -16,6 +16,11 @@ import template from './test.md';
 
 /** A test file's start has its imports and set-up; its end shows where a new test goes. */
 const STYLE_LINES = { start: 40, end: 20 };
+
+export const styleOf = ({ path, lines }: SourceFile) => [
+  { path, start: 1, end: STYLE_LINES.start },
+  { path, start: Math.max(1, lines.length - STYLE_LINES.end), end: lines.length },
+];
 
 /** Any test in the same language, the one nearest in the folder tree first. */
 function nearestTests(sources: Sources, path: string): string[] {
@@ -39,10 +44,7 @@ export async function testerPrompt(
   const models = await sources.openAll(
     related.length > 0 ? related.slice(0, 1) : nearestTests(sources, files[0]?.path ?? ''),
   );
-  const style = models.flatMap(({ path, lines }) => [
-    { path, start: 1, end: STYLE_LINES.start },
-    { path, start: Math.max(1, lines.length - STYLE_LINES.end), end: lines.length },
-  ]);
+  const style = models.flatMap(styleOf);
   const targets = files.flatMap(({ path, functions }) =>
     functions.flatMap(({ start, end }) => (start && end ? [{ path, start, end }] : [])),
   );

@@ -12,6 +12,7 @@ import { isTest, relatedTests } from '../shared/related-tests';
 import { Sources } from '../shared/sources';
 import { settled, type StageContext, type StageResult } from '../stage';
 import { noTest, type TestBrief, type TestWriter } from './brief';
+import { withExecuted } from './executed';
 import { testByModel } from './tester';
 
 const PASSES = 'That test passes on the code as it is, so it does not show the issue.';
@@ -97,8 +98,10 @@ export async function reproduceWith(context: StageContext, writeTest: TestWriter
   if (!altersBehaviour(settled(context.job.work, 'intake')) || files.length === 0)
     return noTest('The change is not meant to alter behaviour, so there is nothing to reproduce.');
   const paths = files.map((file) => file.path);
-  const work = async (prover: Prover, checks: CheckSet) =>
-    replacing(context, await findTest(context, writeTest, prover, checks, files));
+  const work = async (prover: Prover, checks: CheckSet) => {
+    const result = await findTest(context, writeTest, prover, checks, files);
+    return replacing(context, await withExecuted(context, prover, files, result));
+  };
   return withProver(context, paths, work, noTest);
 }
 

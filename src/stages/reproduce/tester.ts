@@ -15,7 +15,7 @@ import type { Sources } from '../shared/sources';
 import { textFilesAmong } from '../shared/text-files';
 import { inWorkspace } from '../shared/workspace';
 import type { StageContext, StageResult } from '../stage';
-import { noTest, type TestBrief } from './brief';
+import { noTest, type TestBrief, type TestWriter } from './brief';
 import { testerPrompt } from './prompt';
 
 const LONGEST_REMARK = 800;
@@ -23,6 +23,14 @@ const NO_TEST = /^\W*NO TEST\W*/m;
 const NOT_KEPT = 'It is no test file, so it is undone when you finish.';
 
 const State = z.object({ commit: z.string(), hasUsedTools: z.boolean() });
+
+/** What a tester is asked for. */
+interface TestTask extends Pick<TestBrief, 'related' | 'tryTest'> {
+  label: string;
+  prompt(): ReturnType<typeof testerPrompt>;
+  /** The reason, if its tries run out. */
+  givingUp: string;
+}
 
 /** The tester's conversation. Whatever it changes, only test files are kept. */
 class Tester {
@@ -32,20 +40,20 @@ class Tester {
   constructor(
     private readonly context: StageContext,
     private readonly workspace: Workspace,
-    private readonly brief: TestBrief,
+    private readonly brief: TestTask,
   ) {}
 
-  async run(sources: Sources): Promise<StageResult> {
+  async run(): Promise<StageResult> {
     const { context, workspace } = this;
     const { codebase, model, images } = context;
-    const { prompt, code } = await testerPrompt(context, sources, this.brief);
+    const { prompt, code } = await this.brief.prompt();
     const files = worktreeFiles(workspace.folder, () => workspace.commit);
     const remarkOn = (paths: string[]) => {
       this.hasUsedTools ||= paths.length > 0;
       return paths.every(isTest) ? undefined : NOT_KEPT;
     };
     const result = await runLoop(context, {
-      label: 'Writing a test',
+      label: this.brief.label,
       prompt,
       images,
       tools: [
@@ -70,7 +78,7 @@ class Tester {
     });
     return 'value' in result
       ? result.value
-      : noTest('The tester wrote no test that fails for the issue’s reason.');
+      : noTest(this.brief.givingUp);
   }
 
   private async judge(turn: Turn, shown: Place[]): Promise<Judgement<StageResult>> {
@@ -118,5 +126,13 @@ class Tester {
   }
 }
 
-export const testByModel = (context: StageContext, sources: Sources, brief: TestBrief) =>
-  inWorkspace(context, sources.commit, (workspace) => new Tester(context, workspace, brief).run(sources));
+export const writeTests = (context: StageContext, sources: Sources, task: TestTask) =>
+  inWorkspace(context, sources.commit, (workspace) => new Tester(context, workspace, task).run());
+
+export const testByModel: TestWriter = (context, sources, brief) =>
+  writeTests(context, sources, {
+    ...brief,
+    label: 'Writing a test',
+    prompt: () => testerPrompt(context, sources, brief),
+    givingUp: 'The tester wrote no test that fails for the issue’s reason.',
+  });

@@ -2,11 +2,14 @@ import type { FileChange } from '../../domain/hunk';
 import type { Work } from '../../domain/job';
 import type { Note } from '../../domain/outcome';
 import { writablePaths } from '../../domain/outdated';
-import { listed } from '../../domain/text';
+import { describeGap } from '../../domain/strength';
+import { listed, shorten } from '../../domain/text';
 import type { Sources } from '../shared/sources';
 import type { ModelFreeContext } from '../stage';
 
 const MOST_NAMES = 5;
+const MOST_GAPS = 8;
+const KEPT_MESSAGE = 300;
 
 /** Definitions that the change removed while other files still call them. */
 export async function brokenCallers(
@@ -46,6 +49,20 @@ function testChangeFacts(work: Work): string[] {
   ];
 }
 
+/** The tester has had its try at these, so only a fault in the code is worth a note. */
+function gapFacts({ proof, possibleBugs = [] }: Work): string[] {
+  const gaps = proof?.strength?.gaps.slice(0, MOST_GAPS).map(describeGap) ?? [];
+  return [
+    ...(gaps.length > 0
+      ? [`The tests do not pin these places down, so read them with care. Note one only if the code there is wrong or needless.\n  ${gaps.join('\n  ')}`]
+      : []),
+    ...possibleBugs.map(
+      ({ name, message }) =>
+        `The tester’s further test "${name}" fails on the change, and was left out. Decide whether the change or that test is wrong: ${shorten(message.replace(/\s+/g, ' '), KEPT_MESSAGE)}`,
+    ),
+  ];
+}
+
 /** What the reviewer need not guess. */
 export function factsFor({ job: { work } }: ModelFreeContext, changes: FileChange[]): string[] {
   const planned = new Set(work.plan?.tasks.flatMap((task) => task.files.map(({ path }) => path)));
@@ -57,6 +74,7 @@ export function factsFor({ job: { work } }: ModelFreeContext, changes: FileChang
     ...(work.proof
       ? [`Test runs: ${work.proof.passed} passed. ${work.proof.reason}`, ...work.proof.caveats]
       : []),
+    ...gapFacts(work),
     ...(work.reproduction
       ? [
           `The coder did not write ${work.reproduction.paths.join(', ')} and cannot change ${isShared ? 'the issue’s test in it' : 'it'}. If a test there is wrong, say so in the summary, not in a note.`,

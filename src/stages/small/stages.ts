@@ -72,5 +72,6 @@ export const SMALL_STAGES: Partial<Record<WorkStage, (context: StageContext) => 
   reproduce: (context) => reproduceWith(context, testFromExample),
   // It gets no examples: it copies whatever code it is shown.
   code: codeBySampling,
+  strengthen: () => Promise.resolve(noTest('This model is too small to write tests, so the gaps stay open.')),
   review: (context) => reviewWith(context, () => Promise.resolve(NO_OPINION)),
 };

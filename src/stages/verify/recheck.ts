@@ -37,6 +37,8 @@ export async function recheck(context: ModelFreeContext): Promise<StageResult> {
   const asked: Job = { ...job, base: { ...job.base, commit: base }, work: { ...job.work, reproduction } };
   const { outcome, work } = await proveCommit({ ...context, job: asked }, commit, {
     fullSuite: kind === 'full-suite',
+    // Nothing shows the strength of a delivery's own proof.
+    strength: job.measuresStrength && kind !== 'delivery',
     ...(kind === 'needed' && { more: (proof, prove) => findUnneeded(context, proof, prove) }),
   });
   if (kind === 'delivery' && work.proof) return { outcome, work: { deliveryProof: work.proof } };

@@ -6,7 +6,7 @@ import { unverified, withAccepted } from '../../domain/verdict';
 import { changesBetween } from '../../git/changes';
 import { treeOf } from '../../git/commits';
 import { withProver } from '../shared/proving';
-import { relatedTests } from '../shared/related-tests';
+import { isTest, relatedTests } from '../shared/related-tests';
 import { Sources } from '../shared/sources';
 import { settled, type ModelFreeContext, type StageResult } from '../stage';
 import { diffRisks, touchedFiles } from './diff-risks';
@@ -39,8 +39,8 @@ function outcomeOf(
   // No coder can fix a test that breaks another, and only the tester's own goes back, once.
   const isStuck =
     reproduction?.breaks && (reproduction.isRewritten === true || reproduction.source !== 'tester');
-  if (result === 'unverified' || isStuck) return { kind: 'inconclusive', reason };
-  return result === 'failed' ? { kind: 'changes-requested', notes } : PASSED;
+  if (notes.length > 0 && !isStuck) return { kind: 'changes-requested', notes };
+  return result === 'unverified' || isStuck ? { kind: 'inconclusive', reason } : PASSED;
 }
 
 /** Proves `head` against the base. `more` may go on proving other commits in the same way. */
@@ -49,18 +49,23 @@ export async function proveCommit(
   head: string,
   options: {
     fullSuite: boolean;
+    strength: boolean | undefined;
     more?(proof: Proof, prove: (commit: string) => Promise<Proof>): Promise<StageResult['work']>;
   },
 ): Promise<StageResult> {
   const { job, root, codebase } = context;
-  const base = job.base.commit;
+  const base = job.testsFor ?? job.base.commit;
   const [before, after, tree] = await Promise.all([
     Sources.at(context, base),
     Sources.at(context, head),
     treeOf(root, head),
   ]);
-  const files = await touchedFiles(before, await changesBetween(root, base, head));
-  const risks = await diffRisks(context, before, after, files);
+  const changes = await changesBetween(root, base, head);
+  const files = await touchedFiles(before, changes);
+  const risks = job.testsFor ? [] : await diffRisks(context, before, after, files);
+  const size = changes
+    .flatMap(({ path, hunks }) => (isTest(path) ? [] : hunks))
+    .reduce((sum, { added, removed }) => sum + added.length + removed.length, 0);
 
   const prove = async (prover: Prover, checks: CheckSet, runs: Run[]): Promise<StageResult> => {
     const input = {
@@ -68,9 +73,10 @@ export async function proveCommit(
       ...(await confirmed(context, prover)),
       relatedTests: await relatedTests(codebase, after.paths, files),
       fullSuite: options.fullSuite,
+      ownTests: job.testsFor !== undefined,
     };
     const accepting = (proof: Proof) => withAccepted(proof, job.work.acceptedTestChanges);
-    const { failures, reproductionBreaks: breaks, ...proved } = await prover.prove({ ...input, head });
+    const { failures, reproductionBreaks: breaks, ...proved } = await prover.prove({ ...input, head, strength: options.strength });
     const proof = accepting(await withSandboxDoubt(context, checks, proved.proof, runs));
     const reproduction = input.reproduction && { ...input.reproduction, breaks };
     const told = proof.result === 'failed' && failures.length === 0 ? [{ text: proof.reason }] : failures;
@@ -82,7 +88,7 @@ export async function proveCommit(
     const open = notes.length > 0 ? notes : job.work.notes.filter(({ from }) => from !== 'tests');
     return {
       outcome: outcomeOf(proof, notes, reproduction),
-      work: { proof, risks, reproduction, notes: open, ...more },
+      work: { proof, risks, size, reproduction, notes: open, ...more },
     };
   };
   return withProver(
@@ -97,4 +103,4 @@ export async function proveCommit(
 }
 
 export const verify = (context: ModelFreeContext) =>
-  proveCommit(context, context.job.work.head, { fullSuite: false });
+  proveCommit(context, context.job.work.head, { fullSuite: false, strength: context.job.measuresStrength });

@@ -20,6 +20,7 @@
     reproduce: 'Reproducing the issue',
     code: 'Writing the change',
     verify: 'Running the tests',
+    strengthen: 'Adding tests',
     recheck: 'Testing what you kept',
     review: 'Reviewing',
     delivery: 'Delivering',
