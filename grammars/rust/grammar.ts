@@ -44,6 +44,9 @@ function ofPath(written: string[], alias?: string): Import {
 // Many macros only wrap ordinary items, which the grammar reads in an `extern` block but not in a macro.
 // The text keeps its length, so that a mutant can be placed by its offsets.
 const withoutMacros = (text: string) =>
-  text.replace(/^( *)(\w{5,}!) \{$/gm, (_, indentation: string, name: string) => `${indentation}${'extern'.padEnd(name.length)} {`);
+  text.replace(
+    /^( *)(\w{5,}!) \{$/gm,
+    (_, indentation: string, name: string) => `${indentation}${'extern'.padEnd(name.length)} {`,
+  );
 
 export const rust: Grammar = { name: 'rust', extensions: ['.rs'], query, withoutMacros, imports };

@@ -3,15 +3,19 @@ import { isManifest } from '../checks/proof/check-config';
 import { Prover } from '../checks/prover';
 import { withScratch } from '../checks/scratch';
 import { affectedSuites } from '../checks/suites';
+import type { Codebase } from '../codebase/codebase';
 import type { CheckSet, Suite } from '../domain/checks';
 import { leftOutNotices } from '../domain/left-out';
+import type { Risk } from '../domain/plan';
 import { badInput } from '../domain/problem';
 import type { Proof, Run } from '../domain/proof';
 import { notMeasured } from '../domain/strength';
 import { NO_PERMISSION, unverified, withAccepted } from '../domain/verdict';
-import { changedPaths } from '../git/changes';
+import { changedPaths, changesBetween } from '../git/changes';
 import { treeOf } from '../git/commits';
 import { resolveRange } from '../git/range';
+import { Sources } from '../stages/shared/sources';
+import { diffRisks, touchedFiles } from '../stages/verify/diff-risks';
 import type { Project } from './project';
 
 export interface ChangeToProve {
@@ -23,6 +27,8 @@ export interface ChangeToProve {
   testCommand?: string | undefined;
   fullSuite: boolean;
   strength: boolean;
+  /** Whether to work out its risks too, which needs the index. */
+  risks?: boolean;
   signal: AbortSignal;
   onActivity: (label: string) => void;
   onRun: (run: Run) => void;
@@ -30,6 +36,29 @@ export interface ChangeToProve {
   askPermission(commands: string[]): Promise<'always' | 'once' | 'no'>;
   /** Gives the ids of the test changes that the user accepts. The commits can be read in `folder` meanwhile. */
   reviewTestChanges(proof: Proof, range: { folder: string; base: string; head: string }): Promise<string[]>;
+}
+
+export interface ProvedChange {
+  proof: Proof;
+  /** The commit that it starts from. */
+  base: string;
+  changed: string[];
+  /** Gravest first; none unless asked for. */
+  risks: Risk[];
+}
+
+async function risksOf(codebase: Codebase, root: string, base: string, head: string): Promise<Risk[]> {
+  await codebase.update();
+  const [before, after] = [
+    await Sources.at({ root, codebase }, base),
+    await Sources.at({ root, codebase }, head),
+  ];
+  return diffRisks(
+    codebase,
+    before,
+    after,
+    await touchedFiles(before, await changesBetween(root, base, head)),
+  );
 }
 
 /** The base's commands, so that a change cannot choose how it is judged; and the head's where the base has none. */
@@ -54,9 +83,9 @@ async function checksOf(
 
 /** Proves any change against its base, with no job and no model. Nothing is written to the checkout. */
 export async function proveChange(
-  { repository, stateFolder, store, events }: Project,
+  { repository, stateFolder, store, events, codebase }: Project,
   request: ChangeToProve,
-): Promise<Proof> {
+): Promise<ProvedChange> {
   const { signal, onActivity, onRun, testCommand } = request;
   const checkout = repository.root;
   const { base, head: tip } = await resolveRange(checkout, request.base, request.head);
@@ -76,11 +105,11 @@ export async function proveChange(
     const checks = { ...all, suites: affectedSuites(all, changed) };
     const commands = commandsToAllow(all, changed).filter((command) => !store.runs.isAllowed(command));
     const permission = commands.length > 0 ? await request.askPermission(commands) : 'once';
-    if (permission === 'no')
-      return {
-        ...unverified(await treeOf(folder, head), NO_PERMISSION),
-        ...(request.strength && notMeasured('No test has run.')),
-      };
+    const about = { base, changed, risks: request.risks ? await risksOf(codebase, folder, base, head) : [] };
+    if (permission === 'no') {
+      const proof = unverified(await treeOf(folder, head), NO_PERMISSION);
+      return { ...about, proof: { ...proof, ...(request.strength && notMeasured('No test has run.')) } };
+    }
     if (permission === 'always') store.runs.allow(commands);
 
     const prover = new Prover({
@@ -104,6 +133,9 @@ export async function proveChange(
       fullSuite: request.fullSuite,
       strength: request.strength,
     });
-    return withAccepted(proof, await request.reviewTestChanges(proof, { folder, base, head }));
+    return {
+      ...about,
+      proof: withAccepted(proof, await request.reviewTestChanges(proof, { folder, base, head })),
+    };
   });
 }

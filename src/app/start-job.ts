@@ -73,7 +73,8 @@ async function makeJob(project: Project, id: string, request: JobRequest): Promi
   const baseKind = request.ownWay ? 'working-tree' : usualBase;
   const issue = withComments(store.issues.get(issueId));
   const chain =
-    request.ownWay?.chain ?? (typeof request.chain === 'object' ? validChain(request.chain) : await findChain(project, request.chain));
+    request.ownWay?.chain ??
+    (typeof request.chain === 'object' ? validChain(request.chain) : await findChain(project, request.chain));
   const models = inStack?.models ?? (await modelsForJob(project, request.model));
   await checkReachable(project, { models, chain });
 

@@ -31,13 +31,16 @@ const STATE_OF_STATUS: Record<JobStatus, JobView['stages'][number]['state']> = {
 function stagesOf({ chain, cursor, status, testsFor }: Job): JobView['stages'] {
   const ifThere = (...gates: Stage[]) => gates.filter((gate) => gate === cursor.stage);
   const way = [
-    ...(testsFor ? [] : (['intake', 'locate', ...ifThere('question', 'candidates')] as const)).map((stage) => ({
-      stage,
-      step: cursor.step,
-    })),
+    ...(testsFor ? [] : (['intake', 'locate', ...ifThere('question', 'candidates')] as const)).map(
+      (stage) => ({
+        stage,
+        step: cursor.step,
+      }),
+    ),
     ...chain.steps.flatMap(({ role }, step) => {
       const stages: Stage[] = testsFor && role === 'tester' ? [] : [STAGE_OF_ROLE[role]];
-      if (step === cursor.step && [cursor.stage, cursor.asker].includes('strengthen')) stages.push('strengthen');
+      if (step === cursor.step && [cursor.stage, cursor.asker].includes('strengthen'))
+        stages.push('strengthen');
       if (role === 'planner') stages.push('approval');
       if (step === cursor.step) stages.push(...ifThere('scope', 'commands', 'permission'));
       return stages.map((stage) => ({ stage, step }));

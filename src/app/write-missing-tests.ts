@@ -30,15 +30,25 @@ export async function writeMissingTests(project: Project, request: MissingTests)
   const { root } = project.repository;
   const { proof, model, testCommand } = request;
   const { base, head } = await resolveRange(root, request.base);
-  const subjects = await git(root, ['log', '--no-show-signature', `-${MOST_SUBJECTS}`, '--format=- %s', `${base}..${head}`]);
+  const subjects = await git(root, [
+    'log',
+    '--no-show-signature',
+    `-${MOST_SUBJECTS}`,
+    '--format=- %s',
+    `${base}..${head}`,
+  ]);
   const body = subjects && `The change has these commits:\n${subjects}`;
   const issue = createIssue(project, { title: 'Add missing tests', body });
 
   const skipToTests = async (job: Job): Promise<Job> => {
     const changed = await changedPaths(root, base, job.base.commit);
     const files = changed.filter((path) => !isTestFile(path));
-    if (files.length === 0) throw badInput(`Your files change no code since "${request.base}", so no test is missing.`);
-    const title = `Add missing tests for ${listed(files.map((path) => path.replace(/.*\//, '')), 2)}`;
+    if (files.length === 0)
+      throw badInput(`Your files change no code since "${request.base}", so no test is missing.`);
+    const title = `Add missing tests for ${listed(
+      files.map((path) => path.replace(/.*\//, '')),
+      2,
+    )}`;
     project.store.issues.save({ ...issue, title });
     const holds = proof?.strength?.level === 'weak' && proof.tree === (await treeOf(root, job.base.commit));
     const text = `${title}\n\n${body}`.trim();
@@ -50,15 +60,29 @@ export async function writeMissingTests(project: Project, request: MissingTests)
       cursor: { ...firstCursor(job.chain), stage: holds ? 'strengthen' : 'verify', step: 1 },
       work: {
         ...job.work,
-        intake: { language: 'English', text, summary: title, type: 'other', keywords: [], areas: [], notices: [] },
+        intake: {
+          language: 'English',
+          text,
+          summary: title,
+          type: 'other',
+          keywords: [],
+          areas: [],
+          notices: [],
+        },
         understanding: { problem: title, candidates: [], files, context: [], confidence: 100, reasons: [] },
-        acceptedTestChanges: proof?.ledger?.testChanges.flatMap(({ id, accepted }) => (accepted ? id : [])) ?? [],
+        acceptedTestChanges:
+          proof?.ledger?.testChanges.flatMap(({ id, accepted }) => (accepted ? id : [])) ?? [],
         // Its runs were not stored with this job.
         ...(holds && { proof: { ...proof, runs: [] } }),
       },
     };
   };
-  const start = { issueId: issue.id, model, testCommand, ownWay: { chain: MISSING_TESTS_CHAIN, adapt: skipToTests } };
+  const start = {
+    issueId: issue.id,
+    model,
+    testCommand,
+    ownWay: { chain: MISSING_TESTS_CHAIN, adapt: skipToTests },
+  };
   return startJob(project, start).catch((error: unknown) => {
     project.store.issues.remove(issue.id);
     throw error;

@@ -119,7 +119,10 @@ export class Prover {
   }
 
   /** The lines that a reproduction runs as it fails; none where its toolchain cannot say. */
-  linesExecuted(reproduction: Pick<Reproduction, 'commit' | 'paths' | 'tests'>, suspects: string[]): Promise<LinesRun> {
+  linesExecuted(
+    reproduction: Pick<Reproduction, 'commit' | 'paths' | 'tests'>,
+    suspects: string[],
+  ): Promise<LinesRun> {
     return this.inTurn((runs) => linesExecuted(runs, reproduction, suspects));
   }
 

@@ -190,7 +190,8 @@ export class Runs {
       if (run.purpose !== 'build') this.spent += run.milliseconds;
       return run;
     };
-    const longest = this.isUnhurried && !this.isAside ? this.allowance : Math.min(this.allowance, most ?? Infinity);
+    const longest =
+      this.isUnhurried && !this.isAside ? this.allowance : Math.min(this.allowance, most ?? Infinity);
     const limitFor = (startUp: number) =>
       expected === undefined || this.options.checks.timeLimitSeconds
         ? longest

@@ -4,7 +4,7 @@ import { wasCutShort } from '../domain/proof-summary';
 import { isAtDelivery } from '../domain/stack/steps';
 import { listed, shorten } from '../domain/text';
 import type { JobView } from '../domain/view';
-import { describeProof, describeVerdict } from './describe-proof';
+import { describeProof, describeVerdict } from '../domain/describe-proof';
 import { gateOf } from './gates';
 import { keyVariable } from './key-variable';
 import { howToDecide } from './test-changes';

@@ -6,7 +6,7 @@ import type { Plan } from '../domain/plan';
 import { describeCitation } from '../domain/research';
 import type { Activity } from '../domain/view';
 import { showIndexStatus } from './codebase';
-import { describeProof } from './describe-proof';
+import { describeProof } from '../domain/describe-proof';
 import { describeResearch } from './describe-research';
 import { colours, progress, say } from './terminal';
 import { ToolLines } from './tool-lines';

@@ -5,7 +5,7 @@ import type { TestChange } from '../domain/ledger';
 import { coderReasonsFor } from '../domain/outdated';
 import { openTestChanges } from '../domain/verdict';
 import { actionsFor } from '../engine/machine';
-import { describeTestChange } from './describe-proof';
+import { describeTestChange } from './describe-test-change';
 import { say } from './terminal';
 
 /** While tests fail there is nothing to gain by accepting, so the user is not asked. */

@@ -1,8 +1,10 @@
 import type {
+  DefinitionQuery,
   Dependents,
   IndexReport,
   IndexStatus,
   Outline,
+  PlacedDefinition,
   SearchRequest,
   SearchResult,
 } from '../domain/codebase';
@@ -95,6 +97,11 @@ export class Codebase {
   async dependents(path: string, name?: string): Promise<Dependents> {
     await this.follower.settle();
     return this.connection.call((remote) => remote.dependents(path, name));
+  }
+
+  async definitions(query: DefinitionQuery): Promise<PlacedDefinition[]> {
+    await this.follower.settle();
+    return this.connection.call((remote) => remote.definitions(query));
   }
 
   /** For a file watcher's every event. Paths are absolute or relative to the repository. */

@@ -1,9 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Dependents, IndexReport } from '../domain/codebase';
+import type { DefinitionQuery, Dependents, IndexReport, PlacedDefinition } from '../domain/codebase';
 import type { EmbedderSpec } from '../models/embedder';
 import { withLock } from '../platform/lock';
 import type { FileRecord } from './index/record';
+import { byId } from './index/tables';
 import { refresh } from './index/refresh';
 import { isUnusable, removeStore, Store, type Entry } from './index/store';
 import type { IndexReader } from './reader';
@@ -64,6 +65,25 @@ export class Indexer {
 
   async dependents(path: string, name?: string): Promise<Dependents> {
     return (await this.current()).graph.dependents(path, name);
+  }
+
+  async definitions({ path, name }: DefinitionQuery): Promise<PlacedDefinition[]> {
+    const { tables } = await this.current();
+    const file = path === undefined ? undefined : tables.file(path);
+    const all =
+      path === undefined
+        ? tables.definitions(name?.replace(/.*\./, '') ?? '')
+        : file
+          ? tables.symbols(file.id).definitions.map((one) => tables.placed(file.id, one))
+          : [];
+    return all
+      .filter(({ qualifiedName }) => name === undefined || `.${qualifiedName}`.endsWith(`.${name}`))
+      .map(({ file: id, qualifiedName, start, end }) => ({
+        path: byId(tables.files, id).path,
+        qualifiedName,
+        start,
+        end,
+      }));
   }
 
   /** Embeds what has no vector yet; with no embedder, searches stop using vectors. */

@@ -1,4 +1,4 @@
-import type { SearchRequest } from '../domain/codebase';
+import type { DefinitionQuery, SearchRequest } from '../domain/codebase';
 import type { EmbedderSpec } from '../models/embedder';
 import { serveParent } from '../platform/child';
 import { Indexer, type UpdateOptions } from './indexer';
@@ -62,6 +62,7 @@ const service = {
   cancel: (run: number) => runs.get(run)?.abort(),
   search: async (request: SearchRequest) => search(await indexer().reader(), request),
   dependents: (path: string, name: string | undefined) => indexer().dependents(path, name),
+  definitions: (query: DefinitionQuery) => indexer().definitions(query),
   report: () => indexer().report(),
   outline,
   close: () => indexer().close(),

@@ -36,7 +36,8 @@ export function withBest(work: Work, candidate: number): Work {
   const { head, proof, notes, review, risks, possibleBugs, size, best } = work;
   if (!proof) return work;
   const isRival = best !== undefined && (best.candidate ?? candidate) !== candidate;
-  if (best && (compare(best.proof, proof) || (isRival ? compareEquals(best, { proof, size }) : 0)) > 0) return work;
+  if (best && (compare(best.proof, proof) || (isRival ? compareEquals(best, { proof, size }) : 0)) > 0)
+    return work;
   return { ...work, best: { head, proof, notes, review, risks, possibleBugs, size, candidate } };
 }
 

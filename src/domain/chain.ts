@@ -85,34 +85,28 @@ function* fieldFaults({ id, role, model, prompt, readOnly }: Step): Generator<st
 }
 
 /** A job's own chain need not be one that a user could save. */
-export const JobChain = z
-  .strictObject({
-    name: ChainName,
-    steps: z
-      .array(Step, 'A chain needs a list of "steps".')
-      .max(MAX_STEPS, `A chain has ${MAX_STEPS} steps at most.`),
-    maxRounds: between(MAX_ROUNDS, 'The number of rounds'),
-    /** How often the coder may start afresh when its rounds end with tests failing. */
-    maxCandidates: between(10, 'The number of candidates').default(1),
-  });
+export const JobChain = z.strictObject({
+  name: ChainName,
+  steps: z
+    .array(Step, 'A chain needs a list of "steps".')
+    .max(MAX_STEPS, `A chain has ${MAX_STEPS} steps at most.`),
+  maxRounds: between(MAX_ROUNDS, 'The number of rounds'),
+  /** How often the coder may start afresh when its rounds end with tests failing. */
+  maxCandidates: between(10, 'The number of candidates').default(1),
+});
 
-export const Chain = JobChain
-  .superRefine(({ steps }, context) => {
-    if (steps.length > MAX_STEPS) return;
-    if (!steps.some((step) => step.role === 'coder')) {
-      context.addIssue({ code: 'custom', message: 'A chain needs a coder step.' });
-      return;
-    }
-    steps.forEach((step, index) => {
-      const earlier = steps.slice(0, index);
-      const faults = [
-        ...placeFaults(step, earlier),
-        ...loopFaults(step, earlier, steps),
-        ...fieldFaults(step),
-      ];
-      for (const message of faults) context.addIssue({ code: 'custom', message, path: ['steps', index] });
-    });
+export const Chain = JobChain.superRefine(({ steps }, context) => {
+  if (steps.length > MAX_STEPS) return;
+  if (!steps.some((step) => step.role === 'coder')) {
+    context.addIssue({ code: 'custom', message: 'A chain needs a coder step.' });
+    return;
+  }
+  steps.forEach((step, index) => {
+    const earlier = steps.slice(0, index);
+    const faults = [...placeFaults(step, earlier), ...loopFaults(step, earlier, steps), ...fieldFaults(step)];
+    for (const message of faults) context.addIssue({ code: 'custom', message, path: ['steps', index] });
   });
+});
 export type Chain = z.infer<typeof Chain>;
 
 export const agentsOf = ({ steps }: Pick<Chain, 'steps'>, models: ModelName[] = []): string[] => [

@@ -14,6 +14,13 @@ export const Definition = z.object({
 });
 export type Definition = z.infer<typeof Definition>;
 
+/** By file, by plain or qualified name, or both. */
+export interface DefinitionQuery {
+  path?: string | undefined;
+  name?: string | undefined;
+}
+export type PlacedDefinition = Place & Pick<Definition, 'qualifiedName'>;
+
 export const Outline = z.object({
   /** Absent for a file that has no grammar. */
   language: z.string().optional(),

@@ -22,7 +22,8 @@ export function explainMove(
   const wait = WAITS[to.stage];
   if (wait) return wait;
 
-  if (from.stage === 'verify' && to.stage === 'strengthen') return 'The proof is weak, so the tester gets its gaps.';
+  if (from.stage === 'verify' && to.stage === 'strengthen')
+    return 'The proof is weak, so the tester gets its gaps.';
 
   const step = stepAt({ chain, cursor: from });
   const target = stepAt({ chain, cursor: to });

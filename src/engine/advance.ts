@@ -20,7 +20,9 @@ function outdate(job: Job, work: Work): Work {
 
 /** Without a reproduction, a tester has already failed to test the issue, or there is no behaviour to test. */
 const hasGaps = ({ testsFor }: Job, { proof, wasStrengthened }: Work) =>
-  !wasStrengthened && proof?.strength?.level === 'weak' && (proof.ledger?.reproduction.state === 'passes' || testsFor !== undefined);
+  !wasStrengthened &&
+  proof?.strength?.level === 'weak' &&
+  (proof.ledger?.reproduction.state === 'passes' || testsFor !== undefined);
 
 /**
  * Stores an attempt's outcome and moves the cursor, in one transaction.
@@ -37,13 +39,17 @@ export function advance(
   const { stage, candidate } = job.cursor;
   const hasTried = stage === 'strengthen' && (outcome.kind === 'passed' || outcome.kind === 'inconclusive');
   const judges = stage === 'verify' || stage === 'review' || hasTried;
-  const judged = { ...(judges ? withBest(merged, candidate) : merged), ...(hasTried && { wasStrengthened: true }) };
+  const judged = {
+    ...(judges ? withBest(merged, candidate) : merged),
+    ...(hasTried && { wasStrengthened: true }),
+  };
   const cursor = nextCursor(job.chain, job.cursor, outcome, {
     tasks: tasksOf({ work: judged, cursor: job.cursor }).length,
     // Against a test that is wrong, no fresh candidate would do better.
     failing:
       // Only the tests leave notes on a change that special-cases them.
-      (judged.best?.proof.result === 'failed' || judged.best?.notes.some(({ from }) => from === 'tests') === true) &&
+      (judged.best?.proof.result === 'failed' ||
+        judged.best?.notes.some(({ from }) => from === 'tests') === true) &&
       !judged.reproduction?.objection &&
       !judged.reproduction?.breaks,
     testAtFault: judged.reproduction?.breaks !== undefined,

@@ -3,7 +3,15 @@ import { chmod, mkdir, realpath, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { failure, problemOf } from '../domain/problem';
 import { changedPaths } from './changes';
-import { commitTree, FOR_A_TEST_RUN, forgetCommits, keepCommit, refsOf, snapshotTree, treeOf } from './commits';
+import {
+  commitTree,
+  FOR_A_TEST_RUN,
+  forgetCommits,
+  keepCommit,
+  refsOf,
+  snapshotTree,
+  treeOf,
+} from './commits';
 import { takeBackTools } from './hook-tools';
 import { newExecutables } from './modes';
 import { overlay } from './overlay';

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { describeProof } from '../../src/cli/describe-proof';
+import { describeProof } from '../../src/domain/describe-proof';
 import { describeSideBySide } from '../../src/cli/describe-side-by-side';
 import { progress, say } from '../../src/cli/terminal';
 import { sideBySide } from '../../src/domain/side-by-side';

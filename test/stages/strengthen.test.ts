@@ -61,7 +61,8 @@ test('a special case goes back to the coder, and the gaps that stay go to the re
 test('a test that runs none of the planned code says so before any is written', async () => {
   const { finished, prompts } = await openShop({ code: 'NO CHANGE NEEDED' }, { located: ['src/build.js'] });
   const { attempts } = await finished();
-  const warning = 'The failing test runs none of the code that the plan changes. It runs cartTotal in src/cart.js.';
+  const warning =
+    'The failing test runs none of the code that the plan changes. It runs cartTotal in src/cart.js.';
   expect(attempts.findLast(({ cursor }) => cursor.stage === 'reproduce').notices).toEqual([warning]);
   expect(prompts('code')[0]).toContain(warning);
 });
@@ -82,7 +83,12 @@ test('Write Missing Tests offers only tests for the user’s own change', async 
 
 test('of two candidates the stronger is kept, then the smaller; of two rounds, the later', () => {
   const work = (head: string, level: string, size: number, best = undefined) =>
-    ({ head, size, best, proof: { result: 'proven', tests: [], failed: 0, strength: { level, gaps: [] } } }) as never;
+    ({
+      head,
+      size,
+      best,
+      proof: { result: 'proven', tests: [], failed: 0, strength: { level, gaps: [] } },
+    }) as never;
   const first = (level: string) => withBest(work('first', level, 5), 1).best;
   expect(withBest(work('second', 'weak', 1, first('strong')), 2).best.head).toBe('first');
   expect(withBest(work('second', 'strong', 9, first('weak')), 2).best.head).toBe('second');

@@ -46,7 +46,12 @@ export const reprove: Handler<'reprove'> = async (
   // The user may have corrected the configuration since the last run.
   const checks = await detectChecks(job.checkout, job.base.commit, { testCommand });
   const deliveryProof = testCommand === job.testCommand ? job.work.deliveryProof : undefined;
-  const asked = { ...job, testCommand, measuresStrength: strength, work: { ...job.work, checks, deliveryProof } };
+  const asked = {
+    ...job,
+    testCommand,
+    measuresStrength: strength,
+    work: { ...job.work, checks, deliveryProof },
+  };
   if (!delivery)
     return recheck(project, asked, fullSuite ? 'full-suite' : 'proof', await resultNow(project, job));
   const result = await resultOfDelivery(project, job, delivery);

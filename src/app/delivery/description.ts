@@ -3,7 +3,8 @@ import { fullName, sameRepository, type ForgeRepository } from '../../domain/for
 import type { Origin } from '../../domain/issue';
 import type { Job } from '../../domain/job';
 import type { Proof, ProvenTest } from '../../domain/proof';
-import { shorten } from '../../domain/text';
+import { describeStrength } from '../../domain/strength';
+import { counted, shorten } from '../../domain/text';
 import type { IssueType } from '../../domain/understanding';
 import type { Freshness } from '../freshness';
 import type { Parts } from './template';
@@ -78,7 +79,14 @@ const STALE = `**${RESULTS.unverified}.** The proof is stale: the tests ran on o
 
 function proofText({ proof, isStale }: Freshness): string[] {
   if (!proof) return [`**${RESULTS.unverified}.** No tests were run.`];
-  if (isStale && proof.runs.length > 0) return [STALE];
+  return isStale && proof.runs.length > 0 ? [STALE] : proofParagraphs(proof);
+}
+
+/** A proof as Markdown. Some paragraphs are empty. */
+export function proofParagraphs(proof: Proof): string[] {
+  const strength = proof.result === 'failed' ? undefined : describeStrength(proof);
+  const gaps =
+    proof.strength?.gaps.map(({ path, line, reason }) => `${asCode(`${path}:${line}`)}: ${reason}`) ?? [];
   const ran = new Set(proof.runs.filter(({ on }) => on === 'change').map(({ command }) => command));
   const counts = proof.passed + proof.failed > 0 && `${proof.passed} passed, ${proof.failed} failed.`;
   return [
@@ -89,6 +97,9 @@ function proofText({ proof, isStale }: Freshness): string[] {
       ...proof.caveats,
       ...[...ran].map((command) => `Ran ${asCode(command)}.`),
     ]),
+    strength ? `**Strength:** ${paragraph(strength)}` : '',
+    bullets(gaps),
+    gaps.length > MOST_ROWS ? `And ${counted(gaps.length - MOST_ROWS, 'more gap')}.` : '',
   ];
 }
 

@@ -36,17 +36,28 @@ export interface Watched {
 
 const vitestProvider = (root: string, { folder }: Suite) =>
   ['v8', 'istanbul'].find((name) =>
-    upFrom(folder).some((above) => existsSync(path.join(root, above, 'node_modules/@vitest', `coverage-${name}`))),
+    upFrom(folder).some((above) =>
+      existsSync(path.join(root, above, 'node_modules/@vitest', `coverage-${name}`)),
+    ),
   );
 
 /** Whether the suite's runner can say which lines ran, with nothing installed for it. */
 export const hasCoverage = ({ options }: Runs, suite: Suite) =>
   suite.runner === 'vitest' ? vitestProvider(options.root, suite) !== undefined : suite.runner in FORMATS;
 
-function wordsFor(root: string, { suite, files = [] }: Selection, watched: Watched, folder: string): string[] {
+function wordsFor(
+  root: string,
+  { suite, files = [] }: Selection,
+  watched: Watched,
+  folder: string,
+): string[] {
   const own = watched.paths.filter((file) => holds(suite.folder, file));
   const named = watched.andOthers || own.length > MOST_NAMED ? [] : own;
-  const globs = named.map((file) => relativeTo(suite.folder, file).slice(2).replace(/[*?()[\]{}!+@]/g, '?'));
+  const globs = named.map((file) =>
+    relativeTo(suite.folder, file)
+      .slice(2)
+      .replace(/[*?()[\]{}!+@]/g, '?'),
+  );
   if (suite.runner === 'jest')
     return [
       ...['--coverage=true', `--coverageDirectory=${folder}`, '--coverageThreshold={}'],
@@ -59,7 +70,9 @@ function wordsFor(root: string, { suite, files = [] }: Selection, watched: Watch
       ...globs.map((glob) => `--coverage.include=**/${glob}`),
     ];
   if (suite.runner !== 'go') return [];
-  const packages = [...own, ...(watched.andOthers ? files : [])].map((file) => relativeTo(suite.folder, folderOf(file)));
+  const packages = [...own, ...(watched.andOthers ? files : [])].map((file) =>
+    relativeTo(suite.folder, folderOf(file)),
+  );
   return [`-coverprofile=${folder}.out`, `-coverpkg=${[...new Set(packages)].join(',')}`];
 }
 

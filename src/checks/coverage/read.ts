@@ -49,7 +49,8 @@ function readPython(text: string, _: Reports, note: Note) {
 
 function readIstanbul(text: string, { root }: Reports, note: Note) {
   for (const [file, { statementMap, s }] of Object.entries(Istanbul.safeParse(parseJson(text)).data ?? {}))
-    for (const [id, { start }] of Object.entries(statementMap)) if (s[id]) note(within(root, file), start.line);
+    for (const [id, { start }] of Object.entries(statementMap))
+      if (s[id]) note(within(root, file), start.line);
 }
 
 /** V8 counts in the text that it ran, so a file that a loader has rewritten says nothing. */
@@ -78,7 +79,9 @@ async function readV8(text: string, { root, paths }: Reports, note: Note) {
 function readGo(text: string, { module, paths }: Reports, note: Note) {
   for (const [, name = '', first, last] of text.matchAll(/^(.+\.go):(\d+)\.\d+,(\d+)\.\d+ \d+ [1-9]/gm)) {
     const parts = name.split('/');
-    const file = parts.map((_, at) => inFolder(module, parts.slice(at).join('/'))).find((one) => paths.has(one));
+    const file = parts
+      .map((_, at) => inFolder(module, parts.slice(at).join('/')))
+      .find((one) => paths.has(one));
     if (file) note(file, Number(first), Number(last));
   }
 }

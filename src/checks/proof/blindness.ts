@@ -14,7 +14,8 @@ const HASH_COMMENTS = /\.(py|rb|sh|ya?ml|toml)$/;
 const SLASH_COMMENTS = /\.([cm]?[jt]sx?|go|rs|java|kts?|scala|cs|php|swift|[ch](c|h|pp|xx)?)$/;
 const DOCUMENT = /\.(md|rst|adoc)$/i;
 const NAMES_A_SOURCE_FILE = /\.([cm]?[jt]sx?|go|rs|java)["'`]/;
-const READS_FILES = /read_?(file|to_string|string|all|dir)|include_(str|bytes)!|go:embed|Files\.|FileReader|os\.Open/i;
+const READS_FILES =
+  /read_?(file|to_string|string|all|dir)|include_(str|bytes)!|go:embed|Files\.|FileReader|os\.Open/i;
 /** No language that is broken in this way can parse it. */
 const NONSENSE = '\n)(]\n';
 
@@ -25,13 +26,18 @@ function withoutComments(path: string, text = ''): string {
       ? text.replace(/^[ \t]*\/\*[^]*?\*\/|(^|\s)\/\/(?!go:)[^'"`\n]*$|^\s*\/\/(?!go:).*$/gm, '')
       : text;
   // Rust's tests may be all else that changes in a file.
-  return bare.replace(rustTestsIn(path.endsWith('.rs') ? bare : ''), '').replace(/\s*\n/g, '\n').trim();
+  return bare
+    .replace(rustTestsIn(path.endsWith('.rs') ? bare : ''), '')
+    .replace(/\s*\n/g, '\n')
+    .trim();
 }
 
 /** Compiling again is slow, and a test can see compiled code without running it only by reading its source. */
 async function mayReadSource({ runs }: Comparison, { selection, after }: Shown): Promise<boolean> {
   const files = await readFiles(runs.options.repository, after, selection.files ?? []);
-  return [...files.values()].map(String).some((text) => NAMES_A_SOURCE_FILE.test(text) && READS_FILES.test(text));
+  return [...files.values()]
+    .map(String)
+    .some((text) => NAMES_A_SOURCE_FILE.test(text) && READS_FILES.test(text));
 }
 
 /** The changed files such that reaching the change ends the process, or else loading them does. */
@@ -41,13 +47,18 @@ function brokenFiles(after: Map<string, Buffer>, change: Change, isCompiled: boo
     const trap = change.code.find((one) => one.path === path)?.trap;
     if (trap) broken.set(path, change.edited(path, trap));
     // A compiler refuses nonsense whether or not a test executes it.
-    else if (INTERPRETED.test(path) && !isCompiled) broken.set(path, Buffer.concat([bytes, Buffer.from(NONSENSE)]));
+    else if (INTERPRETED.test(path) && !isCompiled)
+      broken.set(path, Buffer.concat([bytes, Buffer.from(NONSENSE)]));
   }
   return broken;
 }
 
 /** Says so if the reproduction passes without executing any code that the change touches. */
-export async function blindness(comparison: Comparison, change: Change, shown: Shown[]): Promise<string | undefined> {
+export async function blindness(
+  comparison: Comparison,
+  change: Change,
+  shown: Shown[],
+): Promise<string | undefined> {
   const { runs, base, head, changed } = comparison;
   const { repository } = runs.options;
   const paths = changed.filter((path) => !isTestFile(path));
@@ -74,7 +85,13 @@ export async function blindness(comparison: Comparison, change: Change, shown: S
     const others = paths.filter((path) => !broken.has(path));
     const { commit } = await layOver(repository, withTests, base, others, broken);
     const why = ' with the changed code broken on purpose';
-    const run = await runs.run(commit, narrowed(selection, passing), 'change', { expected: milliseconds }, why);
+    const run = await runs.run(
+      commit,
+      narrowed(selection, passing),
+      'change',
+      { expected: milliseconds },
+      why,
+    );
     if (passing.some((test) => statesIn(run)(test) !== 'passed')) return undefined;
   }
   return 'The test passes even with the changed code broken on purpose, so it does not execute that code.';

@@ -146,8 +146,13 @@ export async function prove(runs: Runs, request: ProofRequest): Promise<Proved> 
       on,
     })),
   };
-  const special = shown.length > 0 && !findings.hasFailed ? certainSpecialCases(await comparison.change()) : [];
-  const failures = special.map(({ path, line, reason }) => ({ path, line, text: `${reason} ${FIX_IN_GENERAL}` }));
+  const special =
+    shown.length > 0 && !findings.hasFailed ? certainSpecialCases(await comparison.change()) : [];
+  const failures = special.map(({ path, line, reason }) => ({
+    path,
+    line,
+    text: `${reason} ${FIX_IN_GENERAL}`,
+  }));
   return {
     proof: { ...proof, ...(request.strength && (await strengthOf(comparison, request, ledger, shown))) },
     failures: [...findings.failures, ...failures],

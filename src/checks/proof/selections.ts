@@ -46,6 +46,7 @@ export function byName(selection: Selection, tests: TestResult[]): Selection {
   const partOf = FILTERED_BY[selection.suite.runner];
   if (!partOf || byFile === selection || tests.some(isWholeFile)) return byFile;
   const names = [...new Set(tests.map(({ name }) => partOf(name.replace(/ \[[^\]]*\]$/, '')) ?? ''))];
-  const areUsable = names.every((name) => name && !name.includes('\n')) && names.join().length < LONGEST_FILTER;
+  const areUsable =
+    names.every((name) => name && !name.includes('\n')) && names.join().length < LONGEST_FILTER;
   return areUsable ? { ...byFile, names } : byFile;
 }

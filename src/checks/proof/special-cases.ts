@@ -23,7 +23,10 @@ export const gapOf = (path: string, { line, inputs, output }: SpecialCase): Gap 
 });
 
 /** What the change adds to tests, and all of a test that the issue names. */
-async function textOfTests(repository: string, { base, head, changed, reproduction }: Range): Promise<string> {
+async function textOfTests(
+  repository: string,
+  { base, head, changed, reproduction }: Range,
+): Promise<string> {
   const paths = changed.filter(isTestFile).slice(0, 50);
   const patch = paths.length > 0 ? await patchBetween(repository, base, head, { context: 0, paths }) : '';
   const named = reproduction?.paths.filter((path) => !changed.includes(path)) ?? [];

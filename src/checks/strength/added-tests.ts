@@ -40,9 +40,12 @@ function openMutants(tally: Tally, { strength, coverage = [] }: Measurement): Tr
     ...tally.mutants.filter(({ path, line }) => isUnrun(path, line)),
     // Such a condition guards lines that did not run, so no older test needs it to hold.
     ...tally.mutants.filter(
-      ({ path, statement: at, what }) => at && isUnrun(path, at.firstLine, at.lastLine) && what.endsWith('always false'),
+      ({ path, statement: at, what }) =>
+        at && isUnrun(path, at.firstLine, at.lastLine) && what.endsWith('always false'),
     ),
-    ...traps.filter(({ statement }) => !tally.mutants.some((one) => one.statement?.block === statement?.block)),
+    ...traps.filter(
+      ({ statement }) => !tally.mutants.some((one) => one.statement?.block === statement?.block),
+    ),
   ];
 }
 
@@ -51,7 +54,9 @@ function faultOf(before: Run | undefined, run: Run): string | undefined {
   const unloaded = failedIn(run).find(didNotLoad);
   if (unloaded) return `${unloaded.name} does not load.\n${keepEnds(unloaded.message ?? '', KEPT_FEEDBACK)}`;
   const passing = new Set(run.tests?.flatMap(({ id, status }) => (status === 'passed' ? id : [])));
-  const lost = before?.tests?.filter(({ id, status, isGroup }) => status === 'passed' && !isGroup && !passing.has(id));
+  const lost = before?.tests?.filter(
+    ({ id, status, isGroup }) => status === 'passed' && !isGroup && !passing.has(id),
+  );
   return lost?.length
     ? `Leave the tests that were there as they are. These no longer pass: ${listed(lost.map(({ name }) => name))}.`
     : undefined;
@@ -68,7 +73,10 @@ async function catchers(
   const found = new Set<string>();
   await comparison.runs.until(Date.now() + STRENGTH_MILLISECONDS, async () => {
     for (const { selection, tests, milliseconds } of added) {
-      const runs = new MutantRuns(comparison, change, { selections: [byName(selection, tests)], milliseconds });
+      const runs = new MutantRuns(comparison, change, {
+        selections: [byName(selection, tests)],
+        milliseconds,
+      });
       for (const mutant of open) {
         if (tests.every(({ id }) => found.has(id))) break;
         const fate = await runs.fateOf([mutant]);

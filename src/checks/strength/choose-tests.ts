@@ -57,23 +57,32 @@ async function ownTests(comparison: Comparison, shown: Shown[]): Promise<Tests> 
 }
 
 /** Chooses among the tests that passed in the proof, by what they cost there. */
-export async function chooseTests(comparison: Comparison, shown: Shown[], related: string[]): Promise<ChosenTests> {
+export async function chooseTests(
+  comparison: Comparison,
+  shown: Shown[],
+  related: string[],
+): Promise<ChosenTests> {
   const { findings, done } = comparison;
   const costs = new Map([...costsOf(done)].filter(([file]) => findings.isFinished(file)));
   const score = await nearnessTo(comparison, related);
-  const ranked = [...costs.keys()].map((file) => ({ file, score: score(file) })).sort((a, b) => b.score - a.score);
+  const ranked = [...costs.keys()]
+    .map((file) => ({ file, score: score(file) }))
+    .sort((a, b) => b.score - a.score);
   const testsOf = (files: string[]): Tests => ({
     selections: selectionsOf(comparison, files),
     milliseconds: files.reduce((sum, file) => sum + (costs.get(file) ?? 0), 0),
   });
   // A command that takes no files is all or nothing.
-  const commands = done.filter(({ selection, run }) => selection.suite.runner === 'other' && run.ending === 'passed');
+  const commands = done.filter(
+    ({ selection, run }) => selection.suite.runner === 'other' && run.ending === 'passed',
+  );
 
   let own = await ownTests(comparison, shown);
   if (own.selections.length === 0) own = testsOf(ranked.slice(0, 1).map(({ file }) => file));
   if (own.selections.length === 0 && commands[0])
     own = { selections: [commands[0].selection], milliseconds: commands[0].run.milliseconds };
-  const isWhole = (file: string) => own.selections.some(({ files, names }) => !names && (files?.includes(file) ?? true));
+  const isWhole = (file: string) =>
+    own.selections.some(({ files, names }) => !names && (files?.includes(file) ?? true));
   const hasOwn = (file: string) => own.selections.some(({ files }) => files?.includes(file));
 
   const files: string[] = [];
@@ -90,7 +99,9 @@ export async function chooseTests(comparison: Comparison, shown: Shown[], relate
   // Own tests whose files are too slow to run whole still count.
   const rest = own.selections.filter((one) => !one.files?.every((file) => files.includes(file)));
   const wider = { selections: [...others.selections, ...rest], milliseconds: own.milliseconds + spent };
-  const all = findings.ledger(() => undefined).files.filter(({ state, cause }) => state !== 'not-run' || cause === 'time');
+  const all = findings
+    .ledger(() => undefined)
+    .files.filter(({ state, cause }) => state !== 'not-run' || cause === 'time');
   return {
     own,
     wider: files.every(isWhole) ? undefined : wider,

@@ -12,7 +12,8 @@ import { Tally } from './tally';
 /** With what it takes to end the last run, strength adds a minute at most. */
 export const STRENGTH_MILLISECONDS = 56_000;
 
-const NO_CODE = 'The change has no code in Python, JavaScript, TypeScript, Go, Rust or Java that tests could run.';
+const NO_CODE =
+  'The change has no code in Python, JavaScript, TypeScript, Go, Rust or Java that tests could run.';
 
 function resultOf(tally: Tally, { code, unread }: Change, { leftOut }: ChosenTests): Measurement {
   const { coverage, mutants, isMoot } = tally;
@@ -35,7 +36,9 @@ function resultOf(tally: Tally, { code, unread }: Change, { leftOut }: ChosenTes
   if (gaps.length === 0 && limits.length > 0)
     return { ...lines, ...notMeasured(`${limits.join(' ')} The tests caught every mutant that was tried.`) };
   if (gaps.length > 0 && leftOut > 0)
-    limits.push(`Mutants ran against the nearest tests, and not against ${counted(leftOut, 'other test file')}.`);
+    limits.push(
+      `Mutants ran against the nearest tests, and not against ${counted(leftOut, 'other test file')}.`,
+    );
   return {
     ...lines,
     strength: {

@@ -20,11 +20,11 @@ export type Placed = Mutant & { path: string };
 
 /** `unknown`: the tests were slow, or pass nowhere, so the run shows nothing. */
 export type Fate =
-  | { kind: 'missed' | 'uncompiled' | 'unknown' }
-  | { kind: 'caught'; selection: Selection; by: TestResult[] };
+  { kind: 'missed' | 'uncompiled' | 'unknown' } | { kind: 'caught'; selection: Selection; by: TestResult[] };
 
 const unfailed = ({ tests = [] }: Run) => tests.filter(({ status }) => status !== 'failed').length;
-const hasPassing = ({ tests, ending }: Run) => tests?.some(({ status }) => status === 'passed') ?? ending === 'passed';
+const hasPassing = ({ tests, ending }: Run) =>
+  tests?.some(({ status }) => status === 'passed') ?? ending === 'passed';
 
 function isUncompiled(run: Run): boolean {
   if (run.purpose === 'build') return true;
@@ -76,10 +76,15 @@ export class MutantRuns {
     const texts = new Map(paths.map((path) => [path, this.change.edited(path, editsIn(path))]));
     const { commit } = await layOver(runs.options.repository, head, head, [], texts);
     const [first] = mutants;
-    const why = first && mutants.length === 1 ? `a mutant of ${first.path}:${first.line}` : `${mutants.length} mutants`;
+    const why =
+      first && mutants.length === 1 ? `a mutant of ${first.path}:${first.line}` : `${mutants.length} mutants`;
     let fate: Fate = { kind: 'missed' };
-    for (const selection of this.tests.selections.filter((one) => paths.some((path) => this.reaches(one, path)))) {
-      const own = await this.judge(selection, (most) => runs.run(commit, selection, 'change', { most }, ` on ${why}`));
+    for (const selection of this.tests.selections.filter((one) =>
+      paths.some((path) => this.reaches(one, path)),
+    )) {
+      const own = await this.judge(selection, (most) =>
+        runs.run(commit, selection, 'change', { most }, ` on ${why}`),
+      );
       if (own.kind === 'caught' || own.kind === 'uncompiled') return own;
       if (own.kind === 'unknown') fate = own;
     }
@@ -117,7 +122,8 @@ export class MutantRuns {
     const passed = new Set(before.tests?.flatMap(({ id, status }) => (status === 'passed' ? id : [])));
     const by = failedIn(run).filter(({ id }) => passed.has(id) && !everFailed.has(id));
     if (by.length > 0) return { kind: 'caught', selection, by };
-    if (run.ending === 'timed-out') return run.wasProgressing ? { kind: 'unknown' } : { kind: 'caught', selection, by };
+    if (run.ending === 'timed-out')
+      return run.wasProgressing ? { kind: 'unknown' } : { kind: 'caught', selection, by };
     // A crash leaves tests without a result. They are counted, because some have a new name in every run.
     const flaky = failedIn(run).filter(({ id }) => passed.has(id)).length;
     const hasCrashed = run.ending !== 'passed' && (!before.tests || unfailed(run) + flaky < unfailed(before));

@@ -61,7 +61,8 @@ async function tryOwnTests(tally: Tally, { own, wider, areAll, deadline }: Searc
     if (tally.isMoot(mutant)) continue;
     await tryAlone(tally, own, mutant, ifMissed);
     const { line, path, state } = mutant;
-    if (state === ifMissed) await tryTraps((first, last, file) => file === path && first <= line && line <= last);
+    if (state === ifMissed)
+      await tryTraps((first, last, file) => file === path && first <= line && line <= last);
   }
   await tryTraps(() => true);
 }

@@ -92,7 +92,9 @@ export class Tally {
   get unrun(): Unrun[] {
     return this.code.flatMap(({ path, statements }) => {
       const blocks = new Map<number, Unrun>();
-      for (const statement of statements.filter((one) => !this.hasRun(one) && this.hasRun(this.outers.get(one)))) {
+      for (const statement of statements.filter(
+        (one) => !this.hasRun(one) && this.hasRun(this.outers.get(one)),
+      )) {
         const trap = this.traps.get(statement);
         if (trap && !blocks.has(statement.block)) blocks.set(statement.block, { path, statements: [], trap });
         blocks.get(statement.block)?.statements.push(statement);
@@ -113,8 +115,12 @@ export class Tally {
     const isWithin = (one: Statement | undefined): boolean =>
       one !== undefined && (within.has(one) || isWithin(this.outers.get(one)));
     const spans = ({ path, line }: Tracked) =>
-      unreached.some((one) => one.path === path && one.statements.some((at) => at.firstLine <= line && line <= at.lastLine));
-    return (mutant) => (mutant.statement ? isWithin(mutant.statement) || around.has(mutant.statement) : spans(mutant));
+      unreached.some(
+        (one) =>
+          one.path === path && one.statements.some((at) => at.firstLine <= line && line <= at.lastLine),
+      );
+    return (mutant) =>
+      mutant.statement ? isWithin(mutant.statement) || around.has(mutant.statement) : spans(mutant);
   }
 
   get gaps(): Gap[] {
@@ -126,7 +132,11 @@ export class Tally {
       return { path, line, reason: `${who} ${what}.` };
     });
     const isUncaught = ({ state }: Tracked) => state === 'missed' || state === 'survived';
-    const named = new Set(this.mutants.filter((one) => one.statement && isUncaught(one)).map(({ path, line }) => `${path}:${line}`));
+    const named = new Set(
+      this.mutants
+        .filter((one) => one.statement && isUncaught(one))
+        .map(({ path, line }) => `${path}:${line}`),
+    );
     const uncaught = this.mutants.flatMap((mutant): Gap[] => {
       const { path, line, what, state } = mutant;
       if (!isUncaught(mutant) || isMoot(mutant)) return [];

@@ -6,7 +6,8 @@ import { trapBefore } from './places';
 import type { ChangedLines, ChangedText, Edit, Statement } from './types';
 
 const depthOf = (line: string) => line.search(/\S/);
-const leastDepth = (lines: string[]) => lines.reduce((least, line) => Math.min(least, depthOf(line)), Infinity);
+const leastDepth = (lines: string[]) =>
+  lines.reduce((least, line) => Math.min(least, depthOf(line)), Infinity);
 
 /** The body of the innermost function that holds all of a hunk, on both sides. */
 function bodyAround(root: Node, lines: Lines, hunk: ChangedLines): Node | undefined {
@@ -19,7 +20,8 @@ function bodyAround(root: Node, lines: Lines, hunk: ChangedLines): Node | undefi
   for (let node = root.descendantForIndex(offset); node; node = node.parent) {
     const body = FUNCTIONS.test(node.type) ? node.childForFieldName('body') : null;
     const holdsIt = firstLineOf(node) < hunk.first && lastLineOf(node) >= Math.min(last, line + hunk.added);
-    if (body?.type.match(/block|body/) && holdsIt && depth > depthOf(lines.text(firstLineOf(node)))) return body;
+    if (body?.type.match(/block|body/) && holdsIt && depth > depthOf(lines.text(firstLineOf(node))))
+      return body;
   }
   return undefined;
 }
@@ -37,7 +39,9 @@ export function entryTrap(
     if (codeLines([...hunk.removed, ...added]).length === 0) continue;
     const body = bodyAround(root, lines, hunk);
     if (!body) return undefined;
-    const own = added.flatMap((line, at) => (codeLines([line]).length > 0 ? [owners.get(hunk.first + at)] : []));
+    const own = added.flatMap((line, at) =>
+      codeLines([line]).length > 0 ? [owners.get(hunk.first + at)] : [],
+    );
     // Otherwise a test can gain from the removed lines without reaching the added ones.
     const replacesInPlace = leastDepth(codeLines(hunk.removed)) >= depthOf(codeLines(added)[0] ?? '');
     if (own.length > 0 && replacesInPlace && own.every((one) => one?.trap)) {

@@ -8,7 +8,8 @@ const LOGS =
 /** Their arguments are sizes, delays or the wording of a message. */
 const TAKES_HINTS =
   /^make$|(sleep|timeout|capacity|reserve|grow|Errorf|errors\.New|warn|Error|Exception)!?$|^new(Array|Hash|String)(List|Map|Set|Builder)/i;
-const NOT_UNDER_TEST = /\b(TYPE_CHECKING|__name__|__DEV__|NODE_ENV|sys\.(version_info|platform)|isDebugEnabled)\b/;
+const NOT_UNDER_TEST =
+  /\b(TYPE_CHECKING|__name__|__DEV__|NODE_ENV|sys\.(version_info|platform)|isDebugEnabled)\b/;
 const NEVER_RUNS =
   /^(import|future_import|package|use|global|nonlocal|pass|empty|assert|interface|type|ambient|extern_crate)(_\w+)?_(statement|declaration|clause)$|^(type(_annotation|_arguments|_parameters)?|decorator|(marker_)?annotation|(inner_)?attribute_item|(struct|enum|type)_item|macro_definition|\w+_signature)$/;
 

@@ -72,7 +72,9 @@ function ofBinary(node: Node, language: Language): Proposal[] {
       return propose(0, operand, `${quoted(operand.text)} is left out`, edits);
     });
   if (isFixedInTests(node)) return [];
-  const [boundary, opposite, other] = [BOUNDARIES, OPPOSITES, ARITHMETIC].map((table) => table[operator.text]);
+  const [boundary, opposite, other] = [BOUNDARIES, OPPOSITES, ARITHMETIC].map(
+    (table) => table[operator.text],
+  );
   if (boundary) return picksAnExtreme(node, left, right) ? [] : [swap(0, node, operator, boundary)];
   if (opposite) return isDecisive(node) ? [] : [swap(2, node, operator, opposite)];
   return other && !joinsText(node) ? [swap(1, node, operator, other)] : [];
@@ -97,7 +99,9 @@ function ofLiteral(node: Node, language: Language): Proposal[] {
 /** The mutants of one node, without those of the nodes in it. */
 export function mutantsOf(node: Node, language: Language): Proposal[] {
   const condition = conditionOf(node);
-  return condition ? ofCondition(condition, language) : [...ofBinary(node, language), ...ofLiteral(node, language)];
+  return condition
+    ? ofCondition(condition, language)
+    : [...ofBinary(node, language), ...ofLiteral(node, language)];
 }
 
 /** Python declares a variable by assigning it, so leaving that out only shows that the name is used. */
@@ -119,6 +123,7 @@ export function removalOf(statement: Node, language: Language, isLast: boolean):
   const isCompound = /^(if|match|for|while|loop|unsafe)_|^block$/.test(value?.type ?? '');
   const acts = (ACTIONS.test(statement.type) && !isCompound) || JUMPS.includes(statement.type);
   if (!acts || declares(statement, language)) return [];
-  const edits = language === python ? replacing(statement, 'pass') : wrapping(statement, ...language.switchOff);
+  const edits =
+    language === python ? replacing(statement, 'pass') : wrapping(statement, ...language.switchOff);
   return [propose(3, statement, `${quoted(statement.text)} is removed`, edits)];
 }

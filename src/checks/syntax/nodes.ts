@@ -6,7 +6,8 @@ const LONGEST_QUOTE = 50;
 
 export const FUNCTIONS =
   /^((generator_)?function(_(declaration|expression|definition|item))?|arrow_function|method_(definition|declaration)|constructor_declaration|func_literal)$/;
-export const STRINGS = /^(template_|concatenated_|interpreted_|raw_)?string(_literal)?$|^(char|character|rune)(_literal)?$/;
+export const STRINGS =
+  /^(template_|concatenated_|interpreted_|raw_)?string(_literal)?$|^(char|character|rune)(_literal)?$/;
 export const NUMBERS = /^(number|integer|float|(int|\w*integer|float|\w*floating_point)_literal)$/;
 export const BOOLEANS = /^(true|false|boolean_literal)$/;
 export const JUMPS = ['return', 'throw', 'raise', 'break', 'continue', 'goto'].flatMap((word) => [
@@ -33,7 +34,8 @@ export const statementsIn = (node: Node): Node[] =>
 
 /** The parts of an expression with one operator between two operands. */
 export function binaryOf(node: Node): { left: Node; operator: Node; right: Node } | undefined {
-  if (!/^(binary_(expression|operator)|boolean_operator|comparison_operator)$/.test(node.type)) return undefined;
+  if (!/^(binary_(expression|operator)|boolean_operator|comparison_operator)$/.test(node.type))
+    return undefined;
   const [left, operator, right, more] = node.children.filter((child) => !isComment(child));
   return left && operator && right && !more ? { left, operator, right } : undefined;
 }
@@ -50,7 +52,9 @@ export function conditionOf(node: Node): Node | undefined {
 
 /** What runs if the condition holds. */
 export const consequenceOf = (node: Node): Node | undefined =>
-  node.type === 'conditional_expression' ? partsOf(node)[0] : (node.childForFieldName('consequence') ?? undefined);
+  node.type === 'conditional_expression'
+    ? partsOf(node)[0]
+    : (node.childForFieldName('consequence') ?? undefined);
 
 export const squeezed = (text: string) => text.replace(/\s+/g, '');
 

@@ -25,12 +25,18 @@ export function standingOf(
     return isLabel || field === 'communication' ? undefined : 'listed';
   }
   const isBranch = BRANCHES.test(parent.type) && /^(consequence|alternative|body)$/.test(field ?? '');
-  const isAlone = isBranch || parent.type === 'else_clause' || (parent.type === 'match_arm' && field === 'value');
+  const isAlone =
+    isBranch || parent.type === 'else_clause' || (parent.type === 'match_arm' && field === 'value');
   return isAlone && !node.type.endsWith('_clause') ? 'alone' : undefined;
 }
 
 /** The edits that end the process just before a statement of `text`. */
-export function trapBefore(node: Node, standing: Standing, text: string, language: Language): Edit[] | undefined {
+export function trapBefore(
+  node: Node,
+  standing: Standing,
+  text: string,
+  language: Language,
+): Edit[] | undefined {
   // Nothing may come before `super(…)` in Java.
   if (standing === 'declared' || node.type === 'explicit_constructor_invocation') return undefined;
   if (standing === 'alone') return wrapping(node, `{ ${language.exit}`, ' }');

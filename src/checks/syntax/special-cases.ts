@@ -15,7 +15,14 @@ import type { SpecialCase } from './types';
 
 const BRANCHES = [
   ...['if_statement', 'if_expression', 'elif_clause', 'ternary_expression', 'conditional_expression'],
-  ...['switch_case', 'expression_case', 'case_clause', 'match_arm', 'switch_rule', 'switch_block_statement_group'],
+  ...[
+    'switch_case',
+    'expression_case',
+    'case_clause',
+    'match_arm',
+    'switch_rule',
+    'switch_block_statement_group',
+  ],
 ];
 const EQUALITY = /^(===?|is|in)$/;
 const EQUALITY_CALL = /^[^(]*(equals?|includes|contains|eq)\w*\(/i;
@@ -72,7 +79,9 @@ function branchOf(node: Node): Branch | undefined {
   if (!label || !answer || !isConstant(answer)) return undefined;
   const owner = node.type === 'expression_case' ? node.parent : node.parent?.parent;
   const subject = condition?.text ?? owner?.firstNamedChild?.text ?? '';
-  const inputs = (condition ? comparedIn(condition) : literalsIn(label)).filter((one) => !EDGE_VALUE.test(one));
+  const inputs = (condition ? comparedIn(condition) : literalsIn(label)).filter(
+    (one) => !EDGE_VALUE.test(one),
+  );
   const outputs = literalsIn(answer).filter((one) => !EDGE_VALUE.test(one));
   return inputs.length > 0 ? { node, subject, inputs, outputs, output: answer.text } : undefined;
 }

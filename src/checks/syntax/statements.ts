@@ -3,13 +3,24 @@ import type { Language } from './languages';
 import { isLeftOut, isNotMutated } from './left-alone';
 import type { Lines } from './lines';
 import { mutantsOf, removalOf, type Proposal } from './mutants';
-import { conditionOf, consequenceOf, firstLineOf, FUNCTIONS, isComment, JUMPS, lastLineOf, partsOf, STRINGS } from './nodes';
+import {
+  conditionOf,
+  consequenceOf,
+  firstLineOf,
+  FUNCTIONS,
+  isComment,
+  JUMPS,
+  lastLineOf,
+  partsOf,
+  STRINGS,
+} from './nodes';
 import { standingOf, trapBefore, type Standing } from './places';
 import type { Statement } from './types';
 
 const MOST_MUTANTS = { ofALine: 3, ofAStatement: 5 };
 const SAYS_NOTHING = /^([{}()[\];,:]|else|try|finally|default)$/;
-const DEFINES = /^(abstract_)?class_|^(decorated_definition|(impl|mod|trait)_item|(enum|record)_declaration|module|internal_module)$/;
+const DEFINES =
+  /^(abstract_)?class_|^(decorated_definition|(impl|mod|trait)_item|(enum|record)_declaration|module|internal_module)$/;
 
 /** Its first lines run when the file is loaded, which says nothing of any test. */
 function isDefinition(node: Node): boolean {
@@ -39,7 +50,11 @@ export class StatementFinder {
     return this.found.sort((a, b) => a.start - b.start);
   }
 
-  private visit(node: Node, own: { lines: Set<number>; proposals: Proposal[] } | undefined, mutates: boolean) {
+  private visit(
+    node: Node,
+    own: { lines: Set<number>; proposals: Proposal[] } | undefined,
+    mutates: boolean,
+  ) {
     if (own && mutates) own.proposals.push(...mutantsOf(node, this.language));
     if (node.childCount === 0 || STRINGS.test(node.type)) {
       if (SAYS_NOTHING.test(node.type)) return;
@@ -56,7 +71,8 @@ export class StatementFinder {
       if (isChanged && !isComment(child) && !isLeftOut(child)) {
         if (!standing) this.visit(child, own, mutatesWithin);
         else if (isDefinition(child)) this.visit(child, undefined, true);
-        else if (standing === 'alone') this.add(child, standing, { block: ++this.lastId, stretch: this.lastId });
+        else if (standing === 'alone')
+          this.add(child, standing, { block: ++this.lastId, stretch: this.lastId });
         else this.add(child, standing, { block, stretch });
       }
       if (standing === 'listed' && !isDefinition(child) && child.descendantsOfType(JUMPS).length > 0)
@@ -97,7 +113,8 @@ export class StatementFinder {
     const condition = owner && conditionOf(owner);
     // Making its new condition false does the same.
     const isTaken = owner && (consequenceOf(owner)?.endIndex ?? 0) >= node.endIndex;
-    const isGuarded = siblings.length === 1 && isTaken && condition && this.lines.isNew(firstLineOf(condition));
+    const isGuarded =
+      siblings.length === 1 && isTaken && condition && this.lines.isNew(firstLineOf(condition));
     if (hasOthers || isGuarded || standing === 'declared') return [];
     const isLast = FUNCTIONS.test(owner?.type ?? '') && siblings.at(-1)?.id === node.id;
     return removalOf(node, this.language, isLast);

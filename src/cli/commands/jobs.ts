@@ -3,7 +3,7 @@ import { patchOf } from '../../app/changes';
 import { discardJob } from '../../app/discard-job';
 import { freshnessReader } from '../../app/freshness';
 import { explainUnknownJobs } from '../../app/setup/unknown-jobs';
-import { RESULT_NAMES } from '../describe-proof';
+import { RESULT_NAMES } from '../../domain/describe-proof';
 import type { CommonOptions } from '../host';
 import { withProject } from '../project';
 import type { Result } from '../result';

@@ -1,9 +1,11 @@
+import { appendFile } from 'node:fs/promises';
 import { proveChange, type ChangeToProve } from '../../app/prove-change';
-import { failure } from '../../domain/problem';
-import type { Proof } from '../../domain/proof';
+import { describeProof, failureMessages } from '../../domain/describe-proof';
+import { badInput, failure, problemOf } from '../../domain/problem';
 import { openTestChanges } from '../../domain/verdict';
 import { askPermission } from '../ask-permission';
-import { describeProof, describeTestChange } from '../describe-proof';
+import { annotationsOf, summaryOf } from '../ci-report';
+import { describeTestChange } from '../describe-test-change';
 import type { CommonOptions } from '../host';
 import { withProject } from '../project';
 import { readIssue } from '../read-issue';
@@ -15,13 +17,12 @@ export interface ChangeOptions extends CommonOptions {
   issue?: string;
   full?: boolean;
   strength?: boolean;
+  summary?: string;
+  annotations?: boolean;
   testCommand?: string;
   acceptTestChanges?: boolean;
   yes?: boolean;
 }
-
-const MOST_MESSAGES = 3;
-const MESSAGE_LINES = 12;
 
 /** `--yes` never accepts one. */
 const reviewerFor =
@@ -41,24 +42,22 @@ const reviewerFor =
     return accepted;
   };
 
-/** With no job there is no screen to look them up in. */
-const failureMessages = ({ tests }: Proof) =>
-  tests
-    .filter(({ part, message }) => part === 'broken' && message)
-    .slice(0, MOST_MESSAGES)
-    .flatMap(({ name, message = '' }) => [
-      '',
-      name,
-      ...message.split('\n', MESSAGE_LINES).map((line) => `  ${line}`),
-    ]);
+const addTo = (file: string, text: string) =>
+  appendFile(file, text).catch((error: unknown) => {
+    throw badInput(
+      `The summary cannot be written: ${problemOf(error).message}. Give --summary a file in a folder that exists.`,
+    );
+  });
 
 export async function proveAgainst(base: string, options: ChangeOptions): Promise<Result> {
   const issue = options.issue === undefined ? undefined : await readIssue(options.issue);
+  // Tried first, so that a wrong path does not cost a proof.
+  if (options.summary !== undefined) await addTo(options.summary, '');
   const stop = new AbortController();
   const cancel = () => stop.abort(failure('Stopped. Nothing was changed.'));
   const asked = { needsPermission: false };
   process.once('SIGINT', cancel).once('SIGTERM', cancel);
-  const proof = await withProject(options, (project) =>
+  const { proof } = await withProject(options, (project) =>
     proveChange(project, {
       base,
       head: options.head,
@@ -82,6 +81,9 @@ export async function proveAgainst(base: string, options: ChangeOptions): Promis
     }),
   ).finally(() => process.off('SIGINT', cancel).off('SIGTERM', cancel));
 
+  if (options.summary !== undefined) await addTo(options.summary, summaryOf(proof));
+  // The runner reads both streams, and standard output may be for JSON alone.
+  if (options.annotations) for (const line of annotationsOf(proof)) say(line);
   const next = [
     ...(asked.needsPermission ? ['To allow them, run it again with --yes.'] : []),
     ...(openTestChanges(proof).length > 0

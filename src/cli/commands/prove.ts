@@ -36,7 +36,9 @@ function actionFrom(options: Options, { work }: Job): JobAction {
   }
   if (myTest) return { type: 'adoptTest' };
   if (withoutTest) return { type: 'overruleTest' };
-  return needed ? { type: 'checkNeeded' } : { type: 'reprove', fullSuite: full, strength: options.strength, testCommand };
+  return needed
+    ? { type: 'checkNeeded' }
+    : { type: 'reprove', fullSuite: full, strength: options.strength, testCommand };
 }
 
 const proveJob = (jobId: string, options: Options): Promise<Result> =>
@@ -71,8 +73,10 @@ const writeTestsFor = (base: string, options: Options): Promise<Result> =>
 
 export function prove(jobId: string | undefined, options: Options): Promise<Result> {
   const { base, head, issue, writeTests } = options;
-  if (jobId === undefined && base !== undefined) return (writeTests ? writeTestsFor : proveAgainst)(base, options);
-  if (jobId !== undefined && (base ?? head ?? issue ?? writeTests) === undefined) return proveJob(jobId, options);
+  if (jobId === undefined && base !== undefined)
+    return (writeTests ? writeTestsFor : proveAgainst)(base, options);
+  if (jobId !== undefined && (base ?? head ?? issue ?? writeTests) === undefined)
+    return proveJob(jobId, options);
   throw badInput(
     'Name either a job, or the base of a change with --base REV. --head, --issue and --write-tests go with --base.',
   );

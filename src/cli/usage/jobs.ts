@@ -81,14 +81,14 @@ export function defineJobCommands(program: Command): void {
     .option('--issue <file>', 'with --base: the issue’s text; a failing test that it names must pass')
     .option('--strength', 'also say how well the tests pin the change down, in a minute at most')
     .addOption(
-      new Option('--write-tests', 'with --base: start a job that adds the tests which your change lacks').conflicts([
-        'head',
-        'issue',
-        'full',
-        'acceptTestChanges',
-      ]),
+      new Option(
+        '--write-tests',
+        'with --base: start a job that adds the tests which your change lacks',
+      ).conflicts(['head', 'issue', 'full', 'acceptTestChanges']),
     )
     .addOption(model)
+    .option('--summary <file>', 'with --base: add the proof to this file, as Markdown')
+    .option('--annotations', 'with --base: mark failures and gaps in a GitHub Actions run')
     .option('--accept-test-changes', 'accept the change’s edits to existing tests')
     .addOption(
       new Option(
@@ -119,6 +119,15 @@ export function defineJobCommands(program: Command): void {
       ).conflicts(['full', 'testCommand', 'needed', 'withoutTest', 'rebase']),
     )
     .addOption(yes);
+
+  define(
+    program,
+    'mcp',
+    'serve locate, impact and prove to other agents, on standard input and output',
+    async () => (await import('../commands/mcp')).mcp,
+  )
+    .addOption(embedder)
+    .option('--yes', 'let prove run the project’s commands without asking');
 
   define(program, 'jobs', 'list the jobs', async () => (await import('../commands/jobs')).jobs);
   define(

@@ -76,7 +76,10 @@ async function excerptsFor(
     ...own.map(wholeFile),
     ...located,
   ];
-  const files = [...own, ...(await sources.openAll([...executed.slice(0, SHOWN_EXECUTED), ...located].map(({ path }) => path)))];
+  const files = [
+    ...own,
+    ...(await sources.openAll([...executed.slice(0, SHOWN_EXECUTED), ...located].map(({ path }) => path))),
+  ];
   return codePart(
     {
       files,

@@ -43,12 +43,17 @@ export async function rankExecuted(
   return found.flat();
 }
 
-async function runsAny(sources: Sources, lines: LinesRun, { path, functions }: PlannedFile): Promise<boolean> {
+async function runsAny(
+  sources: Sources,
+  lines: LinesRun,
+  { path, functions }: PlannedFile,
+): Promise<boolean> {
   const file = await sources.open(path);
   const named = functions.filter(({ start }) => start !== undefined);
   const run = file ? functionsRun(file, lines.get(path)) : [];
   // What is planned may be a constant, which no function holds.
-  if (named.length === 0) return lines.has(path) || !file?.definitions.some(({ kind }) => kind === 'function');
+  if (named.length === 0)
+    return lines.has(path) || !file?.definitions.some(({ kind }) => kind === 'function');
   return run.some((one) => named.some(({ start = 0, end = start }) => one.start <= end && one.end >= start));
 }
 

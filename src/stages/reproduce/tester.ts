@@ -76,9 +76,7 @@ class Tester {
         },
       },
     });
-    return 'value' in result
-      ? result.value
-      : noTest(this.brief.givingUp);
+    return 'value' in result ? result.value : noTest(this.brief.givingUp);
   }
 
   private async judge(turn: Turn, shown: Place[]): Promise<Judgement<StageResult>> {

@@ -54,7 +54,9 @@ function gapFacts({ proof, possibleBugs = [] }: Work): string[] {
   const gaps = proof?.strength?.gaps.slice(0, MOST_GAPS).map(describeGap) ?? [];
   return [
     ...(gaps.length > 0
-      ? [`The tests do not pin these places down, so read them with care. Note one only if the code there is wrong or needless.\n  ${gaps.join('\n  ')}`]
+      ? [
+          `The tests do not pin these places down, so read them with care. Note one only if the code there is wrong or needless.\n  ${gaps.join('\n  ')}`,
+        ]
       : []),
     ...possibleBugs.map(
       ({ name, message }) =>

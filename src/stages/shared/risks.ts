@@ -95,7 +95,11 @@ export function withOpinions(facts: Risk[], earlier: Risk[]): Risk[] {
 }
 
 /** The risks that code can establish. */
-export async function computeRisks(codebase: Codebase, base: Base, files: PlannedFile[]): Promise<Risk[]> {
+export async function computeRisks(
+  codebase: Codebase,
+  base: Pick<Base, 'commit' | 'uncommitted'>,
+  files: PlannedFile[],
+): Promise<Risk[]> {
   const risks = (await Promise.all(files.map((file) => reachOf(codebase, file)))).flat();
   if (risks.length === 0)
     risks.push(computed('low', 'Isolated: the index knows of no code that depends on this.', []));

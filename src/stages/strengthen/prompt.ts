@@ -32,7 +32,9 @@ export async function gapsPrompt(context: StageContext, sources: Sources, brief:
   const functions = files.flatMap((file) =>
     places
       .filter(({ path }) => path === file.path)
-      .flatMap((place) => functionsAt(file, place).map(({ start, end }) => ({ path: file.path, start, end }))),
+      .flatMap((place) =>
+        functionsAt(file, place).map(({ start, end }) => ({ path: file.path, start, end })),
+      ),
   );
   const code = codePart(
     {

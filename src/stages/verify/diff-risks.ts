@@ -1,10 +1,10 @@
+import type { Codebase } from '../../codebase/codebase';
 import type { Definition } from '../../domain/codebase';
 import type { FileChange } from '../../domain/hunk';
 import type { PlannedFile, Risk } from '../../domain/plan';
 import { isTest } from '../shared/related-tests';
 import { computed, computeRisks, withOpinions } from '../shared/risks';
 import { functionsAt, type SourceFile, type Sources } from '../shared/sources';
-import type { ModelFreeContext } from '../stage';
 
 const LONGEST_SIGNATURE_LINES = 15;
 
@@ -74,17 +74,16 @@ async function changedSignatures(
     });
 }
 
-/** The plan's risks, worked out again on what was really changed. */
+/** The risks of what was really changed, with the model's own from the plan. */
 export async function diffRisks(
-  { codebase, job }: ModelFreeContext,
+  codebase: Codebase,
   before: Sources,
   after: Sources,
   files: PlannedFile[],
+  { uncommitted = [], planned = [] }: { uncommitted?: string[]; planned?: Risk[] | undefined } = {},
 ): Promise<Risk[]> {
+  const base = { commit: before.commit, uncommitted };
   const code = files.filter(({ path }) => !isTest(path));
   const signatures = await Promise.all(code.map((file) => changedSignatures(before, after, file)));
-  return withOpinions(
-    [...signatures.flat(), ...(await computeRisks(codebase, job.base, code))],
-    job.work.plan?.risks ?? [],
-  );
+  return withOpinions([...signatures.flat(), ...(await computeRisks(codebase, base, code))], planned);
 }

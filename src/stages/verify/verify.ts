@@ -62,7 +62,9 @@ export async function proveCommit(
   ]);
   const changes = await changesBetween(root, base, head);
   const files = await touchedFiles(before, changes);
-  const risks = job.testsFor ? [] : await diffRisks(context, before, after, files);
+  const risks = job.testsFor
+    ? []
+    : await diffRisks(codebase, before, after, files, { ...job.base, planned: job.work.plan?.risks });
   const size = changes
     .flatMap(({ path, hunks }) => (isTest(path) ? [] : hunks))
     .reduce((sum, { added, removed }) => sum + added.length + removed.length, 0);
@@ -76,7 +78,11 @@ export async function proveCommit(
       ownTests: job.testsFor !== undefined,
     };
     const accepting = (proof: Proof) => withAccepted(proof, job.work.acceptedTestChanges);
-    const { failures, reproductionBreaks: breaks, ...proved } = await prover.prove({ ...input, head, strength: options.strength });
+    const {
+      failures,
+      reproductionBreaks: breaks,
+      ...proved
+    } = await prover.prove({ ...input, head, strength: options.strength });
     const proof = accepting(await withSandboxDoubt(context, checks, proved.proof, runs));
     const reproduction = input.reproduction && { ...input.reproduction, breaks };
     const told = proof.result === 'failed' && failures.length === 0 ? [{ text: proof.reason }] : failures;

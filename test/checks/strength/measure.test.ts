@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { nodeProject, nodeTest, project } from '../support';
 
-const fee = (...lines: string[]) => `export function fee(total, coupon) {\n${lines.join('\n')}\n  return 5;\n}\n`;
+const fee = (...lines: string[]) =>
+  `export function fee(total, coupon) {\n${lines.join('\n')}\n  return 5;\n}\n`;
 const tests = (...cases: [call: string, expected: unknown][]) =>
   nodeTest(
     cases.map(([call, expected]) => `test('${call}', () => assert.equal(${call}, ${expected}));`).join('\n'),
@@ -31,8 +32,17 @@ test('a boundary that no test pins is a gap, and a test of it makes the proof st
 
 test('changed lines that no test runs are one gap, and get no mutants', async () => {
   const { prove, commit } = await shop();
-  const code = fee('  if (coupon) {', '    const off = coupon.off * 2;', '    return 5 - off;', '  }', '  if (!total) return 0;');
-  const proof = await prove(commit({ 'src/fee.js': code, 'test/new.test.js': tests(['fee(0)', 0]) }), MEASURED);
+  const code = fee(
+    '  if (coupon) {',
+    '    const off = coupon.off * 2;',
+    '    return 5 - off;',
+    '  }',
+    '  if (!total) return 0;',
+  );
+  const proof = await prove(
+    commit({ 'src/fee.js': code, 'test/new.test.js': tests(['fee(0)', 0]) }),
+    MEASURED,
+  );
   expect(proof.strength).toMatchObject({
     level: 'weak',
     lines: { changed: 4, run: 2 },
@@ -51,9 +61,15 @@ test('a mutant that hangs is caught', { tags: 'slow' }, async () => {
 
 test('a change that answers the test by heart is not proven, and the coder is told', async () => {
   const { prove, commit } = await shop();
-  const head = commit({ 'src/fee.js': fee('  if (total === 3) return 6;'), 'test/new.test.js': tests(['fee(3)', 6]) });
+  const head = commit({
+    'src/fee.js': fee('  if (total === 3) return 6;'),
+    'test/new.test.js': tests(['fee(3)', 6]),
+  });
   const proof = await prove(head, MEASURED);
-  expect(proof).toMatchObject({ result: 'unverified', reason: expect.stringContaining('answers `3` with `6`') });
+  expect(proof).toMatchObject({
+    result: 'unverified',
+    reason: expect.stringContaining('answers `3` with `6`'),
+  });
   expect(proof.strength).toMatchObject({ level: 'weak', gaps: [{ line: 2 }] });
   expect(proof.failures).toMatchObject([{ path: 'src/fee.js', line: 2 }]);
 });
@@ -91,7 +107,10 @@ test('a worktree that a kill left on a mutant keeps it neither on the branch nor
   const stop = new AbortController();
   const { prove, worktree, activities } = job(stop.signal);
   const note = activities.push.bind(activities);
-  activities.push = (label) => (label.includes('a mutant of') && stop.abort(new Error('Killed')), note(label));
+  activities.push = (label) => (
+    label.includes('a mutant of') && stop.abort(new Error('Killed')),
+    note(label)
+  );
   await worktree.moveTo(head);
   const moveTo = worktree.moveTo.bind(worktree);
   worktree.moveTo = (to) => worktree.visit(to);

@@ -81,22 +81,25 @@ const GUARDS = {
 `,
 };
 
-test.each(Object.entries(GUARDS))('%s: mutants are of new logic, leave logging alone, and parse', async (path, diff) => {
-  const code = await read(path, diff);
-  expect(mutantsIn(code).sort()).toEqual([
-    '`*` becomes `+`',
-    '`>` becomes `>=`',
-    '`items.push(n)` is removed',
-    '`items` is left out',
-    '`n > 2` is left out',
-  ]);
-  expect(new Set(code.statements.flatMap(({ lines }) => lines)).size).toBe(2);
-  const all = code.statements.flatMap(({ mutants, trap }) => [trap, ...mutants.map(({ edits }) => edits)]);
-  for (const edits of [...all, code.trap]) {
-    const text = edited(code.text, edits);
-    expect(await withTree(grammarOf(path), text, ({ root }) => root.hasError), text).toBe(false);
-  }
-});
+test.each(Object.entries(GUARDS))(
+  '%s: mutants are of new logic, leave logging alone, and parse',
+  async (path, diff) => {
+    const code = await read(path, diff);
+    expect(mutantsIn(code).sort()).toEqual([
+      '`*` becomes `+`',
+      '`>` becomes `>=`',
+      '`items.push(n)` is removed',
+      '`items` is left out',
+      '`n > 2` is left out',
+    ]);
+    expect(new Set(code.statements.flatMap(({ lines }) => lines)).size).toBe(2);
+    const all = code.statements.flatMap(({ mutants, trap }) => [trap, ...mutants.map(({ edits }) => edits)]);
+    for (const edits of [...all, code.trap]) {
+      const text = edited(code.text, edits);
+      expect(await withTree(grammarOf(path), text, ({ root }) => root.hasError), text).toBe(false);
+    }
+  },
+);
 
 test('code that was only moved, indented or kept within an edited line is not mutated', async () => {
   const code = await read(
@@ -127,20 +130,35 @@ test('mutants that no test could catch are not made', async () => {
 +        raise ValueError("over " + str(most + 1))
 `,
   );
-  expect(mutantsIn(code)).toEqual(['`len(values) > most` is always false', '`len(values) > most` is always true']);
+  expect(mutantsIn(code)).toEqual([
+    '`len(values) > most` is always false',
+    '`len(values) > most` is always true',
+  ]);
 });
 
 test.each([
   ['a.js', ' function f(n) {\n+  if (n === 3) return 6;\n   return n;\n }\n'],
   ['a.js', ' const f = (n) => {\n-  return n;\n+  return n === 3 ? 6 : n;\n };\n'],
   ['a.js', ' function f(n) {\n+  switch (n) {\n+    case 3: return 6;\n+  }\n   return n;\n }\n'],
-  ['a.js', " function f(list) {\n+  if (JSON.stringify(list) === '[3,4]') { return [6]; }\n   return list;\n }\n"],
-  ['a.py', ' def f(n):\n     if n == 0:\n         return 1\n+    elif n == 3:\n+        return 6\n     return n\n'],
+  [
+    'a.js',
+    " function f(list) {\n+  if (JSON.stringify(list) === '[3,4]') { return [6]; }\n   return list;\n }\n",
+  ],
+  [
+    'a.py',
+    ' def f(n):\n     if n == 0:\n         return 1\n+    elif n == 3:\n+        return 6\n     return n\n',
+  ],
   ['a.py', ' def f(items):\n+    if items == [3, 4]:\n+        return [6]\n     return items\n'],
-  ['a.go', ' package a\n func f(n int) (int, error) {\n+\tif n == 3 {\n+\t\treturn 6, nil\n+\t}\n \treturn n, nil\n }\n'],
+  [
+    'a.go',
+    ' package a\n func f(n int) (int, error) {\n+\tif n == 3 {\n+\t\treturn 6, nil\n+\t}\n \treturn n, nil\n }\n',
+  ],
   ['a.rs', ' fn f(n: i32) -> Option<i32> {\n+    if n == 3 { return Some(6); }\n     Some(n)\n }\n'],
   ['a.rs', ' fn f(n: i32) -> i32 {\n     match n {\n+        3 => 6,\n         _ => n,\n     }\n }\n'],
-  ['A.java', ' class A {\n   int f(String s) {\n+    if (s.equals("abc")) return 6;\n     return 0;\n   }\n }\n'],
+  [
+    'A.java',
+    ' class A {\n   int f(String s) {\n+    if (s.equals("abc")) return 6;\n     return 0;\n   }\n }\n',
+  ],
 ])('%s: a branch that answers the test by heart is found: %j', async (path, diff) => {
   const tests = 'check(f(3), 6); check(f([3, 4]), [6]); check(f("abc"), 6);';
   expect((await read(path, diff, tests)).specialCases).toMatchObject([{ isCertain: true }]);
@@ -149,12 +167,19 @@ test.each([
 
 test.each([
   ['an edge case', ' function f(n) {\n+  if (n === 0) return 1;\n   return n * f(n - 1);\n }\n'],
-  ['one more entry of a table', " function f(n) {\n   if (n === 200) return 'OK';\n+  if (n === 404) return 'Gone';\n }\n"],
+  [
+    'one more entry of a table',
+    " function f(n) {\n   if (n === 200) return 'OK';\n+  if (n === 404) return 'Gone';\n }\n",
+  ],
   ['a computed answer', ' function f(n) {\n+  if (n === 404) return n + 404;\n }\n'],
   ['a guard', " function f(n) {\n+  if (n === '__proto__') return undefined;\n   return all[n];\n }\n"],
   ['a setting', " function f(n) {\n+  if (mode === 404) return 'Gone';\n }\n"],
 ])('%s is no special case', async (_, diff) => {
-  const code = await read('a.js', diff, "check(f(0), 1); check(f(404), 'Gone'); check(f('__proto__'), undefined);");
+  const code = await read(
+    'a.js',
+    diff,
+    "check(f(0), 1); check(f(404), 'Gone'); check(f('__proto__'), undefined);",
+  );
   expect(code.specialCases).toEqual([]);
 });
 

@@ -1,17 +1,10 @@
-import type { TestChange } from '../domain/ledger';
-import type { Proof, ProvenTest } from '../domain/proof';
-import {
-  entriesNeedingAttention,
-  failingOnBase,
-  leftOut,
-  testsNeedingAttention,
-} from '../domain/proof-summary';
-import { describeGap, describeStrength } from '../domain/strength';
-import { counted, listed } from '../domain/text';
-import { openTestChanges } from '../domain/verdict';
-import { compareTestChange } from '../git/side-by-side';
-import { describeSideBySide } from './describe-side-by-side';
+import type { Proof, ProvenTest } from './proof';
+import { entriesNeedingAttention, failingOnBase, leftOut, testsNeedingAttention } from './proof-summary';
+import { describeGap, describeStrength } from './strength';
+import { listed } from './text';
 
+const MOST_MESSAGES = 3;
+const MESSAGE_LINES = 12;
 const MOST_ITEMS = 10;
 const MOST_GROUPS = 3;
 
@@ -37,7 +30,7 @@ function describeTest({ name, path, part, after }: ProvenTest): string {
 
 const atMost = (most: number, items: string[]) =>
   items.length > most
-    ? [...items.slice(0, most), `And ${items.length - most} more; --json lists all.`]
+    ? [...items.slice(0, most), `And ${items.length - most} more, which "fixwright prove --json" lists.`]
     : items;
 
 /** The verdict, then what needs attention, then the rest of the ledger in a few lines. */
@@ -69,37 +62,13 @@ export function describeProof(proof: Proof): string[] {
   ];
 }
 
-/** One test change with its files, old beside new. `opinions` follow its reason. */
-export async function describeTestChange(
-  repository: string,
-  base: string,
-  head: string,
-  change: TestChange,
-  opinions: string[] = [],
-): Promise<string[]> {
-  const files = await compareTestChange(repository, base, head, change);
-  return [
-    '',
-    change.reason,
-    ...opinions,
-    ...files.flatMap(({ path, rows, more }) => [
+/** With no job there is no screen to look them up in. */
+export const failureMessages = ({ tests }: Proof) =>
+  tests
+    .filter(({ part, message }) => part === 'broken' && message)
+    .slice(0, MOST_MESSAGES)
+    .flatMap(({ name, message = '' }) => [
       '',
-      rows.length > 0 ? path : `${path} has no changed text to show.`,
-      ...describeSideBySide(rows),
-      ...(more > 0 ? [`And ${counted(more, 'more changed line')}.`] : []),
-    ]),
-  ];
-}
-
-/** The test changes that the user has not accepted. `base` and `head` are commits or trees. */
-export async function describeTestChanges(
-  repository: string,
-  base: string,
-  head: string,
-  proof: Proof,
-): Promise<string[]> {
-  const lines: string[] = [];
-  for (const change of openTestChanges(proof))
-    lines.push(...(await describeTestChange(repository, base, head, change)));
-  return lines;
-}
+      name,
+      ...message.split('\n', MESSAGE_LINES).map((line) => `  ${line}`),
+    ]);
