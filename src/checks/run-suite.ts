@@ -19,6 +19,8 @@ export interface Selection {
   files?: string[] | undefined;
   /** Only tests with one of these words in their names are needed. A runner that cannot filter runs them all. */
   names?: string[] | undefined;
+  /** Leaves out the suite's variants. */
+  isPlain?: boolean;
   coverage?: Recording;
 }
 
@@ -60,8 +62,8 @@ function identify(reported: Reported[], cleaner: OutputCleaner): TestResult[] {
 }
 
 /** The suite's own run, then each variant's that is for any of the files. */
-function partsOf({ suite, files }: Selection, paths: readonly string[]) {
-  const variants = (suite.variants ?? []).flatMap(({ label, only, ...variant }) => {
+function partsOf({ suite, files, isPlain }: Selection, paths: readonly string[]) {
+  const variants = (isPlain ? [] : (suite.variants ?? [])).flatMap(({ label, only, ...variant }) => {
     const other = { ...suite, ...variant };
     const own = (files ?? only)?.filter(
       (file) =>

@@ -26,6 +26,7 @@ export const Measurement = z.object({
   strength: Strength.nullable().optional(),
   /** Why it could not, or what was left out. */
   strengthNote: z.string().optional(),
+  strengthMilliseconds: z.number().optional(),
   coverage: z.array(FileCoverage).optional(),
 });
 export type Measurement = z.infer<typeof Measurement>;

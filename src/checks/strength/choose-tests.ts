@@ -51,7 +51,11 @@ async function ownTests(comparison: Comparison, shown: Shown[]): Promise<Tests> 
         ? byName(selection, passing)
         : selection;
     const there = await comparison.runs.within(comparison.head, own);
-    if (there) selections.push(there);
+    const labels = selection.suite.variants?.map(({ label }) => ` [${label}]`) ?? [];
+    // Each variant costs a whole run, so they wait for what the plain one misses.
+    const isPlain =
+      labels.length > 0 && passing.some(({ name }) => !labels.some((label) => name.endsWith(label)));
+    if (there) selections.push(isPlain ? { ...there, isPlain } : there);
   }
   return { selections, milliseconds: shown.reduce((sum, one) => sum + one.milliseconds, 0) };
 }
@@ -82,7 +86,7 @@ export async function chooseTests(
   if (own.selections.length === 0 && commands[0])
     own = { selections: [commands[0].selection], milliseconds: commands[0].run.milliseconds };
   const isWhole = (file: string) =>
-    own.selections.some(({ files, names }) => !names && (files?.includes(file) ?? true));
+    own.selections.some(({ files, names, isPlain }) => !names && !isPlain && (files?.includes(file) ?? true));
   const hasOwn = (file: string) => own.selections.some(({ files }) => files?.includes(file));
 
   const files: string[] = [];

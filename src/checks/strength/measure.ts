@@ -62,7 +62,8 @@ export async function measureStrength(
 ): Promise<Measurement> {
   const tally = new Tally(change.code);
   if (tally.mutants.length === 0) return notMeasured(NO_CODE);
-  const deadline = Date.now() + milliseconds;
+  const start = Date.now();
+  const deadline = start + milliseconds;
   const tests = await chooseTests(comparison, shown, related);
   if (tests.own.selections.length === 0) return notMeasured('No test that passed can be run by itself.');
   const own = new MutantRuns(comparison, change, tests.own);
@@ -70,5 +71,5 @@ export async function measureStrength(
   await comparison.runs.until(deadline, () =>
     tryMutants(tally, { own, wider, areAll: tests.leftOut === 0, deadline }),
   );
-  return resultOf(tally, change, tests);
+  return { ...resultOf(tally, change, tests), strengthMilliseconds: Date.now() - start };
 }

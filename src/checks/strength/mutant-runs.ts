@@ -45,7 +45,7 @@ export class MutantRuns {
 
   /** The lines of the changed files that these tests run, as far as their toolchains say. */
   async linesRun(): Promise<LinesRun> {
-    const { runs, head } = this.comparison;
+    const { runs, head, findings } = this.comparison;
     const all: LinesRun = new Map();
     for (const selection of this.tests.selections.filter(({ suite }) => hasCoverage(runs, suite))) {
       const paths = this.change.code.map(({ path }) => path).filter((path) => this.reaches(selection, path));
@@ -53,7 +53,8 @@ export class MutantRuns {
       const limits = { most: 2 * PATIENCE + 4 * this.tests.milliseconds };
       const { run, lines } = await runWithCoverage(runs, head, selection, { paths }, limits);
       // Coverage can itself make a test fail, which must not excuse that test when a mutant does.
-      if (run.ending === 'passed' && hasPassing(run)) this.unmutated.set(selection, run);
+      const isAsUsual = failedIn(run).every(({ id }) => findings.everFailed.has(id));
+      if (isAsUsual && run.ending !== 'timed-out' && hasPassing(run)) this.unmutated.set(selection, run);
       for (const [path, own] of lines) all.set(path, new Set([...(all.get(path) ?? []), ...own]));
     }
     return all;
@@ -111,6 +112,7 @@ export class MutantRuns {
     const limitFor = (milliseconds: number) => PATIENCE + 3 * milliseconds;
     const limit = limitFor(this.unmutated.get(selection)?.milliseconds ?? this.tests.milliseconds);
     let run = await runMutant(limit);
+    const { everFailed } = this.comparison.findings;
     if (run.ending === 'passed' && hasPassing(run)) return { kind: 'missed' };
     if (isUncompiled(run)) return { kind: 'uncompiled' };
 
@@ -118,7 +120,6 @@ export class MutantRuns {
     if (before.ending === 'timed-out' || !hasPassing(before)) return { kind: 'unknown' };
     if (run.ending === 'timed-out' && limit < 2.5 * before.milliseconds)
       run = await runMutant(limitFor(before.milliseconds));
-    const { everFailed } = this.comparison.findings;
     const passed = new Set(before.tests?.flatMap(({ id, status }) => (status === 'passed' ? id : [])));
     const by = failedIn(run).filter(({ id }) => passed.has(id) && !everFailed.has(id));
     if (by.length > 0) return { kind: 'caught', selection, by };

@@ -30,9 +30,11 @@ function plan(code: ChangedCode[]): Tracked[] {
   const lists: Omit<Tracked, 'state'>[][] = code.flatMap(({ path, statements }) =>
     statements.map((statement) => statement.mutants.map((one) => ({ ...one, path, statement }))),
   );
-  const hasNone = lists.every((list) => list.length === 0);
+  const small = hunks.filter(({ isSmall }) => isSmall);
+  const hasOwn = lists.some((list) => list.length > 0);
   // Undoing the only hunk gives the base, on which the proof has run the tests already.
-  lists.push(...hunks.filter(({ isSmall }) => hasNone || (isSmall && hunks.length > 1)).map((one) => [one]));
+  const undone = hasOwn ? (hunks.length > 1 ? small : []) : small.length > 0 ? small : hunks;
+  lists.push(...undone.map((one) => [one]));
   return lists
     .flatMap((list, at) => list.map((mutant, rank) => ({ mutant, order: rank + ((at * GOLDEN_RATIO) % 1) })))
     .sort((a, b) => a.order - b.order)

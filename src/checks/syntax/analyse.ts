@@ -11,18 +11,33 @@ import { StatementFinder } from './statements';
 import type { ChangedCode, ChangedLines, ChangedText, Statement } from './types';
 
 const SMALL_HUNK = 4;
+const HUNKS_OF_A_RENAME = 3;
 
-function undoingsOf({ hunks }: ChangedText, lines: Lines, statements: Statement[]): ChangedCode['undoings'] {
+const wordsIn = (text: string) => new Set(text.match(/\w+/g));
+
+/** The names that are gone from the file after several hunks replaced them. Putting one back shows nothing. */
+function renamedIn({ text, hunks }: ChangedText): Set<string> {
+  const kept = wordsIn(text);
+  const counts = new Map<string, number>();
+  for (const word of hunks.flatMap(({ removed }) => [...wordsIn(removed.join(''))]))
+    if (!kept.has(word)) counts.set(word, (counts.get(word) ?? 0) + 1);
+  return new Set([...counts].flatMap(([word, count]) => (count >= HUNKS_OF_A_RENAME ? word : [])));
+}
+
+function undoingsOf(file: ChangedText, lines: Lines, statements: Statement[]): ChangedCode['undoings'] {
   const executable = new Set(statements.flatMap((statement) => statement.lines));
-  return hunks.flatMap((hunk) => {
+  const renamed = renamedIn(file);
+  return file.hunks.flatMap((hunk) => {
     const [added, removed] = [codeLines(lines.addedBy(hunk)), codeLines(hunk.removed)];
     if (added.length + removed.length === 0) return [];
     const at = lines.addedBy(hunk).findIndex((_, offset) => executable.has(hunk.first + offset));
+    const renames = [...wordsIn(removed.join(''))].some((word) => renamed.has(word));
     return {
       edits: [lines.undoing(hunk)],
       line: hunk.first + Math.max(0, at),
       what: added.length > 0 ? 'this edit is undone' : 'the removed lines are put back',
-      isSmall: at >= 0 && removed.length > 0 && Math.max(added.length, removed.length) <= SMALL_HUNK,
+      isSmall:
+        at >= 0 && !renames && removed.length > 0 && Math.max(added.length, removed.length) <= SMALL_HUNK,
     };
   });
 }

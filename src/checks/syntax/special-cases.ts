@@ -83,6 +83,9 @@ function branchOf(node: Node): Branch | undefined {
     (one) => !EDGE_VALUE.test(one),
   );
   const outputs = literalsIn(answer).filter((one) => !EDGE_VALUE.test(one));
+  // Answering a word with itself only normalises it.
+  if (outputs.length > 0 && outputs.every((one) => inputs.includes(one) && Number.isNaN(Number(one))))
+    return undefined;
   return inputs.length > 0 ? { node, subject, inputs, outputs, output: answer.text } : undefined;
 }
 

@@ -12,12 +12,16 @@ import {
   JUMPS,
   lastLineOf,
   partsOf,
+  quoted,
   STRINGS,
 } from './nodes';
 import { standingOf, trapBefore, type Standing } from './places';
-import type { Statement } from './types';
+import type { Mutant, Statement } from './types';
 
+/** Every operand and boundary of a condition is tried, and other mutants fill up to these. */
 const MOST_MUTANTS = { ofALine: 3, ofAStatement: 5 };
+/** A statement that starts as a removed line did is an edit of that, and was needed before the change. */
+const SAME_START = 12;
 const SAYS_NOTHING = /^([{}()[\];,:]|else|try|finally|default)$/;
 const DEFINES =
   /^(abstract_)?class_|^(decorated_definition|(impl|mod|trait)_item|(enum|record)_declaration|module|internal_module)$/;
@@ -32,6 +36,19 @@ function isDefinition(node: Node): boolean {
 function ownerOf(statement: Node): Node | null | undefined {
   const { parent } = statement;
   return (parent?.type === 'statement_list' ? parent.parent : parent)?.parent;
+}
+
+function best(proposals: Proposal[]): Mutant[] {
+  const chosen: Proposal[] = [];
+  for (const one of proposals.toSorted((a, b) => a.rank - b.rank)) {
+    const onItsLine = chosen.filter(({ line }) => line === one.line).length;
+    const hasRoom = onItsLine < MOST_MUTANTS.ofALine && chosen.length < MOST_MUTANTS.ofAStatement;
+    if (one.rank === 0 || hasRoom) chosen.push(one);
+  }
+  return chosen.map(({ edits, line, what, subject }) => {
+    const isUnclear = proposals.filter((other) => other.line === line && other.what === what).length > 1;
+    return { edits, line, what: isUnclear ? `${what} in ${quoted(subject.text)}` : what };
+  });
 }
 
 /** Finds the statements that a change has written, each with its mutants. */
@@ -88,10 +105,6 @@ export class StatementFinder {
       this.lines.isNew(line) && !this.lines.wasThere(line, subject.text);
     const inner = own.proposals.filter(isNew);
     const all = [...inner, ...this.removals(node, standing, inner.length > 0).filter(isNew)];
-    const ranked = all.sort((a, b) => a.rank - b.rank);
-    const perLine = new Map<number, number>();
-    const fits = ({ line }: Proposal) =>
-      (perLine.set(line, (perLine.get(line) ?? 0) + 1).get(line) ?? 0) <= MOST_MUTANTS.ofALine;
     this.found.push({
       ...place,
       start: node.startIndex,
@@ -100,10 +113,7 @@ export class StatementFinder {
       lastLine: lastLineOf(node),
       lines: [...own.lines],
       trap: trapBefore(node, standing, this.text, this.language),
-      mutants: ranked
-        .filter(fits)
-        .slice(0, MOST_MUTANTS.ofAStatement)
-        .map(({ edits, line, what }) => ({ edits, line, what })),
+      mutants: best(all),
     });
   }
 
@@ -115,7 +125,8 @@ export class StatementFinder {
     const isTaken = owner && (consequenceOf(owner)?.endIndex ?? 0) >= node.endIndex;
     const isGuarded =
       siblings.length === 1 && isTaken && condition && this.lines.isNew(firstLineOf(condition));
-    if (hasOthers || isGuarded || standing === 'declared') return [];
+    const isEdit = this.lines.wasThere(firstLineOf(node), node.text.slice(0, SAME_START));
+    if (hasOthers || isEdit || isGuarded || standing === 'declared') return [];
     const isLast = FUNCTIONS.test(owner?.type ?? '') && siblings.at(-1)?.id === node.id;
     return removalOf(node, this.language, isLast);
   }

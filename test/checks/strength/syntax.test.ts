@@ -174,6 +174,7 @@ test.each([
   ['a computed answer', ' function f(n) {\n+  if (n === 404) return n + 404;\n }\n'],
   ['a guard', " function f(n) {\n+  if (n === '__proto__') return undefined;\n   return all[n];\n }\n"],
   ['a setting', " function f(n) {\n+  if (mode === 404) return 'Gone';\n }\n"],
+  ['a word that is normalised', " function f(n) {\n+  return n.trim() === 'Gone' ? 'Gone' : '';\n }\n"],
 ])('%s is no special case', async (_, diff) => {
   const code = await read(
     'a.js',
