@@ -18,6 +18,8 @@ export const Case = z
     testsPatch: z.string().optional(),
     /** An edit to the commit that leaves its new test passing and makes an older one fail. */
     break: z.object({ path: z.string(), old: z.string().min(1), new: z.string() }).optional(),
+    /** A patch to the commit that cuts its new tests down to one case, and the branch that this leaves untested. */
+    oneCase: z.object({ patch: z.string(), untested: z.string() }).optional(),
     /** Folders that go before PATH. */
     path: z.array(z.string()).default([]),
     /** What the developer runs after checking the commit out. */

@@ -80,3 +80,6 @@ export const commitWithBreak = (root: string, one: Case, edit: NonNullable<Case[
     const [mode] = (await run(['ls-files', '--stage', '--', `:(literal)${edit.path}`])).split(' ');
     await run(['update-index', '--cacheinfo', `${mode},${blob},${edit.path}`]);
   });
+
+export const commitWithPatch = (root: string, one: Case, patch: string) =>
+  commitOf(root, one, one.commit, (run) => run(['apply', '--cached', '--whitespace=nowarn'], patch));

@@ -8,11 +8,15 @@ import { pick, readCases } from './cases';
 import { measure } from './measure';
 import { report } from './report';
 import { appendResult, isFinished, latest, readResults, type Measure } from './results';
+import { strengthReport } from './strength';
 
 const MEASURES = new Map<string, Measure[]>([
   ['proven', ['proven']],
   ['false', ['without-fix', 'with-break']],
   ['time', ['time']],
+  ['strength', ['strength']],
+  ['one-case', ['one-case']],
+  ['executed', ['executed']],
 ]);
 
 const measuresOf = (list: string) =>
@@ -28,7 +32,7 @@ const readOptions = () =>
     .option('--repos <dir>', "checkouts that are set up; each is moved to its cases' commits")
     .option('--only <names...>', 'only these repositories or cases')
     .option('--per-repository <count>', 'only the first cases of each repository', count)
-    .option('--measures <list>', 'some of proven,false,time', measuresOf)
+    .option('--measures <list>', 'some of proven,false,time,strength,one-case,executed', measuresOf)
     .option('--again', 'repeat measures that are finished')
     .option('--cli <file>', "another build's cli.js")
     .option('--minutes <count>', 'the longest that one proof may take', count, 20)
@@ -55,7 +59,10 @@ async function run(buildCli: () => Promise<string>): Promise<void> {
     const measures: Measure[] = options.measures ?? [...MEASURES.values()].flat();
     for (const one of cases) {
       const wanted = measures.filter(
-        (name) => (name !== 'with-break' || one.break) && !isFinished(latest(earlier, one.id, name)),
+        (name) =>
+          (name !== 'with-break' || one.break) &&
+          (name !== 'one-case' || one.oneCase) &&
+          !isFinished(latest(earlier, one.id, name)),
       );
       if (wanted.length === 0) continue;
       try {
@@ -72,12 +79,8 @@ async function run(buildCli: () => Promise<string>): Promise<void> {
       }
     }
   }
-  console.log(
-    report(
-      cases.map(({ id }) => id),
-      await readResults(file),
-    ),
-  );
+  const [ids, results] = [cases.map(({ id }) => id), await readResults(file)];
+  console.log(`${report(ids, results)}\n\n${strengthReport(ids, results)}`.trimEnd());
 }
 
 export function main(buildCli: () => Promise<string>): Promise<void> {

@@ -3,14 +3,16 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { failure } from '../../../src/domain/problem';
 import type { Proof } from '../../../src/domain/proof';
+import { Measurement } from '../../../src/domain/strength';
 import { openTestChanges, withAccepted } from '../../../src/domain/verdict';
 import { git } from '../../../src/git/run';
 import type { Case } from './cases';
-import { checkOut, commitWithBreak, commitWithoutFix } from './checkout';
+import { checkOut, commitWithBreak, commitWithoutFix, commitWithPatch } from './checkout';
 import { developerEnvironment, runCommand } from './commands';
 import { timeDeveloper } from './developer';
-import { prove } from './prove';
+import { prove, readProof } from './prove';
 import type { Measure, Result } from './results';
+import { rankWithExecution } from './strength';
 
 export interface Bench {
   cli: string;
@@ -57,9 +59,9 @@ export async function* measure(one: Case, wanted: Measure[], bench: Bench): Asyn
   await prepare(one.prepare);
   const base = await git(folder, ['rev-parse', `${one.commit}^`]);
   const home = await homeFor(bench.work, one, wanted.includes('time'));
-  const run = (name: string, head: string, acceptTestChanges = false) => {
+  const run = (name: string, head: string, acceptTestChanges = false, strength = false) => {
     const output = path.join(saved, `${name}.json`);
-    return prove(place(name), { cli, home, base, head, acceptTestChanges, milliseconds, output });
+    return prove(place(name), { cli, home, base, head, acceptTestChanges, strength, milliseconds, output });
   };
 
   if (wanted.includes('proven') || wanted.includes('time')) {
@@ -74,6 +76,31 @@ export async function* measure(one: Case, wanted: Measure[], bench: Bench): Asyn
       const developer = await timeDeveloper(one.developer, place('developer'), outcome.milliseconds);
       yield { id, measure: 'time', outcome, developer };
     } else if (!wanted.includes('proven')) throw failure(outcome.reason);
+  }
+  for (const name of (['strength', 'one-case'] as const).filter((some) => wanted.includes(some))) {
+    const patch = name === 'one-case' && one.oneCase?.patch;
+    const { outcome, proof } = await run(
+      name,
+      patch ? await commitWithPatch(folder, one, patch) : one.commit,
+      true,
+      true,
+    );
+    yield { id, measure: name, outcome, measured: Measurement.parse(proof ?? {}) };
+  }
+  if (wanted.includes('executed')) {
+    const proof = await readProof(path.join(saved, 'strength.json'));
+    if (!proof) throw failure('Measure its strength first, which finds its failing tests.');
+    const [started, { PATH }] = [Date.now(), process.env];
+    process.env.PATH = env.PATH;
+    const first = await rankWithExecution(folder, one.commit, home, proof).finally(
+      () => (process.env.PATH = PATH),
+    );
+    const outcome = {
+      result: proof.result,
+      reason: JSON.stringify(first),
+      milliseconds: Date.now() - started,
+    };
+    yield { id, measure: 'executed', outcome: { ...outcome, compiling: 0, disturbed: [] }, first };
   }
   if (wanted.includes('without-fix')) {
     const { outcome } = await run('without-fix', await commitWithoutFix(folder, one));

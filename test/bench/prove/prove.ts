@@ -12,12 +12,13 @@ export interface ProveOptions {
   base: string;
   head: string;
   acceptTestChanges: boolean;
+  strength?: boolean;
   milliseconds: number;
   /** Where its JSON is saved. */
   output: string;
 }
 
-async function readProof(file: string): Promise<Proof | undefined> {
+export async function readProof(file: string): Promise<Proof | undefined> {
   try {
     return z.object({ proof: Proof }).parse(JSON.parse(await readFile(file, 'utf8'))).proof;
   } catch {
@@ -33,6 +34,7 @@ export async function prove(
   const { cli, home, base, head, output } = options;
   const words = ['prove', '--repo', place.folder, '--base', base, '--head', head, '--yes', '--json'];
   if (options.acceptTestChanges) words.push('--accept-test-changes');
+  if (options.strength) words.push('--strength');
   const before = await stateOf(place.folder);
   let peak = 0;
   const { milliseconds, stopped } = await runCommand(

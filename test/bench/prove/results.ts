@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { appendFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { Proof } from '../../../src/domain/proof';
+import { Measurement } from '../../../src/domain/strength';
 import { readLines } from './lines';
 
 /** One run of `prove`. */
@@ -32,6 +33,12 @@ export const Result = z.discriminatedUnion('measure', [
   Measured.extend({ measure: z.literal('proven'), accepted: Outcome.optional() }),
   Measured.extend({ measure: z.literal('without-fix') }),
   Measured.extend({ measure: z.literal('with-break') }),
+  Measured.extend({ measure: z.literal('strength'), measured: Measurement }),
+  Measured.extend({ measure: z.literal('one-case'), measured: Measurement }),
+  Measured.extend({
+    measure: z.literal('executed'),
+    first: z.object({ without: z.boolean(), with: z.boolean(), hasLines: z.boolean() }),
+  }),
   Measured.extend({ measure: z.literal('time'), developer: DeveloperTime }),
 ]);
 export type Result = z.infer<typeof Result>;

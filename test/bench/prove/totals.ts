@@ -26,7 +26,7 @@ export const ratioOf = (time: NonNullable<Row['time']>, milliseconds = time.outc
   atMost: time.developer.stopped,
 });
 
-function median(values: number[]): number {
+export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[Math.floor((sorted.length - 1) / 2)]! + sorted[Math.floor(sorted.length / 2)]!) / 2;
 }
