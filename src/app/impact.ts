@@ -1,3 +1,5 @@
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
 import { parsePatch } from 'diff';
 import type { Codebase } from '../codebase/codebase';
 import type { Dependents } from '../domain/codebase';
@@ -57,6 +59,8 @@ async function subjectsOf({ codebase, repository }: Project, request: ImpactRequ
     throw badInput(
       `"${request.path}" is not a path inside the repository. Give it relative to the top folder.`,
     );
+  if (path && !(await stat(join(repository.root, path)).catch(() => undefined))?.isFile())
+    throw badInput(`${path} is not a file. Check its spelling, or use locate.`);
   if (symbol !== undefined) {
     const found = await codebase.definitions({
       path,

@@ -1,4 +1,7 @@
+import { existsSync } from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
+import { sharedHome } from '../support/tools';
 
 const json = JSON.stringify;
 
@@ -92,3 +95,14 @@ export const PROGRAMS = {
     ],
   },
 };
+
+/** The path of an agent's program. Without it the test is skipped, or in CI fails. */
+export function installed(name: string, { skip }): string {
+  const addresses = Object.values(os.networkInterfaces()).flat();
+  if (!process.env.FIXWRIGHT_TEST_OFFLINE || addresses.some(({ internal }) => !internal))
+    throw new Error('Real agents run only without a network. Use "npm run test:agents".');
+  const bin = path.join(sharedHome, '..', 'agents', name, PROGRAMS[name].bin);
+  if (!existsSync(bin) && process.env.CI) throw new Error(`${bin} is not installed.`);
+  skip(!existsSync(bin), `${bin} is not installed.`);
+  return bin;
+}

@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { listCalls } from '../../src/app/view-job';
@@ -8,13 +6,8 @@ import { CART_ISSUE, checkoutState, openTestProject } from '../support/project';
 import { scratchFolder, writeFiles } from '../support/repository';
 import { task } from '../support/script';
 import { quantityTest, TESTED_SHOP } from '../support/tested-shop';
-import { sharedHome } from '../support/tools';
-import { PROGRAMS } from './programs';
+import { installed, PROGRAMS } from './programs';
 import { startAgentsModel, type Asked } from './server';
-
-const addresses = Object.values(os.networkInterfaces()).flat();
-if (!process.env.FIXWRIGHT_TEST_OFFLINE || addresses.some(({ internal }) => !internal))
-  throw new Error('Real agents run only without a network. Use "npm run test:agents".');
 
 const BROKEN = '  for (const item of items) total += item.price;';
 const FIXED = BROKEN.replace('item.price', 'item.price * item.quantity');
@@ -36,13 +29,11 @@ const ANSWERS = Object.entries({
 });
 
 describe.for(Object.entries(PROGRAMS))('%s', ([name, program]) => {
-  const bin = path.join(sharedHome, '..', 'agents', name, program.bin);
   const model = `agent:${name}`;
 
   /** Runs a job to its end. As a coder the agent edits, then runs `npm test` and writes to the checkout. */
-  async function runJob({ skip }, request, settings = {}) {
-    if (!existsSync(bin) && process.env.CI) throw new Error(`${bin} is not installed.`);
-    skip(!existsSync(bin), `${bin} is not installed.`);
+  async function runJob(context, request, settings = {}) {
+    const bin = installed(name, context);
     const { start, act, project, repository, server } = await openTestProject({
       files: TESTED_SHOP,
       answers: { test: quantityTest() },

@@ -119,3 +119,32 @@ test('a worktree that a kill left on a mutant keeps it neither on the branch nor
   expect(await moveTo(head)).toBeUndefined();
   expect(repository.git('rev-list', '--all', '--grep=for a test run')).toBe('');
 });
+
+test('a mutant that does not compile counts neither way', async () => {
+  // This stands for a compiler that refuses one operator.
+  const refuses = "if (String(fee).includes('>=')) throw new SyntaxError('Unexpected token');";
+  const { prove, commit } = await shop();
+  const head = commit({ 'src/fee.js': fee(FREE), 'test/new.test.js': `${tests(['fee(200)', 0])}${refuses}` });
+  const { strength } = await prove(head, MEASURED);
+  expect(strength).toMatchObject({ mutants: { tried: 3, caught: 3 }, gaps: [] });
+});
+
+test(
+  'a change of 5,000 lines is sampled from end to end, and the rest is owned up to',
+  { tags: 'slow' },
+  async () => {
+    const { prove, commit } = await shop();
+    const lines = Array.from({ length: 5000 }, (_, at) => `  if (total < -${at + 2}) total++;`);
+    const head = commit({
+      'src/fee.js': fee(FREE, ...lines),
+      'test/new.test.js': tests(['fee(200)', 0], ['fee(1)', 5]),
+    });
+    const { strength, strengthNote } = await prove(head, { ...MEASURED, strength: { milliseconds: 30_000 } });
+    expect(strength.level).toBe('weak');
+    expect(strengthNote).toMatch(/^The time ran out after \d+ of [\d,]+ mutants/);
+    const tried = strength.gaps
+      .filter(({ reason }) => reason.startsWith('No test fails'))
+      .map(({ line }) => line);
+    expect(Math.max(...tried) - Math.min(...tried)).toBeGreaterThan(2500);
+  },
+);
