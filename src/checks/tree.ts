@@ -11,11 +11,15 @@ export const holds = (folder: string, file: string) => folder === '' || `${file}
 /** The folder itself, then each one above it up to the top. */
 export const upFrom = (folder: string): string[] => (folder ? [folder, ...upFrom(folderOf(folder))] : ['']);
 
-const EXPECTED_OUTPUT = /\.(golden|expected|approved|verified|ambr)(\.\w+)?$|(^|\/)__snapshots__\//;
+/** `report.approved.txt` is what a test expects, but `order.approved.js` is code. */
+export const isNamedAsOutput = (file: string) =>
+  /\.(golden|expected|approved|verified|ambr)(\.\w+)?$/i.test(file) &&
+  !/\.(approved|verified)\.[cm]?[jt]sx?$/i.test(file);
 
 /** A package such as `shop-test` is a product of its own, whose `src` holds source. */
 export const isTestFile = (file: string) =>
-  EXPECTED_OUTPUT.test(file) ||
+  isNamedAsOutput(file) ||
+  /(^|\/)__snapshots__\//.test(file) ||
   roleOf(file.replace(/^(.*\/)?(\w+[-_]tests?|tests?[-_]utils?)\/(?=src\/)/, '')) === 'test';
 
 const NOT_THE_PROJECTS = /(^|\/)(node_modules|vendor|third_party|_*fixtures?_*|testdata|\.[^/]+)\//;

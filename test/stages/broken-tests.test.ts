@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { Work } from '../../src/domain/job';
+import { isTestFile } from '../../src/checks/tree';
 import { expectedOutputOf, isExpectedOutput } from '../../src/stages/code/expected-output';
 import { mentionFinder } from '../../src/stages/code/named-files';
 import { outdatedIn } from '../../src/stages/code/outdated';
@@ -69,4 +70,14 @@ test.each([
   ];
   const file = { path, lines: [], language: undefined, definitions: [] };
   expect(expectedOutputOf(candidates.filter(isExpectedOutput), file, failure)).toEqual([expected]);
+});
+
+test.each([
+  ['src/report.approved.txt', true],
+  ['src/page.golden.html', true],
+  ['test/order.approved.js', true],
+  ['src/order.approved.js', false],
+  ['src/user.verified.ts', false],
+])('%s belongs to the tests: %s', (path, belongs) => {
+  expect([isTestFile(path), isTestFile(path) || isExpectedOutput(path)]).toEqual([belongs, belongs]);
 });

@@ -1,16 +1,17 @@
 import { posix } from 'node:path';
+import { isNamedAsOutput } from '../../checks/tree';
 import { roleOf } from '../../codebase/rank/roles';
 import type { SourceFile } from '../shared/sources';
 import { isTest } from '../shared/related-tests';
 
-const KEPT_OUTPUT =
-  /(^|\/)(_*snapshots?_*|goldens?|expected)\/|\.(snap|snapshot|ambr|golden|expected|stdout|stderr)(\.\w+)?$|\.(approved|verified)\.\w+$/i;
+const KEPT_OUTPUT = /(^|\/)(_*snapshots?_*|goldens?|expected)\/|\.(snap|snapshot|stdout|stderr)(\.\w+)?$/i;
 const TEST_DATA = /(^|\/)(_*fixtures?_*|testdata)\//i;
 const MOST_FILES = 5;
 
 /** A snapshot, or data among the tests. */
 export const isExpectedOutput = (path: string) =>
   KEPT_OUTPUT.test(path) ||
+  isNamedAsOutput(path) ||
   TEST_DATA.test(path) ||
   (isTest(path) && roleOf(`x${posix.extname(path)}`) !== 'source');
 
