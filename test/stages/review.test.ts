@@ -16,7 +16,11 @@ test('a review of many parts is summed up by a few, those with notes first', () 
 test('a long diff is read in parts with their own lines, and a lock file’s is cut short', async () => {
   const text = (word) =>
     Array.from({ length: 400 }, (_, at) => `${at % 20 ? 'same' : word} ${at}\n`).join('');
-  const filesWith = (word) => ({ 'a.js': text(word), 'package-lock.json': text(word) });
+  const filesWith = (word) => ({
+    'a.js': text(word),
+    'package-lock.json': text(word),
+    'vendor/b.js': text(word).slice(0, 1100),
+  });
   const repository = makeRepository(filesWith('old'));
   const { root } = repository;
   const commit = repository.git('rev-parse', 'HEAD');
@@ -28,5 +32,6 @@ test('a long diff is read in parts with their own lines, and a lock file’s is 
   expect(holding('package-lock.json')).toHaveLength(1);
   const [first, second] = holding('a.js');
   expect(second.places[0].start).toBeGreaterThan(first.places.at(-1).end);
-  expect(portions.flatMap(({ places }) => places)).toHaveLength(20);
+  const shown = (name) => portions.flatMap(({ places }) => places).filter(({ path }) => path === name);
+  expect([shown('a.js').length, shown('vendor/b.js').length]).toEqual([20, 7]);
 });

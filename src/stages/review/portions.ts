@@ -46,7 +46,9 @@ export async function portionsOf(
   for (const change of changes) {
     const { path, before } = change;
     const whole = await patchBetween(root, job.base.commit, job.work.head, { paths: [path] });
-    const isByATool = roleOf(path) === 'vendored' || isGenerated(path, before);
+    // A short edit to vendored code may well be made by hand.
+    const isByATool =
+      (roleOf(path) === 'vendored' && estimateTokens(whole) > room) || isGenerated(path, before);
     const pieces = isByATool ? [`${cutMiddle(whole, GENERATED_TOKENS).trimEnd()}\n`] : piecesOf(whole, room);
     for (const patch of pieces) {
       const places = isByATool ? [] : placesIn(path, patch);
