@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { Command } from 'commander';
@@ -55,6 +55,8 @@ export async function main(project: string): Promise<void> {
     const checkout = await Checkout.open(options.repos, one.repo, options.work);
     const { root } = checkout;
     await checkout.moveTo(one.base_commit);
+    // Without this folder, a job would spend minutes installing what no test here uses.
+    mkdirSync(path.join(root, 'node_modules'), { recursive: true });
     const fix = await replacementsIn(root, one.base_commit, trial.tests_commit, one.files);
     const test = await replacementsIn(root, one.base_commit, trial.tests_commit, trial.test_files);
     const run = (build: string, turns = 0) =>
