@@ -1,5 +1,6 @@
 <script lang="ts">
   import ChainsScreen from './chains/ChainsScreen.svelte';
+  import ChangeScreen from './change/ChangeScreen.svelte';
   import Composer from './composer/Composer.svelte';
   import FindResults from './find/FindResults.svelte';
   import { received } from './host.svelte';
@@ -22,6 +23,8 @@
       <Composer {screen} />
     {:else if screen?.kind === 'chains'}
       <ChainsScreen {screen} />
+    {:else if screen?.kind === 'change'}
+      <ChangeScreen {screen} />
     {:else if screen?.kind === 'find'}
       <FindResults {screen} />
     {:else if screen?.kind === 'issues'}

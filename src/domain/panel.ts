@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { JobAction, type JobActionType } from './action';
 import { Attempt, Call } from './attempt';
 import { CHAIN_METHODS, ChainsScreen } from './chain-panel';
+import { CHANGE_METHODS, ChangeScreen } from './change-panel';
 import { SearchResult } from './codebase';
 import { Image, ToolUse } from './conversation';
 import { Stage } from './cursor';
@@ -110,6 +111,7 @@ export const Screen = z.discriminatedUnion('kind', [
   MemoryScreen,
   StackScreen,
   ChainsScreen,
+  ChangeScreen,
   z.object({ kind: z.literal('unavailable'), message: z.string() }),
 ]);
 export type Screen = z.infer<typeof Screen>;
@@ -149,6 +151,8 @@ export const METHODS = {
   importIssues: command(nothing),
   // Chains
   ...CHAIN_METHODS,
+  // Prove My Changes, which also has a job's methods for looking at a proof
+  ...CHANGE_METHODS,
   // A job
   act: command(JobAction),
   /** Asks which model, then retries the attempt with it, or resumes if none is named. */
@@ -159,6 +163,8 @@ export const METHODS = {
   withdrawInstruction: command(z.object({ id: z.int() })),
   /** Opens a file as the job's change has it. */
   openChanged: command(Place.partial({ start: true, end: true })),
+  /** Opens a line of the proven tree. */
+  openProven: command(Place.partial({ start: true, end: true })),
   viewRun: { parameters: z.object({ runId: z.string() }), result: Run },
   viewTestChange: { parameters: z.object({ id: z.string() }), result: z.array(SideBySide) },
   /** Opens a test change in the editor's diff view. */

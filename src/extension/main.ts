@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { registerChat } from './chat/register';
 import { COMMAND_NAMES } from './commands/names';
 import type * as Wiring from './wiring';
 
@@ -17,6 +18,7 @@ export function activate(context: vscode.ExtensionContext): void {
     const run = async (argument: unknown) => (await started).run(name, argument);
     context.subscriptions.push(vscode.commands.registerCommand(`fixwright.${name}`, run));
   }
+  registerChat(context, async () => (await started).chat);
 }
 
 export async function deactivate(): Promise<void> {

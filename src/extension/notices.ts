@@ -39,6 +39,11 @@ export class JobNotices {
     if (job.status === 'failed') await this.announceFailure(project, job);
     else if ((job.status === 'waiting' || job.status === 'ready') && isGate(stage))
       await this.announceGate(project, job, stage);
+    else if (job.status === 'done' && job.testsFor && job.work.head === job.base.commit) {
+      const message = inert(`${quoted(job.issue.title)} ended with no test added.`);
+      if (await vscode.window.showInformationMessage(message, 'Show Job'))
+        this.panel.showJob(project, job.id);
+    }
   }
 
   private async announceGate(project: Project, job: Job, gate: Gate): Promise<void> {

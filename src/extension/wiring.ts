@@ -7,6 +7,9 @@ import { openProject, type Host } from '../app/project';
 import { redact } from '../domain/redact';
 import { Models } from '../models/models';
 import { homeFolder } from '../platform/folders';
+import { answerInChat } from './chat/participant';
+import type { Chat } from './chat/register';
+import { callEditorTool } from './chat/tools';
 import { chainCommands } from './commands/chains';
 import { checkSetup } from './commands/check-setup';
 import { fixCommands } from './commands/fix';
@@ -34,6 +37,9 @@ import { JobNotices } from './notices';
 import type { PanelHost } from './panel/host';
 import { Panel } from './panel/panel';
 import { Projects } from './projects';
+import { ChangeActions } from './proofs/actions';
+import { MyChanges } from './proofs/my-changes';
+import { showProofs } from './proofs/proofs';
 import { followInterpreter } from './python-interpreter';
 import { Remedies } from './remedies';
 import { keepSchedules } from './schedules/clock';
@@ -47,6 +53,7 @@ import { queueWithProgress } from './tracker/queue';
 
 export interface Running {
   run(command: CommandName, argument: unknown): Promise<void>;
+  chat: Chat;
   stop(): Promise<void>;
 }
 
@@ -84,10 +91,14 @@ export function start(context: vscode.ExtensionContext): Running {
   const sidebar = new Sidebar(projects);
   const schedules = new ScheduleView(projects);
   const hunks = new HunkReview(projects);
+  const myChanges = new MyChanges(projects);
 
   const host: PanelHost = {
     projects,
     hunks,
+    myChanges,
+    proveAgain: async (project) => void (await changeActions.prove(project, { again: true })),
+    writeMissingTests: (project) => changeActions.writeTests(project, true),
     async startJob(project, issueId, hints, choices) {
       if (!(await setup.prepare(project))) return;
       await freshen(project, issueId);
@@ -104,6 +115,7 @@ export function start(context: vscode.ExtensionContext): Running {
     openWorktree: showWorktree,
   };
   const panel = new Panel(context, host);
+  const changeActions: ChangeActions = new ChangeActions(host, panel);
   const stacks = startStacks(projects, panel);
   const notices = new JobNotices(panel, hunks, remedies);
 
@@ -113,6 +125,8 @@ export function start(context: vscode.ExtensionContext): Running {
     hunks,
     registerHunkCommands(hunks, guard),
     panel,
+    myChanges,
+    ...showProofs(host, changeActions, guard),
     ...stacks.subscriptions,
     ...logEvents(projects, log),
     schedules,
@@ -142,6 +156,7 @@ export function start(context: vscode.ExtensionContext): Running {
     ...scheduleCommands(schedules, projects, setup),
     ...chainCommands(sidebar, panel, host),
     ...jobCommands(sidebar),
+    ...changeActions.commands(),
     ...stacks.commands,
     ...indexCommands(projects, embedder),
     chooseModel: () => setup.chooseForAllRoles(),
@@ -156,6 +171,7 @@ export function start(context: vscode.ExtensionContext): Running {
 
   return {
     run: (command, argument) => guard(() => commands[command](argument)),
+    chat: { callTool: (...call) => callEditorTool(host, ...call), answer: answerInChat(host, changeActions) },
     // Closing a project marks its running job as interrupted, so that goes first.
     stop: () => projects.close().finally(() => models.close()),
   };

@@ -38,6 +38,8 @@ const QUIET_EDITOR = {
   'typescript.disableAutomaticTypeAcquisition': true,
   'typescript.tsserver.useSyntaxServer': 'always',
   'fixwright.embedder': 'none',
+  // Most scripted models do not expect to be asked for more tests.
+  'fixwright.strength': false,
 };
 
 const CHROMIUM_FLAGS = [

@@ -2,8 +2,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import manifest from '../../package.json';
+import { AGENT_TOOLS } from '../../src/app/agent-tools';
 import { ChatRole, Profile } from '../../src/domain/model';
 import { Server, Settings } from '../../src/domain/settings';
+import { TOOL_MESSAGES } from '../../src/extension/chat/register';
 import { COMMAND_NAMES } from '../../src/extension/commands/names';
 import { registerHunkCommands } from '../../src/extension/hunks/commands';
 
@@ -19,7 +21,7 @@ const settings = configuration.properties;
 
 // code-server turns every proposed API on, so the editor tests cannot notice a menu that is not stable.
 const STABLE_MENUS = [
-  ...['commandPalette', 'view/title', 'view/item/context', 'editor/title', 'editor/context'],
+  ...['commandPalette', 'view/title', 'view/item/context', 'editor/title', 'editor/context', 'scm/title'],
   ...['comments/commentThread/title', 'comments/commentThread/context', 'comments/comment/title'],
 ];
 
@@ -33,6 +35,16 @@ test('menus, keys and links name declared commands', () => {
   const used = [...Object.values(menus).flat(), ...keybindings].map(({ command }) => command);
   const linked = JSON.stringify([viewsWelcome, settings]).match(/(?<=command:)fixwright\.[\w.]+/g);
   expect([...used, ...linked].filter((command) => !declared.includes(command))).toEqual([]);
+});
+
+test('the language model tools are those that other agents get, and each is registered', () => {
+  const tools = manifest.contributes.languageModelTools.map(({ name, modelDescription, inputSchema }) => ({
+    name: name.replace(/^fixwright_/, ''),
+    description: modelDescription,
+    schema: inputSchema,
+  }));
+  expect(tools).toEqual(AGENT_TOOLS);
+  expect(Object.keys(TOOL_MESSAGES)).toEqual(AGENT_TOOLS.map(({ name }) => name));
 });
 
 test('only stable menus and API are used', () => {
@@ -73,6 +85,6 @@ test('a repository cannot set an address, a model or a cap', () => {
   expect(open).toEqual(['fixwright.base', 'fixwright.index.folders']);
 });
 
-test('the entry bundle holds nothing but the command names', () => {
+test('the entry bundle holds nothing but what must be registered at once', () => {
   expect(readFileSync(manifest.main).length).toBeLessThan(5000);
 });

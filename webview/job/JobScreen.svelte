@@ -6,7 +6,7 @@
   import HeadMoved from './HeadMoved.svelte';
   import JobHeader from './JobHeader.svelte';
   import Now from './now/Now.svelte';
-  import { isStale } from './proof/standing';
+  import { isStale, whyNoTestWasAdded } from './proof/standing';
   import Record from './record/Record.svelte';
   import Stages from './Stages.svelte';
   import Questions from './steer/Questions.svelte';
@@ -31,7 +31,11 @@
   <div class="columns">
     <div class="stack loose">
       <Now {view} />
-      {#if isAtDelivery(view.job)}<Questions jobId={view.job.id} {turns} {answering} />{/if}
+      {#if isAtDelivery(view.job) && !whyNoTestWasAdded(view)}<Questions
+          jobId={view.job.id}
+          {turns}
+          {answering}
+        />{/if}
     </div>
     <Record {view} />
   </div>

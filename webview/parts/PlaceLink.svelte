@@ -5,8 +5,8 @@
   interface Props {
     place: Location;
     label?: string;
-    /** The user's file, or the job's version of it. */
-    opens?: 'open' | 'openChanged';
+    /** The user's file, the job's version of it, or whichever holds a proof's line. */
+    opens?: 'open' | 'openChanged' | 'openProven';
   }
   let { place, label, opens = 'open' }: Props = $props();
 </script>

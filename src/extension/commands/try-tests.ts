@@ -1,39 +1,21 @@
 import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
-import { tryTests, type TrialRequest, type TriedTests } from '../../app/setup/try-tests';
+import { tryTests, type TriedTests } from '../../app/setup/try-tests';
 import { CONFIG_FILE } from '../../checks/config';
 import { saveConfig } from '../../checks/save-config';
-import { inert } from '../text';
+import { askPermissionFor } from '../ask-permission';
+import { withCancellableProgress } from '../progress';
 
-const [ONCE, ALWAYS] = ['Allow Once', 'Always Allow'];
-
-const askPermission: TrialRequest['askPermission'] = async (commands) => {
-  const detail = `They run in a worktree, with your rights.\n\n${commands.join('\n')}`;
-  const answer = await vscode.window.showInformationMessage(
-    'Allow these commands to run?',
-    { modal: true, detail },
-    ONCE,
-    ALWAYS,
-  );
-  return answer === ALWAYS ? 'always' : answer ? 'once' : 'no';
-};
+const askPermission = askPermissionFor('They run in a worktree, with your rights.');
 
 /** Nothing if the user cancels or gives no permission. */
 function tryWithProgress(project: Project): Thenable<TriedTests | undefined> {
-  const options = {
-    location: vscode.ProgressLocation.Notification,
-    title: 'Trying the tests',
-    cancellable: true,
-  };
-  return vscode.window.withProgress(options, async (progress, token) => {
-    const stop = new AbortController();
-    token.onCancellationRequested(() => stop.abort());
-    const onActivity = (label: string) => progress.report({ message: inert(label) });
+  return withCancellableProgress('Trying the tests', async (signal, onActivity) => {
     try {
-      const tried = await tryTests(project, { signal: stop.signal, onActivity, askPermission });
+      const tried = await tryTests(project, { signal, onActivity, askPermission });
       return tried.needsPermission ? undefined : tried;
     } catch (error) {
-      if (stop.signal.aborted) return undefined;
+      if (signal.aborted) return undefined;
       throw error;
     }
   });

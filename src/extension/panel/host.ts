@@ -6,6 +6,7 @@ import type { Choices } from '../../domain/panel';
 import type { Remedy } from '../../domain/problem';
 import type { ModelPicker } from '../models/picker';
 import type { Projects } from '../projects';
+import type { MyChanges } from '../proofs/my-changes';
 
 /** What the panel needs from the rest of the editor. */
 export interface PanelHost {
@@ -20,6 +21,9 @@ export interface PanelHost {
       decision: Decision | null,
     ): Promise<void>;
   };
+  myChanges: MyChanges;
+  proveAgain(project: Project): Promise<void>;
+  writeMissingTests(project: Project): Promise<void>;
   /** Shows the job in the panel once it exists. Returns without one if the user backs out. */
   startJob(
     project: Project,

@@ -8,6 +8,7 @@ import { confirm } from '../workbench';
 import { chats, followChat } from './chat';
 import { redrawOnOutsideChanges } from './outside-changes';
 import type { Presenter, Visit } from './presenter';
+import { openProvenLine } from './proven-lines';
 import { ReproductionFiles } from './reproduction';
 import type { RouteOf } from './route';
 import { testChangeHandlers } from './test-changes';
@@ -64,6 +65,14 @@ export function presentJob(visit: Visit, { jobId }: RouteOf<'job'>): Presenter {
       stopAnswer: () => chats.stop(jobId),
       openChanged: ({ path, start }) =>
         visit.openBeside(versionOf(host.projects, project, store.jobs.get(jobId).work.head, path), start),
+      openProven(place) {
+        const { testsFor, base, work } = view?.job ?? store.jobs.get(jobId);
+        return openProvenLine(
+          visit,
+          { base: testsFor ?? base.commit, tree: work.proof?.tree ?? work.head },
+          place,
+        );
+      },
       viewRun: ({ runId }) => viewRun(project, jobId, runId),
       open: (place) =>
         reproduction.includes(place.path) ? reproduction.read(place.path) : visit.open(place),

@@ -54,6 +54,10 @@ export class Panel implements vscode.Disposable {
     else this.open(project, { kind: 'job', jobId });
   }
 
+  showChange(project: Project): void {
+    this.open(project, { kind: 'change' });
+  }
+
   /** Whether the user can see this job now. */
   shows(jobId: string): boolean {
     return this.screens?.jobId === jobId && this.screens.tab.visible;

@@ -19,6 +19,7 @@ export const Route = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('find'), draft: Draft, choices: Choices, issue: SavedIssue.optional() }),
   z.object({ kind: z.literal('issues'), query: IssueQuery }),
   z.object({ kind: z.literal('memory') }),
+  z.object({ kind: z.literal('change') }),
   z.object({ kind: z.literal('stack'), stackId: z.string() }),
   z.object({ kind: z.literal('chains'), name: z.string().optional() }),
   z.object({ kind: z.literal('job'), jobId: z.string() }),

@@ -6,6 +6,7 @@ import { answer, type Handlers, type Reply, type Screen } from '../../domain/pan
 import { problemOf } from '../../domain/problem';
 import type { Activity } from '../../domain/view';
 import { presentChains } from './chains';
+import { presentChange } from './change';
 import { checkPath } from './checked-path';
 import { presentComposer } from './composer';
 import { Drafts } from './drafts';
@@ -47,6 +48,7 @@ function present(visit: Visit, route: Route): Presenter {
   if (route.kind === 'composer') return presentComposer(visit, route);
   if (route.kind === 'stack') return presentStack(visit, route);
   if (route.kind === 'memory') return presentMemory(visit);
+  if (route.kind === 'change') return presentChange(visit);
   return route.kind === 'find' ? presentFind(visit, route) : presentJob(visit, route);
 }
 

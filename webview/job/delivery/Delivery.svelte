@@ -32,7 +32,8 @@
   const stale = $derived(isStale(view));
   const failed = $derived(proof?.result === 'failed' && !stale);
   const heading = $derived.by((): { title: string; mark: Mark } => {
-    const title = done ? (isDelivered(job.delivery) ? 'Delivered' : 'Done') : 'Review the change';
+    const toReview = job.testsFor ? 'Review the tests' : 'Review the change';
+    const title = done ? (isDelivered(job.delivery) ? 'Delivered' : 'Done') : toReview;
     if (failed) return { title: `${title}: the tests fail`, mark: { name: 'error', tone: 'bad' } };
     if (!done) return { title, mark: { name: 'diff', tone: 'accent' } };
     return {

@@ -11,7 +11,7 @@
 <MessageForm
   id="changes {job.id} {hunkId ?? ''}"
   label={hunkId ? 'What should change in this hunk?' : 'Nearly right? Say what should change'}
-  placeholder="The coder gets one more round. What you accepted stays."
+  placeholder="The {job.testsFor ? 'tester' : 'coder'} gets one more round. What you accepted stays."
   button="Request Changes"
   focused={hunkId !== undefined}
   onsend={(instruction) => act({ type: 'requestChanges', instruction, hunkId, paths })}

@@ -1,9 +1,11 @@
 <script lang="ts">
   import type { ShownJob } from '../../../src/domain/panel';
   import Delivery from '../delivery/Delivery.svelte';
+  import { whyNoTestWasAdded } from '../proof/standing';
   import Approval from './Approval.svelte';
   import Candidates from './Candidates.svelte';
   import Commands from './Commands.svelte';
+  import NoTestAdded from './NoTestAdded.svelte';
   import Permission from './Permission.svelte';
   import Question from './Question.svelte';
   import Running from './Running.svelte';
@@ -14,10 +16,13 @@
 
   const { job, actions } = $derived(view);
   const { understanding, plan, commandRequest } = $derived(job.work);
+  const whyNoTest = $derived(whyNoTestWasAdded(view));
 </script>
 
 {#if job.status === 'queued' || job.status === 'running'}
   <Running {view} />
+{:else if whyNoTest}
+  <NoTestAdded {view} why={whyNoTest} />
 {:else if job.status === 'ready' || job.status === 'done'}
   <Delivery {view} />
 {:else if actions.includes('answer') && understanding?.question}

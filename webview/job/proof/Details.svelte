@@ -12,7 +12,7 @@
   import TestTable from './TestTable.svelte';
 
   /** `tests` are those that the card does not show unfolded. */
-  let { view, proof, tests }: { view: ShownJob; proof: Proof; tests: ProvenTest[] } = $props();
+  let { view, proof, tests }: { view?: ShownJob; proof: Proof; tests: ProvenTest[] } = $props();
 
   const SHOWN_NAMES = 10;
 
@@ -34,7 +34,7 @@
       title={counted(accepted.length, 'accepted test change')}
       gist={listed(accepted.flatMap((one) => one.tests))}
     >
-      {#each accepted as change (change.id)}<TestChange {view} {change} />{/each}
+      {#each accepted as change (change.id)}<TestChange {view} {proof} {change} />{/each}
     </Fold>
   {/if}
   {#if omitted.length > 0}

@@ -2,13 +2,15 @@
   import type { TestChange } from '../../../src/domain/ledger';
   import { coderReasonsFor } from '../../../src/domain/outdated';
   import type { ShownJob } from '../../../src/domain/panel';
+  import type { Proof } from '../../../src/domain/proof';
   import Button from '../../controls/Button.svelte';
   import Icon from '../../controls/Icon.svelte';
   import { act, send } from '../../host.svelte';
   import Words from '../../parts/Words.svelte';
   import TestChangeFiles from './TestChangeFiles.svelte';
 
-  let { view, change }: { view: ShownJob; change: TestChange } = $props();
+  /** Without `view`, the change is the user's own, so there is no coder to send it back to. */
+  let { view, proof, change }: { view?: ShownJob; proof: Proof; change: TestChange } = $props();
 
   const TITLES: Record<TestChange['kind'], [one: string, several: string]> = {
     rewritten: ['Rewritten test', 'Rewritten tests'],
@@ -17,9 +19,11 @@
     weakened: ['Weakened check', 'Weakened checks'],
   };
   const { id, kind, paths, tests, reason, accepted } = $derived(change);
-  const { work } = $derived(view.job);
+  const opinions = $derived(view ? coderReasonsFor(view.job.work, change) : []);
   const title = $derived(TITLES[kind][tests.length > 1 ? 1 : 0]);
-  const mayDecide = $derived(!accepted && view.actions.includes('acceptTestChanges'));
+  const mayDecide = $derived(!accepted && (view?.actions.includes('acceptTestChanges') ?? true));
+  const accept = () =>
+    view ? act({ type: 'acceptTestChanges', ids: [id] }) : send('acceptTestChange', { id });
 </script>
 
 <div class="stack" role="group" aria-label={title}>
@@ -27,8 +31,8 @@
     <Icon name={accepted ? 'check' : 'request-changes'} tone={accepted ? 'muted' : 'warning'} />
     <div class="grow">
       <h4>{title}</h4>
-      {#if !work.proof?.reason.includes(reason)}<p class="prose"><Words text={reason} /></p>{/if}
-      {#each coderReasonsFor(work, change) as text (text)}
+      {#if !proof.reason.includes(reason)}<p class="prose"><Words text={reason} /></p>{/if}
+      {#each opinions as text (text)}
         <p class="prose"><span class="muted">Outdated, in the coder’s opinion:</span> <Words {text} /></p>
       {/each}
     </div>
@@ -37,16 +41,16 @@
   {#if mayDecide || paths.length > 0}
     <div class="row">
       {#if mayDecide}
-        <Button primary onclick={() => act({ type: 'acceptTestChanges', ids: [id] })}>Accept</Button>
-        <Button onclick={() => act({ type: 'refuseTestChanges', ids: [id] })}>Refuse</Button>
+        <Button primary onclick={accept}>Accept</Button>
+        {#if view}<Button onclick={() => act({ type: 'refuseTestChanges', ids: [id] })}>Refuse</Button>{/if}
       {/if}
       {#if paths.length > 0}<Button onclick={() => send('diffTestChange', { id })}>Open Diff</Button>{/if}
     </div>
   {/if}
   {#if mayDecide}
     <p class="muted small">
-      Accepting updates the verdict, not your files. Refusing restores the old version and sends the job back
-      to the coder.
+      Accepting updates the verdict, not your files.
+      {#if view}Refusing restores the old version and sends the job back to the coder.{/if}
     </p>
   {/if}
 </div>

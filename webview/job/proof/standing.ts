@@ -56,3 +56,16 @@ export function whyNotReproduced({ attempts }: ShownJob): string | undefined {
   if (outcome?.kind === 'passed') return 'The test was overruled, or no longer fails without the change.';
   return outcome?.kind === 'inconclusive' ? outcome.reason : undefined;
 }
+
+/** Why a job that was to add tests has ended without any; `undefined` for every other job. */
+export function whyNoTestWasAdded({ job, attempts }: ShownJob): string | undefined {
+  const { testsFor, status, base, work } = job;
+  if (!testsFor || status !== 'done' || work.head !== base.commit) return undefined;
+  const outcome = attempts.findLast(({ cursor }) => cursor.stage === 'strengthen')?.outcome;
+  if (outcome?.kind === 'inconclusive') return outcome.reason;
+  if (work.proof?.result === 'failed') return 'The tests failed on your change. Mend that first.';
+  if (work.proof?.strength?.level === 'strong')
+    return 'The proof was strong: no gap was found for a test to close.';
+  if (work.proof?.strength) return 'No test that closes a gap was kept.';
+  return `No gap is known, because strength was not measured. ${work.proof?.strengthNote ?? ''}`.trim();
+}

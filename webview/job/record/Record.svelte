@@ -35,8 +35,10 @@
   <section aria-label="So far">
     <h2>So far</h2>
     <ChainFold {view} />
-    <IntakeFold {view} />
-    {#if understanding}<UnderstandingFold {view} {understanding} />{/if}
+    {#if !job.testsFor}
+      <IntakeFold {view} />
+      {#if understanding}<UnderstandingFold {view} {understanding} />{/if}
+    {/if}
     {#if job.work.research}<ResearchFold research={job.work.research} />{/if}
     {#if plan && !actions.includes('approve')}
       <Fold title="Plan" gist={facts(counted(plan.tasks.length, 'task'), plan.summary)}>

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { Risk } from './plan';
+import { Problem } from './problem';
+import { Proof } from './proof';
+
+/** Prove My Changes. It holds at most one of `activity`, `problem` and `result`. */
+export const ChangeScreen = z.object({
+  kind: z.literal('change'),
+  repository: z.string(),
+  title: z.string(),
+  /** What the running proof is doing. */
+  activity: z.string().optional(),
+  problem: Problem.optional(),
+  result: z
+    .object({
+      proof: Proof,
+      base: z.string(),
+      changedFiles: z.int(),
+      risks: z.array(Risk),
+      isStale: z.boolean(),
+      untestedPaths: z.array(z.string()),
+    })
+    .optional(),
+});
+
+const plain = { parameters: z.object({}), result: z.void() };
+
+export const CHANGE_METHODS = {
+  proveAgain: plain,
+  cancelProof: plain,
+  writeMissingTests: plain,
+  acceptTestChange: { parameters: z.object({ id: z.string() }), result: z.void() },
+};
+
+export const titleOfChange = (base: string, head?: string) =>
+  head
+    ? `Changes from ${base} to ${head}`
+    : base === 'HEAD'
+      ? 'Uncommitted changes'
+      : `Changes since ${base}`;

@@ -1,0 +1,83 @@
+import * as vscode from 'vscode';
+import { describeProof, RESULT_NAMES } from '../../domain/describe-proof';
+import type { Proof, ProvenTest } from '../../domain/proof';
+import type { Projects } from '../projects';
+import { versionOf } from '../stacks/diffs';
+import { inert } from '../text';
+import type { ShownProof } from './shown';
+
+type State = 'passed' | 'failed' | 'errored' | 'skipped';
+
+export interface ItemResult {
+  item: vscode.TestItem;
+  state: State;
+  message: string;
+}
+
+const VERDICT_STATES: Record<Proof['result'], State> = {
+  proven: 'passed',
+  'tests-pass': 'skipped',
+  failed: 'failed',
+  unverified: 'errored',
+};
+const TEST_STATES: Record<ProvenTest['after'], State> = {
+  passed: 'passed',
+  failed: 'failed',
+  'timed-out': 'failed',
+  skipped: 'skipped',
+  'not-run': 'skipped',
+};
+const PARTS: Record<ProvenTest['part'], string> = {
+  reproduction: 'Reproduction',
+  broken: 'Broken by the change',
+  mended: 'Fixed by the change',
+  undecided: 'Undecided',
+  'already-failing': 'Already failing',
+  flaky: 'Flaky',
+  removed: 'Removed or skipped',
+  passing: '',
+};
+
+export const idOf = ({ project, jobId }: ShownProof) => `${project.repository.key} ${jobId ?? 'change'}`;
+
+export const summaryOf = ({ proof, isStale }: ShownProof) =>
+  isStale ? ['Stale proof. The files have changed since the tests ran.'] : describeProof(proof);
+
+/** A proof's tests by file, under a row for its verdict: tests that pass do not make a proof by themselves. */
+export function itemsOf(controller: vscode.TestController, projects: Projects, shown: ShownProof) {
+  const { project, jobId, title, proof, isStale } = shown;
+  const add = (parent: vscode.TestItem, id: string, label: string, uri?: vscode.Uri) => {
+    const item = controller.createTestItem(id, inert(label), uri);
+    parent.children.add(item);
+    return item;
+  };
+  const label = projects.all().length > 1 ? `${project.repository.name}: ${title}` : title;
+  const root = controller.createTestItem(idOf(shown), inert(label));
+  root.description = isStale ? 'Stale proof' : RESULT_NAMES[proof.result];
+  const verdict = add(root, 'verdict', 'Proof');
+  verdict.sortText = ' ';
+  verdict.description = isStale ? 'Out of date' : inert(proof.reason);
+  const state = isStale ? 'skipped' : VERDICT_STATES[proof.result];
+  const results: ItemResult[] = [{ item: verdict, state, message: summaryOf(shown).join('\n') }];
+
+  for (const { name, path, part, after, message } of proof.tests) {
+    // A job's tests may not be in the user's files yet.
+    const uri = path
+      ? jobId
+        ? versionOf(projects, project, proof.tree, path)
+        : projects.uriOf(project, path)
+      : undefined;
+    const parent = path ? (root.children.get(`file ${path}`) ?? add(root, `file ${path}`, path, uri)) : root;
+    let id = JSON.stringify(name);
+    while (parent.children.get(id)) id += '+';
+    const item = add(parent, id, name, uri);
+    item.description = PARTS[part];
+    results.push({ item, state: TEST_STATES[after], message: message ?? `${PARTS[part]}: ${after}` });
+  }
+  return { root, results };
+}
+
+export function report(run: vscode.TestRun, { item, state, message }: ItemResult): void {
+  if (state === 'passed' || state === 'skipped') run[state](item);
+  else run[state](item, new vscode.TestMessage(message));
+}
