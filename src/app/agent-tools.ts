@@ -8,7 +8,7 @@ import { openTestChanges } from '../domain/verdict';
 import { findCode } from './find-code';
 import { findImpact, type Impact } from './impact';
 import type { Project } from './project';
-import { proveChange, type ChangeToProve, type ProvedChange } from './prove-change';
+import { proveChange, type ChangeToProve } from './prove-change';
 
 const RESULT_TOKENS = 8000;
 const MOST_LISTED = 20;
@@ -18,7 +18,8 @@ export interface ToolCall extends Pick<ChangeToProve, 'signal' | 'onActivity' | 
   project: Project;
   /** Says how the user can allow commands, after they were not. */
   howToAllow(base: string): string;
-  onProved?(proved: ProvedChange): void;
+  /** For a host that also shows the proof. */
+  proveChange?: typeof proveChange;
 }
 
 function describeImpact({ path, name, callers, importers, tests }: Impact): string {
@@ -108,7 +109,7 @@ const prove = (call: () => ToolCall) =>
       const host = call();
       const { project, signal, onActivity } = host;
       let refused: string[] = [];
-      const proved = await proveChange(project, {
+      const { proof } = await (host.proveChange ?? proveChange)(project, {
         ...change,
         fullSuite: full,
         signal,
@@ -122,14 +123,12 @@ const prove = (call: () => ToolCall) =>
         // Only a person can accept one.
         reviewTestChanges: () => Promise.resolve([]),
       });
-      const { proof } = proved;
       if (refused.length > 0)
         return [
           'Not verified. Nothing was run, because the user has not allowed these commands:',
           ...refused.map((command) => `  ${command}`),
           host.howToAllow(change.base),
         ].join('\n');
-      host.onProved?.(proved);
       const forTheUser =
         openTestChanges(proof).length > 0
           ? ['Only the user can accept changes to existing tests. Tell them.']
