@@ -32,9 +32,5 @@ export const CHANGE_METHODS = {
   acceptTestChange: { parameters: z.object({ id: z.string() }), result: z.void() },
 };
 
-export const titleOfChange = (base: string, head?: string) =>
-  head
-    ? `Changes from ${base} to ${head}`
-    : base === 'HEAD'
-      ? 'Uncommitted changes'
-      : `Changes since ${base}`;
+export const titleOfChange = (base: string) =>
+  base === 'HEAD' ? 'Uncommitted changes' : `Changes since ${base}`;

@@ -12,8 +12,8 @@ export function presentChange(visit: Visit): Presenter {
   const { project, host } = visit;
   const { myChanges } = host;
   const refresh = () => visit.redraw();
-  const listener = myChanges.onDidChange(refresh);
-  visit.ended.addEventListener('abort', () => void listener.dispose());
+  const listeners = [myChanges.onDidChange(refresh), myChanges.onDidProgress(refresh)];
+  for (const listener of listeners) visit.ended.addEventListener('abort', () => void listener.dispose());
   redrawOnOutsideChanges(visit, refresh, () => myChanges.stateOf(project)?.proved !== undefined);
 
   function proved() {
@@ -31,13 +31,14 @@ export function presentChange(visit: Visit): Presenter {
   return {
     async draw() {
       const state = myChanges.stateOf(project);
+      const result = await myChanges.resultOf(project);
       return {
         kind: 'change',
         repository: project.repository.name,
-        title: state ? titleOfChange(state.base, state.head) : 'Your changes',
+        title: result?.title ?? (state ? titleOfChange(state.base) : 'Your changes'),
         activity: state?.running?.activity,
         problem: state?.problem,
-        result: await myChanges.resultOf(project),
+        result,
       };
     },
     handlers: {
@@ -54,7 +55,7 @@ export function presentChange(visit: Visit): Presenter {
       openProven: (place) => openProvenLine(visit, { base: proved().base, tree: proved().proof.tree }, place),
       viewRun({ runId }) {
         const run = proved().runs.find(({ id }) => id === runId);
-        if (!run) throw badInput('The output is in the log. Run "Fixwright: Show Log".');
+        if (!run) throw badInput(REPLACED);
         return run;
       },
     },

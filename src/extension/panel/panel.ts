@@ -67,6 +67,10 @@ export class Panel implements vscode.Disposable {
     return this.screens?.stackId === stackId && this.screens.tab.visible;
   }
 
+  showsChange(project: Project): boolean {
+    return this.screens?.showsChangeOf(project) === true && this.screens.tab.visible;
+  }
+
   /** Leaves the tab open, so that the editor restores it. */
   dispose(): void {
     this.screens?.end();

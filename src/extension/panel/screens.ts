@@ -29,6 +29,7 @@ interface Current {
   project?: Project;
   jobId?: string;
   stackId?: string;
+  isChange?: boolean;
   ending?: AbortController;
 }
 
@@ -83,6 +84,10 @@ export class Screens {
     return this.current?.stackId;
   }
 
+  showsChangeOf(project: Project): boolean {
+    return this.current?.isChange === true && this.current.project === project;
+  }
+
   /** Goes back to the screen from before the window reloaded, unless another has been asked for meanwhile. */
   async restore(): Promise<void> {
     await this.host.projects.ready;
@@ -134,6 +139,7 @@ export class Screens {
       project,
       jobId: route.kind === 'job' ? route.jobId : undefined,
       stackId: route.kind === 'stack' ? route.stackId : undefined,
+      isChange: route.kind === 'change',
       ending,
     });
   }

@@ -50,7 +50,9 @@ export class ChangeActions {
     if (!base) return false;
     const ended = myChanges.prove(project, base, options);
     if (!options.quietly) this.panel.showChange(project);
-    return (await ended) === 'ended';
+    if ((await ended) === 'cancelled') return false;
+    if (!options.quietly && !this.panel.showsChange(project)) void this.announce(project);
+    return true;
   }
 
   /** `again` takes the base of the last proof even if that is stale. */
@@ -84,6 +86,12 @@ export class ChangeActions {
         target?.jobId ? this.panel.showJob(project, target.jobId) : this.panel.showChange(project),
       ),
     };
+  }
+
+  /** It names no verdict, because a notification stays as it is when the proof goes stale. */
+  private async announce(project: Project): Promise<void> {
+    const message = 'The proof of your changes has finished.';
+    if (await vscode.window.showInformationMessage(message, 'Show Proof')) this.panel.showChange(project);
   }
 
   private async projectFor(argument: unknown): Promise<Project | undefined> {

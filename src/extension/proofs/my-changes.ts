@@ -1,26 +1,34 @@
 import * as vscode from 'vscode';
 import { treeOnDisk } from '../../app/kept-tree';
 import type { Project } from '../../app/project';
-import { proveChange, type ProvedChange } from '../../app/prove-change';
+import { proveChange, type ChangeToProve, type ProvedChange } from '../../app/prove-change';
 import { titleOfChange } from '../../domain/change-panel';
 import { problemOf, type Problem } from '../../domain/problem';
 import type { Run } from '../../domain/proof';
-import { withAccepted } from '../../domain/verdict';
+import { unverified, withAccepted } from '../../domain/verdict';
 import { changedPaths } from '../../git/changes';
+import { resolveRange } from '../../git/range';
 import { askPermissionFor } from '../ask-permission';
-import { withCancellableProgress } from '../progress';
 import type { Projects } from '../projects';
+import { inert } from '../text';
 import { onDidChangeUnsaved, unsavedCaveat, unsavedPaths } from './unsaved';
 
 const askPermission = askPermissionFor('They run on a copy of your files, with your rights.');
 
-/** The latest proof of the user's own change. Its `base` and `head` are as they were named. */
+const CHANGED_MEANWHILE = 'The files changed while the tests ran. Prove them again.';
+
+interface Proved extends ProvedChange {
+  runs: Run[];
+  /** The files that had unsaved edits when it started. */
+  unsaved: string[];
+}
+
+/** The latest proof of the user's own change. Its `base` is as it was named. */
 export interface ChangeState {
   base: string;
-  head?: string | undefined;
   running?: { activity: string; stop: AbortController };
   problem?: Problem;
-  proved?: ProvedChange & { runs: Run[]; unsaved: string[] };
+  proved?: Proved;
 }
 
 export interface ProofWatcher {
@@ -34,12 +42,15 @@ export class MyChanges implements vscode.Disposable {
   /** The id of a test change stands for its edits, so accepting one holds for later proofs. */
   private readonly accepted = new WeakMap<Project, string[]>();
   private readonly changed = new vscode.EventEmitter<void>();
+  private readonly progressed = new vscode.EventEmitter<void>();
   private readonly subscriptions: vscode.Disposable;
   readonly onDidChange = this.changed.event;
+  readonly onDidProgress = this.progressed.event;
 
   constructor(private readonly projects: Projects) {
     this.subscriptions = vscode.Disposable.from(
       this.changed,
+      this.progressed,
       onDidChangeUnsaved(() => this.states.size > 0 && this.changed.fire()),
       projects.onDidClose((project) => {
         this.cancel(project);
@@ -56,23 +67,15 @@ export class MyChanges implements vscode.Disposable {
   async resultOf(project: Project, readDisk = treeOnDisk) {
     const state = this.states.get(project);
     if (!state?.proved) return undefined;
-    const { root } = project.repository;
-    const { base, changed, risks, unsaved, proof: asRun } = state.proved;
-    // What cannot be read cannot be vouched for.
-    const tree = await readDisk(root).catch(() => undefined);
-    const saved =
-      tree && tree !== asRun.tree ? await changedPaths(root, asRun.tree, tree).catch(() => []) : [];
-    const dirty = unsavedPaths(this.projects, project);
-    const typed = dirty.filter((path) => !unsaved.includes(path));
-    const caveats = [...asRun.caveats, ...(dirty.length > typed.length ? [unsavedCaveat(dirty)] : [])];
+    const { base, changed, risks } = state.proved;
+    // After a commit or a reset, the same name stands for another change than the one that was proven.
+    const baseNow = await resolveRange(project.repository.root, state.base).catch(() => undefined);
     return {
-      title: titleOfChange(state.base, state.head),
-      proof: { ...withAccepted(asRun, this.accepted.get(project) ?? []), caveats },
+      title: titleOfChange(baseNow?.base === base ? state.base : base.slice(0, 7)),
       base,
       changedFiles: changed.length,
       risks,
-      isStale: asRun.runs.length > 0 && (tree !== asRun.tree || typed.length > 0),
-      untestedPaths: [...new Set([...saved, ...typed])],
+      ...(await this.compare(project, state.proved, readDisk)),
     };
   }
 
@@ -81,50 +84,43 @@ export class MyChanges implements vscode.Disposable {
     const earlier = this.states.get(project);
     if (earlier?.running) return 'cancelled';
     const running = { activity: 'Reading your changes', stop: new AbortController() };
-    const runs: Run[] = [];
+    const signal = AbortSignal.any([running.stop.signal, watcher.signal ?? running.stop.signal]);
     this.set(project, { base, running });
-    return withCancellableProgress('Proving your changes', async (cancelled, report) => {
-      const signal = AbortSignal.any([cancelled, running.stop.signal, watcher.signal ?? cancelled]);
-      try {
-        const unsaved = await this.beforeProof(project);
-        const proved = await proveChange(project, {
+    const options = { location: vscode.ProgressLocation.Window, title: 'Proving your changes' };
+    try {
+      const proved = await vscode.window.withProgress(options, (progress) =>
+        this.run(project, {
           base,
           fullSuite: false,
           strength: true,
-          risks: true,
           signal,
           askPermission,
           onActivity: (label) => {
             running.activity = label;
-            report(label);
+            progress.report({ message: inert(label) });
             watcher.onActivity?.(label);
-            this.changed.fire();
+            this.progressed.fire();
           },
-          onRun: (run) => runs.push(run),
-          reviewTestChanges: () => Promise.resolve([]),
-        });
-        signal.throwIfAborted();
-        this.set(project, { base, proved: { ...proved, runs, unsaved } });
-      } catch (error) {
-        this.set(project, signal.aborted ? earlier : { base, problem: problemOf(error) });
-      }
-      return signal.aborted ? 'cancelled' : 'ended';
-    });
+        }),
+      );
+      signal.throwIfAborted();
+      this.set(project, { base, proved });
+    } catch (error) {
+      this.set(project, signal.aborted ? earlier : { base, problem: problemOf(error) });
+    }
+    return signal.aborted ? 'cancelled' : 'ended';
   }
 
-  /**
-   * Gives the files that have unsaved edits. It also stores the saved files as git objects, since
-   * the proof's own copy is gone when its lines are looked up.
-   */
-  async beforeProof(project: Project): Promise<string[]> {
-    const unsaved = unsavedPaths(this.projects, project);
-    await treeOnDisk(project.repository.root);
-    return unsaved;
-  }
-
-  /** Shows a proof that an agent asked for, unless the user's own is running. */
-  adopt(project: Project, state: ChangeState): void {
-    if (!this.states.get(project)?.running) this.set(project, state);
+  /** A proof of the user's files that an agent has asked for is shown as their own, unless that is running. */
+  async proveForAgent(project: Project, request: ChangeToProve): Promise<ProvedChange> {
+    const { base, head, signal } = request;
+    if (head !== undefined) return proveChange(project, request);
+    const proved = await this.run(project, request);
+    signal.throwIfAborted();
+    if (proved.proof.runs.length > 0 && !this.states.get(project)?.running)
+      this.set(project, { base, proved });
+    const { proof, isStale } = await this.compare(project, proved);
+    return { ...proved, proof: isStale ? unverified(proof.tree, CHANGED_MEANWHILE) : proof };
   }
 
   accept(project: Project, testChangeId: string): void {
@@ -139,6 +135,39 @@ export class MyChanges implements vscode.Disposable {
   dispose(): void {
     for (const project of this.states.keys()) this.cancel(project);
     this.subscriptions.dispose();
+  }
+
+  private async run(
+    project: Project,
+    request: Omit<ChangeToProve, 'onRun' | 'reviewTestChanges'>,
+  ): Promise<Proved> {
+    const unsaved = unsavedPaths(this.projects, project);
+    // The proof's own copy of the files is gone when its lines are looked up, so git is given them too.
+    await treeOnDisk(project.repository.root);
+    const runs: Run[] = [];
+    const proved = await proveChange(project, {
+      ...request,
+      risks: true,
+      onRun: (run) => runs.push(run),
+      reviewTestChanges: () => Promise.resolve([]),
+    });
+    return { ...proved, runs, unsaved };
+  }
+
+  private async compare(project: Project, { proof, unsaved }: Proved, readDisk = treeOnDisk) {
+    const { root } = project.repository;
+    // What cannot be read cannot be vouched for.
+    const tree = await readDisk(root).catch(() => undefined);
+    const saved =
+      tree && tree !== proof.tree ? await changedPaths(root, proof.tree, tree).catch(() => []) : [];
+    const dirty = unsavedPaths(this.projects, project);
+    const typed = dirty.filter((path) => !unsaved.includes(path));
+    const caveats = [...proof.caveats, ...(dirty.length > typed.length ? [unsavedCaveat(dirty)] : [])];
+    return {
+      proof: { ...withAccepted(proof, this.accepted.get(project) ?? []), caveats },
+      isStale: proof.runs.length > 0 && (tree !== proof.tree || typed.length > 0),
+      untestedPaths: [...new Set([...saved, ...typed])],
+    };
   }
 
   private set(project: Project, state: ChangeState | undefined): void {

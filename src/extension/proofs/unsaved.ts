@@ -7,7 +7,10 @@ import type { Projects } from '../projects';
 const dirtyDocuments = () => vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty);
 
 export const unsavedPaths = (projects: Projects, project: Project) =>
-  dirtyDocuments().flatMap(({ uri }) => projects.relativePath(project, uri) ?? []);
+  dirtyDocuments()
+    .flatMap(({ uri }) => projects.relativePath(project, uri) ?? [])
+    // Such as a commit message.
+    .filter((path) => !path.startsWith('.git/'));
 
 export const unsavedCaveat = (paths: string[]) => `Unsaved edits in ${listed(paths)} were not tested.`;
 
@@ -24,7 +27,8 @@ export async function offerToSave(projects: Projects, project: Project): Promise
   if (answer !== 'Save') return answer !== undefined;
   for (const document of dirtyDocuments()) {
     const path = projects.relativePath(project, document.uri);
-    if (path && !(await document.save()) && document.isDirty) throw badInput(`${path} could not be saved.`);
+    if (path && paths.includes(path) && !(await document.save()) && document.isDirty)
+      throw badInput(`${path} could not be saved.`);
   }
   return true;
 }

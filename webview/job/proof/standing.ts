@@ -63,7 +63,7 @@ export function whyNoTestWasAdded({ job, attempts }: ShownJob): string | undefin
   if (!testsFor || status !== 'done' || work.head !== base.commit) return undefined;
   const outcome = attempts.findLast(({ cursor }) => cursor.stage === 'strengthen')?.outcome;
   if (outcome?.kind === 'inconclusive') return outcome.reason;
-  if (work.proof?.result === 'failed') return 'The tests failed on your change. Mend that first.';
+  if (work.proof?.result === 'failed') return 'The tests failed on your change. Fix that first.';
   if (work.proof?.strength?.level === 'strong')
     return 'The proof was strong: no gap was found for a test to close.';
   if (work.proof?.strength) return 'No test that closes a gap was kept.';
