@@ -38,10 +38,12 @@ const PARTS: Record<ProvenTest['part'], string> = {
   passing: '',
 };
 
+const OUT_OF_DATE = 'The files have changed since the tests ran.';
+
 export const idOf = ({ project, jobId }: ShownProof) => `${project.repository.key} ${jobId ?? 'change'}`;
 
 export const summaryOf = ({ proof, isStale }: ShownProof) =>
-  isStale ? ['Stale proof. The files have changed since the tests ran.'] : describeProof(proof);
+  isStale ? [`Stale proof. ${OUT_OF_DATE}`] : describeProof(proof);
 
 /** A proof's tests by file, under a row for its verdict: tests that pass do not make a proof by themselves. */
 export function itemsOf(controller: vscode.TestController, projects: Projects, shown: ShownProof) {
@@ -51,12 +53,12 @@ export function itemsOf(controller: vscode.TestController, projects: Projects, s
     parent.children.add(item);
     return item;
   };
-  const label = projects.all().length > 1 ? `${project.repository.name}: ${title}` : title;
-  const root = controller.createTestItem(idOf(shown), inert(label));
-  root.description = isStale ? 'Stale proof' : RESULT_NAMES[proof.result];
-  const verdict = add(root, 'verdict', 'Proof');
+  const subject = projects.all().length > 1 ? `${title} (${project.repository.name})` : title;
+  // No row has a description, because a screen reader would be given that instead of its label.
+  const standing = isStale ? 'Stale proof' : RESULT_NAMES[proof.result];
+  const root = controller.createTestItem(idOf(shown), inert(`${standing}: ${subject}`));
+  const verdict = add(root, 'verdict', isStale ? OUT_OF_DATE : proof.reason);
   verdict.sortText = ' ';
-  verdict.description = isStale ? 'Out of date' : inert(proof.reason);
   const state = isStale ? 'skipped' : VERDICT_STATES[proof.result];
   const results: ItemResult[] = [{ item: verdict, state, message: summaryOf(shown).join('\n') }];
 
@@ -70,9 +72,10 @@ export function itemsOf(controller: vscode.TestController, projects: Projects, s
     const parent = path ? (root.children.get(`file ${path}`) ?? add(root, `file ${path}`, path, uri)) : root;
     let id = JSON.stringify(name);
     while (parent.children.get(id)) id += '+';
-    const item = add(parent, id, name, uri);
-    item.description = PARTS[part];
-    results.push({ item, state: TEST_STATES[after], message: message ?? `${PARTS[part]}: ${after}` });
+    const item = add(parent, id, PARTS[part] ? `${name} (${PARTS[part].toLowerCase()})` : name, uri);
+    // No green tick may vouch for code that was not tested.
+    const testState = isStale && after === 'passed' ? 'skipped' : TEST_STATES[after];
+    results.push({ item, state: testState, message: message ?? `${PARTS[part]}: ${after}` });
   }
   return { root, results };
 }
