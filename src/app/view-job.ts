@@ -28,8 +28,10 @@ const STATE_OF_STATUS: Record<JobStatus, JobView['stages'][number]['state']> = {
   interrupted: 'stopped',
 };
 
-function stagesOf({ chain, cursor, status, testsFor }: Job): JobView['stages'] {
+function stagesOf({ chain, cursor, status, testsFor, work }: Job): JobView['stages'] {
   const ifThere = (...gates: Stage[]) => gates.filter((gate) => gate === cursor.stage);
+  const isAddingTests = [cursor.stage, cursor.asker].includes('strengthen');
+  const verify = chain.steps.findIndex(({ role }) => role === 'verify');
   const way = [
     ...(testsFor ? [] : (['intake', 'locate', ...ifThere('question', 'candidates')] as const)).map(
       (stage) => ({
@@ -39,8 +41,9 @@ function stagesOf({ chain, cursor, status, testsFor }: Job): JobView['stages'] {
     ),
     ...chain.steps.flatMap(({ role }, step) => {
       const stages: Stage[] = testsFor && role === 'tester' ? [] : [STAGE_OF_ROLE[role]];
-      if (step === cursor.step && [cursor.stage, cursor.asker].includes('strengthen'))
-        stages.push('strengthen');
+      if (step === cursor.step && isAddingTests) stages.push('strengthen');
+      // Tests that were added are verified again.
+      if (step === verify && work.wasStrengthened && !isAddingTests) stages.unshift('strengthen');
       if (role === 'planner') stages.push('approval');
       if (step === cursor.step) stages.push(...ifThere('scope', 'commands', 'permission'));
       return stages.map((stage) => ({ stage, step }));

@@ -18,6 +18,10 @@
 
   const BEGUN: Standing = { text: 'begun', mark: { name: 'circle-large', tone: 'accent' } };
 
+  const hasAddedTests = $derived(
+    view.attempts.some(({ cursor, outcome }) => cursor.stage === 'strengthen' && outcome?.kind === 'passed'),
+  );
+
   /** A stage that is behind the job gets a tick only if it came out well. */
   function outcomeOf({ stage, state }: ShownJob['stages'][number], index: number): Standing {
     const { cursor } = view.job;
@@ -26,6 +30,7 @@
     if (stage === cursor.asker && view.stages[index + 1]?.stage === cursor.stage) return BEGUN;
     if (state === 'done') {
       if (stage === 'reproduce' && !reproduction) return SKIPPED;
+      if (stage === 'strengthen' && !hasAddedTests) return SKIPPED;
       if (stage === 'verify') return proof ? standingOf(view, proof) : SKIPPED;
       if (stage === 'review') return review ? VERDICTS[review.verdict] : SKIPPED;
     }
