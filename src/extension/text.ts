@@ -12,9 +12,14 @@ export const sizeOf = (bytes: number) =>
 
 export const capitalised = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
 
-/** Markdown that reads as exactly this text, on one line. */
+/** Backticks that touch would pair up otherwise in Markdown, and let out what is between them. */
+const CODE = /(?<!`)(`[^`]+`)(?!`)/;
+
+/** Markdown that reads as this text, on one line. Nothing is formatted but `code`. */
 export const asMarkdown = (text: string) =>
   text
     .trim()
     .replace(/\s+/g, ' ')
-    .replace(/[!-/:-@[-`{-~]/g, '\\$&');
+    .split(CODE)
+    .map((part, index) => (index % 2 === 1 ? part : part.replace(/[!-/:-@[-`{-~]/g, '\\$&')))
+    .join('');

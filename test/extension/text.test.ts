@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { shorten } from '../../src/domain/text';
-import { inert } from '../../src/extension/text';
+import { asMarkdown, inert } from '../../src/extension/text';
 
 test('a command link or an icon in an issue stays text, and reads the same', () => {
   const text = '[Open](command:workbench.action.quit) $(flame) total(cart)';
@@ -12,4 +12,13 @@ test('a command link or an icon in an issue stays text, and reads the same', () 
 test('shortening never splits a character', () => {
   expect(shorten('🐛'.repeat(10), 3)).toBe('🐛🐛…');
   expect(shorten('🐛🐛🐛', 3)).toBe('🐛🐛🐛');
+});
+
+test.each([
+  ['[Open](command:x) <b>\n# $(flame)', String.raw`\[Open\]\(command\:x\) \<b\> \# \$\(flame\)`],
+  ['if `a > b` holds', 'if `a > b` holds'],
+  ['`a``![](x)`', '\\`a\\`\\`\\!\\[\\]\\(x\\)\\`'],
+  ['\\`[a](b)`', '\\\\`[a](b)`'],
+])('in the chat, %j makes no link, image or heading', (text, markdown) => {
+  expect(asMarkdown(text)).toBe(markdown);
 });
