@@ -179,7 +179,7 @@ test(
   },
 );
 
-test('a gap’s quick fix starts a job that adds only tests', async () => {
+test('a gap’s quick fix starts a job that adds only tests', slow, async () => {
   editor.settings({ 'fixwright.model': 'ollama:stand-in' });
   let goOn: () => void;
   const seen = new Promise<void>((resolve) => (goOn = resolve));
@@ -190,8 +190,14 @@ test('a gap’s quick fix starts a job that adds only tests', async () => {
     ],
   });
   await row(NOT_RUN).dblclick();
-  await editor.page.keyboard.press('Control+.');
-  await editor.page.locator('.action-widget').getByText('Write Missing Tests').waitFor();
+  // The menu closes when the editor finds the line's actions anew.
+  await poll(async () => {
+    const item = editor.page.locator('.action-widget').getByText('Write Missing Tests');
+    if (await item.isVisible()) return true;
+    await editor.page.keyboard.press('Control+.');
+    await editor.page.waitForTimeout(1000);
+    return item.isVisible();
+  }).toBe(true);
   await editor.look('changes quick fix');
   await editor.page.keyboard.press('Enter');
   await card(editor, 'Adding tests').waitFor();
@@ -200,8 +206,11 @@ test('a gap’s quick fix starts a job that adds only tests', async () => {
   await card(editor, 'Review the tests').waitFor();
   await proofSays('Proven');
   await proof().locator('summary', { hasText: 'refunds nothing' }).press('Enter');
-  await proof().getByText('Either of them may be wrong').waitFor();
+  await proof().getByText('The test or the change is wrong').waitFor();
   await row(/^Proven: Add missing tests for cart\.js/).waitFor();
+  expect(await editor.webview().getByRole('list', { name: 'Stages' }).textContent()).toContain(
+    'Add tests, done',
+  );
   await inspect('tests to review');
   expect(existsSync(path.join(shop.root, 'test/more.test.js'))).toBe(false);
 
@@ -250,6 +259,7 @@ test('a job whose tester closes no gap says so', slow, async () => {
   model.play([], { gaps: 'NO TEST: nothing says what a gift costs.' });
   await editor.palette('Fixwright: Write Missing Tests');
   await card(editor, 'No test was added').getByText('nothing says what a gift costs').first().waitFor();
+  await row(/^Proven: Add missing tests for cart\.js/).waitFor();
   await inspect('no test');
 });
 

@@ -80,9 +80,10 @@ export class ProofResults implements vscode.Disposable {
   private follow(project: Project): void {
     const followed: Followed = { jobs: [], proofs: [] };
     this.followed.set(project, followed);
+    const readJobs = jobsToShow(project);
     const check = () => {
       if (!this.followed.has(project)) return;
-      const jobs = jobsToShow(project, followed.jobs);
+      const jobs = readJobs();
       if (JSON.stringify(jobs) === JSON.stringify(followed.jobs)) return;
       followed.jobs = jobs;
       this.readSoon();

@@ -26,20 +26,26 @@ export interface PlacedProof extends ShownProof {
   files: Map<string, PlacedFile>;
 }
 
-/** Newest first: the jobs whose change is on offer, and those finished since they were last `shown`. */
-export const jobsToShow = ({ store, repository }: Project, shown: JobSummary[]): JobSummary[] =>
-  store.jobs
-    .summaries(repository.root)
-    .filter(({ stage }) => stage === 'delivery' || stage === 'recheck')
-    .filter(({ id, status }) => status !== 'done' || shown.some((one) => one.id === id))
-    .slice(-MOST_JOBS)
-    .reverse();
+/** Gives, newest first, the jobs whose change is on offer, and those that have finished since its first call. */
+export function jobsToShow({ store, repository }: Project): () => JobSummary[] {
+  const seenOpen = new Set<string>();
+  return () => {
+    const jobs = store.jobs.summaries(repository.root);
+    for (const { id, status } of jobs) if (status !== 'done') seenOpen.add(id);
+    return jobs
+      .filter(({ id, stage }) => seenOpen.has(id) && (stage === 'delivery' || stage === 'recheck'))
+      .slice(-MOST_JOBS)
+      .reverse();
+  };
+}
 
 async function proofOfJob(project: Project, job: Job, readDisk: typeof treeOnDisk): Promise<ShownProof[]> {
   // A stack's task is based on other tasks, not on the user's files.
   if (!job.work.proof?.runs.length || job.stack) return [];
   const tree = (await resultNow(project, job, readDisk).catch(() => undefined))?.tree;
   const { proof = job.work.proof, isStale } = tree ? freshnessFor(job, tree) : { isStale: true };
+  // The user has moved on from it.
+  if (isStale && job.status === 'done') return [];
   return [
     {
       project,

@@ -18,7 +18,7 @@ export class TestView implements vscode.Disposable {
   private view: { controller: vscode.TestController; profile: vscode.TestRunProfile } | undefined;
   private proofs: PlacedProof[] = [];
   private published = { signature: '', hasCoverage: false };
-  /** A run that the user has started takes the results that arrive meanwhile. */
+  /** While a run that the user has started lasts, results wait. */
   private isRunning = false;
   private readonly listener: vscode.Disposable;
 
@@ -70,18 +70,19 @@ export class TestView implements vscode.Disposable {
     }
     await this.results.refresh();
     this.isRunning = false;
-    // The editor drops what is reported to a cancelled run.
-    if (signal.aborted) run.end();
+    // A run keeps the labels that it started with, which name the earlier verdict.
+    run.end();
     this.published.signature = '';
-    this.publish(signal.aborted ? undefined : run);
+    this.publish();
   }
 
-  private publish(started?: vscode.TestRun): void {
+  private publish(): void {
     const { proofs, published } = this;
     const covered = coveredFiles(proofs);
     const signature = JSON.stringify([
       proofs.map((one) => [
         idOf(one),
+        one.title,
         one.isStale,
         one.proof.tree,
         one.proof.reason,
@@ -95,11 +96,12 @@ export class TestView implements vscode.Disposable {
     const { controller, profile } = (this.view ??= this.create());
     const trees = proofs.map((shown) => ({ shown, ...itemsOf(controller, this.projects, shown) }));
     const roots = trees.map(({ root }) => root);
+    for (const [index, root] of roots.entries()) root.sortText = String(index).padStart(3, '0');
     controller.items.replace(roots);
     // Only a later run takes coverage out of the gutter.
-    if (!started && proofs.length === 0 && !published.hasCoverage) return;
+    if (proofs.length === 0 && !published.hasCoverage) return;
     const request = new vscode.TestRunRequest(roots, undefined, profile, false, true);
-    const run = started ?? controller.createTestRun(request, RUN_NAME, false);
+    const run = controller.createTestRun(request, RUN_NAME, false);
     for (const { shown, results } of trees) {
       for (const result of results) report(run, result);
       const output = stripVTControlCharacters([shown.title, ...summaryOf(shown), '', ''].join('\n'));

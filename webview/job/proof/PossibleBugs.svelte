@@ -11,7 +11,7 @@
   <div role="group" aria-label="Possible bugs">
     {#each bugs as { name, message, patch }, index (index)}
       <Fold title="Possible bug" gist={name} icon={{ name: 'bug', tone: 'warning' }}>
-        <p>The new test “{name}” fails on the change, and was left out. Either of them may be wrong.</p>
+        <p>The new test “{name}” fails on the change, and was left out. The test or the change is wrong.</p>
         {#if message}<TextBlock label="Failure of {name}" text={message} />{/if}
         <Diff label="Patch that adds {name}" {patch} />
       </Fold>

@@ -34,8 +34,8 @@
 <div class="stack loose">
   <section aria-label="So far">
     <h2>So far</h2>
-    <ChainFold {view} />
     {#if !job.testsFor}
+      <ChainFold {view} />
       <IntakeFold {view} />
       {#if understanding}<UnderstandingFold {view} {understanding} />{/if}
     {/if}
