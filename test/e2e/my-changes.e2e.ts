@@ -279,11 +279,12 @@ test('@fixwright proves in the chat, and a commit keeps the proof under its true
 
 test('@fixwright starts a fix, whose proof shows its gaps', slow, async () => {
   model.play(['src/cart.js'], {
+    summarise: { keywords: ['cartTotal', 'quantity'] },
     test: newFile('test/quantity.test.js', HEADER + QUANTITY),
     code: edit('src/cart.js', ADDS, CHECKS),
     gaps: 'NO TEST: the issue does not say what a gift costs.',
   });
-  const answer = await say('@fixwright /fix Three [mugs](command:x) cost the same as one');
+  const answer = await say('@fixwright /fix Three [mugs](command:x) cost the same as one in cartTotal');
   await answer.getByText('Started a job for "Three [mugs](command:x) cost').waitFor();
   await press(editor, 'Approve the plan', 'Approve');
   await card(editor, 'Review the change').waitFor();
@@ -291,10 +292,33 @@ test('@fixwright starts a fix, whose proof shows its gaps', slow, async () => {
   await editor.page.keyboard.press('Control+Alt+b');
   await inspect('job gaps');
   // The user's file does not hold the job's lines yet.
-  expect(await row(NOT_RUN).count()).toBe(0);
-  await editor.palette('Fixwright: Accept All');
-  await editor.openFile('cart.js');
   await editor.palette('Problems: Focus on Problems View');
-  await row(NOT_RUN).waitFor();
+  await editor.page.locator('.markers-panel').getByText('No problems have been detected').waitFor();
+  await editor.palette('Fixwright: Accept All');
+  await row(NOT_RUN).dblclick();
   await poll(() => gutter('miss').count()).toBeGreaterThan(0);
+
+  const job = row(/^Proven: Three/);
+  await job.hover();
+  await job.getByRole('button', { name: 'Run Test' }).click();
+  await card(editor, 'Testing what you kept').waitFor();
+  await row(/^Proven: Three.*\(Passed/).waitFor();
+  await proofSays('Proven');
 });
+
+test(
+  'unsaved edits are named as untested, and a proof that ends out of sight is announced',
+  slow,
+  async () => {
+    await editor.page.locator('.editor-group-container .view-lines').first().click();
+    await editor.page.keyboard.type(' ');
+    await editor.palette('Fixwright: Prove My Changes');
+    await editor.dialog().getByText('unsaved edits in src/cart.js').waitFor();
+    await editor.confirm('Use Saved Files');
+    await card(editor, 'Proving your changes').waitFor();
+    await editor.page.locator('.tab', { hasText: 'Fixwright' }).click({ button: 'middle' });
+    await editor.notification('has finished').getByRole('button', { name: 'Show Proof' }).click();
+    await proof().getByText('Unsaved edits in src/cart.js were not tested.').waitFor();
+    expect(shop.read('src/cart.js')).toBe(cart(CHECKS));
+  },
+);

@@ -45,24 +45,34 @@ export const idOf = ({ project, jobId }: ShownProof) => `${project.repository.ke
 export const summaryOf = ({ proof, isStale }: ShownProof) =>
   isStale ? [`Stale proof. ${OUT_OF_DATE}`] : describeProof(proof);
 
+/** A row's mark spreads to its proof, so it must neither vouch for untested code nor blame the change for an old failure. */
+function stateOf({ part, after }: ProvenTest, isStale: boolean): State {
+  const isExcused = after === 'passed' ? isStale : part === 'already-failing' || part === 'flaky';
+  return isExcused ? 'skipped' : TEST_STATES[after];
+}
+
+/** No row has a description, because a screen reader would be given that instead of its label. */
+export function labelOf(projects: Projects, { project, title, proof, isStale }: ShownProof): string {
+  const subject = projects.all().length > 1 ? `${title} (${project.repository.name})` : title;
+  return inert(`${isStale ? 'Stale proof' : RESULT_NAMES[proof.result]}: ${subject}`);
+}
+
 /** A proof's tests by file, under a row for its verdict: tests that pass do not make a proof by themselves. */
 export function itemsOf(controller: vscode.TestController, projects: Projects, shown: ShownProof) {
-  const { project, jobId, title, proof, isStale } = shown;
+  const { project, jobId, proof, isStale } = shown;
   const add = (parent: vscode.TestItem, id: string, label: string, uri?: vscode.Uri) => {
     const item = controller.createTestItem(id, inert(label), uri);
     parent.children.add(item);
     return item;
   };
-  const subject = projects.all().length > 1 ? `${title} (${project.repository.name})` : title;
-  // No row has a description, because a screen reader would be given that instead of its label.
-  const standing = isStale ? 'Stale proof' : RESULT_NAMES[proof.result];
-  const root = controller.createTestItem(idOf(shown), inert(`${standing}: ${subject}`));
+  const root = controller.createTestItem(idOf(shown), labelOf(projects, shown));
   const verdict = add(root, 'verdict', isStale ? OUT_OF_DATE : proof.reason);
   verdict.sortText = ' ';
   const state = isStale ? 'skipped' : VERDICT_STATES[proof.result];
   const results: ItemResult[] = [{ item: verdict, state, message: summaryOf(shown).join('\n') }];
 
-  for (const { name, path, part, after, message } of proof.tests) {
+  for (const test of proof.tests) {
+    const { name, path, part, after, message } = test;
     // A job's tests may not be in the user's files yet.
     const uri = path
       ? jobId
@@ -73,9 +83,7 @@ export function itemsOf(controller: vscode.TestController, projects: Projects, s
     let id = JSON.stringify(name);
     while (parent.children.get(id)) id += '+';
     const item = add(parent, id, PARTS[part] ? `${name} (${PARTS[part].toLowerCase()})` : name, uri);
-    // No green tick may vouch for code that was not tested.
-    const testState = isStale && after === 'passed' ? 'skipped' : TEST_STATES[after];
-    results.push({ item, state: testState, message: message ?? `${PARTS[part]}: ${after}` });
+    results.push({ item, state: stateOf(test, isStale), message: message ?? `${PARTS[part]}: ${after}` });
   }
   return { root, results };
 }

@@ -6,7 +6,7 @@ import type { Projects } from '../projects';
 import { addCoverage, coveredFiles, loadDetailedCoverage } from './coverage';
 import type { ProofResults } from './results';
 import type { PlacedProof, ShownProof } from './shown';
-import { idOf, itemsOf, report, summaryOf } from './test-items';
+import { idOf, itemsOf, labelOf, report, summaryOf } from './test-items';
 
 const RUN_NAME = 'Fixwright';
 
@@ -30,7 +30,8 @@ export class TestView implements vscode.Disposable {
   ) {
     this.listener = results.onDidChange((proofs) => {
       this.proofs = proofs;
-      if (!this.isRunning && (this.view || proofs.length > 0)) this.publish();
+      if (this.isRunning) this.relabel();
+      else if (this.view || proofs.length > 0) this.publish();
     });
   }
 
@@ -74,6 +75,14 @@ export class TestView implements vscode.Disposable {
     run.end();
     this.published.signature = '';
     this.publish();
+  }
+
+  /** A proof that goes stale cannot wait for another's run to end. */
+  private relabel(): void {
+    for (const shown of this.proofs) {
+      const root = this.view?.controller.items.get(idOf(shown));
+      if (root) root.label = labelOf(this.projects, shown);
+    }
   }
 
   private publish(): void {
