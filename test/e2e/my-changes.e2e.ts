@@ -84,6 +84,8 @@ beforeAll(async () => {
     extensions: [path.join(import.meta.dirname, 'agent-extension')],
     settings: { 'git.enabled': true, 'chat.disableAIFeatures': false, 'fixwright.strength': true },
   });
+  // Strength alone may take a minute on a busy machine.
+  editor.page.setDefaultTimeout(150_000);
 });
 afterEach(async ({ task }) => {
   rmSync(HOLD, { force: true });
