@@ -97,7 +97,9 @@ export function start(context: vscode.ExtensionContext): Running {
     projects,
     hunks,
     myChanges,
-    proveAgain: async (project) => void (await changeActions.prove(project, { again: true })),
+    async proveAgain(project) {
+      await changeActions.prove(project, { again: true });
+    },
     writeMissingTests: (project) => changeActions.writeTests(project, true),
     async startJob(project, issueId, hints, choices) {
       if (!(await setup.prepare(project))) return;

@@ -48,8 +48,10 @@ async function fix(host: PanelHost, turn: Turn): Promise<void> {
   if (!signal.aborted) await host.startJob(project, issue.id, hintsOf(host, turn));
   const job = newestJob(project, issue.id);
   const title = quoted(issue.title);
-  if (!job || job.id === earlier?.id)
-    return stream.markdown(asMarkdown(`Saved ${title}. No job was started.`));
+  if (!job || job.id === earlier?.id) {
+    stream.markdown(asMarkdown(`Saved ${title}. No job was started.`));
+    return;
+  }
   stream.markdown(
     asMarkdown(`Started a job for ${title}. Your files change only when you accept its change.`),
   );
@@ -60,8 +62,10 @@ async function prove({ myChanges }: PanelHost, actions: ChangeActions, turn: Tur
   const { project, request, stream, signal } = turn;
   const base = request.prompt.trim() || undefined;
   const onActivity = (label: string) => stream.progress(asMarkdown(label));
-  if (!(await actions.prove(project, { base, signal, onActivity, quietly: true })))
-    return stream.markdown('No new proof was made.');
+  if (!(await actions.prove(project, { base, signal, onActivity, quietly: true }))) {
+    stream.markdown('No new proof was made.');
+    return;
+  }
   const problem = myChanges.stateOf(project)?.problem;
   if (problem) throw new ProblemError(problem);
   const result = await myChanges.resultOf(project);
