@@ -1,6 +1,6 @@
 import type { Job } from '../domain/job';
 import type { Proof } from '../domain/proof';
-import { withAccepted } from '../domain/verdict';
+import { canGoStale, withAccepted } from '../domain/verdict';
 import { changedPaths } from '../git/changes';
 import { treeOf } from '../git/commits';
 import { differsOnlyInNotes } from './notes-only';
@@ -52,8 +52,7 @@ export function freshnessReader(project: Project): (job: Job) => Promise<Freshne
   };
   return async (job) => {
     const { proof } = job.work;
-    // Where nothing ran, there is nothing to go stale.
-    if (!proof?.runs.length) return { proof, isStale: false };
+    if (!canGoStale(proof)) return { proof, isStale: false };
     return resultNow(project, job, readDisk).then(
       ({ tree }) => freshnessFor(job, tree),
       () => ({ proof, isStale: true }),

@@ -5,6 +5,7 @@ import { isAtDelivery } from '../domain/stack/steps';
 import { listed, shorten } from '../domain/text';
 import type { JobView } from '../domain/view';
 import { describeProof, describeVerdict } from '../domain/describe-proof';
+import { canGoStale } from '../domain/verdict';
 import { gateOf } from './gates';
 import { keyVariable } from './key-variable';
 import { howToDecide } from './test-changes';
@@ -19,7 +20,7 @@ function howToResume(job: Job): string {
 }
 
 function staleness({ job: { id, work }, proofIsStale, untestedPaths, actions }: JobView): string[] {
-  if (!proofIsStale || !work.proof?.runs.length) return [];
+  if (!proofIsStale || !canGoStale(work.proof)) return [];
   return actions.includes('rebase')
     ? [`The proof is stale: your branch has moved. Renew it with: fixwright prove ${id} --rebase`]
     : [

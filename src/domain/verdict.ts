@@ -99,3 +99,7 @@ export function withAccepted(proof: Proof, ids: readonly string[]): Proof {
   const ledger = { ...proof.ledger, testChanges };
   return { ...proof, ...verdictOf(ledger), ledger };
 }
+
+/** Where nothing ran there is nothing to go stale. A proof that was taken over from elsewhere lists no runs. */
+export const canGoStale = (proof: Proof | undefined) =>
+  proof !== undefined && (proof.result !== 'unverified' || proof.runs.length > 0);

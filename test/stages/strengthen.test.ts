@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { freshnessReader } from '../../src/app/freshness';
 import { countIssues } from '../../src/app/issues';
 import { writeMissingTests } from '../../src/app/write-missing-tests';
 import { withBest } from '../../src/domain/candidate';
@@ -79,6 +80,11 @@ test('Write Missing Tests offers only tests for the user’s own change', async 
   expect(view).toMatchObject({ proofIsStale: false, job: { work: { proof: { result: 'proven' } } } });
   expect(countIssues(project)).toBe(1);
   expect(checkoutState(repository)).toEqual(before);
+
+  // A proof that the job took over from the user's own lists no runs, and still goes stale.
+  const work = { ...view.job.work, proof: { ...view.job.work.proof, runs: [] } };
+  writeFiles(repository.root, { 'src/link.js': '' });
+  expect((await freshnessReader(project)({ ...view.job, work })).isStale).toBe(true);
 });
 
 test('of two candidates the stronger is kept, then the smaller; of two rounds, the later', () => {

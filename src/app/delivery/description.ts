@@ -6,6 +6,7 @@ import type { Proof, ProvenTest } from '../../domain/proof';
 import { describeStrength } from '../../domain/strength';
 import { counted, shorten } from '../../domain/text';
 import type { IssueType } from '../../domain/understanding';
+import { canGoStale } from '../../domain/verdict';
 import type { Freshness } from '../freshness';
 import type { Parts } from './template';
 import { asCode, asMarkdown, asTableCell } from './text';
@@ -79,7 +80,7 @@ const STALE = `**${RESULTS.unverified}.** The proof is stale: the tests ran on o
 
 function proofText({ proof, isStale }: Freshness): string[] {
   if (!proof) return [`**${RESULTS.unverified}.** No tests were run.`];
-  return isStale && proof.runs.length > 0 ? [STALE] : proofParagraphs(proof);
+  return isStale && canGoStale(proof) ? [STALE] : proofParagraphs(proof);
 }
 
 /** A proof as Markdown. Some paragraphs are empty. */

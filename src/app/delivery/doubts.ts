@@ -1,6 +1,7 @@
 import type { Doubt } from '../../domain/delivery';
 import type { Job } from '../../domain/job';
 import { listed } from '../../domain/text';
+import { canGoStale } from '../../domain/verdict';
 import { changedPaths } from '../../git/changes';
 import { contains } from '../../git/repository';
 import { freshnessFor, untestedPaths, type Freshness } from '../freshness';
@@ -46,7 +47,7 @@ async function whyStale(job: Job, { base }: MergeResult, own: OwnWork, untested:
 export async function doubtsAbout(job: Job, result: MergeResult, own: OwnWork): Promise<Doubts> {
   const freshness = freshnessFor(job, result.tree);
   const { proof } = freshness;
-  const isStale = freshness.isStale && Boolean(proof?.runs.length);
+  const isStale = freshness.isStale && canGoStale(proof);
   const doubts: (readonly [Doubt, string])[] = [];
   if (proof?.result === 'failed')
     doubts.push([

@@ -11,6 +11,7 @@ import type { DeliveryPreview, DeliveryRequest, PullRequest } from '../../domain
 import type { Job } from '../../domain/job';
 import { cleanPath } from '../../domain/paths';
 import { badInput, failure, problemOf } from '../../domain/problem';
+import { canGoStale } from '../../domain/verdict';
 import { treeOf } from '../../git/commits';
 import { readText } from '../../platform/read-text';
 import { proofWarnings } from '../closing-words';
@@ -144,7 +145,7 @@ async function savePatch(project: Project, job: Job, file: string, options: Opti
     ]);
   const { kept } = await keptCommits(job);
   const { proof, isStale } = freshnessFor(job, await treeOf(job.checkout, kept));
-  if (isStale && proof?.runs.length)
+  if (isStale && canGoStale(proof))
     warn(['The proof is stale: the tests ran on other code than this patch gives.']);
   else warn(proofWarnings(await viewJob(project, job.id)));
   return saveFile(job, file, await patchOf(job), options);

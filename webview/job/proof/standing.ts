@@ -1,5 +1,6 @@
 import type { ShownJob } from '../../../src/domain/panel';
 import type { Proof } from '../../../src/domain/proof';
+import { canGoStale } from '../../../src/domain/verdict';
 import type { Mark } from '../../controls/Icon.svelte';
 import { facts } from '../../format';
 
@@ -18,8 +19,7 @@ export const RESULTS: Record<Proof['result'], Standing> = {
 export const STALE: Standing = { text: 'Stale proof', mark: { name: 'history', tone: 'warning' } };
 
 /** Where nothing ran, there is nothing to go stale. */
-export const isStale = ({ job, proofIsStale }: ShownJob) =>
-  proofIsStale && (job.work.proof?.result !== 'unverified' || job.work.proof.runs.length > 0);
+export const isStale = ({ job, proofIsStale }: ShownJob) => proofIsStale && canGoStale(job.work.proof);
 
 /** False once every hunk has been rejected. */
 export const keepsChange = ({ job, changes }: ShownJob) =>
