@@ -1,4 +1,4 @@
-import { Priority } from '../../domain/issue';
+import { Priority, type Issue } from '../../domain/issue';
 
 /** Lower case, with no accents or punctuation: `Won’t Fix` is `wont fix`. */
 export const plain = (text: string) =>
@@ -35,9 +35,41 @@ export function priorityOfLabels(labels: string[]): Priority {
   return Priority.options.find((priority) => named.includes(priority)) ?? 'normal';
 }
 
-const CLOSED =
-  /^(closed|done|resolved|fixed|completed?|finished|released|shipped|merged|cancell?ed|duplicate|rejected|declined|invalid|archived|wont ?(fix|do)|not planned|erledigt|geschlossen|fertig|termine|ferme|cerrado|hecho)\b/;
+const anyOf = (...words: string[]) => `(${words.join('|')})(?: |$)`;
 
-const STILL_OPEN = /\b(needs?|pending|a?waiting|by qa|in review)\b/;
+const CLOSED = new RegExp(
+  `^${anyOf(
+    'closed|done|resolved|fixed|completed?|finished|released|shipped|merged',
+    'cancell?ed|duplicated?|rejected|declined|invalid|archived|removed|deleted|obsolete|abandoned',
+    'discarded|dropped|withdrawn|wont ?(fix|do)|will not (fix|do)|not planned|not a bug|by design|as designed',
+    'works ?for ?me|works as (designed|intended)|(cannot|cant|unable to) reproduce|not reproducible',
+    'erledigt|geschlossen|fertig|terminee?|fermee?|cerrad[oa]|hecho|fechado|concluido|chiuso|已关闭|已完成|完了',
+  )}`,
+);
 
-export const meansClosed = (status: string) => CLOSED.test(plain(status)) && !STILL_OPEN.test(plain(status));
+const OPEN = new RegExp(
+  `^${anyOf(
+    'open(ed)?|new|to ?do|backlog|triage|untriaged|proposed|approved|accepted|committed|confirmed|unconfirmed',
+    'active|assigned|planned|ready|selected|started|doing|wip|ongoing|blocked|on hold|paused|deferred|design',
+    'in (progress|development|dev|test|testing|qa|review)|(code|under) review|review|testing|qa|draft',
+    'unresolved|unstarted|not (started|done|fixed|resolved)',
+    'offen|neu|in arbeit|zu erledigen|ouvert|a faire|en cours|abiert[oa]|en curso|por hacer',
+  )}`,
+);
+
+/** These outweigh a word such as Closed, wherever they stand. */
+const STILL_OPEN =
+  /\b(re ?open(ed)?|wieder ?(geoffnet|eroffnet)|rouverte?|reabiert[oa]|needs?|pending|a?waiting|by qa|in review)\b/;
+/** These leave it in doubt. */
+const HEDGED = /\b(partially|partly|in part|maybe|not yet|but|regress(ed|ion)|in progress)\b/;
+
+/** Undefined for a status that is not known, or that says both. In `5 - Closed`, the word counts. */
+export function statusNamed(text: string): Issue['status'] | undefined {
+  const name = plain(text).replace(/^\d+ /, '');
+  if (STILL_OPEN.test(name)) return 'open';
+  // "Review done" and "QA closed" start like open ones.
+  if (OPEN.test(name)) return /(?<!^not) (done|closed|completed?)$/.test(name) ? undefined : 'open';
+  return CLOSED.test(name) && !HEDGED.test(name) && !text.includes('?') ? 'closed' : undefined;
+}
+
+export const meansClosed = (status: string) => statusNamed(status) === 'closed';

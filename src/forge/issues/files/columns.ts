@@ -43,15 +43,19 @@ const HEADINGS = {
   key: ['issue key', 'identifier'],
   serial: ['id', 'issue id', 'key', 'number', 'no', 'ticket', 'ticket id', 'bug id'],
   team: ['team'],
+  // Only Azure DevOps has these.
+  workItem: ['work item type', 'area path', 'iteration path'],
 };
 
 /** Every column with such a heading counts: Jira writes one for each label and comment. */
 const REPEATED = {
+  // Azure DevOps gives each level of a tree its own column of titles.
+  levels: /^title ?\d+$/,
   labels: /^(labels?|tags?|stichworter|etiquettes|etiquetas|标签)( \d+)?$/,
   comments: /^(comments?|kommentar|commentaire|comentario)( \d+)?$/,
   ended: /^(completed|cancell?ed|resolved|done|closed|completed at)$/,
   details:
-    /^(custom field )?(steps|steps to reproduce|repro steps|(expected|actual)( results?| behaviou?r)?|acceptance criteria|environment|details|notes)$/,
+    /^(custom field )?(steps|steps to reproduce|repro steps|(expected|actual)( results?| behaviou?r)?|acceptance criteria|environment|system info|details|notes)$/,
 };
 
 export type Columns = Record<keyof typeof HEADINGS, number | undefined> &
@@ -74,7 +78,12 @@ export function columnsOf(row: string[]): Columns {
     headings.flatMap((heading, index) => (pattern.test(heading) && take(index) ? [index] : [])),
   ]);
   const columns = Object.fromEntries([...single, ...repeated]) as Columns;
-  return { ...columns, known: (columns.title ?? columns.body) === undefined ? 0 : taken.size };
+  // Beside them, a column such as Name or Task is not the title.
+  const title =
+    columns.levels.length > 0 && headings[columns.title ?? -1] !== 'title'
+      ? columns.levels[0]
+      : columns.title;
+  return { ...columns, title, known: (title ?? columns.body) === undefined ? 0 : taken.size };
 }
 
 /** How much a row looks like the header. Cells such as Bug, Done and No are also common values, so they say little. */

@@ -1,10 +1,12 @@
 import type { IncomingIssue, IssueFile } from '../../../domain/incoming-issue';
-import { draftFromText, type IssueComment } from '../../../domain/issue';
+import { draftFromText, type Issue, type IssueComment } from '../../../domain/issue';
 import { badInput } from '../../../domain/problem';
 import { listed } from '../../../domain/text';
 import { mapInTurns } from '../../../platform/turns';
 import { identityAt } from '../reference';
-import { meansClosed, plain, priorityNamed, priorityOfLabels } from '../words';
+import { meansClosed, plain, priorityNamed, priorityOfLabels, statusNamed } from '../words';
+import type { Columns } from './columns';
+import { richTextReader } from './html';
 import { readRows, type Header } from './sheet';
 
 const JIRA_COMMENT = /^\d[\p{L}\d/.:, -]{7,28};([^;\n]*);/u;
@@ -22,28 +24,40 @@ function commentOf(cell: string): IssueComment {
   return { author: isName ? author : undefined, body: cell.slice(prefix?.length) };
 }
 
-function issueOf(row: string[], { cells: headings, columns }: Header): IncomingIssue {
+/** Undefined if nothing in the row says. A reopened issue may keep its resolution and date, so they come last. */
+function statusOf(
+  row: string[],
+  { category, status, resolution, ended }: Columns,
+): Issue['status'] | undefined {
+  const cell = (index = -1) => textOf(row[index]);
+  const hasEnded = ended.map(cell).some((value) => value.length < 80 && HAS_ENDED.test(value));
+  // A team names its own statuses; Jira's category says what they mean.
+  const named = statusNamed(cell(category)) ?? statusNamed(cell(status));
+  return named ?? (hasEnded || meansClosed(cell(resolution)) ? 'closed' : undefined);
+}
+
+function issueOf(
+  row: string[],
+  { cells: headings, columns }: Header,
+  asText: (cell: string) => string,
+): IncomingIssue {
   const cell = (index: number | undefined) => (index === undefined ? undefined : textOf(row[index]));
   const filled = (indexes: number[]) => indexes.map((index) => textOf(row[index])).filter(Boolean);
   const ifAny = <Value>(indexes: unknown[], value: Value) =>
     indexes.some((index) => index !== undefined) ? value : undefined;
 
-  const details = columns.details
-    .filter((index) => cell(index))
-    .map(
-      (index) =>
-        `${textOf(headings[index]).replace(/^Custom field ?[(（](.*)[)）]$/i, '$1')}:\n${textOf(row[index])}`,
-    );
-  const body = [cell(columns.body), ...details].filter(Boolean).join('\n\n');
-  const title = cell(columns.title)?.replace(/\s*\n\s*/g, ' ');
+  const details = columns.details.flatMap((index) => {
+    const heading = textOf(headings[index]).replace(/^Custom field ?[(（](.*)[)）]$/i, '$1');
+    const text = asText(textOf(row[index]));
+    return text ? `${heading}:\n${text}` : [];
+  });
+  const body = [asText(cell(columns.body) ?? ''), ...details].filter(Boolean).join('\n\n');
+  const title = filled([columns.title ?? -1, ...columns.levels])
+    .at(0)
+    ?.replace(/\s*\n\s*/g, ' ');
   const names = filled(columns.labels).flatMap((list) => list.split(/[,;\n]/));
   const labels = [...new Set(names.map((label) => label.trim()).filter(Boolean))];
   const priority = cell(columns.priority);
-  // A team names its own statuses; Jira's category says what they mean.
-  const status = cell(columns.category) ? columns.category : columns.status;
-  const isClosed =
-    [status, columns.resolution].some((index) => meansClosed(cell(index) ?? '')) ||
-    filled(columns.ended).some((value) => value.length < 80 && HAS_ENDED.test(value));
   const serial = cell(columns.serial)?.replace(/\.0$/, '') || undefined;
   // Linear's ID, beside its Team, is a key. A spreadsheet's own BUG-1 may well recur in the next sheet.
   const key = cell(columns.key) ?? (columns.team === undefined ? undefined : serial);
@@ -59,14 +73,15 @@ function issueOf(row: string[], { cells: headings, columns }: Header): IncomingI
     ),
     status: ifAny(
       [columns.status, columns.category, columns.resolution, ...columns.ended],
-      isClosed ? 'closed' : 'open',
+      statusOf(row, columns) ?? 'open',
     ),
     // A Comments column may hold only their number.
     comments: ifAny(
       columns.comments,
       filled(columns.comments)
         .filter((text) => !/^\d+$/.test(text))
-        .map(commentOf),
+        .map(commentOf)
+        .map((comment) => ({ ...comment, body: asText(comment.body) })),
     ),
   };
 }
@@ -77,6 +92,8 @@ export async function readTable(name: string, text: string, header: Header): Pro
   const issues: IncomingIssue[] = [];
   const untitled: number[] = [];
   const unknown = new Set<string>();
+  const unclear = new Set<string>();
+  const asText = await richTextReader(text, columns.workItem !== undefined || columns.levels.length > 0);
   await mapInTurns(await readRows(name, text, header), (row, index) => {
     if (index <= header.row || row.every((cell) => !cell.trim())) return;
     // Exports that were joined repeat their header.
@@ -86,16 +103,21 @@ export async function readTable(name: string, text: string, header: Header): Pro
         `Row ${index + 1} of ${name} has more cells than the header. Put quotation marks around a cell that holds "${header.separator}".`,
       );
     }
-    const issue = issueOf(row, header);
+    const issue = issueOf(row, header, asText);
     if (issue.title) issues.push(issue);
     else untitled.push(index + 1);
     const priority = columns.priority === undefined ? '' : textOf(row[columns.priority]);
     if (!priorityNamed(priority)) unknown.add(`"${priority}"`);
+    const status = textOf(row[columns.status ?? -1]);
+    if (status && !statusOf(row, columns)) unclear.add(`"${status}"`);
   });
   const warnings = [
+    columns.title === undefined &&
+      `${name} has no column named Title or Summary, so each title is the first line of "${textOf(headings[columns.body ?? -1])}".`,
     untitled.length > 0 &&
       `Rows with no title or description were left out: ${listed(untitled.map(String), 5)}.`,
     unknown.size > 0 && `These priorities are not known, and count as normal: ${listed([...unknown], 5)}.`,
+    unclear.size > 0 && `These statuses are not known, and count as open: ${listed([...unclear], 5)}.`,
   ];
   return { issues, warnings: warnings.filter((warning) => warning !== false) };
 }
