@@ -13,7 +13,7 @@ import { readText } from '../platform/read-text';
 export const openInput = (source: string) =>
   source === '-'
     ? { name: 'Standard input', bytes: process.stdin }
-    : { name: source, bytes: createReadStream(source) };
+    : { name: source, location: source, bytes: createReadStream(source) };
 
 /** The text of `--issue`. */
 export function readIssue(source: string): Promise<string> {

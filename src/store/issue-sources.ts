@@ -5,6 +5,8 @@ import { jsonColumn, nullAsAbsent } from './columns';
 const Document = z.object({
   /** The name of the file that it was last imported from. */
   file: z.string().optional(),
+  /** Where that file lay; relative if it was in the checkout. */
+  location: z.string().optional(),
   serial: z.string().optional(),
   /** A digest of each field as the source last gave it, to tell the source's edits from the user's. */
   seen: z.record(z.string(), z.string()),

@@ -1,14 +1,16 @@
 import { readFileSync } from 'node:fs';
+import path from 'node:path';
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createIssue, updateIssue } from '../../src/app/issues';
 import { importIssues } from '../../src/app/tracker/import';
+import { openInput } from '../../src/cli/read-issue';
 import { readIssueFile } from '../../src/forge/issues/files/read';
-import { priorityNamed, priorityOfLabels } from '../../src/forge/issues/words';
+import { priorityNamed, priorityOfLabels, statusNamed } from '../../src/forge/issues/words';
 import { runCli } from '../support/cli';
 import { openTestProject } from '../support/project';
-import { makeRepository } from '../support/repository';
+import { makeRepository, scratchFolder, writeFiles } from '../support/repository';
 
 const fixture = (name: string) => readFileSync(`test/fixtures/issues/${name}`, 'utf8');
 const read = async (name: string, text = fixture(name)) => (await readIssueFile(name, text)).issues;
@@ -17,7 +19,13 @@ async function importer() {
   const { project } = await openTestProject();
   const load = (name: string, content: string | Buffer = fixture(name), encoding?: string) =>
     importIssues(project, { name, bytes: Readable.from([Buffer.from(content)]), encoding });
-  return { project, load, stored: () => project.store.issues.list() };
+  const loadAt = async (location: string, text: string) =>
+    importIssues(project, {
+      name: path.basename(location),
+      location,
+      bytes: Readable.from([Buffer.from(text)]),
+    });
+  return { project, load, loadAt, stored: () => project.store.issues.list() };
 }
 
 test('Jira: repeated labels and comments, its priorities, and a status of the team’s own', async () => {
@@ -281,4 +289,128 @@ test('two exports of one issue, with and without its address, are one issue', as
   await load('short.json', '[{"number": 7, "title": "Slow"}]');
   await load('whole.json', whole);
   expect(stored()).toMatchObject([{ title: 'Slow', body: 'Very.', origin: { number: 7 } }]);
+});
+
+test('rows that share a title are issues of their own, and each follows its own row', async () => {
+  const { loadAt } = await importer();
+  const load = (...rows: string[]) => loadAt('/a/issues.csv', ['Title,Comment,Priority', ...rows].join('\n'));
+  const first = await load('Crash,On save,High', 'Crash,On load,Low', 'Crash,On load,Low');
+  const [onSave, onLoad] = first.issues.map(({ id }) => id);
+  expect(first).toMatchObject({
+    summary: '2 added, 0 updated, 0 unchanged',
+    warnings: ['Rows that repeat another were left out: 1.'],
+  });
+  expect((await load('Crash,On load,Urgent', 'Crash,When saving,High')).issues).toMatchObject([
+    { id: onLoad, priority: 'urgent' },
+    { id: onSave, comments: [{ body: 'When saving' }] },
+  ]);
+  expect((await load('Crash,On exit,Low', 'Crash,When saving,High', 'Crash,On load,Urgent')).summary).toBe(
+    '1 added, 0 updated, 2 unchanged',
+  );
+});
+
+test.for([
+  ['Title,Body', 'Login fails,On Safari\nSlow,x', 'Login fails,The token expires\nTypo,y'],
+  ['ID,Title,Body', '1,Login fails,On Safari\n2,Slow,x', '1,Login fails,The token expires\n2,Typo,y'],
+  ['Title,Priority', 'Update docs,High\nSlow,Low', 'Update docs,Low\nTypo,Low'],
+])(
+  'an unrelated file of the same name overwrites nothing, wherever it lies: %s',
+  async ([head, ...files]) => {
+    const { project, load, loadAt, stored } = await importer();
+    const ways = [
+      (text: string, at: number) => loadAt(`/${at}/issues.csv`, text),
+      (text: string) => loadAt('/downloads/issues.csv', text),
+      (text: string) => load('issues.csv', text),
+    ];
+    for (const way of ways) {
+      for (const [at, rows] of files.entries())
+        expect((await way(`${head}\n${rows}`, at)).summary).toBe('2 added, 0 updated, 0 unchanged');
+      for (const { id } of stored()) project.store.issues.remove(id);
+    }
+  },
+);
+
+test('files of one name are told apart by where they are', async () => {
+  const { project } = await importer();
+  const folder = scratchFolder();
+  const load = async (name: string, body: string) => {
+    writeFiles(folder, { [name]: `Title,Body\nLogin fails,${body}` });
+    return (await importIssues(project, openInput(path.join(folder, name)))).issues[0].id;
+  };
+  const id = await load('web/issues.csv', 'On Safari');
+  expect(await load('app/issues.csv', 'On Safari for iOS')).not.toBe(id);
+  expect(await load('web/issues.csv', 'The cookie is dropped')).toBe(id);
+});
+
+test('what was imported with no location, as version 0.1.0 did, is still recognised', async () => {
+  const { load, loadAt } = await importer();
+  await load('issues.csv', 'Title,Body\nCrash,On save\nSlow,On load\nTypo,In the menu');
+  await load('bug.md', 'Hang\n\nIt hangs on a large file.');
+  const sheet = await loadAt('/a/issues.csv', 'Title,Body\nCrash,Rewritten\nSlow,On load\nNew,One');
+  const note = await loadAt('/a/bug.md', 'Hang\n\nIt hangs on a very large file, of 2 GB.');
+  expect([sheet.summary, note.summary]).toEqual([
+    '1 added, 1 updated, 1 unchanged',
+    '0 added, 1 updated, 0 unchanged',
+  ]);
+});
+
+test.for([
+  [
+    'closed',
+    ['Removed', '5 - Closed', '✅ Done', 'Closed - not a bug', 'Cannot Reproduce', 'WONTFIX', '已关闭'],
+  ],
+  ['open', ['Closed - reopened', 'Done (Re-opened)', 'Not done', 'Active', 'To Do', 'Resolved, needs QA']],
+  [undefined, ['Duplicate?', 'Fixed in part', 'Review done', 'Parked', 'Donec', '']],
+])('statuses that mean %s', ([status, names]) => {
+  expect(names.filter((name) => statusNamed(name) !== status)).toEqual([]);
+});
+
+test('the summary counts closed issues, and a status that is not known is named', async () => {
+  const { load } = await importer();
+  const sheet =
+    'Title,Status,Resolution\nA,Closed - reopened,Fixed\nB,Removed,\nC,Parked,\nD,Live,Done\nE,Active,';
+  const first = await load('a.csv', sheet);
+  expect(first.issues.map(({ status }) => status)).toEqual(['open', 'closed', 'open', 'closed', 'open']);
+  expect(first).toMatchObject({
+    summary: '5 added (2 as closed), 0 updated, 0 unchanged',
+    warnings: ['These statuses are not known, and count as open: "Parked".'],
+  });
+  expect((await load('a.csv', sheet.replace('Active', 'Done'))).summary).toBe(
+    '0 added, 1 updated (1 as closed), 4 unchanged',
+  );
+});
+
+test('Azure DevOps: a column of titles for each level, and rich text', async () => {
+  const sheet = [
+    'ID,Work Item Type,Title 1,Title 2,State,Description,Repro Steps',
+    '1,Feature,Checkout,,Active,<div>Pay&nbsp;by card</div><div>if a &lt; b</div>,<div><br></div>',
+    '2,Bug,,<b> shows in the cart,Removed,"See <a href=""https://example.invalid/log"">the log</a>",<ol><li>Add<li>Pay</li></ol>',
+    '3,Bug,,In Markdown,New,It prints `<b>x</b>`,',
+  ];
+  expect(await readIssueFile('a.csv', sheet.join('\n'))).toMatchObject({
+    issues: [
+      { title: 'Checkout', body: 'Pay by card\nif a < b', status: 'open' },
+      {
+        title: '<b> shows in the cart',
+        body: 'See the log [https://example.invalid/log]\n\nRepro Steps:\n 1. Add\n 2. Pay',
+        status: 'closed',
+      },
+      { body: 'It prints `<b>x</b>`' },
+    ],
+    warnings: [],
+  });
+});
+
+test('in other sheets quoted HTML stays, and titles taken from descriptions are explained', async () => {
+  const quoted = ['It renders <p>x</p>', '<div><button>Pay</button></div>'];
+  const { issues, warnings } = await readIssueFile(
+    'a.csv',
+    ['Headline,Description', ...[...quoted, '<p>Crash</p><p>On save</p>'].map((cell) => `x,${cell}`)].join(
+      '\n',
+    ),
+  );
+  expect(issues.map(({ title }) => title)).toEqual([...quoted, 'Crash']);
+  expect(warnings).toEqual([
+    'a.csv has no column named Title or Summary, so each title is the first line of "Description".',
+  ]);
 });

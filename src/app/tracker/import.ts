@@ -1,3 +1,4 @@
+import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { MAX_ISSUE_CHARACTERS, withComments, type Issue } from '../../domain/issue';
 import { badInput } from '../../domain/problem';
@@ -18,15 +19,37 @@ export interface Imported {
 }
 
 export function summarise(received: Received[]): string {
-  const count = (outcome: Received['outcome']) =>
-    received.filter((one) => one.outcome === outcome).length.toLocaleString('en');
-  return `${count('added')} added, ${count('updated')} updated, ${count('unchanged')} unchanged`;
+  const count = (outcome: Received['outcome'], isClosed?: (one: Received) => boolean | undefined) => {
+    const all = received.filter((one) => one.outcome === outcome);
+    const closed = all.filter((one) => isClosed?.(one)).length;
+    const aside = closed > 0 ? ` (${closed.toLocaleString('en')} as closed)` : '';
+    return `${all.length.toLocaleString('en')} ${outcome}${aside}`;
+  };
+  return [
+    count('added', ({ issue }) => issue.status === 'closed'),
+    count('updated', ({ wasClosedBySource }) => wasClosedBySource),
+    count('unchanged'),
+  ].join(', ');
+}
+
+/** One name for the file however it was reached, which holds if it moves with the checkout. */
+async function locationOf(file: string, root: string): Promise<string> {
+  const real = await realpath(file).catch(() => file);
+  return real.startsWith(root + path.sep) ? `./${path.relative(root, real)}` : real;
+}
+
+interface FileToImport {
+  name: string;
+  /** Where it is on disk, which tells it from other files of its name. */
+  location?: string;
+  bytes: AsyncIterable<Buffer>;
+  encoding?: string;
 }
 
 /** Reads a file of issues and stores them. If any part of it cannot be read, nothing is stored. */
 export async function importIssues(
   project: Project,
-  { name, bytes, encoding }: { name: string; bytes: AsyncIterable<Buffer>; encoding?: string },
+  { name, location, bytes, encoding }: FileToImport,
 ): Promise<Imported> {
   if (/\.(xlsx?|ods|numbers)$/i.test(name)) throw badInput(`${name} is a workbook. Save it as CSV UTF-8.`);
   const ifTooLarge = 'Export fewer issues at a time.';
@@ -42,7 +65,12 @@ export async function importIssues(
       );
     }
   }
-  const received = await receiveIssues(project, issues, path.basename(name));
+  const received = await receiveIssues(project, issues, {
+    file: path.basename(name),
+    location: location && (await locationOf(location, project.repository.root)),
+  });
+  const repeats = issues.length - received.length;
+  if (repeats > 0) warnings.push(`Rows that repeat another were left out: ${repeats.toLocaleString('en')}.`);
   const kept = received.filter(({ keptOwnText }) => keptOwnText).map(({ issue }) => `"${issue.title}"`);
   if (kept.length > 0)
     warnings.push(`Edited both here and in the file, so your text stays: ${listed(kept, 5)}.`);

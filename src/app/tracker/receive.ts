@@ -5,17 +5,21 @@ import type { IssueStore } from '../../store/issues';
 import type { Project } from '../project';
 import { digest, digestsOf, mergeEdits } from './edits';
 import { recognise, type Known } from './recognise';
+import type { SourceFile } from './versions';
 
 export interface Received {
   issue: Issue;
   outcome: 'added' | 'updated' | 'unchanged';
   /** The source changed a text that the user had changed too. */
   keptOwnText?: boolean;
+  /** It was open here until now. */
+  wasClosedBySource?: boolean;
 }
 
-/** Of rows that repeat an issue, the last one counts. */
+/** Of rows that repeat an issue, the last one counts. With no key or ID, only an exact copy is a repeat. */
 async function withoutRepeats(incoming: IncomingIssue[]): Promise<IncomingIssue[]> {
-  const nameOf = ({ key, serial, title, body }: IncomingIssue) => key ?? digest([serial, title, body]);
+  const nameOf = (one: IncomingIssue) =>
+    one.key ?? digest(one.serial === undefined ? one : [one.serial, one.title, one.body]);
   return [...new Map(await mapInTurns(incoming, (one) => [nameOf(one), one] as const)).values()];
 }
 
@@ -23,7 +27,7 @@ function receive(
   store: IssueStore,
   incoming: IncomingIssue,
   recognised: Known | undefined,
-  file?: string,
+  from: SourceFile,
 ): Received {
   const { key, serial } = incoming;
   // Another window may have stored or deleted it since it was sought.
@@ -31,7 +35,7 @@ function receive(
   const known = keyed ? { id: keyed.issueId, source: keyed } : recognised;
   if (!known || !store.has(known.id)) {
     const issue = store.add({ ...incoming, body: incoming.body ?? '' });
-    store.sources.save({ issueId: issue.id, key, serial, file, seen: digestsOf(issue) });
+    store.sources.save({ issueId: issue.id, key, serial, ...from, seen: digestsOf(issue) });
     return { issue, outcome: 'added' };
   }
   const { source } = known;
@@ -41,25 +45,27 @@ function receive(
   const seen = { ...(source?.seen ?? digestsOf(stored)), ...digestsOf(incoming) };
   const { issue, keptOwnText } = mergeEdits(stored, incoming, source?.seen ?? seen);
   // Only GitHub's own issues have no file, and are dropped when they are no longer wanted.
-  store.sources.save({ issueId: issue.id, key, serial, file: file ?? (source ? source.file : ''), seen });
+  const { file, location }: SourceFile = from.file === undefined ? (source ?? { file: '' }) : from;
+  store.sources.save({ issueId: issue.id, key, serial, file, location, seen });
   if (JSON.stringify(issue) === JSON.stringify(stored)) return { issue, outcome: 'unchanged', keptOwnText };
   store.save(issue);
-  return { issue, outcome: 'updated', keptOwnText };
+  const wasClosedBySource = issue.status === 'closed' && stored.status === 'open';
+  return { issue, outcome: 'updated', keptOwnText, wasClosedBySource };
 }
 
 /** Stores issues from a file or from GitHub. Those that came before are brought up to date, so it can be repeated. */
 export async function receiveIssues(
   { store, engine }: Project,
   issues: IncomingIssue[],
-  file?: string,
+  from: SourceFile = {},
 ): Promise<Received[]> {
   const now = Date.now();
   const incoming = await withoutRepeats(issues);
-  const known = await recognise(store.issues, incoming, file);
+  const known = await recognise(store.issues, incoming, from);
   // Lists show the newest first, so this way they show a file in its own order.
   const received = await mapInTurns(
     incoming.toReversed(),
-    (one) => receive(store.issues, { ...one, createdAt: one.createdAt ?? now }, known.get(one), file),
+    (one) => receive(store.issues, { ...one, createdAt: one.createdAt ?? now }, known.get(one), from),
     (turn) => store.transaction(turn),
   );
   engine.changed();

@@ -1,43 +1,72 @@
 import type { IncomingIssue } from '../../domain/incoming-issue';
-import { withComments } from '../../domain/issue';
+import { withComments, type Issue } from '../../domain/issue';
 import { mapInTurns } from '../../platform/turns';
 import type { IssueSource } from '../../store/issue-sources';
 import type { IssueStore } from '../../store/issues';
-import { digest } from './edits';
+import { digest, digestsOf } from './edits';
+import {
+  areAlike,
+  fromEarlierVersions,
+  mayBeSameFile,
+  TELLING_BODY,
+  type Marks,
+  type SourceFile,
+} from './versions';
 
 export interface Known {
   id: string;
   source?: IssueSource;
 }
 
-/** What an issue without a key is recognised by; texts as digests. */
-interface Marks {
-  title?: string;
-  body?: string;
-  serial?: string;
+/** A stored issue that no row has been found for. */
+interface Candidate extends Known {
+  imported: Marks;
+  now: Marks;
+  /** Its body with its comments. */
+  text: string;
 }
 
-/** A shorter body, such as "See the log", may be that of many issues. */
-const TELLING_BODY = 30;
+interface Row {
+  entry: IncomingIssue;
+  marks: Marks;
+  bodyLength: number;
+  text: string;
+}
 
-const marksOf = ({ title, body = '', serial }: IncomingIssue): Marks => ({
-  title: digest(title),
-  body: digest(body),
-  serial,
-});
-const asImported = ({ source }: Known): Marks => ({ ...source?.seen, serial: source?.serial });
+/** Of issues with the same signs only so many are compared with a row, or the time would grow with the square. */
+const MOST_COMPARED = 50;
 
-function groupBy<Item>(items: Item[], nameOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const name = nameOf(item);
-    (groups.get(name) ?? groups.set(name, []).get(name))?.push(item);
-  }
-  return groups;
+const digestOfComments = (comments: Issue['comments']) => digest(comments.map(({ body }) => body));
+
+/** What the source does not say is marked as it would be stored. */
+function rowOf(entry: IncomingIssue): Row {
+  const {
+    title,
+    body = '',
+    priority = 'normal',
+    labels = [],
+    status = 'open',
+    comments = [],
+    serial,
+  } = entry;
+  const digests = digestsOf({ title, body, priority, labels, status });
+  return {
+    entry,
+    marks: { ...digests, serial, comments: digestOfComments(comments) },
+    bodyLength: body.length,
+    text: withComments({ title, body, comments }).body,
+  };
+}
+
+function candidateOf(issue: Issue, source: IssueSource | undefined): Candidate {
+  const { body: text } = withComments(issue);
+  // Only a source changes comments, so the stored ones are those that it gave.
+  const imported = { ...source?.seen, serial: source?.serial, comments: digestOfComments(issue.comments) };
+  return { id: issue.id, source, imported, now: digestsOf({ ...issue, body: text }), text };
 }
 
 /** Finds the stored issue that each incoming one is, trying the surest signs first. In doubt it finds none. */
-export async function recognise(store: IssueStore, incoming: IncomingIssue[], file?: string) {
+export async function recognise(store: IssueStore, incoming: IncomingIssue[], from: SourceFile) {
   const found = new Map<IncomingIssue, Known>();
   await mapInTurns(incoming, (entry) => {
     const source = entry.key === undefined ? undefined : store.sources.withKey(entry.key);
@@ -48,48 +77,79 @@ export async function recognise(store: IssueStore, incoming: IncomingIssue[], fi
 
   const sources = new Map(store.sources.list().map((one) => [one.issueId, one]));
   const allHaveKeys = unknown.every(({ key }) => key);
-  const known = store
-    .ids()
-    .map((id): Known => ({ id, source: sources.get(id) }))
-    .filter(({ source }) => !(allHaveKeys && source?.key));
-  if (known.length === 0) return found;
-  const rest = await mapInTurns(unknown, (entry) => ({ entry, marks: marksOf(entry) }));
   const taken = new Set([...found.values()].map(({ id }) => id));
+  const ids = store.ids().filter((id) => !taken.has(id) && !(allHaveKeys && sources.get(id)?.key));
+  if (ids.length === 0) return found;
+  const read = (id: string) => (store.has(id) ? [candidateOf(store.get(id), sources.get(id))] : []);
+  const known = (await mapInTurns(ids, read)).flat();
+  const rows = await mapInTurns(unknown, rowOf);
 
-  function pair(fields: (keyof Marks)[], among: Known[], read = asImported, shortestBody = 0) {
+  async function pair(
+    fields: (keyof Marks)[],
+    among: Candidate[],
+    fits: (row: Row, candidate: Candidate) => boolean = () => true,
+    side: 'imported' | 'now' = 'imported',
+  ) {
     const nameOf = (marks: Marks) => fields.map((field) => marks[field] ?? '').join('/');
-    const free = among.filter(({ id }) => !taken.has(id));
-    const groups = groupBy(free.reverse(), (one) => nameOf(read(one)));
-    for (const { entry, marks } of rest) {
-      if (found.has(entry) || (entry.body ?? '').length < shortestBody) continue;
-      if (fields.some((field) => marks[field] === undefined)) continue;
-      const group = groups.get(nameOf(marks));
+    const groups = new Map<string, Candidate[]>();
+    for (const candidate of among.filter(({ id }) => !taken.has(id))) {
+      const name = nameOf(candidate[side]);
+      (groups.get(name) ?? groups.set(name, []).get(name))?.push(candidate);
+    }
+    await mapInTurns(groups.size > 0 ? rows : [], (row) => {
+      const { entry, marks } = row;
+      if (found.has(entry) || fields.some((field) => marks[field] === undefined)) return;
+      const group = groups.get(nameOf(marks)) ?? [];
       // Two keys are two issues, however alike.
-      const at = group?.findLastIndex(({ source }) => !(entry.key && source?.key)) ?? -1;
-      const [match] = at < 0 ? [] : (group?.splice(at, 1) ?? []);
-      if (!match) continue;
+      const match = group
+        .slice(-MOST_COMPARED)
+        .findLast((one) => !(entry.key && one.source?.key) && fits(row, one));
+      if (!match) return;
+      group.splice(group.lastIndexOf(match), 1);
       taken.add(match.id);
       found.set(entry, match);
-    }
+    });
   }
 
   const unkeyed = known.filter(({ source }) => source && !source.key);
-  pair(['serial', 'title'], known);
-  pair(['title', 'body'], known);
-  if (found.size === incoming.length) return found;
-  const left = known.filter(({ id }) => !taken.has(id));
-  const asTheyAre = new Map(
-    await mapInTurns(
-      left,
-      ({ id }) => [id, store.has(id) ? marksOf(withComments(store.get(id))) : {}] as const,
-    ),
+  const ofThisFile = fromEarlierVersions(
+    unkeyed.flatMap(({ source }) => source ?? []),
+    rows,
+    from,
   );
-  pair(['title', 'body'], left, ({ id }) => asTheyAre.get(id) ?? {});
-  pair(['serial', 'body'], unkeyed, asImported, 1);
-  // One sign alone counts only for a later version of the same file: it has the same name, or shares an issue.
-  const files = new Set([file, ...[...found.values()].map(({ source }) => source?.file)]);
-  const earlier = unkeyed.filter(({ source }) => source?.file && files.has(source.file));
-  pair(['title'], earlier);
-  pair(['body'], earlier, asImported, TELLING_BODY);
+  const isEarlier = ({ source }: Candidate) => source !== undefined && ofThisFile.has(source);
+  const earlier = unkeyed.filter(isEarlier);
+  const namesakes = unkeyed.filter(({ source }) => source?.file && mayBeSameFile(source, from));
+  const hasKey = ({ entry }: Row, { source }: Candidate) => Boolean(entry.key ?? source?.key);
+  const isAlike = (row: Row, one: Candidate) => areAlike(row.text, one.text);
+  const hasTellingBody = ({ bodyLength }: Row) => bodyLength >= TELLING_BODY;
+  // With no body there is only the title, which another file's issue may share.
+  const isMoreThanTitle = (row: Row, one: Candidate) =>
+    row.bodyLength > 0 || hasKey(row, one) || isEarlier(one) || !one.source;
+
+  // Any sheet may have a row 1, so elsewhere a different text outweighs it.
+  await pair(
+    ['serial', 'title'],
+    known,
+    (row, one) =>
+      hasKey(row, one) ||
+      isEarlier(one) ||
+      row.marks.body === one.imported.body ||
+      !(row.text && one.text) ||
+      isAlike(row, one),
+  );
+  // Rows with the same title and body are told apart by the rest.
+  await pair(['title', 'body', 'comments', 'priority', 'labels', 'status'], known);
+  await pair(['title', 'body', 'comments', 'labels'], earlier);
+  await pair(['title', 'body', 'comments'], earlier);
+  await pair(['title', 'body', 'priority', 'labels'], earlier);
+  await pair(['title', 'body'], known, isMoreThanTitle);
+  await pair(['title', 'body', 'priority', 'labels', 'status'], known, undefined, 'now');
+  await pair(['title', 'body'], known, isMoreThanTitle, 'now');
+  await pair(['serial', 'body'], unkeyed, ({ bodyLength }) => bodyLength > 0);
+  await pair(['title'], [...new Set([...namesakes, ...earlier])], isAlike);
+  await pair(['title'], earlier);
+  await pair(['body'], earlier, hasTellingBody);
+  await pair(['body'], namesakes, hasTellingBody);
   return found;
 }
