@@ -413,4 +413,7 @@ test('in other sheets quoted HTML stays, and titles taken from descriptions are 
   expect(warnings).toEqual([
     'a.csv has no column named Title or Summary, so each title is the first line of "Description".',
   ]);
+  expect((await readIssueFile('a.csv', 'Title,Body\nA,a\n,Crash')).warnings).toEqual([
+    'Rows with no title got their description’s first line: 3.',
+  ]);
 });

@@ -36,6 +36,9 @@ function statusOf(
   return named ?? (hasEnded || meansClosed(cell(resolution)) ? 'closed' : undefined);
 }
 
+const titleOf = (row: string[], { title = -1, levels }: Columns) =>
+  [title, ...levels].map((index) => textOf(row[index]).replace(/\s*\n\s*/g, ' ')).find(Boolean);
+
 function issueOf(
   row: string[],
   { cells: headings, columns }: Header,
@@ -52,9 +55,7 @@ function issueOf(
     return text ? `${heading}:\n${text}` : [];
   });
   const body = [asText(cell(columns.body) ?? ''), ...details].filter(Boolean).join('\n\n');
-  const title = filled([columns.title ?? -1, ...columns.levels])
-    .at(0)
-    ?.replace(/\s*\n\s*/g, ' ');
+  const title = titleOf(row, columns);
   const names = filled(columns.labels).flatMap((list) => list.split(/[,;\n]/));
   const labels = [...new Set(names.map((label) => label.trim()).filter(Boolean))];
   const priority = cell(columns.priority);
@@ -91,6 +92,7 @@ export async function readTable(name: string, text: string, header: Header): Pro
   const plainHeadings = headings.map(plain);
   const issues: IncomingIssue[] = [];
   const untitled: number[] = [];
+  const byDescription: number[] = [];
   const unknown = new Set<string>();
   const unclear = new Set<string>();
   const asText = await richTextReader(text, columns.workItem !== undefined || columns.levels.length > 0);
@@ -106,6 +108,7 @@ export async function readTable(name: string, text: string, header: Header): Pro
     const issue = issueOf(row, header, asText);
     if (issue.title) issues.push(issue);
     else untitled.push(index + 1);
+    if (issue.title && !titleOf(row, columns)) byDescription.push(index + 1);
     const priority = columns.priority === undefined ? '' : textOf(row[columns.priority]);
     if (!priorityNamed(priority)) unknown.add(`"${priority}"`);
     const status = textOf(row[columns.status ?? -1]);
@@ -114,6 +117,9 @@ export async function readTable(name: string, text: string, header: Header): Pro
   const warnings = [
     columns.title === undefined &&
       `${name} has no column named Title or Summary, so each title is the first line of "${textOf(headings[columns.body ?? -1])}".`,
+    columns.title !== undefined &&
+      byDescription.length > 0 &&
+      `Rows with no title got their description’s first line: ${listed(byDescription.map(String), 5)}.`,
     untitled.length > 0 &&
       `Rows with no title or description were left out: ${listed(untitled.map(String), 5)}.`,
     unknown.size > 0 && `These priorities are not known, and count as normal: ${listed([...unknown], 5)}.`,
