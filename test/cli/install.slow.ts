@@ -24,7 +24,16 @@ test.for(Object.keys(SOURCES))(
     const prefix = scratchFolder();
     await execa(
       'npm',
-      ['install', '--global', '--install-links', '--prefix', prefix, await SOURCES[source]()],
+      [
+        'install',
+        '--global',
+        '--install-links',
+        '--allow-git=root',
+        '--allow-remote=root',
+        '--prefix',
+        prefix,
+        await SOURCES[source](),
+      ],
       {
         cwd: prefix,
       },
