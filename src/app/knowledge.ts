@@ -10,7 +10,13 @@ import type { Store } from '../store/store';
 import type { Host } from './project';
 
 /** No part touches the disk or the network before it is asked something. */
-export function openKnowledge(repository: Repository, host: Host, forge: Forge, store: Store): Knowledge {
+export function openKnowledge(
+  repository: Repository,
+  stateKey: string,
+  host: Host,
+  forge: Forge,
+  store: Store,
+): Knowledge {
   const { home } = host;
   return {
     research: new Researcher({
@@ -20,7 +26,7 @@ export function openKnowledge(repository: Repository, host: Host, forge: Forge, 
       github: (signal) => forge.connect(GITHUB_COM, { signIn: 'silent', patienceSeconds: 0, signal }),
       log: (line) => host.log(line),
     }),
-    memory: new Memory({ home, project: repository.sharedKey, settings: () => host.settings().memory }),
+    memory: new Memory({ home, project: stateKey, settings: () => host.settings().memory }),
     examples: (issue) => (host.settings().examples ? similarResolved(store.resolutions, issue) : []),
   };
 }

@@ -20,6 +20,8 @@ import { openCodebase } from './codebase';
 import { openKnowledge } from './knowledge';
 import { learnFromJobs } from './learn';
 import { StackIndexes } from './stacks/indexes';
+import { stateFolderOf, storeFileOf } from './state/folders';
+import { findState } from './state/follow';
 
 /** What the editor and the command line each bring. */
 export interface Host {
@@ -62,15 +64,18 @@ export interface Project {
 
 export async function openProject(folder: string, host: Host): Promise<Project> {
   const repository = await findRepository(folder);
-  const stateFolder = path.join(host.home, 'repositories', repository.sharedKey);
+  const key = await findState(host.home, repository);
+  const stateFolder = stateFolderOf(host.home, key);
   const events = new EventEmitter<ProjectEvents>();
-  const store = new Store(path.join(stateFolder, 'store.sqlite'));
+  const store = new Store(storeFileOf(host.home, key));
   const codebase = openCodebase(repository, host, (status) => events.emit('index', status));
   const forge = new Forge(repository.root, host.forge);
-  const knowledge = openKnowledge(repository, host, forge, store);
-  const stackIndexes = new StackIndexes({ host, repository, stateFolder });
-  const worktreeOf = (job: Job) =>
-    new Worktree(repository.root, path.join(stateFolder, `${path.basename(job.checkout)}-${job.id}`), job);
+  const knowledge = openKnowledge(repository, key, host, forge, store);
+  const stackIndexes = new StackIndexes({ host, repository, stateFolder, store });
+  const worktreeOf = (job: Job) => {
+    const name = job.folderName ?? path.basename(job.checkout);
+    return new Worktree(repository.root, path.join(stateFolder, `${name}-${job.id}`), job);
+  };
   const engine = new Engine({
     checkout: repository.root,
     repository,

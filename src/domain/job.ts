@@ -142,6 +142,8 @@ export const Job = z.object({
   imageNotices: z.array(z.string()).optional(),
   /** The top folder of the checkout that it is for; a repository's other worktrees share the store. */
   checkout: z.string(),
+  /** Set once the checkout has moved: the name that it had, and that the worktree keeps. */
+  folderName: z.string().optional(),
   chain: JobChain,
   models: z.record(ChatRole, ModelName),
   caps: z.object({ dollars: z.number(), minutes: z.number() }),

@@ -10,26 +10,38 @@ export interface Repository {
   name: string;
   /** Names this checkout in a folder or a message. */
   key: string;
-  /** The same for every worktree of the repository. */
+  /** git's folder for all the repository's worktrees. */
+  gitFolder: string;
+  /** Made from its path. */
   sharedKey: string;
+  /** git's name for a linked worktree, which stays when it moves; empty for the main one. */
+  worktreeName: string;
 }
 
-const keyOf = (folder: string) => createHash('sha256').update(folder).digest('hex').slice(0, 12);
+export const keyOf = (folder: string) => createHash('sha256').update(folder).digest('hex').slice(0, 12);
 
 /** The repository that holds `folder`. */
 export async function findRepository(folder: string): Promise<Repository> {
   const found = await stat(folder).catch(() => undefined);
   if (!found?.isDirectory()) throw badInput(`${folder} is not a folder. Name a folder of a git repository.`);
-  const answer = await git(folder, ['rev-parse', '--show-toplevel', '--git-common-dir']).catch(
+  const answer = await git(folder, ['rev-parse', '--show-toplevel', '--git-common-dir', '--git-dir']).catch(
     (error: unknown) => {
       if (!/not a git repository|must be run in a work tree/.test(String(error))) throw error;
       throw badInput(`${folder} is not in a git repository. Run "git init" there and make a first commit.`);
     },
   );
-  const [top = '', common = ''] = answer.split('\n');
-  const root = await realpath(top);
-  const commonFolder = await realpath(path.resolve(await realpath(folder), common));
-  return { root, name: path.basename(root), key: keyOf(root), sharedKey: keyOf(commonFolder) };
+  const [top = '', common = '', own = ''] = answer.split('\n');
+  const [root, start] = [await realpath(top), await realpath(folder)];
+  const gitFolder = await realpath(path.resolve(start, common));
+  const isLinked = (await realpath(path.resolve(start, own))) !== gitFolder;
+  return {
+    root,
+    name: path.basename(root),
+    key: keyOf(root),
+    gitFolder,
+    sharedKey: keyOf(gitFolder),
+    worktreeName: isLinked ? path.basename(own) : '',
+  };
 }
 
 export async function resolveCommit(root: string, name: string): Promise<string | undefined> {

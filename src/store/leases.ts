@@ -31,6 +31,12 @@ export class LeaseStore {
     );
   }
 
+  /** When the job was last known to run. */
+  renewedAt(jobId: string): number | undefined {
+    const rows = this.database.all('SELECT renewed_at AS renewedAt FROM leases WHERE job_id = ?', jobId);
+    return z.array(Lease.pick({ renewedAt: true })).parse(rows)[0]?.renewedAt;
+  }
+
   /** Others' leases that have run out, or whose process is gone. */
   abandoned(holder: string): z.infer<typeof Lease>[] {
     const sql = 'SELECT job_id AS jobId, machine, pid, renewed_at AS renewedAt FROM leases WHERE holder <> ?';

@@ -8,6 +8,7 @@ import { InstructionStore } from './instructions';
 import { IssueStore } from './issues';
 import { JobStore } from './jobs';
 import { LeaseStore } from './leases';
+import { moveCheckout } from './move-checkout';
 import { QuestionStore } from './questions';
 import { ResolutionStore } from './resolutions';
 import { RunStore } from './runs';
@@ -53,6 +54,20 @@ export class Store {
 
   transaction<Result>(work: () => Result): Result {
     return this.database.transaction(work);
+  }
+
+  /** A job that still runs at a former path is interrupted, which stops the window that runs it. */
+  moveCheckout(from: string[], to: string): void {
+    this.transaction(() => {
+      for (const checkout of from) {
+        for (const { id } of this.jobs.summaries(checkout).filter(({ status }) => status === 'running')) {
+          const at = this.leases.renewedAt(id) ?? Date.now();
+          this.jobs.update(this.jobs.get(id), { status: 'interrupted' });
+          this.attempts.cutOff(id, at);
+        }
+        moveCheckout(this.database, checkout, to);
+      }
+    });
   }
 
   /** Changes whenever another process has written. */

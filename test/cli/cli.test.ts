@@ -139,9 +139,9 @@ test('without --yes or a terminal a job waits at each gate, and resume takes it 
 
   const moved = `${repository.root}-moved`;
   renameSync(repository.root, moved);
-  const lost = await runCli(['jobs'], { ...options, cwd: moved });
+  const followed = await runCli(['jobs'], { ...options, cwd: moved });
   renameSync(moved, repository.root);
-  expect(lost.stderr).toContain(`was at ${repository.root} then`);
+  expect(followed.json).toMatchObject([{ job }]);
 
   writeFiles(done.json.worktree, { 'notes.txt': 'mine' });
   const [, ref] = /git show (\S+)/.exec((await run(['discard', job])).stderr);

@@ -5,12 +5,14 @@ import type { StackJobs } from '../../domain/stack/steps';
 import type { Repository } from '../../git/repository';
 import { StackWorktree } from '../../git/stack-worktree';
 import { branchesOf, type Branch } from '../../git/stacked-branches';
+import type { Store } from '../../store/store';
 import type { Host, Project } from '../project';
 
 export interface StackHome {
   host: Host;
   repository: Repository;
   stateFolder: string;
+  store: Store;
 }
 
 /** Holds all that a stack has on disk. */
@@ -18,7 +20,8 @@ export const folderOf = ({ stateFolder }: StackHome, stackId: string) =>
   path.join(stateFolder, `stack-${stackId}`);
 
 export function worktreeOf(home: StackHome, stackId: string, use: 'by-hand' | 'indexed' | 'landing') {
-  const { root, name } = home.repository;
+  const { root } = home.repository;
+  const name = home.store.stacks.find(stackId)?.folderName ?? home.repository.name;
   return new StackWorktree(root, path.join(folderOf(home, stackId), `${name}-${use}`), stackId);
 }
 

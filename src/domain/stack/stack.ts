@@ -64,6 +64,8 @@ export type Superseded = z.infer<typeof Superseded>;
 export const Stack = z.object({
   id: z.string(),
   checkout: z.string(),
+  /** Set once the checkout has moved: the name that it had, and that the worktrees keep. */
+  folderName: z.string().optional(),
   name: z.string(),
   entries: z.array(Entry),
   /** `running`: the next entry starts as soon as it can. */
