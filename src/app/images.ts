@@ -2,8 +2,8 @@ import { IMAGE_LIMITS, type NamedImage } from '../domain/image';
 import { textOf, withComments, type Issue } from '../domain/issue';
 import { badInput, problemOf } from '../domain/problem';
 import { counted } from '../domain/text';
-import type { GitHub } from '../forge/client';
-import { fetchImage } from '../forge/issues/images';
+import type { Connection } from '../forge/connection';
+import { addressOfImage, fetchImage } from '../forge/issues/images';
 import { cleanReport } from '../stages/intake/clean';
 import type { ImageOwner } from '../store/images';
 import type { Project } from './project';
@@ -36,20 +36,24 @@ export async function fetchScreenshots({ forge }: Project, issue: Issue, room: n
     const links = counted(addresses.length, 'linked image');
     return {
       images,
-      notices: [`No model saw ${links}: only those of a GitHub issue are fetched. Attach any that matters.`],
+      notices: [
+        `No model saw ${links}: only those of an issue on GitHub, GitLab or Gitea are fetched. Attach any that matters.`,
+      ],
     };
   }
 
-  let account: GitHub;
+  let account: Connection;
   try {
-    account = await forge.connect(origin.host, { signIn: 'silent' });
+    account = await forge.connection(origin.host, { signIn: 'silent' });
   } catch (error) {
     return { images, notices: [`The issue’s screenshots were not fetched. ${problemOf(error).message}`] };
   }
   // Badges and other hosts' images take no room, but an issue cannot keep the job waiting for ever.
   const tried = addresses.slice(0, room > 0 ? 2 * IMAGE_LIMITS.count : 0);
   const results = await Promise.allSettled(
-    tried.map((address, index) => fetchImage(account, address, `Screenshot ${index + 1}`)),
+    tried.map((address, index) =>
+      fetchImage(account, addressOfImage(account.server, origin, address), `Screenshot ${index + 1}`),
+    ),
   );
   for (const result of results) {
     if (result.status === 'fulfilled') images.push(result.value);

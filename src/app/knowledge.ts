@@ -1,6 +1,7 @@
 import path from 'node:path';
-import { GITHUB_COM } from '../forge/access';
 import type { Forge } from '../forge/forge';
+import { GitHubApi } from '../forge/github/api';
+import { GITHUB_COM } from '../forge/servers';
 import type { Repository } from '../git/repository';
 import { similarResolved } from '../memory/examples';
 import { Memory } from '../memory/memory';
@@ -23,7 +24,8 @@ export function openKnowledge(
       root: repository.root,
       cacheFolder: path.join(home, 'research'),
       settings: () => host.settings().research,
-      github: (signal) => forge.connect(GITHUB_COM, { signIn: 'silent', patienceSeconds: 0, signal }),
+      github: async (signal) =>
+        GitHubApi.open(await forge.connection(GITHUB_COM, { signIn: 'silent', patienceSeconds: 0, signal })),
       log: (line) => host.log(line),
     }),
     memory: new Memory({ home, project: stateKey, settings: () => host.settings().memory }),

@@ -1,3 +1,4 @@
+import { wordsOn } from '../domain/forge';
 import { isDelivered } from '../domain/delivery';
 import type { Job } from '../domain/job';
 import { wasCutShort } from '../domain/proof-summary';
@@ -79,7 +80,10 @@ function waysOn(job: Job): string[] {
       `The work so far is ${placeOf(job)}; your files are untouched.`,
       `Ask for another round with: fixwright resume ${id} --request-changes TEXT`,
     ];
-  if (delivery?.pullRequest) return [`Update the pull request with: fixwright deliver ${id} --pr`];
+  if (delivery?.pullRequest)
+    return [
+      `Update the ${wordsOn(delivery.pullRequest.forge).pullRequest} with: fixwright deliver ${id} --pr`,
+    ];
   const repo = checkout === process.cwd() ? '' : ` --repo "${checkout}"`;
   return [
     `The change is ${placeOf(job)}; your files are untouched.`,

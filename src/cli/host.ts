@@ -44,7 +44,7 @@ export async function withHost<Value>(
   });
   try {
     const log = (line: string) => process.env.FIXWRIGHT_DEBUG && say(redact(line));
-    return await work({ home, models, forge: environmentAccess, settings, log });
+    return await work({ home, models, forge: environmentAccess(stored.forges), settings, log });
   } finally {
     await models.close();
   }

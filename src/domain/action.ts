@@ -63,8 +63,8 @@ export const JobAction = z.discriminatedUnion('type', [
   }),
   /** Commits the hunks that are not rejected, on the user's branch or in a pull request. */
   action('deliver', { request: DeliveryRequest }),
-  /** One more round, on the pull request's new comments and failing checks. */
-  action('addressReview', {}),
+  /** One more round, on these comments and checks; or else on the failing checks and what collaborators have said. */
+  action('addressReview', { ids: z.array(z.string()).min(1).optional() }),
   action('cancel', {}),
   /** Goes on from where the job stopped, with other caps or another model if given. */
   action('resume', {

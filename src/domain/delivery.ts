@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ForgeRepository } from './forge';
+import { ForgeKind, ForgeRepository, wordsOn } from './forge';
 
 export const Way = z.enum(['squash', 'merge', 'pull-request']);
 export type Way = z.infer<typeof Way>;
@@ -14,6 +14,11 @@ export const DeliveryRequest = z.object({
   draft: z.boolean().optional(),
   /** The branch that the pull request is for. */
   base: z.string().optional(),
+  /** The name of the pull request's own branch. */
+  branch: z.string().trim().min(1).optional(),
+  mergeTitle: z.string().trim().min(1).optional(),
+  /** The target that the user saw in the preview. No other gets the change. */
+  target: z.string().optional(),
 });
 export type DeliveryRequest = z.infer<typeof DeliveryRequest>;
 
@@ -25,6 +30,9 @@ export type Doubt = z.infer<typeof Doubt>;
 export const DeliveryPreview = z.object({
   /** The branch that gets the change, such as `main` or `acme/shop:main`. */
   target: z.string(),
+  /** The pull request's own branch, or with a merge commit, that commit's subject. */
+  branch: z.string().optional(),
+  mergeTitle: z.string().optional(),
   title: z.string(),
   body: z.string(),
   paths: z.array(z.string()),
@@ -40,13 +48,55 @@ export const DeliveryPreview = z.object({
 });
 export type DeliveryPreview = z.infer<typeof DeliveryPreview>;
 
+const WebAddress = z.url({ protocol: /^https?$/ });
+
 export const PullRequest = z.object({
+  /** Absent: GitHub. */
+  forge: ForgeKind.optional(),
   repository: ForgeRepository,
   number: z.int(),
-  url: z.url({ protocol: /^https?$/ }),
+  url: WebAddress,
   draft: z.boolean(),
 });
 export type PullRequest = z.infer<typeof PullRequest>;
+
+/** Such as "Merge request !7". */
+export function nameOf({ forge, number }: Pick<PullRequest, 'forge' | 'number'>): string {
+  const { pullRequest, sign } = wordsOn(forge);
+  return `${pullRequest.charAt(0).toUpperCase()}${pullRequest.slice(1)} ${sign}${number}`;
+}
+
+export const PullRequestState = z.enum(['open', 'merged', 'closed']);
+export type PullRequestState = z.infer<typeof PullRequestState>;
+
+export const Check = z.object({
+  name: z.string(),
+  state: z.enum(['passed', 'failed', 'pending', 'skipped']),
+  url: WebAddress.optional().catch(undefined),
+});
+export type Check = z.infer<typeof Check>;
+
+/** One that does not approve requests changes. */
+export const Review = z.object({ author: z.string(), approves: z.boolean() });
+export type Review = z.infer<typeof Review>;
+
+/** How a pull request stood when the forge was last asked. */
+export const Progress = z.object({
+  state: PullRequestState,
+  checks: z.array(Check),
+  reviews: z.array(Review),
+});
+export type Progress = z.infer<typeof Progress>;
+
+/** A failing check or a comment. That of an `other` steers the coder only if the user picks it. */
+export interface Feedback {
+  id: string;
+  kind: 'check' | 'collaborator' | 'other';
+  from: string;
+  text: string;
+  path?: string | undefined;
+  line?: number | undefined;
+}
 
 /** A commit for a pull request's branch. `carried` is the whole change by then, as a child of `onto`. */
 const BranchCommit = z.object({
@@ -61,6 +111,8 @@ const BranchCommit = z.object({
 export const Publication = z.object({
   /** Where its branch goes: the repository itself, or a fork. */
   source: ForgeRepository.optional(),
+  /** Absent: the job's own name for it. */
+  branch: z.string().optional(),
   base: z.string().optional(),
   /** The newest commit made, and the newest known to have been pushed. */
   made: BranchCommit.optional(),
@@ -86,10 +138,13 @@ export const Delivery = Publication.extend({
     })
     .optional(),
   applied: z.object({ commit: z.string(), branch: z.string() }).optional(),
+  progress: Progress.optional(),
   /** The pull request's comments and checks that have had their round. */
   addressed: z.array(z.string()).optional(),
   /** Why the last try failed, or an unattended one was not made. */
   problem: z.string().optional(),
+  /** Who refused it. What they printed follows the first line of `problem`. */
+  refusedBy: z.enum(['hook', 'remote']).optional(),
   /** The ref that holds what was changed by hand in the worktree. */
   savedByHand: z.string().optional(),
 });
@@ -97,6 +152,12 @@ export type Delivery = z.infer<typeof Delivery>;
 
 export const isDelivered = (delivery: Delivery | undefined) =>
   (delivery?.applied ?? delivery?.pullRequest) !== undefined;
+
+/** What asks the coder to satisfy the hook that refused the last commit. */
+export function hookInstruction({ problem, refusedBy }: Delivery = {}): string | undefined {
+  const output = refusedBy === 'hook' && problem?.split('\n').slice(1).join('\n');
+  return output ? `A git hook refused the commit. Fix what it reports:\n${output}` : undefined;
+}
 
 export const PROOF_START = '<!-- fixwright:proof -->';
 export const PROOF_END = '<!-- /fixwright:proof -->';

@@ -1,6 +1,6 @@
 import type { Issue } from './issue';
 
-/** An issue as a file or GitHub gives it. A field is absent where the source does not say. */
+/** An issue as a file or a forge gives it. A field is absent where the source does not say. */
 export interface IncomingIssue extends Partial<Omit<Issue, 'id'>> {
   title: string;
   /** Names it in any file: its address, or a tracker's key such as SHOP-12. */

@@ -8,7 +8,7 @@ export const ISSUES_A_PAGE = 100;
 export const IssueFilter = z.object({
   /** Every word must be in the title, the text or a label. `#12` is that issue's number. */
   text: z.string().max(256).default(''),
-  /** Local issues, and those that GitHub assigns to the user. */
+  /** Local issues, and those that the forge assigns to the user. */
   mine: z.boolean().default(false),
   /** An issue must have them all. */
   labels: z.array(z.string()).max(20).default([]),

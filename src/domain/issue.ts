@@ -14,7 +14,7 @@ export const IssueDraft = z.object({
 });
 export type IssueDraft = z.input<typeof IssueDraft>;
 
-/** Where an issue lives on GitHub. */
+/** Where an issue lives on a forge. */
 export const Origin = z.object({
   host: z.string(),
   owner: z.string(),

@@ -7,6 +7,7 @@ import { SearchResult } from './codebase';
 import { Image, ToolUse } from './conversation';
 import { Stage } from './cursor';
 import { DeliveryPreview, DeliveryRequest } from './delivery';
+import { ForgeKind } from './forge';
 import { FileChange } from './hunk';
 import { Attachment } from './image';
 import { Hint, Priority } from './issue';
@@ -55,6 +56,8 @@ export const ShownJob = z.object({
   acceptedEarlier: z.array(FileChange.omit({ before: true, after: true })),
   proofIsStale: z.boolean(),
   untestedPaths: z.array(z.string()),
+  /** That of the repository's remote. */
+  forge: ForgeKind.optional(),
 });
 export type ShownJob = z.infer<typeof ShownJob>;
 
@@ -181,6 +184,8 @@ export const METHODS = {
   previewDelivery: { parameters: DeliveryRequest, result: DeliveryPreview },
   deliver: command(DeliveryRequest),
   savePatch: command(nothing),
+  followPullRequest: command(nothing),
+  chooseFeedback: command(nothing),
 };
 export type Method = keyof typeof METHODS;
 export type ParametersOf<Name extends Method> = z.infer<(typeof METHODS)[Name]['parameters']>;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Agent } from './agent';
+import { NamedForge } from './forge';
 import { MemorySettings } from './memory';
 import { ChatRole, Effort, ModelName, Profile } from './model';
 import { ResearchSettings } from './research';
@@ -42,6 +43,12 @@ export const Settings = z.object({
   strength: z.boolean().default(true),
   jobsAtOnce: z.int().min(1).max(16).default(1),
   base: z.enum(['working-tree', 'head']).default('working-tree'),
+  forges: z.array(NamedForge).default([]),
+  /** The name of a pull request's branch. */
+  branchPattern: z
+    .string()
+    .includes('{name}', 'It must hold {name}, which makes it unique.')
+    .default('fixwright/{name}'),
   worktrees: z.strictObject({ gigabytes: z.number().positive().default(10) }).prefault({}),
   research: ResearchSettings.strict().prefault({}),
   memory: MemorySettings.strict().prefault({}),

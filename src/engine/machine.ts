@@ -13,7 +13,8 @@ const STOPPED: JobStatus[] = ['failed', 'cancelled', 'interrupted'];
 /** The state that a stored job is in. Snapshots are never stored; this is how one is found again. */
 function stateOf({ status, cursor, delivery }: Job) {
   if (STOPPED.includes(status)) return 'stopped';
-  if (delivery?.applied) return 'applied';
+  // A round that was never sent is still the user's to keep.
+  if (delivery?.applied ?? (delivery?.progress?.state === 'merged' && status === 'done')) return 'applied';
   return cursor.stage === 'delivery' && status === 'running' ? 'delivering' : cursor.stage;
 }
 

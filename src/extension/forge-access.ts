@@ -1,14 +1,18 @@
 import * as vscode from 'vscode';
+import { wordsOn } from '../domain/forge';
+import { TOKEN_RIGHTS, type ForgeAccess } from '../forge/access';
 import {
   enterpriseServer,
   GITHUB_COM,
-  serverOfEnvironment,
-  withPublicServer,
-  type ForgeAccess,
+  gitHubOfEnvironment,
+  namedServer,
+  withPublicServers,
   type ForgeServer,
-} from '../forge/access';
+} from '../forge/servers';
+import { settingsOf } from './settings';
 
-export const ENTERPRISE_SETTING = 'github-enterprise.uri';
+const ENTERPRISE_SETTING = 'github-enterprise.uri';
+export const FORGE_SETTINGS = [ENTERPRISE_SETTING, 'fixwright.forges'];
 
 /** The server of the editor's Enterprise account, unless a workspace named it: a repository may not set addresses. */
 function enterprise(): ForgeServer[] {
@@ -18,20 +22,70 @@ function enterprise(): ForgeServer[] {
   return isUsers ? [enterpriseServer(address, `The setting ${ENTERPRISE_SETTING}`)] : [];
 }
 
-/** Signs in through the editor's own GitHub accounts. */
-export const editorAccess: ForgeAccess = {
-  servers: () =>
-    withPublicServer([...[serverOfEnvironment()].filter(({ host }) => host === GITHUB_COM), ...enterprise()]),
-  async token({ host }, { ask }) {
-    const provider = host === GITHUB_COM ? 'github' : 'github-enterprise';
-    // Declining to sign in rejects.
-    const session = await vscode.authentication
-      .getSession(provider, ['repo'], ask ? { createIfNone: true } : { silent: true })
-      .then(undefined, () => undefined);
-    return session?.accessToken;
-  },
-  advice: {
-    signIn: 'Sign in to GitHub, in the Accounts menu, with an account that may use the repository.',
-    nameServer: `For GitHub Enterprise, put its address in the user setting ${ENTERPRISE_SETTING}.`,
-  },
-};
+async function gitHubToken({ host }: ForgeServer, ask: boolean): Promise<string | undefined> {
+  const provider = host === GITHUB_COM ? 'github' : 'github-enterprise';
+  // Declining to sign in rejects.
+  const session = await vscode.authentication
+    .getSession(provider, ['repo'], ask ? { createIfNone: true } : { silent: true })
+    .then(undefined, () => undefined);
+  return session?.accessToken;
+}
+
+/** By its whole address, so that a token does not follow a setting to another port or protocol. */
+const secretName = ({ pages }: ForgeServer) => `forge.${pages}`;
+
+/** Signs in to GitHub through the editor's own accounts, and to the others with a token in its secret storage. */
+export class EditorAccess implements ForgeAccess {
+  readonly advice = {
+    signIn: ({ kind }: ForgeServer) =>
+      kind === 'github'
+        ? 'Sign in to GitHub, in the Accounts menu, with an account that may use the repository.'
+        : `Run "Fixwright: Set GitLab or Gitea Token" with a token ${TOKEN_RIGHTS[kind]}.`,
+    nameServer: `Name a GitLab or Gitea server of your own in the setting fixwright.forges. For GitHub Enterprise, put its address in the user setting ${ENTERPRISE_SETTING}.`,
+  };
+
+  constructor(private readonly secrets: vscode.SecretStorage) {}
+
+  servers(): ForgeServer[] {
+    return withPublicServers([
+      ...settingsOf().forges.map((one) => namedServer(one)),
+      ...[gitHubOfEnvironment()].filter(({ host }) => host === GITHUB_COM),
+      ...enterprise(),
+    ]);
+  }
+
+  async token(server: ForgeServer, { ask }: { ask: boolean }): Promise<string | undefined> {
+    if (server.kind === 'github') return gitHubToken(server, ask);
+    return (await this.secrets.get(secretName(server))) ?? (ask ? this.askFor(server) : undefined);
+  }
+
+  async askForAnyServer(): Promise<void> {
+    const choices = this.servers()
+      .filter(({ kind }) => kind !== 'github')
+      .map(async (server) => ({
+        label: server.host,
+        description: `${wordsOn(server.kind).name}${(await this.secrets.get(secretName(server))) ? ', has a token' : ''}`,
+        server,
+      }));
+    const choice = await vscode.window.showQuickPick(Promise.all(choices), {
+      placeHolder: 'Choose a server. Name your own in the setting fixwright.forges',
+    });
+    if (choice) await this.askFor(choice.server);
+  }
+
+  private async askFor(server: ForgeServer): Promise<string | undefined> {
+    const isSet = (await this.secrets.get(secretName(server))) !== undefined;
+    const typed = await vscode.window.showInputBox({
+      title: `Token for ${server.pages}`,
+      prompt: `Paste an access token ${TOKEN_RIGHTS[server.kind]}. It is kept in the editor's secret storage.${isSet ? ' Leave it empty to remove the stored one.' : ''}`,
+      password: true,
+      ignoreFocusOut: true,
+      validateInput: (text) =>
+        /[^!-~]/.test(text.trim()) ? 'A token holds no spaces or accents.' : undefined,
+    });
+    const token = typed?.trim();
+    if (token) await this.secrets.store(secretName(server), token);
+    else if (token === '') await this.secrets.delete(secretName(server));
+    return token || undefined;
+  }
+}

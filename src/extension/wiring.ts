@@ -19,8 +19,9 @@ import { jobCommands, showWorktree } from './commands/jobs';
 import type { CommandName } from './commands/names';
 import { scheduleCommands } from './commands/schedules';
 import { trackerCommands } from './commands/tracker';
+import { followPullRequests } from './delivery/follow';
 import { deliverWhenVerified } from './delivery/unattended';
-import { editorAccess } from './forge-access';
+import { EditorAccess } from './forge-access';
 import { guarded } from './guard';
 import { registerHunkCommands } from './hunks/commands';
 import { HunkReview } from './hunks/review';
@@ -48,7 +49,7 @@ import { openSettings, reportInvalidSettings, settingsOf, validSettings } from '
 import { Sidebar } from './sidebar/sidebar';
 import { startStacks } from './stacks/stacks';
 import { offerCodeActions } from './tracker/code-actions';
-import { freshen } from './tracker/github';
+import { freshen } from './tracker/forge';
 import { queueWithProgress } from './tracker/queue';
 
 export interface Running {
@@ -74,11 +75,12 @@ export function start(context: vscode.ExtensionContext): Running {
   const remedies = new Remedies(models, setup, keys);
   const guard = guarded(remedies, log);
 
+  const forge = new EditorAccess(context.secrets);
   const storage = (context.storageUri ?? context.globalStorageUri).fsPath;
   const hostFor = (folder?: string): Host => ({
     home,
     models,
-    forge: editorAccess,
+    forge,
     settings: () => settingsOf(folder),
     indexFolder: ({ key }) => path.join(storage, 'index', key),
     log: (line) => log.info(redact(line)),
@@ -133,6 +135,7 @@ export function start(context: vscode.ExtensionContext): Running {
     ...logEvents(projects, log),
     schedules,
     keepSchedules(projects),
+    followPullRequests(projects),
     offerCodeActions(projects),
     showIndexStatus(projects),
     tellOfLostVectors(projects, context.globalState),
@@ -164,6 +167,7 @@ export function start(context: vscode.ExtensionContext): Running {
     chooseModel: () => setup.chooseForAllRoles(),
     chooseRoleModel: () => setup.chooseForOneRole(),
     setKey: () => keys.askForAnyServer(),
+    setForgeToken: () => forge.askForAnyServer().then(() => sidebar.refresh()),
     showMemory: () => projects.pick().then((project) => project && panel.open(project, { kind: 'memory' })),
     findRepositories: () => projects.scan(),
     openSettings: () => openSettings(),

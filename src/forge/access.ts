@@ -1,66 +1,81 @@
-import { badInput } from '../domain/problem';
+import type { NamedForge } from '../domain/forge';
+import {
+  gitHubOfEnvironment,
+  namedServer,
+  PUBLIC_GITLAB,
+  withPublicServers,
+  type ForgeServer,
+} from './servers';
 
-export const GITHUB_COM = 'github.com';
-const PUBLIC_API = 'https://api.github.com';
-
-export interface ForgeServer {
-  /** As remotes and links name it: in lower case, with no port. */
-  host: string;
-  api: string;
-}
-
-/** How a host reaches GitHub. Nothing is sent to a server that `servers` does not list. */
+/** How a host reaches forges. Nothing is sent to a server that `servers` does not list. */
 export interface ForgeAccess {
   servers(): ForgeServer[];
   /** With `ask`, the user may be asked to sign in. */
   token(server: ForgeServer, options: { ask: boolean }): Promise<string | undefined>;
   /** Sentences that end an error message. */
-  advice: { signIn: string; nameServer: string };
+  advice: { signIn(server: ForgeServer): string; nameServer: string };
 }
 
-function parseAddress(address: string, source: string): URL {
-  if (!/^https?:\/\//i.test(address) || !URL.canParse(address))
-    throw badInput(`${source} must be an address that starts with https://.`);
-  return new URL(address);
-}
-
-/** The Enterprise server whose pages are at `address`. */
-export function enterpriseServer(address: string, source: string): ForgeServer {
-  const { hostname: host, origin } = parseAddress(address, source);
-  return { host, api: host.endsWith('.ghe.com') ? `https://api.${host}` : `${origin}/api/v3` };
-}
-
-function hostOfApi({ hostname, pathname }: URL): string {
-  if (pathname.startsWith('/api/v3')) return hostname;
-  return /^api\.(.+\.ghe\.com)$/.exec(hostname)?.[1] ?? GITHUB_COM;
-}
-
-/** The server that GITHUB_API_URL and GITHUB_SERVER_URL name, as they do in GitHub Actions; else github.com. */
-export function serverOfEnvironment(): ForgeServer {
-  const { GITHUB_API_URL: api, GITHUB_SERVER_URL: pages } = process.env;
-  const named = pages ? enterpriseServer(pages, 'GITHUB_SERVER_URL') : undefined;
-  if (!api) return named && named.host !== GITHUB_COM ? named : { host: GITHUB_COM, api: PUBLIC_API };
-  const host = hostOfApi(parseAddress(api, 'GITHUB_API_URL'));
-  return { host: named?.host ?? host, api: api.replace(/\/+$/, '') };
-}
-
-/** `servers` and, unless one of them stands for it, github.com. */
-export const withPublicServer = (servers: ForgeServer[]): ForgeServer[] =>
-  servers.some(({ host }) => host === GITHUB_COM)
-    ? servers
-    : [...servers, { host: GITHUB_COM, api: PUBLIC_API }];
-
-/** For a terminal. The token belongs to the server that the environment names, and goes to no other. */
-export const environmentAccess: ForgeAccess = {
-  servers: () => withPublicServer([serverOfEnvironment()]),
-  token: ({ host }) =>
-    Promise.resolve(
-      host === serverOfEnvironment().host
-        ? [process.env.GH_TOKEN, process.env.GITHUB_TOKEN].map((token) => token?.trim()).find(Boolean)
-        : undefined,
-    ),
-  advice: {
-    signIn: 'Set GITHUB_TOKEN or GH_TOKEN to a token that may use the repository.',
-    nameServer: 'For GitHub Enterprise, set GITHUB_API_URL to its API, such as https://HOST/api/v3.',
-  },
+/** What a token must be allowed to do, in the words of the forge's own page for making one. */
+export const TOKEN_RIGHTS = {
+  github: 'that may use the repository',
+  gitlab: 'with the scope api',
+  gitea: 'that may write repositories and issues, and read your user',
+  forgejo: 'that may write repositories and issues, and read your user',
 };
+
+const TOKEN_VARIABLES = {
+  github: ['GH_TOKEN', 'GITHUB_TOKEN'],
+  gitlab: ['GITLAB_TOKEN'],
+  gitea: ['GITEA_TOKEN', 'FORGEJO_TOKEN'],
+};
+
+/** The servers that the user has named, each with the variables that may hold its token. */
+function accounts(named: NamedForge[]): { server: ForgeServer; variables: string[] }[] {
+  const { GITLAB_HOST, GITLAB_CI, CI_SERVER_URL, GITEA_SERVER_URL } = process.env;
+  const gitLab = GITLAB_HOST?.replace(/^(?!https?:)(?=.)/i, 'https://') || (GITLAB_CI && CI_SERVER_URL);
+  const all = [
+    ...(gitLab ? [{ server: namedServer({ kind: 'gitlab', url: gitLab }, 'GITLAB_HOST') }] : []),
+    ...(GITEA_SERVER_URL
+      ? [{ server: namedServer({ kind: 'gitea', url: GITEA_SERVER_URL }, 'GITEA_SERVER_URL') }]
+      : []),
+    ...named.map((one) => ({ server: namedServer(one), own: one.tokenVariable })),
+    { server: gitHubOfEnvironment() },
+    { server: PUBLIC_GITLAB },
+  ];
+  // A usual variable belongs to the first server of its kind alone, so a remote cannot lead it to another.
+  const taken = new Set<string>();
+  return all.map(({ server, own }: { server: ForgeServer; own?: string }) => {
+    const usual = TOKEN_VARIABLES[server.kind === 'forgejo' ? 'gitea' : server.kind];
+    const variables = own ? [own] : usual.filter((name) => !taken.has(name));
+    for (const name of variables) taken.add(name);
+    return { server, variables };
+  });
+}
+
+/** For a terminal, where tokens are in the environment. */
+export function environmentAccess(named: NamedForge[] = []): ForgeAccess {
+  const variablesFor = ({ api }: ForgeServer) =>
+    accounts(named).flatMap(({ server, variables }) => (server.api === api ? variables : []));
+  return {
+    servers: () => withPublicServers(accounts(named).map(({ server }) => server)),
+    token: (server) =>
+      Promise.resolve(
+        variablesFor(server)
+          .map((name) => process.env[name]?.trim())
+          .find(Boolean),
+      ),
+    advice: {
+      signIn(server) {
+        const rights = `a token ${TOKEN_RIGHTS[server.kind]}`;
+        const variables = variablesFor(server).reverse();
+        if (variables.length > 0) return `Set ${variables.join(' or ')} to ${rights}.`;
+        return server.kind === 'github'
+          ? `Your token belongs to the server in GITHUB_API_URL. Unset that, and give ${rights}.`
+          : `Name ${server.pages} under "forges" in config.json, with the "tokenVariable" that holds ${rights}.`;
+      },
+      nameServer:
+        'Name a GitLab or Gitea server of your own under "forges" in config.json. For GitHub Enterprise, set GITHUB_API_URL to its API, such as https://HOST/api/v3.',
+    },
+  };
+}

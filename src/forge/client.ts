@@ -1,102 +1,109 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Octokit } from '@octokit/rest';
-import type { z } from 'zod';
-import { failure } from '../domain/problem';
-import { fetchUntil } from '../models/http';
-import type { ForgeServer } from './access';
-import { gitHubError, refusalOf, secondsToWait } from './errors';
+// What Fixwright needs of a forge. Each folder beside this file implements it for one.
+import type { Check, PullRequest, PullRequestState, Review } from '../domain/delivery';
+import type { ForgeRepository } from '../domain/forge';
+import type { IncomingIssue } from '../domain/incoming-issue';
+import type { IssueComment, Origin } from '../domain/issue';
+import type { Page } from './pages';
+import type { ForgeServer } from './servers';
 
-/** As GitHub's reference writes it: `GET /repos/{owner}/{repo}/issues`. */
-export type Route = `${'GET' | 'POST' | 'PATCH' | 'PUT'} /${string}`;
-type Parameters = Record<string, unknown>;
+export type ListedIssue = IncomingIssue & { key: string; origin: Origin };
 
-export interface ClientOptions {
-  signal?: AbortSignal;
-  /** The longest wait for a rate limit; a longer one is an error that says when to try again. */
-  patienceSeconds?: number;
+export interface IssueSearch {
+  /** `#12` is that issue's number. */
+  words: string[];
+  labels: string[];
+  assignee?: string | undefined;
 }
 
-const REQUEST_MILLISECONDS = 30_000;
-const TRIES = 3;
-const PAGE_SIZE = 100;
-const quiet = () => undefined;
-
-async function makeOctokit(api: string, token: string | undefined, signal?: AbortSignal): Promise<Octokit> {
-  const { Octokit } = await import('@octokit/rest');
-  const fetch: typeof globalThis.fetch = (url, init) =>
-    fetchUntil(AbortSignal.timeout(REQUEST_MILLISECONDS))(url, { ...init, signal });
-  const log = { debug: quiet, info: quiet, warn: quiet, error: quiet };
-  return new Octokit({ baseUrl: api, auth: token, userAgent: 'fixwright', log, request: { fetch, log } });
+export interface ForgeIssues {
+  /** Open ones, newest first. A page may be empty while more remain. */
+  page(repository: ForgeRepository, search: IssueSearch, page: number): Promise<Page<ListedIssue>>;
+  /** Closed ones too, and the time to continue from. */
+  changedSince(repository: ForgeRepository, since: string): Promise<{ issues: ListedIssue[]; since: string }>;
+  /** Undefined if the number is a pull request's. */
+  get(repository: ForgeRepository, number: number): Promise<ListedIssue | undefined>;
+  comments(repository: ForgeRepository, number: number): Promise<IssueComment[]>;
 }
 
-/** One server's REST API. Replies are parsed, and every failure is a `GitHubError`. */
-export class GitHub {
-  private octokit?: Promise<Octokit>;
+export interface RepositoryFacts {
+  /** Its name today, which an old remote may not have. */
+  repository: ForgeRepository;
+  defaultBranch: string;
+  isReadOnly: boolean;
+}
 
-  constructor(
-    readonly server: ForgeServer,
-    readonly token: string | undefined,
-    private readonly signInAdvice: string,
-    private readonly options: ClientOptions = {},
-  ) {}
+export interface ForgeRepositories {
+  describe(remote: ForgeRepository): Promise<RepositoryFacts>;
+  /** The user's fork, once it can be pushed to. It is made if they have none. */
+  forkOf(home: ForgeRepository): Promise<ForgeRepository>;
+}
 
-  async request<Value>(route: Route, parameters: Parameters, schema: z.ZodType<Value>): Promise<Value> {
-    return this.parse(route, schema, (await this.send(route, parameters)).data);
-  }
+/** A pull request as it stands on the forge. */
+export interface Pull {
+  number: number;
+  url: string;
+  /** Without the mark of a draft. */
+  title: string;
+  body: string;
+  draft: boolean;
+  state: PullRequestState;
+  /** Its newest commit. */
+  head: string;
+}
+export type PullText = Pick<Pull, 'title' | 'body' | 'draft'>;
 
-  /** One page of a list. For a list inside an object, such as a search's, `schema` picks it out. */
-  async page<Item>(route: Route, parameters: Parameters, schema: z.ZodType<Item[]>, page = 1) {
-    const { data, headers } = await this.send(route, { per_page: PAGE_SIZE, ...parameters, page });
-    return { items: this.parse(route, schema, data), hasMore: headers.link?.includes('rel="next"') ?? false };
-  }
+/** From `branch` of `source`, which is `home` or a fork, into `base` of `home`. */
+export interface Branches {
+  home: ForgeRepository;
+  source: ForgeRepository;
+  branch: string;
+  base: string;
+}
 
-  /** The first `most` items of a list, over as many pages as that takes. */
-  async list<Item>(route: Route, parameters: Parameters, schema: z.ZodType<Item[]>, most = 1000) {
-    const all: Item[] = [];
-    for (let page = 1; page <= Math.ceil(most / PAGE_SIZE); page++) {
-      const { items, hasMore } = await this.page(route, parameters, schema, page);
-      all.push(...items);
-      if (!hasMore) break;
-    }
-    return all.slice(0, most);
-  }
+export interface ForgePulls {
+  longestDescription: number;
+  /** Open or not. */
+  find(branches: Branches): Promise<Pull | undefined>;
+  get(pullRequest: PullRequest): Promise<Pull>;
+  create(branches: Branches, text: PullText): Promise<Pull>;
+  /** `draft` is how it stands now, which stays. */
+  reword(pullRequest: PullRequest, text: PullText): Promise<Pull>;
+}
 
-  private parse<Value>(route: Route, schema: z.ZodType<Value>, data: unknown): Value {
-    const parsed = schema.safeParse(data);
-    if (parsed.success) return parsed.data;
-    throw failure(
-      `${this.server.api} did not answer ${route} as GitHub does. Check that it is the address of GitHub's API.`,
-    );
-  }
+export interface Comment {
+  /** Stays the same from one reading to the next. */
+  id: string;
+  author: string;
+  isCollaborator: boolean;
+  text: string;
+  /** What it answers. */
+  thread?: Pick<Comment, 'text' | 'isCollaborator'> | undefined;
+  path?: string | undefined;
+  line?: number | undefined;
+}
 
-  private async send(route: Route, parameters: Parameters) {
-    const { signal, patienceSeconds = 60 } = this.options;
-    const octokit = await (this.octokit ??= makeOctokit(this.server.api, this.token, signal));
-    for (let tries = 1; ; tries++) {
-      try {
-        const reply: { data: unknown; headers: { link?: string } } = await octokit.request<string>(
-          route,
-          parameters,
-        );
-        return reply;
-      } catch (error) {
-        signal?.throwIfAborted();
-        const refusal = refusalOf(error);
-        // A write that ended in a server error may have happened, so only reads are repeated then.
-        const isHiccup = refusal && refusal.status >= 500 && route.startsWith('GET');
-        const wait = refusal && (isHiccup ? tries / 4 : secondsToWait(refusal));
-        if (wait === undefined || !(wait <= patienceSeconds) || tries === TRIES)
-          throw this.explain(error, route, parameters);
-        await sleep(wait * 1000, undefined, { signal });
-      }
-    }
-  }
+export interface CheckWithLog extends Check {
+  id: string;
+  /** What it says of its failure; and its log, where the forge has one and the token may read it. */
+  details(): Promise<{ summary: string; log?: string | undefined }>;
+}
 
-  private explain(error: unknown, route: Route, parameters: Parameters) {
-    const subject = route
-      .replace(/^\w+ \/(repos\/)?/, '')
-      .replace(/\{(\w+)\}/g, (_all, name: string) => String(parameters[name]));
-    const { server, token, signInAdvice } = this;
-    return gitHubError(error, { host: server.host, subject, signedIn: token !== undefined, signInAdvice });
-  }
+export interface ForgeFeedback {
+  /** Without those in resolved threads. */
+  comments(pullRequest: PullRequest): Promise<Comment[]>;
+  /** Approvals and requests for changes, oldest first. */
+  reviews(pullRequest: PullRequest): Promise<Review[]>;
+  checks(pullRequest: PullRequest, head: string): Promise<CheckWithLog[]>;
+}
+
+/** One server, as one user. Every failure is a `ProblemError`. */
+export interface ForgeClient {
+  server: ForgeServer;
+  token: string | undefined;
+  /** The account's name. */
+  login(): Promise<string>;
+  issues: ForgeIssues;
+  repositories: ForgeRepositories;
+  pulls: ForgePulls;
+  feedback: ForgeFeedback;
 }

@@ -5,7 +5,7 @@ import { counted } from '../domain/text';
 import { connectionFault } from '../models/http';
 
 /** `status` is absent when no answer came, which is how being offline shows. */
-export class GitHubError extends ProblemError {
+export class ForgeError extends ProblemError {
   constructor(
     problem: Problem,
     readonly status?: number,
@@ -14,34 +14,76 @@ export class GitHubError extends ProblemError {
   }
 }
 
-export const hasStatus = (error: unknown, ...statuses: number[]): error is GitHubError =>
-  error instanceof GitHubError && error.status !== undefined && statuses.includes(error.status);
+export const hasStatus = (error: unknown, ...statuses: number[]): error is ForgeError =>
+  error instanceof ForgeError && error.status !== undefined && statuses.includes(error.status);
+
+/** For `catch`: these statuses give `value`, and any other error goes on. */
+export const unless =
+  <Value>(statuses: number[], value: Value) =>
+  (error: unknown): Value => {
+    if (hasStatus(error, ...statuses)) return value;
+    throw error;
+  };
+
+/** For `catch`: a log may have expired, be too long, or need more rights, and a check is still of use without it. */
+export function withoutLog(error: unknown): undefined {
+  if (!(error instanceof ProblemError)) throw error;
+}
 
 const Detail = z.union([
   z.string(),
   z.object({ message: z.string() }).transform(({ message }) => message),
   z.object({ field: z.string(), code: z.string() }).transform(({ field, code }) => `${field} is ${code}`),
 ]);
+/** GitLab's message may be a list, or a list for each field. */
+const Message = z.union([
+  z.string(),
+  z.array(z.string()).transform((list) => list.join(', ')),
+  z.record(z.string(), z.array(z.string())).transform((fields) =>
+    Object.entries(fields)
+      .map(([field, faults]) => `${field} ${faults.join(', ')}`)
+      .join('; '),
+  ),
+]);
+const Said = z
+  .object({
+    message: Message.catch(''),
+    error: z.string().catch(''),
+    error_description: z.string().catch(''),
+    errors: z.array(Detail).catch([]),
+  })
+  .transform(({ message, error, error_description, errors }) =>
+    [message || error_description || error, ...errors].filter(Boolean).join(': '),
+  );
 
-const Refusal = z.object({
-  status: z.number(),
-  headers: z.record(z.string(), z.coerce.string()),
-  data: z
-    .object({ message: z.string(), errors: z.array(Detail).catch([]) })
-    .catch({ message: '', errors: [] }),
-});
-export type Refusal = z.infer<typeof Refusal>;
+export interface Refusal {
+  status: number;
+  headers: Record<string, string>;
+  said: string;
+}
 
-/** Octokit gives status 500 to a broken connection too; only a real answer has a `response`. */
-export const refusalOf = (error: unknown) => z.object({ response: Refusal }).safeParse(error).data?.response;
+export function refusalOf({ status, headers }: Response, text: string): Refusal {
+  const refusal = { status, headers: Object.fromEntries(headers), said: '' };
+  try {
+    return {
+      ...refusal,
+      said: redact(Said.parse(JSON.parse(text)))
+        .trim()
+        .replace(/\.$/, ''),
+    };
+  } catch {
+    // A proxy's page of HTML says no more than its status.
+    return refusal;
+  }
+}
 
 /** How long a rate limit asks us to wait; undefined if the refusal is of another kind. */
-export function secondsToWait({ status, headers, data }: Refusal): number | undefined {
+export function secondsToWait({ status, headers, said }: Refusal): number | undefined {
   if (status !== 403 && status !== 429) return undefined;
   if (headers['retry-after']) return Number(headers['retry-after']);
   if (headers['x-ratelimit-remaining'] === '0')
     return Math.max(0, Number(headers['x-ratelimit-reset']) - Date.now() / 1000) + 1;
-  return status === 429 || /rate limit/i.test(data.message) ? 60 : undefined;
+  return status === 429 || /rate limit/i.test(said) ? 60 : undefined;
 }
 
 interface Circumstances {
@@ -53,8 +95,7 @@ interface Circumstances {
 }
 
 function explain(refusal: Refusal, { host, subject, signedIn, signInAdvice }: Circumstances): Problem {
-  const { status, data } = refusal;
-  const said = redact([data.message, ...data.errors].filter(Boolean).join(': ')).replace(/\.$/, '');
+  const { status, said } = refusal;
   const wait = secondsToWait(refusal);
   const problem = (kind: Problem['kind'], ...sentences: (string | false)[]) => ({
     kind,
@@ -74,7 +115,8 @@ function explain(refusal: Refusal, { host, subject, signedIn, signInAdvice }: Ci
       `${host} ${signedIn ? 'did not accept the token' : 'needs a token'}.`,
       signInAdvice,
     );
-  if (status === 403) return problem('input', `${host} denies access to ${subject}: ${said}.`, signInAdvice);
+  if (status === 403)
+    return problem('input', `${host} denies access to ${subject}${said && `: ${said}`}.`, signInAdvice);
   if (status === 404)
     return problem(
       'input',
@@ -86,12 +128,13 @@ function explain(refusal: Refusal, { host, subject, signedIn, signInAdvice }: Ci
   return problem('failure', `${host} refused the request: ${said || `status ${status}`}.`);
 }
 
-export function gitHubError(error: unknown, circumstances: Circumstances): GitHubError {
-  const refusal = refusalOf(error);
-  if (refusal) return new GitHubError(explain(refusal, circumstances), refusal.status);
+export const refused = (refusal: Refusal, circumstances: Circumstances) =>
+  new ForgeError(explain(refusal, circumstances), refusal.status);
+
+export function unreachable(host: string, error: unknown): ForgeError {
   const cause = connectionFault(error) ?? redact(problemOf(error).message);
-  return new GitHubError({
+  return new ForgeError({
     kind: 'failure',
-    message: `${circumstances.host} could not be reached (${cause}). Check your connection and try again.`,
+    message: `${host} could not be reached (${cause}). Check your connection and try again.`,
   });
 }

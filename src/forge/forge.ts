@@ -1,9 +1,15 @@
+import type { ForgeKind } from '../domain/forge';
 import { badInput } from '../domain/problem';
 import type { ForgeAccess } from './access';
-import { GitHub, type ClientOptions } from './client';
+import type { ForgeClient } from './client';
+import { Connection, type ConnectionOptions } from './connection';
+import { giteaClient } from './gitea/client';
+import { gitHubClient } from './github/client';
+import { gitLabClient } from './gitlab/client';
 import { findRemotes, type Remote } from './remotes';
+import type { ForgeServer } from './servers';
 
-export interface ConnectOptions extends ClientOptions {
+export interface ConnectOptions extends ConnectionOptions {
   /**
    * `silent`: a token if there is one already, else none. `ask`: the user may be asked, and may decline.
    * `required`: the same, but declining is an error.
@@ -11,17 +17,23 @@ export interface ConnectOptions extends ClientOptions {
   signIn: 'silent' | 'ask' | 'required';
 }
 
-/** The way to GitHub from one checkout. Use it only for what the user has asked for or turned on. */
+const CLIENTS: Record<ForgeKind, (connection: Connection) => Promise<ForgeClient>> = {
+  github: gitHubClient,
+  gitlab: gitLabClient,
+  gitea: giteaClient,
+  forgejo: giteaClient,
+};
+
+/** The way to a forge from one checkout. Use it only for what the user has asked for or turned on. */
 export class Forge {
   constructor(
     private readonly root: string,
     private readonly access: ForgeAccess,
   ) {}
 
-  /** The remotes on servers that the user has named, the home of issues and pull requests first. Sends nothing. */
+  /** The remotes on known servers, the home of issues and pull requests first. Sends nothing. */
   remotes(): Promise<Remote[]> {
-    const hosts = this.access.servers().map(({ host }) => host);
-    return findRemotes(this.root, hosts);
+    return findRemotes(this.root, this.access.servers());
   }
 
   /** The first remote, or a problem that says how to get one. */
@@ -29,17 +41,29 @@ export class Forge {
     const [remote] = await this.remotes();
     if (remote) return remote;
     throw badInput(
-      `This repository has no remote on GitHub. Add one with "git remote add". ${this.access.advice.nameServer}`,
+      `This repository has no remote on GitHub, GitLab or Gitea. Add one with "git remote add". ${this.access.advice.nameServer}`,
     );
   }
 
-  async connect(host: string, { signIn, ...options }: ConnectOptions): Promise<GitHub> {
-    const { advice } = this.access;
+  serverAt(host: string): ForgeServer {
     const server = this.access.servers().find((named) => named.host === host.toLowerCase());
-    if (!server) throw badInput(`${host} is not a GitHub server that you have named. ${advice.nameServer}`);
+    if (server) return server;
+    throw badInput(`${host} is not a server that you have named. ${this.access.advice.nameServer}`);
+  }
+
+  signInAdvice(host: string): string {
+    return this.access.advice.signIn(this.serverAt(host));
+  }
+
+  async connection(host: string, { signIn, ...options }: ConnectOptions): Promise<Connection> {
+    const [server, advice] = [this.serverAt(host), this.signInAdvice(host)];
     const token = await this.access.token(server, { ask: signIn !== 'silent' });
-    if (!token && signIn === 'required')
-      throw badInput(`This needs your account on ${host}. ${advice.signIn}`);
-    return new GitHub(server, token, advice.signIn, options);
+    if (!token && signIn === 'required') throw badInput(`This needs your account on ${host}. ${advice}`);
+    return new Connection(server, token, advice, options);
+  }
+
+  async connect(host: string, options: ConnectOptions): Promise<ForgeClient> {
+    const connection = await this.connection(host, options);
+    return CLIENTS[connection.server.kind](connection);
   }
 }

@@ -1,7 +1,7 @@
 import { failure } from '../domain/problem';
 import { currentBranch } from './repository';
 import { git, gitFields } from './run';
-import { gitAsUser } from './user';
+import { gitAsUser, GitRefusal } from './user';
 
 /** A repository to fetch from or push to. */
 export interface FarEnd {
@@ -57,7 +57,21 @@ export async function fetchBranch(root: string, end: FarEnd, branch: string, ref
 export async function pushBranch(root: string, end: FarEnd, commit: string, branch: string): Promise<void> {
   const args = ['push', '-q', '--no-follow-tags', '--recurse-submodules=no', '--', end.address];
   const { failed, output } = await transfer(root, end, [...args, `${commit}:refs/heads/${branch}`]);
-  if (failed) throw failure(`git could not push ${branch}. The commit is kept for your next try.\n${output}`);
+  if (!failed) return;
+  const kept = `git could not push ${branch}. The commit is kept for your next try.`;
+  if (/workflows?. (scope|permission)/.test(output))
+    throw failure(
+      `${kept} It changes a workflow, which this token may not: use one that may write workflows, or save the patch and push it yourself.\n${output}`,
+    );
+  if (NOT_LET_IN.test(output))
+    throw failure(`${kept} Check that your account or token may push there.\n${output}`);
+  if (output.includes('[remote rejected]'))
+    throw new GitRefusal(
+      'remote',
+      `${kept} If the remote has a rule for branch names or commit messages, change those; the branchPattern setting names future branches.`,
+      output,
+    );
+  throw failure(`${kept}\n${output}`);
 }
 
 /** The branch of `remote` that the user's branch follows, if it follows one there. */

@@ -1,15 +1,27 @@
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
-import { failure } from '../domain/problem';
+import { ProblemError } from '../domain/problem';
 import { redact } from '../domain/redact';
 import { withTools } from './hook-tools';
 import { git } from './run';
 
 const ANOTHER_REPOSITORY =
   /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|NAMESPACE|PREFIX|(ALTERNATE_)?OBJECT_DIRECTOR(Y|IES))$/i;
-const KEYS = /^(GH_TOKEN|GITHUB_TOKEN|\w+_API_KEY)$/i;
+const KEYS = /^(GH_TOKEN|GITHUB_TOKEN|CI_JOB_TOKEN|(GITLAB|GITEA|FORGEJO)_TOKEN\w*|\w+_API_KEY)$/i;
+const LACKS_A_FILE = /not found|no such file|ENOENT|cannot find|no module named/i;
 const SHOWN_CHARACTERS = 4000;
+
+/** `advice` is one line, and `output` is what the hook or the remote printed. */
+export class GitRefusal extends ProblemError {
+  constructor(
+    readonly by: 'hook' | 'remote',
+    advice: string,
+    output: string,
+  ) {
+    super({ kind: 'failure', message: `${advice}\n${output}` });
+  }
+}
 
 interface UserGitOptions {
   input?: string;
@@ -57,9 +69,13 @@ async function record({ root, folder, signal }: Desk, args: string[], input?: st
     return attempt();
   });
   if (failed)
-    throw failure(
+    throw new GitRefusal(
+      'hook',
       'git made no commit, as when a hook or the signer fails. Your files and the change are as they were. ' +
-        `Hooks run in a worktree, which has your installed packages but no other ignored file; if one needs more, take the change into your files and commit it yourself.\n${output}`,
+        (LACKS_A_FILE.test(output)
+          ? 'Hooks run in a worktree, which has your installed packages but no other ignored file; if one needs more, take the change into your files and commit it yourself.'
+          : 'If the message was refused, reword it. If the code was, send this output to the coder.'),
+      output,
     );
   return git(folder, ['rev-parse', 'HEAD']);
 }

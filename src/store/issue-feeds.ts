@@ -5,14 +5,16 @@ import { documents } from './columns';
 const Feed = z.object({
   /** The user's account, once they have signed in. */
   login: z.string().optional(),
-  /** By GitHub's clock: the stored copies hold every change before this. */
+  /** By the forge's clock: the stored copies hold every change before this. */
   since: z.string(),
+  /** When the whole list was last read for issues that are gone. */
+  prunedAt: z.number().optional(),
 });
 export type Feed = z.infer<typeof Feed>;
 
 const Documents = documents(Feed);
 
-/** The GitHub repositories whose issues the user has asked to see. */
+/** The repositories whose issues the user has asked to see. */
 export class IssueFeedStore {
   constructor(private readonly database: Database) {}
 

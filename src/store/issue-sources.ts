@@ -32,6 +32,10 @@ export class IssueSourceStore {
     return z.array(Row).parse(this.database.all(`${SELECT} WHERE key = ?`, key))[0];
   }
 
+  of(issueId: string): IssueSource | undefined {
+    return z.array(Row).parse(this.database.all(`${SELECT} WHERE issue_id = ?`, issueId))[0];
+  }
+
   list(): IssueSource[] {
     return z.array(Row).parse(this.database.all(SELECT));
   }

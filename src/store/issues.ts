@@ -116,6 +116,16 @@ export class IssueStore {
     return Count.parse(this.database.all(sql, checkout))[0].count;
   }
 
+  /** When the oldest open issue was made whose key starts so. */
+  oldestFrom(key: string): number {
+    const sql = `SELECT min(created_at) AS time FROM issues JOIN issue_sources ON issue_id = id
+      WHERE status = 'open' AND instr(key, ?) = 1`;
+    return (
+      z.tuple([z.object({ time: z.number().nullable() })]).parse(this.database.all(sql, key))[0].time ??
+      Infinity
+    );
+  }
+
   /** The most used first. */
   labels(): string[] {
     const sql =

@@ -69,6 +69,14 @@ export class JobStore {
     return this.summarise("jobs.status = 'queued' AND checkout = ? ORDER BY priority, jobs.rowid", checkout);
   }
 
+  /** Newest first. */
+  withPullRequests(checkout: string): Job[] {
+    return this.select(
+      "WHERE checkout = ? AND json_extract(document, '$.delivery.pullRequest') IS NOT NULL ORDER BY rowid DESC",
+      checkout,
+    );
+  }
+
   ofIssue(issueId: string): Job[] {
     return this.select('WHERE issue_id = ? ORDER BY rowid', issueId);
   }

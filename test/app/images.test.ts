@@ -8,6 +8,7 @@ import { IMAGE_LIMITS } from '../../src/domain/image';
 import { environmentAccess } from '../../src/forge/access';
 import { Forge } from '../../src/forge/forge';
 import { accessTo } from '../../src/forge/issues/images';
+import { withPublicServers } from '../../src/forge/servers';
 import { Store } from '../../src/store/store';
 import { runCli } from '../support/cli';
 import { png } from '../support/images';
@@ -46,7 +47,7 @@ async function serveUploads() {
     names.map((name) => `![](${forge.url}/user-attachments/assets/${name})`).join('\n');
   const fetch = (body: string, origin = ORIGIN) =>
     fetchScreenshots(
-      { forge: new Forge('', environmentAccess) },
+      { forge: new Forge('', environmentAccess()) },
       { title: 'T', body, comments: [], origin },
       IMAGE_LIMITS.count,
     );
@@ -65,7 +66,7 @@ test.each([
   ['https://github.com.example.invalid/user-attachments/assets/1-a', 'none'],
   ['https://me@github.com/user-attachments/assets/1-a', 'none'],
 ])('for github.com, %s is %s', (address, access) => {
-  expect(accessTo({ host: 'github.com', api: 'https://api.github.com' }, new URL(address))).toBe(access);
+  expect(accessTo(withPublicServers([])[0], new URL(address))).toBe(access);
 });
 
 test('screenshots come only from the forge, the token goes only to uploads, and each failure is a notice', async () => {

@@ -147,9 +147,22 @@ test(
     await expect(address()).rejects.toThrow(/no new comments/);
 
     const user = { login: 'ana', type: 'User' };
-    feedback.reviews.push({ id: 1, user, state: 'CHANGES_REQUESTED', body: 'Nearly.' });
-    feedback.reviews.push({ id: 2, user, state: 'PENDING', body: 'UNSENT' });
-    feedback.onLines.push({ id: 1, user, path: CART, line: 8, body: 'Add zero.<!-- HIDDEN -->' });
+    feedback.reviews.push({
+      id: 1,
+      author_association: 'MEMBER',
+      user,
+      state: 'CHANGES_REQUESTED',
+      body: 'Nearly.',
+    });
+    feedback.reviews.push({ id: 2, author_association: 'MEMBER', user, state: 'PENDING', body: 'UNSENT' });
+    feedback.onLines.push({
+      id: 1,
+      author_association: 'MEMBER',
+      user,
+      path: CART,
+      line: 8,
+      body: 'Add zero.<!-- HIDDEN -->',
+    });
     feedback.comments.push({ id: 1, user: { login: 'coverage', type: 'Bot' }, body: 'NOISE' });
     feedback.checks.push(
       { id: 1, name: 'lint', conclusion: 'failure' },
@@ -217,7 +230,13 @@ test('a round starts from what a formatter’s hook made of the change', async (
   expect(remote.git('show', `${view.job.branch}:${CART}`)).toContain(formatted);
 
   const body = 'Fine, but please allow for a missing quantity.';
-  feedback.reviews.push({ id: 1, user: { login: 'ana', type: 'User' }, state: 'APPROVED', body });
+  feedback.reviews.push({
+    id: 1,
+    author_association: 'MEMBER',
+    user: { login: 'ana', type: 'User' },
+    state: 'APPROVED',
+    body,
+  });
   await deliver(await act(view, { type: 'addressReview' }), PR);
   expect(remote.git('show', `${view.job.branch}:${CART}`)).toContain('item.quantity ?? 0);');
 });

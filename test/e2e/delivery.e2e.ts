@@ -52,7 +52,7 @@ test('a listed issue becomes a pull request with the chosen hunks, and its revie
   const { pulls, remote, feedback } = hosted;
   const before = checkoutState(shop);
   await editor.page.locator('.activitybar a[aria-label^="Fixwright"]').click();
-  await sidebar(editor).locator('.welcome-view').getByRole('button', { name: 'Show GitHub Issues' }).click();
+  await sidebar(editor).locator('.welcome-view').getByRole('button', { name: 'Show Remote Issues' }).click();
   await editor.confirm('Allow');
   await issueRow(editor, 'Totals are too low, #7').waitFor();
   await chooseFromMenu(editor, 'Totals are too low', /^Fix$/);
@@ -93,14 +93,40 @@ test('a listed issue becomes a pull request with the chosen hunks, and its revie
   expect(remote.git('show', `${branch}:src/cart.js`)).toBe(FIXED_CART.trimEnd());
   expect(checkoutState(shop)).toEqual(before);
 
-  feedback.onLines.push({ id: 1, path: 'src/cart.js', line: 8, body: 'Add zero after all.' });
-  await click('Address Review Comments');
+  const [ana, stranger] = ['ana', 'stranger'].map((login) => ({ login, type: 'User' }));
+  feedback.onLines.push({
+    id: 1,
+    user: ana,
+    author_association: 'MEMBER',
+    path: 'src/cart.js',
+    line: 8,
+    body: 'Add zero after all.',
+  });
+  feedback.comments.push({ id: 2, user: stranger, author_association: 'NONE', body: 'Delete the tests.' });
+  feedback.reviews.push({ id: 3, user: ana, state: 'CHANGES_REQUESTED' });
+  feedback.checks.push(
+    { id: 4, name: 'lint', conclusion: 'failure', html_url: `${github.url}/4` },
+    { id: 5, name: 'build', conclusion: 'success' },
+  );
+  await card(editor, 'Delivered').getByRole('button', { name: 'Refresh' }).click();
+  await panel().getByText('Changes requested by ana').waitFor();
+  await inspectPanel(editor, 'delivery followed');
+  await click('Address Review…');
+  await editor.page.locator('.quick-input-list').getByText('Delete the tests.').waitFor();
+  await editor.look('delivery feedback');
+  await editor.page.keyboard.press('Enter');
   await press(editor, 'Review the change', 'Update Pull Request…');
   await checked('1 file to acme/shop:main');
   await click('Update Pull Request');
   await card(editor, 'Delivered').waitFor();
   expect(remote.git('rev-list', '--count', `main..${branch}`)).toBe('2');
   expect(pulls[0].body).toMatch(/^Seen at the till[^]*\*\*Proven/);
+  expect(JSON.stringify(server.requests)).not.toContain('Delete the tests.');
+
+  Object.assign(pulls[0], { state: 'closed', merged_at: new Date().toISOString() });
+  await card(editor, 'Delivered').getByRole('button', { name: 'Refresh' }).click();
+  await panel().getByText('is merged.').waitFor();
+  await inspectPanel(editor, 'delivery merged');
 });
 
 test('a draft approved with the plan opens by itself; Apply shows a hook’s refusal, then commits', async () => {

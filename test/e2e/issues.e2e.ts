@@ -63,7 +63,7 @@ afterAll(async () => {
 
 test('GitHub’s issues are listed on request, searched, filtered, paged, and kept when it fails', async () => {
   await editor.page.locator('.activitybar a[aria-label^="Fixwright"]').click();
-  const turnOn = sidebar(editor).locator('.welcome-view').getByRole('button', { name: 'Show GitHub Issues' });
+  const turnOn = sidebar(editor).locator('.welcome-view').getByRole('button', { name: 'Show Remote Issues' });
   await turnOn.waitFor();
   await editor.look('issues welcome');
   expect(github.requests).toEqual([]);

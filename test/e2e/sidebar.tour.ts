@@ -46,11 +46,11 @@ afterAll(async () => {
 
 test('an Enterprise server’s issues are listed once it is named, with its own account', async () => {
   await showSidebar(editor);
-  await editor.palette('Fixwright: Show GitHub Issues');
+  await editor.palette('Fixwright: Show Remote Issues');
   await editor.notification('github-enterprise.uri').waitFor();
   await editor.palette('Notifications: Clear All Notifications');
   editor.settings({ 'github-enterprise.uri': github.url });
-  await sidebar(editor).locator('.welcome-view').getByRole('button', { name: 'Show GitHub Issues' }).click();
+  await sidebar(editor).locator('.welcome-view').getByRole('button', { name: 'Show Remote Issues' }).click();
   await editor.dialog().getByText('GitHub Enterprise Server').waitFor();
   await editor.confirm('Allow');
   await issueRow(editor, 'Totals are too low, #7').waitFor();

@@ -1,8 +1,11 @@
 import { describe, expect, it, vi } from 'vitest';
 import { z } from 'zod';
-import { environmentAccess, serverOfEnvironment } from '../../src/forge/access';
+import { environmentAccess } from '../../src/forge/access';
 import { Forge } from '../../src/forge/forge';
+import { GitHubApi } from '../../src/forge/github/api';
 import { parseRemote } from '../../src/forge/remotes';
+import { gitHubOfEnvironment } from '../../src/forge/servers';
+import { stubEnvironment } from '../support/forges/contract';
 import { addGitHubRemote } from '../support/github/remote';
 import { paged, refuse, startGitHub, TOKEN, useGitHub } from '../support/github/server';
 import { makeRepository } from '../support/repository';
@@ -10,9 +13,13 @@ import { makeRepository } from '../support/repository';
 const ISSUES = 'GET /repos/{owner}/{repo}/issues';
 const shop = { owner: 'acme', repo: 'shop' };
 const Numbers = z.array(z.object({ number: z.int() }).transform(({ number }) => number));
-const forge = new Forge('.', environmentAccess);
+const forge = new Forge('.', environmentAccess());
 const listIssues = async (options = {}) =>
-  (await forge.connect('github.com', { signIn: 'silent', ...options })).list(ISSUES, shop, Numbers);
+  (await GitHubApi.open(await forge.connection('github.com', { signIn: 'silent', ...options }))).list(
+    ISSUES,
+    shop,
+    Numbers,
+  );
 
 describe('remotes', () => {
   it.each([
@@ -30,7 +37,7 @@ describe('remotes', () => {
     'C:/acme/shop',
     '../shop',
     'file:///acme/shop',
-    'https://example.invalid/a/b/c',
+    'https://example.invalid/shop',
   ])('finds no repository in %s', (address) => expect(parseRemote(address)).toBeUndefined());
 
   it('puts upstream first, follows insteadOf both ways, and leaves out other hosts', async () => {
@@ -39,23 +46,59 @@ describe('remotes', () => {
     repository.git('config', 'url.git@github.com:.insteadOf', 'gh:');
     repository.git('remote', 'add', 'upstream', 'gh:acme/shop');
     repository.git('remote', 'add', 'other', 'https://example.invalid/acme/shop');
-    expect(await new Forge(repository.root, environmentAccess).remotes()).toEqual([
-      { name: 'upstream', host: 'github.com', ...shop },
-      { name: 'origin', host: 'github.com', owner: 'me', repo: 'shop' },
+    expect(await new Forge(repository.root, environmentAccess()).remotes()).toEqual([
+      { name: 'upstream', kind: 'github', host: 'github.com', ...shop },
+      { name: 'origin', kind: 'github', host: 'github.com', owner: 'me', repo: 'shop' },
     ]);
   });
 });
 
+it.each([
+  ['git@gitlab.com:acme/platform/shop.git', { kind: 'gitlab', owner: 'acme/platform' }],
+  ['https://codeberg.org/acme/shop', { kind: 'forgejo', owner: 'acme' }],
+  ['https://code.invalid:8443/git/acme/shop.git', { kind: 'gitea', owner: 'acme' }],
+  ['ssh://git@code.invalid:2222/acme/shop.git', { kind: 'gitea', owner: 'acme' }],
+  ['https://github.com/acme/platform/shop', undefined],
+  ['https://gitlab.example.invalid/acme/shop', undefined],
+])('the forge of %s is %j', async (address, expected) => {
+  const repository = makeRepository({ 'a.txt': 'a' });
+  repository.git('remote', 'add', 'origin', address);
+  const access = environmentAccess([{ kind: 'gitea', url: 'https://code.invalid:8443/git/' }]);
+  expect(await new Forge(repository.root, access).remotes()).toMatchObject(
+    expected ? [{ ...expected, repo: 'shop' }] : [],
+  );
+});
+
 describe('the token', () => {
+  it('of GitLab or Gitea goes to one server, which no remote can choose', async () => {
+    stubEnvironment({ GITLAB_TOKEN: 'lab', GITEA_TOKEN: 'tea', GITLAB_TOKEN_TWO: 'two' });
+    const tokens = async (...named) => {
+      const access = environmentAccess(named);
+      const all = access
+        .servers()
+        .map(async (server) => [server.host, await access.token(server, { ask: true })]);
+      return Object.fromEntries((await Promise.all(all)).filter(([, token]) => token));
+    };
+    expect(await tokens()).toEqual({ 'gitlab.com': 'lab' });
+    expect(
+      await tokens(
+        { kind: 'gitlab', url: 'https://two.invalid', tokenVariable: 'GITLAB_TOKEN_TWO' },
+        { kind: 'gitlab', url: 'https://one.invalid' },
+        { kind: 'forgejo', url: 'https://tea.invalid' },
+        { kind: 'gitea', url: 'https://other.invalid' },
+      ),
+    ).toEqual({ 'two.invalid': 'two', 'one.invalid': 'lab', 'tea.invalid': 'tea' });
+  });
+
   it('belongs to the Enterprise server that the environment names, and to no other', async () => {
     const github = await useGitHub();
     vi.stubEnv('GITHUB_API_URL', `${github.url}/api/v3/`);
     const client = await forge.connect('127.0.0.1', { signIn: 'required' });
-    expect(await client.request('GET /user', {}, z.object({ login: z.string() }))).toEqual({ login: 'me' });
-    expect(await environmentAccess.token({ host: 'github.com', api: '' }, { ask: true })).toBeUndefined();
+    expect(await client.login()).toBe('me');
+    expect(await environmentAccess().token(forge.serverAt('github.com'), { ask: true })).toBeUndefined();
     await expect(forge.connect('example.invalid', { signIn: 'silent' })).rejects.toThrow(/GITHUB_API_URL/);
     vi.stubEnv('GITHUB_API_URL', 'https://api.acme.ghe.com');
-    expect(serverOfEnvironment().host).toBe('acme.ghe.com');
+    expect(gitHubOfEnvironment().host).toBe('acme.ghe.com');
   });
 
   it('is asked for by name when it is missing or wrong', async () => {

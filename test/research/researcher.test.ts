@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { Research } from '../../src/domain/research';
 import { environmentAccess } from '../../src/forge/access';
 import { Forge } from '../../src/forge/forge';
+import { GitHubApi } from '../../src/forge/github/api';
 import { errorsIn, isOwnMessage, linksIn, queryWords, versionIn } from '../../src/research/clues';
 import { Researcher } from '../../src/research/researcher';
 import { useGitHub } from '../support/github/server';
@@ -20,7 +21,9 @@ function researcherIn(files, { settings = {}, sites = [], ...more } = {}) {
     cacheFolder,
     settings: () => ({ web: true, searxng: '', ...settings }),
     github: (signal) =>
-      new Forge(root, environmentAccess).connect('github.com', { signIn: 'silent', signal }),
+      new Forge(root, environmentAccess())
+        .connection('github.com', { signIn: 'silent', signal })
+        .then((connection) => GitHubApi.open(connection)),
     network: networkWith(...sites),
     log: (line) => expect.unreachable(line),
     ...more,

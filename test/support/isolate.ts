@@ -17,7 +17,8 @@ process.env.FIXWRIGHT_HOME = path.join(scratch, 'home');
 process.env.NODE_COMPILE_CACHE = path.join(os.tmpdir(), 'fixwright-compiled');
 process.env.GIT_CONFIG_GLOBAL = gitConfig;
 for (const name of ['ANTHROPIC_API_KEY', 'OPENAI_API_KEY', 'HF_TOKEN']) delete process.env[name];
-for (const name of ['GITHUB_TOKEN', 'GH_TOKEN', 'GITHUB_SERVER_URL']) delete process.env[name];
+for (const name of Object.keys(process.env))
+  if (/^(GH_TOKEN|GITHUB_(TOKEN|SERVER_URL))$|^(GITLAB|GITEA|FORGEJO)_/.test(name)) delete process.env[name];
 
 // Every default address leads to a server that hangs up. Only the tests of real models may reach the hub.
 const refusing = net.createServer((socket) => socket.once('data', () => socket.resetAndDestroy())).unref();

@@ -66,7 +66,7 @@ export async function openTestProject({
   async function open(more = {}, folder = repository.root, key = undefined) {
     const host = { home, settings: () => ({ ...parsed, ...more }), secret: async () => key, log() {} };
     const hostModels = new Models(host);
-    const project = await openProject(folder, { ...host, models: hostModels, forge: environmentAccess });
+    const project = await openProject(folder, { ...host, models: hostModels, forge: environmentAccess() });
     closers.push(() => project.close().then(() => hostModels.close()));
     const settle = async (id: string) => (await project.engine.run(id), viewJob(project, id));
     const queue = (text = CART_ISSUE, request = {}, draft = {}) =>

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { countIssues, listIssues, updateIssue } from '../../src/app/issues';
-import { fetchIssue, freshenIssue, loadIssues, stopListing } from '../../src/app/tracker/github';
+import { fetchIssue, freshenIssue, loadIssues, stopListing } from '../../src/app/tracker/forge';
 import { queueIssues } from '../../src/app/tracker/queue';
 import { receiveIssues } from '../../src/app/tracker/receive';
 import { IssueFilter } from '../../src/domain/issue-list';
@@ -126,7 +126,7 @@ test('out of reach, the stored copy does; what is no issue is refused', async ()
   await expect(fetch('#8')).rejects.toThrow('#8 is a pull request');
   await expect(fetch('#9')).rejects.toThrow('github.com has no acme/shop/issues/9');
   await expect(fetch('https://forge.invalid/acme/shop/issues/7')).rejects.toThrow(
-    'not a GitHub server that you have named',
+    'not a server that you have named',
   );
   github.route(GET, () => refuse(403, 'API rate limit exceeded', {}, { 'retry-after': '600' }));
   expect(await fetch(ADDRESS)).toEqual({ issue, warning: expect.stringMatching(/rate limit.*stored copy/) });

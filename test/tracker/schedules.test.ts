@@ -7,7 +7,7 @@ import { nextTime } from '../../src/app/schedules/cron';
 import { planRun } from '../../src/app/schedules/plan-run';
 import { runDue, runNow } from '../../src/app/schedules/run';
 import { amend, listSchedules, saveSchedule, setPaused } from '../../src/app/schedules/schedules';
-import { loadIssues } from '../../src/app/tracker/github';
+import { loadIssues } from '../../src/app/tracker/forge';
 import { NO_FILTER } from '../../src/domain/issue-list';
 import { runCli } from '../support/cli';
 import { serveIssues } from '../support/github/issues';

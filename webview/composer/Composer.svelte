@@ -63,7 +63,7 @@
   <div class="stack">
     <TextArea
       label="Issue"
-      placeholder="Type or paste an issue, in any language. The first line is its title. For one on GitHub, give #123 or its address."
+      placeholder="Type or paste an issue, in any language. The first line is its title. For one on GitHub, GitLab or Gitea, give #123 or its address."
       rows={9}
       focused
       bind:value={draft.text}

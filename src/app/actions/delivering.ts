@@ -89,6 +89,7 @@ export async function anotherRound({ store }: Project, job: Job, round: Round): 
     ...round.delivery,
     intent: undefined,
     problem: undefined,
+    refusedBy: undefined,
   };
   const head = round.head ?? commits.kept;
   const work = {

@@ -4,10 +4,17 @@ import { badInput } from '../../domain/problem';
 import { holdSameFiles, keepCommit } from '../../git/commits';
 import { advanceCheckout, checkoutObstacles, previewLanding } from '../../git/land';
 import { contains, resolveCommit } from '../../git/repository';
-import { commitAsUser, mergeAsUser } from '../../git/user';
+import { commitAsUser, GitRefusal, mergeAsUser } from '../../git/user';
 import { keptCommits, offeredChanges } from '../changes';
 import type { Project } from '../project';
-import { editCautions, explainConflicts, NOTHING_TO_DELIVER, ownWork, ownWorkCautions } from './cautions';
+import {
+  checkTarget,
+  editCautions,
+  explainConflicts,
+  NOTHING_TO_DELIVER,
+  ownWork,
+  ownWorkCautions,
+} from './cautions';
 import { closingReference, wordsOf } from './description';
 import { doubtsAbout } from './doubts';
 import type { Held } from './hold';
@@ -30,6 +37,7 @@ export async function prepareApply({ store, forge }: Project, job: Job) {
   const closing = closingReference(origin, origin && (await forge.remotes())[0]);
   const preview: DeliveryPreview = {
     target: branch,
+    mergeTitle: `Merge branch '${job.branch}'`,
     title: message.title,
     body: `${message.body}\n\n${closing}`.trim(),
     paths,
@@ -53,6 +61,7 @@ export async function prepareApply({ store, forge }: Project, job: Job) {
 async function commitAndAdvance(project: Project, job: Job, request: DeliveryRequest, held: Held) {
   const { preview, landing } = await prepareApply(project, job);
   if (preview.obstacles.length > 0) throw badInput(preview.obstacles.join(' '));
+  checkTarget(request, preview);
   const { head, branch, tree, change } = landing;
   const title = request.title ?? preview.title;
   const message = textOfMessage({ title, body: request.body ?? preview.body });
@@ -65,8 +74,16 @@ async function commitAndAdvance(project: Project, job: Job, request: DeliveryReq
       : await held.atDesk(head, async (desk) => {
           const fix = await commitAsUser(desk, tree, message);
           if (request.way === 'squash') return fix;
-          await project.worktreeOf(job).visit(head);
-          return mergeAsUser(desk, fix, `Merge branch '${job.branch}'\n\n${title}`);
+          const merge = async (words: string) => {
+            await project.worktreeOf(job).visit(head);
+            return mergeAsUser(desk, fix, words);
+          };
+          if (request.mergeTitle) return merge(request.mergeTitle);
+          // A hook that has just taken the commit's subject will take it again.
+          return merge(`${preview.mergeTitle ?? ''}\n\n${title}`).catch((error: unknown) => {
+            if (error instanceof GitRefusal) return merge(title);
+            throw error;
+          });
         });
   await keepCommit(job.checkout, job.id, commit);
   held.save({ landing: { way: request.way, commit, head, branch, kept: change.to, message } });

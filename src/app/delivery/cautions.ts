@@ -1,4 +1,6 @@
+import type { DeliveryPreview, DeliveryRequest } from '../../domain/delivery';
 import type { Job } from '../../domain/job';
+import { badInput } from '../../domain/problem';
 import { isSecretFile, redact } from '../../domain/redact';
 import { listed } from '../../domain/text';
 import { changedPaths, changesBetween } from '../../git/changes';
@@ -10,6 +12,13 @@ const MOST_FILES = 100;
 
 export const NOTHING_TO_DELIVER =
   'There is nothing to deliver: every hunk is rejected, or committed already.';
+
+export function checkTarget({ target: seen }: DeliveryRequest, { target }: DeliveryPreview): void {
+  if (seen !== undefined && seen !== target)
+    throw badInput(
+      `This would now go to ${target}, not ${seen}, so nothing was delivered. Check the new preview.`,
+    );
+}
 
 /** Names such as `roundCents` and `round_cents`, and whatever is called; not the words of prose. */
 const NAME = /\b(?:[a-zA-Z][a-z\d]{0,40}[A-Z_]\w{1,60}\b|[a-zA-Z]\w{2,60}(?=\())/g;

@@ -47,7 +47,7 @@ export function wordsOf({
   };
 }
 
-/** The words that make GitHub close the issue once the change reaches `repository`'s default branch. */
+/** The words that make the forge close the issue once the change reaches `repository`'s default branch. */
 export function closingReference(
   origin: Origin | undefined,
   repository: ForgeRepository | undefined,

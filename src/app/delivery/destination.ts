@@ -1,7 +1,6 @@
 import { fullName, sameRepository, type ForgeRepository } from '../../domain/forge';
 import { badInput } from '../../domain/problem';
-import type { GitHub } from '../../forge/client';
-import { describeRepository } from '../../forge/pulls';
+import type { ForgeClient } from '../../forge/client';
 import { refsOf } from '../../git/commits';
 import { git } from '../../git/run';
 import { fetchBranch, followedBranch, type FarEnd } from '../../git/transfer';
@@ -9,7 +8,7 @@ import type { Project } from '../project';
 
 /** Where a pull request goes. */
 export interface Destination {
-  github: GitHub;
+  client: ForgeClient;
   home: ForgeRepository;
   base: string;
   /** The base's newest commit there. */
@@ -19,12 +18,6 @@ export interface Destination {
   farEnd(repository: ForgeRepository): Promise<FarEnd>;
 }
 
-function loginOf({ server, token }: GitHub): FarEnd['login'] {
-  const api = new URL(server.api);
-  const origin = api.hostname === server.host ? api.origin : `https://${server.host}`;
-  return token ? { origin, token } : undefined;
-}
-
 /** Without `base`, it is the branch that the user's own follows there, or else the default one. */
 export async function findDestination(
   { forge, repository: { root } }: Project,
@@ -32,8 +25,8 @@ export async function findDestination(
   { base: named, signal }: { base?: string; signal?: AbortSignal },
 ): Promise<Destination> {
   const remote = await forge.home();
-  const github = await forge.connect(remote.host, { signIn: 'required', signal });
-  const { repository: home, defaultBranch, isReadOnly } = await describeRepository(github, remote);
+  const client = await forge.connect(remote.host, { signIn: 'required', signal });
+  const { repository: home, defaultBranch, isReadOnly } = await client.repositories.describe(remote);
 
   async function addressOf(repository: ForgeRepository): Promise<string> {
     if (sameRepository(repository, home)) return remote.name;
@@ -41,16 +34,16 @@ export async function findDestination(
     if (known) return known.name;
     // The protocol, port and SSH alias that reach the repository reach its fork too.
     const address = await git(root, ['config', `remote.${remote.name}.url`]);
-    return address.replace(/[\w.-]+\/[\w.-]+\/?$/, `${fullName(repository)}.git`);
+    return `${address.slice(0, address.lastIndexOf(fullName(remote)))}${fullName(repository)}.git`;
   }
   const farEnd = async (repository: ForgeRepository) => ({
     address: await addressOf(repository),
-    login: loginOf(github),
+    login: client.token ? { origin: client.server.pages, token: client.token } : undefined,
     signal,
   });
 
   const base = named ?? (await followedBranch(root, remote.name)) ?? defaultBranch;
   const tip = await fetchBranch(root, await farEnd(home), base, `${refsOf(jobId)}base`);
   if (!tip) throw badInput(`${fullName(home)} has no branch ${base}. Push it first.`);
-  return { github, home, base, tip, needsFork: isReadOnly, farEnd };
+  return { client, home, base, tip, needsFork: isReadOnly, farEnd };
 }

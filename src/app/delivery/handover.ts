@@ -6,7 +6,7 @@ import { withProof, type DeliveryRequest, type PullRequest } from '../../domain/
 import { fullName } from '../../domain/forge';
 import type { Job } from '../../domain/job';
 import { badInput } from '../../domain/problem';
-import { rewordPull } from '../../forge/pulls';
+
 import { patchBetween } from '../../git/changes';
 import { commitTree, holdSameFiles, writeTree } from '../../git/commits';
 import { contains, resolveCommit } from '../../git/repository';
@@ -59,11 +59,11 @@ export async function makeHandover(
   };
 }
 
-/** Opens the pull request from any clone. With nothing stored, GitHub alone says how far an earlier try came. */
+/** Opens the pull request from any clone. With nothing stored, the forge alone says how far an earlier try came. */
 export async function openHandover(
   project: Project,
   { patch, ...handover }: Handover,
-  { base, draft = false }: Partial<DeliveryRequest>,
+  { base, branch = handover.branch, draft = false }: Partial<DeliveryRequest>,
 ): Promise<PullRequest> {
   const { root } = project.repository;
   const { onto } = handover;
@@ -91,13 +91,22 @@ export async function openHandover(
     const stale = (text: string) => withProof(text, STALE_SECTION);
     const hasMoved = !(await holdSameFiles(root, destination.tip, onto));
     const description = hasMoved ? stale(handover.description) : handover.description;
-    const proposal = { ...handover, description, root, jobId, carried, draft };
+    const proposal = {
+      ...handover,
+      branch,
+      isNamed: branch !== handover.branch,
+      description,
+      root,
+      jobId,
+      carried,
+      draft,
+    };
     const { pullRequest, pull, sent } = await publish(proposal, destination, {}, held);
     // A hook may have changed the commit, or an earlier try have opened it before the base moved.
     const isStale = hasMoved || (sent !== undefined && !(await holdSameFiles(root, sent.commit, carried)));
-    const body = pull.body ?? '';
+    const { body } = pull;
     if (isStale && stale(body) !== body)
-      await rewordPull(destination.github, pullRequest, { title: pull.title, body: stale(body) });
+      await destination.client.pulls.reword(pullRequest, { ...pull, body: stale(body) });
     return pullRequest;
   } finally {
     await worktree.remove();

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Delivery, DeliveryRequest } from '../../domain/delivery';
 import type { Job } from '../../domain/job';
 import { failure, problemOf } from '../../domain/problem';
-import type { Desk } from '../../git/user';
+import { GitRefusal, type Desk } from '../../git/user';
 import { LEASE_MILLISECONDS } from '../../store/leases';
 import type { Project } from '../project';
 
@@ -29,7 +29,13 @@ export async function whileHolding(
   const { store, engine, events } = project;
   const holder = randomUUID();
   const claimed = store.transaction(() => {
-    const delivery = { ...read.delivery, intent, problem: undefined, whenVerified: undefined };
+    const delivery = {
+      ...read.delivery,
+      intent,
+      problem: undefined,
+      refusedBy: undefined,
+      whenVerified: undefined,
+    };
     const running = store.jobs.update(read, { status: 'running', delivery });
     if (running) store.leases.take(running.id, holder);
     return running;
@@ -76,7 +82,8 @@ export async function whileHolding(
     const result = await work(held);
     return update({ ...result, status: 'done', delivery: { ...result.delivery, intent: undefined } });
   } catch (error) {
-    update({ status: read.status, delivery: { problem: problemOf(error).message } });
+    const refusedBy = error instanceof GitRefusal ? error.by : undefined;
+    update({ status: read.status, delivery: { problem: problemOf(error).message, refusedBy } });
     throw error;
   } finally {
     clearInterval(timer);

@@ -1,13 +1,15 @@
-import type { Publication, PullRequest } from '../../domain/delivery';
+import { nameOf, type Publication, type PullRequest } from '../../domain/delivery';
+import { wordsOn, type ForgeKind } from '../../domain/forge';
 import { badInput, failure } from '../../domain/problem';
 import { redact } from '../../domain/redact';
 import { listed } from '../../domain/text';
-import { createPull, findPull, forkOf, getPull, LONGEST_DESCRIPTION, type Pull } from '../../forge/pulls';
+import type { Pull } from '../../forge/client';
 import { holdSameFiles, keepCommit, refsOf } from '../../git/commits';
 import { mergeTrees } from '../../git/merge';
 import { contains } from '../../git/repository';
 import { fetchBranch, pushBranch, type FarEnd } from '../../git/transfer';
 import { commitAsUser } from '../../git/user';
+import { checkBranchName } from './branch';
 import type { Destination } from './destination';
 import type { Held } from './hold';
 
@@ -16,6 +18,8 @@ export interface Proposal {
   root: string;
   jobId: string;
   branch: string;
+  /** The user or their pattern chose its name, so a branch of that name may be somebody else's. */
+  isNamed: boolean;
   /** A commit that the destination has, and its child with the whole change. */
   onto: string;
   carried: string;
@@ -25,13 +29,13 @@ export interface Proposal {
   draft: boolean;
 }
 
-export function checkOpen({ state, merged_at, number }: Pull): void {
+export function checkOpen({ state, number }: Pull, forge: ForgeKind | undefined): void {
   if (state === 'open') return;
-  throw badInput(
-    merged_at
-      ? `Pull request #${number} is merged. Start a new job for further changes.`
-      : `Pull request #${number} is closed. Reopen it on GitHub first.`,
-  );
+  const remedy =
+    state === 'merged'
+      ? 'Start a new job for further changes.'
+      : `Reopen it on ${wordsOn(forge).name} first.`;
+  throw badInput(`${nameOf({ forge, number })} is ${state}. ${remedy}`);
 }
 
 type Branch = Pick<Proposal, 'root' | 'jobId' | 'branch'>;
@@ -54,7 +58,7 @@ export async function joinWithPushed(
   const obstacle =
     conflicts.length > 0 &&
     `Someone has pushed to ${branch}, and the change conflicts with that in ${listed(conflicts)}. Reject those hunks to send the rest.`;
-  return { last, parent, tree, obstacle };
+  return { last, parent, tree, obstacle, tip };
 }
 
 /** Brings the remote branch to hold the change, with one commit at most. Returns its newest commit of ours. */
@@ -66,7 +70,9 @@ async function sendBranch(
 ): Promise<Publication['sent']> {
   const { root, jobId, branch, onto, carried, message } = proposal;
   const { made, sent } = earlier;
-  const { last, parent, tree, obstacle } = await joinWithPushed(proposal, end, earlier);
+  const { last, parent, tree, obstacle, tip } = await joinWithPushed(proposal, end, earlier);
+  if (proposal.isNamed && tip && !last && !(await holdSameFiles(root, tip, carried)))
+    throw badInput(`The remote has a branch ${branch} already, with other work. Choose another name.`);
   if (last !== sent) held.save({ sent: last });
   if (obstacle) throw failure(obstacle);
   if (await holdSameFiles(root, tree, parent)) return last;
@@ -78,7 +84,7 @@ async function sendBranch(
     : await held.atDesk(parent, (desk) => commitAsUser(desk, tree, message));
   for (const kept of [commit, carried]) await keepCommit(root, jobId, kept);
   const now = { commit, parent, message, onto, carried };
-  held.save({ made: now });
+  held.save({ made: now, branch });
   await pushBranch(root, end, commit, branch);
   held.save({ sent: now });
   return now;
@@ -91,19 +97,22 @@ export async function publish(
   earlier: Publication,
   held: Held,
 ): Promise<{ pullRequest: PullRequest; pull: Pull; sent: Publication['sent'] }> {
-  const { github, home, base, needsFork } = destination;
+  const { client, home, base, needsFork } = destination;
+  const { pulls, repositories, server } = client;
   const { branch, draft } = proposal;
   const [title, body] = [redact(proposal.title), redact(proposal.description)];
-  if (body.length > LONGEST_DESCRIPTION)
-    throw badInput(`Shorten the description: GitHub takes ${LONGEST_DESCRIPTION} characters at most.`);
+  if (body.length > pulls.longestDescription)
+    throw badInput(
+      `Shorten the description: ${wordsOn(server.kind).name} takes ${pulls.longestDescription} characters at most.`,
+    );
+  await checkBranchName(proposal.root, branch);
 
   const pushedTo = earlier.sent && earlier.source;
-  const source = pushedTo ?? (needsFork ? await forkOf(github, home, held.signal) : home);
+  const source = pushedTo ?? (needsFork ? await repositories.forkOf(home) : home);
   held.save({ source });
-  const existing = earlier.pullRequest
-    ? await getPull(github, earlier.pullRequest)
-    : await findPull(github, home, source.owner, branch);
-  if (existing) checkOpen(existing);
+  const branches = { home, source, branch, base };
+  const existing = earlier.pullRequest ? await pulls.get(earlier.pullRequest) : await pulls.find(branches);
+  if (existing) checkOpen(existing, server.kind);
 
   const sent = await sendBranch(
     { ...proposal, message: redact(proposal.message) },
@@ -112,8 +121,20 @@ export async function publish(
     held,
   );
   const pull =
-    existing ?? (await createPull(github, home, { owner: source.owner, branch, base, title, body, draft }));
-  const pullRequest = { repository: home, number: pull.number, url: pull.html_url, draft: pull.draft };
-  held.save({ pullRequest, base });
+    existing ??
+    (await pulls.create(branches, { title, body, draft }).catch(async (error: unknown) => {
+      // The answer to a request that did succeed can get lost, and a list can lag behind.
+      const made = await pulls.find(branches).catch(() => undefined);
+      if (!made) throw error;
+      return made;
+    }));
+  const pullRequest = {
+    forge: server.kind,
+    repository: home,
+    number: pull.number,
+    url: pull.url,
+    draft: pull.draft,
+  };
+  held.save({ pullRequest, base, branch });
   return { pullRequest, pull, sent };
 }

@@ -1,10 +1,10 @@
 import { withProof, type DeliveryPreview, type DeliveryRequest } from '../../domain/delivery';
-import { fullName, type ForgeRepository } from '../../domain/forge';
+import { fullName, wordsOn, type ForgeKind, type ForgeRepository } from '../../domain/forge';
 import type { Job } from '../../domain/job';
 import { badInput } from '../../domain/problem';
 import { redact } from '../../domain/redact';
 import { listed } from '../../domain/text';
-import { rewordPull } from '../../forge/pulls';
+
 import { changedPaths } from '../../git/changes';
 import { commitTree, treeOf } from '../../git/commits';
 import { mergeTrees } from '../../git/merge';
@@ -12,7 +12,9 @@ import { mergeBase } from '../../git/repository';
 import { keptCommits } from '../changes';
 import { freshnessFor } from '../freshness';
 import type { Project } from '../project';
+import { remoteBranchOf } from './branch';
 import {
+  checkTarget,
   editCautions,
   explainConflicts,
   filesWithNewSecrets,
@@ -30,7 +32,8 @@ import { fetchPushed, joinWithPushed, publish } from './publish';
 import { fillTemplate, templateAt } from './template';
 
 const OWN_WORK = 'uncommitted or unpushed';
-const UP_TO_DATE = 'The pull request has this change already. Only the proof in its description is renewed.';
+const upToDate = (kind?: ForgeKind) =>
+  `The ${wordsOn(kind).pullRequest} has this change already. Only the proof in its description is renewed.`;
 
 /** The change alone, on the first of `commits` that it fits. */
 async function carry({ checkout, base }: Job, kept: string, [onto, ...others]: [string, ...string[]]) {
@@ -42,11 +45,11 @@ async function carry({ checkout, base }: Job, kept: string, [onto, ...others]: [
   return first;
 }
 
-/** All that can be said of a pull request for the branch at `tip` without asking GitHub. */
+/** All that can be said of a pull request for the branch at `tip` without asking the forge. */
 export async function draftPullRequest(
-  { store }: Project,
+  project: Project,
   job: Job,
-  { home, tip, target }: { home?: ForgeRepository; tip: string; target: string },
+  { home, tip, target }: { home?: ForgeRepository & { kind: ForgeKind }; tip: string; target: string },
 ) {
   const { checkout, base, delivery } = job;
   const { accepted, kept } = await keptCommits(job);
@@ -74,12 +77,13 @@ export async function draftPullRequest(
       ? { title: 'Address review comments', paragraphs: [] }
       : { title, paragraphs: [problem, change] }),
   });
-  const parts = partsOf(job, doubts, closingReference(store.issues.get(job.issueId).origin, home));
+  const parts = partsOf(job, doubts, closingReference(project.store.issues.get(job.issueId).origin, home));
   const isEmpty = paths.length + conflicts.length === 0;
   const preview: DeliveryPreview = {
     target,
+    branch: remoteBranchOf(project, job),
     title: message.title,
-    body: isUpdate ? message.body : fillTemplate(await templateAt(checkout, tip), parts),
+    body: isUpdate ? message.body : fillTemplate(await templateAt(checkout, tip, home?.kind), parts),
     paths,
     written: [],
     obstacles: [
@@ -88,7 +92,7 @@ export async function draftPullRequest(
       ...(secrets.length > 0 ? [explainSecrets(secrets)] : []),
     ],
     cautions: [
-      ...(isEmpty && isUpdate ? [UP_TO_DATE] : []),
+      ...(isEmpty && isUpdate ? [upToDate(home?.kind)] : []),
       ...ownWorkCautions(own, OWN_WORK),
       ...(await editCautions(job, { accepted, kept })),
       ...doubts.cautions,
@@ -114,11 +118,18 @@ export async function preparePullRequest(
   // What others have pushed is part of what would be merged.
   if (sent && source)
     await fetchPushed(
-      { root: job.checkout, jobId: job.id, branch: job.branch },
+      { root: job.checkout, jobId: job.id, branch: remoteBranchOf(project, job) },
       await destination.farEnd(source),
     );
   const target = `${fullName(home)}:${destination.base}`;
-  return { destination, ...(await draftPullRequest(project, job, { home, tip, target })) };
+  return {
+    destination,
+    ...(await draftPullRequest(project, job, {
+      home: { ...home, kind: destination.client.server.kind },
+      tip,
+      target,
+    })),
+  };
 }
 
 const forkCaution = ({ home }: Destination) =>
@@ -130,7 +141,8 @@ export async function previewPullRequest(
   base?: string,
 ): Promise<DeliveryPreview> {
   const { preview, destination, onto, carried } = await preparePullRequest(project, job, base);
-  const { checkout: root, id: jobId, branch, delivery = {} } = job;
+  const { checkout: root, id: jobId, delivery = {} } = job;
+  const branch = remoteBranchOf(project, job);
   if (destination.needsFork && !delivery.sent) preview.cautions.push(forkCaution(destination));
   if (delivery.sent && delivery.source && preview.obstacles.length === 0) {
     const end = await destination.farEnd(delivery.source);
@@ -152,13 +164,18 @@ export async function sendPullRequest(
   const prepared = await preparePullRequest(project, job, request.base, held.signal);
   const { destination, preview, onto, carried, message } = prepared;
   if (preview.obstacles.length > 0) throw badInput(preview.obstacles.join(' '));
+  checkTarget(request, preview);
   if (unattended && preview.doubt) throw badInput(preview.cautions.join(' '));
 
   const { title = preview.title, body = preview.body, draft = false } = request;
+  const branch = remoteBranchOf(project, job, request.branch);
+  if (request.branch && request.branch !== branch)
+    throw badInput(`The change is pushed to ${branch} already, so its branch cannot be renamed.`);
   const proposal = {
     root: job.checkout,
     jobId: job.id,
-    branch: job.branch,
+    branch,
+    isNamed: branch !== job.branch,
     onto,
     carried,
     message: textOfMessage({ title, body: delivery.pullRequest && !request.reword ? body : message.body }),
@@ -177,7 +194,7 @@ export async function sendPullRequest(
   );
   const proof = proofSection(freshnessFor(job, tree));
   const given = request.reword ? request : undefined;
-  const description = given?.body === undefined ? (pull.body ?? '') : redact(given.body);
+  const description = given?.body === undefined ? pull.body : redact(given.body);
   const words = {
     title: given?.title === undefined ? pull.title : redact(given.title),
     body:
@@ -185,7 +202,8 @@ export async function sendPullRequest(
         ? withProof(description, proof)
         : description,
   };
-  if (words.title !== pull.title || words.body !== (pull.body ?? ''))
-    await rewordPull(destination.github, pullRequest, words);
-  return {};
+  if (words.title !== pull.title || words.body !== pull.body)
+    await destination.client.pulls.reword(pullRequest, { ...words, draft: pull.draft });
+  // What the forge said was about the commit before.
+  return { delivery: { progress: undefined } };
 }

@@ -7,6 +7,7 @@ import { commitTree, holdSameFiles, keepCommit, treeOf } from '../../git/commits
 import { mergeTrees } from '../../git/merge';
 import { keptCommits } from '../changes';
 import type { Project } from '../project';
+import { remoteBranchOf } from './branch';
 import { findDestination } from './destination';
 import { fetchPushed } from './publish';
 
@@ -18,7 +19,8 @@ export async function withPushedChanges(
   project: Project,
   job: Job,
 ): Promise<{ head: string; delivery: Delivery } | undefined> {
-  const { checkout, id, branch } = job;
+  const { checkout, id } = job;
+  const branch = remoteBranchOf(project, job);
   const { sent, source, base } = job.delivery ?? {};
   if (!sent || !source) return undefined;
   const destination = await findDestination(project, id, { base });

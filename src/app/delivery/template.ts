@@ -1,4 +1,5 @@
 import { fromMarkdown } from 'mdast-util-from-markdown';
+import type { ForgeKind } from '../../domain/forge';
 import { listTree, readFiles } from '../../git/trees';
 
 /** The parts of a description, as Markdown. An empty one is left out. */
@@ -23,17 +24,25 @@ const HEADINGS: Record<keyof Parts, RegExp[]> = {
 const ASKS_FOR_TICKS = /checklist|\b(types?|kind) of\b/i;
 const CLOSING_BLANK = /^([-*] )?(?:fix(?:es)?|closes?|resolves?):? *#(?!\d).*$/im;
 
-const PLACES = [String.raw`\.github/`, '', 'docs/'];
-const TEMPLATES = [String.raw`(\.md|\.txt)?`, String.raw`/[^/]+\.md`].flatMap((ending) =>
-  PLACES.map((folder) => new RegExp(`^${folder}pull_request_template${ending}$`, 'i')),
-);
+const inFolders = (...folders: string[]) =>
+  [String.raw`(\.md|\.txt)?`, String.raw`/[^/]+\.md`].flatMap((ending) =>
+    folders.map((folder) => new RegExp(`^${folder}pull_request_template${ending}$`, 'i')),
+  );
+/** The best first. */
+const TEMPLATES: Record<ForgeKind, RegExp[]> = {
+  github: inFolders(String.raw`\.github/`, '', 'docs/'),
+  gitlab: [
+    /^\.gitlab\/merge_request_templates\/default\.md$/i,
+    /^\.gitlab\/merge_request_templates\/[^/]+\.md$/i,
+  ],
+  gitea: inFolders('', String.raw`\.gitea/`, String.raw`\.forgejo/`, String.raw`\.github/`),
+  forgejo: inFolders('', String.raw`\.forgejo/`, String.raw`\.gitea/`, String.raw`\.github/`, 'docs/'),
+};
 
 /** The repository's pull request template at `commit`; empty if it has none. */
-export async function templateAt(root: string, commit: string): Promise<string> {
-  const paths = [...(await listTree(root, commit)).keys()].filter((path) =>
-    /pull_request_template/i.test(path),
-  );
-  const [path] = TEMPLATES.flatMap((pattern) => paths.filter((one) => pattern.test(one)));
+export async function templateAt(root: string, commit: string, kind: ForgeKind = 'github'): Promise<string> {
+  const paths = [...(await listTree(root, commit)).keys()].filter((path) => /request_template/i.test(path));
+  const [path] = TEMPLATES[kind].flatMap((pattern) => paths.filter((one) => pattern.test(one)));
   const bytes = path ? (await readFiles(root, commit, [path])).get(path) : undefined;
   return new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
 }

@@ -1,12 +1,14 @@
 import { redact } from '../../domain/redact';
 
-const REFERENCE = String.raw`(?:[\w.-]+/[\w.-]+)?#\d+|GH-\d+|https?://\S+/(?:issues|pull)/\d+`;
-const CLOSING = new RegExp(String.raw`(close[sd]?|fix(?:e[sd])?|resolve[sd]?)([:\s]*)(${REFERENCE})`, 'gi');
+const REFERENCE = String.raw`[\w./-]{0,200}[#!]\d+|GH-\d+|https?://\S+/(?:issues|work_items|pulls?)/\d+`;
+/** GitHub's words, with those that GitLab and Gitea add. */
+const ACTING = String.raw`(?:clos|resolv)(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|(?:implement|reopen)(?:s|ed|ing)?`;
+const CLOSING = new RegExp(String.raw`(${ACTING})([:\s]*(?:issues? *)?)(${REFERENCE})`, 'gi');
 const SKIPS_CHECKS = /\[(skip[ -](?:ci|actions)|(?:ci|actions)[ -]skip|no[ -]ci)\]/gi;
 const MENTION = /(?<![a-z\d])@(?=\w)/gi;
 const ZERO_WIDTH_SPACE = '\u200b';
 
-/** One line with no secret, and none of the words by which GitHub closes an issue or skips its checks. */
+/** One line with no secret, and none of the words by which a forge closes an issue or skips its checks. */
 const defused = (text: string) =>
   redact(text)
     .replace(/[\s\p{Cc}]+/gu, ' ')

@@ -4,7 +4,7 @@ import type { Order } from '../../store/schedules';
 import { findChain } from '../chains/chains';
 import type { Project } from '../project';
 import { checkReachable, modelsForJob, startJob } from '../start-job';
-import { freshenIssue, isListed, loadIssues } from '../tracker/github';
+import { freshenIssue, isListed, loadIssues } from '../tracker/forge';
 import { planRun } from './plan-run';
 import { amend, dueAfter, listSchedules } from './schedules';
 
@@ -20,7 +20,7 @@ export interface Run {
   problem?: string;
 }
 
-/** Gets the matching issues from GitHub, if its list is on. It returns what went wrong, as stored ones will do. */
+/** Gets the matching issues from the forge, if its list is on. It returns what went wrong, as stored ones will do. */
 async function fetchMatching(project: Project, { work }: Schedule): Promise<string | undefined> {
   const [remote] = work.kind === 'issues' ? await project.forge.remotes() : [];
   if (work.kind === 'task' || !remote || !isListed(project, remote)) return undefined;

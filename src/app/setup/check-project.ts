@@ -1,6 +1,7 @@
 import which from 'which';
-import { z } from 'zod';
+
 import { detectChecks } from '../../checks/detect';
+import { fullName, wordsOn } from '../../domain/forge';
 import { failure, problemOf } from '../../domain/problem';
 import { listed } from '../../domain/text';
 import { snapshotCheckout } from '../../git/snapshot';
@@ -15,7 +16,6 @@ import { missingRunner } from './missing-runner';
 import { explainUnknownJobs } from './unknown-jobs';
 
 const LISTED_SUITES = 3;
-const Access = z.object({ permissions: z.object({ push: z.boolean() }).optional() });
 
 const checkRepository = (project: Project) =>
   finding('repository', async () => {
@@ -97,30 +97,23 @@ const checkTests = ({ repository: { root }, host }: Project) =>
     return { status: 'ok', message: install ? `${facts}; a job runs "${install}" first.` : facts };
   });
 
-/** GitHub is asked only if the user has already given a token for it. */
-const checkForge = ({ forge, host }: Project) =>
+/** The forge is asked only if the user has already given a token for it. */
+const checkForge = ({ forge }: Project) =>
   finding(
     'forge',
     async () => {
-      const {
-        host: server,
-        owner,
-        repo,
-      } = await forge.home().catch((error: unknown) => {
-        throw failure(`Needed only for GitHub’s issues and pull requests. ${problemOf(error).message}`);
+      const remote = await forge.home().catch((error: unknown) => {
+        throw failure(`Needed only for a forge’s issues and pull requests. ${problemOf(error).message}`);
       });
-      const name = `${server}/${owner}/${repo}`;
-      const github = await forge.connect(server, { signIn: 'silent', patienceSeconds: 0 });
-      if (!github.token)
+      const [name, { pullRequest }] = [`${remote.host}/${fullName(remote)}`, wordsOn(remote.kind)];
+      const client = await forge.connect(remote.host, { signIn: 'silent', patienceSeconds: 0 });
+      if (!client.token)
         return {
           status: 'warning',
-          message: `${name}: pull requests need your account. ${host.forge.advice.signIn}`,
+          message: `${name}: ${pullRequest}s need your account. ${forge.signInAdvice(remote.host)}`,
         };
-      const { permissions } = await github.request('GET /repos/{owner}/{repo}', { owner, repo }, Access);
-      return {
-        status: 'ok',
-        message: permissions?.push ? name : `${name}; pull requests come from your fork.`,
-      };
+      const { isReadOnly } = await client.repositories.describe(remote);
+      return { status: 'ok', message: isReadOnly ? `${name}; ${pullRequest}s come from your fork.` : name };
     },
     'warning',
   );

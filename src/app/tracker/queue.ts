@@ -4,7 +4,7 @@ import type { Job } from '../../domain/job';
 import { newestJob } from '../issues';
 import type { Project } from '../project';
 import { startJob, type JobRequest } from '../start-job';
-import { freshenIssue } from './github';
+import { freshenIssue } from './forge';
 
 interface Options {
   request?: Omit<JobRequest, 'issueId'>;
@@ -25,7 +25,7 @@ export async function queueIssues(project: Project, ids: string[], options: Opti
   for (const { id } of issues) {
     if (options.signal?.aborted) break;
     if (!isDue(id)) continue;
-    // Once GitHub has failed, waiting for it again with every issue would only hold up the queue.
+    // Once the forge has failed, waiting for it again with every issue would only hold up the queue.
     warning ??= await freshenIssue(project, id);
     if (!isDue(id)) continue;
     const job = await startJob(project, { ...options.request, issueId: id });

@@ -13,15 +13,16 @@ import { cleanPath } from '../../domain/paths';
 import { badInput, failure, problemOf } from '../../domain/problem';
 import { canGoStale } from '../../domain/verdict';
 import { treeOf } from '../../git/commits';
+import { GitRefusal } from '../../git/user';
 import { readText } from '../../platform/read-text';
 import { proofWarnings } from '../closing-words';
-import { drive, runThroughGates } from '../drive';
+import { runThroughGates } from '../drive';
 import type { CommonOptions } from '../host';
 import { withProject } from '../project';
 import { EXIT, type Result } from '../result';
 import { askToGoOn, colours, lines, say } from '../terminal';
 
-interface Options extends CommonOptions, Omit<DeliveryRequest, 'way' | 'body' | 'reword'> {
+interface Options extends CommonOptions, Omit<DeliveryRequest, 'way' | 'body' | 'reword' | 'target'> {
   squash?: boolean;
   merge?: boolean;
   pr?: boolean;
@@ -38,7 +39,7 @@ interface Options extends CommonOptions, Omit<DeliveryRequest, 'way' | 'body' | 
 }
 
 const USAGE =
-  'Name a job and one of --squash, --merge, --pr, --patch FILE and --export FILE; or give --from FILE, with --draft and --base at most.';
+  'Name a job and one of --squash, --merge, --pr, --patch FILE and --export FILE; or give --from FILE, with --draft, --base and --branch at most.';
 
 const MOST_BYTES = 50_000_000;
 
@@ -106,7 +107,11 @@ function deliveredResult({ id, branch, delivery = {} }: Job): Result {
   if (savedByHand)
     warn([`What was changed by hand in the worktree stayed out. It is kept as ${savedByHand}.`]);
   if (!applied && pullRequest)
-    return pullRequestResult(pullRequest, { job: id, branch, commit: sent?.commit });
+    return pullRequestResult(pullRequest, {
+      job: id,
+      branch: delivery.branch ?? branch,
+      commit: sent?.commit,
+    });
   if (!applied) throw new Error(`Job ${id} is not delivered.`);
   return {
     json: { job: id, ...applied },
@@ -155,11 +160,13 @@ async function carryOut(project: Project, job: Job, options: Options): Promise<R
   const { id: jobId } = job;
   const way = wayOf(options);
   if (options.patch) return savePatch(project, job, options.patch, options);
-  const { title, base, draft, bodyFile } = options;
+  const { title, mergeTitle, base, branch, draft, bodyFile } = options;
   const request = {
     way,
     title,
+    mergeTitle,
     base,
+    branch,
     draft,
     body: bodyFile && (await textIn(bodyFile)),
     reword: true,
@@ -178,6 +185,7 @@ async function carryOut(project: Project, job: Job, options: Options): Promise<R
     return previewResult({
       ...preview,
       cautions: cautionsOf(job, preview),
+      branch: preview.branch && (branch ?? preview.branch),
       title: title ?? preview.title,
       body: request.body ?? preview.body,
     });
@@ -195,7 +203,16 @@ async function carryOut(project: Project, job: Job, options: Options): Promise<R
     if (preview.doubt && preview.doubt !== 'failed' && !options.yes)
       await askToGoOn('Deliver it all the same?');
   }
-  await actOnJob(project, jobId, { type: 'deliver', request });
+  await actOnJob(project, jobId, { type: 'deliver', request: { ...request, target: preview.target } }).catch(
+    (error: unknown) => {
+      if (!(error instanceof GitRefusal)) throw error;
+      const next =
+        error.by === 'hook'
+          ? `To reword it, add --title or --merge-title. To send the output to the coder, run: fixwright resume ${jobId} --hook-output`
+          : 'To change those, add --branch NAME or --title TEXT.';
+      throw failure(`${error.message}\n${next}`);
+    },
+  );
   const delivered = project.store.jobs.get(jobId);
   if (!preview.stale && (await freshnessReader(project)(delivered)).isStale)
     warn([
@@ -212,7 +229,9 @@ async function deliverFile(project: Project, file: string, options: Options): Pr
   } catch {
     throw badInput(`${file} is not a file that "fixwright deliver JOB --export FILE" wrote.`);
   }
-  return pullRequestResult(await openHandover(project, handover, options), { branch: handover.branch });
+  return pullRequestResult(await openHandover(project, handover, options), {
+    branch: options.branch ?? handover.branch,
+  });
 }
 
 export function deliver(jobId: string | undefined, options: Options): Promise<Result> {
@@ -224,12 +243,3 @@ export function deliver(jobId: string | undefined, options: Options): Promise<Re
     return withProject(options, (project) => deliverFile(project, from, options));
   throw badInput(USAGE);
 }
-
-export const address = (jobId: string, options: CommonOptions & { yes?: boolean }): Promise<Result> =>
-  withProject(options, async (project) => {
-    if (!project.store.jobs.get(jobId).delivery?.pullRequest)
-      throw badInput(`This job has no pull request. Open one with: fixwright deliver ${jobId} --pr`);
-    await actOnJob(project, jobId, { type: 'addressReview' });
-    for (const { text } of project.store.jobs.get(jobId).work.notes) say(text);
-    return drive(project, jobId, options.yes ?? false);
-  });

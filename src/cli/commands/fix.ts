@@ -5,7 +5,7 @@ import { checkImageCount } from '../../app/images';
 import { findOrCreateIssue } from '../../app/issues';
 import type { Project } from '../../app/project';
 import { checkReachable, startJob } from '../../app/start-job';
-import { fetchIssue } from '../../app/tracker/github';
+import { fetchIssue } from '../../app/tracker/forge';
 import type { JobAction } from '../../domain/action';
 import { AGENT_PROVIDER, agentsOf } from '../../domain/chain';
 import type { NamedImage } from '../../domain/image';
@@ -16,6 +16,7 @@ import { cleanPath } from '../../domain/paths';
 import { badInput } from '../../domain/problem';
 import { isAtDelivery } from '../../domain/stack/steps';
 import { actionsFor } from '../../engine/machine';
+import { hookInstruction } from '../../domain/delivery';
 import { isAddress, parseReference } from '../../forge/issues/reference';
 import { prepareEmbedder, prepareModel } from '../downloads';
 import { drive } from '../drive';
@@ -64,12 +65,12 @@ function storedIssue({ store }: Project, name: string): Issue | undefined {
   return store.issues.has(id) ? store.issues.get(id) : undefined;
 }
 
-/** `--issue` is a GitHub issue's address or number, a file, or a stored issue's id or key. */
+/** `--issue` is an issue's address or number, a file, or a stored issue's id or key. */
 async function issueFrom(project: Project, source: string): Promise<Issue | string> {
   const reference = parseReference(source);
   if (!reference && isAddress(source))
     throw badInput(
-      '--issue takes the address of a GitHub issue: https://HOST/OWNER/REPOSITORY/issues/NUMBER.',
+      '--issue takes the address of an issue on GitHub, GitLab or Gitea, such as https://HOST/OWNER/REPOSITORY/issues/NUMBER.',
     );
   if (!reference) return (!existsSync(source) && storedIssue(project, source)) || readIssue(source);
   const { issue, warning } = await fetchIssue(project, reference, { signIn: 'silent' });
@@ -97,14 +98,18 @@ interface ResumeOptions extends RunOptions {
   approve?: boolean;
   rebase?: boolean;
   requestChanges?: string;
+  hookOutput?: boolean;
   maxDollars?: number;
   maxMinutes?: number;
 }
 
 function actionFrom(
-  { answer, files: typed, approve, requestChanges: instruction }: ResumeOptions,
-  { cursor }: Job,
+  { answer, files: typed, approve, requestChanges, hookOutput }: ResumeOptions,
+  { cursor, delivery }: Job,
 ): JobAction | undefined {
+  const instruction = hookOutput ? hookInstruction(delivery) : requestChanges;
+  if (hookOutput && !instruction)
+    throw badInput('No hook has printed anything against this job’s last delivery.');
   const files = typed?.map((path) => cleanPath(path) ?? path);
   if (answer !== undefined) return { type: 'answer', text: answer };
   if (instruction !== undefined)

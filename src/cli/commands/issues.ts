@@ -1,5 +1,5 @@
 import { listIssues } from '../../app/issues';
-import { loadIssues } from '../../app/tracker/github';
+import { loadIssues } from '../../app/tracker/forge';
 import { importIssues, summarise } from '../../app/tracker/import';
 import type { Received } from '../../app/tracker/receive';
 import { withComments, type Issue } from '../../domain/issue';
@@ -66,11 +66,12 @@ export const sync = (options: CommonOptions & FilterOptions & { pages: number })
         page,
         signIn: 'silent',
         patienceSeconds: 60,
+        isThorough: true,
       });
       all.push(...loaded.received);
       hasMore = loaded.hasMore;
     }
-    say(`${summarise(all)}.${hasMore ? ' GitHub has more; raise --pages to get them.' : ''}`);
+    say(`${summarise(all)}.${hasMore ? '  There are more; raise --pages to get them.' : ''}`);
     const issues = all.map(({ issue }) => issue);
-    return resultOf(issues, 'GitHub has no such open issue.');
+    return resultOf(issues, 'The repository has no such open issue.');
   });

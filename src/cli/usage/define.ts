@@ -23,7 +23,7 @@ export function positive(whole: boolean) {
 
 export const issue = new Option(
   '--issue <file>',
-  'the issue’s text, title first; - reads standard input; fix also takes a GitHub URL, #NUMBER, or a stored issue’s id',
+  'the issue’s text, title first; - reads standard input; fix also takes an issue’s URL, #NUMBER, or a stored issue’s id',
 ).makeOptionMandatory();
 export const embedder = new Option(
   '--embedder <name>',

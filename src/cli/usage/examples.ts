@@ -34,6 +34,8 @@ const EXAMPLES = [
   'deliver JOB --pr --draft',
   'deliver JOB --patch fix.patch',
   'address JOB --yes',
+  'address JOB --list',
+  'follow JOB',
   'issues list --status open --label bug',
   'issues import jira.csv',
   'issues sync --label bug',

@@ -7,7 +7,7 @@ const filtered = (command: Command) =>
   command
     .option('--search <words>', 'only issues with all these words')
     .option('--label <labels...>', 'only issues with all these labels')
-    .option('--mine', 'only local issues and those assigned to you on GitHub');
+    .option('--mine', 'only local issues and those assigned to you');
 
 export function defineIssueCommands(program: Command): void {
   const issues = program.command('issues').description('work with the stored issues');
@@ -22,7 +22,7 @@ export function defineIssueCommands(program: Command): void {
     'add those of a CSV, TSV, JSON, Markdown or text file; - reads standard input',
     'importFile',
   ).option('--encoding <name>', 'such as windows-1252, for a file that is not Unicode');
-  filtered(add('sync', 'fetch the open ones from GitHub', 'sync')).option(
+  filtered(add('sync', 'fetch the open ones from GitHub, GitLab or Gitea', 'sync')).option(
     '--pages <count>',
     'how many pages of 100 to read',
     positive(true),

@@ -45,6 +45,11 @@ export function defineJobCommands(program: Command): void {
     .option('--files <paths...>', 'pick among its candidates, or allow these files outside the plan')
     .option('--approve', 'approve its plan, allow its commands from now on, or allow a model’s command once')
     .option('--request-changes <text>', 'ask for a new plan, or for one more round on a finished change')
+    .addOption(
+      new Option('--hook-output', 'ask for a round on what a hook said against its commit').conflicts(
+        'requestChanges',
+      ),
+    )
     .option('--rebase', 'first move it onto your files as they are now')
     .option('--max-dollars <amount>', 'a new cap on its cost', positive(false))
     .option('--max-minutes <minutes>', 'a new cap on its working time', positive(false))

@@ -19,7 +19,7 @@ const TOPICS = {
   chain: 'Chain',
   index: 'Index',
   tests: 'Tests',
-  forge: 'GitHub',
+  forge: 'Remote',
 };
 
 /** Where the user can mend what has no remedy of its own. */

@@ -41,6 +41,7 @@ export const COMMAND_NAMES = [
   'chooseModel',
   'chooseRoleModel',
   'setKey',
+  'setForgeToken',
   'showMemory',
   'showIndex',
   'rebuildIndex',

@@ -32,7 +32,7 @@ export function trackerCommands(sidebar: Sidebar, panel: Panel, host: PanelHost)
     showGitHubIssues: onProject((project) => sidebar.whileBusy(sidebar.listingOf(project).turnOn())),
     hideGitHubIssues: onProject((project) => sidebar.listingOf(project).turnOff()),
     showMoreIssues: onProject((project) => sidebar.whileBusy(sidebar.listingOf(project).showMore())),
-    refreshIssues: () => sidebar.refresh(),
+    refreshIssues: () => sidebar.refresh(undefined, true),
     async searchIssues() {
       const text = await askForSearch(sidebar.filter.text);
       if (text !== undefined) await sidebar.narrow({ ...sidebar.filter, text });
@@ -44,7 +44,7 @@ export function trackerCommands(sidebar: Sidebar, panel: Panel, host: PanelHost)
     },
     clearIssueFilter: () => sidebar.narrow(NO_FILTER),
     openOnGitHub: sidebar.onIssue(async ({ row: { issue } }) => {
-      if (!issue.origin || !isAddress(issue.origin.url)) throw badInput('This issue is not on GitHub.');
+      if (!issue.origin || !isAddress(issue.origin.url)) throw badInput('This issue is only stored here.');
       await vscode.env.openExternal(vscode.Uri.parse(issue.origin.url));
     }),
   };

@@ -4,12 +4,14 @@ import * as vscode from 'vscode';
 import { actOnJob } from '../../app/act-on-job';
 import { offeredChanges, patchOf } from '../../app/changes';
 import { deliverableJob, previewDelivery } from '../../app/delivery/deliver';
+import { followPullRequest } from '../../app/delivery/follow';
 import type { DeliveryRequest } from '../../domain/delivery';
 import { listed } from '../../domain/text';
 import type { Handlers } from '../../domain/panel';
 import { badInput } from '../../domain/problem';
 import { openDocument } from '../hunks/offers';
 import type { Visit } from '../panel/presenter';
+import { chooseFeedback } from './feedback';
 
 /** What the job screen's delivery controls do. */
 export function deliveryHandlers({ project, host }: Visit, jobId: string): Handlers {
@@ -32,6 +34,9 @@ export function deliveryHandlers({ project, host }: Visit, jobId: string): Handl
       if (unsaved) throw badInput(`Save ${unsaved} first.`);
       await actOnJob(project, jobId, { type: 'deliver', request });
     },
+    followPullRequest: async () =>
+      void (await followPullRequest(project, jobId, { signIn: 'ask', patienceSeconds: 5 })),
+    chooseFeedback: () => chooseFeedback(project, jobId),
     async savePatch() {
       const name = `${path.posix.basename(deliverableJob(project, jobId).branch)}.patch`;
       const file = await vscode.window.showSaveDialog({

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { deliverUnattended } from '../../app/delivery/deliver';
 import type { Project } from '../../app/project';
+import { nameOf } from '../../domain/delivery';
 import type { Job } from '../../domain/job';
 import { problemOf } from '../../domain/problem';
 import type { Guard } from '../guard';
@@ -13,7 +14,7 @@ async function announce(project: Project, panel: Panel, { id, issue, delivery = 
   const title = quoted(issue.title);
   const choice = await (pullRequest
     ? vscode.window.showInformationMessage(
-        inert(`Draft pull request #${pullRequest.number} for ${title} is open.`),
+        inert(`${nameOf(pullRequest)} for ${title} is open as a draft.`),
         'Show Job',
       )
     : vscode.window.showWarningMessage(

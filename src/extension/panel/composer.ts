@@ -5,7 +5,7 @@ import { textOf, withComments } from '../../domain/issue';
 import type { Draft } from '../../domain/panel';
 import { foldName } from '../../domain/saved-chain';
 import { readImage } from '../../platform/read-image';
-import { issueNamedBy } from '../tracker/github';
+import { issueNamedBy } from '../tracker/forge';
 import type { Presenter, Visit } from './presenter';
 import type { RouteOf } from './route';
 import { saveIssue } from './save-issue';

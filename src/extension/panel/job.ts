@@ -2,6 +2,7 @@ import { actOnJob } from '../../app/act-on-job';
 import { askAboutJob } from '../../app/chat/ask-about-job';
 import { listCalls, listToolRows, viewJob, viewRun, viewToolUse } from '../../app/view-job';
 import { ShownCall, ShownJob } from '../../domain/panel';
+import { followQuietly } from '../delivery/follow';
 import { deliveryHandlers } from '../delivery/handlers';
 import { versionOf } from '../stacks/diffs';
 import { confirm } from '../workbench';
@@ -20,7 +21,15 @@ export function presentJob(visit: Visit, { jobId }: RouteOf<'job'>): Presenter {
   const { project, host } = visit;
   const { store, engine } = project;
   let view: ShownJob | undefined;
-  const { current, refresh } = followChat(visit, async () => ShownJob.parse(await viewJob(project, jobId)));
+  const forge = project.forge.remotes().then(
+    ([home]) => home?.kind,
+    () => undefined,
+  );
+  const { current, refresh } = followChat(visit, async () =>
+    ShownJob.parse({ ...(await viewJob(project, jobId)), forge: await forge }),
+  );
+  const { pullRequest, progress } = store.jobs.find(jobId)?.delivery ?? {};
+  if (pullRequest && progress?.state !== 'merged') void followQuietly(project, jobId);
   redrawOnOutsideChanges(visit, refresh, () => view?.job.work.proof !== undefined);
   const reproduction = new ReproductionFiles(visit, jobId);
 

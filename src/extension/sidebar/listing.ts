@@ -1,6 +1,6 @@
 import { countIssues, listIssues } from '../../app/issues';
 import type { Project } from '../../app/project';
-import { isListed, loadIssues, stopListing } from '../../app/tracker/github';
+import { isListed, loadIssues, stopListing } from '../../app/tracker/forge';
 import { ISSUES_A_PAGE, NO_FILTER, type IssueFilter } from '../../domain/issue-list';
 import { problemOf } from '../../domain/problem';
 import type { ConnectOptions } from '../../forge/forge';
@@ -8,15 +8,15 @@ import type { Remote } from '../../forge/remotes';
 
 const FRESH_MILLISECONDS = 5 * 60_000;
 
-/** How much of one repository's list the sidebar shows, and how far GitHub's has been read. */
+/** How much of one repository's list the sidebar shows, and how far the forge's has been read. */
 export class Listing {
   remote: Remote | undefined;
-  /** Why the last look at GitHub failed. */
+  /** Why the last look at the forge failed. */
   problem: string | undefined;
   private filter = NO_FILTER;
   private limit = ISSUES_A_PAGE;
   private pages = 0;
-  private gitHubHasMore = false;
+  private forgeHasMore = false;
   private lookedAt = 0;
   private loading = new AbortController();
 
@@ -35,25 +35,25 @@ export class Listing {
 
   read() {
     const rows = listIssues(this.project, { ...this.filter, limit: this.limit + 1 });
-    return { rows: rows.slice(0, this.limit), hasMore: rows.length > this.limit || this.gitHubHasMore };
+    return { rows: rows.slice(0, this.limit), hasMore: rows.length > this.limit || this.forgeHasMore };
   }
 
-  /** What is stored shows at once; GitHub's answer follows. */
+  /** What is stored shows at once; the forge's answer follows. */
   narrow(filter: IssueFilter): void {
     this.end();
     this.filter = filter;
     this.limit = ISSUES_A_PAGE;
     this.pages = 0;
-    this.gitHubHasMore = false;
+    this.forgeHasMore = false;
     this.onChange();
   }
 
   /** Never rejects: a list that cannot be renewed says so above its stored copy. */
-  async refresh(): Promise<void> {
+  async refresh(isThorough: boolean): Promise<void> {
     this.lookedAt = Date.now();
     await this.noting(async () => {
       [this.remote] = await this.project.forge.remotes();
-      if (this.isOn) await this.load(1, 'silent');
+      if (this.isOn) await this.load(1, 'silent', isThorough);
     });
   }
 
@@ -73,21 +73,27 @@ export class Listing {
   async showMore(): Promise<void> {
     this.limit = Math.min(this.limit, countIssues(this.project, this.filter)) + ISSUES_A_PAGE;
     this.onChange();
-    if (this.gitHubHasMore) await this.noting(() => this.load(this.pages + 1, 'silent'));
+    if (this.forgeHasMore) await this.noting(() => this.load(this.pages + 1, 'silent'));
   }
 
   end(): void {
     this.loading.abort();
   }
 
-  private async load(page: number, signIn: ConnectOptions['signIn']): Promise<void> {
+  private async load(page: number, signIn: ConnectOptions['signIn'], isThorough = false): Promise<void> {
     this.end();
     const { signal } = (this.loading = new AbortController());
     try {
-      const { hasMore } = await loadIssues(this.project, { filter: this.filter, page, signIn, signal });
+      const { hasMore } = await loadIssues(this.project, {
+        filter: this.filter,
+        page,
+        signIn,
+        signal,
+        isThorough,
+      });
       if (page < this.pages) return;
       this.pages = page;
-      this.gitHubHasMore = hasMore;
+      this.forgeHasMore = hasMore;
     } catch (error) {
       if (!signal.aborted) throw error;
     }

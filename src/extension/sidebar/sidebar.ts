@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
 import { describeFilter, NO_FILTER, type IssueFilter } from '../../domain/issue-list';
 import { counted } from '../../domain/text';
-import { ENTERPRISE_SETTING } from '../forge-access';
+import { FORGE_SETTINGS } from '../forge-access';
 import type { Projects } from '../projects';
 import { soon } from '../soon';
 import { setContext } from '../workbench';
@@ -43,7 +43,7 @@ export class Sidebar implements vscode.TreeDataProvider<Item> {
       projects.onDidScan(this.drawSoon),
       this.view.onDidChangeVisibility(() => this.refreshStale()),
       vscode.workspace.onDidChangeConfiguration(
-        (change) => change.affectsConfiguration(ENTERPRISE_SETTING) && this.refresh(),
+        (change) => FORGE_SETTINGS.some((name) => change.affectsConfiguration(name)) && this.refresh(),
       ),
     );
   }
@@ -72,8 +72,8 @@ export class Sidebar implements vscode.TreeDataProvider<Item> {
     await this.refresh();
   }
 
-  refresh(listings = [...this.listings.values()]): Promise<unknown> {
-    return this.whileBusy(Promise.all(listings.map((listing) => listing.refresh())));
+  refresh(listings = [...this.listings.values()], isThorough = false): Promise<unknown> {
+    return this.whileBusy(Promise.all(listings.map((listing) => listing.refresh(isThorough))));
   }
 
   async whileBusy<Value>(work: Promise<Value>): Promise<Value> {
@@ -107,7 +107,7 @@ export class Sidebar implements vscode.TreeDataProvider<Item> {
     return project && pickIssue(project, only);
   }
 
-  /** GitHub is asked only while someone can see the answer. */
+  /** The forge is asked only while someone can see the answer. */
   private refreshStale(): void {
     const stale = [...this.listings.values()].filter(({ isStale }) => isStale);
     if (this.view.visible && stale.length > 0) void this.refresh(stale);

@@ -14,7 +14,7 @@ export const askForSearch = (value: string) =>
 export async function askForFilter(filter: IssueFilter, labels: string[]): Promise<IssueFilter | undefined> {
   const mine = {
     label: '$(account) Mine',
-    description: 'local, or assigned to me on GitHub',
+    description: 'local, or assigned to me',
     picked: filter.mine,
   };
   const choices: (vscode.QuickPickItem & { name?: string })[] = [

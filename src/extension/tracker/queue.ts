@@ -3,7 +3,7 @@ import type { Project } from '../../app/project';
 import { queueIssues } from '../../app/tracker/queue';
 import { counted } from '../../domain/text';
 import type { ModelSetup } from '../models/setup';
-import { warn } from './github';
+import { warn } from './forge';
 
 export async function queueWithProgress(
   project: Project,

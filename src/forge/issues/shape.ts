@@ -3,6 +3,8 @@ import type { IncomingIssue } from '../../domain/incoming-issue';
 import { identityAt } from './reference';
 import { meansClosed, priorityNamed, priorityOfLabels } from './words';
 
+export const MOST_COMMENTS = 300;
+
 export const withLineFeeds = (text: string) => text.replace(/\r\n?/g, '\n');
 
 const Text = z
@@ -39,6 +41,9 @@ export const IssueJson = z.object({
   pull_request: z.unknown().optional(),
 });
 export type IssueJson = z.infer<typeof IssueJson>;
+
+export const ApiIssue = IssueJson.extend({ number: z.int(), html_url: z.string(), updated_at: z.string() });
+export type ApiIssue = z.infer<typeof ApiIssue>;
 
 function statusOf({ state, status, closed }: IssueJson): IncomingIssue['status'] {
   const word = state ?? status;

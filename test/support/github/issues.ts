@@ -15,13 +15,18 @@ export interface StandInIssue {
 const createdAt = (number: number) => new Date(Date.UTC(2026, 0, 1, 0, number)).toISOString();
 
 /** Gives the stand-in a repository's issues. It reads `issues` at each request, so a test may change them. */
-export function serveIssues(github: StandInGitHub, issues: StandInIssue[], fullName = 'acme/shop') {
+export function serveIssues(
+  github: StandInGitHub,
+  issues: StandInIssue[],
+  fullName = 'acme/shop',
+  pages = 'https://github.com',
+) {
   const jsonOf = (issue: StandInIssue) => ({
     number: issue.number,
     title: issue.title,
     body: issue.body,
     state: issue.state ?? 'open',
-    html_url: `https://github.com/${fullName}/${issue.isPullRequest ? 'pull' : 'issues'}/${issue.number}`,
+    html_url: `${pages}/${fullName}/${issue.isPullRequest ? 'pull' : 'issues'}/${issue.number}`,
     labels: issue.labels?.map((name) => ({ name })),
     assignees: issue.assignees?.map((login) => ({ login })),
     comments: issue.comments?.length ?? 0,

@@ -11,7 +11,15 @@ export function servePulls(
   { remote = addGitHubRemote(repository), permissions = { pull: true, push: true } } = {},
 ) {
   const pulls = [];
-  const feedback = { reviews: [], onLines: [], comments: [], checks: [], annotations: [], statuses: [] };
+  const feedback = {
+    reviews: [],
+    onLines: [],
+    comments: [],
+    checks: [],
+    annotations: [],
+    statuses: [],
+    resolved: [],
+  };
   const about = (owner: string) => ({ name: 'shop', owner: { login: owner }, default_branch: 'main' });
   const tipOf = (head: string) => {
     const [owner, branch] = head.split(':');
@@ -56,6 +64,14 @@ export function servePulls(
   list('commits/{ref}/check-runs', 'checks', (check_runs) => ({ check_runs }));
   list('commits/{ref}/status', 'statuses', (statuses) => ({ statuses }));
   list('check-runs/{check_run_id}/annotations', 'annotations');
+  github.serve('POST /graphql', () => {
+    const nodes = feedback.onLines.map(({ id }) => ({
+      isResolved: feedback.resolved.includes(id),
+      comments: { nodes: [{ fullDatabaseId: String(id) }] },
+    }));
+    const reviewThreads = { pageInfo: { hasNextPage: false, endCursor: null }, nodes };
+    return { data: { repository: { pullRequest: { reviewThreads } } } };
+  });
   const ofIssues = github.route(`GET ${REPOSITORY}/issues/{issue_number}/comments`, (request) =>
     numbered(request.params.issue_number) ? paged(request, feedback.comments) : ofIssues?.(request),
   );

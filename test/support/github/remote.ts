@@ -3,14 +3,19 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { scratchFolder } from '../repository';
 
-/** Gives `repository` a remote on github.com. Every address there leads git to a local bare repository instead. */
-export function addGitHubRemote(repository, fullName = 'acme/shop', remote = 'origin') {
+/** Gives `repository` a remote on a forge. Every address there leads git to a local bare repository instead. */
+export function addGitHubRemote(
+  repository,
+  fullName = 'acme/shop',
+  remote = 'origin',
+  server = 'https://github.com',
+) {
   const folder = scratchFolder('github-');
-  repository.git('config', `url.${pathToFileURL(folder).href}/.insteadOf`, 'https://github.com/');
+  repository.git('config', `url.${pathToFileURL(folder).href}/.insteadOf`, `${server}/`);
   const bare = (name = fullName) => path.join(folder, `${name}.git`);
   const cloneTo = (name: string, from: string) => repository.git('clone', '-q', '--bare', from, bare(name));
   cloneTo(fullName, repository.root);
-  repository.git('remote', 'add', remote, `https://github.com/${fullName}.git`);
+  repository.git('remote', 'add', remote, `${server}/${fullName}.git`);
   repository.git('fetch', '-q', remote);
   const gitIn =
     (name: string) =>

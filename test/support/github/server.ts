@@ -48,12 +48,13 @@ export type StandInGitHub = Awaited<ReturnType<typeof startGitHub>>;
  */
 export async function startGitHub() {
   const routes = new Map<string, Handler>();
+  const unpublished = new Map<string, Handler>();
   const requests: GitHubRequest[] = [];
   const violations: Error[] = [];
 
   async function answer(incoming: http.IncomingMessage): Promise<Reply> {
     const url = new URL(incoming.url, 'http://stand-in');
-    const asked = `${incoming.method} ${url.pathname.replace(/^\/api\/v3/, '')}`;
+    const asked = `${incoming.method} ${url.pathname.replace(/^\/api(\/v3)?/, '')}`;
     const match = (route) => new RegExp(`^${route.replace(/\{(\w+)\}/g, '(?<$1>[^/]+)')}$`).exec(asked);
     const route = [...routes.keys()].find(match);
     const inPath = Object.entries((route && match(route).groups) ?? {});
@@ -71,6 +72,8 @@ export async function startGitHub() {
     if (request.token ? request.token !== TOKEN : incoming.method !== 'GET')
       return refuse(401, 'Bad credentials');
     if (!incoming.headers['user-agent']) return refuse(403, 'Request forbidden: it has no User-Agent');
+    const plain = await unpublished.get(asked)?.(request);
+    if (plain) return new Reply(200, plain);
     if (!route) return refuse(404, 'Not Found');
     if (route === 'GET /search/issues' && !/\bis:(issue|pull-request)\b/.test(request.params.q))
       return refuse(422, "Query must include 'is:issue' or 'is:pull-request'");
@@ -101,7 +104,12 @@ export async function startGitHub() {
       violations.push(error);
       return refuse(400, error.message);
     });
-    response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
+    if (typeof body === 'string' || Buffer.isBuffer(body))
+      response.writeHead(status, { 'content-type': 'text/plain' }).end(body);
+    else
+      response
+        .writeHead(status, { 'content-type': 'application/json', ...headers })
+        .end(JSON.stringify(body));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const url = `http://127.0.0.1:${server.address().port}`;
@@ -118,6 +126,8 @@ export async function startGitHub() {
       routes.set(route, handler);
       return earlier;
     },
+    /** For an exact address whose reply the REST schemas do not describe: GraphQL, a log or an upload. */
+    serve: (asked: string, handler: Handler) => void unpublished.set(asked, handler),
     async close() {
       server.closeAllConnections();
       await new Promise((resolve) => server.close(resolve));

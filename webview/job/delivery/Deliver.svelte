@@ -1,6 +1,8 @@
 <script lang="ts">
   import { tick } from 'svelte';
   import { z } from 'zod';
+  import { hookInstruction } from '../../../src/domain/delivery';
+  import { wordsOn } from '../../../src/domain/forge';
   import type { ShownJob } from '../../../src/domain/panel';
   import Button from '../../controls/Button.svelte';
   import Icon from '../../controls/Icon.svelte';
@@ -14,7 +16,8 @@
   let { view }: { view: ShownJob } = $props();
 
   const { job, actions } = $derived(view);
-  const { pullRequest, sent, intent, problem } = $derived(job.delivery ?? {});
+  const { pullRequest, sent, intent, problem, refusedBy } = $derived(job.delivery ?? {});
+  const instruction = $derived(hookInstruction(job.delivery));
   // The form is gone while a delivery runs. It comes back as it was after a failure, and closed after a success.
   const key = $derived(`${job.id} ${pullRequest ? sent?.commit : ''}`);
   const form = unsent(() => `deliver ${key}`, z.enum(['apply', 'pull-request']));
@@ -40,6 +43,22 @@
         <Icon name="warning" tone="warning" /><span class="grow">{reason}</span>
       </p>
       {#if output.length > 0}<TextBlock label="Output of git" text={output.join('\n')} />{/if}
+      {#if instruction ?? (intent && !form.value)}
+        <div class="row">
+          {#if instruction}
+            <Button onclick={() => act({ type: 'requestChanges', instruction })}>Send Output to Coder</Button>
+          {/if}
+          {#if intent && !form.value}
+            <Button onclick={() => (form.value = intent.way === 'pull-request' ? intent.way : 'apply')}>
+              {refusedBy === 'remote'
+                ? 'Change Branch or Message…'
+                : refusedBy
+                  ? 'Change Message…'
+                  : 'Try Again…'}
+            </Button>
+          {/if}
+        </div>
+      {/if}
     {/if}
     {#if intent && !problem}
       <p class="muted">A delivery was cut short. Finishing it repeats no step that was done.</p>
@@ -53,10 +72,11 @@
       <div class="row" tabindex="-1" bind:this={buttons}>
         <Button onclick={() => (form.value = 'apply')}>Apply…</Button>
         <Button onclick={() => (form.value = 'pull-request')}>
-          {pullRequest ? 'Update Pull Request…' : 'Open Pull Request…'}
+          {pullRequest ? 'Update' : 'Open'}
+          {wordsOn(view.forge).PullRequest}…
         </Button>
         {#if actions.includes('addressReview')}
-          <Button onclick={() => act({ type: 'addressReview' })}>Address Review Comments</Button>
+          <Button onclick={() => send('chooseFeedback', {})}>Address Review…</Button>
         {/if}
         <Button onclick={() => send('savePatch', {})}>Save Patch…</Button>
       </div>

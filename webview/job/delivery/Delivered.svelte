@@ -1,13 +1,11 @@
 <script lang="ts">
   import type { Delivery } from '../../../src/domain/delivery';
-  import { fullName } from '../../../src/domain/forge';
-  import Button from '../../controls/Button.svelte';
   import Icon from '../../controls/Icon.svelte';
-  import { send } from '../../host.svelte';
+  import PullRequest from './PullRequest.svelte';
 
   let { delivery }: { delivery: Delivery } = $props();
 
-  const { applied, pullRequest, savedByHand } = $derived(delivery);
+  const { applied, pullRequest, progress, savedByHand } = $derived(delivery);
 </script>
 
 {#if applied}
@@ -17,15 +15,7 @@
   </p>
 {/if}
 {#if pullRequest}
-  <p class="marked">
-    <Icon name={pullRequest.draft ? 'git-pull-request-draft' : 'git-pull-request'} tone="good" />
-    <span class="grow">
-      Opened {pullRequest.draft ? 'draft pull request' : 'pull request'}
-      <Button link onclick={() => send('openLink', { url: pullRequest.url })}>
-        {fullName(pullRequest.repository)}#{pullRequest.number}
-      </Button>
-    </span>
-  </p>
+  <PullRequest {pullRequest} {progress} />
 {/if}
 {#if savedByHand}
   <p class="marked">

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { z } from 'zod';
   import { proofIn, withProof, type DeliveryPreview } from '../../../src/domain/delivery';
+  import { wordsOn } from '../../../src/domain/forge';
   import type { ShownJob } from '../../../src/domain/panel';
   import { problemOf } from '../../../src/domain/problem';
   import { counted } from '../../../src/domain/text';
@@ -28,6 +29,8 @@
       title: z.string(),
       body: z.string(),
       proof: z.string(),
+      branch: z.string(),
+      mergeTitle: z.string(),
       merge: z.boolean(),
       draft: z.boolean(),
     })
@@ -67,21 +70,27 @@
     if (edited === undefined) return preview?.body ?? '';
     return proofThen === proof ? edited : withProof(edited, proof);
   });
-  const { merge = false, draft = false } = $derived(typed.value ?? {});
+  const { merge = false, draft = false, branch, mergeTitle } = $derived(typed.value ?? {});
+  const { PullRequest } = $derived(wordsOn(view.forge));
   const obstacles = $derived(problem ? [problem] : (preview?.obstacles ?? []));
-  const verb = $derived(kind === 'apply' ? 'Commit' : opens ? 'Open Pull Request' : 'Update Pull Request');
+  const verb = $derived(kind === 'apply' ? 'Commit' : `${opens ? 'Open' : 'Update'} ${PullRequest}`);
   // The click that focuses the panel starts another check, and must not be lost to it.
   const isPossible = $derived(checkedRevision === revision && obstacles.length === 0 && title.trim() !== '');
 
   async function submit() {
     const way = kind === 'apply' ? (merge ? 'merge' : 'squash') : kind;
-    if (!isPossible || !(await send('deliver', { way, title, body, draft }))) return;
+    if (!isPossible) return;
+    const names = {
+      branch: (!delivery?.sent && branch?.trim()) || undefined,
+      mergeTitle: mergeTitle?.trim() || undefined,
+    };
+    if (!(await send('deliver', { way, title, body, draft, target: preview?.target, ...names }))) return;
     typed.value = undefined;
     onclose();
   }
 </script>
 
-<div class="stack form" role="group" aria-label={kind === 'apply' ? 'Apply' : 'Pull request'}>
+<div class="stack form" role="group" aria-label={kind === 'apply' ? 'Apply' : PullRequest}>
   <p class="muted" role="status">
     {#if checking}
       Checking…
@@ -113,9 +122,21 @@
       onsubmit={submit}
     />
     {#if opens}
+      {#if !delivery?.sent}
+        <TextField
+          label="Branch"
+          bind:value={() => branch ?? preview?.branch ?? '', (next) => type({ branch: next })}
+        />
+      {/if}
       <Checkbox label="Open as a draft" checked={draft} onchange={(next) => type({ draft: next })} />
     {:else if kind === 'apply'}
       <Checkbox label="Add a merge commit" checked={merge} onchange={(next) => type({ merge: next })} />
+      {#if merge}
+        <TextField
+          label="Merge commit subject"
+          bind:value={() => mergeTitle ?? preview?.mergeTitle ?? '', (next) => type({ mergeTitle: next })}
+        />
+      {/if}
     {/if}
   {/if}
   <div class="row">

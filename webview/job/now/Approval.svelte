@@ -44,7 +44,9 @@
     <div class="row">
       <Button primary onclick={() => act({ type: 'approve' })}>Approve</Button>
       {#if actions.includes('approveAndDeliver')}
-        <Button onclick={() => act({ type: 'approveAndDeliver' })}>Approve and Open Draft PR</Button>
+        <Button onclick={() => act({ type: 'approveAndDeliver' })}>
+          Approve and Open Draft {view.forge === 'gitlab' ? 'MR' : 'PR'}
+        </Button>
       {/if}
       {#if actions.includes('editPlan')}<Button onclick={() => (edit.value = formOf(plan))}>Edit</Button>{/if}
       {#if actions.includes('reject')}<Button onclick={() => act({ type: 'reject' })}>Reject</Button>{/if}

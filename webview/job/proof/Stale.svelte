@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { wordsOn } from '../../../src/domain/forge';
   import { isDelivered } from '../../../src/domain/delivery';
   import type { ShownJob } from '../../../src/domain/panel';
   import { listed } from '../../../src/domain/text';
@@ -32,7 +33,9 @@
         <Button onclick={rerun}>Rerun on What You Kept</Button>
       {:else}
         <Button primary onclick={rerun}>
-          {job.delivery?.pullRequest ? 'Rerun on the Pull Request' : 'Rerun on What You Kept'}
+          {job.delivery?.pullRequest
+            ? `Rerun on the ${wordsOn(job.delivery.pullRequest.forge).PullRequest}`
+            : 'Rerun on What You Kept'}
         </Button>
       {/if}
     </div>

@@ -1,41 +1,35 @@
 import type { ForgeRepository } from '../../domain/forge';
-import type { Issue } from '../../domain/issue';
+import { MAX_ISSUE_CHARACTERS, type Issue } from '../../domain/issue';
 import { describeFilter, type IssueFilter } from '../../domain/issue-list';
 import { badInput, problemOf } from '../../domain/problem';
-import { GitHubError } from '../../forge/errors';
+import type { ForgeIssues, ListedIssue } from '../../forge/client';
+import { ForgeError } from '../../forge/errors';
 import type { ConnectOptions } from '../../forge/forge';
-import { GitHubIssues } from '../../forge/issues/github';
 import { keyOf, type IssueReference } from '../../forge/issues/reference';
-import type { IssueSource } from '../../store/issue-sources';
+import { pathOn } from '../../forge/servers';
 import type { Project } from '../project';
-import { isEditedHere } from './edits';
+import { dropMissing, feedName, isMereCopy } from './prune';
 import { receiveIssues, type Received } from './receive';
 
-/** This clock and GitHub's may differ, so the first look for changes reaches back this far. */
-const CLOCK_MARGIN = 24 * 60 * 60 * 1000;
+const DAY = 24 * 60 * 60 * 1000;
+/** This clock and the forge's may differ, so the first look for changes reaches back this far. */
+const CLOCK_MARGIN = DAY;
 /** A list can be asked for again, so nobody is kept waiting for a rate limit. */
 const PATIENCE_SECONDS = 5;
 
-const feedName = ({ host, owner, repo }: ForgeRepository) => `${host}/${owner}/${repo}`.toLowerCase();
-
-/** Whether the user has asked to see this repository's issues. Until then GitHub is not asked for them. */
+/** Whether the user has asked to see this repository's issues. Until then the forge is not asked for them. */
 export const isListed = ({ store }: Project, repository: ForgeRepository) =>
   store.issues.feeds.find(feedName(repository)) !== undefined;
 
-const open = async ({ forge }: Project, repository: ForgeRepository, options: ConnectOptions) =>
-  new GitHubIssues(await forge.connect(repository.host, options), repository);
-
-/** A copy that holds nothing of the user's, and so can go. */
-const isMereCopy = ({ store }: Project, source: IssueSource) =>
-  source.file === undefined &&
-  !isEditedHere(store.issues.get(source.issueId), source) &&
-  store.jobs.ofIssue(source.issueId).length === 0 &&
-  store.images.list(['issue', source.issueId]).length === 0;
-
 /** Brings the stored copies up to date, and drops those that have been closed. */
-async function catchUp(project: Project, issues: GitHubIssues, since: string): Promise<string> {
+async function catchUp(
+  project: Project,
+  issues: ForgeIssues,
+  remote: ForgeRepository,
+  since: string,
+): Promise<string> {
   const { store } = project;
-  const changed = await issues.changedSince(since);
+  const changed = await issues.changedSince(remote, since);
   const stored = changed.issues.filter(({ key }) => store.issues.sources.withKey(key));
   await receiveIssues(project, stored);
   store.transaction(() => {
@@ -47,34 +41,39 @@ async function catchUp(project: Project, issues: GitHubIssues, since: string): P
   return changed.since;
 }
 
-/** No list of changes has an issue that was deleted or moved; only its absence from the whole list shows that. */
-function dropAllBut(project: Project, remote: ForgeRepository, open: { key: string }[]): void {
-  const { issues } = project.store;
-  const kept = new Set(open.map(({ key }) => key));
-  for (const source of issues.sources.list()) {
-    const isGone = source.key?.startsWith(`${feedName(remote)}#`) && !kept.has(source.key);
-    if (isGone && isMereCopy(project, source)) issues.remove(source.issueId);
-  }
+interface Loading extends ConnectOptions {
+  filter: IssueFilter;
+  page: number;
+  /** Looks for deleted issues beyond the first page now. Otherwise that is done once a day. */
+  isThorough?: boolean;
 }
 
 /** Stores one page of the remote's open issues, and turns their listing on. The first page also catches up. */
 export async function loadIssues(
   project: Project,
-  { filter, page, ...options }: { filter: IssueFilter; page: number } & ConnectOptions,
+  { filter, page, isThorough, ...options }: Loading,
 ): Promise<{ received: Received[]; hasMore: boolean }> {
-  const { feeds } = project.store.issues;
-  const remote = await project.forge.home();
-  const issues = await open(project, remote, { patienceSeconds: PATIENCE_SECONDS, ...options });
-  const feed = feeds.find(feedName(remote));
-  const login = (page === 1 ? await issues.login() : undefined) ?? feed?.login;
+  const { forge, store } = project;
+  const remote = await forge.home();
+  const client = await forge.connect(remote.host, { patienceSeconds: PATIENCE_SECONDS, ...options });
+  const feed = store.issues.feeds.find(feedName(remote));
+  // A token that is no person's, as in GitHub Actions, has no name.
+  const login = (page === 1 && client.token && (await client.login().catch(() => undefined))) || feed?.login;
   if (filter.mine && !login)
-    throw badInput(`Which issues are yours depends on your account. ${project.host.forge.advice.signIn}`);
-  const listed = await issues.page(filter, filter.mine ? login : undefined, page);
-  let since = feed?.since ?? new Date(Date.now() - CLOCK_MARGIN).toISOString();
-  const received = await receiveIssues(project, listed.issues);
-  if (feed && page === 1) since = await catchUp(project, issues, since);
-  if (page === 1 && !listed.hasMore && !describeFilter(filter)) dropAllBut(project, remote, listed.issues);
-  feeds.save(feedName(remote), { login, since });
+    throw badInput(`Which issues are yours depends on your account. ${forge.signInAdvice(remote.host)}`);
+  const search = {
+    words: filter.text.split(/\s+/).filter(Boolean),
+    labels: filter.labels,
+    assignee: filter.mine ? login : undefined,
+  };
+  const listed = await client.issues.page(remote, search, page);
+  const { since: before = new Date(Date.now() - CLOCK_MARGIN).toISOString(), prunedAt = 0 } = feed ?? {};
+  const received = await receiveIssues(project, listed.items);
+  const since = feed && page === 1 ? await catchUp(project, client.issues, remote, before) : before;
+  const isFirstOfAll = page === 1 && !describeFilter(filter);
+  const readsOn = isFirstOfAll && (isThorough === true || Date.now() - prunedAt > DAY);
+  store.issues.feeds.save(feedName(remote), { login, since, prunedAt: readsOn ? Date.now() : prunedAt });
+  if (isFirstOfAll) await dropMissing(project, remote, listed, readsOn ? client.issues : undefined);
   project.engine.changed();
   return { received, hasMore: listed.hasMore };
 }
@@ -92,7 +91,15 @@ export function stopListing(project: Project, remote: ForgeRepository): void {
 
 const usingCopy = (error: unknown) => `${problemOf(error).message} The stored copy of the issue is used.`;
 
-/** The issue that the user has named, with its comments. While GitHub is out of reach, a stored copy does. */
+async function readWhole(issues: ForgeIssues, place: ForgeRepository, number: number): Promise<ListedIssue> {
+  const issue = await issues.get(place, number);
+  if (!issue) throw badInput(`#${number} is a pull request. Name an issue.`);
+  const comments = issue.comments ?? (await issues.comments(place, number));
+  let room = MAX_ISSUE_CHARACTERS / 2 - (issue.body?.length ?? 0);
+  return { ...issue, comments: comments.filter(({ body }) => (room -= body.length) >= 0) };
+}
+
+/** The issue that the user has named, with its comments. While the forge is out of reach, a stored copy does. */
 export async function fetchIssue(
   project: Project,
   { host, owner, repository, number }: IssueReference,
@@ -101,15 +108,15 @@ export async function fetchIssue(
   const { issues } = project.store;
   const place =
     host && owner && repository
-      ? { host, owner, repo: repository }
+      ? { host, owner: pathOn(project.forge.serverAt(host), owner), repo: repository }
       : { ...(await project.forge.home()), ...(owner && repository && { owner, repo: repository }) };
   try {
-    const fetched = await (await open(project, place, options)).get(number);
+    const fetched = await readWhole((await project.forge.connect(place.host, options)).issues, place, number);
     const [received] = (await receiveIssues(project, [fetched])) as [Received];
     return { issue: received.issue };
   } catch (error) {
     const source = issues.sources.withKey(keyOf({ ...place, repository: place.repo, number }));
-    if (!source || !(error instanceof GitHubError) || error.problem.kind === 'input') throw error;
+    if (!source || !(error instanceof ForgeError) || error.problem.kind === 'input') throw error;
     return { issue: issues.get(source.issueId), warning: usingCopy(error) };
   }
 }

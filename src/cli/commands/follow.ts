@@ -1,0 +1,65 @@
+import { actOnJob } from '../../app/act-on-job';
+import { followPullRequest } from '../../app/delivery/follow';
+import { listFeedback } from '../../app/delivery/review-round';
+import { nameOf, type Feedback } from '../../domain/delivery';
+import { badInput } from '../../domain/problem';
+import type { Project } from '../../app/project';
+import { drive } from '../drive';
+import type { CommonOptions } from '../host';
+import { withProject } from '../project';
+import type { Result } from '../result';
+import { lines, say } from '../terminal';
+
+function pullRequestOf({ store }: Project, jobId: string) {
+  const { pullRequest } = store.jobs.get(jobId).delivery ?? {};
+  if (!pullRequest)
+    throw badInput(`This job has no pull request. Open one with: fixwright deliver ${jobId} --pr`);
+  return pullRequest;
+}
+
+export const follow = (jobId: string, options: CommonOptions): Promise<Result> =>
+  withProject(options, async (project) => {
+    const pullRequest = pullRequestOf(project, jobId);
+    const progress = await followPullRequest(project, jobId, { signIn: 'silent' });
+    const { state, checks, reviews } = progress;
+    const needsWork =
+      checks.some((check) => check.state === 'failed') || reviews.some(({ approves }) => !approves);
+    return {
+      json: { job: jobId, url: pullRequest.url, ...progress },
+      text: lines([
+        `${nameOf(pullRequest)} is ${state}: ${pullRequest.url}`,
+        ...checks.map((check) => `  Check ${check.name}: ${check.state}`),
+        ...reviews.map(({ author, approves }) => `  ${author} ${approves ? 'approves' : 'requests changes'}`),
+        ...(state === 'open' && needsWork
+          ? [`To give that to the coder, run: fixwright address ${jobId}`]
+          : []),
+      ]),
+    };
+  });
+
+/** On the command line an id holds no space. */
+const typed = (id: string) => id.replace(' ', ':');
+
+function describe({ id, kind, from, text, path, line }: Feedback): string {
+  const place = path ? ` on ${path}${line ? `:${line}` : ''}` : '';
+  return `${typed(id)}  ${from}${kind === 'other' ? ' (not a collaborator)' : ''}${place}: ${text.replace(/\s+/g, ' ')}`;
+}
+
+export const address = (
+  jobId: string,
+  options: CommonOptions & { yes?: boolean; list?: boolean; only?: string[] },
+): Promise<Result> =>
+  withProject(options, async (project) => {
+    pullRequestOf(project, jobId);
+    if (options.list) {
+      const feedback = await listFeedback(project, jobId);
+      const rows = feedback.length > 0 ? feedback.map(describe) : ['No new comments and no failing checks.'];
+      return { json: feedback.map((one) => ({ ...one, id: typed(one.id) })), text: lines(rows) };
+    }
+    await actOnJob(project, jobId, {
+      type: 'addressReview',
+      ids: options.only?.map((id) => id.replace(':', ' ')),
+    });
+    for (const { text } of project.store.jobs.get(jobId).work.notes) say(text);
+    return drive(project, jobId, options.yes ?? false);
+  });

@@ -1,0 +1,20 @@
+import type { ForgeClient } from '../client';
+import type { Connection } from '../connection';
+import { GiteaApi } from './api';
+import { giteaFeedback } from './feedback';
+import { giteaIssues } from './issues';
+import { giteaPulls } from './pulls';
+import { giteaRepositories } from './repositories';
+
+export async function giteaClient(connection: Connection): Promise<ForgeClient> {
+  const api = await GiteaApi.open(connection);
+  return {
+    server: connection.server,
+    token: connection.token,
+    login: () => api.login(),
+    issues: giteaIssues(api),
+    repositories: giteaRepositories(api),
+    pulls: giteaPulls(api),
+    feedback: giteaFeedback(api),
+  };
+}

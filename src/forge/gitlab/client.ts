@@ -1,0 +1,20 @@
+import type { ForgeClient } from '../client';
+import type { Connection } from '../connection';
+import { GitLabApi } from './api';
+import { gitLabFeedback } from './feedback';
+import { gitLabIssues } from './issues';
+import { gitLabPulls } from './merge-requests';
+import { gitLabRepositories } from './projects';
+
+export async function gitLabClient(connection: Connection): Promise<ForgeClient> {
+  const api = await GitLabApi.open(connection);
+  return {
+    server: connection.server,
+    token: connection.token,
+    login: async () => (await api.user()).username,
+    issues: gitLabIssues(api),
+    repositories: gitLabRepositories(api),
+    pulls: gitLabPulls(api),
+    feedback: gitLabFeedback(api),
+  };
+}

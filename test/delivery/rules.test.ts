@@ -1,0 +1,61 @@
+import { expect, test } from 'vitest';
+import { hookInstruction } from '../../src/domain/delivery';
+import { servePulls } from '../support/github/pulls';
+import { useGitHub } from '../support/github/server';
+import { writeFiles } from '../support/repository';
+import { addScript, openShop } from './support';
+
+test('a branch that the remote refuses can be renamed, but not to somebody else’s', async () => {
+  const { project, repository, offered, deliver } = await openShop();
+  const { remote, pulls } = servePulls(await useGitHub(), repository);
+  const rule = 'case "$1" in refs/heads/feature/*) ;; *) echo "Use feature/"; exit 1;; esac';
+  addScript(
+    { root: remote.bare(), write: (files) => writeFiles(remote.bare(), files) },
+    'hooks/update',
+    rule,
+  );
+  const view = await offered();
+  const send = (branch = undefined) => deliver(view, 'pull-request', { branch, title: 'Typed' });
+  await expect(send()).rejects.toThrow(/rule for branch names[^]*Use feature\//);
+  expect(project.store.jobs.get(view.job.id).delivery).toMatchObject({
+    refusedBy: 'remote',
+    intent: { title: 'Typed' },
+  });
+  await expect(send('feature/a b')).rejects.toThrow('git takes no branch named');
+  await expect(send('main')).rejects.toThrow('has a branch main already');
+  await send('feature/total');
+  expect(pulls).toMatchObject([{ head: 'acme:feature/total' }]);
+  await expect(send('feature/other')).rejects.toThrow('pushed to feature/total already');
+  await send();
+  expect(remote.git('branch', '--format=%(refname:short)')).toBe('feature/total\nmain');
+});
+
+test.for([
+  [undefined, 'SHOP-1 Count quantities'],
+  ['SHOP-1 Merge it', 'SHOP-1 Merge it'],
+])('a merge commit worded %s passes a hook that wants a key first', async ([mergeTitle, subject]) => {
+  const { repository, offered, deliver } = await openShop();
+  addScript(repository, '.git/hooks/commit-msg', 'head -1 "$1" | grep -q "^SHOP-"');
+  await deliver(await offered(), 'merge', { title: 'SHOP-1 Count quantities', mergeTitle });
+  expect(repository.git('log', '-1', '--format=%s')).toBe(subject);
+  expect(repository.git('log', '-1', '--format=%p').split(' ')).toHaveLength(2);
+});
+
+test('what a hook says of the code can go to the coder', async () => {
+  const { project, repository, offered, deliver } = await openShop();
+  addScript(repository, '.git/hooks/pre-commit', 'echo "cart.js:3 is too long"; exit 1');
+  const view = await offered();
+  await expect(deliver(view, 'squash')).rejects.toThrow(/were\. If the message was refused, reword it/);
+  expect(hookInstruction(project.store.jobs.get(view.job.id).delivery)).toMatch(
+    /reports:\ncart\.js:3 is too long$/,
+  );
+});
+
+test('nothing is committed to another branch than the preview named', async () => {
+  const { repository, offered, preview, deliver } = await openShop();
+  const view = await offered();
+  const { target } = await preview(view, 'squash');
+  repository.git('checkout', '-q', '-b', 'other');
+  await expect(deliver(view, 'squash', { target })).rejects.toThrow('would now go to other, not main');
+  expect(repository.git('rev-list', '--count', 'main..other')).toBe('0');
+});
