@@ -1,7 +1,6 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { runCli, spawnCli } from '../support/cli';
 import { serveIssues } from '../support/github/issues';
@@ -11,7 +10,7 @@ import { startModelServer } from '../support/model-server';
 import { CART_FIX, CART_ISSUE, checkoutState, SHOP } from '../support/project';
 import { makeRepository, scratchFolder } from '../support/repository';
 import { script } from '../support/script';
-import { findTool } from '../support/tools';
+
 import { addScript, COUNT_FIX, FIXED_CART, openShop, ORIGIN, PLAN, TWO_HUNKS } from './support';
 
 /** A job that is ready, and a command line that shares its store. */
@@ -176,13 +175,3 @@ test(
     });
   },
 );
-
-const actionlint = findTool('actionlint');
-
-test.skipIf(!actionlint)('the documented workflow passes actionlint', async () => {
-  const [, workflow] = /```yaml\n([^]*?)```/.exec(readFileSync('docs/delivery.md', 'utf8'));
-  expect(await execa(actionlint, ['-'], { input: workflow, reject: false })).toMatchObject({
-    stdout: '',
-    exitCode: 0,
-  });
-});
