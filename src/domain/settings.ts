@@ -19,6 +19,8 @@ export const Server = z.strictObject({
 });
 export type Server = z.infer<typeof Server>;
 
+export const DEFAULT_BRANCH_PATTERN = 'fixwright/{name}';
+
 /** The editor's `fixwright.*` settings and the command line's `config.json` share this shape. */
 export const Settings = z.object({
   /** The model of every role that names none. Absent: the embedded default. */
@@ -48,7 +50,7 @@ export const Settings = z.object({
   branchPattern: z
     .string()
     .includes('{name}', 'It must hold {name}, which makes it unique.')
-    .default('fixwright/{name}'),
+    .default(DEFAULT_BRANCH_PATTERN),
   worktrees: z.strictObject({ gigabytes: z.number().positive().default(10) }).prefault({}),
   research: ResearchSettings.strict().prefault({}),
   memory: MemorySettings.strict().prefault({}),

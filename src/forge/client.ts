@@ -49,6 +49,8 @@ export interface Pull {
   state: PullRequestState;
   /** Its newest commit. */
   head: string;
+  /** The branch that it is for. */
+  base: string;
 }
 export type PullText = Pick<Pull, 'title' | 'body' | 'draft'>;
 
@@ -67,7 +69,7 @@ export interface ForgePulls {
   get(pullRequest: PullRequest): Promise<Pull>;
   create(branches: Branches, text: PullText): Promise<Pull>;
   /** `draft` is how it stands now, which stays. */
-  reword(pullRequest: PullRequest, text: PullText): Promise<Pull>;
+  reword(pullRequest: PullRequest, text: PullText & { base?: string }): Promise<Pull>;
 }
 
 export interface Comment {

@@ -32,8 +32,16 @@ export class Forge {
   ) {}
 
   /** The remotes on known servers, the home of issues and pull requests first. Sends nothing. */
-  remotes(): Promise<Remote[]> {
+  async remotes(): Promise<Remote[]> {
     return findRemotes(this.root, this.access.servers());
+  }
+
+  /** Whose words to use. A setting that is wrong is reported when the forge is needed. */
+  kind(): Promise<ForgeKind | undefined> {
+    return this.remotes().then(
+      ([home]) => home?.kind,
+      () => undefined,
+    );
   }
 
   /** The first remote, or a problem that says how to get one. */

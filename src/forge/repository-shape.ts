@@ -27,8 +27,9 @@ export const PullJson = z
     merged_at: z.string().nullable(),
     body: z.string().nullable(),
     head: z.object({ sha: z.string() }),
+    base: z.object({ ref: z.string() }),
   })
-  .transform(({ number, html_url, draft, title, state, merged_at, body, head }): Pull => ({
+  .transform(({ number, html_url, draft, title, state, merged_at, body, head, base }): Pull => ({
     number,
     url: html_url,
     draft,
@@ -36,4 +37,5 @@ export const PullJson = z
     body: body ?? '',
     state: state === 'open' ? 'open' : merged_at ? 'merged' : 'closed',
     head: head.sha,
+    base: base.ref,
   }));

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
-import { ProblemError } from '../domain/problem';
+import { failure, ProblemError } from '../domain/problem';
 import { redact } from '../domain/redact';
 import { withTools } from './hook-tools';
 import { git } from './run';
@@ -89,6 +89,20 @@ export async function commitAsUser(
 ): Promise<string> {
   await git(desk.folder, ['read-tree', '--reset', '-u', '--no-recurse-submodules', tree]);
   return record(desk, ['commit', '-q', '--cleanup=whitespace', '--file=-', ...more], message);
+}
+
+/** Makes `commit` the second parent of the next commit in the worktree, whose files the caller gives. */
+export async function beginMerge({ folder }: Desk, commit: string): Promise<void> {
+  const { failed, output } = await gitAsUser(folder, [
+    'merge',
+    '-q',
+    '--strategy=ours',
+    '--no-ff',
+    '--no-commit',
+    '--no-squash',
+    commit,
+  ]);
+  if (failed) throw failure(`git could not merge ${commit.slice(0, 7)}.\n${output}`);
 }
 
 /** Merges `commit`, with a merge commit, into what the worktree stands on. */

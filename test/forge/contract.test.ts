@@ -2,11 +2,13 @@ import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { followPullRequest } from '../../src/app/delivery/follow';
 import { listFeedback } from '../../src/app/delivery/review-round';
 import { fetchScreenshots } from '../../src/app/images';
+import { deliverStack } from '../../src/app/stacks/pull-requests';
 import { startJob } from '../../src/app/start-job';
 import { fetchIssue, loadIssues } from '../../src/app/tracker/forge';
 import { viewJob } from '../../src/app/view-job';
 import { IssueFilter } from '../../src/domain/issue-list';
 import { parseReference } from '../../src/forge/issues/reference';
+import { ADDING, openTestStack } from '../app/stacks/support';
 import { COUNT_FIX, openShop } from '../delivery/support';
 import { startGitea } from '../support/forges/gitea';
 import { hostOnGitHub } from '../support/forges/github';
@@ -26,7 +28,7 @@ describe.for([
   ['GitHub', hostOnGitHub],
   ['GitLab', hostOnGitLab],
   ['a real Gitea', program && ((...given) => gitea.host(...given))],
-])('%s', { timeout: 240_000 }, ([, host]) => {
+])('%s', { timeout: 240_000 }, ([name, host]) => {
   async function open(options = {}, more = {}) {
     const shop = await openShop(more);
     return { ...shop, forge: await host(shop.repository, options) };
@@ -135,6 +137,49 @@ describe.for([
     expect(project.store.issues.get(issue.id).status).toBe('closed');
     await vi.waitUntil(() => forge.isClosed(number), 30_000);
   });
+
+  const tags = name === 'a real Gitea' ? [] : ['slow'];
+  test.skipIf(!host)(
+    'stacks pull requests, and updates them after going back and after a merge',
+    { tags },
+    async () => {
+      let value = 1;
+      const code = (request) => ADDING.code(request).replace('return 1', `return ${value}`);
+      const { project, repository, id, act } = await openTestStack(['Add tax', 'Add tip'], {
+        answers: { code },
+      });
+      const forge = await host(repository);
+      const deliver = async () => (await deliverStack(project, id, {})).published;
+      const bases = (all) =>
+        Promise.all(all.map(async ({ pullRequest }) => (await forge.pull(pullRequest.number)).base));
+      await act('run');
+      const first = await deliver();
+      expect(await bases(first)).toEqual(['main', first[0].branch]);
+      expect(await deliver()).toEqual(first);
+
+      value = 2;
+      await act('goBack', 1);
+      await act('run');
+      const [tax, tip] = await deliver();
+      expect([tax, tip].map(({ pullRequest }) => pullRequest)).toEqual(
+        first.map(({ pullRequest }) => pullRequest),
+      );
+      expect(repository.git('log', '-1', '--format=%P', tip.sent.commit)).toBe(
+        `${first[1].sent.commit} ${tax.sent.commit}`,
+      );
+      expect(repository.git('diff', '--name-only', `${tax.sent.commit}...${tip.sent.commit}`)).toBe(
+        'src/tip.js',
+      );
+      expect(repository.git('show', `${tip.sent.commit}:src/tax.js`)).toContain('return 2');
+
+      await forge.merge(tax.pullRequest.number);
+      const last = await deliver();
+      expect([last[0].isMerged, await bases(last)]).toEqual([true, ['main', 'main']]);
+      await forge.merge(tip.pullRequest.number);
+      await deliver();
+      expect(project.store.stacks.get(id).status).toBe('landed');
+    },
+  );
 
   test.skipIf(!host)(
     'delivers from a fork, under the template, and finds its own after a crash',

@@ -1,12 +1,14 @@
 <script lang="ts">
+  import type { ForgeKind } from '../../src/domain/forge';
   import type { LandingMethod, StackLanding, StackView } from '../../src/domain/stack/view';
   import { counted } from '../../src/domain/text';
   import Button from '../controls/Button.svelte';
   import Icon from '../controls/Icon.svelte';
   import { ask, send } from '../host.svelte';
   import Card from '../job/now/Card.svelte';
+  import PullRequests from './PullRequests.svelte';
 
-  let { view }: { view: StackView } = $props();
+  let { view, forge }: { view: StackView; forge: ForgeKind | undefined } = $props();
 
   let preview = $state.raw<StackLanding>();
   let landing = $state(false);
@@ -62,4 +64,5 @@
     </p>
     <div><Button primary onclick={look}>Preview Landing</Button></div>
   {/if}
+  {#if forge}<PullRequests {view} {forge} />{/if}
 </Card>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { ForgeKind } from '../../src/domain/forge';
   import type { StackView } from '../../src/domain/stack/view';
   import Button from '../controls/Button.svelte';
   import { send } from '../host.svelte';
@@ -6,7 +7,7 @@
   import RemedyButton from '../parts/RemedyButton.svelte';
   import Landing from './Landing.svelte';
 
-  let { view }: { view: StackView } = $props();
+  let { view, forge }: { view: StackView; forge: ForgeKind | undefined } = $props();
 
   const { state, entries, problem } = $derived(view);
   const index = $derived(entries.findIndex(({ id }) => id === view.byHand));
@@ -42,7 +43,7 @@
     </div>
   </Card>
 {:else if state === 'ready'}
-  <Landing {view} />
+  <Landing {view} {forge} />
 {:else if state === 'landed'}
   <Card title="Landed" mark={{ name: 'pass', tone: 'good' }}>
     <p>

@@ -38,7 +38,7 @@
         )}
       </p>
     </header>
-    <Now {view} />
+    <Now {view} forge={screen.forge} />
     <TaskList {view} />
     <div>
       {#if view.state !== 'landed'}<Options {screen} />{/if}

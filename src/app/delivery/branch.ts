@@ -1,23 +1,27 @@
 import type { Job } from '../../domain/job';
 import { badInput } from '../../domain/problem';
+import { DEFAULT_BRANCH_PATTERN } from '../../domain/settings';
 import { git } from '../../git/run';
 import type { Project } from '../project';
 
+/** One of our own branches, as the user's pattern names it. */
+export function nameByPattern({ host }: Project, branch: string, issue: string): string {
+  const { branchPattern } = host.settings();
+  if (branchPattern === DEFAULT_BRANCH_PATTERN) return branch;
+  return branchPattern
+    .replace(/\{issue\}([-_/]?)/g, issue && `${issue}$1`)
+    .replaceAll('{name}', branch.replace(/^fixwright[/-]/, ''));
+}
+
 /** The name of the job's branch on the forge. It can change until a commit has got there. */
-export function remoteBranchOf({ host, store }: Project, job: Job, typed?: string): string {
+export function remoteBranchOf(project: Project, job: Job, typed?: string): string {
   const { sent, branch } = job.delivery ?? {};
   if (sent) return branch ?? job.branch;
-  const pattern = host.settings().branchPattern;
-  const number = store.issues.get(job.issueId).origin?.number;
-  const key = store.issues.sources.of(job.issueId)?.key;
-  const issue = String(number ?? (key && /^\w+-\d+$/.test(key) ? key : ''));
-  const named = pattern
-    .replaceAll('{name}', job.branch.replace(/^fixwright[/-]/, ''))
-    .replace(/\{issue\}([-_/]?)/g, issue && `${issue}$1`);
+  const { issues } = project.store;
+  const trackerKey = /^\w+-\d+$/.exec(issues.sources.of(job.issueId)?.key ?? '')?.[0];
   return (
     typed ??
-    branch ??
-    (pattern.startsWith('fixwright/') && job.branch.startsWith('fixwright-') ? job.branch : named)
+    nameByPattern(project, job.branch, String(issues.get(job.issueId).origin?.number ?? trackerKey ?? ''))
   );
 }
 

@@ -97,3 +97,6 @@ export async function filesWithNewSecrets(root: string, from: string, to: string
   });
   return leaking.map(({ path }) => path);
 }
+
+export const explainSecrets = (paths: string[], remedy: string) =>
+  `The change adds what looks like a secret to ${listed(paths)}, so it is not pushed. ${remedy}; if it is no secret, apply the change and push it yourself.`;

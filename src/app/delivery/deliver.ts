@@ -19,7 +19,10 @@ export function deliverableJob({ store, repository }: Project, jobId: string): J
   const { applied } = job.delivery ?? {};
   if (applied)
     throw badInput(`This job is applied already, as ${applied.commit.slice(0, 7)} on ${applied.branch}.`);
-  if (job.stack) throw badInput(`This job is a task of the stack ${job.stack.id}. Land the stack instead.`);
+  if (job.stack)
+    throw badInput(
+      `This job is a task of the stack ${job.stack.id}. Land the stack instead, or open its pull requests.`,
+    );
   if (!actionsFor(job).includes('deliver')) throw badInput(refusalOf(job, 'deliver'));
   if (job.checkout !== repository.root)
     throw badInput(`This job belongs to ${job.checkout}. Deliver it there.`);

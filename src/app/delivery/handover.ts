@@ -106,7 +106,11 @@ export async function openHandover(
     const isStale = hasMoved || (sent !== undefined && !(await holdSameFiles(root, sent.commit, carried)));
     const { body } = pull;
     if (isStale && stale(body) !== body)
-      await destination.client.pulls.reword(pullRequest, { ...pull, body: stale(body) });
+      await destination.client.pulls.reword(pullRequest, {
+        title: pull.title,
+        draft: pull.draft,
+        body: stale(body),
+      });
     return pullRequest;
   } finally {
     await worktree.remove();

@@ -1,9 +1,9 @@
 import { nameOf, type Publication, type PullRequest } from '../../domain/delivery';
-import { wordsOn, type ForgeKind } from '../../domain/forge';
+import { wordsOn, type ForgeKind, type ForgeRepository } from '../../domain/forge';
 import { badInput, failure } from '../../domain/problem';
 import { redact } from '../../domain/redact';
 import { listed } from '../../domain/text';
-import type { Pull } from '../../forge/client';
+import type { Branches, ForgeClient, Pull, PullText } from '../../forge/client';
 import { holdSameFiles, keepCommit, refsOf } from '../../git/commits';
 import { mergeTrees } from '../../git/merge';
 import { contains } from '../../git/repository';
@@ -90,6 +90,20 @@ async function sendBranch(
   return now;
 }
 
+export const openPull = ({ pulls }: ForgeClient, branches: Branches, text: PullText): Promise<Pull> =>
+  pulls.create(branches, text).catch(async (error: unknown) => {
+    // The answer to a request that did succeed can get lost, and a list can lag behind.
+    const made = await pulls.find(branches).catch(() => undefined);
+    if (!made) throw error;
+    return made;
+  });
+
+export const pullRequestFor = (
+  { server }: ForgeClient,
+  repository: ForgeRepository,
+  { number, url, draft }: Pull,
+): PullRequest => ({ forge: server.kind, repository, number, url, draft });
+
 /** Forks, commits, pushes and opens. Each step first looks whether it is done, so this can be repeated at any point. */
 export async function publish(
   proposal: Proposal,
@@ -120,21 +134,8 @@ export async function publish(
     earlier,
     held,
   );
-  const pull =
-    existing ??
-    (await pulls.create(branches, { title, body, draft }).catch(async (error: unknown) => {
-      // The answer to a request that did succeed can get lost, and a list can lag behind.
-      const made = await pulls.find(branches).catch(() => undefined);
-      if (!made) throw error;
-      return made;
-    }));
-  const pullRequest = {
-    forge: server.kind,
-    repository: home,
-    number: pull.number,
-    url: pull.url,
-    draft: pull.draft,
-  };
+  const pull = existing ?? (await openPull(client, branches, { title, body, draft }));
+  const pullRequest = pullRequestFor(client, home, pull);
   held.save({ pullRequest, base, branch });
   return { pullRequest, pull, sent };
 }

@@ -17,6 +17,7 @@ import {
   checkTarget,
   editCautions,
   explainConflicts,
+  explainSecrets,
   filesWithNewSecrets,
   NOTHING_TO_DELIVER,
   ownWork,
@@ -89,7 +90,7 @@ export async function draftPullRequest(
     obstacles: [
       ...(isEmpty && !isUpdate ? [NOTHING_TO_DELIVER] : []),
       ...explainConflicts(conflicts, own, OWN_WORK, target),
-      ...(secrets.length > 0 ? [explainSecrets(secrets)] : []),
+      ...(secrets.length > 0 ? [explainSecrets(secrets, 'Reject that hunk')] : []),
     ],
     cautions: [
       ...(isEmpty && isUpdate ? [upToDate(home?.kind)] : []),
@@ -102,9 +103,6 @@ export async function draftPullRequest(
   };
   return { preview, onto, carried, message, result, proof: parts.proof };
 }
-
-const explainSecrets = (paths: string[]) =>
-  `The change adds what looks like a secret to ${listed(paths)}, so it is not pushed. Reject that hunk; if it is no secret, apply the change and push it yourself.`;
 
 export async function preparePullRequest(
   project: Project,
@@ -168,7 +166,12 @@ export async function sendPullRequest(
   if (unattended && preview.doubt) throw badInput(preview.cautions.join(' '));
 
   const { title = preview.title, body = preview.body, draft = false } = request;
-  const branch = remoteBranchOf(project, job, request.branch);
+  // After a crash, the name may be one that was typed and pushed, but not yet stored as sent.
+  const branch = remoteBranchOf(
+    project,
+    job,
+    request.branch ?? (delivery.problem ? undefined : delivery.branch),
+  );
   if (request.branch && request.branch !== branch)
     throw badInput(`The change is pushed to ${branch} already, so its branch cannot be renamed.`);
   const proposal = {

@@ -37,7 +37,12 @@ function checkPossible(
     throw badInput('Your branch lacks the commit that the stack began on. Squash it instead.');
 }
 
-async function messageFor(project: Project, stack: Stack, entry: BegunEntry, title: string): Promise<string> {
+export async function messageFor(
+  project: Project,
+  stack: Stack,
+  entry: BegunEntry,
+  title: string,
+): Promise<string> {
   const work = entry.run.jobId ? project.store.jobs.find(entry.run.jobId)?.work : undefined;
   const isTheTask = !title || title === titleOf(entry);
   const paragraphs = isTheTask && work?.plan ? [work.plan.summary] : [];

@@ -4,6 +4,7 @@ import type { Project } from '../../app/project';
 import { actOnStack } from '../../app/stacks/act-on-stack';
 import { advanceStack } from '../../app/stacks/advance';
 import { landStack, previewStack } from '../../app/stacks/land';
+import { deliverStack, type StackDelivery } from '../../app/stacks/pull-requests';
 import { createStack, deleteStack, editStack } from '../../app/stacks/stacks';
 import { recoverWork } from '../../app/stacks/supersede';
 import { readTasksFile } from '../../app/stacks/tasks-file';
@@ -173,17 +174,44 @@ async function askAboutWarnings(project: Project, stackId: string): Promise<stri
   return key;
 }
 
+async function refuseFailing(project: Project, stackId: string, verb: string): Promise<void> {
+  const failing = (await viewStack(project, stackId)).entries.findIndex(({ job }) => job?.proof === 'failed');
+  if (failing >= 0)
+    throw failure(
+      `The tests failed on task ${failing + 1}. To ${verb} it all the same, add --allow-failing.`,
+    );
+}
+
+export const deliver = (
+  stackId: string,
+  options: CommonOptions & StackDelivery & { allowFailing?: boolean },
+): Promise<Result> =>
+  withProject(options, async (project) => {
+    if (!options.allowFailing) await refuseFailing(project, stackId, 'deliver');
+    const { published, cautions } = await deliverStack(project, stackId, options);
+    const pullRequests = published.map(({ position, branch, pullRequest, isMerged = false }) => ({
+      task: position,
+      branch,
+      number: pullRequest?.number,
+      url: pullRequest?.url,
+      merged: isMerged,
+    }));
+    return {
+      json: { stack: stackId, pullRequests, cautions },
+      text: lines([
+        ...pullRequests.map(({ task, url = '', merged }) => `${task}. ${url}${merged ? ' (merged)' : ''}`),
+        ...cautions,
+      ]),
+    };
+  });
+
 export const land = (
   stackId: string,
   options: CommonOptions & { preview?: boolean; squash?: boolean; allowFailing?: boolean; yes?: boolean },
 ): Promise<Result> =>
   withProject(options, async (project) => {
     const landed = !options.preview;
-    const failing = (await viewStack(project, stackId)).entries.findIndex(
-      ({ job }) => job?.proof === 'failed',
-    );
-    if (landed && failing >= 0 && !options.allowFailing)
-      throw failure(`The tests failed on task ${failing + 1}. To land it all the same, add --allow-failing.`);
+    if (landed && !options.allowFailing) await refuseFailing(project, stackId, 'land');
     const seen = landed && canPrompt() && !options.yes ? await askAboutWarnings(project, stackId) : undefined;
     const landing = await (landed
       ? landStack(project, stackId, options.squash ? 'squash' : 'merge', seen)

@@ -56,6 +56,7 @@ const EXAMPLES = [
   'stack recover STACK WORK',
   'stack land STACK --preview',
   'stack land STACK --squash',
+  'stack deliver STACK --draft',
   'stack ask STACK "Where is the total worked out?"',
   'stack delete STACK',
   'schedule add triage --label auto-fix --issues 3 --cron "0 3 * * 1-5"',

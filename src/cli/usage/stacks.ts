@@ -33,6 +33,10 @@ export function defineStackCommands(program: Command): void {
     .option('--squash', 'make one commit of it all')
     .option('--allow-failing', 'land although a task’s tests failed')
     .option('--yes', 'do not ask when there are warnings');
+  add('deliver <stack>', 'open a pull request for each task, on the one before; or update them', 'deliver')
+    .option('--base <branch>', 'the branch that the first is for')
+    .option('--draft', 'open them as drafts')
+    .option('--allow-failing', 'deliver although a task’s tests failed');
   add('ask <stack> <question>', 'ask about the code, in its chat', 'ask').addOption(model).addOption(yes);
   add('delete <stack>', 'remove it with its jobs, branches and superseded work', 'remove');
 }

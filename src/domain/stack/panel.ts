@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ForgeKind } from '../forge';
 import { Answering, ChatTurn } from './chat';
 import { StackEdit } from './edit';
 import { LandingMethod, StackAction, StackLanding, StackView } from './view';
@@ -12,6 +13,8 @@ export const StackScreen = z.object({
   chain: z.string(),
   turns: z.array(ChatTurn),
   answering: Answering.optional(),
+  /** That of the repository's remote. */
+  forge: ForgeKind.optional(),
 });
 
 const command = <Parameters extends z.ZodType>(parameters: Parameters) => ({ parameters, result: z.void() });
@@ -30,6 +33,8 @@ export const STACK_METHODS = {
   recoverWork: command(z.object({ id: z.string() })),
   previewStack: { parameters: nothing, result: StackLanding },
   landStack: command(z.object({ method: LandingMethod, key: z.string() })),
+  /** Its result is the cautions. */
+  deliverStack: { parameters: nothing, result: z.array(z.string()) },
   deleteStack: command(nothing),
   /** False if the user backed out of choosing a model. It does not wait for the answer. */
   ask: { parameters: z.object({ question: z.string().trim().min(1) }), result: z.boolean() },

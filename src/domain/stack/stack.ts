@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { PullRequest } from '../delivery';
 import { ChatRole, ModelName } from '../model';
 import { Problem } from '../problem';
 
@@ -61,6 +62,24 @@ export const Superseded = z.object({
 });
 export type Superseded = z.infer<typeof Superseded>;
 
+/** `carried` is what the commit was meant to hold, before a hook or a colleague changed it. */
+const Pushed = z.object({ commit: z.string(), carried: z.string() });
+
+/** The pull request of a place in the list. It outlives going back, and then gets the new task's change. */
+export const Published = z.object({
+  position: z.int().min(1),
+  branch: z.string(),
+  /** The newest commit made, and the newest known to have been pushed. */
+  made: Pushed.optional(),
+  sent: Pushed.optional(),
+  pullRequest: PullRequest.optional(),
+  /** The stack's code up to this task, and the job, that it was last sent for. */
+  change: z.string().optional(),
+  jobId: z.string().optional(),
+  isMerged: z.boolean().optional(),
+});
+export type Published = z.infer<typeof Published>;
+
 export const Stack = z.object({
   id: z.string(),
   checkout: z.string(),
@@ -84,6 +103,9 @@ export const Stack = z.object({
   /** What the worktree held when the user's work was last taken from it. */
   collected: z.string().optional(),
   superseded: z.array(Superseded).default([]),
+  published: z.array(Published).optional(),
+  /** The branch that the first pull request is for. */
+  pullRequestBase: z.string().optional(),
   /** Why it stopped by itself. */
   problem: Problem.optional(),
 });

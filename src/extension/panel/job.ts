@@ -21,10 +21,7 @@ export function presentJob(visit: Visit, { jobId }: RouteOf<'job'>): Presenter {
   const { project, host } = visit;
   const { store, engine } = project;
   let view: ShownJob | undefined;
-  const forge = project.forge.remotes().then(
-    ([home]) => home?.kind,
-    () => undefined,
-  );
+  const forge = project.forge.kind();
   const { current, refresh } = followChat(visit, async () =>
     ShownJob.parse({ ...(await viewJob(project, jobId)), forge: await forge }),
   );

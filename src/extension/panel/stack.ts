@@ -3,6 +3,7 @@ import { listChains } from '../../app/chains/chains';
 import { ask } from '../../app/chat/ask';
 import { actOnStack } from '../../app/stacks/act-on-stack';
 import { landStack, previewStack } from '../../app/stacks/land';
+import { deliverStack } from '../../app/stacks/pull-requests';
 import { deleteStack, editStack } from '../../app/stacks/stacks';
 import { recoverWork, supersededIn } from '../../app/stacks/supersede';
 import { readTasksFile } from '../../app/stacks/tasks-file';
@@ -26,6 +27,7 @@ function diffOf(view: StackView, id: string) {
 export function presentStack(visit: Visit, { stackId }: RouteOf<'stack'>): Presenter {
   const { project, host } = visit;
   const { stacks } = project.store;
+  const forge = project.forge.kind();
   const { current, refresh } = followChat(visit, () =>
     Promise.all([viewStack(project, stackId), listChains(project)]),
   );
@@ -49,6 +51,7 @@ export function presentStack(visit: Visit, { stackId }: RouteOf<'stack'>): Prese
         chains: [...new Set([...chains.map(({ name }) => name.toLowerCase()), chain])],
         turns: stacks.turns(stackId),
         answering: chats.answering(stackId),
+        forge: await forge,
       };
     },
     handlers: {
@@ -74,6 +77,7 @@ export function presentStack(visit: Visit, { stackId }: RouteOf<'stack'>): Prese
         void vscode.window.showInformationMessage(inert(`That work is on the branch ${branch}.`));
       },
       previewStack: () => previewStack(project, stackId),
+      deliverStack: async () => (await deliverStack(project, stackId, {})).cautions,
       landStack: ({ method, key }) => landStack(project, stackId, method, key).then(() => undefined),
       async deleteStack() {
         const detail =

@@ -42,6 +42,6 @@ export function giteaPulls(api: GiteaApi): ForgePulls {
       );
     },
     reword: ({ repository: { owner, repo }, number }, text) =>
-      api.one(repos.repoEditPullRequest(owner, repo, number, asSent(text)), Pull),
+      api.one(repos.repoEditPullRequest(owner, repo, number, { ...asSent(text), base: text.base }), Pull),
   };
 }

@@ -34,6 +34,6 @@ export const gitHubPulls = (api: GitHubApi): ForgePulls => ({
           `${fullName(home)} takes no draft pull requests. The branch is pushed: open an ordinary one.`,
         );
       }),
-  reword: (pullRequest, { title, body }) =>
-    api.request(`PATCH ${PULLS}/{pull_number}`, { ...pullInPath(pullRequest), title, body }, PullJson),
+  reword: (pullRequest, { title, body, base }) =>
+    api.request(`PATCH ${PULLS}/{pull_number}`, { ...pullInPath(pullRequest), title, body, base }, PullJson),
 });

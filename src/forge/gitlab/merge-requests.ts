@@ -19,6 +19,7 @@ const MergeRequest = z
     draft: z.boolean(),
     state: z.string(),
     sha: z.string().nullable(),
+    target_branch: z.string(),
     source_project_id: z.int().nullable(),
   })
   .transform((json): Pull & { sourceId: number | null } => ({
@@ -30,6 +31,7 @@ const MergeRequest = z
     // `locked` lasts only while it is being merged.
     state: json.state === 'merged' || json.state === 'closed' ? json.state : 'open',
     head: json.sha ?? '',
+    base: json.target_branch,
     sourceId: json.source_project_id,
   }));
 
@@ -55,6 +57,9 @@ export function gitLabPulls(api: GitLabApi): ForgePulls {
       return api.one(MergeRequests.create(fullName(source), branch, base, title, options), MergeRequest);
     },
     reword: ({ repository, number }, text) =>
-      api.one(MergeRequests.edit(fullName(repository), number, asSent(text)), MergeRequest),
+      api.one(
+        MergeRequests.edit(fullName(repository), number, { ...asSent(text), targetBranch: text.base }),
+        MergeRequest,
+      ),
   };
 }

@@ -16,7 +16,9 @@ export interface ForgeUnderTest {
   deleteIssue(number: number): Promise<unknown>;
   isClosed(number: number): Promise<boolean>;
   /** `owner` has its branch, and `cart` is src/cart.js there. */
-  pull(number: number): Promise<{ title: string; body: string; draft: boolean; owner: string; cart: string }>;
+  pull(
+    number: number,
+  ): Promise<{ title: string; body: string; draft: boolean; base: string; owner: string; cart: string }>;
   comment(
     number: number,
     comment: { by: string; text: string; line?: number; isResolved?: boolean },

@@ -154,12 +154,12 @@ export async function startGitea(program: string) {
       deleteIssue: (number) => here('acme', `DELETE /issues/${number}`),
       isClosed: async (number) => (await here('acme', `GET /issues/${number}`)).state === 'closed',
       async pull(number) {
-        const { title, body, draft, head } = await here('acme', `GET /pulls/${number}`);
+        const { title, body, draft, head, base } = await here('acme', `GET /pulls/${number}`);
         const { content } = await api(
           'acme',
           `GET /repos/${head.repo.full_name}/contents/src/cart.js?ref=${encodeURIComponent(head.ref)}`,
         );
-        return { title, body, draft, owner: head.repo.owner.login, cart: atob(content) };
+        return { title, body, draft, base: base.ref, owner: head.repo.owner.login, cart: atob(content) };
       },
       async comment(number, { by, text, line, isResolved }) {
         if (!line) return here(by, `POST /issues/${number}/comments`, { body: text });

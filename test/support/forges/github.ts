@@ -67,6 +67,7 @@ export async function hostOnGitHub(repository, { canPush = true } = {}): Promise
       github.serve(`GET /repos/acme/shop/actions/jobs/${id}/logs`, () => log);
     },
     async merge(number) {
+      remote.git('branch', '-f', pullOf(number).base, pullOf(number).head.split(':')[1]);
       Object.assign(pullOf(number), { state: 'closed', merged_at: new Date().toISOString() });
       await Promise.all(closedBy(pullOf(number).body).map(close));
     },

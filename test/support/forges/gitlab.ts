@@ -42,7 +42,8 @@ export async function hostOnGitLab(repository, { canPush = true } = {}) {
     };
   };
   /** GitLab runs a quick action, and takes it out of the text. */
-  function write(request, { title, description }) {
+  function write(request, { title, description, target_branch = request.target_branch }) {
+    request.target_branch = target_branch;
     if (/^\/merge\b/m.test(description)) request.state = 'merged';
     return shown(
       Object.assign(request, { title, description: description.replace(/^\/merge\b.*/gm, '').trim() }),
@@ -150,6 +151,7 @@ export async function hostOnGitLab(repository, { canPush = true } = {}) {
       return {
         ...request,
         body: request.description,
+        base: request.target_branch,
         owner: projectAt(request.source_project_id).namespace.full_path,
         cart,
       };
@@ -172,6 +174,12 @@ export async function hostOnGitLab(repository, { canPush = true } = {}) {
       logs.set(id, `section_start:1:step_script\r\u001b[0K\u001b[31m${output}\u001b[0m\n`);
     },
     async merge(iid) {
+      remote.git(
+        'branch',
+        '-f',
+        numbered(requests, iid).target_branch,
+        numbered(requests, iid).source_branch,
+      );
       numbered(requests, iid).state = 'merged';
       await Promise.all(closedBy(numbered(requests, iid).description).map(close));
     },

@@ -1,0 +1,69 @@
+import { badInput } from '../../domain/problem';
+import type { Published } from '../../domain/stack/stack';
+import { listed } from '../../domain/text';
+import { commitTree, holdSameFiles, keepCommit, refsOf } from '../../git/commits';
+import { mergeTrees } from '../../git/merge';
+import { contains } from '../../git/repository';
+import type { StackWorktree } from '../../git/stack-worktree';
+import { fetchBranch, pushBranch, type FarEnd } from '../../git/transfer';
+import { beginMerge, commitAsUser } from '../../git/user';
+import { explainSecrets, filesWithNewSecrets } from '../delivery/cautions';
+
+/** One task's change, as two private commits. */
+export interface TaskChange {
+  from: string;
+  to: string;
+  message: string;
+}
+
+export interface Pushing {
+  root: string;
+  stackId: string;
+  end: FarEnd;
+  worktree: StackWorktree;
+}
+
+/**
+ * Brings a task's remote branch to hold its change on top of `below`, with what others have pushed to it. Nothing is
+ * forced: where `below` has moved, the new commit merges it. Returns the branch's newest commit.
+ */
+export async function pushTask(
+  { root, stackId, end, worktree }: Pushing,
+  { from, to, message }: TaskChange,
+  below: string,
+  { branch, made, sent }: Published,
+  save: (changes: Partial<Published>) => void,
+): Promise<string> {
+  const onBelow = await mergeTrees(root, from, below, to);
+  if (onBelow.conflicts.length > 0)
+    throw badInput(
+      `${branch} conflicts with the branch below it in ${listed(onBelow.conflicts)}. Mend its task, and merge that branch there.`,
+    );
+  const carried = await commitTree(root, onBelow.tree, below, 'The whole change');
+  const secrets = await filesWithNewSecrets(root, below, carried);
+  if (secrets.length > 0) throw badInput(explainSecrets(secrets, 'Mend that task'));
+
+  const tip = await fetchBranch(root, end, branch, `${refsOf(stackId)}pushed`);
+  const last = tip && made && (await contains(root, tip, made.commit)) ? made : sent;
+  if (tip && !last)
+    throw badInput(`The remote has a branch ${branch} already. Change the branchPattern setting.`);
+  const parent = tip ?? below;
+  const { tree, conflicts } = await mergeTrees(root, (tip && last?.carried) ?? below, parent, carried);
+  if (conflicts.length > 0)
+    throw badInput(
+      `Someone has pushed to ${branch}, and its task conflicts with that in ${listed(conflicts)}. Mend the task to match.`,
+    );
+  const hasBelow = await contains(root, parent, below);
+  if (last !== sent) save({ sent: last });
+  if (tip && hasBelow && (await holdSameFiles(root, tree, tip))) return tip;
+
+  await worktree.hold(parent);
+  const desk = { root, folder: worktree.folder };
+  if (!hasBelow) await beginMerge(desk, below);
+  const now = { commit: await commitAsUser(desk, tree, message), carried };
+  for (const kept of [now.commit, carried]) await keepCommit(root, stackId, kept);
+  save({ made: now });
+  await pushBranch(root, end, now.commit, branch);
+  save({ sent: now });
+  return now.commit;
+}
