@@ -35,6 +35,7 @@ export default defineConfig({
         ...packaged,
         env: { FIXWRIGHT_CONTRAST: '1' },
       }),
+      project('listing', 'test/bench/issues/listing.ts', 900),
       project('issues', 'test/bench/issues/measure.ts', 900, packaged),
     ],
   },

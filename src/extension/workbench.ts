@@ -20,6 +20,8 @@ export async function openWorktreeIn(place: 'terminal' | 'window', folder: strin
 
 export interface ChosenFile {
   name: string;
+  /** Its path, if it is on this machine. */
+  location: string | undefined;
   read(): AsyncIterable<Buffer>;
 }
 
@@ -28,6 +30,7 @@ export async function chooseFile(options: vscode.OpenDialogOptions): Promise<Cho
   if (!file) return undefined;
   return {
     name: path.posix.basename(file.path),
+    location: file.scheme === 'file' ? file.fsPath : undefined,
     async *read() {
       // A remote window's dialog also offers the user's own machine, which only the editor can read.
       if (file.scheme === 'file') yield* createReadStream(file.fsPath);

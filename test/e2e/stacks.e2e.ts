@@ -1,10 +1,12 @@
 /** @module-tag slow */
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { ADDING } from '../app/stacks/support';
+import { startGitea } from '../support/forges/gitea';
 import { startModelServer } from '../support/model-server';
 import { SHOP } from '../support/project';
 import { makeRepository, writeFiles } from '../support/repository';
 import { nameOf, script } from '../support/script';
+import { findTool } from '../support/tools';
 import { startEditor, type Editor } from './editor';
 import { inspectPanel } from './inspect';
 import { card, press } from './steps';
@@ -21,6 +23,7 @@ const SILENCE = { text: '', delayMilliseconds: 200_000 };
 const shop = makeRepository(SHOP);
 let server: Awaited<ReturnType<typeof startModelServer>>;
 let editor: Editor;
+let gitea: Awaited<ReturnType<typeof startGitea>>;
 
 const panel = () => editor.webview();
 const button = (name: string) => panel().getByRole('button', { name, exact: true });
@@ -32,16 +35,22 @@ const asked = (name: string) => server.requests.filter((request) => nameOf(reque
 beforeAll(async () => {
   const answers = { ...ADDING, chat: [SILENCE, ANSWER], code: [SILENCE, ADDING.code] };
   server = await startModelServer({ reply: script(['src/cart.js'], answers) });
+  gitea = await startGitea(findTool('gitea'));
+  await gitea.push(shop);
   editor = await startEditor({
     folders: [shop.root],
     env: { OLLAMA_HOST: server.url },
-    settings: { 'fixwright.model': 'ollama:stand-in' },
+    settings: {
+      'fixwright.model': 'ollama:stand-in',
+      'fixwright.forges': [{ kind: 'gitea', url: gitea.url }],
+    },
   });
 });
 afterEach(({ task }) => task.result?.state === 'fail' && editor.screenshot(`failed ${task.name}`));
 afterAll(async () => {
   await editor?.close();
   await server?.close();
+  await gitea?.stop();
 });
 
 // The tests follow one stack from its draft until it has landed, so they run in this order.
@@ -124,6 +133,15 @@ test('after the pause it runs on, goes back, and lands', async () => {
   await panel().locator('summary').filter({ hasText: 'Superseded work' }).click();
   await button('Recover as Branch').click();
   await editor.notification('charge-customer-3-was-').waitFor();
+
+  await press(editor, 'Ready to land', 'Open Pull Requests');
+  await editor.page.getByText(`Token for ${gitea.url}`).waitFor();
+  await editor.look('stack token');
+  await editor.input.fill(gitea.tokens.me);
+  await editor.page.keyboard.press('Enter');
+  await panel().getByText('Up to date').waitFor();
+  await button('Pull request #2').waitFor();
+  await inspectPanel(editor, 'stack pull requests');
 
   await press(editor, 'Ready to land', 'Preview Landing');
   await panel().getByText('charge-customer-1 into main').waitFor();

@@ -417,3 +417,13 @@ test('in other sheets quoted HTML stays, and titles taken from descriptions are 
     'Rows with no title got their description’s first line: 3.',
   ]);
 });
+
+test('an issue of GitLab’s that 0.1.0 stored under its address is not imported twice', async () => {
+  const { project, load } = await importer();
+  const url = 'https://gitlab.com/acme/platform/shop/-/issues/7';
+  const { id } = createIssue(project, { title: 'Old', body: '' });
+  project.store.issues.sources.save({ issueId: id, key: url, file: 'old.csv', seen: {} });
+  expect((await load('new.csv', `Title,URL\nNew,${url}\n`)).issues).toMatchObject([
+    { id, origin: { owner: 'acme/platform', number: 7 } },
+  ]);
+});

@@ -69,7 +69,10 @@ function candidateOf(issue: Issue, source: IssueSource | undefined): Candidate {
 export async function recognise(store: IssueStore, incoming: IncomingIssue[], from: SourceFile) {
   const found = new Map<IncomingIssue, Known>();
   await mapInTurns(incoming, (entry) => {
-    const source = entry.key === undefined ? undefined : store.sources.withKey(entry.key);
+    // 0.1.0 knew an issue of GitLab's by its address.
+    const [source] = [entry.key, entry.origin?.url].flatMap(
+      (key) => (key && store.sources.withKey(key)) || [],
+    );
     if (source) found.set(entry, { id: source.issueId, source });
   });
   const unknown = incoming.filter((entry) => !found.has(entry));

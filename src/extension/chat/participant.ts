@@ -9,7 +9,7 @@ import { signalOf } from '../progress';
 import { targetOf, type ChangeActions } from '../proofs/actions';
 import { summaryOf } from '../proofs/test-items';
 import { asMarkdown, quoted } from '../text';
-import { issueNamedBy } from '../tracker/github';
+import { issueNamedBy } from '../tracker/forge';
 import type { Chat } from './register';
 
 interface Turn {

@@ -19,9 +19,9 @@ const ENCODINGS = {
 };
 
 async function read(project: Project, file: ChosenFile, encoding?: string): Promise<Imported | undefined> {
-  const { name } = file;
+  const { name, location } = file;
   try {
-    return await importIssues(project, { name, bytes: file.read(), encoding });
+    return await importIssues(project, { name, location, bytes: file.read(), encoding });
   } catch (error) {
     if (!(error instanceof EncodingError)) throw error;
     const choice = await vscode.window.showQuickPick(

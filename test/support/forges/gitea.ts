@@ -124,7 +124,8 @@ export async function startGitea(program: string) {
   }
 
   let count = 0;
-  async function host(repository, { canPush = true } = {}): Promise<ForgeUnderTest> {
+  /** Makes `repository` the clone of a new one. It is private, unless `me` may not push to it. */
+  async function push(repository, { canPush = true } = {}) {
     const name = `acme/shop${++count}`;
     const here = (as: string, route: string, body = undefined) =>
       api(as, route.replace(' ', ` /repos/${name}`), body);
@@ -134,8 +135,13 @@ export async function startGitea(program: string) {
     if (canPush) await here('acme', 'PUT /collaborators/stranger', { permission: 'read' });
     repository.git('push', '-q', `${url.replace('//', `//acme:${tokens.acme}@`)}/${name}.git`, 'main');
     repository.git('remote', 'add', 'origin', `${url}/${name}.git`);
-    stubEnvironment({ GITEA_SERVER_URL: url, GITEA_TOKEN: tokens.me });
     await vi.waitFor(() => here('acme', 'GET /branches/main'), 30_000);
+    return { name, here };
+  }
+
+  async function host(repository, options = {}): Promise<ForgeUnderTest> {
+    const { name, here } = await push(repository, options);
+    stubEnvironment({ GITEA_SERVER_URL: url, GITEA_TOKEN: tokens.me });
     const labels = { bug: (await here('acme', 'POST /labels', { name: 'bug', color: '#ee0701' })).id };
 
     return {
@@ -193,5 +199,5 @@ export async function startGitea(program: string) {
     await ended;
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   }
-  return { url, tokens, host, stop };
+  return { url, tokens, push, host, stop };
 }
