@@ -98,7 +98,7 @@ test('too many screenshots, a local issue’s and an unnamed server’s are told
     expect.stringContaining('No model saw 1 linked image'),
   ]);
   expect((await fetch(shown(1), { ...ORIGIN, host: 'example.invalid' })).notices).toEqual([
-    expect.stringContaining('not a GitHub server that you have named'),
+    expect.stringContaining('not a server that you have named'),
   ]);
   expect(forge.requests).toEqual([]);
   const { images, notices } = await fetch(shown(...Array(14).keys()));

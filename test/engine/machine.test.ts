@@ -26,12 +26,13 @@ const OUTCOMES = {
   permission: [passed],
   scope: [passed],
   verify: [passed, sentBack, unsure, needs('commands'), failed],
+  strengthen: [passed, unsure, needs('commands'), failed],
   review: [passed, sentBack, unsure, failed],
   delivery: [passed, sentBack],
   recheck: [passed, sentBack, unsure, needs('commands'), failed],
 };
 const STANDINGS = [true, false].flatMap((failing) =>
-  [true, false].map((untested) => ({ tasks: 2, failing, untested })),
+  [true, false].map((untested) => ({ tasks: 2, failing, untested, hasGaps: !failing && !untested })),
 );
 const proof = { result: 'proven', ledger: { testChanges: [{ accepted: false }] } };
 const work = { ...Work.parse({ head: 'new' }), reproduction: {}, proof };

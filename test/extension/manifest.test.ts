@@ -82,7 +82,7 @@ test('the settings are those of the schema, with its defaults, and each is descr
 
 test('a repository cannot set an address, a model or a cap', () => {
   const open = Object.keys(settings).filter((key) => settings[key].scope !== 'machine');
-  expect(open).toEqual(['fixwright.base', 'fixwright.index.folders']);
+  expect(open).toEqual(['fixwright.branchPattern', 'fixwright.base', 'fixwright.index.folders']);
 });
 
 test('the entry bundle holds nothing but what must be registered at once', () => {

@@ -69,7 +69,7 @@ test('Trello, Linear, GitLab and gh', async () => {
       labels: ['bug', 'priority::high'],
       status: 'open',
     },
-    { key: 'https://gitlab.example.invalid/acme/shop/-/issues/5', status: 'closed' },
+    { key: 'gitlab.example.invalid/acme/shop#5', status: 'closed' },
   ]);
   expect(gitLab[0].origin).toBeUndefined();
   expect(await read('gh.json')).toMatchObject([
