@@ -4,6 +4,7 @@ import { z } from 'zod';
 export const Remedy = z.discriminatedUnion('action', [
   z.object({ action: z.literal('chooseModel') }),
   z.object({ action: z.literal('setKey'), provider: z.string() }),
+  z.object({ action: z.literal('signIn'), host: z.string() }),
   z.object({ action: z.literal('startServer'), provider: z.string() }),
   z.object({ action: z.literal('installModel'), model: z.string() }),
   z.object({ action: z.literal('raiseCap'), cap: z.enum(['dollars', 'minutes']) }),
@@ -13,6 +14,7 @@ export type Remedy = z.infer<typeof Remedy>;
 export const REMEDY_LABELS: Record<Remedy['action'], string> = {
   chooseModel: 'Choose Model',
   setKey: 'Set API Key',
+  signIn: 'Sign In',
   startServer: 'Start Server',
   installModel: 'Install Model',
   raiseCap: 'Raise Cap',

@@ -22,11 +22,14 @@ function enterprise(): ForgeServer[] {
   return isUsers ? [enterpriseServer(address, `The setting ${ENTERPRISE_SETTING}`)] : [];
 }
 
-async function gitHubToken({ host }: ForgeServer, ask: boolean): Promise<string | undefined> {
+async function gitHubToken(
+  { host }: ForgeServer,
+  options: vscode.AuthenticationGetSessionOptions,
+): Promise<string | undefined> {
   const provider = host === GITHUB_COM ? 'github' : 'github-enterprise';
   // Declining to sign in rejects.
   const session = await vscode.authentication
-    .getSession(provider, ['repo'], ask ? { createIfNone: true } : { silent: true })
+    .getSession(provider, ['repo'], options)
     .then(undefined, () => undefined);
   return session?.accessToken;
 }
@@ -55,8 +58,14 @@ export class EditorAccess implements ForgeAccess {
   }
 
   async token(server: ForgeServer, { ask }: { ask: boolean }): Promise<string | undefined> {
-    if (server.kind === 'github') return gitHubToken(server, ask);
+    if (server.kind === 'github') return gitHubToken(server, ask ? { createIfNone: true } : { silent: true });
     return (await this.secrets.get(secretName(server))) ?? (ask ? this.askFor(server) : undefined);
+  }
+
+  async signInAgain(host: string): Promise<void> {
+    const server = this.servers().find((one) => one.host === host);
+    if (server)
+      await (server.kind === 'github' ? gitHubToken(server, { forceNewSession: true }) : this.askFor(server));
   }
 
   async askForAnyServer(): Promise<void> {

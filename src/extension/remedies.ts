@@ -6,6 +6,7 @@ import type { JobAction } from '../domain/action';
 import type { Job } from '../domain/job';
 import type { Remedy } from '../domain/problem';
 import type { Models } from '../models/models';
+import type { EditorAccess } from './forge-access';
 import { installed } from './models/download';
 import type { Keys } from './models/keys';
 import { reachServer } from './models/servers';
@@ -33,6 +34,7 @@ export class Remedies {
     private readonly models: Models,
     private readonly setup: ModelSetup,
     private readonly keys: Keys,
+    private readonly forge: EditorAccess,
   ) {}
 
   /** Undefined if the user backed out. */
@@ -44,6 +46,9 @@ export class Remedies {
       }
       case 'setKey':
         return (await this.keys.ask(remedy.provider)) ? {} : undefined;
+      case 'signIn':
+        await this.forge.signInAgain(remedy.host);
+        return undefined;
       case 'startServer':
         return (await reachServer(this.models, remedy.provider)) ? {} : undefined;
       case 'installModel': {

@@ -72,10 +72,10 @@ export function start(context: vscode.ExtensionContext): Running {
   });
   const picker = new ModelPicker(models, keys, () => listedAgents({ settings: validSettings }));
   const setup = new ModelSetup(models, picker);
-  const remedies = new Remedies(models, setup, keys);
+  const forge = new EditorAccess(context.secrets);
+  const remedies = new Remedies(models, setup, keys, forge);
   const guard = guarded(remedies, log);
 
-  const forge = new EditorAccess(context.secrets);
   const storage = (context.storageUri ?? context.globalStorageUri).fsPath;
   const hostFor = (folder?: string): Host => ({
     home,

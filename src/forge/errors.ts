@@ -100,6 +100,7 @@ function explain(refusal: Refusal, { host, subject, signedIn, signInAdvice }: Ci
   const problem = (kind: Problem['kind'], ...sentences: (string | false)[]) => ({
     kind,
     message: sentences.filter(Boolean).join(' '),
+    ...(sentences.includes(signInAdvice) && { remedy: { action: 'signIn', host } as const }),
   });
   if (wait !== undefined) {
     const minutes = Math.ceil(wait / 60) || 1;

@@ -66,7 +66,8 @@ export class Forge {
   async connection(host: string, { signIn, ...options }: ConnectOptions): Promise<Connection> {
     const [server, advice] = [this.serverAt(host), this.signInAdvice(host)];
     const token = await this.access.token(server, { ask: signIn !== 'silent' });
-    if (!token && signIn === 'required') throw badInput(`This needs your account on ${host}. ${advice}`);
+    if (!token && signIn === 'required')
+      throw badInput(`This needs your account on ${host}. ${advice}`, { action: 'signIn', host });
     return new Connection(server, token, advice, options);
   }
 

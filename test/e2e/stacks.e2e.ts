@@ -137,8 +137,14 @@ test('after the pause it runs on, goes back, and lands', async () => {
   await press(editor, 'Ready to land', 'Open Pull Requests');
   await editor.page.getByText(`Token for ${gitea.url}`).waitFor();
   await editor.look('stack token');
+  await editor.input.fill('expired');
+  await editor.page.keyboard.press('Enter');
+  await panel().getByText('did not accept the token').waitFor();
+  await button('Sign In').click();
+  await editor.page.getByText('Leave it empty to remove').waitFor();
   await editor.input.fill(gitea.tokens.me);
   await editor.page.keyboard.press('Enter');
+  await press(editor, 'Ready to land', 'Open Pull Requests');
   await panel().getByText('Up to date').waitFor();
   await button('Pull request #2').waitFor();
   await inspectPanel(editor, 'stack pull requests');

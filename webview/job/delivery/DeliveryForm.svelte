@@ -3,7 +3,7 @@
   import { proofIn, withProof, type DeliveryPreview } from '../../../src/domain/delivery';
   import { wordsOn } from '../../../src/domain/forge';
   import type { ShownJob } from '../../../src/domain/panel';
-  import { problemOf } from '../../../src/domain/problem';
+  import { problemOf, REMEDY_LABELS, type Problem } from '../../../src/domain/problem';
   import { counted } from '../../../src/domain/text';
   import Button from '../../controls/Button.svelte';
   import Checkbox from '../../controls/Checkbox.svelte';
@@ -43,7 +43,7 @@
   const typed = unsent(() => `${kind} ${key}`, Typed);
   const type = (fields: z.infer<typeof Typed>) => (typed.value = { ...typed.value, ...fields });
   let preview = $state.raw<DeliveryPreview>();
-  let problem = $state<string>();
+  let problem = $state.raw<Problem>();
   let checking = $state(true);
   let checks = $state(0);
   let checkedRevision = $state<number>();
@@ -56,7 +56,7 @@
     call('previewDelivery', { way: previewedWay })
       .then(
         (result) => isLatest && ([preview, problem, checkedRevision] = [result, undefined, asked]),
-        (error) => isLatest && (problem = problemOf(error).message),
+        (error) => isLatest && (problem = problemOf(error)),
       )
       .finally(() => isLatest && (checking = false));
     return () => (isLatest = false);
@@ -72,7 +72,7 @@
   });
   const { merge = false, draft = false, branch, mergeTitle } = $derived(typed.value ?? {});
   const { PullRequest } = $derived(wordsOn(view.forge));
-  const obstacles = $derived(problem ? [problem] : (preview?.obstacles ?? []));
+  const obstacles = $derived(problem ? [problem.message] : (preview?.obstacles ?? []));
   const verb = $derived(kind === 'apply' ? 'Commit' : `${opens ? 'Open' : 'Update'} ${PullRequest}`);
   // The click that focuses the panel starts another check, and must not be lost to it.
   const isPossible = $derived(checkedRevision === revision && obstacles.length === 0 && title.trim() !== '');
@@ -146,6 +146,12 @@
     {#if preview?.stale && obstacles.length === 0}
       <Button onclick={() => act({ type: 'reprove', delivery: { way: previewedWay } })}>
         Test This Commit
+      </Button>
+    {/if}
+    {#if problem?.remedy}
+      {const remedy = $derived(problem.remedy)}
+      <Button onclick={() => send('mend', { remedy }).then(() => checks++)}>
+        {REMEDY_LABELS[remedy.action]}
       </Button>
     {/if}
     {#if obstacles.length > 0}<Button onclick={() => checks++}>Check Again</Button>{/if}
