@@ -62,3 +62,6 @@ export function describeStrength({ strength, strengthNote }: Measurement): strin
     .filter(Boolean)
     .join(' ');
 }
+
+/** How a verdict's reason starts if the change answers its test by heart. */
+export const SPECIAL_CASE = 'The change special-cases';

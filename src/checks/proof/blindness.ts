@@ -8,14 +8,12 @@ import type { Shown } from './reproduction';
 import { statesIn } from './results';
 import { rustTestsIn } from './rust-tests';
 import { narrowed } from './selections';
+import { mayReadSource } from './text-tests';
 
 const INTERPRETED = /\.([cm]?[jt]sx?|py|rb|php)$/;
 const HASH_COMMENTS = /\.(py|rb|sh|ya?ml|toml)$/;
 const SLASH_COMMENTS = /\.([cm]?[jt]sx?|go|rs|java|kts?|scala|cs|php|swift|[ch](c|h|pp|xx)?)$/;
 const DOCUMENT = /\.(md|rst|adoc)$/i;
-const NAMES_A_SOURCE_FILE = /\.([cm]?[jt]sx?|go|rs|java)["'`]/;
-const READS_FILES =
-  /read_?(file|to_string|string|all|dir)|include_(str|bytes)!|go:embed|Files\.|FileReader|os\.Open/i;
 /** No language that is broken in this way can parse it. */
 const NONSENSE = '\n)(]\n';
 
@@ -30,14 +28,6 @@ function withoutComments(path: string, text = ''): string {
     .replace(rustTestsIn(path.endsWith('.rs') ? bare : ''), '')
     .replace(/\s*\n/g, '\n')
     .trim();
-}
-
-/** Compiling again is slow, and a test can see compiled code without running it only by reading its source. */
-async function mayReadSource({ runs }: Comparison, { selection, after }: Shown): Promise<boolean> {
-  const files = await readFiles(runs.options.repository, after, selection.files ?? []);
-  return [...files.values()]
-    .map(String)
-    .some((text) => NAMES_A_SOURCE_FILE.test(text) && READS_FILES.test(text));
 }
 
 /** The changed files such that reaching the change ends the process, or else loading them does. */
@@ -75,6 +65,7 @@ export async function blindness(
 
   const isBuilt = runs.record.some(({ run }) => run.purpose === 'build');
   const isCompiled = isBuilt || shown.some(({ selection }) => compiles(selection));
+  // Compiling again is slow, and a test can see compiled code without running it only by reading its source.
   if (isCompiled && !(await Promise.all(shown.map((one) => mayReadSource(comparison, one)))).includes(true))
     return undefined;
   const broken = brokenFiles(after, change, isCompiled);

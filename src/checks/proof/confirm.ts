@@ -5,6 +5,7 @@ import { isWhole, type Shown } from './reproduction';
 import { isHang, statesIn } from './results';
 import { narrowed } from './selections';
 import { certainSpecialCases } from './special-cases';
+import { testsOfText } from './text-tests';
 
 /** A test that nobody wrote for this change may be flaky, so it is run on each side in turn while that is quick. */
 const TURNS_OF_AN_OLD_TEST = { most: 4, milliseconds: 20_000 };
@@ -50,6 +51,11 @@ export async function confirm(comparison: Comparison, change: Change, shown: Sho
   let doubt = special
     ? `${special.reason} Fix the general case in ${special.path}:${special.line}.`
     : await blindness(comparison, change, shown);
+  const ofText = doubt ? [] : await testsOfText(comparison, change, shown);
+  findings.readsText = ofText[0]?.name;
+  if (ofText.length > 0 && ofText.length === shown.flatMap(({ passing }) => passing).length)
+    doubt =
+      'The test passes on the old code once the new lines stand in a comment, so it checks their text and not what they do.';
   for (const one of shown) doubt ??= await flakiness(comparison, one);
   const ids = shown.flatMap(({ passing }) => passing.map(({ id }) => id));
   const tests = new Set(ids.filter((id) => findings.shown.has(id))).size;

@@ -37,6 +37,8 @@ export class Findings {
   readonly weakenings = new Map<string, string[]>();
   /** The ids of the tests that have failed in any run with the change. */
   readonly everFailed = new Set<string>();
+  /** A test of the reproduction that checks the source as text. */
+  readsText: string | undefined;
   /** The ids of the reproduction's tests. */
   readonly shown = new Set<string>();
   reproduction: Ledger['reproduction'] = { state: 'none' };

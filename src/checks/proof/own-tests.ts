@@ -99,7 +99,7 @@ async function failingWithoutFix(comparison: Comparison, own: OwnTests): Promise
     if (!first) continue;
     if (run.tests && failures.every((failure) => isWhole(failure) && didNotLoad(failure)))
       findings.caveats.add(
-        `The change's tests fail on the base before any assertion: ${causeIn(first.message)}`,
+        `The change's tests fail on the base before any assertion: ${causeIn(first.message).replace(/\s+/g, ' ')}`,
       );
     shown.push({ selection, failures, passing, before: own.before, after: head, milliseconds });
   }

@@ -1,5 +1,5 @@
 import type { Reproduction } from '../../domain/proof';
-import type { Gap } from '../../domain/strength';
+import { SPECIAL_CASE, type Gap } from '../../domain/strength';
 import { listed } from '../../domain/text';
 import { patchBetween } from '../../git/changes';
 import { readFiles } from '../../git/trees';
@@ -16,10 +16,10 @@ interface Range {
   reproduction: Reproduction | undefined;
 }
 
-export const gapOf = (path: string, { line, inputs, output }: SpecialCase): Gap => ({
+export const gapOf = (path: string, { line, inputs, output, isCertain }: SpecialCase): Gap => ({
   path,
   line,
-  reason: `The change special-cases the test’s own values: it answers ${listed(inputs.map(quoted))} with ${quoted(output)}.`,
+  reason: `${isCertain ? SPECIAL_CASE : 'The change may special-case'} the test’s own values: it answers ${listed(inputs.map(quoted))} with ${quoted(output)}.`,
 });
 
 /** What the change adds to tests, and all of a test that the issue names. */

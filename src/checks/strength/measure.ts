@@ -62,6 +62,8 @@ export async function measureStrength(
 ): Promise<Measurement> {
   const tally = new Tally(change.code);
   if (tally.mutants.length === 0) return notMeasured(NO_CODE);
+  const { readsText } = comparison.findings;
+  if (readsText) return notMeasured(`"${readsText}" checks the source’s text, so it would catch any mutant.`);
   const start = Date.now();
   const deadline = start + milliseconds;
   const tests = await chooseTests(comparison, shown, related);

@@ -30,10 +30,10 @@ function plan(code: ChangedCode[]): Tracked[] {
   const lists: Omit<Tracked, 'state'>[][] = code.flatMap(({ path, statements }) =>
     statements.map((statement) => statement.mutants.map((one) => ({ ...one, path, statement }))),
   );
-  const small = hunks.filter(({ isSmall }) => isSmall);
+  const telling = hunks.filter(({ isTelling }) => isTelling);
   const hasOwn = lists.some((list) => list.length > 0);
   // Undoing the only hunk gives the base, on which the proof has run the tests already.
-  const undone = hasOwn ? (hunks.length > 1 ? small : []) : small.length > 0 ? small : hunks;
+  const undone = hasOwn ? (hunks.length > 1 ? telling : []) : telling.length > 0 ? telling : hunks;
   lists.push(...undone.map((one) => [one]));
   return lists
     .flatMap((list, at) => list.map((mutant, rank) => ({ mutant, order: rank + ((at * GOLDEN_RATIO) % 1) })))

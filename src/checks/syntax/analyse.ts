@@ -3,9 +3,9 @@ import { grammarOf } from '../../../grammars/grammars';
 import { withTree } from '../../codebase/parse/parser';
 import { entryTrap } from './entry-trap';
 import { LANGUAGES } from './languages';
-import { isRustTest } from './left-alone';
+import { isLoggingLine, isRustTest } from './left-alone';
 import { codeLines, Lines } from './lines';
-import { firstLineOf, lastLineOf } from './nodes';
+import { firstLineOf, FUNCTIONS, lastLineOf, squeezed } from './nodes';
 import { specialCasesIn } from './special-cases';
 import { StatementFinder } from './statements';
 import type { ChangedCode, ChangedLines, ChangedText, Statement } from './types';
@@ -24,7 +24,29 @@ function renamedIn({ text, hunks }: ChangedText): Set<string> {
   return new Set([...counts].flatMap(([word, count]) => (count >= HUNKS_OF_A_RENAME ? word : [])));
 }
 
-function undoingsOf(file: ChangedText, lines: Lines, statements: Statement[]): ChangedCode['undoings'] {
+/** No changed line stands for code that a function has lost. What was only moved, or only logged, is no loss. */
+function isDeletion(root: Node, hunk: ChangedLines, lines: Lines, written: Set<string>): boolean {
+  const lost = codeLines(hunk.removed).filter((line) => !written.has(squeezed(line)) && !isLoggingLine(line));
+  if (lost.length === 0 || codeLines(lines.addedBy(hunk)).length > 0) return false;
+  // Python's function ends with its last line, so what was lost there lies just after it.
+  const indent = lost[0]?.search(/\S/) ?? 0;
+  const row = lines.codeBefore(hunk.first);
+  for (
+    let node = root.descendantForPosition({ row: row - 1, column: lines.text(row).trimEnd().length - 1 });
+    node;
+    node = node.parent
+  )
+    if (FUNCTIONS.test(node.type) && lines.text(firstLineOf(node)).search(/\S/) < indent) return true;
+  return false;
+}
+
+function undoingsOf(
+  root: Node,
+  file: ChangedText,
+  lines: Lines,
+  statements: Statement[],
+): ChangedCode['undoings'] {
+  const written = new Set(file.hunks.flatMap((hunk) => lines.addedBy(hunk).map(squeezed)));
   const executable = new Set(statements.flatMap((statement) => statement.lines));
   const renamed = renamedIn(file);
   return file.hunks.flatMap((hunk) => {
@@ -36,8 +58,9 @@ function undoingsOf(file: ChangedText, lines: Lines, statements: Statement[]): C
       edits: [lines.undoing(hunk)],
       line: hunk.first + Math.max(0, at),
       what: added.length > 0 ? 'this edit is undone' : 'the removed lines are put back',
-      isSmall:
-        at >= 0 && !renames && removed.length > 0 && Math.max(added.length, removed.length) <= SMALL_HUNK,
+      isTelling:
+        isDeletion(root, hunk, lines, written) ||
+        (at >= 0 && !renames && removed.length > 0 && Math.max(added.length, removed.length) <= SMALL_HUNK),
     };
   });
 }
@@ -62,7 +85,7 @@ export async function analyse(file: ChangedText, tests: string): Promise<Changed
     return {
       ...file,
       statements,
-      undoings: undoingsOf(code, lines, statements),
+      undoings: undoingsOf(root, code, lines, statements),
       trap: entryTrap(root, code, { lines, language, statements }),
       specialCases: specialCasesIn(root, lines, tests),
     };

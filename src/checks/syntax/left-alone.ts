@@ -24,6 +24,8 @@ function isLogging(statement: Node): boolean {
   return only !== undefined && LOGS.test(calleeOf(only));
 }
 
+export const isLoggingLine = (line: string) => LOGS.test(squeezed(line).split('(', 1)[0] ?? '');
+
 export function isRustTest(node: Node): boolean {
   const before = node.previousNamedSibling;
   if (before?.type !== 'attribute_item') return false;

@@ -36,6 +36,13 @@ export class Lines {
 
   text = (line: number) => this.all[line - 1] ?? '';
 
+  /** The nearest line above that is not empty, or else the first. */
+  codeBefore(line: number): number {
+    let above = Math.max(1, line - 1);
+    while (above > 1 && !this.text(above).trim()) above--;
+    return above;
+  }
+
   offsetOf = (line: number) => this.offsets[Math.min(line - 1, this.all.length)] ?? 0;
 
   isNew = (line: number) => this.hunkAt.has(line);

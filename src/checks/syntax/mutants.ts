@@ -27,7 +27,18 @@ const OPPOSITES: Record<string, string> = { '==': '!=', '!=': '==', '===': '!=='
 const ARITHMETIC: Record<string, string> = { '+': '-', '-': '+', '*': '+', '/': '*', '//': '*', '%': '*' };
 const LOGICAL = /^(&&|\|\||\?\?|and|or)$/;
 const HOLDS_A_VALUE =
-  /^(return_\w+|subscript|slice|(subscript|index|slice)_expression|array_access|assignment|variable_declarator|(const|static)_item|expression_list)$/;
+  /^(return_\w+|subscript|slice|(subscript|index|slice)_expression|array_access|assignment|variable_declarator|(const|static)_item|expression_list|pair)$/;
+/** Methods that tidy a value and keep its type, so that a call of one can be left out. */
+const TIDYING =
+  /\.\s*([lr]?strip|lower|upper|casefold|trim(_?(start|end))?|to_?(lower|upper)_?case|abs|reversed?|sort(ed)?)\(\)$/i;
+const EXTREMES: Record<string, string> = {
+  min: 'max',
+  max: 'min',
+  Min: 'Max',
+  Max: 'Min',
+  floor: 'ceil',
+  ceil: 'floor',
+};
 const ACTIONS = /^(expression|assignment|inc|dec|send|defer|go|delete)_statement$/;
 
 const propose = (rank: number, subject: Node, what: string, edits: Edit[], at = subject): Proposal => ({
@@ -96,12 +107,24 @@ function ofLiteral(node: Node, language: Language): Proposal[] {
     : [];
 }
 
+function ofCall(node: Node): Proposal[] {
+  if (!/^(call|call_expression|method_invocation)$/.test(node.type)) return [];
+  const callee = node.childForFieldName('function') ?? node.childForFieldName('name');
+  const name = callee?.lastNamedChild ?? callee;
+  const other = name && Object.hasOwn(EXTREMES, name.text) && EXTREMES[name.text];
+  if (name && other) return [swap(1, node, name, other)];
+  const [tidying] = TIDYING.exec(node.text.slice(-40)) ?? [];
+  if (!tidying || !name) return [];
+  const edits = [{ start: node.endIndex - tidying.length, end: node.endIndex, text: '' }];
+  return [propose(1, node, `${quoted(tidying)} is left out`, edits, name)];
+}
+
 /** The mutants of one node, without those of the nodes in it. */
 export function mutantsOf(node: Node, language: Language): Proposal[] {
   const condition = conditionOf(node);
   return condition
     ? ofCondition(condition, language)
-    : [...ofBinary(node, language), ...ofLiteral(node, language)];
+    : [...ofBinary(node, language), ...ofLiteral(node, language), ...ofCall(node)];
 }
 
 /** Python declares a variable by assigning it, so leaving that out only shows that the name is used. */

@@ -133,8 +133,8 @@ export function isSafeToCopy(checkout: string, name: string): boolean {
   if (OUTPUT_FOLDERS.includes(path.posix.basename(name)) || NEVER.test(name)) return false;
   let count = 0;
   for (const file of filesUnder(checkout, name, () => false)) {
-    const isSmall = ++count <= MOST.files && (statOf(path.join(checkout, file))?.size ?? 0) <= MOST.text;
-    if (!isSmall || isSecretFile(file) || !isReadableWithoutSecret(checkout, file)) return false;
+    const isTelling = ++count <= MOST.files && (statOf(path.join(checkout, file))?.size ?? 0) <= MOST.text;
+    if (!isTelling || isSecretFile(file) || !isReadableWithoutSecret(checkout, file)) return false;
   }
   return count > 0;
 }

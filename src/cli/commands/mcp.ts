@@ -70,7 +70,9 @@ async function answer(
       return Promise.resolve(yes ? 'once' : (answered ?? 'no'));
     },
     howToAllow: (base: string) =>
-      `Ask the user to run "fixwright prove --base ${base}" in a terminal and allow them from now on, or to add --yes to this server’s arguments.`,
+      canAsk
+        ? 'The user was asked, and declined.'
+        : `Ask the user to run "fixwright prove --base ${base}" in a terminal and allow them from now on, or to add --yes to this server’s arguments.`,
   };
   const { text, isError } = await callAgentTool(call, name, input).finally(stop);
   if (toAsk.length === 0) return { content: [{ type: 'text', text }], isError };

@@ -2,6 +2,7 @@ import { appendFile } from 'node:fs/promises';
 import { proveChange, type ChangeToProve } from '../../app/prove-change';
 import { describeProof, failureMessages } from '../../domain/describe-proof';
 import { badInput, failure, problemOf } from '../../domain/problem';
+import { SPECIAL_CASE } from '../../domain/strength';
 import { openTestChanges } from '../../domain/verdict';
 import { askPermission } from '../ask-permission';
 import { annotationsOf, summaryOf } from '../ci-report';
@@ -84,12 +85,16 @@ export async function proveAgainst(base: string, options: ChangeOptions): Promis
   if (options.summary !== undefined) await addTo(options.summary, summaryOf(proof));
   // The runner reads both streams, and standard output may be for JSON alone.
   if (options.annotations) for (const line of annotationsOf(proof)) say(line);
+  const isSpecialCased = proof.reason.startsWith(SPECIAL_CASE);
   const next = [
     ...(asked.needsPermission ? ['To allow them, run it again with --yes.'] : []),
     ...(openTestChanges(proof).length > 0
       ? ['To accept the changes to tests, run it again with --accept-test-changes.']
       : []),
-    ...(proof.strength?.level === 'weak' && options.head === undefined
+    ...(isSpecialCased
+      ? ['If these values really are an exception, list them in a table that the code looks up.']
+      : []),
+    ...(proof.strength?.level === 'weak' && !isSpecialCased && options.head === undefined
       ? [`To have a model close the gaps, run: fixwright prove --base ${base} --write-tests`]
       : []),
     ...(proof.ledger?.files.some(({ cause }) => cause === 'time') && !options.full

@@ -87,6 +87,21 @@ test('a test that loads the changed file and only reads its source proves nothin
   });
 });
 
+test('a test that runs the change, and asserts only on its text, proves nothing', async () => {
+  const { prove, commit } = await shop();
+  const reading = nodeTest(
+    "test('is free', () => (fee(200), assert.match(readFileSync('src/fee.js', 'utf8'), /total > 100/)));",
+    "import { readFileSync } from 'node:fs';\nimport { fee } from '../src/fee.js';",
+  );
+  expect(
+    await prove(commit({ 'src/fee.js': fee(FREE), 'test/new.test.js': reading }), MEASURED),
+  ).toMatchObject({
+    result: 'unverified',
+    reason: expect.stringContaining('checks their text'),
+    strength: null,
+  });
+});
+
 test('where the time runs out or a file cannot be measured, strength is never strong', async () => {
   const { prove, commit } = await shop();
   const files = { 'src/fee.js': fee(FREE), 'test/new.test.js': tests(['fee(200)', 0], ['fee(100)', 5]) };

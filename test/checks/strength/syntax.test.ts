@@ -190,3 +190,28 @@ test('removed lines are reached by entering their function, and a constant by no
   expect((await read('a.py', '-MOST = 1\n+MOST = 2\n')).trap).toBeUndefined();
   expect((await read('a.py', ' def f():\n     pass\n-def g():\n-    pass\n')).trap).toBeUndefined();
 });
+
+test.each([
+  ['a.js', ' function f(user) {\n-  if (!user.admin) throw new Error();\n   return 1;\n }\n', true],
+  ['a.py', ' def f(user):\n     save(user)\n-    notify(user)\n', true],
+  ['a.js', ' function f(user) {\n-  console.log(user);\n   return 1;\n }\n', false],
+  ['a.js', ' function f() {\n-  save();\n   load();\n   show();\n+  save();\n }\n', false],
+  ['a.js', '-import x from "x";\n function f() {}\n-function unused() {\n-  go();\n-}\n', false],
+  ['a.py', ' class A:\n     def f(self):\n         go()\n-    def unused(self):\n-        stop()\n', false],
+])('lines deleted from %s are put back beside other mutants: %j, %s', async (path, marked, expected) => {
+  expect((await read(path, marked)).undoings.some(({ isTelling }) => isTelling)).toBe(expected);
+});
+
+test('calls that tidy or pick a value, and a table’s numbers, have mutants', async () => {
+  const code = await read(
+    'a.py',
+    '+RATES = {"fr": 20}\n+def f(s, xs):\n+    s = s.strip().lower()\n+    return min(xs)\n',
+  );
+  expect(mutantsIn(code)).toEqual([
+    '`20` becomes `21`',
+    '`.lower()` is left out',
+    '`.strip()` is left out',
+    '`min` becomes `max`',
+  ]);
+  expect(edited(code.text, code.statements[1].mutants[1].edits)).toContain('s = s.lower()');
+});
