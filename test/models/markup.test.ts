@@ -51,6 +51,7 @@ test.each([
   ...TAGGED.map((markup) => [markup, '']),
   ...TAGGED.map((markup) => [`I'll read \`it\`. ${markup}`, "I'll read `it`."]),
   [JSON_CALL, ''],
+  [`${JSON_CALL}\n\nThe file is fine.`, ''],
   [`[${JSON_CALL}]`, ''],
   [`\`\`\`json\n${JSON_CALL}\n\`\`\``, ''],
   [`\`\`\`xml\n${HERMES}\n\`\`\``, ''],

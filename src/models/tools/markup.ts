@@ -57,7 +57,8 @@ export function takeCalls(reply: string, tools: ToolDescription[]): Answer {
   const [, named] = /^\{\s*"name"\s*:\s*"([^"]+)"\s*,\s*"(?:arguments|parameters)"/.exec(content) ?? [];
   if (tools.some(({ name }) => name === named)) {
     const { calls, end } = readCall(content, 0, tools);
-    if (end === content.length) return { text: '', calls };
+    // What follows a call that opens the reply is a made-up result. One in a code block may be an example.
+    if (end === content.length || content === whole) return { text: '', calls };
   }
   return taggedCalls(OPENING_TAGS.some((tag) => content.startsWith(tag)) ? content : reply, tools);
 }
