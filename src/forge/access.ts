@@ -75,7 +75,7 @@ export function environmentAccess(named: NamedForge[] = []): ForgeAccess {
           : `Name ${server.pages} under "forges" in config.json, with the "tokenVariable" that holds ${rights}.`;
       },
       nameServer:
-        'Name a GitLab or Gitea server of your own under "forges" in config.json. For GitHub Enterprise, set GITHUB_API_URL to its API, such as https://HOST/api/v3.',
+        'Name a GitLab or Gitea server of your own under "forges" in config.json, with any path that it lies under. For GitHub Enterprise, set GITHUB_API_URL to its API, such as https://HOST/api/v3.',
     },
   };
 }

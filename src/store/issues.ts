@@ -79,12 +79,19 @@ export class IssueStore {
   }
 
   /** Newest first. */
-  ids(): string[] {
-    const rows = this.database.all('SELECT id FROM issues ORDER BY rowid DESC');
+  ids({ withoutKey = false } = {}): string[] {
+    const unkeyed = 'WHERE id NOT IN (SELECT issue_id FROM issue_sources WHERE key IS NOT NULL)';
+    const rows = this.database.all(`SELECT id FROM issues ${withoutKey ? unkeyed : ''} ORDER BY rowid DESC`);
     return z
       .array(z.object({ id: z.string() }))
       .parse(rows)
       .map(({ id }) => id);
+  }
+
+  /** Those from a forge that were made at one of these times. */
+  madeAt(times: number[]): Issue[] {
+    const sql = `${SELECT} WHERE created_at IN (SELECT value FROM json_each(?)) AND origin IS NOT NULL`;
+    return z.array(Row).parse(this.database.all(sql, JSON.stringify(times)));
   }
 
   withText({ title, body }: Pick<Issue, 'title' | 'body'>): Issue | undefined {

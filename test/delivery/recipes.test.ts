@@ -23,6 +23,7 @@ test.skipIf(!actionlint).for([
 test('no recipe gives the job that runs tests the right to write', () => {
   expect(Object.values(parse(gitHub).jobs.fix.permissions)).not.toContain('write');
   const { fix, deliver } = parse(gitLab);
+  for (const line of [...fix.script, ...deliver.script]) expect(line).toBeTypeOf('string');
   expect(fix.environment.name).not.toBe(deliver.environment.name);
   expect(JSON.stringify({ ...parse(gitea), jobs: parse(gitea).jobs.fix })).not.toMatch(
     /WRITE_TOKEN|github\.token/,

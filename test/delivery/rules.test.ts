@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { followPullRequest } from '../../src/app/delivery/follow';
+import { resultNow } from '../../src/app/freshness';
 import { hookInstruction } from '../../src/domain/delivery';
 import { servePulls } from '../support/github/pulls';
 import { useGitHub } from '../support/github/server';
@@ -58,4 +60,31 @@ test('nothing is committed to another branch than the preview named', async () =
   repository.git('checkout', '-q', '-b', 'other');
   await expect(deliver(view, 'squash', { target })).rejects.toThrow('would now go to other, not main');
   expect(repository.git('rev-list', '--count', 'main..other')).toBe('0');
+});
+
+test('a pull request is judged against the base that the forge names, and once closed can be opened anew', async () => {
+  const { project, repository, offered, preview, deliver } = await openShop();
+  const { remote, pulls } = servePulls(await useGitHub(), repository);
+  const view = await deliver(await offered(), 'pull-request');
+  repository.git('checkout', '-q', '-b', 'next');
+  repository.write({ 'more.js': '' });
+  repository.commit();
+  repository.git('push', '-q', 'origin', 'next');
+  repository.git('checkout', '-q', 'main');
+  pulls[0].base = 'next';
+  await followPullRequest(project, view.job.id, { signIn: 'silent' });
+  const merged = await resultNow(project, project.store.jobs.get(view.job.id));
+  expect(repository.git('ls-tree', '--name-only', merged.tree)).toContain('more.js');
+  expect((await preview(view, 'pull-request')).target).toBe('acme/shop:next');
+  await expect(deliver(view, 'pull-request', { base: 'main' })).rejects.toThrow('is for next');
+
+  pulls[0].state = 'closed';
+  await expect(deliver(view, 'pull-request')).rejects.toThrow('name a new branch');
+  const { job } = await deliver(view, 'pull-request', { branch: 'again' });
+  expect([job.delivery.pullRequest.number, pulls[1].head, pulls[1].base]).toEqual([
+    102,
+    'acme:again',
+    'next',
+  ]);
+  expect(remote.git('show', 'again:src/cart.js')).toContain('item.quantity');
 });

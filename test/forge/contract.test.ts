@@ -191,7 +191,9 @@ describe.for([
       ];
       const files = {
         ...SHOP,
-        ...Object.fromEntries(templates.map((path) => [path, `## Testing\n\nFrom ${path}\n\n/merge\n`])),
+        ...Object.fromEntries(
+          templates.map((path) => [path, `---\nname: Usual\n---\n## Testing\n\nFrom ${path}\n\n/merge\n`]),
+        ),
       };
       const { project, forge, offered, deliver } = await open(
         { canPush: false },
@@ -203,7 +205,7 @@ describe.for([
       expect(await forge.pull(number)).toMatchObject({
         owner: 'me',
         draft: false,
-        body: expect.stringContaining(`From ${forge.templatePath}`),
+        body: expect.stringMatching(`^## Testing\n\nFrom ${forge.templatePath}`),
       });
 
       // Nothing after the commit was stored.

@@ -427,3 +427,14 @@ test('an issue of GitLab’s that 0.1.0 stored under its address is not imported
     { id, origin: { owner: 'acme/platform', number: 7 } },
   ]);
 });
+
+test('the issues of a repository that was renamed are not stored twice', async () => {
+  const { load, stored } = await importer();
+  const from = (name: string) =>
+    JSON.stringify([
+      { title: 'Total', url: `https://github.com/acme/${name}/issues/7`, createdAt: '2026-01-01T10:00:00Z' },
+    ]);
+  await load('a.json', from('shop'));
+  await load('a.json', from('store'));
+  expect(stored()).toMatchObject([{ origin: { repository: 'store' } }]);
+});

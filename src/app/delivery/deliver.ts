@@ -9,6 +9,7 @@ import { recheck } from '../actions/proving';
 import type { Project } from '../project';
 import { refusalOf } from '../refusal';
 import { alreadyApplied, apply, prepareApply } from './apply';
+import { withoutClosedPullRequest } from './closed';
 import { findDestination } from './destination';
 import { whileHolding } from './hold';
 import { preparePullRequest, previewPullRequest, sendPullRequest } from './pull-request';
@@ -32,20 +33,22 @@ export function deliverableJob({ store, repository }: Project, jobId: string): J
 export async function previewDelivery(
   project: Project,
   jobId: string,
-  { way, base }: DeliveryRequest,
+  request: DeliveryRequest,
 ): Promise<DeliveryPreview> {
   const job = deliverableJob(project, jobId);
-  return way === 'pull-request'
-    ? previewPullRequest(project, job, base)
+  return request.way === 'pull-request'
+    ? previewPullRequest(project, await withoutClosedPullRequest(project, job, request), request.base)
     : (await prepareApply(project, job)).preview;
 }
 
-export const deliver: Handler<'deliver'> = (project, job, { request }) =>
-  whileHolding(project, job, request, async (held) =>
+export const deliver: Handler<'deliver'> = async (project, stored, { request }) => {
+  const job = await withoutClosedPullRequest(project, stored, request);
+  return whileHolding(project, job, request, async (held) =>
     request.way === 'pull-request' && !(await alreadyApplied(job))
       ? sendPullRequest(project, job, request, held)
       : apply(project, job, request, held),
   );
+};
 
 /** Signs in and settles the base branch now, while the user is there. */
 export const approveAndDeliver: Handler<'approveAndDeliver'> = async (project, job) => {

@@ -1,6 +1,7 @@
+import { nameOf, type PullRequest } from '../../domain/delivery';
 import { fullName, sameRepository, type ForgeRepository } from '../../domain/forge';
 import { badInput } from '../../domain/problem';
-import type { ForgeClient } from '../../forge/client';
+import type { ForgeClient, Pull } from '../../forge/client';
 import { refsOf } from '../../git/commits';
 import { git } from '../../git/run';
 import { fetchBranch, followedBranch, type FarEnd } from '../../git/transfer';
@@ -14,15 +15,17 @@ export interface Destination {
   /** The base's newest commit there. */
   tip: string;
   needsFork: boolean;
+  /** The pull request that is there already. */
+  pull: Pull | undefined;
   /** How git reaches the repository or a fork of it. */
   farEnd(repository: ForgeRepository): Promise<FarEnd>;
 }
 
-/** Without `base`, it is the branch that the user's own follows there, or else the default one. */
+/** A pull request's base is what the forge says, as anyone may have changed it. Otherwise, without `base`, it is the branch that the user's own follows there, or else the default one. */
 export async function findDestination(
   { forge, repository: { root } }: Project,
   jobId: string,
-  { base: named, signal }: { base?: string; signal?: AbortSignal },
+  { base: named, pullRequest, signal }: { base?: string; pullRequest?: PullRequest; signal?: AbortSignal },
 ): Promise<Destination> {
   const remote = await forge.home();
   const client = await forge.connect(remote.host, { signIn: 'required', signal });
@@ -42,8 +45,13 @@ export async function findDestination(
     signal,
   });
 
-  const base = named ?? (await followedBranch(root, remote.name)) ?? defaultBranch;
+  const pull = pullRequest && (await client.pulls.get(pullRequest));
+  if (pullRequest && pull && named && named !== pull.base)
+    throw badInput(
+      `${nameOf(pullRequest)} is for ${pull.base}. To make it for ${named}, change that at ${pull.url}`,
+    );
+  const base = pull?.base ?? named ?? (await followedBranch(root, remote.name)) ?? defaultBranch;
   const tip = await fetchBranch(root, await farEnd(home), base, `${refsOf(jobId)}base`);
   if (!tip) throw badInput(`${fullName(home)} has no branch ${base}. Push it first.`);
-  return { client, home, base, tip, needsFork: isReadOnly, farEnd };
+  return { client, home, base, tip, pull, needsFork: isReadOnly, farEnd };
 }

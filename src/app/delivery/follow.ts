@@ -3,7 +3,10 @@ import { Progress } from '../../domain/delivery';
 import type { Job } from '../../domain/job';
 import { badInput } from '../../domain/problem';
 import type { ConnectOptions } from '../../forge/forge';
+import { refsOf } from '../../git/commits';
+import { resolveCommit } from '../../git/repository';
 import type { Project } from '../project';
+import { preparePullRequest } from './pull-request';
 
 /** A closed pull request can be reopened, but is not worth asking about unless the user looks at it. */
 export const isFollowed = ({ delivery }: Job) =>
@@ -16,10 +19,16 @@ export async function followPullRequest(
   options: ConnectOptions,
 ): Promise<Progress> {
   const { store, forge, engine } = project;
-  const { pullRequest } = store.jobs.get(jobId).delivery ?? {};
+  const read = store.jobs.get(jobId);
+  const { pullRequest } = read.delivery ?? {};
   if (!pullRequest) throw badInput('This job has no pull request.');
-  const { pulls, feedback } = await forge.connect(pullRequest.repository.host, options);
-  const { state, head, draft } = await pulls.get(pullRequest);
+  const { pulls, feedback, token } = await forge.connect(pullRequest.repository.host, options);
+  const { state, head, base, draft } = await pulls.get(pullRequest);
+  const known = (await resolveCommit(read.checkout, `${refsOf(jobId)}pushed`)) ?? read.delivery?.sent?.commit;
+  const hasMoved =
+    state === 'open' && token !== undefined && (head !== known || base !== read.delivery?.base);
+  // This fetches both branches, by which the proof is then judged.
+  if (hasMoved) await preparePullRequest(project, read, undefined, options.signal);
   const [checks, reviews] = await Promise.all([
     feedback.checks(pullRequest, head),
     feedback.reviews(pullRequest),
@@ -32,12 +41,17 @@ export async function followPullRequest(
     const job = store.jobs.find(jobId);
     // Storing it would make the result of a step that is under way stale.
     if (!job?.delivery || (job.status !== 'done' && job.status !== 'ready')) return false;
-    const delivery = { ...job.delivery, progress, pullRequest: { ...pullRequest, draft } };
+    const delivery = {
+      ...job.delivery,
+      progress,
+      ...(hasMoved && { base }),
+      pullRequest: { ...pullRequest, draft },
+    };
     if (isDeepStrictEqual(delivery, job.delivery)) return false;
     if (state === 'merged' && job.delivery.progress?.state !== 'merged')
       store.issues.save({ ...store.issues.get(job.issueId), status: 'closed' });
     return store.jobs.update(job, { delivery }) !== undefined;
   });
-  if (hasChanged) engine.changed();
+  if (hasChanged || hasMoved) engine.changed();
   return progress;
 }

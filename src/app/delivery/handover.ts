@@ -64,7 +64,7 @@ export async function openHandover(
   project: Project,
   { patch, ...handover }: Handover,
   { base, branch = handover.branch, draft = false }: Partial<DeliveryRequest>,
-): Promise<PullRequest> {
+): Promise<{ pullRequest: PullRequest; isStale: boolean }> {
   const { root } = project.repository;
   const { onto } = handover;
   const jobId = newId();
@@ -111,7 +111,7 @@ export async function openHandover(
         draft: pull.draft,
         body: stale(body),
       });
-    return pullRequest;
+    return { pullRequest, isStale };
   } finally {
     await worktree.remove();
   }

@@ -34,7 +34,7 @@ export function checkOpen({ state, number }: Pull, forge: ForgeKind | undefined)
   const remedy =
     state === 'merged'
       ? 'Start a new job for further changes.'
-      : `Reopen it on ${wordsOn(forge).name} first.`;
+      : `Reopen it on ${wordsOn(forge).name}, or name a new branch to open another.`;
   throw badInput(`${nameOf({ forge, number })} is ${state}. ${remedy}`);
 }
 

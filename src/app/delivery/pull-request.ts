@@ -29,7 +29,7 @@ import { doubtsAbout } from './doubts';
 import type { Held } from './hold';
 import { mergeResult } from './merge-result';
 import { commitMessage, textOfMessage } from './message';
-import { fetchPushed, joinWithPushed, publish } from './publish';
+import { checkOpen, fetchPushed, joinWithPushed, publish } from './publish';
 import { fillTemplate, templateAt } from './template';
 
 const OWN_WORK = 'uncommitted or unpushed';
@@ -110,9 +110,11 @@ export async function preparePullRequest(
   base: string | undefined,
   signal?: AbortSignal,
 ) {
-  const destination = await findDestination(project, job.id, { base: job.delivery?.base ?? base, signal });
-  const { home, tip } = destination;
-  const { sent, source } = job.delivery ?? {};
+  const { sent, source, pullRequest } = job.delivery ?? {};
+  const wanted = pullRequest ? base : (base ?? job.delivery?.base);
+  const destination = await findDestination(project, job.id, { base: wanted, pullRequest, signal });
+  const { home, tip, pull } = destination;
+  if (pull) checkOpen(pull, pullRequest?.forge);
   // What others have pushed is part of what would be merged.
   if (sent && source)
     await fetchPushed(

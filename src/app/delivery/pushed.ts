@@ -21,9 +21,9 @@ export async function withPushedChanges(
 ): Promise<{ head: string; delivery: Delivery } | undefined> {
   const { checkout, id } = job;
   const branch = remoteBranchOf(project, job);
-  const { sent, source, base } = job.delivery ?? {};
+  const { sent, source, base, pullRequest } = job.delivery ?? {};
   if (!sent || !source) return undefined;
-  const destination = await findDestination(project, id, { base });
+  const destination = await findDestination(project, id, pullRequest ? { pullRequest } : { base });
   const tip = await fetchPushed({ root: checkout, jobId: id, branch }, await destination.farEnd(source));
   if (!tip) return undefined;
   const paths = await changedPaths(checkout, sent.onto, sent.carried);

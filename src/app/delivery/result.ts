@@ -2,6 +2,7 @@ import type { DeliveryRequest } from '../../domain/delivery';
 import type { Job } from '../../domain/job';
 import type { Project } from '../project';
 import { prepareApply } from './apply';
+import { withoutClosedPullRequest } from './closed';
 import { draftHandover } from './handover';
 import type { MergeResult } from './merge-result';
 import { preparePullRequest } from './pull-request';
@@ -13,6 +14,9 @@ export async function resultOfDelivery(
   request: DeliveryRequest | 'export',
 ): Promise<MergeResult> {
   if (request === 'export') return (await draftHandover(project, job)).result;
-  if (request.way === 'pull-request') return (await preparePullRequest(project, job, request.base)).result;
+  if (request.way === 'pull-request')
+    return (
+      await preparePullRequest(project, await withoutClosedPullRequest(project, job, request), request.base)
+    ).result;
   return (await prepareApply(project, job)).result;
 }

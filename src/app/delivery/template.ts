@@ -24,6 +24,9 @@ const HEADINGS: Record<keyof Parts, RegExp[]> = {
 const ASKS_FOR_TICKS = /checklist|\b(types?|kind) of\b/i;
 const CLOSING_BLANK = /^([-*] )?(?:fix(?:es)?|closes?|resolves?):? *#(?!\d).*$/im;
 
+/** Gitea's settings for a template, which are no part of its text. */
+const FRONT_MATTER = /^---[ \t]*\n\w+:[^]*?\n---[ \t]*\n/;
+
 const inFolders = (...folders: string[]) =>
   [String.raw`(\.md|\.txt)?`, String.raw`/[^/]+\.md`].flatMap((ending) =>
     folders.map((folder) => new RegExp(`^${folder}pull_request_template${ending}$`, 'i')),
@@ -44,7 +47,7 @@ export async function templateAt(root: string, commit: string, kind: ForgeKind =
   const paths = [...(await listTree(root, commit)).keys()].filter((path) => /request_template/i.test(path));
   const [path] = TEMPLATES[kind].flatMap((pattern) => paths.filter((one) => pattern.test(one)));
   const bytes = path ? (await readFiles(root, commit, [path])).get(path) : undefined;
-  return new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
+  return new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n').replace(FRONT_MATTER, '');
 }
 
 /** Cut before each heading, or line in bold that serves as one. */

@@ -4,6 +4,7 @@ import { detectChecks } from '../../checks/detect';
 import { fullName, wordsOn } from '../../domain/forge';
 import { failure, problemOf } from '../../domain/problem';
 import { listed } from '../../domain/text';
+import { unless } from '../../forge/errors';
 import { snapshotCheckout } from '../../git/snapshot';
 import { resolveCommit } from '../../git/repository';
 import { git } from '../../git/run';
@@ -113,6 +114,8 @@ const checkForge = ({ forge }: Project) =>
           message: `${name}: ${pullRequest}s need your account. ${forge.signInAdvice(remote.host)}`,
         };
       const { isReadOnly } = await client.repositories.describe(remote);
+      // A repository may have its issues turned off.
+      await client.issues.page(remote, { words: [], labels: [] }, 1).catch(unless([404, 410], undefined));
       return { status: 'ok', message: isReadOnly ? `${name}; ${pullRequest}s come from your fork.` : name };
     },
     'warning',

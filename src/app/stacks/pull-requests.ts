@@ -8,9 +8,9 @@ import { holdSameFiles, keepCommit } from '../../git/commits';
 import { mergeTrees } from '../../git/merge';
 import { contains, mergeBase } from '../../git/repository';
 import { checkBranchName, nameByPattern } from '../delivery/branch';
-import { partsOf, proofSection } from '../delivery/description';
+import { partsOf, proofSection, STALE_SECTION } from '../delivery/description';
 import { findDestination, type Destination } from '../delivery/destination';
-import { checkOpen, openPull, pullRequestFor } from '../delivery/publish';
+import { openPull, pullRequestFor } from '../delivery/publish';
 import { fillTemplate, templateAt } from '../delivery/template';
 import { asMarkdown } from '../delivery/text';
 import { freshnessFor } from '../freshness';
@@ -126,6 +126,7 @@ export const deliverStack = (project: Project, stackId: string, request: StackDe
     const pushing = { root, stackId, worktree, end: await destination.farEnd(home) };
 
     let [base, below, open] = [destination.base, rehearsal.base, 0];
+    const stale: string[] = [];
     for (const task of tasks) {
       const { position, entry, message, to } = task;
       const stored = stack.published?.find((one) => one.position === position);
@@ -153,7 +154,10 @@ export const deliverStack = (project: Project, stackId: string, request: StackDe
         save({ isMerged: true });
         continue;
       }
-      if (existing) checkOpen(existing, client.server.kind);
+      if (existing?.state === 'closed')
+        throw badInput(
+          `${nameOf(pullRequestFor(client, home, existing))} is closed. Reopen it, with its branch, or land the stack instead.`,
+        );
 
       below = await pushTask(pushing, task, below, own, save);
       await keepCommit(root, stackId, to);
@@ -161,6 +165,10 @@ export const deliverStack = (project: Project, stackId: string, request: StackDe
       const text = { title: message.split('\n', 1)[0] ?? '', body, draft: request.draft ?? false };
       const pull = existing ?? (await openPull(client, branches, text));
       const pullRequest = pullRequestFor(client, home, pull);
+      if (proof === STALE_SECTION)
+        stale.push(
+          `The proof of task ${position} is stale: merging it would give other code than its tests ran on.`,
+        );
       // After going back it is another change. Otherwise what people have written there stays.
       const words =
         !existing || own.jobId !== entry.run.jobId
@@ -185,5 +193,5 @@ export const deliverStack = (project: Project, stackId: string, request: StackDe
         ? `${nameOf(one.pullRequest)} is no longer part of the stack. Close it: ${one.pullRequest.url}`
         : [],
     );
-    return { published: published.filter(isUsed), cautions };
+    return { published: published.filter(isUsed), cautions: [...stale, ...cautions] };
   });

@@ -44,7 +44,7 @@ function receive(
   if (source?.key && !key) return { issue: stored, outcome: 'unchanged' };
   const seen = { ...(source?.seen ?? digestsOf(stored)), ...digestsOf(incoming) };
   const { issue, keptOwnText } = mergeEdits(stored, incoming, source?.seen ?? seen);
-  // Only GitHub's own issues have no file, and are dropped when they are no longer wanted.
+  // Only a forge's own issues have no file, and are dropped when they are no longer wanted.
   const { file, location }: SourceFile = from.file === undefined ? (source ?? { file: '' }) : from;
   store.sources.save({ issueId: issue.id, key, serial, file, location, seen });
   if (JSON.stringify(issue) === JSON.stringify(stored)) return { issue, outcome: 'unchanged', keptOwnText };
@@ -53,7 +53,7 @@ function receive(
   return { issue, outcome: 'updated', keptOwnText, wasClosedBySource };
 }
 
-/** Stores issues from a file or from GitHub. Those that came before are brought up to date, so it can be repeated. */
+/** Stores issues from a file or a forge. Those that came before are brought up to date, so it can be repeated. */
 export async function receiveIssues(
   { store, engine }: Project,
   issues: IncomingIssue[],

@@ -65,6 +65,24 @@ function candidateOf(issue: Issue, source: IssueSource | undefined): Candidate {
   return { id: issue.id, source, imported, now: digestsOf({ ...issue, body: text }), text };
 }
 
+/** A repository that is renamed gives its issues new keys. Their numbers and the moments of their making stay. */
+function recogniseRenamed(
+  store: IssueStore,
+  incoming: IncomingIssue[],
+  found: Map<IncomingIssue, Known>,
+): void {
+  const nameOf = ({ origin, createdAt, title }: Partial<Issue>) =>
+    JSON.stringify([origin?.host, origin?.number, createdAt, title]);
+  const times = incoming.flatMap(({ origin, createdAt }) => (origin && createdAt) || []);
+  const stored = new Map(
+    (times.length > 0 ? store.madeAt(times) : []).map((issue) => [nameOf(issue), issue.id]),
+  );
+  for (const entry of incoming) {
+    const id = entry.origin && stored.get(nameOf(entry));
+    if (id) found.set(entry, { id, source: store.sources.of(id) });
+  }
+}
+
 /** Finds the stored issue that each incoming one is, trying the surest signs first. In doubt it finds none. */
 export async function recognise(store: IssueStore, incoming: IncomingIssue[], from: SourceFile) {
   const found = new Map<IncomingIssue, Known>();
@@ -75,15 +93,19 @@ export async function recognise(store: IssueStore, incoming: IncomingIssue[], fr
     );
     if (source) found.set(entry, { id: source.issueId, source });
   });
+  recogniseRenamed(
+    store,
+    incoming.filter((entry) => !found.has(entry)),
+    found,
+  );
   const unknown = incoming.filter((entry) => !found.has(entry));
   if (unknown.length === 0) return found;
 
-  const sources = new Map(store.sources.list().map((one) => [one.issueId, one]));
   const allHaveKeys = unknown.every(({ key }) => key);
   const taken = new Set([...found.values()].map(({ id }) => id));
-  const ids = store.ids().filter((id) => !taken.has(id) && !(allHaveKeys && sources.get(id)?.key));
+  const ids = store.ids({ withoutKey: allHaveKeys }).filter((id) => !taken.has(id));
   if (ids.length === 0) return found;
-  const read = (id: string) => (store.has(id) ? [candidateOf(store.get(id), sources.get(id))] : []);
+  const read = (id: string) => (store.has(id) ? [candidateOf(store.get(id), store.sources.of(id))] : []);
   const known = (await mapInTurns(ids, read)).flat();
   const rows = await mapInTurns(unknown, rowOf);
 

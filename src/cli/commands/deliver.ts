@@ -193,6 +193,7 @@ async function carryOut(project: Project, job: Job, options: Options): Promise<R
   if (preview.doubt === 'failed' && !options.allowFailing)
     throw failure('The tests fail with this change. To deliver it all the same, add --allow-failing.');
   if (options.export) {
+    if (base ?? branch) warn(['The file holds no --base or --branch. Give them to --from.']);
     const handover = await makeHandover(project, deliverableJob(project, jobId), request);
     warn(cautionsOf(job, preview));
     return saveFile(job, options.export, `${JSON.stringify(handover, null, 2)}\n`, options);
@@ -229,7 +230,12 @@ async function deliverFile(project: Project, file: string, options: Options): Pr
   } catch {
     throw badInput(`${file} is not a file that "fixwright deliver JOB --export FILE" wrote.`);
   }
-  return pullRequestResult(await openHandover(project, handover, options), {
+  const { pullRequest, isStale } = await openHandover(project, handover, options);
+  if (isStale)
+    warn([
+      'The proof is stale, and the description says so: merging would give other code than the tests ran on.',
+    ]);
+  return pullRequestResult(pullRequest, {
     branch: options.branch ?? handover.branch,
   });
 }

@@ -72,6 +72,8 @@ async function issueFrom(project: Project, source: string): Promise<Issue | stri
     throw badInput(
       '--issue takes the address of an issue on GitHub, GitLab or Gitea, such as https://HOST/OWNER/REPOSITORY/issues/NUMBER.',
     );
+  if (/^\d+$/.test(source) && !existsSync(source) && !storedIssue(project, source))
+    throw badInput(`There is no file ${source}. For the issue with that number, write --issue '#${source}'.`);
   if (!reference) return (!existsSync(source) && storedIssue(project, source)) || readIssue(source);
   const { issue, warning } = await fetchIssue(project, reference, { signIn: 'silent' });
   if (warning) say(warning);

@@ -1,6 +1,7 @@
 import { actOnJob } from '../../app/act-on-job';
 import { followPullRequest } from '../../app/delivery/follow';
 import { listFeedback } from '../../app/delivery/review-round';
+import { freshnessReader } from '../../app/freshness';
 import { nameOf, type Feedback } from '../../domain/delivery';
 import { badInput } from '../../domain/problem';
 import type { Project } from '../../app/project';
@@ -22,14 +23,26 @@ export const follow = (jobId: string, options: CommonOptions): Promise<Result> =
     const pullRequest = pullRequestOf(project, jobId);
     const progress = await followPullRequest(project, jobId, { signIn: 'silent' });
     const { state, checks, reviews } = progress;
+    const job = project.store.jobs.get(jobId);
+    const stale = state === 'open' && (await freshnessReader(project)(job)).isStale;
     const needsWork =
       checks.some((check) => check.state === 'failed') || reviews.some(({ approves }) => !approves);
     return {
-      json: { job: jobId, url: pullRequest.url, ...progress },
+      json: { job: jobId, url: pullRequest.url, ...progress, stale },
       text: lines([
         `${nameOf(pullRequest)} is ${state}: ${pullRequest.url}`,
         ...checks.map((check) => `  Check ${check.name}: ${check.state}`),
         ...reviews.map(({ author, approves }) => `  ${author} ${approves ? 'approves' : 'requests changes'}`),
+        ...(stale
+          ? [
+              `The proof is stale, whatever the description says. Renew it with: fixwright deliver ${jobId} --pr --prove`,
+            ]
+          : []),
+        ...(state === 'merged' && job.status !== 'done'
+          ? [
+              `Its last round was not part of the merge. Save that with: fixwright deliver ${jobId} --patch FILE`,
+            ]
+          : []),
         ...(state === 'open' && needsWork
           ? [`To give that to the coder, run: fixwright address ${jobId}`]
           : []),

@@ -72,7 +72,7 @@
       <div class="row" tabindex="-1" bind:this={buttons}>
         <Button onclick={() => (form.value = 'apply')}>Apply…</Button>
         <Button onclick={() => (form.value = 'pull-request')}>
-          {pullRequest ? 'Update' : 'Open'}
+          {pullRequest && job.delivery?.progress?.state !== 'closed' ? 'Update' : 'Open'}
           {wordsOn(view.forge).PullRequest}…
         </Button>
         {#if actions.includes('addressReview')}

@@ -37,7 +37,14 @@
     .partial();
 
   const { revision, delivery } = $derived(view.job);
-  const opens = $derived(kind === 'pull-request' && !delivery?.pullRequest);
+  // In place of one that was closed, another is opened from a new branch.
+  const nextBranch = $derived(
+    kind === 'pull-request' && delivery?.progress?.state === 'closed'
+      ? `${delivery.branch ?? view.job.branch}-2`
+      : undefined,
+  );
+  const opens = $derived(kind === 'pull-request' && (!delivery?.pullRequest || nextBranch !== undefined));
+  const canName = $derived(!delivery?.sent || nextBranch !== undefined);
   const previewedWay = $derived(kind === 'apply' ? 'squash' : kind);
   // What the user has not edited follows the preview.
   const typed = unsent(() => `${kind} ${key}`, Typed);
@@ -53,7 +60,7 @@
     const asked = revision;
     let isLatest = true;
     checking = true;
-    call('previewDelivery', { way: previewedWay })
+    call('previewDelivery', { way: previewedWay, branch: nextBranch })
       .then(
         (result) => isLatest && ([preview, problem, checkedRevision] = [result, undefined, asked]),
         (error) => isLatest && (problem = problemOf(error)),
@@ -81,7 +88,7 @@
     const way = kind === 'apply' ? (merge ? 'merge' : 'squash') : kind;
     if (!isPossible) return;
     const names = {
-      branch: (!delivery?.sent && branch?.trim()) || undefined,
+      branch: (canName && branch?.trim()) || nextBranch,
       mergeTitle: mergeTitle?.trim() || undefined,
     };
     if (!(await send('deliver', { way, title, body, draft, target: preview?.target, ...names }))) return;
@@ -122,10 +129,10 @@
       onsubmit={submit}
     />
     {#if opens}
-      {#if !delivery?.sent}
+      {#if canName}
         <TextField
           label="Branch"
-          bind:value={() => branch ?? preview?.branch ?? '', (next) => type({ branch: next })}
+          bind:value={() => branch ?? nextBranch ?? preview?.branch ?? '', (next) => type({ branch: next })}
         />
       {/if}
       <Checkbox label="Open as a draft" checked={draft} onchange={(next) => type({ draft: next })} />
@@ -144,7 +151,7 @@
       {preview?.doubt === 'failed' ? `${verb} Anyway` : verb}
     </Button>
     {#if preview?.stale && obstacles.length === 0}
-      <Button onclick={() => act({ type: 'reprove', delivery: { way: previewedWay } })}>
+      <Button onclick={() => act({ type: 'reprove', delivery: { way: previewedWay, branch: nextBranch } })}>
         Test This Commit
       </Button>
     {/if}
