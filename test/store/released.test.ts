@@ -86,3 +86,24 @@ test('a job of version 2 opens with its ledger, its tool calls and what the user
     },
   });
 });
+
+test('a job of version 2 opens with its strength and its merge request, and a stack with its own', () => {
+  const store = new Store(path.join(copyOfVersion(2), 'delivered.sqlite'));
+  onTestFinished(() => store.close());
+  const [{ work, delivery }] = store.jobs.withPullRequests('/shop');
+
+  expect(work).toMatchObject({
+    proof: {
+      strength: { level: 'weak', gaps: expect.arrayContaining([expect.objectContaining({ line: 3 })]) },
+      coverage: [{ run: [3] }],
+    },
+    reproduction: { executed: [{ name: 'cartTotal' }] },
+    possibleBugs: [{ name: 'refunds' }],
+  });
+  expect(delivery).toMatchObject({
+    branch: 'feature/total',
+    pullRequest: { forge: 'gitlab', repository: { owner: 'acme/platform' } },
+    progress: { checks: [{ name: 'lint', state: 'failed' }], reviews: [{ approves: true }] },
+  });
+  expect(store.stacks.list('/shop')).toMatchObject([{ published: [{ pullRequest: { number: 2 } }] }]);
+});
