@@ -3,7 +3,6 @@ import { fullName, wordsOn, type ForgeKind, type ForgeRepository } from '../../d
 import type { Job } from '../../domain/job';
 import { badInput } from '../../domain/problem';
 import { redact } from '../../domain/redact';
-import { listed } from '../../domain/text';
 
 import { changedPaths } from '../../git/changes';
 import { commitTree, treeOf } from '../../git/commits';

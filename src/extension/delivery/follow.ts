@@ -24,5 +24,5 @@ export function followPullRequests(projects: Projects): vscode.Disposable {
     }
   }
   const timer = setInterval(() => void look(), EVERY_MILLISECONDS);
-  return { dispose: () => clearInterval(timer) };
+  return new vscode.Disposable(() => clearInterval(timer));
 }

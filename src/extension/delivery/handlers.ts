@@ -34,8 +34,9 @@ export function deliveryHandlers({ project, host }: Visit, jobId: string): Handl
       if (unsaved) throw badInput(`Save ${unsaved} first.`);
       await actOnJob(project, jobId, { type: 'deliver', request });
     },
-    followPullRequest: async () =>
-      void (await followPullRequest(project, jobId, { signIn: 'ask', patienceSeconds: 5 })),
+    async followPullRequest() {
+      await followPullRequest(project, jobId, { signIn: 'ask', patienceSeconds: 5 });
+    },
     chooseFeedback: () => chooseFeedback(project, jobId),
     async savePatch() {
       const name = `${path.posix.basename(deliverableJob(project, jobId).branch)}.patch`;
