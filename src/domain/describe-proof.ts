@@ -72,3 +72,15 @@ export const failureMessages = ({ tests }: Proof) =>
       name,
       ...message.split('\n', MESSAGE_LINES).map((line) => `  ${line}`),
     ]);
+
+/** What a test is to the change, as a label. */
+export const PART_NAMES: Record<ProvenTest['part'], string> = {
+  reproduction: 'Reproduction',
+  broken: 'Broken by the change',
+  mended: 'Fixed by the change',
+  undecided: 'Undecided',
+  'already-failing': 'Already failing',
+  flaky: 'Flaky',
+  removed: 'Removed or skipped',
+  passing: '',
+};

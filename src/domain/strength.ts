@@ -46,12 +46,16 @@ export const notMeasured = (why: string): Measurement => ({ strength: null, stre
 export const describeGap = ({ path, line, reason }: Gap) => `${path}:${line}: ${reason}`;
 
 /** Such as "Weak. The tests run 4 of 5 changed lines and catch 3 of 4 mutants." Nothing, unless it was asked for. */
-export function describeStrength({ strength, strengthNote }: Measurement): string | undefined {
+export function describeStrength({ strength, strengthNote, coverage }: Measurement): string | undefined {
   if (strength === undefined) return undefined;
   if (strength === null) return `Not measured. ${strengthNote ?? ''}`.trim();
   const { level, lines, mutants } = strength;
+  // Without coverage, a line may be known neither to run nor not to.
+  const notRun = coverage?.reduce((sum, file) => sum + file.notRun.length, 0) ?? lines.changed - lines.run;
+  const isKnown = lines.run + notRun >= lines.changed;
   const facts = [
-    lines.changed > 0 && `run ${lines.run.toLocaleString('en')} of ${counted(lines.changed, 'changed line')}`,
+    (isKnown ? lines.changed : lines.run) > 0 &&
+      `run ${isKnown ? '' : 'at least '}${lines.run.toLocaleString('en')} of ${counted(lines.changed, 'changed line')}`,
     mutants.tried > 0 && `catch ${mutants.caught} of ${counted(mutants.tried, 'mutant')}`,
   ].filter(Boolean);
   return [

@@ -3,6 +3,7 @@ import { describeProof } from '../../src/domain/describe-proof';
 import { describeSideBySide } from '../../src/cli/describe-side-by-side';
 import { progress, say } from '../../src/cli/terminal';
 import { sideBySide } from '../../src/domain/side-by-side';
+import { describeStrength } from '../../src/domain/strength';
 import { verdictOf } from '../../src/domain/verdict';
 
 afterEach(() => void (vi.useRealTimers(), vi.restoreAllMocks()));
@@ -71,4 +72,13 @@ test('a log gets the first of many progress labels, and the one that is still ru
   const lines = write.mock.calls.map(([line]) => line);
   expect(lines.length).toBeLessThan(20);
   expect([lines[1], lines.at(-1)]).toEqual(['Running file 1\n', 'Running file 500\n']);
+});
+
+test.each([
+  [2, [3, 4], 'Weak. The tests run 2 of 4 changed lines and catch 0 of 1 mutant.'],
+  [2, [], 'Weak. The tests run at least 2 of 4 changed lines and catch 0 of 1 mutant.'],
+  [0, [], 'Weak. The tests catch 0 of 1 mutant.'],
+])('with %i lines known to run and %j known not to, strength reads "%s"', (run, notRun, text) => {
+  const strength = { level: 'weak', lines: { changed: 4, run }, mutants: { tried: 1, caught: 0 }, gaps: [] };
+  expect(describeStrength({ strength, coverage: [{ notRun }] } as never)).toBe(text);
 });

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { describeProof, RESULT_NAMES } from '../../domain/describe-proof';
+import { PART_NAMES, describeProof, RESULT_NAMES } from '../../domain/describe-proof';
 import type { Proof, ProvenTest } from '../../domain/proof';
 import type { Projects } from '../projects';
 import { versionOf } from '../stacks/diffs';
@@ -26,16 +26,6 @@ const TEST_STATES: Record<ProvenTest['after'], State> = {
   'timed-out': 'failed',
   skipped: 'skipped',
   'not-run': 'skipped',
-};
-const PARTS: Record<ProvenTest['part'], string> = {
-  reproduction: 'Reproduction',
-  broken: 'Broken by the change',
-  mended: 'Fixed by the change',
-  undecided: 'Undecided',
-  'already-failing': 'Already failing',
-  flaky: 'Flaky',
-  removed: 'Removed or skipped',
-  passing: '',
 };
 
 const OUT_OF_DATE = 'The files have changed since the tests ran.';
@@ -82,8 +72,17 @@ export function itemsOf(controller: vscode.TestController, projects: Projects, s
     const parent = path ? (root.children.get(`file ${path}`) ?? add(root, `file ${path}`, path, uri)) : root;
     let id = JSON.stringify(name);
     while (parent.children.get(id)) id += '+';
-    const item = add(parent, id, PARTS[part] ? `${name} (${PARTS[part].toLowerCase()})` : name, uri);
-    results.push({ item, state: stateOf(test, isStale), message: message ?? `${PARTS[part]}: ${after}` });
+    const item = add(
+      parent,
+      id,
+      PART_NAMES[part] ? `${name} (${PART_NAMES[part].toLowerCase()})` : name,
+      uri,
+    );
+    results.push({
+      item,
+      state: stateOf(test, isStale),
+      message: message ?? `${PART_NAMES[part]}: ${after}`,
+    });
   }
   return { root, results };
 }

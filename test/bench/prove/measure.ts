@@ -10,7 +10,7 @@ import type { Case } from './cases';
 import { checkOut, commitWithBreak, commitWithoutFix, commitWithPatch } from './checkout';
 import { developerEnvironment, runCommand } from './commands';
 import { timeDeveloper } from './developer';
-import { prove, readProof } from './prove';
+import { prove } from './prove';
 import type { Measure, Result } from './results';
 import { rankWithExecution } from './strength';
 
@@ -88,15 +88,11 @@ export async function* measure(one: Case, wanted: Measure[], bench: Bench): Asyn
     yield { id, measure: name, outcome, measured: Measurement.parse(proof ?? {}) };
   }
   if (wanted.includes('executed')) {
-    const proof = await readProof(path.join(saved, 'strength.json'));
-    if (!proof) throw failure('Measure its strength first, which finds its failing tests.');
     const [started, { PATH }] = [Date.now(), process.env];
     process.env.PATH = env.PATH;
-    const first = await rankWithExecution(folder, one.commit, home, proof).finally(
-      () => (process.env.PATH = PATH),
-    );
+    const first = await rankWithExecution(folder, one.commit, home).finally(() => (process.env.PATH = PATH));
     const outcome = {
-      result: proof.result,
+      result: 'unverified' as const,
       reason: JSON.stringify(first),
       milliseconds: Date.now() - started,
     };

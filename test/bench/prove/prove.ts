@@ -18,7 +18,7 @@ export interface ProveOptions {
   output: string;
 }
 
-export async function readProof(file: string): Promise<Proof | undefined> {
+async function readProof(file: string): Promise<Proof | undefined> {
   try {
     return z.object({ proof: Proof }).parse(JSON.parse(await readFile(file, 'utf8'))).proof;
   } catch {

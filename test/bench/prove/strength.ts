@@ -6,7 +6,7 @@ import { withScratch } from '../../../src/checks/scratch';
 import { isTestFile } from '../../../src/checks/tree';
 import { Codebase } from '../../../src/codebase/codebase';
 import { roleOf } from '../../../src/codebase/rank/roles';
-import type { Proof } from '../../../src/domain/proof';
+
 import { describeGap, describeStrength } from '../../../src/domain/strength';
 import { changedPaths } from '../../../src/git/changes';
 import { findRepository } from '../../../src/git/repository';
@@ -18,7 +18,7 @@ import { latest, type Result } from './results';
 import { median } from './totals';
 
 /** Whether a file of the fix ranks first for the commit's subject, with and without what its failing tests run. */
-export async function rankWithExecution(folder: string, commit: string, home: string, proof: Proof) {
+export async function rankWithExecution(folder: string, commit: string, home: string) {
   const repository = await findRepository(folder);
   const [base, text] = [
     await git(folder, ['rev-parse', `${commit}^`]),
@@ -26,9 +26,6 @@ export async function rankWithExecution(folder: string, commit: string, home: st
   ];
   const changed = await changedPaths(folder, base, commit);
   const isFix = (file = '') => changed.includes(file) && roleOf(file) === 'source';
-  const tests = proof.tests
-    .filter(({ part }) => part === 'reproduction')
-    .map(({ name, path }) => ({ id: name, name, path, status: 'failed' as const }));
   // The index reads the checkout, which must not hold the fix.
   await git(folder, ['checkout', '--quiet', '--detach', base]);
   const indexFolder = path.join(home, 'indexes', repository.key);
@@ -57,7 +54,9 @@ export async function rankWithExecution(folder: string, commit: string, home: st
         onRun() {},
       });
       const withTests = await layOver(scratch.folder, base, commit, changed.filter(isTestFile));
-      const paths = [...new Set(tests.flatMap((test) => test.path ?? []))];
+      const paths = changed.filter(isTestFile);
+      const { tests = [] } = await prover.reproduce(base, withTests.commit, paths, { text, feature: true });
+      if (tests.length === 0) return new Map();
       return prover.linesExecuted(
         { commit: withTests.commit, paths, tests },
         found.files.slice(0, 3).map((file) => file.path),

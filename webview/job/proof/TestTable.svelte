@@ -1,5 +1,6 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
+  import { PART_NAMES } from '../../../src/domain/describe-proof';
   import type { ProvenTest } from '../../../src/domain/proof';
   import Icon, { type Mark } from '../../controls/Icon.svelte';
   import PlaceLink from '../../parts/PlaceLink.svelte';
@@ -7,16 +8,6 @@
 
   let { label, tests }: { label: string; tests: ProvenTest[] } = $props();
 
-  const PARTS: Record<ProvenTest['part'], string> = {
-    reproduction: 'Reproduction',
-    broken: 'Broken by the change',
-    mended: 'Fixed by the change',
-    undecided: 'Undecided',
-    'already-failing': 'Already failing',
-    flaky: 'Flaky',
-    removed: 'Removed or skipped',
-    passing: '',
-  };
   const STATES: Record<ProvenTest['before'], { text: string; mark: Mark }> = {
     passed: { text: 'Passed', mark: { name: 'check', tone: 'good' } },
     failed: { text: 'Failed', mark: { name: 'close', tone: 'bad' } },
@@ -38,7 +29,7 @@
           <th scope="row">
             {name}
             <div class="row small">
-              {#if PARTS[part]}<span class="part">{PARTS[part]}</span>{/if}
+              {#if PART_NAMES[part]}<span class="part">{PART_NAMES[part]}</span>{/if}
               {#if path}<PlaceLink place={{ path }} />{/if}
               {#if message}
                 <button
