@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { Ledger } from './ledger';
-import { Place } from './place';
 import { Measurement } from './strength';
 
 export const TestResult = z.object({
@@ -47,8 +46,6 @@ export const Reproduction = z.object({
   tests: z.array(TestResult),
   /** The tester's last words, which may say what it learned of the cause. */
   remark: z.string().optional(),
-  /** The functions that they run on the base, the likeliest cause first. Absent where nothing records that. */
-  executed: z.array(Place.extend({ name: z.string() })).optional(),
   /** Why the coder holds them to be wrong. An opinion: it changes no result. */
   objection: z.string().optional(),
   /** How they were seen to break another test, for their writer. */

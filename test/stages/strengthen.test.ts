@@ -33,7 +33,7 @@ test('a weak proof goes to the tester once, and only a test that passes and catc
   const view = await finished();
   const { proof, possibleBugs, reproduction } = view.job.work;
 
-  expect(prompts('code')[0]).toContain('- cartTotal (src/cart.js:1)');
+  expect(prompts('code')[0]).not.toContain('runs none of the code');
   expect(prompts('gaps')[0]).toContain('src/cart.js:3: No test fails if `>` becomes `>=`.');
   expect(requestsFor('gaps')[1].messages.at(-1).content).toMatch(
     /- refunds:[^]*take them out: "counts more"[^]*Keep "charges for nothing"/,

@@ -97,7 +97,7 @@ test('a job of version 2 opens with its strength and its merge request, and a st
       strength: { level: 'weak', gaps: expect.arrayContaining([expect.objectContaining({ line: 3 })]) },
       coverage: [{ run: [3] }],
     },
-    reproduction: { executed: [{ name: 'cartTotal' }] },
+
     possibleBugs: [{ name: 'refunds' }],
   });
   expect(delivery).toMatchObject({

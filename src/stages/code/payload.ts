@@ -26,7 +26,6 @@ import type { Mention } from './named-files';
 /** Where a file's imports stand. */
 const HEADER_LINES = 30;
 const FAILURE_CHARACTERS = 400;
-const SHOWN_EXECUTED = 4;
 
 export const describeNote = ({ from, path, line, text }: Note) =>
   `- From the ${from === 'user' ? 'author' : from}${path ? `, on ${path}${line ? `:${line}` : ''}` : ''}: ${text}`;
@@ -53,7 +52,6 @@ async function excerptsFor(
 ) {
   const { notes, widened } = job.work;
   const located = settled(job.work, 'understanding').context;
-  const executed = job.work.reproduction?.executed ?? [];
   const own = await sources.openAll([...task.files.map(({ path }) => path), ...widened]);
   const needed = own.flatMap((file): Place[] => {
     const { path } = file;
@@ -72,14 +70,10 @@ async function excerptsFor(
     ...own.map(({ path }) => ({ path, start: 1, end: HEADER_LINES })),
     ...needed.map((place) => surroundings(place)),
     ...located.filter((place) => own.some(({ path }) => path === place.path)),
-    ...executed.slice(0, SHOWN_EXECUTED),
     ...own.map(wholeFile),
     ...located,
   ];
-  const files = [
-    ...own,
-    ...(await sources.openAll([...executed.slice(0, SHOWN_EXECUTED), ...located].map(({ path }) => path))),
-  ];
+  const files = [...own, ...(await sources.openAll(located.map(({ path }) => path)))];
   return codePart(
     {
       files,
@@ -145,11 +139,6 @@ export async function payloadFor(context: StageContext, sources: Sources, task: 
     remark: textPart('the tester’s remark', work.reproduction?.remark ?? '', 0.03),
     objection: textPart('the objection to the test', work.reproduction?.objection ?? '', 0.03),
     failures: listPart('how the test fails', cursor.round === 1 ? failures : [], 0.03),
-    executed: listPart(
-      'the functions that the test runs',
-      work.reproduction?.executed?.map(({ name, path, start }) => `- ${name} (${path}:${start})`) ?? [],
-      0.02,
-    ),
     problem: textPart('the problem statement', problem, 0.04),
     ...(code.canBeRead && { code }),
     conventions: await conventionsPart(

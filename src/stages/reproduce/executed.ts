@@ -2,8 +2,9 @@ import type { LinesRun } from '../../checks/coverage/read';
 import type { Prover } from '../../checks/prover';
 import { roleOf } from '../../codebase/rank/roles';
 import type { SearchResult } from '../../domain/codebase';
+import type { Place } from '../../domain/place';
 import type { PlannedFile } from '../../domain/plan';
-import type { Reproduction } from '../../domain/proof';
+
 import { listed } from '../../domain/text';
 import { computed } from '../shared/risks';
 import { Sources, type SourceFile } from '../shared/sources';
@@ -12,7 +13,7 @@ import { settled, type ModelFreeContext, type StageResult } from '../stage';
 export const SEARCHED_FILES = 100;
 const MOST = { filesOpened: 40, files: 5, functionsOfAFile: 4 };
 
-export type Executed = NonNullable<Reproduction['executed']>;
+type Executed = (Place & { name: string })[];
 
 /** A function's first line also runs when its file is merely loaded. */
 function functionsRun({ path, definitions }: SourceFile, lines: Set<number> = new Set()): Executed {
@@ -57,8 +58,8 @@ async function runsAny(
   return run.some((one) => named.some(({ start = 0, end = start }) => one.start <= end && one.end >= start));
 }
 
-/** Adds to a step that has found a reproduction what that runs, and says so if the plan names none of it. */
-export async function withExecuted(
+/** Warns, in the result of a step that has found a reproduction, if that runs none of what the plan changes. */
+export async function warnIfOutsidePlan(
   context: ModelFreeContext,
   prover: Prover,
   planned: PlannedFile[],
@@ -72,19 +73,19 @@ export async function withExecuted(
     planned.map(({ path }) => path),
   );
   if (lines.size === 0) return result;
-  const { plan, pinned, dropped } = job.work;
   const sources = await Sources.at(context, job.base.commit);
+  const changed = planned.filter(({ action, path }) => action === 'change' && roleOf(path) === 'source');
+  const reached = await Promise.all(changed.map((file) => runsAny(sources, lines, file)));
+  if (changed.length === 0 || reached.includes(true)) return result;
+
+  const { plan, pinned, dropped } = job.work;
   const { text } = settled(job.work, 'intake');
   const request = { text, hints: job.hints, pinned, dropped, top: SEARCHED_FILES, commit: sources.commit };
   const executed = await rankExecuted(sources, lines, await codebase.search(request));
-  const work = { ...result.work, reproduction: { ...reproduction, executed } };
-
-  const changed = planned.filter(({ action, path }) => action === 'change' && roleOf(path) === 'source');
-  const reached = await Promise.all(changed.map((file) => runsAny(sources, lines, file)));
-  if (executed.length === 0 || changed.length === 0 || reached.includes(true)) return { ...result, work };
+  if (executed.length === 0) return result;
   const names = listed(executed.map(({ name, path }) => `${name} in ${path}`));
   const warning = `The failing test runs none of the code that the plan changes. It runs ${names}.`;
   notice(warning);
   const risks = [computed('high', warning, executed), ...(plan?.risks ?? [])];
-  return { ...result, work: { ...work, ...(plan && { plan: { ...plan, risks } }) } };
+  return { ...result, work: { ...result.work, ...(plan && { plan: { ...plan, risks } }) } };
 }

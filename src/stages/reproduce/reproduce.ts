@@ -12,7 +12,7 @@ import { isTest, relatedTests } from '../shared/related-tests';
 import { Sources } from '../shared/sources';
 import { settled, type StageContext, type StageResult } from '../stage';
 import { noTest, type TestBrief, type TestWriter } from './brief';
-import { withExecuted } from './executed';
+import { warnIfOutsidePlan } from './executed';
 import { testByModel } from './tester';
 
 const PASSES = 'That test passes on the code as it is, so it does not show the issue.';
@@ -100,7 +100,7 @@ export async function reproduceWith(context: StageContext, writeTest: TestWriter
   const paths = files.map((file) => file.path);
   const work = async (prover: Prover, checks: CheckSet) => {
     const result = await findTest(context, writeTest, prover, checks, files);
-    return replacing(context, await withExecuted(context, prover, files, result));
+    return replacing(context, await warnIfOutsidePlan(context, prover, files, result));
   };
   return withProver(context, paths, work, noTest);
 }
