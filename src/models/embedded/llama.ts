@@ -4,6 +4,7 @@ import type { ChatWrapper, Llama, LlamaChat, LlamaContextSequence } from 'node-l
 import { failure } from '../../domain/problem';
 import type { ProviderRequest } from '../attempt';
 import type { ModelFacts } from '../provider';
+import { keepSpaces } from './spaces';
 
 type Wanted = Pick<ProviderRequest, 'window' | 'effort' | 'small'> & { file: string };
 
@@ -84,6 +85,7 @@ async function load(file: string, window: number): Promise<Loaded> {
   let model;
   try {
     model = await llama.loadModel({ modelPath: file, gpuLayers: { fitContext: { contextSize: window } } });
+    keepSpaces(model);
     const context = await model.createContext({
       contextSize: window,
       sequences: 1,
