@@ -7,10 +7,7 @@ test('the space before punctuation is kept, and a special token stays hidden', (
   const model = {
     fileInfo: { metadata: { tokenizer: { ggml: { model: 'gpt2', tokens: pieces } } } },
     detokenize: (tokens) => tokens.map((token) => tidied[token]).join(''),
-    tokenize: () => [],
-    get tokenizer() {
-      return this.tokenize;
-    },
+    tokenizer: Object.freeze(() => []),
   };
   keepSpaces(model as never);
   expect([model.detokenize([0, 1, 2]), model.tokenizer.detokenize([1]), model.detokenize([3])]).toEqual([

@@ -7,9 +7,7 @@ const withoutSpaces = (text: string) => text.replaceAll(' ', '');
  * For Llama 3's kind of vocabulary, llama.cpp drops the space before punctuation, as in prose. That turns `a != b`
  * into `a!= b`, and an edit then matches no line. This takes the spaces from the vocabulary itself.
  */
-export function keepSpaces(
-  model: Pick<LlamaModel, 'fileInfo' | 'detokenize' | 'tokenize' | 'tokenizer'>,
-): void {
+export function keepSpaces(model: Pick<LlamaModel, 'fileInfo' | 'detokenize' | 'tokenizer'>): void {
   const { model: kind, tokens: pieces } = model.fileInfo.metadata.tokenizer.ggml;
   if (kind !== 'gpt2') return;
   const decoder = new ByteLevelDecoder({ type: 'ByteLevel' });
@@ -20,7 +18,7 @@ export function keepSpaces(
     // Where they differ in more, the tokens hold a special one or part of a character.
     return withoutSpaces(exact) === withoutSpaces(text) ? exact : text;
   };
-  model.detokenize = detokenize;
-  // The library's tokenizer is this function with the others as its properties, and is frozen.
-  model.tokenize = Object.assign(model.tokenize.bind(model), model.tokenizer, { detokenize });
+  // A reply is streamed through the tokenizer, which is frozen.
+  const tokenizer = Object.assign(model.tokenizer.bind(model), model.tokenizer, { detokenize });
+  Object.assign(model, { detokenize, tokenizer });
 }
