@@ -106,7 +106,7 @@ fs.writeFileSync('test/cart.snap', 'rewritten');
     answers: { test: quantityTest().replace(HEADER, HEADER + snoop) },
   });
   opened.repository.write({ '.env': 'A=1', '.env.test': 'B=2' });
-  const { cwd, env } = commandLineFor(opened);
+  const { cwd, env } = commandLineFor(opened, { sandbox: 'off' });
   const keys = { ANTHROPIC_API_KEY: 'made-up-1', OPENAI_API_KEY: 'made-up-2', GITHUB_TOKEN: 'made-up-3' };
   const { json } = await runCli(['fix', '--issue', '-', '--yes'], {
     cwd,

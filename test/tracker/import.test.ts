@@ -71,7 +71,7 @@ test('Trello, Linear, GitLab and gh', async () => {
     },
     { key: 'gitlab.example.invalid/acme/shop#5', status: 'closed' },
   ]);
-  expect(gitLab[0].origin).toBeUndefined();
+  expect(gitLab[0].origin).toMatchObject({ owner: 'acme', repository: 'shop', number: 4 });
   expect(await read('gh.json')).toMatchObject([
     {
       body: 'It is 2.\nIt should be 6.',
