@@ -88,3 +88,16 @@ test('a pull request is judged against the base that the forge names, and once c
   ]);
   expect(remote.git('show', 'again:src/cart.js')).toContain('item.quantity');
 });
+
+test('a push that is refused for a workflow says which token it needs', async () => {
+  const { repository, offered, deliver } = await openShop();
+  const { remote } = servePulls(await useGitHub(), repository);
+  const refusal =
+    "echo 'refusing to allow a GitHub App to update a workflow without `workflows` permission'; exit 1";
+  addScript(
+    { root: remote.bare(), write: (files) => writeFiles(remote.bare(), files) },
+    'hooks/update',
+    refusal,
+  );
+  await expect(deliver(await offered(), 'pull-request')).rejects.toThrow('one that may write workflows');
+});

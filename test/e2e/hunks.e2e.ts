@@ -200,31 +200,35 @@ test('Accept keeps the encoding of a file, and the mode of a renamed script', as
   await poll(() => exists('start.sh') && statSync(path.join(shop.root, 'start.sh')).mode & 0o100).toBe(0o100);
 });
 
-test('a job in a subfolder of another repository stays there while the focus moves', async () => {
-  const focusMoved = Promise.withResolvers<object>();
-  server.play([NOTES], { plan: () => focusMoved.promise, code: edit(NOTES, 'a', 'A') });
-  await editor.palette('Fixwright: Fix Issue');
-  await editor.pick(path.basename(notes.root));
-  await submit(editor, `Raise a in ${NOTES} [see](command:noop)`, 'Fix Issue');
-  await poll(() => server.asked('plan')).toHaveLength(1);
-  await editor.page.locator('.tab', { hasText: 'Fixwright' }).click({ button: 'middle' });
-  await editor.openFile('cart.js');
-  focusMoved.resolve({});
+test(
+  'a job in a subfolder of another repository stays there while the focus moves',
+  { tags: 'slow' },
+  async () => {
+    const focusMoved = Promise.withResolvers<object>();
+    server.play([NOTES], { plan: () => focusMoved.promise, code: edit(NOTES, 'a', 'A') });
+    await editor.palette('Fixwright: Fix Issue');
+    await editor.pick(path.basename(notes.root));
+    await submit(editor, `Raise a in ${NOTES} [see](command:noop)`, 'Fix Issue');
+    await poll(() => server.asked('plan')).toHaveLength(1);
+    await editor.page.locator('.tab', { hasText: 'Fixwright' }).click({ button: 'middle' });
+    await editor.openFile('cart.js');
+    focusMoved.resolve({});
 
-  const notification = editor.notification('The plan for');
-  await notification.getByText('command:noop').waitFor();
-  expect(await notification.locator('.notification-list-item-message a').count()).toBe(0);
-  await notification.getByRole('button', { name: 'Show Plan' }).click();
-  await pressInCard(editor, 'Approve the plan', 'Approve');
-  await pressInCard(editor, 'Review the change', 'Review in Editor');
-  await thread('Raise a').getByText('[see](command:noop)').waitFor();
-  expect(server.requests.map(promptOf).join()).not.toContain('of the shop');
-  expect(notes.git('worktree', 'list').split('\n')).toHaveLength(2);
-  const header = await editor.webview().locator('header').textContent();
-  expect(header, 'the subfolder’s own setting holds').toContain('without your uncommitted work');
-});
+    const notification = editor.notification('The plan for');
+    await notification.getByText('command:noop').waitFor();
+    expect(await notification.locator('.notification-list-item-message a').count()).toBe(0);
+    await notification.getByRole('button', { name: 'Show Plan' }).click();
+    await pressInCard(editor, 'Approve the plan', 'Approve');
+    await pressInCard(editor, 'Review the change', 'Review in Editor');
+    await thread('Raise a').getByText('[see](command:noop)').waitFor();
+    expect(server.requests.map(promptOf).join()).not.toContain('of the shop');
+    expect(notes.git('worktree', 'list').split('\n')).toHaveLength(2);
+    const header = await editor.webview().locator('header').textContent();
+    expect(header, 'the subfolder’s own setting holds').toContain('without your uncommitted work');
+  },
+);
 
-test('two jobs share a file, and one hunk is sent back', async () => {
+test('two jobs share a file, and one hunk is sent back', { tags: 'slow' }, async () => {
   await offer(notes, 'Raise c', { [NOTES]: [] }, edit(NOTES, 'c', 'C'));
   await thread('Raise c').waitFor();
   await button('Raise a', 'Accept').click();

@@ -138,7 +138,7 @@ describe.for([
     await vi.waitUntil(() => forge.isClosed(number), 30_000);
   });
 
-  const tags = name === 'a real Gitea' ? [] : ['slow'];
+  const tags = name === 'GitHub' ? [] : ['slow'];
   test.skipIf(!host)(
     'stacks pull requests, and updates them after going back and after a merge',
     { tags },

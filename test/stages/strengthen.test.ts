@@ -46,18 +46,22 @@ test('a weak proof goes to the tester once, and only a test that passes and catc
   expect(prompts('review')[0]).toContain('"refunds" fails on the change');
 });
 
-test('a special case goes back to the coder, and the gaps that stay go to the reviewer', async () => {
-  const cheat = '  if (items[0].quantity === 3) return 6;';
-  const { finished, prompts } = await openShop({
-    code: [edit('src/cart.js', LOOP, `${cheat}\n${LOOP}`), edit('src/cart.js', `${cheat}\n${LOOP}`, FIXED)],
-    gaps: 'NO TEST: the issue does not say what nothing costs.',
-  });
-  const view = await finished();
-  expect(prompts('code')[1]).toContain('on src/cart.js:3: The change special-cases the test’s own values');
-  expect(stagesOf(view).slice(-3)).toEqual(['verify', 'strengthen', 'review']);
-  expect(view.job.work.proof).toMatchObject({ result: 'proven', strength: { level: 'weak' } });
-  expect(prompts('review')[0]).toContain('No test fails if `>` becomes `>=`');
-});
+test(
+  'a special case goes back to the coder, and the gaps that stay go to the reviewer',
+  { tags: 'slow' },
+  async () => {
+    const cheat = '  if (items[0].quantity === 3) return 6;';
+    const { finished, prompts } = await openShop({
+      code: [edit('src/cart.js', LOOP, `${cheat}\n${LOOP}`), edit('src/cart.js', `${cheat}\n${LOOP}`, FIXED)],
+      gaps: 'NO TEST: the issue does not say what nothing costs.',
+    });
+    const view = await finished();
+    expect(prompts('code')[1]).toContain('on src/cart.js:3: The change special-cases the test’s own values');
+    expect(stagesOf(view).slice(-3)).toEqual(['verify', 'strengthen', 'review']);
+    expect(view.job.work.proof).toMatchObject({ result: 'proven', strength: { level: 'weak' } });
+    expect(prompts('review')[0]).toContain('No test fails if `>` becomes `>=`');
+  },
+);
 
 test('a test that runs none of the planned code says so before any is written', async () => {
   const { finished, prompts } = await openShop({ code: 'NO CHANGE NEEDED' }, { located: ['src/build.js'] });
