@@ -103,7 +103,7 @@ test(
     expect(github.requestsTo(CREATE_PULL)).toHaveLength(1);
     expect(remote.git('rev-list', `main..${job.branch}`)).toBe(commit);
 
-    feedback.comments.push({ id: 1, body: 'Add zero.' });
+    feedback.comments.push({ id: 1, author_association: 'OWNER', body: 'Add zero.' });
     expect((await run('address', job.id)).json.diff).toContain('items.length + 0');
     expect((await run('deliver', job.id, '--pr', '--dry-run')).json.title).toBe('Address review comments');
     expect(remote.git('rev-parse', job.branch)).toBe(commit);
