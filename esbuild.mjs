@@ -27,8 +27,8 @@ const nodeEntries = {
   'model-worker': 'src/models/embedded/worker.ts',
 
   // Child processes: external agents
-  'agent-process': 'src/engine/agents/process.ts',
-  'agent-tools': 'src/engine/agents/tool-bridge.ts',
+  'agent-process': 'src/agent/external/process.ts',
+  'agent-tools': 'src/agent/external/tool-bridge.ts',
 
   // Child processes: checks
   'check-supervisor': 'src/checks/process/supervisor.ts',

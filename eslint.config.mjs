@@ -7,6 +7,7 @@ import ts from 'typescript-eslint';
 // A folder of src imports only folders listed before it, and the two hosts not each other.
 const layers = [
   'domain',
+  'protocol',
   'platform',
   'git',
   'store',
@@ -17,6 +18,7 @@ const layers = [
   'agent',
   'research',
   'forge',
+  'issue-files',
   'memory',
   'stages',
   'engine',
@@ -35,12 +37,15 @@ const layerRules = [...layers, ...hosts].map((folder) => {
   ];
   if (folder !== 'extension')
     patterns.push({ regex: '^vscode$', message: 'Only src/extension imports vscode.' });
-  if (folder === 'domain')
-    patterns.push({ regex: '^node:', message: 'The panel shares src/domain; keep it pure.' });
+  if (folder === 'domain' || folder === 'protocol')
+    patterns.push({ regex: '^node:', message: `The panel shares src/${folder}; keep it pure.` });
   return { files: [`src/${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
 });
 
-const onlyDomain = { regex: '/src/(?!domain/)', message: 'The panel imports only src/domain.' };
+const onlyDomain = {
+  regex: '/src/(?!domain/|protocol/)',
+  message: 'The panel imports only src/domain and src/protocol.',
+};
 const noToolkit = { regex: '^@vscode/webview-ui-toolkit', message: 'Wrap the toolkit in webview/controls.' };
 
 export default defineConfig(

@@ -5,7 +5,7 @@ import { readConfig } from '../src/checks/config';
 import { suitesOf } from '../src/checks/detect/command-line';
 import { readJunit } from '../src/checks/runners/junit';
 import { readQuery } from '../src/codebase/rank/query';
-import { draftFromText } from '../src/domain/issue';
+import { draftFromText } from '../src/domain/issues/issue';
 import { ProblemError } from '../src/domain/problem';
 import { redact } from '../src/domain/redact';
 import { parseReply } from '../src/edits/reply';

@@ -1,5 +1,5 @@
 import { createBirpc } from 'birpc';
-import type { JobAction } from '../src/domain/action';
+import type { JobAction } from '../src/domain/job/action';
 import {
   METHODS,
   Reply,
@@ -10,9 +10,9 @@ import {
   type PanelEnd,
   type ParametersOf,
   type ResultOf,
-} from '../src/domain/panel';
+} from '../src/protocol/panel';
 import { problemOf, ProblemError, type Problem } from '../src/domain/problem';
-import type { Activity } from '../src/domain/view';
+import type { Activity } from '../src/protocol/job-view';
 import { vscode } from './vscode';
 
 class Received {

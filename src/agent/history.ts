@@ -1,4 +1,4 @@
-import type { Call } from '../domain/attempt';
+import type { Call } from '../domain/job/attempt';
 import type { Message } from '../domain/conversation';
 import { redact } from '../domain/redact';
 import { cutMiddle, estimateMessages, estimateTokens } from '../models/budget';

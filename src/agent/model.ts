@@ -1,4 +1,4 @@
-import type { Call } from '../domain/attempt';
+import type { Call } from '../domain/job/attempt';
 import type { Message, ToolCall, ToolUse } from '../domain/conversation';
 import type { Profile } from '../domain/model';
 import type { ChatRequest } from '../models/chat';

@@ -1,5 +1,5 @@
-import type { Work } from '../domain/job';
-import type { Need } from '../domain/outcome';
+import type { Work } from '../domain/job/job';
+import type { Need } from '../domain/job/outcome';
 
 /** Thrown to stop a step until the user has answered. Its conversation then continues at the same place. */
 export class NeedsInput extends Error {

@@ -2,13 +2,13 @@
 import { z } from 'zod';
 import { callTool, defineTool, describeTool, type Tool } from '../agent/tool';
 import type { ToolResult } from '../domain/conversation';
-import { describeProof, failureMessages } from '../domain/describe-proof';
+import { describeProof, failureMessages } from '../domain/proof/describe';
 import { listed } from '../domain/text';
-import { openTestChanges } from '../domain/verdict';
-import { findCode } from './find-code';
-import { findImpact, type Impact } from './impact';
+import { openTestChanges } from '../domain/proof/verdict';
+import { findCode } from './search/find-code';
+import { findImpact, type Impact } from './search/impact';
 import type { Project } from './project';
-import { proveChange, type ChangeToProve } from './prove-change';
+import { proveChange, type ChangeToProve } from './prove/prove-change';
 
 const RESULT_TOKENS = 8000;
 const MOST_LISTED = 20;

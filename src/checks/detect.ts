@@ -1,4 +1,4 @@
-import type { CheckSet, Suite } from '../domain/checks';
+import type { CheckSet, Suite } from '../domain/proof/checks';
 import { badInput } from '../domain/problem';
 import { detectBuilds } from './build/detect-builds';
 import { CONFIG_FILE, configIn, type Config } from './config';

@@ -1,4 +1,4 @@
-import type { Run } from '../domain/proof';
+import type { Run } from '../domain/proof/proof';
 import { git } from '../git/run';
 import type { Runs } from './runs';
 import { NotReady } from './worktree/commands';

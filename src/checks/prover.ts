@@ -1,9 +1,9 @@
 import { mkdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
-import type { CheckSet } from '../domain/checks';
-import type { Ledger } from '../domain/ledger';
+import type { CheckSet } from '../domain/proof/checks';
+import type { Ledger } from '../domain/proof/ledger';
 import { failure } from '../domain/problem';
-import type { Reproduction, Run } from '../domain/proof';
+import type { Reproduction, Run } from '../domain/proof/proof';
 import { withLock } from '../platform/lock';
 import { linesExecuted } from './coverage/executed';
 import type { LinesRun } from './coverage/read';

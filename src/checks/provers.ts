@@ -1,4 +1,4 @@
-import type { CheckSet } from '../domain/checks';
+import type { CheckSet } from '../domain/proof/checks';
 import type { Repository } from '../git/repository';
 import { Prover, type ProverOptions } from './prover';
 import type { Sandbox } from './sandbox/sandbox';

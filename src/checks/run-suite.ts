@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import picomatch from 'picomatch';
-import type { Suite } from '../domain/checks';
-import type { Run, TestResult } from '../domain/proof';
+import type { Suite } from '../domain/proof/checks';
+import type { Run, TestResult } from '../domain/proof/proof';
 import { plainLines, type OutputCleaner } from './process/output';
 import { readOther, reportFiles } from './runners/other';
 import { merged } from './runners/outcomes';

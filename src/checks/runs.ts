@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { z } from 'zod';
-import type { Suite } from '../domain/checks';
-import type { Run } from '../domain/proof';
+import type { Suite } from '../domain/proof/checks';
+import type { Run } from '../domain/proof/proof';
 import { counted, shorten } from '../domain/text';
 import { treeOf } from '../git/commits';
 import { listTree } from '../git/trees';

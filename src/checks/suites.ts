@@ -1,4 +1,4 @@
-import type { CheckSet, Language, Suite } from '../domain/checks';
+import type { CheckSet, Language, Suite } from '../domain/proof/checks';
 import { buildsFor } from './build/steps';
 import { lineOf } from './detect/words';
 import { isNamedAsATest, isTestData, namesFile, runsFile } from './test-files';

@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import type { Suite, TestFiles } from '../domain/checks';
+import type { Suite, TestFiles } from '../domain/proof/checks';
 import { holds, inFolder } from './tree';
 
 const NAMED_AS_A_TEST = /(^|\/)test_[^/]*$|([._-](test|spec)|[a-z]Tests?)\.\w+$/;

@@ -1,4 +1,4 @@
-import type { ChangeToProve } from '../app/prove-change';
+import type { ChangeToProve } from '../app/prove/prove-change';
 import { canPrompt, say } from './terminal';
 
 /** Shows the commands, and asks where there is a terminal. `what` runs them; `refusal` says what "No" means. */

@@ -1,10 +1,10 @@
 import { proofParagraphs } from '../app/delivery/description';
-import { describeVerdict } from '../domain/describe-proof';
-import type { Proof } from '../domain/proof';
-import { testsNeedingAttention } from '../domain/proof-summary';
+import { describeVerdict } from '../domain/proof/describe';
+import type { Proof } from '../domain/proof/proof';
+import { testsNeedingAttention } from '../domain/proof/summary';
 import { redact } from '../domain/redact';
 import { shorten } from '../domain/text';
-import { openTestChanges } from '../domain/verdict';
+import { openTestChanges } from '../domain/proof/verdict';
 
 /** GitHub shows no more for a step, of each level. */
 const MOST_ANNOTATIONS = 10;

@@ -1,12 +1,12 @@
 import { wordsOn } from '../domain/forge';
 import { isDelivered } from '../domain/delivery';
-import type { Job } from '../domain/job';
-import { wasCutShort } from '../domain/proof-summary';
+import type { Job } from '../domain/job/job';
+import { wasCutShort } from '../domain/proof/summary';
 import { isAtDelivery } from '../domain/stack/steps';
 import { listed, shorten } from '../domain/text';
-import type { JobView } from '../domain/view';
-import { describeProof, describeVerdict } from '../domain/describe-proof';
-import { canGoStale } from '../domain/verdict';
+import type { JobView } from '../protocol/job-view';
+import { describeProof, describeVerdict } from '../domain/proof/describe';
+import { canGoStale } from '../domain/proof/verdict';
 import { gateOf } from './gates';
 import { keyVariable } from './key-variable';
 import { howToDecide } from './test-changes';

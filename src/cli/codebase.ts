@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { openCodebase } from '../app/codebase';
+import { openCodebase } from '../app/search/codebase';
 import type { Host } from '../app/project';
 import type { Codebase } from '../codebase/codebase';
 import type { IndexStatus } from '../domain/codebase';

@@ -1,4 +1,4 @@
-import type { Row } from '../domain/side-by-side';
+import type { Row } from '../domain/proof/side-by-side';
 
 /** For a log or a pipe, which has no width of its own. */
 const USUAL_WIDTH = 160;

@@ -1,7 +1,7 @@
-import type { TestChange } from '../domain/ledger';
-import type { Proof } from '../domain/proof';
+import type { TestChange } from '../domain/proof/ledger';
+import type { Proof } from '../domain/proof/proof';
 import { counted } from '../domain/text';
-import { openTestChanges } from '../domain/verdict';
+import { openTestChanges } from '../domain/proof/verdict';
 import { compareTestChange } from '../git/side-by-side';
 import { describeSideBySide } from './describe-side-by-side';
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { actOnJob } from '../app/act-on-job';
-import { patchOf } from '../app/changes';
+import { actOnJob } from '../app/jobs/act';
+import { patchOf } from '../app/jobs/changes';
 import type { Project } from '../app/project';
-import { viewJob } from '../app/view-job';
+import { viewJob } from '../app/jobs/view';
 import { closingWords } from './closing-words';
 import { gateOf } from './gates';
 import { narrate } from './narrate';

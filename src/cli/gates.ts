@@ -1,7 +1,7 @@
-import type { JobAction } from '../domain/action';
-import { isGate, type Gate } from '../domain/cursor';
-import type { Job } from '../domain/job';
-import { describeRequest, patternOf } from '../domain/permission';
+import type { JobAction } from '../domain/job/action';
+import { isGate, type Gate } from '../domain/job/cursor';
+import type { Job } from '../domain/job/job';
+import { describeRequest, patternOf } from '../domain/job/permission';
 import type * as Prompts from './prompts';
 
 interface GateInTerminal {

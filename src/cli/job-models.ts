@@ -1,6 +1,6 @@
 import type { Host } from '../app/project';
-import { modelsForJob } from '../app/start-job';
-import { ownModelsOf, type Chain } from '../domain/chain';
+import { modelsForJob } from '../app/jobs/start';
+import { ownModelsOf, type Chain } from '../domain/chain/chain';
 import type { ModelName } from '../domain/model';
 import { prepareModel } from './downloads';
 

@@ -1,12 +1,12 @@
 import type { Project } from '../app/project';
-import type { Attempt } from '../domain/attempt';
-import { WorkStage, type Cursor, type Stage } from '../domain/cursor';
-import type { Job } from '../domain/job';
-import type { Plan } from '../domain/plan';
+import type { Attempt } from '../domain/job/attempt';
+import { WorkStage, type Cursor, type Stage } from '../domain/job/cursor';
+import type { Job } from '../domain/job/job';
+import type { Plan } from '../domain/job/plan';
 import { describeCitation } from '../domain/research';
-import type { Activity } from '../domain/view';
+import type { Activity } from '../protocol/job-view';
 import { showIndexStatus } from './codebase';
-import { describeProof } from '../domain/describe-proof';
+import { describeProof } from '../domain/proof/describe';
 import { describeResearch } from './describe-research';
 import { colours, progress, say } from './terminal';
 import { ToolLines } from './tool-lines';

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import type { NamedImage } from '../domain/image';
-import { MAX_ISSUE_CHARACTERS } from '../domain/issue';
+import { MAX_ISSUE_CHARACTERS } from '../domain/issues/issue';
 import { cleanPath } from '../domain/paths';
 import { badInput, problemOf, ProblemError } from '../domain/problem';
 import { isAddress } from '../forge/issues/reference';

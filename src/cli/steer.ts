@@ -1,4 +1,4 @@
-import { instruct } from '../app/actions/steering';
+import { instruct } from '../app/jobs/actions/steering';
 import type { Project } from '../app/project';
 import { problemOf } from '../domain/problem';
 import { shorten } from '../domain/text';

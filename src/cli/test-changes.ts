@@ -1,9 +1,9 @@
-import { actOnJob } from '../app/act-on-job';
+import { actOnJob } from '../app/jobs/act';
 import type { Project } from '../app/project';
-import type { Job } from '../domain/job';
-import type { TestChange } from '../domain/ledger';
-import { coderReasonsFor } from '../domain/outdated';
-import { openTestChanges } from '../domain/verdict';
+import type { Job } from '../domain/job/job';
+import type { TestChange } from '../domain/proof/ledger';
+import { coderReasonsFor } from '../domain/proof/outdated';
+import { openTestChanges } from '../domain/proof/verdict';
 import { actionsFor } from '../engine/machine';
 import { describeTestChange } from './describe-test-change';
 import { say } from './terminal';

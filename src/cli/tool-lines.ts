@@ -1,7 +1,7 @@
 import type { Project } from '../app/project';
-import { listToolRows } from '../app/view-job';
-import type { Attempt } from '../domain/attempt';
-import { toolEventsOf, type ToolRow } from '../domain/tool-row';
+import { listToolRows } from '../app/jobs/view';
+import type { Attempt } from '../domain/job/attempt';
+import { toolEventsOf, type ToolRow } from '../protocol/tool-row';
 import { colours, say } from './terminal';
 
 /** Prints a line for each of a job's tool calls that ends from now on. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { Hint } from './issue';
+import { Hint } from './issues/issue';
 import { Place } from './place';
-import { LocatedFile } from './understanding';
+import { LocatedFile } from './job/understanding';
 
 export const Definition = z.object({
   name: z.string(),

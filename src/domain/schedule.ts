@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { MAX_ISSUE_CHARACTERS } from './issue';
-import { describeFilter, IssueFilter } from './issue-list';
+import { MAX_ISSUE_CHARACTERS } from './issues/issue';
+import { describeFilter, IssueFilter } from './issues/list';
 import { ModelName } from './model';
 import { counted } from './text';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Agent } from './agent';
+import { Agent } from './chain/agent';
 import { NamedForge } from './forge';
 import { MemorySettings } from './memory';
 import { ChatRole, Effort, ModelName, Profile } from './model';

@@ -1,5 +1,5 @@
 import { embedsCode } from '../../grammars/embedded';
-import { isBlank } from '../domain/hunk';
+import { isBlank } from '../domain/hunks/hunk';
 import type { EditFormat } from '../domain/model';
 import { elided, elisionSigns } from './damage';
 import type { Draft } from './draft';

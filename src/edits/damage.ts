@@ -1,4 +1,4 @@
-import type { Run } from '../domain/hunk';
+import type { Run } from '../domain/hunks/hunk';
 import { MASK } from '../domain/redact';
 import { quote, Refusal } from './refusal';
 import { isComment } from './snippet';

@@ -1,4 +1,4 @@
-import { changedRuns, enclosingRun, isBlank, splitLines } from '../domain/hunk';
+import { changedRuns, enclosingRun, isBlank, splitLines } from '../domain/hunks/hunk';
 import type { Place } from '../domain/place';
 import { refuseDamage } from './damage';
 import { Refusal, USE_SEARCH } from './refusal';

@@ -1,5 +1,5 @@
 import { embeddedIn } from '../../grammars/embedded';
-import { isBlank } from '../domain/hunk';
+import { isBlank } from '../domain/hunks/hunk';
 import { Draft } from './draft';
 import { indentOf } from './indent';
 import { namesakes } from './pairing';

@@ -1,4 +1,4 @@
-import { enclosingRun } from '../domain/hunk';
+import { enclosingRun } from '../domain/hunks/hunk';
 import { indentOf } from './indent';
 
 const LEAST_LINES = 300;

@@ -1,5 +1,5 @@
 import type { Definition } from '../domain/codebase';
-import { isBlank } from '../domain/hunk';
+import { isBlank } from '../domain/hunks/hunk';
 import type { Draft } from './draft';
 import { indentOf, indentUnit, reindent } from './indent';
 import { namesakes, type Pair } from './pairing';

@@ -1,4 +1,4 @@
-import { isBlank } from '../domain/hunk';
+import { isBlank } from '../domain/hunks/hunk';
 import type { Draft } from './draft';
 
 const IMPORT =

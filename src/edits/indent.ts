@@ -1,4 +1,4 @@
-import { isBlank } from '../domain/hunk';
+import { isBlank } from '../domain/hunks/hunk';
 
 export const indentOf = (line: string) => line.slice(0, line.length - line.trimStart().length);
 

@@ -1,4 +1,4 @@
-import { changedRuns } from '../domain/hunk';
+import { changedRuns } from '../domain/hunks/hunk';
 import { MASK, redact } from '../domain/redact';
 
 /** What each mask in `masked` hides of `real`, or `undefined` if they are different lines. */

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
 import { cellsIn, unescapeMarkers } from '../../grammars/cells';
 import { type Cell, notebookIn, strictJson } from '../codebase/notebook';
-import { changedRuns, isBlank, splitLines } from '../domain/hunk';
+import { changedRuns, isBlank, splitLines } from '../domain/hunks/hunk';
 import { Refusal } from './refusal';
 
 const EMPTY = '{\n "cells": [],\n "metadata": {},\n "nbformat": 4,\n "nbformat_minor": 5\n}\n';

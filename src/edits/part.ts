@@ -1,6 +1,6 @@
 import { cellsIn, isNotebook } from '../../grammars/cells';
 import { isComponent } from '../../grammars/embedded';
-import { changedRuns, isBlank } from '../domain/hunk';
+import { changedRuns, isBlank } from '../domain/hunks/hunk';
 import { indentOf } from './indent';
 
 const filled = (lines: string[]) => lines.map((line) => line.trim()).filter(Boolean);

@@ -1,4 +1,4 @@
-import { changedRuns, isBlank } from '../domain/hunk';
+import { changedRuns, isBlank } from '../domain/hunks/hunk';
 import type { Draft } from './draft';
 import { indentOf, indentUnit, shiftLine } from './indent';
 import { fillMasks, secretsOf } from './mask';

@@ -1,4 +1,4 @@
-import { isBlank } from '../domain/hunk';
+import { isBlank } from '../domain/hunks/hunk';
 import { type Heading, headingOf, pathInComment, pathInInfo, pathOnLine } from './heading';
 import { Refusal } from './refusal';
 

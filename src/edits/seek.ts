@@ -1,4 +1,4 @@
-import { isBlank } from '../domain/hunk';
+import { isBlank } from '../domain/hunks/hunk';
 import { sameLine } from './mask';
 
 /** For each sought line, its index in the file. A blank line may have none. */

@@ -1,4 +1,4 @@
-import { isBlank } from '../domain/hunk';
+import { isBlank } from '../domain/hunks/hunk';
 import { MASK, redact } from '../domain/redact';
 import type { Draft } from './draft';
 import { unmask } from './mask';

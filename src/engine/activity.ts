@@ -1,4 +1,4 @@
-import type { Activity } from '../domain/view';
+import type { Activity } from '../protocol/job-view';
 
 const MILLISECONDS_BETWEEN_REPORTS = 100;
 

@@ -1,9 +1,9 @@
-import { startOf, withBest, workFor } from '../domain/candidate';
-import { nextCursor, stepAhead, stepAt } from '../domain/cursor';
-import { statusAt, type Job, type Work } from '../domain/job';
-import { explainMove } from '../domain/move';
-import type { Outcome } from '../domain/outcome';
-import { tasksOf } from '../domain/tasks';
+import { startOf, withBest, workFor } from '../domain/job/candidate';
+import { nextCursor, stepAhead, stepAt } from '../domain/job/cursor';
+import { statusAt, type Job, type Work } from '../domain/job/job';
+import { explainMove } from '../domain/job/move';
+import type { Outcome } from '../domain/job/outcome';
+import { tasksOf } from '../domain/job/tasks';
 import type { Store } from '../store/store';
 
 /** When a step changes the code, what was said of the earlier code goes, unless a later step will judge it again. */

@@ -2,12 +2,12 @@ import { NeedsInput } from '../agent/needs-input';
 import { Provers } from '../checks/provers';
 import type { FoundSandbox } from '../checks/sandbox/sandbox';
 import type { Codebase } from '../codebase/codebase';
-import type { Agent } from '../domain/agent';
-import { stepAt, WorkStage } from '../domain/cursor';
-import type { Job, Work } from '../domain/job';
+import type { Agent } from '../domain/chain/agent';
+import { stepAt, WorkStage } from '../domain/job/cursor';
+import type { Job, Work } from '../domain/job/job';
 import { failure, problemOf, ProblemError } from '../domain/problem';
 import { redact } from '../domain/redact';
-import type { Activity } from '../domain/view';
+import type { Activity } from '../protocol/job-view';
 import type { Repository } from '../git/repository';
 import type { Worktree } from '../git/worktree';
 import type { Models } from '../models/models';
@@ -16,7 +16,7 @@ import type { Store } from '../store/store';
 import { ActivityReporter } from './activity';
 import { advance } from './advance';
 import { runStage } from './run-stage';
-import type { AttemptScope } from './step-model';
+import type { AttemptScope } from '../agent/step-model';
 
 export interface AttemptHost {
   store: Store;

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createActor, waitFor } from 'xstate';
-import { withReadyMade } from '../domain/agent';
-import { agentsOf } from '../domain/chain';
-import { modelsOf, type Job } from '../domain/job';
+import { withReadyMade } from '../domain/chain/agent';
+import { agentsOf } from '../domain/chain/chain';
+import { modelsOf, type Job } from '../domain/job/job';
 import { problemOf, ProblemError, type Problem } from '../domain/problem';
 import { LEASE_MILLISECONDS } from '../store/leases';
-import { isInstalled } from './agents/program';
+import { isInstalled } from '../agent/external/program';
 import { runAttempt, type AttemptHost } from './attempt';
 import { machineFor } from './machine';
 

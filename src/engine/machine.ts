@@ -1,9 +1,9 @@
 import { assign, fromPromise, setup } from 'xstate';
-import { JobAction, type JobActionType } from '../domain/action';
-import { Stage } from '../domain/cursor';
-import type { Job, JobStatus } from '../domain/job';
+import { JobAction, type JobActionType } from '../domain/job/action';
+import { Stage } from '../domain/job/cursor';
+import type { Job, JobStatus } from '../domain/job/job';
 import { stackAllows } from '../domain/stack/steps';
-import { openTestChanges } from '../domain/verdict';
+import { openTestChanges } from '../domain/proof/verdict';
 
 /** Runs the job's current stage and stores the outcome. Undefined: the job is no longer ours. */
 type RunAttempt = (job: Job) => Promise<Job | undefined>;

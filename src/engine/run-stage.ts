@@ -1,14 +1,14 @@
-import { agentFor } from '../domain/agent';
-import { stepAt, WorkStage } from '../domain/cursor';
+import { agentFor } from '../domain/chain/agent';
+import { stepAt, WorkStage } from '../domain/job/cursor';
 import { withAgentAsModel } from '../stages/agent/as-model';
 import { removeOldLeftovers } from '../stages/agent/leftovers';
 import { SMALL_STAGES } from '../stages/small/stages';
 import type { ModelFreeContext, StageResult } from '../stages/stage';
 import { STAGES } from '../stages/stages';
-import { instructionsFor } from '../stages/step-prompt';
-import { stepAgent } from './agents/step-agent';
+import { instructionsFor } from '../stages/prompts/step-prompt';
+import { stepAgent } from '../stages/agent/step-agent';
 import type { AttemptHost } from './attempt';
-import { stepModel, type AttemptScope } from './step-model';
+import { stepModel, type AttemptScope } from '../agent/step-model';
 
 /** Runs the stage at the job's cursor with what its step names: a prompt, and a model or an external agent. */
 export async function runStage(

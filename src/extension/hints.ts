@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Project } from '../app/project';
-import type { Hint } from '../domain/issue';
+import type { Hint } from '../domain/issues/issue';
 import { shorten } from '../domain/text';
 import type { Projects } from './projects';
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Project } from '../app/project';
-import { isGate, type Gate } from '../domain/cursor';
-import type { Job } from '../domain/job';
+import { isGate, type Gate } from '../domain/job/cursor';
+import type { Job } from '../domain/job/job';
 import { REMEDY_LABELS } from '../domain/problem';
 import type { HunkReview } from './hunks/review';
 import type { Panel } from './panel/panel';

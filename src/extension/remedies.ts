@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { actOnJob } from '../app/act-on-job';
-import { viewJob } from '../app/view-job';
+import { actOnJob } from '../app/jobs/act';
+import { viewJob } from '../app/jobs/view';
 import type { Project } from '../app/project';
-import type { JobAction } from '../domain/action';
-import type { Job } from '../domain/job';
+import type { JobAction } from '../domain/job/action';
+import type { Job } from '../domain/job/job';
 import type { Remedy } from '../domain/problem';
 import type { Models } from '../models/models';
 import type { EditorAccess } from './forge-access';

@@ -2,7 +2,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { listedAgents } from '../app/chains/listed';
 import { goesOnAlone } from '../app/schedules/attend';
-import { startJob } from '../app/start-job';
+import { startJob } from '../app/jobs/start';
 import { openProject, type Host } from '../app/project';
 import { redact } from '../domain/redact';
 import { Models } from '../models/models';

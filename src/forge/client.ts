@@ -1,8 +1,8 @@
 // What Fixwright needs of a forge. Each folder beside this file implements it for one.
 import type { Check, PullRequest, PullRequestState, Review } from '../domain/delivery';
 import type { ForgeRepository } from '../domain/forge';
-import type { IncomingIssue } from '../domain/incoming-issue';
-import type { IssueComment, Origin } from '../domain/issue';
+import type { IncomingIssue } from '../domain/issues/incoming';
+import type { IssueComment, Origin } from '../domain/issues/issue';
 import type { Page } from './pages';
 import type { ForgeServer } from './servers';
 

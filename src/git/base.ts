@@ -1,4 +1,4 @@
-import type { Base } from '../domain/job';
+import type { Base } from '../domain/job/job';
 import { badInput } from '../domain/problem';
 import type { Settings } from '../domain/settings';
 import { changedPaths } from './changes';

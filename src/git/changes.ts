@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { createTwoFilesPatch } from 'diff';
-import { applyHunks, type FileChange, type Hunk } from '../domain/hunk';
+import { applyHunks, type FileChange, type Hunk } from '../domain/hunks/hunk';
 import { diffAsBinary } from './as-binary';
 import { encode, isUtf16 } from './codec';
 import { commitTree, writeTree } from './commits';

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { changedRuns, splitLines } from '../domain/hunk';
+import { changedRuns, splitLines } from '../domain/hunks/hunk';
 
 /** Encodings go by their names in the Encoding Standard. */
 export const UTF_8 = 'utf-8';

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { changeBetween, type FileChange } from '../domain/hunk';
+import { changeBetween, type FileChange } from '../domain/hunks/hunk';
 import { decoderOf, isUtf16, isUtf8Text, LOSSLESS, UTF_8 } from './codec';
 import { decodeFile } from './encoding';
 

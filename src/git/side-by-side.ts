@@ -1,5 +1,5 @@
-import type { TestChange } from '../domain/ledger';
-import { sideBySide, type SideBySide } from '../domain/side-by-side';
+import type { TestChange } from '../domain/proof/ledger';
+import { sideBySide, type SideBySide } from '../domain/proof/side-by-side';
 import { fileChange } from './file-change';
 import { readFiles } from './trees';
 

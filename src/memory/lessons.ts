@@ -1,5 +1,5 @@
-import type { Attempt } from '../domain/attempt';
-import type { Job } from '../domain/job';
+import type { Attempt } from '../domain/job/attempt';
+import type { Job } from '../domain/job/job';
 import { redact } from '../domain/redact';
 import type { Memory } from './memory';
 

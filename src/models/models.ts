@@ -1,6 +1,6 @@
 import PQueue from 'p-queue';
 import type { InstallOptions, Offer, ProviderListing } from '../domain/catalog';
-import { agentOf } from '../domain/chain';
+import { agentOf } from '../domain/chain/chain';
 import { splitModelName, type ModelName } from '../domain/model';
 import { badInput, problemOf } from '../domain/problem';
 import type { Settings } from '../domain/settings';

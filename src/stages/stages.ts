@@ -1,4 +1,4 @@
-import type { WorkStage } from '../domain/cursor';
+import type { WorkStage } from '../domain/job/cursor';
 import type { ChatRole } from '../domain/model';
 import type { AgentContext } from './agent/agent';
 import { codeByAgent } from './agent/code';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { Attempt } from '../domain/attempt';
-import { Cursor } from '../domain/cursor';
-import { Work, type Job } from '../domain/job';
+import { Attempt } from '../domain/job/attempt';
+import { Cursor } from '../domain/job/cursor';
+import { Work, type Job } from '../domain/job/job';
 import { ModelName, Usage } from '../domain/model';
-import { Outcome } from '../domain/outcome';
+import { Outcome } from '../domain/job/outcome';
 import type { Database } from '../platform/sqlite';
 import { jsonColumn, newId, nullAsAbsent } from './columns';
 

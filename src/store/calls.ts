@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Call } from '../domain/attempt';
+import { Call } from '../domain/job/attempt';
 import { Message, Reasoning, ToolUse } from '../domain/conversation';
 import { Usage, type ModelName } from '../domain/model';
 import type { Database } from '../platform/sqlite';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Instruction } from '../domain/view';
+import { Instruction } from '../protocol/job-view';
 import type { Database } from '../platform/sqlite';
 
 const Rows = z.array(Instruction.extend({ isRead: z.coerce.boolean() }));

@@ -1,4 +1,4 @@
-import type { IssueOrder, IssueQuery } from '../domain/issue-list';
+import type { IssueOrder, IssueQuery } from '../domain/issues/list';
 import type { SqlValue } from '../platform/sqlite';
 
 interface Clause {

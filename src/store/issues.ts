@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { Issue, Origin, Priority, type IssueDraft } from '../domain/issue';
-import { NewestJob, type IssueQuery } from '../domain/issue-list';
+import { Issue, Origin, Priority, type IssueDraft } from '../domain/issues/issue';
+import { NewestJob, type IssueQuery } from '../domain/issues/list';
 import { badInput } from '../domain/problem';
-import type { IssueRow } from '../domain/view';
+import type { IssueRow } from '../protocol/job-view';
 import type { Database } from '../platform/sqlite';
 import { jsonColumn, newId, nullAsAbsent } from './columns';
 import { IssueFeedStore } from './issue-feeds';

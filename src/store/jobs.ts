@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Stage } from '../domain/cursor';
-import { Job, JobStatus } from '../domain/job';
+import { Stage } from '../domain/job/cursor';
+import { Job, JobStatus } from '../domain/job/job';
 import { badInput } from '../domain/problem';
 import type { Database, SqlValue } from '../platform/sqlite';
 import { documents } from './columns';

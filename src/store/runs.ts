@@ -1,5 +1,5 @@
 import { badInput } from '../domain/problem';
-import { Run } from '../domain/proof';
+import { Run } from '../domain/proof/proof';
 import type { Database } from '../platform/sqlite';
 import { documents } from './columns';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Job, JobStatus } from '../domain/job';
+import { Job, JobStatus } from '../domain/job/job';
 import { Schedule } from '../domain/schedule';
 import type { Database } from '../platform/sqlite';
 import { documents, nullAsAbsent } from './columns';

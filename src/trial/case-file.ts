@@ -1,7 +1,7 @@
 import { createReadStream, existsSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
-import { MAX_ISSUE_CHARACTERS } from '../domain/issue';
+import { MAX_ISSUE_CHARACTERS } from '../domain/issues/issue';
 import { cleanPath } from '../domain/paths';
 import { badInput, problemOf } from '../domain/problem';
 import { readText } from '../platform/read-text';

@@ -3,7 +3,7 @@ import { detectChecks } from '../checks/detect';
 import { resultsOf } from '../checks/proof/results';
 import { Prover } from '../checks/prover';
 import { failure } from '../domain/problem';
-import type { Run, TestResult } from '../domain/proof';
+import type { Run, TestResult } from '../domain/proof/proof';
 import { listed } from '../domain/text';
 import { Worktree } from '../git/worktree';
 import type { Case } from './case';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { Stage } from '../domain/cursor';
-import type { Job } from '../domain/job';
+import { Stage } from '../domain/job/cursor';
+import type { Job } from '../domain/job/job';
 import { totalUsage, Usage } from '../domain/model';
-import { Proof } from '../domain/proof';
-import { scopeOf } from '../domain/tasks';
+import { Proof } from '../domain/proof/proof';
+import { scopeOf } from '../domain/job/tasks';
 
 export const CaseResult = z.object({
   id: z.string(),

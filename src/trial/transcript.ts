@@ -1,12 +1,12 @@
-import { patchOf } from '../app/changes';
+import { patchOf } from '../app/jobs/changes';
 import type { Project } from '../app/project';
-import { listCalls } from '../app/view-job';
-import type { Attempt } from '../domain/attempt';
-import type { Outcome } from '../domain/outcome';
-import type { Run } from '../domain/proof';
+import { listCalls } from '../app/jobs/view';
+import type { Attempt } from '../domain/job/attempt';
+import type { Outcome } from '../domain/job/outcome';
+import type { Run } from '../domain/proof/proof';
 import { redact } from '../domain/redact';
 import { fenced } from '../domain/text';
-import type { JobView } from '../domain/view';
+import type { JobView } from '../protocol/job-view';
 import type { Judgement } from './judge';
 
 const seconds = (milliseconds: number) => `${(milliseconds / 1000).toFixed(1)} s`;

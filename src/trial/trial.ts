@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { version } from '../../package.json';
-import { modelsForJob } from '../app/start-job';
+import { modelsForJob } from '../app/jobs/start';
 import { CONFIG_FILE, readConfig, type Config } from '../checks/config';
 import { withLock } from '../platform/lock';
 import { Settings } from '../domain/settings';

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { actOnJob } from '../../src/app/act-on-job';
+import { actOnJob } from '../../src/app/jobs/act';
 import { CART_ISSUE, openTestProject } from '../support/project';
 import { calls, resultsIn } from '../support/script';
 import { chainOf } from '../support/chains';

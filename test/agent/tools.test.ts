@@ -7,9 +7,9 @@ import { lookTools } from '../../src/agent/tools/look';
 import { testTool } from '../../src/agent/tools/test';
 import { writeTools } from '../../src/agent/tools/write';
 import { Workspace } from '../../src/agent/workspace';
-import { matchesPattern, patternOf } from '../../src/domain/permission';
+import { matchesPattern, patternOf } from '../../src/domain/job/permission';
 import { Worktree } from '../../src/git/worktree';
-import { installsPackages } from '../../src/stages/shared/permission';
+import { installsPackages } from '../../src/stages/tools/permission';
 import { makeRepository, scratchFolder, writeFiles } from '../support/repository';
 
 const FILES = {

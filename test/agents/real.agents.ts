@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { listCalls } from '../../src/app/view-job';
+import { listCalls } from '../../src/app/jobs/view';
 import { chainOf } from '../support/chains';
 import { CART_ISSUE, checkoutState, openTestProject } from '../support/project';
 import { scratchFolder, writeFiles } from '../support/repository';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findChangeBases } from '../../src/app/change-bases';
+import { findChangeBases } from '../../src/app/prove/change-bases';
 import { makeRepository } from '../support/repository';
 
 function onBranch(base: string) {

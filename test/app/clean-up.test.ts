@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { cleanUp } from '../../src/app/clean-up';
-import { openWorktree } from '../../src/app/open-worktree';
-import { listCalls, viewJob } from '../../src/app/view-job';
+import { cleanUp } from '../../src/app/jobs/clean-up';
+import { openWorktree } from '../../src/app/jobs/open-worktree';
+import { listCalls, viewJob } from '../../src/app/jobs/view';
 import { openTestProject, SHOP } from '../support/project';
 
 const inDays = (days: number) => Date.now() + days * 24 * 60 * 60_000;

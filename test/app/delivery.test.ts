@@ -1,10 +1,10 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { actOnJob } from '../../src/app/act-on-job';
-import { patchOf } from '../../src/app/changes';
-import { deleteIssue, listIssues } from '../../src/app/issues';
-import { openWorktree } from '../../src/app/open-worktree';
+import { actOnJob } from '../../src/app/jobs/act';
+import { patchOf } from '../../src/app/jobs/changes';
+import { deleteIssue, listIssues } from '../../src/app/tracker/issues';
+import { openWorktree } from '../../src/app/jobs/open-worktree';
 import { CART_FIX, checkoutState, openTestProject, SHOP } from '../support/project';
 import { edit } from '../support/script';
 

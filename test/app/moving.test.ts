@@ -2,7 +2,7 @@ import { cpSync, existsSync, mkdirSync, renameSync, rmSync, symlinkSync } from '
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { actOnJob } from '../../src/app/act-on-job';
+import { actOnJob } from '../../src/app/jobs/act';
 import { listSchedules } from '../../src/app/schedules/schedules';
 import { actOnStack } from '../../src/app/stacks/act-on-stack';
 import { storeFileOf } from '../../src/app/state/folders';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { patchOf } from '../../src/app/changes';
-import { viewJob } from '../../src/app/view-job';
+import { patchOf } from '../../src/app/jobs/changes';
+import { viewJob } from '../../src/app/jobs/view';
 import { CART_FIX, openTestProject, SHOP } from '../support/project';
 import { edit } from '../support/script';
 

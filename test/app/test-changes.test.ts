@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { actOnJob } from '../../src/app/act-on-job';
+import { actOnJob } from '../../src/app/jobs/act';
 import { deliverUnattended } from '../../src/app/delivery/deliver';
 import { attendJobs, finishJob } from '../../src/app/schedules/attend';
 import { runNow } from '../../src/app/schedules/run';
 import { saveSchedule } from '../../src/app/schedules/schedules';
 import { actOnStack } from '../../src/app/stacks/act-on-stack';
 import { createStack } from '../../src/app/stacks/stacks';
-import { viewTestChange } from '../../src/app/view-test-change';
-import { openTestChanges } from '../../src/domain/verdict';
+import { viewTestChange } from '../../src/app/jobs/view-test-change';
+import { openTestChanges } from '../../src/domain/proof/verdict';
 import { servePulls } from '../support/github/pulls';
 import { useGitHub } from '../support/github/server';
 import { NEW_ASSERTION, OLD_TEST, OLD_TESTS, openOutdatedShop } from '../support/outdated-shop';

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isReallyBuilt } from '../../src/checks/build/linked-output';
 import { commandsToAllow, detectChecks } from '../../src/checks/detect';
-import { CheckSet } from '../../src/domain/checks';
+import { CheckSet } from '../../src/domain/proof/checks';
 import { scratchFolder, writeFiles } from '../support/repository';
 import { runnableOf } from './runnable';
 import { link, nodeProject, nodeTest, project } from './support';

@@ -5,7 +5,7 @@ import { Config } from '../../src/checks/config';
 import { commandsToAllow, detectChecks, testSuiteFor } from '../../src/checks/detect';
 import { lineOf } from '../../src/checks/detect/command-line';
 import { runsFile } from '../../src/checks/suites';
-import { CheckSet } from '../../src/domain/checks';
+import { CheckSet } from '../../src/domain/proof/checks';
 import { makeRepository } from '../support/repository';
 
 const detect = async (files, testCommand?: string) =>

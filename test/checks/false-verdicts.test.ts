@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { withAccepted } from '../../src/domain/verdict';
+import { withAccepted } from '../../src/domain/proof/verdict';
 import { scratchFolder, writeFiles } from '../support/repository';
 import { nodeProject, nodeTest, project } from './support';
 

@@ -3,7 +3,7 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { detectChecks } from '../../src/checks/detect';
 import { Prover } from '../../src/checks/prover';
-import { Proof } from '../../src/domain/proof';
+import { Proof } from '../../src/domain/proof/proof';
 import { Worktree } from '../../src/git/worktree';
 import { makeRepository, scratchFolder, writeFiles } from '../support/repository';
 import { findTool, sharedHome } from '../support/tools';

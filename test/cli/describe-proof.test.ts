@@ -1,10 +1,10 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { describeProof } from '../../src/domain/describe-proof';
+import { describeProof } from '../../src/domain/proof/describe';
 import { describeSideBySide } from '../../src/cli/describe-side-by-side';
 import { progress, say } from '../../src/cli/terminal';
-import { sideBySide } from '../../src/domain/side-by-side';
-import { describeStrength } from '../../src/domain/strength';
-import { verdictOf } from '../../src/domain/verdict';
+import { sideBySide } from '../../src/domain/proof/side-by-side';
+import { describeStrength } from '../../src/domain/proof/strength';
+import { verdictOf } from '../../src/domain/proof/verdict';
 
 afterEach(() => void (vi.useRealTimers(), vi.restoreAllMocks()));
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { listToolRows, viewToolUse } from '../../src/app/view-job';
+import { listToolRows, viewToolUse } from '../../src/app/jobs/view';
 import { runCli, spawnCli } from '../support/cli';
 import { checkoutState, commandLineFor, openTestProject } from '../support/project';
 

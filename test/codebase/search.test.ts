@@ -5,7 +5,7 @@ import { Indexer } from '../../src/codebase/indexer';
 import { search } from '../../src/codebase/rank/search';
 import type { IndexReader } from '../../src/codebase/reader';
 import { SearchResult, type SearchRequest } from '../../src/domain/codebase';
-import { UNSURE } from '../../src/domain/understanding';
+import { UNSURE } from '../../src/domain/job/understanding';
 import { makeRepository, scratchFolder, writeFiles } from '../support/repository';
 
 const SHOP = {

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { deliverUnattended } from '../../src/app/delivery/deliver';
-import { viewJob } from '../../src/app/view-job';
+import { viewJob } from '../../src/app/jobs/view';
 import { CREATE_PULL, servePulls } from '../support/github/pulls';
 import { refuse, useGitHub } from '../support/github/server';
 import { CART_FIX, checkoutState, SHOP } from '../support/project';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { followPullRequest } from '../../src/app/delivery/follow';
-import { resultNow } from '../../src/app/freshness';
+import { resultNow } from '../../src/app/jobs/freshness';
 import { hookInstruction } from '../../src/domain/delivery';
 import { servePulls } from '../support/github/pulls';
 import { useGitHub } from '../support/github/server';

@@ -1,7 +1,7 @@
 import { chmodSync } from 'node:fs';
 import path from 'node:path';
 import { previewDelivery } from '../../src/app/delivery/deliver';
-import { viewJob } from '../../src/app/view-job';
+import { viewJob } from '../../src/app/jobs/view';
 import { treeWith } from '../../src/git/changes';
 import { commitTree } from '../../src/git/commits';
 import { CART_FIX, CART_ISSUE, openTestProject, SHOP } from '../support/project';

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MAX_STEPS, StepRole } from '../../src/domain/chain';
-import { canAdd, withChange, withoutStep, withStep } from '../../src/domain/chain-edits';
-import { checkChain } from '../../src/domain/chain-faults';
-import { firstCursor, nextCursor, stepAt } from '../../src/domain/cursor';
-import { explainMove } from '../../src/domain/move';
-import { PRESETS } from '../../src/domain/presets';
-import { fillTemplate } from '../../src/domain/template';
+import { MAX_STEPS, StepRole } from '../../src/domain/chain/chain';
+import { canAdd, withChange, withoutStep, withStep } from '../../src/domain/chain/edits';
+import { checkChain } from '../../src/domain/chain/problems';
+import { firstCursor, nextCursor, stepAt } from '../../src/domain/job/cursor';
+import { explainMove } from '../../src/domain/job/move';
+import { PRESETS } from '../../src/domain/chain/presets';
+import { fillTemplate } from '../../src/domain/chain/template';
 
 const CODE = { id: 'code', role: 'coder' };
 const REVIEW = { id: 'review', role: 'reviewer' };

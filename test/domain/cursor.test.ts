@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Chain, DEFAULT_CHAIN } from '../../src/domain/chain';
-import { firstCursor, nextCursor } from '../../src/domain/cursor';
+import { Chain, DEFAULT_CHAIN } from '../../src/domain/chain/chain';
+import { firstCursor, nextCursor } from '../../src/domain/job/cursor';
 
 const passed = { kind: 'passed' };
 const sentBack = { kind: 'changes-requested', notes: [{ from: 'reviewer', text: 'No.' }] };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { findTest } from '../../src/domain/find-test';
-import { restoreRemoved, restoreTests } from '../../src/domain/restore-tests';
+import { findTest } from '../../src/domain/proof/find-test';
+import { restoreRemoved, restoreTests } from '../../src/domain/proof/restore-tests';
 
 // The lines of the test that is sought begin with ">".
 test.each([

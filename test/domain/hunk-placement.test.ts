@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { applyHunks, changeBetween } from '../../src/domain/hunk';
-import { documentLines, lineEdit, placeHunks, restoreEndings } from '../../src/domain/hunk-placement';
+import { applyHunks, changeBetween } from '../../src/domain/hunks/hunk';
+import { documentLines, lineEdit, placeHunks, restoreEndings } from '../../src/domain/hunks/placement';
 
 const text = (letters: string) => [...letters].map((letter) => `${letter.trim()}\n`).join('');
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { applyHunks, changeBetween, hunksBetween } from '../../src/domain/hunk';
+import { applyHunks, changeBetween, hunksBetween } from '../../src/domain/hunks/hunk';
 
 const text = fc
   .array(fc.constantFrom('a\n', 'b\n', 'c\r\n', '\n', '}\n', 'd', '\ufeff'), { maxLength: 20 })

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { draftFromText } from '../../src/domain/issue';
+import { draftFromText } from '../../src/domain/issues/issue';
 
 test.each([
   ['\r\n\r\n# Crash on save\r\n\r\n    save()\r\n', { title: 'Crash on save', body: '    save()' }],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { lineMap, linesIn } from '../../src/domain/line-map';
+import { lineMap, linesIn } from '../../src/domain/hunks/line-map';
 
 /** Where the lines that the change added, X and Y, are in `now`. One letter is one line. */
 function placesIn(now: string) {

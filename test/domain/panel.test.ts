@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { answer } from '../../src/domain/panel';
+import { answer } from '../../src/protocol/panel';
 import { failure } from '../../src/domain/problem';
 
 test('a handler gets checked parameters, without what the map does not name', async () => {

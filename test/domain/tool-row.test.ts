@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { diffLines } from '../../src/domain/diff-lines';
-import { attemptsOfLastStep, toolRowsOf } from '../../src/domain/tool-row';
+import { diffLines } from '../../src/protocol/diff-lines';
+import { attemptsOfLastStep, toolRowsOf } from '../../src/protocol/tool-row';
 
 const PATCH = [
   ...['diff --git a/a.sql b/a.sql', 'index 1..2 100644', '--- a/a.sql', '+++ b/a.sql'],

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Ledger, NotRunCause } from '../../src/domain/ledger';
-import { unverified, verdictOf, withAccepted } from '../../src/domain/verdict';
+import { Ledger, NotRunCause } from '../../src/domain/proof/ledger';
+import { unverified, verdictOf, withAccepted } from '../../src/domain/proof/verdict';
 
 const name = fc.stringMatching(/^[a-z]{3}$/);
 const often = (usual, rare) => fc.oneof({ arbitrary: usual, weight: 6 }, rare);

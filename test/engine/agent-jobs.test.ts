@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { listCalls } from '../../src/app/view-job';
+import { listCalls } from '../../src/app/jobs/view';
 import { chainOf, scriptedAgent } from '../support/chains';
 import { CART_ISSUE, checkoutState, openTestProject, SHOP } from '../support/project';
 import { scratchFolder, writeFiles } from '../support/repository';

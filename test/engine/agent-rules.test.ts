@@ -1,10 +1,10 @@
 import { symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { agentFor } from '../../src/domain/agent';
-import { modeFor } from '../../src/engine/agents/modes';
-import { objectionTo } from '../../src/engine/agents/permissions';
-import { programOf } from '../../src/engine/agents/program';
+import { agentFor } from '../../src/domain/chain/agent';
+import { modeFor } from '../../src/agent/external/modes';
+import { objectionTo } from '../../src/agent/external/permissions';
+import { programOf } from '../../src/agent/external/program';
 import { verdictIn } from '../../src/stages/agent/verdict';
 import { scratchFolder, writeFiles } from '../support/repository';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { patchOf } from '../../src/app/changes';
+import { patchOf } from '../../src/app/jobs/changes';
 import { chainOf, wayOf } from '../support/chains';
 import { CART_FIX, CART_ISSUE, openTestProject } from '../support/project';
 import { continuing, edit, task } from '../support/script';

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { actOnJob } from '../../src/app/act-on-job';
-import { viewJob } from '../../src/app/view-job';
+import { actOnJob } from '../../src/app/jobs/act';
+import { viewJob } from '../../src/app/jobs/view';
 import { CART_FIX, CART_ISSUE, checkoutState, openTestProject } from '../support/project';
 import { makeRepository, writeFiles } from '../support/repository';
 import { edit, nameOf } from '../support/script';

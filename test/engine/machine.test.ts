@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { createActor, waitFor } from 'xstate';
-import { JobAction } from '../../src/domain/action';
-import { firstCursor, isGate, nextCursor } from '../../src/domain/cursor';
-import { statusAt, Work } from '../../src/domain/job';
-import { PRESETS } from '../../src/domain/presets';
+import { JobAction } from '../../src/domain/job/action';
+import { firstCursor, isGate, nextCursor } from '../../src/domain/job/cursor';
+import { statusAt, Work } from '../../src/domain/job/job';
+import { PRESETS } from '../../src/domain/chain/presets';
 import { actionsFor, machineFor } from '../../src/engine/machine';
 
 const passed = { kind: 'passed' };

@@ -1,12 +1,12 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { followPullRequest } from '../../src/app/delivery/follow';
 import { listFeedback } from '../../src/app/delivery/review-round';
-import { fetchScreenshots } from '../../src/app/images';
+import { fetchScreenshots } from '../../src/app/tracker/images';
 import { deliverStack } from '../../src/app/stacks/pull-requests';
-import { startJob } from '../../src/app/start-job';
+import { startJob } from '../../src/app/jobs/start';
 import { fetchIssue, loadIssues } from '../../src/app/tracker/forge';
-import { viewJob } from '../../src/app/view-job';
-import { IssueFilter } from '../../src/domain/issue-list';
+import { viewJob } from '../../src/app/jobs/view';
+import { IssueFilter } from '../../src/domain/issues/list';
 import { parseReference } from '../../src/forge/issues/reference';
 import { ADDING, openTestStack } from '../app/stacks/support';
 import { COUNT_FIX, openShop } from '../delivery/support';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { patchOf } from '../../src/app/changes';
-import { applyPlaced } from '../../src/domain/apply-placed';
-import { changeBetween } from '../../src/domain/hunk';
+import { patchOf } from '../../src/app/jobs/changes';
+import { applyPlaced } from '../../src/domain/hunks/apply-placed';
+import { changeBetween } from '../../src/domain/hunks/hunk';
 import { runCli } from '../support/cli';
 import { commandLineFor } from '../support/project';
 import { CART, hunksOf, LINK, NEW_TEST, openProvenShop, RATE, standing } from './support';

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { previewDelivery } from '../../src/app/delivery/deliver';
-import { viewJob } from '../../src/app/view-job';
+import { viewJob } from '../../src/app/jobs/view';
 import { CART_FIX, openTestProject, SHOP } from '../support/project';
 import { edit, task } from '../support/script';
 import { check, HEADER, quantityTest, TESTED_SHOP } from '../support/tested-shop';

@@ -10,9 +10,9 @@ import { askEditorForEncodings } from '../../src/git/encoding';
 import { advanceCheckout, previewLanding } from '../../src/git/land';
 import { readFiles } from '../../src/git/trees';
 import { Worktree } from '../../src/git/worktree';
-import { computeRisks } from '../../src/stages/shared/risks';
-import { Sources } from '../../src/stages/shared/sources';
-import { textFilesAmong } from '../../src/stages/shared/text-files';
+import { computeRisks } from '../../src/stages/testing/risks';
+import { Sources } from '../../src/stages/prompts/sources';
+import { textFilesAmong } from '../../src/stages/prompts/text-files';
 import { refusalOf } from '../edits/support';
 import { makeRepository, scratchFolder } from '../support/repository';
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { startJob } from '../../src/app/start-job';
+import { startJob } from '../../src/app/jobs/start';
 import { NodeModules } from '../../src/checks/worktree/node-modules';
 import { takeBase } from '../../src/git/base';
 import { branchFor } from '../../src/git/branch';

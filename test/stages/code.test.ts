@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { patchOf } from '../../src/app/changes';
+import { patchOf } from '../../src/app/jobs/changes';
 import { CART_FIX, CART_ISSUE, openTestProject, SHOP } from '../support/project';
 import { calls, edit, resultsIn, task } from '../support/script';
 

@@ -3,7 +3,7 @@ import { cpSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { exampleTest } from '../../src/stages/small/example';
 import { findExamples } from '../../src/stages/small/example/find';
-import { Sources } from '../../src/stages/shared/sources';
+import { Sources } from '../../src/stages/prompts/sources';
 import { outline } from '../../src/codebase/parse/outline';
 import { makeRepository, scratchFolder } from '../support/repository';
 

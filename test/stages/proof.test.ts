@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { patchOf } from '../../src/app/changes';
-import { openWorktree } from '../../src/app/open-worktree';
-import { viewJob, viewRun } from '../../src/app/view-job';
+import { patchOf } from '../../src/app/jobs/changes';
+import { openWorktree } from '../../src/app/jobs/open-worktree';
+import { viewJob, viewRun } from '../../src/app/jobs/view';
 import { runCli } from '../support/cli';
 import {
   CART_FIX,

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { describeResearch } from '../../src/cli/describe-research';
 import { estimateTokens } from '../../src/models/budget';
-import { researchPart } from '../../src/stages/shared/research';
+import { researchPart } from '../../src/stages/prompts/research';
 import { COINBOX_ISSUE, startSite, useStackOverflow, withCoinbox } from '../research/support';
 import { runCli } from '../support/cli';
 import { openTestProject } from '../support/project';

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { freshnessReader } from '../../src/app/freshness';
-import { countIssues } from '../../src/app/issues';
-import { writeMissingTests } from '../../src/app/write-missing-tests';
-import { withBest } from '../../src/domain/candidate';
+import { freshnessReader } from '../../src/app/jobs/freshness';
+import { countIssues } from '../../src/app/tracker/issues';
+import { writeMissingTests } from '../../src/app/prove/write-missing-tests';
+import { withBest } from '../../src/domain/job/candidate';
 import { checkoutState, openTestProject, SHOP } from '../support/project';
 import { writeFiles } from '../support/repository';
 import { edit } from '../support/script';

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { withStep } from '../../src/domain/chain-edits';
+import { withStep } from '../../src/domain/chain/edits';
 import { scratchFolder } from './repository';
 
 /** A chain with its steps in this order. Each is a role, or a step's fields; those that judge loop to the first coder. */

@@ -1,10 +1,10 @@
 import { onTestFinished } from 'vitest';
-import { actOnJob } from '../../src/app/act-on-job';
-import { createIssue } from '../../src/app/issues';
+import { actOnJob } from '../../src/app/jobs/act';
+import { createIssue } from '../../src/app/tracker/issues';
 import { openProject } from '../../src/app/project';
-import { startJob } from '../../src/app/start-job';
-import { viewJob } from '../../src/app/view-job';
-import { draftFromText } from '../../src/domain/issue';
+import { startJob } from '../../src/app/jobs/start';
+import { viewJob } from '../../src/app/jobs/view';
+import { draftFromText } from '../../src/domain/issues/issue';
 import { Settings } from '../../src/domain/settings';
 import { environmentAccess } from '../../src/forge/access';
 import { Models } from '../../src/models/models';

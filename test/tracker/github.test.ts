@@ -1,9 +1,9 @@
 import { expect, test, vi } from 'vitest';
-import { countIssues, listIssues, updateIssue } from '../../src/app/issues';
+import { countIssues, listIssues, updateIssue } from '../../src/app/tracker/issues';
 import { fetchIssue, freshenIssue, loadIssues, stopListing } from '../../src/app/tracker/forge';
 import { queueIssues } from '../../src/app/tracker/queue';
 import { receiveIssues } from '../../src/app/tracker/receive';
-import { IssueFilter } from '../../src/domain/issue-list';
+import { IssueFilter } from '../../src/domain/issues/list';
 import { identityAt, parseReference } from '../../src/forge/issues/reference';
 import { runCli } from '../support/cli';
 import { serveIssues, type StandInIssue } from '../support/github/issues';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { countIssues, createIssue, listIssues, setPriority, updateIssue } from '../../src/app/issues';
+import { countIssues, createIssue, listIssues, setPriority, updateIssue } from '../../src/app/tracker/issues';
 import { queueIssues } from '../../src/app/tracker/queue';
-import { issueAbout, todoIn } from '../../src/domain/code-issue';
+import { issueAbout, todoIn } from '../../src/domain/issues/from-code';
 import { CART_ISSUE, openTestProject } from '../support/project';
 
 const poll = <Value>(read: () => Value) => expect.poll(read, { timeout: 60_000 });

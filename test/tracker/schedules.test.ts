@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
-import { actOnJob } from '../../src/app/act-on-job';
-import { discardJob } from '../../src/app/discard-job';
-import { createIssue } from '../../src/app/issues';
+import { actOnJob } from '../../src/app/jobs/act';
+import { discardJob } from '../../src/app/jobs/discard';
+import { createIssue } from '../../src/app/tracker/issues';
 import { attendJobs, finishJob, goesOnAlone } from '../../src/app/schedules/attend';
 import { nextTime } from '../../src/app/schedules/cron';
 import { planRun } from '../../src/app/schedules/plan-run';
 import { runDue, runNow } from '../../src/app/schedules/run';
 import { amend, listSchedules, saveSchedule, setPaused } from '../../src/app/schedules/schedules';
 import { loadIssues } from '../../src/app/tracker/forge';
-import { NO_FILTER } from '../../src/domain/issue-list';
+import { NO_FILTER } from '../../src/domain/issues/list';
 import { runCli } from '../support/cli';
 import { serveIssues } from '../support/github/issues';
 import { addGitHubRemote } from '../support/github/remote';

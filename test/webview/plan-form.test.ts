@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { Plan } from '../../src/domain/plan';
+import type { Plan } from '../../src/domain/job/plan';
 import { blankFile, blankTask, faultOf, formOf, planOf } from '../../webview/job/plan/form';
 
 const total = { name: 'Cart.total', start: 4, end: 9 };

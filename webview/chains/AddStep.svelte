@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { StepRole, type Step } from '../../src/domain/chain';
-  import { canAdd } from '../../src/domain/chain-edits';
+  import { StepRole, type Step } from '../../src/domain/chain/chain';
+  import { canAdd } from '../../src/domain/chain/edits';
   import { focusSoon } from '../controls/focus';
   import Icon from '../controls/Icon.svelte';
   import { ROLES } from './roles';

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { MAX_ROUNDS, MAX_STEPS, type Chain, type Step, type StepRole } from '../../src/domain/chain';
-  import { withChange, withMove, withoutStep, withStep } from '../../src/domain/chain-edits';
-  import type { ScreenOf } from '../../src/domain/panel';
+  import { MAX_ROUNDS, MAX_STEPS, type Chain, type Step, type StepRole } from '../../src/domain/chain/chain';
+  import { withChange, withMove, withoutStep, withStep } from '../../src/domain/chain/edits';
+  import type { ScreenOf } from '../../src/protocol/panel';
   import Button from '../controls/Button.svelte';
   import Icon from '../controls/Icon.svelte';
   import IconButton from '../controls/IconButton.svelte';

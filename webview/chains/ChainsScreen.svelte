@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { ScreenOf } from '../../src/domain/panel';
-  import { presetNamed } from '../../src/domain/presets';
-  import { SOURCE_LABELS } from '../../src/domain/saved-chain';
+  import type { ScreenOf } from '../../src/protocol/panel';
+  import { presetNamed } from '../../src/domain/chain/presets';
+  import { SOURCE_LABELS } from '../../src/protocol/saved-chain';
   import Button from '../controls/Button.svelte';
   import Icon from '../controls/Icon.svelte';
   import { capitalised, facts } from '../format';

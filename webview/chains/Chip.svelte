@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Step } from '../../src/domain/chain';
-  import type { ScreenOf } from '../../src/domain/panel';
+  import type { Step } from '../../src/domain/chain/chain';
+  import type { ScreenOf } from '../../src/protocol/panel';
   import Icon from '../controls/Icon.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import { ROLES } from './roles';

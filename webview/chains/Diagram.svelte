@@ -13,7 +13,7 @@
 </script>
 
 <script lang="ts">
-  import type { Step } from '../../src/domain/chain';
+  import type { Step } from '../../src/domain/chain/chain';
   import Icon from '../controls/Icon.svelte';
   import { ROLES } from './roles';
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { isReadOnly, judges, writes, type Step } from '../../src/domain/chain';
-  import { VARIABLES } from '../../src/domain/template';
+  import { isReadOnly, judges, writes, type Step } from '../../src/domain/chain/chain';
+  import { VARIABLES } from '../../src/domain/chain/template';
   import Button from '../controls/Button.svelte';
   import Checkbox from '../controls/Checkbox.svelte';
   import IconButton from '../controls/IconButton.svelte';

@@ -1,7 +1,7 @@
 import { untrack } from 'svelte';
 import { z } from 'zod';
-import { Step, type Chain } from '../../src/domain/chain';
-import { checkChain } from '../../src/domain/chain-faults';
+import { Step, type Chain } from '../../src/domain/chain/chain';
+import { checkChain } from '../../src/domain/chain/problems';
 import { send } from '../host.svelte';
 import { unsent } from '../unsent.svelte';
 

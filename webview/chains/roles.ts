@@ -1,4 +1,4 @@
-import type { StepRole } from '../../src/domain/chain';
+import type { StepRole } from '../../src/domain/chain/chain';
 
 export const ROLES: Record<StepRole, { name: string; icon: string; duty: string }> = {
   planner: { name: 'Planner', icon: 'checklist', duty: 'Writes a plan for you to approve' },

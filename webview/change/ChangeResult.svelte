@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { ScreenOf } from '../../src/domain/panel';
+  import type { ScreenOf } from '../../src/protocol/panel';
   import { listed } from '../../src/domain/text';
-  import { openTestChanges } from '../../src/domain/verdict';
+  import { openTestChanges } from '../../src/domain/proof/verdict';
   import Button from '../controls/Button.svelte';
   import { send } from '../host.svelte';
   import ProofFrame from '../job/proof/ProofFrame.svelte';

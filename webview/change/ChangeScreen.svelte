@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ScreenOf } from '../../src/domain/panel';
+  import type { ScreenOf } from '../../src/protocol/panel';
   import { counted } from '../../src/domain/text';
   import Button from '../controls/Button.svelte';
   import { capitalised, facts } from '../format';

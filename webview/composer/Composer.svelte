@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { Priority } from '../../src/domain/issue';
-  import type { ComposeMode, ScreenOf } from '../../src/domain/panel';
+  import { Priority } from '../../src/domain/issues/issue';
+  import type { ComposeMode, ScreenOf } from '../../src/protocol/panel';
   import Button from '../controls/Button.svelte';
   import Icon from '../controls/Icon.svelte';
   import Select from '../controls/Select.svelte';

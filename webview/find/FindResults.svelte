@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Choices, ScreenOf } from '../../src/domain/panel';
+  import type { Choices, ScreenOf } from '../../src/protocol/panel';
   import { counted } from '../../src/domain/text';
   import Button from '../controls/Button.svelte';
   import Icon from '../controls/Icon.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { IssueQuery } from '../../src/domain/issue-list';
-  import type { ScreenOf } from '../../src/domain/panel';
+  import type { IssueQuery } from '../../src/domain/issues/list';
+  import type { ScreenOf } from '../../src/protocol/panel';
   import Checkbox from '../controls/Checkbox.svelte';
   import Icon from '../controls/Icon.svelte';
   import Select from '../controls/Select.svelte';

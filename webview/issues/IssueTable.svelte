@@ -1,8 +1,8 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
-  import { Priority } from '../../src/domain/issue';
-  import { ISSUES_A_PAGE, isUnderWay, type IssueQuery } from '../../src/domain/issue-list';
-  import type { ScreenOf } from '../../src/domain/panel';
+  import { Priority } from '../../src/domain/issues/issue';
+  import { ISSUES_A_PAGE, isUnderWay, type IssueQuery } from '../../src/domain/issues/list';
+  import type { ScreenOf } from '../../src/protocol/panel';
   import { counted } from '../../src/domain/text';
   import Button from '../controls/Button.svelte';
   import IconButton from '../controls/IconButton.svelte';

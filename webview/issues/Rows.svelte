@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { SvelteSet } from 'svelte/reactivity';
-  import type { Priority } from '../../src/domain/issue';
-  import type { IssueOrder, IssueQuery } from '../../src/domain/issue-list';
-  import type { JobStatus } from '../../src/domain/job';
-  import type { ScreenOf } from '../../src/domain/panel';
+  import type { Priority } from '../../src/domain/issues/issue';
+  import type { IssueOrder, IssueQuery } from '../../src/domain/issues/list';
+  import type { JobStatus } from '../../src/domain/job/job';
+  import type { ScreenOf } from '../../src/protocol/panel';
   import Icon, { type Mark } from '../controls/Icon.svelte';
   import { capitalised, day, facts } from '../format';
   import { send } from '../host.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { isGate } from '../../src/domain/cursor';
-  import type { Base } from '../../src/domain/job';
-  import type { ShownJob } from '../../src/domain/panel';
+  import { isGate } from '../../src/domain/job/cursor';
+  import type { Base } from '../../src/domain/job/job';
+  import type { ShownJob } from '../../src/protocol/panel';
   import { counted } from '../../src/domain/text';
   import Icon from '../controls/Icon.svelte';
   import { dollars, duration, facts, tokens, tokensInAndOut } from '../format';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ScreenOf } from '../../src/domain/panel';
+  import type { ScreenOf } from '../../src/protocol/panel';
   import { isAtDelivery } from '../../src/domain/stack/steps';
   import { refresh } from '../host.svelte';
   import StackLink from '../stack/StackLink.svelte';

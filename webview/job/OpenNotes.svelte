@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Note } from '../../src/domain/outcome';
+  import type { Note } from '../../src/domain/job/outcome';
   import Icon from '../controls/Icon.svelte';
   import PlaceLink from '../parts/PlaceLink.svelte';
   import TextBlock from '../parts/TextBlock.svelte';

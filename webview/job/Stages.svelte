@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ShownJob } from '../../src/domain/panel';
+  import type { ShownJob } from '../../src/protocol/panel';
   import Icon, { type Mark } from '../controls/Icon.svelte';
   import { standingOf, type Standing } from './proof/standing';
   import { VERDICTS } from './Verdict.svelte';

@@ -1,6 +1,6 @@
-import type { Cursor, Stage } from '../../src/domain/cursor';
-import type { JobStatus } from '../../src/domain/job';
-import type { SandboxState } from '../../src/domain/permission';
+import type { Cursor, Stage } from '../../src/domain/job/cursor';
+import type { JobStatus } from '../../src/domain/job/job';
+import type { SandboxState } from '../../src/domain/job/permission';
 
 export const STAGE_NAMES: Record<Stage, string> = {
   intake: 'Intake',

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { UNSURE } from '../../src/domain/understanding';
+  import { UNSURE } from '../../src/domain/job/understanding';
   import Section from './Section.svelte';
   import Words from './Words.svelte';
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Hint } from '../../src/domain/issue';
+  import type { Hint } from '../../src/domain/issues/issue';
   import Icon from '../controls/Icon.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import { location } from '../format';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Choices } from '../../src/domain/panel';
+  import type { Choices } from '../../src/protocol/panel';
   import type { Place } from '../../src/domain/place';
   import IconButton from '../controls/IconButton.svelte';
   import { lines } from '../format';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { EASY_TO_REVIEW, titleOf } from '../../src/domain/stack/stack';
-  import type { EntryView, StackView } from '../../src/domain/stack/view';
+  import type { EntryView, StackView } from '../../src/protocol/stack-view';
   import { counted } from '../../src/domain/text';
   import Button from '../controls/Button.svelte';
   import Icon, { type Mark } from '../controls/Icon.svelte';

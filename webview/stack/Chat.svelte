@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ScreenOf } from '../../src/domain/panel';
+  import type { ScreenOf } from '../../src/protocol/panel';
   import Button from '../controls/Button.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import { ask, send } from '../host.svelte';

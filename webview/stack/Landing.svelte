@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ForgeKind } from '../../src/domain/forge';
-  import type { LandingMethod, StackLanding, StackView } from '../../src/domain/stack/view';
+  import type { LandingMethod, StackLanding, StackView } from '../../src/protocol/stack-view';
   import { counted } from '../../src/domain/text';
   import Button from '../controls/Button.svelte';
   import Icon from '../controls/Icon.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ForgeKind } from '../../src/domain/forge';
-  import type { StackView } from '../../src/domain/stack/view';
+  import type { StackView } from '../../src/protocol/stack-view';
   import Button from '../controls/Button.svelte';
   import { send } from '../host.svelte';
   import Card from '../job/now/Card.svelte';

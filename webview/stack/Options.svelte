@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ScreenOf } from '../../src/domain/panel';
+  import type { ScreenOf } from '../../src/protocol/panel';
   import type { StackEdit } from '../../src/domain/stack/edit';
   import Checkbox from '../controls/Checkbox.svelte';
   import Select from '../controls/Select.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { titleOf, type EntryDraft } from '../../src/domain/stack/stack';
-  import type { StackView } from '../../src/domain/stack/view';
+  import type { StackView } from '../../src/protocol/stack-view';
   import Button from '../controls/Button.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import { send } from '../host.svelte';

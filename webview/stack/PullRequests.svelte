@@ -1,7 +1,7 @@
 <script lang="ts">
   import { nameOf } from '../../src/domain/delivery';
   import { wordsOn, type ForgeKind } from '../../src/domain/forge';
-  import type { StackView } from '../../src/domain/stack/view';
+  import type { StackView } from '../../src/protocol/stack-view';
   import Button from '../controls/Button.svelte';
   import Icon from '../controls/Icon.svelte';
   import { ask, send } from '../host.svelte';

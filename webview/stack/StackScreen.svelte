@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { ScreenOf } from '../../src/domain/panel';
+  import type { ScreenOf } from '../../src/protocol/panel';
   import { nameOf } from '../../src/domain/stack/stack';
-  import { STACK_STATE_NAMES } from '../../src/domain/stack/view';
+  import { STACK_STATE_NAMES } from '../../src/protocol/stack-view';
   import IconButton from '../controls/IconButton.svelte';
   import { dollars, facts, tokens } from '../format';
   import { refresh, send } from '../host.svelte';

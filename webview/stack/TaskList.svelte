@@ -1,7 +1,7 @@
 <script lang="ts">
   import { z } from 'zod';
   import { EntryDraft } from '../../src/domain/stack/stack';
-  import type { StackView } from '../../src/domain/stack/view';
+  import type { StackView } from '../../src/protocol/stack-view';
   import Button from '../controls/Button.svelte';
   import { send } from '../host.svelte';
   import MessageForm from '../parts/MessageForm.svelte';

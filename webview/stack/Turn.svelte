@@ -1,7 +1,7 @@
 <script lang="ts">
   import { outcomeOfSearch, SOURCE_NAMES } from '../../src/domain/research';
   import type { Answering, ChatTurn } from '../../src/domain/stack/chat';
-  import type { StackView } from '../../src/domain/stack/view';
+  import type { StackView } from '../../src/protocol/stack-view';
   import { counted } from '../../src/domain/text';
   import Button from '../controls/Button.svelte';
   import Icon from '../controls/Icon.svelte';

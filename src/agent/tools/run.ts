@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ToolResult } from '../../domain/conversation';
-import type { Run } from '../../domain/proof';
+import type { Run } from '../../domain/proof/proof';
 import { listed } from '../../domain/text';
 import { cutMiddle, estimateTokens } from '../../models/budget';
 import { defineTool } from '../tool';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ToolResult } from '../../domain/conversation';
-import type { Run } from '../../domain/proof';
+import type { Run } from '../../domain/proof/proof';
 import { cutMiddle } from '../../models/budget';
 import { defineTool } from '../tool';
 import { pathInside } from './files';

@@ -1,11 +1,11 @@
 import { readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { DEFAULT_CHAIN, type Chain } from '../../domain/chain';
-import { checkChain, describeFaults } from '../../domain/chain-faults';
-import { presetNamed, PRESETS } from '../../domain/presets';
+import { DEFAULT_CHAIN, type Chain } from '../../domain/chain/chain';
+import { checkChain, describeFaults } from '../../domain/chain/problems';
+import { presetNamed, PRESETS } from '../../domain/chain/presets';
 import { badInput, problemOf } from '../../domain/problem';
-import { foldName, type ChainHome, type SavedChain } from '../../domain/saved-chain';
+import { foldName, type ChainHome, type SavedChain } from '../../protocol/saved-chain';
 import { resolvePath } from '../../edits/files';
 import type { Host } from '../project';
 import { chainFileText, readChainFile, writeChainFile } from './file';

@@ -1,7 +1,7 @@
-import { withReadyMade } from '../../domain/agent';
-import { AGENT_PROVIDER } from '../../domain/chain';
+import { withReadyMade } from '../../domain/chain/agent';
+import { AGENT_PROVIDER } from '../../domain/chain/chain';
 import type { ModelName } from '../../domain/model';
-import { isInstalled } from '../../engine/agents/program';
+import { isInstalled } from '../../agent/external/program';
 import type { Host } from '../project';
 
 /** The external agents whose programs are installed, as a step names them. */

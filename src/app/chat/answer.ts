@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { ChatTurn, Piece } from '../../domain/stack/chat';
 import { MAX_ENTRIES } from '../../domain/stack/stack';
 import { entryFromText } from '../../domain/stack/tasks-text';
-import type { Sources } from '../../stages/shared/sources';
+import type { Sources } from '../../stages/prompts/sources';
 
 const TASK = /<task>((?:(?!<task>)[^])*?)<\/task>/gi;
 const CODE_BLOCK = /^[ \t]*(`{3,})[^`\n]*\n([^]*?)(?:^[ \t]*\1`*[ \t]*$|(?![^]))/gm;

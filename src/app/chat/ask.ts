@@ -5,10 +5,10 @@ import type { ChatTurn } from '../../domain/stack/chat';
 import { commitAlone } from '../../git/commits';
 import { snapshotCheckout } from '../../git/snapshot';
 import type { ChatModel } from '../../models/chat';
-import { aboutFiles } from '../../stages/shared/research';
-import { Sources } from '../../stages/shared/sources';
+import { aboutFiles } from '../../stages/prompts/research';
+import { Sources } from '../../stages/prompts/sources';
 import type { Project } from '../project';
-import { modelsForJob } from '../start-job';
+import { modelsForJob } from '../jobs/start';
 import { chatPrompt, type ChatMaterial } from './prompt';
 import { takeTurn, type AskOptions, type Subject } from './turn';
 

@@ -8,7 +8,7 @@ import type { Place } from '../../domain/place';
 import { redact } from '../../domain/redact';
 import type { ChatTurn } from '../../domain/stack/chat';
 import { CHAT_PRIORITY, type ChatModel } from '../../models/chat';
-import { readingTools } from '../../stages/shared/reading-tools';
+import { readingTools } from '../../stages/tools/reading-tools';
 import type { Project } from '../project';
 
 export interface Question extends Pick<LoopTask<unknown>, 'prompt' | 'images'> {

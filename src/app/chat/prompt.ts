@@ -4,10 +4,10 @@ import type { Research } from '../../domain/research';
 import type { ChatTurn } from '../../domain/stack/chat';
 import { hasBegun, titleOf, type Stack } from '../../domain/stack/stack';
 import { listPart, textPart, type Part } from '../../models/budget';
-import { codePart } from '../../stages/shared/excerpts';
-import { promptFrom } from '../../stages/shared/prompt';
-import { researchPart } from '../../stages/shared/research';
-import type { SourceFile, Sources } from '../../stages/shared/sources';
+import { codePart } from '../../stages/prompts/excerpts';
+import { promptFrom } from '../../stages/prompts/prompt';
+import { researchPart } from '../../stages/prompts/research';
+import type { SourceFile, Sources } from '../../stages/prompts/sources';
 import template from './chat.md';
 
 const MOST_FOLDERS = 60;

@@ -1,12 +1,12 @@
-import { MAX_ISSUE_CHARACTERS } from '../../domain/issue';
+import { MAX_ISSUE_CHARACTERS } from '../../domain/issues/issue';
 import type { ModelName } from '../../domain/model';
 import { badInput, problemOf } from '../../domain/problem';
 import { redact } from '../../domain/redact';
 import type { Research } from '../../domain/research';
 import { ChatTurn, type Answering } from '../../domain/stack/chat';
 import type { ChatModel } from '../../models/chat';
-import { citationsOf } from '../../stages/shared/research';
-import type { Sources } from '../../stages/shared/sources';
+import { citationsOf } from '../../stages/prompts/research';
+import type { Sources } from '../../stages/prompts/sources';
 import { newId } from '../../store/columns';
 import type { Project } from '../project';
 import { readAnswer } from './answer';

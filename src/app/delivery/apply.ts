@@ -1,11 +1,11 @@
 import type { DeliveryPreview, DeliveryRequest } from '../../domain/delivery';
-import type { Job } from '../../domain/job';
+import type { Job } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
 import { holdSameFiles, keepCommit } from '../../git/commits';
 import { advanceCheckout, checkoutObstacles, previewLanding } from '../../git/land';
 import { contains, resolveCommit } from '../../git/repository';
 import { commitAsUser, GitRefusal, mergeAsUser } from '../../git/user';
-import { keptCommits, offeredChanges } from '../changes';
+import { keptCommits, offeredChanges } from '../jobs/changes';
 import type { Project } from '../project';
 import {
   checkTarget,

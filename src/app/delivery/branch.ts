@@ -1,4 +1,4 @@
-import type { Job } from '../../domain/job';
+import type { Job } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
 import { DEFAULT_BRANCH_PATTERN } from '../../domain/settings';
 import { git } from '../../git/run';

@@ -1,11 +1,11 @@
 import type { DeliveryPreview, DeliveryRequest } from '../../domain/delivery';
-import type { Job } from '../../domain/job';
+import type { Job } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
 import { isSecretFile, redact } from '../../domain/redact';
 import { listed } from '../../domain/text';
 import { changedPaths, changesBetween } from '../../git/changes';
 import { git } from '../../git/run';
-import { keptTree, treeOnDisk } from '../kept-tree';
+import { keptTree, treeOnDisk } from '../jobs/kept-tree';
 
 const MOST_NAMES = 200;
 const MOST_FILES = 100;

@@ -1,5 +1,5 @@
 import type { DeliveryRequest } from '../../domain/delivery';
-import type { Job } from '../../domain/job';
+import type { Job } from '../../domain/job/job';
 import type { Project } from '../project';
 import { remoteBranchOf } from './branch';
 

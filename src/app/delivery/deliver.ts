@@ -1,13 +1,13 @@
 import type { DeliveryPreview, DeliveryRequest } from '../../domain/delivery';
-import type { Job } from '../../domain/job';
-import { PASSED } from '../../domain/outcome';
+import type { Job } from '../../domain/job/job';
+import { PASSED } from '../../domain/job/outcome';
 import { badInput } from '../../domain/problem';
 import { advance } from '../../engine/advance';
 import { actionsFor } from '../../engine/machine';
-import type { Handler } from '../actions/handler';
-import { recheck } from '../actions/proving';
+import type { Handler } from '../jobs/actions/handler';
+import { recheck } from '../jobs/actions/proving';
 import type { Project } from '../project';
-import { refusalOf } from '../refusal';
+import { refusalOf } from '../jobs/unavailable';
 import { alreadyApplied, apply, prepareApply } from './apply';
 import { withoutClosedPullRequest } from './closed';
 import { findDestination } from './destination';

@@ -1,13 +1,13 @@
 import { PROOF_END, PROOF_START } from '../../domain/delivery';
 import { fullName, sameRepository, type ForgeRepository } from '../../domain/forge';
-import type { Origin } from '../../domain/issue';
-import type { Job } from '../../domain/job';
-import type { Proof, ProvenTest } from '../../domain/proof';
-import { describeStrength } from '../../domain/strength';
+import type { Origin } from '../../domain/issues/issue';
+import type { Job } from '../../domain/job/job';
+import type { Proof, ProvenTest } from '../../domain/proof/proof';
+import { describeStrength } from '../../domain/proof/strength';
 import { counted, shorten } from '../../domain/text';
-import type { IssueType } from '../../domain/understanding';
-import { canGoStale } from '../../domain/verdict';
-import type { Freshness } from '../freshness';
+import type { IssueType } from '../../domain/job/understanding';
+import { canGoStale } from '../../domain/proof/verdict';
+import type { Freshness } from '../jobs/freshness';
 import type { Parts } from './template';
 import { asCode, asMarkdown, asTableCell } from './text';
 

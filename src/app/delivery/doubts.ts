@@ -1,10 +1,10 @@
 import type { Doubt } from '../../domain/delivery';
-import type { Job } from '../../domain/job';
+import type { Job } from '../../domain/job/job';
 import { listed } from '../../domain/text';
-import { canGoStale } from '../../domain/verdict';
+import { canGoStale } from '../../domain/proof/verdict';
 import { changedPaths } from '../../git/changes';
 import { contains } from '../../git/repository';
-import { freshnessFor, untestedPaths, type Freshness } from '../freshness';
+import { freshnessFor, untestedPaths, type Freshness } from '../jobs/freshness';
 import type { OwnWork } from './cautions';
 import type { MergeResult } from './merge-result';
 

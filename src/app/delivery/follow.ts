@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Progress } from '../../domain/delivery';
-import type { Job } from '../../domain/job';
+import type { Job } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
 import type { ConnectOptions } from '../../forge/forge';
 import { refsOf } from '../../git/commits';

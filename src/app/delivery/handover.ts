@@ -4,7 +4,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { withProof, type DeliveryRequest, type PullRequest } from '../../domain/delivery';
 import { fullName } from '../../domain/forge';
-import type { Job } from '../../domain/job';
+import type { Job } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
 
 import { patchBetween } from '../../git/changes';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Delivery, DeliveryRequest } from '../../domain/delivery';
-import type { Job } from '../../domain/job';
+import type { Job } from '../../domain/job/job';
 import { failure, problemOf } from '../../domain/problem';
 import { GitRefusal, type Desk } from '../../git/user';
 import { LEASE_MILLISECONDS } from '../../store/leases';

@@ -1,8 +1,8 @@
-import type { Job } from '../../domain/job';
+import type { Job } from '../../domain/job/job';
 import { refsOf, treeOf } from '../../git/commits';
 import { mergeTrees, type Merged } from '../../git/merge';
 import { contains, mergeBase, resolveCommit } from '../../git/repository';
-import { keptCommits } from '../changes';
+import { keptCommits } from '../jobs/changes';
 
 /** What merging a pull request would make of its base branch, whose newest commit is `base`. */
 export interface MergeResult {

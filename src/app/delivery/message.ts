@@ -1,5 +1,5 @@
 import { shorten } from '../../domain/text';
-import type { IssueType } from '../../domain/understanding';
+import type { IssueType } from '../../domain/job/understanding';
 import { gitFields } from '../../git/run';
 import { asPlainText } from './text';
 

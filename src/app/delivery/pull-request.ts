@@ -1,6 +1,6 @@
 import { withProof, type DeliveryPreview, type DeliveryRequest } from '../../domain/delivery';
 import { fullName, wordsOn, type ForgeKind, type ForgeRepository } from '../../domain/forge';
-import type { Job } from '../../domain/job';
+import type { Job } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
 import { redact } from '../../domain/redact';
 
@@ -8,8 +8,8 @@ import { changedPaths } from '../../git/changes';
 import { commitTree, treeOf } from '../../git/commits';
 import { mergeTrees } from '../../git/merge';
 import { mergeBase } from '../../git/repository';
-import { keptCommits } from '../changes';
-import { freshnessFor } from '../freshness';
+import { keptCommits } from '../jobs/changes';
+import { freshnessFor } from '../jobs/freshness';
 import type { Project } from '../project';
 import { remoteBranchOf } from './branch';
 import {

@@ -1,11 +1,11 @@
 import type { Delivery } from '../../domain/delivery';
-import type { Job } from '../../domain/job';
+import type { Job } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
 import { listed } from '../../domain/text';
 import { changedPaths, commitPathsFrom } from '../../git/changes';
 import { commitTree, holdSameFiles, keepCommit, treeOf } from '../../git/commits';
 import { mergeTrees } from '../../git/merge';
-import { keptCommits } from '../changes';
+import { keptCommits } from '../jobs/changes';
 import type { Project } from '../project';
 import { remoteBranchOf } from './branch';
 import { findDestination } from './destination';

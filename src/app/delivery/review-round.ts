@@ -1,17 +1,17 @@
 import { plainLines } from '../../checks/process/output';
 import { nameOf, type Feedback, type PullRequest } from '../../domain/delivery';
-import type { Job } from '../../domain/job';
-import type { Note } from '../../domain/outcome';
+import type { Job } from '../../domain/job/job';
+import type { Note } from '../../domain/job/outcome';
 import { cleanPath } from '../../domain/paths';
 import { badInput } from '../../domain/problem';
 import { redact } from '../../domain/redact';
 import { counted, fenced, listed, shorten } from '../../domain/text';
 import type { CheckWithLog, Comment } from '../../forge/client';
 import { cleanReport } from '../../stages/intake/clean';
-import { anotherRound } from '../actions/delivering';
-import type { Handler } from '../actions/handler';
+import { anotherRound } from '../jobs/actions/delivering';
+import type { Handler } from '../jobs/actions/handler';
 import type { Project } from '../project';
-import { checkReachable } from '../start-job';
+import { checkReachable } from '../jobs/start';
 import { checkOpen } from './publish';
 import { withPushedChanges } from './pushed';
 

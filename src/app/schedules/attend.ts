@@ -1,8 +1,8 @@
-import type { JobAction } from '../../domain/action';
-import type { Stage } from '../../domain/cursor';
-import type { Job } from '../../domain/job';
+import type { JobAction } from '../../domain/job/action';
+import type { Stage } from '../../domain/job/cursor';
+import type { Job } from '../../domain/job/job';
 import { problemOf } from '../../domain/problem';
-import { actOnJob } from '../act-on-job';
+import { actOnJob } from '../jobs/act';
 import type { Project } from '../project';
 
 /** How a scheduled job passes its gates. Delivery is the user's. */

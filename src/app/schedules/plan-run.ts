@@ -1,9 +1,9 @@
-import { draftFromText, type Issue } from '../../domain/issue';
-import { isUnderWay } from '../../domain/issue-list';
+import { draftFromText, type Issue } from '../../domain/issues/issue';
+import { isUnderWay } from '../../domain/issues/list';
 import type { Schedule } from '../../domain/schedule';
 import { counted } from '../../domain/text';
 import type { Order } from '../../store/schedules';
-import { listIssues, newestJob } from '../issues';
+import { listIssues, newestJob } from '../tracker/issues';
 import type { Project } from '../project';
 import { dayIn } from './cron';
 

@@ -3,7 +3,7 @@ import type { Schedule } from '../../domain/schedule';
 import type { Order } from '../../store/schedules';
 import { findChain } from '../chains/chains';
 import type { Project } from '../project';
-import { checkReachable, modelsForJob, startJob } from '../start-job';
+import { checkReachable, modelsForJob, startJob } from '../jobs/start';
 import { freshenIssue, isListed, loadIssues } from '../tracker/forge';
 import { planRun } from './plan-run';
 import { amend, dueAfter, listSchedules } from './schedules';

@@ -4,7 +4,7 @@ import { ScheduleDraft, type Schedule } from '../../domain/schedule';
 import { newId } from '../../store/columns';
 import { findChain } from '../chains/chains';
 import type { Project } from '../project';
-import { checkDefined } from '../start-job';
+import { checkDefined } from '../jobs/start';
 import { dayIn, nextTime } from './cron';
 
 const isNamed = (name: string) => (schedule: Schedule) =>

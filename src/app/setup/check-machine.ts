@@ -1,11 +1,11 @@
 import os from 'node:os';
 import { findSandbox } from '../../checks/sandbox/sandbox';
-import { agentFor } from '../../domain/agent';
+import { agentFor } from '../../domain/chain/agent';
 import type { ModelName } from '../../domain/model';
-import { programOf } from '../../engine/agents/program';
+import { programOf } from '../../agent/external/program';
 import { git } from '../../git/run';
 import type { Host } from '../project';
-import { modelsForJob } from '../start-job';
+import { modelsForJob } from '../jobs/start';
 import { finding, type Finding } from './finding';
 
 /** The first git that previews a merge without touching the checkout. */

@@ -11,7 +11,7 @@ import { git } from '../../git/run';
 import { openEmbedder } from '../../models/embedder';
 import { findChain } from '../chains/chains';
 import type { Project } from '../project';
-import { checkDefined } from '../start-job';
+import { checkDefined } from '../jobs/start';
 import { finding, type Finding } from './finding';
 import { missingRunner } from './missing-runner';
 import { explainUnknownJobs } from './unknown-jobs';

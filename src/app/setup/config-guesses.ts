@@ -2,8 +2,8 @@ import { packagesOf } from '../../checks/build/packages';
 import type { Config } from '../../checks/config';
 import { isSafeToCopy } from '../../checks/worktree/generated-files';
 import { scriptRunner } from '../../checks/worktree/package-manager';
-import type { CheckSet } from '../../domain/checks';
-import type { LedgerEntry } from '../../domain/ledger';
+import type { CheckSet } from '../../domain/proof/checks';
+import type { LedgerEntry } from '../../domain/proof/ledger';
 import { gitFields } from '../../git/run';
 import { listTree } from '../../git/trees';
 

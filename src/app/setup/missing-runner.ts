@@ -5,7 +5,7 @@ import { wordsOf } from '../../checks/detect/command-line';
 import { upFrom } from '../../checks/tree';
 import { packagesIn, pythonEnvironment } from '../../checks/worktree/python';
 import { textOf } from '../../checks/worktree/python-managers';
-import type { Suite } from '../../domain/checks';
+import type { Suite } from '../../domain/proof/checks';
 import { packageFolders } from '../../research/libraries/python-environment';
 
 const SHELL_WORD = /^(exec|exit|echo|source|\.)$/;

@@ -1,5 +1,5 @@
 import { CONFIG_FILE, type Config } from '../../checks/config';
-import type { LedgerEntry } from '../../domain/ledger';
+import type { LedgerEntry } from '../../domain/proof/ledger';
 import { counted, listed } from '../../domain/text';
 import type { Finding } from './finding';
 

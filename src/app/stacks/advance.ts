@@ -1,10 +1,10 @@
-import { agentOf } from '../../domain/chain';
-import { modelsOf } from '../../domain/job';
+import { agentOf } from '../../domain/chain/chain';
+import { modelsOf } from '../../domain/job/job';
 import { problemOf } from '../../domain/problem';
 import { entryIn } from '../../domain/stack/edit';
 import type { Stack } from '../../domain/stack/stack';
 import { nextStep, type StackStep } from '../../domain/stack/steps';
-import { actOnJob } from '../act-on-job';
+import { actOnJob } from '../jobs/act';
 import type { Project } from '../project';
 import { begin } from './begin';
 import { jobsOf, withStack } from './places';

@@ -1,5 +1,5 @@
-import { draftFromText } from '../../domain/issue';
-import type { Job } from '../../domain/job';
+import { draftFromText } from '../../domain/issues/issue';
+import type { Job } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
 import { entryIn } from '../../domain/stack/edit';
 import { hasBegun, nameOf, titleOf, type Entry, type EntryRun, type Stack } from '../../domain/stack/stack';
@@ -7,10 +7,10 @@ import { summaryOf } from '../../domain/stack/summary';
 import { commitTree, keepCommit, treeOf } from '../../git/commits';
 import { mergeTrees } from '../../git/merge';
 import { currentBranch, resolveCommit } from '../../git/repository';
-import { freeStem, moveBranches } from '../../git/stacked-branches';
-import { createIssue, updateIssue } from '../issues';
+import { freeStem, moveBranches } from './branches';
+import { createIssue, updateIssue } from '../tracker/issues';
 import type { Project } from '../project';
-import { startJob } from '../start-job';
+import { startJob } from '../jobs/start';
 import { branchesOfStack, jobsOf } from './places';
 import { adopt, changeEntry, handOver, tipOf } from './results';
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { Codebase } from '../../codebase/codebase';
 import { withLock } from '../../platform/lock';
-import type { Job } from '../../domain/job';
+import type { Job } from '../../domain/job/job';
 import { folderOf, worktreeOf, type StackHome } from './places';
 
 /**

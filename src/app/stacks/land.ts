@@ -1,10 +1,10 @@
 import { badInput } from '../../domain/problem';
 import { hasBegun, nameOf, titleOf, type BegunEntry, type Stack } from '../../domain/stack/stack';
-import type { LandingMethod, StackLanding } from '../../domain/stack/view';
+import type { LandingMethod, StackLanding } from '../../protocol/stack-view';
 import { keepCommit } from '../../git/commits';
 import { advanceCheckout } from '../../git/land';
 import { recommit } from '../../git/replay';
-import { moveBranches } from '../../git/stacked-branches';
+import { moveBranches } from './branches';
 import { commitAsUser, mergeAsUser, type Desk } from '../../git/user';
 import { commitMessage, textOfMessage } from '../delivery/message';
 import type { Project } from '../project';

@@ -3,8 +3,8 @@ import { withLock } from '../../platform/lock';
 import type { Stack } from '../../domain/stack/stack';
 import type { StackJobs } from '../../domain/stack/steps';
 import type { Repository } from '../../git/repository';
-import { StackWorktree } from '../../git/stack-worktree';
-import { branchesOf, type Branch } from '../../git/stacked-branches';
+import { StackWorktree } from './worktree';
+import { branchesOf, type Branch } from './branches';
 import type { Store } from '../../store/store';
 import type { Host, Project } from '../project';
 

@@ -13,7 +13,7 @@ import { findDestination, type Destination } from '../delivery/destination';
 import { openPull, pullRequestFor } from '../delivery/publish';
 import { fillTemplate, templateAt } from '../delivery/template';
 import { asMarkdown } from '../delivery/text';
-import { freshnessFor } from '../freshness';
+import { freshnessFor } from '../jobs/freshness';
 import type { Project } from '../project';
 import { messageFor } from './land';
 import { jobsOf, withStack, worktreeOf } from './places';

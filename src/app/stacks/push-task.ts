@@ -4,7 +4,7 @@ import { listed } from '../../domain/text';
 import { commitTree, holdSameFiles, keepCommit, refsOf } from '../../git/commits';
 import { mergeTrees } from '../../git/merge';
 import { contains } from '../../git/repository';
-import type { StackWorktree } from '../../git/stack-worktree';
+import type { StackWorktree } from './worktree';
 import { fetchBranch, pushBranch, type FarEnd } from '../../git/transfer';
 import { beginMerge, commitAsUser } from '../../git/user';
 import { explainSecrets, filesWithNewSecrets } from '../delivery/cautions';

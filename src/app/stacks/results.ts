@@ -1,11 +1,11 @@
-import type { Job } from '../../domain/job';
+import type { Job } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
 import { entryIn } from '../../domain/stack/edit';
 import { hasBegun, titleOf, type BegunEntry, type Entry, type Stack } from '../../domain/stack/stack';
 import { commitTree, keepCommit, treeOf } from '../../git/commits';
 import { mergeTrees } from '../../git/merge';
 import { contains } from '../../git/repository';
-import { changedFiles, moveBranches, type Branch } from '../../git/stacked-branches';
+import { changedFiles, moveBranches, type Branch } from './branches';
 import type { Project } from '../project';
 import { branchesOfStack, worktreeOf } from './places';
 

@@ -3,10 +3,10 @@ import path from 'node:path';
 import { edited, StackEdit } from '../../domain/stack/edit';
 import { hasBegun, Stack } from '../../domain/stack/stack';
 import { forgetCommits } from '../../git/commits';
-import { moveBranches } from '../../git/stacked-branches';
+import { moveBranches } from './branches';
 import { newId } from '../../store/columns';
-import { keepHandWork } from '../discard-job';
-import { deleteIssue } from '../issues';
+import { keepHandWork } from '../jobs/discard';
+import { deleteIssue } from '../tracker/issues';
 import type { Project } from '../project';
 import { branchesOfStack, folderOf, lockOf, withStack, worktreeOf } from './places';
 

@@ -1,4 +1,4 @@
-import type { Job } from '../../domain/job';
+import type { Job } from '../../domain/job/job';
 import { hasBegun } from '../../domain/stack/stack';
 import { holdSameFiles } from '../../git/commits';
 import type { Project } from '../project';

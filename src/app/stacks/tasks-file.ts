@@ -1,4 +1,4 @@
-import { MAX_ISSUE_CHARACTERS } from '../../domain/issue';
+import { MAX_ISSUE_CHARACTERS } from '../../domain/issues/issue';
 import { readText } from '../../platform/read-text';
 
 export const readTasksFile = (source: AsyncIterable<Buffer>, name: string) =>

@@ -1,12 +1,12 @@
-import type { Job } from '../../domain/job';
+import type { Job } from '../../domain/job/job';
 import { totalUsage } from '../../domain/model';
 import { hasBegun, isTooLarge, nameOf, type Entry, type Stack } from '../../domain/stack/stack';
 import { isAtDelivery, isSettled, jobOf, objectionTo, type StackJobs } from '../../domain/stack/steps';
-import type { EntryView, StackState, StackView } from '../../domain/stack/view';
-import { openTestChanges } from '../../domain/verdict';
+import type { EntryView, StackState, StackView } from '../../protocol/stack-view';
+import { openTestChanges } from '../../domain/proof/verdict';
 import { treeOf } from '../../git/commits';
-import { changedFiles, type Branch } from '../../git/stacked-branches';
-import { freshnessReader } from '../freshness';
+import { changedFiles, type Branch } from './branches';
+import { freshnessReader } from '../jobs/freshness';
 import type { Project } from '../project';
 import { branchesOfStack, jobsOf, worktreeOf } from './places';
 import { hasSuccessor, tipOf } from './results';

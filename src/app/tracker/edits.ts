@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { IncomingIssue } from '../../domain/incoming-issue';
-import type { Issue } from '../../domain/issue';
+import type { IncomingIssue } from '../../domain/issues/incoming';
+import type { Issue } from '../../domain/issues/issue';
 import type { IssueSource } from '../../store/issue-sources';
 
 /** What both the user and the issue's source can change. */

@@ -1,6 +1,6 @@
 import type { ForgeRepository } from '../../domain/forge';
-import { MAX_ISSUE_CHARACTERS, type Issue } from '../../domain/issue';
-import { describeFilter, type IssueFilter } from '../../domain/issue-list';
+import { MAX_ISSUE_CHARACTERS, type Issue } from '../../domain/issues/issue';
+import { describeFilter, type IssueFilter } from '../../domain/issues/list';
 import { badInput, problemOf } from '../../domain/problem';
 import type { ForgeIssues, ListedIssue } from '../../forge/client';
 import { ForgeError } from '../../forge/errors';

@@ -1,9 +1,9 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { MAX_ISSUE_CHARACTERS, withComments, type Issue } from '../../domain/issue';
+import { MAX_ISSUE_CHARACTERS, withComments, type Issue } from '../../domain/issues/issue';
 import { badInput } from '../../domain/problem';
 import { listed } from '../../domain/text';
-import { readIssueFile } from '../../forge/issues/files/read';
+import { readIssueFile } from '../../issue-files/read';
 import { readText } from '../../platform/read-text';
 import type { Project } from '../project';
 import { receiveIssues, type Received } from './receive';

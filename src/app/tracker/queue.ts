@@ -1,9 +1,9 @@
-import { Priority } from '../../domain/issue';
-import { isUnderWay } from '../../domain/issue-list';
-import type { Job } from '../../domain/job';
-import { newestJob } from '../issues';
+import { Priority } from '../../domain/issues/issue';
+import { isUnderWay } from '../../domain/issues/list';
+import type { Job } from '../../domain/job/job';
+import { newestJob } from './issues';
 import type { Project } from '../project';
-import { startJob, type JobRequest } from '../start-job';
+import { startJob, type JobRequest } from '../jobs/start';
 import { freshenIssue } from './forge';
 
 interface Options {

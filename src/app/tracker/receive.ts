@@ -1,5 +1,5 @@
-import type { IncomingIssue } from '../../domain/incoming-issue';
-import type { Issue } from '../../domain/issue';
+import type { IncomingIssue } from '../../domain/issues/incoming';
+import type { Issue } from '../../domain/issues/issue';
 import { mapInTurns } from '../../platform/turns';
 import type { IssueStore } from '../../store/issues';
 import type { Project } from '../project';

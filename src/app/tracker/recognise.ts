@@ -1,5 +1,5 @@
-import type { IncomingIssue } from '../../domain/incoming-issue';
-import { withComments, type Issue } from '../../domain/issue';
+import type { IncomingIssue } from '../../domain/issues/incoming';
+import { withComments, type Issue } from '../../domain/issues/issue';
 import { mapInTurns } from '../../platform/turns';
 import type { IssueSource } from '../../store/issue-sources';
 import type { IssueStore } from '../../store/issues';

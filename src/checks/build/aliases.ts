@@ -1,7 +1,7 @@
 import { parse } from 'jsonc-parser';
 import picomatch from 'picomatch';
 import { z } from 'zod';
-import type { Suite } from '../../domain/checks';
+import type { Suite } from '../../domain/proof/checks';
 import { readFiles } from '../../git/trees';
 import { folderOf, inFolder, upFrom } from '../tree';
 import type { Manifest, Packages } from './packages';

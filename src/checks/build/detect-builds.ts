@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { Build, Suite } from '../../domain/checks';
+import type { Build, Suite } from '../../domain/proof/checks';
 import type { Config } from '../config';
 import { scriptsCalled } from '../detect/scripts';
 import type { Source } from '../detect/source';

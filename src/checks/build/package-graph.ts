@@ -1,4 +1,4 @@
-import type { Build } from '../../domain/checks';
+import type { Build } from '../../domain/proof/checks';
 import { holds, inFolder, isTestFile } from '../tree';
 import { holdsOnlyTests } from './names';
 import { ownerOf, type Packages } from './packages';

@@ -1,4 +1,4 @@
-import type { Build, CheckSet, Suite } from '../../domain/checks';
+import type { Build, CheckSet, Suite } from '../../domain/proof/checks';
 import { holds, inFolder, isAside, isTestFile } from '../tree';
 import { isJavascript, suiteName } from './detect-builds';
 import { ARRANGES_FILES, BUILDS } from './names';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { Runner, Suite } from '../../domain/checks';
-import type { Run } from '../../domain/proof';
+import type { Runner, Suite } from '../../domain/proof/checks';
+import type { Run } from '../../domain/proof/proof';
 import type { Selection } from '../run-suite';
 import type { Recording } from '../runners/reader';
 import type { Limits, Runs } from '../runs';

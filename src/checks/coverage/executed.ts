@@ -1,4 +1,4 @@
-import type { Reproduction } from '../../domain/proof';
+import type { Reproduction } from '../../domain/proof/proof';
 import { isHang } from '../proof/results';
 import { byName } from '../proof/selections';
 import type { Runs } from '../runs';

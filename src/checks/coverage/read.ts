@@ -2,7 +2,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
-import { splitLines } from '../../domain/hunk';
+import { splitLines } from '../../domain/hunks/hunk';
 import { parseJson, readIfThere } from '../runners/reader';
 import { inFolder } from '../tree';
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import which from 'which';
-import type { Suite } from '../../domain/checks';
+import type { Suite } from '../../domain/proof/checks';
 import { readIfThere } from '../runners/reader';
 import { globsIn } from '../test-files';
 import { foldersWith, holds, inFolder } from '../tree';

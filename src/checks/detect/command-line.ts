@@ -1,4 +1,4 @@
-import type { Suite } from '../../domain/checks';
+import type { Suite } from '../../domain/proof/checks';
 import { callOf, withoutPythonLauncher } from './runner-call';
 import { scriptsCalled, stepsOf, type Scripts, type Step } from './scripts';
 import { withVariants } from './variants';

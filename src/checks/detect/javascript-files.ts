@@ -1,4 +1,4 @@
-import type { Suite, TestFiles } from '../../domain/checks';
+import type { Suite, TestFiles } from '../../domain/proof/checks';
 import { globsIn } from '../test-files';
 import { holds, inFolder } from '../tree';
 import { valuesAt } from './literals';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { Suite } from '../../domain/checks';
+import type { Suite } from '../../domain/proof/checks';
 import { runsFile } from '../test-files';
 import { foldersWith, holds, inFolder, isAside, isTestFile, ownerOf, upFrom } from '../tree';
 import { lockedManager } from '../worktree/package-manager';

@@ -1,4 +1,4 @@
-import type { Suite } from '../../domain/checks';
+import type { Suite } from '../../domain/proof/checks';
 import { foldersWith, holds, inFolder } from '../tree';
 import { suitesIn, type Source } from './source';
 import { needsByImport, needsByName, usedFolders } from './uses';

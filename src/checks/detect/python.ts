@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Suite, TestFiles } from '../../domain/checks';
+import type { Suite, TestFiles } from '../../domain/proof/checks';
 import { globsIn } from '../test-files';
 import { pythonFor } from '../worktree/python';
 import { foldersWith, holds, inFolder, isAside, isTestFile, upFrom } from '../tree';

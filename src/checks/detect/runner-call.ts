@@ -1,4 +1,4 @@
-import type { Runner, Suite } from '../../domain/checks';
+import type { Runner, Suite } from '../../domain/proof/checks';
 import { holds, inFolder } from '../tree';
 import { lineOf, programOf, wordsOf } from './words';
 

@@ -1,4 +1,4 @@
-import type { Suite } from '../../domain/checks';
+import type { Suite } from '../../domain/proof/checks';
 import { crateOf, modulesOf, type Crate } from '../runners/cargo-targets';
 import { globsIn } from '../test-files';
 import { foldersWith, inFolder, isAside, isTestFile, upFrom } from '../tree';

@@ -1,5 +1,5 @@
 import { parse } from 'smol-toml';
-import type { Language, Suite } from '../../domain/checks';
+import type { Language, Suite } from '../../domain/proof/checks';
 import { git } from '../../git/run';
 import { listTree, readFiles } from '../../git/trees';
 import { inFolder } from '../tree';

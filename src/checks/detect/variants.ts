@@ -1,4 +1,4 @@
-import type { Suite } from '../../domain/checks';
+import type { Suite } from '../../domain/proof/checks';
 
 const optionsOf = ({ runner, words, before }: Suite) =>
   JSON.stringify([runner, before, words.filter((word) => !/^--(no-)?coverage/.test(word))]);

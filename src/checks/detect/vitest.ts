@@ -1,6 +1,6 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
-import type { Suite, TestFiles } from '../../domain/checks';
+import type { Suite, TestFiles } from '../../domain/proof/checks';
 import { globsIn } from '../test-files';
 import { folderOf, holds, inFolder } from '../tree';
 import { valuesAt, type Literal } from './literals';

@@ -1,4 +1,4 @@
-import type { Suite } from '../../domain/checks';
+import type { Suite } from '../../domain/proof/checks';
 import { inFolder } from '../tree';
 import { suitesOf, type Package } from './command-line';
 import { valuesAt } from './literals';

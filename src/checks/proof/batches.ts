@@ -1,4 +1,4 @@
-import type { Suite } from '../../domain/checks';
+import type { Suite } from '../../domain/proof/checks';
 import { isNamedAsATest } from '../suites';
 import { runAndCompare } from './compare';
 import type { Comparison } from './comparison';

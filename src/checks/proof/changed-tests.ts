@@ -1,4 +1,4 @@
-import type { Suite } from '../../domain/checks';
+import type { Suite } from '../../domain/proof/checks';
 import type { Selection } from '../run-suite';
 import { bySuite, isNamedAsATest, testFilesOf } from '../suites';
 import { isTestFile } from '../tree';

@@ -1,4 +1,4 @@
-import type { Run } from '../../domain/proof';
+import type { Run } from '../../domain/proof/proof';
 import type { Selection } from '../run-suite';
 import type { Limits } from '../runs';
 import { placed, type Comparison } from './comparison';

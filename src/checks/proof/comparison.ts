@@ -1,4 +1,4 @@
-import type { Reproduction, Run, TestResult } from '../../domain/proof';
+import type { Reproduction, Run, TestResult } from '../../domain/proof/proof';
 import { changedPaths } from '../../git/changes';
 import type { Selection } from '../run-suite';
 import type { Runs } from '../runs';

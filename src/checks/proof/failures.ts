@@ -1,4 +1,4 @@
-import type { ProvenTest, Run } from '../../domain/proof';
+import type { ProvenTest, Run } from '../../domain/proof/proof';
 import { renamesBetween } from '../../git/changes';
 import { keepEnds } from '../process/output';
 import type { Selection } from '../run-suite';

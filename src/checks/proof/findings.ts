@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Ledger, LedgerEntry, NotRunCause, TestChange } from '../../domain/ledger';
-import type { Proof, ProvenTest, TestResult } from '../../domain/proof';
+import type { Ledger, LedgerEntry, NotRunCause, TestChange } from '../../domain/proof/ledger';
+import type { Proof, ProvenTest, TestResult } from '../../domain/proof/proof';
 import { keepEnds } from '../process/output';
 
 /** For the coder. */

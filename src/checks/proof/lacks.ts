@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { parseEnv } from 'node:util';
-import type { TestResult } from '../../domain/proof';
+import type { TestResult } from '../../domain/proof/proof';
 import { listed } from '../../domain/text';
 import { gitFields } from '../../git/run';
 import { listTree } from '../../git/trees';

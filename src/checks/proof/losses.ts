@@ -1,4 +1,4 @@
-import type { Run, TestResult } from '../../domain/proof';
+import type { Run, TestResult } from '../../domain/proof/proof';
 import { readFiles } from '../../git/trees';
 import type { Selection } from '../run-suite';
 import { compiles } from '../runs';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Reproduction, TestResult } from '../../domain/proof';
+import type { Reproduction, TestResult } from '../../domain/proof/proof';
 import type { Runs } from '../runs';
 import { bySuite, testFilesOf } from '../suites';
 import { filesContaining } from './nearness';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Suite } from '../../domain/checks';
+import type { Suite } from '../../domain/proof/checks';
 import { readFiles } from '../../git/trees';
 import type { Selection } from '../run-suite';
 import { isTestFile } from '../tree';

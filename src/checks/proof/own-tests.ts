@@ -1,5 +1,5 @@
-import type { Suite } from '../../domain/checks';
-import type { Run, TestResult } from '../../domain/proof';
+import type { Suite } from '../../domain/proof/checks';
+import type { Run, TestResult } from '../../domain/proof/proof';
 import { listed } from '../../domain/text';
 import type { Selection } from '../run-suite';
 import { isTestFile } from '../tree';

@@ -1,8 +1,8 @@
-import type { Suite } from '../../domain/checks';
-import type { Ledger } from '../../domain/ledger';
-import type { Proof, Reproduction } from '../../domain/proof';
-import { notMeasured } from '../../domain/strength';
-import { blocksVerdict, verdictOf } from '../../domain/verdict';
+import type { Suite } from '../../domain/proof/checks';
+import type { Ledger } from '../../domain/proof/ledger';
+import type { Proof, Reproduction } from '../../domain/proof/proof';
+import { notMeasured } from '../../domain/proof/strength';
+import { blocksVerdict, verdictOf } from '../../domain/proof/verdict';
 import { listTree } from '../../git/trees';
 import { isJavascript } from '../build/detect-builds';
 import { compiles, type Runs } from '../runs';

@@ -1,4 +1,4 @@
-import type { TestResult } from '../../domain/proof';
+import type { TestResult } from '../../domain/proof/proof';
 import { changedPaths } from '../../git/changes';
 import { readFiles } from '../../git/trees';
 import { keepEnds } from '../process/output';

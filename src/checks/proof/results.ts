@@ -1,4 +1,4 @@
-import type { ProvenTest, Run, TestResult } from '../../domain/proof';
+import type { ProvenTest, Run, TestResult } from '../../domain/proof/proof';
 import { shorten } from '../../domain/text';
 import { keepEnds } from '../process/output';
 import { holds } from '../tree';

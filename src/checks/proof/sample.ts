@@ -1,4 +1,4 @@
-import type { Ledger } from '../../domain/ledger';
+import type { Ledger } from '../../domain/proof/ledger';
 import type { Runs } from '../runs';
 import { testFilesOf } from '../suites';
 import { runAndCompare } from './compare';

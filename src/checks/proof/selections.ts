@@ -1,5 +1,5 @@
-import type { Runner } from '../../domain/checks';
-import type { TestResult } from '../../domain/proof';
+import type { Runner } from '../../domain/proof/checks';
+import type { TestResult } from '../../domain/proof/proof';
 import type { Selection } from '../run-suite';
 import { isWholeFile } from './results';
 

@@ -1,5 +1,5 @@
-import type { Reproduction } from '../../domain/proof';
-import { SPECIAL_CASE, type Gap } from '../../domain/strength';
+import type { Reproduction } from '../../domain/proof/proof';
+import { SPECIAL_CASE, type Gap } from '../../domain/proof/strength';
 import { listed } from '../../domain/text';
 import { patchBetween } from '../../git/changes';
 import { readFiles } from '../../git/trees';

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import type { Suite } from '../../domain/checks';
-import type { Run } from '../../domain/proof';
+import type { Suite } from '../../domain/proof/checks';
+import type { Run } from '../../domain/proof/proof';
 import { listed } from '../../domain/text';
 import { renamesBetween } from '../../git/changes';
 import { readFiles } from '../../git/trees';

@@ -1,4 +1,4 @@
-import type { Suite } from '../../domain/checks';
+import type { Suite } from '../../domain/proof/checks';
 import { testFilesOf } from '../suites';
 import { holds } from '../tree';
 import { NotReady } from '../worktree/commands';

@@ -1,6 +1,6 @@
 // A test that matches the source's text fails for every edit, right or wrong, so it can neither prove nor catch.
-import type { TestResult } from '../../domain/proof';
-import { splitLines } from '../../domain/hunk';
+import type { TestResult } from '../../domain/proof/proof';
+import { splitLines } from '../../domain/hunks/hunk';
 import { readFiles } from '../../git/trees';
 import type { Change } from '../syntax/changed-code';
 import type { ChangedCode } from '../syntax/types';

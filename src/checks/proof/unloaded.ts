@@ -1,4 +1,4 @@
-import type { Run } from '../../domain/proof';
+import type { Run } from '../../domain/proof/proof';
 import { keepEnds } from '../process/output';
 import type { Selection } from '../run-suite';
 import type { Runs } from '../runs';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Suite } from '../../domain/checks';
+import type { Suite } from '../../domain/proof/checks';
 import { runsFile } from '../test-files';
 import { holds } from '../tree';
 import {

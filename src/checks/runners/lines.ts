@@ -1,6 +1,6 @@
 import { stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { TestResult } from '../../domain/proof';
+import { TestResult } from '../../domain/proof/proof';
 import { parseJson, readIfThere, reportPath, repositoryPath, type Invocation, type Reported } from './reader';
 
 const Line = TestResult.omit({ id: true }).partial({ name: true });

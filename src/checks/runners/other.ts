@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
-import type { Suite } from '../../domain/checks';
+import type { Suite } from '../../domain/proof/checks';
 import { gitFields } from '../../git/run';
 import { inFolder, upFrom } from '../tree';
 import { SCRATCH } from '../worktree/commands';

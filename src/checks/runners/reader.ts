@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { Language, Suite } from '../../domain/checks';
-import type { Run, TestResult } from '../../domain/proof';
+import type { Language, Suite } from '../../domain/proof/checks';
+import type { Run, TestResult } from '../../domain/proof/proof';
 
 /** A result as a report gives it. One with no name stands for a whole file, which could not be loaded. */
 export type Reported = Omit<TestResult, 'id' | 'name'> & { name?: string };

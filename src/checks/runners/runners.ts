@@ -1,4 +1,4 @@
-import type { Runner } from '../../domain/checks';
+import type { Runner } from '../../domain/proof/checks';
 import { ava } from './ava';
 import { cargo } from './cargo';
 import { ctest } from './ctest';

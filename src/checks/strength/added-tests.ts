@@ -1,5 +1,5 @@
-import type { Run, TestResult } from '../../domain/proof';
-import type { Measurement } from '../../domain/strength';
+import type { Run, TestResult } from '../../domain/proof/proof';
+import type { Measurement } from '../../domain/proof/strength';
 import { listed } from '../../domain/text';
 import { keepEnds } from '../process/output';
 import { selectionsOf } from '../proof/changed-tests';

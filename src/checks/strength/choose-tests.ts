@@ -1,4 +1,4 @@
-import type { Run, TestResult } from '../../domain/proof';
+import type { Run, TestResult } from '../../domain/proof/proof';
 import { selectionsOf } from '../proof/changed-tests';
 import type { Comparison } from '../proof/comparison';
 import { nearnessTo } from '../proof/nearness';

@@ -1,4 +1,4 @@
-import { notMeasured, type Gap, type Measurement } from '../../domain/strength';
+import { notMeasured, type Gap, type Measurement } from '../../domain/proof/strength';
 import { counted, listed } from '../../domain/text';
 import type { Comparison } from '../proof/comparison';
 import type { Shown } from '../proof/reproduction';

@@ -1,4 +1,4 @@
-import type { Run, TestResult } from '../../domain/proof';
+import type { Run, TestResult } from '../../domain/proof/proof';
 import { hasCoverage, runWithCoverage } from '../coverage/coverage';
 import type { LinesRun } from '../coverage/read';
 import type { Comparison } from '../proof/comparison';

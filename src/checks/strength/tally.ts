@@ -1,4 +1,4 @@
-import type { FileCoverage, Gap } from '../../domain/strength';
+import type { FileCoverage, Gap } from '../../domain/proof/strength';
 import type { LinesRun } from '../coverage/read';
 import type { ChangedCode, Statement } from '../syntax/types';
 import type { Placed } from './mutant-runs';

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { parsePatch } from 'diff';
 import { roleOf } from '../../codebase/rank/roles';
-import { splitLines } from '../../domain/hunk';
+import { splitLines } from '../../domain/hunks/hunk';
 import { git } from '../../git/run';
 import { readFiles } from '../../git/trees';
 import { isTestFile } from '../tree';

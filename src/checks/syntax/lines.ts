@@ -1,4 +1,4 @@
-import { splitLines } from '../../domain/hunk';
+import { splitLines } from '../../domain/hunks/hunk';
 import { squeezed } from './nodes';
 import type { ChangedLines, ChangedText, Edit } from './types';
 

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import which from 'which';
-import type { CheckSet } from '../../domain/checks';
-import type { Run } from '../../domain/proof';
+import type { CheckSet } from '../../domain/proof/checks';
+import type { Run } from '../../domain/proof/proof';
 import { lineOf } from '../detect/command-line';
 import { environment } from '../process/environment';
 import { OutputCleaner } from '../process/output';

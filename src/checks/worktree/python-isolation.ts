@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
-import type { Suite } from '../../domain/checks';
+import type { Suite } from '../../domain/proof/checks';
 import { digest } from '../build/tree-keys';
 import { keepEnds } from '../process/output';
 import { parseJson, readIfThere } from '../runners/reader';

@@ -1,8 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parseEnv } from 'node:util';
-import type { Suite } from '../../domain/checks';
-import type { Run } from '../../domain/proof';
+import type { Suite } from '../../domain/proof/checks';
+import type { Run } from '../../domain/proof/proof';
 import { isSecretFile } from '../../domain/redact';
 import { git } from '../../git/run';
 import { listTree } from '../../git/trees';

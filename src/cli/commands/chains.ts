@@ -10,10 +10,10 @@ import {
   type Place,
 } from '../../app/chains/chains';
 import { readChain } from '../../app/chains/file';
-import { checkDefined } from '../../app/start-job';
-import { isReadOnly, type Chain, type Step } from '../../domain/chain';
+import { checkDefined } from '../../app/jobs/start';
+import { isReadOnly, type Chain, type Step } from '../../domain/chain/chain';
 import { badInput } from '../../domain/problem';
-import { foldName, SOURCE_LABELS } from '../../domain/saved-chain';
+import { foldName, SOURCE_LABELS } from '../../protocol/saved-chain';
 import { findRepository } from '../../git/repository';
 import { withHost, type CommonOptions } from '../host';
 import { openInput } from '../read-issue';

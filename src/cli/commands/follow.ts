@@ -1,7 +1,7 @@
-import { actOnJob } from '../../app/act-on-job';
+import { actOnJob } from '../../app/jobs/act';
 import { followPullRequest } from '../../app/delivery/follow';
 import { listFeedback } from '../../app/delivery/review-round';
-import { freshnessReader } from '../../app/freshness';
+import { freshnessReader } from '../../app/jobs/freshness';
 import { nameOf, type Feedback } from '../../domain/delivery';
 import { badInput } from '../../domain/problem';
 import type { Project } from '../../app/project';

@@ -1,9 +1,9 @@
-import { listIssues } from '../../app/issues';
+import { listIssues } from '../../app/tracker/issues';
 import { loadIssues } from '../../app/tracker/forge';
 import { importIssues, summarise } from '../../app/tracker/import';
 import type { Received } from '../../app/tracker/receive';
-import { withComments, type Issue } from '../../domain/issue';
-import { IssueFilter, type IssueQuery } from '../../domain/issue-list';
+import { withComments, type Issue } from '../../domain/issues/issue';
+import { IssueFilter, type IssueQuery } from '../../domain/issues/list';
 import { badInput } from '../../domain/problem';
 import { EncodingError } from '../../platform/read-text';
 import type { CommonOptions } from '../host';

@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { patchOf } from '../../app/changes';
-import { discardJob } from '../../app/discard-job';
-import { freshnessReader } from '../../app/freshness';
+import { patchOf } from '../../app/jobs/changes';
+import { discardJob } from '../../app/jobs/discard';
+import { freshnessReader } from '../../app/jobs/freshness';
 import { explainUnknownJobs } from '../../app/setup/unknown-jobs';
-import { RESULT_NAMES } from '../../domain/describe-proof';
+import { RESULT_NAMES } from '../../domain/proof/describe';
 import type { CommonOptions } from '../host';
 import { withProject } from '../project';
 import type { Result } from '../result';

@@ -1,4 +1,4 @@
-import { findCode } from '../../app/find-code';
+import { findCode } from '../../app/search/find-code';
 import type { SearchResult } from '../../domain/codebase';
 import type { ModelName } from '../../domain/model';
 import { withCodebase } from '../codebase';
@@ -39,7 +39,7 @@ export async function locate(options: Options): Promise<Result> {
     if (options.rerank) {
       const name = options.model ?? host.settings().roles.planner ?? (await host.models.defaultModel());
       const model = await host.models.open(await prepareModel(host, name, false));
-      found = await (await import('../../app/rerank-code')).rerankCode(opened, model, request, say);
+      found = await (await import('../../app/search/rerank-code')).rerankCode(opened, model, request, say);
     } else found = await findCode(opened, request);
     if (found.files.length > 0 && found.evidence.confidence < WEAK_EVIDENCE && !options.rerank)
       say(

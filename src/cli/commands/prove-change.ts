@@ -1,9 +1,9 @@
 import { appendFile } from 'node:fs/promises';
-import { proveChange, type ChangeToProve } from '../../app/prove-change';
-import { describeProof, failureMessages } from '../../domain/describe-proof';
+import { proveChange, type ChangeToProve } from '../../app/prove/prove-change';
+import { describeProof, failureMessages } from '../../domain/proof/describe';
 import { badInput, failure, problemOf } from '../../domain/problem';
-import { SPECIAL_CASE } from '../../domain/strength';
-import { openTestChanges } from '../../domain/verdict';
+import { SPECIAL_CASE } from '../../domain/proof/strength';
+import { openTestChanges } from '../../domain/proof/verdict';
 import { askPermission } from '../ask-permission';
 import { annotationsOf, summaryOf } from '../ci-report';
 import { describeTestChange } from '../describe-test-change';

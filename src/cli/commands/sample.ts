@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { execa } from 'execa';
 import which from 'which';
-import { createSample } from '../../app/create-sample';
+import { createSample } from '../../app/setup/create-sample';
 import type { ModelName } from '../../domain/model';
 import { bundlePath, homeFolder } from '../../platform/folders';
 import { drive } from '../drive';

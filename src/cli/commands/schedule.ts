@@ -1,6 +1,6 @@
 import PQueue from 'p-queue';
 import { findChain } from '../../app/chains/chains';
-import { freshnessReader, type Freshness } from '../../app/freshness';
+import { freshnessReader, type Freshness } from '../../app/jobs/freshness';
 import type { Project } from '../../app/project';
 import { finishJob } from '../../app/schedules/attend';
 import { isDue, runDue, runNow } from '../../app/schedules/run';
@@ -11,8 +11,8 @@ import {
   scheduleNamed,
   setPaused,
 } from '../../app/schedules/schedules';
-import { checkReachable } from '../../app/start-job';
-import type { Job } from '../../domain/job';
+import { checkReachable } from '../../app/jobs/start';
+import type { Job } from '../../domain/job/job';
 import type { ModelName } from '../../domain/model';
 import { badInput, problemOf } from '../../domain/problem';
 import { describeLastRun, describeNextRun, describeWork, type Schedule } from '../../domain/schedule';

@@ -1,4 +1,4 @@
-import { actOnJob } from '../../app/act-on-job';
+import { actOnJob } from '../../app/jobs/act';
 import { askAboutJob } from '../../app/chat/ask-about-job';
 import type { ModelName } from '../../domain/model';
 import { answerInTerminal } from '../answer';

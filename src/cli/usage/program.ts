@@ -7,7 +7,7 @@ import { defineIssueCommands, defineScheduleCommands } from './issues';
 import { defineJobCommands } from './jobs';
 import { defineMemoryCommands } from './memory';
 import { defineSetupCommands } from './setup';
-import { defineStackCommands } from './stacks';
+import { defineStackCommands } from '../stacks/usage';
 
 export function makeProgram(): Command {
   const program = new Command('fixwright')

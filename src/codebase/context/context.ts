@@ -1,4 +1,4 @@
-import type { Hint } from '../../domain/issue';
+import type { Hint } from '../../domain/issues/issue';
 import type { Place } from '../../domain/place';
 import type { Gathered } from '../rank/gather';
 import { softmax, weigh, type Signals } from '../rank/scores';

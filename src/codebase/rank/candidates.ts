@@ -1,4 +1,4 @@
-import type { Hint } from '../../domain/issue';
+import type { Hint } from '../../domain/issues/issue';
 import type { Findings } from './findings';
 import type { Gathered } from './gather';
 import { Scores, type Signals } from './scores';

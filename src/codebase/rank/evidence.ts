@@ -1,5 +1,5 @@
 import type { SearchResult } from '../../domain/codebase';
-import type { Hint } from '../../domain/issue';
+import type { Hint } from '../../domain/issues/issue';
 import type { Candidate } from './candidates';
 import type { Gathered } from './gather';
 import { softmax, sum, weigh, type Signals } from './scores';

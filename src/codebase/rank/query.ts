@@ -1,4 +1,4 @@
-import { draftFromText } from '../../domain/issue';
+import { draftFromText } from '../../domain/issues/issue';
 import { countTerms } from '../words';
 
 export type Terms = Map<string, number>;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MAX_ISSUE_CHARACTERS } from '../issue';
+import { MAX_ISSUE_CHARACTERS } from '../issues/issue';
 import { badInput } from '../problem';
 import { EntryDraft, hasBegun, MAX_ENTRIES, type Entry, type Stack } from './stack';
 import { readTasks } from './tasks-text';

@@ -1,6 +1,6 @@
-import type { JobActionType } from '../action';
-import type { Job } from '../job';
-import { openTestChanges } from '../verdict';
+import type { JobActionType } from '../job/action';
+import type { Job } from '../job/job';
+import { openTestChanges } from '../proof/verdict';
 import { hasBegun, type BegunEntry, type Entry, type Stack } from './stack';
 
 /** The jobs of a stack's entries, by id. One that was discarded is absent. */

@@ -1,4 +1,4 @@
-import { MAX_ISSUE_CHARACTERS } from '../issue';
+import { MAX_ISSUE_CHARACTERS } from '../issues/issue';
 import { badInput } from '../problem';
 import { MAX_ENTRIES, type EntryDraft } from './stack';
 

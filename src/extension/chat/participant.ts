@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { createIssue, newestJob } from '../../app/issues';
+import { createIssue, newestJob } from '../../app/tracker/issues';
 import type { Project } from '../../app/project';
-import { draftFromText, type Hint } from '../../domain/issue';
+import { draftFromText, type Hint } from '../../domain/issues/issue';
 import { badInput, problemOf, ProblemError } from '../../domain/problem';
 import { linesOf } from '../hints';
 import type { PanelHost } from '../panel/host';

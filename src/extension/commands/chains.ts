@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { listChains } from '../../app/chains/chains';
-import { SOURCE_LABELS } from '../../domain/saved-chain';
+import { SOURCE_LABELS } from '../../protocol/saved-chain';
 import type { PanelHost } from '../panel/host';
 import type { Panel } from '../panel/panel';
 import type { Sidebar } from '../sidebar/sidebar';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { deleteIssue, updateIssue } from '../../app/issues';
-import { Priority } from '../../domain/issue';
+import { deleteIssue, updateIssue } from '../../app/tracker/issues';
+import { Priority } from '../../domain/issues/issue';
 import type { Panel } from '../panel/panel';
 import { PRIORITY_ICONS, type IssueItem } from '../sidebar/items';
 import type { Sidebar } from '../sidebar/sidebar';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { actOnJob } from '../../app/act-on-job';
-import { openWorktree } from '../../app/open-worktree';
+import { actOnJob } from '../../app/jobs/act';
+import { openWorktree } from '../../app/jobs/open-worktree';
 import type { Project } from '../../app/project';
 import type { Sidebar } from '../sidebar/sidebar';
 import { openWorktreeIn } from '../workbench';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
-import { IssueQuery, ISSUES_A_PAGE, NO_FILTER } from '../../domain/issue-list';
+import { IssueQuery, ISSUES_A_PAGE, NO_FILTER } from '../../domain/issues/list';
 import { badInput } from '../../domain/problem';
 import { isAddress } from '../../forge/issues/reference';
 import type { PanelHost } from '../panel/host';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { actOnJob } from '../../app/act-on-job';
+import { actOnJob } from '../../app/jobs/act';
 import { listFeedback } from '../../app/delivery/review-round';
 import type { Project } from '../../app/project';
 import type { Feedback } from '../../domain/delivery';

@@ -1,13 +1,13 @@
 import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { actOnJob } from '../../app/act-on-job';
-import { offeredChanges, patchOf } from '../../app/changes';
+import { actOnJob } from '../../app/jobs/act';
+import { offeredChanges, patchOf } from '../../app/jobs/changes';
 import { deliverableJob, previewDelivery } from '../../app/delivery/deliver';
 import { followPullRequest } from '../../app/delivery/follow';
 import type { DeliveryRequest } from '../../domain/delivery';
 import { listed } from '../../domain/text';
-import type { Handlers } from '../../domain/panel';
+import type { Handlers } from '../../protocol/panel';
 import { badInput } from '../../domain/problem';
 import { openDocument } from '../hunks/offers';
 import type { Visit } from '../panel/presenter';

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { deliverUnattended } from '../../app/delivery/deliver';
 import type { Project } from '../../app/project';
 import { nameOf } from '../../domain/delivery';
-import type { Job } from '../../domain/job';
+import type { Job } from '../../domain/job/job';
 import { problemOf } from '../../domain/problem';
 import type { Guard } from '../guard';
 import type { Panel } from '../panel/panel';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { actOnJob } from '../../app/act-on-job';
-import type { Decision } from '../../domain/job';
+import { actOnJob } from '../../app/jobs/act';
+import type { Decision } from '../../domain/job/job';
 import type { Guard } from '../guard';
 import { inert } from '../text';
 import { firstLine, lastLine, type Offer, type Placed, sameUri } from './offers';

@@ -1,9 +1,9 @@
 import { isAscii } from 'node:buffer';
 import { chmod, stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
-import type { FileChange } from '../../domain/hunk';
-import { documentLines, lineEdit } from '../../domain/hunk-placement';
-import type { Decision } from '../../domain/job';
+import type { FileChange } from '../../domain/hunks/hunk';
+import { documentLines, lineEdit } from '../../domain/hunks/placement';
+import type { Decision } from '../../domain/job/job';
 import { failure } from '../../domain/problem';
 import { encode, UTF_8 } from '../../git/codec';
 import { asInWorkingTree, decodeFile } from '../../git/encoding';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { restoreEndings } from '../../domain/hunk-placement';
+import { restoreEndings } from '../../domain/hunks/placement';
 import { badInput } from '../../domain/problem';
 import { type Decoded, decoderOf, encode, encodingNamed, LOSSLESS, UTF_8 } from '../../git/codec';
 import { askEditorForEncodings } from '../../git/encoding';

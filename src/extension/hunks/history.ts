@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Decision } from '../../domain/job';
+import type { Decision } from '../../domain/job/job';
 import type { Placed } from './offers';
 
 /**

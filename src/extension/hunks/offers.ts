@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { offeredChanges } from '../../app/changes';
+import { offeredChanges } from '../../app/jobs/changes';
 import type { Project } from '../../app/project';
-import type { FileChange } from '../../domain/hunk';
-import { type Placement, placeHunks } from '../../domain/hunk-placement';
-import type { Job } from '../../domain/job';
+import type { FileChange } from '../../domain/hunks/hunk';
+import { type Placement, placeHunks } from '../../domain/hunks/placement';
+import type { Job } from '../../domain/job/job';
 import { isUtf8Text } from '../../git/codec';
 import { decodeFile } from '../../git/encoding';
 import { textLike } from '../../git/file-change';

@@ -1,9 +1,9 @@
 import PQueue from 'p-queue';
 import * as vscode from 'vscode';
-import { actOnJob } from '../../app/act-on-job';
+import { actOnJob } from '../../app/jobs/act';
 import type { Project } from '../../app/project';
 import { isDelivered } from '../../domain/delivery';
-import type { Decision } from '../../domain/job';
+import type { Decision } from '../../domain/job/job';
 import { badInput, problemOf } from '../../domain/problem';
 import { counted } from '../../domain/text';
 import type { JobSummary } from '../../store/jobs';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { ProviderListing } from '../../domain/catalog';
-import type { StepRole } from '../../domain/chain';
+import type { StepRole } from '../../domain/chain/chain';
 import { ModelName, splitModelName } from '../../domain/model';
 import type { Models } from '../../models/models';
 import { capitalised, inert } from '../text';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { modelsForJob } from '../../app/start-job';
+import { modelsForJob } from '../../app/jobs/start';
 import type { Project } from '../../app/project';
 import { ChatRole, splitModelName, type ModelName } from '../../domain/model';
 import { failure, problemOf } from '../../domain/problem';

@@ -10,9 +10,9 @@ import {
 } from '../../app/chains/chains';
 import { listedModels } from '../../app/chains/listed';
 import type { Project } from '../../app/project';
-import { ChainName, DEFAULT_CHAIN } from '../../domain/chain';
+import { ChainName, DEFAULT_CHAIN } from '../../domain/chain/chain';
 import { ChatRole, type ModelName } from '../../domain/model';
-import { foldName } from '../../domain/saved-chain';
+import { foldName } from '../../protocol/saved-chain';
 import { saveSetting } from '../settings';
 import { confirm } from '../workbench';
 import type { Presenter, Visit } from './presenter';

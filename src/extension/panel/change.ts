@@ -1,4 +1,4 @@
-import { titleOfChange } from '../../domain/change-panel';
+import { titleOfChange } from '../../protocol/change';
 import { badInput } from '../../domain/problem';
 import { compareTestChange } from '../../git/side-by-side';
 import { redrawOnOutsideChanges } from './outside-changes';

@@ -1,9 +1,9 @@
 import { listChains } from '../../app/chains/chains';
-import { changeImages } from '../../app/images';
-import { setPriority } from '../../app/issues';
-import { textOf, withComments } from '../../domain/issue';
-import type { Draft } from '../../domain/panel';
-import { foldName } from '../../domain/saved-chain';
+import { changeImages } from '../../app/tracker/images';
+import { setPriority } from '../../app/tracker/issues';
+import { textOf, withComments } from '../../domain/issues/issue';
+import type { Draft } from '../../protocol/panel';
+import { foldName } from '../../protocol/saved-chain';
 import { readImage } from '../../platform/read-image';
 import { issueNamedBy } from '../tracker/forge';
 import type { Presenter, Visit } from './presenter';

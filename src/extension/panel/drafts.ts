@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 import type { Project } from '../../app/project';
-import { Draft, type ComposeMode } from '../../domain/panel';
+import { Draft, type ComposeMode } from '../../protocol/panel';
 import type { ImageOwner } from '../../store/images';
 import type { SavedIssue } from './route';
 

@@ -1,6 +1,6 @@
-import { findCode } from '../../app/find-code';
-import { draftFromText } from '../../domain/issue';
-import type { Choices, ScreenOf } from '../../domain/panel';
+import { findCode } from '../../app/search/find-code';
+import { draftFromText } from '../../domain/issues/issue';
+import type { Choices, ScreenOf } from '../../protocol/panel';
 import { problemOf } from '../../domain/problem';
 import type { Presenter, Visit } from './presenter';
 import type { RouteOf } from './route';

@@ -1,8 +1,8 @@
 import type { Project } from '../../app/project';
-import type { Hint } from '../../domain/issue';
-import type { Decision } from '../../domain/job';
+import type { Hint } from '../../domain/issues/issue';
+import type { Decision } from '../../domain/job/job';
 import type { ModelName } from '../../domain/model';
-import type { Choices } from '../../domain/panel';
+import type { Choices } from '../../protocol/panel';
 import type { Remedy } from '../../domain/problem';
 import type { ModelPicker } from '../models/picker';
 import type { Projects } from '../projects';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { countIssues, listIssues, newestJob, setPriority } from '../../app/issues';
-import { textOf } from '../../domain/issue';
-import { ISSUES_A_PAGE, type IssueTable } from '../../domain/issue-list';
+import { countIssues, listIssues, newestJob, setPriority } from '../../app/tracker/issues';
+import { textOf } from '../../domain/issues/issue';
+import { ISSUES_A_PAGE, type IssueTable } from '../../domain/issues/list';
 import { jobWords, ProjectItem } from '../sidebar/items';
 import { soon } from '../soon';
 import type { Presenter, Visit } from './presenter';

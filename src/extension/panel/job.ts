@@ -1,7 +1,7 @@
-import { actOnJob } from '../../app/act-on-job';
+import { actOnJob } from '../../app/jobs/act';
 import { askAboutJob } from '../../app/chat/ask-about-job';
-import { listCalls, listToolRows, viewJob, viewRun, viewToolUse } from '../../app/view-job';
-import { ShownCall, ShownJob } from '../../domain/panel';
+import { listCalls, listToolRows, viewJob, viewRun, viewToolUse } from '../../app/jobs/view';
+import { ShownCall, ShownJob } from '../../protocol/panel';
 import { followQuietly } from '../delivery/follow';
 import { deliveryHandlers } from '../delivery/handlers';
 import { versionOf } from '../stacks/diffs';

@@ -1,7 +1,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { ScreenOf } from '../../domain/panel';
+import type { ScreenOf } from '../../protocol/panel';
 import { problemOf } from '../../domain/problem';
 import { counted, shorten } from '../../domain/text';
 import type { Memory } from '../../memory/memory';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
-import { textOf, type Hint, type Issue } from '../../domain/issue';
-import type { ComposeMode } from '../../domain/panel';
-import type { Activity } from '../../domain/view';
+import { textOf, type Hint, type Issue } from '../../domain/issues/issue';
+import type { ComposeMode } from '../../protocol/panel';
+import type { Activity } from '../../protocol/job-view';
 import type { PanelHost } from './host';
 import type { Route } from './route';
 import { Screens } from './screens';

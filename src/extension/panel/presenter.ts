@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 import type { Project } from '../../app/project';
-import type { Handlers, ParametersOf, Screen } from '../../domain/panel';
+import type { Handlers, ParametersOf, Screen } from '../../protocol/panel';
 import type { Drafts } from './drafts';
 import type { PanelHost } from './host';
 import type { Route } from './route';

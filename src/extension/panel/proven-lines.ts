@@ -1,4 +1,4 @@
-import type { ParametersOf } from '../../domain/panel';
+import type { ParametersOf } from '../../protocol/panel';
 import { placeFiles, type ProvenRange } from '../proofs/lines';
 import { versionOf } from '../stacks/diffs';
 import type { Visit } from './presenter';

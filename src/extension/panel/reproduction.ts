@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { offeredChanges } from '../../app/changes';
-import { openWorktree } from '../../app/open-worktree';
+import { offeredChanges } from '../../app/jobs/changes';
+import { openWorktree } from '../../app/jobs/open-worktree';
 import { checkPath } from './checked-path';
 import type { Visit } from './presenter';
 

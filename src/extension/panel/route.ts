@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { Hint, Priority } from '../../domain/issue';
-import { IssueQuery } from '../../domain/issue-list';
-import { Choices, ComposeMode, Draft } from '../../domain/panel';
+import { Hint, Priority } from '../../domain/issues/issue';
+import { IssueQuery } from '../../domain/issues/list';
+import { Choices, ComposeMode, Draft } from '../../protocol/panel';
 
 /** A stored issue as it read when the screen opened, or was last saved from it. */
 export const SavedIssue = z.object({ id: z.string(), text: z.string(), priority: Priority });

@@ -1,7 +1,7 @@
-import { createIssue, updateIssue } from '../../app/issues';
+import { createIssue, updateIssue } from '../../app/tracker/issues';
 import type { Project } from '../../app/project';
-import { draftFromText } from '../../domain/issue';
-import type { Draft } from '../../domain/panel';
+import { draftFromText } from '../../domain/issues/issue';
+import type { Draft } from '../../protocol/panel';
 import type { SavedIssue } from './route';
 
 /** Stores the draft as a new issue, or over `earlier`. */

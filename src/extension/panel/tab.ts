@@ -1,7 +1,7 @@
 import { createBirpc, type BirpcReturn } from 'birpc';
 import * as vscode from 'vscode';
-import type { HostEnd, PanelEnd, Showing } from '../../domain/panel';
-import type { Activity } from '../../domain/view';
+import type { HostEnd, PanelEnd, Showing } from '../../protocol/panel';
+import type { Activity } from '../../protocol/job-view';
 import { pageOf } from './page';
 
 /** The editor tab that holds the panel, and the wire to its page. */

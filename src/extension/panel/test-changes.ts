@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { findTestChange, viewTestChange } from '../../app/view-test-change';
-import type { Handlers } from '../../domain/panel';
+import { findTestChange, viewTestChange } from '../../app/jobs/view-test-change';
+import type { Handlers } from '../../protocol/panel';
 import { showDiff } from '../stacks/diffs';
 import type { Visit } from './presenter';
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { z } from 'zod';
 import type { Project } from '../../app/project';
-import { writeMissingTests } from '../../app/write-missing-tests';
+import { writeMissingTests } from '../../app/prove/write-missing-tests';
 import { badInput } from '../../domain/problem';
 import type { PanelHost } from '../panel/host';
 import type { Panel } from '../panel/panel';

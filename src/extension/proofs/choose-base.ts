@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { findChangeBases } from '../../app/change-bases';
+import { findChangeBases } from '../../app/prove/change-bases';
 import type { Project } from '../../app/project';
-import { titleOfChange } from '../../domain/change-panel';
+import { titleOfChange } from '../../protocol/change';
 import { badInput } from '../../domain/problem';
 import { counted } from '../../domain/text';
 import { inert } from '../text';

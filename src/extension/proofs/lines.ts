@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
-import { lineMap, linesIn } from '../../domain/line-map';
+import { lineMap, linesIn } from '../../domain/hunks/line-map';
 import { listTree, readFiles } from '../../git/trees';
 import { openDocument } from '../hunks/offers';
 import type { Projects } from '../projects';

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import { treeOnDisk } from '../../app/kept-tree';
+import { treeOnDisk } from '../../app/jobs/kept-tree';
 import type { Project } from '../../app/project';
-import { proveChange, type ChangeToProve, type ProvedChange } from '../../app/prove-change';
-import { titleOfChange } from '../../domain/change-panel';
+import { proveChange, type ChangeToProve, type ProvedChange } from '../../app/prove/prove-change';
+import { titleOfChange } from '../../protocol/change';
 import { problemOf, type Problem } from '../../domain/problem';
-import type { Run } from '../../domain/proof';
-import { unverified, withAccepted } from '../../domain/verdict';
+import type { Run } from '../../domain/proof/proof';
+import { unverified, withAccepted } from '../../domain/proof/verdict';
 import { changedPaths } from '../../git/changes';
 import { resolveRange } from '../../git/range';
 import { askPermissionFor } from '../ask-permission';

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { actOnJob } from '../../app/act-on-job';
+import { actOnJob } from '../../app/jobs/act';
 import type { Project } from '../../app/project';
 import { ProblemError } from '../../domain/problem';
 import type { Guard } from '../guard';

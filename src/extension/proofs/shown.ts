@@ -1,8 +1,8 @@
-import { freshnessFor, resultNow, untestedPaths } from '../../app/freshness';
-import { treeOnDisk } from '../../app/kept-tree';
+import { freshnessFor, resultNow, untestedPaths } from '../../app/jobs/freshness';
+import { treeOnDisk } from '../../app/jobs/kept-tree';
 import type { Project } from '../../app/project';
-import type { Job } from '../../domain/job';
-import type { Proof } from '../../domain/proof';
+import type { Job } from '../../domain/job/job';
+import type { Proof } from '../../domain/proof/proof';
 import type { JobSummary } from '../../store/jobs';
 import type { PlacedFile } from './lines';
 import type { MyChanges } from './my-changes';

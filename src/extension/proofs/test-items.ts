@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { PART_NAMES, describeProof, RESULT_NAMES } from '../../domain/describe-proof';
-import type { Proof, ProvenTest } from '../../domain/proof';
+import { PART_NAMES, describeProof, RESULT_NAMES } from '../../domain/proof/describe';
+import type { Proof, ProvenTest } from '../../domain/proof/proof';
 import type { Projects } from '../projects';
 import { versionOf } from '../stacks/diffs';
 import { inert } from '../text';

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { listChains } from '../../app/chains/chains';
 import type { Project } from '../../app/project';
 import { nextTime } from '../../app/schedules/cron';
-import { NO_FILTER } from '../../domain/issue-list';
+import { NO_FILTER } from '../../domain/issues/list';
 import { problemOf } from '../../domain/problem';
 import { MOST_ISSUES_A_RUN, ScheduledWork, type ScheduleDraft } from '../../domain/schedule';
 import { inert } from '../text';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
 import { saveSchedule } from '../../app/schedules/schedules';
-import { describeFilter } from '../../domain/issue-list';
+import { describeFilter } from '../../domain/issues/list';
 import { problemOf } from '../../domain/problem';
 import { describeWork, ScheduleDraft } from '../../domain/schedule';
 import { shorten } from '../../domain/text';

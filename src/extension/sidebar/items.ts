@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
-import type { Stage } from '../../domain/cursor';
-import type { Priority } from '../../domain/issue';
-import type { NewestJob } from '../../domain/issue-list';
-import type { JobStatus } from '../../domain/job';
-import type { IssueRow } from '../../domain/view';
+import type { Stage } from '../../domain/job/cursor';
+import type { Priority } from '../../domain/issues/issue';
+import type { NewestJob } from '../../domain/issues/list';
+import type { JobStatus } from '../../domain/job/job';
+import type { IssueRow } from '../../protocol/job-view';
 import { shorten } from '../../domain/text';
 import { capitalised } from '../text';
 

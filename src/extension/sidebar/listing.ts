@@ -1,7 +1,7 @@
-import { countIssues, listIssues } from '../../app/issues';
+import { countIssues, listIssues } from '../../app/tracker/issues';
 import type { Project } from '../../app/project';
 import { isListed, loadIssues, stopListing } from '../../app/tracker/forge';
-import { ISSUES_A_PAGE, NO_FILTER, type IssueFilter } from '../../domain/issue-list';
+import { ISSUES_A_PAGE, NO_FILTER, type IssueFilter } from '../../domain/issues/list';
 import { problemOf } from '../../domain/problem';
 import type { ConnectOptions } from '../../forge/forge';
 import type { Remote } from '../../forge/remotes';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { listIssues } from '../../app/issues';
+import { listIssues } from '../../app/tracker/issues';
 import type { Project } from '../../app/project';
 import { badInput } from '../../domain/problem';
 import { inert } from '../text';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
-import { describeFilter, NO_FILTER, type IssueFilter } from '../../domain/issue-list';
+import { describeFilter, NO_FILTER, type IssueFilter } from '../../domain/issues/list';
 import { counted } from '../../domain/text';
 import { FORGE_SETTINGS } from '../forge-access';
 import type { Projects } from '../projects';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
 import { listStacks, type StackRow } from '../../app/stacks/view-stack';
-import { STACK_STATE_NAMES, type StackState } from '../../domain/stack/view';
+import { STACK_STATE_NAMES, type StackState } from '../../protocol/stack-view';
 import type { Projects } from '../projects';
 import { soon } from '../soon';
 import { setContext } from '../workbench';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { findOrCreateIssue } from '../../app/issues';
-import { issueAbout, todoIn } from '../../domain/code-issue';
+import { findOrCreateIssue } from '../../app/tracker/issues';
+import { issueAbout, todoIn } from '../../domain/issues/from-code';
 import { badInput } from '../../domain/problem';
 import { shorten } from '../../domain/text';
 import { linesOf } from '../hints';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { IssueFilter } from '../../domain/issue-list';
+import { IssueFilter } from '../../domain/issues/list';
 import { inert } from '../text';
 
 export const askForSearch = (value: string) =>

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
 import { fetchIssue, freshenIssue } from '../../app/tracker/forge';
-import type { Issue } from '../../domain/issue';
+import type { Issue } from '../../domain/issues/issue';
 import { hasStatus } from '../../forge/errors';
 import { parseReference } from '../../forge/issues/reference';
 import { inert } from '../text';

@@ -1,5 +1,5 @@
 import type { NamedImage } from '../../domain/image';
-import type { Origin } from '../../domain/issue';
+import type { Origin } from '../../domain/issues/issue';
 import { failure } from '../../domain/problem';
 import { connectionFault, request } from '../../models/http';
 import { readImage } from '../../platform/read-image';

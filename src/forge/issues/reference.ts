@@ -1,4 +1,4 @@
-import type { Origin } from '../../domain/issue';
+import type { Origin } from '../../domain/issues/issue';
 
 /** What is left out is that of the repository's remote. */
 export type IssueReference = Pick<Origin, 'number'> & Partial<Origin>;

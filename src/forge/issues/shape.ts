@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { IncomingIssue } from '../../domain/incoming-issue';
+import type { IncomingIssue } from '../../domain/issues/incoming';
 import { identityAt } from './reference';
 import { meansClosed, priorityNamed, priorityOfLabels } from './words';
 

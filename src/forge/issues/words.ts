@@ -1,4 +1,4 @@
-import { Priority, type Issue } from '../../domain/issue';
+import { Priority, type Issue } from '../../domain/issues/issue';
 
 /** Lower case, with no accents or punctuation: `Won’t Fix` is `wont fix`. */
 export const plain = (text: string) =>

@@ -1,11 +1,11 @@
 import type { Tool } from '../../agent/tool';
-import type { Step } from '../../domain/chain';
+import type { Step } from '../../domain/chain/chain';
 import type { Image } from '../../domain/conversation';
 import { listed } from '../../domain/text';
 import { changedPaths } from '../../git/changes';
 import { snapshotTree } from '../../git/commits';
 import type { PromptValues } from '../../models/budget';
-import { promptFrom } from '../shared/prompt';
+import { promptFrom } from '../prompts/prompt';
 import type { ModelFreeContext } from '../stage';
 import { watchIgnored } from './leftovers';
 

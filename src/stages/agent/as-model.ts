@@ -4,11 +4,11 @@ import path from 'node:path';
 import type { Conversation, StepModel } from '../../agent/model';
 import { withScratch } from '../../checks/scratch';
 import { remove } from '../../checks/worktree/links';
-import { isReadOnly, type Step } from '../../domain/chain';
+import { isReadOnly, type Step } from '../../domain/chain/chain';
 import type { Profile } from '../../domain/model';
 import { listed } from '../../domain/text';
 import type { Repository } from '../../git/repository';
-import { prepareWorktree } from '../shared/proving';
+import { prepareWorktree } from '../testing/proving';
 import type { StageContext, StageResult } from '../stage';
 import { runHashed, runWatched, wroteThoughReadOnly, type AgentContext, type AgentTask } from './agent';
 

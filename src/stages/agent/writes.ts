@@ -1,10 +1,10 @@
-import type { Work } from '../../domain/job';
-import { protectedPaths } from '../../domain/outdated';
+import type { Work } from '../../domain/job/job';
+import { protectedPaths } from '../../domain/proof/outdated';
 import { listed } from '../../domain/text';
 import { foldPath } from '../../edits/files';
 import { commitPathsFrom } from '../../git/changes';
 import { keepCommit } from '../../git/commits';
-import { textFilesAmong } from '../shared/text-files';
+import { textFilesAmong } from '../prompts/text-files';
 import { type AgentContext } from './agent';
 
 export const isProtected = (work: Work, path: string) =>

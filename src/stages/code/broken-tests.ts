@@ -1,8 +1,8 @@
-import { findTest, type LineRange } from '../../domain/find-test';
-import type { Work } from '../../domain/job';
-import { isSameTest, type NamedTest } from '../../domain/outdated';
-import { isTest } from '../shared/related-tests';
-import type { Sources } from '../shared/sources';
+import { findTest, type LineRange } from '../../domain/proof/find-test';
+import type { Work } from '../../domain/job/job';
+import { isSameTest, type NamedTest } from '../../domain/proof/outdated';
+import { isTest } from '../testing/related-tests';
+import type { Sources } from '../prompts/sources';
 import { expectedOutputOf, isExpectedOutput } from './expected-output';
 import { mentionFinder } from './named-files';
 

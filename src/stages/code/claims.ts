@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../agent/tool';
-import type { Work } from '../../domain/job';
-import { NamedTest, OutdatedTest, withOutdated } from '../../domain/outdated';
+import type { Work } from '../../domain/job/job';
+import { NamedTest, OutdatedTest, withOutdated } from '../../domain/proof/outdated';
 import { failure } from '../../domain/problem';
-import type { Run } from '../../domain/proof';
+import type { Run } from '../../domain/proof/proof';
 import { listed, shorten } from '../../domain/text';
-import type { Sources } from '../shared/sources';
+import type { Sources } from '../prompts/sources';
 import { brokenTests, type BrokenTest } from './broken-tests';
 import { LONGEST_OBJECTION, objectionIn } from './objection';
 import { asOutdated, filesOf, outdatedIn, testsMeant } from './outdated';

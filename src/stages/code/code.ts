@@ -1,8 +1,8 @@
-import type { Task } from '../../domain/plan';
-import { promptFrom } from '../shared/prompt';
-import { prepareWorktree } from '../shared/proving';
-import { Sources } from '../shared/sources';
-import { inWorkspace } from '../shared/workspace';
+import type { Task } from '../../domain/job/plan';
+import { promptFrom } from '../prompts/prompt';
+import { prepareWorktree } from '../testing/proving';
+import { Sources } from '../prompts/sources';
+import { inWorkspace } from '../tools/workspace';
 import type { StageContext } from '../stage';
 import { brokenTests } from './broken-tests';
 import { Claims } from './claims';

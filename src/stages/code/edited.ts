@@ -1,4 +1,4 @@
-import type { OutdatedTest } from '../../domain/outdated';
+import type { OutdatedTest } from '../../domain/proof/outdated';
 import { shorten } from '../../domain/text';
 
 /** What a coder made of its task. */

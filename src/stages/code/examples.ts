@@ -1,8 +1,8 @@
 import type { Example } from '../../domain/memory';
-import { scopeOf } from '../../domain/tasks';
+import { scopeOf } from '../../domain/job/tasks';
 import { fenced } from '../../domain/text';
 import type { Part } from '../../models/budget';
-import { untrustedPart } from '../shared/untrusted';
+import { untrustedPart } from '../prompts/untrusted';
 import { settled, type ModelFreeContext, type StageResult } from '../stage';
 
 function findExamples({ job, knowledge, activity, notice }: ModelFreeContext): Example[] {

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { isNamedAsOutput } from '../../checks/tree';
 import { roleOf } from '../../codebase/rank/roles';
-import type { SourceFile } from '../shared/sources';
-import { isTest } from '../shared/related-tests';
+import type { SourceFile } from '../prompts/sources';
+import { isTest } from '../testing/related-tests';
 
 const KEPT_OUTPUT = /(^|\/)(_*snapshots?_*|goldens?|expected)\/|\.(snap|snapshot|stdout|stderr)(\.\w+)?$/i;
 const TEST_DATA = /(^|\/)(_*fixtures?_*|testdata)\//i;

@@ -1,11 +1,11 @@
-import type { Work } from '../../domain/job';
-import type { Note } from '../../domain/outcome';
-import { isSameTest } from '../../domain/outdated';
+import type { Work } from '../../domain/job/job';
+import type { Note } from '../../domain/job/outcome';
+import { isSameTest } from '../../domain/proof/outdated';
 import type { Place } from '../../domain/place';
 import { shorten } from '../../domain/text';
 import { listPart } from '../../models/budget';
-import { codePart, surroundings, wholeFile } from '../shared/excerpts';
-import { functionsAt, type SourceFile, type Sources } from '../shared/sources';
+import { codePart, surroundings, wholeFile } from '../prompts/excerpts';
+import { functionsAt, type SourceFile, type Sources } from '../prompts/sources';
 import type { BrokenTest } from './broken-tests';
 import { mentionFinder, type Mention } from './named-files';
 import rule from './outdated-rule.md';

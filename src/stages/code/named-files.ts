@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Sources } from '../shared/sources';
+import type { Sources } from '../prompts/sources';
 
 export interface Mention {
   path: string;

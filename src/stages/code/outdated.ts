@@ -1,7 +1,7 @@
-import type { Work } from '../../domain/job';
-import type { NamedTest, OutdatedTest } from '../../domain/outdated';
+import type { Work } from '../../domain/job/job';
+import type { NamedTest, OutdatedTest } from '../../domain/proof/outdated';
 import { shorten } from '../../domain/text';
-import { isTest } from '../shared/related-tests';
+import { isTest } from '../testing/related-tests';
 import type { BrokenTest } from './broken-tests';
 import { isExpectedOutput } from './expected-output';
 

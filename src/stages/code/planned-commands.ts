@@ -1,9 +1,9 @@
-import { scopeOf } from '../../domain/tasks';
+import { scopeOf } from '../../domain/job/tasks';
 import { changedPaths, commitPathsFrom } from '../../git/changes';
 import { keepCommit, snapshotTree } from '../../git/commits';
-import { checksOf } from '../shared/proving';
-import { approvedCommandProver } from '../shared/sandboxing';
-import { textFilesAmong } from '../shared/text-files';
+import { checksOf } from '../testing/proving';
+import { approvedCommandProver } from '../testing/sandboxing';
+import { textFilesAmong } from '../prompts/text-files';
 import type { ModelFreeContext } from '../stage';
 
 /** Runs the commands that were approved with the plan, and returns the commit that holds what they wrote. */

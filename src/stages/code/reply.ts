@@ -1,10 +1,10 @@
 import type { Turn } from '../../agent/model';
-import { protectedPaths, writablePaths } from '../../domain/outdated';
+import { protectedPaths, writablePaths } from '../../domain/proof/outdated';
 import type { Place } from '../../domain/place';
-import type { Task } from '../../domain/plan';
-import { scopeOf } from '../../domain/tasks';
+import type { Task } from '../../domain/job/plan';
+import { scopeOf } from '../../domain/job/tasks';
 import type { ApplyResult } from '../../edits/apply';
-import { applyReplyEdits } from '../shared/reply-edits';
+import { applyReplyEdits } from '../tools/reply-edits';
 import type { StageContext } from '../stage';
 import type { Claims } from './claims';
 import { belongsToTests, speaksOfOutdated } from './outdated';

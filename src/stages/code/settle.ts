@@ -1,10 +1,10 @@
-import { startOf } from '../../domain/candidate';
-import type { Job } from '../../domain/job';
-import { PASSED } from '../../domain/outcome';
-import { withOutdated } from '../../domain/outdated';
-import type { Task } from '../../domain/plan';
+import { startOf } from '../../domain/job/candidate';
+import type { Job } from '../../domain/job/job';
+import { PASSED } from '../../domain/job/outcome';
+import { withOutdated } from '../../domain/proof/outdated';
+import type { Task } from '../../domain/job/plan';
 import { failure } from '../../domain/problem';
-import { scopeOf, tasksOf } from '../../domain/tasks';
+import { scopeOf, tasksOf } from '../../domain/job/tasks';
 import type { ModelFreeContext, StageResult } from '../stage';
 import { brokenSoFar } from './broken-tests';
 import type { Edited } from './edited';

@@ -1,6 +1,6 @@
 import { runLoop } from '../../agent/loop';
 import { estimateTokens, textPart } from '../../models/budget';
-import { promptFrom } from '../shared/prompt';
+import { promptFrom } from '../prompts/prompt';
 import type { StageContext } from '../stage';
 import { mask, maskCode, unmask } from './clean';
 import template from './translate.md';

@@ -1,5 +1,5 @@
 import type { SearchResult } from '../../domain/codebase';
-import { UNSURE } from '../../domain/understanding';
+import { UNSURE } from '../../domain/job/understanding';
 import type { Diagnosis } from './diagnose';
 
 /** Models overrate themselves, so the search weighs more; but a model that admits doubt is believed. */

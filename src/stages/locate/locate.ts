@@ -1,13 +1,13 @@
 import type { SearchResult } from '../../domain/codebase';
-import { textOf } from '../../domain/issue';
-import { PASSED, type Outcome } from '../../domain/outcome';
+import { textOf } from '../../domain/issues/issue';
+import { PASSED, type Outcome } from '../../domain/job/outcome';
 import { badInput } from '../../domain/problem';
 import type { Finding, Research } from '../../domain/research';
-import { UNSURE, type Understanding } from '../../domain/understanding';
+import { UNSURE, type Understanding } from '../../domain/job/understanding';
 import { cleanReport } from '../intake/clean';
 import { ENGLISH } from '../intake/language';
-import { researchIssue } from '../shared/research';
-import { Sources } from '../shared/sources';
+import { researchIssue } from '../prompts/research';
+import { Sources } from '../prompts/sources';
 import { settled, type StageContext, type StageResult } from '../stage';
 import { confidenceOf } from './confidence';
 import { diagnoseByModel, type Diagnosis } from './diagnose';

@@ -1,7 +1,7 @@
 import { countTerms } from '../../codebase/words';
 import type { Place } from '../../domain/place';
 import { estimateTokens, listPart, type Part } from '../../models/budget';
-import type { SourceFile } from '../shared/sources';
+import type { SourceFile } from '../prompts/sources';
 
 /** What a file defines, within `tokens`: first what the search found there, then what shares words with the issue. */
 function outlineOf(file: SourceFile, found: Place[], terms: Map<string, number>, tokens: number): string {

@@ -4,8 +4,8 @@ import type { LoopContext } from '../../agent/loop';
 import type { SearchResult } from '../../domain/codebase';
 import type { Place } from '../../domain/place';
 import { textPart } from '../../models/budget';
-import { promptFrom } from '../shared/prompt';
-import { definitionsNamed, type Sources } from '../shared/sources';
+import { promptFrom } from '../prompts/prompt';
+import { definitionsNamed, type Sources } from '../prompts/sources';
 import template from './choose-files.md';
 import { outlinesPart } from './outlines';
 

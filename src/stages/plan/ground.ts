@@ -1,6 +1,6 @@
 import { cleanPath } from '../../domain/paths';
-import type { PlannedFile, Task } from '../../domain/plan';
-import { definitionsNamed, type Sources } from '../shared/sources';
+import type { PlannedFile, Task } from '../../domain/job/plan';
+import { definitionsNamed, type Sources } from '../prompts/sources';
 
 type Wish = Pick<PlannedFile, 'path' | 'action'>;
 

@@ -1,5 +1,5 @@
-import type { PlannedFile } from '../../domain/plan';
-import type { Sources } from '../shared/sources';
+import type { PlannedFile } from '../../domain/job/plan';
+import type { Sources } from '../prompts/sources';
 import type { StageContext, StageResult } from '../stage';
 
 export interface TestBrief {

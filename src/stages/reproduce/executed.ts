@@ -3,11 +3,11 @@ import type { Prover } from '../../checks/prover';
 import { roleOf } from '../../codebase/rank/roles';
 import type { SearchResult } from '../../domain/codebase';
 import type { Place } from '../../domain/place';
-import type { PlannedFile } from '../../domain/plan';
+import type { PlannedFile } from '../../domain/job/plan';
 
 import { listed } from '../../domain/text';
-import { computed } from '../shared/risks';
-import { Sources, type SourceFile } from '../shared/sources';
+import { computed } from '../testing/risks';
+import { Sources, type SourceFile } from '../prompts/sources';
 import { settled, type ModelFreeContext, type StageResult } from '../stage';
 
 export const SEARCHED_FILES = 100;

@@ -1,10 +1,10 @@
-import type { FileChange } from '../../domain/hunk';
-import type { Work } from '../../domain/job';
-import type { Note } from '../../domain/outcome';
-import { writablePaths } from '../../domain/outdated';
-import { describeGap } from '../../domain/strength';
+import type { FileChange } from '../../domain/hunks/hunk';
+import type { Work } from '../../domain/job/job';
+import type { Note } from '../../domain/job/outcome';
+import { writablePaths } from '../../domain/proof/outdated';
+import { describeGap } from '../../domain/proof/strength';
 import { listed, shorten } from '../../domain/text';
-import type { Sources } from '../shared/sources';
+import type { Sources } from '../prompts/sources';
 import type { ModelFreeContext } from '../stage';
 
 const MOST_NAMES = 5;

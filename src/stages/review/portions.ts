@@ -1,6 +1,6 @@
 import { isGenerated } from '../../codebase/generated';
 import { roleOf } from '../../codebase/rank/roles';
-import type { FileChange } from '../../domain/hunk';
+import type { FileChange } from '../../domain/hunks/hunk';
 import type { Place } from '../../domain/place';
 import { patchBetween } from '../../git/changes';
 import { cutMiddle, estimateTokens } from '../../models/budget';

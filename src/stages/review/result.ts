@@ -1,5 +1,5 @@
-import { PASSED, type Note } from '../../domain/outcome';
-import type { Sources } from '../shared/sources';
+import { PASSED, type Note } from '../../domain/job/outcome';
+import type { Sources } from '../prompts/sources';
 import type { StageResult } from '../stage';
 
 export interface GivenNote {

@@ -1,8 +1,8 @@
 import type { Definition } from '../../domain/codebase';
-import type { Work } from '../../domain/job';
-import { MAX_TASKS, type Plan, type Task } from '../../domain/plan';
-import { functionsNamed, likeliestFunction } from '../shared/relevance';
-import type { SourceFile, Sources } from '../shared/sources';
+import type { Work } from '../../domain/job/job';
+import { MAX_TASKS, type Plan, type Task } from '../../domain/job/plan';
+import { functionsNamed, likeliestFunction } from '../prompts/relevance';
+import type { SourceFile, Sources } from '../prompts/sources';
 import { settled } from '../stage';
 
 const NAME = /[\w$.]*[\w$](?:\([\w ,.]*\))?/g;

@@ -1,5 +1,5 @@
-import { startOf } from '../../domain/candidate';
-import type { Task } from '../../domain/plan';
+import { startOf } from '../../domain/job/candidate';
+import type { Task } from '../../domain/job/plan';
 import { treeOf } from '../../git/commits';
 import { brokenTests } from '../code/broken-tests';
 import { Claims } from '../code/claims';
@@ -7,8 +7,8 @@ import { editByModel } from '../code/code';
 import { declined, MISSES, NO_CHANGE, type Edited } from '../code/edited';
 import { applyCodersReply } from '../code/reply';
 import { currentTask, hasFilesLeft, NOTHING_LEFT, settleEdit, type Coded } from '../code/settle';
-import { prepareWorktree } from '../shared/proving';
-import { Sources } from '../shared/sources';
+import { prepareWorktree } from '../testing/proving';
+import { Sources } from '../prompts/sources';
 import type { StageContext } from '../stage';
 import { planBySearch } from './by-search';
 import { rewriteOutdated } from './outdated';

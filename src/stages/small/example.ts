@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import path from 'node:path';
 import { readFiles } from '../../git/trees';
-import type { Sources } from '../shared/sources';
+import type { Sources } from '../prompts/sources';
 import { findExamples } from './example/find';
 import { javascriptTest } from './example/javascript';
 import { pythonTest } from './example/python';

@@ -1,16 +1,16 @@
 import { NeedsInput } from '../../agent/needs-input';
-import { isSameTest, type NamedTest } from '../../domain/outdated';
-import type { Task } from '../../domain/plan';
+import { isSameTest, type NamedTest } from '../../domain/proof/outdated';
+import type { Task } from '../../domain/job/plan';
 import { editInstructions } from '../../edits/format';
 import { brokenTests } from '../code/broken-tests';
 import { Claims } from '../code/claims';
 import { Coder } from '../code/coder';
 import type { Edited } from '../code/edited';
 import { failureValues } from '../code/failures';
-import { issuePart } from '../shared/issue';
-import { promptFrom } from '../shared/prompt';
-import { Sources } from '../shared/sources';
-import { inWorkspace } from '../shared/workspace';
+import { issuePart } from '../prompts/issue';
+import { promptFrom } from '../prompts/prompt';
+import { Sources } from '../prompts/sources';
+import { inWorkspace } from '../tools/workspace';
 import type { StageContext } from '../stage';
 import template from './outdated.md';
 

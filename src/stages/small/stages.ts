@@ -1,7 +1,7 @@
 // A model under 3B cannot judge, plan or use tools. Code does all that it can in its place.
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { WorkStage } from '../../domain/cursor';
+import type { WorkStage } from '../../domain/job/cursor';
 import { intakeWith, type Summary } from '../intake/intake';
 import { diagnoseBySearch } from '../locate/diagnose';
 import { locateWith } from '../locate/locate';

@@ -1,17 +1,17 @@
 import { hasTools } from '../../domain/model';
-import { describeGap, type Gap } from '../../domain/strength';
+import { describeGap, type Gap } from '../../domain/proof/strength';
 import { fenced } from '../../domain/text';
 import { editInstructions } from '../../edits/format';
 import { patchBetween } from '../../git/changes';
 import { listPart, textPart } from '../../models/budget';
 import { describeNote } from '../code/payload';
 import { styleOf } from '../reproduce/prompt';
-import { conventionsPart } from '../shared/conventions';
-import { codePart, surroundings, wholeFile } from '../shared/excerpts';
-import { issuePart } from '../shared/issue';
-import { promptFrom } from '../shared/prompt';
-import { formatFor } from '../shared/reply-edits';
-import { functionsAt, type Sources } from '../shared/sources';
+import { conventionsPart } from '../prompts/conventions';
+import { codePart, surroundings, wholeFile } from '../prompts/excerpts';
+import { issuePart } from '../prompts/issue';
+import { promptFrom } from '../prompts/prompt';
+import { formatFor } from '../tools/reply-edits';
+import { functionsAt, type Sources } from '../prompts/sources';
 import type { StageContext } from '../stage';
 import template from './strengthen.md';
 

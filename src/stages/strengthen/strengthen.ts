@@ -1,16 +1,16 @@
 import { testSuiteFor } from '../../checks/detect';
 import type { Prover } from '../../checks/prover';
-import type { CheckSet } from '../../domain/checks';
-import { PASSED } from '../../domain/outcome';
-import type { Proof, TestResult } from '../../domain/proof';
+import type { CheckSet } from '../../domain/proof/checks';
+import { PASSED } from '../../domain/job/outcome';
+import type { Proof, TestResult } from '../../domain/proof/proof';
 import { counted, listed } from '../../domain/text';
 import { changedPaths, commitPathsFrom, patchBetween } from '../../git/changes';
 import { keepCommit } from '../../git/commits';
 import { noTest } from '../reproduce/brief';
 import { writeTests } from '../reproduce/tester';
-import { withProver } from '../shared/proving';
-import { isTest, relatedTests } from '../shared/related-tests';
-import { Sources } from '../shared/sources';
+import { withProver } from '../testing/proving';
+import { isTest, relatedTests } from '../testing/related-tests';
+import { Sources } from '../prompts/sources';
 import type { StageContext, StageResult } from '../stage';
 import { gapsPrompt } from './prompt';
 

@@ -1,10 +1,10 @@
 import type { Codebase } from '../../codebase/codebase';
 import type { Definition } from '../../domain/codebase';
-import type { FileChange } from '../../domain/hunk';
-import type { PlannedFile, Risk } from '../../domain/plan';
-import { isTest } from '../shared/related-tests';
-import { computed, computeRisks, withOpinions } from '../shared/risks';
-import { functionsAt, type SourceFile, type Sources } from '../shared/sources';
+import type { FileChange } from '../../domain/hunks/hunk';
+import type { PlannedFile, Risk } from '../../domain/job/plan';
+import { isTest } from '../testing/related-tests';
+import { computed, computeRisks, withOpinions } from '../testing/risks';
+import { functionsAt, type SourceFile, type Sources } from '../prompts/sources';
 
 const LONGEST_SIGNATURE_LINES = 15;
 

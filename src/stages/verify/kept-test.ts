@@ -1,5 +1,5 @@
-import type { Job } from '../../domain/job';
-import type { Reproduction } from '../../domain/proof';
+import type { Job } from '../../domain/job/job';
+import type { Reproduction } from '../../domain/proof/proof';
 import { commitTree, keepCommit } from '../../git/commits';
 import { overlay } from '../../git/overlay';
 import { listTree } from '../../git/trees';

@@ -1,7 +1,7 @@
-import type { Job } from '../../domain/job';
-import type { Proof } from '../../domain/proof';
+import type { Job } from '../../domain/job/job';
+import type { Proof } from '../../domain/proof/proof';
 import { changesBetween, commitKept } from '../../git/changes';
-import { isTest } from '../shared/related-tests';
+import { isTest } from '../testing/related-tests';
 import type { ModelFreeContext, StageResult } from '../stage';
 import { reproductionFor } from './kept-test';
 import { proveCommit } from './verify';

@@ -1,9 +1,9 @@
 import { testFilesOf } from '../../checks/suites';
-import type { CheckSet } from '../../domain/checks';
-import type { Proof, Run } from '../../domain/proof';
-import { verdictOf } from '../../domain/verdict';
+import type { CheckSet } from '../../domain/proof/checks';
+import type { Proof, Run } from '../../domain/proof/proof';
+import { verdictOf } from '../../domain/proof/verdict';
 import { listTree } from '../../git/trees';
-import { passesOnlyOutside } from '../shared/sandboxing';
+import { passesOnlyOutside } from '../testing/sandboxing';
 import type { ModelFreeContext } from '../stage';
 
 const MOST_FILES = 20;

@@ -5,7 +5,7 @@ import { landStack, previewStack } from '../../../src/app/stacks/land';
 import { worktreeOf } from '../../../src/app/stacks/places';
 import { deleteStack, editStack } from '../../../src/app/stacks/stacks';
 import { recoverWork } from '../../../src/app/stacks/supersede';
-import { viewJob } from '../../../src/app/view-job';
+import { viewJob } from '../../../src/app/jobs/view';
 import { checkoutState, SHOP } from '../../support/project';
 import { writeFiles } from '../../support/repository';
 import { promptOf } from '../../support/script';

@@ -1,13 +1,13 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { actOnJob } from '../../../src/app/act-on-job';
-import { deleteIssue } from '../../../src/app/issues';
+import { actOnJob } from '../../../src/app/jobs/act';
+import { deleteIssue } from '../../../src/app/tracker/issues';
 import { actOnStack } from '../../../src/app/stacks/act-on-stack';
 import { advanceStack, serveStacks } from '../../../src/app/stacks/advance';
 import { previewStack } from '../../../src/app/stacks/land';
 import { editStack } from '../../../src/app/stacks/stacks';
 import { listStacks, viewStack } from '../../../src/app/stacks/view-stack';
-import { viewJob } from '../../../src/app/view-job';
+import { viewJob } from '../../../src/app/jobs/view';
 import { edit } from '../../support/script';
 import { ADDING, openTestStack, settleStack, statesOf } from './support';
 

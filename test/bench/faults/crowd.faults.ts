@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { draftFromText } from '../../../src/domain/issue';
+import { draftFromText } from '../../../src/domain/issues/issue';
 import { runCli } from '../../support/cli';
 import { CART_ISSUE, commandLineFor, openTestProject } from '../../support/project';
 import { scratchFolder } from '../../support/repository';

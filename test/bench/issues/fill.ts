@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { importIssues } from '../../../src/app/tracker/import';
-import { PASSED } from '../../../src/domain/outcome';
+import { PASSED } from '../../../src/domain/job/outcome';
 
 const BODY = 'The total of the cart is wrong when it holds several pens.\n'.repeat(25);
 /** Of every ten jobs, one still waits for its review and one has failed. */

@@ -1,4 +1,4 @@
-import { UNSURE } from '../../../src/domain/understanding';
+import { UNSURE } from '../../../src/domain/job/understanding';
 import { fitHeldOut, HISTORY_SIGNALS, VECTOR_SIGNALS, type Weights } from './fit';
 import { MEASURES, percent, replay, table, type Answered } from './measures';
 import type { RecordedCase } from './record';

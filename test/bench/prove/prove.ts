@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { Proof } from '../../../src/domain/proof';
+import { Proof } from '../../../src/domain/proof/proof';
 import { stateOf } from './checkout';
 import { runCommand, type Place } from './commands';
 import { ownMegabytes } from './memory';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { appendFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { Proof } from '../../../src/domain/proof';
-import { Measurement } from '../../../src/domain/strength';
+import { Proof } from '../../../src/domain/proof/proof';
+import { Measurement } from '../../../src/domain/proof/strength';
 import { readLines } from './lines';
 
 /** One run of `prove`. */

@@ -7,12 +7,12 @@ import { isTestFile } from '../../../src/checks/tree';
 import { Codebase } from '../../../src/codebase/codebase';
 import { roleOf } from '../../../src/codebase/rank/roles';
 
-import { describeGap, describeStrength } from '../../../src/domain/strength';
+import { describeGap, describeStrength } from '../../../src/domain/proof/strength';
 import { changedPaths } from '../../../src/git/changes';
 import { findRepository } from '../../../src/git/repository';
 import { git } from '../../../src/git/run';
 import { rankExecuted, SEARCHED_FILES } from '../../../src/stages/reproduce/executed';
-import { Sources } from '../../../src/stages/shared/sources';
+import { Sources } from '../../../src/stages/prompts/sources';
 import { markdownTable } from '../table';
 import { latest, type Result } from './results';
 import { median } from './totals';

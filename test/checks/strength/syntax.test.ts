@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { grammarOf } from '../../../grammars/grammars';
 import { analyse } from '../../../src/checks/syntax/analyse';
 import { withTree } from '../../../src/codebase/parse/parser';
-import { changedRuns, splitLines } from '../../../src/domain/hunk';
+import { changedRuns, splitLines } from '../../../src/domain/hunks/hunk';
 
 /** `marked` is a diff with no headers: a line starts with +, - or a space. */
 function read(path: string, marked: string, tests = '') {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ShownJob } from '../../../src/domain/panel';
+  import type { ShownJob } from '../../../src/protocol/panel';
   import Fold from '../../parts/Fold.svelte';
   import Section from '../../parts/Section.svelte';
   import { FILE_ACTIONS } from '../words';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Decision } from '../../../src/domain/job';
-  import type { ShownJob } from '../../../src/domain/panel';
+  import type { Decision } from '../../../src/domain/job/job';
+  import type { ShownJob } from '../../../src/protocol/panel';
   import Icon from '../../controls/Icon.svelte';
   import IconButton from '../../controls/IconButton.svelte';
   import { facts } from '../../format';

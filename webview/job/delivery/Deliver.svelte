@@ -3,7 +3,7 @@
   import { z } from 'zod';
   import { hookInstruction } from '../../../src/domain/delivery';
   import { wordsOn } from '../../../src/domain/forge';
-  import type { ShownJob } from '../../../src/domain/panel';
+  import type { ShownJob } from '../../../src/protocol/panel';
   import Button from '../../controls/Button.svelte';
   import Icon from '../../controls/Icon.svelte';
   import { act, received, send } from '../../host.svelte';

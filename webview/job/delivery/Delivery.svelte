@@ -1,7 +1,7 @@
 <script lang="ts">
   import { isDelivered } from '../../../src/domain/delivery';
-  import type { Decision } from '../../../src/domain/job';
-  import type { ShownJob } from '../../../src/domain/panel';
+  import type { Decision } from '../../../src/domain/job/job';
+  import type { ShownJob } from '../../../src/protocol/panel';
   import { counted } from '../../../src/domain/text';
   import Button from '../../controls/Button.svelte';
   import type { Mark } from '../../controls/Icon.svelte';

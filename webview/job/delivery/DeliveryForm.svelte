@@ -2,7 +2,7 @@
   import { z } from 'zod';
   import { proofIn, withProof, type DeliveryPreview } from '../../../src/domain/delivery';
   import { wordsOn } from '../../../src/domain/forge';
-  import type { ShownJob } from '../../../src/domain/panel';
+  import type { ShownJob } from '../../../src/protocol/panel';
   import { problemOf, REMEDY_LABELS, type Problem } from '../../../src/domain/problem';
   import { counted } from '../../../src/domain/text';
   import Button from '../../controls/Button.svelte';

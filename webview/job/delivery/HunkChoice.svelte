@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Hunk } from '../../../src/domain/hunk';
-  import type { ShownJob } from '../../../src/domain/panel';
+  import type { Hunk } from '../../../src/domain/hunks/hunk';
+  import type { ShownJob } from '../../../src/protocol/panel';
   import Checkbox from '../../controls/Checkbox.svelte';
   import { facts } from '../../format';
   import { send } from '../../host.svelte';

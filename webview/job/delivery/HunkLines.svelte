@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Hunk } from '../../../src/domain/hunk';
+  import type { Hunk } from '../../../src/domain/hunks/hunk';
   import { counted } from '../../../src/domain/text';
 
   let { hunk }: { hunk: Hunk } = $props();

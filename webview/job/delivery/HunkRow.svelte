@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { Hunk } from '../../../src/domain/hunk';
-  import type { Decision } from '../../../src/domain/job';
-  import type { ShownJob } from '../../../src/domain/panel';
+  import type { Hunk } from '../../../src/domain/hunks/hunk';
+  import type { Decision } from '../../../src/domain/job/job';
+  import type { ShownJob } from '../../../src/protocol/panel';
   import Icon from '../../controls/Icon.svelte';
   import IconButton from '../../controls/IconButton.svelte';
   import { capitalised } from '../../format';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Job } from '../../../src/domain/job';
+  import type { Job } from '../../../src/domain/job/job';
   import { act } from '../../host.svelte';
   import MessageForm from '../../parts/MessageForm.svelte';
   import PathPicker from '../../parts/PathPicker.svelte';

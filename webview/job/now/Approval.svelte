@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { ShownJob } from '../../../src/domain/panel';
-  import type { Plan } from '../../../src/domain/plan';
+  import type { ShownJob } from '../../../src/protocol/panel';
+  import type { Plan } from '../../../src/domain/job/plan';
   import { counted } from '../../../src/domain/text';
   import Button from '../../controls/Button.svelte';
   import { act } from '../../host.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Understanding } from '../../../src/domain/understanding';
+  import type { Understanding } from '../../../src/domain/job/understanding';
   import Button from '../../controls/Button.svelte';
   import { act } from '../../host.svelte';
   import PathPicker from '../../parts/PathPicker.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ShownJob } from '../../../src/domain/panel';
+  import type { ShownJob } from '../../../src/protocol/panel';
   import Words from '../../parts/Words.svelte';
   import ProofCard from '../proof/ProofCard.svelte';
   import Card from './Card.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ShownJob } from '../../../src/domain/panel';
+  import type { ShownJob } from '../../../src/protocol/panel';
   import Delivery from '../delivery/Delivery.svelte';
   import { whyNoTestWasAdded } from '../proof/standing';
   import Approval from './Approval.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { ShownJob } from '../../../src/domain/panel';
-  import { describeRequest, patternOf, type CommandRequest } from '../../../src/domain/permission';
-  import { attemptsOfLastStep } from '../../../src/domain/tool-row';
+  import type { ShownJob } from '../../../src/protocol/panel';
+  import { describeRequest, patternOf, type CommandRequest } from '../../../src/domain/job/permission';
+  import { attemptsOfLastStep } from '../../../src/protocol/tool-row';
   import Button from '../../controls/Button.svelte';
   import { act } from '../../host.svelte';
   import Section from '../../parts/Section.svelte';

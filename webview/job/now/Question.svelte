@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Question } from '../../../src/domain/understanding';
+  import type { Question } from '../../../src/domain/job/understanding';
   import Button from '../../controls/Button.svelte';
   import { act } from '../../host.svelte';
   import MessageForm from '../../parts/MessageForm.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { Stage } from '../../../src/domain/cursor';
-  import type { ShownJob } from '../../../src/domain/panel';
-  import { attemptsOfLastStep } from '../../../src/domain/tool-row';
+  import type { Stage } from '../../../src/domain/job/cursor';
+  import type { ShownJob } from '../../../src/protocol/panel';
+  import { attemptsOfLastStep } from '../../../src/protocol/tool-row';
   import Button from '../../controls/Button.svelte';
   import { capitalised, duration, facts } from '../../format';
   import { act, received } from '../../host.svelte';

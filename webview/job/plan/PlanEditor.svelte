@@ -1,6 +1,6 @@
 <script lang="ts">
   import { tick, untrack, type Snippet } from 'svelte';
-  import { MAX_TASKS } from '../../../src/domain/plan';
+  import { MAX_TASKS } from '../../../src/domain/job/plan';
   import Button from '../../controls/Button.svelte';
   import Icon from '../../controls/Icon.svelte';
   import IconButton from '../../controls/IconButton.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Plan } from '../../../src/domain/plan';
+  import type { Plan } from '../../../src/domain/job/plan';
   import Section from '../../parts/Section.svelte';
   import Words from '../../parts/Words.svelte';
   import Citations from '../../research/Citations.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { PlannedCommand } from '../../../src/domain/plan';
+  import type { PlannedCommand } from '../../../src/domain/job/plan';
   import IconButton from '../../controls/IconButton.svelte';
   import { capitalised } from '../../format';
   import Section from '../../parts/Section.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { PlannedFile } from '../../../src/domain/plan';
+  import type { PlannedFile } from '../../../src/domain/job/plan';
   import Icon from '../../controls/Icon.svelte';
   import PlaceLink from '../../parts/PlaceLink.svelte';
   import { FILE_ACTIONS } from '../words';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { PlannedFile } from '../../../src/domain/plan';
+  import { PlannedFile } from '../../../src/domain/job/plan';
   import IconButton from '../../controls/IconButton.svelte';
   import Select from '../../controls/Select.svelte';
   import TextArea from '../../controls/TextArea.svelte';

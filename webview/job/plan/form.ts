@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { PlannedCommand, PlannedFile, type Plan } from '../../../src/domain/plan';
+import { PlannedCommand, PlannedFile, type Plan } from '../../../src/domain/job/plan';
 
 const FileForm = z.object({ path: z.string(), action: PlannedFile.shape.action, functions: z.string() });
 type FileForm = z.infer<typeof FileForm>;

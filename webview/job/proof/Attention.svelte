@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Proof } from '../../../src/domain/proof';
-  import { entriesNeedingAttention } from '../../../src/domain/proof-summary';
+  import type { Proof } from '../../../src/domain/proof/proof';
+  import { entriesNeedingAttention } from '../../../src/domain/proof/summary';
   import Icon from '../../controls/Icon.svelte';
   import Words from '../../parts/Words.svelte';
   import Names from './Names.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { ShownJob } from '../../../src/domain/panel';
-  import type { Proof, ProvenTest } from '../../../src/domain/proof';
-  import { failingOnBase, leftOut } from '../../../src/domain/proof-summary';
+  import type { ShownJob } from '../../../src/protocol/panel';
+  import type { Proof, ProvenTest } from '../../../src/domain/proof/proof';
+  import { failingOnBase, leftOut } from '../../../src/domain/proof/summary';
   import { counted, listed } from '../../../src/domain/text';
   import { facts } from '../../format';
   import Fold from '../../parts/Fold.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { PossibleBug } from '../../../src/domain/strength';
+  import type { PossibleBug } from '../../../src/domain/proof/strength';
   import Fold from '../../parts/Fold.svelte';
   import TextBlock from '../../parts/TextBlock.svelte';
   import Diff from '../tools/Diff.svelte';

@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { ShownJob } from '../../../src/domain/panel';
-  import type { Proof } from '../../../src/domain/proof';
-  import { testsNeedingAttention } from '../../../src/domain/proof-summary';
-  import { openTestChanges } from '../../../src/domain/verdict';
+  import type { ShownJob } from '../../../src/protocol/panel';
+  import type { Proof } from '../../../src/domain/proof/proof';
+  import { testsNeedingAttention } from '../../../src/domain/proof/summary';
+  import { openTestChanges } from '../../../src/domain/proof/verdict';
   import Icon from '../../controls/Icon.svelte';
   import Notices from '../../parts/Notices.svelte';
   import Words from '../../parts/Words.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ShownJob } from '../../../src/domain/panel';
+  import type { ShownJob } from '../../../src/protocol/panel';
   import Button from '../../controls/Button.svelte';
   import Icon from '../../controls/Icon.svelte';
   import { act, send } from '../../host.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { problemOf } from '../../../src/domain/problem';
-  import type { Proof } from '../../../src/domain/proof';
+  import type { Proof } from '../../../src/domain/proof/proof';
   import Icon from '../../controls/Icon.svelte';
   import { facts, runTime } from '../../format';
   import { call } from '../../host.svelte';

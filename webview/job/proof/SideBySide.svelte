@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Row } from '../../../src/domain/side-by-side';
+  import type { Row } from '../../../src/domain/proof/side-by-side';
 
   let { path, rows }: { path: string; rows: Row[] } = $props();
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { wordsOn } from '../../../src/domain/forge';
   import { isDelivered } from '../../../src/domain/delivery';
-  import type { ShownJob } from '../../../src/domain/panel';
+  import type { ShownJob } from '../../../src/protocol/panel';
   import { listed } from '../../../src/domain/text';
   import Button from '../../controls/Button.svelte';
   import { act } from '../../host.svelte';

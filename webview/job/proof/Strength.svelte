@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Proof } from '../../../src/domain/proof';
-  import { describeStrength, type Gap } from '../../../src/domain/strength';
+  import type { Proof } from '../../../src/domain/proof/proof';
+  import { describeStrength, type Gap } from '../../../src/domain/proof/strength';
   import { counted } from '../../../src/domain/text';
   import Icon, { type Mark } from '../../controls/Icon.svelte';
   import Fold from '../../parts/Fold.svelte';

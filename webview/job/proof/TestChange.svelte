@@ -1,8 +1,8 @@
 <script lang="ts">
-  import type { TestChange } from '../../../src/domain/ledger';
-  import { coderReasonsFor } from '../../../src/domain/outdated';
-  import type { ShownJob } from '../../../src/domain/panel';
-  import type { Proof } from '../../../src/domain/proof';
+  import type { TestChange } from '../../../src/domain/proof/ledger';
+  import { coderReasonsFor } from '../../../src/domain/proof/outdated';
+  import type { ShownJob } from '../../../src/protocol/panel';
+  import type { Proof } from '../../../src/domain/proof/proof';
   import Button from '../../controls/Button.svelte';
   import Icon from '../../controls/Icon.svelte';
   import { act, send } from '../../host.svelte';

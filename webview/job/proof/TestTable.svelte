@@ -1,7 +1,7 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
-  import { PART_NAMES } from '../../../src/domain/describe-proof';
-  import type { ProvenTest } from '../../../src/domain/proof';
+  import { PART_NAMES } from '../../../src/domain/proof/describe';
+  import type { ProvenTest } from '../../../src/domain/proof/proof';
   import Icon, { type Mark } from '../../controls/Icon.svelte';
   import PlaceLink from '../../parts/PlaceLink.svelte';
   import TextBlock from '../../parts/TextBlock.svelte';

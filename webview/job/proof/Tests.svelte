@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ProvenTest } from '../../../src/domain/proof';
+  import type { ProvenTest } from '../../../src/domain/proof/proof';
   import { counted } from '../../../src/domain/text';
   import Fold from '../../parts/Fold.svelte';
   import TestTable from './TestTable.svelte';

@@ -1,6 +1,6 @@
-import type { ShownJob } from '../../../src/domain/panel';
-import type { Proof } from '../../../src/domain/proof';
-import { canGoStale } from '../../../src/domain/verdict';
+import type { ShownJob } from '../../../src/protocol/panel';
+import type { Proof } from '../../../src/domain/proof/proof';
+import { canGoStale } from '../../../src/domain/proof/verdict';
 import type { Mark } from '../../controls/Icon.svelte';
 import { facts } from '../../format';
 

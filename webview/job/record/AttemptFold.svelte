@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Attempt } from '../../../src/domain/attempt';
-  import { isGate } from '../../../src/domain/cursor';
+  import type { Attempt } from '../../../src/domain/job/attempt';
+  import { isGate } from '../../../src/domain/job/cursor';
   import { counted } from '../../../src/domain/text';
   import Button from '../../controls/Button.svelte';
   import { dollars, duration, facts, tokens, tokensInAndOut } from '../../format';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ShownCall } from '../../../src/domain/panel';
+  import type { ShownCall } from '../../../src/protocol/panel';
   import { problemOf } from '../../../src/domain/problem';
   import { capitalised, duration, facts, tokensInAndOut } from '../../format';
   import { growingList } from '../../growing-list.svelte';

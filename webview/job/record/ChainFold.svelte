@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { stepAt } from '../../../src/domain/cursor';
-  import type { ShownJob } from '../../../src/domain/panel';
+  import { stepAt } from '../../../src/domain/job/cursor';
+  import type { ShownJob } from '../../../src/protocol/panel';
   import Diagram, { type Light } from '../../chains/Diagram.svelte';
   import { capitalised, facts } from '../../format';
   import Fold from '../../parts/Fold.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { CANNOT_READ_IMAGES } from '../../../src/domain/image';
-  import { textOf } from '../../../src/domain/issue';
-  import type { ShownJob } from '../../../src/domain/panel';
+  import { textOf } from '../../../src/domain/issues/issue';
+  import type { ShownJob } from '../../../src/protocol/panel';
   import { capitalised } from '../../format';
   import Fold from '../../parts/Fold.svelte';
   import HintChips from '../../parts/HintChips.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ShownJob } from '../../../src/domain/panel';
+  import type { ShownJob } from '../../../src/protocol/panel';
   import { counted } from '../../../src/domain/text';
   import Button from '../../controls/Button.svelte';
   import { facts } from '../../format';

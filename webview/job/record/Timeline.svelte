@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { Attempt } from '../../../src/domain/attempt';
-  import { stepAt } from '../../../src/domain/cursor';
-  import type { ShownJob } from '../../../src/domain/panel';
+  import type { Attempt } from '../../../src/domain/job/attempt';
+  import { stepAt } from '../../../src/domain/job/cursor';
+  import type { ShownJob } from '../../../src/protocol/panel';
   import AttemptFold from './AttemptFold.svelte';
 
   let { view }: { view: ShownJob } = $props();

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Choices, ShownJob } from '../../../src/domain/panel';
-  import type { Understanding } from '../../../src/domain/understanding';
+  import type { Choices, ShownJob } from '../../../src/protocol/panel';
+  import type { Understanding } from '../../../src/domain/job/understanding';
   import Button from '../../controls/Button.svelte';
   import { facts } from '../../format';
   import { act } from '../../host.svelte';

@@ -1,5 +1,5 @@
-import type { Attempt } from '../../../src/domain/attempt';
-import type { Outcome } from '../../../src/domain/outcome';
+import type { Attempt } from '../../../src/domain/job/attempt';
+import type { Outcome } from '../../../src/domain/job/outcome';
 import type { Mark } from '../../controls/Icon.svelte';
 
 const RESULTS: Record<Outcome['kind'] | 'running' | 'cut-off', { text: string; mark: Mark }> = {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Risk } from '../../../src/domain/plan';
+  import type { Risk } from '../../../src/domain/job/plan';
   import { counted } from '../../../src/domain/text';
   import { location, type Location } from '../../format';
   import { send } from '../../host.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Risk } from '../../../src/domain/plan';
+  import type { Risk } from '../../../src/domain/job/plan';
   import { facts } from '../../format';
   import Fold from '../../parts/Fold.svelte';
   import Risks, { gravestFirst, LEVELS } from './Risks.svelte';

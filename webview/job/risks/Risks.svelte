@@ -1,5 +1,5 @@
 <script lang="ts" module>
-  import type { Risk } from '../../../src/domain/plan';
+  import type { Risk } from '../../../src/domain/job/plan';
   import type { Mark } from '../../controls/Icon.svelte';
 
   export const LEVELS: Record<Risk['level'], { order: number; mark: Mark }> = {

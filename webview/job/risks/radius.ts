@@ -1,5 +1,5 @@
 import type { Place } from '../../../src/domain/place';
-import type { Risk } from '../../../src/domain/plan';
+import type { Risk } from '../../../src/domain/job/plan';
 
 /** One function or file, and the files that depend on it: those with the most uses first. */
 export interface Radius {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Instruction } from '../../../src/domain/view';
+  import type { Instruction } from '../../../src/protocol/job-view';
   import Icon from '../../controls/Icon.svelte';
   import IconButton from '../../controls/IconButton.svelte';
   import { send } from '../../host.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { z } from 'zod';
-  import type { ShownJob } from '../../../src/domain/panel';
+  import type { ShownJob } from '../../../src/protocol/panel';
   import Button from '../../controls/Button.svelte';
   import TextArea from '../../controls/TextArea.svelte';
   import { act } from '../../host.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { diffLines } from '../../../src/domain/diff-lines';
+  import { diffLines } from '../../../src/protocol/diff-lines';
 
   let { label, patch }: { label: string; patch: string } = $props();
 

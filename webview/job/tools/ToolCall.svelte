@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ToolRow } from '../../../src/domain/tool-row';
+  import type { ToolRow } from '../../../src/protocol/tool-row';
   import type { Mark } from '../../controls/Icon.svelte';
   import Fold from '../../parts/Fold.svelte';
   import ToolDetails from './ToolDetails.svelte';

@@ -1,6 +1,6 @@
 import { getContext, setContext } from 'svelte';
-import type { Attempt } from '../../../src/domain/attempt';
-import { toolEventsOf, type ToolRow } from '../../../src/domain/tool-row';
+import type { Attempt } from '../../../src/domain/job/attempt';
+import { toolEventsOf, type ToolRow } from '../../../src/protocol/tool-row';
 import { growingList } from '../../growing-list.svelte';
 import { call } from '../../host.svelte';
 

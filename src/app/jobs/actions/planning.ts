@@ -1,0 +1,42 @@
+import { badInput } from '../../../domain/problem';
+import { advance } from '../../../engine/advance';
+import { objectionsTo } from '../../../stages/plan/ground';
+import { completePlan } from '../../../stages/plan/plan';
+import { Sources } from '../../../stages/prompts/sources';
+import type { Handler } from './handler';
+
+export const approve: Handler<'approve'> = ({ store }, job, _action, by) =>
+  // A draft pull request that was approved with an earlier plan is not approved with this one.
+  advance(
+    store,
+    job,
+    { outcome: { kind: 'passed', by } },
+    { delivery: job.delivery && { ...job.delivery, whenVerified: undefined } },
+  );
+
+export const replan: Handler<'replan'> = ({ store }, job, { instruction }) =>
+  advance(store, job, {
+    outcome: { kind: 'changes-requested', notes: [{ from: 'user', text: instruction }] },
+    work: { planInstructions: [...job.work.planInstructions, instruction] },
+  });
+
+export const editPlan: Handler<'editPlan'> = async ({ store, codebase }, job, { plan }) => {
+  const sources = await Sources.at({ root: job.checkout, codebase }, job.base.commit);
+  const objections = objectionsTo(sources, plan.tasks);
+  if (objections.length > 0) throw badInput(objections.join(' '));
+  return store.jobs.update(job, {
+    work: { ...job.work, plan: await completePlan(codebase, sources, job, plan) },
+  });
+};
+
+export const widen: Handler<'widen'> = ({ store }, job, { paths, unasked }, by) => {
+  const { requested, widened, blocked, blockedUnasked } = job.work;
+  const refused = requested.filter((path) => !paths.includes(path));
+  const work = {
+    requested: [],
+    widened: [...widened, ...requested.filter((path) => paths.includes(path))],
+    blocked: [...blocked, ...refused],
+    blockedUnasked: unasked || by ? [...blockedUnasked, ...refused] : blockedUnasked,
+  };
+  return advance(store, job, { outcome: { kind: 'passed', by }, work });
+};

@@ -1,0 +1,73 @@
+import { detectChecks } from '../../../checks/detect';
+import { workFor } from '../../../domain/job/candidate';
+import { isGate, stepAt, type Cursor } from '../../../domain/job/cursor';
+import { statusAt, type Job } from '../../../domain/job/job';
+import type { ModelName } from '../../../domain/model';
+import { badInput } from '../../../domain/problem';
+import { STAGES } from '../../../stages/stages';
+import { keptCommits } from '../changes';
+import type { Project } from '../../project';
+import { checkReachable } from '../start';
+import type { Handler } from './handler';
+
+export const cancel = ({ store }: Project, job: Job) =>
+  store.transaction(() => {
+    const cancelled = store.jobs.update(job, { status: 'cancelled' });
+    if (cancelled) store.attempts.cutOff(job.id);
+    return cancelled;
+  });
+
+/** Gives the step at `cursor` another model, and with `everywhere` all roles that shared its old one. */
+function withModel(
+  job: Job,
+  cursor: Cursor,
+  model: ModelName | undefined,
+  everywhere: boolean,
+): Pick<Job, 'models' | 'chain'> {
+  if (!model) return { models: job.models, chain: job.chain };
+  const role = (isGate(cursor.stage) ? undefined : STAGES[cursor.stage].role) ?? 'coder';
+  const entries = Object.entries(job.models).map(([other, name]) => [
+    other,
+    other === role || (everywhere && name === job.models[role]) ? model : name,
+  ]);
+  const current = stepAt({ chain: job.chain, cursor });
+  const steps = job.chain.steps.map((step) => (step === current ? { ...step, model: undefined } : step));
+  return { models: Object.fromEntries(entries) as Job['models'], chain: { ...job.chain, steps } };
+}
+
+export const resume: Handler<'resume'> = async (project, job, { caps = job.caps, model }) => {
+  const choice = withModel(job, job.cursor, model, true);
+  await checkReachable(project, choice);
+  const last = project.store.attempts.list(job.id).at(-1);
+  return project.store.jobs.update(job, {
+    ...choice,
+    caps,
+    work: last && !last.outcome ? { ...job.work, continues: last.id } : job.work,
+    status: statusAt(job.cursor),
+    problem: undefined,
+  });
+};
+
+export const retry: Handler<'retry'> = async (project, job, { attemptId, model }) => {
+  const start = project.store.attempts.startOf(job.id, attemptId);
+  if (!start || isGate(start.cursor.stage) || start.cursor.stage === 'recheck')
+    throw badInput('Only a step that this job has run can be retried.');
+  if (start.base !== job.base.commit)
+    throw badInput('That step ran before the job was rebased. Start a new job to run it again.');
+  const choice = withModel(job, start.cursor, model, false);
+  await checkReachable(project, choice);
+  const { accepted } = await keptCommits(job);
+  const reset = { delivered: accepted, decisions: {}, status: 'queued' as const, problem: undefined };
+  // The user may have named another test command, or corrected the configuration, since that attempt.
+  const checks = job.work.checks && (await detectChecks(job.checkout, job.base.commit, job));
+  const work = { ...start.work, checks, continues: undefined, commandRequest: undefined };
+  return project.store.jobs.update(job, { ...choice, cursor: start.cursor, work, ...reset });
+};
+
+export const offer: Handler<'offer'> = ({ store }, job) => {
+  const cursor = { ...job.cursor, stage: 'delivery' as const, asker: undefined };
+  const best = workFor(job, job.work, cursor);
+  const summary = 'The job stopped early: this change may be unfinished, and has not passed review.';
+  const work = { ...best, review: best.review ?? { verdict: 'inconclusive' as const, summary } };
+  return store.jobs.update(job, { work, cursor, status: 'ready', problem: undefined });
+};
