@@ -37,6 +37,8 @@ const layerRules = [...layers, ...hosts].map((folder) => {
   ];
   if (folder !== 'extension')
     patterns.push({ regex: '^vscode$', message: 'Only src/extension imports vscode.' });
+  if (hosts.includes(folder))
+    patterns.push({ regex: '^(\\.\\./)+store/', message: 'Hosts call the use cases in src/app.' });
   if (folder === 'domain' || folder === 'protocol')
     patterns.push({ regex: '^node:', message: `The panel shares src/${folder}; keep it pure.` });
   return { files: [`src/${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
@@ -63,6 +65,20 @@ export default defineConfig(
     },
   },
   layerRules,
+  {
+    files: hosts.map((folder) => `src/${folder}/**`),
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          // The editor's SecretStorage has a method of that name.
+          selector:
+            "MemberExpression[property.name='store']:not(CallExpression > .callee), ObjectPattern > Property[key.name='store']",
+          message: 'Hosts call the use cases in src/app.',
+        },
+      ],
+    },
+  },
   {
     files: ['webview/**'],
     extends: [svelte.configs.recommended],

@@ -10,7 +10,7 @@ import type { Instruction } from '../protocol/job-view';
 import { estimateMessages, estimateTokens } from '../models/budget';
 import type { ChatModel, Reply } from '../models/chat';
 import type { Store } from '../store/store';
-import type { ActivityReporter } from '../engine/activity';
+import type { ActivityReporter } from './activity';
 import { earlierCalls } from './continuation';
 
 /** Writing a prompt to a provider's cache costs this much more than reading it. */

@@ -1,3 +1,4 @@
+import { listAttempts, getJob } from '../app/jobs/read';
 import type { Project } from '../app/project';
 import type { Attempt } from '../domain/job/attempt';
 import { WorkStage, type Cursor, type Stage } from '../domain/job/cursor';
@@ -113,16 +114,16 @@ function showActivity(
 
 /** Tells a job's progress on standard error, until the function that it returns is called. */
 export function narrate(project: Project, jobId: string): () => void {
-  const { store, events } = project;
+  const { events } = project;
   const tools = new ToolLines(project, jobId);
-  const earlier = store.attempts.list(jobId).map(({ id }) => id);
+  const earlier = listAttempts(project, jobId).map(({ id }) => id);
   const [begun, ended] = [new Set(earlier), new Set(earlier)];
   // A stage that asked at a gate goes on under its heading.
   let asked = false;
   let stage: Stage | undefined;
-  let toldResearch = store.jobs.get(jobId).work.research;
+  let toldResearch = getJob(project, jobId).work.research;
   const onChange = () => {
-    const attempts = store.attempts.list(jobId);
+    const attempts = listAttempts(project, jobId);
     for (const attempt of attempts) {
       const { id, cursor } = attempt;
       if (!WorkStage.safeParse(cursor.stage).success || ended.has(id)) continue;
@@ -133,7 +134,7 @@ export function narrate(project: Project, jobId: string): () => void {
       if (!attempt.outcome) continue;
       ended.add(id);
       asked = attempt.outcome.kind === 'needs-input';
-      const job = store.jobs.get(jobId);
+      const job = getJob(project, jobId);
       for (const line of [...describeResearch(job.work.research, toldResearch), ...describeEnd(attempt, job)])
         say(`  ${line}`);
       toldResearch = job.work.research;

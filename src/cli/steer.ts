@@ -1,3 +1,4 @@
+import { listInstructions, getJob } from '../app/jobs/read';
 import { instruct } from '../app/jobs/actions/steering';
 import type { Project } from '../app/project';
 import { problemOf } from '../domain/problem';
@@ -23,7 +24,7 @@ export class Steering {
 
   /** Does nothing unless a model of the job's is about to work. */
   listen(): void {
-    const job = this.project.store.jobs.get(this.jobId);
+    const job = getJob(this.project, this.jobId);
     if (!actionsFor(job).includes('instruct') || job.cursor.stage === 'recheck') return;
     if (!this.lines.start() || this.hasExplained) return;
     this.hasExplained = true;
@@ -50,8 +51,10 @@ export class Steering {
     const { project, jobId } = this;
     try {
       const action = { type: 'instruct', instruction: line.trim() } as const;
-      while (!(await instruct(project, project.store.jobs.get(jobId), action)));
-      this.unread = project.store.instructions.unread(jobId).map(({ id }) => id);
+      while (!(await instruct(project, getJob(project, jobId), action)));
+      this.unread = listInstructions(project, jobId)
+        .filter(({ isRead }) => !isRead)
+        .map(({ id }) => id);
       say('  Sent. The model reads it before its next reply.', colours.dim);
     } catch (error) {
       say(`  Not sent. ${problemOf(error).message}`, colours.yellow);
@@ -60,7 +63,7 @@ export class Steering {
 
   private readonly tellOfRead = () => {
     if (this.unread.length === 0) return;
-    for (const { id, text, isRead } of this.project.store.instructions.list(this.jobId)) {
+    for (const { id, text, isRead } of listInstructions(this.project, this.jobId)) {
       if (!isRead || !this.unread.includes(id)) continue;
       this.unread = this.unread.filter((other) => other !== id);
       say(`  The model has read: ${shorten(text, QUOTED_CHARACTERS)}`, colours.dim);

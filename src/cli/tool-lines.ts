@@ -1,3 +1,4 @@
+import { listAttempts } from '../app/jobs/read';
 import type { Project } from '../app/project';
 import { listToolRows } from '../app/jobs/view';
 import type { Attempt } from '../domain/job/attempt';
@@ -14,7 +15,7 @@ export class ToolLines {
     private readonly project: Project,
     private readonly jobId: string,
   ) {
-    this.events = toolEventsOf(project.store.attempts.list(jobId));
+    this.events = toolEventsOf(listAttempts(project, jobId));
     this.read();
   }
 

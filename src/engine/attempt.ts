@@ -13,7 +13,7 @@ import type { Worktree } from '../git/worktree';
 import type { Models } from '../models/models';
 import type { Knowledge, ModelFreeContext, StageResult } from '../stages/stage';
 import type { Store } from '../store/store';
-import { ActivityReporter } from './activity';
+import { ActivityReporter } from '../agent/activity';
 import { advance } from './advance';
 import { runStage } from './run-stage';
 import type { AttemptScope } from '../agent/step-model';

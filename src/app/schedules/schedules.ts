@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { type Job } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
 import { ScheduleDraft, type Schedule } from '../../domain/schedule';
 import { newId } from '../../store/columns';
@@ -77,3 +78,13 @@ export function removeSchedule({ store, engine }: Project, id: string): void {
   store.schedules.remove(id);
   engine.changed();
 }
+
+export const lastJobsOf = ({ store }: Project, scheduleId: string): Job[] =>
+  store.schedules.lastJobs(scheduleId);
+
+/** The jobs that runs of one schedule, or of any, have started and not yet finished. */
+export const unfinishedScheduledJobs = ({ store, repository }: Project, only?: Schedule): Job[] =>
+  store.schedules
+    .openOrders(repository.root)
+    .filter(({ scheduleId }) => !only || scheduleId === only.id)
+    .flatMap(({ jobId }) => (jobId && store.jobs.find(jobId)) || []);

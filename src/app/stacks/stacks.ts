@@ -64,3 +64,17 @@ export async function deleteStack(project: Project, stackId: string): Promise<vo
   // Windows refuses while another window has it open, and an empty file left behind does no harm.
   await rm(lockOf(project, stackId), { force: true }).catch(() => undefined);
 }
+
+export const getStack = ({ store }: Project, stackId: string): Stack => store.stacks.get(stackId);
+
+/** A stack that nobody has used yet, so that opening the planner twice leaves no empty one behind. */
+export const emptyStack = (project: Project): Stack =>
+  project.store.stacks
+    .list(project.repository.root)
+    .find(
+      ({ id, name, entries }) => !name && entries.length === 0 && listStackChat(project, id).length === 0,
+    ) ?? createStack(project);
+
+export const listStackChat = ({ store }: Project, stackId: string) => store.stacks.turns(stackId);
+
+export const clearStackChat = ({ store }: Project, stackId: string): void => store.stacks.clearTurns(stackId);

@@ -17,12 +17,36 @@ export function checkImageCount(count: number): void {
 }
 
 /** Runs `change`, and undoes it if the owner would then have too many. */
-export function changeImages({ store }: Project, owner: ImageOwner, change: () => void): void {
+function changeImages({ store }: Project, owner: ImageOwner, change: () => void): void {
   store.transaction(() => {
     change();
     checkImageCount(store.images.list(owner).length);
   });
 }
+
+export type { ImageOwner };
+
+export const listImages = ({ store }: Project, owner: ImageOwner) => store.images.list(owner);
+
+export const findImage = ({ store }: Project, id: string) => store.images.find(id);
+
+export const attachImage = (project: Project, owner: ImageOwner, image: NamedImage): void =>
+  changeImages(project, owner, () => project.store.images.attach(owner, image));
+
+/** Without an id, all of them. */
+export const detachImages = ({ store }: Project, owner: ImageOwner, id?: string): void =>
+  store.images.detach(owner, id);
+
+export const copyImages = (
+  project: Project,
+  from: ImageOwner,
+  to: ImageOwner,
+  { replace = false } = {},
+): void =>
+  changeImages(project, to, () => {
+    if (replace) project.store.images.detach(to);
+    project.store.images.copy(from, to);
+  });
 
 /** Up to `room` of the screenshots that an issue and its comments show. A notice says why any other is missing. */
 export async function fetchScreenshots({ forge }: Project, issue: Issue, room: number) {

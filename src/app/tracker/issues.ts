@@ -68,3 +68,18 @@ export async function deleteIssue(project: Project, id: string): Promise<void> {
   project.store.issues.remove(id);
   project.engine.changed();
 }
+
+export const getIssue = ({ store }: Project, id: string): Issue => store.issues.get(id);
+
+/** By its id, or by the key that it had where it was imported from. */
+export function findIssue({ store }: Project, name: string): Issue | undefined {
+  const id = store.issues.sources.withKey(name.toUpperCase())?.issueId ?? name;
+  return store.issues.has(id) ? store.issues.get(id) : undefined;
+}
+
+export const listLabels = ({ store }: Project): string[] => store.issues.labels();
+
+export const countWaitingIssues = ({ store, repository }: Project): number =>
+  store.issues.countWaiting(repository.root);
+
+export const knowsForgeAccount = ({ store }: Project): boolean => store.issues.feeds.hasAccount();

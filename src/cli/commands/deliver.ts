@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
+import { getJob } from '../../app/jobs/read';
 import { actOnJob } from '../../app/jobs/act';
 import { keptCommits, offeredChanges, patchOf } from '../../app/jobs/changes';
 import { deliverableJob, previewDelivery } from '../../app/delivery/deliver';
@@ -122,7 +123,7 @@ function deliveredResult({ id, branch, delivery = {} }: Job): Result {
 const wayOf = ({ squash, merge }: Options) => (squash ? 'squash' : merge ? 'merge' : 'pull-request');
 
 async function deliverJob(project: Project, jobId: string, options: Options): Promise<Result> {
-  const stored = project.store.jobs.get(jobId);
+  const stored = getJob(project, jobId);
   if (stored.delivery?.applied && wayOf(options) !== 'pull-request') return deliveredResult(stored);
   const isStopped = stored.status === 'interrupted' || stored.status === 'cancelled';
   if (isStopped && stored.delivery?.intent && stored.cursor.stage === 'delivery')
@@ -214,7 +215,7 @@ async function carryOut(project: Project, job: Job, options: Options): Promise<R
       throw failure(`${error.message}\n${next}`);
     },
   );
-  const delivered = project.store.jobs.get(jobId);
+  const delivered = getJob(project, jobId);
   if (!preview.stale && (await freshnessReader(project)(delivered)).isStale)
     warn([
       'The proof is stale: the commit has other code than the tests ran on. A hook may have changed it.',

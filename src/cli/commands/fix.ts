@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
+import { getJob } from '../../app/jobs/read';
 import { actOnJob } from '../../app/jobs/act';
 import { findChain } from '../../app/chains/chains';
 import { checkImageCount } from '../../app/tracker/images';
-import { findOrCreateIssue } from '../../app/tracker/issues';
+import { findIssue, findOrCreateIssue } from '../../app/tracker/issues';
 import type { Project } from '../../app/project';
 import { checkReachable, startJob } from '../../app/jobs/start';
 import { fetchIssue } from '../../app/tracker/forge';
@@ -60,11 +61,6 @@ export async function queueJob(project: Project, given: Issue | string, options:
   return job;
 }
 
-function storedIssue({ store }: Project, name: string): Issue | undefined {
-  const id = store.issues.sources.withKey(name.toUpperCase())?.issueId ?? name;
-  return store.issues.has(id) ? store.issues.get(id) : undefined;
-}
-
 /** `--issue` is an issue's address or number, a file, or a stored issue's id or key. */
 async function issueFrom(project: Project, source: string): Promise<Issue | string> {
   const reference = parseReference(source);
@@ -72,9 +68,9 @@ async function issueFrom(project: Project, source: string): Promise<Issue | stri
     throw badInput(
       '--issue takes the address of an issue on GitHub, GitLab or Gitea, such as https://HOST/OWNER/REPOSITORY/issues/NUMBER.',
     );
-  if (/^\d+$/.test(source) && !existsSync(source) && !storedIssue(project, source))
+  if (/^\d+$/.test(source) && !existsSync(source) && !findIssue(project, source))
     throw badInput(`There is no file ${source}. For the issue with that number, write --issue '#${source}'.`);
-  if (!reference) return (!existsSync(source) && storedIssue(project, source)) || readIssue(source);
+  if (!reference) return (!existsSync(source) && findIssue(project, source)) || readIssue(source);
   const { issue, warning } = await fetchIssue(project, reference, { signIn: 'silent' });
   if (warning) say(warning);
   if (issue.status === 'closed') say('This issue is closed already.');
@@ -126,7 +122,7 @@ function actionFrom(
 
 /** Resumes a job that has stopped, and gives any job the model and caps that are named. */
 async function goOn(project: Project, jobId: string, options: ResumeOptions, model: ModelName | undefined) {
-  const job = project.store.jobs.get(jobId);
+  const job = getJob(project, jobId);
   const actions = actionsFor(job);
   const { maxDollars, maxMinutes } = options;
   if (!(model ?? maxDollars ?? maxMinutes) && !actions.includes('resume'))
@@ -139,7 +135,7 @@ async function goOn(project: Project, jobId: string, options: ResumeOptions, mod
 
 export const resume = (jobId: string, options: ResumeOptions): Promise<Result> =>
   withProject(options, async (project) => {
-    const job = project.store.jobs.get(jobId);
+    const job = getJob(project, jobId);
     const yes = options.yes ?? false;
     const action = actionFrom(options, job);
     const gate = gateOf(job);

@@ -1,3 +1,4 @@
+import { getJob } from '../../app/jobs/read';
 import { actOnJob } from '../../app/jobs/act';
 import { followPullRequest } from '../../app/delivery/follow';
 import { listFeedback } from '../../app/delivery/review-round';
@@ -11,8 +12,8 @@ import { withProject } from '../project';
 import type { Result } from '../result';
 import { lines, say } from '../terminal';
 
-function pullRequestOf({ store }: Project, jobId: string) {
-  const { pullRequest } = store.jobs.get(jobId).delivery ?? {};
+function pullRequestOf(project: Project, jobId: string) {
+  const { pullRequest } = getJob(project, jobId).delivery ?? {};
   if (!pullRequest)
     throw badInput(`This job has no pull request. Open one with: fixwright deliver ${jobId} --pr`);
   return pullRequest;
@@ -23,7 +24,7 @@ export const follow = (jobId: string, options: CommonOptions): Promise<Result> =
     const pullRequest = pullRequestOf(project, jobId);
     const progress = await followPullRequest(project, jobId, { signIn: 'silent' });
     const { state, checks, reviews } = progress;
-    const job = project.store.jobs.get(jobId);
+    const job = getJob(project, jobId);
     const stale = state === 'open' && (await freshnessReader(project)(job)).isStale;
     const needsWork =
       checks.some((check) => check.state === 'failed') || reviews.some(({ approves }) => !approves);
@@ -73,6 +74,6 @@ export const address = (
       type: 'addressReview',
       ids: options.only?.map((id) => id.replace(':', ' ')),
     });
-    for (const { text } of project.store.jobs.get(jobId).work.notes) say(text);
+    for (const { text } of getJob(project, jobId).work.notes) say(text);
     return drive(project, jobId, options.yes ?? false);
   });

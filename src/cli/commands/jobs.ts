@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { listJobs, findJob, getJob } from '../../app/jobs/read';
 import { patchOf } from '../../app/jobs/changes';
 import { discardJob } from '../../app/jobs/discard';
 import { freshnessReader } from '../../app/jobs/freshness';
@@ -11,11 +12,10 @@ import { colours, lines, say, showPatch } from '../terminal';
 
 export const jobs = (options: CommonOptions): Promise<Result> =>
   withProject(options, async (project) => {
-    const { store, repository } = project;
     const freshnessOf = freshnessReader(project);
     const json = [];
-    for (const { id, status, stage, title } of store.jobs.summaries(repository.root)) {
-      const job = stage === 'delivery' ? store.jobs.find(id) : undefined;
+    for (const { id, status, stage, title } of listJobs(project)) {
+      const job = stage === 'delivery' ? findJob(project, id) : undefined;
       const { proof, isStale = false } = job ? await freshnessOf(job) : {};
       json.push({ job: id, status, stage, proof: proof?.result ?? null, stale: isStale, title });
     }
@@ -31,8 +31,9 @@ export const jobs = (options: CommonOptions): Promise<Result> =>
   });
 
 export const diff = (jobId: string, options: CommonOptions): Promise<Result> =>
-  withProject(options, async ({ store, repository: { root } }) => {
-    const patch = await patchOf(store.jobs.get(jobId));
+  withProject(options, async (project) => {
+    const { root } = project.repository;
+    const patch = await patchOf(getJob(project, jobId));
     if (!patch) say('This job has no change.');
     else if (!process.stdout.isTTY && process.cwd().startsWith(root + path.sep))
       say(`In this subfolder git apply would skip the files outside it. Use: git -C "${root}" apply`);

@@ -1,3 +1,4 @@
+import { getJob } from '../../app/jobs/read';
 import { actOnJob } from '../../app/jobs/act';
 import { viewJob } from '../../app/jobs/view';
 import { writeMissingTests } from '../../app/prove/write-missing-tests';
@@ -43,7 +44,7 @@ function actionFrom(options: Options, { work }: Job): JobAction {
 
 const proveJob = (jobId: string, options: Options): Promise<Result> =>
   withProject(options, async (project) => {
-    const action = actionFrom(options, project.store.jobs.get(jobId));
+    const action = actionFrom(options, getJob(project, jobId));
     if (options.rebase) await actOnJob(project, jobId, { type: 'rebase' });
     await actOnJob(project, jobId, action);
     const result = await drive(project, jobId, options.yes ?? false);

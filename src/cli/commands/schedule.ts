@@ -5,6 +5,8 @@ import type { Project } from '../../app/project';
 import { finishJob } from '../../app/schedules/attend';
 import { isDue, runDue, runNow } from '../../app/schedules/run';
 import {
+  unfinishedScheduledJobs,
+  lastJobsOf,
   listSchedules,
   removeSchedule,
   saveSchedule,
@@ -59,7 +61,7 @@ async function resultOf(project: Project, schedules: Schedule[]): Promise<Result
   const json = await Promise.all(
     schedules.map(async (one) => ({
       ...one,
-      jobs: await briefsOf(project, project.store.schedules.lastJobs(one.id)),
+      jobs: await briefsOf(project, lastJobsOf(project, one.id)),
     })),
   );
   const rows = json.flatMap((schedule) => [
@@ -118,11 +120,8 @@ async function finishOpenJobs(
   only: Schedule | undefined,
   allowCommands: boolean,
 ): Promise<Job[]> {
-  const { store, repository, host } = project;
-  const orders = store.schedules
-    .openOrders(repository.root)
-    .filter(({ scheduleId }) => !only || scheduleId === only.id);
-  const jobs = orders.flatMap(({ jobId }) => (jobId && store.jobs.find(jobId)) || []);
+  const { host } = project;
+  const jobs = unfinishedScheduledJobs(project, only);
   const finish = (job: Job) => async () => {
     say(`Job ${job.id}: ${job.issue.title}`);
     try {

@@ -5,7 +5,7 @@ import { actOnStack } from '../../app/stacks/act-on-stack';
 import { advanceStack } from '../../app/stacks/advance';
 import { landStack, previewStack } from '../../app/stacks/land';
 import { deliverStack, type StackDelivery } from '../../app/stacks/pull-requests';
-import { createStack, deleteStack, editStack } from '../../app/stacks/stacks';
+import { getStack, createStack, deleteStack, editStack } from '../../app/stacks/stacks';
 import { recoverWork } from '../../app/stacks/supersede';
 import { readTasksFile } from '../../app/stacks/tasks-file';
 import { listStacks, viewStack } from '../../app/stacks/view-stack';
@@ -33,8 +33,8 @@ function textOfFile(file: string): Promise<string> {
 
 const shown = async (project: Project, stackId: string) => stackResult(await viewStack(project, stackId));
 
-function entryAt({ store }: Project, stackId: string, position: string): string {
-  const { entries } = store.stacks.get(stackId);
+function entryAt(project: Project, stackId: string, position: string): string {
+  const { entries } = getStack(project, stackId);
   const entry = entries[Number(position) - 1];
   if (!entry) throw badInput(`This stack has no task ${position}. Name one from 1 to ${entries.length}.`);
   return entry.id;
@@ -84,7 +84,7 @@ interface RunOptions extends CommonOptions {
 
 /** Downloads what is missing, and says why if this terminal cannot reach a model. */
 async function prepare(project: Project, stackId: string, options: RunOptions) {
-  const { entries, chain: name } = project.store.stacks.get(stackId);
+  const { entries, chain: name } = getStack(project, stackId);
   if (entries.every(({ kind }) => kind === 'pause')) return options.model;
   const chain = await findChain(project, name || undefined);
   const model = await prepareModels(project.host, chain, options);
@@ -137,7 +137,7 @@ export async function back(
   const entries = text === undefined ? undefined : readTasks(text).entries;
   return withProject(options, async (project) => {
     const entryId = entryAt(project, stackId, position);
-    if (!entries || project.store.stacks.get(stackId).entries.some(({ id, run }) => id === entryId && run))
+    if (!entries || getStack(project, stackId).entries.some(({ id, run }) => id === entryId && run))
       await actOnStack(project, stackId, { type: 'goBack', entryId });
     if (entries) {
       editStack(project, stackId, { type: 'insert', entries, before: entryId });

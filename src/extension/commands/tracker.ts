@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { listLabels } from '../../app/tracker/issues';
 import type { Project } from '../../app/project';
 import { IssueQuery, ISSUES_A_PAGE, NO_FILTER } from '../../domain/issues/list';
 import { badInput } from '../../domain/problem';
@@ -38,7 +39,7 @@ export function trackerCommands(sidebar: Sidebar, panel: Panel, host: PanelHost)
       if (text !== undefined) await sidebar.narrow({ ...sidebar.filter, text });
     },
     async filterIssues() {
-      const labels = host.projects.all().flatMap(({ store }) => store.issues.labels());
+      const labels = host.projects.all().flatMap((project) => listLabels(project));
       const filter = await askForFilter(sidebar.filter, labels);
       if (filter) await sidebar.narrow(filter);
     },

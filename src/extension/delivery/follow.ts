@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { jobsWithPullRequests } from '../../app/jobs/read';
 import { followPullRequest, isFollowed } from '../../app/delivery/follow';
 import type { Project } from '../../app/project';
 import { problemOf } from '../../domain/problem';
@@ -18,8 +19,7 @@ export const followQuietly = (project: Project, jobId: string): Promise<unknown>
 export function followPullRequests(projects: Projects): vscode.Disposable {
   async function look(): Promise<void> {
     for (const project of vscode.window.state.focused ? projects.all() : []) {
-      const { store, repository } = project;
-      const jobs = store.jobs.withPullRequests(repository.root).filter(isFollowed);
+      const jobs = jobsWithPullRequests(project).filter(isFollowed);
       for (const { id } of jobs.slice(0, MOST_JOBS)) await followQuietly(project, id);
     }
   }

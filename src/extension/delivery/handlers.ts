@@ -1,6 +1,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { getJob } from '../../app/jobs/read';
 import { actOnJob } from '../../app/jobs/act';
 import { offeredChanges, patchOf } from '../../app/jobs/changes';
 import { deliverableJob, previewDelivery } from '../../app/delivery/deliver';
@@ -18,7 +19,7 @@ export function deliveryHandlers({ project, host }: Visit, jobId: string): Handl
   /** Apply writes to the disk, under whatever the user has typed and not saved. */
   async function unsavedFiles({ way }: DeliveryRequest): Promise<string> {
     if (way === 'pull-request') return '';
-    const paths = (await offeredChanges(project.store.jobs.get(jobId))).map((change) => change.path);
+    const paths = (await offeredChanges(getJob(project, jobId))).map((change) => change.path);
     return listed(paths.filter((file) => openDocument(host.projects.uriOf(project, file))?.isDirty));
   }
 

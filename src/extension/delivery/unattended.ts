@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { listJobs, findJob } from '../../app/jobs/read';
 import { deliverUnattended } from '../../app/delivery/deliver';
 import type { Project } from '../../app/project';
 import { nameOf } from '../../domain/delivery';
@@ -26,19 +27,19 @@ async function announce(project: Project, panel: Panel, { id, issue, delivery = 
 
 /** Opens the draft pull requests that were approved with their plans, whichever host has finished the job. */
 export function deliverWhenVerified(project: Project, panel: Panel, guard: Guard): void {
-  const { store, repository, host } = project;
+  const { host } = project;
   async function deliver(jobId: string): Promise<void> {
     // The job keeps the reason of a failure.
     const job = await deliverUnattended(project, jobId).catch((error: unknown) => {
       host.log(problemOf(error).message);
-      return store.jobs.find(jobId);
+      return findJob(project, jobId);
     });
     if (job) await announce(project, panel, job);
   }
   let ready = new Set<string>();
   const look = () => {
     const before = ready;
-    const jobs = store.jobs.summaries(repository.root);
+    const jobs = listJobs(project);
     ready = new Set(jobs.filter(({ status }) => status === 'ready').map(({ id }) => id));
     for (const id of ready) if (!before.has(id)) void guard(() => deliver(id));
   };

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { getJob } from '../../app/jobs/read';
 import { offeredChanges } from '../../app/jobs/changes';
 import type { Project } from '../../app/project';
 import type { FileChange } from '../../domain/hunks/hunk';
@@ -25,7 +26,7 @@ export interface Placed extends Placement {
 }
 
 export async function loadOffer(projects: Projects, project: Project, jobId: string): Promise<Offer> {
-  const job = project.store.jobs.get(jobId);
+  const job = getJob(project, jobId);
   // A job whose commits are gone offers nothing, and its panel says why.
   const changes = await offeredChanges(job).catch(() => []);
   return {

@@ -6,7 +6,7 @@ import { isDelivered } from '../../domain/delivery';
 import type { Decision } from '../../domain/job/job';
 import { badInput, problemOf } from '../../domain/problem';
 import { counted } from '../../domain/text';
-import type { JobSummary } from '../../store/jobs';
+import { listJobs, getJob, type JobSummary } from '../../app/jobs/read';
 import type { Projects } from '../projects';
 import { soon } from '../soon';
 import { setContext } from '../workbench';
@@ -186,15 +186,13 @@ export class HunkReview {
   private jobsOf(project: Project): JobSummary[] {
     const known = new Set(this.offers.map(({ job }) => job.id));
     const isKnown = (id: string) => known.has(id);
-    const { jobs } = project.store;
-    const mayReopen = (id: string) => !isDelivered(jobs.get(id).delivery);
-    const offering = jobs
-      .summaries(project.repository.root)
-      .filter(
-        ({ id, status }) =>
-          status === 'ready' ||
-          (isKnown(id) && (status === 'done' ? mayReopen(id) : isRechecking(jobs.get(id)))),
-      );
+
+    const mayReopen = (id: string) => !isDelivered(getJob(project, id).delivery);
+    const offering = listJobs(project).filter(
+      ({ id, status }) =>
+        status === 'ready' ||
+        (isKnown(id) && (status === 'done' ? mayReopen(id) : isRechecking(getJob(project, id)))),
+    );
     const later = offering
       .filter(({ id }) => !isKnown(id) && !this.tried.has(id))
       .slice(0, -NEW_JOBS_A_REFRESH);

@@ -1,5 +1,5 @@
 import { listChains } from '../../app/chains/chains';
-import { changeImages } from '../../app/tracker/images';
+import { listImages, copyImages, detachImages, attachImage } from '../../app/tracker/images';
 import { setPriority } from '../../app/tracker/issues';
 import { textOf, withComments } from '../../domain/issues/issue';
 import type { Draft } from '../../protocol/panel';
@@ -13,7 +13,7 @@ import { saveIssue } from './save-issue';
 export function presentComposer(visit: Visit, route: RouteOf<'composer'>): Presenter {
   const { project, host } = visit;
   const { mode, issue } = route;
-  const { images } = project.store;
+
   const kept = visit.drafts.of(mode, issue);
   let { hints, chain = foldName(project.host.settings().chain) } = route;
   // A start that failed has saved the issue already; trying again must not make a second one.
@@ -42,12 +42,8 @@ export function presentComposer(visit: Visit, route: RouteOf<'composer'>): Prese
     }
     if (named && draft.priority !== 'normal') setPriority(project, [named.id], draft.priority);
     const { id } = named ?? (saved = saveIssue(project, draft, saved));
-    if (!issue)
-      changeImages(project, ['issue', id], () => {
-        // An earlier try may have saved some that have been removed since.
-        if (!named) images.detach(['issue', id]);
-        images.copy(kept.images, ['issue', id]);
-      });
+    // An earlier try may have saved some that have been removed since.
+    if (!issue) copyImages(project, kept.images, ['issue', id], { replace: !named });
     if (mode === 'save') visit.close();
     else await host.startJob(project, id, hints, { chain });
     if (visit.ended.aborted) await kept.forget(draft);
@@ -60,7 +56,7 @@ export function presentComposer(visit: Visit, route: RouteOf<'composer'>): Prese
       mode,
       editing: issue !== undefined,
       draft: { ...kept.read(), hints, chain },
-      images: images.list(kept.images),
+      images: listImages(project, kept.images),
       chains: (await listChains(project)).flatMap((one) =>
         one.chain ? [{ name: one.name, plans: one.chain.steps[0]?.role === 'planner' }] : [],
       ),
@@ -74,11 +70,11 @@ export function presentComposer(visit: Visit, route: RouteOf<'composer'>): Prese
           name,
           'Take a screenshot of it instead.',
         );
-        changeImages(project, kept.images, () => images.attach(kept.images, image));
+        attachImage(project, kept.images, image);
         visit.redraw();
       },
       removeImage({ id }) {
-        images.detach(kept.images, id);
+        detachImages(project, kept.images, id);
         visit.redraw();
       },
     },

@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import type { Project } from '../../app/project';
 import { Draft, type ComposeMode } from '../../protocol/panel';
-import type { ImageOwner } from '../../store/images';
+import { detachImages, type ImageOwner } from '../../app/tracker/images';
 import type { SavedIssue } from './route';
 
 // Hints are left out: they belong to the moment at which the composer was opened.
@@ -30,7 +30,7 @@ export class Drafts {
       /** Forgets the draft, unless more has been typed since it was sent. */
       forget: async (sent: Draft) => {
         if (read().text !== sent.text) return;
-        if (!issue) this.project.store.images.detach(images);
+        if (!issue) detachImages(this.project, images);
         await this.state.update(key, undefined);
       },
     };

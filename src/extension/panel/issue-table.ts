@@ -1,5 +1,13 @@
 import * as vscode from 'vscode';
-import { countIssues, listIssues, newestJob, setPriority } from '../../app/tracker/issues';
+import {
+  knowsForgeAccount,
+  getIssue,
+  listLabels,
+  countIssues,
+  listIssues,
+  newestJob,
+  setPriority,
+} from '../../app/tracker/issues';
 import { textOf } from '../../domain/issues/issue';
 import { ISSUES_A_PAGE, type IssueTable } from '../../domain/issues/list';
 import { jobWords, ProjectItem } from '../sidebar/items';
@@ -30,8 +38,8 @@ export function presentIssueTable(visit: Visit, route: RouteOf<'issues'>): Prese
       const words = job && { status: job.status, words: jobWords(job) };
       return { id, title, priority, labels, status, createdAt, number: origin?.number, job: words };
     });
-    const { issues } = project.store;
-    const [labels, hasAccount] = [issues.labels(), issues.feeds.hasAccount()];
+
+    const [labels, hasAccount] = [listLabels(project), knowsForgeAccount(project)];
     return {
       kind: 'issues',
       repository: project.repository.name,
@@ -58,7 +66,7 @@ export function presentIssueTable(visit: Visit, route: RouteOf<'issues'>): Prese
       },
       showIssue({ id }) {
         const job = newestJob(project, id);
-        const stored = project.store.issues.get(id);
+        const stored = getIssue(project, id);
         const issue = { id, text: textOf(stored), priority: stored.priority };
         visit.turnTo(
           job ? { kind: 'job', jobId: job.id } : { kind: 'composer', mode: 'fix', hints: [], issue },

@@ -1,3 +1,5 @@
+import { withdrawInstruction } from '../../app/jobs/actions/steering';
+import { listQuestions, findJob, getJob } from '../../app/jobs/read';
 import { actOnJob } from '../../app/jobs/act';
 import { askAboutJob } from '../../app/chat/ask-about-job';
 import { listCalls, listToolRows, viewJob, viewRun, viewToolUse } from '../../app/jobs/view';
@@ -19,13 +21,13 @@ const DISCARDING =
 
 export function presentJob(visit: Visit, { jobId }: RouteOf<'job'>): Presenter {
   const { project, host } = visit;
-  const { store, engine } = project;
+
   let view: ShownJob | undefined;
   const forge = project.forge.kind();
   const { current, refresh } = followChat(visit, async () =>
     ShownJob.parse({ ...(await viewJob(project, jobId)), forge: await forge }),
   );
-  const { pullRequest, progress } = store.jobs.find(jobId)?.delivery ?? {};
+  const { pullRequest, progress } = findJob(project, jobId)?.delivery ?? {};
   if (pullRequest && progress?.state !== 'merged') void followQuietly(project, jobId);
   redrawOnOutsideChanges(visit, refresh, () => view?.job.work.proof !== undefined);
   const reproduction = new ReproductionFiles(visit, jobId);
@@ -33,7 +35,7 @@ export function presentJob(visit: Visit, { jobId }: RouteOf<'job'>): Presenter {
   return {
     async draw() {
       view = await current();
-      const chat = { turns: store.questions.list(jobId), answering: chats.answering(jobId) };
+      const chat = { turns: listQuestions(project, jobId), answering: chats.answering(jobId) };
       return { kind: 'job', repository: project.repository.name, view, ...chat };
     },
     handlers: {
@@ -60,19 +62,16 @@ export function presentJob(visit: Visit, { jobId }: RouteOf<'job'>): Presenter {
         listCalls(project, attemptId, from).map((one) => ShownCall.parse(one)),
       listToolRows: ({ fromCallId }) => listToolRows(project, jobId, fromCallId),
       viewToolUse: (place) => viewToolUse(project, jobId, place),
-      withdrawInstruction({ id }) {
-        store.instructions.withdraw(jobId, id);
-        engine.changed();
-      },
+      withdrawInstruction: ({ id }) => withdrawInstruction(project, jobId, id),
       async ask({ question }) {
         await chats.start(jobId, (options) => askAboutJob(project, jobId, question, options));
         return true;
       },
       stopAnswer: () => chats.stop(jobId),
       openChanged: ({ path, start }) =>
-        visit.openBeside(versionOf(host.projects, project, store.jobs.get(jobId).work.head, path), start),
+        visit.openBeside(versionOf(host.projects, project, getJob(project, jobId).work.head, path), start),
       openProven(place) {
-        const { testsFor, base, work } = view?.job ?? store.jobs.get(jobId);
+        const { testsFor, base, work } = view?.job ?? getJob(project, jobId);
         return openProvenLine(
           visit,
           { base: testsFor ?? base.commit, tree: work.proof?.tree ?? work.head },

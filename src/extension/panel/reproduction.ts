@@ -1,5 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { getJob } from '../../app/jobs/read';
 import { offeredChanges } from '../../app/jobs/changes';
 import { openWorktree } from '../../app/jobs/open-worktree';
 import { checkPath } from './checked-path';
@@ -41,7 +42,7 @@ export class ReproductionFiles {
   }
 
   private get job() {
-    return this.visit.project.store.jobs.get(this.jobId);
+    return getJob(this.visit.project, this.jobId);
   }
 
   private get paths(): string[] {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { z } from 'zod';
+import { findImage } from '../../app/tracker/images';
 import type { Project } from '../../app/project';
 import { answer, type Handlers, type Reply, type Screen } from '../../protocol/panel';
 import { problemOf } from '../../domain/problem';
@@ -127,7 +128,7 @@ export class Screens {
     const everywhere: Handlers = {
       open: (place) => visit.open(place),
       openLink: ({ url }) => void vscode.env.openExternal(vscode.Uri.parse(url, true)),
-      viewImage: ({ id }) => project.store.images.find(id),
+      viewImage: ({ id }) => findImage(project, id),
       showStack: ({ stackId }) => visit.turnTo({ kind: 'stack', stackId }),
       mend: ({ remedy }) => host.mend(project, remedy),
     };

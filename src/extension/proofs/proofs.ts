@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { findJob } from '../../app/jobs/read';
 import { actOnJob } from '../../app/jobs/act';
 import type { Project } from '../../app/project';
 import { ProblemError } from '../../domain/problem';
@@ -12,7 +13,7 @@ import { TestView } from './test-view';
 
 /** Returns when the job's tests have run, or it needs the user. */
 async function reproveJob(project: Project, jobId: string, signal: AbortSignal): Promise<void> {
-  const isWorking = () => ['queued', 'running'].includes(project.store.jobs.find(jobId)?.status ?? '');
+  const isWorking = () => ['queued', 'running'].includes(findJob(project, jobId)?.status ?? '');
   await actOnJob(project, jobId, { type: 'reprove' });
   while (isWorking() && !signal.aborted)
     await once(project.events, 'changed', { signal }).catch(() => undefined);

@@ -2,7 +2,7 @@ import PQueue from 'p-queue';
 import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
 import { problemOf } from '../../domain/problem';
-import type { JobSummary } from '../../store/jobs';
+import type { JobSummary } from '../../app/jobs/read';
 import type { Projects } from '../projects';
 import { soon } from '../soon';
 import { watchCheckout } from '../watch-checkout';

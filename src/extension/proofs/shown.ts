@@ -3,7 +3,7 @@ import { treeOnDisk } from '../../app/jobs/kept-tree';
 import type { Project } from '../../app/project';
 import type { Job } from '../../domain/job/job';
 import type { Proof } from '../../domain/proof/proof';
-import type { JobSummary } from '../../store/jobs';
+import { listJobs, findJob, type JobSummary } from '../../app/jobs/read';
 import type { PlacedFile } from './lines';
 import type { MyChanges } from './my-changes';
 
@@ -27,10 +27,10 @@ export interface PlacedProof extends ShownProof {
 }
 
 /** Gives, newest first, the jobs whose change is on offer, and those that have finished since its first call. */
-export function jobsToShow({ store, repository }: Project): () => JobSummary[] {
+export function jobsToShow(project: Project): () => JobSummary[] {
   const seenOpen = new Set<string>();
   return () => {
-    const jobs = store.jobs.summaries(repository.root);
+    const jobs = listJobs(project);
     for (const { id, status } of jobs) if (status !== 'done') seenOpen.add(id);
     return jobs
       .filter(({ id, stage }) => seenOpen.has(id) && (stage === 'delivery' || stage === 'recheck'))
@@ -66,7 +66,7 @@ export async function readProofs(project: Project, myChanges: MyChanges, jobs: J
   const own = await myChanges.resultOf(project, readDisk);
   const proofs: ShownProof[] = own ? [{ ...own, project }] : [];
   for (const { id } of jobs) {
-    const job = project.store.jobs.find(id);
+    const job = findJob(project, id);
     if (job) proofs.push(...(await proofOfJob(project, job, readDisk)));
   }
   return proofs;

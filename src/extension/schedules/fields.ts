@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { listLabels } from '../../app/tracker/issues';
 import { listChains } from '../../app/chains/chains';
 import type { Project } from '../../app/project';
 import { nextTime } from '../../app/schedules/cron';
@@ -60,7 +61,7 @@ export async function askForWork(
   if (!choice) return undefined;
   if (choice.isTask) return askForTask(earlier?.kind === 'task' ? earlier.text : undefined);
   const issues = earlier?.kind === 'issues' ? earlier : undefined;
-  const filter = await askForFilter(issues?.filter ?? NO_FILTER, project.store.issues.labels());
+  const filter = await askForFilter(issues?.filter ?? NO_FILTER, listLabels(project));
   return filter && ScheduledWork.parse({ ...issues, kind: 'issues', filter });
 }
 

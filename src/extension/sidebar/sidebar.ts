@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { countWaitingIssues } from '../../app/tracker/issues';
 import type { Project } from '../../app/project';
 import { describeFilter, NO_FILTER, type IssueFilter } from '../../domain/issues/list';
 import { counted } from '../../domain/text';
@@ -126,7 +127,7 @@ export class Sidebar implements vscode.TreeDataProvider<Item> {
       const { rows, hasMore } = listing.read();
       const issues = rows.map((row) => new IssueItem(project, row));
       this.items.set(project, hasMore ? [...issues, new MoreItem(project)] : issues);
-      waiting += project.store.issues.countWaiting(project.repository.root);
+      waiting += countWaitingIssues(project);
     }
     const filter = describeFilter(this.filter);
     const problem = listings.find((listing) => listing.problem)?.problem;

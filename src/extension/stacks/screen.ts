@@ -4,7 +4,7 @@ import { ask } from '../../app/chat/ask';
 import { actOnStack } from '../../app/stacks/act-on-stack';
 import { landStack, previewStack } from '../../app/stacks/land';
 import { deliverStack } from '../../app/stacks/pull-requests';
-import { deleteStack, editStack } from '../../app/stacks/stacks';
+import { clearStackChat, listStackChat, deleteStack, editStack } from '../../app/stacks/stacks';
 import { recoverWork, supersededIn } from '../../app/stacks/supersede';
 import { readTasksFile } from '../../app/stacks/tasks-file';
 import { viewStack } from '../../app/stacks/view-stack';
@@ -26,7 +26,7 @@ function diffOf(view: StackView, id: string) {
 
 export function presentStack(visit: Visit, { stackId }: RouteOf<'stack'>): Presenter {
   const { project, host } = visit;
-  const { stacks } = project.store;
+
   const forge = project.forge.kind();
   const { current, refresh } = followChat(visit, () =>
     Promise.all([viewStack(project, stackId), listChains(project)]),
@@ -49,7 +49,7 @@ export function presentStack(visit: Visit, { stackId }: RouteOf<'stack'>): Prese
         view,
         chain,
         chains: [...new Set([...chains.map(({ name }) => name.toLowerCase()), chain])],
-        turns: stacks.turns(stackId),
+        turns: listStackChat(project, stackId),
         answering: chats.answering(stackId),
         forge: await forge,
       };
@@ -96,7 +96,7 @@ export function presentStack(visit: Visit, { stackId }: RouteOf<'stack'>): Prese
       async clearChat() {
         if (!(await confirm('Clear the chat?', 'The tasks stay as they are.', 'Clear'))) return;
         chats.stop(stackId);
-        stacks.clearTurns(stackId);
+        clearStackChat(project, stackId);
         visit.redraw();
       },
     },

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
 import { serveStacks } from '../../app/stacks/advance';
-import { createStack } from '../../app/stacks/stacks';
+import { emptyStack } from '../../app/stacks/stacks';
 import { badInput } from '../../domain/problem';
 import type { Panel } from '../panel/panel';
 import type { Projects } from '../projects';
@@ -34,11 +34,7 @@ export function startStacks(projects: Projects, panel: Panel) {
       planStack: async () => {
         const project = await projects.pick();
         if (!project) return;
-        const { stacks } = project.store;
-        const unused = stacks
-          .list(project.repository.root)
-          .find(({ id, name, entries }) => !name && entries.length === 0 && stacks.turns(id).length === 0);
-        show(project, (unused ?? createStack(project)).id);
+        show(project, emptyStack(project).id);
       },
       openStack: async (argument: unknown) => {
         const item = argument instanceof StackItem ? argument : await pick();

@@ -1,5 +1,6 @@
 import { patternOf } from '../../../domain/job/permission';
 import { badInput } from '../../../domain/problem';
+import { type Project } from '../../project';
 import { advance } from '../../../engine/advance';
 import type { Handler } from './handler';
 
@@ -28,3 +29,8 @@ export const instruct: Handler<'instruct'> = ({ store }, job, { instruction }) =
     return job;
   });
 };
+
+export function withdrawInstruction({ store, engine }: Project, jobId: string, id: number): void {
+  store.instructions.withdraw(jobId, id);
+  engine.changed();
+}
