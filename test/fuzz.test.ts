@@ -9,7 +9,7 @@ import { draftFromText } from '../src/domain/issues/issue';
 import { ProblemError } from '../src/domain/problem';
 import { redact } from '../src/domain/redact';
 import { parseReply } from '../src/edits/reply';
-import { Refusal } from '../src/edits/refusal';
+import { EditError } from '../src/edits/edit-error';
 import { readJson } from '../src/models/structured';
 import { cleanReport, maskCode, unmask } from '../src/stages/intake/clean';
 import { findExamples } from '../src/stages/small/example/find';
@@ -123,7 +123,7 @@ test.for(Object.keys(PARSERS))(
       try {
         PARSERS[name](text);
       } catch (error) {
-        return error instanceof ProblemError || error instanceof Refusal ? undefined : error;
+        return error instanceof ProblemError || error instanceof EditError ? undefined : error;
       }
     };
     fc.assert(

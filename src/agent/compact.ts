@@ -3,12 +3,12 @@ import { cutMiddle, estimateTokens } from '../models/budget';
 import type { Turn } from './model';
 
 /** What the model was told, or one of its turns. */
-export type Entry = { told: string; byUser?: boolean } | Turn;
+export type HistoryEntry = { told: string; byUser?: boolean } | Turn;
 
 const HEADING =
   '## Your work so far\nIt is shortened to fit. The files hold every change that succeeded; the code above is from before them.';
 
-function inFull(entry: Entry): string {
+function inFull(entry: HistoryEntry): string {
   if ('told' in entry) return entry.told;
   const results = entry.uses.map(({ title, result }) => `### ${title}\n${result?.text ?? ''}`);
   return [entry.reply.trim() && `You said: ${entry.reply.trim()}`, ...results].filter(Boolean).join('\n');
@@ -22,7 +22,7 @@ function gistOf(tool: string, text: string): string {
   return [first, ...(tool === 'run' ? others.slice(-1) : [])].map((line) => oneLine(line, 100)).join(' … ');
 }
 
-function inShort(entry: Entry): string {
+function inShort(entry: HistoryEntry): string {
   if ('told' in entry) return `- You were told: ${oneLine(entry.told, 200)}`;
   const results = entry.uses.map(
     ({ title, name, result }) => `- ${title}: ${gistOf(name, result?.text ?? '')}`,
@@ -43,8 +43,8 @@ function newest(texts: string[], tokens: number): string[] {
  * A conversation's turns as plain text within `tokens`: the last ones whole, the earlier ones a line each, and
  * whatever the user said. Code writes it, since a model's summary would cost a call and could be wrong.
  */
-export function compact(entries: Entry[], tokens: number): string {
-  const isUsers = (entry: Entry) => 'told' in entry && entry.byUser === true;
+export function compact(entries: HistoryEntry[], tokens: number): string {
+  const isUsers = (entry: HistoryEntry) => 'told' in entry && entry.byUser === true;
   const said = cutMiddle(entries.filter(isUsers).map(inFull).join('\n'), Math.floor(tokens * 0.3));
   const others = entries.filter((entry) => !isUsers(entry));
   const room = tokens - estimateTokens(HEADING + said) - 10;

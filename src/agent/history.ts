@@ -2,9 +2,9 @@ import type { Call } from '../domain/job/attempt';
 import type { Message } from '../domain/conversation';
 import { redact } from '../domain/redact';
 import { cutMiddle, estimateMessages, estimateTokens } from '../models/budget';
-import { compact, type Entry } from './compact';
+import { compact, type HistoryEntry } from './compact';
 import type { Turn } from './model';
-import type { Room } from './room';
+import type { TokenBudget } from './token-budget';
 
 export const FROM_THE_USER = 'The author says, while you work:';
 
@@ -14,7 +14,7 @@ const SHARE_AFTER_COMPACTING = 0.5;
 const ROOM_TO_GO_ON = 1500;
 const SMALL_WINDOW = 12_000;
 
-function messagesOf(entry: Entry): Message[] {
+function messagesOf(entry: HistoryEntry): Message[] {
   if ('told' in entry) return [{ role: 'user', text: entry.told }];
   const { reply, reasoning, uses } = entry;
   const calls = uses.map(({ id, name, input }) => ({ id, name, input: redact(input) }));
@@ -28,15 +28,15 @@ function messagesOf(entry: Entry): Message[] {
 }
 
 /** A conversation's messages. They are only added to, so that a provider's cache holds, until the window is full. */
-export class History {
+export class MessageHistory {
   /** What no call has stored yet. */
   private unsent: Message[] = [];
-  private readonly entries: Entry[] = [];
+  private readonly entries: HistoryEntry[] = [];
   private messages: Message[] = [];
   private tokens = 0;
 
   constructor(
-    private readonly room: Room,
+    private readonly room: TokenBudget,
     /** The first prompt, within so many tokens. */
     private readonly prompt: (tokens: number) => string,
     private readonly onCompacted: () => void,
@@ -65,7 +65,7 @@ export class History {
     return last;
   }
 
-  add(entry: Entry): void {
+  add(entry: HistoryEntry): void {
     this.entries.push(entry);
     this.append(messagesOf(entry));
   }

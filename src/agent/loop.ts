@@ -2,10 +2,10 @@ import type { Image, ToolResult, ToolUse } from '../domain/conversation';
 import { CANNOT_READ_IMAGES } from '../domain/image';
 import { hasTools } from '../domain/model';
 import { estimateTokens } from '../models/budget';
-import { FROM_THE_USER, History } from './history';
-import type { Conversation, Request, StepModel, Turn } from './model';
+import { FROM_THE_USER, MessageHistory } from './history';
+import type { Conversation, TurnRequest, StepModel, Turn } from './model';
 import { Repeats } from './repeats';
-import { roomFor, type Room } from './room';
+import { tokenBudgetFor, type TokenBudget } from './token-budget';
 import { callTool, describeTool, titleOf, type Tool } from './tool';
 
 export interface LoopContext {
@@ -16,19 +16,19 @@ export interface LoopContext {
 }
 
 /** What a step makes of a reply with no tool call. */
-export type Judgement<Value> =
+export type ReplyCheck<Value> =
   | { value: Value }
   /** `summary` is for the user. A reminder has none, and costs no try. With `needsForm`, the next reply is held to the schema. */
   | { feedback: string; summary?: string; needsForm?: boolean };
 
-export interface LoopTask<Value> extends Pick<Request, 'schema' | 'effort'> {
+export interface LoopTask<Value> extends Pick<TurnRequest, 'schema' | 'effort'> {
   label: string;
   /** The first prompt within `tokens`, and the parts of it that had to shrink. */
   prompt(tokens: number): { text: string; leftOut: string[] };
   images?: Image[];
   tools: Tool[];
   /** With `isLast` no further reply will be asked for. It may throw `NeedsInput`, and is then called again. */
-  judge(turn: Turn, isLast: boolean): Judgement<Value> | Promise<Judgement<Value>>;
+  judge(turn: Turn, isLast: boolean): ReplyCheck<Value> | Promise<ReplyCheck<Value>>;
   /** What the tools have changed, stored after each call so that a stopped step can continue. */
   state?: { save(): unknown; restore(saved: unknown): Promise<void> };
 }
@@ -49,8 +49,8 @@ class Loop<Value> {
   private readonly conversation: Conversation;
   private readonly tools: Tool[];
   private readonly described: ReturnType<typeof describeTool>[];
-  private readonly room: Room;
-  private readonly history: History;
+  private readonly room: TokenBudget;
+  private readonly history: MessageHistory;
   private readonly repeats = new Repeats();
   private turnsLeft: number;
   private triesLeft: number;
@@ -66,7 +66,7 @@ class Loop<Value> {
     this.conversation = model.converse();
     this.tools = hasTools(profile) ? task.tools : [];
     this.described = this.tools.map(describeTool);
-    this.room = roomFor(profile, this.described, task.images);
+    this.room = tokenBudgetFor(profile, this.described, task.images);
     this.triesLeft = profile.tries;
     const used = this.conversation.earlier.filter(({ finish }) => finish).length;
     this.turnsLeft = Math.max(1, profile.turns - used);
@@ -77,7 +77,7 @@ class Loop<Value> {
       for (const label of leftOut) notice(`Part of ${label} was left out to ${why}.`);
       return text;
     };
-    this.history = new History(this.room, prompt, () => {
+    this.history = new MessageHistory(this.room, prompt, () => {
       notice('Earlier turns were shortened to fit the model’s window.');
       this.repeats.forgive();
     });
@@ -136,7 +136,7 @@ class Loop<Value> {
       history.tell(`You have ${TURNS_AFTER_WARNING} replies with tool calls left.`);
 
     const { messages, added } = history.next();
-    const request: Request = {
+    const request: TurnRequest = {
       messages,
       effort,
       maxTokens: this.context.model.profile.replyTokens,

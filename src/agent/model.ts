@@ -3,7 +3,7 @@ import type { Message, ToolCall, ToolUse } from '../domain/conversation';
 import type { Profile } from '../domain/model';
 import type { ChatRequest } from '../models/chat';
 
-export type Request = Omit<ChatRequest, 'maxTokens'> & { maxTokens?: number };
+export type TurnRequest = Omit<ChatRequest, 'maxTokens'> & { maxTokens?: number };
 
 /** A reply, and what its tool calls have brought so far. */
 export type Turn = Pick<Call, 'reply' | 'finish' | 'reasoning' | 'uses'>;
@@ -15,7 +15,7 @@ export interface Conversation {
   /** `added` is what the request holds beyond the earlier calls and their results. */
   ask(
     label: string,
-    request: Request,
+    request: TurnRequest,
     more: { added: Message[]; titleOf?: (call: ToolCall) => string },
   ): Promise<Turn>;
   /** Stores the last turn's tool calls as they stand. */

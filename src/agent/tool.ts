@@ -4,7 +4,7 @@ import type { ToolResult } from '../domain/conversation';
 import { problemOf } from '../domain/problem';
 import { redact } from '../domain/redact';
 import { shorten } from '../domain/text';
-import { Refusal } from '../edits/refusal';
+import { EditError } from '../edits/edit-error';
 import { cutMiddle } from '../models/budget';
 import type { ToolDescription } from '../models/chat';
 import { NeedsInput } from './needs-input';
@@ -73,7 +73,7 @@ async function resultOf(checked: Checked, tokens: number, signal: AbortSignal): 
   } catch (error) {
     signal.throwIfAborted();
     if (error instanceof NeedsInput) throw error;
-    const text = error instanceof Refusal ? `${error.message}\n${error.advice}` : problemOf(error).message;
+    const text = error instanceof EditError ? `${error.message}\n${error.advice}` : problemOf(error).message;
     return { text: text.trim(), isError: true };
   }
 }

@@ -14,7 +14,7 @@ const RESULT_TOKENS = 8000;
 const MOST_LISTED = 20;
 
 /** What a host brings to one call. */
-export interface ToolCall extends Pick<ChangeToProve, 'signal' | 'onActivity' | 'askPermission'> {
+export interface ToolContext extends Pick<ChangeToProve, 'signal' | 'onActivity' | 'askPermission'> {
   project: Project;
   /** Says how the user can allow commands, after they were not. */
   howToAllow(base: string): string;
@@ -35,7 +35,7 @@ function describeImpact({ path, name, callers, importers, tests }: Impact): stri
   ].join('\n');
 }
 
-const locate = (call: () => ToolCall) =>
+const locate = (call: () => ToolContext) =>
   defineTool({
     name: 'locate',
     description:
@@ -58,7 +58,7 @@ const locate = (call: () => ToolCall) =>
     },
   });
 
-const impact = (call: () => ToolCall) =>
+const impact = (call: () => ToolContext) =>
   defineTool({
     name: 'impact',
     description:
@@ -87,7 +87,7 @@ const impact = (call: () => ToolCall) =>
     },
   });
 
-const prove = (call: () => ToolCall) =>
+const prove = (call: () => ToolContext) =>
   defineTool({
     name: 'prove',
     description:
@@ -137,14 +137,14 @@ const prove = (call: () => ToolCall) =>
     },
   });
 
-const toolsFor = (call: () => ToolCall): Tool[] => [locate(call), impact(call), prove(call)];
+const toolsFor = (call: () => ToolContext): Tool[] => [locate(call), impact(call), prove(call)];
 
 export const AGENT_TOOLS = toolsFor(() => {
   throw new Error('These are only descriptions.');
 }).map(describeTool);
 
 /** Whatever the input, the answer is one for a model to act on. It throws only the signal's reason. */
-export const callAgentTool = (call: ToolCall, name: string, input: unknown): Promise<ToolResult> =>
+export const callAgentTool = (call: ToolContext, name: string, input: unknown): Promise<ToolResult> =>
   callTool(
     toolsFor(() => call),
     { name, input: JSON.stringify(input ?? {}) },

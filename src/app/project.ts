@@ -40,7 +40,7 @@ interface ProjectEvents {
   activity: [Activity];
   index: [IndexStatus];
   /** A job that ran here has reached a gate or failed. */
-  settled: [Job];
+  stopped: [Job];
   /** What the user must be told, whichever of their commands led to it. */
   notice: [string];
 }
@@ -91,10 +91,10 @@ export async function openProject(folder: string, host: Host): Promise<Project> 
     onChange: () => events.emit('changed'),
     onActivity: (activity) => events.emit('activity', activity),
     jobsAtOnce: () => host.settings().jobsAtOnce,
-    onSettled: (job) => events.emit('settled', job),
+    onSettled: (job) => events.emit('stopped', job),
   });
   let cleaned = Promise.resolve();
-  events.on('settled', () => {
+  events.on('stopped', () => {
     cleaned = cleaned
       .then(() => cleanUp(project))
       .catch((error: unknown) => host.log(problemOf(error).message));

@@ -8,7 +8,7 @@ import { installFor, javascriptSuites } from './detect/javascript';
 import { dotnetSuites, goSuites, jvmSuites, phpSuites, rubySuites } from './detect/languages';
 import { pythonSuites } from './detect/python';
 import { rustSuites } from './detect/rust';
-import { sourceOf, type Source } from './detect/source';
+import { projectFilesOf, type ProjectFiles } from './detect/source';
 import { withTestFiles } from './detect/test-files';
 import { packageIn } from './detect/wrappers';
 import { RUNNERS } from './runners/runners';
@@ -29,7 +29,11 @@ const FINDERS = [
 ];
 const PLAIN_INSTALL = /^(npm (ci|install)|(pnpm|bun) install|bun ci|yarn( install)?)( --[\w=-]+)*$/;
 
-function configured(source: Source, kind: Suite['kind'], commands: NonNullable<Config['test']>): Suite[] {
+function configured(
+  source: ProjectFiles,
+  kind: Suite['kind'],
+  commands: NonNullable<Config['test']>,
+): Suite[] {
   return [commands].flat().flatMap((entry) => {
     const given = typeof entry === 'string' ? { command: entry } : entry;
     const [, into = '', line = given.command] = /^cd (\w[\w/-]*) *&&(.+)$/.exec(given.command) ?? [];
@@ -52,7 +56,7 @@ export async function detectChecks(
   if (override.testCommand?.trim() === '')
     throw badInput('The test command is empty. Give one, such as "npm test".');
   const { repository = checkout } = override;
-  const source = await sourceOf(checkout, repository, commit);
+  const source = await projectFilesOf(checkout, repository, commit);
   const file = { ...override.keys, ...(await configIn(checkout)) };
   const config = { ...file, test: override.testCommand ?? file.test };
   const sandbox = wordsOf(config.sandbox ?? '');

@@ -7,7 +7,7 @@ import type { Reproduction, Run } from '../domain/proof/proof';
 import { withLock } from '../platform/lock';
 import { linesExecuted } from './coverage/executed';
 import type { LinesRun } from './coverage/read';
-import type { Wanted } from './proof/cause';
+import type { ReportedIssue } from './proof/cause';
 import { namedTests } from './proof/named';
 import { prove, type ProofRequest, type Proved } from './proof/prove';
 import { reproduce, type Reproduced } from './proof/reproduce';
@@ -90,7 +90,7 @@ export class Prover {
   }
 
   /** `commit` is `base` plus the new or changed tests, or `base` itself for tests that are already there. */
-  reproduce(base: string, commit: string, testFiles: string[], issue: Wanted): Promise<Reproduced> {
+  reproduce(base: string, commit: string, testFiles: string[], issue: ReportedIssue): Promise<Reproduced> {
     return this.inTurn((runs) =>
       reproduce(runs, base, commit, testFiles, issue).catch((error: unknown): Reproduced => {
         if (!(error instanceof NotReady)) throw error;

@@ -2,7 +2,7 @@ import type { CheckSet } from '../domain/proof/checks';
 import type { Repository } from '../git/repository';
 import { Prover, type ProverOptions } from './prover';
 import type { Sandbox } from './sandbox/sandbox';
-import { withScratch, type Scratch } from './scratch';
+import { withScratch, type ScratchRepository } from './scratch';
 
 /** What a model's commands leave behind must not reach a tree where anything is proven, so they have their own. */
 export const forModelCommands = (repository: Repository): Repository => ({
@@ -37,7 +37,7 @@ export class Provers {
   inScratch<Result>(
     use: 'clean' | 'model',
     { checks, sandbox }: { checks: CheckSet; sandbox?: Sandbox | undefined },
-    work: (prover: Prover, scratch: Scratch) => Promise<Result>,
+    work: (prover: Prover, scratch: ScratchRepository) => Promise<Result>,
   ): Promise<Result> {
     const { repository, ...shared } = this.shared;
     const onWaiting = () => shared.onActivity('Waiting for another job’s command');

@@ -5,7 +5,7 @@ import type { Run, TestResult } from '../domain/proof/proof';
 import { plainLines, type OutputCleaner } from './process/output';
 import { readOther, reportFiles } from './runners/other';
 import { merged } from './runners/outcomes';
-import type { Outcome, Recording, Reported, Start } from './runners/reader';
+import type { RunnerResult, Recording, Reported, Start } from './runners/reader';
 import { runRunner } from './runners/run-runner';
 import { RUNNERS } from './runners/runners';
 import { namesFile } from './test-files';
@@ -97,7 +97,7 @@ export async function runSuite(
     }
 
     let spent = 0;
-    const outcomes: Outcome[] = [];
+    const outcomes: RunnerResult[] = [];
     for (const part of partsOf(selection, paths)) {
       if (outcomes.some(({ run }) => run.ending === 'timed-out' || run.ending === 'not-started')) break;
       const others = Object.entries(variables).filter(([name, value]) => suite.variables[name] !== value);
@@ -145,7 +145,7 @@ export async function runSuite(
   }
 }
 
-function nothingToRun({ command, folder }: Suite): Outcome {
+function nothingToRun({ command, folder }: Suite): RunnerResult {
   const output = 'These files are no part of any test target.';
   return {
     run: { id: randomUUID(), purpose: 'test', command, folder, ending: 'passed', milliseconds: 0, output },

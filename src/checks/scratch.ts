@@ -12,7 +12,7 @@ const SHARED_SETTINGS = String.raw`^(core\.(autocrlf|eol|symlinks|excludesfile|a
 const SHARED_FILES = ['shallow', 'info/exclude', 'info/attributes'];
 
 /** A repository of ours that borrows the checkout's objects, so that nothing is written to the checkout or its `.git`. */
-export interface Scratch {
+export interface ScratchRepository {
   folder: string;
   moveTo(commit: string): Promise<void>;
   /** Commits the user's files as they are, on top of `parent`. */
@@ -66,11 +66,11 @@ export async function forgetScratch(
 export async function withScratch<Result>(
   repository: Repository,
   { stateFolder, signal, onWaiting }: { stateFolder: string; signal: AbortSignal; onWaiting?: () => void },
-  work: (scratch: Scratch) => Promise<Result>,
+  work: (scratch: ScratchRepository) => Promise<Result>,
 ): Promise<Result> {
   const { root } = repository;
   const folder = folderOf(repository, stateFolder);
-  const scratch: Scratch = {
+  const scratch: ScratchRepository = {
     folder,
     async moveTo(commit) {
       await git(folder, ['checkout', '-q', '--force', '--no-recurse-submodules', '--detach', commit]);

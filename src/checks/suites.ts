@@ -2,7 +2,7 @@ import type { CheckSet, Language, Suite } from '../domain/proof/checks';
 import { buildsFor } from './build/steps';
 import { lineOf } from './detect/words';
 import { isNamedAsATest, isTestData, namesFile, runsFile } from './test-files';
-import { folderOf, holds, isAside } from './tree';
+import { folderOf, folderContains, isAuxiliaryFolder } from './tree';
 
 export { isNamedAsATest, runsFile };
 
@@ -34,7 +34,7 @@ function around(checks: CheckSet, kind: Suite['kind'], path: string, language = 
   return checks.suites.filter(
     (suite) =>
       suite.kind === kind &&
-      holds(suite.folder, path) &&
+      folderContains(suite.folder, path) &&
       (!language || !suite.language || suite.language === language),
   );
 }
@@ -83,13 +83,14 @@ export function affectedSuites(checks: CheckSet, paths: readonly string[]): Suit
       if (
         shared &&
         shared === suite.language &&
-        holds(folderOf(path), suite.folder) &&
-        !isAside(suite.folder)
+        folderContains(folderOf(path), suite.folder) &&
+        !isAuxiliaryFolder(suite.folder)
       )
         return true;
       // A package that another uses ends where one with tests of its own begins.
       const isIn = (used: string) =>
-        holds(used, path) && (!runs || runs.language !== suite.language || runs.folder.length <= used.length);
+        folderContains(used, path) &&
+        (!runs || runs.language !== suite.language || runs.folder.length <= used.length);
       return runs === suite || suite.uses.some(isIn);
     });
   return [...new Set([...own, ...checks.suites.filter((suite) => suite.kind !== 'lint' && reaches(suite))])];
@@ -111,14 +112,15 @@ export function bySuite(checks: CheckSet, paths: readonly string[]): Map<Suite, 
 export const testFilesOf = (checks: CheckSet, suite: Suite, paths: Iterable<string>): string[] =>
   [...paths].filter(
     (path) =>
-      holds(suite.folder, path) &&
+      folderContains(suite.folder, path) &&
       (suite.testFiles ? !isTestData(path) : isNamedAsATest(path)) &&
       languageOf(path) &&
       runsFile(suite, path) &&
       testSuiteFor(checks, path) === suite,
   );
 
-export const placed = (folder: string, command: string) => (folder ? `${command}  (in ${folder})` : command);
+export const commandLabel = (folder: string, command: string) =>
+  folder ? `${command}  (in ${folder})` : command;
 
 /** Every command that proving a change to `paths` could run, as the user should see it. */
 export const commandsToAllow = (checks: CheckSet, paths: string[]) =>
@@ -130,9 +132,9 @@ export function commandsOf(checks: CheckSet, suites: Suite[]): string[] {
   const sandbox = lineOf(checks.sandbox);
   const commands = [
     ...checks.setUp,
-    ...suites.flatMap(({ install }) => (install ? [placed(install.folder, install.command)] : [])),
+    ...suites.flatMap(({ install }) => (install ? [commandLabel(install.folder, install.command)] : [])),
     ...[...new Set(suites.flatMap((suite) => buildsFor(checks, suite)))].flatMap(
-      ({ folder, command, scripts }) => [command, ...scripts].map((line) => placed(folder, line)),
+      ({ folder, command, scripts }) => [command, ...scripts].map((line) => commandLabel(folder, line)),
     ),
     ...suites.flatMap(({ folder, before, configure, command, variants = [], scripts }) => [
       ...[
@@ -140,8 +142,8 @@ export function commandsOf(checks: CheckSet, suites: Suite[]): string[] {
         ...(configure ? [lineOf(configure), 'cmake --build'] : []),
         command,
         ...variants.map((one) => one.command),
-      ].map((line) => placed(folder, line)),
-      ...scripts.map((script) => placed(folder, script)),
+      ].map((line) => commandLabel(folder, line)),
+      ...scripts.map((script) => commandLabel(folder, script)),
     ]),
   ];
   return [

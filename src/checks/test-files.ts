@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
 import type { Suite, TestFiles } from '../domain/proof/checks';
-import { holds, inFolder } from './tree';
+import { folderContains, inFolder } from './tree';
 
 const NAMED_AS_A_TEST = /(^|\/)test_[^/]*$|([._-](test|spec)|[a-z]Tests?)\.\w+$/;
 const TEST_DATA = /(^|\/)(_*fixtures?_*|testdata|__mocks__|__snapshots__|node_modules)\//;
@@ -56,7 +56,7 @@ export const namesFile = (
     const start = inFolder(folder, target.replace(/[^/]*[*{].*|\.\.\.$|::.*/, ''));
     // These take a word for a part of a path.
     const isPart = ['jest', 'vitest', 'bun'].includes(runner) && path.includes(target.replace(/^\.\//, ''));
-    return holds(start, path) || isPart;
+    return folderContains(start, path) || isPart;
   });
 
 /** Whether the suite's own command would run this test file. */

@@ -6,7 +6,8 @@ export const folderOf = (file: string) => path.posix.dirname(file).replace(/^\.$
 export const inFolder = (folder: string, name: string) =>
   path.posix.join(folder, name.replaceAll('\\', '/')).replace(/^\.\/?$|\/$/, '');
 
-export const holds = (folder: string, file: string) => folder === '' || `${file}/`.startsWith(`${folder}/`);
+export const folderContains = (folder: string, file: string) =>
+  folder === '' || `${file}/`.startsWith(`${folder}/`);
 
 /** The folder itself, then each one above it up to the top. */
 export const upFrom = (folder: string): string[] => (folder ? [folder, ...upFrom(folderOf(folder))] : ['']);
@@ -35,7 +36,7 @@ export const foldersWith = (paths: Iterable<string>, name: RegExp) =>
   ].sort();
 
 /** Whether a folder holds examples, documentation or benchmarks rather than the product. */
-export const isAside = (folder: string) =>
+export const isAuxiliaryFolder = (folder: string) =>
   /(^|\/)(docs?|documentation|website|examples?|samples?|demos?|templates?|playgrounds?|bench(es|marks?)?)(\/|$)/i.test(
     folder,
   );

@@ -1,5 +1,5 @@
 import type { Host } from '../app/project';
-import type { Offer } from '../domain/catalog';
+import type { PendingDownload } from '../domain/catalog';
 import type { ModelName } from '../domain/model';
 import { badInput, problemOf } from '../domain/problem';
 import { canPrompt, progress, say } from './terminal';
@@ -8,7 +8,7 @@ const sizeOf = (bytes: number) =>
   bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`;
 
 /** Shows what would be downloaded, and downloads it if that is allowed. */
-async function download({ models }: Host, offer: Offer, allowed: boolean): Promise<boolean> {
+async function download({ models }: Host, offer: PendingDownload, allowed: boolean): Promise<boolean> {
   say(`Model: ${offer.title}${offer.bytes > 0 ? `, ${sizeOf(offer.bytes)}` : ''}, licence ${offer.licence}`);
   if (offer.note) say(offer.note);
   if (!allowed && !(canPrompt() && (await (await import('./prompts')).confirm('Download it?')))) return false;

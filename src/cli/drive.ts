@@ -3,9 +3,9 @@ import { actOnJob } from '../app/jobs/act';
 import { patchOf } from '../app/jobs/changes';
 import type { Project } from '../app/project';
 import { viewJob } from '../app/jobs/view';
-import { closingWords } from './closing-words';
+import { describeJobStatus } from './job-status';
 import { gateOf } from './gates';
-import { narrate } from './narrate';
+import { reportProgress } from './report-progress';
 import { EXIT, type Result } from './result';
 import { Steering } from './steer';
 import { canPrompt, colours, isDismissal, say, showPatch } from './terminal';
@@ -19,7 +19,7 @@ async function resultOf(project: Project, jobId: string, wasAsked: boolean): Pro
   const { folder } = project.worktreeOf(job);
   const worktree = existsSync(folder) ? folder : undefined;
   if (!wasAsked) for (const line of await describeOpenTestChanges(job)) say(line);
-  say(`\n${closingWords(view, worktree)}\n`, status === 'failed' ? colours.red : undefined);
+  say(`\n${describeJobStatus(view, worktree)}\n`, status === 'failed' ? colours.red : undefined);
   const gate = gateOf(job) && { stage: job.cursor.stage, message: gateOf(job)?.describe(job) };
   return {
     json: {
@@ -45,7 +45,7 @@ async function resultOf(project: Project, jobId: string, wasAsked: boolean): Pro
 
 /** Runs a job through its gates, as far as `yes` or the person at the terminal lets it go. */
 export async function runThroughGates(project: Project, jobId: string, yes: boolean): Promise<void> {
-  const stopNarrating = narrate(project, jobId);
+  const stopNarrating = reportProgress(project, jobId);
   const steering = new Steering(project, jobId);
   const cancel = () => void actOnJob(project, jobId, { type: 'cancel' }).catch(() => undefined);
   process.once('SIGINT', cancel).once('SIGTERM', cancel);

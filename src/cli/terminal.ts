@@ -11,7 +11,7 @@ export const colours = coloursFor(process.stderr);
 export const canPrompt = () => process.stdin.isTTY && process.stderr.isTTY;
 
 /** Throws unless the person at the terminal says yes. Without a terminal the command goes on. */
-export async function askToGoOn(question: string): Promise<void> {
+export async function confirmOrCancel(question: string): Promise<void> {
   if (canPrompt() && !(await (await import('./prompts')).confirm(question)))
     throw failure('Stopped. Nothing was changed.');
 }

@@ -23,7 +23,7 @@ export const ProviderListing = z.object({
 export type ProviderListing = z.infer<typeof ProviderListing>;
 
 /** A download that waits for the user's consent. */
-export const Offer = z.object({
+export const PendingDownload = z.object({
   /** The model to install and use, which is not the one asked for when the hub refuses that. */
   name: z.union([z.literal('embedder'), ModelName]),
   title: z.string(),
@@ -32,7 +32,7 @@ export const Offer = z.object({
   licence: z.string(),
   note: z.string().optional(),
 });
-export type Offer = z.infer<typeof Offer>;
+export type PendingDownload = z.infer<typeof PendingDownload>;
 
 export interface InstallOptions {
   signal: AbortSignal;

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { ForgeKind, ForgeRepository, wordsOn } from './forge';
+import { ForgeKind, ForgeRepository, forgeTerms } from './forge';
 
-export const Way = z.enum(['squash', 'merge', 'pull-request']);
-export type Way = z.infer<typeof Way>;
+export const DeliveryMethod = z.enum(['squash', 'merge', 'pull-request']);
+export type DeliveryMethod = z.infer<typeof DeliveryMethod>;
 
 export const DeliveryRequest = z.object({
-  way: Way,
+  way: DeliveryMethod,
   /** The commit's subject and body, or the pull request's title and description. Absent: as the preview has them. */
   title: z.string().trim().min(1).optional(),
   body: z.string().optional(),
@@ -23,8 +23,8 @@ export const DeliveryRequest = z.object({
 export type DeliveryRequest = z.infer<typeof DeliveryRequest>;
 
 /** Why no passing run of the tests holds for what would be delivered. */
-export const Doubt = z.enum(['moved', 'uncommitted', 'other hunks', 'unverified', 'failed']);
-export type Doubt = z.infer<typeof Doubt>;
+export const UnprovenReason = z.enum(['moved', 'uncommitted', 'other hunks', 'unverified', 'failed']);
+export type UnprovenReason = z.infer<typeof UnprovenReason>;
 
 /** What a delivery would do now. Making one changes nothing. */
 export const DeliveryPreview = z.object({
@@ -42,7 +42,7 @@ export const DeliveryPreview = z.object({
   obstacles: z.array(z.string()),
   /** What the user should know first. */
   cautions: z.array(z.string()),
-  doubt: Doubt.optional(),
+  doubt: UnprovenReason.optional(),
   /** The tests ran on other code than this delivery would give. */
   stale: z.boolean(),
 });
@@ -62,7 +62,7 @@ export type PullRequest = z.infer<typeof PullRequest>;
 
 /** Such as "Merge request !7". */
 export function nameOf({ forge, number }: Pick<PullRequest, 'forge' | 'number'>): string {
-  const { pullRequest, sign } = wordsOn(forge);
+  const { pullRequest, sign } = forgeTerms(forge);
   return `${pullRequest.charAt(0).toUpperCase()}${pullRequest.slice(1)} ${sign}${number}`;
 }
 
@@ -129,7 +129,7 @@ export const Delivery = Publication.extend({
   /** The commit that the user's branch is about to move to, from `head`, with the kept commit that it holds. */
   landing: z
     .object({
-      way: Way,
+      way: DeliveryMethod,
       commit: z.string(),
       head: z.string(),
       branch: z.string(),

@@ -13,7 +13,7 @@ const WORDS = {
 };
 
 /** A forge's own words. `sign` goes before a pull request's number. */
-export const wordsOn = (kind: ForgeKind = 'github') => WORDS[kind];
+export const forgeTerms = (kind: ForgeKind = 'github') => WORDS[kind];
 
 /** A server that the user has named. */
 export const NamedForge = z.strictObject({

@@ -25,14 +25,14 @@ export const SOURCE_NAMES: Record<ResearchSource, string> = {
 };
 
 /** The passages of one page or file that bear on the issue, word for word. */
-export const Finding = z.object({
+export const ResearchFinding = z.object({
   source: ResearchSource,
   title: z.string(),
   /** For an installed file, the package's documentation. */
   url: WebAddress.optional(),
   text: z.string(),
 });
-export type Finding = z.infer<typeof Finding>;
+export type ResearchFinding = z.infer<typeof ResearchFinding>;
 
 /** One question put to one source. */
 export const Search = z.object({
@@ -51,11 +51,11 @@ export const Research = z.object({
   /** The web was turned on. */
   web: z.boolean(),
   searches: z.array(Search),
-  findings: z.array(Finding),
+  findings: z.array(ResearchFinding),
 });
 export type Research = z.infer<typeof Research>;
 
-export const Citation = Finding.omit({ text: true }).extend({ number: z.int() });
+export const Citation = ResearchFinding.omit({ text: true }).extend({ number: z.int() });
 export type Citation = z.infer<typeof Citation>;
 
 export const ResearchSettings = z.object({

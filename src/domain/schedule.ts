@@ -4,7 +4,7 @@ import { describeFilter, IssueFilter } from './issues/list';
 import { ModelName } from './model';
 import { counted } from './text';
 
-export const MOST_ISSUES_A_RUN = 100;
+export const MAX_ISSUES_PER_RUN = 100;
 
 export const ScheduledWork = z.discriminatedUnion('kind', [
   z.object({
@@ -17,7 +17,7 @@ export const ScheduledWork = z.discriminatedUnion('kind', [
     most: z
       .int()
       .min(1)
-      .max(MOST_ISSUES_A_RUN, `A run takes at most ${MOST_ISSUES_A_RUN} issues.`)
+      .max(MAX_ISSUES_PER_RUN, `A run takes at most ${MAX_ISSUES_PER_RUN} issues.`)
       .default(5),
   }),
 ]);

@@ -1,6 +1,6 @@
 import { type ApplyOptions, Batch } from './batch';
 import { writeDrafts } from './files';
-import { Refusal } from './refusal';
+import { EditError } from './edit-error';
 import { parseReply } from './reply';
 import { refuseNewErrors } from './syntax';
 
@@ -16,7 +16,7 @@ const LONGEST_REPLY = 1_000_000;
 const MOST_EDITS = 200;
 const EXPLAINED_REFUSALS = 3;
 
-function refused(refusals: Refusal[]): ApplyResult {
+function refused(refusals: EditError[]): ApplyResult {
   const explained = refusals
     .slice(0, EXPLAINED_REFUSALS)
     .map(({ message, advice }) => `${message}\n${advice}`.trim());
@@ -37,18 +37,18 @@ export async function applyReply(
   reply: { text: string; finish: 'stop' | 'length' },
   options: ApplyOptions,
 ): Promise<ApplyResult> {
-  const refusals: Refusal[] = [];
+  const refusals: EditError[] = [];
   const attempt = async <Result>(work: () => Result | Promise<Result>, label = '') => {
     try {
       return await work();
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      refusals.push(new Refusal(label + error.message, error.advice));
+      if (!(error instanceof EditError)) throw error;
+      refusals.push(new EditError(label + error.message, error.advice));
       return undefined;
     }
   };
   const tooLong = (why: string) =>
-    refused([new Refusal(why, 'Write less: only the edits, and no explanation.')]);
+    refused([new EditError(why, 'Write less: only the edits, and no explanation.')]);
   if (reply.finish === 'length') return tooLong('The reply was cut off at the output limit.');
   if (reply.text.length > LONGEST_REPLY) return tooLong(`The reply is over ${LONGEST_REPLY} characters.`);
   const edits = (await attempt(() => parseReply(reply.text, [...options.allowed, ...options.ignored]))) ?? [];
@@ -70,7 +70,7 @@ export async function applyReply(
   if (changed.length === 0 && dropped.length > 0) {
     const advice = `Make the change in ${options.allowed.join(', ')}.`;
     return refused([
-      new Refusal(`The reply edits only ${dropped.join(', ')}, which the user refused.`, advice),
+      new EditError(`The reply edits only ${dropped.join(', ')}, which the user refused.`, advice),
     ]);
   }
   if (changed.length === 0) return { kind: found ? 'unchanged' : 'no-edits' };

@@ -2,11 +2,11 @@ import { embedsCode } from '../../grammars/embedded';
 import type { EditFormat } from '../domain/model';
 import type { Place } from '../domain/place';
 import { applyCode } from './code';
-import { Draft } from './draft';
+import { FileDraft } from './draft';
 import { scriptsOf } from './embedded';
 import { foldPath, readText, resolvePath } from './files';
-import { namesakes } from './pairing';
-import { Refusal, USE_SEARCH } from './refusal';
+import { sameNamed } from './pairing';
+import { EditError, USE_SEARCH } from './edit-error';
 import { isFoundIn, replaceText } from './replace';
 import type { Edit } from './reply';
 import { outlineLines, readSnippet } from './snippet';
@@ -31,10 +31,10 @@ const NOT_SOURCE = /^(bash|sh|shell|console|text|plaintext|output|diff|patch)$/;
 
 /** One reply's edits, gathered in memory. */
 export class Batch {
-  readonly drafts = new Map<string, Draft>();
+  readonly drafts = new Map<string, FileDraft>();
   readonly outside = new Set<string>();
   readonly dropped = new Set<string>();
-  private readonly rewritten = new Map<Draft, Set<string>>();
+  private readonly rewritten = new Map<FileDraft, Set<string>>();
 
   constructor(private readonly options: ApplyOptions) {}
 
@@ -50,7 +50,7 @@ export class Batch {
     if (edit.kind === 'delete') draft.delete();
     else if (edit.kind === 'replace') replaceText(draft, edit.lines);
     else if (/^(diff|patch)$/.test(edit.language) && !/\.(diff|patch)$/.test(draft.path)) {
-      throw new Refusal(`The edit to ${draft.path} is a diff, which cannot be applied.`, USE_SEARCH);
+      throw new EditError(`The edit to ${draft.path} is a diff, which cannot be applied.`, USE_SEARCH);
     } else {
       const rewritten = this.rewritten.get(draft) ?? new Set();
       this.rewritten.set(draft, rewritten);
@@ -59,10 +59,10 @@ export class Batch {
     return true;
   }
 
-  private async approvedDraft(raw: string, edit: Edit): Promise<Draft | undefined> {
+  private async approvedDraft(raw: string, edit: Edit): Promise<FileDraft | undefined> {
     const { root, allowed, ignored, shown } = this.options;
     const { path: reached, isLink } = await resolvePath(root, raw);
-    if (isLink && edit.kind === 'delete') throw new Refusal(`${raw} is a link, which cannot be deleted.`);
+    if (isLink && edit.kind === 'delete') throw new EditError(`${raw} is a link, which cannot be deleted.`);
     const listed = (paths: readonly string[]) => paths.find((other) => foldPath(other) === foldPath(reached));
     if (!allowed.includes(reached) && listed(ignored)) return void this.dropped.add(reached);
 
@@ -76,7 +76,7 @@ export class Batch {
       if (!listed(allowed) && !allowed.includes(path)) return void this.outside.add(reached);
       if (exists && path !== reached) return void this.outside.add(reached);
     }
-    const draft = this.drafts.get(path) ?? new Draft(path, await readText(root, path), shown);
+    const draft = this.drafts.get(path) ?? new FileDraft(path, await readText(root, path), shown);
     this.drafts.set(path, draft);
     return draft;
   }
@@ -95,7 +95,7 @@ export class Batch {
     if (holders.length === 1) return holders[0];
     if (edit.kind === 'code' && edit.language === 'unfenced') return undefined;
     if (likeliest === undefined && (edit.kind === 'replace' || holders.length > 1)) {
-      throw new Refusal(
+      throw new EditError(
         'An edit does not say which file it is for.',
         "Write the file's path above each block.",
       );
@@ -108,12 +108,12 @@ export class Batch {
     const text = await resolvePath(root, path)
       .then((reached) => readText(root, reached.path))
       .catch(() => undefined);
-    const draft = this.drafts.get(path) ?? new Draft(path, text);
+    const draft = this.drafts.get(path) ?? new FileDraft(path, text);
     if (edit.kind === 'replace') return isFoundIn(edit.lines, draft);
     if (embedsCode(path))
       return (await scriptsOf(draft, edit.lines, outline)).some(({ isTarget }) => isTarget);
     const file = await outlineLines(path, draft.lines, outline);
     const { definitions } = await readSnippet(path, edit.lines, outline);
-    return definitions.some((written) => written.kind !== 'other' && namesakes(written, file).length > 0);
+    return definitions.some((written) => written.kind !== 'other' && sameNamed(written, file).length > 0);
   }
 }

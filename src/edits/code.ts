@@ -2,24 +2,24 @@ import { embedsCode } from '../../grammars/embedded';
 import { isBlank } from '../domain/hunks/hunk';
 import type { EditFormat } from '../domain/model';
 import { elided, elisionSigns } from './damage';
-import type { Draft } from './draft';
+import type { FileDraft } from './draft';
 import { scriptsOf } from './embedded';
-import { landDefinitions } from './functions';
+import { applyDefinitions } from './functions';
 import { addImports, importsOf } from './imports';
 import { pairDefinitions } from './pairing';
 import { hasFrame, isMostOf, mayBePart } from './part';
-import { quote, Refusal, USE_SEARCH } from './refusal';
-import { looseChanges, newDeclarations, type Setting, withoutExamples } from './sift';
+import { quote, EditError, USE_SEARCH } from './edit-error';
+import { looseChanges, newDeclarations, type EditScope, withoutExamples } from './filter';
 import { functionsOf, isComment, looseRows, outlineLines, readSnippet, type Snippet } from './snippet';
 import type { Outliner } from './syntax';
 
 const partial = (path: string, lines: string[]) =>
-  new Refusal(
+  new EditError(
     `A code block for ${path} is neither whole functions nor the whole file.`,
     `${quote(lines)}\n${USE_SEARCH}`,
   );
 
-function rewriteFile(draft: Draft, lines: string[]) {
+function rewriteFile(draft: FileDraft, lines: string[]) {
   // Blank lines at the end of a block are the fence's, not an edit.
   const end = (texts: string[]) => texts.findLastIndex((line) => !isBlank(line)) + 1;
   draft.rewrite(0, end(draft.lines), lines.slice(0, end(lines)), draft.path);
@@ -35,7 +35,7 @@ function isWholeFile(block: Snippet, file: Snippet, format: EditFormat): boolean
 }
 
 /** Without functions to go by, a block can only be the whole file, and must look like it. */
-function applyAsText(draft: Draft, lines: string[], mayBeFile: boolean, format: EditFormat): boolean {
+function applyAsText(draft: FileDraft, lines: string[], mayBeFile: boolean, format: EditFormat): boolean {
   const old = new Set(draft.lines.map((line) => line.trim()));
   if (!mayBeFile && (draft.changed || !lines.some((line) => !isBlank(line) && old.has(line.trim()))))
     return false;
@@ -46,10 +46,10 @@ function applyAsText(draft: Draft, lines: string[], mayBeFile: boolean, format: 
 
 /** `couldBeFile`: the block has all of the file, so changes between its functions can land too. */
 function applyAsFunctions(
-  draft: Draft,
+  draft: FileDraft,
   block: Snippet,
   file: Snippet,
-  setting: Setting,
+  setting: EditScope,
   couldBeFile: boolean,
 ) {
   const { lines } = block;
@@ -63,7 +63,7 @@ function applyAsFunctions(
   const before = draft.text;
 
   if (unplaced.length === 0) {
-    landDefinitions(
+    applyDefinitions(
       draft,
       [...landing, ...declarations].sort((a, b) => a.written.start - b.written.start),
       block,
@@ -75,7 +75,7 @@ function applyAsFunctions(
       importsOf(lines).filter(({ start }) => start < end),
     );
   } else if (block.broken) {
-    throw new Refusal(
+    throw new EditError(
       `The code for ${draft.path} does not parse.`,
       `Write it again, complete:\n${quote(lines)}`,
     );
@@ -99,7 +99,7 @@ function applyAsFunctions(
 }
 
 /** Bare code for a component or a notebook lands in the script or cell that has its functions, else in the last. */
-async function applyToScript(draft: Draft, lines: string[], setting: Setting, outline: Outliner) {
+async function applyToScript(draft: FileDraft, lines: string[], setting: EditScope, outline: Outliner) {
   const scripts = await scriptsOf(draft, lines, outline);
   const [script = scripts.at(-1), another] = scripts.filter(({ isTarget }) => isTarget);
   if (!script || another || script.block.definitions.length === 0) {
@@ -115,9 +115,9 @@ async function applyToScript(draft: Draft, lines: string[], setting: Setting, ou
 
 /** Applies a code block as functions or as the whole file. Returns false if it is no edit to this file. */
 export async function applyCode(
-  draft: Draft,
+  draft: FileDraft,
   lines: string[],
-  setting: Setting & { format: EditFormat; outline: Outliner },
+  setting: EditScope & { format: EditFormat; outline: Outliner },
 ): Promise<boolean> {
   const { named, format, outline } = setting;
   const isEmpty = draft.lines.every(isBlank);

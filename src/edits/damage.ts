@@ -1,6 +1,6 @@
-import type { Run } from '../domain/hunks/hunk';
+import type { ChangedRange } from '../domain/hunks/hunk';
 import { MASK } from '../domain/redact';
-import { quote, Refusal } from './refusal';
+import { quote, EditError } from './edit-error';
 import { isComment } from './snippet';
 
 const COMMENT = /(?:^|\s)\{?(?:\/\/+|#+|\/\*+|<!--|--)\s?(.{0,120})/;
@@ -26,7 +26,7 @@ export function elisionSigns(line: string): number {
 }
 
 export const elided = (path: string, line: string) =>
-  new Refusal(
+  new EditError(
     `The edit to ${path} leaves code out behind a comment.`,
     `Write the code out in full in place of this line, or change only what must change:\n${quote([line])}`,
   );
@@ -34,7 +34,7 @@ export const elided = (path: string, line: string) =>
 const count = (lines: string[], sought: string | RegExp) => lines.join('\n').split(sought).length;
 
 /** Refuses new lines that would stand in for real content: an elision, a mask or a broken character. */
-export function refuseDamage(path: string, before: string[], after: string[], runs: Run[]) {
+export function refuseDamage(path: string, before: string[], after: string[], runs: ChangedRange[]) {
   const isNew = (line: string) => !before.some((old) => old.trim() === line.trim());
   for (const { oldStart, oldEnd, newStart, newEnd } of runs) {
     const removed = before.slice(oldStart, oldEnd);
@@ -45,13 +45,13 @@ export function refuseDamage(path: string, before: string[], after: string[], ru
     const elision = added.find((line) => elisionSigns(line) >= enough && isNew(line));
     if (elision !== undefined) throw elided(path, elision);
     if (count(added, MASK) > count(removed, MASK)) {
-      throw new Refusal(
+      throw new EditError(
         `The edit would write ${MASK} into ${path}.`,
         `${MASK} hides a secret from you. Leave the lines that hold it exactly as they are shown.`,
       );
     }
     if (count(added, /[\ufffd\0\p{Cs}]/u) > count(removed, /[\ufffd\0\p{Cs}]/u)) {
-      throw new Refusal(`The edit to ${path} holds a broken character.`, 'Write it as an escape sequence.');
+      throw new EditError(`The edit to ${path} holds a broken character.`, 'Write it as an escape sequence.');
     }
   }
 }

@@ -1,7 +1,7 @@
-import { changedRuns, enclosingRun, isBlank, splitLines } from '../domain/hunks/hunk';
+import { changedRanges, enclosingRange, isBlank, splitLines } from '../domain/hunks/hunk';
 import type { Place } from '../domain/place';
 import { refuseDamage } from './damage';
-import { Refusal, USE_SEARCH } from './refusal';
+import { EditError, USE_SEARCH } from './edit-error';
 import { withRecipeTabs } from './makefile';
 import { unmask } from './mask';
 
@@ -15,7 +15,7 @@ interface Line {
 }
 
 /** A file while it is edited. Edits see bare lines; endings, the mark and untouched lines are kept here. */
-export class Draft {
+export class FileDraft {
   private rows: Line[];
   private exists: boolean;
   private readonly mark: string;
@@ -80,7 +80,7 @@ export class Draft {
   become(text: string) {
     const lines = text.split(/\r?\n/);
     if (lines.at(-1) === '') lines.pop();
-    const { oldStart, oldEnd, newStart, newEnd } = enclosingRun(this.lines, lines);
+    const { oldStart, oldEnd, newStart, newEnd } = enclosingRange(this.lines, lines);
     this.put(oldStart, oldEnd, lines.slice(newStart, newEnd), (line) => line, /\r?\n/.exec(text)?.[0]);
     this.endsOpen = text !== '' && !text.endsWith('\n');
   }
@@ -95,7 +95,7 @@ export class Draft {
     const old = this.rows.slice(start, end);
     const oldLines = old.map(({ text }) => text);
     const lines = withRecipeTabs(this, start, given);
-    const runs = changedRuns(oldLines.map(compared), lines.map(compared));
+    const runs = changedRanges(oldLines.map(compared), lines.map(compared));
     refuseDamage(this.path, oldLines, lines, runs);
 
     const pieces = [this.rows.slice(0, start)];
@@ -116,12 +116,12 @@ export class Draft {
   rewrite(start: number, end: number, written: string[], subject: string) {
     const old = this.rows.slice(start, end);
     const lines = unmask(written, this.lines.slice(start, end));
-    const removed = changedRuns(
+    const removed = changedRanges(
       old.map(({ text }) => text.trim()),
       lines.map((line) => line.trim()),
     ).flatMap(({ oldStart, oldEnd }) => old.slice(oldStart, oldEnd));
     if (removed.some(({ shown, text }) => !shown && !isBlank(text))) {
-      throw new Refusal(
+      throw new EditError(
         `The rewrite of ${subject} would lose lines that the model was not shown.`,
         USE_SEARCH,
       );

@@ -1,14 +1,14 @@
 import { embeddedIn } from '../../grammars/embedded';
 import { isBlank } from '../domain/hunks/hunk';
-import { Draft } from './draft';
+import { FileDraft } from './draft';
 import { indentOf } from './indent';
-import { namesakes } from './pairing';
+import { sameNamed } from './pairing';
 import { outlineLines, readSnippet, type Snippet } from './snippet';
 import type { Outliner } from './syntax';
 
 /** A script of a component or a cell of a notebook, to be edited as if it were a file. */
 export interface Script {
-  draft: Draft;
+  draft: FileDraft;
   file: Snippet;
   block: Snippet;
   /** It defines something that the block does. */
@@ -17,7 +17,7 @@ export interface Script {
 }
 
 /** The scripts of a file, each with `lines` read as code of its kind. */
-export async function scriptsOf(whole: Draft, lines: string[], outline: Outliner): Promise<Script[]> {
+export async function scriptsOf(whole: FileDraft, lines: string[], outline: Outliner): Promise<Script[]> {
   const { path, lines: all } = whole;
   const { extension = '', spans = [] } = embeddedIn(path, all) ?? {};
   const block = await readSnippet(path + extension, lines, outline);
@@ -29,13 +29,13 @@ export async function scriptsOf(whole: Draft, lines: string[], outline: Outliner
     const shown = own.flatMap((_, row) =>
       whole.wasShown(start + row) ? { path, start: row + 1, end: row + 1 } : [],
     );
-    const draft = new Draft(path, own.map((line) => `${line.slice(margin.length)}\n`).join(''), shown);
+    const draft = new FileDraft(path, own.map((line) => `${line.slice(margin.length)}\n`).join(''), shown);
     const file = await outlineLines(path + extension, draft.lines, outline);
     scripts.push({
       draft,
       file,
       block,
-      isTarget: block.definitions.some((written) => namesakes(written, file).length > 0),
+      isTarget: block.definitions.some((written) => sameNamed(written, file).length > 0),
       putBack: () =>
         whole.splice(
           start,

@@ -1,4 +1,4 @@
-import { enclosingRun } from '../domain/hunks/hunk';
+import { enclosingRange } from '../domain/hunks/hunk';
 import { indentOf } from './indent';
 
 const LEAST_LINES = 300;
@@ -16,7 +16,7 @@ const quotesIn = (lines: string[]) =>
  */
 export function editedExcerpt(path: string, before: string[], after: string[]): string | undefined {
   if (!/\.pyi?$/.test(path) || after.length < LEAST_LINES) return undefined;
-  const { oldStart, oldEnd, newStart, newEnd } = enclosingRun(before, after);
+  const { oldStart, oldEnd, newStart, newEnd } = enclosingRange(before, after);
   // The excerpt could lie in a string, which only such an edit can end.
   if (quotesIn(before.slice(oldStart, oldEnd)) !== quotesIn(after.slice(newStart, newEnd))) return undefined;
   const start = after.findLastIndex((line, row) => row < newStart && DEFINITION.test(line));

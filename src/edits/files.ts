@@ -6,16 +6,16 @@ import { cleanPath } from '../domain/paths';
 import { encode, UnwritableCharacter } from '../git/codec';
 import { asDeclared, DECLARE_ENCODING, decodeFile } from '../git/encoding';
 import { isRenamed } from '../git/modes';
-import type { Draft } from './draft';
+import type { FileDraft } from './draft';
 import { notebookWith } from './notebook';
-import { Refusal } from './refusal';
+import { EditError } from './edit-error';
 import { textForModel } from './shown';
 
 /** Names with the same fold are one file on Windows and macOS. */
 export const foldPath = (name: string) => name.normalize().toLowerCase();
 
 const unsafe = (name: string, why: string) =>
-  new Refusal(
+  new EditError(
     `${JSON.stringify(name.slice(0, 200))} cannot be written: ${why}.`,
     'Edit only the approved files.',
   );
@@ -57,7 +57,7 @@ async function readStored(root: string, name: string) {
   const bytes = await readFile(file);
   const decoded = await decodeFile(root, name, bytes);
   if (decoded) return { ...decoded, bytes, mode: found.mode };
-  throw new Refusal(
+  throw new EditError(
     bytes.includes(0)
       ? `${name} is not a text file.`
       : `${name} is not valid UTF-8, so it cannot be edited. ${DECLARE_ENCODING}`,
@@ -77,7 +77,7 @@ async function bytesOf(root: string, name: string, written: string, old: Stored)
   const { text, encoding } = isOpen ? await asDeclared(root, name, whole) : { ...old, text: whole };
   return encode(text, encoding, old?.bytes).catch((error: unknown) => {
     if (!(error instanceof UnwritableCharacter)) throw error;
-    throw new Refusal(
+    throw new EditError(
       `${name} is in ${encoding}, which has no ${error.character}.`,
       'Write it as an escape sequence, or use another character.',
     );
@@ -85,7 +85,7 @@ async function bytesOf(root: string, name: string, written: string, old: Stored)
 }
 
 /** Writes every draft, or on failure puts back those already written. A file keeps its mode, also when it is renamed. */
-export async function writeDrafts(root: string, drafts: Draft[]) {
+export async function writeDrafts(root: string, drafts: FileDraft[]) {
   const writes = [];
   for (const { path: name, text } of drafts) {
     const old = await readStored(root, name);

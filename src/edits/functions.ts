@@ -1,9 +1,9 @@
 import type { Definition } from '../domain/codebase';
 import { isBlank } from '../domain/hunks/hunk';
-import type { Draft } from './draft';
+import type { FileDraft } from './draft';
 import { indentOf, indentUnit, reindent } from './indent';
-import { namesakes, type Pair } from './pairing';
-import { Refusal, USE_SEARCH } from './refusal';
+import { sameNamed, type Pair } from './pairing';
+import { EditError, USE_SEARCH } from './edit-error';
 import { commentStart, contains, type Snippet } from './snippet';
 
 interface Splice {
@@ -58,7 +58,7 @@ function rewriteOf(
       !contains(target, other) &&
       (!contains(other, target) || other.start === target.start),
   );
-  if (sharesLine) throw new Refusal(`${target.name} shares a line of ${path} with other code.`, USE_SEARCH);
+  if (sharesLine) throw new EditError(`${target.name} shares a line of ${path} with other code.`, USE_SEARCH);
   const old = file.lines.slice(target.start, target.end);
   const indent = indentOf(old[0] ?? '');
   const body = reindent(block.lines.slice(written.start, written.end), indent, old, file.lines);
@@ -82,7 +82,7 @@ function insertionOf(pair: Pair, pairs: Pair[], block: Snippet, file: Snippet, p
   const parent = parentOf(block, written);
   const siblings = pairs.filter((other) => parentOf(block, other.written) === parent);
   const index = siblings.indexOf(pair);
-  const home = parent && namesakes(parent, file).at(-1);
+  const home = parent && sameNamed(parent, file).at(-1);
   // A free function beside a method without its class must not become a method.
   const isFree =
     !parent &&
@@ -95,7 +95,7 @@ function insertionOf(pair: Pair, pairs: Pair[], block: Snippet, file: Snippet, p
   const below = above ? undefined : lift(siblings.slice(index).find(({ target }) => target)?.target);
   const neighbour = above ?? below ?? file.definitions.findLast((other) => parentOf(file, other) === home);
   if (!neighbour && home)
-    throw new Refusal(`There is no clear place for ${written.name} in ${path}.`, USE_SEARCH);
+    throw new EditError(`There is no clear place for ${written.name} in ${path}.`, USE_SEARCH);
 
   const indent = indentOf(file.lines[neighbour?.start ?? -1] ?? '');
   const lines = reindent(text, indent, [], file.lines);
@@ -106,7 +106,7 @@ function insertionOf(pair: Pair, pairs: Pair[], block: Snippet, file: Snippet, p
 }
 
 /** Rewrites or adds each paired definition. `file` is the outline of the draft as it is now. */
-export function landDefinitions(draft: Draft, pairs: Pair[], block: Snippet, file: Snippet) {
+export function applyDefinitions(draft: FileDraft, pairs: Pair[], block: Snippet, file: Snippet) {
   const splices = pairs.map((pair) =>
     pair.target
       ? rewriteOf(pair.written, pair.target, block, file, draft.path)
@@ -118,7 +118,7 @@ export function landDefinitions(draft: Draft, pairs: Pair[], block: Snippet, fil
     .sort((a, b) => a.start - b.start || a.end - b.end)
     .reverse()) {
     if (end > limit)
-      throw new Refusal(`Two edits to ${name} in ${draft.path} overlap.`, 'Write each function once.');
+      throw new EditError(`Two edits to ${name} in ${draft.path} overlap.`, 'Write each function once.');
     draft.rewrite(start, end, lines, `${name} in ${draft.path}`);
     limit = start;
   }

@@ -1,5 +1,5 @@
 import { isBlank } from '../domain/hunks/hunk';
-import type { Draft } from './draft';
+import type { FileDraft } from './draft';
 
 const IMPORT =
   /^(import[ ({"']|from \S+ import |#\s*include\b|(pub )?use [\w\\{]|using [\w. =]+;|require(_relative|_once)?[ (]['"]|(const|let|var) [\w{}, :$]+= require\()/;
@@ -65,7 +65,7 @@ function belowPreamble(lines: string[]): number {
   return below;
 }
 
-function addImport(draft: Draft, text: string) {
+function addImport(draft: FileDraft, text: string) {
   const { lines } = draft;
   const existing = importsOf(lines);
   const bare = (statement: string) => statement.replace(/['";\s]/g, '');
@@ -109,7 +109,7 @@ function addImport(draft: Draft, text: string) {
 }
 
 /** Adds what these statements import and the file does not. No import is ever removed. */
-export function addImports(draft: Draft, imports: Import[]) {
+export function addImports(draft: FileDraft, imports: Import[]) {
   for (const { text } of imports) {
     const statements = text.startsWith('import (\n')
       ? text

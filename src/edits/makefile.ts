@@ -1,4 +1,4 @@
-import type { Draft } from './draft';
+import type { FileDraft } from './draft';
 
 const MAKEFILE = /(^|\/)(GNU)?makefile(\.(am|in|inc|common))?$|\.(mk|mak|make)$/i;
 const CONDITIONAL = /^\s*(ifn?eq|ifn?def|else|endif)\b(?!;)/;
@@ -6,7 +6,7 @@ const ASSIGNMENT = /^\s*((export|override|private) +)*[^\s:=]+\s*([:+?!]|::)?=/;
 const RULE = /^[^\s#=][^#=]*?::?(?![:=])(?![^;#]*=)/;
 
 /** `lines`, which are to stand from row `start` on, with a tab before each new line of a recipe. Make takes no spaces. */
-export function withRecipeTabs(draft: Draft, start: number, lines: string[]): string[] {
+export function withRecipeTabs(draft: FileDraft, start: number, lines: string[]): string[] {
   if (!MAKEFILE.test(draft.path)) return lines;
   const old = draft.lines;
   const all = [...old.slice(0, start), ...lines];

@@ -1,7 +1,7 @@
 import { grammarOf } from '../../grammars/grammars';
 import { roleOf } from '../codebase/rank/roles';
-import type { Draft } from './draft';
-import { quote, Refusal } from './refusal';
+import type { FileDraft } from './draft';
+import { quote, EditError } from './edit-error';
 
 const DIVIDER = /^\s*={5,9}\s*$/;
 const CONFLICT = /^\s*(<{5,9}|>{5,9})( ?[\w/.-]+>?)?\s*$/;
@@ -48,7 +48,7 @@ function strayRows(path: string, lines: string[], kind: RegExp): number[] {
 }
 
 /** Refuses a draft that has gained a marker of the reply. A file that had such lines may have more of them. */
-export function refuseMarkup({ path, original = '', lines }: Draft) {
+export function refuseMarkup({ path, original = '', lines }: FileDraft) {
   const suspects = lines.filter((line) => MAY_BE_MARKUP.test(line));
   for (const kind of MARKUP.filter((pattern) => suspects.some((line) => pattern.test(line)))) {
     const [row] = strayRows(path, lines, kind);
@@ -64,7 +64,7 @@ export function refuseMarkup({ path, original = '', lines }: Draft) {
       ).length > 0
     )
       continue;
-    throw new Refusal(
+    throw new EditError(
       `The edit would write the marker ${lines[row]?.trim().slice(0, 40) ?? ''} into ${path}.`,
       `Leave out this line, which is no part of the file's text:\n${quote(lines.slice(row, row + 1))}`,
     );

@@ -1,4 +1,4 @@
-import { changedRuns } from '../domain/hunks/hunk';
+import { changedRanges } from '../domain/hunks/hunk';
 import { MASK, redact } from '../domain/redact';
 
 /** What each mask in `masked` hides of `real`, or `undefined` if they are different lines. */
@@ -36,7 +36,7 @@ export function unmask(written: string[], real: string[]): string[] {
     .split('\n')
     .map((line) => line.trim());
   const secrets = shown.map((line, row) => secretsOf(line, real[row]?.trim() ?? '') ?? []);
-  const runs = changedRuns(
+  const runs = changedRanges(
     shown,
     written.map((line) => line.trim()),
   );

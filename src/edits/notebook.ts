@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
 import { cellsIn, unescapeMarkers } from '../../grammars/cells';
 import { type Cell, notebookIn, strictJson } from '../codebase/notebook';
-import { changedRuns, isBlank, splitLines } from '../domain/hunks/hunk';
-import { Refusal } from './refusal';
+import { changedRanges, isBlank, splitLines } from '../domain/hunks/hunk';
+import { EditError } from './edit-error';
 
 const EMPTY = '{\n "cells": [],\n "metadata": {},\n "nbformat": 4,\n "nbformat_minor": 5\n}\n';
 
@@ -14,7 +14,7 @@ function cellsWritten(path: string, text: string): Cell[] {
   const lines = text.split('\n');
   const cells = cellsIn(lines);
   if (!lines.slice(0, (cells[0]?.start ?? Infinity) - 1).every(isBlank)) {
-    throw new Refusal(
+    throw new EditError(
       `The edit puts text outside the cells of ${path}.`,
       'A notebook is edited as its cells, not as JSON. Start each with a line such as `# %% [python]` or `# %% [markdown]`.',
     );
@@ -31,7 +31,7 @@ function originsOf(old: Cell[], cells: Cell[]): (number | undefined)[] {
   const wordsOf = (cell?: Cell) => new Set(cell?.source.match(/[\p{L}\p{N}_]+/gu));
   const origins: (number | undefined)[] = [];
   let next = 0;
-  for (const { oldStart, oldEnd, newStart, newEnd } of changedRuns(old.map(keyOf), cells.map(keyOf))) {
+  for (const { oldStart, oldEnd, newStart, newEnd } of changedRanges(old.map(keyOf), cells.map(keyOf))) {
     while (origins.length < newStart) origins.push(next++);
     while (origins.length < newEnd) origins.push(undefined);
     next = oldEnd;

@@ -1,6 +1,6 @@
 import type { Definition } from '../domain/codebase';
-import type { Draft } from './draft';
-import { Refusal, USE_SEARCH } from './refusal';
+import type { FileDraft } from './draft';
+import { EditError, USE_SEARCH } from './edit-error';
 import { contains, type Snippet } from './snippet';
 
 /** A definition in a reply, and the one in the file that it rewrites. */
@@ -21,7 +21,7 @@ const signatureOf = (snippet: Snippet, definition: Definition) => {
     .replace(/\s/g, '');
 };
 
-export function namesakes(written: Definition, file: Snippet): Definition[] {
+export function sameNamed(written: Definition, file: Snippet): Definition[] {
   return file.definitions.filter(
     ({ qualifiedName }) =>
       qualifiedName === written.qualifiedName || qualifiedName.endsWith(`.${written.qualifiedName}`),
@@ -34,7 +34,7 @@ function chooseTarget(
   candidates: Definition[],
   block: Snippet,
   file: Snippet,
-  draft: Draft,
+  draft: FileDraft,
 ) {
   const lines = new Set(textOf(block, written));
   const ranked = candidates
@@ -50,7 +50,7 @@ function chooseTarget(
     .sort((a, b) => b.rank - a.rank);
   const [best, second] = ranked;
   if (second && best?.rank === second.rank) {
-    throw new Refusal(
+    throw new EditError(
       `${written.name} is ambiguous: ${draft.path} defines it ${ranked.length} times.`,
       USE_SEARCH,
     );
@@ -62,14 +62,14 @@ function chooseTarget(
  * Pairs a block's outermost definitions with the file's. A class that the file has is only a wrapper: its
  * members are paired instead, so that the methods which the reply leaves out stay.
  */
-export function pairDefinitions(block: Snippet, file: Snippet, draft: Draft): Pair[] {
+export function pairDefinitions(block: Snippet, file: Snippet, draft: FileDraft): Pair[] {
   const hasMembers = ({ definitions }: Snippet, outer: Definition) =>
     outer.kind !== 'function' &&
     definitions.some((inner) => inner.kind === 'function' && contains(outer, inner));
   const units: Definition[] = [];
   for (const written of block.definitions) {
     if (written.start < (units.at(-1)?.end ?? 0)) continue;
-    const others = namesakes(written, file);
+    const others = sameNamed(written, file);
     const isWrapper = hasMembers(block, written)
       ? others.length > 0
       : others.length > 0 && others.every((other) => hasMembers(file, other)) && written.kind !== 'function';
@@ -79,10 +79,10 @@ export function pairDefinitions(block: Snippet, file: Snippet, draft: Draft): Pa
   const claimed = new Map<Definition, Definition>();
   const isClaimed = (target: Definition) => [...claimed.values()].includes(target);
   const keepsSignature = (written: Definition) =>
-    namesakes(written, file).some((target) => signatureOf(file, target) === signatureOf(block, written));
+    sameNamed(written, file).some((target) => signatureOf(file, target) === signatureOf(block, written));
   // Those that keep their signature choose first, so that a new overload does not take an old one's place.
   for (const written of [...units.filter(keepsSignature), ...units.filter((unit) => !keepsSignature(unit))]) {
-    const candidates = namesakes(written, file).filter(
+    const candidates = sameNamed(written, file).filter(
       (target) =>
         !isClaimed(target) &&
         (written.kind === 'function' ? target.kind !== 'class' : !hasMembers(file, target)),

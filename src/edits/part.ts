@@ -1,6 +1,6 @@
 import { cellsIn, isNotebook } from '../../grammars/cells';
 import { isComponent } from '../../grammars/embedded';
-import { changedRuns, isBlank } from '../domain/hunks/hunk';
+import { changedRanges, isBlank } from '../domain/hunks/hunk';
 import { indentOf } from './indent';
 
 const filled = (lines: string[]) => lines.map((line) => line.trim()).filter(Boolean);
@@ -41,7 +41,7 @@ export function mayBePart(path: string, old: string[], lines: string[], askedFor
   const [oldLines, newLines] = [new Set(before), new Set(after)];
   const size = askedForFile ? after.length : after.filter((line) => oldLines.has(line)).length;
   if ((oldLines.size > 2 && !isMostOf(size, oldLines.size)) || isCutOut(path, old, lines)) return true;
-  return changedRuns(before, after).some(({ oldStart, oldEnd, newStart, newEnd }) => {
+  return changedRanges(before, after).some(({ oldStart, oldEnd, newStart, newEnd }) => {
     const [removed, added] = [before.slice(oldStart, oldEnd), after.slice(newStart, newEnd)];
     const rewritten = new Set(added.map(firstWord));
     const lost = removed.filter((line) => !newLines.has(line) && !rewritten.has(firstWord(line))).length;

@@ -1,9 +1,9 @@
-import { changedRuns, isBlank } from '../domain/hunks/hunk';
-import type { Draft } from './draft';
+import { changedRanges, isBlank } from '../domain/hunks/hunk';
+import type { FileDraft } from './draft';
 import { indentOf, indentUnit, shiftLine } from './indent';
 import { fillMasks, secretsOf } from './mask';
-import { quote, quoteFile, Refusal } from './refusal';
-import { type Match, nearest, seek } from './seek';
+import { quote, quoteFile, EditError } from './edit-error';
+import { type LineMatch, nearest, findLines } from './find-lines';
 
 const DIVIDER = /^\s*={5,9}\s*$/;
 const MOST_DIVIDERS = 40;
@@ -22,11 +22,17 @@ function readings(lines: string[]): Block[] {
     .reverse();
 }
 
-export const isFoundIn = (block: string[], draft: Draft) =>
-  readings(block).some(({ sought }) => !sought.every(isBlank) && seek(sought, draft.lines).length > 0);
+export const isFoundIn = (block: string[], draft: FileDraft) =>
+  readings(block).some(({ sought }) => !sought.every(isBlank) && findLines(sought, draft.lines).length > 0);
 
 /** The lines that the block adds, moved to the indentation that the file has around them. */
-function indentAsFile(added: string[], near: number, block: Block, match: Match, lines: string[]): string[] {
+function indentAsFile(
+  added: string[],
+  near: number,
+  block: Block,
+  match: LineMatch,
+  lines: string[],
+): string[] {
   const pairs = block.sought
     .map((line, index) => ({ line, real: lines[match[index] ?? -1] ?? '', distance: Math.abs(index - near) }))
     .filter(({ line }) => !isBlank(line))
@@ -42,7 +48,7 @@ function indentAsFile(added: string[], near: number, block: Block, match: Match,
 }
 
 /** Applies only what differs between the block's halves, so that the lines it repeats keep their real text. */
-export function applyMatch(draft: Draft, block: Block, match: Match) {
+export function applyMatch(draft: FileDraft, block: Block, match: LineMatch) {
   const { lines } = draft;
   const { sought, replacement } = block;
   const rowsOf = (start: number, end?: number) => match.slice(start, end).filter((row) => row !== undefined);
@@ -50,7 +56,7 @@ export function applyMatch(draft: Draft, block: Block, match: Match) {
   const pieces: string[][] = [];
   const first = rowsOf(0)[0] ?? 0;
   let position = first;
-  for (const { oldStart, oldEnd, newStart, newEnd } of changedRuns(bare(sought), bare(replacement))) {
+  for (const { oldStart, oldEnd, newStart, newEnd } of changedRanges(bare(sought), bare(replacement))) {
     const rows = rowsOf(oldStart, oldEnd);
     const start = rows[0] ?? (rowsOf(0, oldStart).at(-1) ?? first - 1) + 1;
     const secrets = sought
@@ -66,26 +72,26 @@ export function applyMatch(draft: Draft, block: Block, match: Match) {
   draft.splice(first, end, [...pieces.flat(), ...lines.slice(position, end)]);
 }
 
-export const firstRow = (match: Match) => match.find((row) => row !== undefined) ?? 0;
+export const firstRow = (match: LineMatch) => match.find((row) => row !== undefined) ?? 0;
 
-export function ambiguous(draft: Draft, sought: string[], rows: number[], remedy = ''): Refusal {
+export function ambiguous(draft: FileDraft, sought: string[], rows: number[], remedy = ''): EditError {
   const places = rows.slice(0, 5).map((row) => row + 1);
-  return new Refusal(
+  return new EditError(
     `The text to replace is ambiguous: it occurs ${rows.length} times in ${draft.path}.`,
     `Add the lines around it until it occurs once${remedy}. It starts at lines ${places.join(', ')}:\n${quote(sought)}`,
   );
 }
 
-export function notFound({ path, lines }: Draft, sought: string[]): Refusal {
+export function notFound({ path, lines }: FileDraft, sought: string[]): EditError {
   const { start, end } = nearest(sought, lines);
-  return new Refusal(
+  return new EditError(
     `The text to replace was not found in ${path}.`,
     `You sought:\n${quote(sought)}\nThe nearest real lines, from line ${start + 1}:\n${quoteFile(lines, start, end)}`,
   );
 }
 
 /** Replaces part of one line. The part must be whole words, or `i < n` would be found in `i < next`. */
-function replaceInLine(draft: Draft, { sought, replacement }: Block): boolean {
+function replaceInLine(draft: FileDraft, { sought, replacement }: Block): boolean {
   const part = sought.join('\n').trim();
   if (sought.length !== 1 || replacement.length !== 1) return false;
   const joins = (a = '', b = '') => /\w/.test(a) && /\w/.test(b);
@@ -110,24 +116,25 @@ function replaceInLine(draft: Draft, { sought, replacement }: Block): boolean {
 }
 
 /** Applies one search-and-replace block: the lines between its outer markers. */
-export function replaceText(draft: Draft, blockLines: string[]) {
+export function replaceText(draft: FileDraft, blockLines: string[]) {
   const { lines, path } = draft;
   const blocks = readings(blockLines);
   const shortest = blocks.at(-1);
-  if (!shortest) throw new Refusal(`A block for ${path} has no divider.`, 'Put ======= between its halves.');
+  if (!shortest)
+    throw new EditError(`A block for ${path} has no divider.`, 'Put ======= between its halves.');
   if (shortest.sought.every(isBlank) && lines.every(isBlank)) {
     draft.splice(0, lines.length, shortest.replacement);
     return;
   }
   if (draft.text === undefined) {
-    throw new Refusal(
+    throw new EditError(
       `${path} does not exist.`,
       'To create it, write its path and a code block with all its text.',
     );
   }
 
   for (const block of blocks.filter(({ sought }) => !sought.every(isBlank))) {
-    const [match, ...others] = seek(block.sought, lines);
+    const [match, ...others] = findLines(block.sought, lines);
     if (!match) continue;
     // If the file goes on with an underline, this divider was one too, and it is a longer reading that missed.
     if (block !== blocks[0] && DIVIDER.test(lines[(match.at(-1) ?? -2) + 1] ?? '')) break;
@@ -140,7 +147,7 @@ export function replaceText(draft: Draft, blockLines: string[]) {
 
   const likeliest = blocks[Math.floor(blocks.length / 2)] ?? shortest;
   if (likeliest.sought.every(isBlank)) {
-    throw new Refusal(
+    throw new EditError(
       `A block for ${path} seeks nothing, but the file exists.`,
       'Seek the lines next to the change.',
     );

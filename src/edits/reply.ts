@@ -1,6 +1,6 @@
 import { isBlank } from '../domain/hunks/hunk';
 import { type Heading, headingOf, pathInComment, pathInInfo, pathOnLine } from './heading';
-import { Refusal } from './refusal';
+import { EditError } from './edit-error';
 
 /** What a reply asks for, before any file is looked at. */
 export type Edit =
@@ -88,7 +88,7 @@ function blockAt(lines: string[], start: number): { body: string[]; end: number 
   if (!REPLACE.test(lines[end] ?? '')) {
     end = start + lines.slice(start, end).findIndex((line) => OTHER_REPLACE.test(line));
     if (end < start)
-      throw new Refusal(
+      throw new EditError(
         'A search-and-replace block was not finished.',
         'End each block with >>>>>>> REPLACE.',
       );
@@ -103,7 +103,7 @@ function blockAt(lines: string[], start: number): { body: string[]; end: number 
 export function parseReply(text: string, known: readonly string[]): Edit[] {
   const lines = text.split(/\r?\n/).map((line) => line.replace(/^\ufeff/, ''));
   if (lines.filter(fenceOf).length > MOST_FENCES) {
-    throw new Refusal(`The reply holds over ${MOST_FENCES} code fences.`, 'Write only the edits.');
+    throw new EditError(`The reply holds over ${MOST_FENCES} code fences.`, 'Write only the edits.');
   }
   const edits: Edit[] = [];
   let heading: Heading | undefined;

@@ -1,9 +1,9 @@
 import { isBlank } from '../domain/hunks/hunk';
 import { MASK, redact } from '../domain/redact';
-import type { Draft } from './draft';
+import type { FileDraft } from './draft';
 import { unmask } from './mask';
 import { ambiguous, applyMatch, firstRow, notFound } from './replace';
-import { seek } from './seek';
+import { findLines } from './find-lines';
 
 export interface Substitution {
   old: string;
@@ -32,7 +32,7 @@ function rowsAt(text: string, offsets: number[]): number[] {
   });
 }
 
-function substituteExactly(draft: Draft, { old, new: replacement, all = false }: Substitution): number {
+function substituteExactly(draft: FileDraft, { old, new: replacement, all = false }: Substitution): number {
   const real = draft.plain;
   // What the model was shown comes first. It knows a secret's real text only if it wrote that itself.
   for (const text of new Set([redact(real), real])) {
@@ -49,12 +49,12 @@ function substituteExactly(draft: Draft, { old, new: replacement, all = false }:
 }
 
 /** Replaces exact text, or else whole lines apart from their spacing. Returns how many times. */
-export function substitute(draft: Draft, substitution: Substitution): number {
+export function substitute(draft: FileDraft, substitution: Substitution): number {
   const count = substituteExactly(draft, substitution);
   if (count > 0) return count;
   const linesOf = (text: string) => (text === '' ? [] : text.replace(/\n$/, '').split('\n'));
   const sought = linesOf(substitution.old);
-  const [match, ...others] = sought.every(isBlank) ? [] : seek(sought, draft.lines);
+  const [match, ...others] = sought.every(isBlank) ? [] : findLines(sought, draft.lines);
   if (!match) throw notFound(draft, sought);
   if (others.length > 0) throw ambiguous(draft, sought, [match, ...others].map(firstRow));
   applyMatch(draft, { sought, replacement: linesOf(substitution.new) }, match);

@@ -1,15 +1,15 @@
 import { isNotebook } from '../../grammars/cells';
 import type { Outline } from '../domain/codebase';
 import { dataCheckOf } from './data-files';
-import type { Draft } from './draft';
+import type { FileDraft } from './draft';
 import { editedExcerpt } from './excerpt';
 import { refuseMarkup } from './markup';
-import { quoteFile, Refusal } from './refusal';
+import { quoteFile, EditError } from './edit-error';
 
 export type Outliner = (path: string, text: string) => Promise<Outline>;
 
 /** Refuses a draft with a reply's markup, or more syntax errors than its file had. One that never parsed stays editable. */
-export async function refuseNewErrors(draft: Draft, outline: Outliner) {
+export async function refuseNewErrors(draft: FileDraft, outline: Outliner) {
   const { path, lines } = draft;
   const [before, after] = [draft.original, draft.text].map((text) => text?.replace(/^\ufeff/, ''));
   if (after === undefined) return;
@@ -27,7 +27,7 @@ export async function refuseNewErrors(draft: Draft, outline: Outliner) {
   if (errors.length <= oldErrors.length) return;
   const known = new Set(oldErrors.map((line) => oldLines[line - 1]?.trim()));
   const line = errors.find((error) => !known.has(lines[error - 1]?.trim())) ?? errors[0] ?? 1;
-  throw new Refusal(
+  throw new EditError(
     `${path} would ${before === undefined ? 'not' : 'no longer'} parse, at line ${line}.`,
     `With your edit it reads:\n${quoteFile(lines, Math.max(0, line - 4), line + 4)}`,
   );

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { wordsOn } from '../domain/forge';
+import { forgeTerms } from '../domain/forge';
 import { TOKEN_RIGHTS, type ForgeAccess } from '../forge/access';
 import {
   enterpriseServer,
@@ -73,7 +73,7 @@ export class EditorAccess implements ForgeAccess {
       .filter(({ kind }) => kind !== 'github')
       .map(async (server) => ({
         label: server.host,
-        description: `${wordsOn(server.kind).name}${(await this.secrets.get(secretName(server))) ? ', has a token' : ''}`,
+        description: `${forgeTerms(server.kind).name}${(await this.secrets.get(secretName(server))) ? ', has a token' : ''}`,
         server,
       }));
     const choice = await vscode.window.showQuickPick(Promise.all(choices), {

@@ -20,7 +20,7 @@ export function logEvents(projects: Projects, log: vscode.LogOutputChannel): vsc
         last = turn;
       });
       events.on('notice', (text) => log.warn(text));
-      events.on('settled', ({ id, status, cursor, problem }) =>
+      events.on('stopped', ({ id, status, cursor, problem }) =>
         log.info(`Job ${id} is ${status} at ${cursor.stage}. ${problem?.message ?? ''}`),
       );
     }),

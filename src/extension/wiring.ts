@@ -143,7 +143,7 @@ export function start(context: vscode.ExtensionContext): Running {
     reportInvalidSettings(),
     projects.onDidOpen((project) => {
       project.events.on(
-        'settled',
+        'stopped',
         (job) => void guard(() => goesOnAlone(project, job) || notices.announce(project, job)),
       );
       // A message with no button is cut off after one line.

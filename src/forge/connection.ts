@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
-import { fullName, wordsOn, type ForgeRepository } from '../domain/forge';
+import { fullName, forgeTerms, type ForgeRepository } from '../domain/forge';
 import { failure } from '../domain/problem';
 import { fetchUntil } from '../models/http';
-import { refusalOf, refused, secondsToWait, unreachable } from './errors';
+import { errorResponseOf, forgeErrorOf, secondsToWait, unreachable } from './errors';
 import type { ForgeServer } from './servers';
 
 export interface ConnectionOptions {
@@ -17,7 +17,7 @@ const FORK_MILLISECONDS = 120_000;
 const TRIES = 3;
 
 /** What the forges' client libraries send their requests through, so that all wait, retry and fail alike. */
-export class Connection {
+export class ForgeConnection {
   constructor(
     readonly server: ForgeServer,
     readonly token: string | undefined,
@@ -32,14 +32,19 @@ export class Connection {
     for (let tries = 1; ; tries++) {
       const { response, text } = await this.send(url, init);
       if (response.ok) return new Response(text || null, response);
-      const refusal = refusalOf(response, text);
+      const refusal = errorResponseOf(response, text);
       // A write that ended in a server error may have happened, so only reads are repeated then.
       const isHiccup = refusal.status >= 500 && (init?.method ?? 'GET') === 'GET';
       const wait = isHiccup ? tries / 4 : secondsToWait(refusal);
       if (wait === undefined || !(wait <= patienceSeconds) || tries === TRIES) {
         const { server, token, signInAdvice } = this;
         const subject = this.subjectOf(url);
-        throw refused(refusal, { host: server.host, subject, signedIn: token !== undefined, signInAdvice });
+        throw forgeErrorOf(refusal, {
+          host: server.host,
+          subject,
+          signedIn: token !== undefined,
+          signInAdvice,
+        });
       }
       await sleep(wait * 1000, undefined, { signal });
     }
@@ -48,7 +53,7 @@ export class Connection {
   parse<Value>(schema: z.ZodType<Value>, data: unknown): Value {
     const parsed = schema.safeParse(data);
     if (parsed.success) return parsed.data;
-    const { name } = wordsOn(this.server.kind);
+    const { name } = forgeTerms(this.server.kind);
     throw failure(
       `${this.server.api} did not answer as ${name} does. Check that it is the address of ${name}'s API.`,
     );

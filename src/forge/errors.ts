@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ProblemError, problemOf, type Problem } from '../domain/problem';
 import { redact } from '../domain/redact';
 import { counted } from '../domain/text';
-import { connectionFault } from '../models/http';
+import { connectionFailure } from '../models/http';
 
 /** `status` is absent when no answer came, which is how being offline shows. */
 export class ForgeError extends ProblemError {
@@ -56,13 +56,13 @@ const Said = z
     [message || error_description || error, ...errors].filter(Boolean).join(': '),
   );
 
-export interface Refusal {
+export interface ErrorResponse {
   status: number;
   headers: Record<string, string>;
   said: string;
 }
 
-export function refusalOf({ status, headers }: Response, text: string): Refusal {
+export function errorResponseOf({ status, headers }: Response, text: string): ErrorResponse {
   const refusal = { status, headers: Object.fromEntries(headers), said: '' };
   try {
     return {
@@ -78,7 +78,7 @@ export function refusalOf({ status, headers }: Response, text: string): Refusal 
 }
 
 /** How long a rate limit asks us to wait; undefined if the refusal is of another kind. */
-export function secondsToWait({ status, headers, said }: Refusal): number | undefined {
+export function secondsToWait({ status, headers, said }: ErrorResponse): number | undefined {
   if (status !== 403 && status !== 429) return undefined;
   if (headers['retry-after']) return Number(headers['retry-after']);
   if (headers['x-ratelimit-remaining'] === '0')
@@ -94,7 +94,7 @@ interface Circumstances {
   signInAdvice: string;
 }
 
-function explain(refusal: Refusal, { host, subject, signedIn, signInAdvice }: Circumstances): Problem {
+function explain(refusal: ErrorResponse, { host, subject, signedIn, signInAdvice }: Circumstances): Problem {
   const { status, said } = refusal;
   const wait = secondsToWait(refusal);
   const problem = (kind: Problem['kind'], ...sentences: (string | false)[]) => ({
@@ -129,11 +129,11 @@ function explain(refusal: Refusal, { host, subject, signedIn, signInAdvice }: Ci
   return problem('failure', `${host} refused the request: ${said || `status ${status}`}.`);
 }
 
-export const refused = (refusal: Refusal, circumstances: Circumstances) =>
+export const forgeErrorOf = (refusal: ErrorResponse, circumstances: Circumstances) =>
   new ForgeError(explain(refusal, circumstances), refusal.status);
 
 export function unreachable(host: string, error: unknown): ForgeError {
-  const cause = connectionFault(error) ?? redact(problemOf(error).message);
+  const cause = connectionFailure(error) ?? redact(problemOf(error).message);
   return new ForgeError({
     kind: 'failure',
     message: `${host} could not be reached (${cause}). Check your connection and try again.`,

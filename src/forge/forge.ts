@@ -2,7 +2,7 @@ import type { ForgeKind } from '../domain/forge';
 import { badInput } from '../domain/problem';
 import type { ForgeAccess } from './access';
 import type { ForgeClient } from './client';
-import { Connection, type ConnectionOptions } from './connection';
+import { ForgeConnection, type ConnectionOptions } from './connection';
 import { giteaClient } from './gitea/client';
 import { gitHubClient } from './github/client';
 import { gitLabClient } from './gitlab/client';
@@ -17,7 +17,7 @@ export interface ConnectOptions extends ConnectionOptions {
   signIn: 'silent' | 'ask' | 'required';
 }
 
-const CLIENTS: Record<ForgeKind, (connection: Connection) => Promise<ForgeClient>> = {
+const CLIENTS: Record<ForgeKind, (connection: ForgeConnection) => Promise<ForgeClient>> = {
   github: gitHubClient,
   gitlab: gitLabClient,
   gitea: giteaClient,
@@ -63,12 +63,12 @@ export class Forge {
     return this.access.advice.signIn(this.serverAt(host));
   }
 
-  async connection(host: string, { signIn, ...options }: ConnectOptions): Promise<Connection> {
+  async connection(host: string, { signIn, ...options }: ConnectOptions): Promise<ForgeConnection> {
     const [server, advice] = [this.serverAt(host), this.signInAdvice(host)];
     const token = await this.access.token(server, { ask: signIn !== 'silent' });
     if (!token && signIn === 'required')
       throw badInput(`This needs your account on ${host}. ${advice}`, { action: 'signIn', host });
-    return new Connection(server, token, advice, options);
+    return new ForgeConnection(server, token, advice, options);
   }
 
   async connect(host: string, options: ConnectOptions): Promise<ForgeClient> {

@@ -1,2 +1,2 @@
 /** An approval that says more than "Looks good to me" may ask for something. */
-export const isMerePraise = (approval: string) => approval.length <= 30;
+export const isPlainApproval = (approval: string) => approval.length <= 30;

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { changedRuns, splitLines } from '../domain/hunks/hunk';
+import { changedRanges, splitLines } from '../domain/hunks/hunk';
 
 /** Encodings go by their names in the Encoding Standard. */
 export const UTF_8 = 'utf-8';
@@ -112,7 +112,7 @@ export async function encode(text: string, encoding = UTF_8, original?: Uint8Arr
   const pieces: Uint8Array[][] = [];
   let position = 0;
   const oldLines = old.map((line) => read(line) ?? '');
-  for (const { oldStart, oldEnd, newStart, newEnd } of changedRuns(oldLines, lines)) {
+  for (const { oldStart, oldEnd, newStart, newEnd } of changedRanges(oldLines, lines)) {
     pieces.push(old.slice(position, oldStart), lines.slice(newStart, newEnd).flatMap(writeLine));
     position = oldEnd;
   }

@@ -92,5 +92,5 @@ export async function commitFirst(folder: string, message: string): Promise<void
   await git(folder, ['commit', '-q', '--no-gpg-sign', '-m', message], { env: IDENTITY });
 }
 
-export const holdSameFiles = async (folder: string, one: string, other: string) =>
+export const haveSameFiles = async (folder: string, one: string, other: string) =>
   (await treeOf(folder, one)) === (await treeOf(folder, other));

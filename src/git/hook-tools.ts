@@ -23,7 +23,7 @@ async function mirror(from: string, to: string): Promise<void> {
 }
 
 /** Removes what was lent to a worktree, also by a process that died: an install there would write through it. */
-export async function takeBackTools(folder: string, gitFolder: string): Promise<void> {
+export async function unlinkTools(folder: string, gitFolder: string): Promise<void> {
   const lent = await readFile(recordIn(gitFolder), 'utf8').catch(() => '');
   for (const name of lent.split('\0').filter(Boolean))
     await rm(path.join(folder, name), { recursive: true, force: true, maxRetries: 3 });
@@ -37,7 +37,7 @@ export async function withTools<Result>(
   work: () => Promise<Result>,
 ): Promise<Result> {
   const gitFolder = await gitFolderOf(folder);
-  await takeBackTools(folder, gitFolder);
+  await unlinkTools(folder, gitFolder);
   const manifests = await gitFields(folder, ['ls-files', '-z', ...MANIFESTS.map((name) => `*/${name}`)]);
   const lacking = [...new Set(['.', ...manifests.map((file) => path.dirname(file))])]
     .flatMap((project) => TOOL_FOLDERS.map((name) => path.join(project, name)))
@@ -47,6 +47,6 @@ export async function withTools<Result>(
     for (const name of lacking) await mirror(path.join(root, name), path.join(folder, name));
     return await work();
   } finally {
-    await takeBackTools(folder, gitFolder);
+    await unlinkTools(folder, gitFolder);
   }
 }

@@ -12,10 +12,10 @@ import { currentBranch, gitFolderOf, resolveCommit } from './repository';
 import { git } from './run';
 import { snapshotCheckout } from './snapshot';
 import { clearAbandonedStaging, gitLocking, withStaging } from './staging';
-import { unreadFiles } from './unread-files';
+import { filesInTheWay } from './files-in-the-way';
 
 /** The change that leads from one commit to another. */
-export interface Change {
+export interface CommitRange {
   from: string;
   to: string;
   /** `from` plus the part that was written to the checkout, where the user may have edited it since. */
@@ -24,7 +24,7 @@ export interface Change {
 
 /** What committing a change on the user's branch would come to. */
 export interface Landing {
-  change: Change;
+  change: CommitRange;
   head: string;
   branch: string;
   /** `head` with the change, and nothing uncommitted. */
@@ -72,7 +72,12 @@ async function stagedBeyond(root: string, head: string, tree: string): Promise<s
 }
 
 /** The files to write, each with the tree that holds its new text, so that the user's own edits stay. */
-async function filesAfter(root: string, head: string, tree: string, { from, to, written = from }: Change) {
+async function filesAfter(
+  root: string,
+  head: string,
+  tree: string,
+  { from, to, written = from }: CommitRange,
+) {
   const { tree: onDisk } = await snapshotCheckout(root);
   const whole = await mergeTrees(root, head, onDisk, tree);
   // A hunk that the user accepted and then edited is there already, so only the others are put in.
@@ -83,12 +88,12 @@ async function filesAfter(root: string, head: string, tree: string, { from, to, 
     for (const name of await changedPaths(root, onDisk, source.tree))
       if (whole.conflicts.includes(name) === (source !== whole)) sources.set(name, source.tree);
   }
-  const unread = await unreadFiles(root, { onDisk, sources });
+  const unread = await filesInTheWay(root, { onDisk, sources });
   for (const name of unread.written) sources.delete(name);
   return { writes: { onDisk, sources }, overlapping: [...overlapping, ...unread.inTheWay] };
 }
 
-async function landingOf(root: string, change: Change, head: string, branch: string, tree: string) {
+async function landingOf(root: string, change: CommitRange, head: string, branch: string, tree: string) {
   const [paths, staged, { writes, overlapping }] = await Promise.all([
     changedPaths(root, head, tree),
     stagedBeyond(root, head, tree),
@@ -100,7 +105,7 @@ async function landingOf(root: string, change: Change, head: string, branch: str
 }
 
 /** Only reads the checkout. Throws if it can take no commit now, as in the middle of a rebase. */
-export async function previewLanding(root: string, change: Change): Promise<Landing> {
+export async function previewLanding(root: string, change: CommitRange): Promise<Landing> {
   const { head, branch } = await standing(root);
   const { tree, conflicts } = await mergeTrees(root, change.from, head, change.to);
   const { landing } = await landingOf(root, change, head, branch, tree);

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readdir, readFile, realpath, rename, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { hasLainSince } from '../platform/identity';
+import { isUntouchedSince } from '../platform/identity';
 import { refsOf } from './commits';
 
 /** git writes a worktree's entry at most this long after it has made the folder. */
@@ -21,7 +21,7 @@ export async function hasRunIn(gitFolder: string, job: { id: string; startedAt: 
   // The ref of its base is written before it starts.
   const refs = path.join(gitFolder, refsOf(job.id));
   for (const name of await namesIn(refs))
-    if (await hasLainSince(path.join(refs, name), job.startedAt)) return true;
+    if (await isUntouchedSince(path.join(refs, name), job.startedAt)) return true;
 
   // git's housekeeping packs refs away, but a worktree's entry stays as it was written with the worktree.
   const entries = path.join(gitFolder, 'worktrees');
@@ -30,7 +30,7 @@ export async function hasRunIn(gitFolder: string, job: { id: string; startedAt: 
   const link = path.resolve(entries, name, await textOf(path.join(entries, name, 'gitdir')));
   const worktree = await stat(path.dirname(link)).catch(() => undefined);
   if (!worktree || !path.dirname(link).endsWith(name)) return false;
-  return hasLainSince(path.join(entries, name, 'commondir'), worktree.birthtimeMs + MAKING_MILLISECONDS);
+  return isUntouchedSince(path.join(entries, name, 'commondir'), worktree.birthtimeMs + MAKING_MILLISECONDS);
 }
 
 /** Written as `spare` first, so that a crash leaves no half link, and no stray file in a worktree. */

@@ -8,7 +8,7 @@ export const conflictWithNewerWork = (paths: string[]) =>
   );
 
 /** Commits on `newBase` the change that leads from `oldBase` to `commit`. No checkout is touched. */
-export async function carryOnto(
+export async function rebaseOnto(
   root: string,
   oldBase: string,
   newBase: string,

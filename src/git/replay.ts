@@ -4,7 +4,7 @@ import { commitTree, PRIVATE_AUTHOR, treeOf } from './commits';
 import { mergeTrees } from './merge';
 import { contains } from './repository';
 import { git, gitFields } from './run';
-import { commitAsUser, type Desk } from './user';
+import { commitAsUser, type CommitContext } from './user';
 
 /** One commit of a stacked branch. */
 export interface OwnCommit {
@@ -45,7 +45,7 @@ export async function startOfBranch(
 }
 
 /** A private commit of `commit`'s change on `onto`, or the paths where it does not fit. No checkout is touched. */
-export async function rehearse(
+export async function tryCherryPick(
   root: string,
   commit: OwnCommit,
   onto: string,
@@ -61,7 +61,7 @@ export const sharedWith = (root: string, head: string, tips: string[]) =>
 
 /** Makes a rehearsed commit the user's, on what the desk stands on: their identity, signer and hooks. */
 export async function recommit(
-  desk: Desk,
+  desk: CommitContext,
   commit: OwnCommit,
   rehearsed: { from: string; to: string },
 ): Promise<string> {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { LeftOut } from '../domain/left-out';
 import { writeTree } from './commits';
 import { addFiles, copyIndex, nulSeparated, revealHiddenEdits, statsOf } from './index-file';
-import { surveyUntracked } from './untracked';
+import { classifyUntracked } from './untracked';
 
 /**
  * The user's files as they are on disk, without large untracked data and installed packages.
@@ -12,7 +12,7 @@ export async function snapshotCheckout(
   folder: string,
   objectFolder?: string,
 ): Promise<{ tree: string; leftOut: LeftOut[] }> {
-  const { kept, leftOut } = await surveyUntracked(folder);
+  const { kept, leftOut } = await classifyUntracked(folder);
   const tree = await writeTree(
     folder,
     async (env) => {

@@ -1,10 +1,10 @@
 import { failure } from '../domain/problem';
 import { currentBranch } from './repository';
 import { git, gitFields } from './run';
-import { gitAsUser, GitRefusal } from './user';
+import { gitAsUser, GitCommandError } from './user';
 
 /** A repository to fetch from or push to. */
-export interface FarEnd {
+export interface GitRemote {
   /** A remote's name, or an address. */
   address: string;
   /** Used if the user's own credentials fail, and sent only to addresses under `origin`. */
@@ -16,7 +16,7 @@ const NOT_LET_IN =
   /Authentication failed|could not read (Username|Password)|error: 40[13]|Repository not found/;
 
 // In the environment, because every user of the machine can read a command line.
-function withLogin({ origin, token }: NonNullable<FarEnd['login']>): Record<string, string> {
+function withLogin({ origin, token }: NonNullable<GitRemote['login']>): Record<string, string> {
   const key = `http.${origin}/.extraHeader`;
   const header = `Authorization: Basic ${Buffer.from(`x-access-token:${token}`).toString('base64')}`;
   const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
@@ -28,14 +28,14 @@ function withLogin({ origin, token }: NonNullable<FarEnd['login']>): Record<stri
   return { ...Object.fromEntries(settings), GIT_CONFIG_COUNT: String(first + 2) };
 }
 
-async function transfer(root: string, { login, signal }: FarEnd, args: string[]) {
+async function transfer(root: string, { login, signal }: GitRemote, args: string[]) {
   const own = await gitAsUser(root, args, { signal, env: login && { GCM_INTERACTIVE: 'never' } });
   if (!own.failed || !login || !NOT_LET_IN.test(own.output)) return own;
   return gitAsUser(root, args, { signal, env: withLogin(login) });
 }
 
 /** Fetches a branch into `ref` alone, and returns its commit; undefined if there is no such branch. */
-export async function fetchBranch(root: string, end: FarEnd, branch: string, ref: string) {
+export async function fetchBranch(root: string, end: GitRemote, branch: string, ref: string) {
   const quietly = [
     '-q',
     '--no-tags',
@@ -54,7 +54,12 @@ export async function fetchBranch(root: string, end: FarEnd, branch: string, ref
 }
 
 /** Never forces, and sends nothing but `commit` with its history. */
-export async function pushBranch(root: string, end: FarEnd, commit: string, branch: string): Promise<void> {
+export async function pushBranch(
+  root: string,
+  end: GitRemote,
+  commit: string,
+  branch: string,
+): Promise<void> {
   const args = ['push', '-q', '--no-follow-tags', '--recurse-submodules=no', '--', end.address];
   const { failed, output } = await transfer(root, end, [...args, `${commit}:refs/heads/${branch}`]);
   if (!failed) return;
@@ -66,7 +71,7 @@ export async function pushBranch(root: string, end: FarEnd, commit: string, bran
   if (NOT_LET_IN.test(output))
     throw failure(`${kept} Check that your account or token may push there.\n${output}`);
   if (output.includes('[remote rejected]'))
-    throw new GitRefusal(
+    throw new GitCommandError(
       'remote',
       `${kept} If the remote has a rule for branch names or commit messages, change those; the branchPattern setting names future branches.`,
       output,

@@ -79,7 +79,7 @@ function split(folder: string, files: string[]) {
 }
 
 /** Sorts the untracked files that git does not ignore into the user's work, and data or installed packages. */
-export async function surveyUntracked(root: string): Promise<Untracked> {
+export async function classifyUntracked(root: string): Promise<Untracked> {
   const all = await gitFields(root, ['ls-files', '-z', '--others', '--exclude-standard']);
   const leftOut: Untracked['leftOut'] = [];
   let tracked: Promise<Set<string>> | undefined;

@@ -13,7 +13,7 @@ const LACKS_A_FILE = /not found|no such file|ENOENT|cannot find|no module named/
 const SHOWN_CHARACTERS = 4000;
 
 /** `advice` is one line, and `output` is what the hook or the remote printed. */
-export class GitRefusal extends ProblemError {
+export class GitCommandError extends ProblemError {
   constructor(
     readonly by: 'hook' | 'remote',
     advice: string,
@@ -47,13 +47,17 @@ export async function gitAsUser(folder: string, args: string[], { input, env, si
 }
 
 /** A worktree of ours, in which commits are made for the user's checkout at `root`. */
-export interface Desk {
+export interface CommitContext {
   root: string;
   folder: string;
   signal?: AbortSignal;
 }
 
-async function record({ root, folder, signal }: Desk, args: string[], input?: string): Promise<string> {
+async function record(
+  { root, folder, signal }: CommitContext,
+  args: string[],
+  input?: string,
+): Promise<string> {
   // Hook managers name a folder that git ignores, which a worktree therefore lacks.
   const hooks = path.resolve(root, (await gitAsUser(root, ['rev-parse', '--git-path', 'hooks'])).stdout);
   // A hook may run tests that a model wrote.
@@ -69,7 +73,7 @@ async function record({ root, folder, signal }: Desk, args: string[], input?: st
     return attempt();
   });
   if (failed)
-    throw new GitRefusal(
+    throw new GitCommandError(
       'hook',
       'git made no commit, as when a hook or the signer fails. Your files and the change are as they were. ' +
         (LACKS_A_FILE.test(output)
@@ -82,7 +86,7 @@ async function record({ root, folder, signal }: Desk, args: string[], input?: st
 
 /** Commits `tree` on what the worktree stands on. A hook may change the files or the message. */
 export async function commitAsUser(
-  desk: Desk,
+  desk: CommitContext,
   tree: string,
   message: string,
   more: string[] = [],
@@ -92,7 +96,7 @@ export async function commitAsUser(
 }
 
 /** Makes `commit` the second parent of the next commit in the worktree, whose files the caller gives. */
-export async function beginMerge({ folder }: Desk, commit: string): Promise<void> {
+export async function beginMerge({ folder }: CommitContext, commit: string): Promise<void> {
   const { failed, output } = await gitAsUser(folder, [
     'merge',
     '-q',
@@ -106,5 +110,5 @@ export async function beginMerge({ folder }: Desk, commit: string): Promise<void
 }
 
 /** Merges `commit`, with a merge commit, into what the worktree stands on. */
-export const mergeAsUser = (desk: Desk, commit: string, message: string) =>
+export const mergeAsUser = (desk: CommitContext, commit: string, message: string) =>
   record(desk, ['merge', '-q', '--no-ff', '--commit', '--no-squash', '--no-edit', '-m', message, commit]);

@@ -7,7 +7,7 @@ import { git } from './run';
 
 const SIZE_FILE = 'fixwright-size';
 const Measured = z.tuple([z.string(), z.coerce.number()]);
-export const VACATED_PREFIX = 'vacated-';
+export const REMOVED_PREFIX = 'vacated-';
 
 /** Links count as themselves: what they lead to is not the worktree's. */
 async function bytesIn(folder: string): Promise<number> {
@@ -33,14 +33,14 @@ export async function worktreeBytes(folder: string, version: string): Promise<nu
  * Removes a worktree that holds nothing but a commit that some ref keeps; its branch stays. `whileUnused` is
  * given the instant part of the removal, and calls it only while nobody can be using the worktree.
  */
-export async function vacateWorktree(
+export async function removeIdleWorktree(
   folder: string,
   whileUnused: (takeAway: () => void) => void,
 ): Promise<void> {
   if (await git(folder, ['status', '--porcelain', '--untracked-files=normal'])) return;
   if (!(await git(folder, ['for-each-ref', '--count=1', '--points-at', 'HEAD']))) return;
   const gitFolder = await gitFolderOf(folder);
-  const bin = mkdtempSync(path.join(path.dirname(folder), VACATED_PREFIX));
+  const bin = mkdtempSync(path.join(path.dirname(folder), REMOVED_PREFIX));
   try {
     whileUnused(() => {
       renameSync(folder, path.join(bin, 'files'));

@@ -12,7 +12,7 @@ import {
   snapshotTree,
   treeOf,
 } from './commits';
-import { takeBackTools } from './hook-tools';
+import { unlinkTools } from './hook-tools';
 import { newExecutables } from './modes';
 import { overlay } from './overlay';
 import { gitFolderOf, resolveCommit } from './repository';
@@ -151,7 +151,7 @@ export class Worktree {
     for (const lock of ['index.lock', 'HEAD.lock', 'ORIG_HEAD.lock'])
       await rm(path.join(gitFolder, lock), { force: true });
     await unlockRef(this.folder, `refs/heads/${this.job.branch}`);
-    await takeBackTools(this.folder, gitFolder);
+    await unlinkTools(this.folder, gitFolder);
 
     const head = await git(this.folder, ['rev-parse', 'HEAD']);
     const tree = await snapshotTree(this.folder);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { IssueFile } from '../domain/issues/incoming';
 import { badInput, problemOf } from '../domain/problem';
-import { mapInTurns } from '../platform/turns';
+import { mapInBatches } from '../platform/batches';
 import { incomingOf, IssueJson } from '../forge/issues/shape';
 
 const REMEDY = 'Export it with: gh issue list --json number,title,body,labels,state,url,comments';
@@ -33,7 +33,7 @@ export async function readJson(name: string, text: string): Promise<IssueFile> {
   } catch (error) {
     throw badInput(`${name} is not valid JSON (${problemOf(error).message}). ${REMEDY}`);
   }
-  const all = await mapInTurns(Items.parse(document), (item, index) => {
+  const all = await mapInBatches(Items.parse(document), (item, index) => {
     const { data, error } = IssueJson.safeParse(item);
     if (data) return data.pull_request ? undefined : incomingOf(data);
     const field = error.issues[0]?.path[0] ?? 'title';

@@ -2,7 +2,7 @@ import type { IncomingIssue, IssueFile } from '../domain/issues/incoming';
 import { draftFromText, type Issue, type IssueComment } from '../domain/issues/issue';
 import { badInput } from '../domain/problem';
 import { listed } from '../domain/text';
-import { mapInTurns } from '../platform/turns';
+import { mapInBatches } from '../platform/batches';
 import { identityAt } from '../forge/issues/reference';
 import { meansClosed, plain, priorityNamed, priorityOfLabels, statusNamed } from '../forge/issues/words';
 import type { Columns } from './columns';
@@ -96,7 +96,7 @@ export async function readTable(name: string, text: string, header: Header): Pro
   const unknown = new Set<string>();
   const unclear = new Set<string>();
   const asText = await richTextReader(text, columns.workItem !== undefined || columns.levels.length > 0);
-  await mapInTurns(await readRows(name, text, header), (row, index) => {
+  await mapInBatches(await readRows(name, text, header), (row, index) => {
     if (index <= header.row || row.every((cell) => !cell.trim())) return;
     // Exports that were joined repeat their header.
     if (plainHeadings.every((heading, at) => heading === plain(row[at]?.slice(0, 200) ?? ''))) return;

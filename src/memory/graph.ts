@@ -1,7 +1,7 @@
 import type { MemoryEntry, MemoryLink } from '../domain/memory';
 
 /** Where memories are kept, as one project sees it: its own and the global ones. It stores what it is given. */
-export interface Graph {
+export interface MemoryGraph {
   /** Newest first. */
   list(): Promise<MemoryEntry[]>;
   /** Those that hold any word of the query, best first. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { countTerms } from '../codebase/words';
 import { MemoryEntry, MemoryLink } from '../domain/memory';
 import { openDatabase, type Database, type SqlValue } from '../platform/sqlite';
-import type { Graph } from './graph';
+import type { MemoryGraph } from './graph';
 
 const MIGRATIONS = [
   `CREATE TABLE memories (
@@ -46,7 +46,7 @@ const VISIBLE = '(project IS NULL OR project = ?)';
 const AMONG = 'IN (SELECT value FROM json_each(?))';
 
 /** One SQLite file for every repository, shared by the windows and the command line. */
-export class LocalGraph implements Graph {
+export class LocalGraph implements MemoryGraph {
   private readonly database: Database;
 
   constructor(

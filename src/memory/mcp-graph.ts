@@ -4,7 +4,7 @@ import { countTerms } from '../codebase/words';
 import { MemoryEntry, type MemoryLink } from '../domain/memory';
 import { failure } from '../domain/problem';
 import { bestMatches } from '../research/relevance';
-import type { Graph } from './graph';
+import type { MemoryGraph } from './graph';
 import type { McpConnection } from './mcp-connection';
 
 const Entity = z.object({ name: z.string(), entityType: z.string(), observations: z.array(z.string()) });
@@ -25,7 +25,7 @@ const Label = MemoryEntry.pick({ author: true, updatedAt: true }).extend({
 const isLabel = (observation: string) => observation.startsWith(LABEL);
 
 /** A server with the tools of the protocol's reference memory server. What other programs put there counts as global. */
-export class McpGraph implements Graph {
+export class McpGraph implements MemoryGraph {
   constructor(
     private readonly connection: McpConnection,
     private readonly project: string,

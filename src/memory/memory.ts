@@ -13,7 +13,7 @@ import { badInput } from '../domain/problem';
 import { redact } from '../domain/redact';
 import { subjectTerms } from '../research/relevance';
 import { newId } from '../store/columns';
-import type { Graph } from './graph';
+import type { MemoryGraph } from './graph';
 import { LocalGraph } from './local-graph';
 
 export interface MemoryOptions {
@@ -42,7 +42,7 @@ function checkedText(text: string): string {
 
 /** What one project remembers. Every write passes the redactor here, whoever makes it and wherever it is kept. */
 export class Memory {
-  private opened: { settings: string; graph: Promise<Graph> } | undefined;
+  private opened: { settings: string; graph: Promise<MemoryGraph> } | undefined;
 
   constructor(private readonly options: MemoryOptions) {}
 
@@ -173,7 +173,7 @@ export class Memory {
   }
 
   /** Follows the settings, which can change while a window is open. Nothing is made on disk while memory is off. */
-  private async graph(): Promise<Graph> {
+  private async graph(): Promise<MemoryGraph> {
     const { backend, server } = this.options.settings();
     const settings = JSON.stringify([backend, server]);
     if (this.opened?.settings !== settings) {
@@ -187,7 +187,7 @@ export class Memory {
     });
   }
 
-  private async open(): Promise<Graph> {
+  private async open(): Promise<MemoryGraph> {
     const { home, project } = this.options;
     const { backend, server } = this.options.settings();
     if (backend === 'off')

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Received } from './attempt';
+import type { ReceivedReply } from './attempt';
 import type { ChatRequest } from './chat';
 import { readHarmony } from './harmony';
 import { argumentsOf } from './history';
-import type { Ending, WrittenCall } from './provider';
+import type { ReplyEnd, WrittenCall } from './provider';
 import { withoutReasoning } from './reasoning';
 import { takeCalls, type Answer } from './tools/markup';
 
@@ -12,9 +12,9 @@ const isSame = (one: WrittenCall, other: WrittenCall) =>
 
 /** What a reply says and calls, without its reasoning or markup. */
 export function answerOf(
-  { text: raw, ending }: Received,
+  { text: raw, ending }: ReceivedReply,
   request: ChatRequest,
-): Answer & Pick<Ending, 'finish'> {
+): Answer & Pick<ReplyEnd, 'finish'> {
   const { tools = [] } = request;
   const { text: whole, calls: addressed } = readHarmony(raw) ?? { text: withoutReasoning(raw), calls: [] };
   const stopAt = firstStop(whole, request);

@@ -1,6 +1,6 @@
 import type { ChatOptions } from './chat';
 import type { Display } from './display';
-import type { Ending, ProviderCall, ProviderModel } from './provider';
+import type { ReplyEnd, ProviderCall, ProviderModel } from './provider';
 import { hideReasoning } from './reasoning';
 
 /** Far more than any tokenizer averages, so only a server that ignores the limit gets there. */
@@ -8,10 +8,10 @@ const MOST_CHARACTERS_PER_TOKEN = 16;
 
 export type ProviderRequest = Omit<ProviderCall, 'signal' | 'onText' | 'onWaiting' | 'onThinking'>;
 
-export interface Received {
+export interface ReceivedReply {
   /** As it came, with any reasoning and markup. */
   text: string;
-  ending: Ending;
+  ending: ReplyEnd;
   startedAt: number;
   firstTokenAt: number | undefined;
 }
@@ -22,7 +22,7 @@ export async function attempt(
   request: ProviderRequest,
   display: Display,
   { signal, onWaiting }: ChatOptions,
-): Promise<Received> {
+): Promise<ReceivedReply> {
   const limit = (request.prefill?.length ?? 0) + request.maxTokens * MOST_CHARACTERS_PER_TOKEN;
   const connection = new AbortController();
   const startedAt = performance.now();
@@ -46,7 +46,7 @@ export async function attempt(
 
   display.restart();
   onWaiting?.('Waiting for the first token');
-  let ending: Ending = { finish: 'length' };
+  let ending: ReplyEnd = { finish: 'length' };
   try {
     const reported = await model.complete({
       ...request,

@@ -1,7 +1,7 @@
 import type PQueue from 'p-queue';
 import type { ModelName, Profile } from '../domain/model';
 import { answerOf } from './answer';
-import { attempt, type ProviderRequest, type Received } from './attempt';
+import { attempt, type ProviderRequest, type ReceivedReply } from './attempt';
 import type { ChatModel, ChatOptions, ChatRequest, Reply } from './chat';
 import { Display } from './display';
 import { historyFor, signed, withIds } from './history';
@@ -69,7 +69,7 @@ export class QueuedModel implements ChatModel {
     display: Display,
     options: ChatOptions,
     refused: Refused,
-  ): Promise<Received> {
+  ): Promise<ReceivedReply> {
     const sent = this.requestFor(request, refused);
     try {
       return await withRetries(() => attempt(this.model, sent, display, options), options);

@@ -58,12 +58,12 @@ export function fetchUntil(signal: AbortSignal): typeof globalThis.fetch {
 }
 
 /** The reason that a connection failed, or undefined when the error is of another kind. */
-export function connectionFault(error: unknown): string | undefined {
+export function connectionFailure(error: unknown): string | undefined {
   if (!(error instanceof Error)) return undefined;
   if (error.name === 'TimeoutError') return 'no answer in time';
   // The disk's errors have codes too.
   if ('path' in error || ('code' in error && error.code === 'ENOSPC')) return undefined;
   if ('code' in error && typeof error.code === 'string' && !error.code.startsWith('ERR_INVALID'))
     return error.code === 'UND_ERR_SOCKET' ? 'connection closed' : error.code;
-  return connectionFault(error.cause);
+  return connectionFailure(error.cause);
 }

@@ -1,5 +1,5 @@
 import PQueue from 'p-queue';
-import type { InstallOptions, Offer, ProviderListing } from '../domain/catalog';
+import type { InstallOptions, PendingDownload, ProviderListing } from '../domain/catalog';
 import { agentOf } from '../domain/chain/chain';
 import { splitModelName, type ModelName } from '../domain/model';
 import { badInput, problemOf } from '../domain/problem';
@@ -80,7 +80,7 @@ export class Models {
   }
 
   /** What would be downloaded for a model, or for `embedder`, to ask consent with; undefined when nothing would. */
-  async offer(model: ModelName): Promise<Offer | undefined> {
+  async offer(model: ModelName): Promise<PendingDownload | undefined> {
     if (agentOf(model)) return undefined;
     if (model === 'embedder') {
       const { title, licence, files } = MINILM;

@@ -50,7 +50,7 @@ export interface WrittenCall {
 }
 
 /** How a reply ended. Counts that are left out are estimated from the text. */
-export interface Ending {
+export interface ReplyEnd {
   finish: 'stop' | 'length';
   calls?: WrittenCall[];
   /** Comes back in the history of later calls to this model, and of no other. */
@@ -66,7 +66,7 @@ export interface Ending {
 
 export interface ProviderModel {
   facts: ModelFacts;
-  complete(call: ProviderCall): Promise<Ending>;
+  complete(call: ProviderCall): Promise<ReplyEnd>;
 }
 
 /**

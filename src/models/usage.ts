@@ -1,5 +1,5 @@
 import type { Profile, Usage } from '../domain/model';
-import type { Received } from './attempt';
+import type { ReceivedReply } from './attempt';
 import type { ChatRequest } from './chat';
 
 const USUAL_CHARACTERS_PER_TOKEN = 3.5;
@@ -16,7 +16,11 @@ const promptOf = ({ messages, tools = [] }: ChatRequest) => [
 ];
 
 /** What a reply took and cost. Counts that the provider left out are estimated. */
-export function usageOf({ text, ending }: Received, request: ChatRequest, price: Profile['price']): Usage {
+export function usageOf(
+  { text, ending }: ReceivedReply,
+  request: ChatRequest,
+  price: Profile['price'],
+): Usage {
   const {
     inputTokens = tokensIn(promptOf(request)),
     outputTokens = Math.min(request.maxTokens, tokensIn([text, ...inputsOf(ending.calls)])),

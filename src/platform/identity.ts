@@ -56,7 +56,7 @@ export async function isNearby(folder: string, identity: string | undefined): Pr
 }
 
 /** Whether the file has lain on this disk, untouched, since `time`. A copy can keep one of these times, never both. */
-export async function hasLainSince(file: string, time: number): Promise<boolean> {
+export async function isUntouchedSince(file: string, time: number): Promise<boolean> {
   const stats = await statsOf(file);
   return stats !== undefined && stats.ctimeMs <= time && stats.birthtimeMs <= time;
 }

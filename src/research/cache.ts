@@ -4,7 +4,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { redact } from '../domain/redact';
 import { namesIn } from './libraries/folders';
-import type { Page } from './summary';
+import type { SourcePage } from './summary';
 
 const LIFE_MILLISECONDS = 24 * 60 * 60 * 1000;
 
@@ -19,7 +19,7 @@ const Pages = z.array(
 
 const isFresh = async (file: string) => Date.now() - (await stat(file)).mtimeMs < LIFE_MILLISECONDS;
 
-async function store(file: string, pages: Page[]): Promise<void> {
+async function store(file: string, pages: SourcePage[]): Promise<void> {
   const folder = path.dirname(file);
   await mkdir(folder, { recursive: true });
   const safe = pages.map((page) => ({ ...page, title: redact(page.title), text: redact(page.text) }));
@@ -29,7 +29,11 @@ async function store(file: string, pages: Page[]): Promise<void> {
 }
 
 /** What `load` gave for this key within the last day. A cache that cannot be read or written is done without. */
-export async function cached(folder: string, key: string, load: () => Promise<Page[]>): Promise<Page[]> {
+export async function cached(
+  folder: string,
+  key: string,
+  load: () => Promise<SourcePage[]>,
+): Promise<SourcePage[]> {
   const file = path.join(folder, `${createHash('sha256').update(key).digest('hex').slice(0, 32)}.json`);
   const read = async () =>
     (await isFresh(file)) ? Pages.parse(JSON.parse(await readFile(file, 'utf8'))) : undefined;

@@ -3,7 +3,7 @@ import { countTerms } from '../codebase/words';
 const SATURATION = 1.2;
 const WEIGHT_OF_LENGTH = 0.75;
 
-export interface Match<Item> {
+export interface RankedItem<Item> {
   item: Item;
   score: number;
   /** How many different terms of the query it holds. */
@@ -15,7 +15,7 @@ export function bestMatches<Item>(
   items: readonly Item[],
   textOf: (item: Item) => string,
   query: Iterable<string>,
-): Match<Item>[] {
+): RankedItem<Item>[] {
   const counted = items.map((item) => {
     const terms = countTerms(textOf(item));
     return { item, terms, score: 0, shared: 0 };

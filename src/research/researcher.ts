@@ -1,13 +1,13 @@
 import { ProblemError, problemOf } from '../domain/problem';
 import { redact } from '../domain/redact';
-import type { Finding, Research, ResearchSettings, Search } from '../domain/research';
-import { connectionFault } from '../models/http';
+import type { ResearchFinding, Research, ResearchSettings, Search } from '../domain/research';
+import { connectionFailure } from '../models/http';
 import { cached } from './cache';
 import { webAddress } from './libraries/library';
 import { installed } from './sources/installed';
 import type { Services } from './sources/online';
 import { summarise } from './summary';
-import { topicOf, type Inquiry, type Question, type Topic } from './topic';
+import { topicOf, type SourceQuery, type ResearchQuestion, type Topic } from './topic';
 
 export interface ResearcherOptions extends Omit<Services, 'searxng'> {
   /** The user's checkout, where the dependencies are installed. */
@@ -24,11 +24,12 @@ const MOST_FINDINGS = 16;
 function whyItFailed(error: unknown): string {
   // The guard's refusal reaches here as the cause of a failed fetch.
   const refusal = [error, error instanceof Error && error.cause].find((one) => one instanceof ProblemError);
-  const fault = connectionFault(error);
+  const fault = connectionFailure(error);
   return refusal?.message ?? (fault ? `Not reached: ${fault}` : problemOf(error).message);
 }
 
-const isSame = (a: Inquiry | Search, b: Inquiry | Search) => a.source === b.source && a.query === b.query;
+const isSame = (a: SourceQuery | Search, b: SourceQuery | Search) =>
+  a.source === b.source && a.query === b.query;
 
 /** Looks beyond the repository, with no model: in its installed dependencies and, if the user allows, on the web. */
 export class Researcher {
@@ -39,9 +40,9 @@ export class Researcher {
    * being offline costs one wait. It rejects only when `signal` aborts.
    */
   async consult(
-    question: Question,
+    question: ResearchQuestion,
     signal: AbortSignal,
-    { earlier, onSearch }: { earlier?: Research; onSearch?: (inquiry: Inquiry) => void } = {},
+    { earlier, onSearch }: { earlier?: Research; onSearch?: (inquiry: SourceQuery) => void } = {},
   ): Promise<Research> {
     const { web } = this.options.settings();
     const known: Research = earlier ?? { reasons: [], web, searches: [], findings: [] };
@@ -72,12 +73,12 @@ export class Researcher {
     }
   }
 
-  private async inquiriesFor(topic: Topic, web: boolean): Promise<Inquiry[]> {
+  private async inquiriesFor(topic: Topic, web: boolean): Promise<SourceQuery[]> {
     if (!web) return installed(topic);
     const { online } = await import('./sources/online');
     const { cacheFolder, github, network } = this.options;
     const remote = online(topic, { github, network, searxng: this.options.settings().searxng }).map(
-      (inquiry): Inquiry => ({
+      (inquiry): SourceQuery => ({
         ...inquiry,
         run: (signal) => cached(cacheFolder, `${inquiry.source} ${inquiry.query}`, () => inquiry.run(signal)),
       }),
@@ -86,10 +87,10 @@ export class Researcher {
   }
 
   private async ask(
-    inquiry: Inquiry,
+    inquiry: SourceQuery,
     { terms }: Topic,
     signal: AbortSignal,
-  ): Promise<{ search: Search; findings: Finding[] }> {
+  ): Promise<{ search: Search; findings: ResearchFinding[] }> {
     const { source, query } = inquiry;
     const timeLimit = AbortSignal.timeout(this.options.sourceMilliseconds ?? SOURCE_MILLISECONDS);
     try {

@@ -3,7 +3,7 @@ import { cutMiddle, estimateTokens } from '../models/budget';
 import { bestMatches } from './relevance';
 
 /** Text that a source has found, before it is judged. */
-export interface Page {
+export interface SourcePage {
   title: string;
   url?: string;
   text: string;
@@ -61,7 +61,7 @@ const withHeading = ({ heading, text }: Passage) => (heading ? `${heading}\n${te
  * The passages that bear on the terms, in the page's order; empty if none does. Quoting costs no model call and
  * cannot put words in a source's mouth.
  */
-export function summarise(page: Page, terms: string[]): string {
+export function summarise(page: SourcePage, terms: string[]): string {
   const passages = passagesOf(page.text);
   const matches = bestMatches(passages, withHeading, terms).filter(
     ({ shared }) => shared >= FEWEST_SHARED_TERMS,

@@ -11,9 +11,9 @@ import {
 import type { Library } from './libraries/library';
 import { librariesNamed } from './libraries/named';
 import { subjectTerms } from './relevance';
-import type { Page } from './summary';
+import type { SourcePage } from './summary';
 
-export interface Question {
+export interface ResearchQuestion {
   /** The issue or the user's question, title first. */
   text: string;
   /** The files that it is about, best first; dependencies are sought beside them. */
@@ -46,10 +46,10 @@ export interface Topic {
 }
 
 /** One thing to ask of one source. */
-export interface Inquiry {
+export interface SourceQuery {
   source: ResearchSource;
   query: string;
-  run(signal: AbortSignal): Promise<Page[]>;
+  run(signal: AbortSignal): Promise<SourcePage[]>;
 }
 
 const LONGEST_TEXT = 30_000;
@@ -65,7 +65,7 @@ async function foreignError(root: string, commit: string, text: string): Promise
   return undefined;
 }
 
-export async function topicOf(root: string, question: Question, web: boolean): Promise<Topic> {
+export async function topicOf(root: string, question: ResearchQuestion, web: boolean): Promise<Topic> {
   const { files, code = '', commit = 'HEAD', unsure = false, remedy = false } = question;
   const text = withoutInventories(question.text.slice(0, LONGEST_TEXT));
   const ownNames = new Set(question.ownNames);

@@ -57,7 +57,7 @@ export interface StageResult<Field extends keyof Work = keyof Work> {
 }
 
 /** What an earlier stage has stored. */
-export function settled<Field extends 'intake' | 'understanding'>(
+export function required<Field extends 'intake' | 'understanding'>(
   work: Work,
   field: Field,
 ): NonNullable<Work[Field]> {

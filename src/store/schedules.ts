@@ -9,7 +9,7 @@ const Jobs = documents(Job);
 const Total = z.tuple([z.object({ total: z.number() })]);
 
 /** One job that a run has decided on. It is open until that job has ended or reached delivery. */
-const Order = z.object({
+const ScheduledJob = z.object({
   id: z.number(),
   scheduleId: z.string(),
   issueId: z.string(),
@@ -20,7 +20,7 @@ const Order = z.object({
   /** Absent until the job exists, and once it is discarded. */
   status: nullAsAbsent(JobStatus),
 });
-export type Order = z.infer<typeof Order>;
+export type ScheduledJob = z.infer<typeof ScheduledJob>;
 
 export class ScheduleStore {
   constructor(private readonly database: Database) {}
@@ -45,7 +45,7 @@ export class ScheduleStore {
     this.database.run('DELETE FROM schedules WHERE id = ?', id);
   }
 
-  place(order: Omit<Order, 'id'>, day: string): Order {
+  place(order: Omit<ScheduledJob, 'id'>, day: string): ScheduledJob {
     const sql = 'INSERT INTO orders (schedule_id, issue_id, dollars, placed_at, day) VALUES (?, ?, ?, ?, ?)';
     const { scheduleId, issueId, dollars, placedAt } = order;
     return { ...order, id: this.database.run(sql, scheduleId, issueId, dollars, placedAt, day).id };
@@ -75,7 +75,7 @@ export class ScheduleStore {
     );
   }
 
-  openOrders(checkout: string): Order[] {
+  openOrders(checkout: string): ScheduledJob[] {
     const rows = this.database.all(
       `SELECT orders.id, schedule_id AS scheduleId, orders.issue_id AS issueId, dollars, placed_at AS placedAt,
          job_id AS jobId, jobs.status
@@ -83,7 +83,7 @@ export class ScheduleStore {
        WHERE is_open AND schedules.checkout = ? ORDER BY orders.id`,
       checkout,
     );
-    return z.array(Order).parse(rows);
+    return z.array(ScheduledJob).parse(rows);
   }
 
   /** Those of the last run that started any, as they stand now. */

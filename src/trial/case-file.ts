@@ -5,7 +5,7 @@ import { MAX_ISSUE_CHARACTERS } from '../domain/issues/issue';
 import { cleanPath } from '../domain/paths';
 import { badInput, problemOf } from '../domain/problem';
 import { readText } from '../platform/read-text';
-import { filesAt, type Case, type Files } from './case';
+import { filesAt, type Case, type FileSources } from './case';
 
 const MOST_BYTES = 200e6;
 
@@ -61,7 +61,7 @@ async function readRows(file: string): Promise<Map<string, object>> {
   return rows;
 }
 
-const asFiles = (texts: Record<string, string>): Files =>
+const asFiles = (texts: Record<string, string>): FileSources =>
   Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, { text }]));
 
 function repositoryIn(folder: string, name: string): string {

@@ -1,8 +1,8 @@
 /** Files by path: their text, or the commit of the case's repository to take them from. */
-export type Files = Record<string, { text: string } | { commit: string }>;
+export type FileSources = Record<string, { text: string } | { commit: string }>;
 
 /** Which of the judging tests must pass. */
-export type Standard =
+export type RequiredTests =
   | { kind: 'all' }
   /** These, and those that pass on the base. */
   | { kind: 'named'; names: string[] }
@@ -17,14 +17,14 @@ export interface Case {
   base: string;
   /** Globs of the only files to keep; `!` excludes. Empty keeps all. */
   keep: string[];
-  add: Files;
+  add: FileSources;
   issue: string;
   /** Laid over the result. The pipeline never sees them. */
-  judge: Files;
-  standard: Standard;
+  judge: FileSources;
+  standard: RequiredTests;
   /** The source files that the real fix changed, where that is known. */
   fixedFiles: string[];
 }
 
-export const filesAt = (commit: string, paths: string[]): Files =>
+export const filesAt = (commit: string, paths: string[]): FileSources =>
   Object.fromEntries(paths.map((path) => [path, { commit }]));

@@ -7,26 +7,26 @@ import type { Run, TestResult } from '../domain/proof/proof';
 import { listed } from '../domain/text';
 import { Worktree } from '../git/worktree';
 import type { Case } from './case';
-import type { Scratch } from './scratch';
+import type { CaseRepository } from './scratch';
 
 /** For a run with the real fix, which does not hang, and for any run when no fix is known to time. */
 const SECONDS = { withFix: 600, unknown: 120 };
 const NAMED_FAILURES = 3;
 
-export interface Court {
+export interface JudgeContext {
   trialCase: Case;
-  scratch: Scratch;
+  scratch: CaseRepository;
   stateFolder: string;
   signal: AbortSignal;
 }
 
 /** What a change is held to: these tests besides any that the case names, within this time. */
-export interface Bar {
+export interface PassCriteria {
   required: string[];
   seconds: number;
 }
 
-export interface Judgement {
+export interface CaseVerdict {
   passed: boolean;
   reason: string;
   runs: Run[];
@@ -34,7 +34,7 @@ export interface Judgement {
 
 /** Runs the judging tests on `commit`, with the commands of the scratch repository's own first commit. */
 async function runJudge(
-  { trialCase, scratch, stateFolder, signal }: Court,
+  { trialCase, scratch, stateFolder, signal }: JudgeContext,
   commit: string,
   seconds: number,
 ): Promise<Run[]> {
@@ -76,7 +76,7 @@ const tailOf = (runs: Run[]) => (runs.at(-1)?.output ?? '').slice(-300).trim();
  * Throws if the judging tests cannot tell a fix from none.
  * It leaves the answer in the scratch repository, which must be filled again afterwards.
  */
-export async function calibrate(court: Court): Promise<Bar> {
+export async function calibrate(court: JudgeContext): Promise<PassCriteria> {
   const { base, standard } = court.trialCase;
   const runOn = async (commit: string, seconds: number) => {
     await court.scratch.fill(commit);
@@ -101,7 +101,7 @@ export async function calibrate(court: Court): Promise<Bar> {
   );
 }
 
-function verdictOn({ standard }: Case, required: string[], runs: Run[]): Judgement {
+function verdictOn({ standard }: Case, required: string[], runs: Run[]): CaseVerdict {
   const tests = testsIn(runs);
   const passed = new Set(passedIn(runs));
   const unmet = (chosen: TestResult[], name: string) => {
@@ -131,6 +131,10 @@ function verdictOn({ standard }: Case, required: string[], runs: Run[]): Judgeme
   return { passed: false, reason: `It does not pass ${listed(missing, NAMED_FAILURES)}.`, runs };
 }
 
-export async function judge(court: Court, { required, seconds }: Bar, commit: string): Promise<Judgement> {
+export async function judge(
+  court: JudgeContext,
+  { required, seconds }: PassCriteria,
+  commit: string,
+): Promise<CaseVerdict> {
   return verdictOn(court.trialCase, required, await runJudge(court, commit, seconds));
 }

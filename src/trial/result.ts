@@ -28,7 +28,7 @@ export interface Skipped {
 }
 
 /** The first stage to blame for a job whose change the judging tests refuse. */
-export function stageAtFault({ status, cursor, work }: Job, fixedFiles: string[]): Stage {
+export function stageToBlame({ status, cursor, work }: Job, fixedFiles: string[]): Stage {
   const misses = (paths: string[]) =>
     fixedFiles.length > 0 && !paths.some((path) => fixedFiles.includes(path));
   if (work.understanding && misses(scopeOf(work)))

@@ -12,12 +12,12 @@ import type { Job } from '../domain/job/job';
 import type { ModelName } from '../domain/model';
 import { ProblemError, type Remedy } from '../domain/problem';
 import type { Case } from './case';
-import { calibrate, judge, type Bar, type Court, type Judgement } from './judge';
-import { stageAtFault, type CaseResult, type Skipped } from './result';
-import { Scratch } from './scratch';
+import { calibrate, judge, type PassCriteria, type JudgeContext, type CaseVerdict } from './judge';
+import { stageToBlame, type CaseResult, type Skipped } from './result';
+import { CaseRepository } from './scratch';
 import { transcriptOf } from './transcript';
 
-export interface CaseSetting {
+export interface CaseContext {
   /** Its `home` is the trial's own. */
   host: Host;
   chain: Chain;
@@ -31,7 +31,7 @@ export interface CaseSetting {
 /** These say nothing of how good the model is, and every later case would meet them too. */
 const NOT_THE_MODELS_FAULT: (Remedy['action'] | undefined)[] = ['setKey', 'startServer', 'installModel'];
 
-async function runJob(project: Project, { issue }: Case, { chain, model, unattended, signal }: CaseSetting) {
+async function runJob(project: Project, { issue }: Case, { chain, model, unattended, signal }: CaseContext) {
   const issueId = createIssue(project, draftFromText(issue)).id;
   const { id } = await startJob(project, { issueId, chain, model });
   const cancel = () => void actOnJob(project, id, { type: 'cancel' }).catch(() => undefined);
@@ -52,7 +52,7 @@ async function runJob(project: Project, { issue }: Case, { chain, model, unatten
   }
 }
 
-async function judgeJob(court: Court, bar: Bar, job: Job): Promise<Judgement> {
+async function judgeJob(court: JudgeContext, bar: PassCriteria, job: Job): Promise<CaseVerdict> {
   if (job.status === 'ready') return judge(court, bar, job.work.head);
   return { passed: false, reason: job.problem?.message ?? `The job ended as ${job.status}.`, runs: [] };
 }
@@ -72,11 +72,11 @@ async function withProject<Value>(folder: string, host: Host, work: (project: Pr
 export async function runCase(
   trialCase: Case,
   transcript: string,
-  setting: CaseSetting,
+  setting: CaseContext,
 ): Promise<CaseResult | Skipped> {
   const { host, signal, onActivity } = setting;
   const { id } = trialCase;
-  const scratch = new Scratch(path.join(host.home, 'case'), trialCase);
+  const scratch = new CaseRepository(path.join(host.home, 'case'), trialCase);
   const court = { trialCase, scratch, stateFolder: path.join(host.home, 'judging'), signal };
   const skip = (error: unknown): Skipped => {
     signal.throwIfAborted();
@@ -106,7 +106,7 @@ export async function runCase(
       id,
       resolved: judgement.passed,
       proof: job.work.proof?.result ?? null,
-      stage: judgement.passed ? null : stageAtFault(job, trialCase.fixedFiles),
+      stage: judgement.passed ? null : stageToBlame(job, trialCase.fixedFiles),
       reason: judgement.reason,
       edits: { replies: fates.length, wellFormed: fates.filter((fate) => fate !== 'malformed').length },
       usage,

@@ -5,7 +5,7 @@ import { commitFirst, commitTree, writeTree } from '../git/commits';
 import { resolveCommit } from '../git/repository';
 import { git, gitBytes } from '../git/run';
 import { listTree, type TreeEntry } from '../git/trees';
-import type { Case, Files } from './case';
+import type { Case, FileSources } from './case';
 
 type Entries = Map<string, TreeEntry>;
 
@@ -34,7 +34,7 @@ export async function checkSource({ id, source, base, judge }: Case): Promise<vo
 }
 
 /** A repository that holds one commit of a case's source and nothing else of it, so no later fix can be found there. */
-export class Scratch {
+export class CaseRepository {
   constructor(
     readonly folder: string,
     private readonly trialCase: Case,
@@ -65,7 +65,7 @@ export class Scratch {
     return commitTree(this.folder, tree, parent, 'Add the judging tests');
   }
 
-  private async store(files: Files): Promise<Entries> {
+  private async store(files: FileSources): Promise<Entries> {
     const written: Entries = new Map();
     const taken: Entries = new Map();
     const trees = new Map<string, ReadonlyMap<string, TreeEntry>>();

@@ -7,7 +7,7 @@ import type { Run } from '../domain/proof/proof';
 import { redact } from '../domain/redact';
 import { fenced } from '../domain/text';
 import type { JobView } from '../protocol/job-view';
-import type { Judgement } from './judge';
+import type { CaseVerdict } from './judge';
 
 const seconds = (milliseconds: number) => `${(milliseconds / 1000).toFixed(1)} s`;
 
@@ -52,7 +52,7 @@ function describeAttempt(project: Project, attempt: Attempt, earlierMessages: Se
 export async function transcriptOf(
   project: Project,
   { job, attempts }: JobView,
-  judgement: Judgement,
+  judgement: CaseVerdict,
 ): Promise<string> {
   const earlierMessages = new Set<string>();
   const { proof } = job.work;

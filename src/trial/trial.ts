@@ -10,10 +10,10 @@ import { Settings } from '../domain/settings';
 import { readFiles } from '../git/trees';
 import type { Case } from './case';
 import { CaseResult, totalsOf, type Skipped } from './result';
-import { runCase, type CaseSetting } from './run-case';
+import { runCase, type CaseContext } from './run-case';
 import { checkSource, removeFolder } from './scratch';
 
-export interface TrialRequest extends CaseSetting {
+export interface TrialRequest extends CaseContext {
   cases: Case[];
   /** Replaces these keys of each case's own `.fixwright.json`. */
   checks: Config;

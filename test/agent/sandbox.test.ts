@@ -3,7 +3,7 @@ import { chmodSync, existsSync, symlinkSync } from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { placesFor } from '../../src/checks/sandbox/access';
+import { pathRulesFor } from '../../src/checks/sandbox/access';
 import { findSandbox } from '../../src/checks/sandbox/sandbox';
 import { chainOf } from '../support/chains';
 import { CART_FIX, CART_ISSUE, openTestProject } from '../support/project';
@@ -68,7 +68,10 @@ test.skipIf(process.platform === 'win32')(
     onTestFinished(() => void vi.unstubAllEnvs());
     const job = path.join(home, 'job');
     const programs = path.join(job, 'links');
-    const places = await placesFor({ folder: job, writable: [job], readable: [], programs }, scratchFolder());
+    const places = await pathRulesFor(
+      { folder: job, writable: [job], readable: [], programs },
+      scratchFolder(),
+    );
     const read = places.filter((place) => place.mode === 'read' && place.path.startsWith(home));
     expect(read.map((place) => path.relative(home, place.path)).sort()).toEqual([
       'Downloads/single',

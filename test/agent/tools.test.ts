@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { callTool } from '../../src/agent/tool';
 import { commitFiles, worktreeFiles } from '../../src/agent/tools/files';
-import { lookTools } from '../../src/agent/tools/look';
+import { lookupTools } from '../../src/agent/tools/lookup';
 import { testTool } from '../../src/agent/tools/test';
 import { writeTools } from '../../src/agent/tools/write';
 import { Workspace } from '../../src/agent/workspace';
@@ -51,8 +51,8 @@ async function open() {
   const writing = writeTools({ workspace, outline, check() {}, remarkOn() {} });
   return {
     ...{ repository, base, workspace },
-    inWorktree: caller([...lookTools({ files, codebase }, {}), ...writing]),
-    inCommit: caller(lookTools({ files: commitFiles(root, base), codebase }, {})),
+    inWorktree: caller([...lookupTools({ files, codebase }, {}), ...writing]),
+    inCommit: caller(lookupTools({ files: commitFiles(root, base), codebase }, {})),
   };
 }
 
@@ -141,10 +141,10 @@ test.skipIf(process.platform === 'win32')(
 test('the released limit on look-ups still holds', async () => {
   const { root } = makeRepository(FILES);
   const reader = { files: commitFiles(root, 'HEAD'), codebase };
-  const call = caller(lookTools(reader, { lookups: 1 }));
+  const call = caller(lookupTools(reader, { lookups: 1 }));
   expect((await call('read', { path: 'src' })).isError).toBeUndefined();
   expect((await call('search', { query: 'rate' })).text).toContain('used up');
-  expect(lookTools(reader, { lookups: 0 })).toEqual([]);
+  expect(lookupTools(reader, { lookups: 0 })).toEqual([]);
 });
 
 const one = (status, message?) => ({ name: 'adds', path: 'a.test.js', status, message });

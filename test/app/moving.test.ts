@@ -11,7 +11,7 @@ import { Schedule } from '../../src/domain/schedule';
 import { hasRunIn } from '../../src/git/moved';
 import { findRepository } from '../../src/git/repository';
 import { Database } from '../../src/platform/sqlite';
-import { PlaceStore } from '../../src/store/places';
+import { LocationStore } from '../../src/store/locations';
 import { Store } from '../../src/store/store';
 import { CART_FIX, openTestProject } from '../support/project';
 import { makeRepository, scratchFolder, writeFiles } from '../support/repository';
@@ -109,7 +109,7 @@ async function withState() {
   store.close();
   /** As if `parent` were the top of a disk. */
   function ownDisk() {
-    const places = new PlaceStore(placesIn(home));
+    const places = new LocationStore(placesIn(home));
     for (const place of places.list()) places.save({ ...place, above: place.above.slice(0, 2) });
     places.close();
   }

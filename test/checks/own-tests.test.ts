@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { Findings } from '../../src/checks/proof/findings';
-import { doubtIfUnrun } from '../../src/checks/proof/own-tests';
+import { ProofFindings } from '../../src/checks/proof/findings';
+import { requireOwnTestsToPass } from '../../src/checks/proof/own-tests';
 
 test.for([
   ['test_cart.py', 'unconfirmed'],
@@ -8,13 +8,13 @@ test.for([
 ])(
   'an old failure in %s, where the change edits test_cart.py, leaves the reproduction %s',
   ([path, state]) => {
-    const findings = new Findings();
+    const findings = new ProofFindings();
     findings.finish('test_cart.py');
     findings.add(
       { id: 'total', name: 'total', path, entry: path, status: 'failed' },
       { before: 'failed', after: 'failed', part: 'already-failing' },
     );
-    doubtIfUnrun({ findings }, { before: '', runs: [], files: ['test_cart.py'], support: [] });
+    requireOwnTestsToPass({ findings }, { before: '', runs: [], files: ['test_cart.py'], support: [] });
     expect(findings.reproduction.state).toBe(state);
   },
 );

@@ -2,7 +2,7 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { OutputCleaner } from '../../src/checks/process/output';
-import { objectionTo } from '../../src/checks/proof/cause';
+import { whyNotReproduced } from '../../src/checks/proof/cause';
 import { readJunit } from '../../src/checks/runners/junit';
 import { RUNNERS } from '../../src/checks/runners/runners';
 import { scratchFolder, writeFiles } from '../support/repository';
@@ -29,7 +29,7 @@ test.for([
   expect(['zero', 'old', 'later'].map((name) => named(name).status)).toEqual(['passed', 'failed', 'skipped']);
   expect(named('old')).toMatchObject({ path: file, message: expect.stringMatching(/assert|expect/i) });
   const context = { runner, issue: { text: '', feature: false }, paths: new Set<string>(), testFiles: [] };
-  expect(objectionTo({ id: 'old', ...named('old') }, context)).toBeUndefined();
+  expect(whyNotReproduced({ id: 'old', ...named('old') }, context)).toBeUndefined();
 });
 
 test('reads a Jest report in which a title is no string', async () => {
@@ -52,7 +52,7 @@ test('of Maven’s failures, one that prints no type is an assertion, and an err
   });
   const results = await RUNNERS.maven.read({ suite: { folder: '' }, root, paths: [JAVA] });
   const context = { runner: 'maven', issue: { text: '' }, paths: new Set<string>(), testFiles: [] };
-  expect(results.map((result) => objectionTo({ id: 'a', ...result }, context))).toEqual([
+  expect(results.map((result) => whyNotReproduced({ id: 'a', ...result }, context))).toEqual([
     undefined,
     expect.stringContaining('not at an assertion'),
   ]);

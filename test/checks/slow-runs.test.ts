@@ -1,7 +1,7 @@
 import { utimesSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { runAndCompare } from '../../src/checks/proof/compare';
-import { Findings } from '../../src/checks/proof/findings';
+import { ProofFindings } from '../../src/checks/proof/findings';
 import { reportPath } from '../../src/checks/runners/reader';
 import { runRunner } from '../../src/checks/runners/run-runner';
 import { RUNNERS } from '../../src/checks/runners/runners';
@@ -51,7 +51,7 @@ test.for([
   async ([limits, wasProgressing, count]) => {
     const onBase = vi.fn(async () => CUT_OFF);
     const run = async () => ({ ...CUT_OFF, wasProgressing, tests: [] });
-    const comparison = { runs: { run, onBase }, findings: new Findings(), done: [] };
+    const comparison = { runs: { run, onBase }, findings: new ProofFindings(), done: [] };
     await runAndCompare(comparison, { suite: suiteOf('mocha'), files: ['a.js', 'b.js'] }, limits);
     expect(onBase).toHaveBeenCalledTimes(count);
   },
@@ -66,7 +66,7 @@ test.for([
   async ([paths, output, finished]) => {
     const tests = paths.map((path, at) => ({ id: `${path}::${at}`, name: `${at}`, path, status: 'passed' }));
     const run = async () => ({ ...CUT_OFF, wasProgressing: true, tests, output });
-    const comparison = { runs: { run }, findings: new Findings(), done: [] };
+    const comparison = { runs: { run }, findings: new ProofFindings(), done: [] };
     await runAndCompare(comparison, { suite: suiteOf('pytest') }, { most: 60_000 });
     expect(['a.py', paths.at(-1)].map(comparison.findings.isFinished)).toEqual([finished, false]);
   },

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { expect, test } from 'vitest';
-import { closingReference, partsOf } from '../../src/app/delivery/description';
+import { closingReference, descriptionPartsOf } from '../../src/app/delivery/description';
 import { commitMessage } from '../../src/app/delivery/message';
-import { fillTemplate, templateAt } from '../../src/app/delivery/template';
+import { fillPullRequestTemplate, templateAt } from '../../src/app/delivery/template';
 import { asMarkdown, asPlainText } from '../../src/app/delivery/text';
 import { makeRepository } from '../support/repository';
 import { ORIGIN } from './support';
@@ -71,7 +71,7 @@ test('a template keeps its own words and boxes, however it was saved', async () 
   const saved = `\ufeff${template.join('\n\n').replaceAll('\n', '\r\n')}`;
   const { root } = makeRepository({ 'docs/Pull_Request_Template.md': saved });
   expect(
-    fillTemplate(await templateAt(root, 'HEAD'), PARTS)
+    fillPullRequestTemplate(await templateAt(root, 'HEAD'), PARTS)
       .trim()
       .split('\n\n'),
   ).toEqual([
@@ -85,7 +85,7 @@ test('a template keeps its own words and boxes, however it was saved', async () 
     ...['## Type of change', '- [ ] Bug fix', '**How has this been tested?**', 'PROOF'],
     ...['## Checklist for tests', '- [ ] Added', '## Risks', 'RISKS'],
   ]);
-  expect(fillTemplate('', PARTS)).toBe(
+  expect(fillPullRequestTemplate('', PARTS)).toBe(
     '## Problem\n\nPROBLEM\n\n## Change\n\nCHANGE\n\n## Risks\n\nRISKS\n\n## Proof\n\nPROOF\n\nFixes #7\n',
   );
 });
@@ -109,7 +109,7 @@ test('a description holds no test output, and no secret that a test’s name or 
     tests: [{ name: `logs in with ${token}`, before: 'passed', after: 'failed', part: 'broken' }],
     runs: [{ on: 'change', command: 'npm test', output: `PRINTED ${token}` }],
   };
-  const text = partsOf(
+  const text = descriptionPartsOf(
     { issue: { title: 'Login' }, work: { notes: [] } },
     { proof, isStale: false },
     '',

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { outline } from '../../src/codebase/parse/outline';
 import { applyReply } from '../../src/edits/apply';
-import { Refusal } from '../../src/edits/refusal';
+import { EditError } from '../../src/edits/edit-error';
 import { scratchFolder, writeFiles } from '../support/repository';
 
 export const block = (sought: string, replacement: string) =>
@@ -39,6 +39,6 @@ export async function edited(name: string, before: string, reply: string, option
 /** All that a model is told of a tool's edit that must be refused. */
 export async function refusalOf(edit: Promise<unknown>) {
   const error = await edit.catch((thrown: unknown) => thrown);
-  if (!(error instanceof Refusal)) throw new Error('The edit was not refused.', { cause: error });
+  if (!(error instanceof EditError)) throw new Error('The edit was not refused.', { cause: error });
   return `${error.message}\n${error.advice}`;
 }

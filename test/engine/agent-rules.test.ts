@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { agentFor } from '../../src/domain/chain/agent';
 import { modeFor } from '../../src/agent/external/modes';
-import { objectionTo } from '../../src/agent/external/permissions';
+import { reasonToDeny } from '../../src/agent/external/permissions';
 import { programOf } from '../../src/agent/external/program';
 import { verdictIn } from '../../src/stages/agent/verdict';
 import { scratchFolder, writeFiles } from '../support/repository';
@@ -57,7 +57,7 @@ test.each([
   [{ title: 'mcp__fixwright__pipeline_verdict' }, true],
   [{ kind: 'other', title: 'send_mail' }, false],
 ])('request %#, %j, is granted: %s', async (call, granted) => {
-  expect((await objectionTo(call, rules())) === undefined).toBe(granted);
+  expect((await reasonToDeny(call, rules())) === undefined).toBe(granted);
 });
 
 test.each([
@@ -78,7 +78,7 @@ test.each([
   ['node --test --import=./a.test.js', false],
   ['NODE_OPTIONS=--inspect npm test', false],
 ])('without a sandbox, %s is one of the project’s commands: %s', async (command, granted) => {
-  expect((await objectionTo({ kind: 'execute', rawInput: { command } }, rules())) === undefined).toBe(
+  expect((await reasonToDeny({ kind: 'execute', rawInput: { command } }, rules())) === undefined).toBe(
     granted,
   );
 });
@@ -114,8 +114,8 @@ test('a ready-made agent gives way to the user’s own, and says what to install
 });
 
 test('the settings can let an agent run commands, without letting it fetch', async () => {
-  expect(await objectionTo({ kind: 'execute' }, rules(['execute']))).toBeUndefined();
-  expect(await objectionTo({ kind: 'fetch' }, rules(['execute']))).toContain('does not allow it to fetch');
+  expect(await reasonToDeny({ kind: 'execute' }, rules(['execute']))).toBeUndefined();
+  expect(await reasonToDeny({ kind: 'fetch' }, rules(['execute']))).toContain('does not allow it to fetch');
 });
 
 test('a program is not taken from a relative path', async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { deliverUnattended } from '../../src/app/delivery/deliver';
-import { makeHandover, openHandover } from '../../src/app/delivery/handover';
+import { makePullRequestFile, openPullRequestFile } from '../../src/app/delivery/pull-request-file';
 import { addScript } from '../delivery/support';
 import { runCli } from '../support/cli';
 import { servePulls } from '../support/github/pulls';
@@ -78,11 +78,11 @@ test(
     const shop = await openHosted();
     const { body } = await shop.preview(PR);
     expect(body).toContain('**Proven.**');
-    const handover = await makeHandover(shop.project, (await shop.view()).job, {});
+    const handover = await makePullRequestFile(shop.project, (await shop.view()).job, {});
     shop.moveRemote(RIVAL_TEST);
 
     expect(standing(await shop.deliver(PR, { body }))).toBe('stale');
-    await openHandover(shop.project, { ...handover, branch: 'fixwright/exported' }, {});
+    await openPullRequestFile(shop.project, { ...handover, branch: 'fixwright/exported' }, {});
     expect(shop.pulls.map((pull) => pull.body)).toEqual([
       expect.stringMatching(SAYS_STALE),
       expect.stringMatching(SAYS_STALE),

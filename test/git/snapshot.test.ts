@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { scan } from '../../src/codebase/index/scan';
 import { snapshotTree } from '../../src/git/commits';
 import { snapshotCheckout, snapshotForCommit } from '../../src/git/snapshot';
-import { surveyUntracked } from '../../src/git/untracked';
+import { classifyUntracked } from '../../src/git/untracked';
 import { makeRepository } from '../support/repository';
 
 const megabytes = (count: number) => Buffer.alloc(count * 2 ** 20, 'x\n');
@@ -80,5 +80,5 @@ test('data and environments stay out of git and of the index, and the work besid
 test('data among tracked files goes by its kind', async () => {
   const { root, write } = makeRepository({ 'a.js': 'a\n' });
   write({ 'b.js': 'b\n', ...many(6, (index) => `part${index}.csv`, megabytes(4)) });
-  expect(await surveyUntracked(root)).toMatchObject({ kept: ['b.js'], leftOut: [{ path: '*.csv' }] });
+  expect(await classifyUntracked(root)).toMatchObject({ kept: ['b.js'], leftOut: [{ path: '*.csv' }] });
 });

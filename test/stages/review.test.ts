@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { changesBetween } from '../../src/git/changes';
-import { portionsOf } from '../../src/stages/review/portions';
+import { splitDiff } from '../../src/stages/review/split-diff';
 import { summaryOf } from '../../src/stages/review/result';
 import { makeRepository } from '../support/repository';
 
@@ -26,7 +26,7 @@ test('a long diff is read in parts with their own lines, and a lock file’s is 
   const commit = repository.git('rev-parse', 'HEAD');
   repository.write(filesWith('new'));
   const job = { base: { commit }, work: { head: repository.commit() } };
-  const portions = await portionsOf({ root, job }, await changesBetween(root, commit, job.work.head), 600);
+  const portions = await splitDiff({ root, job }, await changesBetween(root, commit, job.work.head), 600);
 
   const holding = (name) => portions.filter(({ patch }) => patch.includes(`+++ b/${name}`));
   expect(holding('package-lock.json')).toHaveLength(1);

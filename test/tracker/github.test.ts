@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { countIssues, listIssues, updateIssue } from '../../src/app/tracker/issues';
-import { fetchIssue, freshenIssue, loadIssues, stopListing } from '../../src/app/tracker/forge';
+import { fetchIssue, refreshIssue, loadIssues, stopListing } from '../../src/app/tracker/forge';
 import { queueIssues } from '../../src/app/tracker/queue';
 import { receiveIssues } from '../../src/app/tracker/receive';
 import { IssueFilter } from '../../src/domain/issues/list';
@@ -110,7 +110,7 @@ test('an imported issue is the listed one, and GitHub is asked about it only onc
     [{ title: 'Old title', ...identityAt(ADDRESS) }],
     'gh.json',
   );
-  await freshenIssue(project, issue.id);
+  await refreshIssue(project, issue.id);
   expect(github.requests).toEqual([]);
   await load();
   const [job] = await queueIssues(project, [issue.id]);

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { casesInFile } from '../../src/trial/case-file';
 import { casesInHistory } from '../../src/trial/commits';
 import { calibrate, judge } from '../../src/trial/judge';
-import { Scratch } from '../../src/trial/scratch';
+import { CaseRepository } from '../../src/trial/scratch';
 import { runCli, spawnCli } from '../support/cli';
 import { startModelServer } from '../support/model-server';
 import { checkoutState } from '../support/project';
@@ -138,7 +138,7 @@ test('a scratch repository holds the kept and added files, and no other object o
   const row = { id: 'a', base_commit: repository.git('rev-parse', 'HEAD'), issue: ISSUE, judge: JUDGE };
   const cases = casesFile({ ...row, keep: ['src/*', '!**/answer.js'], add: { 'b/c.ini': 'c\r\n' } });
   const [trialCase] = await casesInFile({ cases, repo: repository.root });
-  const scratch = new Scratch(scratchFolder(), trialCase);
+  const scratch = new CaseRepository(scratchFolder(), trialCase);
   await scratch.fill(trialCase.base);
   const copy = makeRepository({}, { root: scratch.folder, commit: false });
   expect(copy.git('ls-files').split('\n')).toEqual(['b/c.ini', 'src/half.js']);
@@ -151,7 +151,7 @@ test('a change that hangs is given a time drawn from the real fix’s', async ()
   repository.write({ 'src/half.js': half('n / 2'), ...JUDGE });
   repository.commit(ISSUE);
   const [trialCase] = await casesInHistory(repository.root, 1);
-  const scratch = new Scratch(scratchFolder(), trialCase);
+  const scratch = new CaseRepository(scratchFolder(), trialCase);
   const court = { trialCase, scratch, stateFolder: scratchFolder(), signal: new AbortController().signal };
   const bar = await calibrate(court);
   expect(bar.seconds).toBeLessThan(300);

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
   import { Priority } from '../../src/domain/issues/issue';
-  import { ISSUES_A_PAGE, isUnderWay, type IssueQuery } from '../../src/domain/issues/list';
+  import { ISSUES_PER_PAGE, isUnderWay, type IssueQuery } from '../../src/domain/issues/list';
   import type { ScreenOf } from '../../src/protocol/panel';
   import { counted } from '../../src/domain/text';
   import Button from '../controls/Button.svelte';
@@ -64,7 +64,7 @@
           icon="chevron-left"
           label="Previous page"
           disabled={query.offset === 0}
-          onclick={() => ask({ offset: Math.max(0, query.offset - ISSUES_A_PAGE) })}
+          onclick={() => ask({ offset: Math.max(0, query.offset - ISSUES_PER_PAGE) })}
         />
         <IconButton
           icon="chevron-right"

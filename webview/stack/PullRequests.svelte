@@ -1,6 +1,6 @@
 <script lang="ts">
   import { nameOf } from '../../src/domain/delivery';
-  import { wordsOn, type ForgeKind } from '../../src/domain/forge';
+  import { forgeTerms, type ForgeKind } from '../../src/domain/forge';
   import type { StackView } from '../../src/protocol/stack-view';
   import Button from '../controls/Button.svelte';
   import Icon from '../controls/Icon.svelte';
@@ -11,7 +11,7 @@
 
   let cautions = $state<string[]>();
   let isBusy = $state(false);
-  const words = $derived(wordsOn(forge));
+  const words = $derived(forgeTerms(forge));
   const opened = $derived(
     view.published?.flatMap(({ pullRequest, ...rest }) => (pullRequest ? { pullRequest, ...rest } : [])) ??
       [],

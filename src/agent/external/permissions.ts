@@ -6,7 +6,7 @@ import { cleanPath } from '../../domain/paths';
 import { resolvePath } from '../../edits/files';
 import { isProjectCommand } from './project-commands';
 
-export interface Rules {
+export interface PermissionRules {
   folder: string;
   agent: Pick<Agent, 'name' | 'allow'>;
   /** The names of the tools that Fixwright offers it. */
@@ -20,7 +20,7 @@ const Command = z.object({ command: z.string(), cwd: z.string().optional(), work
 /** Codex asks for an MCP tool as for a command. */
 const OurTool = z.object({ server: z.literal('fixwright'), tool: z.string() });
 
-async function mayExecute({ rawInput, title }: ToolCallUpdate, rules: Rules): Promise<boolean> {
+async function mayExecute({ rawInput, title }: ToolCallUpdate, rules: PermissionRules): Promise<boolean> {
   if (rules.mayRunAnything || rules.tools.includes(OurTool.safeParse(rawInput).data?.tool ?? '')) return true;
   // Gemini CLI sends no input, and has the command as the title. Where there is input, the title is only a label.
   const { data } = Command.safeParse(rawInput ?? { command: title });
@@ -37,7 +37,7 @@ function pathsOf({ locations, content }: ToolCallUpdate, folder: string): string
   return named.map((one) => path.relative(folder, path.resolve(folder, one.path)));
 }
 
-async function objectionToWrite(paths: string[], rules: Rules): Promise<string | undefined> {
+async function objectionToWrite(paths: string[], rules: PermissionRules): Promise<string | undefined> {
   if (paths.length === 0) return 'it named no file';
   for (const name of paths) {
     const reached = await resolvePath(rules.folder, name).catch(() => undefined);
@@ -48,7 +48,10 @@ async function objectionToWrite(paths: string[], rules: Rules): Promise<string |
 }
 
 /** Why a request for permission is refused; undefined if it is granted. Nobody is asked, so no agent hangs. */
-export async function objectionTo(call: ToolCallUpdate, rules: Rules): Promise<string | undefined> {
+export async function reasonToDeny(
+  call: ToolCallUpdate,
+  rules: PermissionRules,
+): Promise<string | undefined> {
   const paths = pathsOf(call, rules.folder);
   const ifOutside = paths.every((name) => name === '' || cleanPath(name))
     ? undefined

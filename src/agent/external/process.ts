@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as acp from '@agentclientprotocol/sdk';
 import { execa } from 'execa';
 import { version } from '../../../package.json';
-import { Family } from '../../checks/process/family';
+import { ProcessTree } from '../../checks/process/process-tree';
 import type { Image, ToolResult } from '../../domain/conversation';
 import { problemOf } from '../../domain/problem';
 import type { ToolDescription } from '../../models/chat';
@@ -13,7 +13,7 @@ import { serveParent } from '../../platform/child';
 import { modeFor, type ModeNeeds } from './modes';
 import { serveTools } from './tool-server';
 
-export interface Order extends ModeNeeds {
+export interface AgentLaunch extends ModeNeeds {
   command: string;
   args: string[];
   folder: string;
@@ -25,10 +25,10 @@ export interface Order extends ModeNeeds {
   socket: string;
 }
 
-export type Ending = { stopReason: acp.StopReason } | { error: string; output: string };
+export type AgentExit = { stopReason: acp.StopReason } | { error: string; output: string };
 
 /** What the agent's process asks of the engine. */
-export interface Client {
+export interface AgentClient {
   update(update: acp.SessionUpdate): void;
   notice(text: string): void;
   permit(call: acp.ToolCallUpdate): Promise<boolean>;
@@ -41,7 +41,7 @@ const KEPT_ERROR_OUTPUT = 4000;
 const SURVEY_MILLISECONDS = 1000;
 const LAST_WORDS_MILLISECONDS = 500;
 
-let family: Family | undefined;
+let family: ProcessTree | undefined;
 
 /** Leave is given for one call at a time, so that the next is asked about too. */
 async function answer({
@@ -54,7 +54,7 @@ async function answer({
   return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } };
 }
 
-async function converse(stream: acp.Stream, order: Order): Promise<acp.StopReason> {
+async function converse(stream: acp.Stream, order: AgentLaunch): Promise<acp.StopReason> {
   const { folder, prompt, tools, socket } = order;
   // What an agent says while its session is set up is no part of its answer.
   let isPrompted = false;
@@ -99,7 +99,7 @@ const agentProcess = {
   stop: () => family?.signal('SIGKILL'),
 
   /** Gives the agent one prompt. When this returns, the agent and all that it started have ended. */
-  async run(order: Order): Promise<Ending> {
+  async run(order: AgentLaunch): Promise<AgentExit> {
     const child = execa(order.command, order.args, {
       cwd: order.folder,
       env: order.env,
@@ -110,7 +110,7 @@ const agentProcess = {
     });
     if (child.pid === undefined)
       return { error: 'It could not start', output: (await child).shortMessage ?? '' };
-    const members = (family = new Family(child));
+    const members = (family = new ProcessTree(child));
     const watch = setInterval(() => members.survey(), SURVEY_MILLISECONDS);
     let output = '';
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
@@ -144,4 +144,4 @@ const agentProcess = {
 
 process.once('disconnect', agentProcess.stop);
 for (const signal of ['SIGTERM', 'SIGHUP']) process.on(signal, agentProcess.stop);
-const engine = serveParent<Client>(agentProcess);
+const engine = serveParent<AgentClient>(agentProcess);

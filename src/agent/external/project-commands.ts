@@ -2,7 +2,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { stepsOf } from '../../checks/detect/scripts';
 import { parseJson, readIfThere } from '../../checks/runners/reader';
-import { placed } from '../../checks/suites';
+import { commandLabel } from '../../checks/suites';
 import { isTestFile } from '../../checks/tree';
 import { cleanPath } from '../../domain/paths';
 
@@ -35,7 +35,7 @@ export async function isProjectCommand(
   if (folder === undefined) return false;
   const isAllowedHere = (line: string) => {
     const bare = line.replace(LAUNCHER, '');
-    return [line, bare, `python -m ${bare}`].some((one) => isAllowed(placed(folder, one)));
+    return [line, bare, `python -m ${bare}`].some((one) => isAllowed(commandLabel(folder, one)));
   };
 
   const typed = command.trim().slice(changesFolder.length).replace(SHORTENS_OUTPUT, '');

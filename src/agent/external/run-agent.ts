@@ -3,16 +3,20 @@ import os from 'node:os';
 import path from 'node:path';
 import type { Agent } from '../../domain/chain/agent';
 import { startChild } from '../../platform/child';
-import type { AgentProcess, Client, Ending, Order } from './process';
+import type { AgentProcess, AgentClient, AgentExit, AgentLaunch } from './process';
 import { programOf } from './program';
 import { inSandbox, type AgentSandbox } from './sandbox';
 
 /** Runs an agent on one prompt, and ends all that it started. Throws the reason if `signal` aborts. */
 export async function runAgent(
   agent: Agent,
-  given: Omit<Order, 'command' | 'args' | 'socket'>,
-  { client, sandbox, signal }: { client: Client; sandbox: AgentSandbox | undefined; signal: AbortSignal },
-): Promise<Ending> {
+  given: Omit<AgentLaunch, 'command' | 'args' | 'socket'>,
+  {
+    client,
+    sandbox,
+    signal,
+  }: { client: AgentClient; sandbox: AgentSandbox | undefined; signal: AbortSignal },
+): Promise<AgentExit> {
   const command = await programOf(agent);
   // Only this user can enter the folder, and so reach the tools.
   const scratch = await realpath(await mkdtemp(path.join(os.tmpdir(), 'fixwright-')));

@@ -1,13 +1,13 @@
 import { realpath } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
-import { holdsSecret } from '../../checks/sandbox/access';
+import { containsSecret } from '../../checks/sandbox/access';
 import { projectAccess } from '../../checks/sandbox/project-access';
 import type { FoundSandbox, Sandbox } from '../../checks/sandbox/sandbox';
 import { REGISTRY_SETTINGS } from '../../checks/sandbox/toolchains';
 import { SCRATCH } from '../../checks/worktree/commands';
 import type { Agent } from '../../domain/chain/agent';
-import type { Order } from './process';
+import type { AgentLaunch } from './process';
 
 export interface AgentSandbox {
   sandbox: Sandbox;
@@ -38,10 +38,10 @@ async function installationOf(file: string): Promise<string[]> {
 
 /** The same order, run inside the sandbox. The agent keeps the network, its own folders and the way to the tools. */
 export async function inSandbox(
-  order: Order,
+  order: AgentLaunch,
   agent: Agent,
   { sandbox, checkout, stateFolder }: AgentSandbox,
-): Promise<Order> {
+): Promise<AgentLaunch> {
   const { folder, socket, env } = order;
   const project = await projectAccess({ checkout, worktree: folder, stateFolder });
   // Only real paths are opened, and version managers put links on the PATH.
@@ -51,7 +51,7 @@ export async function inSandbox(
   const installed = await Promise.all([program, ...scripts].map(installationOf));
   // The network would open these, as it does for an install that the user has approved.
   const registries = REGISTRY_SETTINGS.map((name) => path.join(os.homedir(), name));
-  const isSecret = await Promise.all(registries.map(holdsSecret));
+  const isSecret = await Promise.all(registries.map(containsSecret));
 
   const [command = '', ...args] = await sandbox.wrap([program, ...order.args], {
     folder,

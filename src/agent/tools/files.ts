@@ -3,14 +3,14 @@ import path from 'node:path';
 import { cleanPath } from '../../domain/paths';
 import { isSecretFile } from '../../domain/redact';
 import { resolvePath } from '../../edits/files';
-import { Refusal } from '../../edits/refusal';
+import { EditError } from '../../edits/edit-error';
 import { listTree, readFiles } from '../../git/trees';
 
 /** A notebook is mostly its outputs, which are not shown. */
 const LARGEST_FILE_BYTES = 50_000_000;
 
 /** The files that tools see: those of a commit, or of a worktree as they are. */
-export interface Files {
+export interface ToolFiles {
   /** Where git runs. */
   folder: string;
   /** Absent for a worktree. */
@@ -21,7 +21,7 @@ export interface Files {
 }
 
 const outside = (raw: string) =>
-  new Refusal(
+  new EditError(
     `${JSON.stringify(raw.slice(0, 200))} is outside the repository, or is not a safe path.`,
     'Give a path relative to the repository.',
   );
@@ -33,7 +33,7 @@ export function pathInside(raw: string): string {
   return name;
 }
 
-export function commitFiles(folder: string, commit: string): Files {
+export function commitFiles(folder: string, commit: string): ToolFiles {
   const paths = async () => [...(await listTree(folder, commit)).keys()];
   return {
     folder,
@@ -51,27 +51,27 @@ export function commitFiles(folder: string, commit: string): Files {
 }
 
 /** The path that `name` really leads to in a worktree, with links followed. */
-export async function reachedPath(folder: string, name: string): Promise<string> {
+export async function realPathOf(folder: string, name: string): Promise<string> {
   const reached = await resolvePath(folder, name).catch((error: unknown) => {
-    throw error instanceof Refusal ? outside(name) : error;
+    throw error instanceof EditError ? outside(name) : error;
   });
   return reached.path;
 }
 
 /** Folders are listed as `commit` has them. Nothing is read through a link that leaves the worktree. */
-export function worktreeFiles(folder: string, commit: () => string): Files {
+export function worktreeFiles(folder: string, commit: () => string): ToolFiles {
   return {
     folder,
     paths: () => commitFiles(folder, commit()).paths(),
     async open(name) {
-      const reached = name && (await reachedPath(folder, name));
+      const reached = name && (await realPathOf(folder, name));
       if (isSecretFile(reached)) return undefined;
       const file = path.join(folder, reached);
       const found = await lstat(file).catch(() => undefined);
       if (found?.isDirectory()) return commitFiles(folder, commit()).open(name);
       if (!found?.isFile()) return undefined;
       if (found.size > LARGEST_FILE_BYTES)
-        throw new Refusal(`${name} is too large to read. Search it instead.`);
+        throw new EditError(`${name} is too large to read. Search it instead.`);
       return readFile(file);
     },
   };

@@ -3,11 +3,11 @@ import type { Codebase } from '../../codebase/codebase';
 import type { Place } from '../../domain/place';
 import { isSecretFile, redact } from '../../domain/redact';
 import { fenced, listed } from '../../domain/text';
-import { Refusal } from '../../edits/refusal';
+import { EditError } from '../../edits/edit-error';
 import { shownText } from '../../edits/shown';
 import { estimateTokens, listPart } from '../../models/budget';
 import { defineTool } from '../tool';
-import { pathInside, type Files } from './files';
+import { pathInside, type ToolFiles } from './files';
 
 const LONGEST_TEXT = 2_000_000;
 const LONGEST_LINE = 1000;
@@ -16,17 +16,17 @@ const LINES_UNASKED = 300;
 const HEADING_TOKENS = 80;
 
 export interface Reader {
-  files: Files;
+  files: ToolFiles;
   codebase: Pick<Codebase, 'outline' | 'search' | 'dependents'>;
   /** For a model that must cite lines. One that copies them into an edit does better without. */
   numbered?: boolean;
   onShown?(place: Place): void;
 }
 
-async function missing({ files }: Reader, name: string): Promise<Refusal> {
+async function missing({ files }: Reader, name: string): Promise<EditError> {
   const own = `/${name.slice(name.lastIndexOf('/') + 1).toLowerCase()}`;
   const alike = (await files.paths()).filter((path) => `/${path.toLowerCase()}`.endsWith(own));
-  return new Refusal(`${name} does not exist.`, alike.length > 0 ? `There is ${listed(alike, 5)}.` : '');
+  return new EditError(`${name} does not exist.`, alike.length > 0 ? `There is ${listed(alike, 5)}.` : '');
 }
 
 async function definitionsIn({ codebase }: Reader, path: string, text: string, tokens: number) {
@@ -42,19 +42,19 @@ export async function showLines(
   { path, start, end }: { path: string; start?: number | undefined; end?: number | undefined },
   tokens: number,
 ): Promise<string> {
-  if (isSecretFile(path)) throw new Refusal(`${path} may hold secrets, so it is not shown.`);
+  if (isSecretFile(path)) throw new EditError(`${path} may hold secrets, so it is not shown.`);
   const opened = await reader.files.open(path);
   if (!opened) throw await missing(reader, path);
   if (Array.isArray(opened)) return opened.join('\n');
   const text = await shownText(reader.files.folder, path, opened);
-  if (text === undefined) throw new Refusal(`${path} is binary, so it is not shown.`);
-  if (text.length > LONGEST_TEXT) throw new Refusal(`${path} is too large to read. Search it instead.`);
+  if (text === undefined) throw new EditError(`${path} is binary, so it is not shown.`);
+  if (text.length > LONGEST_TEXT) throw new EditError(`${path} is too large to read. Search it instead.`);
   const lines = redact(text)
     .replace(/\r?\n$/, '')
     .split(/\r?\n/);
   const first = Math.max(1, Math.floor(start ?? 1));
   if (first > Math.min(lines.length, end ?? Infinity))
-    throw new Refusal(`${path} has lines 1-${lines.length}.`, 'Ask for a range within them.');
+    throw new EditError(`${path} has lines 1-${lines.length}.`, 'Ask for a range within them.');
   const isSurvey = start === undefined && end === undefined;
   const wanted = lines.slice(first - 1, end ?? first - 1 + LINES_UNASKED).map((line, index) => {
     const cut = line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}[… line cut short]` : line;

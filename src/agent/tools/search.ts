@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { roleOf } from '../../codebase/rank/roles';
 import { isSecretFile, redact } from '../../domain/redact';
 import { counted, shorten } from '../../domain/text';
-import { Refusal } from '../../edits/refusal';
+import { EditError } from '../../edits/edit-error';
 import { grep, pathsWorthSearching } from '../../git/grep';
 import { estimateTokens, listPart } from '../../models/budget';
 import { defineTool } from '../tool';
-import { pathInside, type Files } from './files';
+import { pathInside, type ToolFiles } from './files';
 import type { Reader } from './read';
 
 const MOST_FILES = 25;
@@ -16,7 +16,7 @@ const MOST_LINES = 60;
 const LONGEST_LINE = 400;
 const RANKED_FILES = 8;
 
-async function matches(files: Files, query: string, regex: boolean, folder: string, tokens: number) {
+async function matches(files: ToolFiles, query: string, regex: boolean, folder: string, tokens: number) {
   const pattern = [regex ? '-P' : '-F', '-e', query];
   const within = folder ? [folder] : [];
   // A pattern could match otherwise in a checkout, whose line endings may differ.
@@ -84,7 +84,7 @@ export const searchTool = (reader: Reader) =>
     }),
     title: ({ query, path }) => `Search for ${query}${path ? ` in ${path}` : ''}`,
     async run({ query, regex = false, path = '' }, tokens) {
-      if (/[\r\n]/.test(query.trim())) throw new Refusal('A search matches one line at a time.');
+      if (/[\r\n]/.test(query.trim())) throw new EditError('A search matches one line at a time.');
       const folder = pathInside(path);
       const found = await matches(reader.files, query.replace(/[\r\n]/g, ''), regex, folder, tokens);
       if (found) return found;

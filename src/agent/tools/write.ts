@@ -2,14 +2,14 @@ import { z } from 'zod';
 import type { ToolResult } from '../../domain/conversation';
 import { isSecretFile } from '../../domain/redact';
 import { counted } from '../../domain/text';
-import { Refusal } from '../../edits/refusal';
+import { EditError } from '../../edits/edit-error';
 import type { Outliner } from '../../edits/syntax';
 import { deleteFile, editFile, moveFile, writeWhole } from '../../edits/tool-edits';
 import { git } from '../../git/run';
 import { listTree } from '../../git/trees';
 import { defineTool, type Tool } from '../tool';
 import type { Workspace } from '../workspace';
-import { pathInside, reachedPath } from './files';
+import { pathInside, realPathOf } from './files';
 
 export interface Writer {
   workspace: Workspace;
@@ -22,11 +22,11 @@ export interface Writer {
 }
 
 async function writable({ workspace: { folder, start } }: Writer, raw: string): Promise<string> {
-  const path = await reachedPath(folder, pathInside(raw));
-  if (isSecretFile(path)) throw new Refusal(`${path} may hold secrets, so it cannot be changed.`);
+  const path = await realPathOf(folder, pathInside(raw));
+  if (isSecretFile(path)) throw new EditError(`${path} may hold secrets, so it cannot be changed.`);
   if ((await listTree(folder, start)).has(path)) return path;
   if (await git(folder, ['check-ignore', '-z', '--stdin'], { input: `${path}\0`, accept: [1] }))
-    throw new Refusal(
+    throw new EditError(
       `git ignores ${path}, so it cannot be part of the change.`,
       'Change its source instead.',
     );

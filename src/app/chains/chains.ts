@@ -2,7 +2,7 @@ import { readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { DEFAULT_CHAIN, type Chain } from '../../domain/chain/chain';
-import { checkChain, describeFaults } from '../../domain/chain/problems';
+import { checkChain, describeChainProblems } from '../../domain/chain/problems';
 import { presetNamed, PRESETS } from '../../domain/chain/presets';
 import { badInput, problemOf } from '../../domain/problem';
 import { foldName, type ChainHome, type SavedChain } from '../../protocol/saved-chain';
@@ -10,14 +10,14 @@ import { resolvePath } from '../../edits/files';
 import type { Host } from '../project';
 import { chainFileText, readChainFile, writeChainFile } from './file';
 
-export interface Place {
+export interface ChainScope {
   host: Host;
   repository: { root: string };
 }
 
 const REPOSITORY_FOLDER = '.fixwright/chains';
 
-const chainFolder = ({ host, repository }: Place, home: ChainHome) =>
+const chainFolder = ({ host, repository }: ChainScope, home: ChainHome) =>
   home === 'user' ? path.join(host.home, 'chains') : path.join(repository.root, REPOSITORY_FOLDER);
 
 /** An embedded model's name is a file to load or a download, which is not for a repository to choose. */
@@ -29,7 +29,7 @@ function fitFor(home: SavedChain['source'], chain: Chain): Chain {
   );
 }
 
-async function savedIn(place: Place, source: ChainHome): Promise<SavedChain[]> {
+async function savedIn(place: ChainScope, source: ChainHome): Promise<SavedChain[]> {
   const folder = chainFolder(place, source);
   const entries = await readdir(folder).catch(() => []);
   const saved: SavedChain[] = [];
@@ -48,7 +48,7 @@ async function savedIn(place: Place, source: ChainHome): Promise<SavedChain[]> {
  * The presets, the user's chains, then the repository's. Where two share a name the first counts,
  * so a repository can never change what a name that the user relies on does.
  */
-export async function listChains(place: Place): Promise<SavedChain[]> {
+export async function listChains(place: ChainScope): Promise<SavedChain[]> {
   const [own, shared] = await Promise.all([savedIn(place, 'user'), savedIn(place, 'repository')]);
   const presets = PRESETS.map(({ chain }): SavedChain => {
     const override = own.find(({ name }) => name === chain.name);
@@ -62,7 +62,7 @@ export async function listChains(place: Place): Promise<SavedChain[]> {
   });
 }
 
-export async function savedChain(place: Place, name: string): Promise<SavedChain> {
+export async function savedChain(place: ChainScope, name: string): Promise<SavedChain> {
   const listed = await listChains(place);
   const saved = listed.find((one) => one.name === foldName(name));
   if (saved) return saved;
@@ -71,7 +71,7 @@ export async function savedChain(place: Place, name: string): Promise<SavedChain
 }
 
 /** The chain with this name, ready to run; with none, the one that the settings choose. */
-export async function findChain(place: Place, name = place.host.settings().chain): Promise<Chain> {
+export async function findChain(place: ChainScope, name = place.host.settings().chain): Promise<Chain> {
   const { chain, source, problem = '' } = await savedChain(place, name);
   if (!chain) throw badInput(source === 'override' ? `${problem} Correct it, or reset the chain.` : problem);
   const { candidates } = place.host.settings();
@@ -80,12 +80,12 @@ export async function findChain(place: Place, name = place.host.settings().chain
 
 export function validChain(value: unknown): Chain {
   const { chain, faults } = checkChain(value);
-  if (!chain) throw badInput(describeFaults(faults));
+  if (!chain) throw badInput(describeChainProblems(faults));
   return chain;
 }
 
 /** Saves a chain under a name that none has yet. */
-export async function addChain(place: Place, value: unknown, home: ChainHome): Promise<void> {
+export async function addChain(place: ChainScope, value: unknown, home: ChainHome): Promise<void> {
   const chain = fitFor(home, validChain(value));
   if ((await listChains(place)).some(({ name }) => name === chain.name))
     throw badInput(
@@ -95,7 +95,7 @@ export async function addChain(place: Place, value: unknown, home: ChainHome): P
 }
 
 /** Saves a change to a chain. For a preset that is an override, which goes once it equals the preset again. */
-export async function updateChain(place: Place, value: unknown): Promise<void> {
+export async function updateChain(place: ChainScope, value: unknown): Promise<void> {
   const chain = validChain(value);
   const { source, file = `${chain.name}.json` } = await savedChain(place, chain.name);
   const target = await writable(place, source === 'repository' ? source : 'user', path.basename(file));
@@ -105,14 +105,14 @@ export async function updateChain(place: Place, value: unknown): Promise<void> {
   else await writeChainFile(target, fitFor(source, chain));
 }
 
-export async function resetChain(place: Place, name: string): Promise<void> {
+export async function resetChain(place: ChainScope, name: string): Promise<void> {
   const { source, file } = await savedChain(place, name);
   if (source === 'user' || source === 'repository')
     throw badInput(`"${name}" is not a preset, so there is nothing to reset it to.`);
   if (file) await rm(file);
 }
 
-export async function removeChain(place: Place, name: string): Promise<void> {
+export async function removeChain(place: ChainScope, name: string): Promise<void> {
   const { source, file = '' } = await savedChain(place, name);
   if (source === 'preset' || source === 'override')
     throw badInput(`"${name}" is a preset, which can be reset but not removed.`);
@@ -120,7 +120,7 @@ export async function removeChain(place: Place, name: string): Promise<void> {
 }
 
 /** A repository's links must not lead a write out of it. */
-async function writable(place: Place, home: ChainHome, fileName: string): Promise<string> {
+async function writable(place: ChainScope, home: ChainHome, fileName: string): Promise<string> {
   if (home === 'repository') await resolvePath(place.repository.root, REPOSITORY_FOLDER);
   return path.join(chainFolder(place, home), fileName);
 }

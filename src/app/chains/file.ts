@@ -4,7 +4,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { StepRole, type Chain } from '../../domain/chain/chain';
 import { idFor } from '../../domain/chain/edits';
-import { checkChain, describeFaults } from '../../domain/chain/problems';
+import { checkChain, describeChainProblems } from '../../domain/chain/problems';
 import { badInput } from '../../domain/problem';
 import { foldName } from '../../protocol/saved-chain';
 import { parseJsonc } from '../../platform/jsonc';
@@ -46,7 +46,7 @@ export async function readChain(
   const fields = Fields.safeParse(parseJsonc(await readText(input.bytes, options), input.name)).data ?? {};
   const steps = Array.isArray(fields.steps) ? completeSteps(fields.steps.slice(0, 100)) : fields.steps;
   const { chain, faults } = checkChain({ maxRounds: USUAL_ROUNDS, ...fields, steps, name });
-  if (!chain) throw badInput(`${input.name} is not a valid chain. ${describeFaults(faults)}`);
+  if (!chain) throw badInput(`${input.name} is not a valid chain. ${describeChainProblems(faults)}`);
   return chain;
 }
 

@@ -17,7 +17,7 @@ import type { Project } from '../project';
 import { viewJob } from '../jobs/view';
 import template from './change.md';
 import { historyPart } from './prompt';
-import { takeTurn, type AskOptions, type Subject } from './turn';
+import { takeTurn, type AskOptions, type ChatTopic } from './turn';
 
 function evidenceOf({ work: { proof, review, notes } }: Job, isStale: boolean): string[] {
   const facts = [
@@ -74,7 +74,7 @@ export async function askAboutJob(
   const job = jobs.get(jobId);
   if (!isAtDelivery(job))
     throw badInput('This job has no finished change to ask about. Let it finish first.');
-  const subject: Subject = {
+  const subject: ChatTopic = {
     add: (turn) => questions.add(jobId, turn),
     update: (turn) => questions.update(turn),
     planner: () => job.models.planner,

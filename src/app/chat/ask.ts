@@ -10,7 +10,7 @@ import { Sources } from '../../stages/prompts/sources';
 import type { Project } from '../project';
 import { modelsForJob } from '../jobs/start';
 import { chatPrompt, type ChatMaterial } from './prompt';
-import { takeTurn, type AskOptions, type Subject } from './turn';
+import { takeTurn, type AskOptions, type ChatTopic } from './turn';
 
 /** A follow-up such as "and who calls it?" names nothing itself, so what the last answer cited is shown again. */
 const citedIn = (turn: ChatTurn | undefined): Place[] =>
@@ -47,7 +47,7 @@ async function gather(
 /** Answers a question about the checkout's files as they are, in a stack's chat. */
 export function ask(project: Project, stackId: string, text: string, options: AskOptions): Promise<ChatTurn> {
   const { stacks } = project.store;
-  const subject: Subject = {
+  const subject: ChatTopic = {
     add: (turn) => stacks.addTurn(stacks.get(stackId).id, turn),
     update: (turn) => stacks.updateTurn(turn),
     planner: async () => (await modelsForJob(project)).planner,

@@ -11,7 +11,7 @@ import { CHAT_PRIORITY, type ChatModel } from '../../models/chat';
 import { readingTools } from '../../stages/tools/reading-tools';
 import type { Project } from '../project';
 
-export interface Question extends Pick<LoopTask<unknown>, 'prompt' | 'images'> {
+export interface ChatQuestion extends Pick<LoopTask<unknown>, 'prompt' | 'images'> {
   /** The commit that it is about, and the files there that it most concerns. */
   commit: string;
   paths: string[];
@@ -39,7 +39,7 @@ export class Exchange {
   async run(
     project: Project,
     chat: ChatModel,
-    { prompt, images, commit, paths, code }: Question,
+    { prompt, images, commit, paths, code }: ChatQuestion,
   ): Promise<void> {
     const { host, store, repository, stateFolder, codebase } = project;
     const { signal } = this;

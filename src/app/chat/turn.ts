@@ -10,7 +10,7 @@ import type { Sources } from '../../stages/prompts/sources';
 import { newId } from '../../store/columns';
 import type { Project } from '../project';
 import { readAnswer } from './answer';
-import { Exchange, type Question } from './exchange';
+import { Exchange, type ChatQuestion } from './exchange';
 
 export interface AskOptions {
   signal: AbortSignal;
@@ -19,10 +19,10 @@ export interface AskOptions {
   onProgress?: (answering: Answering) => void;
 }
 
-type Prepared = Omit<Question, 'commit'> & { sources: Sources; research?: Research };
+type Prepared = Omit<ChatQuestion, 'commit'> & { sources: Sources; research?: Research };
 
 /** What a question is about, and where it is kept. */
-export interface Subject {
+export interface ChatTopic {
   add(turn: ChatTurn): void;
   update(turn: ChatTurn): void;
   planner(): ModelName | Promise<ModelName>;
@@ -37,7 +37,7 @@ const numbersCitedIn = (reply: string) =>
 /** The question is stored first, and the turn then says how it ended: a cancelled one keeps what had arrived. */
 export async function takeTurn(
   project: Project,
-  subject: Subject,
+  subject: ChatTopic,
   question: string,
   options: AskOptions,
 ): Promise<ChatTurn> {

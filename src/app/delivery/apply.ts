@@ -1,23 +1,23 @@
 import type { DeliveryPreview, DeliveryRequest } from '../../domain/delivery';
 import type { Job } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
-import { holdSameFiles, keepCommit } from '../../git/commits';
+import { haveSameFiles, keepCommit } from '../../git/commits';
 import { advanceCheckout, checkoutObstacles, previewLanding } from '../../git/land';
 import { contains, resolveCommit } from '../../git/repository';
-import { commitAsUser, GitRefusal, mergeAsUser } from '../../git/user';
+import { commitAsUser, GitCommandError, mergeAsUser } from '../../git/user';
 import { keptCommits, offeredChanges } from '../jobs/changes';
 import type { Project } from '../project';
 import {
   checkTarget,
-  editCautions,
+  editWarnings,
   explainConflicts,
   NOTHING_TO_DELIVER,
   ownWork,
-  ownWorkCautions,
-} from './cautions';
-import { closingReference, wordsOf } from './description';
-import { doubtsAbout } from './doubts';
-import type { Held } from './hold';
+  ownWorkWarnings,
+} from './warnings';
+import { closingReference, changeSummaryOf } from './description';
+import { proofStatusOf } from './proof-status';
+import type { DeliveryLease } from './hold';
 import { commitMessage, textOfMessage } from './message';
 
 const OWN_WORK = 'uncommitted';
@@ -29,9 +29,9 @@ export async function prepareApply({ store, forge }: Project, job: Job) {
   const { branch, paths, conflicts, written } = landing;
   const own = await ownWork(job, kept, landing.head, base.head);
   const result = { tree: landing.tree, base: landing.head, unmerged: conflicts };
-  const doubts = await doubtsAbout(job, result, own);
+  const doubts = await proofStatusOf(job, result, own);
 
-  const { title, type, problem, change } = wordsOf(job);
+  const { title, type, problem, change } = changeSummaryOf(job);
   const message = await commitMessage(checkout, { title, type, paths, paragraphs: [problem, change] });
   const { origin } = store.issues.get(job.issueId);
   const closing = closingReference(origin, origin && (await forge.remotes())[0]);
@@ -48,8 +48,8 @@ export async function prepareApply({ store, forge }: Project, job: Job) {
       ...checkoutObstacles(landing),
     ],
     cautions: [
-      ...ownWorkCautions(own, OWN_WORK),
-      ...(await editCautions(job, { accepted, kept })),
+      ...ownWorkWarnings(own, OWN_WORK),
+      ...(await editWarnings(job, { accepted, kept })),
       ...doubts.cautions,
     ],
     doubt: doubts.doubt,
@@ -58,7 +58,7 @@ export async function prepareApply({ store, forge }: Project, job: Job) {
   return { preview, landing, result };
 }
 
-async function commitAndAdvance(project: Project, job: Job, request: DeliveryRequest, held: Held) {
+async function commitAndAdvance(project: Project, job: Job, request: DeliveryRequest, held: DeliveryLease) {
   const { preview, landing } = await prepareApply(project, job);
   if (preview.obstacles.length > 0) throw badInput(preview.obstacles.join(' '));
   checkTarget(request, preview);
@@ -69,9 +69,9 @@ async function commitAndAdvance(project: Project, job: Job, request: DeliveryReq
   const earlier = job.delivery?.landing;
   const isMade = earlier?.head === head && earlier.message === message && earlier.way === request.way;
   const commit =
-    isMade && (await holdSameFiles(job.checkout, earlier.kept, change.to))
+    isMade && (await haveSameFiles(job.checkout, earlier.kept, change.to))
       ? earlier.commit
-      : await held.atDesk(head, async (desk) => {
+      : await held.commitContext(head, async (desk) => {
           const fix = await commitAsUser(desk, tree, message);
           if (request.way === 'squash') return fix;
           const merge = async (words: string) => {
@@ -81,7 +81,7 @@ async function commitAndAdvance(project: Project, job: Job, request: DeliveryReq
           if (request.mergeTitle) return merge(request.mergeTitle);
           // A hook that has just taken the commit's subject will take it again.
           return merge(`${preview.mergeTitle ?? ''}\n\n${title}`).catch((error: unknown) => {
-            if (error instanceof GitRefusal) return merge(title);
+            if (error instanceof GitCommandError) return merge(title);
             throw error;
           });
         });
@@ -104,7 +104,7 @@ export async function apply(
   project: Project,
   job: Job,
   request: DeliveryRequest,
-  held: Held,
+  held: DeliveryLease,
 ): Promise<Partial<Job>> {
   const applied = (await alreadyApplied(job)) ?? (await commitAndAdvance(project, job, request, held));
   await project.worktreeOf(job).removeCheckout();

@@ -11,7 +11,7 @@ import { refusalOf } from '../jobs/unavailable';
 import { alreadyApplied, apply, prepareApply } from './apply';
 import { withoutClosedPullRequest } from './closed';
 import { findDestination } from './destination';
-import { whileHolding } from './hold';
+import { withDeliveryLease } from './hold';
 import { preparePullRequest, previewPullRequest, sendPullRequest } from './pull-request';
 
 /** The job, if it has a change to deliver to this checkout now. */
@@ -43,7 +43,7 @@ export async function previewDelivery(
 
 export const deliver: Handler<'deliver'> = async (project, stored, { request }) => {
   const job = await withoutClosedPullRequest(project, stored, request);
-  return whileHolding(project, job, request, async (held) =>
+  return withDeliveryLease(project, job, request, async (held) =>
     request.way === 'pull-request' && !(await alreadyApplied(job))
       ? sendPullRequest(project, job, request, held)
       : apply(project, job, request, held),
@@ -89,5 +89,7 @@ export async function deliverUnattended(project: Project, jobId: string): Promis
       return undefined;
     }
   }
-  return whileHolding(project, job, request, (held) => sendPullRequest(project, job, request, held, true));
+  return withDeliveryLease(project, job, request, (held) =>
+    sendPullRequest(project, job, request, held, true),
+  );
 }

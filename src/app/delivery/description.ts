@@ -8,7 +8,7 @@ import { counted, shorten } from '../../domain/text';
 import type { IssueType } from '../../domain/job/understanding';
 import { canGoStale } from '../../domain/proof/verdict';
 import type { Freshness } from '../jobs/freshness';
-import type { Parts } from './template';
+import type { DescriptionParts } from './template';
 import { asCode, asMarkdown, asTableCell } from './text';
 
 const LONGEST_PARAGRAPH = 2000;
@@ -33,7 +33,7 @@ const TEST_PARTS: Record<ProvenTest['part'], string> = {
 };
 
 /** What the job has to say of its change, before it is made safe for a commit or a page. */
-export function wordsOf({
+export function changeSummaryOf({
   work,
   issue,
 }: Job): Record<'title' | 'problem' | 'change', string> & { type: IssueType } {
@@ -111,9 +111,9 @@ export const proofSection = (freshness: Freshness) => marked(proofText(freshness
 
 export const STALE_SECTION = marked([STALE]);
 
-export function partsOf(job: Job, freshness: Freshness, closing: string): Parts {
+export function descriptionPartsOf(job: Job, freshness: Freshness, closing: string): DescriptionParts {
   const { plan, risks = [], notes } = job.work;
-  const { problem, change } = wordsOf(job);
+  const { problem, change } = changeSummaryOf(job);
   const tasks = plan && plan.tasks.length > 1 ? plan.tasks.map(({ title }) => title) : [];
   const foreseen = plan?.risks.filter(({ source }) => source === 'model') ?? [];
   const open = notes.filter(({ from }) => from === 'reviewer').map(({ text }) => `Still open: ${text}`);

@@ -4,7 +4,7 @@ import { badInput } from '../../domain/problem';
 import type { ForgeClient, Pull } from '../../forge/client';
 import { refsOf } from '../../git/commits';
 import { git } from '../../git/run';
-import { fetchBranch, followedBranch, type FarEnd } from '../../git/transfer';
+import { fetchBranch, followedBranch, type GitRemote } from '../../git/transfer';
 import type { Project } from '../project';
 
 /** Where a pull request goes. */
@@ -18,7 +18,7 @@ export interface Destination {
   /** The pull request that is there already. */
   pull: Pull | undefined;
   /** How git reaches the repository or a fork of it. */
-  farEnd(repository: ForgeRepository): Promise<FarEnd>;
+  farEnd(repository: ForgeRepository): Promise<GitRemote>;
 }
 
 /** A pull request's base is what the forge says, as anyone may have changed it. Otherwise, without `base`, it is the branch that the user's own follows there, or else the default one. */

@@ -2,29 +2,29 @@ import { randomUUID } from 'node:crypto';
 import type { Delivery, DeliveryRequest } from '../../domain/delivery';
 import type { Job } from '../../domain/job/job';
 import { failure, problemOf } from '../../domain/problem';
-import { GitRefusal, type Desk } from '../../git/user';
+import { GitCommandError, type CommitContext } from '../../git/user';
 import { LEASE_MILLISECONDS } from '../../store/leases';
 import type { Project } from '../project';
 
 /** A job while it is being delivered. */
-export interface Held {
+export interface DeliveryLease {
   /** Aborts when the job is cancelled, or another host has taken it for interrupted. */
   signal: AbortSignal;
   /** Throws, and stores nothing, once the job is no longer ours. */
   save(changes: Delivery): void;
   /** Lends the job's worktree, standing on `parent`. */
-  atDesk(parent: string, commit: (desk: Desk) => Promise<string>): Promise<string>;
+  commitContext(parent: string, commit: (desk: CommitContext) => Promise<string>): Promise<string>;
 }
 
 /**
  * Runs `work` under a lease, as the engine runs a stage: nothing else can touch the job meanwhile, and it shows as
  * interrupted if this process dies. Undefined: the job had changed, and nothing was done.
  */
-export async function whileHolding(
+export async function withDeliveryLease(
   project: Project,
   read: Job,
   intent: DeliveryRequest,
-  work: (held: Held) => Promise<Partial<Job>>,
+  work: (held: DeliveryLease) => Promise<Partial<Job>>,
 ): Promise<Job | undefined> {
   const { store, engine, events } = project;
   const holder = randomUUID();
@@ -51,10 +51,10 @@ export async function whileHolding(
     return (job = stored);
   };
   const worktree = project.worktreeOf(job);
-  const held: Held = {
+  const held: DeliveryLease = {
     signal: stop.signal,
     save: (delivery) => void update({ delivery }),
-    async atDesk(parent, commit) {
+    async commitContext(parent, commit) {
       const savedByHand = await worktree.moveTo(parent);
       // After a delivery that was cut short, what lies there is its own leftovers.
       const wasCutShort = read.delivery?.intent && !read.delivery.problem;
@@ -82,7 +82,7 @@ export async function whileHolding(
     const result = await work(held);
     return update({ ...result, status: 'done', delivery: { ...result.delivery, intent: undefined } });
   } catch (error) {
-    const refusedBy = error instanceof GitRefusal ? error.by : undefined;
+    const refusedBy = error instanceof GitCommandError ? error.by : undefined;
     update({ status: read.status, delivery: { problem: problemOf(error).message, refusedBy } });
     throw error;
   } finally {

@@ -17,12 +17,12 @@ const CONVENTIONAL_TYPES: Record<IssueType, string> = {
   other: 'chore',
 };
 
-export interface Message {
+export interface CommitMessage {
   title: string;
   body: string;
 }
 
-export const textOfMessage = ({ title, body }: Message) => `${`${title}\n\n${body}`.trim()}\n`;
+export const textOfMessage = ({ title, body }: CommitMessage) => `${`${title}\n\n${body}`.trim()}\n`;
 
 const subjectsOf = (root: string, paths: string[] = []) =>
   gitFields(
@@ -67,7 +67,7 @@ const wrapped = (paragraph: string) =>
 export async function commitMessage(
   root: string,
   change: { title: string; paragraphs: string[]; type: IssueType; paths: string[] },
-): Promise<Message> {
+): Promise<CommitMessage> {
   const [subjects, nearby] = await Promise.all([
     subjectsOf(root),
     subjectsOf(root, change.paths.slice(0, 20)),

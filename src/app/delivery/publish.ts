@@ -1,20 +1,20 @@
 import { nameOf, type Publication, type PullRequest } from '../../domain/delivery';
-import { wordsOn, type ForgeKind, type ForgeRepository } from '../../domain/forge';
+import { forgeTerms, type ForgeKind, type ForgeRepository } from '../../domain/forge';
 import { badInput, failure } from '../../domain/problem';
 import { redact } from '../../domain/redact';
 import { listed } from '../../domain/text';
 import type { Branches, ForgeClient, Pull, PullText } from '../../forge/client';
-import { holdSameFiles, keepCommit, refsOf } from '../../git/commits';
+import { haveSameFiles, keepCommit, refsOf } from '../../git/commits';
 import { mergeTrees } from '../../git/merge';
 import { contains } from '../../git/repository';
-import { fetchBranch, pushBranch, type FarEnd } from '../../git/transfer';
+import { fetchBranch, pushBranch, type GitRemote } from '../../git/transfer';
 import { commitAsUser } from '../../git/user';
 import { checkBranchName } from './branch';
 import type { Destination } from './destination';
-import type { Held } from './hold';
+import type { DeliveryLease } from './hold';
 
 /** A change that is ready to become a pull request, or a further commit of one. */
-export interface Proposal {
+export interface PublishRequest {
   root: string;
   jobId: string;
   branch: string;
@@ -34,20 +34,20 @@ export function checkOpen({ state, number }: Pull, forge: ForgeKind | undefined)
   const remedy =
     state === 'merged'
       ? 'Start a new job for further changes.'
-      : `Reopen it on ${wordsOn(forge).name}, or name a new branch to open another.`;
+      : `Reopen it on ${forgeTerms(forge).name}, or name a new branch to open another.`;
   throw badInput(`${nameOf({ forge, number })} is ${state}. ${remedy}`);
 }
 
-type Branch = Pick<Proposal, 'root' | 'jobId' | 'branch'>;
+type Branch = Pick<PublishRequest, 'root' | 'jobId' | 'branch'>;
 
 /** The branch's newest commit at the far end, if it is there. */
-export const fetchPushed = ({ root, jobId, branch }: Branch, end: FarEnd) =>
+export const fetchPushed = ({ root, jobId, branch }: Branch, end: GitRemote) =>
   fetchBranch(root, end, branch, `${refsOf(jobId)}pushed`);
 
 /** The next commit of the remote branch: what is new in the change, after whatever others have pushed there. */
 export async function joinWithPushed(
-  proposal: Branch & Pick<Proposal, 'onto' | 'carried'>,
-  end: FarEnd,
+  proposal: Branch & Pick<PublishRequest, 'onto' | 'carried'>,
+  end: GitRemote,
   { made, sent }: Publication,
 ) {
   const { root, branch, onto, carried } = proposal;
@@ -63,25 +63,25 @@ export async function joinWithPushed(
 
 /** Brings the remote branch to hold the change, with one commit at most. Returns its newest commit of ours. */
 async function sendBranch(
-  proposal: Proposal,
-  end: FarEnd,
+  proposal: PublishRequest,
+  end: GitRemote,
   earlier: Publication,
-  held: Held,
+  held: DeliveryLease,
 ): Promise<Publication['sent']> {
   const { root, jobId, branch, onto, carried, message } = proposal;
   const { made, sent } = earlier;
   const { last, parent, tree, obstacle, tip } = await joinWithPushed(proposal, end, earlier);
-  if (proposal.isNamed && tip && !last && !(await holdSameFiles(root, tip, carried)))
+  if (proposal.isNamed && tip && !last && !(await haveSameFiles(root, tip, carried)))
     throw badInput(`The remote has a branch ${branch} already, with other work. Choose another name.`);
   if (last !== sent) held.save({ sent: last });
   if (obstacle) throw failure(obstacle);
-  if (await holdSameFiles(root, tree, parent)) return last;
+  if (await haveSameFiles(root, tree, parent)) return last;
 
   const isMade =
-    made?.parent === parent && made.message === message && (await holdSameFiles(root, made.carried, carried));
+    made?.parent === parent && made.message === message && (await haveSameFiles(root, made.carried, carried));
   const commit = isMade
     ? made.commit
-    : await held.atDesk(parent, (desk) => commitAsUser(desk, tree, message));
+    : await held.commitContext(parent, (desk) => commitAsUser(desk, tree, message));
   for (const kept of [commit, carried]) await keepCommit(root, jobId, kept);
   const now = { commit, parent, message, onto, carried };
   held.save({ made: now, branch });
@@ -106,10 +106,10 @@ export const pullRequestFor = (
 
 /** Forks, commits, pushes and opens. Each step first looks whether it is done, so this can be repeated at any point. */
 export async function publish(
-  proposal: Proposal,
+  proposal: PublishRequest,
   destination: Destination,
   earlier: Publication,
-  held: Held,
+  held: DeliveryLease,
 ): Promise<{ pullRequest: PullRequest; pull: Pull; sent: Publication['sent'] }> {
   const { client, home, base, needsFork } = destination;
   const { pulls, repositories, server } = client;
@@ -117,7 +117,7 @@ export async function publish(
   const [title, body] = [redact(proposal.title), redact(proposal.description)];
   if (body.length > pulls.longestDescription)
     throw badInput(
-      `Shorten the description: ${wordsOn(server.kind).name} takes ${pulls.longestDescription} characters at most.`,
+      `Shorten the description: ${forgeTerms(server.kind).name} takes ${pulls.longestDescription} characters at most.`,
     );
   await checkBranchName(proposal.root, branch);
 

@@ -1,5 +1,5 @@
 import { withProof, type DeliveryPreview, type DeliveryRequest } from '../../domain/delivery';
-import { fullName, wordsOn, type ForgeKind, type ForgeRepository } from '../../domain/forge';
+import { fullName, forgeTerms, type ForgeKind, type ForgeRepository } from '../../domain/forge';
 import type { Job } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
 import { redact } from '../../domain/redact';
@@ -14,26 +14,26 @@ import type { Project } from '../project';
 import { remoteBranchOf } from './branch';
 import {
   checkTarget,
-  editCautions,
+  editWarnings,
   explainConflicts,
   explainSecrets,
   filesWithNewSecrets,
   NOTHING_TO_DELIVER,
   ownWork,
-  ownWorkCautions,
-} from './cautions';
-import { closingReference, partsOf, proofSection, wordsOf } from './description';
+  ownWorkWarnings,
+} from './warnings';
+import { closingReference, descriptionPartsOf, proofSection, changeSummaryOf } from './description';
 import { findDestination, type Destination } from './destination';
-import { doubtsAbout } from './doubts';
-import type { Held } from './hold';
+import { proofStatusOf } from './proof-status';
+import type { DeliveryLease } from './hold';
 import { mergeResult } from './merge-result';
 import { commitMessage, textOfMessage } from './message';
 import { checkOpen, fetchPushed, joinWithPushed, publish } from './publish';
-import { fillTemplate, templateAt } from './template';
+import { fillPullRequestTemplate, templateAt } from './template';
 
 const OWN_WORK = 'uncommitted or unpushed';
 const upToDate = (kind?: ForgeKind) =>
-  `The ${wordsOn(kind).pullRequest} has this change already. Only the proof in its description is renewed.`;
+  `The ${forgeTerms(kind).pullRequest} has this change already. Only the proof in its description is renewed.`;
 
 /** The change alone, on the first of `commits` that it fits. */
 async function carry({ checkout, base }: Job, kept: string, [onto, ...others]: [string, ...string[]]) {
@@ -66,10 +66,10 @@ export async function draftPullRequest(
   const own = await ownWork(job, kept, onto, shared);
   const merged = await mergeResult(job, onto, tree, tip);
   const result = { ...merged, unmerged: [...conflicts, ...merged.unmerged] };
-  const doubts = await doubtsAbout(job, result, own);
+  const doubts = await proofStatusOf(job, result, own);
   const secrets = conflicts.length > 0 ? [] : await filesWithNewSecrets(checkout, onto, carried);
 
-  const { title, type, problem, change } = wordsOf(job);
+  const { title, type, problem, change } = changeSummaryOf(job);
   const message = await commitMessage(checkout, {
     type,
     paths,
@@ -77,13 +77,19 @@ export async function draftPullRequest(
       ? { title: 'Address review comments', paragraphs: [] }
       : { title, paragraphs: [problem, change] }),
   });
-  const parts = partsOf(job, doubts, closingReference(project.store.issues.get(job.issueId).origin, home));
+  const parts = descriptionPartsOf(
+    job,
+    doubts,
+    closingReference(project.store.issues.get(job.issueId).origin, home),
+  );
   const isEmpty = paths.length + conflicts.length === 0;
   const preview: DeliveryPreview = {
     target,
     branch: remoteBranchOf(project, job),
     title: message.title,
-    body: isUpdate ? message.body : fillTemplate(await templateAt(checkout, tip, home?.kind), parts),
+    body: isUpdate
+      ? message.body
+      : fillPullRequestTemplate(await templateAt(checkout, tip, home?.kind), parts),
     paths,
     written: [],
     obstacles: [
@@ -93,8 +99,8 @@ export async function draftPullRequest(
     ],
     cautions: [
       ...(isEmpty && isUpdate ? [upToDate(home?.kind)] : []),
-      ...ownWorkCautions(own, OWN_WORK),
-      ...(await editCautions(job, { accepted, kept })),
+      ...ownWorkWarnings(own, OWN_WORK),
+      ...(await editWarnings(job, { accepted, kept })),
       ...doubts.cautions,
     ],
     doubt: doubts.doubt,
@@ -156,7 +162,7 @@ export async function sendPullRequest(
   project: Project,
   job: Job,
   request: DeliveryRequest,
-  held: Held,
+  held: DeliveryLease,
   unattended = false,
 ): Promise<Partial<Job>> {
   const { delivery = {} } = job;

@@ -3,7 +3,7 @@ import type { Job } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
 import { listed } from '../../domain/text';
 import { changedPaths, commitPathsFrom } from '../../git/changes';
-import { commitTree, holdSameFiles, keepCommit, treeOf } from '../../git/commits';
+import { commitTree, haveSameFiles, keepCommit, treeOf } from '../../git/commits';
 import { mergeTrees } from '../../git/merge';
 import { keptCommits } from '../jobs/changes';
 import type { Project } from '../project';
@@ -28,7 +28,7 @@ export async function withPushedChanges(
   if (!tip) return undefined;
   const paths = await changedPaths(checkout, sent.onto, sent.carried);
   const pushed = await commitPathsFrom(checkout, sent.carried, tip, paths, 'What was pushed');
-  if (await holdSameFiles(checkout, pushed, sent.carried)) return undefined;
+  if (await haveSameFiles(checkout, pushed, sent.carried)) return undefined;
 
   const { kept } = await keptCommits(job);
   const { tree, conflicts } = await mergeTrees(checkout, sent.carried, kept, pushed);

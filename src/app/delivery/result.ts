@@ -3,7 +3,7 @@ import type { Job } from '../../domain/job/job';
 import type { Project } from '../project';
 import { prepareApply } from './apply';
 import { withoutClosedPullRequest } from './closed';
-import { draftHandover } from './handover';
+import { draftPullRequestFile } from './pull-request-file';
 import type { MergeResult } from './merge-result';
 import { preparePullRequest } from './pull-request';
 
@@ -13,7 +13,7 @@ export async function resultOfDelivery(
   job: Job,
   request: DeliveryRequest | 'export',
 ): Promise<MergeResult> {
-  if (request === 'export') return (await draftHandover(project, job)).result;
+  if (request === 'export') return (await draftPullRequestFile(project, job)).result;
   if (request.way === 'pull-request')
     return (
       await preparePullRequest(project, await withoutClosedPullRequest(project, job, request), request.base)

@@ -3,12 +3,12 @@ import type { ForgeKind } from '../../domain/forge';
 import { listTree, readFiles } from '../../git/trees';
 
 /** The parts of a description, as Markdown. An empty one is left out. */
-export type Parts = Record<'problem' | 'change' | 'risks' | 'proof' | 'closing', string>;
+export type DescriptionParts = Record<'problem' | 'change' | 'risks' | 'proof' | 'closing', string>;
 
 const TITLES = { problem: 'Problem', change: 'Change', risks: 'Risks', proof: 'Proof', closing: '' };
 
 /** The headings that a part may stand under, the best first. */
-const HEADINGS: Record<keyof Parts, RegExp[]> = {
+const HEADINGS: Record<keyof DescriptionParts, RegExp[]> = {
   problem: [
     /problem|motivation|\bwhy\b|context|background|current behaviou?r/i,
     /description|summary|overview|\bwhat\b/i,
@@ -65,7 +65,7 @@ function sectionsOf(template: string): { heading: string; text: string }[] {
 }
 
 /** Puts each part under the template's heading for it, or under one of its own at the end. No box is ticked. */
-export function fillTemplate(template: string, parts: Parts): string {
+export function fillPullRequestTemplate(template: string, parts: DescriptionParts): string {
   const hasBlank = parts.closing !== '' && CLOSING_BLANK.test(template);
   const sections = sectionsOf(hasBlank ? template.replace(CLOSING_BLANK, `$1${parts.closing}`) : template);
   const open = sections.filter(({ heading }) => !ASKS_FOR_TICKS.test(heading));

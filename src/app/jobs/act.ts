@@ -1,6 +1,6 @@
 import { JobAction, type JobActionType } from '../../domain/job/action';
 import type { Job } from '../../domain/job/job';
-import type { Deputy } from '../../domain/job/outcome';
+import type { AutoApprover } from '../../domain/job/outcome';
 import { badInput } from '../../domain/problem';
 import { actionsFor } from '../../engine/machine';
 import { decide, requestChanges } from './actions/delivering';
@@ -54,7 +54,7 @@ export async function actOnJob(
   project: Project,
   jobId: string,
   request: JobAction,
-  by?: Deputy,
+  by?: AutoApprover,
 ): Promise<void> {
   const { data: action, error } = JobAction.safeParse(request);
   if (!action) throw badInput(error.issues.map(({ message }) => message).join(' '));

@@ -5,7 +5,7 @@ import { forModelCommands } from '../../checks/provers';
 import { forgetScratch } from '../../checks/scratch';
 import type { Job, JobStatus } from '../../domain/job/job';
 import { problemOf } from '../../domain/problem';
-import { VACATED_PREFIX, vacateWorktree, worktreeBytes } from '../../git/worktree-disk';
+import { REMOVED_PREFIX, removeIdleWorktree, worktreeBytes } from '../../git/worktree-disk';
 import type { Project } from '../project';
 
 const DAY = 24 * 60 * 60_000;
@@ -15,7 +15,7 @@ const IN_USE: JobStatus[] = ['queued', 'running'];
 
 /** Asks again inside a transaction, where no other host can take the job. */
 const vacate = ({ store }: Project, job: Job, folder: string) =>
-  vacateWorktree(folder, (takeAway) =>
+  removeIdleWorktree(folder, (takeAway) =>
     store.transaction(() => {
       if (store.jobs.find(job.id)?.revision === job.revision) takeAway();
     }),
@@ -30,7 +30,7 @@ export async function cleanUp(project: Project, now = Date.now()): Promise<void>
   store.history.forgetLogs(now - LOG_DAYS * DAY);
 
   const names = await readdir(stateFolder);
-  for (const name of names.filter((one) => one.startsWith(VACATED_PREFIX)))
+  for (const name of names.filter((one) => one.startsWith(REMOVED_PREFIX)))
     await rm(path.join(stateFolder, name), { recursive: true, force: true, maxRetries: 3 });
 
   for (const owner of [repository, forModelCommands(repository)])

@@ -10,7 +10,7 @@ import type { Project } from '../project';
 import { commitOfTask } from '../stacks/task-commit';
 
 /** The code that the user would get. */
-export interface Result extends Partial<KeptTree>, Partial<MergeResult> {
+export interface ResultTree extends Partial<KeptTree>, Partial<MergeResult> {
   tree: string;
 }
 
@@ -30,7 +30,7 @@ export function freshnessFor({ work }: Job, tree: string): Freshness {
 }
 
 /** What was delivered, or until then the user's files with the undecided hunks put in. */
-export async function resultNow(project: Project, job: Job, readDisk = treeOnDisk): Promise<Result> {
+export async function resultNow(project: Project, job: Job, readDisk = treeOnDisk): Promise<ResultTree> {
   const { checkout, delivery, stack } = job;
   const commit = stack ? await commitOfTask(project, job, stack.id) : delivery?.applied?.commit;
   if (commit) return { tree: await treeOf(checkout, commit) };

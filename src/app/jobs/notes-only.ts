@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { filesContaining } from '../../checks/proof/nearness';
+import { filesContaining } from '../../checks/proof/proximity';
 import { isTestFile } from '../../checks/tree';
 import type { Job } from '../../domain/job/job';
 import { changedPaths } from '../../git/changes';

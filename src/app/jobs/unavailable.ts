@@ -1,6 +1,6 @@
 import type { JobActionType } from '../../domain/job/action';
 import type { Stage } from '../../domain/job/cursor';
-import { wordsOn } from '../../domain/forge';
+import { forgeTerms } from '../../domain/forge';
 import type { Job } from '../../domain/job/job';
 import { stackAllows } from '../../domain/stack/steps';
 
@@ -30,7 +30,7 @@ function reasonFor(job: Job, action: JobActionType): string {
   if (delivery?.applied)
     return `the job is committed already, as ${delivery.applied.commit.slice(0, 7)} on ${delivery.applied.branch}. Start a new job for more.`;
   if (delivery?.progress?.state === 'merged' && status === 'done')
-    return `its ${wordsOn(delivery.pullRequest?.forge).pullRequest} is merged. Start a new job for more.`;
+    return `its ${forgeTerms(delivery.pullRequest?.forge).pullRequest} is merged. Start a new job for more.`;
   if (!stackAllows(job, action)) return 'the job is a task of a stack. Go on with the stack instead.';
   switch (status) {
     case 'queued':

@@ -14,7 +14,7 @@ import { actionsFor } from '../../engine/machine';
 import { changedPaths } from '../../git/changes';
 import { resolveCommit } from '../../git/repository';
 import { earlierChanges, offeredChanges } from './changes';
-import { freshnessFor, resultNow, untestedPaths, type Result } from './freshness';
+import { freshnessFor, resultNow, untestedPaths, type ResultTree } from './freshness';
 import type { Project } from '../project';
 
 const STATE_OF_STATUS: Record<JobStatus, JobView['stages'][number]['state']> = {
@@ -75,7 +75,7 @@ async function isBehindHead(job: Job): Promise<boolean> {
 }
 
 /** How the tested code differs from the user's files, once they have begun to decide on hunks. */
-function hunkCaveats({ base, delivered, decisions }: Job, { undecided = [], conflicts = [] }: Result) {
+function hunkCaveats({ base, delivered, decisions }: Job, { undecided = [], conflicts = [] }: ResultTree) {
   const places = (hunks: Hunk[]) => listed(hunks.map(({ path, offset }) => `${path}:${offset + 1}`));
   const hasBegun = delivered !== base.commit || Object.keys(decisions).length > 0;
   return [

@@ -2,7 +2,7 @@ import { draftFromText, type Issue } from '../../domain/issues/issue';
 import { isUnderWay } from '../../domain/issues/list';
 import type { Schedule } from '../../domain/schedule';
 import { counted } from '../../domain/text';
-import type { Order } from '../../store/schedules';
+import type { ScheduledJob } from '../../store/schedules';
 import { listIssues, newestJob } from '../tracker/issues';
 import type { Project } from '../project';
 import { dayIn } from './cron';
@@ -43,7 +43,7 @@ export function planRun(
   project: Project,
   schedule: Schedule,
   now: number,
-): { orders: Order[]; summary: string } {
+): { orders: ScheduledJob[]; summary: string } {
   const { schedules } = project.store;
   const day = dayIn(schedule.timeZone, now);
   const left = schedule.dollarsADay - schedules.committed(schedule.id, day);

@@ -1,10 +1,10 @@
 import { badInput, problemOf } from '../../domain/problem';
 import type { Schedule } from '../../domain/schedule';
-import type { Order } from '../../store/schedules';
+import type { ScheduledJob } from '../../store/schedules';
 import { findChain } from '../chains/chains';
 import type { Project } from '../project';
 import { checkReachable, modelsForJob, startJob } from '../jobs/start';
-import { freshenIssue, isListed, loadIssues } from '../tracker/forge';
+import { refreshIssue, isListed, loadIssues } from '../tracker/forge';
 import { planRun } from './plan-run';
 import { amend, dueAfter, listSchedules } from './schedules';
 
@@ -12,7 +12,7 @@ const MOST_PAGES = 10;
 /** After this long with no job, the process that placed an order is taken to have died. */
 const ABANDONED_MILLISECONDS = 5 * 60_000;
 
-export interface Run {
+export interface ScheduleRun {
   /** As it was before the run. */
   schedule: Schedule;
   summary: string;
@@ -32,14 +32,14 @@ async function fetchMatching(project: Project, { work }: Schedule): Promise<stri
   }
 }
 
-async function startOrders(project: Project, schedule: Schedule, orders: Order[]) {
+async function startOrders(project: Project, schedule: Schedule, orders: ScheduledJob[]) {
   const { schedules } = project.store;
   const jobIds: string[] = [];
   let problem: string | undefined;
   let offline: string | undefined;
   for (const { id, issueId, dollars } of orders) {
     try {
-      offline ??= await freshenIssue(project, issueId);
+      offline ??= await refreshIssue(project, issueId);
       if (project.store.issues.get(issueId).status === 'closed') {
         schedules.withdraw(id);
         continue;
@@ -68,7 +68,7 @@ async function run(
   schedule: Schedule,
   now: number,
   dueAt?: number,
-): Promise<Run | undefined> {
+): Promise<ScheduleRun | undefined> {
   const { store, repository } = project;
   // A host that cannot do the work leaves the due time to one that can.
   const chain = await findChain(project, schedule.chain);
@@ -93,15 +93,15 @@ async function run(
 export const isDue = ({ dueAt }: Schedule, now = Date.now()) => dueAt !== undefined && dueAt <= now;
 
 /** Runs it whether or not it is due or paused, within its cap. */
-export async function runNow(project: Project, schedule: Schedule, now = Date.now()): Promise<Run> {
+export async function runNow(project: Project, schedule: Schedule, now = Date.now()): Promise<ScheduleRun> {
   const done = await run(project, schedule, now);
   if (!done) throw badInput(`The schedule "${schedule.name}" has been removed.`);
   return done;
 }
 
 /** Queues the jobs of every schedule that is due. One that cannot run stays due, and holds up no other. */
-export async function runDue(project: Project, now = Date.now()): Promise<Run[]> {
-  const runs: Run[] = [];
+export async function runDue(project: Project, now = Date.now()): Promise<ScheduleRun[]> {
+  const runs: ScheduleRun[] = [];
   const abandoned = project.store.schedules
     .openOrders(project.repository.root)
     .filter(({ jobId, placedAt }) => !jobId && placedAt + ABANDONED_MILLISECONDS < now);

@@ -1,7 +1,7 @@
 import which from 'which';
 
 import { detectChecks } from '../../checks/detect';
-import { fullName, wordsOn } from '../../domain/forge';
+import { fullName, forgeTerms } from '../../domain/forge';
 import { failure, problemOf } from '../../domain/problem';
 import { listed } from '../../domain/text';
 import { unless } from '../../forge/errors';
@@ -106,7 +106,7 @@ const checkForge = ({ forge }: Project) =>
       const remote = await forge.home().catch((error: unknown) => {
         throw failure(`Needed only for a forge’s issues and pull requests. ${problemOf(error).message}`);
       });
-      const [name, { pullRequest }] = [`${remote.host}/${fullName(remote)}`, wordsOn(remote.kind)];
+      const [name, { pullRequest }] = [`${remote.host}/${fullName(remote)}`, forgeTerms(remote.kind)];
       const client = await forge.connect(remote.host, { signIn: 'silent', patienceSeconds: 0 });
       if (!client.token)
         return {

@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { configIn, type Config } from '../../checks/config';
 import { detectChecks } from '../../checks/detect';
 import { Prover } from '../../checks/prover';
-import { withScratch, type Scratch } from '../../checks/scratch';
+import { withScratch, type ScratchRepository } from '../../checks/scratch';
 import { commandsOf } from '../../checks/suites';
-import { isAside } from '../../checks/tree';
+import { isAuxiliaryFolder } from '../../checks/tree';
 import type { CheckSet } from '../../domain/proof/checks';
 import { badInput } from '../../domain/problem';
 import { resolveCommit } from '../../git/repository';
@@ -14,7 +14,7 @@ import { guessesFor, testKeyOf } from './config-guesses';
 import type { Finding } from './finding';
 import { findingsOf, lacking, works, type Sample } from './sample-findings';
 
-export type TrialRequest = Pick<ChangeToProve, 'signal' | 'onActivity' | 'askPermission'>;
+export type TryTestsRequest = Pick<ChangeToProve, 'signal' | 'onActivity' | 'askPermission'>;
 
 export interface TriedTests {
   findings: Finding[];
@@ -28,15 +28,15 @@ const warning = (message: string): Finding[] => [{ topic: 'tests', status: 'warn
 /** Examples and documentation are tried only where there is nothing else. */
 function testsOf(checks: CheckSet): CheckSet {
   const tests = checks.suites.filter(({ kind }) => kind === 'test');
-  const own = tests.filter(({ folder }) => !isAside(folder));
+  const own = tests.filter(({ folder }) => !isAuxiliaryFolder(folder));
   return { ...checks, suites: own.length > 0 ? own : tests };
 }
 
 async function tryIn(
   project: Project,
-  scratch: Scratch,
+  scratch: ScratchRepository,
   commit: string,
-  request: TrialRequest,
+  request: TryTestsRequest,
 ): Promise<TriedTests> {
   const { repository, stateFolder, store, host } = project;
   const where = { checkout: repository.root, repository: scratch.folder };
@@ -102,7 +102,7 @@ async function tryIn(
 }
 
 /** Runs a sample of the tests as a job would, with no model. Nothing is written to the checkout. */
-export async function tryTests(project: Project, request: TrialRequest): Promise<TriedTests> {
+export async function tryTests(project: Project, request: TryTestsRequest): Promise<TriedTests> {
   const { repository, stateFolder, host } = project;
   const head = await resolveCommit(repository.root, 'HEAD');
   if (!head) throw badInput(`${repository.name} has no commit yet. Make a first one.`);

@@ -5,7 +5,7 @@ import { keepCommit } from '../../git/commits';
 import { advanceCheckout } from '../../git/land';
 import { recommit } from '../../git/replay';
 import { moveBranches } from './branches';
-import { commitAsUser, mergeAsUser, type Desk } from '../../git/user';
+import { commitAsUser, mergeAsUser, type CommitContext } from '../../git/user';
 import { commitMessage, textOfMessage } from '../delivery/message';
 import type { Project } from '../project';
 import { jobsOf, withStack, worktreeOf } from './places';
@@ -58,7 +58,7 @@ async function commitAll(
   project: Project,
   stack: Stack,
   { base, commits }: Rehearsal,
-  desk: Desk,
+  desk: CommitContext,
 ): Promise<string> {
   const worktree = worktreeOf(project, stack.id, 'landing');
   let top = base;
@@ -76,7 +76,12 @@ async function commitAll(
   return top;
 }
 
-async function merge(project: Project, stack: Stack, rehearsal: Rehearsal, desk: Desk): Promise<string> {
+async function merge(
+  project: Project,
+  stack: Stack,
+  rehearsal: Rehearsal,
+  desk: CommitContext,
+): Promise<string> {
   const { landing, branches, preview } = rehearsal;
   const top = await commitAll(project, stack, rehearsal, desk);
   await worktreeOf(project, stack.id, 'landing').hold(landing.head);
@@ -97,7 +102,12 @@ async function merge(project: Project, stack: Stack, rehearsal: Rehearsal, desk:
   return commit;
 }
 
-async function squash(project: Project, stack: Stack, { landing }: Rehearsal, desk: Desk): Promise<string> {
+async function squash(
+  project: Project,
+  stack: Stack,
+  { landing }: Rehearsal,
+  desk: CommitContext,
+): Promise<string> {
   const paragraphs = stack.entries.filter(({ run }) => run?.files.length).map(titleOf);
   const message = await commitMessage(stack.checkout, {
     title: nameOf(stack),

@@ -1,17 +1,17 @@
 import { nameOf, withProof } from '../../domain/delivery';
-import { fullName, wordsOn } from '../../domain/forge';
+import { fullName, forgeTerms } from '../../domain/forge';
 import { badInput } from '../../domain/problem';
 import { redact } from '../../domain/redact';
 import { titleOf, type BegunEntry, type Published, type Stack } from '../../domain/stack/stack';
 import { jobOf } from '../../domain/stack/steps';
-import { holdSameFiles, keepCommit } from '../../git/commits';
+import { haveSameFiles, keepCommit } from '../../git/commits';
 import { mergeTrees } from '../../git/merge';
 import { contains, mergeBase } from '../../git/repository';
 import { checkBranchName, nameByPattern } from '../delivery/branch';
-import { partsOf, proofSection, STALE_SECTION } from '../delivery/description';
+import { descriptionPartsOf, proofSection, STALE_SECTION } from '../delivery/description';
 import { findDestination, type Destination } from '../delivery/destination';
 import { openPull, pullRequestFor } from '../delivery/publish';
-import { fillTemplate, templateAt } from '../delivery/template';
+import { fillPullRequestTemplate, templateAt } from '../delivery/template';
 import { asMarkdown } from '../delivery/text';
 import { freshnessFor } from '../jobs/freshness';
 import type { Project } from '../project';
@@ -36,7 +36,7 @@ async function tasksOf(project: Project, stack: Stack, { commits, preview }: Reh
   for (const [at, { id }] of stack.entries.entries()) {
     const own = commits.filter(({ entry }) => entry.id === id);
     const [first, last] = [own[0], own.at(-1)];
-    if (!first || !last || (await holdSameFiles(stack.checkout, first.from, last.to))) continue;
+    if (!first || !last || (await haveSameFiles(stack.checkout, first.from, last.to))) continue;
     const { entry, from } = first;
     tasks.push({
       entry,
@@ -62,7 +62,7 @@ async function describe(
   const { tree } = await mergeTrees(root, (await mergeBase(root, tip, commit)) ?? tip, tip, commit);
   const job = jobOf(jobsOf(project, stack), entry);
   const parts = job
-    ? partsOf(job, freshnessFor(job, tree), '')
+    ? descriptionPartsOf(job, freshnessFor(job, tree), '')
     : {
         problem: '',
         change: asMarkdown(titleOf(entry)),
@@ -72,7 +72,7 @@ async function describe(
       };
   return {
     proof: parts.proof,
-    body: redact(fillTemplate(await templateAt(root, tip, client.server.kind), parts)),
+    body: redact(fillPullRequestTemplate(await templateAt(root, tip, client.server.kind), parts)),
   };
 }
 
@@ -84,10 +84,10 @@ async function checkMerged(
   below: string,
   base: string,
 ) {
-  if (!change || !(await holdSameFiles(root, change, to)))
+  if (!change || !(await haveSameFiles(root, change, to)))
     throw badInput(`Task ${position} is merged, and has changed since. Make that change in a new job.`);
   const { tree, conflicts } = await mergeTrees(root, from, below, to);
-  if (conflicts.length === 0 && !(await holdSameFiles(root, tree, below)))
+  if (conflicts.length === 0 && !(await haveSameFiles(root, tree, below)))
     throw badInput(`Task ${position} is merged, but not into ${base}. Bring it there first.`);
 }
 
@@ -114,7 +114,7 @@ export const deliverStack = (project: Project, stackId: string, request: StackDe
     const { client, home } = destination;
     if (destination.needsFork)
       throw badInput(
-        `Stacked ${wordsOn(client.server.kind).pullRequest}s need the right to push to ${fullName(home)}. Land the stack on a branch, and open one from that.`,
+        `Stacked ${forgeTerms(client.server.kind).pullRequest}s need the right to push to ${fullName(home)}. Land the stack on a branch, and open one from that.`,
       );
     if (!(await contains(root, destination.tip, rehearsal.base)))
       throw badInput(

@@ -1,13 +1,13 @@
 import { badInput } from '../../domain/problem';
 import type { Published } from '../../domain/stack/stack';
 import { listed } from '../../domain/text';
-import { commitTree, holdSameFiles, keepCommit, refsOf } from '../../git/commits';
+import { commitTree, haveSameFiles, keepCommit, refsOf } from '../../git/commits';
 import { mergeTrees } from '../../git/merge';
 import { contains } from '../../git/repository';
 import type { StackWorktree } from './worktree';
-import { fetchBranch, pushBranch, type FarEnd } from '../../git/transfer';
+import { fetchBranch, pushBranch, type GitRemote } from '../../git/transfer';
 import { beginMerge, commitAsUser } from '../../git/user';
-import { explainSecrets, filesWithNewSecrets } from '../delivery/cautions';
+import { explainSecrets, filesWithNewSecrets } from '../delivery/warnings';
 
 /** One task's change, as two private commits. */
 export interface TaskChange {
@@ -19,7 +19,7 @@ export interface TaskChange {
 export interface Pushing {
   root: string;
   stackId: string;
-  end: FarEnd;
+  end: GitRemote;
   worktree: StackWorktree;
 }
 
@@ -55,7 +55,7 @@ export async function pushTask(
     );
   const hasBelow = await contains(root, parent, below);
   if (last !== sent) save({ sent: last });
-  if (tip && hasBelow && (await holdSameFiles(root, tree, tip))) return tip;
+  if (tip && hasBelow && (await haveSameFiles(root, tree, tip))) return tip;
 
   await worktree.hold(parent);
   const desk = { root, folder: worktree.folder };

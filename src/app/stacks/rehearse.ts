@@ -5,7 +5,7 @@ import { isSettled, jobOf } from '../../domain/stack/steps';
 import type { StackLanding } from '../../protocol/stack-view';
 import { listed } from '../../domain/text';
 import { checkoutObstacles, previewLanding, type Landing } from '../../git/land';
-import { ownCommits, rehearse, sharedWith, startOfBranch, type OwnCommit } from '../../git/replay';
+import { ownCommits, tryCherryPick, sharedWith, startOfBranch, type OwnCommit } from '../../git/replay';
 import { contains } from '../../git/repository';
 import type { Branch } from './branches';
 import { freshnessReader } from '../jobs/freshness';
@@ -48,7 +48,7 @@ export async function rehearseLanding(project: Project, stack: Stack): Promise<R
     const start = await startOfBranch(root, entry.run.base, tips[index - 1] ?? base, tip);
     const conflicts = new Set<string>();
     for (const commit of await ownCommits(root, start, tip)) {
-      const rehearsed = await rehearse(root, commit, top);
+      const rehearsed = await tryCherryPick(root, commit, top);
       for (const name of rehearsed.conflicts) conflicts.add(name);
       commits.push({ entry, commit, from: top, to: rehearsed.id });
       top = rehearsed.id;

@@ -1,6 +1,6 @@
 import type { Job } from '../../domain/job/job';
 import { hasBegun } from '../../domain/stack/stack';
-import { holdSameFiles } from '../../git/commits';
+import { haveSameFiles } from '../../git/commits';
 import type { Project } from '../project';
 import { branchesOfStack } from './places';
 import { tipOf } from './results';
@@ -16,5 +16,5 @@ export async function commitOfTask({ store }: Project, job: Job, stackId: string
 
   // A stack that landed on newer commits, or that a hook changed, is code that no task's tests ran on.
   const last = entries.at(-1)?.run.result ?? job.work.head;
-  return (await holdSameFiles(job.checkout, landed, last)) ? (entry.run.result ?? job.work.head) : landed;
+  return (await haveSameFiles(job.checkout, landed, last)) ? (entry.run.result ?? job.work.head) : landed;
 }

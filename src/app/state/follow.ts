@@ -8,12 +8,12 @@ import { lineageOf, reconnectWorktree } from '../../git/moved';
 import { findRepository, keyOf, type Repository } from '../../git/repository';
 import { identitiesAbove, identityOf } from '../../platform/identity';
 import { withLock } from '../../platform/lock';
-import { PlaceStore, type Place } from '../../store/places';
+import { LocationStore, type RepositoryLocation } from '../../store/locations';
 import { Store } from '../../store/store';
 import { stateFolderOf, statesIn, storeFileOf } from './folders';
-import { whoseState, type Claim, type Signs } from './whose';
+import { matchState, type KnownState, type RepositoryIdentity } from './match';
 
-const signsOf = async ({ gitFolder }: Repository): Promise<Signs> => ({
+const signsOf = async ({ gitFolder }: Repository): Promise<RepositoryIdentity> => ({
   gitFolder,
   identity: await identityOf(gitFolder),
   above: await identitiesAbove(gitFolder),
@@ -21,7 +21,10 @@ const signsOf = async ({ gitFolder }: Repository): Promise<Signs> => ({
 });
 
 /** The paths that this checkout has left. A copy of a linked worktree shares its name, but has not taken its place. */
-async function formerRoots({ root, gitFolder, worktreeName }: Repository, claim: Claim): Promise<string[]> {
+async function formerRoots(
+  { root, gitFolder, worktreeName }: Repository,
+  claim: KnownState,
+): Promise<string[]> {
   const left: string[] = [];
   for (const folder of (claim.checkouts[worktreeName] ?? []).filter((one) => one !== root)) {
     const there = await findRepository(folder).catch(() => undefined);
@@ -64,12 +67,12 @@ async function moveRows(home: string, key: string, from: string[], repository: R
   }
 }
 
-async function follow(home: string, repository: Repository, places: PlaceStore): Promise<string> {
+async function follow(home: string, repository: Repository, places: LocationStore): Promise<string> {
   const here = await signsOf(repository);
-  const claim = await whoseState({ home, repository, here, places: places.list() });
+  const claim = await matchState({ home, repository, here, places: places.list() });
   const { key, former } = claim;
   const from = await formerRoots(repository, claim);
-  const place = (left: string[], isMoving: boolean): Place => ({
+  const place = (left: string[], isMoving: boolean): RepositoryLocation => ({
     key,
     ...here,
     checkouts: { ...claim.checkouts, [repository.worktreeName]: [...left, repository.root] },
@@ -91,7 +94,7 @@ async function follow(home: string, repository: Repository, places: PlaceStore):
  * memories, installed dependencies and open worktrees are not disturbed.
  */
 export async function findState(home: string, repository: Repository): Promise<string> {
-  const places = new PlaceStore(path.join(statesIn(home), 'places.sqlite'));
+  const places = new LocationStore(path.join(statesIn(home), 'places.sqlite'));
   try {
     return await withLock(path.join(statesIn(home), 'places.lock'), undefined, () =>
       follow(home, repository, places),

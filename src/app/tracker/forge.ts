@@ -8,8 +8,8 @@ import type { ConnectOptions } from '../../forge/forge';
 import { keyOf, type IssueReference } from '../../forge/issues/reference';
 import { pathOn } from '../../forge/servers';
 import type { Project } from '../project';
-import { dropMissing, feedName, isMereCopy } from './prune';
-import { receiveIssues, type Received } from './receive';
+import { dropMissing, feedName, isUneditedCopy } from './prune';
+import { receiveIssues, type ReceivedIssue } from './receive';
 
 const DAY = 24 * 60 * 60 * 1000;
 /** This clock and the forge's may differ, so the first look for changes reaches back this far. */
@@ -35,7 +35,8 @@ async function catchUp(
   store.transaction(() => {
     for (const { key, status } of stored) {
       const source = store.issues.sources.withKey(key);
-      if (source && status === 'closed' && isMereCopy(project, source)) store.issues.remove(source.issueId);
+      if (source && status === 'closed' && isUneditedCopy(project, source))
+        store.issues.remove(source.issueId);
     }
   });
   return changed.since;
@@ -52,7 +53,7 @@ interface Loading extends ConnectOptions {
 export async function loadIssues(
   project: Project,
   { filter, page, isThorough, ...options }: Loading,
-): Promise<{ received: Received[]; hasMore: boolean }> {
+): Promise<{ received: ReceivedIssue[]; hasMore: boolean }> {
   const { forge, store } = project;
   const remote = await forge.home();
   const client = await forge.connect(remote.host, { patienceSeconds: PATIENCE_SECONDS, ...options });
@@ -84,7 +85,7 @@ export function stopListing(project: Project, remote: ForgeRepository): void {
   store.transaction(() => {
     store.issues.feeds.remove(feedName(remote));
     for (const source of store.issues.sources.list())
-      if (isMereCopy(project, source)) store.issues.remove(source.issueId);
+      if (isUneditedCopy(project, source)) store.issues.remove(source.issueId);
   });
   engine.changed();
 }
@@ -112,7 +113,7 @@ export async function fetchIssue(
       : { ...(await project.forge.home()), ...(owner && repository && { owner, repo: repository }) };
   try {
     const fetched = await readWhole((await project.forge.connect(place.host, options)).issues, place, number);
-    const [received] = (await receiveIssues(project, [fetched])) as [Received];
+    const [received] = (await receiveIssues(project, [fetched])) as [ReceivedIssue];
     return { issue: received.issue };
   } catch (error) {
     const source = issues.sources.withKey(keyOf({ ...place, repository: place.repo, number }));
@@ -122,7 +123,7 @@ export async function fetchIssue(
 }
 
 /** Before a job, reads a listed issue and its comments anew. It returns what went wrong, as that stops no job. */
-export async function freshenIssue(project: Project, id: string): Promise<string | undefined> {
+export async function refreshIssue(project: Project, id: string): Promise<string | undefined> {
   const { origin } = project.store.issues.get(id);
   const remote = origin && (await project.forge.remotes())[0];
   if (!remote || remote.host !== origin.host || !isListed(project, remote)) return undefined;

@@ -2,7 +2,7 @@ import { IMAGE_LIMITS, type NamedImage } from '../../domain/image';
 import { textOf, withComments, type Issue } from '../../domain/issues/issue';
 import { badInput, problemOf } from '../../domain/problem';
 import { counted } from '../../domain/text';
-import type { Connection } from '../../forge/connection';
+import type { ForgeConnection } from '../../forge/connection';
 import { addressOfImage, fetchImage } from '../../forge/issues/images';
 import { cleanReport } from '../../stages/intake/clean';
 import type { ImageOwner } from '../../store/images';
@@ -66,7 +66,7 @@ export async function fetchScreenshots({ forge }: Project, issue: Issue, room: n
     };
   }
 
-  let account: Connection;
+  let account: ForgeConnection;
   try {
     account = await forge.connection(origin.host, { signIn: 'silent' });
   } catch (error) {

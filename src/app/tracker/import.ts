@@ -6,7 +6,7 @@ import { listed } from '../../domain/text';
 import { readIssueFile } from '../../issue-files/read';
 import { readText } from '../../platform/read-text';
 import type { Project } from '../project';
-import { receiveIssues, type Received } from './receive';
+import { receiveIssues, type ReceivedIssue } from './receive';
 
 const MOST_BYTES = 50_000_000;
 const MOST_ISSUES = 50_000;
@@ -18,8 +18,11 @@ export interface Imported {
   warnings: string[];
 }
 
-export function summarise(received: Received[]): string {
-  const count = (outcome: Received['outcome'], isClosed?: (one: Received) => boolean | undefined) => {
+export function summarise(received: ReceivedIssue[]): string {
+  const count = (
+    outcome: ReceivedIssue['outcome'],
+    isClosed?: (one: ReceivedIssue) => boolean | undefined,
+  ) => {
     const all = received.filter((one) => one.outcome === outcome);
     const closed = all.filter((one) => isClosed?.(one)).length;
     const aside = closed > 0 ? ` (${closed.toLocaleString('en')} as closed)` : '';

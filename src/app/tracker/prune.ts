@@ -11,7 +11,7 @@ const MOST_PAGES = 200;
 export const feedName = ({ host, owner, repo }: ForgeRepository) => `${host}/${owner}/${repo}`.toLowerCase();
 
 /** A copy that holds nothing of the user's, and so can go. */
-export const isMereCopy = ({ store }: Project, source: IssueSource) =>
+export const isUneditedCopy = ({ store }: Project, source: IssueSource) =>
   source.file === undefined &&
   !isEditedHere(store.issues.get(source.issueId), source) &&
   store.jobs.ofIssue(source.issueId).length === 0 &&
@@ -41,7 +41,7 @@ export async function dropMissing(
   project.store.transaction(() => {
     for (const source of unseen.values()) {
       const isGone = store.has(source.issueId) && store.get(source.issueId).createdAt > reached;
-      if (isGone && isMereCopy(project, source)) store.remove(source.issueId);
+      if (isGone && isUneditedCopy(project, source)) store.remove(source.issueId);
     }
   });
 }

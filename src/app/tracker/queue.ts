@@ -4,7 +4,7 @@ import type { Job } from '../../domain/job/job';
 import { newestJob } from './issues';
 import type { Project } from '../project';
 import { startJob, type JobRequest } from '../jobs/start';
-import { freshenIssue } from './forge';
+import { refreshIssue } from './forge';
 
 interface Options {
   request?: Omit<JobRequest, 'issueId'>;
@@ -26,7 +26,7 @@ export async function queueIssues(project: Project, ids: string[], options: Opti
     if (options.signal?.aborted) break;
     if (!isDue(id)) continue;
     // Once the forge has failed, waiting for it again with every issue would only hold up the queue.
-    warning ??= await freshenIssue(project, id);
+    warning ??= await refreshIssue(project, id);
     if (!isDue(id)) continue;
     const job = await startJob(project, { ...options.request, issueId: id });
     jobs.push(job);

@@ -1,13 +1,13 @@
 import type { IncomingIssue } from '../../domain/issues/incoming';
 import type { Issue } from '../../domain/issues/issue';
-import { mapInTurns } from '../../platform/turns';
+import { mapInBatches } from '../../platform/batches';
 import type { IssueStore } from '../../store/issues';
 import type { Project } from '../project';
 import { digest, digestsOf, mergeEdits } from './edits';
-import { recognise, type Known } from './recognise';
-import type { SourceFile } from './versions';
+import { recognise, type KnownIssue } from './recognise';
+import type { ImportedFile } from './versions';
 
-export interface Received {
+export interface ReceivedIssue {
   issue: Issue;
   outcome: 'added' | 'updated' | 'unchanged';
   /** The source changed a text that the user had changed too. */
@@ -20,15 +20,15 @@ export interface Received {
 async function withoutRepeats(incoming: IncomingIssue[]): Promise<IncomingIssue[]> {
   const nameOf = (one: IncomingIssue) =>
     one.key ?? digest(one.serial === undefined ? one : [one.serial, one.title, one.body]);
-  return [...new Map(await mapInTurns(incoming, (one) => [nameOf(one), one] as const)).values()];
+  return [...new Map(await mapInBatches(incoming, (one) => [nameOf(one), one] as const)).values()];
 }
 
 function receive(
   store: IssueStore,
   incoming: IncomingIssue,
-  recognised: Known | undefined,
-  from: SourceFile,
-): Received {
+  recognised: KnownIssue | undefined,
+  from: ImportedFile,
+): ReceivedIssue {
   const { key, serial } = incoming;
   // Another window may have stored or deleted it since it was sought.
   const keyed = key === undefined ? undefined : store.sources.withKey(key);
@@ -45,7 +45,7 @@ function receive(
   const seen = { ...(source?.seen ?? digestsOf(stored)), ...digestsOf(incoming) };
   const { issue, keptOwnText } = mergeEdits(stored, incoming, source?.seen ?? seen);
   // Only a forge's own issues have no file, and are dropped when they are no longer wanted.
-  const { file, location }: SourceFile = from.file === undefined ? (source ?? { file: '' }) : from;
+  const { file, location }: ImportedFile = from.file === undefined ? (source ?? { file: '' }) : from;
   store.sources.save({ issueId: issue.id, key, serial, file, location, seen });
   if (JSON.stringify(issue) === JSON.stringify(stored)) return { issue, outcome: 'unchanged', keptOwnText };
   store.save(issue);
@@ -57,13 +57,13 @@ function receive(
 export async function receiveIssues(
   { store, engine }: Project,
   issues: IncomingIssue[],
-  from: SourceFile = {},
-): Promise<Received[]> {
+  from: ImportedFile = {},
+): Promise<ReceivedIssue[]> {
   const now = Date.now();
   const incoming = await withoutRepeats(issues);
   const known = await recognise(store.issues, incoming, from);
   // Lists show the newest first, so this way they show a file in its own order.
-  const received = await mapInTurns(
+  const received = await mapInBatches(
     incoming.toReversed(),
     (one) => receive(store.issues, { ...one, createdAt: one.createdAt ?? now }, known.get(one), from),
     (turn) => store.transaction(turn),

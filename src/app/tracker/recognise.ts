@@ -1,6 +1,6 @@
 import type { IncomingIssue } from '../../domain/issues/incoming';
 import { withComments, type Issue } from '../../domain/issues/issue';
-import { mapInTurns } from '../../platform/turns';
+import { mapInBatches } from '../../platform/batches';
 import type { IssueSource } from '../../store/issue-sources';
 import type { IssueStore } from '../../store/issues';
 import { digest, digestsOf } from './edits';
@@ -8,27 +8,27 @@ import {
   areAlike,
   fromEarlierVersions,
   mayBeSameFile,
-  TELLING_BODY,
-  type Marks,
-  type SourceFile,
+  MIN_DISTINCTIVE_BODY,
+  type RowFingerprint,
+  type ImportedFile,
 } from './versions';
 
-export interface Known {
+export interface KnownIssue {
   id: string;
   source?: IssueSource;
 }
 
 /** A stored issue that no row has been found for. */
-interface Candidate extends Known {
-  imported: Marks;
-  now: Marks;
+interface Candidate extends KnownIssue {
+  imported: RowFingerprint;
+  now: RowFingerprint;
   /** Its body with its comments. */
   text: string;
 }
 
 interface Row {
   entry: IncomingIssue;
-  marks: Marks;
+  marks: RowFingerprint;
   bodyLength: number;
   text: string;
 }
@@ -69,7 +69,7 @@ function candidateOf(issue: Issue, source: IssueSource | undefined): Candidate {
 function recogniseRenamed(
   store: IssueStore,
   incoming: IncomingIssue[],
-  found: Map<IncomingIssue, Known>,
+  found: Map<IncomingIssue, KnownIssue>,
 ): void {
   const nameOf = ({ origin, createdAt, title }: Partial<Issue>) =>
     JSON.stringify([origin?.host, origin?.number, createdAt, title]);
@@ -84,9 +84,9 @@ function recogniseRenamed(
 }
 
 /** Finds the stored issue that each incoming one is, trying the surest signs first. In doubt it finds none. */
-export async function recognise(store: IssueStore, incoming: IncomingIssue[], from: SourceFile) {
-  const found = new Map<IncomingIssue, Known>();
-  await mapInTurns(incoming, (entry) => {
+export async function recognise(store: IssueStore, incoming: IncomingIssue[], from: ImportedFile) {
+  const found = new Map<IncomingIssue, KnownIssue>();
+  await mapInBatches(incoming, (entry) => {
     // 0.1.0 knew an issue of GitLab's by its address.
     const [source] = [entry.key, entry.origin?.url].flatMap(
       (key) => (key && store.sources.withKey(key)) || [],
@@ -106,22 +106,22 @@ export async function recognise(store: IssueStore, incoming: IncomingIssue[], fr
   const ids = store.ids({ withoutKey: allHaveKeys }).filter((id) => !taken.has(id));
   if (ids.length === 0) return found;
   const read = (id: string) => (store.has(id) ? [candidateOf(store.get(id), store.sources.of(id))] : []);
-  const known = (await mapInTurns(ids, read)).flat();
-  const rows = await mapInTurns(unknown, rowOf);
+  const known = (await mapInBatches(ids, read)).flat();
+  const rows = await mapInBatches(unknown, rowOf);
 
   async function pair(
-    fields: (keyof Marks)[],
+    fields: (keyof RowFingerprint)[],
     among: Candidate[],
     fits: (row: Row, candidate: Candidate) => boolean = () => true,
     side: 'imported' | 'now' = 'imported',
   ) {
-    const nameOf = (marks: Marks) => fields.map((field) => marks[field] ?? '').join('/');
+    const nameOf = (marks: RowFingerprint) => fields.map((field) => marks[field] ?? '').join('/');
     const groups = new Map<string, Candidate[]>();
     for (const candidate of among.filter(({ id }) => !taken.has(id))) {
       const name = nameOf(candidate[side]);
       (groups.get(name) ?? groups.set(name, []).get(name))?.push(candidate);
     }
-    await mapInTurns(groups.size > 0 ? rows : [], (row) => {
+    await mapInBatches(groups.size > 0 ? rows : [], (row) => {
       const { entry, marks } = row;
       if (found.has(entry) || fields.some((field) => marks[field] === undefined)) return;
       const group = groups.get(nameOf(marks)) ?? [];
@@ -147,7 +147,7 @@ export async function recognise(store: IssueStore, incoming: IncomingIssue[], fr
   const namesakes = unkeyed.filter(({ source }) => source?.file && mayBeSameFile(source, from));
   const hasKey = ({ entry }: Row, { source }: Candidate) => Boolean(entry.key ?? source?.key);
   const isAlike = (row: Row, one: Candidate) => areAlike(row.text, one.text);
-  const hasTellingBody = ({ bodyLength }: Row) => bodyLength >= TELLING_BODY;
+  const hasTellingBody = ({ bodyLength }: Row) => bodyLength >= MIN_DISTINCTIVE_BODY;
   // With no body there is only the title, which another file's issue may share.
   const isMoreThanTitle = (row: Row, one: Candidate) =>
     row.bodyLength > 0 || hasKey(row, one) || isEarlier(one) || !one.source;

@@ -2,10 +2,10 @@ import { plain } from '../../forge/issues/words';
 import type { IssueSource } from '../../store/issue-sources';
 
 /** The file that is imported. Standard input has no location, nor have those that version 0.1.0 imported. */
-export type SourceFile = Pick<IssueSource, 'file' | 'location'>;
+export type ImportedFile = Pick<IssueSource, 'file' | 'location'>;
 
 /** What a row is recognised by; texts as digests. */
-export interface Marks {
+export interface RowFingerprint {
   title?: string;
   body?: string;
   serial?: string;
@@ -16,7 +16,7 @@ export interface Marks {
 }
 
 /** A shorter body, such as "See the log", may be that of many issues. */
-export const TELLING_BODY = 30;
+export const MIN_DISTINCTIVE_BODY = 30;
 const SHARE_OF_WORDS = 0.8;
 
 const wordsOf = (text: string) => new Set(plain(text).match(/[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]|\w+|\S+/gu));
@@ -29,7 +29,7 @@ export function areAlike(one: string, other: string): boolean {
 }
 
 /** Of the same name, and not known to lie elsewhere. */
-export const mayBeSameFile = (one: SourceFile, other: SourceFile) =>
+export const mayBeSameFile = (one: ImportedFile, other: ImportedFile) =>
   one.file === other.file && (!one.location || !other.location || one.location === other.location);
 
 /**
@@ -38,10 +38,10 @@ export const mayBeSameFile = (one: SourceFile, other: SourceFile) =>
  */
 export function fromEarlierVersions(
   sources: IssueSource[],
-  rows: { marks: Marks; bodyLength: number }[],
-  { location }: SourceFile,
+  rows: { marks: RowFingerprint; bodyLength: number }[],
+  { location }: ImportedFile,
 ): Set<IssueSource> {
-  const signs = (least: number, signOf: (marks: Marks) => string | undefined) => {
+  const signs = (least: number, signOf: (marks: RowFingerprint) => string | undefined) => {
     const present = new Set(rows.filter((row) => row.bodyLength >= least).map(({ marks }) => signOf(marks)));
     present.delete(undefined);
     return ({ seen, serial }: IssueSource) => present.has(signOf({ ...seen, serial }));
@@ -49,7 +49,7 @@ export function fromEarlierVersions(
   const isUnchanged = signs(1, ({ title, body }) => [title, body].join());
   const weakerSigns = [
     signs(0, ({ title }) => title),
-    signs(TELLING_BODY, ({ body }) => body),
+    signs(MIN_DISTINCTIVE_BODY, ({ body }) => body),
     signs(1, ({ serial, body }) => serial && [serial, body].join()),
   ];
   const files = new Map<string | undefined, IssueSource[]>();

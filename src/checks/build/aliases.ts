@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { Suite } from '../../domain/proof/checks';
 import { readFiles } from '../../git/trees';
 import { folderOf, inFolder, upFrom } from '../tree';
-import type { Manifest, Packages } from './packages';
+import type { BuildManifest, Packages } from './packages';
 
 const RUNNER_CONFIG = /^((vitest|vite|jest)\.(config|workspace|shared|base)\b.*|\.mocharc\.\w+)$/;
 const READS_TSCONFIG = /tsconfig-?paths|pathsToModuleNameMapper|\b(tsx|bun)\b(?![|)}'"\]])/i;
@@ -79,7 +79,7 @@ function sourceConditions(tree: Tree, folder: string, exports: unknown): string[
 export async function aliasesOf(
   tree: Tree,
   suite: Suite,
-): Promise<(folder: string, one: Manifest) => boolean> {
+): Promise<(folder: string, one: BuildManifest) => boolean> {
   const isTest = suite.kind === 'test';
   const text = isTest
     ? [await configurationOf(tree, suite.folder), suite.command, ...suite.scripts].join('\n')

@@ -6,7 +6,7 @@ import type { CheckSet, Suite } from '../../domain/proof/checks';
 import type { Run } from '../../domain/proof/proof';
 import { listTree, type TreeEntry } from '../../git/trees';
 import { parseJson, readIfThere } from '../runners/reader';
-import { holds } from '../tree';
+import { folderContains } from '../tree';
 import { SCRATCH } from '../worktree/commands';
 import { KeptOutputs } from './kept-outputs';
 import { removeLeftovers } from './leftovers';
@@ -14,9 +14,9 @@ import { BUILDS, CODE_FILE, COMPILED_FILE, OUTPUT_FOLDERS } from './names';
 import { PackageGraph } from './package-graph';
 import { packagesOf, resolver } from './packages';
 import { referencesIn } from './references';
-import { setUpLength, setUpStep, stepsFor, type Layout, type Step } from './steps';
-import { digest, treeKeys, type Keys } from './tree-keys';
-import { removeFiles, statOf, watchWrites, Written } from './written-files';
+import { setUpLength, setUpStep, stepsFor, type Layout, type BuildStep } from './steps';
+import { digest, treeKeys, type TreeKeys } from './tree-keys';
+import { removeFiles, statOf, watchWrites, WrittenFile } from './written-files';
 
 const COMPILED_TEST = /[._-](test|spec)\.|(^|\/)(_*tests?_*|specs?)\//;
 const MADE_FILE = new RegExp(String.raw`\.(json|css|html|jar|class)$|(^|/)(${OUTPUT_FOLDERS.join('|')})/`);
@@ -27,14 +27,14 @@ const State = z.object({
   /** The steps whose output lies in the worktree. That of a failed one has an empty key. */
   made: z.record(
     z.string(),
-    z.object({ from: z.array(z.string()).optional(), key: z.string(), files: z.array(Written) }),
+    z.object({ from: z.array(z.string()).optional(), key: z.string(), files: z.array(WrittenFile) }),
   ),
   /** The commands of the set-up that turned out to be builds. */
   setUpBuilds: z.array(z.string()),
 });
 
 /** What the worktree stands on. */
-export interface Stand {
+export interface BuildInputs {
   commit: string;
   /** Changes when its dependencies or copied files do. */
   provided: string;
@@ -43,10 +43,10 @@ export interface Stand {
 
 interface Tree extends Layout {
   entries: ReadonlyMap<string, TreeEntry>;
-  keysOf(from: string[] | undefined): Promise<Keys>;
+  keysOf(from: string[] | undefined): Promise<TreeKeys>;
 }
 
-const idOf = ({ folder, commands }: Step) => digest([folder, commands]);
+const idOf = ({ folder, commands }: BuildStep) => digest([folder, commands]);
 
 function once<Value>(make: () => Value): () => Value {
   let made: [Value] | undefined;
@@ -56,7 +56,7 @@ function once<Value>(make: () => Value): () => Value {
 /** Keeps a worktree's build output true to the tree that it stands on. */
 export class Builder {
   private state: z.infer<typeof State> = { stand: '', made: {}, setUpBuilds: [] };
-  private current: { stand: Stand; tree: Tree } | undefined;
+  private current: { stand: BuildInputs; tree: Tree } | undefined;
   /** Every file that a build is known to write, for any tree. */
   readonly everWritten = new Set<string>();
   private readonly failures = new Map<string, Run>();
@@ -77,7 +77,7 @@ export class Builder {
   }
 
   /** Removes what was built from another tree. It comes before any other call. */
-  async standOn(stand: Stand): Promise<void> {
+  async standOn(stand: BuildInputs): Promise<void> {
     if (!this.current)
       this.state = State.safeParse(parseJson(await readIfThere(this.stateFile))).data ?? this.state;
     if (!this.current) for (const file of this.outputs) this.everWritten.add(file);
@@ -114,14 +114,14 @@ export class Builder {
   async build(
     suite: Suite,
     files: readonly string[] | undefined,
-    run: (step: Step, command: string) => Promise<Run>,
+    run: (step: BuildStep, command: string) => Promise<Run>,
   ): Promise<Run | undefined> {
     const { checks, state } = this;
     const setUp = checks.setUp
       .filter((one, at) => at >= setUpLength(checks) || state.setUpBuilds.includes(one))
       .map(setUpStep);
     const isMadeBySetUp = (output: string) =>
-      setUp.some((step) => state.made[idOf(step)]?.files.some((file) => holds(output, file.path)));
+      setUp.some((step) => state.made[idOf(step)]?.files.some((file) => folderContains(output, file.path)));
     for (const step of [...setUp, ...(await stepsFor(checks, this.here.tree, suite, files))]) {
       if (step.outputs?.some(isMadeBySetUp) || (await this.reuse(step))) continue;
       const failed = await this.make(step, run);
@@ -130,12 +130,12 @@ export class Builder {
     return undefined;
   }
 
-  private get here(): { stand: Stand; tree: Tree } {
+  private get here(): { stand: BuildInputs; tree: Tree } {
     if (!this.current) throw new Error('The worktree stands on no commit yet.');
     return this.current;
   }
 
-  private async read({ commit, provided }: Stand): Promise<Tree> {
+  private async read({ commit, provided }: BuildInputs): Promise<Tree> {
     const { root, checks } = this;
     const [entries, packages] = [await listTree(root, commit), await packagesOf(root, commit)];
     const graph = once(
@@ -151,7 +151,7 @@ export class Builder {
   }
 
   /** Whether the step's output for this tree is there, or could be put back. */
-  private async reuse(step: Step): Promise<boolean> {
+  private async reuse(step: BuildStep): Promise<boolean> {
     if (step.runsEveryTime) return false;
     const id = idOf(step);
     const { code, all } = await this.here.tree.keysOf(step.from);
@@ -166,7 +166,7 @@ export class Builder {
         this.state.made[id] = { from: step.from, key, files };
         await this.save();
       }
-      const isLost = ({ path: file, state }: Written) =>
+      const isLost = ({ path: file, state }: WrittenFile) =>
         state !== 'ignored' || !statOf(path.join(this.root, file));
       await this.kept.restore(id, key, files, (file) => !isCurrent || isLost(file));
       return true;
@@ -175,8 +175,8 @@ export class Builder {
   }
 
   private async make(
-    step: Step,
-    run: (step: Step, command: string) => Promise<Run>,
+    step: BuildStep,
+    run: (step: BuildStep, command: string) => Promise<Run>,
   ): Promise<Run | undefined> {
     const id = idOf(step);
     const attempt = `${id} ${(await this.here.tree.keysOf(step.from)).all}`;
@@ -200,7 +200,7 @@ export class Builder {
     }
   }
 
-  private async record(step: Step, files: Written[], hasPassed: boolean): Promise<void> {
+  private async record(step: BuildStep, files: WrittenFile[], hasPassed: boolean): Promise<void> {
     const { code, all } = await this.here.tree.keysOf(step.from);
     const hasTests =
       step.compilesTests || files.some((file) => COMPILED_TEST.test(file.path.slice(step.folder.length)));
@@ -226,7 +226,7 @@ export class Builder {
   private removeLeftovers(under: string): Promise<void> {
     const { stand, tree } = this.here;
     const { outputs } = this;
-    const isInside = (file: string) => holds(under, file);
+    const isInside = (file: string) => folderContains(under, file);
     return removeLeftovers(
       this.root,
       [...tree.packages.keys()].filter(isInside),

@@ -3,11 +3,11 @@ import path from 'node:path';
 import type { Build, Suite } from '../../domain/proof/checks';
 import type { Config } from '../config';
 import { scriptsCalled } from '../detect/scripts';
-import type { Source } from '../detect/source';
-import { holds, inFolder, upFrom } from '../tree';
+import type { ProjectFiles } from '../detect/source';
+import { folderContains, inFolder, upFrom } from '../tree';
 import { scriptRunner } from '../worktree/package-manager';
 import { aliasesOf } from './aliases';
-import { isReallyBuilt, leadsNowhere } from './linked-output';
+import { isReallyBuilt, reexportsMissingFile } from './linked-output';
 import { BUILDS } from './names';
 import { packagesOf, resolver, type Packages } from './packages';
 import { productsOf } from './products';
@@ -46,7 +46,7 @@ function buildOf(packages: Packages, kind: Build['kind'], folder: string, comman
 
 /** The builds that a check of `commit` could need. Which of them run is decided for each tree. */
 export async function detectBuilds(
-  source: Source,
+  source: ProjectFiles,
   { repository, commit }: { repository: string; commit: string },
   suites: Suite[],
   configured: Config['build'],
@@ -98,7 +98,7 @@ export async function detectBuilds(
   const call = (at: string, script: string) => `${scriptRunner(source, at)} run ${script}`;
 
   // With broken links no test of a sibling package would load, and so none could show what a change breaks.
-  const linksWork = ![...products.values()].some(({ built }) => leadsNowhere(source.checkout, built));
+  const linksWork = ![...products.values()].some(({ built }) => reexportsMissingFile(source.checkout, built));
 
   for (const [folder, manifest] of packages) {
     const { built = [], loaders = [], generated = [] } = products.get(folder) ?? {};
@@ -115,7 +115,8 @@ export async function detectBuilds(
     const at = linker ?? builder;
     if (at === undefined) continue;
     // The script of a package above is no sign that a folder which git holds is made by it.
-    if (at !== folder && built.every((output) => source.paths.some((file) => holds(output, file)))) continue;
+    if (at !== folder && built.every((output) => source.paths.some((file) => folderContains(output, file))))
+      continue;
     // Nor is a whole workspace whose checks load sources built for an odd package that the user has not built either.
     const isOdd = at !== folder && !built.some((output) => existsSync(path.join(source.checkout, output)));
     const aliasedIn = aliases

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { parseJson, readIfThere } from '../runners/reader';
 import { remove } from '../worktree/links';
-import { copyOne, Written } from './written-files';
+import { copyOne, WrittenFile } from './written-files';
 
 /** The base, the base with the new tests, the change, and the change with the old tests. */
 const KEPT_TREES = 4;
@@ -16,7 +16,7 @@ export class KeptOutputs {
     private readonly folder: string,
   ) {}
 
-  async keep(build: string, key: string, files: Written[]): Promise<void> {
+  async keep(build: string, key: string, files: WrittenFile[]): Promise<void> {
     const place = path.join(this.folder, build, key);
     await remove(place);
     await mkdir(place, { recursive: true });
@@ -29,17 +29,17 @@ export class KeptOutputs {
     for (const old of places.slice(KEPT_TREES)) await remove(old);
   }
 
-  async list(build: string, key: string): Promise<Written[] | undefined> {
+  async list(build: string, key: string): Promise<WrittenFile[] | undefined> {
     const text = await readIfThere(path.join(this.folder, build, key, 'list'));
-    return z.array(Written).safeParse(parseJson(text)).data;
+    return z.array(WrittenFile).safeParse(parseJson(text)).data;
   }
 
   /** Writes those of the listed files that are wanted back to the worktree. */
   async restore(
     build: string,
     key: string,
-    files: Written[],
-    isWanted: (file: Written) => boolean,
+    files: WrittenFile[],
+    isWanted: (file: WrittenFile) => boolean,
   ): Promise<void> {
     const place = path.join(this.folder, build, key);
     await utimes(place, new Date(), new Date());

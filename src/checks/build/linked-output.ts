@@ -31,7 +31,7 @@ export function isReallyBuilt(checkout: string, outputs: string[]): boolean {
 }
 
 /** Whether an entry in the user's own output passes on a file that is not there. */
-export const leadsNowhere = (checkout: string, outputs: string[]) =>
+export const reexportsMissingFile = (checkout: string, outputs: string[]) =>
   sampleOf(checkout, outputs).some((file) => {
     const target = PASSES_ON.exec(textIfSmall(file))?.[1];
     return target !== undefined && !statOf(path.join(file, '..', target));

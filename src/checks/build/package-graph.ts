@@ -1,6 +1,6 @@
 import type { Build } from '../../domain/proof/checks';
-import { holds, inFolder, isTestFile } from '../tree';
-import { holdsOnlyTests } from './names';
+import { folderContains, inFolder, isTestFile } from '../tree';
+import { containsOnlyTests } from './names';
 import { ownerOf, type Packages } from './packages';
 import type { Reference } from './references';
 
@@ -35,7 +35,8 @@ export class PackageGraph {
       outputs.set(owner, [...(outputs.get(owner) ?? []), output]);
     }
     const isOutput = (owner: string, file: string) =>
-      outputs.get(owner)?.some((output) => holds(output, file) || output.startsWith(`${file}.`)) ?? false;
+      outputs.get(owner)?.some((output) => folderContains(output, file) || output.startsWith(`${file}.`)) ??
+      false;
 
     for (const reference of references) {
       const user = ownerOf(packages, reference.from);
@@ -56,7 +57,7 @@ export class PackageGraph {
         reference.kind === 'package' ||
         isOutput(used, target) ||
         (reference.kind === 'import' && target === used);
-      const use = holdsOnlyTests(file) ? 'tests' : reference.kind === 'path' ? 'builds' : 'runs';
+      const use = containsOnlyTests(file) ? 'tests' : reference.kind === 'path' ? 'builds' : 'runs';
       this.add(user, used, use, loadsBuild);
     }
   }

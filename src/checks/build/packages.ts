@@ -4,7 +4,7 @@ import { listTree, readFiles } from '../../git/trees';
 import { folderOf, foldersWith, inFolder, upFrom } from '../tree';
 
 const Table = z.record(z.string(), z.string()).catch({});
-const Manifest = z.looseObject({
+const BuildManifest = z.looseObject({
   name: z.string().catch(''),
   scripts: Table,
   dependencies: Table,
@@ -12,17 +12,17 @@ const Manifest = z.looseObject({
   peerDependencies: Table,
   devDependencies: Table,
 });
-export type Manifest = z.infer<typeof Manifest>;
+export type BuildManifest = z.infer<typeof BuildManifest>;
 
 /** The manifests of a commit's packages, by folder. */
-export type Packages = ReadonlyMap<string, Manifest>;
+export type Packages = ReadonlyMap<string, BuildManifest>;
 
 export async function packagesOf(repository: string, commit: string): Promise<Packages> {
   const folders = foldersWith((await listTree(repository, commit)).keys(), /^package\.json$/);
   const files = folders.map((folder) => inFolder(folder, 'package.json'));
-  const packages = new Map<string, Manifest>();
+  const packages = new Map<string, BuildManifest>();
   for (const [file, text] of await readFiles(repository, commit, files)) {
-    const manifest = Manifest.safeParse(parse(text.toString())).data;
+    const manifest = BuildManifest.safeParse(parse(text.toString())).data;
     // One that only sets "type" for a folder is no package.
     if (manifest && Object.keys(manifest).some((key) => key !== 'type' && isSet(manifest[key])))
       packages.set(folderOf(file), manifest);
@@ -45,7 +45,7 @@ const stringsIn = (value: unknown): string[] =>
       : [];
 
 /** The repository's paths that a package offers to those who import or run it. Some hold a `*`. */
-export const entriesOf = (folder: string, { main, module, exports, bin, types, typings }: Manifest) => [
+export const entriesOf = (folder: string, { main, module, exports, bin, types, typings }: BuildManifest) => [
   ...new Set(stringsIn([main, module, exports, bin, types, typings]).map((entry) => inFolder(folder, entry))),
 ];
 

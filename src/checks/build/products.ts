@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { gitFields } from '../../git/run';
-import { folderOf, holds, inFolder, isTestFile } from '../tree';
+import { folderOf, folderContains, inFolder, isTestFile } from '../tree';
 import { OUTPUT_FOLDERS } from './names';
 import { entriesOf, ownerOf, resolver, type Packages } from './packages';
 import type { Reference } from './references';
@@ -57,14 +57,15 @@ export async function productsOf(
     };
     const hasSources = ['src', 'source'].some((name) => has(inFolder(folder, name)));
     const inside = links.filter((link) => ownerOf(packages, link.path) === folder && ignored.has(link.path));
-    const isEntry = (file: string) => own.some((entry) => holds(entry, file) || file.startsWith(`${entry}.`));
+    const isEntry = (file: string) =>
+      own.some((entry) => folderContains(entry, file) || file.startsWith(`${entry}.`));
     const loads = inside.filter(
       ({ from, path: to }) =>
         isOutput(to) && (isTestFile(from) || isEntry(from) || /(^|\/)bin$/.test(folderOf(from))),
     );
     // Output that git holds is told from sources by where it lies.
     const tracked = references.flatMap((one) =>
-      one.kind === 'import' && isTestFile(one.from) && holds(folder, one.path) ? [one.path] : [],
+      one.kind === 'import' && isTestFile(one.from) && folderContains(folder, one.path) ? [one.path] : [],
     );
     const built = [
       ...own.filter((entry) => isMissing(entry) && (ignored.has(entry) || isOutput(entry))),
@@ -72,10 +73,12 @@ export async function productsOf(
       ...loads.map((link) => link.path),
       ...targets
         .map(fixedPart)
-        .filter((target) => holds(folder, target) && isOutput(target) && isMissing(target)),
+        .filter((target) => folderContains(folder, target) && isOutput(target) && isMissing(target)),
     ].map(rootOf);
     const generated = inside
-      .filter(({ kind, path: to }) => kind === 'import' && !built.some((output) => holds(output, to)))
+      .filter(
+        ({ kind, path: to }) => kind === 'import' && !built.some((output) => folderContains(output, to)),
+      )
       .map((link) => link.path);
     const loaders = loads.map(({ from }) => from).filter((from) => !isTestFile(from));
     products.set(folder, {

@@ -1,12 +1,12 @@
 import type { Build, CheckSet, Suite } from '../../domain/proof/checks';
-import { holds, inFolder, isAside, isTestFile } from '../tree';
+import { folderContains, inFolder, isAuxiliaryFolder, isTestFile } from '../tree';
 import { isJavascript, suiteName } from './detect-builds';
 import { ARRANGES_FILES, BUILDS } from './names';
 import type { PackageGraph } from './package-graph';
 import { ownerOf, type Packages } from './packages';
 
 /** Commands whose output belongs together, and to one tree. */
-export interface Step {
+export interface BuildStep {
   folder: string;
   commands: string[];
   /** The packages that it is made from; absent for the whole tree. */
@@ -30,7 +30,7 @@ export interface Layout {
 const INSTALLS = /\b(install|ci|sync|develop|prisma|patch-package)\b|^yarn( --\S+)*( |$)(&|$)/;
 const ONLY_BUILDS = /^(((npm|pnpm|yarn|bun) (-r )?(run )?(build|compile)[\w:-]*)|(npx )?tsc)( [\w./=-]+)*$/;
 
-function stepOf(folder: string, commands: string[], scripts: string[]): Step {
+function stepOf(folder: string, commands: string[], scripts: string[]): BuildStep {
   const text = [...commands, ...scripts].join('\n');
   return {
     folder,
@@ -40,7 +40,7 @@ function stepOf(folder: string, commands: string[], scripts: string[]): Step {
   };
 }
 
-export const setUpStep = (command: string): Step => ({
+export const setUpStep = (command: string): BuildStep => ({
   ...stepOf('', [command], []),
   installs: !ONLY_BUILDS.test(command),
 });
@@ -82,9 +82,9 @@ async function neededBuilds(
   if (builds.every(({ kind }) => kind === 'configured')) return builds;
   const { packages } = layout;
   const graph = await layout.graph();
-  const isSample = (inner: string) => isAside(inner) || isTestFile(`${inner}/`);
+  const isSample = (inner: string) => isAuxiliaryFolder(inner) || isTestFile(`${inner}/`);
   const below = [...packages.keys()].filter(
-    (folder) => holds(suite.folder, folder) && !isSample(folder.slice(suite.folder.length)),
+    (folder) => folderContains(suite.folder, folder) && !isSample(folder.slice(suite.folder.length)),
   );
   const tested = [...new Set((files ?? [suite.folder, ...below]).map((file) => ownerOf(packages, file)))];
   const { code, built } = graph.reachedFrom(tested);
@@ -93,7 +93,7 @@ async function neededBuilds(
     builds.filter(
       ({ kind, packages, outputs }) =>
         packages.some((folder) => (kind === 'generate' ? code : built).has(folder)) ||
-        outputs.some((output) => targets.some((target) => holds(output, target))),
+        outputs.some((output) => targets.some((target) => folderContains(output, target))),
     ),
   );
 }
@@ -104,7 +104,7 @@ export async function stepsFor(
   layout: Layout,
   suite: Suite,
   files?: readonly string[],
-): Promise<Step[]> {
+): Promise<BuildStep[]> {
   const runsBuiltTests = suite.targets.some(
     (target) => !layout.has(inFolder(suite.folder, target.replace(/[^/]*\*.*/, ''))),
   );
@@ -116,18 +116,18 @@ export async function stepsFor(
   );
   const steps = builds
     .filter((build) => !isDoneBefore(suite, build))
-    .map((build): Step => {
+    .map((build): BuildStep => {
       const { kind, folder, scripts, packages, outputs } = build;
       const step = stepOf(folder, commandsOf(checks, build), scripts);
       const isOwn = kind === 'package' && folder !== '' && packages.every((one) => one === folder);
-      const compilesTests = step.compilesTests || (runsBuiltTests && holds(folder, suite.folder));
+      const compilesTests = step.compilesTests || (runsBuiltTests && folderContains(folder, suite.folder));
       return { ...step, from: isOwn ? [folder] : undefined, compilesTests, outputs };
     });
   if (suite.before.length === 0) return steps;
 
   const before = stepOf(suite.folder, suite.before, []);
   const isOwn = suite.folder !== '' && isJavascript(suite) && layout.packages.has(suite.folder);
-  const below = [...layout.packages.keys()].filter((folder) => holds(suite.folder, folder));
+  const below = [...layout.packages.keys()].filter((folder) => folderContains(suite.folder, folder));
   return [
     ...steps,
     {

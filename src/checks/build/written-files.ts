@@ -6,12 +6,12 @@ import { gitFields } from '../../git/run';
 import { folderOf, inFolder, upFrom } from '../tree';
 import { isEnvironment } from '../worktree/python';
 
-export const Written = z.object({
+export const WrittenFile = z.object({
   path: z.string(),
   /** Git would undo any but an ignored one after each run. */
   state: z.enum(['ignored', 'visible', 'deleted']),
 });
-export type Written = z.infer<typeof Written>;
+export type WrittenFile = z.infer<typeof WrittenFile>;
 
 /** Dependencies, and the folders of tools that keep themselves up to date. */
 const NOT_OUTPUT =
@@ -36,7 +36,7 @@ export function* filesUnder(root: string, name: string, skip: (name: string) => 
 }
 
 /** Each file that differs from the commit, with a mark that changes when it is written. */
-async function survey(root: string): Promise<Map<string, Written & { mark: string }>> {
+async function survey(root: string): Promise<Map<string, WrittenFile & { mark: string }>> {
   const listing = [
     'status',
     '--porcelain',
@@ -46,7 +46,7 @@ async function survey(root: string): Promise<Map<string, Written & { mark: strin
     '--untracked-files=all',
     '--ignore-submodules',
   ];
-  const files = new Map<string, Written & { mark: string }>();
+  const files = new Map<string, WrittenFile & { mark: string }>();
   for (const row of await gitFields(root, listing)) {
     const name = inFolder('', row.slice(3));
     if (row[1] === 'D') files.set(name, { path: name, state: 'deleted', mark: '' });
@@ -62,7 +62,7 @@ async function survey(root: string): Promise<Map<string, Written & { mark: strin
 }
 
 /** Returns what lists the files that have been written in the worktree since. */
-export async function watchWrites(root: string): Promise<() => Promise<Written[]>> {
+export async function watchWrites(root: string): Promise<() => Promise<WrittenFile[]>> {
   const before = await survey(root);
   return async () =>
     [...(await survey(root)).values()]

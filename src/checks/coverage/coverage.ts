@@ -7,16 +7,16 @@ import type { Selection } from '../run-suite';
 import type { Recording } from '../runners/reader';
 import type { Limits, Runs } from '../runs';
 import { withSyntax } from '../syntax/client';
-import { folderOf, holds, inFolder, relativeTo, upFrom } from '../tree';
+import { folderOf, folderContains, inFolder, relativeTo, upFrom } from '../tree';
 import { SCRATCH } from '../worktree/commands';
 import { remove } from '../worktree/links';
 import { tracer } from './python';
-import type { Format, LinesRun } from './read';
+import type { CoverageFormat, LinesRun } from './read';
 
 /** More would not fit a command line on Windows. */
 const MOST_NAMED = 30;
 
-const FORMATS: Partial<Record<Runner, Format>> = {
+const FORMATS: Partial<Record<Runner, CoverageFormat>> = {
   pytest: 'python',
   unittest: 'python',
   jest: 'istanbul',
@@ -28,7 +28,7 @@ const FORMATS: Partial<Record<Runner, Format>> = {
   go: 'go',
 };
 
-export interface Watched {
+export interface CoverageScope {
   paths: string[];
   /** Any other file that the tests run is of interest too. */
   andOthers?: boolean;
@@ -48,10 +48,10 @@ export const hasCoverage = ({ options }: Runs, suite: Suite) =>
 function wordsFor(
   root: string,
   { suite, files = [] }: Selection,
-  watched: Watched,
+  watched: CoverageScope,
   folder: string,
 ): string[] {
-  const own = watched.paths.filter((file) => holds(suite.folder, file));
+  const own = watched.paths.filter((file) => folderContains(suite.folder, file));
   const named = watched.andOthers || own.length > MOST_NAMED ? [] : own;
   const globs = named.map((file) =>
     relativeTo(suite.folder, file)
@@ -81,7 +81,7 @@ export async function runWithCoverage(
   runs: Runs,
   commit: string,
   selection: Selection,
-  watched: Watched,
+  watched: CoverageScope,
   limits?: Limits,
 ): Promise<{ run: Run; lines: LinesRun }> {
   const { root } = runs.options;

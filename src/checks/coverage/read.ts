@@ -6,13 +6,13 @@ import { splitLines } from '../../domain/hunks/hunk';
 import { parseJson, readIfThere } from '../runners/reader';
 import { inFolder } from '../tree';
 
-export type Format = 'python' | 'istanbul' | 'v8' | 'go';
+export type CoverageFormat = 'python' | 'istanbul' | 'v8' | 'go';
 
 /** For each file, the lines that ran. */
 export type LinesRun = Map<string, Set<number>>;
 
 export interface Reports {
-  format: Format;
+  format: CoverageFormat;
   /** Holds the reports, at any depth. */
   folder: string;
   /** The worktree's real path, and in it the folder of the Go module. */

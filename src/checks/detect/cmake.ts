@@ -5,8 +5,8 @@ import which from 'which';
 import type { Suite } from '../../domain/proof/checks';
 import { readIfThere } from '../runners/reader';
 import { globsIn } from '../test-files';
-import { foldersWith, holds, inFolder } from '../tree';
-import type { Source } from './source';
+import { foldersWith, folderContains, inFolder } from '../tree';
+import type { ProjectFiles } from './source';
 
 const ENDINGS = ['c', 'cc', 'cpp', 'cxx'];
 const ENTRY = /^([\w.-]+):(BOOL|STRING|PATH|FILEPATH|UNINITIALIZED|INTERNAL)=(.*?)\r?$/gm;
@@ -51,13 +51,14 @@ async function optionsIn(top: string, lists: string): Promise<string[] | undefin
 }
 
 /** One suite for each top CMake project that registers tests. */
-export async function cmakeSuites(source: Source): Promise<Suite[]> {
+export async function cmakeSuites(source: ProjectFiles): Promise<Suite[]> {
   const all = foldersWith(source.paths, /^CMakeLists\.txt$/);
   const suites = all
-    .filter((folder) => !all.some((other) => other !== folder && holds(other, folder)))
+    .filter((folder) => !all.some((other) => other !== folder && folderContains(other, folder)))
     .map(async (folder): Promise<Suite[]> => {
       const files = source.paths.filter(
-        (one) => holds(folder, one) && /CMakeLists\.txt$|\.cmake$/.test(one) && !FRAMEWORKS.test(one),
+        (one) =>
+          folderContains(folder, one) && /CMakeLists\.txt$|\.cmake$/.test(one) && !FRAMEWORKS.test(one),
       );
       const lists = [...(await source.read(files)).values()].join('\n');
       if (!/\b(enable_testing *\(|include *\( *CTest)/i.test(lists)) return [];

@@ -1,6 +1,6 @@
 import type { Suite } from '../../domain/proof/checks';
 import { callOf, withoutPythonLauncher } from './runner-call';
-import { scriptsCalled, stepsOf, type Scripts, type Step } from './scripts';
+import { scriptsCalled, stepsOf, type Scripts, type ScriptStep } from './scripts';
 import { withVariants } from './variants';
 import { wordsOf } from './words';
 
@@ -68,7 +68,7 @@ function suiteOf(kind: Suite['kind'], line: string, where: Package): Suite {
   return { kind, runner: 'other', folder: where.folder, command, scripts, ...blank, ...call };
 }
 
-function roleOf({ names }: Step, { runner, command }: Suite): Role {
+function roleOf({ names }: ScriptStep, { runner, command }: Suite): Role {
   const byProgram = ROLES.find(([, pattern]) => pattern.test(command.replace(BEFORE_THE_PROGRAM, '')))?.[0];
   if (byProgram === 'nothing' && (wordsOf(command) || !/\|\||[;&\n]/.test(command))) return byProgram;
   // A script named for the browser may run Jest or Mocha with a stand-in for one.

@@ -1,9 +1,9 @@
 import type { Suite, TestFiles } from '../../domain/proof/checks';
 import { globsIn } from '../test-files';
-import { holds, inFolder } from '../tree';
+import { folderContains, inFolder } from '../tree';
 import { valuesAt } from './literals';
 import { named, settingsOf } from './settings';
-import type { Source } from './source';
+import type { ProjectFiles } from './source';
 import { vitestFiles } from './vitest';
 import { valuesOf, wordsOf } from './words';
 
@@ -25,14 +25,14 @@ const filesOf = (folder: string, globs: string[], exclude: string[] = []): TestF
 });
 
 /** Puts `within` after each folder, and leaves files and globs as they are. */
-const inFolders = (source: Source, { folder }: Suite, targets: string[], within: string) =>
+const inFolders = (source: ProjectFiles, { folder }: Suite, targets: string[], within: string) =>
   targets.map((target) => {
     const place = inFolder(folder, target);
-    const isFolder = !source.has(place) && source.paths.some((path) => holds(place, path));
+    const isFolder = !source.has(place) && source.paths.some((path) => folderContains(place, path));
     return isFolder ? inFolder(inFolder('', target), within) : target;
   });
 
-function jest(source: Source, { folder, words }: Suite): TestFiles {
+function jest(source: ProjectFiles, { folder, words }: Suite): TestFiles {
   const config = settingsOf(
     source,
     folder,
@@ -54,7 +54,7 @@ function jest(source: Source, { folder, words }: Suite): TestFiles {
   return { ...filesOf(top, globs.map(fromTop), ['**/*.d.ts']), match, ignore: [...outside, ...ignored] };
 }
 
-function mocha(source: Source, suite: Suite): TestFiles {
+function mocha(source: ProjectFiles, suite: Suite): TestFiles {
   const { folder } = suite;
   const names = [
     ...valuesOf(suite.words, /^--config$/),
@@ -81,7 +81,7 @@ function mocha(source: Source, suite: Suite): TestFiles {
   ]);
 }
 
-function ava(source: Source, suite: Suite): TestFiles {
+function ava(source: ProjectFiles, suite: Suite): TestFiles {
   const config = settingsOf(source, suite.folder, named('ava.config'), 'ava');
   const endings = config.flatMap(({ key, value }) =>
     key === 'extensions'
@@ -110,7 +110,7 @@ function ava(source: Source, suite: Suite): TestFiles {
   };
 }
 
-function jasmine(source: Source, suite: Suite): TestFiles {
+function jasmine(source: ProjectFiles, suite: Suite): TestFiles {
   const { folder, words, targets, variables } = suite;
   const given = [
     ...valuesOf(words, /^(--config|JASMINE_CONFIG_PATH)$/),
@@ -129,7 +129,7 @@ function jasmine(source: Source, suite: Suite): TestFiles {
   );
 }
 
-function nodeTest(source: Source, suite: Suite): TestFiles {
+function nodeTest(source: ProjectFiles, suite: Suite): TestFiles {
   const usual = ['**/*[._-]test', '**/test-*', '**/test', '**/test/**/*'].map(
     (stem) => `${stem}.{js,cjs,mjs,ts,cts,mts}`,
   );
@@ -140,7 +140,7 @@ function nodeTest(source: Source, suite: Suite): TestFiles {
   return { ...files, exclude: [...files.exclude, ...HELPERS.map((glob) => `${glob}/!(*.test).*`)] };
 }
 
-const bun = (_source: Source, { folder }: Suite) => filesOf(folder, [`**/*[._]{test,spec}.${ANY}`]);
+const bun = (_source: ProjectFiles, { folder }: Suite) => filesOf(folder, [`**/*[._]{test,spec}.${ANY}`]);
 
 /** How each runner finds its tests, as far as its settings can be read without running them. */
 export const JAVASCRIPT_FILES = {

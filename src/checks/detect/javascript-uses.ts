@@ -1,11 +1,11 @@
 import picomatch from 'picomatch';
 import { globsIn } from '../test-files';
-import { folderOf, inFolder, isAside, ownerOf } from '../tree';
+import { folderOf, inFolder, isAuxiliaryFolder, ownerOf } from '../tree';
 import { valuesAt } from './literals';
 import { needsOf, type Manifest } from './manifest';
 import { literalsIn } from './settings';
-import type { Source } from './source';
-import { needsByImport, type Need } from './uses';
+import type { ProjectFiles } from './source';
+import { needsByImport, type PackageDependency } from './uses';
 
 const IMPORTS = {
   pattern: `(from|import|require|[mM]ock|resolve|requireActual|importActual)[ (]*["'][^"' ]+["']`,
@@ -15,7 +15,10 @@ const IMPORTS = {
 };
 
 /** Which packages need which: by their manifests, and by what their files import by name or by a relative path. */
-export async function javascriptNeeds(source: Source, manifests: Map<string, Manifest>): Promise<Need[]> {
+export async function javascriptNeeds(
+  source: ProjectFiles,
+  manifests: Map<string, Manifest>,
+): Promise<PackageDependency[]> {
   const folders = [...manifests.keys()];
   const isMember = picomatch(
     folders.flatMap((folder) => {
@@ -43,12 +46,17 @@ export async function javascriptNeeds(source: Source, manifests: Map<string, Man
     const version = versions.get(user)?.[name];
     // An example outside the workspace gets the published package.
     const isPublished =
-      isAside(user) && !isMember(user) && version && !/^(workspace|file|link|portal):|^\./.test(version);
-    return isPublished ? [] : (byName.get(name) ?? []).filter((used) => !isAside(used) || isMember(used));
+      isAuxiliaryFolder(user) &&
+      !isMember(user) &&
+      version &&
+      !/^(workspace|file|link|portal):|^\./.test(version);
+    return isPublished
+      ? []
+      : (byName.get(name) ?? []).filter((used) => !isAuxiliaryFolder(used) || isMember(used));
   };
   const listed = folders.flatMap((user) =>
     Object.keys(versions.get(user) ?? {}).flatMap((name) =>
-      named(user, name).map((used): Need => [user, used]),
+      named(user, name).map((used): PackageDependency => [user, used]),
     ),
   );
   const imported = await needsByImport(source, folders, IMPORTS, (text, file) => {

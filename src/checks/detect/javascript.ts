@@ -2,14 +2,22 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Suite } from '../../domain/proof/checks';
 import { runsFile } from '../test-files';
-import { foldersWith, holds, inFolder, isAside, isTestFile, ownerOf, upFrom } from '../tree';
+import {
+  foldersWith,
+  folderContains,
+  inFolder,
+  isAuxiliaryFolder,
+  isTestFile,
+  ownerOf,
+  upFrom,
+} from '../tree';
 import { lockedManager } from '../worktree/package-manager';
 import { usesPlugAndPlay } from '../worktree/plug-and-play';
 import { suitesOf } from './command-line';
 import { javascriptNeeds } from './javascript-uses';
 import { manifestOf, needsOf } from './manifest';
-import type { Source } from './source';
-import { usedFolders, type Need } from './uses';
+import type { ProjectFiles } from './source';
+import { usedFolders, type PackageDependency } from './uses';
 import { hasVitestConfig, projectFolders, vitestFiles, withoutBrowserProjects } from './vitest';
 import { packageIn, runnerBehind } from './wrappers';
 
@@ -17,7 +25,7 @@ const RUNS_OTHER_PACKAGES =
   /\b(turbo|lerna|nx|workspaces?)\b|pnpm .*(-r|--recursive|--filter)\b|npm .* -ws?\b/;
 const TYPECHECK_SCRIPTS = ['typecheck', 'type-check', 'check-types', 'check:types', 'test:types', 'tsc'];
 
-function managerOf(source: Source, folder: string) {
+function managerOf(source: ProjectFiles, folder: string) {
   const locked = lockedManager(source, folder);
   if (locked) return locked;
   const top = upFrom(folder).find((above) => manifestOf(source, above).workspaces) ?? folder;
@@ -25,16 +33,16 @@ function managerOf(source: Source, folder: string) {
 }
 
 /** Nothing, if the package needs no dependencies or the checkout has them. */
-export function installFor(source: Source, folder: string): Suite['install'] {
+export function installFor(source: ProjectFiles, folder: string): Suite['install'] {
   const { install } = managerOf(source, folder);
   if (usesPlugAndPlay(path.join(source.checkout, install.folder))) return install;
-  const folders = upFrom(folder).filter((above) => holds(install.folder, above));
+  const folders = upFrom(folder).filter((above) => folderContains(install.folder, above));
   const isPresent = folders.some((above) => existsSync(path.join(source.checkout, above, 'node_modules')));
   const isNeeded = folders.some((above) => Object.keys(needsOf(manifestOf(source, above))).length > 0);
   return isNeeded && !isPresent ? install : undefined;
 }
 
-async function suitesOfPackage(source: Source, folder: string): Promise<Suite[]> {
+async function suitesOfPackage(source: ProjectFiles, folder: string): Promise<Suite[]> {
   const manifest = manifestOf(source, folder);
   const { scripts } = manifest;
   const manager = managerOf(source, folder).name;
@@ -69,16 +77,18 @@ const isDelegated = (suite: Suite, suites: Suite[]) =>
   RUNS_OTHER_PACKAGES.test([suite.command, ...suite.scripts].join('\n')) &&
   suites.some(
     (other) =>
-      other.kind === suite.kind && other.folder !== suite.folder && holds(suite.folder, other.folder),
+      other.kind === suite.kind &&
+      other.folder !== suite.folder &&
+      folderContains(suite.folder, other.folder),
   );
 
 /** Tells whether a package's tests are better left to this Vitest above it, since its own script may not even start. */
-function coveredBy(source: Source, above: Suite): (suite: Suite) => boolean {
+function coveredBy(source: ProjectFiles, above: Suite): (suite: Suite) => boolean {
   const projects = new Set(projectFolders(source, above));
   const whole = { ...above, testFiles: vitestFiles(source, above) };
   const files = source.paths.filter((file) => runsFile(whole, file));
   return ({ kind, folder, runner, words, before, variables }) => {
-    if (kind !== 'test' || folder === above.folder || !files.some((file) => holds(folder, file)))
+    if (kind !== 'test' || folder === above.folder || !files.some((file) => folderContains(folder, file)))
       return false;
     if (runner !== 'vitest') {
       const isInstalled = upFrom(folder).some((one) => runner in needsOf(manifestOf(source, one)));
@@ -96,24 +106,24 @@ function coveredBy(source: Source, above: Suite): (suite: Suite) => boolean {
 }
 
 /** A sample project among the tests or examples, whose own dependencies the user has never installed. */
-function isUninstalledSample(source: Source, folder: string): boolean {
+function isUninstalledSample(source: ProjectFiles, folder: string): boolean {
   const isThere = (above: string, name = '') =>
     existsSync(path.join(source.checkout, above, 'node_modules', name));
   const lacks = (name: string) => !upFrom(folder).some((above) => isThere(above, name));
   return (
-    (isAside(folder) || isTestFile(`${folder}/`)) &&
+    (isAuxiliaryFolder(folder) || isTestFile(`${folder}/`)) &&
     isThere('') &&
     Object.keys(needsOf(manifestOf(source, folder))).some(lacks)
   );
 }
 
-export async function javascriptSuites(source: Source): Promise<Suite[]> {
+export async function javascriptSuites(source: ProjectFiles): Promise<Suite[]> {
   const folders = foldersWith(source.paths, /^package\.json$/);
   const all = (await Promise.all(folders.map((folder) => suitesOfPackage(source, folder)))).flat();
   const covers = all
     .filter(
       ({ runner, folder }) =>
-        runner === 'vitest' && folders.some((one) => one !== folder && holds(folder, one)),
+        runner === 'vitest' && folders.some((one) => one !== folder && folderContains(folder, one)),
     )
     .map((above) => coveredBy(source, above));
   const suites = all.filter(
@@ -134,8 +144,8 @@ export async function javascriptSuites(source: Source): Promise<Suite[]> {
   // The tests of a package with no suite of its own are run by the one above it.
   const tested = new Set(suites.filter(({ kind }) => kind === 'test').map(({ folder }) => folder));
   const held = folders
-    .filter((folder) => !isAside(folder))
-    .map((folder): Need => [ownerOf(tested, folder) ?? folder, folder]);
+    .filter((folder) => !isAuxiliaryFolder(folder))
+    .map((folder): PackageDependency => [ownerOf(tested, folder) ?? folder, folder]);
   const direct = usedFolders(folders, needs);
   const usesOf = (folder: string) => {
     if (isUninstalledSample(source, folder)) return [];

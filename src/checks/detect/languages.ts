@@ -1,15 +1,15 @@
 import type { Suite } from '../../domain/proof/checks';
-import { foldersWith, holds, inFolder } from '../tree';
-import { suitesIn, type Source } from './source';
+import { foldersWith, folderContains, inFolder } from '../tree';
+import { suitesIn, type ProjectFiles } from './source';
 import { needsByImport, needsByName, usedFolders } from './uses';
 import { lineOf } from './words';
 
 const GO_MODULE = /^module +"?([^\s"]+)/m;
 
 const topsOf = (folders: string[]) =>
-  folders.filter((folder) => !folders.some((other) => other !== folder && holds(other, folder)));
+  folders.filter((folder) => !folders.some((other) => other !== folder && folderContains(other, folder)));
 
-export async function goSuites(source: Source): Promise<Suite[]> {
+export async function goSuites(source: ProjectFiles): Promise<Suite[]> {
   const folders = foldersWith(source.paths, /^go\.mod$/);
   const modules = folders.map((folder) => ({
     folder,
@@ -23,7 +23,7 @@ export async function goSuites(source: Source): Promise<Suite[]> {
     { pattern: '^(import|[[:space:]]+)[ A-Za-z0-9_.]*"[^" ]+"', globs: ['*.go'] },
     (text) =>
       modules
-        .filter(({ name }) => name && holds(name, /"(.*)"/.exec(text)?.[1] ?? ''))
+        .filter(({ name }) => name && folderContains(name, /"(.*)"/.exec(text)?.[1] ?? ''))
         .map(({ folder }) => folder),
   );
   const uses = usedFolders(folders, [...needsByName(source, folders, 'go.mod', GO_MODULE), ...imported]);
@@ -49,7 +49,7 @@ const JVM_BUILDS = [
 ];
 
 /** One suite for each top build, since the build tool knows its modules' order. */
-export const jvmSuites = (source: Source): Suite[] =>
+export const jvmSuites = (source: ProjectFiles): Suite[] =>
   JVM_BUILDS.flatMap(({ manifest, program, wrapper, onWindows }) => {
     const script = process.platform === 'win32' ? onWindows : wrapper;
     return topsOf(foldersWith(source.paths, manifest)).flatMap((folder) =>
@@ -59,7 +59,7 @@ export const jvmSuites = (source: Source): Suite[] =>
     );
   });
 
-export function rubySuites(source: Source): Suite[] {
+export function rubySuites(source: ProjectFiles): Suite[] {
   const specs = source.paths.filter((path) => path.endsWith('_spec.rb'));
   const folders = new Set(
     specs.flatMap(
@@ -77,14 +77,14 @@ export function rubySuites(source: Source): Suite[] {
   );
 }
 
-export const phpSuites = (source: Source): Suite[] =>
+export const phpSuites = (source: ProjectFiles): Suite[] =>
   foldersWith(source.paths, /^phpunit(\.dist)?\.xml(\.dist)?$/).flatMap((folder) => {
     const isInstalledHere = source.text(folder, 'composer.json').includes('phpunit/phpunit');
     return suitesIn(source, 'php', folder, { test: isInstalledHere ? 'php vendor/bin/phpunit' : 'phpunit' });
   });
 
 /** One suite for each top solution, or without one for each project of tests. */
-export function dotnetSuites(source: Source): Suite[] {
+export function dotnetSuites(source: ProjectFiles): Suite[] {
   const isSolution = foldersWith(source.paths, /\.slnx?$/).length > 0;
   const name = isSolution ? /\.slnx?$/ : /Tests?\.[cf]sproj$/i;
   return topsOf(foldersWith(source.paths, name)).flatMap((folder) => {

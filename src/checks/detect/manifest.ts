@@ -1,7 +1,7 @@
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
 import { wireitLine } from './scripts';
-import type { Source } from './source';
+import type { ProjectFiles } from './source';
 
 const Table = z.record(z.string(), z.string()).catch({});
 const Wireit = z.object({
@@ -30,7 +30,7 @@ const Manifest = z
   });
 export type Manifest = z.infer<typeof Manifest>;
 
-export const manifestOf = (source: Source, folder: string): Manifest =>
+export const manifestOf = (source: ProjectFiles, folder: string): Manifest =>
   Manifest.safeParse(parse(source.text(folder, 'package.json'))).data ?? Manifest.parse({});
 
 export const needsOf = (manifest: Manifest) => ({ ...manifest.dependencies, ...manifest.devDependencies });

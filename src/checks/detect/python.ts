@@ -2,8 +2,8 @@ import { z } from 'zod';
 import type { Suite, TestFiles } from '../../domain/proof/checks';
 import { globsIn } from '../test-files';
 import { pythonFor } from '../worktree/python';
-import { foldersWith, holds, inFolder, isAside, isTestFile, upFrom } from '../tree';
-import { parseToml, suitesIn, type Source } from './source';
+import { foldersWith, folderContains, inFolder, isAuxiliaryFolder, isTestFile, upFrom } from '../tree';
+import { parseToml, suitesIn, type ProjectFiles } from './source';
 import { needsByImport, needsByName, usedFolders } from './uses';
 import { lineOf, valuesOf } from './words';
 
@@ -30,10 +30,10 @@ function sectionOf(text: string, heading: string): Record<string, string> | unde
   return entries && Object.fromEntries([...entries].map(([, key = '', value = '']) => [key, value]));
 }
 
-const tomlIn = (source: Source, folder: string, name: string) =>
+const tomlIn = (source: ProjectFiles, folder: string, name: string) =>
   Project.safeParse(parseToml(source.text(folder, name))).data;
 
-function pytestOptions(source: Source, folder: string): z.infer<typeof Options> | undefined {
+function pytestOptions(source: ProjectFiles, folder: string): z.infer<typeof Options> | undefined {
   const ini = (name: string, heading = 'pytest') =>
     Options.safeParse(sectionOf(source.text(folder, name), heading)).data;
   return (
@@ -46,7 +46,7 @@ function pytestOptions(source: Source, folder: string): z.infer<typeof Options> 
   );
 }
 
-export function pytestFiles(source: Source, { folder, words, targets }: Suite): TestFiles {
+export function pytestFiles(source: ProjectFiles, { folder, words, targets }: Suite): TestFiles {
   const top = upFrom(folder).find((above) => pytestOptions(source, above)) ?? folder;
   const options = pytestOptions(source, top) ?? {};
   const {
@@ -78,21 +78,21 @@ export function pytestFiles(source: Source, { folder, words, targets }: Suite): 
   };
 }
 
-export function unittestFiles(_source: Source, { folder, words }: Suite): TestFiles {
+export function unittestFiles(_source: ProjectFiles, { folder, words }: Suite): TestFiles {
   const [start = ''] = valuesOf(words, /^(-s|--start-directory)$/);
   const [pattern = 'test*.py'] = valuesOf(words, /^(-p|--pattern)$/);
   return { include: globsIn(folder, [inFolder(start, `**/${pattern}`)]), exclude: [] };
 }
 
 /** The folders and files that a project offers for import. */
-const modulesOf = (source: Source, folder: string) =>
+const modulesOf = (source: ProjectFiles, folder: string) =>
   source.paths.flatMap((path) => {
-    const own = holds(folder, path) ? path.slice(folder ? folder.length + 1 : 0) : '';
+    const own = folderContains(folder, path) ? path.slice(folder ? folder.length + 1 : 0) : '';
     return /^((?:src\/)?\w+)(?:\/__init__)?\.py$/.exec(own)?.[0].replace(/\/__init__\.py$/, '') ?? [];
   });
 
 /** mypy is given the files that the project gives it. A whole folder would take in scripts and test data. */
-function mypyIn(source: Source, folder: string): string | false {
+function mypyIn(source: ProjectFiles, folder: string): string | false {
   const inis = ['mypy.ini', '.mypy.ini', 'setup.cfg'].map((name) =>
     sectionOf(source.text(folder, name), 'mypy'),
   );
@@ -111,10 +111,14 @@ function mypyIn(source: Source, folder: string): string | false {
 }
 
 /** The command of a project that uses `unittest` and nowhere speaks of pytest. */
-async function unittestIn(source: Source, folder: string, tests: string[]): Promise<string | undefined> {
+async function unittestIn(
+  source: ProjectFiles,
+  folder: string,
+  tests: string[],
+): Promise<string | undefined> {
   if (
     pytestOptions(source, folder) ||
-    source.paths.some((path) => holds(folder, path) && /(conftest\.py|pytest\.ini)$/.test(path))
+    source.paths.some((path) => folderContains(folder, path) && /(conftest\.py|pytest\.ini)$/.test(path))
   )
     return undefined;
   const globs = ['*.py', '*.toml', '*.txt', '*.ini', '*.cfg', '*Pipfile', '*.yml'].map((glob) =>
@@ -128,14 +132,14 @@ async function unittestIn(source: Source, folder: string, tests: string[]): Prom
   if (found.length === 0 || found.some((text) => /pytest|def/.test(text))) return undefined;
   if (source.has(inFolder(folder, 'manage.py'))) return 'manage.py test';
   // Discovery enters only packages.
-  const [start] = tests.filter((one) => holds(folder, one));
+  const [start] = tests.filter((one) => folderContains(folder, one));
   const isFound = !start || start === folder || source.has(inFolder(start, '__init__.py'));
   return isFound
     ? '-m unittest discover'
     : lineOf(['-m', 'unittest', 'discover', '-s', start.slice(folder ? folder.length + 1 : 0)]);
 }
 
-export async function pythonSuites(source: Source): Promise<Suite[]> {
+export async function pythonSuites(source: ProjectFiles): Promise<Suite[]> {
   const code = source.paths.filter((path) => path.endsWith('.py'));
   const projects = foldersWith(
     source.paths,
@@ -149,10 +153,10 @@ export async function pythonSuites(source: Source): Promise<Suite[]> {
         !source.has(`${folder}/pyproject.toml`) &&
         !pytestOptions(source, folder)
       ) &&
-      code.some((path) => holds(folder, path)),
+      code.some((path) => folderContains(folder, path)),
   );
   const tests = foldersWith(code, /^(test_.*|.*_test|tests)\.py$/);
-  if (tests.some((test) => !projects.some((folder) => holds(folder, test)))) projects.unshift('');
+  if (tests.some((test) => !projects.some((folder) => folderContains(folder, test)))) projects.unshift('');
 
   const modules = projects.map((folder) => ({
     folder,
@@ -185,8 +189,8 @@ export async function pythonSuites(source: Source): Promise<Suite[]> {
       files.some((file) => source.has(inFolder(folder, file)));
     // A project with no tests of its own is tested by the one above it.
     const isTestedAbove =
-      !tests.some((test) => holds(folder, test)) &&
-      projects.some((other) => other !== folder && holds(other, folder));
+      !tests.some((test) => folderContains(folder, test)) &&
+      projects.some((other) => other !== folder && folderContains(other, folder));
     const lines = {
       test: !isTestedAbove && `${python} ${(await unittestIn(source, folder, tests)) ?? '-m pytest'}`,
       typecheck: mypyIn(source, folder),
@@ -196,8 +200,10 @@ export async function pythonSuites(source: Source): Promise<Suite[]> {
     };
     // Samples in documentation are no tests of a project that says where its tests are.
     const isSample =
-      isAside(folder) &&
-      Boolean(pytestOptions(source, '')?.testpaths?.every((place) => !holds(inFolder('', place), folder)));
+      isAuxiliaryFolder(folder) &&
+      Boolean(
+        pytestOptions(source, '')?.testpaths?.every((place) => !folderContains(inFolder('', place), folder)),
+      );
     return suitesIn(source, 'python', folder, lines, { uses: isSample ? [] : uses.get(folder) });
   });
   return (await Promise.all(suites)).flat();

@@ -1,5 +1,5 @@
 import type { Runner, Suite } from '../../domain/proof/checks';
-import { holds, inFolder } from '../tree';
+import { folderContains, inFolder } from '../tree';
 import { lineOf, programOf, wordsOf } from './words';
 
 // Each is matched against the programs' names joined by spaces. What it matches is no file of the tests.
@@ -101,7 +101,8 @@ export function callOf(
     const previous = words[index - 1] ?? '';
     if (index <= last || word.startsWith('-') || TAKES_A_VALUE.test(previous)) return false;
     if (['cargo', 'maven', 'gradle', 'dotnet', 'unittest'].includes(runner)) return false;
-    if (/\*|::|\.\.\.$/.test(word) || paths.some((path) => holds(inFolder(folder, word), path))) return true;
+    if (/\*|::|\.\.\.$/.test(word) || paths.some((path) => folderContains(inFolder(folder, word), path)))
+      return true;
     // A path that git does not know is built tests, or after an option the place for a report.
     return word.includes('/') && !/^\w+=/.test(word) && (index === last + 1 || !/^-[^=]*$/.test(previous));
   };

@@ -1,10 +1,10 @@
 import type { Suite } from '../../domain/proof/checks';
 import { crateOf, modulesOf, type Crate } from '../runners/cargo-targets';
 import { globsIn } from '../test-files';
-import { foldersWith, inFolder, isAside, isTestFile, upFrom } from '../tree';
+import { foldersWith, inFolder, isAuxiliaryFolder, isTestFile, upFrom } from '../tree';
 import { featuresOf } from './rust-features';
-import { suitesIn, type Source } from './source';
-import { usedFolders, type Need } from './uses';
+import { suitesIn, type ProjectFiles } from './source';
+import { usedFolders, type PackageDependency } from './uses';
 
 const HOLDS_TESTS = /^\s*#\[(\w+::)*(test|rstest|test_case|quickcheck)\b/m;
 
@@ -23,7 +23,9 @@ export const cargoFiles = (folder: string) => ({
 function usesOf(crates: Map<string, Crate>): (folder: string) => string[] {
   const named = (names: string[]) =>
     [...crates].filter(([, { name }]) => names.includes(name)).map(([folder]) => folder);
-  const needs = [...crates].flatMap(([user, crate]) => named(crate.needs).map((used): Need => [user, used]));
+  const needs = [...crates].flatMap(([user, crate]) =>
+    named(crate.needs).map((used): PackageDependency => [user, used]),
+  );
   const built = usedFolders([...crates.keys()], needs);
   return (folder) => {
     const direct = [folder, ...named(crates.get(folder)?.testsNeed ?? [])];
@@ -33,7 +35,7 @@ function usesOf(crates: Map<string, Crate>): (folder: string) => string[] {
   };
 }
 
-export async function rustSuites(source: Source): Promise<Suite[]> {
+export async function rustSuites(source: ProjectFiles): Promise<Suite[]> {
   const folders = foldersWith(source.paths, /^Cargo\.toml$/).filter((folder) =>
     source.text(folder, 'Cargo.toml').includes('[package]'),
   );
@@ -66,7 +68,7 @@ export async function rustSuites(source: Source): Promise<Suite[]> {
     const hasTests =
       tests.size > 0 ||
       crate.targets.some(({ kind }) => kind === 'test') ||
-      (library && !isAside(folder) && !isTestFile(`${folder}/`));
+      (library && !isAuxiliaryFolder(folder) && !isTestFile(`${folder}/`));
     return suitesIn(source, 'rust', folder, lines, {
       uses: hasTests ? uses(folder) : [],
       testFiles: { ...cargoFiles(folder), paths: [...tests.keys()] },

@@ -4,7 +4,7 @@ import { lineOf, programOf, wordsOf } from './words';
 export type Scripts = Record<string, string>;
 
 /** One command of a chain. */
-export interface Step {
+export interface ScriptStep {
   line: string;
   /** The scripts that lead to it, the outermost first. */
   names: string[];
@@ -67,9 +67,9 @@ function tasksOf([program = '', ...words]: string[], scripts: Scripts): string[]
 }
 
 /** Splits a line into its commands, with the bodies of the package's scripts in place of their calls. */
-export function stepsOf(line: string, scripts: Scripts): Step[] {
+export function stepsOf(line: string, scripts: Scripts): ScriptStep[] {
   let count = 0;
-  const expand = (text: string, names: string[]): Step[] =>
+  const expand = (text: string, names: string[]): ScriptStep[] =>
     split(text).flatMap((step) => {
       const prefix = SETS_VARIABLES.exec(step)?.[0] ?? '';
       const rest = step.slice(prefix.length).replace(MEASURES_COVERAGE, '');

@@ -1,11 +1,11 @@
 import { parse } from 'yaml';
 import { inFolder } from '../tree';
 import { literalsOf, type Literal } from './literals';
-import type { Source } from './source';
+import type { ProjectFiles } from './source';
 
 export const SCRIPT_ENDINGS = ['js', 'cjs', 'mjs', 'ts', 'mts', 'cts', 'json'];
 
-export function literalsIn(source: Source, folder: string, name: string): Literal[] {
+export function literalsIn(source: ProjectFiles, folder: string, name: string): Literal[] {
   const text = source.text(folder, name);
   if (!/\.ya?ml$/.test(name)) return literalsOf(text);
   try {
@@ -16,7 +16,7 @@ export function literalsIn(source: Source, folder: string, name: string): Litera
 }
 
 /** A JavaScript tool's settings: those of the first of `files` that exists, else those under `key` in package.json. */
-export function settingsOf(source: Source, folder: string, files: string[], key?: string): Literal[] {
+export function settingsOf(source: ProjectFiles, folder: string, files: string[], key?: string): Literal[] {
   const file = files.find((name) => source.has(inFolder(folder, name)));
   if (file) return literalsIn(source, folder, file);
   return literalsIn(source, folder, 'package.json').flatMap((literal) =>

@@ -6,7 +6,7 @@ import { inFolder } from '../tree';
 import { suitesOf } from './command-line';
 
 /** What detection may look at. */
-export interface Source {
+export interface ProjectFiles {
   checkout: string;
   paths: readonly string[];
   has(path: string): boolean;
@@ -21,7 +21,11 @@ export interface Source {
 const SETTINGS =
   /(^|\/)((package|lerna|composer|jasmine|vitest\.(workspace|projects))\.json|(pyproject|Cargo|\.?pytest)\.toml|go\.(mod|work)|pnpm-workspace\.yaml|(\.?pytest|tox|\.?mypy)\.ini|setup\.cfg|Makefile|Gemfile|mocha\.opts|phpunit[.a-z]*\.(xml|dist)|\.(mocharc|nycrc|borp)(\.\w+)?|(vite|vitest|jest|ava)\.(config|workspace|projects)[\w.-]*|jasmine\.m?js)$/;
 
-export async function sourceOf(checkout: string, repository: string, commit: string): Promise<Source> {
+export async function projectFilesOf(
+  checkout: string,
+  repository: string,
+  commit: string,
+): Promise<ProjectFiles> {
   const tree = await listTree(repository, commit);
   const paths = [...tree.keys()];
   const read = async (names: readonly string[]) =>
@@ -69,14 +73,14 @@ export function parseToml(text: string): unknown {
   }
 }
 
-export type Lines = Partial<Record<Suite['kind'], string | false | undefined>>;
+export type CommandLines = Partial<Record<Suite['kind'], string | false | undefined>>;
 
 /** The suites of a package's commands. `tests` is added to those that run tests. */
 export function suitesIn(
-  source: Source,
+  source: ProjectFiles,
   language: Language,
   folder: string,
-  lines: Lines,
+  lines: CommandLines,
   { uses = [], ...tests }: Partial<Suite> = {},
 ): Suite[] {
   return (['test', 'typecheck', 'lint'] as const)

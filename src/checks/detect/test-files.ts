@@ -1,12 +1,12 @@
 import type { Suite, TestFiles } from '../../domain/proof/checks';
 import { globsIn, isNamedAsATest, runsFile } from '../test-files';
-import { holds, inFolder } from '../tree';
+import { folderContains, inFolder } from '../tree';
 import { JAVASCRIPT_FILES } from './javascript-files';
 import { pytestFiles, unittestFiles } from './python';
 import { cargoFiles } from './rust';
-import type { Source } from './source';
+import type { ProjectFiles } from './source';
 
-type Finder = (source: Source, suite: Suite) => TestFiles;
+type Finder = (source: ProjectFiles, suite: Suite) => TestFiles;
 
 const usual =
   (include: string[], exclude: string[] = []): Finder =>
@@ -42,12 +42,13 @@ const FINDERS: Partial<Record<Suite['runner'], Finder>> = {
 };
 
 /** Adds which files the suite's runner takes for tests. */
-export function withTestFiles(source: Source, suite: Suite): Suite {
+export function withTestFiles(source: ProjectFiles, suite: Suite): Suite {
   const testFiles = suite.testFiles ?? FINDERS[suite.runner]?.(source, suite);
   if (!testFiles) return suite;
   const found = { ...suite, testFiles };
   // Settings that are computed, or that name built files, match nothing in git. Then only names can tell.
-  const hasNamedTests = () => source.paths.some((path) => holds(suite.folder, path) && isNamedAsATest(path));
+  const hasNamedTests = () =>
+    source.paths.some((path) => folderContains(suite.folder, path) && isNamedAsATest(path));
   const isMisread =
     suite.runner in JAVASCRIPT_FILES &&
     !source.paths.some((path) => runsFile(found, path)) &&

@@ -1,11 +1,11 @@
 import { ownerOf } from '../tree';
-import type { Source } from './source';
+import type { ProjectFiles } from './source';
 
 /** That the package in the first folder needs the one in the second. */
-export type Need = [user: string, used: string];
+export type PackageDependency = [user: string, used: string];
 
 /** For each package's folder, the folders of the packages that it needs, directly or not. */
-export function usedFolders(folders: string[], needs: Need[]): Map<string, string[]> {
+export function usedFolders(folders: string[], needs: PackageDependency[]): Map<string, string[]> {
   const direct = new Map(folders.map((folder) => [folder, new Set<string>()]));
   for (const [user, used] of needs) direct.get(user)?.add(used);
   return new Map(
@@ -18,30 +18,38 @@ export function usedFolders(folders: string[], needs: Need[]): Map<string, strin
 }
 
 /** A package is taken to need each one whose name its manifest holds. */
-export function needsByName(source: Source, folders: string[], manifest: string, name: RegExp): Need[] {
+export function needsByName(
+  source: ProjectFiles,
+  folders: string[],
+  manifest: string,
+  name: RegExp,
+): PackageDependency[] {
   const names = folders.map((folder) => ({
     folder,
     name: name.exec(source.text(folder, manifest))?.[1] ?? '',
   }));
   return folders.flatMap((user) => {
     const words = new Set(source.text(user, manifest).match(/[\w/-]+(\.[\w/-]{2,})*/g));
-    return names.filter((used) => words.has(used.name)).map(({ folder }): Need => [user, folder]);
+    return names
+      .filter((used) => words.has(used.name))
+      .map(({ folder }): PackageDependency => [user, folder]);
   });
 }
 
 /** What the packages' files import, whether or not a manifest lists it. `resolve` gives the folders that an import leads to. */
 export async function needsByImport(
-  source: Source,
+  source: ProjectFiles,
   folders: string[],
   { pattern, globs }: { pattern: string; globs: string[] },
   resolve: (text: string, file: string) => (string | undefined)[],
-): Promise<Need[]> {
+): Promise<PackageDependency[]> {
   if (folders.length < 2) return [];
   const known = new Set(folders);
   return [...(await source.search(pattern, globs))].flatMap(([file, imports]) => {
     const user = ownerOf(known, file);
-    return [...new Set(imports.flatMap((text) => resolve(text, file)))].flatMap((used): Need[] =>
-      user === undefined || used === undefined || used === user ? [] : [[user, used]],
+    return [...new Set(imports.flatMap((text) => resolve(text, file)))].flatMap(
+      (used): PackageDependency[] =>
+        user === undefined || used === undefined || used === user ? [] : [[user, used]],
     );
   });
 }

@@ -2,20 +2,20 @@ import path from 'node:path';
 import picomatch from 'picomatch';
 import type { Suite, TestFiles } from '../../domain/proof/checks';
 import { globsIn } from '../test-files';
-import { folderOf, holds, inFolder } from '../tree';
+import { folderOf, folderContains, inFolder } from '../tree';
 import { valuesAt, type Literal } from './literals';
 import { literalsIn, named, settingsOf } from './settings';
-import type { Source } from './source';
+import type { ProjectFiles } from './source';
 import { lineOf, valuesOf } from './words';
 
 const USUAL = '**/*.{test,spec}.{js,cjs,mjs,jsx,ts,cts,mts,tsx}';
 const CONFIGS = [...named('vitest.config'), ...named('vite.config')];
 const WORKSPACES = [...named('vitest.workspace'), ...named('vitest.projects')];
 
-export const hasVitestConfig = (source: Source, folder: string) =>
+export const hasVitestConfig = (source: ProjectFiles, folder: string) =>
   [...CONFIGS, ...WORKSPACES].some((name) => source.has(inFolder(folder, name)));
 
-function configOf(source: Source, { folder, words }: Suite): Literal[] {
+function configOf(source: ProjectFiles, { folder, words }: Suite): Literal[] {
   const workspace = settingsOf(source, folder, WORKSPACES).map((literal) => ({
     ...literal,
     key: `test.projects.${literal.key}`.replace(/\.$/, ''),
@@ -46,7 +46,7 @@ function inlineProjects(config: Literal[]) {
 }
 
 /** Leaves out the projects that need a browser, where there are others and the command chooses none. */
-export function withoutBrowserProjects(source: Source, suite: Suite): Suite {
+export function withoutBrowserProjects(source: ProjectFiles, suite: Suite): Suite {
   if (suite.runner !== 'vitest' || valuesOf(suite.words, /^--project$/).length > 0) return suite;
   const config = configOf(source, suite);
   const projects = inlineProjects(config);
@@ -58,7 +58,7 @@ export function withoutBrowserProjects(source: Source, suite: Suite): Suite {
 }
 
 /** The folders that the settings name as projects. */
-export function projectFolders(source: Source, suite: Suite): string[] {
+export function projectFolders(source: ProjectFiles, suite: Suite): string[] {
   const globs = globsIn(
     suite.folder,
     valuesAt(configOf(source, suite), 'test.projects').filter((glob) => !glob.startsWith('!')),
@@ -71,7 +71,7 @@ export function projectFolders(source: Source, suite: Suite): string[] {
   ];
 }
 
-export function vitestFiles(source: Source, suite: Suite): TestFiles {
+export function vitestFiles(source: ProjectFiles, suite: Suite): TestFiles {
   const config = configOf(source, suite);
   const [below = ''] = [
     ...valuesOf(suite.words, /^(--dir|--root|-r)$/),
@@ -90,7 +90,7 @@ export function vitestFiles(source: Source, suite: Suite): TestFiles {
   const isRun = ({ name }: { name?: string | undefined }) =>
     chosen.length === 0 || !name || picomatch.isMatch(name, chosen);
   const configs = source.paths.filter(
-    (file) => /(^|\/)vite(st)?\.config[\w.-]*$/.test(file) && holds(suite.folder, file),
+    (file) => /(^|\/)vite(st)?\.config[\w.-]*$/.test(file) && folderContains(suite.folder, file),
   );
   const ofFolder = (folder: string) =>
     configs

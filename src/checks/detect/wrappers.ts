@@ -4,14 +4,14 @@ import { suitesOf, type Package } from './command-line';
 import { valuesAt } from './literals';
 import { manifestOf, needsOf } from './manifest';
 import { named, settingsOf } from './settings';
-import type { Source } from './source';
+import type { ProjectFiles } from './source';
 import { lineOf, programOf, valuesOf, wordsOf } from './words';
 
 const BORP_VALUES =
   /^(-[pctXir]|--(pattern|concurrency|timeout|coverage-exclude|ignore|reporter|lines|branches|functions|statements))$/;
 
 /** borp adds the files of its settings to any that it is given, so Node's runner is started without it. */
-function withoutBorp(source: Source, folder: string, words: string[]): string[] | undefined {
+function withoutBorp(source: ProjectFiles, folder: string, words: string[]): string[] | undefined {
   const given = words.filter((word, at) => !word.startsWith('-') && !BORP_VALUES.test(words[at - 1] ?? ''));
   const files = [
     ...given,
@@ -42,7 +42,7 @@ function withoutGlob(words: string[]): string[] | undefined {
 }
 
 /** What the commands of the package in `folder` are read with. */
-export function packageIn(source: Source, folder: string): Package {
+export function packageIn(source: ProjectFiles, folder: string): Package {
   const unwrap = (line: string) => {
     const words = wordsOf(line) ?? [];
     const at = words.findIndex((word) => /^(borp|glob)$/.test(programOf(word)));
@@ -68,7 +68,7 @@ const MOCHA_OPTION = /(?:--|\b)(ui|timeout|require)(?:[ =]|['"], *['"]|: *['"]?)
  * The runner that a script of the project's own starts, such as `node build.js test` or `make test`.
  * The script may do more than that, so it stays a suite too.
  */
-export async function runnerBehind(source: Source, suite: Suite): Promise<Suite[]> {
+export async function runnerBehind(source: ProjectFiles, suite: Suite): Promise<Suite[]> {
   const { folder, command, before } = suite;
   const words = (wordsOf(command) ?? []).filter((word) => !/^(\w+=|cross-env$)/.test(word));
   const files = (TASK_FILES[words[0] ?? ''] ?? words.slice(0, 3).flatMap((word) => [word, `${word}.js`]))

@@ -1,5 +1,5 @@
 import { startChild, type Child } from '../../platform/child';
-import type { Exit, Order, Supervisor } from './supervisor';
+import type { Exit, ProcessRequest, Supervisor } from './supervisor';
 
 /** Starting a process for each of a proof's many short commands would cost as much as they do. */
 const IDLE_MILLISECONDS = 10_000;
@@ -29,7 +29,7 @@ function takeIdle() {
 
 /** Runs a command to its end or its limit, and ends all that it started. Throws only if `signal` aborts. */
 export async function supervise(
-  order: Order,
+  order: ProcessRequest,
   signal: AbortSignal,
   show: (text: string) => void,
 ): Promise<Exit> {

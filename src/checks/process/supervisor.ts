@@ -4,9 +4,9 @@ import os from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { serveParent } from '../../platform/child';
-import { Family } from './family';
+import { ProcessTree } from './process-tree';
 
-export interface Order {
+export interface ProcessRequest {
   /** A line is given to the system's shell; words are not. */
   command: string | string[];
   folder: string;
@@ -31,12 +31,12 @@ const SHOWN_A_SECOND = 8000;
 const GRACE_MILLISECONDS = 4000;
 const MOST_MEMORY = Math.max(os.totalmem() / 4, 4 * 2 ** 30);
 
-let family: Family | undefined;
+let family: ProcessTree | undefined;
 
 const supervisor = {
   stop: () => family?.signal('SIGKILL'),
 
-  async run({ command, folder, env, milliseconds, isWrapped }: Order): Promise<Exit> {
+  async run({ command, folder, env, milliseconds, isWrapped }: ProcessRequest): Promise<Exit> {
     const started = performance.now();
     const [program = '', ...words] = [command].flat();
     const child = execa(program, words, {
@@ -51,7 +51,7 @@ const supervisor = {
     });
     if (child.pid === undefined)
       return { code: undefined, stopped: 'start', milliseconds: 0, output: (await child).shortMessage ?? '' };
-    const members = (family = new Family(child));
+    const members = (family = new ProcessTree(child));
 
     let head = '';
     let tail = '';

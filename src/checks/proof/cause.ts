@@ -3,12 +3,12 @@ import type { TestResult } from '../../domain/proof/proof';
 import { isTestFile } from '../tree';
 import { COMMAND, isHang, isWholeFile } from './results';
 
-export interface Wanted {
+export interface ReportedIssue {
   text: string;
   feature: boolean;
 }
 
-export const SPEAKS_OF_A_HANG =
+export const MENTIONS_HANG =
   /\b(hang(s|ing|ed)?|hung|freez\w+|frozen|stuck|stalls?|deadlock\w*|forever|infinite\w*|endless\w*|indefinitely|unresponsive|time[sd]? ?-?outs?|out of memory|100% cpu|(never|not|n't) (returns?|ends?|finish\w*|terminates?|completes?|stops?|resolves?|exits?))\b|n't (return|end|finish|terminate|stop)\b/i;
 const RUNNER_TIMEOUT =
   /test timed out|Exceeded timeout of|Timeout of \d+ms exceeded|Failed: Timeout|heap out of memory|Promise resolution is still pending/i;
@@ -49,20 +49,18 @@ function passesThroughProject(message: string, sources: string[]): boolean {
 }
 
 /** Why a failure does not show the issue, in words for the tester. Nothing, if it does. */
-export function objectionTo(
+export function whyNotReproduced(
   test: TestResult,
   {
     runner,
     issue,
     paths,
     testFiles,
-  }: { runner: Runner; issue: Wanted; paths: Set<string>; testFiles: string[] },
+  }: { runner: Runner; issue: ReportedIssue; paths: Set<string>; testFiles: string[] },
 ): string | undefined {
   const message = test.message ?? '';
   if (isHang(test) || RUNNER_TIMEOUT.test(message)) {
-    return SPEAKS_OF_A_HANG.test(issue.text)
-      ? undefined
-      : 'It never finishes, and the issue speaks of no hang.';
+    return MENTIONS_HANG.test(issue.text) ? undefined : 'It never finishes, and the issue speaks of no hang.';
   }
   const missing = missingNames(message);
   const words = new Set(issue.text.toLowerCase().split(/[^\w-]+|(?<=^|\s)-+/));

@@ -3,7 +3,7 @@ import type { Selection } from '../run-suite';
 import { bySuite, isNamedAsATest, testFilesOf } from '../suites';
 import { isTestFile } from '../tree';
 import type { Comparison } from './comparison';
-import { readersOf, stemOf } from './nearness';
+import { readersOf, stemOf } from './proximity';
 import { withNames } from './selections';
 
 export const selectionsOf = ({ runs }: Comparison, files: string[]): Selection[] =>

@@ -1,7 +1,7 @@
 import type { Run } from '../../domain/proof/proof';
 import type { Selection } from '../run-suite';
 import type { Limits } from '../runs';
-import { placed, type Comparison } from './comparison';
+import { withEntry, type Comparison } from './comparison';
 import { judgeFailures } from './failures';
 import { commandOf, COMMAND, didNotLoad, failedIn, ranNothing, resultsOf } from './results';
 
@@ -29,7 +29,7 @@ function finishedIn({ suite }: Selection, run: Run): string[] {
 /** A command that names no tests and exits 0 vouches for the change, unless it may have run nothing. */
 async function judgeExitCode(comparison: Comparison, selection: Selection, run: Run): Promise<void> {
   const { runs, findings, base } = comparison;
-  const test = placed(comparison, selection, { id: COMMAND, name: commandOf(run), status: 'passed' });
+  const test = withEntry(comparison, selection, { id: COMMAND, name: commandOf(run), status: 'passed' });
   const isSilent = run.output === '' && (await runs.onBase(base, selection))?.ending !== 'failed';
   if (ranNothing(run) || isSilent) {
     const reason = `\`${test.name}\` ${isSilent ? 'printed nothing, so nothing shows that a test ran' : 'ran no tests'}.`;
@@ -61,7 +61,7 @@ async function judgeTimeOut(comparison: Comparison, selection: Selection, run: R
   const again = await runs.run(head, selection, 'change', { expected: before?.milliseconds }, ' again');
   if (again.ending !== 'timed-out') return compare(comparison, selection, again);
   const message = again.output.slice(-800);
-  const test = placed(comparison, selection, {
+  const test = withEntry(comparison, selection, {
     id: COMMAND,
     name: commandOf(again),
     status: 'failed',
@@ -87,7 +87,7 @@ export async function compare(
 ): Promise<void> {
   const { findings, done } = comparison;
   done.push({ selection, run });
-  const results = resultsOf(run).map((test) => placed(comparison, selection, test));
+  const results = resultsOf(run).map((test) => withEntry(comparison, selection, test));
   const own = results.filter(({ id }) => !except.has(id));
   for (const test of own.filter(({ status }) => status === 'passed'))
     findings.add(test, { before: 'not-run', after: 'passed', part: 'passing' });

@@ -2,22 +2,22 @@ import type { Reproduction, Run, TestResult } from '../../domain/proof/proof';
 import { changedPaths } from '../../git/changes';
 import type { Selection } from '../run-suite';
 import type { Runs } from '../runs';
-import type { Change } from '../syntax/changed-code';
-import { Findings, type Placed } from './findings';
-import { Lacks } from './lacks';
+import type { CodeChange } from '../syntax/changed-code';
+import { ProofFindings, type LedgerTest } from './findings';
+import { MissingFiles } from './missing-files';
 import { changeOf } from './special-cases';
 
 /** A change that is being set against its base. */
 export interface Comparison {
   runs: Runs;
-  findings: Findings;
-  lacks: Lacks;
+  findings: ProofFindings;
+  missingFiles: MissingFiles;
   base: string;
   head: string;
   /** The paths that differ between the two. */
   changed: string[];
   /** What it does to the code, read when first needed. */
-  change(): Promise<Change>;
+  change(): Promise<CodeChange>;
   reproduction: Reproduction | undefined;
   /** The runs of tests with the change, so far. */
   done: { selection: Selection; run: Run }[];
@@ -31,11 +31,11 @@ export async function comparisonOf(
 ): Promise<Comparison> {
   const { repository } = runs.options;
   const changed = await changedPaths(repository, base, head);
-  let change: Promise<Change> | undefined;
+  let change: Promise<CodeChange> | undefined;
   return {
     runs,
-    findings: new Findings(),
-    lacks: new Lacks(runs, head),
+    findings: new ProofFindings(),
+    missingFiles: new MissingFiles(runs, head),
     base,
     head,
     changed,
@@ -45,7 +45,7 @@ export async function comparisonOf(
   };
 }
 
-export const placed = ({ findings }: Comparison, { suite }: Selection, test: TestResult): Placed => ({
+export const withEntry = ({ findings }: Comparison, { suite }: Selection, test: TestResult): LedgerTest => ({
   ...test,
   entry: test.path && /\.\w+$/.test(test.path) ? test.path : findings.command(suite),
 });

@@ -1,7 +1,7 @@
-import type { Change } from '../syntax/changed-code';
-import { blindness } from './blindness';
+import type { CodeChange } from '../syntax/changed-code';
+import { checkChangeIsExecuted } from './change-executed';
 import type { Comparison } from './comparison';
-import { isWhole, type Shown } from './reproduction';
+import { isWhole, type ReproducedTests } from './reproduction';
 import { isHang, statesIn } from './results';
 import { narrowed } from './selections';
 import { certainSpecialCases } from './special-cases';
@@ -13,7 +13,7 @@ const TURNS_OF_AN_OLD_TEST = { most: 4, milliseconds: 20_000 };
 /** Says so if a test's result on either side is not the same every time. */
 async function flakiness(
   { runs, findings, reproduction }: Comparison,
-  shown: Shown,
+  shown: ReproducedTests,
 ): Promise<string | undefined> {
   const { failures, passing, before, after, milliseconds } = shown;
   const selection = failures.some(isWhole) ? shown.selection : narrowed(shown.selection, failures);
@@ -27,7 +27,7 @@ async function flakiness(
     if (unsteady) return sometimes(unsteady.name, 'passes with the change only some of the time');
     const run = await runs.run(before, selection, 'base', limits, ' on the base again');
     const state = statesIn(run);
-    const stillFails = (test: Shown['failures'][number]) =>
+    const stillFails = (test: ReproducedTests['failures'][number]) =>
       state(test) === 'failed' || (isHang(test) && (run.ending === 'timed-out' || run.ending === 'failed'));
     const lapsed = steady.filter((test) => !stillFails(test));
     steady = steady.filter(stillFails);
@@ -45,12 +45,16 @@ async function flakiness(
 }
 
 /** A reproduction counts once it has failed on the base again, after passing with the change, and is seen to execute the change. */
-export async function confirm(comparison: Comparison, change: Change, shown: Shown[]): Promise<void> {
+export async function confirm(
+  comparison: Comparison,
+  change: CodeChange,
+  shown: ReproducedTests[],
+): Promise<void> {
   const { findings } = comparison;
   const [special] = certainSpecialCases(change);
   let doubt = special
     ? `${special.reason} Fix the general case in ${special.path}:${special.line}.`
-    : await blindness(comparison, change, shown);
+    : await checkChangeIsExecuted(comparison, change, shown);
   const ofText = doubt ? [] : await testsOfText(comparison, change, shown);
   findings.readsText = ofText[0]?.name;
   if (ofText.length > 0 && ofText.length === shown.flatMap(({ passing }) => passing).length)

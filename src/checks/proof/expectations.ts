@@ -5,7 +5,7 @@ import { readFiles } from '../../git/trees';
 import { isTestFile } from '../tree';
 import { isManifest } from './check-config';
 import type { Comparison } from './comparison';
-import { filesContaining } from './nearness';
+import { filesContaining } from './proximity';
 import { resultsOf } from './results';
 
 const EXAMPLES: [file: RegExp, example: RegExp][] = [
@@ -24,7 +24,7 @@ export function losesAnExample(file: string, before: string, after: string): boo
 }
 
 /** The old examples of a source file cannot be run apart from its old code, so any edit to them is for the user. */
-export async function enterEditedExamples({ runs, findings, base, head, changed, done }: Comparison) {
+export async function recordEditedExamples({ runs, findings, base, head, changed, done }: Comparison) {
   const tested = new Set(done.flatMap(({ run }) => resultsOf(run).map((test) => test.path)));
   const hasDocTests = done.some(({ selection }) => selection.suite.runner === 'cargo');
   const files = changed.filter(

@@ -4,11 +4,11 @@ import { keepEnds } from '../process/output';
 import type { Selection } from '../run-suite';
 import type { Side } from '../runs';
 import type { Comparison } from './comparison';
-import type { Placed } from './findings';
-import { layOver } from './lay-over';
+import type { LedgerTest } from './findings';
+import { overlayPaths } from './overlay';
 import { didNotLoad, resultsOf, statesIn } from './results';
 import { narrowed } from './selections';
-import { enterNotReady, enterUnloaded, neighbourFault } from './unloaded';
+import { recordNotReady, recordUnloaded, nearbyLoadError } from './unloaded';
 
 /** Above this, only the tests that failed are run again. */
 const QUICK_RUN = 10_000;
@@ -16,7 +16,7 @@ const QUICK_RUN = 10_000;
 /** How often, at most, a test that may be flaky is run again on each side, and for how long. */
 const REPEATS = { change: 3, base: 6, milliseconds: 10_000 };
 
-type Suspect = Placed & { before: ProvenTest['before'] };
+type Suspect = LedgerTest & { before: ProvenTest['before'] };
 
 /** Without the numbers and addresses that differ from run to run. */
 export const shapeOf = (message = '') =>
@@ -26,16 +26,16 @@ export const shapeOf = (message = '') =>
     .replace(/0x[\da-f]+|\d+/gi, '0');
 
 /** Failing on the base too excuses a test, unless the worktree is why it fails on both. */
-async function enterOldFailure(comparison: Comparison, selection: Selection, run: Run, test: Placed) {
-  const { findings, lacks } = comparison;
-  if (didNotLoad(test)) return enterUnloaded(comparison, selection, run, test);
+async function enterOldFailure(comparison: Comparison, selection: Selection, run: Run, test: LedgerTest) {
+  const { findings, missingFiles: lacks } = comparison;
+  if (didNotLoad(test)) return recordUnloaded(comparison, selection, run, test);
   const lack = (await lacks.namedBy(test)) ?? (await lacks.unbuiltFor(test)) ?? (await lacks.usedBy(test));
-  if (lack) enterNotReady(comparison, test, `"${test.name}" fails on the base too. ${lack}`);
+  if (lack) recordNotReady(comparison, test, `"${test.name}" fails on the base too. ${lack}`);
   else findings.add(test, { before: 'failed', after: 'failed', part: 'already-failing' });
 }
 
 /** The selection and its tests under the names that their files have on the base. */
-async function asOnBase({ runs, base, head }: Comparison, asked: Selection, tests: Placed[]) {
+async function asOnBase({ runs, base, head }: Comparison, asked: Selection, tests: LedgerTest[]) {
   const renames = await renamesBetween(runs.options.repository, base, head);
   const selection = { ...asked, files: asked.files?.map((file) => renames.get(file) ?? file) };
   const old = tests.map((test) => {
@@ -46,7 +46,7 @@ async function asOnBase({ runs, base, head }: Comparison, asked: Selection, test
 }
 
 /** Each test's state on the base. One that fails there in another way may be flaky, and is given a second run. */
-async function statesOnBase(comparison: Comparison, asked: Selection, failing: Placed[]) {
+async function statesOnBase(comparison: Comparison, asked: Selection, failing: LedgerTest[]) {
   const { runs, base } = comparison;
   const { selection, old } = await asOnBase(comparison, asked, failing);
   const before = await runs.onBase(base, selection);
@@ -88,7 +88,7 @@ async function passWithoutReproduction(comparison: Comparison, selection: Select
   const { runs, base, head, reproduction } = comparison;
   if (!reproduction || broken.some(({ before }) => before !== 'passed')) return false;
   const isInvolved = selection.files?.some((file) => reproduction.paths.includes(file)) ?? true;
-  const { commit, laid } = await layOver(runs.options.repository, head, base, reproduction.paths);
+  const { commit, laid } = await overlayPaths(runs.options.repository, head, base, reproduction.paths);
   const there = isInvolved && laid.length > 0 && (await runs.within(commit, selection));
   if (!there) return false;
   const state = statesIn(await runs.run(commit, there, 'change', {}, ' without the new test'));
@@ -112,8 +112,8 @@ async function blame(comparison: Comparison, selection: Selection, broken: Suspe
 }
 
 /** Enters those that the change is not to blame for, and returns the others. */
-async function suspectsAmong(comparison: Comparison, selection: Selection, run: Run, failing: Placed[]) {
-  const { runs, findings, lacks, base } = comparison;
+async function suspectsAmong(comparison: Comparison, selection: Selection, run: Run, failing: LedgerTest[]) {
+  const { runs, findings, missingFiles: lacks, base } = comparison;
   const suspects: Suspect[] = [];
   for (const test of await statesOnBase(comparison, selection, failing)) {
     const isNew = test.before === 'not-run';
@@ -126,9 +126,9 @@ async function suspectsAmong(comparison: Comparison, selection: Selection, run: 
       const lack =
         (await lacks.namedBy(test)) ??
         (isNew && didNotLoad(test)
-          ? ((await lacks.unbuiltFor(test)) ?? (await neighbourFault(runs, base, selection)))
+          ? ((await lacks.unbuiltFor(test)) ?? (await nearbyLoadError(runs, base, selection)))
           : undefined);
-      if (lack) enterNotReady(comparison, test, `"${test.name}" could not run. ${lack}`);
+      if (lack) recordNotReady(comparison, test, `"${test.name}" could not run. ${lack}`);
       else suspects.push(test);
     }
   }
@@ -136,7 +136,12 @@ async function suspectsAmong(comparison: Comparison, selection: Selection, run: 
 }
 
 /** Finds out, for each test that failed with the change, whether the change is why. */
-export async function judgeFailures(comparison: Comparison, wide: Selection, run: Run, failing: Placed[]) {
+export async function judgeFailures(
+  comparison: Comparison,
+  wide: Selection,
+  run: Run,
+  failing: LedgerTest[],
+) {
   const { runs, findings, head } = comparison;
   const isQuick = run.milliseconds < QUICK_RUN && run.ending !== 'timed-out';
   const narrow = isQuick ? wide : narrowed(wide, failing);

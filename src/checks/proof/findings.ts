@@ -11,7 +11,7 @@ export interface Failure {
 }
 
 /** A test, with the name of its entry in the ledger: its file, or else the command that ran it. */
-export type Placed = TestResult & { entry: string };
+export type LedgerTest = TestResult & { entry: string };
 
 type Gap = Pick<LedgerEntry, 'cause' | 'reason'>;
 
@@ -31,7 +31,7 @@ const MOST_FAILURES = 20;
 const KEPT_FAILURE = { first: 1200, later: 300, howManyFirst: 5 };
 
 /** What the runs for one proof have shown so far. It becomes the ledger. */
-export class Findings {
+export class ProofFindings {
   readonly caveats = new Set<string>();
   /** By file, how the change makes its tests ask less. Said only where no test change shows that file anyway. */
   readonly weakenings = new Map<string, string[]>();
@@ -44,7 +44,7 @@ export class Findings {
   reproduction: Ledger['reproduction'] = { state: 'none' };
   /** For the tester: the reproduction itself breaks another test. */
   reproductionBreaks: string | undefined;
-  private readonly faults: { reason: string; test: Placed }[] = [];
+  private readonly faults: { reason: string; test: LedgerTest }[] = [];
   private readonly tests = new Map<string, ProvenTest & { entry: string }>();
   private readonly files = new Set<string>();
   private readonly commands = new Set<string>();
@@ -65,7 +65,7 @@ export class Findings {
     return name;
   }
 
-  add(test: Placed, states: Pick<ProvenTest, 'before' | 'after' | 'part'>): void {
+  add(test: LedgerTest, states: Pick<ProvenTest, 'before' | 'after' | 'part'>): void {
     if (test.isGroup && (states.part === 'passing' || states.part === 'mended')) return;
     const { entry, name, path, message } = test;
     const key = `${entry}\0${test.id}`;
@@ -108,7 +108,7 @@ export class Findings {
     if (!this.doubts.has(entry)) this.doubts.set(entry, { cause, reason });
   }
 
-  blame(test: Placed, reason: string): void {
+  blame(test: LedgerTest, reason: string): void {
     this.faults.push({ reason, test });
   }
 
@@ -125,7 +125,7 @@ export class Findings {
     this.changes.set(key, { ...first, tests: [...new Set([...tests, name])] });
   }
 
-  hasTestChange = ({ entry, name }: Placed) =>
+  hasTestChange = ({ entry, name }: LedgerTest) =>
     [...this.changes].some(([key, { tests }]) => key.startsWith(`${entry}\0`) && tests.includes(name));
 
   isFinished = (entry: string) => this.finished.has(entry);

@@ -1,7 +1,7 @@
 import { readFiles } from '../../git/trees';
-import { isAside, isTestFile } from '../tree';
+import { isAuxiliaryFolder, isTestFile } from '../tree';
 import type { Comparison } from './comparison';
-import { filesContaining } from './nearness';
+import { filesContaining } from './proximity';
 
 const MODULE = /\.[cm]?[jt]sx?$/;
 const EXPORTS =
@@ -25,7 +25,7 @@ export async function lostExport({ runs, base, head, changed }: Comparison): Pro
     return exportsOf(bytes.toString()).filter((name) => !kept.has(name));
   });
   for (const [name, holders] of await filesContaining(repository, head, lost)) {
-    if ([...holders].some((file) => MODULE.test(file) && !changed.includes(file) && !isAside(file)))
+    if ([...holders].some((file) => MODULE.test(file) && !changed.includes(file) && !isAuxiliaryFolder(file)))
       return `The change stops exporting ${name}, which other files still name.`;
   }
   return undefined;

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Reproduction, TestResult } from '../../domain/proof/proof';
 import type { Runs } from '../runs';
 import { bySuite, testFilesOf } from '../suites';
-import { filesContaining } from './nearness';
+import { filesContaining } from './proximity';
 import { COMMAND, failedIn } from './results';
 import { narrowed } from './selections';
 

@@ -5,10 +5,10 @@ import type { Selection } from '../run-suite';
 import { isTestFile } from '../tree';
 import { changedTestsIn, selectionsOf, selectionsReading } from './changed-tests';
 import { checkConfigAmong } from './check-config';
-import { placed, type Comparison } from './comparison';
-import { dataOfTests, enterEditedExamples, losesAnExample } from './expectations';
-import { layOver } from './lay-over';
-import { enterLosses, lostAmong } from './losses';
+import { withEntry, type Comparison } from './comparison';
+import { dataOfTests, recordEditedExamples, losesAnExample } from './expectations';
+import { overlayPaths } from './overlay';
+import { recordLostTests, lostAmong } from './lost-tests';
 import { onlyEditedTests } from './python-tests';
 import { commandOf, COMMAND, didNotLoad, failedIn, ranNothing, resultsOf, statesIn } from './results';
 import { withRustTestsOf } from './rust-tests';
@@ -81,7 +81,7 @@ async function runOld(
   const selection = lost.length > 0 || run.milliseconds < QUICK_SUITE ? there : narrowed(there, failing);
   const before = await runs.onBase(base, selection, { most: LONGEST_RUN });
   const stateBefore = statesIn(before);
-  for (const test of failing.map((one) => placed(comparison, there, one))) {
+  for (const test of failing.map((one) => withEntry(comparison, there, one))) {
     const state = stateBefore(test);
     if (state === 'timed-out')
       findings.doubt(
@@ -100,14 +100,14 @@ async function runOld(
         : `"${test.name}" passed on the base, and fails without the change's edits to ${paths.length === 1 ? paths.join() : 'the tests'}.`;
     findings.testChange(test.entry, { kind: 'rewritten', paths, reason }, test.name);
   }
-  await enterLosses(comparison, selection, before, edits);
+  await recordLostTests(comparison, selection, before, edits);
 }
 
 /** A change cannot vouch for itself by editing tests, so it is also run against them and their configuration as the base has them. */
 export async function runOldTests(comparison: Comparison, suites: Suite[]): Promise<void> {
   const { runs, base, head, changed, done } = comparison;
   const { repository } = runs.options;
-  await enterEditedExamples(comparison);
+  await recordEditedExamples(comparison);
   const edited = await editedTests(comparison);
   const config = await checkConfigAmong(comparison);
   const rust = await withRustTestsOf(repository, head, base, edited);
@@ -118,7 +118,7 @@ export async function runOldTests(comparison: Comparison, suites: Suite[]): Prom
   const files = [...old.files.filter((file) => edited.includes(file)), ...rust.keys()];
   if (files.length + support.length + shared.length === 0) return;
 
-  const { commit } = await layOver(
+  const { commit } = await overlayPaths(
     repository,
     head,
     base,

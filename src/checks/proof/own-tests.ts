@@ -6,9 +6,9 @@ import { isTestFile } from '../tree';
 import { changedTestsIn, selectionsOf, selectionsReading } from './changed-tests';
 import { runAndCompare } from './compare';
 import type { Comparison } from './comparison';
-import { layOver } from './lay-over';
-import { changedNames } from './nearness';
-import { enterShown, isWhole, testsBehind, type Shown } from './reproduction';
+import { overlayPaths } from './overlay';
+import { changedNames } from './proximity';
+import { recordReproduced, isWhole, testsBehind, type ReproducedTests } from './reproduction';
 import { causeIn } from './unloaded';
 import { didNotLoad, failedIn, hangOf, ranNothing, statesIn } from './results';
 import { withRustTestsOf } from './rust-tests';
@@ -40,7 +40,7 @@ export async function runOwnTests(comparison: Comparison, suites: Suite[]): Prom
   const { runs, findings, base, head, changed } = comparison;
   const { repository } = runs.options;
   const rust = await withRustTestsOf(repository, base, head, changed);
-  const { commit: before } = await layOver(repository, base, head, changed.filter(isTestFile), rust);
+  const { commit: before } = await overlayPaths(repository, base, head, changed.filter(isTestFile), rust);
   const { all, files: known, excluded, support } = await changedTestsIn(comparison, head, suites);
   const files = [...known, ...rust.keys()];
   if (files.length === 0) files.push(...excluded);
@@ -71,9 +71,9 @@ async function runEach(comparison: Comparison, selections: Selection[]): Promise
   return done;
 }
 
-async function failingWithoutFix(comparison: Comparison, own: OwnTests): Promise<Shown[]> {
-  const { runs, findings, lacks, base, head } = comparison;
-  const shown: Shown[] = [];
+async function failingWithoutFix(comparison: Comparison, own: OwnTests): Promise<ReproducedTests[]> {
+  const { runs, findings, missingFiles: lacks, base, head } = comparison;
+  const shown: ReproducedTests[] = [];
   for (const { selection, run } of own.runs.filter((one) => !ranNone(one.run))) {
     const { milliseconds } = run;
     const failed = await runs.onBase(own.before, selection, { expected: milliseconds });
@@ -91,7 +91,7 @@ async function failingWithoutFix(comparison: Comparison, own: OwnTests): Promise
         (test) => stateNow(test) === 'passed',
       );
       if (tests.length === 0) continue;
-      for (const test of tests) enterShown(comparison, selection, failure, test);
+      for (const test of tests) recordReproduced(comparison, selection, failure, test);
       failures.push(failure);
       passing.push(...tests);
     }
@@ -107,7 +107,7 @@ async function failingWithoutFix(comparison: Comparison, own: OwnTests): Promise
 }
 
 /** Those that fail without the rest of the change are its reproduction. */
-export async function ownReproduction(comparison: Comparison, own: OwnTests): Promise<Shown[]> {
+export async function ownReproduction(comparison: Comparison, own: OwnTests): Promise<ReproducedTests[]> {
   const { runs, findings, head } = comparison;
   const hasFix = (await runs.tree(own.before)).hash !== (await runs.tree(head)).hash;
   const shown = hasFix ? await failingWithoutFix(comparison, own) : [];
@@ -120,7 +120,7 @@ export async function ownReproduction(comparison: Comparison, own: OwnTests): Pr
 }
 
 /** Other tests that pass must not speak for a change whose own tests never ran, or still fail. */
-export function doubtIfUnrun({ findings }: Comparison, own: OwnTests): void {
+export function requireOwnTestsToPass({ findings }: Comparison, own: OwnTests): void {
   const ran = own.runs.filter(({ run }) => run.ending !== 'timed-out' && !ranNone(run));
   const hasRun = (file: string) =>
     findings.isFinished(file) || ran.some(({ run }) => run.tests?.some(({ path }) => path === file) ?? true);

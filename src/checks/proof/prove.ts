@@ -12,11 +12,11 @@ import { NotReady } from '../worktree/commands';
 import { comparisonOf, type Comparison } from './comparison';
 import { confirm } from './confirm';
 import type { Failure } from './findings';
-import { changesWhatRuns, findLosses } from './losses';
+import { changesWhatRuns, findLostTests } from './lost-tests';
 import { lostExport } from './lost-exports';
 import { runOldTests } from './old-tests';
-import { doubtIfUnrun, ownReproduction, runOwnTests } from './own-tests';
-import { runReproduction, type Shown } from './reproduction';
+import { requireOwnTestsToPass, ownReproduction, runOwnTests } from './own-tests';
+import { runReproduction, type ReproducedTests } from './reproduction';
 import { certainSpecialCases } from './special-cases';
 import { runStaticChecks } from './static-checks';
 import { runSuites } from './suite-runs';
@@ -52,7 +52,11 @@ const FIX_IN_GENERAL = 'Take that out, and fix the general case.';
 const DEADLINES = { tests: 105_000, staticChecks: 150_000 };
 
 /** Returns the tests that fail on the base and pass with the change. */
-async function runChecks(comparison: Comparison, request: ProofRequest, suites: Suite[]): Promise<Shown[]> {
+async function runChecks(
+  comparison: Comparison,
+  request: ProofRequest,
+  suites: Suite[],
+): Promise<ReproducedTests[]> {
   const { runs, findings, base, reproduction } = comparison;
   const tests = suites.filter(({ kind }) => kind === 'test');
   await runs.worktree.moveTo(comparison.head);
@@ -60,7 +64,7 @@ async function runChecks(comparison: Comparison, request: ProofRequest, suites: 
   const outdated = await runs.worktree.outdatedOutput(comparison.changed);
   if (outdated) throw new NotReady(outdated);
 
-  const shown: Shown[] = reproduction ? await runReproduction(comparison, reproduction) : [];
+  const shown: ReproducedTests[] = reproduction ? await runReproduction(comparison, reproduction) : [];
   const own = request.ownTests && !findings.hasFailed ? await runOwnTests(comparison, tests) : undefined;
   const findOwn = async () => {
     if (own && !findings.hasFailed) shown.push(...(await ownReproduction(comparison, own)));
@@ -87,13 +91,18 @@ async function runChecks(comparison: Comparison, request: ProofRequest, suites: 
   await runOldTests(comparison, tests);
   if (baseWaits) await findOwn();
   if (shown.length > 0) await confirm(comparison, await comparison.change(), shown);
-  else if (own) doubtIfUnrun(comparison, own);
-  await findLosses(comparison);
+  else if (own) requireOwnTestsToPass(comparison, own);
+  await findLostTests(comparison);
   return shown;
 }
 
 /** Mutants say something only where the tests pass, and have run on the change's own code. */
-async function strengthOf(comparison: Comparison, request: ProofRequest, ledger: Ledger, shown: Shown[]) {
+async function strengthOf(
+  comparison: Comparison,
+  request: ProofRequest,
+  ledger: Ledger,
+  shown: ReproducedTests[],
+) {
   const { strength, relatedTests: related } = request;
   const { result } = verdictOf({ ...ledger, testChanges: [] });
   const isInDoubt = result === 'unverified';
@@ -115,7 +124,7 @@ export async function prove(runs: Runs, request: ProofRequest): Promise<Proved> 
   const { findings, changed } = comparison;
   const suites = affectedSuites(checks, [...changed, ...(reproduction?.paths ?? [])]);
   if (unrunnable) findings.unconfirm(unrunnable);
-  let shown: Shown[] = [];
+  let shown: ReproducedTests[] = [];
   try {
     if (suites.length > 0) shown = await runChecks(comparison, request, suites);
   } catch (error) {

@@ -5,12 +5,12 @@ import { keepEnds } from '../process/output';
 import type { Selection } from '../run-suite';
 import type { Runs } from '../runs';
 import { bySuite } from '../suites';
-import { holds } from '../tree';
-import { objectionTo, SPEAKS_OF_A_HANG, type Wanted } from './cause';
-import { GENERAL_REMEDY } from './lacks';
+import { folderContains } from '../tree';
+import { whyNotReproduced, MENTIONS_HANG, type ReportedIssue } from './cause';
+import { GENERAL_REMEDY } from './missing-files';
 import { commandOf, COMMAND, didNotLoad, failedIn, hangOf, isHang, isWholeFile, resultsOf } from './results';
 import { editOf } from './test-edits';
-import { causeIn, neighbourFault, notReady } from './unloaded';
+import { causeIn, nearbyLoadError, notReady } from './unloaded';
 
 export type Reproduced =
   /** `tests` are the new or changed tests that fail. */
@@ -40,7 +40,7 @@ async function reproduceIn(
   base: string,
   commit: string,
   selection: Selection & { files: string[] },
-  issue: Wanted,
+  issue: ReportedIssue,
 ): Promise<Reproduced> {
   const { suite, files } = selection;
   const changed = await changedPaths(runs.options.repository, base, commit);
@@ -56,14 +56,14 @@ async function reproduceIn(
   const expected =
     before?.ending === 'timed-out'
       ? 0
-      : (before?.milliseconds ?? (areWritten || SPEAKS_OF_A_HANG.test(issue.text) ? 0 : undefined));
+      : (before?.milliseconds ?? (areWritten || MENTIONS_HANG.test(issue.text) ? 0 : undefined));
   const run = await runs.onBase(commit, selection, { expected });
   if (!run) return broken(`${files.join(', ')} does not exist.`);
 
   const earlier = new Map(resultsOf(before).map((test) => [test.id, test]));
   // A runner's configuration or loose filter may add other files, whose failures show nothing.
   const isChosen = ({ path = '' }: TestResult) =>
-    before !== undefined || files.some((file) => holds(path.replace(/^\.$/, ''), file));
+    before !== undefined || files.some((file) => folderContains(path.replace(/^\.$/, ''), file));
   const results = resultsOf(run).filter(isChosen);
   const failing =
     run.ending === 'timed-out'
@@ -78,7 +78,7 @@ async function reproduceIn(
 
   const { paths } = await runs.tree(commit);
   const objections = failing.flatMap((test) => {
-    const objection = objectionTo(test, { runner: suite.runner, issue, paths, testFiles: files });
+    const objection = whyNotReproduced(test, { runner: suite.runner, issue, paths, testFiles: files });
     return objection
       ? [
           `"${test.name}" fails for the wrong reason. ${objection}\n${keepEnds(test.message ?? '', KEPT_FEEDBACK)}`,
@@ -86,7 +86,7 @@ async function reproduceIn(
       : [];
   });
   if (objections.length > 0) {
-    const fault = !before && failing.some(didNotLoad) && (await neighbourFault(runs, base, selection));
+    const fault = !before && failing.some(didNotLoad) && (await nearbyLoadError(runs, base, selection));
     return fault
       ? { kind: 'unrunnable', reason: notReady(fault) }
       : broken(objections.slice(0, 2).join('\n\n'));
@@ -139,7 +139,7 @@ export async function reproduce(
   base: string,
   commit: string,
   testFiles: string[],
-  issue: Wanted,
+  issue: ReportedIssue,
 ): Promise<Reproduced> {
   const groups = bySuite(runs.options.checks, testFiles);
   if (groups.size === 0)

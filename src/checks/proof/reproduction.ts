@@ -1,17 +1,17 @@
 import type { Reproduction, Run, TestResult } from '../../domain/proof/proof';
 import { readFiles } from '../../git/trees';
 import type { Selection } from '../run-suite';
-import { holds } from '../tree';
+import { folderContains } from '../tree';
 import { selectionsOf } from './changed-tests';
 import { compare } from './compare';
-import { placed, type Comparison } from './comparison';
-import { layOver } from './lay-over';
+import { withEntry, type Comparison } from './comparison';
+import { overlayPaths } from './overlay';
 import { commandOf, COMMAND, didNotLoad, failedIn, hangOf, isHang, isWholeFile, statesIn } from './results';
 import { narrowed } from './selections';
-import { enterNotReady } from './unloaded';
+import { recordNotReady } from './unloaded';
 
 /** Tests of one suite that have failed on the base and pass with the change. */
-export interface Shown {
+export interface ReproducedTests {
   selection: Selection;
   /** As they failed, which may be as a whole file. */
   failures: TestResult[];
@@ -34,7 +34,8 @@ export async function testsBehind(
   if (!run.tests?.length) return [{ ...failure, id: COMMAND, name: commandOf(run), path: undefined }];
   const own = run.tests.filter(
     (test) =>
-      !isWhole(test) && (failure.id === COMMAND || holds(failure.id.replace(/^\.$/, ''), test.path ?? '')),
+      !isWhole(test) &&
+      (failure.id === COMMAND || folderContains(failure.id.replace(/^\.$/, ''), test.path ?? '')),
   );
   const texts = await readFiles(runs.options.repository, base, [
     ...new Set(own.flatMap(({ path }) => path ?? [])),
@@ -49,14 +50,14 @@ export async function testsBehind(
   return added.length > 0 ? added : own.length > 0 ? own : [failure];
 }
 
-export function enterShown(
+export function recordReproduced(
   comparison: Comparison,
   selection: Selection,
   failure: TestResult,
   test: TestResult,
 ) {
   const before = isHang(failure) ? 'timed-out' : 'failed';
-  const entered = placed(comparison, selection, { ...test, message: failure.message });
+  const entered = withEntry(comparison, selection, { ...test, message: failure.message });
   comparison.findings.add(entered, { before, after: 'passed', part: 'reproduction' });
   comparison.findings.shown.add(test.id);
 }
@@ -69,16 +70,16 @@ async function enterUnmet(
   failure: TestResult,
   unmet: TestResult,
 ) {
-  const { findings, lacks } = comparison;
+  const { findings, missingFiles: lacks } = comparison;
   const stopper = failedIn(run).find(({ id }) => id === unmet.id) ?? failedIn(run).find(didNotLoad);
   const state = statesIn(run)(unmet);
   const after = state === 'not-run' && stopper ? 'failed' : state;
   const message = after === 'timed-out' ? hangOf(run, unmet.name).message : stopper?.message;
-  const test = placed(comparison, selection, { ...unmet, message });
+  const test = withEntry(comparison, selection, { ...unmet, message });
   const subject = `"${test.name}", which shows the issue,`;
   const lack = after === 'failed' && (await lacks.namedBy(test));
   findings.add(test, { before: isHang(failure) ? 'timed-out' : 'failed', after, part: 'reproduction' });
-  if (lack) enterNotReady(comparison, test, `${subject} could not run. ${lack}`);
+  if (lack) recordNotReady(comparison, test, `${subject} could not run. ${lack}`);
   else if (after === 'failed' || after === 'timed-out') {
     const reason = `${subject} ${after === 'failed' ? 'still fails' : 'timed out'}.`;
     findings.blame(test, reason);
@@ -87,9 +88,12 @@ async function enterUnmet(
 }
 
 /** Runs the reproduction with the change, as it was written, whatever the change has made of its files. */
-export async function runReproduction(comparison: Comparison, reproduction: Reproduction): Promise<Shown[]> {
+export async function runReproduction(
+  comparison: Comparison,
+  reproduction: Reproduction,
+): Promise<ReproducedTests[]> {
   const { runs, findings, head } = comparison;
-  const { commit, laid } = await layOver(
+  const { commit, laid } = await overlayPaths(
     runs.options.repository,
     head,
     reproduction.commit,
@@ -98,7 +102,7 @@ export async function runReproduction(comparison: Comparison, reproduction: Repr
   for (const path of laid)
     findings.caveats.add(`The change lacks or alters the test in ${path}, so it was run as first written.`);
   const selections = selectionsOf(comparison, reproduction.paths);
-  const shown: Shown[] = [];
+  const shown: ReproducedTests[] = [];
   const unjudged = new Set(reproduction.tests);
   for (const all of selections) {
     const failures = reproduction.tests.filter(
@@ -124,7 +128,7 @@ export async function runReproduction(comparison: Comparison, reproduction: Repr
         judged.add(test.id);
         if (!passes) await enterUnmet(comparison, selection, run, failure, test);
         else {
-          enterShown(comparison, selection, failure, test);
+          recordReproduced(comparison, selection, failure, test);
           passing.push(test);
         }
       }

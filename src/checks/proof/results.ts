@@ -1,7 +1,7 @@
 import type { ProvenTest, Run, TestResult } from '../../domain/proof/proof';
 import { shorten } from '../../domain/text';
 import { keepEnds } from '../process/output';
-import { holds } from '../tree';
+import { folderContains } from '../tree';
 
 const KEPT_OUTPUT = 2000;
 const LONGEST_COMMAND = 100;
@@ -62,7 +62,7 @@ export function statesIn(run: Run | undefined): (test: TestResult) => ProvenTest
   const statuses = new Map(results.map((test) => [test.id, test.status]));
   const wholes = results.filter((test) => isWholeFile(test) || (test.id === COMMAND && results.length === 1));
   const covers = (whole: TestResult, path = '') =>
-    whole.id === COMMAND || holds(whole.id.replace(/^\.$/, ''), path);
+    whole.id === COMMAND || folderContains(whole.id.replace(/^\.$/, ''), path);
   return (test) => {
     const status = statuses.get(test.id);
     if (status || !run) return status ?? 'not-run';

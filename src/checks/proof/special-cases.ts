@@ -3,7 +3,7 @@ import { SPECIAL_CASE, type Gap } from '../../domain/proof/strength';
 import { listed } from '../../domain/text';
 import { patchBetween } from '../../git/changes';
 import { readFiles } from '../../git/trees';
-import { readChange, type Change } from '../syntax/changed-code';
+import { readChange, type CodeChange } from '../syntax/changed-code';
 import { quoted } from '../syntax/nodes';
 import type { SpecialCase } from '../syntax/types';
 import { isTestFile } from '../tree';
@@ -44,11 +44,11 @@ async function textOfTests(
 }
 
 /** The change's code, with the branches that answer its tests by heart. */
-export const changeOf = async (repository: string, range: Range): Promise<Change> =>
+export const changeOf = async (repository: string, range: Range): Promise<CodeChange> =>
   readChange(repository, range, await textOfTests(repository, range));
 
 /** Those that no honest fix would have. */
-export const certainSpecialCases = ({ code }: Change): Gap[] =>
+export const certainSpecialCases = ({ code }: CodeChange): Gap[] =>
   code.flatMap(({ path, specialCases }) =>
     specialCases.filter(({ isCertain }) => isCertain).map((one) => gapOf(path, one)),
   );

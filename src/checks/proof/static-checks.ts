@@ -7,10 +7,10 @@ import { readFiles } from '../../git/trees';
 import { isTestFile, relativeTo } from '../tree';
 import { NotReady } from '../worktree/commands';
 import { checkConfigAmong } from './check-config';
-import { placed, type Comparison } from './comparison';
-import { layOver } from './lay-over';
+import { withEntry, type Comparison } from './comparison';
+import { overlayPaths } from './overlay';
 import { COMMAND } from './results';
-import { enterNotReady, notReady } from './unloaded';
+import { recordNotReady, notReady } from './unloaded';
 
 const SHORTEST_RUN = 10_000;
 const MORE_TIME = 'Run the full suite, or raise "timeLimitSeconds" in .fixwright.json.';
@@ -65,7 +65,7 @@ async function findWeakening(comparison: Comparison, suite: Suite, start: string
     if (gains(SILENCES_A_LINE) && !isTestFile(file))
       findings.caveats.add(`The change silences a type-check or lint on a line of ${file}.`);
   }
-  const { commit, laid } = await layOver(
+  const { commit, laid } = await overlayPaths(
     repository,
     head,
     base,
@@ -86,7 +86,7 @@ async function judge(
   most: number,
   need?: string,
 ): Promise<void> {
-  const { runs, findings, lacks, base, head } = comparison;
+  const { runs, findings, missingFiles: lacks, base, head } = comparison;
   const entry = findings.command(suite);
   const run = await runs.run(head, { suite }, 'change', { most });
   if (run.ending === 'timed-out' && need)
@@ -105,11 +105,15 @@ async function judge(
       return;
     }
     const message = (complaints || run.output).slice(0, 2000);
-    const test = placed(comparison, { suite }, { id: COMMAND, name: run.command, status: 'failed', message });
+    const test = withEntry(
+      comparison,
+      { suite },
+      { id: COMMAND, name: run.command, status: 'failed', message },
+    );
     findings.finish(entry);
     if (complaints) {
       const lack = await lacks.namedBy(test);
-      if (lack) enterNotReady(comparison, test, `\`${run.command}\` fails. ${lack}`);
+      if (lack) recordNotReady(comparison, test, `\`${run.command}\` fails. ${lack}`);
       else {
         findings.add(test, { before: 'passed', after: 'failed', part: 'broken' });
         findings.blame(test, `\`${run.command}\` reports new problems.`);

@@ -1,10 +1,10 @@
 import type { Suite } from '../../domain/proof/checks';
 import { testFilesOf } from '../suites';
-import { holds } from '../tree';
+import { folderContains } from '../tree';
 import { NotReady } from '../worktree/commands';
 import { SuiteRun } from './batches';
 import type { Comparison } from './comparison';
-import { nearnessTo } from './nearness';
+import { proximityTo } from './proximity';
 import { notReady } from './unloaded';
 
 /** A suite that cannot start gives each of its files an entry, and the other suites still run. */
@@ -31,12 +31,12 @@ export async function runSuites(
 ) {
   const { runs, head, changed } = comparison;
   const { paths } = await runs.tree(head);
-  let ranking: ReturnType<typeof nearnessTo> | undefined;
-  const nearness = () => (ranking ??= nearnessTo(comparison, related));
+  let ranking: ReturnType<typeof proximityTo> | undefined;
+  const nearness = () => (ranking ??= proximityTo(comparison, related));
   const queue = suites.map((suite) => ({ suite, files: testFilesOf(runs.options.checks, suite, paths) }));
   for (const [at, { suite, files }] of queue.entries()) {
     const waiting = queue.slice(at);
-    const isOwn = changed.some((file) => holds(suite.folder, file));
+    const isOwn = changed.some((file) => folderContains(suite.folder, file));
     const share = Math.max(
       files.length / waiting.reduce((sum, one) => sum + one.files.length, 1),
       1 / waiting.length,

@@ -2,11 +2,11 @@
 import type { TestResult } from '../../domain/proof/proof';
 import { splitLines } from '../../domain/hunks/hunk';
 import { readFiles } from '../../git/trees';
-import type { Change } from '../syntax/changed-code';
+import type { CodeChange } from '../syntax/changed-code';
 import type { ChangedCode } from '../syntax/types';
 import type { Comparison } from './comparison';
-import { layOver } from './lay-over';
-import type { Shown } from './reproduction';
+import { overlayPaths } from './overlay';
+import type { ReproducedTests } from './reproduction';
 import { statesIn } from './results';
 import { narrowed } from './selections';
 
@@ -15,7 +15,10 @@ const READS_FILES =
   /read_?(file|to_string|string|all|dir|text)|include_(str|bytes)!|go:embed|Files\.|FileReader|\bopen\(/i;
 
 /** Whether a test file seems to read source code as text. */
-export async function mayReadSource({ runs }: Comparison, { selection, after }: Shown): Promise<boolean> {
+export async function mayReadSource(
+  { runs }: Comparison,
+  { selection, after }: ReproducedTests,
+): Promise<boolean> {
   const files = await readFiles(runs.options.repository, after, selection.files ?? []);
   return [...files.values()]
     .map(String)
@@ -37,8 +40,8 @@ function asComment({ path, text, hunks }: ChangedCode): string {
 /** Those of the reproduction that pass on the old code once the new lines stand below it in a comment. */
 export async function testsOfText(
   comparison: Comparison,
-  { code }: Change,
-  shown: Shown[],
+  { code }: CodeChange,
+  shown: ReproducedTests[],
 ): Promise<TestResult[]> {
   const { runs } = comparison;
   const { repository } = runs.options;
@@ -56,7 +59,7 @@ export async function testsOfText(
       return bytes ? [[file.path, Buffer.concat([bytes, Buffer.from(asComment(file))])]] : [];
     });
     if (texts.length === 0) continue;
-    const { commit } = await layOver(repository, before, before, [], new Map(texts));
+    const { commit } = await overlayPaths(repository, before, before, [], new Map(texts));
     const why = ' on the base with the change as a comment';
     const stateOf = statesIn(
       await runs.run(commit, narrowed(selection, passing), 'change', { expected }, why),

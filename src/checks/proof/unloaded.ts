@@ -3,10 +3,10 @@ import { keepEnds } from '../process/output';
 import type { Selection } from '../run-suite';
 import type { Runs } from '../runs';
 import { testFilesOf } from '../suites';
-import { folderOf, holds } from '../tree';
+import { folderOf, folderContains } from '../tree';
 import type { Comparison } from './comparison';
-import type { Placed } from './findings';
-import { GENERAL_REMEDY } from './lacks';
+import type { LedgerTest } from './findings';
+import { GENERAL_REMEDY } from './missing-files';
 import { missingModules } from './missing-modules';
 import { COMMAND, didNotLoad, resultsOf } from './results';
 
@@ -21,13 +21,13 @@ export function causeIn(message = ''): string {
   return `${keepEnds(line.trim(), KEPT_CAUSE).replace(/[.?!]$/, '')}.`;
 }
 
-export function enterNotReady({ findings }: Comparison, test: Placed, why: string): void {
+export function recordNotReady({ findings }: Comparison, test: LedgerTest, why: string): void {
   findings.add(test, { before: 'not-run', after: 'failed', part: 'undecided' });
   findings.doubt(test.entry, 'worktree', notReady(why));
 }
 
 /** Says so if the base's tests nearest to the selection's do not load either. No rewriting of a new test will help then. */
-export async function neighbourFault(runs: Runs, base: string, { suite, files = [] }: Selection) {
+export async function nearbyLoadError(runs: Runs, base: string, { suite, files = [] }: Selection) {
   const all = testFilesOf(runs.options.checks, suite, (await runs.tree(base)).paths);
   const beside = all.filter((path) => files.map(folderOf).includes(folderOf(path)));
   const sample = (beside.length > 0 ? beside : all).slice(0, 2);
@@ -40,8 +40,13 @@ export async function neighbourFault(runs: Runs, base: string, { suite, files = 
 }
 
 /** A file that loads on neither side, or a command that fails on both without naming a test. */
-export async function enterUnloaded(comparison: Comparison, selection: Selection, run: Run, test: Placed) {
-  const { runs, findings, lacks, head } = comparison;
+export async function recordUnloaded(
+  comparison: Comparison,
+  selection: Selection,
+  run: Run,
+  test: LedgerTest,
+) {
+  const { runs, findings, missingFiles: lacks, head } = comparison;
   const isCommand = test.id === COMMAND;
   const hasResults = isCommand && (run.tests?.length ?? 0) > 0;
   const what = isCommand
@@ -52,14 +57,14 @@ export async function enterUnloaded(comparison: Comparison, selection: Selection
     (await lacks.unbuiltFor(test)) ??
     (run.purpose === 'build' ? GENERAL_REMEDY : undefined);
   if (lack) {
-    enterNotReady(comparison, test, `${what} ${lack}`);
+    recordNotReady(comparison, test, `${what} ${lack}`);
     return;
   }
 
   findings.add(test, { before: 'failed', after: 'failed', part: 'already-failing' });
   const files = (
     selection.files ?? testFilesOf(runs.options.checks, selection.suite, (await runs.tree(head)).paths)
-  ).filter((file) => isCommand || holds(test.id.replace(/^\.$/, ''), file));
+  ).filter((file) => isCommand || folderContains(test.id.replace(/^\.$/, ''), file));
   if (selection.suite.runner === 'other' && isCommand) {
     const remedy = 'Fix that failure, or have the command write JUnit XML or TAP, then run the tests again.';
     findings.doubt(test.entry, 'undecided', `${what} So it cannot show what the change breaks. ${remedy}`);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Suite } from '../../domain/proof/checks';
 import { runsFile } from '../test-files';
-import { holds } from '../tree';
+import { folderContains } from '../tree';
 import {
   chosenPaths,
   NO_SUCH_TEST,
@@ -68,7 +68,7 @@ export const ava: TestRunner = {
   read(invocation, output) {
     const { suite, paths } = invocation;
     const known = suite.testFiles
-      ? paths.filter((file) => holds(suite.folder, file) && runsFile(suite, file))
+      ? paths.filter((file) => folderContains(suite.folder, file) && runsFile(suite, file))
       : [];
     const files =
       chosenPaths(invocation)?.filter((file) => known.length === 0 || known.includes(file)) ?? known;

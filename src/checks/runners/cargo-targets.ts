@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { parseToml } from '../detect/source';
-import { folderOf, holds, inFolder } from '../tree';
+import { folderOf, folderContains, inFolder } from '../tree';
 
 const Names = z.array(z.string()).catch([]);
 const Listed = z.object({
@@ -37,7 +37,7 @@ const Manifest = Needs.extend({
 });
 
 /** One program that `cargo test` builds. */
-export interface Target {
+export interface CargoTarget {
   kind: 'lib' | 'bin' | 'test';
   name: string;
   /** Its first file, relative to the repository. */
@@ -51,7 +51,7 @@ export type Crate = ReturnType<typeof crateOf>;
 export function crateOf(text: string, folder: string, paths: readonly string[]) {
   const manifest = Manifest.parse(parseToml(text));
   const own = paths
-    .filter((one) => one.endsWith('.rs') && holds(folder, one))
+    .filter((one) => one.endsWith('.rs') && folderContains(folder, one))
     .map((one) => one.slice(folder ? folder.length + 1 : 0));
   const found = (pattern: RegExp) =>
     own.flatMap((file) => {
@@ -59,7 +59,7 @@ export function crateOf(text: string, folder: string, paths: readonly string[]) 
       return match ? { name: match[1] ?? manifest.package.name, path: file, 'required-features': [] } : [];
     });
   const of = (
-    kind: Target['kind'],
+    kind: CargoTarget['kind'],
     listed: z.infer<typeof Listed>[],
     usual: z.infer<typeof Listed>[],
     takesAll = true,
@@ -74,7 +74,7 @@ export function crateOf(text: string, folder: string, paths: readonly string[]) 
     const others = usual.filter(
       (one) => takesAll && !named.some(({ name, path }) => name === one.name || path === one.path),
     );
-    return [...named, ...others].map((one): Target => ({
+    return [...named, ...others].map((one): CargoTarget => ({
       kind,
       name: one.name,
       root: inFolder(folder, one.path ?? ''),
@@ -98,7 +98,7 @@ export function crateOf(text: string, folder: string, paths: readonly string[]) 
 
 /** A file as a part of a target. Its tests' names start with `module`. */
 export interface Module {
-  target: Target;
+  target: CargoTarget;
   file: string;
   module: string;
   /** The modules that are written out in the file. */
@@ -110,7 +110,7 @@ const TOKEN =
 
 /** Follows `mod` from the first file of each target. */
 export async function modulesOf(
-  targets: Target[],
+  targets: CargoTarget[],
   crateFolder: string,
   paths: ReadonlySet<string>,
   read: (file: string) => Promise<string> | string,

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { inFolder, upFrom } from '../tree';
-import { crateOf, modulesOf, type Module, type Target } from './cargo-targets';
+import { crateOf, modulesOf, type Module, type CargoTarget } from './cargo-targets';
 import {
   chosenPaths,
   readIfThere,
@@ -20,7 +20,7 @@ async function modulesIn({ root, suite, paths }: Invocation): Promise<Module[]> 
   return modulesOf(targets, suite.folder, new Set(paths), read);
 }
 
-const optionOf = ({ kind, name }: Target) => (kind === 'lib' ? '--lib' : `--${kind}=${name}`);
+const optionOf = ({ kind, name }: CargoTarget) => (kind === 'lib' ? '--lib' : `--${kind}=${name}`);
 
 /** Where each chosen file is compiled. One that is a target of its own is run as that. */
 const placesOf = (modules: Module[], files: string[]) =>

@@ -13,7 +13,7 @@ import {
   parseJson,
   readIfThere,
   type Invocation,
-  type Outcome,
+  type RunnerResult,
   type Reported,
   type Start,
   type SteppedRunner,
@@ -81,7 +81,7 @@ async function build(
 export const ctest: SteppedRunner = {
   language: 'cpp',
   compiles: true,
-  async run(invocation, start): Promise<Outcome> {
+  async run(invocation, start): Promise<RunnerResult> {
     const { root, suite, dry } = invocation;
     const place = `${SCRATCH}/cmake/${suite.folder.replaceAll('/', '-') || 'top'}`;
     const [folder, absolute] = [relativeTo(suite.folder, place), path.join(root, place)];

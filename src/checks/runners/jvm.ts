@@ -1,7 +1,7 @@
 import { readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { runsFile } from '../test-files';
-import { foldersWith, holds, inFolder } from '../tree';
+import { foldersWith, folderContains, inFolder } from '../tree';
 import { readJunit } from './junit';
 import { chosenPaths, readIfThere, type Invocation, type Reported, type TestRunner } from './reader';
 
@@ -20,7 +20,7 @@ function reportsIn(folder: string) {
     const builds = foldersWith(paths, /^(pom\.xml|build\.gradle(\.kts)?)$/);
     const modules = paths.filter((file) => SOURCE.test(file)).map((file) => file.replace(SOURCE, ''));
     return [...new Set([...builds, ...modules])]
-      .filter((one) => holds(suite.folder, one))
+      .filter((one) => folderContains(suite.folder, one))
       .map((one) => path.join(root, one, folder));
   };
   return {

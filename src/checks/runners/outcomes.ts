@@ -1,12 +1,12 @@
 import type { Run } from '../../domain/proof/proof';
 import { keepEnds } from '../process/output';
-import type { Outcome } from './reader';
+import type { RunnerResult } from './reader';
 
 const KEPT_OUTPUT = 60_000;
 const WORST_FIRST: Run['ending'][] = ['not-started', 'timed-out', 'failed', 'passed'];
 
 /** Several commands as one run, which ends as the worst of them did. */
-export function merged([first, ...others]: [Outcome, ...Outcome[]]): Outcome {
+export function merged([first, ...others]: [RunnerResult, ...RunnerResult[]]): RunnerResult {
   if (others.length === 0) return first;
   const runs = [first, ...others].map(({ run }) => run);
   const reports = [first, ...others].flatMap(({ reported }) => (reported ? [reported] : []));

@@ -34,7 +34,7 @@ export interface Invocation {
 }
 
 /** What one or more commands came to. */
-export interface Outcome {
+export interface RunnerResult {
   run: Run;
   reported?: Reported[] | undefined;
 }
@@ -59,7 +59,7 @@ interface AnyRunner {
 
 /** A runner that takes several commands, each chosen by what the last one gave. */
 export interface SteppedRunner extends AnyRunner {
-  run(invocation: Invocation, start: Start): Promise<Outcome>;
+  run(invocation: Invocation, start: Start): Promise<RunnerResult>;
 }
 
 /** How to call one test runner and read what it reports. */

@@ -1,7 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { lineOf } from '../detect/words';
 import { isNamedAsATest, runsFile } from '../test-files';
-import { holds } from '../tree';
+import { folderContains } from '../tree';
 import { remove } from '../worktree/links';
 import { sinceLastLine } from './lines';
 import { merged } from './outcomes';
@@ -10,7 +10,7 @@ import {
   reportPath,
   repositoryPath,
   type Invocation,
-  type Outcome,
+  type RunnerResult,
   type Reported,
   type Start,
   type SteppedRunner,
@@ -30,7 +30,7 @@ async function runOnce(
   runner: TestRunner | SteppedRunner,
   invocation: Invocation,
   start: Start,
-): Promise<Outcome> {
+): Promise<RunnerResult> {
   const { suite, files, dry } = invocation;
   await remove(reportPath(invocation, ''));
   await mkdir(reportPath(invocation, ''), { recursive: true });
@@ -70,7 +70,9 @@ function unloadedIn(invocation: Invocation, output: string): Reported[] {
   const tests =
     chosen ??
     paths.filter(
-      (file) => holds(suite.folder, file) && (suite.testFiles ? runsFile(suite, file) : isNamedAsATest(file)),
+      (file) =>
+        folderContains(suite.folder, file) &&
+        (suite.testFiles ? runsFile(suite, file) : isNamedAsATest(file)),
     );
   const named = tests.filter((file) => text.includes(file.slice(suite.folder ? suite.folder.length + 1 : 0)));
   const failed = named.length === 0 && chosen?.length === 1 && LOAD_ERROR.test(text) ? chosen : named;
@@ -82,7 +84,7 @@ async function runLoadable(
   runner: TestRunner | SteppedRunner,
   invocation: Invocation,
   start: Start,
-): Promise<Outcome> {
+): Promise<RunnerResult> {
   const outcome = await runOnce(runner, invocation, start);
   const { files = [], dry } = invocation;
   const { run, reported = [] } = outcome;
@@ -101,7 +103,7 @@ async function runLoadable(
   // An error in a module that a test imports may not name the test.
   const groups =
     rest.length < files.length ? [rest] : LOAD_ERROR.test(run.output) ? rest.map((file) => [file]) : [];
-  const outcomes: [Outcome, ...Outcome[]] = [outcome];
+  const outcomes: [RunnerResult, ...RunnerResult[]] = [outcome];
   for (const group of groups.filter((some) => some.length > 0)) {
     if (outcomes.at(-1)?.run.ending === 'timed-out') break;
     outcomes.push(await runLoadable(runner, { ...invocation, files: group }, start));
@@ -114,9 +116,9 @@ export async function runRunner(
   runner: TestRunner | SteppedRunner,
   invocation: Invocation,
   start: Start,
-): Promise<Outcome[]> {
+): Promise<RunnerResult[]> {
   const { files } = invocation;
-  const outcomes: Outcome[] = [];
+  const outcomes: RunnerResult[] = [];
   for (const batch of files && runner.batches ? await runner.batches(invocation, files) : [files]) {
     if (outcomes.at(-1)?.run.ending === 'timed-out') break;
     outcomes.push(await runLoadable(runner, { ...invocation, files: batch }, start));

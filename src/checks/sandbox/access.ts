@@ -21,7 +21,7 @@ export interface Access {
 }
 
 /** A rule for a real path and all below it. A deeper one wins. */
-export interface Place {
+export interface PathRule {
   path: string;
   /** `hidden` looks empty; so does `temporary`, which may be written to. */
   mode: 'read' | 'write' | 'hidden' | 'temporary';
@@ -29,9 +29,9 @@ export interface Place {
 }
 
 const HOLDS_SECRET = /passw|token|secret|_auth|extraheader|:\/\/[^\s/@]+@/i;
-const MODES: Place['mode'][] = ['temporary', 'hidden', 'read', 'write'];
+const MODES: PathRule['mode'][] = ['temporary', 'hidden', 'read', 'write'];
 
-async function existing(paths: string[], mode: Place['mode']): Promise<Place[]> {
+async function existing(paths: string[], mode: PathRule['mode']): Promise<PathRule[]> {
   const found = await Promise.all(
     paths
       .filter((one) => path.isAbsolute(one))
@@ -43,7 +43,7 @@ async function existing(paths: string[], mode: Place['mode']): Promise<Place[]> 
   return found.flat();
 }
 
-export const holdsSecret = (file: string) =>
+export const containsSecret = (file: string) =>
   readFile(file, 'utf8').then(
     (text) => HOLDS_SECRET.test(text),
     () => false,
@@ -52,12 +52,12 @@ export const holdsSecret = (file: string) =>
 const isWithin = (inner: string, outer: string) => `${inner}/`.startsWith(path.join(outer, '/'));
 
 /** The rules for one command, in the order in which they apply. */
-export async function placesFor(access: Access, ownHome: string): Promise<Place[]> {
+export async function pathRulesFor(access: Access, ownHome: string): Promise<PathRule[]> {
   const home = os.homedir();
   const inHome = (names: string[]) => names.map((name) => path.join(home, name));
   const settings = inHome(REGISTRY_SETTINGS);
   const isSecret = await Promise.all(
-    settings.map(async (file) => !access.network && (await holdsSecret(file))),
+    settings.map(async (file) => !access.network && (await containsSecret(file))),
   );
   // Sockets, such as those of Docker and of an SSH agent, live in /run and the temporary folders.
   const closed = [

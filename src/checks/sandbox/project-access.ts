@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { isSecretFile } from '../../domain/redact';
 import { git, gitFields } from '../../git/run';
-import { holdsSecret, type Access } from './access';
+import { containsSecret, type Access } from './access';
 
 /** What a command in `worktree` needs of the project. It reads the checkout, where its dependencies are linked from. */
 export async function projectAccess(place: {
@@ -27,7 +27,7 @@ export async function projectAccess(place: {
     envFiles: secrets.filter((name) => /\.env[^/]*$/i.test(name)).map((name) => path.join(worktree, name)),
     secrets: [
       ...secrets.map((name) => path.join(checkout, name)),
-      ...((await holdsSecret(config)) ? [config] : []),
+      ...((await containsSecret(config)) ? [config] : []),
     ],
   };
 }

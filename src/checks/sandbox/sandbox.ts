@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import which from 'which';
 import { problemOf } from '../../domain/problem';
 import type { Settings } from '../../domain/settings';
-import { placesFor, type Access } from './access';
+import { pathRulesFor, type Access } from './access';
 import { bubblewrapArguments } from './bubblewrap';
 import { seatbeltArguments } from './seatbelt';
 
@@ -49,7 +49,7 @@ export async function findSandbox(home: string, setting: Settings['sandbox']): P
   const sandbox: Sandbox = {
     name,
     async wrap(command, access) {
-      const places = await placesFor(access, own);
+      const places = await pathRulesFor(access, own);
       const words =
         process.platform === 'darwin'
           ? seatbeltArguments(places, access)

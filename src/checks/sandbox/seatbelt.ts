@@ -1,6 +1,6 @@
-import type { Access, Place } from './access';
+import type { Access, PathRule } from './access';
 
-const RULES: Record<Place['mode'], (filter: string) => string> = {
+const RULES: Record<PathRule['mode'], (filter: string) => string> = {
   read: (filter) => `(allow file-read-data ${filter}) (deny file-write* ${filter})`,
   write: (filter) => `(allow file-read-data file-write* ${filter})`,
   temporary: (filter) => `(allow file-read-data file-write* ${filter})`,
@@ -8,7 +8,7 @@ const RULES: Record<Place['mode'], (filter: string) => string> = {
 };
 
 /** The last rule that matches wins. macOS has no loopback apart, so the machine's own stays open. */
-export function seatbeltArguments(places: Place[], { network, socket }: Access): string[] {
+export function seatbeltArguments(places: PathRule[], { network, socket }: Access): string[] {
   const profile = [
     '(version 1) (allow default)',
     '(deny file-write*) (allow file-write* (subpath "/dev"))',

@@ -10,7 +10,7 @@ import type { Selection } from '../run-suite';
 import type { Runs } from '../runs';
 import { STRENGTH_MILLISECONDS } from './measure';
 import { MutantRuns } from './mutant-runs';
-import { Tally, type Tracked } from './tally';
+import { Tally, type TrackedMutant } from './tally';
 
 const KEPT_FEEDBACK = 1200;
 
@@ -28,10 +28,10 @@ export interface AddedTests {
 export type JudgedTests = { unusable: string } | Record<'useful' | 'idle' | 'failing', TestResult[]>;
 
 /** The mutants behind the gaps, and a trap for a block that has none. */
-function openMutants(tally: Tally, { strength, coverage = [] }: Measurement): Tracked[] {
+function openMutants(tally: Tally, { strength, coverage = [] }: Measurement): TrackedMutant[] {
   const isUnrun = (path: string, first: number, last = first) =>
     coverage.some((one) => one.path === path && one.notRun.some((line) => first <= line && line <= last));
-  const isGap = ({ path, line, what }: Tracked) =>
+  const isGap = ({ path, line, what }: TrackedMutant) =>
     strength?.gaps.some((gap) => gap.path === path && gap.line === line && gap.reason.includes(what));
   tally.cover(new Map(coverage.map(({ path, run }) => [path, new Set(run)])));
   const traps = tally.unrun.map(({ trap }) => trap).filter(({ path, line }) => isUnrun(path, line));

@@ -1,9 +1,9 @@
 import type { Run, TestResult } from '../../domain/proof/proof';
 import { selectionsOf } from '../proof/changed-tests';
 import type { Comparison } from '../proof/comparison';
-import { nearnessTo } from '../proof/nearness';
+import { proximityTo } from '../proof/proximity';
 import { changedPythonTests } from '../proof/own-tests';
-import type { Shown } from '../proof/reproduction';
+import type { ReproducedTests } from '../proof/reproduction';
 import { byName } from '../proof/selections';
 import type { Selection } from '../run-suite';
 
@@ -41,7 +41,7 @@ function costsOf(done: { selection: Selection; run: Run }[]): Map<string, number
   return costs;
 }
 
-async function ownTests(comparison: Comparison, shown: Shown[]): Promise<Tests> {
+async function ownTests(comparison: Comparison, shown: ReproducedTests[]): Promise<Tests> {
   const selections: Selection[] = [];
   for (const { selection, passing, milliseconds } of shown) {
     const { files = [], names } = selection;
@@ -63,12 +63,12 @@ async function ownTests(comparison: Comparison, shown: Shown[]): Promise<Tests> 
 /** Chooses among the tests that passed in the proof, by what they cost there. */
 export async function chooseTests(
   comparison: Comparison,
-  shown: Shown[],
+  shown: ReproducedTests[],
   related: string[],
 ): Promise<ChosenTests> {
   const { findings, done } = comparison;
   const costs = new Map([...costsOf(done)].filter(([file]) => findings.isFinished(file)));
-  const score = await nearnessTo(comparison, related);
+  const score = await proximityTo(comparison, related);
   const ranked = [...costs.keys()]
     .map((file) => ({ file, score: score(file) }))
     .sort((a, b) => b.score - a.score);

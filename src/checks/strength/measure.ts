@@ -1,9 +1,9 @@
 import { notMeasured, type Gap, type Measurement } from '../../domain/proof/strength';
 import { counted, listed } from '../../domain/text';
 import type { Comparison } from '../proof/comparison';
-import type { Shown } from '../proof/reproduction';
+import type { ReproducedTests } from '../proof/reproduction';
 import { gapOf } from '../proof/special-cases';
-import type { Change } from '../syntax/changed-code';
+import type { CodeChange } from '../syntax/changed-code';
 import { chooseTests, type ChosenTests } from './choose-tests';
 import { MutantRuns } from './mutant-runs';
 import { tryMutants } from './search';
@@ -15,7 +15,7 @@ export const STRENGTH_MILLISECONDS = 56_000;
 const NO_CODE =
   'The change has no code in Python, JavaScript, TypeScript, Go, Rust or Java that tests could run.';
 
-function resultOf(tally: Tally, { code, unread }: Change, { leftOut }: ChosenTests): Measurement {
+function resultOf(tally: Tally, { code, unread }: CodeChange, { leftOut }: ChosenTests): Measurement {
   const { coverage, mutants, isMoot } = tally;
   const count = (...states: string[]) => mutants.filter(({ state }) => states.includes(state)).length;
   const [caught, tried] = [count('caught'), count('caught', 'missed', 'survived')];
@@ -57,7 +57,7 @@ function resultOf(tally: Tally, { code, unread }: Change, { leftOut }: ChosenTes
 /** Says how well the tests that passed in a proof pin its change down. No run of the proof's can follow. */
 export async function measureStrength(
   comparison: Comparison,
-  { change, shown, related }: { change: Change; shown: Shown[]; related: string[] },
+  { change, shown, related }: { change: CodeChange; shown: ReproducedTests[]; related: string[] },
   milliseconds = STRENGTH_MILLISECONDS,
 ): Promise<Measurement> {
   const tally = new Tally(change.code);

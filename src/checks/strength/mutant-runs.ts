@@ -2,12 +2,12 @@ import type { Run, TestResult } from '../../domain/proof/proof';
 import { hasCoverage, runWithCoverage } from '../coverage/coverage';
 import type { LinesRun } from '../coverage/read';
 import type { Comparison } from '../proof/comparison';
-import { layOver } from '../proof/lay-over';
+import { overlayPaths } from '../proof/overlay';
 import { didNotLoad, failedIn } from '../proof/results';
 import { byName } from '../proof/selections';
 import type { Selection } from '../run-suite';
 import { affectedSuites } from '../suites';
-import type { Change } from '../syntax/changed-code';
+import type { CodeChange } from '../syntax/changed-code';
 import type { Mutant } from '../syntax/types';
 import type { Tests } from './choose-tests';
 
@@ -16,10 +16,10 @@ const MOST_FILES_TO_REPEAT = 3;
 const DOES_NOT_COMPILE =
   /\[(build|setup) failed\]|could not compile `|COMPILATION ERROR|Compilation fail|\bTS\d{4,5}\b|\b(Syntax|Indentation)Error\b|Transform failed|Parse failure/;
 
-export type Placed = Mutant & { path: string };
+export type FileMutant = Mutant & { path: string };
 
 /** `unknown`: the tests were slow, or pass nowhere, so the run shows nothing. */
-export type Fate =
+export type MutantResult =
   { kind: 'missed' | 'uncompiled' | 'unknown' } | { kind: 'caught'; selection: Selection; by: TestResult[] };
 
 const unfailed = ({ tests = [] }: Run) => tests.filter(({ status }) => status !== 'failed').length;
@@ -39,7 +39,7 @@ export class MutantRuns {
 
   constructor(
     private readonly comparison: Comparison,
-    private readonly change: Change,
+    private readonly change: CodeChange,
     readonly tests: Tests,
   ) {}
 
@@ -61,7 +61,7 @@ export class MutantRuns {
   }
 
   /** The few of these tests that caught something. */
-  cutDownTo({ selection, by }: Extract<Fate, { kind: 'caught' }>): MutantRuns {
+  cutDownTo({ selection, by }: Extract<MutantResult, { kind: 'caught' }>): MutantRuns {
     const files = [...new Set(by.map(({ path }) => path))].slice(0, MOST_FILES_TO_REPEAT);
     const some = by.filter(({ path }) => files.includes(path));
     if (some.length === 0) return this;
@@ -70,16 +70,16 @@ export class MutantRuns {
   }
 
   /** Makes all these mutants at once. Their edits must not overlap. */
-  async fateOf(mutants: Placed[]): Promise<Fate> {
+  async fateOf(mutants: FileMutant[]): Promise<MutantResult> {
     const { runs, head } = this.comparison;
     const paths = [...new Set(mutants.map(({ path }) => path))];
     const editsIn = (file: string) => mutants.flatMap(({ path, edits }) => (path === file ? edits : []));
     const texts = new Map(paths.map((path) => [path, this.change.edited(path, editsIn(path))]));
-    const { commit } = await layOver(runs.options.repository, head, head, [], texts);
+    const { commit } = await overlayPaths(runs.options.repository, head, head, [], texts);
     const [first] = mutants;
     const why =
       first && mutants.length === 1 ? `a mutant of ${first.path}:${first.line}` : `${mutants.length} mutants`;
-    let fate: Fate = { kind: 'missed' };
+    let fate: MutantResult = { kind: 'missed' };
     for (const selection of this.tests.selections.filter((one) =>
       paths.some((path) => this.reaches(one, path)),
     )) {
@@ -108,7 +108,10 @@ export class MutantRuns {
     return run;
   }
 
-  private async judge(selection: Selection, runMutant: (most: number) => Promise<Run>): Promise<Fate> {
+  private async judge(
+    selection: Selection,
+    runMutant: (most: number) => Promise<Run>,
+  ): Promise<MutantResult> {
     const limitFor = (milliseconds: number) => PATIENCE + 3 * milliseconds;
     const limit = limitFor(this.unmutated.get(selection)?.milliseconds ?? this.tests.milliseconds);
     let run = await runMutant(limit);

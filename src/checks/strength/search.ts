@@ -1,13 +1,13 @@
 // Which mutant runs against which tests, and in what order.
-import type { Edit } from '../syntax/types';
+import type { TextEdit } from '../syntax/types';
 import type { MutantRuns } from './mutant-runs';
-import type { State, Tally, Tracked } from './tally';
+import type { MutantState, Tally, TrackedMutant } from './tally';
 
 /** The wider tests run once for coverage and once or twice for what the change's own have missed. */
 const WIDER_RUNS = 3;
 const MOST_RESERVED = 25_000;
 
-export interface Search {
+export interface MutantSearch {
   own: MutantRuns;
   wider: MutantRuns | undefined;
   /** There are no other tests than these. */
@@ -15,12 +15,12 @@ export interface Search {
   deadline: number;
 }
 
-const overlap = (a: Edit, b: Edit) => a.start <= b.end && b.start <= a.end;
+const overlap = (a: TextEdit, b: TextEdit) => a.start <= b.end && b.start <= a.end;
 
 /** As many of them as can be made at once. */
-function together(mutants: Tracked[]): Tracked[] {
-  const chosen: Tracked[] = [];
-  const clash = (one: Tracked, other: Tracked) =>
+function together(mutants: TrackedMutant[]): TrackedMutant[] {
+  const chosen: TrackedMutant[] = [];
+  const clash = (one: TrackedMutant, other: TrackedMutant) =>
     one.path === other.path &&
     // Two in one statement could cancel out.
     (one.line === other.line ||
@@ -30,16 +30,21 @@ function together(mutants: Tracked[]): Tracked[] {
   return chosen;
 }
 
-async function tryAlone(tally: Tally, tests: MutantRuns, mutant: Tracked, ifMissed: State): Promise<void> {
+async function tryAlone(
+  tally: Tally,
+  tests: MutantRuns,
+  mutant: TrackedMutant,
+  ifMissed: MutantState,
+): Promise<void> {
   const { kind } = await tests.fateOf([mutant]);
   if (kind !== 'unknown') tally.settle(mutant, kind === 'missed' ? ifMissed : kind);
 }
 
-async function tryOwnTests(tally: Tally, { own, wider, areAll, deadline }: Search): Promise<void> {
+async function tryOwnTests(tally: Tally, { own, wider, areAll, deadline }: MutantSearch): Promise<void> {
   const ifMissed = !wider && areAll ? 'survived' : 'missed';
   const reserved = Math.min(MOST_RESERVED, WIDER_RUNS * (wider?.tests.milliseconds ?? 0));
   const mustMoveOn = () => deadline - Date.now() < reserved && tally.gaps.length > 0;
-  const tried = new Set<Tracked>();
+  const tried = new Set<TrackedMutant>();
   /** Without coverage, only a trap tells code that never runs from code that is not checked. */
   const tryTraps = async (around: (first: number, last: number, path: string) => boolean) => {
     for (;;) {
@@ -68,7 +73,7 @@ async function tryOwnTests(tally: Tally, { own, wider, areAll, deadline }: Searc
 }
 
 /** Most of what is left is missed again, which one run with all of it shows. */
-async function tryAllAtOnce(tally: Tally, tests: MutantRuns, group: Tracked[]): Promise<void> {
+async function tryAllAtOnce(tally: Tally, tests: MutantRuns, group: TrackedMutant[]): Promise<void> {
   const fate = await tests.fateOf(group);
   const [only, more] = group;
   if (fate.kind === 'unknown') return;
@@ -76,7 +81,7 @@ async function tryAllAtOnce(tally: Tally, tests: MutantRuns, group: Tracked[]): 
   else if (only && !more) tally.settle(only, fate.kind);
   else {
     const catchers = fate.kind === 'caught' ? tests.cutDownTo(fate) : tests;
-    const rest: Tracked[] = [];
+    const rest: TrackedMutant[] = [];
     for (const mutant of catchers === tests ? [] : group) {
       const { kind } = await catchers.fateOf([mutant]);
       if (kind === 'caught' || kind === 'uncompiled') tally.settle(mutant, kind);
@@ -91,8 +96,9 @@ async function tryAllAtOnce(tally: Tally, tests: MutantRuns, group: Tracked[]): 
 
 /** Gives what the change's own tests have left open to the others. Coverage misses some code, so a trap confirms it. */
 async function tryWiderTests(tally: Tally, tests: MutantRuns): Promise<void> {
-  const tried = new Set<Tracked>();
-  const isOpen = (one: Tracked) => !tried.has(one) && (one.state === 'missed' || one.state === 'untried');
+  const tried = new Set<TrackedMutant>();
+  const isOpen = (one: TrackedMutant) =>
+    !tried.has(one) && (one.state === 'missed' || one.state === 'untried');
   for (;;) {
     const { isMoot } = tally;
     const traps = tally.unrun.map(({ trap }) => trap).filter(isOpen);
@@ -106,7 +112,7 @@ async function tryWiderTests(tally: Tally, tests: MutantRuns): Promise<void> {
 }
 
 /** Enters in `tally` what becomes of its mutants, until all are tried or a run is cut off. */
-export async function tryMutants(tally: Tally, search: Search): Promise<void> {
+export async function tryMutants(tally: Tally, search: MutantSearch): Promise<void> {
   const { own, wider, areAll } = search;
   await tryOwnTests(tally, search);
   if (wider && tally.unrun.length > 0) tally.cover(await wider.linesRun());

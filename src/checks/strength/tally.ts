@@ -1,33 +1,33 @@
 import type { FileCoverage, Gap } from '../../domain/proof/strength';
 import type { LinesRun } from '../coverage/read';
 import type { ChangedCode, Statement } from '../syntax/types';
-import type { Placed } from './mutant-runs';
+import type { FileMutant } from './mutant-runs';
 
 /** Multiples of it spread evenly, so that whatever part of a long change fits the time is a fair sample. */
 const GOLDEN_RATIO = 0.618033988749895;
 
 /** `missed` is by the change's own tests only, and `survived` by all that were chosen. */
-export type State = 'untried' | 'caught' | 'missed' | 'survived' | 'uncompiled';
+export type MutantState = 'untried' | 'caught' | 'missed' | 'survived' | 'uncompiled';
 
-export interface Tracked extends Placed {
+export interface TrackedMutant extends FileMutant {
   /** Absent for one that undoes a hunk. */
   statement?: Statement | undefined;
-  state: State;
+  state: MutantState;
 }
 
 /** The changed statements of one block that no test is known to run. Its trap is at the first. */
-export interface Unrun {
+export interface UncoveredBlock {
   path: string;
   statements: Statement[];
-  trap: Tracked;
+  trap: TrackedMutant;
 }
 
 const encloses = (outer: Statement, inner: Statement) =>
   outer !== inner && outer.start <= inner.start && outer.end >= inner.end;
 
-function plan(code: ChangedCode[]): Tracked[] {
+function plan(code: ChangedCode[]): TrackedMutant[] {
   const hunks = code.flatMap(({ path, undoings }) => undoings.map((one) => ({ ...one, path })));
-  const lists: Omit<Tracked, 'state'>[][] = code.flatMap(({ path, statements }) =>
+  const lists: Omit<TrackedMutant, 'state'>[][] = code.flatMap(({ path, statements }) =>
     statements.map((statement) => statement.mutants.map((one) => ({ ...one, path, statement }))),
   );
   const telling = hunks.filter(({ isTelling }) => isTelling);
@@ -44,9 +44,9 @@ function plan(code: ChangedCode[]): Tracked[] {
 /** What is known so far of each changed statement and each mutant. */
 export class Tally {
   /** In the order in which they are tried. */
-  readonly mutants: Tracked[];
+  readonly mutants: TrackedMutant[];
   private readonly ran = new Set<Statement>();
-  private readonly traps = new Map<Statement, Tracked>();
+  private readonly traps = new Map<Statement, TrackedMutant>();
   /** The files of which coverage has shown any line. */
   private readonly covered = new Set<string>();
   private readonly outers = new Map<Statement, Statement | undefined>();
@@ -83,7 +83,7 @@ export class Tally {
   }
 
   /** A mutant that is caught shows that its statement runs. */
-  settle(mutant: Tracked, state: State): void {
+  settle(mutant: TrackedMutant, state: MutantState): void {
     mutant.state = state;
     if (state === 'caught' && mutant.statement) this.noteRun(mutant.statement);
   }
@@ -91,9 +91,9 @@ export class Tally {
   hasRun = (statement: Statement | undefined) => !statement?.trap || this.ran.has(statement);
 
   /** The blocks that no test is known to enter, or to run to their end, without those inside them. */
-  get unrun(): Unrun[] {
+  get unrun(): UncoveredBlock[] {
     return this.code.flatMap(({ path, statements }) => {
-      const blocks = new Map<number, Unrun>();
+      const blocks = new Map<number, UncoveredBlock>();
       for (const statement of statements.filter(
         (one) => !this.hasRun(one) && this.hasRun(this.outers.get(one)),
       )) {
@@ -106,17 +106,17 @@ export class Tally {
   }
 
   /** Whether coverage or a trap has shown that the tests so far do not get there. */
-  isUnreached = ({ path, trap }: Unrun) =>
+  isUnreached = ({ path, trap }: UncoveredBlock) =>
     this.covered.has(path) || trap.state === 'missed' || trap.state === 'survived';
 
   /** Tells the mutants that could add nothing: no test runs their statement, or some code in it. */
-  get isMoot(): (mutant: Tracked) => boolean {
+  get isMoot(): (mutant: TrackedMutant) => boolean {
     const unreached = this.unrun.filter(this.isUnreached);
     const within = new Set(unreached.flatMap(({ statements }) => statements));
     const around = new Set([...within].map((one) => this.outers.get(one)));
     const isWithin = (one: Statement | undefined): boolean =>
       one !== undefined && (within.has(one) || isWithin(this.outers.get(one)));
-    const spans = ({ path, line }: Tracked) =>
+    const spans = ({ path, line }: TrackedMutant) =>
       unreached.some(
         (one) =>
           one.path === path && one.statements.some((at) => at.firstLine <= line && line <= at.lastLine),
@@ -133,7 +133,7 @@ export class Tally {
       const who = trap.state === 'survived' ? 'No test runs' : 'The change’s own tests do not run';
       return { path, line, reason: `${who} ${what}.` };
     });
-    const isUncaught = ({ state }: Tracked) => state === 'missed' || state === 'survived';
+    const isUncaught = ({ state }: TrackedMutant) => state === 'missed' || state === 'survived';
     const named = new Set(
       this.mutants
         .filter((one) => one.statement && isUncaught(one))

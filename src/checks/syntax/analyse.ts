@@ -3,9 +3,9 @@ import { grammarOf } from '../../../grammars/grammars';
 import { withTree } from '../../codebase/parse/parser';
 import { entryTrap } from './entry-trap';
 import { LANGUAGES } from './languages';
-import { isLoggingLine, isRustTest } from './left-alone';
+import { isLoggingLine, isRustTest } from './exclusions';
 import { codeLines, Lines } from './lines';
-import { firstLineOf, FUNCTIONS, lastLineOf, squeezed } from './nodes';
+import { firstLineOf, FUNCTIONS, lastLineOf, withoutWhitespace } from './nodes';
 import { specialCasesIn } from './special-cases';
 import { StatementFinder } from './statements';
 import type { ChangedCode, ChangedLines, ChangedText, Statement } from './types';
@@ -26,7 +26,9 @@ function renamedIn({ text, hunks }: ChangedText): Set<string> {
 
 /** No changed line stands for code that a function has lost. What was only moved, or only logged, is no loss. */
 function isDeletion(root: Node, hunk: ChangedLines, lines: Lines, written: Set<string>): boolean {
-  const lost = codeLines(hunk.removed).filter((line) => !written.has(squeezed(line)) && !isLoggingLine(line));
+  const lost = codeLines(hunk.removed).filter(
+    (line) => !written.has(withoutWhitespace(line)) && !isLoggingLine(line),
+  );
   if (lost.length === 0 || codeLines(lines.addedBy(hunk)).length > 0) return false;
   // Python's function ends with its last line, so what was lost there lies just after it.
   const indent = lost[0]?.search(/\S/) ?? 0;
@@ -46,7 +48,7 @@ function undoingsOf(
   lines: Lines,
   statements: Statement[],
 ): ChangedCode['undoings'] {
-  const written = new Set(file.hunks.flatMap((hunk) => lines.addedBy(hunk).map(squeezed)));
+  const written = new Set(file.hunks.flatMap((hunk) => lines.addedBy(hunk).map(withoutWhitespace)));
   const executable = new Set(statements.flatMap((statement) => statement.lines));
   const renamed = renamedIn(file);
   return file.hunks.flatMap((hunk) => {

@@ -7,24 +7,24 @@ import { readFiles } from '../../git/trees';
 import { isTestFile } from '../tree';
 import { withSyntax } from './client';
 import { canBeMutated } from './languages';
-import type { ChangedCode, ChangedText, Edit } from './types';
+import type { ChangedCode, ChangedText, TextEdit } from './types';
 
 const LARGEST_FILE = 2_000_000;
 const GENERATED = /^.{0,10}(Code generated .* DO NOT EDIT|@generated)/m;
 
 /** What a change does to the product's own code. */
-export interface Change {
+export interface CodeChange {
   code: ChangedCode[];
   /** Changed source files that could not be read: of another language, too large, or deleted. */
   unread: string[];
   /** The file's bytes with these edits. */
-  edited(path: string, edits: Edit[]): Buffer;
+  edited(path: string, edits: TextEdit[]): Buffer;
 }
 
 /** Any bytes survive Latin-1, and the syntax of these languages is ASCII. */
 const encodingOf = (bytes: Buffer) => (isUtf8(bytes) ? 'utf8' : 'latin1');
 
-function withEdits(text: string, edits: Edit[]): string {
+function withEdits(text: string, edits: TextEdit[]): string {
   let [result, position] = ['', 0];
   for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
     result += text.slice(position, edit.start) + edit.text;
@@ -75,7 +75,7 @@ export async function readChange(
   repository: string,
   { base, head, changed }: { base: string; head: string; changed: string[] },
   tests: string,
-): Promise<Change> {
+): Promise<CodeChange> {
   const sources = changed.filter(
     (path) => roleOf(path) === 'source' && !isTestFile(path) && !/\.(d\.[cm]?ts|pyi)$/.test(path),
   );

@@ -1,9 +1,9 @@
 import type { Node } from 'web-tree-sitter';
-import type { Language } from './languages';
+import type { LanguageSyntax } from './languages';
 import { codeLines, type Lines } from './lines';
 import { firstLineOf, FUNCTIONS, lastLineOf, statementsIn } from './nodes';
-import { trapBefore } from './places';
-import type { ChangedLines, ChangedText, Edit, Statement } from './types';
+import { trapBefore } from './positions';
+import type { ChangedLines, ChangedText, TextEdit, Statement } from './types';
 
 const depthOf = (line: string) => line.search(/\S/);
 const leastDepth = (lines: string[]) =>
@@ -30,10 +30,10 @@ function bodyAround(root: Node, lines: Lines, hunk: ChangedLines): Node | undefi
 export function entryTrap(
   root: Node,
   { text, hunks }: ChangedText,
-  { lines, language, statements }: { lines: Lines; language: Language; statements: Statement[] },
-): Edit[] | undefined {
+  { lines, language, statements }: { lines: Lines; language: LanguageSyntax; statements: Statement[] },
+): TextEdit[] | undefined {
   const owners = new Map(statements.flatMap((one) => one.lines.map((line) => [line, one] as const)));
-  const traps = new Map<number, Edit[]>();
+  const traps = new Map<number, TextEdit[]>();
   for (const hunk of hunks) {
     const added = lines.addedBy(hunk);
     if (codeLines([...hunk.removed, ...added]).length === 0) continue;

@@ -1,5 +1,5 @@
 /** What differs between the languages whose changes can be mutated. Names are tree-sitter's node types. */
-export interface Language {
+export interface LanguageSyntax {
   /** A compiler rejects unused names, so a mutant keeps the code that it switches off. */
   isCompiled: boolean;
   /** Their children are statements. */
@@ -16,13 +16,13 @@ export interface Language {
   switchOff: [before: string, after: string];
 }
 
-const BRACED: Pick<Language, 'true' | 'false' | 'switchOff'> = {
+const BRACED: Pick<LanguageSyntax, 'true' | 'false' | 'switchOff'> = {
   true: 'true',
   false: 'false',
   switchOff: ['if (false) { ', ' }'],
 };
 
-const javascript: Language = {
+const javascript: LanguageSyntax = {
   ...BRACED,
   isCompiled: false,
   blocks: ['program', 'statement_block', 'switch_case', 'switch_default'],
@@ -34,7 +34,7 @@ const javascript: Language = {
   switchOff: ['{ if (false) { ', ' } }'],
 };
 
-export const python: Language = {
+export const python: LanguageSyntax = {
   isCompiled: false,
   blocks: ['module', 'block'],
   bodies: [],
@@ -45,7 +45,7 @@ export const python: Language = {
   switchOff: ['', ''],
 };
 
-const go: Language = {
+const go: LanguageSyntax = {
   ...BRACED,
   isCompiled: true,
   blocks: ['block', 'statement_list', 'expression_case', 'type_case', 'communication_case', 'default_case'],
@@ -54,7 +54,7 @@ const go: Language = {
   exit: 'if true { go func() { panic("reached") }(); select {} }; ',
 };
 
-const rust: Language = {
+const rust: LanguageSyntax = {
   ...BRACED,
   isCompiled: true,
   blocks: ['block'],
@@ -63,7 +63,7 @@ const rust: Language = {
   switchOff: ['if false { ', ' }'],
 };
 
-const java: Language = {
+const java: LanguageSyntax = {
   ...BRACED,
   isCompiled: true,
   blocks: ['block', 'constructor_body', 'switch_block_statement_group'],
@@ -73,7 +73,7 @@ const java: Language = {
 };
 
 /** By the name of the grammar. */
-export const LANGUAGES: Record<string, Language | undefined> = {
+export const LANGUAGES: Record<string, LanguageSyntax | undefined> = {
   javascript,
   typescript: javascript,
   tsx: javascript,

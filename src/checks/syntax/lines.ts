@@ -1,6 +1,6 @@
 import { splitLines } from '../../domain/hunks/hunk';
-import { squeezed } from './nodes';
-import type { ChangedLines, ChangedText, Edit } from './types';
+import { withoutWhitespace } from './nodes';
+import type { ChangedLines, ChangedText, TextEdit } from './types';
 
 const NO_CODE = /^\s*(#(?!\[)|\/\/|\/\*|\*(\s|\/|$)|[\s{}()[\];,]*$)/;
 
@@ -17,11 +17,11 @@ export class Lines {
   constructor({ text, hunks }: ChangedText) {
     this.all = splitLines(text);
     const gone = new Map<string, number>();
-    for (const line of hunks.flatMap(({ removed }) => removed.map(squeezed)))
+    for (const line of hunks.flatMap(({ removed }) => removed.map(withoutWhitespace)))
       gone.set(line, (gone.get(line) ?? 0) + 1);
     for (const hunk of hunks) {
-      const shared = { removed: squeezed(hunk.removed.join('')) };
-      for (const [at, line] of this.addedBy(hunk).map(squeezed).entries()) {
+      const shared = { removed: withoutWhitespace(hunk.removed.join('')) };
+      for (const [at, line] of this.addedBy(hunk).map(withoutWhitespace).entries()) {
         if (gone.get(line)) gone.set(line, (gone.get(line) ?? 0) - 1);
         else this.hunkAt.set(hunk.first + at, shared);
       }
@@ -51,9 +51,10 @@ export class Lines {
     (this.counts[Math.min(last, this.all.length)] ?? 0) > (this.counts[first - 1] ?? 0);
 
   /** Whether this code stood in the lines that `line` replaced. */
-  wasThere = (line: number, code: string) => this.hunkAt.get(line)?.removed.includes(squeezed(code)) ?? false;
+  wasThere = (line: number, code: string) =>
+    this.hunkAt.get(line)?.removed.includes(withoutWhitespace(code)) ?? false;
 
-  undoing({ first, added, removed }: ChangedLines): Edit {
+  undoing({ first, added, removed }: ChangedLines): TextEdit {
     return { start: this.offsetOf(first), end: this.offsetOf(first + added), text: removed.join('') };
   }
 }

@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
-import { python, type Language } from './languages';
-import { isFixedInTests, joinsText, picksAnExtreme } from './left-alone';
+import { python, type LanguageSyntax } from './languages';
+import { isFixedInTests, joinsText, picksAnExtreme } from './exclusions';
 import {
   binaryOf,
   BOOLEANS,
@@ -14,10 +14,10 @@ import {
   unwrapped,
   wrapping,
 } from './nodes';
-import type { Edit, Mutant } from './types';
+import type { TextEdit, Mutant } from './types';
 
 /** A mutant of `subject`, which is made only if that is new. The lower its rank, the more it tells. */
-export interface Proposal extends Mutant {
+export interface RankedMutant extends Mutant {
   subject: Node;
   rank: number;
 }
@@ -41,7 +41,13 @@ const EXTREMES: Record<string, string> = {
 };
 const ACTIONS = /^(expression|assignment|inc|dec|send|defer|go|delete)_statement$/;
 
-const propose = (rank: number, subject: Node, what: string, edits: Edit[], at = subject): Proposal => ({
+const propose = (
+  rank: number,
+  subject: Node,
+  what: string,
+  edits: TextEdit[],
+  at = subject,
+): RankedMutant => ({
   rank,
   subject,
   what,
@@ -54,12 +60,12 @@ const swap = (rank: number, subject: Node, token: Node, text: string) =>
 
 const isLogical = (node: Node) => LOGICAL.test(binaryOf(unwrapped(node))?.operator.text ?? '');
 
-function fixedTo(value: boolean, node: Node, language: Language): Edit[] {
+function fixedTo(value: boolean, node: Node, language: LanguageSyntax): TextEdit[] {
   if (!language.isCompiled) return replacing(node, language[value ? 'true' : 'false']);
   return wrapping(node, '((', value ? ') || true)' : ') && false)');
 }
 
-function ofCondition(condition: Node, language: Language): Proposal[] {
+function ofCondition(condition: Node, language: LanguageSyntax): RankedMutant[] {
   if (isFixedInTests(condition) || condition.type.startsWith('let_')) return [];
   const operator = binaryOf(condition)?.operator.text ?? '';
   // Leaving out each operand already tries the other value.
@@ -70,7 +76,7 @@ function ofCondition(condition: Node, language: Language): Proposal[] {
   });
 }
 
-function ofBinary(node: Node, language: Language): Proposal[] {
+function ofBinary(node: Node, language: LanguageSyntax): RankedMutant[] {
   const binary = binaryOf(node);
   if (!binary) return [];
   const { left, operator, right } = binary;
@@ -98,7 +104,7 @@ function isDecisive(node: Node): boolean {
   return parent !== null && (isLogical(parent) || conditionOf(parent)?.id === unwrapped(node).id);
 }
 
-function ofLiteral(node: Node, language: Language): Proposal[] {
+function ofLiteral(node: Node, language: LanguageSyntax): RankedMutant[] {
   const subject = node.parent ?? node;
   if (BOOLEANS.test(node.type) && node.isNamed && !/^(while|parenthesized)/.test(subject.type))
     return [swap(2, subject, node, language[node.text === language.true ? 'false' : 'true'])];
@@ -107,7 +113,7 @@ function ofLiteral(node: Node, language: Language): Proposal[] {
     : [];
 }
 
-function ofCall(node: Node): Proposal[] {
+function ofCall(node: Node): RankedMutant[] {
   if (!/^(call|call_expression|method_invocation)$/.test(node.type)) return [];
   const callee = node.childForFieldName('function') ?? node.childForFieldName('name');
   const name = callee?.lastNamedChild ?? callee;
@@ -120,7 +126,7 @@ function ofCall(node: Node): Proposal[] {
 }
 
 /** The mutants of one node, without those of the nodes in it. */
-export function mutantsOf(node: Node, language: Language): Proposal[] {
+export function mutantsOf(node: Node, language: LanguageSyntax): RankedMutant[] {
   const condition = conditionOf(node);
   return condition
     ? ofCondition(condition, language)
@@ -128,14 +134,14 @@ export function mutantsOf(node: Node, language: Language): Proposal[] {
 }
 
 /** Python declares a variable by assigning it, so leaving that out only shows that the name is used. */
-function declares(statement: Node, language: Language): boolean {
+function declares(statement: Node, language: LanguageSyntax): boolean {
   const [first] = partsOf(statement);
   const target = language === python && first?.type === 'assignment' && first.childForFieldName('left');
   return target ? !/^(attribute|subscript)$/.test(target.type) : false;
 }
 
 /** The mutant that takes away what a whole statement does, if it has one. `isLast`: nothing follows it in its function. */
-export function removalOf(statement: Node, language: Language, isLast: boolean): Proposal[] {
+export function removalOf(statement: Node, language: LanguageSyntax, isLast: boolean): RankedMutant[] {
   const [value] = partsOf(statement);
   if (statement.type === 'return_statement' && isLast) {
     const { nothing } = language;

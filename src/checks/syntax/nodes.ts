@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { shorten } from '../../domain/text';
-import type { Edit } from './types';
+import type { TextEdit } from './types';
 
 const LONGEST_QUOTE = 50;
 
@@ -56,18 +56,18 @@ export const consequenceOf = (node: Node): Node | undefined =>
     ? partsOf(node)[0]
     : (node.childForFieldName('consequence') ?? undefined);
 
-export const squeezed = (text: string) => text.replace(/\s+/g, '');
+export const withoutWhitespace = (text: string) => text.replace(/\s+/g, '');
 
 /** Code within a sentence. */
 export const quoted = (code: string) =>
   `\`${shorten(code.slice(0, 400).replace(/\s+/g, ' ').replace(/;$/, '').replaceAll('`', "'"), LONGEST_QUOTE)}\``;
 
-export const replacing = (node: Node, text: string): Edit[] => [
+export const replacing = (node: Node, text: string): TextEdit[] => [
   { start: node.startIndex, end: node.endIndex, text },
 ];
 
 /** Two insertions, so that edits inside the node can be made as well. */
-export const wrapping = (node: Node, before: string, after: string): Edit[] => [
+export const wrapping = (node: Node, before: string, after: string): TextEdit[] => [
   { start: node.startIndex, end: node.startIndex, text: before },
   { start: node.endIndex, end: node.endIndex, text: after },
 ];

@@ -1,8 +1,8 @@
 import type { Node } from 'web-tree-sitter';
-import type { Language } from './languages';
-import { isLeftOut, isNotMutated } from './left-alone';
+import type { LanguageSyntax } from './languages';
+import { isLeftOut, isNotMutated } from './exclusions';
 import type { Lines } from './lines';
-import { mutantsOf, removalOf, type Proposal } from './mutants';
+import { mutantsOf, removalOf, type RankedMutant } from './mutants';
 import {
   conditionOf,
   consequenceOf,
@@ -15,7 +15,7 @@ import {
   quoted,
   STRINGS,
 } from './nodes';
-import { standingOf, trapBefore, type Standing } from './places';
+import { positionOf, trapBefore, type StatementPosition } from './positions';
 import type { Mutant, Statement } from './types';
 
 /** Every operand and boundary of a condition is tried, and other mutants fill up to these. */
@@ -38,8 +38,8 @@ function ownerOf(statement: Node): Node | null | undefined {
   return (parent?.type === 'statement_list' ? parent.parent : parent)?.parent;
 }
 
-function best(proposals: Proposal[]): Mutant[] {
-  const chosen: Proposal[] = [];
+function best(proposals: RankedMutant[]): Mutant[] {
+  const chosen: RankedMutant[] = [];
   for (const one of proposals.toSorted((a, b) => a.rank - b.rank)) {
     const onItsLine = chosen.filter(({ line }) => line === one.line).length;
     const hasRoom = onItsLine < MOST_MUTANTS.ofALine && chosen.length < MOST_MUTANTS.ofAStatement;
@@ -59,7 +59,7 @@ export class StatementFinder {
   constructor(
     private readonly text: string,
     private readonly lines: Lines,
-    private readonly language: Language,
+    private readonly language: LanguageSyntax,
   ) {}
 
   find(root: Node): Statement[] {
@@ -69,7 +69,7 @@ export class StatementFinder {
 
   private visit(
     node: Node,
-    own: { lines: Set<number>; proposals: Proposal[] } | undefined,
+    own: { lines: Set<number>; proposals: RankedMutant[] } | undefined,
     mutates: boolean,
   ) {
     if (own && mutates) own.proposals.push(...mutantsOf(node, this.language));
@@ -83,7 +83,7 @@ export class StatementFinder {
     const block = ++this.lastId;
     let stretch = block;
     for (const [at, child] of node.children.entries()) {
-      const standing = standingOf(child, node, node.fieldNameForChild(at), this.language);
+      const standing = positionOf(child, node, node.fieldNameForChild(at), this.language);
       const isChanged = this.lines.anyNew(firstLineOf(child), lastLineOf(child));
       if (isChanged && !isComment(child) && !isLeftOut(child)) {
         if (!standing) this.visit(child, own, mutatesWithin);
@@ -97,11 +97,11 @@ export class StatementFinder {
     }
   }
 
-  private add(node: Node, standing: Standing, place: Pick<Statement, 'block' | 'stretch'>): void {
-    const own = { lines: new Set<number>(), proposals: [] as Proposal[] };
+  private add(node: Node, standing: StatementPosition, place: Pick<Statement, 'block' | 'stretch'>): void {
+    const own = { lines: new Set<number>(), proposals: [] as RankedMutant[] };
     this.visit(node, own, true);
     if (own.lines.size === 0) return;
-    const isNew = ({ line, subject }: Proposal) =>
+    const isNew = ({ line, subject }: RankedMutant) =>
       this.lines.isNew(line) && !this.lines.wasThere(line, subject.text);
     const inner = own.proposals.filter(isNew);
     const all = [...inner, ...this.removals(node, standing, inner.length > 0).filter(isNew)];
@@ -117,7 +117,7 @@ export class StatementFinder {
     });
   }
 
-  private removals(node: Node, standing: Standing, hasOthers: boolean): Proposal[] {
+  private removals(node: Node, standing: StatementPosition, hasOthers: boolean): RankedMutant[] {
     const owner = standing === 'alone' ? node.parent : ownerOf(node);
     const siblings = standing === 'listed' && node.parent ? partsOf(node.parent) : [node];
     const condition = owner && conditionOf(owner);

@@ -1,5 +1,5 @@
 /** Replaces `[start, end)` of a file's text. */
-export interface Edit {
+export interface TextEdit {
   start: number;
   end: number;
   text: string;
@@ -21,7 +21,7 @@ export interface ChangedText {
 }
 
 export interface Mutant {
-  edits: Edit[];
+  edits: TextEdit[];
   line: number;
   /** Ends "No test fails if". */
   what: string;
@@ -38,7 +38,7 @@ export interface Statement {
   block: number;
   stretch: number;
   /** Ends the process when the statement is reached. Absent for a constant or a field, which is never said to run. */
-  trap?: Edit[] | undefined;
+  trap?: TextEdit[] | undefined;
   /** The most telling first. */
   mutants: Mutant[];
 }
@@ -58,6 +58,6 @@ export interface ChangedCode extends ChangedText {
   /** Each undoes a hunk. Those that are `isTelling` say something beside other mutants. */
   undoings: (Mutant & { isTelling: boolean })[];
   /** Ends the process when any changed code is reached. Absent if some lies outside every function. */
-  trap?: Edit[] | undefined;
+  trap?: TextEdit[] | undefined;
   specialCases: SpecialCase[];
 }

@@ -16,7 +16,7 @@ export const bytecodeVariables = (scratch: string, paths: readonly string[]): Re
  * Bytecode is told from its source by size and whole seconds, so it would outlive an edit made in the same second.
  * A run that may write some therefore ends in a later second than it began.
  */
-export async function outlastingItsSecond<Result>(run: () => Promise<Result>): Promise<Result> {
+export async function untilNextSecond<Result>(run: () => Promise<Result>): Promise<Result> {
   const nextSecond = 1000 * (Math.floor(Date.now() / 1000) + 1) + LAG_MILLISECONDS;
   const result = await run();
   await sleep(Math.max(0, nextSecond - Date.now()));

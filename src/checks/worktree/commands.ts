@@ -11,7 +11,7 @@ import type { Exit } from '../process/supervisor';
 import { projectAccess } from '../sandbox/project-access';
 import type { Sandbox } from '../sandbox/sandbox';
 import { upFrom } from '../tree';
-import { outlastingItsSecond } from './bytecode';
+import { untilNextSecond } from './bytecode';
 import { PlugAndPlay } from './plug-and-play';
 import {
   environmentAt,
@@ -56,7 +56,7 @@ export interface Command {
   quiet?: boolean;
 }
 
-export interface Setting {
+export interface CommandContext {
   checks: CheckSet;
   /** Both are real paths. */
   checkout: string;
@@ -78,7 +78,7 @@ export class Commands {
   private readonly pythons = new Map<string, PythonEnvironment | undefined>();
   private access: ReturnType<typeof projectAccess> | undefined;
 
-  constructor(readonly setting: Setting) {
+  constructor(readonly setting: CommandContext) {
     this.cleaner = new OutputCleaner(setting.root);
     this.plugAndPlay = new PlugAndPlay(setting.root, path.join(setting.root, SCRATCH));
   }
@@ -205,6 +205,6 @@ export class Commands {
     }
     const order = { command, folder: cwd, env, milliseconds, isWrapped: sandbox?.name === 'bubblewrap' };
     const run = () => supervise(order, signal, show);
-    return env.PYTHONDONTWRITEBYTECODE ? run() : outlastingItsSecond(run);
+    return env.PYTHONDONTWRITEBYTECODE ? run() : untilNextSecond(run);
   }
 }

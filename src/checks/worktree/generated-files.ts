@@ -5,8 +5,8 @@ import { isSecretFile, redact } from '../../domain/redact';
 import { git, gitFields } from '../../git/run';
 import { CODE_FILE, COMPILED_FILE, GENERATED_NAME, OUTPUT_FOLDERS, SCRIPT_FILE } from '../build/names';
 import { filesUnder, statOf } from '../build/written-files';
-import { folderOf, holds, inFolder, upFrom } from '../tree';
-import type { Setting } from './commands';
+import { folderOf, folderContains, inFolder, upFrom } from '../tree';
+import type { CommandContext } from './commands';
 
 const MEGABYTE = 2 ** 20;
 const MOST = {
@@ -61,13 +61,13 @@ async function namedByCode(root: string, commit: string, files: string[]): Promi
 
 /** The checkout's generated sources, compiled extensions and the data that code names. `paths` are the commit's. */
 export async function generatedFiles(
-  { checks, checkout, root }: Setting,
+  { checks, checkout, root }: CommandContext,
   commit: string,
   paths: ReadonlySet<string>,
 ): Promise<string[]> {
   const outputs = checks.builds.flatMap((build) => build.outputs);
   const isOutput = (name: string) =>
-    outputs.some((output) => holds(output, name) || name.startsWith(`${output}.`)) ||
+    outputs.some((output) => folderContains(output, name) || name.startsWith(`${output}.`)) ||
     (OUTPUT_FOLDERS.includes(path.posix.basename(name)) &&
       !paths.has(inFolder(folderOf(name), '__init__.py')) &&
       !name.endsWith('lib')) ||
@@ -133,8 +133,8 @@ export function isSafeToCopy(checkout: string, name: string): boolean {
   if (OUTPUT_FOLDERS.includes(path.posix.basename(name)) || NEVER.test(name)) return false;
   let count = 0;
   for (const file of filesUnder(checkout, name, () => false)) {
-    const isTelling = ++count <= MOST.files && (statOf(path.join(checkout, file))?.size ?? 0) <= MOST.text;
-    if (!isTelling || isSecretFile(file) || !isReadableWithoutSecret(checkout, file)) return false;
+    const isSmall = ++count <= MOST.files && (statOf(path.join(checkout, file))?.size ?? 0) <= MOST.text;
+    if (!isSmall || isSecretFile(file) || !isReadableWithoutSecret(checkout, file)) return false;
   }
   return count > 0;
 }

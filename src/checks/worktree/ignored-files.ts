@@ -7,7 +7,7 @@ import { digest } from '../build/tree-keys';
 import { removeFiles, statOf } from '../build/written-files';
 import { parseJson, readIfThere } from '../runners/reader';
 import { folderOf, upFrom } from '../tree';
-import { SCRATCH, type Setting } from './commands';
+import { SCRATCH, type CommandContext } from './commands';
 import { generatedFiles } from './generated-files';
 
 /** For each copy, marks of the checkout's file and of the worktree's as they were when it was made. */
@@ -21,7 +21,7 @@ function markOf(file: string): string {
   return stats ? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : '';
 }
 
-async function listedFiles({ checks, checkout }: Setting): Promise<string[]> {
+async function listedFiles({ checks, checkout }: CommandContext): Promise<string[]> {
   if (checks.copy.length === 0) return [];
   const patterns = checks.copy.flatMap((name) => [`:(glob)${name}`, `:(glob)${name.replace(/\/$/, '')}/**`]);
   const listing = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--', ...patterns];
@@ -37,7 +37,7 @@ export class IgnoredFiles {
   private marks: z.infer<typeof Marks> = {};
   private readonly marksFile: string;
 
-  constructor(private readonly setting: Setting) {
+  constructor(private readonly setting: CommandContext) {
     this.marksFile = path.join(setting.root, SCRATCH, 'copies.json');
   }
 

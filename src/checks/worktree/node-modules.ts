@@ -3,7 +3,7 @@ import { existsSync, statSync } from 'node:fs';
 import { mkdir, readdir, rename, utimes, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { readIfThere } from '../runners/reader';
-import { foldersWith, holds } from '../tree';
+import { foldersWith, folderContains } from '../tree';
 import { makeIgnoredFolder, mirrorModules, remove } from './links';
 
 const MANIFESTS = /(^|\/)(package(-lock)?\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
@@ -53,7 +53,7 @@ export class NodeModules {
   }
 
   async clear(paths: readonly string[], top: string): Promise<void> {
-    for (const folder of packageFolders(paths).filter((one) => holds(top, one))) {
+    for (const folder of packageFolders(paths).filter((one) => folderContains(top, one))) {
       await remove(path.join(this.worktree, folder, 'node_modules'));
     }
   }
@@ -70,7 +70,7 @@ export class NodeModules {
   async keep(paths: readonly string[], top: string): Promise<void> {
     const stored = path.join(this.store, await this.key(paths));
     await mkdir(path.join(stored, top), { recursive: true });
-    for (const folder of packageFolders(paths).filter((one) => holds(top, one))) {
+    for (const folder of packageFolders(paths).filter((one) => folderContains(top, one))) {
       const [from, to] = [this.worktree, stored].map((root) => path.join(root, folder, 'node_modules')) as [
         string,
         string,

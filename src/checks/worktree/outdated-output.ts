@@ -5,7 +5,7 @@ import { gitFields } from '../../git/run';
 import { readFiles } from '../../git/trees';
 import { CODE_FILE, COMPILED_FILE, GENERATED_NAME, OUTPUT_FOLDERS } from '../build/names';
 import { readIfThere } from '../runners/reader';
-import { folderOf, holds, upFrom } from '../tree';
+import { folderOf, folderContains, upFrom } from '../tree';
 
 const COMPILED_FROM =
   /\.(c|cc|cpp|cxx|h|hh|hpp|cu|m|mm|pyx|pxd|pxi|rs|f|f90|zig|wat|gyp|i)(\.in|\.tp)?$|(^|\/)(setup\.py|meson\.build|CMakeLists\.txt|Cargo\.(toml|lock))$/;
@@ -26,7 +26,7 @@ const stemOf = (file: string) =>
     .replace(/(_pb2?(_grpc)?|_generated|_gen)?\..*/, '')
     .toLowerCase();
 
-export interface Held {
+export interface WorktreeContents {
   root: string;
   commit: string;
   paths: readonly string[];
@@ -37,7 +37,10 @@ export interface Held {
 }
 
 /** The texts of the files that name one of these and seem to write it. */
-async function makersOf({ root, commit }: Held, copies: readonly string[]): Promise<Map<string, string>> {
+async function makersOf(
+  { root, commit }: WorktreeContents,
+  copies: readonly string[],
+): Promise<Map<string, string>> {
   const folders = copies.map(folderOf).filter((folder) => GENERATED_NAME.test(nameOf(folder)));
   const names = [...new Set([...folders, ...copies.map(nameOf)])].slice(0, MOST_NAMES);
   const search = ['grep', '-I', '-l', '-z', '-F', '--no-color', '-f', '-', commit];
@@ -60,7 +63,7 @@ async function makersOf({ root, commit }: Held, copies: readonly string[]): Prom
 }
 
 async function outdatedGenerated(
-  held: Held,
+  held: WorktreeContents,
   copies: string[],
   changed: string[],
 ): Promise<[string, string] | undefined> {
@@ -99,11 +102,15 @@ async function outdatedGenerated(
   return source ? [generated ?? first, source] : undefined;
 }
 
-async function outdatedCopy(held: Held, changed: string[]): Promise<[string, string] | undefined> {
+async function outdatedCopy(
+  held: WorktreeContents,
+  changed: string[],
+): Promise<[string, string] | undefined> {
   const copies = held.copies.filter((copy) => !VERSION_FILE.test(copy));
   for (const copy of copies) {
     const output = upFrom(copy).findLast(
-      (folder) => OUTPUT_FOLDERS.includes(nameOf(folder)) && !held.paths.some((file) => holds(folder, file)),
+      (folder) =>
+        OUTPUT_FOLDERS.includes(nameOf(folder)) && !held.paths.some((file) => folderContains(folder, file)),
     );
     const isSource = (file: string) =>
       copy.endsWith('.mo')
@@ -111,7 +118,7 @@ async function outdatedCopy(held: Held, changed: string[]): Promise<[string, str
         : COMPILED_FILE.test(copy)
           ? COMPILED_FROM.test(file) ||
             (file.endsWith('.py') && folderOf(file) === folderOf(copy) && stemOf(file) === stemOf(copy))
-          : output !== undefined && holds(folderOf(output), file) && CODE_FILE.test(file);
+          : output !== undefined && folderContains(folderOf(output), file) && CODE_FILE.test(file);
     const source = changed.find(isSource);
     if (source) return [copy, source];
   }
@@ -124,7 +131,7 @@ async function outdatedCopy(held: Held, changed: string[]): Promise<[string, str
 
 /** Says why, if something that the tests load was not built here and may have been made from a changed file. */
 export async function outdatedOutput(
-  held: Held,
+  held: WorktreeContents,
   changedPaths: readonly string[],
 ): Promise<string | undefined> {
   const changed = changedPaths.filter((file) => SCHEMA.test(file) || !/^(test|docs)$/.test(roleOf(file)));

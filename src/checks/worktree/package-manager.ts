@@ -1,10 +1,10 @@
 import path from 'node:path';
 import which from 'which';
-import type { Source } from '../detect/source';
+import type { ProjectFiles } from '../detect/source';
 import { inFolder, upFrom } from '../tree';
 import { isModernYarn } from './plug-and-play';
 
-type Files = Pick<Source, 'checkout' | 'has'>;
+type Files = Pick<ProjectFiles, 'checkout' | 'has'>;
 
 const LOCK_FILES = [
   ['pnpm-lock.yaml', 'pnpm', 'pnpm install --frozen-lockfile'],

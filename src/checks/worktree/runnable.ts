@@ -7,12 +7,12 @@ import { isSecretFile } from '../../domain/redact';
 import { git } from '../../git/run';
 import { listTree } from '../../git/trees';
 import { Builder } from '../build/builder';
-import { setUpLength, type Step } from '../build/steps';
+import { setUpLength, type BuildStep } from '../build/steps';
 import { digest } from '../build/tree-keys';
 import { keepEnds } from '../process/output';
 import { readIfThere } from '../runners/reader';
 import { bytecodeVariables } from './bytecode';
-import { Commands, notFound, NotReady, SCRATCH, SET_UP_MILLISECONDS, type Setting } from './commands';
+import { Commands, notFound, NotReady, SCRATCH, SET_UP_MILLISECONDS, type CommandContext } from './commands';
 import { LOCK_FILE } from './generated-files';
 import { IgnoredFiles } from './ignored-files';
 import { makeIgnoredFolder } from './links';
@@ -21,14 +21,14 @@ import { outdatedOutput } from './outdated-output';
 import { usesPlugAndPlay } from './plug-and-play';
 import { usualEnvironment } from './python';
 import { pythonGuard, pythonOverlay, pythonPath } from './python-isolation';
-import { provideSubmodules, type Lacking } from './submodules';
+import { provideSubmodules, type MissingSubmodule } from './submodules';
 
 const ONLY_FORMATS = /^(npx |python3? -m )?(prettier|eslint|biome|black|ruff|isort|gofmt|go|cargo) [^&|;]*$/;
 
 /** Without this file, the set-up runs again. */
 export const SET_UP_DONE = `${SCRATCH}/set-up`;
 
-export interface RunnableOptions extends Setting {
+export interface RunnableOptions extends CommandContext {
   moveTo(commit: string): Promise<unknown>;
   onActivity(label: string): void;
   onSetUp(run: Run): void;
@@ -43,7 +43,7 @@ export class Runnable {
   private commit: string | undefined;
   private linked = '';
   private hasCopies = false;
-  private lacking: Lacking[] = [];
+  private lacking: MissingSubmodule[] = [];
   private readonly modules: NodeModules;
   private readonly copies: IgnoredFiles;
   private readonly builder: Builder;
@@ -134,7 +134,7 @@ export class Runnable {
     variables: Record<string, string>,
     files?: readonly string[],
   ): Promise<Run | undefined> {
-    return this.builder.build(suite, files, async ({ folder, commands, installs }: Step, command) => {
+    return this.builder.build(suite, files, async ({ folder, commands, installs }: BuildStep, command) => {
       this.options.onActivity(`Running ${command}${folder && ` in ${folder}`}`);
       const guard = installs ? await this.stopSharing() : await pythonGuard(this.commands, folder, [command]);
       // Those of one suite, such as NODE_ENV, must not shape a build that others use too.

@@ -5,24 +5,28 @@ import { git, gitFields } from '../../git/run';
 import type { TreeEntry } from '../../git/trees';
 import { digest } from '../build/tree-keys';
 import { readIfThere } from '../runners/reader';
-import { SCRATCH, type Setting } from './commands';
+import { SCRATCH, type CommandContext } from './commands';
 import { remove } from './links';
 
 const SUBMODULE = '160000';
 
 /** A submodule that the worktree lacks. `absent`: the checkout lacks it too. `commit`: it lacks the one that is named. */
-export interface Lacking {
+export interface MissingSubmodule {
   folder: string;
   lacks: 'absent' | 'commit';
 }
 
-type Places = Pick<Setting, 'checkout' | 'root'>;
+type Places = Pick<CommandContext, 'checkout' | 'root'>;
 
 /** Writes the submodule's files with an index of our own, so that its repository is only read. */
-async function provide({ checkout, root }: Places, folder: string, commit: string): Promise<Lacking[]> {
+async function provide(
+  { checkout, root }: Places,
+  folder: string,
+  commit: string,
+): Promise<MissingSubmodule[]> {
   const [theirs, ours] = [path.join(checkout, folder), path.join(root, folder)];
   const index = path.join(root, SCRATCH, `submodule-${digest(folder)}`);
-  const lacking = async (lacks: Lacking['lacks']) => {
+  const lacking = async (lacks: MissingSubmodule['lacks']) => {
     await remove(ours);
     await mkdir(ours, { recursive: true });
     return [{ folder, lacks }];
@@ -51,7 +55,7 @@ async function provide({ checkout, root }: Places, folder: string, commit: strin
     nested = rows.filter((row) => row.startsWith(SUBMODULE));
     await writeFile(`${index}.commit`, [commit, ...nested].join('\0'));
   }
-  const lackingBelow: Lacking[] = [];
+  const lackingBelow: MissingSubmodule[] = [];
   for (const row of nested) {
     const [, id = '', name = ''] = /^\d+ \w+ (\w+)\t(.*)$/s.exec(row) ?? [];
     lackingBelow.push(...(await provide({ checkout, root }, `${folder}/${name}`, id)));
@@ -63,8 +67,8 @@ async function provide({ checkout, root }: Places, folder: string, commit: strin
 export async function provideSubmodules(
   places: Places,
   tree: ReadonlyMap<string, TreeEntry>,
-): Promise<Lacking[]> {
-  const lacking: Lacking[] = [];
+): Promise<MissingSubmodule[]> {
+  const lacking: MissingSubmodule[] = [];
   for (const [folder, { mode, id }] of tree)
     if (mode === SUBMODULE) lacking.push(...(await provide(places, folder, id)));
   return lacking;

@@ -7,7 +7,7 @@ import {
   resetChain,
   savedChain,
   updateChain,
-  type Place,
+  type ChainScope,
 } from '../../app/chains/chains';
 import { readChain } from '../../app/chains/file';
 import { checkDefined } from '../../app/jobs/start';
@@ -20,7 +20,7 @@ import { openInput } from '../read-issue';
 import type { Result } from '../result';
 import { lines, say } from '../terminal';
 
-const withPlace = (options: CommonOptions, work: (place: Place) => Promise<Result>) =>
+const withPlace = (options: CommonOptions, work: (place: ChainScope) => Promise<Result>) =>
   withHost(options, async (host) =>
     work({ host, repository: await findRepository(path.resolve(options.repo)) }),
   );
@@ -46,7 +46,7 @@ const shown = (chain: Chain, heading: string): Result => ({
   text: lines([heading, ...chain.steps.flatMap(describeStep), `Rounds: ${chain.maxRounds} at most`]),
 });
 
-async function showSaved(place: Place, name: string): Promise<Result> {
+async function showSaved(place: ChainScope, name: string): Promise<Result> {
   const { source, file } = await savedChain(place, name);
   const chain = await findChain(place, name);
   return shown(chain, `${chain.name} (${SOURCE_LABELS[source]})${file ? `: ${file}` : ''}`);

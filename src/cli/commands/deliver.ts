@@ -4,7 +4,12 @@ import { getJob } from '../../app/jobs/read';
 import { actOnJob } from '../../app/jobs/act';
 import { keptCommits, offeredChanges, patchOf } from '../../app/jobs/changes';
 import { deliverableJob, previewDelivery } from '../../app/delivery/deliver';
-import { draftHandover, Handover, makeHandover, openHandover } from '../../app/delivery/handover';
+import {
+  draftPullRequestFile,
+  PullRequestFile,
+  makePullRequestFile,
+  openPullRequestFile,
+} from '../../app/delivery/pull-request-file';
 import { freshnessFor, freshnessReader } from '../../app/jobs/freshness';
 import type { Project } from '../../app/project';
 import { viewJob } from '../../app/jobs/view';
@@ -14,14 +19,14 @@ import { cleanPath } from '../../domain/paths';
 import { badInput, failure, problemOf } from '../../domain/problem';
 import { canGoStale } from '../../domain/proof/verdict';
 import { treeOf } from '../../git/commits';
-import { GitRefusal } from '../../git/user';
+import { GitCommandError } from '../../git/user';
 import { readText } from '../../platform/read-text';
-import { proofWarnings } from '../closing-words';
+import { proofWarnings } from '../job-status';
 import { runThroughGates } from '../drive';
 import type { CommonOptions } from '../host';
 import { withProject } from '../project';
 import { EXIT, type Result } from '../result';
-import { askToGoOn, colours, lines, say } from '../terminal';
+import { confirmOrCancel, colours, lines, say } from '../terminal';
 
 interface Options extends CommonOptions, Omit<DeliveryRequest, 'way' | 'body' | 'reword' | 'target'> {
   squash?: boolean;
@@ -174,7 +179,7 @@ async function carryOut(project: Project, job: Job, options: Options): Promise<R
   } as const;
   const look = async () =>
     options.export
-      ? (await draftHandover(project, deliverableJob(project, jobId))).preview
+      ? (await draftPullRequestFile(project, deliverableJob(project, jobId))).preview
       : previewDelivery(project, jobId, request);
   let preview = await look();
   if (options.prove && preview.stale && preview.obstacles.length === 0) {
@@ -195,7 +200,7 @@ async function carryOut(project: Project, job: Job, options: Options): Promise<R
     throw failure('The tests fail with this change. To deliver it all the same, add --allow-failing.');
   if (options.export) {
     if (base ?? branch) warn(['The file holds no --base or --branch. Give them to --from.']);
-    const handover = await makeHandover(project, deliverableJob(project, jobId), request);
+    const handover = await makePullRequestFile(project, deliverableJob(project, jobId), request);
     warn(cautionsOf(job, preview));
     return saveFile(job, options.export, `${JSON.stringify(handover, null, 2)}\n`, options);
   }
@@ -203,11 +208,11 @@ async function carryOut(project: Project, job: Job, options: Options): Promise<R
     warn(cautionsOf(job, preview));
     // --allow-failing has answered for failing tests.
     if (preview.doubt && preview.doubt !== 'failed' && !options.yes)
-      await askToGoOn('Deliver it all the same?');
+      await confirmOrCancel('Deliver it all the same?');
   }
   await actOnJob(project, jobId, { type: 'deliver', request: { ...request, target: preview.target } }).catch(
     (error: unknown) => {
-      if (!(error instanceof GitRefusal)) throw error;
+      if (!(error instanceof GitCommandError)) throw error;
       const next =
         error.by === 'hook'
           ? `To reword it, add --title or --merge-title. To send the output to the coder, run: fixwright resume ${jobId} --hook-output`
@@ -225,13 +230,13 @@ async function carryOut(project: Project, job: Job, options: Options): Promise<R
 
 async function deliverFile(project: Project, file: string, options: Options): Promise<Result> {
   const text = await textIn(file);
-  let handover: Handover;
+  let handover: PullRequestFile;
   try {
-    handover = Handover.parse(JSON.parse(text));
+    handover = PullRequestFile.parse(JSON.parse(text));
   } catch {
     throw badInput(`${file} is not a file that "fixwright deliver JOB --export FILE" wrote.`);
   }
-  const { pullRequest, isStale } = await openHandover(project, handover, options);
+  const { pullRequest, isStale } = await openPullRequestFile(project, handover, options);
   if (isStale)
     warn([
       'The proof is stale, and the description says so: merging would give other code than the tests ran on.',

@@ -1,7 +1,7 @@
 import { listIssues } from '../../app/tracker/issues';
 import { loadIssues } from '../../app/tracker/forge';
 import { importIssues, summarise } from '../../app/tracker/import';
-import type { Received } from '../../app/tracker/receive';
+import type { ReceivedIssue } from '../../app/tracker/receive';
 import { withComments, type Issue } from '../../domain/issues/issue';
 import { IssueFilter, type IssueQuery } from '../../domain/issues/list';
 import { badInput } from '../../domain/problem';
@@ -58,7 +58,7 @@ export const importFile = (file: string, options: CommonOptions & { encoding?: s
 
 export const sync = (options: CommonOptions & FilterOptions & { pages: number }) =>
   withProject(options, async (project) => {
-    const all: Received[] = [];
+    const all: ReceivedIssue[] = [];
     let hasMore = true;
     for (let page = 1; hasMore && page <= options.pages; page++) {
       const loaded = await loadIssues(project, {

@@ -24,7 +24,7 @@ import { prepareModels } from '../job-models';
 import { withProject } from '../project';
 import { openInput } from '../read-issue';
 import { EXIT, type Result } from '../result';
-import { askToGoOn, canPrompt, colours, lines, say } from '../terminal';
+import { confirmOrCancel, canPrompt, colours, lines, say } from '../terminal';
 
 function textOfFile(file: string): Promise<string> {
   const { bytes, name } = openInput(file);
@@ -170,7 +170,7 @@ async function askAboutWarnings(project: Project, stackId: string): Promise<stri
   const { warnings, obstacles, key } = await previewStack(project, stackId);
   if (warnings.length === 0 || obstacles.length > 0) return key;
   say(warnings.join('\n'), colours.yellow);
-  await askToGoOn('Land it all the same?');
+  await confirmOrCancel('Land it all the same?');
   return key;
 }
 

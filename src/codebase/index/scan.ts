@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs';
 import { join, posix } from 'node:path';
 import { statsOf } from '../../git/index-file';
 import { gitFields } from '../../git/run';
-import { surveyUntracked } from '../../git/untracked';
+import { classifyUntracked } from '../../git/untracked';
 import { reasonByName } from './skip';
 
 export interface Seen {
@@ -25,7 +25,7 @@ async function listed(root: string, places: readonly string[]) {
   const isWanted = (name: string) => isWithin(name, places);
   // The limits on untracked files count the whole repository, which an event in an ignored folder need not read.
   const hasUntracked = pathspecs.length === 0 || (await list('--others', '--exclude-standard')).length > 0;
-  const [tracked, untracked] = await Promise.all([list('--cached'), hasUntracked && surveyUntracked(root)]);
+  const [tracked, untracked] = await Promise.all([list('--cached'), hasUntracked && classifyUntracked(root)]);
   if (!untracked) return { paths: tracked, leftOut: [] };
   return {
     paths: [...tracked, ...untracked.kept.filter(isWanted)],

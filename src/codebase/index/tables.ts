@@ -1,6 +1,6 @@
 import type { IndexedChunk, IndexedDefinition, IndexedFile, Postings } from '../reader';
 import type { FileRecord, Symbols } from './record';
-import { Sieve } from './sieve';
+import { FileFilter } from './file-filter';
 import { definitionKey, hashesOf, hashTerm, lookUp } from './word-table';
 
 /** The item with an id that this index gave out. */
@@ -27,7 +27,7 @@ export class Tables {
   readonly chunks: IndexedChunk[] = [];
   private readonly byPath = new Map<string, IndexedFile>();
   private readonly byName = new Map<string, IndexedDefinition[]>();
-  private readonly sieve: Sieve;
+  private readonly sieve: FileFilter;
 
   /** `records` are sorted by path. */
   constructor(
@@ -37,7 +37,7 @@ export class Tables {
     const isAligned =
       before?.records.length === records.length &&
       records.every(({ path }, file) => path === before.records[file]?.path);
-    this.sieve = isAligned ? before.sieve : new Sieve(records.length);
+    this.sieve = isAligned ? before.sieve : new FileFilter(records.length);
     for (const [id, record] of records.entries()) {
       const isAsBefore = isAligned && record === before.records[id];
       if (!isAsBefore) this.sieve.add(id, hashesOf(record.words));

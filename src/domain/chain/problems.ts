@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Chain, Step } from './chain';
 
-export interface Fault {
+export interface ChainProblem {
   /** The index of the step at fault, unless the whole chain is. */
   step?: number;
   message: string;
@@ -28,10 +28,10 @@ function describe(issue: z.core.$ZodIssue, inStep: boolean): string {
 }
 
 /** Checks a chain before it is saved or run. Each fault names its step. */
-export function checkChain(value: unknown): { chain?: Chain; faults: Fault[] } {
+export function checkChain(value: unknown): { chain?: Chain; faults: ChainProblem[] } {
   const { data, error } = Chain.safeParse(value);
   const named = Named.safeParse(value).data?.steps ?? [];
-  const faults = (error?.issues ?? []).map((issue): Fault => {
+  const faults = (error?.issues ?? []).map((issue): ChainProblem => {
     const step = issue.path[1];
     if (typeof step !== 'number') return { message: describe(issue, false) };
     if (issue.code === 'custom') return { step, message: issue.message };
@@ -41,7 +41,7 @@ export function checkChain(value: unknown): { chain?: Chain; faults: Fault[] } {
   return { chain: data, faults };
 }
 
-export const describeFaults = (faults: Fault[]): string =>
+export const describeChainProblems = (faults: ChainProblem[]): string =>
   faults
     .slice(0, 5)
     .map(({ message }) => message)

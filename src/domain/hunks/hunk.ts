@@ -33,7 +33,7 @@ export const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]
 export const isBlank = (line: string) => line.trim() === '';
 
 /** Old lines `[oldStart, oldEnd)` became new lines `[newStart, newEnd)`. */
-export interface Run {
+export interface ChangedRange {
   oldStart: number;
   oldEnd: number;
   newStart: number;
@@ -44,10 +44,10 @@ export interface Run {
 const LONGEST_DIFF = 3000;
 
 /** The fewest changed lines that turn one list into the other, in order. */
-export function changedRuns(before: string[], after: string[]): Run[] {
+export function changedRanges(before: string[], after: string[]): ChangedRange[] {
   const parts = diffArrays(before, after, { maxEditLength: LONGEST_DIFF });
-  if (!parts) return [enclosingRun(before, after)];
-  const runs: Run[] = [];
+  if (!parts) return [enclosingRange(before, after)];
+  const runs: ChangedRange[] = [];
   let oldEnd = 0;
   let newEnd = 0;
   for (const { added, removed, count } of parts) {
@@ -63,7 +63,7 @@ export function changedRuns(before: string[], after: string[]): Run[] {
 }
 
 /** All from the first difference to the last. */
-export function enclosingRun(before: string[], after: string[]): Run {
+export function enclosingRange(before: string[], after: string[]): ChangedRange {
   const shorter = Math.min(before.length, after.length);
   let head = 0;
   while (head < shorter && before[head] === after[head]) head++;
@@ -98,8 +98,8 @@ function makeHunk(path: string, offset: number, removed: string[], added: string
 export function hunksBetween(path: string, before: string, after: string): Hunk[] {
   const oldLines = splitLines(before);
   const newLines = splitLines(after);
-  const runs: Run[] = [];
-  for (const run of changedRuns(oldLines, newLines)) {
+  const runs: ChangedRange[] = [];
+  for (const run of changedRanges(oldLines, newLines)) {
     const last = runs.at(-1);
     if (last && oldLines.slice(last.oldEnd, run.oldStart).every(isBlank)) {
       Object.assign(last, { oldEnd: run.oldEnd, newEnd: run.newEnd });

@@ -1,4 +1,4 @@
-import { changedRuns } from './hunk';
+import { changedRanges } from './hunk';
 
 /** Git and the editor may differ in line endings and the byte order mark. */
 export const linesIn = (text: string) => text.replace(/^\ufeff/, '').split(/\r?\n/);
@@ -9,8 +9,8 @@ export const linesIn = (text: string) => text.replace(/^\ufeff/, '').split(/\r?\
  */
 export function lineMap(texts: { base: string[]; proven: string[]; now: string[] }) {
   const { base, proven, now } = texts;
-  const edits = changedRuns(proven, now);
-  const news = edits.length > 0 ? changedRuns(base, now) : undefined;
+  const edits = changedRanges(proven, now);
+  const news = edits.length > 0 ? changedRanges(base, now) : undefined;
   return (line: number): number | undefined => {
     const index = line - 1;
     const edit = edits.findLast(({ oldStart }) => oldStart <= index);

@@ -1,4 +1,4 @@
-import { changedRuns, type FileChange, type Hunk, isBlank, splitLines } from './hunk';
+import { changedRanges, type FileChange, type Hunk, isBlank, splitLines } from './hunk';
 
 /** Where a hunk is in a document now. Lines are the editor's: from 0, without endings, `end` excluded. */
 export interface Placement {
@@ -42,7 +42,7 @@ function cut({ before, hunks }: FileChange): { sides: Sides[]; below: string[] }
 function align(expected: string[], lines: string[]): number[] {
   const rows: number[] = [];
   let row = 0;
-  for (const { oldStart, oldEnd, newEnd } of changedRuns(expected, lines)) {
+  for (const { oldStart, oldEnd, newEnd } of changedRanges(expected, lines)) {
     while (rows.length < oldStart) rows.push(row++);
     while (rows.length < oldEnd) rows.push(-1);
     row = newEnd;
@@ -92,7 +92,7 @@ function placeInText(change: FileChange, lines: string[], accepted: ReadonlySet<
     ...below,
   ];
   const distance = (applied: boolean[]) =>
-    changedRuns(expect(applied), lines).reduce(
+    changedRanges(expect(applied), lines).reduce(
       (sum, run) => sum + run.oldEnd - run.oldStart + run.newEnd - run.newStart,
       0,
     );
@@ -191,7 +191,7 @@ export function restoreEndings(before: string, saved: string): string {
   const endings: (string | undefined)[] = [];
   let row = 0;
   const endingAt = (index: number) => /\r?\n$/.exec(old[index] ?? '')?.[0];
-  for (const { oldStart, oldEnd, newStart, newEnd } of changedRuns(old.map(bare), lines.map(bare))) {
+  for (const { oldStart, oldEnd, newStart, newEnd } of changedRanges(old.map(bare), lines.map(bare))) {
     while (endings.length < newStart) endings.push(endingAt(row++));
     while (endings.length < newEnd)
       endings.push(endingAt(Math.min(oldStart + endings.length - newStart, oldEnd - 1)));

@@ -3,7 +3,7 @@ import { Stage } from '../job/cursor';
 import { Issue } from './issue';
 import { JobStatus } from '../job/job';
 
-export const ISSUES_A_PAGE = 100;
+export const ISSUES_PER_PAGE = 100;
 
 export const IssueFilter = z.object({
   /** Every word must be in the title, the text or a label. `#12` is that issue's number. */

@@ -11,14 +11,14 @@ export const Note = z.object({
 export type Note = z.infer<typeof Note>;
 
 /** What can pass a gate in the user's place. */
-export const Deputy = z.enum(['stack', 'schedule']);
-export type Deputy = z.infer<typeof Deputy>;
+export const AutoApprover = z.enum(['stack', 'schedule']);
+export type AutoApprover = z.infer<typeof AutoApprover>;
 
 export const Need = z.enum(['question', 'candidates', 'scope', 'commands', 'permission']);
 export type Need = z.infer<typeof Need>;
 
 export const Outcome = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('passed'), by: Deputy.optional() }),
+  z.object({ kind: z.literal('passed'), by: AutoApprover.optional() }),
   z.object({ kind: z.literal('changes-requested'), notes: z.array(Note).min(1) }),
   z.object({ kind: z.literal('inconclusive'), reason: z.string() }),
   z.object({ kind: z.literal('needs-input'), need: Need }),

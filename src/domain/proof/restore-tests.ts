@@ -1,8 +1,8 @@
 import { findTest } from './find-test';
-import { applyHunks, changedRuns, splitLines, type Hunk, type Run } from '../hunks/hunk';
+import { applyHunks, changedRanges, splitLines, type Hunk, type ChangedRange } from '../hunks/hunk';
 
 /** `after` with these runs as `before` has them. */
-function undo(before: string[], after: string[], runs: Run[]): string {
+function undo(before: string[], after: string[], runs: ChangedRange[]): string {
   const hunks = runs.map(({ oldStart, oldEnd, newStart, newEnd }): Hunk => ({
     id: '',
     path: '',
@@ -26,7 +26,7 @@ export function restoreTests(oldText: string, newText: string, names: string[]):
       });
       return undo(before, after, blocks);
     }
-    const touching = changedRuns(before, after).filter(({ oldStart, oldEnd }) =>
+    const touching = changedRanges(before, after).filter(({ oldStart, oldEnd }) =>
       was.some(({ start, end }) => oldStart < end && oldEnd >= start),
     );
     return undo(before, after, touching);
@@ -36,6 +36,6 @@ export function restoreTests(oldText: string, newText: string, names: string[]):
 /** `newText` with every line of `oldText` that it replaced or dropped. What it only added stays. */
 export function restoreRemoved(oldText: string, newText: string): string {
   const [before, after] = [splitLines(oldText), splitLines(newText)];
-  const removals = changedRuns(before, after).filter(({ oldStart, oldEnd }) => oldEnd > oldStart);
+  const removals = changedRanges(before, after).filter(({ oldStart, oldEnd }) => oldEnd > oldStart);
   return undo(before, after, removals);
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { findTest } from './find-test';
-import { changedRuns, splitLines } from '../hunks/hunk';
+import { changedRanges, splitLines } from '../hunks/hunk';
 
 const Line = z.object({ number: z.int(), text: z.string() });
 
@@ -29,7 +29,7 @@ function pairedRows(before: string[], after: string[]): Row[] {
       rows.push({ before: line(before, left, leftEnd), after: line(after, right, rightEnd), changed });
     [left, right] = [leftEnd, rightEnd];
   };
-  for (const { oldStart, oldEnd, newStart, newEnd } of changedRuns(before, after)) {
+  for (const { oldStart, oldEnd, newStart, newEnd } of changedRanges(before, after)) {
     pairUpTo(oldStart, newStart, false);
     pairUpTo(oldEnd, newEnd, true);
   }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { callAgentTool, type ToolCall } from '../../app/agent-tools';
+import { callAgentTool, type ToolContext } from '../../app/agent-tools';
 import { askPermissionFor } from '../ask-permission';
 import type { PanelHost } from '../panel/host';
 import { signalOf, withCancellableProgress } from '../progress';
@@ -20,7 +20,7 @@ export async function callEditorTool(
 ): Promise<string> {
   const project = await projects.pick();
   if (!project) throw new vscode.CancellationError();
-  const proveChange: ToolCall['proveChange'] = (...request) => myChanges.proveForAgent(...request);
+  const proveChange: ToolContext['proveChange'] = (...request) => myChanges.proveForAgent(...request);
 
   const { text, isError } = await withCancellableProgress(TOOL_MESSAGES[name], (cancelled, onActivity) => {
     const signal = AbortSignal.any([cancelled, signalOf(token)]);

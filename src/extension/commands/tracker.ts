@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { listLabels } from '../../app/tracker/issues';
 import type { Project } from '../../app/project';
-import { IssueQuery, ISSUES_A_PAGE, NO_FILTER } from '../../domain/issues/list';
+import { IssueQuery, ISSUES_PER_PAGE, NO_FILTER } from '../../domain/issues/list';
 import { badInput } from '../../domain/problem';
 import { isAddress } from '../../forge/issues/reference';
 import type { PanelHost } from '../panel/host';
@@ -26,7 +26,7 @@ export function trackerCommands(sidebar: Sidebar, panel: Panel, host: PanelHost)
         ...sidebar.filter,
         status: 'open',
         order: 'priority',
-        limit: ISSUES_A_PAGE,
+        limit: ISSUES_PER_PAGE,
       });
       panel.open(project, { kind: 'issues', query });
     }),

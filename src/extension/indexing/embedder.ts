@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Offer } from '../../domain/catalog';
+import type { PendingDownload } from '../../domain/catalog';
 import type { Models } from '../../models/models';
 import { download, downloadIfAllowed, termsOf } from '../models/download';
 import type { Projects } from '../projects';
@@ -17,7 +17,7 @@ export class EmbedderDownload {
   ) {}
 
   /** Undefined when it is there already, or not wanted. */
-  async offer(): Promise<Offer | undefined> {
+  async offer(): Promise<PendingDownload | undefined> {
     return settingsOf().embedder === 'embedded' ? this.models.offer('embedder') : undefined;
   }
 
@@ -35,7 +35,7 @@ export class EmbedderDownload {
     else if (choice && (await download(this.models, offer))) this.projects.all().forEach(updateIndex);
   }
 
-  async ask(offer: Offer): Promise<void> {
+  async ask(offer: PendingDownload): Promise<void> {
     if (await downloadIfAllowed(this.models, offer)) this.projects.all().forEach(updateIndex);
   }
 }

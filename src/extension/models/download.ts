@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
-import type { Offer } from '../../domain/catalog';
+import type { PendingDownload } from '../../domain/catalog';
 import type { ModelName } from '../../domain/model';
 import type { Models } from '../../models/models';
 import { inert, sizeOf } from '../text';
 
-export const termsOf = ({ bytes, licence }: Offer) =>
+export const termsOf = ({ bytes, licence }: PendingDownload) =>
   `${bytes > 0 ? `Size: ${sizeOf(bytes)}. ` : ''}Licence: ${licence}.`;
 
 /** Downloads what the user has agreed to. False if they cancelled; what has arrived is kept for next time. */
-export async function download(models: Models, offer: Offer): Promise<boolean> {
+export async function download(models: Models, offer: PendingDownload): Promise<boolean> {
   const options = {
     location: vscode.ProgressLocation.Notification,
     cancellable: true,
@@ -37,7 +37,7 @@ export async function download(models: Models, offer: Offer): Promise<boolean> {
   });
 }
 
-export async function downloadIfAllowed(models: Models, offer: Offer): Promise<boolean> {
+export async function downloadIfAllowed(models: Models, offer: PendingDownload): Promise<boolean> {
   const detail = [termsOf(offer), offer.note].filter(Boolean).join('\n\n');
   const question = `Download ${offer.title}?`;
   const allowed = await vscode.window.showInformationMessage(question, { modal: true, detail }, 'Download');

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { failure, problemOf } from '../../domain/problem';
-import type { ChatProvider, Ending, ProviderCall, WrittenCall } from '../../models/provider';
+import type { ChatProvider, ReplyEnd, ProviderCall, WrittenCall } from '../../models/provider';
 import { capabilitiesOf, editorMessage } from './editor-messages';
 
 const CHOOSE_MODEL = { action: 'chooseModel' } as const;
@@ -17,7 +17,7 @@ function explain(model: vscode.LanguageModelChat, error: unknown): string {
   return `${model.name} did not answer: ${problemOf(error).message}`;
 }
 
-async function complete(model: vscode.LanguageModelChat, call: ProviderCall): Promise<Ending> {
+async function complete(model: vscode.LanguageModelChat, call: ProviderCall): Promise<ReplyEnd> {
   call.signal.throwIfAborted();
   const cancellation = new vscode.CancellationTokenSource();
   const cancel = () => cancellation.cancel();

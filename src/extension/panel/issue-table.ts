@@ -9,7 +9,7 @@ import {
   setPriority,
 } from '../../app/tracker/issues';
 import { textOf } from '../../domain/issues/issue';
-import { ISSUES_A_PAGE, type IssueTable } from '../../domain/issues/list';
+import { ISSUES_PER_PAGE, type IssueTable } from '../../domain/issues/list';
 import { jobWords, ProjectItem } from '../sidebar/items';
 import { soon } from '../soon';
 import type { Presenter, Visit } from './presenter';
@@ -27,11 +27,11 @@ export function presentIssueTable(visit: Visit, route: RouteOf<'issues'>): Prese
 
   function draw(): IssueTable {
     const total = countIssues(project, query);
-    const lastPage = Math.max(0, Math.ceil(total / ISSUES_A_PAGE) - 1);
+    const lastPage = Math.max(0, Math.ceil(total / ISSUES_PER_PAGE) - 1);
     const shown = {
       ...query,
-      offset: Math.min(query.offset, lastPage * ISSUES_A_PAGE),
-      limit: ISSUES_A_PAGE,
+      offset: Math.min(query.offset, lastPage * ISSUES_PER_PAGE),
+      limit: ISSUES_PER_PAGE,
     };
     const rows = listIssues(project, shown).map(({ issue, job }) => {
       const { id, title, priority, labels, status, createdAt, origin } = issue;

@@ -47,7 +47,7 @@ export function keepSchedules(projects: Projects): vscode.Disposable {
       const tick = () => [start, attend].forEach((step) => step());
       const timer = setInterval(tick, TICK_MILLISECONDS);
       stop.signal.addEventListener('abort', () => clearInterval(timer));
-      project.events.on('settled', attend);
+      project.events.on('stopped', attend);
       tick();
     }),
     projects.onDidClose((project) => {

@@ -5,7 +5,7 @@ import type { Project } from '../../app/project';
 import { nextTime } from '../../app/schedules/cron';
 import { NO_FILTER } from '../../domain/issues/list';
 import { problemOf } from '../../domain/problem';
-import { MOST_ISSUES_A_RUN, ScheduledWork, type ScheduleDraft } from '../../domain/schedule';
+import { MAX_ISSUES_PER_RUN, ScheduledWork, type ScheduleDraft } from '../../domain/schedule';
 import { inert } from '../text';
 import { askForFilter, askForSearch } from '../tracker/filter';
 
@@ -76,7 +76,7 @@ export async function askForMost(work: IssueWork): Promise<Changes> {
   const most = await askFor('Issues a Run', 'The rest wait for later runs', String(work.most), (text) =>
     ScheduledWork.safeParse({ ...work, most: Number(text) }).success
       ? undefined
-      : `Give a whole number from 1 to ${MOST_ISSUES_A_RUN}.`,
+      : `Give a whole number from 1 to ${MAX_ISSUES_PER_RUN}.`,
   );
   return most === undefined ? undefined : { work: { ...work, most: Number(most) } };
 }

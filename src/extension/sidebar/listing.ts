@@ -1,7 +1,7 @@
 import { countIssues, listIssues } from '../../app/tracker/issues';
 import type { Project } from '../../app/project';
 import { isListed, loadIssues, stopListing } from '../../app/tracker/forge';
-import { ISSUES_A_PAGE, NO_FILTER, type IssueFilter } from '../../domain/issues/list';
+import { ISSUES_PER_PAGE, NO_FILTER, type IssueFilter } from '../../domain/issues/list';
 import { problemOf } from '../../domain/problem';
 import type { ConnectOptions } from '../../forge/forge';
 import type { Remote } from '../../forge/remotes';
@@ -14,7 +14,7 @@ export class Listing {
   /** Why the last look at the forge failed. */
   problem: string | undefined;
   private filter = NO_FILTER;
-  private limit = ISSUES_A_PAGE;
+  private limit = ISSUES_PER_PAGE;
   private pages = 0;
   private forgeHasMore = false;
   private lookedAt = 0;
@@ -42,7 +42,7 @@ export class Listing {
   narrow(filter: IssueFilter): void {
     this.end();
     this.filter = filter;
-    this.limit = ISSUES_A_PAGE;
+    this.limit = ISSUES_PER_PAGE;
     this.pages = 0;
     this.forgeHasMore = false;
     this.onChange();
@@ -71,7 +71,7 @@ export class Listing {
   }
 
   async showMore(): Promise<void> {
-    this.limit = Math.min(this.limit, countIssues(this.project, this.filter)) + ISSUES_A_PAGE;
+    this.limit = Math.min(this.limit, countIssues(this.project, this.filter)) + ISSUES_PER_PAGE;
     this.onChange();
     if (this.forgeHasMore) await this.noting(() => this.load(this.pages + 1, 'silent'));
   }

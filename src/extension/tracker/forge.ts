@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
-import { fetchIssue, freshenIssue } from '../../app/tracker/forge';
+import { fetchIssue, refreshIssue } from '../../app/tracker/forge';
 import type { Issue } from '../../domain/issues/issue';
 import { hasStatus } from '../../forge/errors';
 import { parseReference } from '../../forge/issues/reference';
@@ -11,7 +11,7 @@ export function warn(warning: string | undefined): void {
 }
 
 export const freshen = async (project: Project, issueId: string) =>
-  warn(await freshenIssue(project, issueId));
+  warn(await refreshIssue(project, issueId));
 
 /** The forge’s issue that `text` names, if it is only a number or an address. Signing in is asked for on need. */
 export async function issueNamedBy(project: Project, text: string): Promise<Issue | undefined> {

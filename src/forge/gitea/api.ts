@@ -1,6 +1,6 @@
 import type { Api } from 'gitea-js';
 import { z } from 'zod';
-import type { Connection } from '../connection';
+import type { ForgeConnection } from '../connection';
 import { allPages, linksToNext, PAGE_SIZE, type Page } from '../pages';
 
 interface Reply {
@@ -12,11 +12,11 @@ type Read = (paging: { page: number; limit: number }) => Promise<Reply>;
 /** The API of Gitea and Forgejo, with its replies parsed. */
 export class GiteaApi {
   private constructor(
-    readonly connection: Connection,
+    readonly connection: ForgeConnection,
     readonly gitea: Api<unknown>,
   ) {}
 
-  static async open(connection: Connection): Promise<GiteaApi> {
+  static async open(connection: ForgeConnection): Promise<GiteaApi> {
     const { giteaApi } = await import('gitea-js');
     const { server, token, fetch: customFetch } = connection;
     return new GiteaApi(connection, giteaApi(server.pages, { token, customFetch }));

@@ -1,12 +1,12 @@
 import type { ForgeClient } from '../client';
-import type { Connection } from '../connection';
+import type { ForgeConnection } from '../connection';
 import { GiteaApi } from './api';
 import { giteaFeedback } from './feedback';
 import { giteaIssues } from './issues';
 import { giteaPulls } from './pulls';
 import { giteaRepositories } from './repositories';
 
-export async function giteaClient(connection: Connection): Promise<ForgeClient> {
+export async function giteaClient(connection: ForgeConnection): Promise<ForgeClient> {
   const api = await GiteaApi.open(connection);
   return {
     server: connection.server,

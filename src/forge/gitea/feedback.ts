@@ -3,7 +3,7 @@ import { Check, type PullRequest } from '../../domain/delivery';
 import { fullName } from '../../domain/forge';
 import type { CheckWithLog, Comment, ForgeFeedback } from '../client';
 import { unless, withoutLog } from '../errors';
-import { isMerePraise } from '../reviews';
+import { isPlainApproval } from '../reviews';
 import type { GiteaApi } from './api';
 
 const Account = z.object({ id: z.number(), login: z.string() });
@@ -66,7 +66,7 @@ async function commentsOn(api: GiteaApi, pullRequest: PullRequest): Promise<Comm
   });
   return [
     ...reviews
-      .filter(({ state, body, dismissed }) => !dismissed && !(state === 'APPROVED' && isMerePraise(body)))
+      .filter(({ state, body, dismissed }) => !dismissed && !(state === 'APPROVED' && isPlainApproval(body)))
       .map((review) => said('review', review)),
     ...onLines.flatMap((comment) => {
       const { path, position, original_position } = comment;

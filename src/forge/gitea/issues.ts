@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { ForgeRepository } from '../../domain/forge';
 import type { ForgeIssues, ListedIssue } from '../client';
 import { listedIssue } from '../issues/listed';
-import { ApiIssue, CommentJson, MOST_COMMENTS } from '../issues/shape';
+import { ApiIssue, CommentJson, MAX_COMMENTS } from '../issues/shape';
 import type { GiteaApi } from './api';
 
 /** Changes come in no useful order, so all of them must be read. */
@@ -77,7 +77,7 @@ export function giteaIssues(api: GiteaApi): ForgeIssues {
     async comments({ owner, repo }, number) {
       const comments = await api.one(repos.issueGetComments(owner, repo, number), Comments);
       return comments
-        .slice(0, MOST_COMMENTS)
+        .slice(0, MAX_COMMENTS)
         .map((one) => ({ author: one.author, body: withImages(one.body, one) }));
     },
   };

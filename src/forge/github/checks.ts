@@ -3,7 +3,7 @@ import { Check } from '../../domain/delivery';
 import type { ForgeRepository } from '../../domain/forge';
 import type { CheckWithLog } from '../client';
 import { unless, withoutLog } from '../errors';
-import { inPath, type GitHubApi, type Route } from './api';
+import { inPath, type GitHubApi, type ApiRoute } from './api';
 
 const MOST_ANNOTATIONS = 10;
 
@@ -47,7 +47,7 @@ export async function checksOn(
 ): Promise<CheckWithLog[]> {
   const place = inPath(repository);
   // A token may be allowed to read pull requests but not checks.
-  const list = <Item>(route: Route, parameters: object, schema: z.ZodType<Item[]>) =>
+  const list = <Item>(route: ApiRoute, parameters: object, schema: z.ZodType<Item[]>) =>
     api.list(route, { ...place, ...parameters }, schema).catch(unless([403, 404], []));
   const [runs, statuses] = await Promise.all([
     list(

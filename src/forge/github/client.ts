@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ForgeClient } from '../client';
-import type { Connection } from '../connection';
+import type { ForgeConnection } from '../connection';
 import { GitHubApi } from './api';
 import { checksOn } from './checks';
 import { commentsOn, reviewsOf } from './feedback';
@@ -8,7 +8,7 @@ import { gitHubIssues } from './issues';
 import { gitHubPulls } from './pulls';
 import { gitHubRepositories } from './repositories';
 
-export async function gitHubClient(connection: Connection): Promise<ForgeClient> {
+export async function gitHubClient(connection: ForgeConnection): Promise<ForgeClient> {
   const api = await GitHubApi.open(connection);
   return {
     server: connection.server,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { PullRequest, Review } from '../../domain/delivery';
 import type { Comment } from '../client';
 import { allPages } from '../pages';
-import { isMerePraise } from '../reviews';
+import { isPlainApproval } from '../reviews';
 import { inPath, type GitHubApi } from './api';
 import { pullInPath } from './pulls';
 
@@ -78,7 +78,7 @@ export async function commentsOn(api: GitHubApi, pullRequest: PullRequest): Prom
     ...reviews
       .filter(({ state, body }) =>
         state === 'APPROVED'
-          ? !isMerePraise(body ?? '')
+          ? !isPlainApproval(body ?? '')
           : state === 'CHANGES_REQUESTED' || state === 'COMMENTED',
       )
       .map((review) => said('review', review)),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { fullName, type ForgeRepository } from '../../domain/forge';
 import type { ForgeIssues, IssueSearch } from '../client';
 import { listedIssue } from '../issues/listed';
-import { ApiIssue, CommentJson, MOST_COMMENTS } from '../issues/shape';
+import { ApiIssue, CommentJson, MAX_COMMENTS } from '../issues/shape';
 import { inPath, type GitHubApi } from './api';
 
 const SEARCH_PAGES = 10;
@@ -55,7 +55,7 @@ export function gitHubIssues(api: GitHubApi): ForgeIssues {
     },
     comments(repository, number) {
       const parameters = { ...inPath(repository), issue_number: number };
-      return api.list(`${ISSUES}/{issue_number}/comments`, parameters, z.array(CommentJson), MOST_COMMENTS);
+      return api.list(`${ISSUES}/{issue_number}/comments`, parameters, z.array(CommentJson), MAX_COMMENTS);
     },
   };
 }

@@ -1,7 +1,7 @@
 import type { Gitlab } from '@gitbeaker/core';
 import type { FormattedResponse, RequestOptions } from '@gitbeaker/requester-utils';
 import { z } from 'zod';
-import type { Connection } from '../connection';
+import type { ForgeConnection } from '../connection';
 import { unless } from '../errors';
 import { allPages, PAGE_SIZE, type Page } from '../pages';
 
@@ -16,7 +16,7 @@ type Read = (paging: Paging) => Promise<unknown>;
 export const ACCESS = { reporter: 20, developer: 30 };
 
 async function send(
-  { fetch }: Connection,
+  { fetch }: ForgeConnection,
   endpoint: string,
   options: RequestOptions,
 ): Promise<FormattedResponse> {
@@ -36,11 +36,11 @@ async function send(
 /** GitLab's API, with its replies parsed. */
 export class GitLabApi {
   private constructor(
-    readonly connection: Connection,
+    readonly connection: ForgeConnection,
     readonly gitlab: Gitlab,
   ) {}
 
-  static async open(connection: Connection): Promise<GitLabApi> {
+  static async open(connection: ForgeConnection): Promise<GitLabApi> {
     const [{ Gitlab }, { createRequesterFn }] = await Promise.all([
       import('@gitbeaker/core'),
       import('@gitbeaker/requester-utils'),

@@ -1,12 +1,12 @@
 import type { ForgeClient } from '../client';
-import type { Connection } from '../connection';
+import type { ForgeConnection } from '../connection';
 import { GitLabApi } from './api';
 import { gitLabFeedback } from './feedback';
 import { gitLabIssues } from './issues';
 import { gitLabPulls } from './merge-requests';
 import { gitLabRepositories } from './projects';
 
-export async function gitLabClient(connection: Connection): Promise<ForgeClient> {
+export async function gitLabClient(connection: ForgeConnection): Promise<ForgeClient> {
   const api = await GitLabApi.open(connection);
   return {
     server: connection.server,

@@ -3,7 +3,7 @@ import { fullName, type ForgeRepository } from '../../domain/forge';
 import type { ForgeIssues } from '../client';
 import { unless } from '../errors';
 import { listedIssue } from '../issues/listed';
-import { MOST_COMMENTS, withLineFeeds } from '../issues/shape';
+import { MAX_COMMENTS, withLineFeeds } from '../issues/shape';
 import type { GitLabApi } from './api';
 
 const Account = z.object({ username: z.string() });
@@ -80,7 +80,7 @@ export function gitLabIssues(api: GitLabApi): ForgeIssues {
       // An internal note must not find its way into a public description.
       return notes
         .filter(({ system, internal }) => !system && !internal)
-        .slice(0, MOST_COMMENTS)
+        .slice(0, MAX_COMMENTS)
         .map(({ author, body }) => ({ author: author.username, body: withLineFeeds(body) }));
     },
   };

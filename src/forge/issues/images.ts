@@ -1,7 +1,7 @@
 import type { NamedImage } from '../../domain/image';
 import type { Origin } from '../../domain/issues/issue';
 import { failure } from '../../domain/problem';
-import { connectionFault, request } from '../../models/http';
+import { connectionFailure, request } from '../../models/http';
 import { readImage } from '../../platform/read-image';
 import { GITHUB_COM, type ForgeServer } from '../servers';
 
@@ -87,6 +87,6 @@ async function follow({ server, token }: Account, address: string, name: string)
 /** An image in one of a server's issues. Each redirect is checked as the first address is. */
 export const fetchImage = (account: Account, address: string, name: string): Promise<NamedImage> =>
   follow(account, address, name).catch((error: unknown) => {
-    const fault = connectionFault(error);
+    const fault = connectionFailure(error);
     throw fault ? failure(`${name} could not be fetched: ${fault}.`) : error;
   });

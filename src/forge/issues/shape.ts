@@ -3,7 +3,7 @@ import type { IncomingIssue } from '../../domain/issues/incoming';
 import { identityAt } from './reference';
 import { meansClosed, priorityNamed, priorityOfLabels } from './words';
 
-export const MOST_COMMENTS = 300;
+export const MAX_COMMENTS = 300;
 
 export const withLineFeeds = (text: string) => text.replace(/\r\n?/g, '\n');
 

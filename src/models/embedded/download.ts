@@ -6,7 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import type { InstallOptions } from '../../domain/catalog';
 import { failure } from '../../domain/problem';
 import { withLock } from '../../platform/lock';
-import { connectionFault } from '../http';
+import { connectionFailure } from '../http';
 import { getFile, unreachableHub, type HubFile } from './hub';
 
 const SILENCE_MILLISECONDS = 300_000;
@@ -69,7 +69,7 @@ async function downloadFile(
       signal.throwIfAborted();
       have = await sizeOf(partial);
       // A dropped connection is taken up again for as long as each try gets further.
-      if (have <= before || !connectionFault(error)) throw unreachableHub(error);
+      if (have <= before || !connectionFailure(error)) throw unreachableHub(error);
     }
   }
   if ((await hashOf(partial, file, signal)) !== file.hash) {

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { failure } from '../../domain/problem';
 import type { ProviderRequest } from '../attempt';
 import { reasoningTokens, SMALL_TEMPERATURE } from '../profile';
-import type { Ending } from '../provider';
+import type { ReplyEnd } from '../provider';
 import { shapeOnly } from '../providers/schema';
 import { functionsOf, historyOf, withoutNulls } from './conversation';
 import { departuresFrom, inOrderOfPromise, waysBack } from './departures';
@@ -71,7 +71,7 @@ async function nextDeparture(chat: LlamaChat, call: Generation, draft: string): 
   return untried.get(key)?.shift();
 }
 
-async function reply(chat: LlamaChat, call: Generation, events: GenerationEvents): Promise<Ending> {
+async function reply(chat: LlamaChat, call: Generation, events: GenerationEvents): Promise<ReplyEnd> {
   const prefill = call.schema ? '' : (call.prefill ?? '');
   // Left to itself, the library would drop the start of a prompt to make room.
   const roomAfter = (opening: string) => call.window - tokensOf(chat, call, opening).length - 2;
@@ -86,7 +86,7 @@ async function reply(chat: LlamaChat, call: Generation, events: GenerationEvents
   const meter = chat.sequence.tokenMeter;
   const before = meter.getState();
   const started = performance.now();
-  let reading: Ending['reading'];
+  let reading: ReplyEnd['reading'];
   const departure = call.draft && (await nextDeparture(chat, call, call.draft));
   const back = call.draft && departure ? waysBack(call.draft, departure) : new Map<string, string>();
   const writtenBefore = tokensWritten(chat);
@@ -145,7 +145,7 @@ async function reply(chat: LlamaChat, call: Generation, events: GenerationEvents
   };
 }
 
-export async function generate(call: Generation, events: GenerationEvents): Promise<Ending> {
+export async function generate(call: Generation, events: GenerationEvents): Promise<ReplyEnd> {
   // A grammar or a given opening leaves no place for reasoning.
   const effort = call.schema || call.prefill ? 'none' : call.effort;
   const chat = await chatFor({ ...call, effort }, () => events.waiting('Loading the model'));

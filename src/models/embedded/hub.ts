@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { badInput, failure, ProblemError } from '../../domain/problem';
-import { connectionFault, request } from '../http';
+import { connectionFailure, request } from '../http';
 
 export interface HubFile {
   repository: string;
@@ -26,7 +26,7 @@ const Tree = z.array(
 const hubAddress = () => (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/$/, '');
 
 export function unreachableHub(error: unknown): unknown {
-  const fault = connectionFault(error);
+  const fault = connectionFailure(error);
   if (!fault) return error;
   return failure(
     `Cannot reach ${new URL(hubAddress()).host} (${fault}). Check the network, HTTPS_PROXY and HF_ENDPOINT, then retry: a download goes on where it stopped.`,

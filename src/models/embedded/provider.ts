@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import path from 'node:path';
-import type { InstallOptions, ListedModel, Offer } from '../../domain/catalog';
+import type { InstallOptions, ListedModel, PendingDownload } from '../../domain/catalog';
 import { badInput } from '../../domain/problem';
 import { machineMemory, parametersIn } from '../profile';
 import type { ChatProvider, ModelFacts, ProviderModel } from '../provider';
@@ -79,7 +79,11 @@ export class EmbeddedProvider implements ChatProvider {
   }
 
   /** With `orNextDefault`, a default that the hub refuses gives way to the next. */
-  async offer(name: string, orNextDefault: boolean, signal: AbortSignal): Promise<Offer | undefined> {
+  async offer(
+    name: string,
+    orNextDefault: boolean,
+    signal: AbortSignal,
+  ): Promise<PendingDownload | undefined> {
     const place = orNextDefault && name === (await this.defaultName()) ? DEFAULT_NAMES.indexOf(name) : -1;
     const candidates = place < 0 ? [name] : DEFAULT_NAMES.slice(place);
     const refused: string[] = [];

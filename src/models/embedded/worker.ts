@@ -1,5 +1,5 @@
 import { serveParent } from '../../platform/child';
-import type { Ending } from '../provider';
+import type { ReplyEnd } from '../provider';
 import { generate, type Generation, type GenerationEvents } from './generate';
 import { importSafetensors } from './import';
 import { describeFile, videoMemory } from './llama';
@@ -11,7 +11,7 @@ export interface WorkerEvents extends GenerationEvents {
 const tasks = {
   videoMemory,
   describeFile,
-  generate: (call: Generation): Promise<Ending> =>
+  generate: (call: Generation): Promise<ReplyEnd> =>
     generate(call, {
       text: (delta) => void parent.text(delta),
       thinking: () => void parent.thinking(),

@@ -1,7 +1,7 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import { z } from 'zod';
 import { failure } from '../../domain/problem';
-import type { Ending, ProviderCall, WrittenCall } from '../provider';
+import type { ReplyEnd, ProviderCall, WrittenCall } from '../provider';
 import { ThinkingBlock } from './anthropic-request';
 
 const Count = z.number().nullish();
@@ -16,7 +16,7 @@ export async function readReply(
   model: string,
   events: AsyncIterable<Anthropic.RawMessageStreamEvent>,
   call: ProviderCall,
-): Promise<Ending> {
+): Promise<ReplyEnd> {
   let reason: string | null = null;
   let first: z.infer<typeof Counts> = {};
   let last: z.infer<typeof Counts> = {};

@@ -8,8 +8,8 @@ import type { Endpoint } from '../servers';
 import { readReply } from './anthropic-reply';
 import { Capabilities, requestOf } from './anthropic-request';
 import { serverProblem } from './problems';
-import { Refusal } from './refusal';
-import { clientOptions, NO_LIMIT_MILLISECONDS, refusalIn, unlessAbsent } from './sdk';
+import { ServerError } from './server-error';
+import { clientOptions, NO_LIMIT_MILLISECONDS, serverErrorIn, unlessAbsent } from './sdk';
 
 const Listed = z.object({
   id: z.string(),
@@ -32,7 +32,7 @@ async function describe(client: Anthropic, name: string, signal: AbortSignal): P
   if (described) return Listed.parse(described);
   const models = await unlessAbsent(listAll(client, signal));
   const listed = models ? models.find(({ id }) => id === name) : { id: name };
-  if (!listed) throw new Refusal(404, '');
+  if (!listed) throw new ServerError(404, '');
   return listed;
 }
 
@@ -95,7 +95,7 @@ export class AnthropicProvider implements ChatProvider {
     try {
       return await work(client);
     } catch (error) {
-      throw serverProblem(endpoint, signal.aborted ? signal.reason : refusalIn(error), model);
+      throw serverProblem(endpoint, signal.aborted ? signal.reason : serverErrorIn(error), model);
     }
   }
 }

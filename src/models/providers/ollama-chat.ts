@@ -3,9 +3,9 @@ import { z } from 'zod';
 import type { Message } from '../../domain/conversation';
 import { argumentsOf, entriesOf, imagesOf } from '../history';
 import { SMALL_TEMPERATURE } from '../profile';
-import type { Ending, ProviderCall, WrittenCall } from '../provider';
+import type { ReplyEnd, ProviderCall, WrittenCall } from '../provider';
 import { inputOf } from '../tools/json-calls';
-import { StreamFault } from './refusal';
+import { StreamError } from './server-error';
 
 const Called = z.object({ function: z.object({ name: z.string(), arguments: z.unknown().optional() }) });
 const Part = z.object({
@@ -65,7 +65,7 @@ function requestOf(call: ProviderCall, prefill: string) {
   };
 }
 
-export async function chat(client: Ollama, call: ProviderCall, base: ChatRequest): Promise<Ending> {
+export async function chat(client: Ollama, call: ProviderCall, base: ChatRequest): Promise<ReplyEnd> {
   let prefill = call.schema ? '' : (call.prefill ?? '');
   let thinking = '';
   const calls: WrittenCall[] = [];
@@ -85,12 +85,12 @@ export async function chat(client: Ollama, call: ProviderCall, base: ChatRequest
     // The client throws a plain Error for a line with the server's complaint.
     if (!(error instanceof Error) || error.constructor !== Error || error.cause) throw error;
     // The server ends a reply that repeats one token without a last part.
-    if (!error.message.startsWith('Did not receive done')) throw new StreamFault(error.message);
+    if (!error.message.startsWith('Did not receive done')) throw new StreamError(error.message);
   }
   return { finish: 'length', calls };
 }
 
-function endingOf(part: z.infer<typeof Part>): Ending {
+function endingOf(part: z.infer<typeof Part>): ReplyEnd {
   const { prompt_eval_count: tokens, prompt_eval_duration: nanoseconds } = part;
   return {
     finish: part.done_reason === 'stop' ? 'stop' : 'length',

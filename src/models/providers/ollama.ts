@@ -9,7 +9,7 @@ import type { ChatProvider, ProviderModel } from '../provider';
 import { authorization, type Endpoint } from '../servers';
 import { chat } from './ollama-chat';
 import { serverProblem } from './problems';
-import { fetchOrRefusal } from './refusal';
+import { fetchOrThrow } from './server-error';
 import { shapeOnly } from './schema';
 
 const Details = z.object({ parameter_size: z.string().optional(), family: z.string().optional() });
@@ -141,7 +141,7 @@ export class OllamaProvider implements ChatProvider {
     const { endpoint } = this;
     try {
       return await work(
-        new Ollama({ host: endpoint.url, headers: authorization(endpoint), fetch: fetchOrRefusal(signal) }),
+        new Ollama({ host: endpoint.url, headers: authorization(endpoint), fetch: fetchOrThrow(signal) }),
       );
     } catch (error) {
       throw serverProblem(endpoint, error, model);

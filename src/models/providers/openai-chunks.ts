@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Ending, ProviderCall, WrittenCall } from '../provider';
+import type { ReplyEnd, ProviderCall, WrittenCall } from '../provider';
 import { inputOf } from '../tools/json-calls';
 
 const Text = z.string().nullish().catch(undefined);
@@ -66,9 +66,9 @@ function addDetail(details: z.infer<typeof Detail>[], piece: z.infer<typeof Deta
   else details.push(piece);
 }
 
-export async function readChunks(chunks: AsyncIterable<unknown>, call: ProviderCall): Promise<Ending> {
+export async function readChunks(chunks: AsyncIterable<unknown>, call: ProviderCall): Promise<ReplyEnd> {
   // A stream that ends without saying why was cut off.
-  const ending: Ending = { finish: 'length' };
+  const ending: ReplyEnd = { finish: 'length' };
   const calls: Started[] = [];
   const details: z.infer<typeof Detail>[] = [];
   const thought: Record<string, string> = {};

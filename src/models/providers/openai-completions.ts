@@ -5,7 +5,7 @@ import type { Message } from '../../domain/conversation';
 import { argumentsOf, entriesOf, imagesOf } from '../history';
 import type { ProviderCall } from '../provider';
 import { HandedBack, readChunks } from './openai-chunks';
-import { dataUrl, effortOf, sharedFields, type Route } from './openai-route';
+import { dataUrl, effortOf, sharedFields, type OpenAiApi } from './openai-route';
 import { shapeOnly } from './schema';
 
 /** Gemini refuses a call without its signature. It takes this one for calls that it did not write. */
@@ -50,7 +50,7 @@ function messageOf(model: string, message: Message, call: ProviderCall): OpenAI.
 /** OpenAI has replaced this field, but it is the one that every other server knows. */
 export const limitedTo = (tokens: number) => ({ max_tokens: tokens });
 
-export const completions: Route = async (client, target, call) => {
+export const completions: OpenAiApi = async (client, target, call) => {
   const { model, facts, takes } = target;
   const { schema, maxTokens } = call;
   const request: OpenAI.ChatCompletionCreateParamsStreaming = {

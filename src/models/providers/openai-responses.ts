@@ -2,9 +2,9 @@ import type OpenAI from 'openai';
 import { z } from 'zod';
 import type { Message } from '../../domain/conversation';
 import { argumentsOf, entriesOf, imagesOf } from '../history';
-import type { Ending, ProviderCall, WrittenCall } from '../provider';
-import { dataUrl, effortOf, sharedFields, type Route } from './openai-route';
-import { StreamFault } from './refusal';
+import type { ReplyEnd, ProviderCall, WrittenCall } from '../provider';
+import { dataUrl, effortOf, sharedFields, type OpenAiApi } from './openai-route';
+import { StreamError } from './server-error';
 import { shapeOnly } from './schema';
 
 /** Nothing is stored on the server, so an item is of use only with its content. */
@@ -66,13 +66,13 @@ function itemsOf(message: Message, call: ProviderCall): OpenAI.Responses.Respons
   return said.length > 0 ? [...entriesOf(Thought, message.reasoning), ...said] : [];
 }
 
-async function readEvents(events: AsyncIterable<unknown>, call: ProviderCall): Promise<Ending> {
-  const ending: Ending = { finish: 'length' };
+async function readEvents(events: AsyncIterable<unknown>, call: ProviderCall): Promise<ReplyEnd> {
+  const ending: ReplyEnd = { finish: 'length' };
   const items: unknown[] = [];
   for await (const raw of events) {
     const { type, delta, item, response } = Event.parse(raw);
     const fault = type === 'error' ? Fault.parse(raw) : response?.error;
-    if (fault) throw new StreamFault(`${fault.message} (${fault.code ?? 'error'})`);
+    if (fault) throw new StreamError(`${fault.message} (${fault.code ?? 'error'})`);
     if (response?.incomplete_details?.reason === 'content_filter')
       throw new Error('Its content filter withheld the reply.');
     if (item?.type === 'reasoning') call.onThinking();
@@ -94,7 +94,7 @@ async function readEvents(events: AsyncIterable<unknown>, call: ProviderCall): P
   return { ...ending, calls, reasoning: entriesOf(Thought, items) };
 }
 
-export const responses: Route = async (client, target, call) => {
+export const responses: OpenAiApi = async (client, target, call) => {
   const { schema } = call;
   const effort = effortOf(target, call);
   const request: OpenAI.Responses.ResponseCreateParamsStreaming = {

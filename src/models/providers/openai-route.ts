@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type OpenAI from 'openai';
 import type { Image } from '../../domain/conversation';
-import type { Ending, ModelFacts, ProviderCall } from '../provider';
+import type { ReplyEnd, ModelFacts, ProviderCall } from '../provider';
 import { isOpenAis } from './openai-facts';
 
 /** Fields that some servers or models refuse, and how a refusal names each. The first that fits is left out. */
@@ -17,7 +17,7 @@ export const OPTIONAL_FIELDS = {
 };
 export type OptionalField = keyof typeof OPTIONAL_FIELDS;
 
-export interface Target {
+export interface RequestTarget {
   model: string;
   facts: ModelFacts;
   /** Whether a field is still worth sending. */
@@ -25,18 +25,18 @@ export interface Target {
 }
 
 /** One of the two ways to ask for a reply: chat completions, or responses. */
-export type Route = (client: OpenAI, target: Target, call: ProviderCall) => Promise<Ending>;
+export type OpenAiApi = (client: OpenAI, target: RequestTarget, call: ProviderCall) => Promise<ReplyEnd>;
 
 export const dataUrl = ({ mediaType, data }: Image) => `data:${mediaType};base64,${data}`;
 
 /** Not every hosted model can stop reasoning, and each has another word for that. All take `low`. */
-export function effortOf({ facts, takes }: Target, { effort }: ProviderCall) {
+export function effortOf({ facts, takes }: RequestTarget, { effort }: ProviderCall) {
   if (!facts.reasons || !takes('effort')) return undefined;
   return effort === 'none' && facts.hosted ? 'low' : effort;
 }
 
 /** The fields that both routes share. The key sends a conversation's turns to the machine that has its cache. */
-export function sharedFields({ model, takes }: Target, call: ProviderCall) {
+export function sharedFields({ model, takes }: RequestTarget, call: ProviderCall) {
   const opening = call.messages.slice(0, call.messages.findIndex(({ role }) => role === 'user') + 1);
   const key = createHash('sha256').update(JSON.stringify(opening)).digest('hex').slice(0, 32);
   return {

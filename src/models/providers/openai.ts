@@ -1,16 +1,16 @@
 import OpenAI from 'openai';
 import { z } from 'zod';
 import type { ListedModel } from '../../domain/catalog';
-import type { ChatProvider, Ending, ModelFacts, ProviderCall, ProviderModel } from '../provider';
+import type { ChatProvider, ReplyEnd, ModelFacts, ProviderCall, ProviderModel } from '../provider';
 import type { Endpoint } from '../servers';
 import { completions, limitedTo } from './openai-completions';
 import { factsOf, isNamed, isOpenAis, Listed } from './openai-facts';
 import { responses } from './openai-responses';
-import { OPTIONAL_FIELDS, type Route } from './openai-route';
+import { OPTIONAL_FIELDS, type OpenAiApi } from './openai-route';
 import { serverProblem } from './problems';
 import { OVERFLOW } from './recovery';
-import { Refusal } from './refusal';
-import { clientOptions, refusalIn, unlessAbsent } from './sdk';
+import { ServerError } from './server-error';
+import { clientOptions, serverErrorIn, unlessAbsent } from './sdk';
 
 const Listing = z.union([
   z.array(Listed),
@@ -29,18 +29,18 @@ class ServedModel {
   constructor(
     private readonly model: string,
     private readonly facts: ModelFacts,
-    private route: Route,
+    private route: OpenAiApi,
   ) {}
 
-  async complete(client: OpenAI, call: ProviderCall): Promise<Ending> {
+  async complete(client: OpenAI, call: ProviderCall): Promise<ReplyEnd> {
     const { model, facts, route } = this;
     // A copy, since another request may learn of the same refusal first.
     const refused = new Set(this.refused);
     try {
       return await route(client, { model, facts, takes: (field) => !refused.has(field) }, call);
     } catch (error) {
-      const refusal = refusalIn(error);
-      if (!(refusal instanceof Refusal) || ![400, 404, 422].includes(refusal.status)) throw error;
+      const refusal = serverErrorIn(error);
+      if (!(refusal instanceof ServerError) || ![400, 404, 422].includes(refusal.status)) throw error;
       const { message } = refusal;
       const [field] =
         Object.entries(OPTIONAL_FIELDS).find(([name, words]) => !refused.has(name) && words.test(message)) ??
@@ -97,10 +97,10 @@ export class OpenAiProvider implements ChatProvider {
       try {
         await client.chat.completions.create({ model, messages, ...limitedTo(1) }, { signal });
       } catch (error) {
-        const refusal = refusalIn(error);
-        if (!(refusal instanceof Refusal) || [401, 403].includes(refusal.status)) throw error;
+        const refusal = serverErrorIn(error);
+        if (!(refusal instanceof ServerError) || [401, 403].includes(refusal.status)) throw error;
         const isMissing = refusal.status === 404 || NO_SUCH_MODEL.test(refusal.message);
-        if (isMissing && !NEEDS_RESPONSES.test(refusal.message)) throw new Refusal(404, '');
+        if (isMissing && !NEEDS_RESPONSES.test(refusal.message)) throw new ServerError(404, '');
       }
     });
   }
@@ -135,7 +135,7 @@ export class OpenAiProvider implements ChatProvider {
     try {
       return await work(client);
     } catch (error) {
-      throw serverProblem(endpoint, signal.aborted ? signal.reason : refusalIn(error), model);
+      throw serverProblem(endpoint, signal.aborted ? signal.reason : serverErrorIn(error), model);
     }
   }
 }

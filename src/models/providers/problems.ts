@@ -1,9 +1,9 @@
 import { ZodError } from 'zod';
 import { badInput, failure, ProblemError } from '../../domain/problem';
-import { connectionFault } from '../http';
+import { connectionFailure } from '../http';
 import type { Endpoint } from '../servers';
 import { OVERFLOW, withRecovery } from './recovery';
-import { Refusal, WebPage } from './refusal';
+import { ServerError, WebPage } from './server-error';
 
 const KEPT_SERVER_WORDS = 300;
 const UNTRUSTED = /SELF_SIGNED|UNABLE_TO_(?:VERIFY|GET_ISSUER)|CERT_UNTRUSTED/;
@@ -20,7 +20,7 @@ export function serverProblem(endpoint: Endpoint, error: unknown, model: string 
 
 function describe(endpoint: Endpoint, error: unknown, model: string | undefined): ProblemError {
   const { name: provider, url, kind, key } = endpoint;
-  const status = error instanceof Refusal ? error.status : undefined;
+  const status = error instanceof ServerError ? error.status : undefined;
   const server = `"${provider}" at ${url}`;
   const raw = error instanceof Error ? error.message : String(error);
   const words = (key ? raw.replaceAll(key, '[key]') : raw).slice(0, KEPT_SERVER_WORDS);
@@ -30,7 +30,7 @@ function describe(endpoint: Endpoint, error: unknown, model: string | undefined)
     return failure(
       `${server} answers with a web page, not as a model server. Check its address, and any proxy or sign-in before it.`,
     );
-  const fault = connectionFault(error);
+  const fault = connectionFailure(error);
   if (fault && UNTRUSTED.test(fault))
     return failure(
       `The certificate of ${server} is not trusted (${fault}). Add its root certificate, or your proxy's, to the system's, or name its file in NODE_EXTRA_CA_CERTS.`,

@@ -1,7 +1,7 @@
 import type { ProblemError } from '../../domain/problem';
-import { connectionFault } from '../http';
+import { connectionFailure } from '../http';
 import { RefusedPart, TemporaryProblem } from '../retry';
-import { Refusal, StreamFault } from './refusal';
+import { ServerError, StreamError } from './server-error';
 
 /** LM Studio says it inside a stream that began well. */
 export const OVERFLOW = /context (length|size|window)|\bn_ctx\b/i;
@@ -22,15 +22,15 @@ const SPENT = /insufficient.quota|exceeded your current quota|spend.limit|credit
 const BROKEN = ['connection closed', 'ECONNRESET', 'EPIPE', 'ETIMEDOUT', 'EAI_AGAIN'];
 
 function retryOf(provider: string, error: Error): TemporaryProblem['retry'] | undefined {
-  const { status = 0, afterSeconds } = error instanceof Refusal ? error : {};
-  const inStream = error instanceof StreamFault ? error.message : '';
+  const { status = 0, afterSeconds } = error instanceof ServerError ? error : {};
+  const inStream = error instanceof StreamError ? error.message : '';
   if (status === 429 || /rate.limit/i.test(inStream))
     return { kind: 'busy', reason: `"${provider}" is at its rate limit`, afterSeconds };
   if (status === 503 || status === 529 || /overloaded/i.test(inStream))
     return { kind: 'busy', reason: `"${provider}" is overloaded`, afterSeconds };
   if (status === 408 || status === 409 || (status >= 500 && status !== 501) || inStream)
     return { kind: 'fault', reason: `"${provider}" failed${status ? ` (${status})` : ''}`, afterSeconds };
-  if (BROKEN.includes(connectionFault(error) ?? ''))
+  if (BROKEN.includes(connectionFailure(error) ?? ''))
     return { kind: 'fault', reason: `The connection to "${provider}" broke` };
   return undefined;
 }
@@ -40,7 +40,7 @@ export function withRecovery(described: ProblemError, provider: string, error: u
   if (!(error instanceof Error) || OVERFLOW.test(error.message) || SPENT.test(error.message))
     return described;
   const retry = retryOf(provider, error);
-  const isAnswer = error instanceof Refusal || error instanceof StreamFault;
+  const isAnswer = error instanceof ServerError || error instanceof StreamError;
   const [part] = REFUSED_PARTS.find(([, words]) => words.test(error.message)) ?? [];
   if (part && isAnswer && retry?.kind !== 'busy') return new RefusedPart(described.problem, part);
   return retry ? new TemporaryProblem(described.problem, retry) : described;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { fetchUntil } from '../http';
-import { faultIn, Refusal, refusingPages, StreamFault } from './refusal';
+import { errorIn, ServerError, rejectingWebPages, StreamError } from './server-error';
 
 /** The job's own cap on time ends a silent request; the clients' limits would end it too soon. */
 export const NO_LIMIT_MILLISECONDS = 24 * 3_600_000;
@@ -8,7 +8,7 @@ export const NO_LIMIT_MILLISECONDS = 24 * 3_600_000;
 /** For Anthropic's and OpenAI's clients, which are built alike. Their own retries would wait in silence, for hours. */
 export const clientOptions = (signal: AbortSignal) =>
   ({
-    fetch: refusingPages(fetchUntil(signal)),
+    fetch: rejectingWebPages(fetchUntil(signal)),
     timeout: NO_LIMIT_MILLISECONDS,
     maxRetries: 0,
     logLevel: 'off',
@@ -23,17 +23,17 @@ const ClientError = z.object({
 });
 
 /** What the server said, if one of those clients threw for that; otherwise the error itself. */
-export function refusalIn(thrown: unknown): unknown {
+export function serverErrorIn(thrown: unknown): unknown {
   const { status, headers, error, type, message } = ClientError.safeParse(thrown).data ?? {};
-  const words = faultIn(error) ?? faultIn({ error }) ?? message ?? '';
-  if (status) return new Refusal(status, words, headers);
-  return error ? new StreamFault(type ? `${words} (${type})` : words) : thrown;
+  const words = errorIn(error) ?? errorIn({ error }) ?? message ?? '';
+  if (status) return new ServerError(status, words, headers);
+  return error ? new StreamError(type ? `${words} (${type})` : words) : thrown;
 }
 
 /** Undefined where a server does not have the route. */
 export const unlessAbsent = <Result>(answer: Promise<Result>) =>
   answer.catch((error: unknown) => {
-    const refusal = refusalIn(error);
-    if (refusal instanceof Refusal && [404, 405, 501].includes(refusal.status)) return undefined;
+    const refusal = serverErrorIn(error);
+    if (refusal instanceof ServerError && [404, 405, 501].includes(refusal.status)) return undefined;
     throw error;
   });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Page } from '../summary';
+import type { SourcePage } from '../summary';
 
 /** What research needs of a client for github.com. */
 export interface GitHubReader {
@@ -38,7 +38,11 @@ function placeOf(repository: string) {
 }
 
 /** The nearest issues with their comments, where the remedy usually stands. */
-export async function searchIssues(github: GitHubReader, repository: string, query: string): Promise<Page[]> {
+export async function searchIssues(
+  github: GitHubReader,
+  repository: string,
+  query: string,
+): Promise<SourcePage[]> {
   const { items } = await github.request('GET /search/issues', { q: query, per_page: MOST_ISSUES }, Issues);
   const commentsOn = (number: number) =>
     github.request(
@@ -59,7 +63,7 @@ export async function searchIssues(github: GitHubReader, repository: string, que
 }
 
 /** The latest releases as one changelog. */
-export async function readReleases(github: GitHubReader, repository: string): Promise<Page[]> {
+export async function readReleases(github: GitHubReader, repository: string): Promise<SourcePage[]> {
   const releases = await github.request('GET /repos/{owner}/{repo}/releases', placeOf(repository), Releases);
   const text = releases.map((release) => `# ${release.tag_name}\n${release.body}`).join('\n\n');
   return [{ title: `Releases of ${repository}`, url: `https://github.com/${repository}/releases`, text }];

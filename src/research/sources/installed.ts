@@ -1,6 +1,6 @@
 import type { Library } from '../libraries/library';
-import type { Page } from '../summary';
-import { nameWithVersion, type Inquiry, type Topic } from '../topic';
+import type { SourcePage } from '../summary';
+import { nameWithVersion, type SourceQuery, type Topic } from '../topic';
 
 const MOST_DECLARATIONS = 3;
 const LINES_OF_COMMENT = 14;
@@ -20,13 +20,13 @@ function declarationIn(text: string, name: string): string | undefined {
   return lines.slice(start, at + 1 + (lines[at]?.endsWith(';') ? 0 : LINES_AFTER)).join('\n');
 }
 
-async function read(library: Library, names: string[], signal: AbortSignal): Promise<Page[]> {
+async function read(library: Library, names: string[], signal: AbortSignal): Promise<SourcePage[]> {
   const page = (file: string, text: string) => ({
     title: `${nameWithVersion(library)}, ${file}`,
     url: library.documentation ?? (library.repository && `https://github.com/${library.repository}`),
     text,
   });
-  const pages: Page[] = [];
+  const pages: SourcePage[] = [];
   for (const document of library.prose) pages.push(page(document.name, await document.read()));
 
   let open = names;
@@ -48,7 +48,7 @@ async function read(library: Library, names: string[], signal: AbortSignal): Pro
 }
 
 /** The README, changelog and types of each library, as installed. */
-export const installed = ({ libraries, names }: Topic): Inquiry[] =>
+export const installed = ({ libraries, names }: Topic): SourceQuery[] =>
   libraries
     .filter(({ prose, declarations }) => prose.length + declarations.length > 0)
     .map((library) => ({

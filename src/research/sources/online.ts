@@ -1,5 +1,5 @@
 import type { Library } from '../libraries/library';
-import type { Inquiry, Topic } from '../topic';
+import type { SourceQuery, Topic } from '../topic';
 import type { Network } from '../web/guard';
 import { readPage } from '../web/web';
 import { readReleases, searchIssues, type GitHubReader } from './github';
@@ -18,7 +18,7 @@ const MOST_GITHUB_WORDS = 5;
 /** With fewer, any answer would be chance. */
 const FEWEST_WORDS = 2;
 
-function page(source: Inquiry['source'], url: string, { network }: Services): Inquiry {
+function page(source: SourceQuery['source'], url: string, { network }: Services): SourceQuery {
   const chosen = source === 'link';
   return {
     source,
@@ -27,9 +27,9 @@ function page(source: Inquiry['source'], url: string, { network }: Services): In
   };
 }
 
-function aboutLibrary(library: Library, { words, remedy }: Topic, services: Services): Inquiry[] {
+function aboutLibrary(library: Library, { words, remedy }: Topic, services: Services): SourceQuery[] {
   const { documentation, changelog, repository } = library;
-  const inquiries: Inquiry[] = [];
+  const inquiries: SourceQuery[] = [];
   // A repository's front page is the README that is already on disk.
   if (documentation && !/^https?:\/\/github\.com\/[^/]+\/[^/]+\/?$/.test(documentation))
     inquiries.push(page('documentation', documentation, services));
@@ -53,7 +53,7 @@ function aboutLibrary(library: Library, { words, remedy }: Topic, services: Serv
 }
 
 /** All that there is to ask on the web. Seeking the remedy adds release notes, closed issues and a search for the fix. */
-export function online(topic: Topic, services: Services): Inquiry[] {
+export function online(topic: Topic, services: Services): SourceQuery[] {
   const libraries = topic.libraries.filter(({ isPrivate }) => !isPrivate);
   const inquiries = [
     ...topic.links.map((link) => page('link', link, services)),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { failure } from '../../domain/problem';
 import { listed } from '../../domain/text';
-import type { Page } from '../summary';
+import type { SourcePage } from '../summary';
 import type { Network } from '../web/guard';
 import { addressOf, askService, readPage } from '../web/web';
 
@@ -23,7 +23,7 @@ export async function searchSearxng(
   query: string,
   signal: AbortSignal,
   network?: Network,
-): Promise<Page[]> {
+): Promise<SourcePage[]> {
   const search = addressOf(base.replace(/\/search\/?$/, ''), 'search', { q: query, format: 'json' });
   const reply = await askService(search, Results, signal, (status) => REFUSALS[status]);
   const results = reply.results.flatMap(({ url, ...result }) => (url ? { url, ...result } : []));

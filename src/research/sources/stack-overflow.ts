@@ -1,7 +1,7 @@
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
 import { failure } from '../../domain/problem';
-import type { Page } from '../summary';
+import type { SourcePage } from '../summary';
 import { textOfHtml } from '../web/html';
 import { addressOf, askService } from '../web/web';
 
@@ -36,7 +36,7 @@ async function ask<Reply extends { backoff?: number }>(
 }
 
 /** The best answer to each of the nearest questions. */
-export async function searchStackOverflow(query: string, signal: AbortSignal): Promise<Page[]> {
+export async function searchStackOverflow(query: string, signal: AbortSignal): Promise<SourcePage[]> {
   const search = { q: query, sort: 'relevance', answers: '1', pagesize: String(MOST_QUESTIONS) };
   const questions = (await ask('search/advanced', search, Questions, signal)).items.slice(0, MOST_QUESTIONS);
   if (questions.length === 0) return [];

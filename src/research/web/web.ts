@@ -2,7 +2,7 @@ import type { Response } from 'undici';
 import type { z } from 'zod';
 import { failure } from '../../domain/problem';
 import { request } from '../../models/http';
-import type { Page } from '../summary';
+import type { SourcePage } from '../summary';
 import { fetchPublic, type Network } from './guard';
 import { mainText } from './html';
 
@@ -21,9 +21,9 @@ async function startOf(response: Response, charset = 'utf-8'): Promise<string> {
 }
 
 /** A page at an address from an issue, a package or a search. */
-export function readPage(url: string, signal: AbortSignal, network?: Network): Promise<Page> {
+export function readPage(url: string, signal: AbortSignal, network?: Network): Promise<SourcePage> {
   const headers = { ...USER_AGENT, accept: 'text/html, text/markdown, text/plain' };
-  const read = async (response: Response): Promise<Page> => {
+  const read = async (response: Response): Promise<SourcePage> => {
     if (!response.ok) throw failure(`The server answered ${response.status}`);
     const type = response.headers.get('content-type') ?? '';
     if (!/^text\/|xhtml/i.test(type)) throw failure('Not read: it is not text');

@@ -11,17 +11,17 @@ import { brokenTests, type BrokenTest } from '../code/broken-tests';
 import { declined, type Edited } from '../code/edited';
 import { examplesPart } from '../code/examples';
 import { failureValues, mentionsIn } from '../code/failures';
-import { objectionIn } from '../code/objection';
-import { belongsToTests, filesOf, outdatedIn, speaksOfOutdated } from '../code/outdated';
+import { disputeIn } from '../code/dispute';
+import { belongsToTests, filesOf, outdatedIn, claimsOutdated } from '../code/outdated';
 import { describeNote } from '../code/payload';
-import { currentTask, hasFilesLeft, NOTHING_LEFT, settleEdit, type Coded } from '../code/settle';
+import { currentTask, hasFilesLeft, NOTHING_LEFT, outcomeOfEdit, type Coded } from '../code/outcome';
 import { issuePart } from '../prompts/issue';
 import { memoryPart } from '../prompts/memory';
 import { prepareWorktree } from '../testing/proving';
 import { researchPart } from '../prompts/research';
 import { Sources } from '../prompts/sources';
 import { describeRisks, describeTask, describeTasks } from '../prompts/tasks';
-import { settled } from '../stage';
+import { required } from '../stage';
 import { agentPrompt, runWatched, type AgentContext } from './agent';
 import template from './code.md';
 import { commitWrites, isProtected } from './writes';
@@ -58,7 +58,7 @@ async function promptFor(
     ),
     ...(await failureValues(work, sources, { broken, mentions, lines: SHOWN_LINES })),
     issue: issuePart(context, 0.3),
-    problem: textPart('the problem statement', settled(work, 'understanding').problem, 0.04),
+    problem: textPart('the problem statement', required(work, 'understanding').problem, 0.04),
     test: listPart('the list of tests', work.reproduction?.paths ?? [], 0.02, ', '),
     changeSoFar: textPart('the change so far', patch && fenced(patch.trimEnd(), 'diff'), 0.1),
     plan: listPart('the plan', work.plan ? describeTasks(plannedTasks(work)) : [], 0.1),
@@ -101,7 +101,7 @@ async function write(context: AgentContext, task: Task): Promise<Written> {
   const outdated = outdatedIn(run.text, broken, job.work);
   const work = withOutdated(job.work, outdated);
   // A test is outdated only once a run of ours has shown that it breaks.
-  const isEarly = broken.length === 0 && speaksOfOutdated(run.text);
+  const isEarly = broken.length === 0 && claimsOutdated(run.text);
   const isKept = (path: string) =>
     writablePaths(work).includes(path) || !(isProtected(work, path) || (isEarly && belongsToTests(path)));
   return { ...(await commitWrites(context, run, isKept)), reply: run.text, outdated };
@@ -126,12 +126,12 @@ export async function codeByAgent(context: AgentContext): Promise<Coded> {
   const from = job.work.head;
   const task = currentTask(job);
   await prepareWorktree(context, from);
-  if (!hasFilesLeft(job, task)) return settleEdit(context, NOTHING_LEFT, from);
+  if (!hasFilesLeft(job, task)) return outcomeOfEdit(context, NOTHING_LEFT, from);
 
   const written = (await heldWork(context)) ?? (await write(context, task));
   const edited = await judge(context, written);
-  const claims = { outdated: written.outdated, objection: objectionIn(written.reply) };
-  const { outcome, work } = await settleEdit(context, { ...edited, ...claims }, from);
+  const claims = { outdated: written.outdated, objection: disputeIn(written.reply) };
+  const { outcome, work } = await outcomeOfEdit(context, { ...edited, ...claims }, from);
   const held = edited.kind === 'outside-plan' ? { from, commit: written.commit } : undefined;
   return { outcome, work: { ...work, held } };
 }

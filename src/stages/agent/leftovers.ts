@@ -4,7 +4,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { removeFiles } from '../../checks/build/written-files';
 import { parseJson, readIfThere } from '../../checks/runners/reader';
-import { folderOf, holds, upFrom } from '../../checks/tree';
+import { folderOf, folderContains, upFrom } from '../../checks/tree';
 import { SCRATCH } from '../../checks/worktree/commands';
 import { makeIgnoredFolder, remove } from '../../checks/worktree/links';
 import { SET_UP_DONE } from '../../checks/worktree/runnable';
@@ -54,7 +54,8 @@ async function removeSince(before: Survey, { worktree: { folder }, notice }: Con
   for (const [top, files] of after) {
     const written = files.filter(([file, mark]) => earlier.get(file) !== mark).map(([file]) => file);
     const goesWhole =
-      written.length === files.length || spoiled.some((one) => holds(one, top) || holds(top, one));
+      written.length === files.length ||
+      spoiled.some((one) => folderContains(one, top) || folderContains(top, one));
     await (goesWhole ? remove(path.join(folder, top)) : removeFiles(folder, written));
     if (written.length > 0) for (const name of goesWhole ? [top] : written) removed.add(name);
   }

@@ -11,8 +11,8 @@ import { estimateTokens } from '../../models/budget';
 import type { StepAgent } from './agent';
 import type { ModelFreeContext } from '../stage';
 import type { AttemptScope } from '../../agent/step-model';
-import { objectionTo } from '../../agent/external/permissions';
-import type { Client } from '../../agent/external/process';
+import { reasonToDeny } from '../../agent/external/permissions';
+import type { AgentClient } from '../../agent/external/process';
 import { runAgent } from '../../agent/external/run-agent';
 import { sandboxOf } from '../../agent/external/sandbox';
 import { Transcript } from '../../agent/external/transcript';
@@ -68,7 +68,7 @@ export function stepAgent(
       isAllowed: context.isAllowed,
       mayRunAnything,
     };
-    const client: Client = {
+    const client: AgentClient = {
       update(update) {
         activity.update(label, transcript.add(update));
         // A cost may be reported only as the turn ends. That work is paid for, so only more of it is stopped.
@@ -78,7 +78,7 @@ export function stepAgent(
       notice: context.notice,
       async permit(asked) {
         const { call, use } = transcript.complete(asked);
-        const objection = await objectionTo(call, rules);
+        const objection = await reasonToDeny(call, rules);
         if (objection === undefined) return true;
         transcript.complete(asked, objection);
         context.notice(`The agent was refused “${use.title}”: ${objection}.`);

@@ -7,7 +7,7 @@ import type { Run } from '../../domain/proof/proof';
 import { listed, shorten } from '../../domain/text';
 import type { Sources } from '../prompts/sources';
 import { brokenTests, type BrokenTest } from './broken-tests';
-import { LONGEST_OBJECTION, objectionIn } from './objection';
+import { MAX_DISPUTE_CHARACTERS, disputeIn } from './dispute';
 import { asOutdated, filesOf, outdatedIn, testsMeant } from './outdated';
 
 const MOST_FAILED = 60;
@@ -55,7 +55,7 @@ export class Claims {
   /** A model with no tools makes its claims in its reply. */
   noteReply(reply: string): void {
     this.state.outdated.push(...outdatedIn(reply, this.broken, this.before));
-    this.state.objection = objectionIn(reply) ?? this.state.objection;
+    this.state.objection = disputeIn(reply) ?? this.state.objection;
   }
 
   get tool(): Tool {
@@ -79,7 +79,7 @@ export class Claims {
       return `Noted. Now rewrite it to demand the new behaviour. You may change ${listed(files, 6) || 'none of its files'}.`;
     }
     if (testsMeant(name, this.before.reproduction?.tests ?? []).length > 0) {
-      this.state.objection = shorten(`${name}: ${reason}`, LONGEST_OBJECTION);
+      this.state.objection = shorten(`${name}: ${reason}`, MAX_DISPUTE_CHARACTERS);
       return 'Noted. You cannot change that test. Make the change that the issue needs, and finish.';
     }
     const names = listed(

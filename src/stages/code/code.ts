@@ -10,7 +10,7 @@ import template from './code.md';
 import { Coder } from './coder';
 import type { Edited } from './edited';
 import { payloadFor } from './payload';
-import { currentTask, hasFilesLeft, NOTHING_LEFT, settleEdit, type Coded } from './settle';
+import { currentTask, hasFilesLeft, NOTHING_LEFT, outcomeOfEdit, type Coded } from './outcome';
 
 /** Has the model carry out `task` on the commit of `sources`. */
 export async function editByModel(context: StageContext, sources: Sources, task: Task): Promise<Edited> {
@@ -31,5 +31,5 @@ export async function code(context: StageContext): Promise<Coded> {
   const edited = hasFilesLeft(job, task)
     ? await editByModel(context, await Sources.at(context, head), task)
     : NOTHING_LEFT;
-  return settleEdit(context, edited, head);
+  return outcomeOfEdit(context, edited, head);
 }

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { runLoop, type Judgement, type LoopTask } from '../../agent/loop';
+import { runLoop, type ReplyCheck, type LoopTask } from '../../agent/loop';
 import type { Turn } from '../../agent/model';
 import { NeedsInput } from '../../agent/needs-input';
 import type { Tool } from '../../agent/tool';
 import { worktreeFiles } from '../../agent/tools/files';
-import { lookTools } from '../../agent/tools/look';
+import { lookupTools } from '../../agent/tools/lookup';
 import { writeTools } from '../../agent/tools/write';
 import type { Workspace } from '../../agent/workspace';
 import { startOf } from '../../domain/job/candidate';
@@ -14,7 +14,7 @@ import type { Place } from '../../domain/place';
 import type { Task } from '../../domain/job/plan';
 import { failure } from '../../domain/problem';
 import { listed, shorten } from '../../domain/text';
-import { Refusal } from '../../edits/refusal';
+import { EditError } from '../../edits/edit-error';
 import { treeOf } from '../../git/commits';
 import { memoryTools } from '../../memory/tools';
 import { isProtected } from '../agent/writes';
@@ -113,13 +113,13 @@ export class Coder {
       },
     });
     return [
-      ...lookTools({ files, codebase, onShown: (place) => this.read.push(place) }, model.profile),
+      ...lookupTools({ files, codebase, onShown: (place) => this.read.push(place) }, model.profile),
       ...writeTools({
         workspace,
         outline: (path, text) => codebase.outline(path, text),
         check: (path) => {
           const objection = this.objectionTo(path);
-          if (objection) throw new Refusal(objection);
+          if (objection) throw new EditError(objection);
         },
         remarkOn,
         onEdit: (isApplied) => model.markEdit(isApplied ? 'applied' : 'malformed'),
@@ -153,7 +153,7 @@ export class Coder {
     return [...objections, outside.length > 0 && remark].filter(Boolean).join(' ');
   }
 
-  private miss({ summary, feedback }: { summary: string; feedback: string }): Judgement<Edited> {
+  private miss({ summary, feedback }: { summary: string; feedback: string }): ReplyCheck<Edited> {
     this.context.notice(`Try ${++this.misses} was dropped. ${summary}`);
     const { claims } = this.assignment;
     const isByReply = !this.progress.hasUsedTools;
@@ -161,7 +161,7 @@ export class Coder {
     return { summary, feedback: [feedback, advice, isByReply && NOTHING_KEPT].filter(Boolean).join('\n\n') };
   }
 
-  private async judge(turn: Turn, isLast: boolean): Promise<Judgement<Edited>> {
+  private async judge(turn: Turn, isLast: boolean): Promise<ReplyCheck<Edited>> {
     const { context, workspace, progress } = this;
     const { claims, task } = this.assignment;
     const obstacle = CANNOT_CONTINUE.exec(turn.reply)?.[1];

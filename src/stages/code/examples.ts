@@ -3,11 +3,11 @@ import { scopeOf } from '../../domain/job/tasks';
 import { fenced } from '../../domain/text';
 import type { Part } from '../../models/budget';
 import { untrustedPart } from '../prompts/untrusted';
-import { settled, type ModelFreeContext, type StageResult } from '../stage';
+import { required, type ModelFreeContext, type StageResult } from '../stage';
 
 function findExamples({ job, knowledge, activity, notice }: ModelFreeContext): Example[] {
   activity('Finding similar resolved issues');
-  const about = `${settled(job.work, 'understanding').problem}\n${settled(job.work, 'intake').text}`;
+  const about = `${required(job.work, 'understanding').problem}\n${required(job.work, 'intake').text}`;
   const examples = knowledge.examples({ id: job.issueId, about, paths: scopeOf(job.work) });
   for (const { title } of examples) notice(`Example for the coder: the accepted change for "${title}".`);
   return examples;

@@ -7,7 +7,7 @@ import { listPart } from '../../models/budget';
 import { codePart, surroundings, wholeFile } from '../prompts/excerpts';
 import { functionsAt, type SourceFile, type Sources } from '../prompts/sources';
 import type { BrokenTest } from './broken-tests';
-import { mentionFinder, type Mention } from './named-files';
+import { mentionFinder, type FileMention } from './named-files';
 import rule from './outdated-rule.md';
 
 const BY_REPLY = 'write this line in your reply:\nOUTDATED TEST: its name as listed | why, in one sentence';
@@ -16,7 +16,7 @@ const AROUND_LINES = 10;
 const MESSAGE_CHARACTERS = 200;
 
 /** The places that notes point at or name; the user's first. */
-export function mentionsIn(notes: Note[], sources: Sources): Mention[] {
+export function mentionsIn(notes: Note[], sources: Sources): FileMention[] {
   if (notes.length === 0) return [];
   const findMentions = mentionFinder(sources);
   return notes
@@ -39,7 +39,7 @@ function describeBroken(work: Work, test: BrokenTest): string {
 }
 
 /** The lines of a file that matter: those named, with their function if `whole`; all of it if none is. */
-function placesIn(file: SourceFile, mentions: Mention[], whole: boolean): Place[] {
+function placesIn(file: SourceFile, mentions: FileMention[], whole: boolean): Place[] {
   const { path } = file;
   const lines = mentions.flatMap((one) => (one.path === path && one.line ? one.line : []));
   const places = lines.map((line) => ({ path, start: line, end: line }));
@@ -60,7 +60,7 @@ export async function failureValues(
     mentions,
     lines,
     hasTools,
-  }: { broken: BrokenTest[]; mentions: Mention[]; lines: number; hasTools?: boolean },
+  }: { broken: BrokenTest[]; mentions: FileMention[]; lines: number; hasTools?: boolean },
 ) {
   const testPaths = broken.flatMap(({ path }) => path ?? []);
   const tests = await sources.openAll(testPaths);

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Sources } from '../prompts/sources';
 
-export interface Mention {
+export interface FileMention {
   path: string;
   line?: number;
 }
@@ -12,7 +12,7 @@ const LOOKS_LIKE_FILE = /[./]|^[A-Z][a-z]+file$/;
 const INSTALLED = /(^|\/)(node_modules|site-packages|dist-packages)\//;
 
 /** Finds the files of a commit that a text names: in full, below any folder, or by an ending that only one has. */
-export function mentionFinder({ paths }: Sources): (text: string) => Mention[] {
+export function mentionFinder({ paths }: Sources): (text: string) => FileMention[] {
   const byName = new Map<string, string[]>();
   for (const path of paths) {
     const namesakes = byName.get(posix.basename(path)) ?? [];

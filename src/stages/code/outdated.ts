@@ -11,7 +11,7 @@ const LONGEST_REASON = 600;
 export const HOW_TO_CLAIM =
   'To rewrite a broken test, the reply must have a line "OUTDATED TEST: NAME | WHY", and the edits to the test.';
 
-export const speaksOfOutdated = (reply: string) => reply.search(CLAIM) >= 0;
+export const claimsOutdated = (reply: string) => reply.search(CLAIM) >= 0;
 
 export const belongsToTests = (path: string) => isTest(path) || isExpectedOutput(path);
 

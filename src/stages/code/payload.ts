@@ -17,11 +17,11 @@ import { formatFor } from '../tools/reply-edits';
 import { researchPart } from '../prompts/research';
 import { definitionsNamed, functionsAt, type SourceFile, type Sources } from '../prompts/sources';
 import { describeRisks, describeTask, describeTasks } from '../prompts/tasks';
-import { settled, type StageContext } from '../stage';
+import { required, type StageContext } from '../stage';
 import type { BrokenTest } from './broken-tests';
 import { examplesPart } from './examples';
 import { failureValues, mentionsIn } from './failures';
-import type { Mention } from './named-files';
+import type { FileMention } from './named-files';
 
 /** Where a file's imports stand. */
 const HEADER_LINES = 30;
@@ -47,11 +47,11 @@ async function excerptsFor(
   { job, model }: StageContext,
   sources: Sources,
   task: Task,
-  mentions: Mention[],
+  mentions: FileMention[],
   about: string,
 ) {
   const { notes, widened } = job.work;
-  const located = settled(job.work, 'understanding').context;
+  const located = required(job.work, 'understanding').context;
   const own = await sources.openAll([...task.files.map(({ path }) => path), ...widened]);
   const needed = own.flatMap((file): Place[] => {
     const { path } = file;
@@ -99,7 +99,7 @@ function describeScope({ work }: Job, mayCallOutdated: boolean): string {
 export async function payloadFor(context: StageContext, sources: Sources, task: Task, broken: BrokenTest[]) {
   const { job, root, model } = context;
   const { work, cursor } = job;
-  const { problem } = settled(work, 'understanding');
+  const { problem } = required(work, 'understanding');
   const notes = work.notes.map(describeNote);
   const planned = plannedTasks(work);
   const patch = await patchBetween(root, startOf(job), work.head, { context: 1 });
@@ -107,7 +107,7 @@ export async function payloadFor(context: StageContext, sources: Sources, task: 
   const failures = (work.reproduction?.tests ?? []).map(
     ({ name, message = '' }) => `- ${name}: ${message.slice(0, FAILURE_CHARACTERS)}`,
   );
-  const about = [settled(work, 'intake').text, problem, describeTask(task), ...notes].join('\n');
+  const about = [required(work, 'intake').text, problem, describeTask(task), ...notes].join('\n');
   const mentions = mentionsIn(work.notes, sources);
   const code = await excerptsFor(context, sources, task, mentions, about);
   // The task's files are shown as the code, and a new reproduction as a diff.

@@ -7,7 +7,7 @@ import type { ApplyResult } from '../../edits/apply';
 import { applyReplyEdits } from '../tools/reply-edits';
 import type { StageContext } from '../stage';
 import type { Claims } from './claims';
-import { belongsToTests, speaksOfOutdated } from './outdated';
+import { belongsToTests, claimsOutdated } from './outdated';
 
 export interface ReplyOptions {
   task: Task;
@@ -37,7 +37,7 @@ export async function applyCodersReply(
     });
   let result = await applyWithout([]);
   // A test is outdated only once a run has shown that it breaks, so the fix goes ahead without that edit.
-  if (result.kind === 'outside-plan' && claims.broken.length === 0 && speaksOfOutdated(turn.reply))
+  if (result.kind === 'outside-plan' && claims.broken.length === 0 && claimsOutdated(turn.reply))
     result = await applyWithout(result.paths.filter(belongsToTests));
   for (const path of result.kind === 'applied' ? result.dropped : [])
     context.notice(`A write to ${path} was blocked: the coder may not change it.`);

@@ -3,7 +3,7 @@ import { askForJson } from '../../agent/json-answer';
 import type { SearchResult } from '../../domain/codebase';
 import { hasTools } from '../../domain/model';
 import type { Place } from '../../domain/place';
-import type { Finding } from '../../domain/research';
+import type { ResearchFinding } from '../../domain/research';
 import type { Question } from '../../domain/job/understanding';
 import { codePart } from '../prompts/excerpts';
 import { issuePart } from '../prompts/issue';
@@ -12,7 +12,7 @@ import { readingTools } from '../tools/reading-tools';
 import { likeliestFunction } from '../prompts/relevance';
 import { researchPart } from '../prompts/research';
 import { definitionsNamed, type Sources } from '../prompts/sources';
-import { settled, type StageContext } from '../stage';
+import { required, type StageContext } from '../stage';
 import template from './diagnose.md';
 import { outlinesPart } from './outlines';
 
@@ -56,10 +56,10 @@ export async function diagnoseBySearch(
   found: SearchResult,
 ): Promise<Diagnosis> {
   return {
-    problem: settled(job.work, 'intake').summary,
+    problem: required(job.work, 'intake').summary,
     files: job.work.pinned.length > 0 ? job.work.pinned : found.files.slice(0, 1).map(({ path }) => path),
     context: found.context,
-    question: await whichCode(sources, found, settled(job.work, 'intake').text),
+    question: await whichCode(sources, found, required(job.work, 'intake').text),
   };
 }
 
@@ -68,11 +68,11 @@ export async function diagnoseByModel(
   context: StageContext,
   sources: Sources,
   found: SearchResult,
-  findings: Finding[],
+  findings: ResearchFinding[],
 ): Promise<Diagnosis> {
   const { job, model, images } = context;
   const { work } = job;
-  const about = `${settled(work, 'intake').text}\n\n${work.answer?.text ?? ''}`.trim();
+  const about = `${required(work, 'intake').text}\n\n${work.answer?.text ?? ''}`.trim();
   const ranked = found.files.map(({ path }) => path);
   const files = await sources.openAll(ranked);
   const needed = found.context.filter(({ path }) => work.pinned.includes(path));

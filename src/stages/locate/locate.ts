@@ -2,13 +2,13 @@ import type { SearchResult } from '../../domain/codebase';
 import { textOf } from '../../domain/issues/issue';
 import { PASSED, type Outcome } from '../../domain/job/outcome';
 import { badInput } from '../../domain/problem';
-import type { Finding, Research } from '../../domain/research';
+import type { ResearchFinding, Research } from '../../domain/research';
 import { UNSURE, type Understanding } from '../../domain/job/understanding';
 import { cleanReport } from '../intake/clean';
 import { ENGLISH } from '../intake/language';
 import { researchIssue } from '../prompts/research';
 import { Sources } from '../prompts/sources';
-import { settled, type StageContext, type StageResult } from '../stage';
+import { required, type StageContext, type StageResult } from '../stage';
 import { confidenceOf } from './confidence';
 import { diagnoseByModel, type Diagnosis } from './diagnose';
 
@@ -21,7 +21,7 @@ export interface Locator {
     context: StageContext,
     sources: Sources,
     found: SearchResult,
-    findings: Finding[],
+    findings: ResearchFinding[],
   ): Promise<Diagnosis>;
 }
 
@@ -30,7 +30,7 @@ async function search(
   { extra }: Locator,
 ): Promise<SearchResult> {
   const { work, hints } = job;
-  const intake = settled(work, 'intake');
+  const intake = required(work, 'intake');
   activity('Bringing the index up to date');
   await codebase.update({ signal });
   activity('Searching the index');
@@ -114,6 +114,6 @@ export async function locateWith(
 }
 
 export function locate(context: StageContext) {
-  const { summary, keywords } = settled(context.job.work, 'intake');
+  const { summary, keywords } = required(context.job.work, 'intake');
   return locateWith(context, { extra: [summary, keywords.join(' ')], diagnose: diagnoseByModel });
 }

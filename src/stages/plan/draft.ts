@@ -16,8 +16,8 @@ import { relatedTests } from '../testing/related-tests';
 import { citationsOf, researchPart } from '../prompts/research';
 import type { Sources } from '../prompts/sources';
 import { describeTasks } from '../prompts/tasks';
-import { settled, type StageContext } from '../stage';
-import { inDependencyOrder, objectionsTo } from './ground';
+import { required, type StageContext } from '../stage';
+import { inDependencyOrder, problemsWithTasks } from './ground';
 import template from './plan.md';
 
 const Reply = z.object({
@@ -43,7 +43,7 @@ const Reply = z.object({
 const MOST_IMPORTERS = 8;
 
 async function neighboursOf({ codebase, job }: StageContext, sources: Sources): Promise<string[]> {
-  const { files, candidates } = settled(job.work, 'understanding');
+  const { files, candidates } = required(job.work, 'understanding');
   const rows = await Promise.all(
     files.map(async (path) => {
       const { importers } = await codebase.dependents(path);
@@ -62,7 +62,7 @@ async function neighboursOf({ codebase, job }: StageContext, sources: Sources): 
 
 async function promptFor(context: StageContext, sources: Sources) {
   const { job, model } = context;
-  const { problem, files: affected, context: located } = settled(job.work, 'understanding');
+  const { problem, files: affected, context: located } = required(job.work, 'understanding');
   const files = await sources.openAll([...affected, ...located.map(({ path }) => path)]);
   const needed = located.filter(({ path }) => affected.includes(path));
   const whole = files.filter(({ path }) => affected.includes(path)).map(wholeFile);
@@ -94,7 +94,7 @@ async function promptFor(context: StageContext, sources: Sources) {
     memory: await memoryPart(context),
     neighbours: listPart('the list of related files', await neighboursOf(context, sources), 0.04),
     hasTester:
-      job.chain.steps.some(({ role }) => role === 'tester') && altersBehaviour(settled(job.work, 'intake')),
+      job.chain.steps.some(({ role }) => role === 'tester') && altersBehaviour(required(job.work, 'intake')),
     hasTools: hasTools(model.profile),
   });
 }
@@ -106,7 +106,7 @@ export async function planByModel(context: StageContext, sources: Sources): Prom
     ...readingTools(context, {
       commit: sources.commit,
       checks,
-      paths: settled(job.work, 'understanding').files,
+      paths: required(job.work, 'understanding').files,
     }),
     ...memoryTools(knowledge.memory, notice),
   ];
@@ -114,7 +114,7 @@ export async function planByModel(context: StageContext, sources: Sources): Prom
     context,
     { label: 'Planning', prompt: await promptFor(context, sources), tools, images },
     Reply,
-    ({ tasks }) => objectionsTo(sources, inDependencyOrder(tasks)).join('\n') || undefined,
+    ({ tasks }) => problemsWithTasks(sources, inDependencyOrder(tasks)).join('\n') || undefined,
   );
   return {
     summary: reply.summary,

@@ -10,7 +10,7 @@ function realPath(sources: Sources, { path, action }: Wish): string | undefined 
 }
 
 /** Why these tasks, in this order, do not fit the repository; empty if they do. */
-export function objectionsTo(sources: Sources, tasks: { files: Wish[] }[]): string[] {
+export function problemsWithTasks(sources: Sources, tasks: { files: Wish[] }[]): string[] {
   const created = new Set<string | undefined>();
   return tasks
     .flatMap((task) => task.files)

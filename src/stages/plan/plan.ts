@@ -5,9 +5,9 @@ import { PASSED } from '../../domain/job/outcome';
 import type { Plan, Risk } from '../../domain/job/plan';
 import { UNSURE } from '../../domain/job/understanding';
 import { researchIssue } from '../prompts/research';
-import { computeRisks, withOpinions } from '../testing/risks';
+import { computeRisks, withModelRisks } from '../testing/risks';
 import { Sources } from '../prompts/sources';
-import { settled, type StageContext, type StageResult } from '../stage';
+import { required, type StageContext, type StageResult } from '../stage';
 import { planByModel } from './draft';
 import { ground } from './ground';
 
@@ -40,7 +40,7 @@ export async function completePlan(
     tasks.flatMap((task) => task.files),
   );
   facts.push(...(await risksOfCommands(job, draft)));
-  return { ...draft, tasks, risks: withOpinions(facts, draft.risks) };
+  return { ...draft, tasks, risks: withModelRisks(facts, draft.risks) };
 }
 
 export async function planWith(
@@ -49,7 +49,7 @@ export async function planWith(
 ): Promise<StageResult<'plan' | 'research'>> {
   const { job } = context;
   const sources = await Sources.at(context, job.base.commit);
-  const { files, confidence } = settled(job.work, 'understanding');
+  const { files, confidence } = required(job.work, 'understanding');
   const research = await researchIssue(context, sources, {
     files,
     earlier: job.work.research,

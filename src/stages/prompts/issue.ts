@@ -1,6 +1,6 @@
 import type { Hint } from '../../domain/issues/issue';
 import { estimateTokens, listPart, textPart, type Part } from '../../models/budget';
-import { settled, type ModelFreeContext } from '../stage';
+import { required, type ModelFreeContext } from '../stage';
 
 function describeHint({ kind, path, start, end, text }: Hint): string {
   const lines = start === undefined ? '' : `:${start}${end && end !== start ? `-${end}` : ''}`;
@@ -29,7 +29,7 @@ function withEarlierTasks(issue: Part, summary: string): Part {
 /** The issue in English, with what its author has added since. */
 export function issuePart({ job, told }: Pick<ModelFreeContext, 'job' | 'told'>, share = 0.25): Part {
   const { work, hints, stack } = job;
-  const sections = [settled(work, 'intake').text];
+  const sections = [required(work, 'intake').text];
   if (hints.length > 0) sections.push(`When the author wrote this:\n${hints.map(describeHint).join('\n')}`);
   if (work.answer?.text)
     sections.push(`Asked "${work.answer.question}", the author answered: ${work.answer.text}`);

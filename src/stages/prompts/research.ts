@@ -2,12 +2,12 @@ import {
   describeCitation,
   SOURCE_NAMES,
   type Citation,
-  type Finding,
+  type ResearchFinding,
   type Research,
 } from '../../domain/research';
 import type { Part } from '../../models/budget';
-import type { Question } from '../../research/topic';
-import { settled, type StageContext } from '../stage';
+import type { ResearchQuestion } from '../../research/topic';
+import { required, type StageContext } from '../stage';
 import type { SourceFile, Sources } from './sources';
 import { untrustedPart } from './untrusted';
 
@@ -16,7 +16,7 @@ const MOST_FILES = 4;
 const SPELLED_LIKE_CODE = /.[A-Z_]/;
 
 /** What a question to the researcher says of the files that it concerns, the likeliest first. */
-export function aboutFiles(all: SourceFile[]): Pick<Question, 'files' | 'code' | 'ownNames'> {
+export function aboutFiles(all: SourceFile[]): Pick<ResearchQuestion, 'files' | 'code' | 'ownNames'> {
   const files = all.slice(0, MOST_FILES);
   return {
     files: files.map(({ path }) => path),
@@ -35,13 +35,13 @@ export async function researchIssue(
     files,
     earlier,
     ...more
-  }: Pick<Question, 'files' | 'unsure' | 'remedy'> & { earlier: Research | undefined },
+  }: Pick<ResearchQuestion, 'files' | 'unsure' | 'remedy'> & { earlier: Research | undefined },
 ): Promise<Research | undefined> {
   const { work, hints, base } = job;
   const opened = await sources.openAll(files.slice(0, MOST_FILES));
   const diagnostics = hints.flatMap(({ text }) => (text ? `error: ${text}` : []));
   const question = {
-    text: [settled(work, 'intake').text, work.answer?.text ?? '', ...diagnostics].join('\n'),
+    text: [required(work, 'intake').text, work.answer?.text ?? '', ...diagnostics].join('\n'),
     ...aboutFiles(opened),
     commit: base.commit,
     ...more,
@@ -54,13 +54,13 @@ export async function researchIssue(
 }
 
 /** The findings with these numbers. A number that a model made up gives none. */
-export const citationsOf = (findings: Finding[], numbers: number[]): Citation[] =>
+export const citationsOf = (findings: ResearchFinding[], numbers: number[]): Citation[] =>
   findings.flatMap(({ source, title, url }, index) =>
     numbers.includes(index + 1) ? { number: index + 1, source, title, url } : [],
   );
 
 /** The findings under their numbers. Those that are `cited` stand first, and are the last to be left out. */
-export function researchPart(findings: Finding[], share: number, cited: Citation[] = []): Part {
+export function researchPart(findings: ResearchFinding[], share: number, cited: Citation[] = []): Part {
   const isCited = (number: number) => Number(cited.some((citation) => citation.number === number));
   const items = findings
     .map((finding, index) => ({ ...finding, number: index + 1 }))

@@ -4,10 +4,10 @@ import { fillTemplate, isVariable, namesIn, type Variable } from '../../domain/c
 import { changedPaths } from '../../git/changes';
 import { estimateTokens, textPart, type Part } from '../../models/budget';
 import { describeNote } from '../code/payload';
-import { currentTask } from '../code/settle';
+import { currentTask } from '../code/outcome';
 import { memoryPart } from './memory';
 import { describeTask, describeTasks } from './tasks';
-import { settled, type ModelFreeContext } from '../stage';
+import { required, type ModelFreeContext } from '../stage';
 
 const LABEL = 'the step’s own prompt';
 const SHARE = 0.15;
@@ -18,7 +18,7 @@ const paragraphs = (...texts: (string | false | undefined)[]) =>
 const VALUES: Record<Variable, (context: ModelFreeContext) => Part | Promise<Part>> = {
   task: ({ job }) =>
     paragraphs(
-      `<issue>\n${settled(job.work, 'intake').text}\n</issue>`,
+      `<issue>\n${required(job.work, 'intake').text}\n</issue>`,
       job.cursor.stage === 'code' && describeTask(currentTask(job)),
     ),
   plan: ({ job: { work } }) => paragraphs(work.plan?.summary, ...describeTasks(work.plan?.tasks ?? [])),
@@ -27,7 +27,7 @@ const VALUES: Record<Variable, (context: ModelFreeContext) => Part | Promise<Par
     const changed = await changedPaths(root, base.commit, work.head);
     return paragraphs(
       job.stack?.summary && `Earlier tasks of the stack:\n${job.stack.summary}`,
-      settled(work, 'understanding').problem,
+      required(work, 'understanding').problem,
       changed.length > 0 && `Changed so far: ${changed.join(', ')}`,
       work.proof && `Test runs: ${work.proof.reason}`,
     );

@@ -8,7 +8,7 @@ import type { PlannedFile } from '../../domain/job/plan';
 import { listed } from '../../domain/text';
 import { computed } from '../testing/risks';
 import { Sources, type SourceFile } from '../prompts/sources';
-import { settled, type ModelFreeContext, type StageResult } from '../stage';
+import { required, type ModelFreeContext, type StageResult } from '../stage';
 
 export const SEARCHED_FILES = 100;
 const MOST = { filesOpened: 40, files: 5, functionsOfAFile: 4 };
@@ -79,7 +79,7 @@ export async function warnIfOutsidePlan(
   if (changed.length === 0 || reached.includes(true)) return result;
 
   const { plan, pinned, dropped } = job.work;
-  const { text } = settled(job.work, 'intake');
+  const { text } = required(job.work, 'intake');
   const request = { text, hints: job.hints, pinned, dropped, top: SEARCHED_FILES, commit: sources.commit };
   const executed = await rankExecuted(sources, lines, await codebase.search(request));
   if (executed.length === 0) return result;

@@ -10,7 +10,7 @@ import { isTest } from '../testing/related-tests';
 import { formatFor } from '../tools/reply-edits';
 import type { SourceFile, Sources } from '../prompts/sources';
 import { describeTasks } from '../prompts/tasks';
-import { settled, type StageContext } from '../stage';
+import { required, type StageContext } from '../stage';
 import type { TestBrief } from './brief';
 import template from './test.md';
 
@@ -40,7 +40,7 @@ export async function testerPrompt(
   { files, runner, related, faulty }: TestBrief,
 ) {
   const { job, model } = context;
-  const { problem, context: located } = settled(job.work, 'understanding');
+  const { problem, context: located } = required(job.work, 'understanding');
   const models = await sources.openAll(
     related.length > 0 ? related.slice(0, 1) : nearestTests(sources, files[0]?.path ?? ''),
   );
@@ -89,7 +89,7 @@ export async function testerPrompt(
       : '',
     runner,
     format: formatFor(model.profile) && editInstructions('search-replace'),
-    feature: settled(job.work, 'intake').type === 'feature',
+    feature: required(job.work, 'intake').type === 'feature',
     hasTools: hasTools(model.profile),
   };
   return { prompt: promptFrom(context, template, values), code };

@@ -10,7 +10,7 @@ import { keepCommit } from '../../git/commits';
 import { withProver } from '../testing/proving';
 import { isTest, relatedTests } from '../testing/related-tests';
 import { Sources } from '../prompts/sources';
-import { settled, type StageContext, type StageResult } from '../stage';
+import { required, type StageContext, type StageResult } from '../stage';
 import { noTest, type TestBrief, type TestWriter } from './brief';
 import { warnIfOutsidePlan } from './executed';
 import { testByModel } from './tester';
@@ -30,7 +30,7 @@ async function findTest(
   files: TestBrief['files'],
 ): Promise<StageResult> {
   const { job, codebase, notice } = context;
-  const { text, type } = settled(job.work, 'intake');
+  const { text, type } = required(job.work, 'intake');
   const base = job.base.commit;
   const suite = files.map((file) => testSuiteFor(checks, file.path)).find(Boolean);
   if (!suite) return noTest('No test suite covers the planned files.');
@@ -95,7 +95,7 @@ export async function reproduceWith(context: StageContext, writeTest: TestWriter
   const files = tasksOf(context.job)
     .flatMap((task) => task.files)
     .filter((file) => !isTest(file.path));
-  if (!altersBehaviour(settled(context.job.work, 'intake')) || files.length === 0)
+  if (!altersBehaviour(required(context.job.work, 'intake')) || files.length === 0)
     return noTest('The change is not meant to alter behaviour, so there is nothing to reproduce.');
   const paths = files.map((file) => file.path);
   const work = async (prover: Prover, checks: CheckSet) => {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { runLoop, type Judgement } from '../../agent/loop';
+import { runLoop, type ReplyCheck } from '../../agent/loop';
 import type { Turn } from '../../agent/model';
 import { worktreeFiles } from '../../agent/tools/files';
-import { lookTools } from '../../agent/tools/look';
+import { lookupTools } from '../../agent/tools/lookup';
 import { writeTools } from '../../agent/tools/write';
 import type { Workspace } from '../../agent/workspace';
 import type { Place } from '../../domain/place';
@@ -57,7 +57,7 @@ class Tester {
       prompt,
       images,
       tools: [
-        ...lookTools({ files, codebase, onShown: (place) => this.read.push(place) }, model.profile),
+        ...lookupTools({ files, codebase, onShown: (place) => this.read.push(place) }, model.profile),
         ...writeTools({
           workspace,
           outline: (path, text) => codebase.outline(path, text),
@@ -79,7 +79,7 @@ class Tester {
     return 'value' in result ? result.value : noTest(this.brief.givingUp);
   }
 
-  private async judge(turn: Turn, shown: Place[]): Promise<Judgement<StageResult>> {
+  private async judge(turn: Turn, shown: Place[]): Promise<ReplyCheck<StageResult>> {
     const { context, workspace } = this;
     const miss = this.hasUsedTools ? undefined : await this.applyReply(turn, shown);
     if (miss) return { feedback: `${miss}\n\n${NOTHING_KEPT}`, summary: miss };

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { askForJson } from '../../agent/json-answer';
-import { roomFor } from '../../agent/room';
+import { tokenBudgetFor } from '../../agent/token-budget';
 import { describeTool, type Tool } from '../../agent/tool';
 import { commitFiles } from '../../agent/tools/files';
-import { lookTools } from '../../agent/tools/look';
+import { lookupTools } from '../../agent/tools/lookup';
 import type { FileChange } from '../../domain/hunks/hunk';
 import { hasTools } from '../../domain/model';
 import type { Place } from '../../domain/place';
@@ -21,9 +21,9 @@ import { prepareWorktree } from '../testing/proving';
 import { functionsAt, Sources } from '../prompts/sources';
 import { describeRisks, describeTasks } from '../prompts/tasks';
 import { inWorkspace } from '../tools/workspace';
-import { settled, type StageContext, type StageResult } from '../stage';
+import { required, type StageContext, type StageResult } from '../stage';
 import { brokenCallers, factsFor } from './facts';
-import { portionsOf, type Portion } from './portions';
+import { splitDiff, type DiffPart } from './split-diff';
 import { placeNotes, reviewed, summaryOf } from './result';
 import template from './review.md';
 
@@ -54,7 +54,7 @@ export function changedPlaces({ path, hunks }: FileChange): Place[] {
 async function askReviewer(
   context: StageContext,
   sources: Sources,
-  portion: Portion,
+  portion: DiffPart,
   facts: string[],
   { label, tools }: { label: string; tools: Tool[] },
 ) {
@@ -62,7 +62,7 @@ async function askReviewer(
   const paths = portion.changes.map(({ path }) => path);
   // The diff shows all that matters of the reproduction.
   const files = await sources.openAll(paths.filter((path) => !job.work.reproduction?.paths.includes(path)));
-  const related = settled(job.work, 'understanding').context.filter(({ path }) => !paths.includes(path));
+  const related = required(job.work, 'understanding').context.filter(({ path }) => !paths.includes(path));
   const relatedFiles = await sources.openAll(related.map(({ path }) => path));
   const isShown = ({ path, start }: Place) =>
     portion.places.some((shown) => shown.path === path && shown.start <= start && start <= shown.end);
@@ -115,11 +115,11 @@ async function opinionsOn(context: StageContext, sources: Sources, changes: File
   await prepareWorktree(context, head);
   const opinions = await inWorkspace(context, head, async (workspace) => {
     const tools = [
-      ...lookTools({ files: commitFiles(root, head), codebase, numbered: true }, model.profile),
+      ...lookupTools({ files: commitFiles(root, head), codebase, numbered: true }, model.profile),
       ...(checks ? commandTools(context, { workspace, keepsChanges: false }) : []),
     ];
-    const room = roomFor(model.profile, hasTools(model.profile) ? tools.map(describeTool) : []);
-    const portions = await portionsOf(context, changes, room.firstPrompt * SHARE_OF_DIFF);
+    const room = tokenBudgetFor(model.profile, hasTools(model.profile) ? tools.map(describeTool) : []);
+    const portions = await splitDiff(context, changes, room.firstPrompt * SHARE_OF_DIFF);
     const given = [];
     for (const [index, portion] of portions.entries()) {
       const label = portions.length > 1 ? `part ${index + 1} of ${portions.length}` : '';

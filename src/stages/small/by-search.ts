@@ -3,7 +3,7 @@ import type { Work } from '../../domain/job/job';
 import { MAX_TASKS, type Plan, type Task } from '../../domain/job/plan';
 import { functionsNamed, likeliestFunction } from '../prompts/relevance';
 import type { SourceFile, Sources } from '../prompts/sources';
-import { settled } from '../stage';
+import { required } from '../stage';
 
 const NAME = /[\w$.]*[\w$](?:\([\w ,.]*\))?/g;
 
@@ -12,13 +12,13 @@ function targetIn(file: SourceFile, work: Work): Definition | undefined {
   const said = [...work.planInstructions.toReversed(), work.answer?.text ?? ''].join('\n');
   return (
     functionsNamed(file, said.match(NAME) ?? [])[0] ??
-    likeliestFunction(file, settled(work, 'understanding').context, settled(work, 'intake').text)
+    likeliestFunction(file, required(work, 'understanding').context, required(work, 'intake').text)
   );
 }
 
 /** A small model cannot plan. It gets one task for each located file, on one function. */
 export async function planBySearch(work: Work, sources: Sources): Promise<Plan> {
-  const { problem, files } = settled(work, 'understanding');
+  const { problem, files } = required(work, 'understanding');
   const taskFor = async (path: string): Promise<Task> => {
     const file = await sources.open(path);
     const target = file && targetIn(file, work);

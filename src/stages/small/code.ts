@@ -6,7 +6,7 @@ import { Claims } from '../code/claims';
 import { editByModel } from '../code/code';
 import { declined, MISSES, NO_CHANGE, type Edited } from '../code/edited';
 import { applyCodersReply } from '../code/reply';
-import { currentTask, hasFilesLeft, NOTHING_LEFT, settleEdit, type Coded } from '../code/settle';
+import { currentTask, hasFilesLeft, NOTHING_LEFT, outcomeOfEdit, type Coded } from '../code/outcome';
 import { prepareWorktree } from '../testing/proving';
 import { Sources } from '../prompts/sources';
 import type { StageContext } from '../stage';
@@ -65,7 +65,7 @@ export async function codeBySampling(context: StageContext): Promise<Coded> {
   await prepareWorktree(context, from);
   const sources = await Sources.at(context, from);
   const task = await taskFor(context, sources);
-  if (!hasFilesLeft(context.job, task)) return settleEdit(context, NOTHING_LEFT, from);
+  if (!hasFilesLeft(context.job, task)) return outcomeOfEdit(context, NOTHING_LEFT, from);
   const edited = (await rewriteOutdated(context, task, from)) ?? (await rewrite(context, sources, task));
-  return settleEdit(context, edited, from);
+  return outcomeOfEdit(context, edited, from);
 }

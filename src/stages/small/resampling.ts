@@ -1,5 +1,5 @@
 import type { Turn } from '../../agent/model';
-import { roomFor } from '../../agent/room';
+import { tokenBudgetFor } from '../../agent/token-budget';
 import { startOf } from '../../domain/job/candidate';
 import type { Definition } from '../../domain/codebase';
 import type { Message } from '../../domain/conversation';
@@ -13,7 +13,7 @@ import { codePart, surroundings, wholeFile } from '../prompts/excerpts';
 import { issuePart } from '../prompts/issue';
 import { promptFrom } from '../prompts/prompt';
 import type { SourceFile, Sources } from '../prompts/sources';
-import { settled, type StageContext } from '../stage';
+import { required, type StageContext } from '../stage';
 import { hardCodesExample } from './cheats';
 import template from './rewrite.md';
 
@@ -97,7 +97,7 @@ export async function samplerFor(
     mentions: mentionsIn(job.work.notes, sources).filter(({ path }) => isOther(path)),
     lines: RELATED_LINES,
   });
-  const { system, firstPrompt } = roomFor(model.profile, []);
+  const { system, firstPrompt } = tokenBudgetFor(model.profile, []);
   const { text, leftOut } = promptFrom(context, template, {
     code,
     notes: listPart('the notes', [task.detail, ...open.map(describeNote)].filter(Boolean), 0.1),
@@ -116,7 +116,7 @@ export async function samplerFor(
   let tries = 0;
   return {
     shown: hidden ? [{ path: file.path, start, end }] : code.shown,
-    cheats: (reply) => hardCodesExample(settled(job.work, 'intake').text, name, file.language, lines, reply),
+    cheats: (reply) => hardCodesExample(required(job.work, 'intake').text, name, file.language, lines, reply),
     sample() {
       const isFirst = tries++ === 0;
       const request = {

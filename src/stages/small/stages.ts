@@ -9,7 +9,7 @@ import { planWith } from '../plan/plan';
 import { noTest, type TestWriter } from '../reproduce/brief';
 import { reproduceWith } from '../reproduce/reproduce';
 import { reviewWith } from '../review/review';
-import { settled, type StageContext, type StageResult } from '../stage';
+import { required, type StageContext, type StageResult } from '../stage';
 import { planBySearch } from './by-search';
 import { codeBySampling } from './code';
 import { exampleTest } from './example';
@@ -30,7 +30,7 @@ function summaryOf(english: string): Omit<Summary, 'language'> {
 const testFromExample: TestWriter = async ({ job, worktree }, sources, brief) => {
   if (brief.faulty) return noTest('The test was dropped, because it breaks another.');
   const test = await exampleTest({
-    issue: settled(job.work, 'intake').text,
+    issue: required(job.work, 'intake').text,
     sources,
     targets: brief.files.flatMap((file) => file.functions.map(({ name }) => ({ path: file.path, name }))),
     runner: brief.runner,

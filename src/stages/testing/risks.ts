@@ -87,7 +87,7 @@ async function encodingRisks(root: string, commit: string, files: PlannedFile[])
 }
 
 /** The model only adds to what code has established. The gravest come first. */
-export function withOpinions(facts: Risk[], earlier: Risk[]): Risk[] {
+export function withModelRisks(facts: Risk[], earlier: Risk[]): Risk[] {
   const severity = ({ level }: Risk) => ['high', 'medium', 'low'].indexOf(level);
   return [...facts, ...earlier.filter(({ source }) => source === 'model')].sort(
     (a, b) => severity(a) - severity(b),

@@ -10,7 +10,7 @@ import type { ModelFreeContext } from '../stage';
 import { relatedTests } from './related-tests';
 
 const FILES_TO_TRY = 2;
-export const USUAL_MILLISECONDS_A_FILE = 40_000;
+export const USUAL_MILLISECONDS_PER_FILE = 40_000;
 
 const proverWith = (
   { provers, worktree, foundSandbox }: ModelFreeContext,
@@ -26,7 +26,7 @@ const proverWith = (
   });
 
 const tryFiles = (prover: Prover, commit: string, files: string[]) =>
-  prover.runTests(commit, files, USUAL_MILLISECONDS_A_FILE).catch((error: unknown): Run[] => {
+  prover.runTests(commit, files, USUAL_MILLISECONDS_PER_FILE).catch((error: unknown): Run[] => {
     if (error instanceof ProblemError) return [];
     throw error;
   });

@@ -19,7 +19,7 @@ import {
   approvedCommandProver,
   proverFor,
   sandboxFor,
-  USUAL_MILLISECONDS_A_FILE,
+  USUAL_MILLISECONDS_PER_FILE,
 } from '../testing/sandboxing';
 
 const NEAREST_TESTS = 3;
@@ -56,7 +56,7 @@ async function runTests(
   if (files.length === 0) throw failure('No test ran: none is known to reach the change. Name test files.');
   const checks = await allowedChecks(context, [...scopeOf(context.job.work), ...files]);
   const prover = await proverFor(context, checks);
-  const runs = await prover.runTests(workspace.commit, files, USUAL_MILLISECONDS_A_FILE);
+  const runs = await prover.runTests(workspace.commit, files, USUAL_MILLISECONDS_PER_FILE);
   if (runs.length === 0) throw failure(`No test ran: no test command of the project runs ${listed(files)}.`);
   return runs;
 }

@@ -1,6 +1,6 @@
 import type { Tool } from '../../agent/tool';
 import { commitFiles } from '../../agent/tools/files';
-import { lookTools } from '../../agent/tools/look';
+import { lookupTools } from '../../agent/tools/lookup';
 import type { Reader } from '../../agent/tools/read';
 import { runTool } from '../../agent/tools/run';
 import { commandsToAllow } from '../../checks/detect';
@@ -24,7 +24,7 @@ export function readingTools(
   }: { commit: string; checks: CheckSet | undefined; paths: string[] } & Pick<Reader, 'numbered' | 'onShown'>,
 ): Tool[] {
   const { root, codebase, provers, foundSandbox, isAllowed, model } = context;
-  const looking = lookTools({ ...reader, codebase, files: commitFiles(root, commit) }, model.profile);
+  const looking = lookupTools({ ...reader, codebase, files: commitFiles(root, commit) }, model.profile);
   const commands = checks ? commandsToAllow(checks, paths) : [];
   if (!checks || !foundSandbox.sandbox || commands.length === 0 || !commands.every(isAllowed)) return looking;
   const setting = { checks: checksFor(checks, paths), ...foundSandbox };

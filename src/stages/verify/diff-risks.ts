@@ -3,7 +3,7 @@ import type { Definition } from '../../domain/codebase';
 import type { FileChange } from '../../domain/hunks/hunk';
 import type { PlannedFile, Risk } from '../../domain/job/plan';
 import { isTest } from '../testing/related-tests';
-import { computed, computeRisks, withOpinions } from '../testing/risks';
+import { computed, computeRisks, withModelRisks } from '../testing/risks';
 import { functionsAt, type SourceFile, type Sources } from '../prompts/sources';
 
 const LONGEST_SIGNATURE_LINES = 15;
@@ -85,5 +85,5 @@ export async function diffRisks(
   const base = { commit: before.commit, uncommitted };
   const code = files.filter(({ path }) => !isTest(path));
   const signatures = await Promise.all(code.map((file) => changedSignatures(before, after, file)));
-  return withOpinions([...signatures.flat(), ...(await computeRisks(codebase, base, code))], planned);
+  return withModelRisks([...signatures.flat(), ...(await computeRisks(codebase, base, code))], planned);
 }

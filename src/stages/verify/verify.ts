@@ -8,9 +8,9 @@ import { treeOf } from '../../git/commits';
 import { withProver } from '../testing/proving';
 import { isTest, relatedTests } from '../testing/related-tests';
 import { Sources } from '../prompts/sources';
-import { settled, type ModelFreeContext, type StageResult } from '../stage';
+import { required, type ModelFreeContext, type StageResult } from '../stage';
 import { diffRisks, touchedFiles } from './diff-risks';
-import { withSandboxDoubt } from './sandbox-doubt';
+import { withSandboxFailures } from './sandbox-failures';
 
 /** A reproduction that was edited, rebased or never run counts only once it has failed on the base. */
 async function confirmed(
@@ -19,7 +19,7 @@ async function confirmed(
 ): Promise<{ reproduction?: Reproduction | undefined; unrunnable?: string }> {
   const { reproduction } = job.work;
   if (!reproduction || reproduction.tests.length > 0) return { reproduction };
-  const { text, type } = settled(job.work, 'intake');
+  const { text, type } = required(job.work, 'intake');
   const result = await prover.reproduce(job.base.commit, reproduction.commit, reproduction.paths, {
     text,
     feature: type === 'feature',
@@ -83,7 +83,7 @@ export async function proveCommit(
       reproductionBreaks: breaks,
       ...proved
     } = await prover.prove({ ...input, head, strength: options.strength });
-    const proof = accepting(await withSandboxDoubt(context, checks, proved.proof, runs));
+    const proof = accepting(await withSandboxFailures(context, checks, proved.proof, runs));
     const reproduction = input.reproduction && { ...input.reproduction, breaks };
     const told = proof.result === 'failed' && failures.length === 0 ? [{ text: proof.reason }] : failures;
     const notes = told.map((failure): Note => ({ from: 'tests', ...failure }));

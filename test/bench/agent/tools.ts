@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { callTool } from '../../../src/agent/tool';
 import { commitFiles, worktreeFiles } from '../../../src/agent/tools/files';
-import { lookTools } from '../../../src/agent/tools/look';
+import { lookupTools } from '../../../src/agent/tools/lookup';
 import { writeTools } from '../../../src/agent/tools/write';
 import { Workspace } from '../../../src/agent/workspace';
 import { Codebase } from '../../../src/codebase/codebase';
@@ -44,7 +44,7 @@ export async function timeTools(root: string, indexFolder: string, work: string)
       (_, index) => sources[Math.floor((index * sources.length) / CALLS)],
     );
     const inWorktree = [
-      ...lookTools({ files: worktreeFiles(worktree.folder, () => workspace.commit), codebase }, {}),
+      ...lookupTools({ files: worktreeFiles(worktree.folder, () => workspace.commit), codebase }, {}),
       ...writeTools({
         workspace,
         outline: (name, text) => codebase.outline(name, text),
@@ -52,7 +52,7 @@ export async function timeTools(root: string, indexFolder: string, work: string)
         remarkOn() {},
       }),
     ];
-    const inCommit = lookTools({ files: commitFiles(root, base), codebase }, {});
+    const inCommit = lookupTools({ files: commitFiles(root, base), codebase }, {});
     const read = ({ path }) => ({ path });
     const search = ({ word }) => ({ query: word });
     const kinds = [

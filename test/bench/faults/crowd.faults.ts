@@ -16,8 +16,8 @@ test('two windows and the command line run each of 100 queued jobs exactly once'
   for (let number = 0; number < JOBS; number++)
     jobs.push(await opened.queue(CART_ISSUE, { chain: 'duet' }, draftFromText(`${CART_ISSUE} (${number})`)));
 
-  const settled = windows.map(() => 0);
-  windows.forEach(({ events, engine }, at) => (events.on('settled', () => settled[at]++), engine.serve()));
+  const stopped = windows.map(() => 0);
+  windows.forEach(({ events, engine }, at) => (events.on('stopped', () => stopped[at]++), engine.serve()));
   const statuses = () => store.jobs.summaries(repository.root).map(({ status }) => status);
   // The command line asks for the jobs that the windows are about to take, while files change under the index.
   for (let next; (next = store.jobs.queued(repository.root)[4]);) {
@@ -38,6 +38,6 @@ test('two windows and the command line run each of 100 queued jobs exactly once'
   const fresh = await runCli(['index'], { ...options, env: { FIXWRIGHT_HOME: scratchFolder() } });
   expect(shared.json).toEqual(fresh.json);
   figure(
-    `${JOBS} jobs: ${settled.join(' and ')} by the windows, ${JOBS - settled[0] - settled[1]} by the command line`,
+    `${JOBS} jobs: ${stopped.join(' and ')} by the windows, ${JOBS - stopped[0] - stopped[1]} by the command line`,
   );
 });

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, writeSync } from 'node:fs';
 import path from 'node:path';
-import { Family } from '../../../src/checks/process/family';
+import { ProcessTree } from '../../../src/checks/process/process-tree';
 
 export interface Place {
   folder: string;
@@ -40,7 +40,7 @@ export async function runCommand(
     stdio: ['ignore', output, errors],
     detached: process.platform !== 'win32',
   });
-  const family = new Family(child);
+  const family = new ProcessTree(child);
   const kill = () => family.signal('SIGKILL');
   let stopped = false;
   const limit = setTimeout(() => {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { detectChecks } from '../../../src/checks/detect';
-import { layOver } from '../../../src/checks/proof/lay-over';
+import { overlayPaths } from '../../../src/checks/proof/overlay';
 import { Prover } from '../../../src/checks/prover';
 import { withScratch } from '../../../src/checks/scratch';
 import { isTestFile } from '../../../src/checks/tree';
@@ -53,7 +53,7 @@ export async function rankWithExecution(folder: string, commit: string, home: st
         onActivity() {},
         onRun() {},
       });
-      const withTests = await layOver(scratch.folder, base, commit, changed.filter(isTestFile));
+      const withTests = await overlayPaths(scratch.folder, base, commit, changed.filter(isTestFile));
       const paths = changed.filter(isTestFile);
       const { tests = [] } = await prover.reproduce(base, withTests.commit, paths, { text, feature: true });
       if (tests.length === 0) return new Map();

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { expect } from 'vitest';
 import { detectChecks } from '../../../src/checks/detect';
-import { objectionTo } from '../../../src/checks/proof/cause';
+import { whyNotReproduced } from '../../../src/checks/proof/cause';
 import { runSuite } from '../../../src/checks/run-suite';
 import { testFilesOf } from '../../../src/checks/suites';
 import { Runnable } from '../../../src/checks/worktree/runnable';
@@ -66,7 +66,7 @@ export async function expectRunner(
   );
   expect([whole.ending, tests.length]).toEqual(['failed', 4]);
   const context = { runner, issue: { text: '', feature: false }, paths: project.paths, testFiles: [sums] };
-  expect(objectionTo(named('old'), context), named('old').message).toBeUndefined();
+  expect(whyNotReproduced(named('old'), context), named('old').message).toBeUndefined();
 
   const passing = statusesOf({ tests: tests.filter(({ path }) => path === words) });
   expect(Object.values(passing)).toEqual(['passed']);

@@ -2,14 +2,14 @@ import { expect, test } from 'vitest';
 import { grammarOf } from '../../../grammars/grammars';
 import { analyse } from '../../../src/checks/syntax/analyse';
 import { withTree } from '../../../src/codebase/parse/parser';
-import { changedRuns, splitLines } from '../../../src/domain/hunks/hunk';
+import { changedRanges, splitLines } from '../../../src/domain/hunks/hunk';
 
 /** `marked` is a diff with no headers: a line starts with +, - or a space. */
 function read(path: string, marked: string, tests = '') {
   const side = (left: string) =>
     splitLines(marked.replace(/^\n/, '')).flatMap((line) => (line.startsWith(left) ? [] : line.slice(1)));
   const [before, after] = [side('+'), side('-')];
-  const hunks = changedRuns(before, after).map(({ oldStart, oldEnd, newStart, newEnd }) => ({
+  const hunks = changedRanges(before, after).map(({ oldStart, oldEnd, newStart, newEnd }) => ({
     first: newStart + 1,
     added: newEnd - newStart,
     removed: before.slice(oldStart, oldEnd),

@@ -2,7 +2,7 @@
   import { tick } from 'svelte';
   import { z } from 'zod';
   import { hookInstruction } from '../../../src/domain/delivery';
-  import { wordsOn } from '../../../src/domain/forge';
+  import { forgeTerms } from '../../../src/domain/forge';
   import type { ShownJob } from '../../../src/protocol/panel';
   import Button from '../../controls/Button.svelte';
   import Icon from '../../controls/Icon.svelte';
@@ -73,7 +73,7 @@
         <Button onclick={() => (form.value = 'apply')}>Apply…</Button>
         <Button onclick={() => (form.value = 'pull-request')}>
           {pullRequest && job.delivery?.progress?.state !== 'closed' ? 'Update' : 'Open'}
-          {wordsOn(view.forge).PullRequest}…
+          {forgeTerms(view.forge).PullRequest}…
         </Button>
         {#if actions.includes('addressReview')}
           <Button onclick={() => send('chooseFeedback', {})}>Address Review…</Button>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { z } from 'zod';
   import { proofIn, withProof, type DeliveryPreview } from '../../../src/domain/delivery';
-  import { wordsOn } from '../../../src/domain/forge';
+  import { forgeTerms } from '../../../src/domain/forge';
   import type { ShownJob } from '../../../src/protocol/panel';
   import { problemOf, REMEDY_LABELS, type Problem } from '../../../src/domain/problem';
   import { counted } from '../../../src/domain/text';
@@ -78,7 +78,7 @@
     return proofThen === proof ? edited : withProof(edited, proof);
   });
   const { merge = false, draft = false, branch, mergeTitle } = $derived(typed.value ?? {});
-  const { PullRequest } = $derived(wordsOn(view.forge));
+  const { PullRequest } = $derived(forgeTerms(view.forge));
   const obstacles = $derived(problem ? [problem.message] : (preview?.obstacles ?? []));
   const verb = $derived(kind === 'apply' ? 'Commit' : `${opens ? 'Open' : 'Update'} ${PullRequest}`);
   // The click that focuses the panel starts another check, and must not be lost to it.

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { nameOf, type Check, type Progress, type PullRequest } from '../../../src/domain/delivery';
-  import { fullName, wordsOn } from '../../../src/domain/forge';
+  import { fullName, forgeTerms } from '../../../src/domain/forge';
   import { counted, listed } from '../../../src/domain/text';
   import Button from '../../controls/Button.svelte';
   import Icon, { type Mark } from '../../controls/Icon.svelte';
@@ -10,7 +10,7 @@
   let { pullRequest, progress }: { pullRequest: PullRequest; progress: Progress | undefined } = $props();
 
   const { state = 'open', checks = [], reviews = [] } = $derived<Partial<Progress>>(progress ?? {});
-  const { sign } = $derived(wordsOn(pullRequest.forge));
+  const { sign } = $derived(forgeTerms(pullRequest.forge));
   const shown = $derived(state === 'open' && pullRequest.draft ? 'draft' : state);
   const STATES: Record<typeof shown, [string, Mark]> = {
     draft: ['is a draft', { name: 'git-pull-request-draft', tone: 'muted' }],

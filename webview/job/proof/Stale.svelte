@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { wordsOn } from '../../../src/domain/forge';
+  import { forgeTerms } from '../../../src/domain/forge';
   import { isDelivered } from '../../../src/domain/delivery';
   import type { ShownJob } from '../../../src/protocol/panel';
   import { listed } from '../../../src/domain/text';
@@ -34,7 +34,7 @@
       {:else}
         <Button primary onclick={rerun}>
           {job.delivery?.pullRequest
-            ? `Rerun on the ${wordsOn(job.delivery.pullRequest.forge).PullRequest}`
+            ? `Rerun on the ${forgeTerms(job.delivery.pullRequest.forge).PullRequest}`
             : 'Rerun on What You Kept'}
         </Button>
       {/if}

@@ -1,6 +1,6 @@
 import { badInput } from '../../../domain/problem';
 import { advance } from '../../../engine/advance';
-import { objectionsTo } from '../../../stages/plan/ground';
+import { problemsWithTasks } from '../../../stages/plan/ground';
 import { completePlan } from '../../../stages/plan/plan';
 import { Sources } from '../../../stages/prompts/sources';
 import type { Handler } from './handler';
@@ -22,7 +22,7 @@ export const replan: Handler<'replan'> = ({ store }, job, { instruction }) =>
 
 export const editPlan: Handler<'editPlan'> = async ({ store, codebase }, job, { plan }) => {
   const sources = await Sources.at({ root: job.checkout, codebase }, job.base.commit);
-  const objections = objectionsTo(sources, plan.tasks);
+  const objections = problemsWithTasks(sources, plan.tasks);
   if (objections.length > 0) throw badInput(objections.join(' '));
   return store.jobs.update(job, {
     work: { ...job.work, plan: await completePlan(codebase, sources, job, plan) },

@@ -7,7 +7,7 @@ import { advance } from '../../../engine/advance';
 import { changedPaths, commitPathsFrom } from '../../../git/changes';
 import { commitTree, keepCommit, snapshotTree } from '../../../git/commits';
 import { resultOfDelivery } from '../../delivery/result';
-import { resultNow, type Result } from '../freshness';
+import { resultNow, type ResultTree } from '../freshness';
 import { commitsAsSaved } from '../kept-tree';
 import { openWorktree } from '../open-worktree';
 import type { Project } from '../../project';
@@ -26,7 +26,7 @@ export const allowCommands: Handler<'allowCommands'> = ({ store }, job, { allow 
 type Recheck = NonNullable<Work['recheck']>;
 
 /** Queues a run of the tests on exactly `result`. */
-export async function recheck({ store }: Project, job: Job, kind: Recheck['kind'], result: Result) {
+export async function recheck({ store }: Project, job: Job, kind: Recheck['kind'], result: ResultTree) {
   const { tree, base, unmerged = [] } = result;
   if (unmerged.length > 0)
     throw badInput(

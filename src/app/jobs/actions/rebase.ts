@@ -2,9 +2,9 @@ import { isDelivered } from '../../../domain/delivery';
 import type { Base, Job } from '../../../domain/job/job';
 import { takeBase } from '../../../git/base';
 import { changedPaths } from '../../../git/changes';
-import { commitTree, holdSameFiles, keepCommit, treeOf } from '../../../git/commits';
+import { commitTree, haveSameFiles, keepCommit, treeOf } from '../../../git/commits';
 import { mergePreferringTheirs } from '../../../git/overlay';
-import { carryOnto, conflictWithNewerWork } from '../../../git/rebase';
+import { rebaseOnto, conflictWithNewerWork } from '../../../git/rebase';
 import { keptCommits } from '../changes';
 import { withWholeChange } from '../kept-tree';
 import type { Handler } from './handler';
@@ -20,7 +20,7 @@ async function setAcceptedApart(job: Job, accepted: string, files: Base) {
   if (accepted === base.commit) return whole;
   const ownWork = await mergePreferringTheirs(checkout, base.head, base.commit, head);
   const moved = await commitTree(checkout, ownWork, head, 'Uncommitted work');
-  const withAccepted = await carryOnto(checkout, base.commit, moved, accepted);
+  const withAccepted = await rebaseOnto(checkout, base.commit, moved, accepted);
   if (files.uncommitted.length === 0) return whole;
   // The setting leaves uncommitted work out of the base.
   if (files.commit === head) return { base: files, delivered: withAccepted };
@@ -39,7 +39,7 @@ async function carryChange(job: Job, kept: string, delivered: string) {
   const { checkout } = job;
   const { tree, conflicts } = await withWholeChange(job, kept, await treeOf(checkout, delivered));
   if (conflicts.length > 0) throw conflictWithNewerWork([...new Set(conflicts.map(({ path }) => path))]);
-  return (await holdSameFiles(checkout, tree, delivered))
+  return (await haveSameFiles(checkout, tree, delivered))
     ? delivered
     : commitTree(checkout, tree, delivered, 'Rebase the change');
 }
@@ -53,7 +53,7 @@ export const rebase: Handler<'rebase'> = async ({ store, host }, job) => {
   const head = await carryChange(job, commits.kept, delivered);
   const reproduction = work.reproduction && {
     ...work.reproduction,
-    commit: await carryOnto(checkout, job.base.commit, base.commit, work.reproduction.commit),
+    commit: await rebaseOnto(checkout, job.base.commit, base.commit, work.reproduction.commit),
     tests: [],
   };
   for (const commit of [head, reproduction?.commit ?? head]) await keepCommit(checkout, job.id, commit);

@@ -1,6 +1,6 @@
 import type { Job, Work } from '../../../domain/job/job';
 import type { TestChange } from '../../../domain/proof/ledger';
-import type { Deputy, Note } from '../../../domain/job/outcome';
+import type { AutoApprover, Note } from '../../../domain/job/outcome';
 import { isSameTest } from '../../../domain/proof/outdated';
 import { badInput } from '../../../domain/problem';
 import { listed } from '../../../domain/text';
@@ -14,7 +14,7 @@ import type { Handler } from './handler';
 const NAMED_TESTS = 10;
 
 /** The ids stand for what the user saw, so a proof that has changed since decides nothing. */
-function chosen({ work }: Job, ids: string[], by: Deputy | undefined): TestChange[] {
+function chosen({ work }: Job, ids: string[], by: AutoApprover | undefined): TestChange[] {
   if (by) throw badInput(`A ${by} cannot decide on a change to a test. Open the job and decide there.`);
   const open = openTestChanges(work.proof);
   if (!ids.every((id) => open.some((change) => change.id === id))) throw badInput(OUT_OF_DATE);

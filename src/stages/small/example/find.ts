@@ -1,7 +1,7 @@
 import { matchAt, readArguments, readLiteral, type Dialect, type Read } from './literals';
 
 /** A call that an issue quotes, and what it says that the call should give. */
-export interface Example {
+export interface CallExample {
   call: string;
   expected: string;
   /** Set where the issue says "about": the number of decimals that it gives. */
@@ -42,7 +42,7 @@ const BEFORE_VALUE = /(?:```\w*\n|[\s:*=`#>]|\/\/)*/y;
 const AFTER_VALUE =
   /[ \t]*(?:$|[\r\n`;)!?#]|\*\*(?!\s*\w)|\/\/|[.,](?!\w)|(?:but|instead|rather|not|and|because|since|here|got)\b)| \(/iy;
 
-function valueAt(text: string, start: number, dialect: Dialect): Omit<Example, 'call'> | undefined {
+function valueAt(text: string, start: number, dialect: Dialect): Omit<CallExample, 'call'> | undefined {
   const about = matchAt(ABOUT, text, start);
   const from = matchAt(BEFORE_VALUE, text, about?.end ?? start)?.end ?? start;
   const value = readLiteral(text, from, dialect);
@@ -105,13 +105,13 @@ function callAt(text: string, start: number, name: string, dialect: Dialect) {
 }
 
 /** The examples of calls to the function `name` in an issue. */
-export function findExamples(issue: string, name: string, dialect: Dialect): Example[] {
+export function findExamples(issue: string, name: string, dialect: Dialect): CallExample[] {
   const starts = [...issue.matchAll(/(?<![\w$])[\w$]+(?=\()/g)]
     .filter(([word]) => word === name)
     .slice(0, MOST_CALLS)
     .map(({ index }) => index);
-  const stated = new Map<string, Example>();
-  const shown = new Map<string, Example>();
+  const stated = new Map<string, CallExample>();
+  const shown = new Map<string, CallExample>();
   for (const [index, start] of starts.entries()) {
     const call = callAt(issue, start, name, dialect);
     if (!call) continue;

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { Example } from './find';
-import { freeName, homeOf, withImport, type Subject, type TestFile } from './subject';
+import type { CallExample } from './find';
+import { freeName, homeOf, withImport, type ExampleTarget, type TestFile } from './subject';
 
 const IMPORTS = /^(?:import\b[^'"]*['"].*|(?:const|let|var) [^=]*= require\(.*)/gm;
 const FIRST_TEST = /^[ \t]*(?:describe|suite|it|test)[.(]/m;
@@ -9,7 +9,7 @@ const wordsOf = (text: string): string[] => text.split(/[^\w$]+/);
 
 type Library = 'expect' | 'chai' | 'assert';
 
-function assertion(library: Library, { call, expected, decimals }: Example): string {
+function assertion(library: Library, { call, expected, decimals }: CallExample): string {
   if (decimals === undefined) {
     if (library === 'assert') return `assert.deepStrictEqual(${call}, ${expected})`;
     return `expect(${call}).${library === 'chai' ? 'to.deep.equal' : 'toEqual'}(${expected})`;
@@ -22,7 +22,7 @@ function assertion(library: Library, { call, expected, decimals }: Example): str
 }
 
 /** What an import of the function binds; undefined if the module keeps it to itself. */
-function bindingOf({ name, source }: Subject): string | undefined {
+function bindingOf({ name, source }: ExampleTarget): string | undefined {
   const exported = (pattern: RegExp) =>
     [...source.matchAll(pattern)].some(([, names]) => wordsOf(names ?? '').includes(name));
   if (exported(/^(?:export default|module\.exports =) (?:async )?(?:function\*? )?([\w$]+)/gm)) return name;
@@ -34,7 +34,7 @@ function bindingOf({ name, source }: Subject): string | undefined {
 }
 
 /** Node needs the file's ending; TypeScript projects leave it out, or write `.js`. */
-function specifierOf(subject: Subject, from: string, sample: string): string {
+function specifierOf(subject: ExampleTarget, from: string, sample: string): string {
   const target = posix.relative(`/${posix.dirname(from)}`, `/${subject.path}`).replace(/^(?!\.\.\/)/, './');
   const ending = posix.extname(target);
   const other = /(?:from |require\()['"](\.\.?\/[^'"]*)/.exec(sample)?.[1];
@@ -63,7 +63,7 @@ function styleOf(sample: string) {
   };
 }
 
-function testIn(sample: string, word: string, library: Library, { name, examples }: Subject): string {
+function testIn(sample: string, word: string, library: Library, { name, examples }: ExampleTarget): string {
   const title = freeName(
     (number) => `${name} handles the reported case ${number}`.trim(),
     (wanted) => sample.includes(wanted),
@@ -72,7 +72,7 @@ function testIn(sample: string, word: string, library: Library, { name, examples
   return styleOf(sample).test(word, title, lines);
 }
 
-function appended(subject: Subject, binding: string, file: TestFile): TestFile | undefined {
+function appended(subject: ExampleTarget, binding: string, file: TestFile): TestFile | undefined {
   const word = /^[ \t]*(it|test)\(/m.exec(file.text)?.[1];
   const expects = /\bexpect\(/.test(file.text);
   if (!word || !(expects || /\bassert\./.test(file.text))) return undefined;
@@ -85,7 +85,7 @@ function appended(subject: Subject, binding: string, file: TestFile): TestFile |
   return { path: file.path, text: `${text.trimEnd()}\n\n${testIn(text, word, library, subject)}\n` };
 }
 
-function newPath({ path: file, tests, paths, suiteFolder }: Subject): string {
+function newPath({ path: file, tests, paths, suiteFolder }: ExampleTarget): string {
   const besideSources = tests.some(
     (test) => TEST_SUFFIX.test(test) && paths.has(test.replace(TEST_SUFFIX, '')),
   );
@@ -98,7 +98,7 @@ function newPath({ path: file, tests, paths, suiteFolder }: Subject): string {
   );
 }
 
-function created(subject: Subject, binding: string): TestFile {
+function created(subject: ExampleTarget, binding: string): TestFile {
   const { runner, source } = subject;
   const file = newPath(subject);
   const { load } = styleOf(source);
@@ -114,7 +114,7 @@ function created(subject: Subject, binding: string): TestFile {
   return { path: file, text: `${imports.filter(Boolean).join('\n')}\n\n${test}\n` };
 }
 
-export function javascriptTest(subject: Subject, related: TestFile | undefined): TestFile | undefined {
+export function javascriptTest(subject: ExampleTarget, related: TestFile | undefined): TestFile | undefined {
   const binding = bindingOf(subject);
   if (!binding) return undefined;
   return (related && appended(subject, binding, related)) ?? created(subject, binding);

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import type { Example } from './find';
-import { freeName, homeOf, withImport, type Subject, type TestFile } from './subject';
+import type { CallExample } from './find';
+import { freeName, homeOf, withImport, type ExampleTarget, type TestFile } from './subject';
 
 const IMPORTS = /^(?:from [\w.]+ import \([^)]*\)|(?:import|from [\w.]+ import) (?:.*\\\n)*).*/gm;
 const FIRST_TEST = /^(?:def |class |async |@)/m;
 
-function moduleOf({ path: file, suiteFolder, paths }: Subject): string | undefined {
+function moduleOf({ path: file, suiteFolder, paths }: ExampleTarget): string | undefined {
   const isPackage = (folder: string) => paths.has(posix.join(folder, '__init__.py'));
   let top = posix.dirname(file);
   while (top !== '.' && isPackage(top)) top = posix.dirname(top);
@@ -17,12 +17,12 @@ function moduleOf({ path: file, suiteFolder, paths }: Subject): string | undefin
   return names.every((name) => /^[A-Za-z_]\w*$/.test(name)) ? names.join('.') : undefined;
 }
 
-function condition({ call, expected, decimals }: Example): string {
+function condition({ call, expected, decimals }: CallExample): string {
   if (decimals !== undefined) return `abs(${call} - ${expected}) < 0.${'0'.repeat(decimals)}5`;
   return `${call} ${/^(?:True|False|None)$/.test(expected) ? 'is' : '=='} ${expected}`;
 }
 
-function testIn(text: string, { name, examples }: Subject): string {
+function testIn(text: string, { name, examples }: ExampleTarget): string {
   const indent = /^([ \t]+)(?:assert|def) /m.exec(text)?.[1] ?? '    ';
   const title = freeName(
     (number) => `test_${name}_reported_case${number}`,
@@ -31,7 +31,7 @@ function testIn(text: string, { name, examples }: Subject): string {
   const base = /^class \w+\(((?:unittest\.)?TestCase)\)/m.exec(text)?.[1];
   if (!base)
     return [`def ${title}():`, ...examples.map((one) => `${indent}assert ${condition(one)}`)].join('\n');
-  const assertion = (one: Example) =>
+  const assertion = (one: CallExample) =>
     one.decimals === undefined
       ? `assertEqual(${one.call}, ${one.expected})`
       : `assertTrue(${condition(one)})`;
@@ -42,7 +42,7 @@ function testIn(text: string, { name, examples }: Subject): string {
   ].join('\n');
 }
 
-export function pythonTest(subject: Subject, related: TestFile | undefined): TestFile | undefined {
+export function pythonTest(subject: ExampleTarget, related: TestFile | undefined): TestFile | undefined {
   const module = moduleOf(subject);
   if (!module) return undefined;
   const importLine = `from ${module} import ${subject.name}`;

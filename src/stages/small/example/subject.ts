@@ -1,12 +1,12 @@
 import path from 'node:path';
-import type { Example } from './find';
+import type { CallExample } from './find';
 
 /** The function that the examples call, and the project around it. */
-export interface Subject {
+export interface ExampleTarget {
   path: string;
   name: string;
   source: string;
-  examples: Example[];
+  examples: CallExample[];
   runner: string;
   suiteFolder: string;
   paths: ReadonlySet<string>;

@@ -11,7 +11,7 @@ const wordsOf = (lines: string[]) => new Set(lines.join('\n').match(/[\p{L}_$][\
 const declaredBy = (line: string) =>
   /^[\w\s#$<>,[\]]{0,80}?([\w$]+)\s*(:[^=]{1,80})?=(?!=)/.exec(line.slice(0, 200))?.[1];
 
-export interface Setting {
+export interface EditScope {
   path: string;
   /** The reply names the file. Otherwise the block may be a mere example. */
   named: boolean;
@@ -20,7 +20,7 @@ export interface Setting {
 }
 
 /** The pairs that are the edit, without the examples that follow it and what an earlier block settled. */
-export function withoutExamples(pairs: Pair[], block: Snippet, file: Snippet, setting: Setting): Pair[] {
+export function withoutExamples(pairs: Pair[], block: Snippet, file: Snippet, setting: EditScope): Pair[] {
   const { path, named, rewritten } = setting;
   const linesOf = ({ start, end }: Definition) => block.lines.slice(start, end);
   const code = pairs.filter(({ written }) => written.kind !== 'other');

@@ -3,7 +3,7 @@ import { patchBetween } from '../../git/changes';
 import { git } from '../../git/run';
 import { readFiles } from '../../git/trees';
 import { isNamedAsATest } from '../suites';
-import { folderOf, foldersWith, holds, isAside, isTestFile, ownerOf } from '../tree';
+import { folderOf, foldersWith, folderContains, isAuxiliaryFolder, isTestFile, ownerOf } from '../tree';
 import type { Comparison } from './comparison';
 
 const DEFINITION =
@@ -111,7 +111,7 @@ function sharedDepth(one: string, other: string): number {
 }
 
 /** Gives each test file a score: the higher, the likelier that the change breaks it. `related` is best first. */
-export async function nearnessTo(
+export async function proximityTo(
   comparison: Comparison,
   related: string[],
 ): Promise<(test: string) => number> {
@@ -126,7 +126,9 @@ export async function nearnessTo(
   const weightOf = (files: Set<string>) =>
     (usersOfRemoved.includes(files) ? 24 : 8) / Math.log2(2 + files.size);
   const { paths } = await runs.tree(head);
-  const packages = new Set(foldersWith(paths, /^package\.json$/).filter((folder) => !isAside(folder)));
+  const packages = new Set(
+    foldersWith(paths, /^package\.json$/).filter((folder) => !isAuxiliaryFolder(folder)),
+  );
   const ownSubject = (file: string) => `${ownerOf(packages, file)}/${subjectOf(file)}`;
   const subjects = new Map<string, number>();
   const raise = (subject: string, weight: number) =>
@@ -194,12 +196,13 @@ export async function readersOf(
     const scoreOf = (test: string) =>
       6 *
         Number(
-          [subjectOf(file), ...foldersOf(file)].includes(subjectOf(test)) && holds(folderOf(test), file),
+          [subjectOf(file), ...foldersOf(file)].includes(subjectOf(test)) &&
+            folderContains(folderOf(test), file),
         ) +
       4 * names(test, path.posix.basename(file)) +
       2 * names(test, stemOf(file)) +
       2 * Math.max(0, ...foldersOf(file).map((folder) => names(test, folder))) +
-      Number(holds(folderOf(test), file));
+      Number(folderContains(folderOf(test), file));
     const ranked = tests.map((test) => ({ test, score: scoreOf(test) })).sort((a, b) => b.score - a.score);
     const least = Math.max(3, (ranked[0]?.score ?? 0) - 3);
     return ranked.filter(({ score }) => score >= least).slice(0, MOST_READERS);

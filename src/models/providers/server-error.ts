@@ -5,7 +5,7 @@ import { fetchUntil } from '../http';
 const Fault = z.object({ error: z.union([z.string(), z.object({ message: z.string() })]) });
 
 /** A server's answer with an error status, in its own words. */
-export class Refusal extends Error {
+export class ServerError extends Error {
   /** How long it asks to be left alone. */
   readonly afterSeconds: number | undefined;
 
@@ -24,13 +24,13 @@ export class Refusal extends Error {
 }
 
 /** An error that a server sends in a stream that began well. */
-export class StreamFault extends Error {}
+export class StreamError extends Error {}
 
 /** What a proxy, a sign-in page or another program on that port sends, often with the status 200. */
 export class WebPage extends Error {}
 
 /** Left to read a page as a stream, the clients would take it for an empty reply. */
-export function refusingPages(send: typeof fetch): typeof fetch {
+export function rejectingWebPages(send: typeof fetch): typeof fetch {
   return async (input, init) => {
     const response = await send(input, init);
     if (!response.ok) return response;
@@ -46,17 +46,17 @@ export function refusingPages(send: typeof fetch): typeof fetch {
   };
 }
 
-export function faultIn(message: unknown): string | undefined {
+export function errorIn(message: unknown): string | undefined {
   const error = Fault.safeParse(message).data?.error;
   return typeof error === 'string' ? error : error?.message;
 }
 
 /** A `fetch` that throws a refusal. Left to see one, Ollama's client would write to standard output. */
-export function fetchOrRefusal(signal: AbortSignal): typeof fetch {
+export function fetchOrThrow(signal: AbortSignal): typeof fetch {
   return async (input, init) => {
-    const response = await refusingPages(fetchUntil(signal))(input, init);
+    const response = await rejectingWebPages(fetchUntil(signal))(input, init);
     if (response.ok) return response;
     const text = await response.text();
-    throw new Refusal(response.status, faultIn(parse(text)) ?? text, response.headers);
+    throw new ServerError(response.status, errorIn(parse(text)) ?? text, response.headers);
   };
 }

@@ -1,22 +1,22 @@
 import type { Node } from 'web-tree-sitter';
-import { python, type Language } from './languages';
+import { python, type LanguageSyntax } from './languages';
 import { isComment, wrapping } from './nodes';
-import type { Edit } from './types';
+import type { TextEdit } from './types';
 
 const BRANCHES = /^(if_statement|(enhanced_)?for(_in)?_statement|while_statement)$/;
 /** These hold a label beside their statements. */
 const CASES = /case$|^switch_/;
 
 /** `listed` stands among others in a block; `alone` is a whole branch without braces; `declared` cannot run. */
-export type Standing = 'listed' | 'alone' | 'declared';
+export type StatementPosition = 'listed' | 'alone' | 'declared';
 
 /** How a node stands in its parent, if it is a statement. `field` is its name there. */
-export function standingOf(
+export function positionOf(
   node: Node,
   parent: Node,
   field: string | null,
-  { blocks, bodies }: Language,
-): Standing | undefined {
+  { blocks, bodies }: LanguageSyntax,
+): StatementPosition | undefined {
   if (!node.isNamed || isComment(node) || blocks.includes(node.type) || node.type === 'case_clause')
     return undefined;
   if (bodies.includes(parent.type)) return 'declared';
@@ -33,10 +33,10 @@ export function standingOf(
 /** The edits that end the process just before a statement of `text`. */
 export function trapBefore(
   node: Node,
-  standing: Standing,
+  standing: StatementPosition,
   text: string,
-  language: Language,
-): Edit[] | undefined {
+  language: LanguageSyntax,
+): TextEdit[] | undefined {
   // Nothing may come before `super(…)` in Java.
   if (standing === 'declared' || node.type === 'explicit_constructor_invocation') return undefined;
   if (standing === 'alone') return wrapping(node, `{ ${language.exit}`, ' }');

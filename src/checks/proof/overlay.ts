@@ -6,7 +6,7 @@ import { listTree, type TreeEntry } from '../../git/trees';
  * `onto` with `paths` as `source` has them, and without those that it lacks; then with `texts` written.
  * `laid` lists the paths that differed.
  */
-export async function layOver(
+export async function overlayPaths(
   repository: string,
   onto: string,
   source: string,

@@ -2,7 +2,7 @@ import { redact } from '../domain/redact';
 import { fenced } from '../domain/text';
 
 /** Why an edit cannot land. The message is one line for the user; `advice` is for the model's retry. */
-export class Refusal extends Error {
+export class EditError extends Error {
   constructor(
     message: string,
     readonly advice = '',

@@ -1,11 +1,11 @@
 import type { Profile } from '../../domain/model';
-import { Refusal } from '../../edits/refusal';
+import { EditError } from '../../edits/edit-error';
 import type { Tool } from '../tool';
 import { readTool, type Reader } from './read';
 import { callersTool, searchTool } from './search';
 
 /** The tools that only look, held to the profile's `lookups` if the user has set that. */
-export function lookTools(reader: Reader, { lookups }: Pick<Profile, 'lookups'>): Tool[] {
+export function lookupTools(reader: Reader, { lookups }: Pick<Profile, 'lookups'>): Tool[] {
   const tools = [readTool(reader), searchTool(reader), callersTool(reader)];
   if (lookups === undefined) return tools;
   let left = lookups;
@@ -13,7 +13,7 @@ export function lookTools(reader: Reader, { lookups }: Pick<Profile, 'lookups'>)
     ...tool,
     run(input, tokens) {
       if (left-- <= 0)
-        throw new Refusal(`Your ${lookups} reads and searches are used up.`, 'Finish with what you have.');
+        throw new EditError(`Your ${lookups} reads and searches are used up.`, 'Finish with what you have.');
       return tool.run(input, tokens);
     },
   });

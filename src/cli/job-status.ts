@@ -1,4 +1,4 @@
-import { wordsOn } from '../domain/forge';
+import { forgeTerms } from '../domain/forge';
 import { isDelivered } from '../domain/delivery';
 import type { Job } from '../domain/job/job';
 import { wasCutShort } from '../domain/proof/summary';
@@ -82,7 +82,7 @@ function waysOn(job: Job): string[] {
     ];
   if (delivery?.pullRequest)
     return [
-      `Update the ${wordsOn(delivery.pullRequest.forge).pullRequest} with: fixwright deliver ${id} --pr`,
+      `Update the ${forgeTerms(delivery.pullRequest.forge).pullRequest} with: fixwright deliver ${id} --pr`,
     ];
   const repo = checkout === process.cwd() ? '' : ` --repo "${checkout}"`;
   return [
@@ -105,7 +105,7 @@ function unreadInstructions({ job, instructions, actions }: JobView): string[] {
 }
 
 /** Where a job stands, and the commands that take it on. */
-export const closingWords = (view: JobView, worktree: string | undefined): string =>
+export const describeJobStatus = (view: JobView, worktree: string | undefined): string =>
   [whereItStands(view, worktree), ...unreadInstructions(view)].join('\n');
 
 function whereItStands(view: JobView, worktree: string | undefined): string {

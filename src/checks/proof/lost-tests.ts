@@ -3,10 +3,10 @@ import { readFiles } from '../../git/trees';
 import type { Selection } from '../run-suite';
 import { compiles } from '../runs';
 import { checkConfigAmong, isManifest } from './check-config';
-import { placed, type Comparison } from './comparison';
+import { withEntry, type Comparison } from './comparison';
 import { resultsOf, statesIn } from './results';
 import { narrowed } from './selections';
-import { enterNotReady } from './unloaded';
+import { recordNotReady } from './unloaded';
 
 /** Up to this, the base is run as a matter of course. */
 const QUICK_RUN = 3000;
@@ -51,7 +51,7 @@ export function lostAmong(
 }
 
 /** Enters the tests that passed in `before` and no longer run. One that a new test takes over from was renamed or moved. */
-export async function enterLosses(
+export async function recordLostTests(
   comparison: Comparison,
   selection: Selection,
   before: Run | undefined,
@@ -64,7 +64,7 @@ export async function enterLosses(
   const heirs = [...now.values()].filter(
     (test) => test.status === 'passed' && stateBefore(test) === 'not-run' && !findings.shown.has(test.id),
   );
-  for (const test of lost.map((one) => placed(comparison, selection, one))) {
+  for (const test of lost.map((one) => withEntry(comparison, selection, one))) {
     if (findings.hasTestChange(test)) continue;
     const isSkipped = now.has(test.id) || now.get(test.path ?? '')?.status === 'skipped';
     findings.add(test, { before: 'passed', after: isSkipped ? 'skipped' : 'not-run', part: 'removed' });
@@ -89,7 +89,7 @@ function enterStatesBefore(comparison: Comparison, selection: Selection, run: Ru
   for (const test of resultsOf(run).filter(({ status }) => status === 'passed')) {
     const state = stateBefore(test);
     const part = state === 'failed' ? 'mended' : 'passing';
-    comparison.findings.add(placed(comparison, selection, test), { before: state, after: 'passed', part });
+    comparison.findings.add(withEntry(comparison, selection, test), { before: state, after: 'passed', part });
   }
 }
 
@@ -110,8 +110,8 @@ export const changesWhatRuns = async (comparison: Comparison) =>
   comparison.changed.some(isManifest) || (await checkConfigAmong(comparison)).length > 0;
 
 /** Looks for tests that the change gets skipped or dropped without editing them, as by breaking an optional import. */
-export async function findLosses(comparison: Comparison): Promise<void> {
-  const { runs, findings, lacks, base, done } = comparison;
+export async function findLostTests(comparison: Comparison): Promise<void> {
+  const { runs, findings, missingFiles: lacks, base, done } = comparison;
   const config = await checkConfigAmong(comparison);
   const everyRun = await changesWhatRuns(comparison);
   for (const suite of new Set(done.map(({ selection }) => selection.suite))) {
@@ -128,7 +128,7 @@ export async function findLosses(comparison: Comparison): Promise<void> {
       if (everyRun || isQuick || mayHaveCrashed) {
         const before = await runs.onBase(base, selection, { expected: run.milliseconds });
         enterStatesBefore(comparison, selection, run, before);
-        await enterLosses(comparison, selection, before, config);
+        await recordLostTests(comparison, selection, before, config);
         // Only its own text or its manifest can make a Rust test ignored.
       } else if (suite.runner !== 'cargo') {
         skipped.push(...results.filter(({ status }) => status === 'skipped'));
@@ -144,16 +144,18 @@ export async function findLosses(comparison: Comparison): Promise<void> {
     ];
     for (const selection of selections) {
       const before = await runs.onBase(base, selection, { most: LONGEST_CHECK });
-      await enterLosses(comparison, selection, before, config);
+      await recordLostTests(comparison, selection, before, config);
       if (before?.ending === 'timed-out')
         findings.caveats.add(
           'There was no time to check that every skipped test is skipped on the base too.',
         );
     }
     const skips = own.flatMap(({ run }) => resultsOf(run)).filter(({ status }) => status === 'skipped');
-    for (const test of new Map(skips.map((one) => [one.path, placed(comparison, { suite }, one)])).values()) {
+    for (const test of new Map(
+      skips.map((one) => [one.path, withEntry(comparison, { suite }, one)]),
+    ).values()) {
       const lack = await lacks.usedBy(test);
-      if (lack) enterNotReady(comparison, test, `"${test.name}" is skipped. ${lack}`);
+      if (lack) recordNotReady(comparison, test, `"${test.name}" is skipped. ${lack}`);
     }
   }
 }

@@ -8,7 +8,7 @@ import type { Job } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
 
 import { patchBetween } from '../../git/changes';
-import { commitTree, holdSameFiles, writeTree } from '../../git/commits';
+import { commitTree, haveSameFiles, writeTree } from '../../git/commits';
 import { contains, resolveCommit } from '../../git/repository';
 import { git } from '../../git/run';
 import { Worktree } from '../../git/worktree';
@@ -16,7 +16,7 @@ import { newId } from '../../store/columns';
 import type { Project } from '../project';
 import { STALE_SECTION } from './description';
 import { findDestination } from './destination';
-import type { Held } from './hold';
+import type { DeliveryLease } from './hold';
 import { textOfMessage } from './message';
 import { publish } from './publish';
 import { draftPullRequest } from './pull-request';
@@ -25,7 +25,7 @@ import { draftPullRequest } from './pull-request';
  * A pull request as a file, so that the machine that ran the tests needs no right to write. What those tests could
  * put here is what any pull request could hold: it names no path, no repository, and no branch but one of ours.
  */
-export const Handover = z.object({
+export const PullRequestFile = z.object({
   branch: z.string().regex(/^fixwright[/-][a-z\d-]+$/),
   onto: z.string().regex(/^[\da-f]{40,64}$/),
   title: z.string().min(1),
@@ -33,21 +33,21 @@ export const Handover = z.object({
   message: z.string().min(1),
   patch: z.string().min(1),
 });
-export type Handover = z.infer<typeof Handover>;
+export type PullRequestFile = z.infer<typeof PullRequestFile>;
 
 /** Sends nothing, and needs no token. */
-export async function draftHandover(project: Project, job: Job) {
+export async function draftPullRequestFile(project: Project, job: Job) {
   const [home] = await project.forge.remotes();
   return draftPullRequest(project, job, { home, tip: job.base.head, target: 'HEAD' });
 }
 
-export async function makeHandover(
+export async function makePullRequestFile(
   project: Project,
   job: Job,
   { title, body }: Partial<DeliveryRequest>,
-): Promise<Handover> {
+): Promise<PullRequestFile> {
   const { checkout, branch } = job;
-  const { preview, onto, carried, message } = await draftHandover(project, job);
+  const { preview, onto, carried, message } = await draftPullRequestFile(project, job);
   if (preview.obstacles.length > 0) throw badInput(preview.obstacles.join(' '));
   return {
     branch,
@@ -60,9 +60,9 @@ export async function makeHandover(
 }
 
 /** Opens the pull request from any clone. With nothing stored, the forge alone says how far an earlier try came. */
-export async function openHandover(
+export async function openPullRequestFile(
   project: Project,
-  { patch, ...handover }: Handover,
+  { patch, ...handover }: PullRequestFile,
   { base, branch = handover.branch, draft = false }: Partial<DeliveryRequest>,
 ): Promise<{ pullRequest: PullRequest; isStale: boolean }> {
   const { root } = project.repository;
@@ -71,10 +71,10 @@ export async function openHandover(
   const folder = await mkdtemp(path.join(os.tmpdir(), 'fixwright-'));
   const worktree = new Worktree(root, folder, { id: jobId, branch: `${handover.branch}-${jobId}` });
   const { signal } = new AbortController();
-  const held: Held = {
+  const held: DeliveryLease = {
     signal,
     save: () => undefined,
-    atDesk: (parent, commit) => worktree.moveTo(parent).then(() => commit({ root, folder })),
+    commitContext: (parent, commit) => worktree.moveTo(parent).then(() => commit({ root, folder })),
   };
   try {
     const destination = await findDestination(project, jobId, { base });
@@ -89,7 +89,7 @@ export async function openHandover(
     });
     const carried = await commitTree(root, tree, onto, 'The whole change');
     const stale = (text: string) => withProof(text, STALE_SECTION);
-    const hasMoved = !(await holdSameFiles(root, destination.tip, onto));
+    const hasMoved = !(await haveSameFiles(root, destination.tip, onto));
     const description = hasMoved ? stale(handover.description) : handover.description;
     const proposal = {
       ...handover,
@@ -103,7 +103,7 @@ export async function openHandover(
     };
     const { pullRequest, pull, sent } = await publish(proposal, destination, {}, held);
     // A hook may have changed the commit, or an earlier try have opened it before the base moved.
-    const isStale = hasMoved || (sent !== undefined && !(await holdSameFiles(root, sent.commit, carried)));
+    const isStale = hasMoved || (sent !== undefined && !(await haveSameFiles(root, sent.commit, carried)));
     const { body } = pull;
     if (isStale && stale(body) !== body)
       await destination.client.pulls.reword(pullRequest, {

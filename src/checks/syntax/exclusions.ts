@@ -1,6 +1,14 @@
 // Code that nobody would write a test for. A gap there would only teach users to ignore gaps.
 import type { Node } from 'web-tree-sitter';
-import { binaryOf, conditionOf, consequenceOf, partsOf, squeezed, statementsIn, STRINGS } from './nodes';
+import {
+  binaryOf,
+  conditionOf,
+  consequenceOf,
+  partsOf,
+  withoutWhitespace,
+  statementsIn,
+  STRINGS,
+} from './nodes';
 
 const CALLS = /^(call|call_expression|method_invocation|macro_invocation|(new|object_creation)_expression)$/;
 const LOGS =
@@ -16,7 +24,7 @@ const NEVER_RUNS =
 function calleeOf(node: Node): string {
   if (!CALLS.test(node.type)) return '';
   const end = node.lastNamedChild?.startIndex ?? node.endIndex;
-  return squeezed(node.text.slice(0, Math.min(end - node.startIndex, 200)));
+  return withoutWhitespace(node.text.slice(0, Math.min(end - node.startIndex, 200)));
 }
 
 function isLogging(statement: Node): boolean {
@@ -24,7 +32,7 @@ function isLogging(statement: Node): boolean {
   return only !== undefined && LOGS.test(calleeOf(only));
 }
 
-export const isLoggingLine = (line: string) => LOGS.test(squeezed(line).split('(', 1)[0] ?? '');
+export const isLoggingLine = (line: string) => LOGS.test(withoutWhitespace(line).split('(', 1)[0] ?? '');
 
 export function isRustTest(node: Node): boolean {
   const before = node.previousNamedSibling;
@@ -61,7 +69,7 @@ export function picksAnExtreme(comparison: Node, left: Node, right: Node): boole
   );
   const consequence = owner && consequenceOf(owner);
   const [only, more] = consequence ? statementsIn(consequence) : [];
-  const [a, b] = [squeezed(left.text), squeezed(right.text)];
+  const [a, b] = [withoutWhitespace(left.text), withoutWhitespace(right.text)];
   const choices = [`${a}=${b}`, `${b}=${a}`, a, b, `return${a}`, `return${b}`];
-  return only !== undefined && !more && choices.includes(squeezed(only.text).replace(/;$/, ''));
+  return only !== undefined && !more && choices.includes(withoutWhitespace(only.text).replace(/;$/, ''));
 }

@@ -3,7 +3,7 @@ import { setImmediate as letOthersRun } from 'node:timers/promises';
 const TURN_MILLISECONDS = 25;
 
 /** Maps a long list in short turns, so the editor stays responsive. `around` wraps each turn, as in a transaction. */
-export async function mapInTurns<Item, Result>(
+export async function mapInBatches<Item, Result>(
   items: readonly Item[],
   map: (item: Item, index: number) => Result,
   around = (turn: () => void) => turn(),

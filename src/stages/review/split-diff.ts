@@ -9,7 +9,7 @@ import type { StageContext } from '../stage';
 /** What the reviewer sees of the diff of a lock file or other generated file. */
 const GENERATED_TOKENS = 400;
 
-export interface Portion {
+export interface DiffPart {
   changes: FileChange[];
   patch: string;
   /** The lines of the new texts that the patch shows. */
@@ -37,12 +37,12 @@ const placesIn = (path: string, patch: string): Place[] =>
   }));
 
 /** A diff too long for one prompt is reviewed a part at a time. A generated file's is cut short instead. */
-export async function portionsOf(
+export async function splitDiff(
   { root, job }: Pick<StageContext, 'root' | 'job'>,
   changes: FileChange[],
   room: number,
-): Promise<Portion[]> {
-  const portions: Portion[] = [];
+): Promise<DiffPart[]> {
+  const portions: DiffPart[] = [];
   for (const change of changes) {
     const { path, before } = change;
     const whole = await patchBetween(root, job.base.commit, job.work.head, { paths: [path] });

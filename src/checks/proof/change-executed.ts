@@ -1,10 +1,10 @@
 import { readFiles } from '../../git/trees';
 import { compiles } from '../runs';
-import type { Change } from '../syntax/changed-code';
+import type { CodeChange } from '../syntax/changed-code';
 import { isTestFile } from '../tree';
 import type { Comparison } from './comparison';
-import { layOver } from './lay-over';
-import type { Shown } from './reproduction';
+import { overlayPaths } from './overlay';
+import type { ReproducedTests } from './reproduction';
 import { statesIn } from './results';
 import { rustTestsIn } from './rust-tests';
 import { narrowed } from './selections';
@@ -31,7 +31,7 @@ function withoutComments(path: string, text = ''): string {
 }
 
 /** The changed files such that reaching the change ends the process, or else loading them does. */
-function brokenFiles(after: Map<string, Buffer>, change: Change, isCompiled: boolean) {
+function brokenFiles(after: Map<string, Buffer>, change: CodeChange, isCompiled: boolean) {
   const broken = new Map<string, Buffer>();
   for (const [path, bytes] of after) {
     const trap = change.code.find((one) => one.path === path)?.trap;
@@ -44,10 +44,10 @@ function brokenFiles(after: Map<string, Buffer>, change: Change, isCompiled: boo
 }
 
 /** Says so if the reproduction passes without executing any code that the change touches. */
-export async function blindness(
+export async function checkChangeIsExecuted(
   comparison: Comparison,
-  change: Change,
-  shown: Shown[],
+  change: CodeChange,
+  shown: ReproducedTests[],
 ): Promise<string | undefined> {
   const { runs, base, head, changed } = comparison;
   const { repository } = runs.options;
@@ -69,12 +69,12 @@ export async function blindness(
   if (isCompiled && !(await Promise.all(shown.map((one) => mayReadSource(comparison, one)))).includes(true))
     return undefined;
   const broken = brokenFiles(after, change, isCompiled);
-  const failsInIt = ({ failures }: Shown) =>
+  const failsInIt = ({ failures }: ReproducedTests) =>
     failures.some(({ message = '' }) => [...broken.keys()].some((path) => message.includes(`${path}:`)));
   if (broken.size === 0 || (!isCompiled && shown.some(failsInIt))) return undefined;
   for (const { selection, passing, after: withTests, milliseconds } of shown) {
     const others = paths.filter((path) => !broken.has(path));
-    const { commit } = await layOver(repository, withTests, base, others, broken);
+    const { commit } = await overlayPaths(repository, withTests, base, others, broken);
     const why = ' with the changed code broken on purpose';
     const run = await runs.run(
       commit,

@@ -1,16 +1,16 @@
-import type { Doubt } from '../../domain/delivery';
+import type { UnprovenReason } from '../../domain/delivery';
 import type { Job } from '../../domain/job/job';
 import { listed } from '../../domain/text';
 import { canGoStale } from '../../domain/proof/verdict';
 import { changedPaths } from '../../git/changes';
 import { contains } from '../../git/repository';
 import { freshnessFor, untestedPaths, type Freshness } from '../jobs/freshness';
-import type { OwnWork } from './cautions';
+import type { OwnWork } from './warnings';
 import type { MergeResult } from './merge-result';
 
 /** What the tests say of a delivery, the most important first. */
-export interface Doubts extends Freshness {
-  doubt: Doubt | undefined;
+export interface ProofStatus extends Freshness {
+  doubt: UnprovenReason | undefined;
   cautions: string[];
 }
 
@@ -24,7 +24,7 @@ async function whyStale(job: Job, { base }: MergeResult, own: OwnWork, untested:
   const hasMoved = !(await contains(checkout, job.base.head, base));
   const moved = hasMoved ? among(await changedPaths(checkout, job.base.head, base)) : [];
   const uncommitted = among(own.paths);
-  const causes: [Doubt, boolean, string][] = [
+  const causes: [UnprovenReason, boolean, string][] = [
     [
       'moved',
       moved.length > 0,
@@ -44,11 +44,11 @@ async function whyStale(job: Job, { base }: MergeResult, own: OwnWork, untested:
   return [doubt, `The proof is stale for this commit: ${cause}.`] as const;
 }
 
-export async function doubtsAbout(job: Job, result: MergeResult, own: OwnWork): Promise<Doubts> {
+export async function proofStatusOf(job: Job, result: MergeResult, own: OwnWork): Promise<ProofStatus> {
   const freshness = freshnessFor(job, result.tree);
   const { proof } = freshness;
   const isStale = freshness.isStale && canGoStale(proof);
-  const doubts: (readonly [Doubt, string])[] = [];
+  const doubts: (readonly [UnprovenReason, string])[] = [];
   if (proof?.result === 'failed')
     doubts.push([
       'failed',

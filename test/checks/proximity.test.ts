@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { lostExport } from '../../src/checks/proof/lost-exports';
-import { changedNames, nearnessTo } from '../../src/checks/proof/nearness';
+import { changedNames, proximityTo } from '../../src/checks/proof/proximity';
 import { makeRepository } from '../support/repository';
 
 function changeOf(files, edits) {
@@ -24,7 +24,7 @@ test('a sibling that uses a name which is no longer exported comes before the pa
     'web/test/menu.test.js': '',
     'web/test/price.test.js': '',
   };
-  const score = await nearnessTo(
+  const score = await proximityTo(
     changeOf(files, { 'core/src/index.js': 'export { total } from "./money.js";\n' }),
     [],
   );
@@ -46,7 +46,7 @@ test('the tests of a sibling’s code that uses a changed value come before thos
     'web/test/total.test.ts': '',
   };
   const edits = { 'core/src/index.ts': 'export const toCents: Convert = rounded;\n' };
-  const score = await nearnessTo(changeOf(files, edits), []);
+  const score = await proximityTo(changeOf(files, edits), []);
   const tests = Object.keys(files).filter((file) => file.endsWith('.test.ts'));
   expect(tests.sort((a, b) => score(b) - score(a)).slice(0, 2)).toEqual([
     'web/test/price.test.ts',
@@ -77,7 +77,7 @@ test('a method that is assigned in an index file leads to the tests of that part
   };
   const change = changeOf(files, { 'src/zone/index.js': code('-by') });
   expect(await changedNames(change, change.changed)).toContain('offset');
-  const score = await nearnessTo(change, []);
+  const score = await proximityTo(change, []);
   expect(score('test/zone-names.test.js')).toBeGreaterThan(score('test/b.test.js'));
   expect(score('test/b.test.js')).toBeGreaterThan(score('test/a.test.js'));
 });

@@ -6,33 +6,34 @@ import { hasRunIn } from '../../git/moved';
 import { findRepository, keyOf, type Repository } from '../../git/repository';
 import { identityOf, isGone, isNearby, isRealPath } from '../../platform/identity';
 import { newId } from '../../store/columns';
-import { glanceAt } from '../../store/glance';
-import type { Place } from '../../store/places';
+import { readStoreSummary } from '../../store/summary';
+import type { RepositoryLocation } from '../../store/locations';
 import { stateFolderOf, statesIn, storeFileOf } from './folders';
 
 /** What a repository is known by now. */
-export type Signs = Pick<Place, 'gitFolder' | 'identity' | 'above' | 'lineage'>;
+export type RepositoryIdentity = Pick<RepositoryLocation, 'gitFolder' | 'identity' | 'above' | 'lineage'>;
 
 /** A state folder that may be a repository's. Those of version 0.1.0 have no place. */
-export type Claim = Pick<Place, 'key' | 'checkouts'> & Partial<Place>;
+export type KnownState = Pick<RepositoryLocation, 'key' | 'checkouts'> & Partial<RepositoryLocation>;
 
 interface Search {
   home: string;
   repository: Repository;
-  here: Signs;
-  places: Place[];
+  here: RepositoryIdentity;
+  places: RepositoryLocation[];
 }
 
-const glance = ({ home }: Search, { key }: Pick<Claim, 'key'>) => glanceAt(storeFileOf(home, key));
+const glance = ({ home }: Search, { key }: Pick<KnownState, 'key'>) =>
+  readStoreSummary(storeFileOf(home, key));
 
 /** Taken over from a repository that seems to be gone, and that gets it back if it turns up. */
-const inherited = (place: Place): Claim => ({
+const inherited = (place: RepositoryLocation): KnownState => ({
   ...place,
   former: place.identity ? { identity: place.identity, until: Date.now() } : undefined,
 });
 
 /** The very same folder, at another path. One that is at both, as through a second mount, has not moved. */
-async function moved(search: Search): Promise<Claim | undefined> {
+async function moved(search: Search): Promise<KnownState | undefined> {
   const { identity } = search.here;
   for (const place of identity ? search.places : []) {
     const { gitFolder, former } = place;
@@ -47,7 +48,7 @@ async function moved(search: Search): Promise<Claim | undefined> {
 }
 
 /** What stood at this path and was replaced, as by a new clone or a backup, rather than renamed to make room. */
-async function replaced({ home, repository, here, places }: Search): Promise<Claim | undefined> {
+async function replaced({ home, repository, here, places }: Search): Promise<KnownState | undefined> {
   const place = places.find(({ gitFolder }) => gitFolder === here.gitFolder);
   if (place) return (await isNearby(place.gitFolder, place.identity)) ? undefined : inherited(place);
   const key = repository.sharedKey;
@@ -56,7 +57,7 @@ async function replaced({ home, repository, here, places }: Search): Promise<Cla
 }
 
 /** A move to another disk makes a copy and deletes the original. On one disk, a copy is never a move. */
-async function carried({ here, places }: Search): Promise<Claim | undefined> {
+async function carried({ here, places }: Search): Promise<KnownState | undefined> {
   for (const place of here.lineage ? places.filter(({ lineage }) => lineage === here.lineage) : []) {
     const { gitFolder, identity, above } = place;
     if (above.some((folder) => here.above.includes(folder))) continue;
@@ -65,7 +66,7 @@ async function carried({ here, places }: Search): Promise<Claim | undefined> {
 }
 
 /** Where no identity was noted, as by version 0.1.0, the files that a job left in `.git` tell the original from a copy. */
-async function traced(search: Search, owners: string[]): Promise<Claim | undefined> {
+async function traced(search: Search, owners: string[]): Promise<KnownState | undefined> {
   const { home, here, places } = search;
   for (const key of owners.length > 0 ? await readdir(statesIn(home)) : []) {
     const place = places.find((one) => one.key === key);
@@ -85,7 +86,7 @@ async function traced(search: Search, owners: string[]): Promise<Claim | undefin
 }
 
 /** Decides which state folder is this repository's. In doubt it is a new one. */
-export async function whoseState(search: Search): Promise<Claim> {
+export async function matchState(search: Search): Promise<KnownState> {
   const { home, repository, here, places } = search;
   const known = places.find(
     ({ gitFolder, identity }) => gitFolder === here.gitFolder && identity === here.identity,

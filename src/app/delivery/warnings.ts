@@ -69,14 +69,14 @@ export function explainConflicts(conflicts: string[], own: OwnWork, kind: string
   ].filter((sentence) => sentence !== false);
 }
 
-export function ownWorkCautions({ paths, borrowed }: OwnWork, kind: string): string[] {
+export function ownWorkWarnings({ paths, borrowed }: OwnWork, kind: string): string[] {
   return [
     borrowed.length > 0 && `The fix depends on your ${kind} work: only that has ${listed(borrowed)}.`,
     paths.length > 0 && `Your ${kind} work in ${listed(paths)} stays out, though the job started with it.`,
   ].filter((sentence) => sentence !== false);
 }
 
-export async function editCautions(job: Job, { accepted, kept }: { accepted: string; kept: string }) {
+export async function editWarnings(job: Job, { accepted, kept }: { accepted: string; kept: string }) {
   const { checkout, base } = job;
   if (accepted === base.commit) return [];
   const { tree } = await keptTree(job, await treeOnDisk(checkout));

@@ -7,7 +7,7 @@ const Jobs = z.array(
 );
 const Checkouts = z.array(z.object({ checkout: z.string() }).transform((row) => row.checkout));
 
-export interface Glance {
+export interface StoreSummary {
   isEmpty: boolean;
   /** Those that have run, the last one first. */
   jobs: z.infer<typeof Jobs>;
@@ -15,7 +15,7 @@ export interface Glance {
 }
 
 /** Reads a store that may be another repository's, so it is neither upgraded nor complained about. */
-export function glanceAt(file: string): Glance {
+export function readStoreSummary(file: string): StoreSummary {
   if (!existsSync(file)) return { isEmpty: true, jobs: [], checkouts: [] };
   let database: Database | undefined;
   try {

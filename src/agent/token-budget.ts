@@ -15,7 +15,7 @@ const TOKENS_PER_LINE = 20;
 const LONGEST_RESULT = 6000;
 
 /** How a model's window is shared out in one conversation. All numbers are tokens. */
-export interface Room {
+export interface TokenBudget {
   system: Message;
   images: Image[];
   /** For all messages but the system's. */
@@ -28,7 +28,11 @@ export interface Room {
   results: number;
 }
 
-export function roomFor(profile: Profile, tools: ToolDescription[], offered: Image[] = []): Room {
+export function tokenBudgetFor(
+  profile: Profile,
+  tools: ToolDescription[],
+  offered: Image[] = [],
+): TokenBudget {
   const hasTools = tools.length > 0;
   const message: Message = {
     role: 'system',

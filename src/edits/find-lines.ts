@@ -2,7 +2,7 @@ import { isBlank } from '../domain/hunks/hunk';
 import { sameLine } from './mask';
 
 /** For each sought line, its index in the file. A blank line may have none. */
-export type Match = (number | undefined)[];
+export type LineMatch = (number | undefined)[];
 
 function starts(sought: string[], lines: string[]): number[] {
   const found: number[] = [];
@@ -14,7 +14,7 @@ function starts(sought: string[], lines: string[]): number[] {
 
 const filled = (lines: string[]) => lines.flatMap((line, index) => (isBlank(line) ? [] : [index]));
 
-function looseMatches(sought: string[], lines: string[]): Match[] {
+function looseMatches(sought: string[], lines: string[]): LineMatch[] {
   const [soughtRows, rows] = [filled(sought), filled(lines)];
   const trimmed = (texts: string[], indexes: number[]) => indexes.map((index) => texts[index]?.trim() ?? '');
   return starts(trimmed(sought, soughtRows), trimmed(lines, rows)).map((start) => {
@@ -28,7 +28,7 @@ function looseMatches(sought: string[], lines: string[]): Match[] {
 }
 
 /** Where `sought` stands in `lines`: exactly, or else apart from indentation and blank lines. */
-export function seek(sought: string[], lines: string[]): Match[] {
+export function findLines(sought: string[], lines: string[]): LineMatch[] {
   const bare = (texts: string[]) => texts.map((text) => text.trimEnd());
   const exact = starts(bare(sought), bare(lines));
   if (exact.length === 0) return looseMatches(sought, lines);

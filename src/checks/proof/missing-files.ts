@@ -27,7 +27,7 @@ const nameOf = (file: string) => path.posix.basename(file);
 const isEmpty = (folder: string) => !existsSync(folder) || readdirSync(folder).length === 0;
 
 /** What the checkout has and the worktree lacks. A test that fails for want of it says nothing about the change. */
-export class Lacks {
+export class MissingFiles {
   private ignored: Promise<string[]> | undefined;
 
   constructor(

@@ -4,7 +4,7 @@ const BUCKET_BITS = 14;
  * For each bucket of term hashes, a bit for each file that may hold such a term. Without it a rare term
  * would cost a look into every file. Bits are only ever added, so older readers can go on sharing it.
  */
-export class Sieve {
+export class FileFilter {
   private readonly width: number;
   private readonly bits: Int32Array;
 

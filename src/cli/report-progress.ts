@@ -113,7 +113,7 @@ function showActivity(
 }
 
 /** Tells a job's progress on standard error, until the function that it returns is called. */
-export function narrate(project: Project, jobId: string): () => void {
+export function reportProgress(project: Project, jobId: string): () => void {
   const { events } = project;
   const tools = new ToolLines(project, jobId);
   const earlier = listAttempts(project, jobId).map(({ id }) => id);

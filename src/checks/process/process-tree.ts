@@ -1,7 +1,7 @@
 import { spawnSync, type ChildProcess } from 'node:child_process';
 
 /** A process and all that it has started, followed even into process groups of their own. */
-export class Family {
+export class ProcessTree {
   private groups: Set<number>;
 
   /** `leader` must lead a process group. */

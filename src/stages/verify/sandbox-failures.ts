@@ -9,7 +9,7 @@ import type { ModelFreeContext } from '../stage';
 const MOST_FILES = 20;
 
 /** A test that only the sandbox keeps from passing must not be excused as failing on the base too. */
-export async function withSandboxDoubt(
+export async function withSandboxFailures(
   context: ModelFreeContext,
   checks: CheckSet,
   proof: Proof,

@@ -3,7 +3,7 @@ import { openDatabase, type Database, type Format } from '../platform/sqlite';
 import { documents } from './columns';
 
 /** Where a repository was last seen, and what it is known by. */
-const Place = z.object({
+const RepositoryLocation = z.object({
   /** Names its state folder and its memories, wherever it moves. */
   key: z.string(),
   gitFolder: z.string(),
@@ -18,16 +18,16 @@ const Place = z.object({
   /** The repository whose state this was, until it seemed to have been replaced. */
   former: z.object({ identity: z.string(), until: z.number() }).optional(),
 });
-export type Place = z.infer<typeof Place>;
+export type RepositoryLocation = z.infer<typeof RepositoryLocation>;
 
-const Places = documents(Place);
+const Places = documents(RepositoryLocation);
 
 const FORMAT: Format = {
   name: 'list of repositories',
   migrations: ['CREATE TABLE places (key TEXT PRIMARY KEY, document TEXT NOT NULL)'],
 };
 
-export class PlaceStore {
+export class LocationStore {
   private readonly database: Database;
 
   constructor(file: string) {
@@ -35,11 +35,11 @@ export class PlaceStore {
   }
 
   /** The one that was saved last comes first. */
-  list(): Place[] {
+  list(): RepositoryLocation[] {
     return Places.parse(this.database.all('SELECT document FROM places ORDER BY rowid DESC'));
   }
 
-  save(place: Place): void {
+  save(place: RepositoryLocation): void {
     const sql = 'INSERT OR REPLACE INTO places (key, document) VALUES (?, ?)';
     this.database.run(sql, place.key, JSON.stringify(place));
   }

@@ -74,7 +74,7 @@ async function outcomeOf(context: ModelFreeContext, edited: Edited, from: string
 }
 
 /** Turns what a coder made of its task, starting on `from`, into the step's outcome. */
-export async function settleEdit(context: ModelFreeContext, edited: Edited, from: string): Promise<Coded> {
+export async function outcomeOfEdit(context: ModelFreeContext, edited: Edited, from: string): Promise<Coded> {
   const { job, notice } = context;
   const work = withOutdated(job.work, edited.outdated ?? []);
   for (const { name, reason } of work.outdatedTests.slice(job.work.outdatedTests.length))
