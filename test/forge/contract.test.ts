@@ -6,6 +6,8 @@ import { deliverStack } from '../../src/app/stacks/pull-requests';
 import { startJob } from '../../src/app/jobs/start';
 import { fetchIssue, loadIssues } from '../../src/app/tracker/forge';
 import { viewJob } from '../../src/app/jobs/view';
+import { editStack } from '../../src/app/stacks/stacks';
+import { PROOF_END, PROOF_START, withProof } from '../../src/domain/delivery';
 import { IssueFilter } from '../../src/domain/issues/list';
 import { parseReference } from '../../src/forge/issues/reference';
 import { ADDING, openTestStack } from '../app/stacks/support';
@@ -17,6 +19,7 @@ import { png } from '../support/images';
 import { CART_FIX, CART_ISSUE, SHOP } from '../support/project';
 import { findTool } from '../support/tools';
 
+const OLD_PROOF = `${PROOF_START}\n\nOut of date\n\n${PROOF_END}`;
 const PR = 'pull-request';
 const silent = { signIn: 'silent' } as const;
 const program = findTool('gitea');
@@ -145,8 +148,9 @@ describe.for([
     async () => {
       let value = 1;
       const code = (request) => ADDING.code(request).replace('return 1', `return ${value}`);
+      const plan = (request) => ({ ...ADDING.plan(request), ...(value > 1 && { summary: 'Second try.' }) });
       const { project, repository, id, act } = await openTestStack(['Add tax', 'Add tip'], {
-        answers: { code },
+        answers: { code, plan },
       });
       const forge = await host(repository);
       const deliver = async () => (await deliverStack(project, id, {})).published;
@@ -157,10 +161,25 @@ describe.for([
       expect(await bases(first)).toEqual(['main', first[0].branch]);
       expect(await deliver()).toEqual(first);
 
+      // A colleague edits the first on the forge, and leaves the second as it was written.
+      const { pulls } = await project.forge.connect(first[0].pullRequest.repository.host, silent);
+      const { body } = await pulls.get(first[0].pullRequest);
+      const edited = { title: 'SHOP-1 Tax', body: `Agreed with finance.\n\n${body}`, draft: false };
+      await pulls.reword(first[0].pullRequest, { ...edited, body: withProof(edited.body, OLD_PROOF) });
+
       value = 2;
-      await act('goBack', 1);
+      const { entries } = await act('goBack', 1);
+      const text = entries[1].text.replace('Add tip', 'Add tip at checkout');
+      editStack(project, id, { type: 'write', entryId: entries[1].id, text });
       await act('run');
-      const [tax, tip] = await deliver();
+      const { published, cautions } = await deliverStack(project, id, {});
+      const [tax, tip] = published;
+      expect(await pulls.get(tax.pullRequest)).toMatchObject(edited);
+      expect(await pulls.get(tip.pullRequest)).toMatchObject({
+        title: 'Add tip at checkout',
+        body: expect.stringContaining('Second try'),
+      });
+      expect(cautions).toEqual([expect.stringMatching(/^Task 1 has run again.*keeps the text/)]);
       expect([tax, tip].map(({ pullRequest }) => pullRequest)).toEqual(
         first.map(({ pullRequest }) => pullRequest),
       );

@@ -39,16 +39,18 @@ export function checkOpen({ state, number }: Pull, forge: ForgeKind | undefined)
 }
 
 type Branch = Pick<PublishRequest, 'root' | 'jobId' | 'branch'>;
+type PushedCommit = Record<'commit' | 'carried', string>;
+type Pushes<Commit> = Partial<Record<'made' | 'sent', Commit | undefined>>;
 
 /** The branch's newest commit at the far end, if it is there. */
 export const fetchPushed = ({ root, jobId, branch }: Branch, end: GitRemote) =>
   fetchBranch(root, end, branch, `${refsOf(jobId)}pushed`);
 
 /** The next commit of the remote branch: what is new in the change, after whatever others have pushed there. */
-export async function joinWithPushed(
+export async function joinWithPushed<Commit extends PushedCommit>(
   proposal: Branch & Pick<PublishRequest, 'onto' | 'carried'>,
   end: GitRemote,
-  { made, sent }: Publication,
+  { made, sent }: Pushes<Commit>,
 ) {
   const { root, branch, onto, carried } = proposal;
   const tip = await fetchPushed(proposal, end);
@@ -58,7 +60,20 @@ export async function joinWithPushed(
   const obstacle =
     conflicts.length > 0 &&
     `Someone has pushed to ${branch}, and the change conflicts with that in ${listed(conflicts)}. Reject those hunks to send the rest.`;
-  return { last, parent, tree, obstacle, tip };
+  return { last, parent, tree, conflicts, obstacle, tip };
+}
+
+/** Stores the commit before and after the push, so that a retry after a crash knows it for ours. */
+export async function pushCommit<Commit extends PushedCommit>(
+  { root, jobId, branch }: Branch,
+  end: GitRemote,
+  made: Commit,
+  save: (changes: Pushes<Commit>) => void,
+): Promise<void> {
+  for (const kept of [made.commit, made.carried]) await keepCommit(root, jobId, kept);
+  save({ made });
+  await pushBranch(root, end, made.commit, branch);
+  save({ sent: made });
 }
 
 /** Brings the remote branch to hold the change, with one commit at most. Returns its newest commit of ours. */
@@ -68,7 +83,7 @@ async function sendBranch(
   earlier: Publication,
   held: DeliveryLease,
 ): Promise<Publication['sent']> {
-  const { root, jobId, branch, onto, carried, message } = proposal;
+  const { root, branch, onto, carried, message } = proposal;
   const { made, sent } = earlier;
   const { last, parent, tree, obstacle, tip } = await joinWithPushed(proposal, end, earlier);
   if (proposal.isNamed && tip && !last && !(await haveSameFiles(root, tip, carried)))
@@ -82,11 +97,8 @@ async function sendBranch(
   const commit = isMade
     ? made.commit
     : await held.commitContext(parent, (desk) => commitAsUser(desk, tree, message));
-  for (const kept of [commit, carried]) await keepCommit(root, jobId, kept);
   const now = { commit, parent, message, onto, carried };
-  held.save({ made: now, branch });
-  await pushBranch(root, end, commit, branch);
-  held.save({ sent: now });
+  await pushCommit(proposal, end, now, (changes) => held.save({ ...changes, branch }));
   return now;
 }
 

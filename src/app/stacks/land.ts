@@ -11,7 +11,7 @@ import type { Project } from '../project';
 import { jobsOf, withStack, worktreeOf } from './places';
 import { rehearseLanding, type Rehearsal } from './rehearse';
 import { adopt, takeLeftovers, tipOf } from './results';
-import { removeCaches } from './stacks';
+import { markMerged } from './stacks';
 
 /** Says what landing would do, and what stands in its way. It changes nothing. */
 export async function previewStack(project: Project, stackId: string): Promise<StackLanding> {
@@ -131,7 +131,6 @@ export function landStack(
   method: LandingMethod,
   seen?: string,
 ): Promise<StackLanding> {
-  const { store } = project;
   return withStack(project, stackId, async (stack) => {
     const rehearsal = await rehearseLanding(project, stack);
     checkPossible(rehearsal.preview, method, seen);
@@ -148,14 +147,7 @@ export function landStack(
       const tip = tipOf(entry, rehearsal.branches);
       if (tip !== entry.run.result) await adopt(project, stack, entry, tip);
     }
-    store.transaction(() => {
-      store.stacks.change(stackId, () => ({ status: 'landed', problem: undefined }));
-      for (const job of jobsOf(project, stack).values()) {
-        store.issues.save({ ...store.issues.get(job.issueId), status: 'closed' });
-        store.jobs.update(job, { delivery: { applied: { commit, branch } } });
-      }
-    });
-    await removeCaches(project, stackId);
+    await markMerged(project, stack, { commit, branch });
     return rehearsal.preview;
   });
 }

@@ -1,13 +1,14 @@
 import { badInput } from '../../domain/problem';
 import type { Published } from '../../domain/stack/stack';
 import { listed } from '../../domain/text';
-import { commitTree, haveSameFiles, keepCommit, refsOf } from '../../git/commits';
+import { commitTree, haveSameFiles } from '../../git/commits';
 import { mergeTrees } from '../../git/merge';
 import { contains } from '../../git/repository';
 import type { StackWorktree } from './worktree';
-import { fetchBranch, pushBranch, type GitRemote } from '../../git/transfer';
+import type { GitRemote } from '../../git/transfer';
 import { beginMerge, commitAsUser } from '../../git/user';
 import { explainSecrets, filesWithNewSecrets } from '../delivery/warnings';
+import { joinWithPushed, pushCommit } from '../delivery/publish';
 
 /** One task's change, as two private commits. */
 export interface TaskChange {
@@ -43,12 +44,10 @@ export async function pushTask(
   const secrets = await filesWithNewSecrets(root, below, carried);
   if (secrets.length > 0) throw badInput(explainSecrets(secrets, 'Mend that task'));
 
-  const tip = await fetchBranch(root, end, branch, `${refsOf(stackId)}pushed`);
-  const last = tip && made && (await contains(root, tip, made.commit)) ? made : sent;
+  const remoteBranch = { root, jobId: stackId, branch, onto: below, carried };
+  const { last, parent, tree, conflicts, tip } = await joinWithPushed(remoteBranch, end, { made, sent });
   if (tip && !last)
     throw badInput(`The remote has a branch ${branch} already. Change the branchPattern setting.`);
-  const parent = tip ?? below;
-  const { tree, conflicts } = await mergeTrees(root, (tip && last?.carried) ?? below, parent, carried);
   if (conflicts.length > 0)
     throw badInput(
       `Someone has pushed to ${branch}, and its task conflicts with that in ${listed(conflicts)}. Mend the task to match.`,
@@ -60,10 +59,7 @@ export async function pushTask(
   await worktree.hold(parent);
   const desk = { root, folder: worktree.folder };
   if (!hasBelow) await beginMerge(desk, below);
-  const now = { commit: await commitAsUser(desk, tree, message), carried };
-  for (const kept of [now.commit, carried]) await keepCommit(root, stackId, kept);
-  save({ made: now });
-  await pushBranch(root, end, now.commit, branch);
-  save({ sent: now });
-  return now.commit;
+  const commit = await commitAsUser(desk, tree, message);
+  await pushCommit(remoteBranch, end, { commit, carried }, save);
+  return commit;
 }

@@ -1,5 +1,6 @@
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
+import type { Delivery } from '../../domain/delivery';
 import { edited, StackEdit } from '../../domain/stack/edit';
 import { hasBegun, Stack } from '../../domain/stack/stack';
 import { forgetCommits } from '../../git/commits';
@@ -8,7 +9,7 @@ import { newId } from '../../store/columns';
 import { keepHandWork } from '../jobs/discard';
 import { deleteIssue } from '../tracker/issues';
 import type { Project } from '../project';
-import { branchesOfStack, folderOf, lockOf, withStack, worktreeOf } from './places';
+import { branchesOfStack, folderOf, jobsOf, lockOf, withStack, worktreeOf } from './places';
 
 /** A stack is stored from its first keystroke, which is what makes a draft survive a reload. */
 export function createStack({ store, repository, engine }: Project, edits: StackEdit[] = []): Stack {
@@ -32,10 +33,27 @@ export function editStack({ store, engine }: Project, stackId: string, edit: Sta
 }
 
 /** Removes what only a stack that is still under way needs. */
-export async function removeCaches(project: Project, stackId: string): Promise<void> {
+async function removeCaches(project: Project, stackId: string): Promise<void> {
   await project.stackIndexes.release(stackId);
   for (const use of ['indexed', 'landing'] as const) await worktreeOf(project, stackId, use).remove();
   await rm(path.join(folderOf(project, stackId), 'index'), { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** Ends a stack whose work is merged: in the checkout as `applied`, or else on the forge. */
+export async function markMerged(
+  project: Project,
+  stack: Stack,
+  applied?: Delivery['applied'],
+): Promise<void> {
+  const { store } = project;
+  store.transaction(() => {
+    store.stacks.change(stack.id, () => ({ status: 'landed', problem: undefined }));
+    for (const job of jobsOf(project, stack).values()) {
+      store.issues.save({ ...store.issues.get(job.issueId), status: 'closed' });
+      if (applied) store.jobs.update(job, { delivery: { applied } });
+    }
+  });
+  await removeCaches(project, stack.id);
 }
 
 /** Removes it with its chat, jobs, branches and superseded work. A branch that the user stands on stays. */
