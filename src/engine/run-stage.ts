@@ -1,7 +1,7 @@
 import { agentFor } from '../domain/chain/agent';
 import { stepAt, WorkStage } from '../domain/job/cursor';
 import { withAgentAsModel } from '../stages/agent/as-model';
-import { removeOldLeftovers } from '../stages/agent/leftovers';
+import { undoInterruptedWrites } from '../stages/agent/ignored-files';
 import { SMALL_STAGES } from '../stages/small/stages';
 import type { ModelFreeContext, StageResult } from '../stages/stage';
 import { STAGES } from '../stages/stages';
@@ -19,7 +19,7 @@ export async function runStage(
   const { job, activity, signal } = scope;
   const stage = WorkStage.parse(job.cursor.stage);
   const definition = STAGES[stage];
-  await removeOldLeftovers(plain);
+  await undoInterruptedWrites(plain);
   if (!definition.role) return definition.run(plain);
 
   const step = stepAt(job);

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { listedAgents } from '../app/chains/listed';
-import { goesOnAlone } from '../app/schedules/attend';
+import { continuesUnattended } from '../app/schedules/advance';
 import { startJob } from '../app/jobs/start';
 import { openProject, type Host } from '../app/project';
 import { redact } from '../domain/redact';
@@ -43,7 +43,7 @@ import { MyChanges } from './proofs/my-changes';
 import { showProofs } from './proofs/proofs';
 import { followInterpreter } from './python-interpreter';
 import { Remedies } from './remedies';
-import { keepSchedules } from './schedules/clock';
+import { startScheduleTimers } from './schedules/timer';
 import { ScheduleView } from './schedules/view';
 import { openSettings, reportInvalidSettings, settingsOf, validSettings } from './settings';
 import { Sidebar } from './sidebar/sidebar';
@@ -134,7 +134,7 @@ export function start(context: vscode.ExtensionContext): Running {
     ...stacks.subscriptions,
     ...logEvents(projects, log),
     schedules,
-    keepSchedules(projects),
+    startScheduleTimers(projects),
     followPullRequests(projects),
     offerCodeActions(projects),
     showIndexStatus(projects),
@@ -144,7 +144,7 @@ export function start(context: vscode.ExtensionContext): Running {
     projects.onDidOpen((project) => {
       project.events.on(
         'stopped',
-        (job) => void guard(() => goesOnAlone(project, job) || notices.announce(project, job)),
+        (job) => void guard(() => continuesUnattended(project, job) || notices.announce(project, job)),
       );
       // A message with no button is cut off after one line.
       project.events.on('notice', (text) => void vscode.window.showWarningMessage(text, 'OK'));

@@ -9,7 +9,7 @@ export const ChainsScreen = z.object({
   chains: z.array(SavedChain),
   selected: SavedChain,
   /** The chain of a job for which none is chosen. */
-  usual: z.string(),
+  defaultName: z.string(),
   /** What a step gets when it names no model. */
   roleModels: z.partialRecord(ChatRole, ModelName),
   /** The models and agents that are there now; absent until the providers have answered. */
@@ -31,5 +31,5 @@ export const CHAIN_METHODS = {
   resetChain: { ...onSelected, result: z.boolean() },
   removeChain: onSelected,
   openChainFile: onSelected,
-  makeChainUsual: onSelected,
+  makeChainDefault: onSelected,
 };

@@ -7,19 +7,19 @@ import { Entry, Stack } from '../domain/stack/stack';
 
 const onEntry = <Type extends string>(type: Type) => z.object({ type: z.literal(type), entryId: z.string() });
 
-/** What a person can do to a stack, besides editing its list and landing it. */
+/** What a person can do to a stack, besides editing its list and merging it. */
 export const StackAction = z.discriminatedUnion('type', [
-  /** Goes on from wherever it stands: after a stop, a pause or a mend. */
+  /** Continues after a stop, a pause or an edit by hand. */
   z.object({ type: z.literal('run') }),
   z.object({ type: z.literal('stop') }),
-  /** Builds on a finished job in spite of the objection to it. */
+  /** Builds on a finished job that is on hold. */
   onEntry('keep'),
   /** Supersedes this entry and those after it, and stops so that they can be edited. */
   onEntry('goBack'),
   /** Puts its branch in the stack's worktree. */
-  onEntry('mend'),
+  onEntry('editByHand'),
   /** Takes its branch as it stands now, and runs the entries after it again. */
-  onEntry('runOnFrom'),
+  onEntry('rerunAfter'),
 ]);
 export type StackAction = z.infer<typeof StackAction>;
 
@@ -40,10 +40,10 @@ export const EntryView = Entry.extend({
   reason: z.string().optional(),
   /** Where its branch stands. */
   tip: z.string().optional(),
-  /** Its branch has changed since later entries began, so they lack that change. */
+  /** Its branch has changed since later entries started, so they lack that change. */
   isAhead: z.boolean(),
   /** Its branch holds more than the job's change, which is all that the proof and the review saw. */
-  isMended: z.boolean(),
+  isEditedByHand: z.boolean(),
   isTooLarge: z.boolean(),
 });
 export type EntryView = z.infer<typeof EntryView>;
@@ -56,8 +56,8 @@ export const STACK_STATE_NAMES: Record<StackState, string> = {
   working: 'Running',
   waiting: 'Waiting for you',
   stopped: 'Stopped',
-  ready: 'Ready to land',
-  landed: 'Landed',
+  ready: 'Ready to merge',
+  landed: 'Merged',
 };
 
 /** A stack as the hosts draw it. */
@@ -72,10 +72,10 @@ export const StackView = Stack.extend({
 export type StackView = z.infer<typeof StackView>;
 
 /** `merge` keeps a commit for each task. `squash` makes one commit of them all, and leaves the branches apart. */
-export const LandingMethod = z.enum(['merge', 'squash']);
-export type LandingMethod = z.infer<typeof LandingMethod>;
+export const MergeMethod = z.enum(['merge', 'squash']);
+export type MergeMethod = z.infer<typeof MergeMethod>;
 
-export const StackLanding = z.object({
+export const StackMergePreview = z.object({
   /** In their order: the last branch first, the user's own last. */
   merges: z.array(z.object({ branch: z.string(), into: z.string(), conflicts: z.array(z.string()) })),
   paths: z.array(z.string()),
@@ -83,7 +83,7 @@ export const StackLanding = z.object({
   obstacles: z.array(z.string()),
   warnings: z.array(z.string()),
   mayMerge: z.boolean(),
-  /** Changes with the result, so that what lands is what was previewed. */
+  /** Changes with the result, so that what is merged is what was previewed. */
   key: z.string(),
 });
-export type StackLanding = z.infer<typeof StackLanding>;
+export type StackMergePreview = z.infer<typeof StackMergePreview>;

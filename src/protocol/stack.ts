@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ForgeKind } from '../domain/forge';
 import { Answering, ChatTurn } from '../domain/stack/chat';
 import { StackEdit } from '../domain/stack/edit';
-import { LandingMethod, StackAction, StackLanding, StackView } from './stack-view';
+import { MergeMethod, StackAction, StackMergePreview, StackView } from './stack-view';
 
 export const StackScreen = z.object({
   kind: z.literal('stack'),
@@ -31,8 +31,8 @@ export const STACK_METHODS = {
   showStackDiff: command(z.object({ id: z.string() })),
   openStackWorktree: command(z.object({ place: z.enum(['window', 'terminal']) })),
   recoverWork: command(z.object({ id: z.string() })),
-  previewStack: { parameters: nothing, result: StackLanding },
-  landStack: command(z.object({ method: LandingMethod, key: z.string() })),
+  previewStackMerge: { parameters: nothing, result: StackMergePreview },
+  mergeStack: command(z.object({ method: MergeMethod, key: z.string() })),
   /** Its result is the cautions. */
   deliverStack: { parameters: nothing, result: z.array(z.string()) },
   deleteStack: command(nothing),

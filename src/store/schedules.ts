@@ -45,21 +45,21 @@ export class ScheduleStore {
     this.database.run('DELETE FROM schedules WHERE id = ?', id);
   }
 
-  place(order: Omit<ScheduledJob, 'id'>, day: string): ScheduledJob {
+  add(job: Omit<ScheduledJob, 'id'>, day: string): ScheduledJob {
     const sql = 'INSERT INTO orders (schedule_id, issue_id, dollars, placed_at, day) VALUES (?, ?, ?, ?, ?)';
-    const { scheduleId, issueId, dollars, placedAt } = order;
-    return { ...order, id: this.database.run(sql, scheduleId, issueId, dollars, placedAt, day).id };
+    const { scheduleId, issueId, dollars, placedAt } = job;
+    return { ...job, id: this.database.run(sql, scheduleId, issueId, dollars, placedAt, day).id };
   }
 
   /** False if it has a job already, or is gone. */
-  fill(id: number, jobId: string): boolean {
+  assignJob(id: number, jobId: string): boolean {
     return (
       this.database.run('UPDATE orders SET job_id = ? WHERE id = ? AND job_id IS NULL', jobId, id).changes > 0
     );
   }
 
   /** False if it has a job by now, or is gone. */
-  withdraw(id: number): boolean {
+  cancel(id: number): boolean {
     return this.database.run('DELETE FROM orders WHERE id = ? AND job_id IS NULL', id).changes > 0;
   }
 
@@ -75,7 +75,7 @@ export class ScheduleStore {
     );
   }
 
-  openOrders(checkout: string): ScheduledJob[] {
+  unfinished(checkout: string): ScheduledJob[] {
     const rows = this.database.all(
       `SELECT orders.id, schedule_id AS scheduleId, orders.issue_id AS issueId, dollars, placed_at AS placedAt,
          job_id AS jobId, jobs.status

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { actOnJob } from '../../src/app/jobs/act';
 import { deliverUnattended } from '../../src/app/delivery/deliver';
-import { attendJobs, finishJob } from '../../src/app/schedules/attend';
+import { advanceScheduledJobs, finishJob } from '../../src/app/schedules/advance';
 import { runNow } from '../../src/app/schedules/run';
 import { saveSchedule } from '../../src/app/schedules/schedules';
 import { actOnStack } from '../../src/app/stacks/act-on-stack';
@@ -96,7 +96,7 @@ test('a schedule never accepts', async () => {
   const schedule = await saveSchedule(project, { name: 'Nightly', cron: '0 3 * * *', timeZone: 'UTC', work });
   const [jobId] = (await runNow(project, schedule)).jobIds;
   const job = await finishJob(project, jobId, { allowCommands: true });
-  await attendJobs(project, { allowCommands: true });
+  await advanceScheduledJobs(project, { allowCommands: true });
   const accepting = actOnJob(project, jobId, { type: 'acceptTestChanges', ids: idsOf(job) }, 'schedule');
   await expect(accepting).rejects.toThrow('cannot decide');
   expect(project.store.jobs.get(jobId).work).toMatchObject({

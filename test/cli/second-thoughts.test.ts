@@ -13,7 +13,7 @@ function answering(answer: string, args: string[], { cwd, env }) {
     stdin: 'pipe',
   });
   child.stderr.on('data', (text) => {
-    if (String(text).includes('all the same?') && child.stdin.writable) child.stdin.end(`${answer}\n`);
+    if (/(anyway|all the same)\?/.test(String(text)) && child.stdin.writable) child.stdin.end(`${answer}\n`);
   });
   return child;
 }
@@ -44,7 +44,7 @@ describe('once the branch has moved on, a terminal is asked first, and Enter alo
   test('stack land', async () => {
     const stack = await openTestStack(['Add tax']);
     await stack.act('run');
-    await expectQuestion(stack, ['stack', 'land', stack.id], 'Land it all the same?');
+    await expectQuestion(stack, ['stack', 'land', stack.id], 'Merge it anyway?');
     expect(stack.repository.read('src/tax.js')).toContain('function tax');
   });
 });

@@ -79,7 +79,7 @@ test.each([
   [{ ...named([CODE]), name: '../x' }, 'A chain’s name'],
 ])('fault %#: %j', (chain, message) => {
   expect(checkChain(chain)).toEqual({
-    faults: [expect.objectContaining({ message: expect.stringContaining(message) })],
+    problems: [expect.objectContaining({ message: expect.stringContaining(message) })],
   });
 });
 
@@ -87,7 +87,7 @@ test('whatever its steps answer, a valid chain reaches delivery within its round
   const standings = fc.record({ tasks: fc.constant(1), failing: fc.boolean(), untested: fc.boolean() });
   fc.assert(
     fc.property(validChains, fc.infiniteStream(fc.tuple(outcomes, standings)), (chain, stream) => {
-      expect(checkChain(chain).faults).toEqual([]);
+      expect(checkChain(chain).problems).toEqual([]);
       const visits = new Set();
       for (let cursor = firstCursor(chain); cursor.stage !== 'delivery';) {
         const visit = [cursor.stage, cursor.step, cursor.round, cursor.candidate].join();
@@ -110,7 +110,7 @@ test('a loop to the step itself or a later one is refused, and that step is name
     fc.property(validChains, fc.nat(), fc.nat(), (chain, one, other) => {
       const [from, to] = [one, other].map((pick) => pick % chain.steps.length).sort();
       const steps = withChange(chain.steps, from, { loopTo: chain.steps[to].id });
-      expect(checkChain({ ...chain, steps }).faults).toEqual([
+      expect(checkChain({ ...chain, steps }).problems).toEqual([
         { step: from, message: expect.stringContaining(`Step "${steps[from].id}" loops`) },
       ]);
     }),
@@ -125,7 +125,7 @@ test('adding, renaming and removing steps keep a chain valid', () => {
       if (canAdd(chain.steps, role) && chain.steps.length < MAX_STEPS)
         edits.push(withStep(chain.steps, role).steps);
       if (chain.steps[index].id !== 'coder') edits.push(withoutStep(chain.steps, index));
-      for (const steps of edits) expect(checkChain({ ...chain, steps }).faults).toEqual([]);
+      for (const steps of edits) expect(checkChain({ ...chain, steps }).problems).toEqual([]);
     }),
   );
 });
@@ -141,8 +141,8 @@ test('any value gets a chain or a fault, never an exception', () => {
         steps.map((some) => named(some)),
       ),
       (value) => {
-        const { chain, faults } = checkChain(value);
-        expect(faults.length === 0).toBe(chain !== undefined);
+        const { chain, problems } = checkChain(value);
+        expect(problems.length === 0).toBe(chain !== undefined);
       },
     ),
   );

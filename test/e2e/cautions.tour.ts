@@ -135,7 +135,7 @@ test('the job of a landed stack shows as delivered', async () => {
   expect((await cli('stack', 'land', stack)).json.landed).toBe(true);
 
   await editor.palette('Fixwright: Focus on Stacks View');
-  await editor.page.getByRole('treeitem', { name: 'Billing, Landed' }).click();
+  await editor.page.getByRole('treeitem', { name: 'Billing, Merged' }).click();
   await button('Add tax').click();
   await card(editor, 'Delivered').getByText('Committed as').waitFor();
   await inspect('landed job');

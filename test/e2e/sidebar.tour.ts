@@ -78,7 +78,7 @@ test('a schedule is edited, paused, resumed and deleted', async () => {
   await editor.type('What the list calls it', 'Weekly');
   await editor.pick('When');
   await editor.pick('Mondays');
-  await editor.pick('Issues a run');
+  await editor.pick('Issues per run');
   await editor.type('The rest wait', '2');
   await editor.pick('Daily cap');
   await editor.type('US dollars', '2.50');
@@ -122,9 +122,9 @@ test('a stack from a file tells of a held task', async () => {
   await inspectPanel(editor, 'tour held');
 });
 
-test('the held task is mended by hand in its worktree, and the rest builds on that', async () => {
-  await button('Mend task 1 by hand').click();
-  const worktree = await card(editor, 'Mend task 1').locator('.command').innerText();
+test('the held task is edited by hand in its worktree, and the rest builds on that', async () => {
+  await button('Edit task 1 by hand').click();
+  const worktree = await card(editor, 'Edit task 1 by hand').locator('.command').innerText();
   await inspectPanel(editor, 'tour mend');
   await button('Open in Terminal').click();
   await editor.page.locator('.terminal-wrapper.active .xterm').click();
@@ -139,9 +139,9 @@ test('the held task is mended by hand in its worktree, and the rest builds on th
   await poll(() => new URL(window.url()).searchParams.get('folder')).toBe(worktree);
   await window.close();
 
-  await press(editor, 'Mend task 1', 'Continue');
-  await card(editor, 'Ready to land').waitFor();
-  await panel().getByText('Mended by hand.').waitFor();
+  await press(editor, 'Edit task 1 by hand', 'Continue');
+  await card(editor, 'Ready to merge').waitFor();
+  await panel().getByText('Edited by hand.').waitFor();
   const last = shop.git('branch', '--list', '--format=%(refname:short)', '*-2');
   expect(shop.git('diff', '--name-only', 'main', last).split('\n')).toEqual(['note.txt', 'src/cart.js']);
   await inspectPanel(editor, 'tour mended');

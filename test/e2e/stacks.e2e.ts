@@ -53,7 +53,7 @@ afterAll(async () => {
   await gitea?.stop();
 });
 
-// The tests follow one stack from its draft until it has landed, so they run in this order.
+// The tests follow one stack from its draft until it is merged, so they run in this order.
 
 test('tasks are pasted, inserted, moved and removed by keyboard', async () => {
   await editor.palette('Fixwright: Plan Stacked Tasks');
@@ -115,11 +115,11 @@ test('the drafts and a running task outlive a reload', async () => {
   await inspectPanel(editor, 'stack paused');
 });
 
-test('after the pause it runs on, goes back, and lands', async () => {
+test('after the pause it continues, goes back, and is merged', async () => {
   const worktree = await card(editor, 'Paused for your work').locator('.command').innerText();
   writeFiles(worktree, { 'rates.txt': '20\n'.repeat(401) });
   await press(editor, 'Paused for your work', 'Continue');
-  await card(editor, 'Ready to land').waitFor();
+  await card(editor, 'Ready to merge').waitFor();
   await panel().getByText('Too large to review easily').waitFor();
 
   await button('Add payment').click();
@@ -134,7 +134,7 @@ test('after the pause it runs on, goes back, and lands', async () => {
   await button('Recover as Branch').click();
   await editor.notification('charge-customer-3-was-').waitFor();
 
-  await press(editor, 'Ready to land', 'Open Pull Requests');
+  await press(editor, 'Ready to merge', 'Open Pull Requests');
   await editor.page.getByText(`Token for ${gitea.url}`).waitFor();
   await editor.look('stack token');
   await editor.input.fill('expired');
@@ -144,18 +144,18 @@ test('after the pause it runs on, goes back, and lands', async () => {
   await editor.page.getByText('Leave it empty to remove').waitFor();
   await editor.input.fill(gitea.tokens.me);
   await editor.page.keyboard.press('Enter');
-  await press(editor, 'Ready to land', 'Open Pull Requests');
+  await press(editor, 'Ready to merge', 'Open Pull Requests');
   await panel().getByText('Up to date').waitFor();
   await button('Pull request #2').waitFor();
   await inspectPanel(editor, 'stack pull requests');
 
-  await press(editor, 'Ready to land', 'Preview Landing');
+  await press(editor, 'Ready to merge', 'Preview Merge');
   await panel().getByText('charge-customer-1 into main').waitFor();
   await editor.palette('Fixwright: Focus on Stacks View');
-  await inspectPanel(editor, 'stack landing');
-  await press(editor, 'Ready to land', 'Merge');
-  await editor.page.getByRole('treeitem', { name: 'Charge customer, Landed' }).waitFor();
-  await inspectPanel(editor, 'stack landed');
+  await inspectPanel(editor, 'stack merge preview');
+  await press(editor, 'Ready to merge', 'Merge');
+  await editor.page.getByRole('treeitem', { name: 'Charge customer, Merged' }).waitFor();
+  await inspectPanel(editor, 'stack merged');
   expect(shop.git('diff', '--name-only', 'main~1', 'main').split('\n')).toEqual([
     'rates.txt',
     'src/invoice.js',

@@ -2,11 +2,11 @@ import { expect, test } from 'vitest';
 import { actOnJob } from '../../src/app/jobs/act';
 import { discardJob } from '../../src/app/jobs/discard';
 import { createIssue } from '../../src/app/tracker/issues';
-import { attendJobs, finishJob, goesOnAlone } from '../../src/app/schedules/attend';
+import { advanceScheduledJobs, finishJob, continuesUnattended } from '../../src/app/schedules/advance';
 import { nextTime } from '../../src/app/schedules/cron';
 import { planRun } from '../../src/app/schedules/plan-run';
 import { runDue, runNow } from '../../src/app/schedules/run';
-import { amend, listSchedules, saveSchedule, setPaused } from '../../src/app/schedules/schedules';
+import { updateSchedule, listSchedules, saveSchedule, setPaused } from '../../src/app/schedules/schedules';
 import { loadIssues } from '../../src/app/tracker/forge';
 import { NO_FILTER } from '../../src/domain/issues/list';
 import { runCli } from '../support/cli';
@@ -93,7 +93,7 @@ test('a host that cannot run it leaves it due, and a run that was cut short is c
   await Promise.all([runDue(project, began + HOUR / 2), runDue(other, began + HOUR / 2)]);
   expect(jobsOf(project)).toHaveLength(1);
   expect(await runDue(project, schedule.dueAt)).toMatchObject([
-    { summary: expect.stringContaining('under way') },
+    { summary: expect.stringContaining('in progress') },
   ]);
   expect(listSchedules(project)[0].problem).toBeUndefined();
 });
@@ -112,7 +112,7 @@ test('the day’s cap is shared among its jobs, and only what they did not spend
   const spent = project.store.calls.spend(jobIds[0], 'ollama:stand-in').total;
   expect(spent).toBeGreaterThan(0);
   for (const id of jobIds) await discardJob(project, id);
-  await attendJobs(project);
+  await advanceScheduledJobs(project);
   await runNow(project, schedule, now);
   expect(jobsOf(project)).toMatchObject([
     { issue: { title: 'Total d' }, caps: { dollars: expect.closeTo(0.5 - spent, 6) } },
@@ -125,7 +125,7 @@ test('a plan that runs a command waits for the user; any other is approved in th
   const { project } = await openTestProject({ answers: { plan: [{ commands }, {}] } });
   const [jobId] = (await runNow(project, await saveSchedule(project, TASK))).jobIds;
   const waiting = await finishJob(project, jobId, {});
-  expect([waiting.cursor.stage, goesOnAlone(project, waiting)]).toEqual(['approval', false]);
+  expect([waiting.cursor.stage, continuesUnattended(project, waiting)]).toEqual(['approval', false]);
 
   await actOnJob(project, jobId, { type: 'replan', instruction: 'Run nothing.' });
   expect((await finishJob(project, jobId, {})).status).toBe('ready');
@@ -177,7 +177,7 @@ test(
       '--model',
       'ollama:stand-in',
     );
-    amend(project, added.json[0].id, () => ({ dueAt: Date.now() - HOUR }));
+    updateSchedule(project, added.json[0].id, () => ({ dueAt: Date.now() - HOUR }));
     const results = await Promise.all([cli('run'), cli('run')]);
     expect(results.flatMap(({ json }) => json.runs)).toHaveLength(1);
     expect(results.find(({ json }) => json.runs.length > 0).exitCode).toBe(3);

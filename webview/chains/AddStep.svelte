@@ -20,7 +20,7 @@
       {@attach index === 0 && focusSoon}
     >
       <Icon name={ROLES[role].icon} />
-      <span>{ROLES[role].name} <span class="muted duty">{ROLES[role].duty}</span></span>
+      <span>{ROLES[role].name} <span class="muted purpose">{ROLES[role].purpose}</span></span>
     </button>
   {/each}
 </fieldset>
@@ -40,7 +40,7 @@
     background: var(--vscode-list-hoverBackground);
   }
 
-  .duty {
+  .purpose {
     margin-inline-start: 6px;
   }
 </style>

@@ -17,7 +17,7 @@
   let { screen, saved }: { screen: ScreenOf<'chains'>; saved: Chain } = $props();
 
   const ROUNDS = Array.from({ length: MAX_ROUNDS }, (_, index) => `${index + 1}`);
-  const AT_FAULT: Light = { text: 'at fault', mark: { name: 'error', tone: 'bad' } };
+  const HAS_PROBLEM: Light = { text: 'has a problem', mark: { name: 'error', tone: 'bad' } };
 
   const edited = editedChain(
     untrack(() => `chain.${screen.repository}.${saved.name}`),
@@ -25,7 +25,7 @@
   );
   const { steps, maxRounds } = $derived(edited.chain);
   const lights = $derived(
-    steps.map((_, index) => (edited.faults.some(({ step }) => step === index) ? AT_FAULT : undefined)),
+    steps.map((_, index) => (edited.problems.some(({ step }) => step === index) ? HAS_PROBLEM : undefined)),
   );
   let adding = $state(false);
   let plus: HTMLElement;
@@ -115,13 +115,13 @@
 </div>
 
 <!-- Last, so that nothing moves while a variable is half typed. -->
-{#if edited.faults.length > 0}
-  <div class="marked faults" role="alert">
+{#if edited.problems.length > 0}
+  <div class="marked problems" role="alert">
     <Icon name="error" tone="bad" />
     <div>
-      {#each edited.faults as { message }, index (index)}<p>{message}</p>{/each}
+      {#each edited.problems as { message }, index (index)}<p>{message}</p>{/each}
       <p class="muted">
-        Until this is mended, jobs use the chain as it was. <Button link onclick={startOver}>
+        Until this is fixed, jobs use the chain as it was. <Button link onclick={startOver}>
           Discard Edits
         </Button>
       </p>
@@ -138,7 +138,7 @@
     align-self: center;
   }
 
-  .faults {
+  .problems {
     position: sticky;
     bottom: 0;
     padding: 6px 0;

@@ -15,9 +15,7 @@
   const inUse = $derived(
     screen.chains.filter((one) => one === screen.chains.find((other) => other.name === one.name)),
   );
-  const passedOver = $derived(
-    screen.chains.flatMap((one) => (inUse.includes(one) ? [] : (one.problem ?? []))),
-  );
+  const shadowed = $derived(screen.chains.flatMap((one) => (inUse.includes(one) ? [] : (one.problem ?? []))));
   let editor = $state<ChainEditor>();
 
   async function reset() {
@@ -54,7 +52,7 @@
       <p class="muted about" role="status">
         {facts(
           capitalised(SOURCE_LABELS[source]),
-          name === screen.usual && 'Runs unless you choose another',
+          name === screen.defaultName && 'Runs unless you choose another',
           source === 'preset' && presetNamed(name)?.purpose,
         )}
       </p>
@@ -73,8 +71,8 @@
   <div class="row">
     {#if chain}<Button onclick={() => send('copyChain', {})}>Copy to New Chain…</Button>{/if}
     <!-- The setting holds in every repository, where that name could mean another chain. -->
-    {#if chain && name !== screen.usual && source !== 'repository'}<Button
-        onclick={() => send('makeChainUsual', {})}
+    {#if chain && name !== screen.defaultName && source !== 'repository'}<Button
+        onclick={() => send('makeChainDefault', {})}
       >
         Use for New Jobs
       </Button>{/if}
@@ -83,7 +81,7 @@
         Delete…
       </Button>{/if}
   </div>
-  <Notices notices={passedOver} />
+  <Notices notices={shadowed} />
 </div>
 
 <style>

@@ -35,7 +35,9 @@
 
 <section class="stack" aria-label="Step">
   <div class="row">
-    <h3 class="grow">{ROLES[step.role].name} <span class="muted duty">{ROLES[step.role].duty}</span></h3>
+    <h3 class="grow">
+      {ROLES[step.role].name} <span class="muted purpose">{ROLES[step.role].purpose}</span>
+    </h3>
     <IconButton
       icon="arrow-up"
       label="Move Earlier"
@@ -74,7 +76,7 @@
           onchange={(on) => onchange({ readOnly: on ? undefined : false })}
         />
         <p class="muted small">
-          If an external agent writes all the same, that is undone and the step is inconclusive.
+          If an external agent writes anyway, that is undone and the step is inconclusive.
         </p>
       </div>
     {/if}
@@ -94,7 +96,7 @@
 </section>
 
 <style>
-  .duty {
+  .purpose {
     margin-inline-start: 6px;
     font-weight: normal;
   }

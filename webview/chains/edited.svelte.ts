@@ -42,8 +42,8 @@ export function editedChain(key: string, saved: () => Chain) {
     get chain() {
       return chain;
     },
-    get faults() {
-      return checked.faults;
+    get problems() {
+      return checked.problems;
     },
     change(changes: Partial<Chain>) {
       draft.value = { ...chain, ...changes };

@@ -8,6 +8,6 @@
 </script>
 
 <p class="row">
-  <Icon name="layers" />Task {place.position} of a stack, with which it lands.
+  <Icon name="layers" />Task {place.position} of a stack, and merged with it.
   <Button link onclick={() => send('showStack', { stackId: place.id })}>Show Stack</Button>
 </p>

@@ -6,7 +6,7 @@
   import { dollars, facts, tokens } from '../format';
   import { refresh, send } from '../host.svelte';
   import Chat from './Chat.svelte';
-  import Now from './Now.svelte';
+  import NextAction from './NextAction.svelte';
   import Options from './Options.svelte';
   import Superseded from './Superseded.svelte';
   import TaskList from './TaskList.svelte';
@@ -38,7 +38,7 @@
         )}
       </p>
     </header>
-    <Now {view} forge={screen.forge} />
+    <NextAction {view} forge={screen.forge} />
     <TaskList {view} />
     <div>
       {#if view.state !== 'landed'}<Options {screen} />{/if}

@@ -6,7 +6,7 @@
   import { send } from '../host.svelte';
   import MessageForm from '../parts/MessageForm.svelte';
   import { unsent } from '../unsent.svelte';
-  import BegunTask from './BegunTask.svelte';
+  import StartedTask from './StartedTask.svelte';
   import DraftTask from './DraftTask.svelte';
 
   let { view }: { view: StackView } = $props();
@@ -44,7 +44,7 @@
       {#each entries as entry, index (entry.id)}
         <li>
           {#if entry.run}
-            <BegunTask {view} {entry} position={index + 1} />
+            <StartedTask {view} {entry} position={index + 1} />
           {:else}
             <DraftTask
               {entry}

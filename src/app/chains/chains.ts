@@ -21,7 +21,7 @@ const chainFolder = ({ host, repository }: ChainScope, home: ChainHome) =>
   home === 'user' ? path.join(host.home, 'chains') : path.join(repository.root, REPOSITORY_FOLDER);
 
 /** An embedded model's name is a file to load or a download, which is not for a repository to choose. */
-function fitFor(home: SavedChain['source'], chain: Chain): Chain {
+function checkAllowedIn(home: SavedChain['source'], chain: Chain): Chain {
   const step = chain.steps.find(({ model }) => model?.startsWith('embedded:'));
   if (home !== 'repository' || !step) return chain;
   throw badInput(
@@ -29,14 +29,14 @@ function fitFor(home: SavedChain['source'], chain: Chain): Chain {
   );
 }
 
-async function savedIn(place: ChainScope, source: ChainHome): Promise<SavedChain[]> {
-  const folder = chainFolder(place, source);
+async function savedIn(scope: ChainScope, source: ChainHome): Promise<SavedChain[]> {
+  const folder = chainFolder(scope, source);
   const entries = await readdir(folder).catch(() => []);
   const saved: SavedChain[] = [];
   for (const entry of entries.filter((one) => /^[^.].*\.json$/i.test(one)).sort()) {
     const found = { name: foldName(path.parse(entry).name), source, file: path.join(folder, entry) };
     try {
-      saved.push({ ...found, chain: fitFor(source, await readChainFile(found.file, found.name)) });
+      saved.push({ ...found, chain: checkAllowedIn(source, await readChainFile(found.file, found.name)) });
     } catch (error) {
       saved.push({ ...found, problem: problemOf(error).message });
     }
@@ -48,8 +48,8 @@ async function savedIn(place: ChainScope, source: ChainHome): Promise<SavedChain
  * The presets, the user's chains, then the repository's. Where two share a name the first counts,
  * so a repository can never change what a name that the user relies on does.
  */
-export async function listChains(place: ChainScope): Promise<SavedChain[]> {
-  const [own, shared] = await Promise.all([savedIn(place, 'user'), savedIn(place, 'repository')]);
+export async function listChains(scope: ChainScope): Promise<SavedChain[]> {
+  const [own, shared] = await Promise.all([savedIn(scope, 'user'), savedIn(scope, 'repository')]);
   const presets = PRESETS.map(({ chain }): SavedChain => {
     const override = own.find(({ name }) => name === chain.name);
     return override ? { ...override, source: 'override' } : { name: chain.name, source: 'preset', chain };
@@ -62,8 +62,8 @@ export async function listChains(place: ChainScope): Promise<SavedChain[]> {
   });
 }
 
-export async function savedChain(place: ChainScope, name: string): Promise<SavedChain> {
-  const listed = await listChains(place);
+export async function savedChain(scope: ChainScope, name: string): Promise<SavedChain> {
+  const listed = await listChains(scope);
   const saved = listed.find((one) => one.name === foldName(name));
   if (saved) return saved;
   const names = new Set(listed.map((one) => one.name));
@@ -71,56 +71,56 @@ export async function savedChain(place: ChainScope, name: string): Promise<Saved
 }
 
 /** The chain with this name, ready to run; with none, the one that the settings choose. */
-export async function findChain(place: ChainScope, name = place.host.settings().chain): Promise<Chain> {
-  const { chain, source, problem = '' } = await savedChain(place, name);
+export async function findChain(scope: ChainScope, name = scope.host.settings().chain): Promise<Chain> {
+  const { chain, source, problem = '' } = await savedChain(scope, name);
   if (!chain) throw badInput(source === 'override' ? `${problem} Correct it, or reset the chain.` : problem);
-  const { candidates } = place.host.settings();
+  const { candidates } = scope.host.settings();
   return chain.name === DEFAULT_CHAIN.name ? { ...chain, maxCandidates: candidates } : chain;
 }
 
 export function validChain(value: unknown): Chain {
-  const { chain, faults } = checkChain(value);
-  if (!chain) throw badInput(describeChainProblems(faults));
+  const { chain, problems } = checkChain(value);
+  if (!chain) throw badInput(describeChainProblems(problems));
   return chain;
 }
 
 /** Saves a chain under a name that none has yet. */
-export async function addChain(place: ChainScope, value: unknown, home: ChainHome): Promise<void> {
-  const chain = fitFor(home, validChain(value));
-  if ((await listChains(place)).some(({ name }) => name === chain.name))
+export async function addChain(scope: ChainScope, value: unknown, home: ChainHome): Promise<void> {
+  const chain = checkAllowedIn(home, validChain(value));
+  if ((await listChains(scope)).some(({ name }) => name === chain.name))
     throw badInput(
       `There is a chain named "${chain.name}" already. Choose another name, or replace that one.`,
     );
-  await writeChainFile(await writable(place, home, `${chain.name}.json`), chain);
+  await writeChainFile(await writable(scope, home, `${chain.name}.json`), chain);
 }
 
 /** Saves a change to a chain. For a preset that is an override, which goes once it equals the preset again. */
-export async function updateChain(place: ChainScope, value: unknown): Promise<void> {
+export async function updateChain(scope: ChainScope, value: unknown): Promise<void> {
   const chain = validChain(value);
-  const { source, file = `${chain.name}.json` } = await savedChain(place, chain.name);
-  const target = await writable(place, source === 'repository' ? source : 'user', path.basename(file));
+  const { source, file = `${chain.name}.json` } = await savedChain(scope, chain.name);
+  const target = await writable(scope, source === 'repository' ? source : 'user', path.basename(file));
   const preset = presetNamed(chain.name)?.chain;
   const asStored = (one: Chain): unknown => JSON.parse(chainFileText(one));
   if (preset && isDeepStrictEqual(asStored(preset), asStored(chain))) await rm(target, { force: true });
-  else await writeChainFile(target, fitFor(source, chain));
+  else await writeChainFile(target, checkAllowedIn(source, chain));
 }
 
-export async function resetChain(place: ChainScope, name: string): Promise<void> {
-  const { source, file } = await savedChain(place, name);
+export async function resetChain(scope: ChainScope, name: string): Promise<void> {
+  const { source, file } = await savedChain(scope, name);
   if (source === 'user' || source === 'repository')
     throw badInput(`"${name}" is not a preset, so there is nothing to reset it to.`);
   if (file) await rm(file);
 }
 
-export async function removeChain(place: ChainScope, name: string): Promise<void> {
-  const { source, file = '' } = await savedChain(place, name);
+export async function removeChain(scope: ChainScope, name: string): Promise<void> {
+  const { source, file = '' } = await savedChain(scope, name);
   if (source === 'preset' || source === 'override')
     throw badInput(`"${name}" is a preset, which can be reset but not removed.`);
-  await rm(await writable(place, source, path.basename(file)));
+  await rm(await writable(scope, source, path.basename(file)));
 }
 
 /** A repository's links must not lead a write out of it. */
-async function writable(place: ChainScope, home: ChainHome, fileName: string): Promise<string> {
-  if (home === 'repository') await resolvePath(place.repository.root, REPOSITORY_FOLDER);
-  return path.join(chainFolder(place, home), fileName);
+async function writable(scope: ChainScope, home: ChainHome, fileName: string): Promise<string> {
+  if (home === 'repository') await resolvePath(scope.repository.root, REPOSITORY_FOLDER);
+  return path.join(chainFolder(scope, home), fileName);
 }

@@ -12,7 +12,7 @@ import { readText } from '../../platform/read-text';
 import { newId } from '../../store/columns';
 
 const MOST_BYTES = 1e6;
-const USUAL_ROUNDS = 3;
+const DEFAULT_ROUNDS = 3;
 
 /** A field that is null is absent. */
 const Fields = z
@@ -45,8 +45,8 @@ export async function readChain(
   const options = { name: input.name, mostBytes: MOST_BYTES, ifTooLarge: 'Shorten its prompts.' };
   const fields = Fields.safeParse(parseJsonc(await readText(input.bytes, options), input.name)).data ?? {};
   const steps = Array.isArray(fields.steps) ? completeSteps(fields.steps.slice(0, 100)) : fields.steps;
-  const { chain, faults } = checkChain({ maxRounds: USUAL_ROUNDS, ...fields, steps, name });
-  if (!chain) throw badInput(`${input.name} is not a valid chain. ${describeChainProblems(faults)}`);
+  const { chain, problems } = checkChain({ maxRounds: DEFAULT_ROUNDS, ...fields, steps, name });
+  if (!chain) throw badInput(`${input.name} is not a valid chain. ${describeChainProblems(problems)}`);
   return chain;
 }
 

@@ -16,7 +16,7 @@ export class Chats extends EventEmitter<{ progress: [id: string] }> {
 
   /** Resolves once the question is stored, and rejects if it could not be. */
   start(id: string, ask: (options: AskOptions) => Promise<ChatTurn>): Promise<void> {
-    if (this.open.has(id)) throw badInput('An answer is still on its way. Wait for it, or stop it.');
+    if (this.open.has(id)) throw badInput('An answer is still being written. Wait for it, or stop it.');
     const stop = new AbortController();
     this.open.set(id, { stop });
     return new Promise((resolve, reject) => {

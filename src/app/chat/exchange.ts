@@ -64,7 +64,7 @@ export class Exchange {
       isAllowed: (command: string) => store.runs.isAllowed(command),
       provers: new Provers({ repository, stateFolder, signal, onActivity: activity, onRun: () => undefined }),
     };
-    // A fault in the project's configuration must not keep a question from its answer.
+    // An error in the project's configuration must not keep a question from its answer.
     const checks =
       foundSandbox.sandbox && (await detectChecks(repository.root, commit).catch(() => undefined));
     const read: Place[] = [];

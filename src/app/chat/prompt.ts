@@ -2,7 +2,7 @@ import { hasTools, type Profile } from '../../domain/model';
 import type { Place } from '../../domain/place';
 import type { Research } from '../../domain/research';
 import type { ChatTurn } from '../../domain/stack/chat';
-import { hasBegun, titleOf, type Stack } from '../../domain/stack/stack';
+import { hasStarted, titleOf, type Stack } from '../../domain/stack/stack';
 import { listPart, textPart, type Part } from '../../models/budget';
 import { codePart } from '../../stages/prompts/excerpts';
 import { promptFrom } from '../../stages/prompts/prompt';
@@ -65,8 +65,8 @@ export function chatPrompt(profile: Profile, material: ChatMaterial) {
     0.4,
   );
   const tasks = stack.entries.map((entry, index) => {
-    const isAbsent = hasBegun(entry) && stack.status !== 'landed';
-    return `${index + 1}. ${entry.kind === 'pause' ? 'Pause: ' : ''}${titleOf(entry)}${isAbsent ? ' (begun on a branch; not in the code above)' : ''}`;
+    const isAbsent = hasStarted(entry) && stack.status !== 'landed';
+    return `${index + 1}. ${entry.kind === 'pause' ? 'Pause: ' : ''}${titleOf(entry)}${isAbsent ? ' (started on a branch; not in the code above)' : ''}`;
   });
   const values = {
     question: textPart('your question', question, 0.2),

@@ -51,7 +51,7 @@ export async function takeTurn(
   const exchange = new Exchange(signal, say);
   let prepared: Prepared | undefined;
   try {
-    say('Reaching the model');
+    say('Connecting to the model');
     const model = await project.host.models.open(options.model ?? (await subject.planner()));
     prepared = await subject.prepare(turn.question, model, say);
     turn = { ...turn, model: model.name, searches: prepared.research?.searches ?? [] };

@@ -77,9 +77,9 @@ async function isBehindHead(job: Job): Promise<boolean> {
 /** How the tested code differs from the user's files, once they have begun to decide on hunks. */
 function hunkCaveats({ base, delivered, decisions }: Job, { undecided = [], conflicts = [] }: ResultTree) {
   const places = (hunks: Hunk[]) => listed(hunks.map(({ path, offset }) => `${path}:${offset + 1}`));
-  const hasBegun = delivered !== base.commit || Object.keys(decisions).length > 0;
+  const hasStarted = delivered !== base.commit || Object.keys(decisions).length > 0;
   return [
-    hasBegun &&
+    hasStarted &&
       undecided.length > 0 &&
       `The tests ran with ${counted(undecided.length, 'undecided hunk')} that your files lack: ${places(undecided)}.`,
     conflicts.length > 0 &&

@@ -11,13 +11,13 @@ const CENT = 0.01;
 /** Split any finer, a budget would stop every job part of the way. */
 const USEFUL_DOLLARS = 0.25;
 
-/** A task has one issue, which every run opens again. Undefined while its last job is under way. */
+/** A task has one issue, which every run opens again. Undefined while its last job is in progress. */
 function issueOfTask(project: Project, text: string): Issue | undefined {
   const { store, repository } = project;
   const draft = draftFromText(text);
   const issue = store.issues.withText(draft) ?? store.issues.add(draft);
-  const isOrdered = store.schedules.openOrders(repository.root).some(({ issueId }) => issueId === issue.id);
-  if (isOrdered || isUnderWay(newestJob(project, issue.id))) return undefined;
+  const isPlanned = store.schedules.unfinished(repository.root).some(({ issueId }) => issueId === issue.id);
+  if (isPlanned || isUnderWay(newestJob(project, issue.id))) return undefined;
   store.issues.save({ ...issue, status: 'open' });
   return issue;
 }
@@ -43,27 +43,27 @@ export function planRun(
   project: Project,
   schedule: Schedule,
   now: number,
-): { orders: ScheduledJob[]; summary: string } {
+): { planned: ScheduledJob[]; summary: string } {
   const { schedules } = project.store;
   const day = dayIn(schedule.timeZone, now);
   const left = schedule.dollarsADay - schedules.committed(schedule.id, day);
   if (left < CENT)
     return {
-      orders: [],
-      summary: `Skipped: the day’s $${schedule.dollarsADay.toFixed(2)} is spent, or set aside for its jobs.`,
+      planned: [],
+      summary: `Skipped: the day’s $${schedule.dollarsADay.toFixed(2)} is spent, or reserved for its jobs.`,
     };
   const issues = issuesFor(project, schedule, Math.max(1, Math.floor(left / USEFUL_DOLLARS)));
   if (issues.length === 0) {
     const isTask = schedule.work.kind === 'task';
     return {
-      orders: [],
-      summary: isTask ? 'Skipped: its last job is under way, or waits for you.' : 'No new issue matches.',
+      planned: [],
+      summary: isTask ? 'Skipped: its last job is in progress, or waits for you.' : 'No new issue matches.',
     };
   }
   const dollars = Math.min(project.host.settings().caps.dollars, left / issues.length);
   return {
-    orders: issues.map(({ id }) =>
-      schedules.place({ scheduleId: schedule.id, issueId: id, dollars, placedAt: now }, day),
+    planned: issues.map(({ id }) =>
+      schedules.add({ scheduleId: schedule.id, issueId: id, dollars, placedAt: now }, day),
     ),
     summary: `${counted(issues.length, 'job')} queued.`,
   };

@@ -6,10 +6,10 @@ import type { Project } from '../project';
 import { checkReachable, modelsForJob, startJob } from '../jobs/start';
 import { refreshIssue, isListed, loadIssues } from '../tracker/forge';
 import { planRun } from './plan-run';
-import { amend, dueAfter, listSchedules } from './schedules';
+import { updateSchedule, dueAfter, listSchedules } from './schedules';
 
 const MOST_PAGES = 10;
-/** After this long with no job, the process that placed an order is taken to have died. */
+/** After this long with no job, the process that planned one is taken to have died. */
 const ABANDONED_MILLISECONDS = 5 * 60_000;
 
 export interface ScheduleRun {
@@ -20,7 +20,7 @@ export interface ScheduleRun {
   problem?: string;
 }
 
-/** Gets the matching issues from the forge, if its list is on. It returns what went wrong, as stored ones will do. */
+/** Gets the matching issues from the forge, if its list is on. It returns what went wrong, since the stored issues can still be used. */
 async function fetchMatching(project: Project, { work }: Schedule): Promise<string | undefined> {
   const [remote] = work.kind === 'issues' ? await project.forge.remotes() : [];
   if (work.kind === 'task' || !remote || !isListed(project, remote)) return undefined;
@@ -32,16 +32,16 @@ async function fetchMatching(project: Project, { work }: Schedule): Promise<stri
   }
 }
 
-async function startOrders(project: Project, schedule: Schedule, orders: ScheduledJob[]) {
+async function startJobs(project: Project, schedule: Schedule, planned: ScheduledJob[]) {
   const { schedules } = project.store;
   const jobIds: string[] = [];
   let problem: string | undefined;
   let offline: string | undefined;
-  for (const { id, issueId, dollars } of orders) {
+  for (const { id, issueId, dollars } of planned) {
     try {
       offline ??= await refreshIssue(project, issueId);
       if (project.store.issues.get(issueId).status === 'closed') {
-        schedules.withdraw(id);
+        schedules.cancel(id);
         continue;
       }
       const job = await startJob(project, {
@@ -50,15 +50,15 @@ async function startOrders(project: Project, schedule: Schedule, orders: Schedul
         model: schedule.model,
         dollars,
         claim({ id: jobId }) {
-          if (!schedules.fill(id, jobId)) throw badInput('Another process has started this job.');
+          if (!schedules.assignJob(id, jobId)) throw badInput('Another process has started this job.');
         },
       });
       jobIds.push(job.id);
     } catch (error) {
-      if (schedules.withdraw(id)) problem = problemOf(error).message;
+      if (schedules.cancel(id)) problem = problemOf(error).message;
     }
   }
-  if (problem) amend(project, schedule.id, () => ({ problem }));
+  if (problem) updateSchedule(project, schedule.id, () => ({ problem }));
   return { jobIds, problem };
 }
 
@@ -74,20 +74,20 @@ async function run(
   const chain = await findChain(project, schedule.chain);
   await checkReachable(project, { chain, models: await modelsForJob(project, schedule.model) });
   const warning = await fetchMatching(project, schedule);
-  const planned = store.transaction(() => {
+  const claimed = store.transaction(() => {
     const stored = store.schedules.find(schedule.id);
     if (!stored || (dueAt !== undefined && stored.dueAt !== dueAt)) return undefined;
-    const { orders, summary } = planRun(project, stored, now);
+    const { planned, summary } = planRun(project, stored, now);
     const lastRun = { at: now, summary: [summary, warning].filter(Boolean).join(' ') };
     // Counted from now, so any number of missed times make one run.
     const next = isDue(stored, now) ? dueAfter(stored, now) : stored.dueAt;
     store.schedules.save(repository.root, { ...stored, dueAt: next, lastRun, problem: undefined });
-    return { stored, orders, summary: lastRun.summary };
+    return { stored, planned, summary: lastRun.summary };
   });
-  if (!planned) return undefined;
-  const started = await startOrders(project, planned.stored, planned.orders);
+  if (!claimed) return undefined;
+  const started = await startJobs(project, claimed.stored, claimed.planned);
   project.engine.changed();
-  return { schedule, summary: planned.summary, ...started };
+  return { schedule, summary: claimed.summary, ...started };
 }
 
 export const isDue = ({ dueAt }: Schedule, now = Date.now()) => dueAt !== undefined && dueAt <= now;
@@ -103,11 +103,11 @@ export async function runNow(project: Project, schedule: Schedule, now = Date.no
 export async function runDue(project: Project, now = Date.now()): Promise<ScheduleRun[]> {
   const runs: ScheduleRun[] = [];
   const abandoned = project.store.schedules
-    .openOrders(project.repository.root)
+    .unfinished(project.repository.root)
     .filter(({ jobId, placedAt }) => !jobId && placedAt + ABANDONED_MILLISECONDS < now);
   for (const schedule of listSchedules(project)) {
     const own = abandoned.filter(({ scheduleId }) => scheduleId === schedule.id);
-    await startOrders(project, schedule, own);
+    await startJobs(project, schedule, own);
     if (!isDue(schedule, now)) continue;
     try {
       const done = await run(project, schedule, now, schedule.dueAt);
@@ -116,7 +116,7 @@ export async function runDue(project: Project, now = Date.now()): Promise<Schedu
       const problem = problemOf(error).message;
       runs.push({ schedule, summary: 'It could not run, and stays due.', jobIds: [], problem });
       if (problem === schedule.problem) continue;
-      amend(project, schedule.id, () => ({ problem }));
+      updateSchedule(project, schedule.id, () => ({ problem }));
       project.engine.changed();
     }
   }

@@ -28,7 +28,7 @@ export const dueAfter = ({ cron, timeZone, paused }: ScheduleDraft, now: number)
 };
 
 /** Stores changes on top of what another process may have stored meanwhile. */
-export function amend(
+export function updateSchedule(
   { store, repository }: Project,
   id: string,
   change: (stored: Schedule) => Partial<Schedule>,
@@ -67,7 +67,7 @@ export async function saveSchedule(
 
 /** Times that pass during a pause are not caught up. */
 export function setPaused(project: Project, id: string, paused: boolean): void {
-  amend(project, id, (stored) =>
+  updateSchedule(project, id, (stored) =>
     stored.paused === paused ? {} : { paused, dueAt: dueAfter({ ...stored, paused }, Date.now()) },
   );
   project.engine.changed();
@@ -85,6 +85,6 @@ export const lastJobsOf = ({ store }: Project, scheduleId: string): Job[] =>
 /** The jobs that runs of one schedule, or of any, have started and not yet finished. */
 export const unfinishedScheduledJobs = ({ store, repository }: Project, only?: Schedule): Job[] =>
   store.schedules
-    .openOrders(repository.root)
+    .unfinished(repository.root)
     .filter(({ scheduleId }) => !only || scheduleId === only.id)
     .flatMap(({ jobId }) => (jobId && store.jobs.find(jobId)) || []);

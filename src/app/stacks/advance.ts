@@ -6,12 +6,12 @@ import type { Stack } from '../../domain/stack/stack';
 import { nextStep, type StackStep } from '../../domain/stack/steps';
 import { actOnJob } from '../jobs/act';
 import type { Project } from '../project';
-import { begin } from './begin';
-import { jobsOf, withStack } from './places';
-import { take } from './results';
+import { startEntry } from './start-entry';
+import { jobsOf, withStack } from './context';
+import { commitJobResult } from './results';
 import { supersede } from './supersede';
 
-/** A job that keeps being interrupted in one process has a cause that resuming will not mend. */
+/** A job that keeps being interrupted in one process has a cause that resuming will not fix. */
 const MOST_RESUMES = 3;
 const resumes = new Map<string, number>();
 
@@ -19,7 +19,7 @@ const resumes = new Map<string, number>();
 async function stepFor(project: Project, stack: Stack): Promise<StackStep | undefined> {
   const step = nextStep(stack, jobsOf(project, stack));
   let models: string[] = [];
-  if (step?.type === 'begin') models = Object.values(stack.models ?? {}).filter((model) => !agentOf(model));
+  if (step?.type === 'start') models = Object.values(stack.models ?? {}).filter((model) => !agentOf(model));
   if (step?.type === 'resume') {
     if ((resumes.get(step.job.id) ?? 0) >= MOST_RESUMES) return undefined;
     models = modelsOf(step.job);
@@ -28,13 +28,13 @@ async function stepFor(project: Project, stack: Stack): Promise<StackStep | unde
   return reachable.every(Boolean) ? step : undefined;
 }
 
-async function carryOut(project: Project, stack: Stack, step: StackStep): Promise<void> {
+async function perform(project: Project, stack: Stack, step: StackStep): Promise<void> {
   const stop = () => project.store.stacks.change(stack.id, () => ({ status: 'stopped' }));
   switch (step.type) {
-    case 'begin':
-      return begin(project, stack, step.entry);
-    case 'take':
-      return take(project, stack, step.entry, step.job);
+    case 'start':
+      return startEntry(project, stack, step.entry);
+    case 'commit':
+      return commitJobResult(project, stack, step.entry, step.job);
     case 'resume':
     case 'approve':
       if (step.type === 'resume') resumes.set(step.job.id, (resumes.get(step.job.id) ?? 0) + 1);
@@ -59,14 +59,14 @@ export async function advanceStack(project: Project, stackId: string): Promise<v
       // Another window may have taken the step while this one waited for the lock.
       const step = await stepFor(project, stack);
       if (!step) return;
-      await carryOut(project, stack, step).catch((error: unknown) =>
+      await perform(project, stack, step).catch((error: unknown) =>
         stacks.change(stackId, () => ({ status: 'stopped', problem: problemOf(error) })),
       );
     });
   }
 }
 
-/** From now on, moves this checkout's stacks on whenever anything changes, starting with what a reload cut off. */
+/** From now on, advances this checkout's stacks whenever anything changes, starting with what a reload cut off. */
 export function serveStacks(project: Project): void {
   const { store, repository, host } = project;
   let [busy, stale] = [false, false];
@@ -81,7 +81,7 @@ export function serveStacks(project: Project): void {
           if (status !== 'landed' && store.stacks.find(id)) await advanceStack(project, id);
       }
     } catch (error) {
-      host.log(`A stack could not go on: ${problemOf(error).message}`);
+      host.log(`A stack could not continue: ${problemOf(error).message}`);
     } finally {
       busy = false;
     }

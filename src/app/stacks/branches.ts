@@ -8,7 +8,7 @@ import { gitLocking } from '../../git/staging';
 
 export interface Branch {
   tip: string;
-  /** The checkout that stands on it, if one does. */
+  /** The checkout that has it checked out, if any. */
   checkedOutAt: string | undefined;
 }
 
@@ -51,7 +51,7 @@ export interface BranchMove {
 }
 
 /** Moving a branch under a checkout would change what that checkout shows as uncommitted. */
-export function checkFree(name: string, branch: Branch | undefined): void {
+export function checkNotCheckedOut(name: string, branch: Branch | undefined): void {
   if (!branch?.checkedOutAt) return;
   throw badInput(`${name} is checked out in ${branch.checkedOutAt}. Switch to another branch there first.`);
 }
@@ -61,7 +61,7 @@ export async function moveBranches(root: string, moves: BranchMove[]): Promise<v
   const commands = moves
     .filter(({ from, to }) => from?.tip !== to)
     .map(({ name, from, to }) => {
-      checkFree(name, from);
+      checkNotCheckedOut(name, from);
       if (!from) return `create refs/heads/${name} ${to ?? ''}\n`;
       return to ? `update refs/heads/${name} ${to} ${from.tip}\n` : `delete refs/heads/${name} ${from.tip}\n`;
     });

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { Codebase } from '../../codebase/codebase';
 import { withLock } from '../../platform/lock';
 import type { Job } from '../../domain/job/job';
-import { folderOf, worktreeOf, type StackHome } from './places';
+import { folderOf, worktreeOf, type StackContext } from './context';
 
 /**
  * The checkout's index knows nothing of what earlier entries created, so later ones search an index of their
@@ -11,24 +11,24 @@ import { folderOf, worktreeOf, type StackHome } from './places';
 export class StackIndexes {
   private readonly open = new Map<string, { codebase: Codebase; commit?: string }>();
 
-  constructor(private readonly home: StackHome) {}
+  constructor(private readonly context: StackContext) {}
 
   /** Undefined where the checkout's own index serves. */
   async of({ stack, base }: Job, signal: AbortSignal): Promise<Codebase | undefined> {
     if (!stack || stack.position === 1) return undefined;
-    const folder = folderOf(this.home, stack.id);
-    const worktree = worktreeOf(this.home, stack.id, 'indexed');
+    const folder = folderOf(this.context, stack.id);
+    const worktree = worktreeOf(this.context, stack.id, 'indexed');
     const index = this.open.get(stack.id) ?? {
       codebase: new Codebase({
         root: worktree.folder,
         indexFolder: path.join(folder, 'index'),
-        folders: () => this.home.host.settings().index.folders,
+        folders: () => this.context.host.settings().index.folders,
         embedder: () => Promise.resolve(undefined),
       }),
     };
     this.open.set(stack.id, index);
     await withLock(path.join(folder, 'indexed.lock'), signal, async () => {
-      if ((await worktree.head()) !== base.commit) await worktree.hold(base.commit);
+      if ((await worktree.head()) !== base.commit) await worktree.resetTo(base.commit);
       else if (index.commit === base.commit) return;
       await index.codebase.update({ signal });
       index.commit = base.commit;

@@ -2,7 +2,7 @@ import { nameOf, proofIn } from '../../domain/delivery';
 import { fullName, forgeTerms } from '../../domain/forge';
 import { badInput } from '../../domain/problem';
 import { redact } from '../../domain/redact';
-import type { BegunEntry, Published, Stack } from '../../domain/stack/stack';
+import type { StartedEntry, Published, Stack } from '../../domain/stack/stack';
 import { jobOf } from '../../domain/stack/steps';
 import type { Branches, Pull } from '../../forge/client';
 import { haveSameFiles, keepCommit } from '../../git/commits';
@@ -14,14 +14,14 @@ import { STALE_SECTION } from '../delivery/description';
 import { findDestination, type Destination } from '../delivery/destination';
 import { openPull, pullRequestFor } from '../delivery/publish';
 import type { Project } from '../project';
-import { messageFor } from './land';
-import { jobsOf, withStack, worktreeOf } from './places';
+import { messageFor } from './merge';
+import { jobsOf, withStack, worktreeOf } from './context';
 import { textOfTask, updatedText } from './pull-request-text';
 import { pushTask, type TaskChange } from './push-task';
-import { rehearseLanding, type Rehearsal } from './rehearse';
+import { planMerge, type MergePlan } from './plan-merge';
 import { markMerged } from './stacks';
 
-type Task = TaskChange & { entry: BegunEntry; position: number };
+type Task = TaskChange & { entry: StartedEntry; position: number };
 
 export interface StackDelivery {
   base?: string | undefined;
@@ -44,10 +44,12 @@ interface PushedTask {
 }
 
 /** The entries that change something. */
-async function tasksOf(project: Project, stack: Stack, { commits, preview }: Rehearsal): Promise<Task[]> {
-  const clash = preview.merges.slice(0, -1).find(({ conflicts }) => conflicts.length > 0);
-  if (clash)
-    throw badInput(`${clash.branch} conflicts with ${clash.into}. Mend that branch, or run its task again.`);
+async function tasksOf(project: Project, stack: Stack, { commits, preview }: MergePlan): Promise<Task[]> {
+  const conflict = preview.merges.slice(0, -1).find(({ conflicts }) => conflicts.length > 0);
+  if (conflict)
+    throw badInput(
+      `${conflict.branch} conflicts with ${conflict.into}. Edit that branch by hand, or run its task again.`,
+    );
   const tasks: Task[] = [];
   for (const [at, { id }] of stack.entries.entries()) {
     const own = commits.filter(({ entry }) => entry.id === id);
@@ -91,11 +93,11 @@ async function destinationOf(
   const { client, home } = destination;
   if (destination.needsFork)
     throw badInput(
-      `Stacked ${forgeTerms(client.server.kind).pullRequest}s need the right to push to ${fullName(home)}. Land the stack on a branch, and open one from that.`,
+      `Stacked ${forgeTerms(client.server.kind).pullRequest}s need the right to push to ${fullName(home)}. Merge the stack into a branch, and open one from that.`,
     );
   if (!(await contains(stack.checkout, destination.tip, start)))
     throw badInput(
-      `The stack began on commit ${start.slice(0, 7)}, which ${fullName(home)}:${destination.base} lacks. Push it first.`,
+      `The stack started on commit ${start.slice(0, 7)}, which ${fullName(home)}:${destination.base} lacks. Push it first.`,
     );
   return destination;
 }
@@ -170,7 +172,7 @@ async function publishTasks(context: DeliveryContext, tasks: Task[], start: stri
   const { checkout: root, id: stackId } = stack;
   const { client, home } = destination;
   const worktree = worktreeOf(project, stackId, 'landing');
-  // A try that was cut off may have left a merge unfinished there.
+  // An interrupted run may have left a merge unfinished there.
   await worktree.remove();
   const pushing = { root, stackId, worktree, end: await destination.farEnd(home) };
 
@@ -191,7 +193,7 @@ async function publishTasks(context: DeliveryContext, tasks: Task[], start: stri
     }
     if (existing?.state === 'closed')
       throw badInput(
-        `${nameOf(pullRequestFor(client, home, existing))} is closed. Reopen it, with its branch, or land the stack instead.`,
+        `${nameOf(pullRequestFor(client, home, existing))} is closed. Reopen it, with its branch, or merge the stack locally instead.`,
       );
 
     below = await pushTask(pushing, task, below, published, save);
@@ -208,12 +210,12 @@ async function publishTasks(context: DeliveryContext, tasks: Task[], start: stri
 /** Opens a pull request for each task, based on the one before; or brings them up to date. It can be repeated at any point. */
 export const deliverStack = (project: Project, stackId: string, { base, draft = false }: StackDelivery) =>
   withStack(project, stackId, async (stack): Promise<{ published: Published[]; cautions: string[] }> => {
-    const rehearsal = await rehearseLanding(project, stack);
-    const tasks = await tasksOf(project, stack, rehearsal);
+    const plan = await planMerge(project, stack);
+    const tasks = await tasksOf(project, stack, plan);
     if (tasks.length === 0) throw badInput('No task has changed anything.');
-    const destination = await destinationOf(project, stack, rehearsal.base, base);
+    const destination = await destinationOf(project, stack, plan.base, base);
     const context = { project, stack, destination, draft };
-    const { areAllMerged, cautions } = await publishTasks(context, tasks, rehearsal.base);
+    const { areAllMerged, cautions } = await publishTasks(context, tasks, plan.base);
     if (areAllMerged) await markMerged(project, stack);
 
     const { published = [] } = project.store.stacks.get(stackId);

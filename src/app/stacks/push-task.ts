@@ -38,11 +38,11 @@ export async function pushTask(
   const onBelow = await mergeTrees(root, from, below, to);
   if (onBelow.conflicts.length > 0)
     throw badInput(
-      `${branch} conflicts with the branch below it in ${listed(onBelow.conflicts)}. Mend its task, and merge that branch there.`,
+      `${branch} conflicts with the branch below it in ${listed(onBelow.conflicts)}. Edit its task by hand, and merge that branch there.`,
     );
   const carried = await commitTree(root, onBelow.tree, below, 'The whole change');
   const secrets = await filesWithNewSecrets(root, below, carried);
-  if (secrets.length > 0) throw badInput(explainSecrets(secrets, 'Mend that task'));
+  if (secrets.length > 0) throw badInput(explainSecrets(secrets, 'Edit that task by hand'));
 
   const remoteBranch = { root, jobId: stackId, branch, onto: below, carried };
   const { last, parent, tree, conflicts, tip } = await joinWithPushed(remoteBranch, end, { made, sent });
@@ -50,16 +50,16 @@ export async function pushTask(
     throw badInput(`The remote has a branch ${branch} already. Change the branchPattern setting.`);
   if (conflicts.length > 0)
     throw badInput(
-      `Someone has pushed to ${branch}, and its task conflicts with that in ${listed(conflicts)}. Mend the task to match.`,
+      `Someone has pushed to ${branch}, and its task conflicts with that in ${listed(conflicts)}. Edit the task by hand to match.`,
     );
   const hasBelow = await contains(root, parent, below);
   if (last !== sent) save({ sent: last });
   if (tip && hasBelow && (await haveSameFiles(root, tree, tip))) return tip;
 
-  await worktree.hold(parent);
-  const desk = { root, folder: worktree.folder };
-  if (!hasBelow) await beginMerge(desk, below);
-  const commit = await commitAsUser(desk, tree, message);
+  await worktree.resetTo(parent);
+  const context = { root, folder: worktree.folder };
+  if (!hasBelow) await beginMerge(context, below);
+  const commit = await commitAsUser(context, tree, message);
   await pushCommit(remoteBranch, end, { commit, carried }, save);
   return commit;
 }

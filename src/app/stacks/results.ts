@@ -1,16 +1,16 @@
 import type { Job } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
 import { entryIn } from '../../domain/stack/edit';
-import { hasBegun, titleOf, type BegunEntry, type Entry, type Stack } from '../../domain/stack/stack';
+import { hasStarted, titleOf, type StartedEntry, type Entry, type Stack } from '../../domain/stack/stack';
 import { commitTree, keepCommit, treeOf } from '../../git/commits';
 import { mergeTrees } from '../../git/merge';
 import { contains } from '../../git/repository';
 import { changedFiles, moveBranches, type Branch } from './branches';
 import type { Project } from '../project';
-import { branchesOfStack, worktreeOf } from './places';
+import { branchesOfStack, worktreeOf } from './context';
 
 /** Where an entry's work stands: on its branch, or if the user has deleted that, where it last did. */
-export const tipOf = ({ run }: BegunEntry, branches: Map<string, Branch>) =>
+export const tipOf = ({ run }: StartedEntry, branches: Map<string, Branch>) =>
   branches.get(run.branch)?.tip ?? run.result ?? run.base;
 
 export function changeEntry(
@@ -26,10 +26,10 @@ export function changeEntry(
 }
 
 /** Makes `commit` what the next entry builds on. */
-export async function adopt(
+export async function recordResult(
   project: Project,
   stack: Stack,
-  { id, run }: BegunEntry,
+  { id, run }: StartedEntry,
   commit: string,
 ): Promise<Stack> {
   await keepCommit(stack.checkout, stack.id, commit);
@@ -41,7 +41,12 @@ export const hasSuccessor = (stack: Stack, entryId: string) =>
   stack.entries[entryIn(stack, entryId).index + 1]?.run !== undefined;
 
 /** Puts a finished job's change on its entry's branch as one commit, on top of whatever the user has put there. */
-export async function take(project: Project, stack: Stack, entry: BegunEntry, job: Job): Promise<void> {
+export async function commitJobResult(
+  project: Project,
+  stack: Stack,
+  entry: StartedEntry,
+  job: Job,
+): Promise<void> {
   const { checkout } = stack;
   const { run } = entry;
   const branches = await branchesOfStack(stack);
@@ -49,7 +54,7 @@ export async function take(project: Project, stack: Stack, entry: BegunEntry, jo
   const { tree, conflicts } = await mergeTrees(checkout, run.taken ?? run.base, tip, job.work.head);
   if (conflicts.length > 0) {
     throw badInput(
-      `The job’s change conflicts with what was mended on ${run.branch}, in ${conflicts.join(', ')}. Go back to that task; both versions stay recoverable.`,
+      `The job’s change conflicts with what was edited by hand on ${run.branch}, in ${conflicts.join(', ')}. Go back to that task; both versions stay recoverable.`,
     );
   }
   const message = run.taken ? `Revise: ${titleOf(entry)}` : titleOf(entry);
@@ -60,21 +65,21 @@ export async function take(project: Project, stack: Stack, entry: BegunEntry, jo
 
   const taken = { ...entry, run: { ...run, taken: job.work.head } };
   if (hasSuccessor(stack, entry.id)) changeEntry(project, stack.id, entry.id, taken);
-  else await adopt(project, stack, taken, commit);
+  else await recordResult(project, stack, taken, commit);
   project.store.jobs.update(job, { status: 'done' });
 }
 
-/** Puts an entry's branch in the stack's worktree, and holds the stack until the user goes on. */
-export async function handOver(project: Project, stack: Stack, entry: BegunEntry): Promise<void> {
+/** Puts an entry's branch in the stack's worktree, and pauses the stack until the user continues. */
+export async function openForEditing(project: Project, stack: Stack, entry: StartedEntry): Promise<void> {
   const tip = tipOf(entry, await branchesOfStack(stack));
   await keepCommit(stack.checkout, stack.id, tip);
-  await takeLeftovers(project, stack);
+  await keepLateEdits(project, stack);
   await worktreeOf(project, stack.id, 'by-hand').open(entry.run.branch, tip);
   project.store.stacks.change(stack.id, () => ({ byHand: entry.id }));
 }
 
-/** The user may have gone on typing in the worktree after the stack took their work. That is kept as superseded. */
-export async function takeLeftovers(project: Project, stack: Stack): Promise<void> {
+/** The user may have kept typing in the worktree after the stack took their work. That is kept as superseded. */
+export async function keepLateEdits(project: Project, stack: Stack): Promise<void> {
   const worktree = worktreeOf(project, stack.id, 'by-hand');
   const commit = await worktree.collect('Left in the worktree');
   const base = stack.collected;
@@ -90,14 +95,14 @@ export async function takeLeftovers(project: Project, stack: Stack): Promise<voi
 }
 
 /** Puts the work that was done by hand on its entry's branch. Returns that entry and its branch's new tip. */
-export async function takeBack(
+export async function collectEdits(
   project: Project,
   stack: Stack,
-): Promise<{ entry: BegunEntry; tip: string } | undefined> {
-  const entry = stack.entries.filter(hasBegun).find(({ id }) => id === stack.byHand);
+): Promise<{ entry: StartedEntry; tip: string } | undefined> {
+  const entry = stack.entries.filter(hasStarted).find(({ id }) => id === stack.byHand);
   if (!entry) return undefined;
   const worktree = worktreeOf(project, stack.id, 'by-hand');
-  const message = entry.kind === 'pause' ? titleOf(entry) : `Mend: ${titleOf(entry)}`;
+  const message = entry.kind === 'pause' ? titleOf(entry) : `Edit: ${titleOf(entry)}`;
   const collected = await worktree.collect(message);
   // A deleted folder would still hold on to its branch.
   if (!collected) await worktree.remove();

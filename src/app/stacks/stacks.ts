@@ -2,14 +2,14 @@ import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Delivery } from '../../domain/delivery';
 import { edited, StackEdit } from '../../domain/stack/edit';
-import { hasBegun, Stack } from '../../domain/stack/stack';
+import { hasStarted, Stack } from '../../domain/stack/stack';
 import { forgetCommits } from '../../git/commits';
 import { moveBranches } from './branches';
 import { newId } from '../../store/columns';
 import { keepHandWork } from '../jobs/discard';
 import { deleteIssue } from '../tracker/issues';
 import type { Project } from '../project';
-import { branchesOfStack, folderOf, jobsOf, lockOf, withStack, worktreeOf } from './places';
+import { branchesOfStack, folderOf, jobsOf, lockOf, withStack, worktreeOf } from './context';
 
 /** A stack is stored from its first keystroke, which is what makes a draft survive a reload. */
 export function createStack({ store, repository, engine }: Project, edits: StackEdit[] = []): Stack {
@@ -32,7 +32,7 @@ export function editStack({ store, engine }: Project, stackId: string, edit: Sta
   return stack;
 }
 
-/** Removes what only a stack that is still under way needs. */
+/** Removes what only a stack that is still in progress needs. */
 async function removeCaches(project: Project, stackId: string): Promise<void> {
   await project.stackIndexes.release(stackId);
   for (const use of ['indexed', 'landing'] as const) await worktreeOf(project, stackId, use).remove();
@@ -56,7 +56,7 @@ export async function markMerged(
   await removeCaches(project, stack.id);
 }
 
-/** Removes it with its chat, jobs, branches and superseded work. A branch that the user stands on stays. */
+/** Removes it with its chat, jobs, branches and superseded work. A branch that the user has checked out stays. */
 export async function deleteStack(project: Project, stackId: string): Promise<void> {
   const { store } = project;
   await withStack(project, stackId, async (stack) => {
@@ -70,7 +70,7 @@ export async function deleteStack(project: Project, stackId: string): Promise<vo
     await rm(folderOf(project, stackId), { recursive: true, force: true, maxRetries: 3 });
     const branches = await branchesOfStack(stack);
     const moves = stack.entries
-      .filter(hasBegun)
+      .filter(hasStarted)
       .map(({ run }) => ({ name: run.branch, from: branches.get(run.branch), to: undefined }));
     await moveBranches(
       stack.checkout,

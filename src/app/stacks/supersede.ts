@@ -1,5 +1,5 @@
 import { badInput } from '../../domain/problem';
-import { hasBegun, titleOf, type Entry, type Stack, type Superseded } from '../../domain/stack/stack';
+import { hasStarted, titleOf, type Entry, type Stack, type Superseded } from '../../domain/stack/stack';
 import { isAtDelivery, jobOf } from '../../domain/stack/steps';
 import { actionsFor } from '../../engine/machine';
 import { keepCommit } from '../../git/commits';
@@ -8,10 +8,10 @@ import { moveBranches, type Branch } from './branches';
 import { newId } from '../../store/columns';
 import { cancel } from '../jobs/actions/running';
 import type { Project } from '../project';
-import { branchesOfStack, jobsOf } from './places';
+import { branchesOfStack, jobsOf } from './context';
 import { tipOf } from './results';
 
-function retire(project: Project, jobId: string): void {
+function closeJob(project: Project, jobId: string): void {
   const { store } = project;
   store.transaction(() => {
     const job = store.jobs.find(jobId);
@@ -23,15 +23,15 @@ function retire(project: Project, jobId: string): void {
 }
 
 /** A task is done again by a model. Nobody wants to do a pause's work again, so that is remembered. */
-function notBegun(entry: Entry, branches: Map<string, Branch>): Entry {
-  if (entry.kind === 'task' || !hasBegun(entry)) return { ...entry, run: undefined };
+function notStarted(entry: Entry, branches: Map<string, Branch>): Entry {
+  if (entry.kind === 'task' || !hasStarted(entry)) return { ...entry, run: undefined };
   const earlier = { base: entry.run.base, commit: tipOf(entry, branches) };
   return { ...entry, run: undefined, earlier: earlier.commit === earlier.base ? undefined : earlier };
 }
 
 /** Takes the work of the entries from `index` on out of the stack. Their jobs stay, and their commits are kept. */
 export async function supersede(project: Project, stack: Stack, index: number): Promise<void> {
-  const entries = stack.entries.slice(index).filter(hasBegun);
+  const entries = stack.entries.slice(index).filter(hasStarted);
   const branches = await branchesOfStack(stack);
   const jobs = jobsOf(project, stack);
   const records = entries.flatMap((entry): Superseded[] => {
@@ -49,9 +49,9 @@ export async function supersede(project: Project, stack: Stack, index: number): 
     entries.map(({ run }) => ({ name: run.branch, from: branches.get(run.branch), to: undefined })),
   );
   project.store.transaction(() => {
-    for (const { run } of entries) if (run.jobId) retire(project, run.jobId);
+    for (const { run } of entries) if (run.jobId) closeJob(project, run.jobId);
     project.store.stacks.change(stack.id, (now) => ({
-      entries: now.entries.map((entry, at) => (at < index ? entry : notBegun(entry, branches))),
+      entries: now.entries.map((entry, at) => (at < index ? entry : notStarted(entry, branches))),
       superseded: [...now.superseded, ...records],
       base: index === 0 ? undefined : now.base,
     }));

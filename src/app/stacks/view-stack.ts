@@ -1,21 +1,21 @@
 import type { Job } from '../../domain/job/job';
 import { totalUsage } from '../../domain/model';
-import { hasBegun, isTooLarge, nameOf, type Entry, type Stack } from '../../domain/stack/stack';
-import { isAtDelivery, isSettled, jobOf, objectionTo, type StackJobs } from '../../domain/stack/steps';
+import { hasStarted, isTooLarge, nameOf, type Entry, type Stack } from '../../domain/stack/stack';
+import { isAtDelivery, isFinished, jobOf, reasonToHold, type StackJobs } from '../../domain/stack/steps';
 import type { EntryView, StackState, StackView } from '../../protocol/stack-view';
 import { openTestChanges } from '../../domain/proof/verdict';
 import { treeOf } from '../../git/commits';
 import { changedFiles, type Branch } from './branches';
 import { freshnessReader } from '../jobs/freshness';
 import type { Project } from '../project';
-import { branchesOfStack, jobsOf, worktreeOf } from './places';
+import { branchesOfStack, jobsOf, worktreeOf } from './context';
 import { hasSuccessor, tipOf } from './results';
 
 function stateOfEntry(stack: Stack, entry: Entry, job: Job | undefined): EntryView['state'] {
   if (entry.id === stack.byHand) return 'by-hand';
   if (!entry.run) return 'ahead';
-  if (isSettled(entry, job)) return 'done';
-  if (job && isAtDelivery(job)) return objectionTo(job) ? 'held' : 'working';
+  if (isFinished(entry, job)) return 'done';
+  if (job && isAtDelivery(job)) return reasonToHold(job) ? 'held' : 'working';
   if (job?.status === 'waiting') return 'waiting';
   return job?.status === 'queued' || job?.status === 'running' ? 'working' : 'stopped';
 }
@@ -39,8 +39,8 @@ async function viewEntry(
 ): Promise<EntryView> {
   const { checkout } = stack;
   const state = stateOfEntry(stack, entry, job);
-  const view = { ...entry, state, isAhead: false, isMended: false, isTooLarge: false };
-  if (!hasBegun(entry)) return view;
+  const view = { ...entry, state, isAhead: false, isEditedByHand: false, isTooLarge: false };
+  if (!hasStarted(entry)) return view;
   const { run } = entry;
   const tip = job && state === 'held' ? job.work.head : tipOf(entry, branches);
   const hasMoved = tip !== (run.result ?? run.base);
@@ -62,9 +62,9 @@ async function viewEntry(
       proofIsStale: (await freshnessReader(project)(job)).isStale,
       review: job.work.review,
     },
-    reason: job && (state === 'held' ? objectionTo(job) : job.problem?.message),
+    reason: job && (state === 'held' ? reasonToHold(job) : job.problem?.message),
     isAhead: state === 'done' && hasMoved && hasSuccessor(stack, entry.id),
-    isMended: trees[0] !== trees[1],
+    isEditedByHand: trees[0] !== trees[1],
     isTooLarge: isTooLarge(files),
   };
 }
@@ -77,7 +77,7 @@ export async function viewStack(project: Project, stackId: string): Promise<Stac
   const usage = totalUsage(
     [...jobIds].flatMap((id) => store.attempts.list(id)).map((attempt) => attempt.usage),
   );
-  // Landing has merged the branches into one another, so they no longer show each entry's own work.
+  // Merging has moved the branches onto one commit, so they no longer show each entry's own work.
   const branches = stack.status === 'landed' ? new Map<string, Branch>() : await branchesOfStack(stack);
   return {
     ...stack,
@@ -97,16 +97,16 @@ export interface StackRow {
   done: number;
   total: number;
   /** What it needs the user for, unless that is a job's gate, which the job announces itself. */
-  news: string | undefined;
+  notice: string | undefined;
 }
 
-function newsOf(stack: Stack, jobs: StackJobs, state: StackState): string | undefined {
+function noticeOf(stack: Stack, jobs: StackJobs, state: StackState): string | undefined {
   const states = stack.entries.map((entry) => stateOfEntry(stack, entry, jobOf(jobs, entry)));
   const [byHand, held] = [states.indexOf('by-hand'), states.indexOf('held')];
   if (stack.problem) return stack.problem.message;
-  if (byHand >= 0) return `Task ${byHand + 1} waits for your work by hand.`;
-  if (held >= 0) return `Task ${held + 1} needs your word before the rest builds on it.`;
-  return state === 'ready' ? 'Every task has finished, and it is ready to land.' : undefined;
+  if (byHand >= 0) return 'It is paused for your work.';
+  if (held >= 0) return `Task ${held + 1} needs your decision before the rest builds on it.`;
+  return state === 'ready' ? 'Every task has finished, and it is ready to merge.' : undefined;
 }
 
 /** Newest first. It asks git nothing, so it can be called at every change. */
@@ -114,8 +114,15 @@ export function listStacks(project: Project): StackRow[] {
   return project.store.stacks.list(project.repository.root).map((stack) => {
     const { id, entries, status } = stack;
     const jobs = status === 'landed' ? new Map<string, Job>() : jobsOf(project, stack);
-    const done = entries.filter((entry) => isSettled(entry, jobOf(jobs, entry))).length;
+    const done = entries.filter((entry) => isFinished(entry, jobOf(jobs, entry))).length;
     const state = stateOf(stack, jobs);
-    return { id, name: nameOf(stack), state, done, total: entries.length, news: newsOf(stack, jobs, state) };
+    return {
+      id,
+      name: nameOf(stack),
+      state,
+      done,
+      total: entries.length,
+      notice: noticeOf(stack, jobs, state),
+    };
   });
 }

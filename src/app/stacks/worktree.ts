@@ -4,7 +4,7 @@ import { git } from '../../git/run';
 import { snapshotForCommit } from '../../git/snapshot';
 import { Worktree } from '../../git/worktree';
 
-/** A checkout of a stack's own: where the user works by hand, where it is indexed, or where it is landed from. */
+/** A checkout of a stack's own: where the user works by hand, where it is indexed, or where it is merged from. */
 export class StackWorktree {
   constructor(
     private readonly root: string,
@@ -12,13 +12,13 @@ export class StackWorktree {
     private readonly stackId: string,
   ) {}
 
-  /** Stands on `branch`, which is at `commit`. Returns the ref that holds what lay there unsaved, if anything did. */
+  /** Checks out `branch`, which is at `commit`. Returns the ref that holds what was uncommitted there, if anything did. */
   open(branch: string, commit: string): Promise<string | undefined> {
     return this.on(branch).moveTo(commit);
   }
 
-  /** Holds exactly `commit`, on no branch. What lay there is dropped. */
-  async hold(commit: string): Promise<void> {
+  /** Checks out `commit`, detached. Uncommitted changes are dropped. */
+  async resetTo(commit: string): Promise<void> {
     await ((await this.head()) ? this.on('').visit(commit) : this.on('').create(commit));
   }
 
@@ -26,7 +26,7 @@ export class StackWorktree {
     return this.on('').head();
   }
 
-  /** Commits what the user left uncommitted, and lets go of the branch. Undefined if the folder is gone. */
+  /** Commits what the user left uncommitted, and detaches HEAD. Undefined if the folder is gone. */
   async collect(message: string): Promise<string | undefined> {
     const head = await this.head();
     if (!head) return undefined;
@@ -36,7 +36,7 @@ export class StackWorktree {
     const commit =
       tree === (await treeOf(this.folder, head)) ? head : await commitTree(this.folder, tree, head, message);
     await keepCommit(this.root, this.stackId, commit);
-    // No file is written, so a save that lands just now is not lost.
+    // No file is written, so a save that happens just now is not lost.
     await git(this.folder, ['update-ref', '--no-deref', 'HEAD', commit]);
     await git(this.folder, ['reset', '-q']);
     return commit;

@@ -89,8 +89,8 @@ export class SuiteRun {
   /** A run with less time would most likely be cut off, and then cost a run on the base too. */
   private get shortestRun(): number {
     const { start = 0, perFile = 0 } = this.pace ?? {};
-    const hasBegun = this.done.length > 2;
-    return Math.max(SHORTEST_RUN, hasBegun ? 2 * (start + perFile) : 0);
+    const hasStarted = this.done.length > 2;
+    return Math.max(SHORTEST_RUN, hasStarted ? 2 * (start + perFile) : 0);
   }
 
   private get left(): number {

@@ -2,7 +2,7 @@ import PQueue from 'p-queue';
 import { findChain } from '../../app/chains/chains';
 import { freshnessReader, type Freshness } from '../../app/jobs/freshness';
 import type { Project } from '../../app/project';
-import { finishJob } from '../../app/schedules/attend';
+import { finishJob } from '../../app/schedules/advance';
 import { isDue, runDue, runNow } from '../../app/schedules/run';
 import {
   unfinishedScheduledJobs,

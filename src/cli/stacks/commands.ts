@@ -3,7 +3,7 @@ import { ask as askChat } from '../../app/chat/ask';
 import type { Project } from '../../app/project';
 import { actOnStack } from '../../app/stacks/act-on-stack';
 import { advanceStack } from '../../app/stacks/advance';
-import { landStack, previewStack } from '../../app/stacks/land';
+import { mergeStack, previewStackMerge } from '../../app/stacks/merge';
 import { deliverStack, type StackDelivery } from '../../app/stacks/pull-requests';
 import { getStack, createStack, deleteStack, editStack } from '../../app/stacks/stacks';
 import { recoverWork } from '../../app/stacks/supersede';
@@ -16,7 +16,7 @@ import { titleOf } from '../../domain/stack/stack';
 import { readTasks } from '../../domain/stack/tasks-text';
 import type { StackAction, StackView } from '../../protocol/stack-view';
 import { answerInTerminal } from '../answer';
-import { describeLanding, stackResult } from './describe';
+import { describeMerge, stackResult } from './describe';
 import { prepareModel } from '../downloads';
 import { runThroughGates } from '../drive';
 import type { CommonOptions } from '../host';
@@ -92,7 +92,7 @@ async function prepare(project: Project, stackId: string, options: RunOptions) {
   return model;
 }
 
-/** Runs one job after another, until the stack is through or one of them gets no further. */
+/** Runs one job after another, until the stack has finished or one of them gets no further. */
 async function runJobs(project: Project, stackId: string, yes: boolean): Promise<StackView> {
   const tried = new Set<string>();
   for (;;) {
@@ -101,10 +101,7 @@ async function runJobs(project: Project, stackId: string, yes: boolean): Promise
     const entry = view.entries.find(({ state }) => state === 'working' || state === 'waiting');
     if (!entry?.job || tried.has(entry.job.id)) return view;
     tried.add(entry.job.id);
-    say(
-      `\nTask ${view.entries.indexOf(entry) + 1} of ${view.entries.length}: ${titleOf(entry)}`,
-      colours.bold,
-    );
+    say(`\nTask ${view.entries.indexOf(entry) + 1}: ${titleOf(entry)}`, colours.bold);
     await runThroughGates(project, entry.job.id, yes);
   }
 }
@@ -114,11 +111,11 @@ export const run = (stackId: string, options: RunOptions): Promise<Result> =>
     const model = await prepare(project, stackId, options);
     if (options.keep) {
       const held = (await viewStack(project, stackId)).entries.find(({ state }) => state === 'held');
-      if (!held) throw badInput('No task of this stack is held, so there is nothing for --keep to keep.');
+      if (!held) throw badInput('No task of this stack is on hold, so there is nothing for --keep to keep.');
       await actOnStack(project, stackId, { type: 'keep', entryId: held.id });
     }
     const action: StackAction = options.from
-      ? { type: 'runOnFrom', entryId: entryAt(project, stackId, options.from) }
+      ? { type: 'rerunAfter', entryId: entryAt(project, stackId, options.from) }
       : { type: 'run' };
     await actOnStack(project, stackId, action, model);
     const view = await runJobs(project, stackId, options.yes ?? false);
@@ -147,9 +144,9 @@ export async function back(
   });
 }
 
-export const mend = (stackId: string, position: string, options: CommonOptions): Promise<Result> =>
+export const editByHand = (stackId: string, position: string, options: CommonOptions): Promise<Result> =>
   withProject(options, async (project) => {
-    await actOnStack(project, stackId, { type: 'mend', entryId: entryAt(project, stackId, position) });
+    await actOnStack(project, stackId, { type: 'editByHand', entryId: entryAt(project, stackId, position) });
     return shown(project, stackId);
   });
 
@@ -167,19 +164,17 @@ export const recover = (stackId: string, workId: string, options: CommonOptions)
 
 /** Returns the key of the preview that was agreed to. */
 async function askAboutWarnings(project: Project, stackId: string): Promise<string> {
-  const { warnings, obstacles, key } = await previewStack(project, stackId);
+  const { warnings, obstacles, key } = await previewStackMerge(project, stackId);
   if (warnings.length === 0 || obstacles.length > 0) return key;
   say(warnings.join('\n'), colours.yellow);
-  await confirmOrCancel('Land it all the same?');
+  await confirmOrCancel('Merge it anyway?');
   return key;
 }
 
 async function refuseFailing(project: Project, stackId: string, verb: string): Promise<void> {
   const failing = (await viewStack(project, stackId)).entries.findIndex(({ job }) => job?.proof === 'failed');
   if (failing >= 0)
-    throw failure(
-      `The tests failed on task ${failing + 1}. To ${verb} it all the same, add --allow-failing.`,
-    );
+    throw failure(`The tests failed on task ${failing + 1}. To ${verb} it anyway, add --allow-failing.`);
 }
 
 export const deliver = (
@@ -205,24 +200,24 @@ export const deliver = (
     };
   });
 
-export const land = (
+export const merge = (
   stackId: string,
   options: CommonOptions & { preview?: boolean; squash?: boolean; allowFailing?: boolean; yes?: boolean },
 ): Promise<Result> =>
   withProject(options, async (project) => {
     const landed = !options.preview;
-    if (landed && !options.allowFailing) await refuseFailing(project, stackId, 'land');
+    if (landed && !options.allowFailing) await refuseFailing(project, stackId, 'merge');
     const seen = landed && canPrompt() && !options.yes ? await askAboutWarnings(project, stackId) : undefined;
-    const landing = await (landed
-      ? landStack(project, stackId, options.squash ? 'squash' : 'merge', seen)
-      : previewStack(project, stackId));
-    const { merges, paths, obstacles, warnings } = landing;
+    const preview = await (landed
+      ? mergeStack(project, stackId, options.squash ? 'squash' : 'merge', seen)
+      : previewStackMerge(project, stackId));
+    const { merges, paths, obstacles, warnings } = preview;
     const isBlocked = obstacles.length > 0 || merges.some(({ conflicts }) => conflicts.length > 0);
     return {
       json: { stack: stackId, landed, merges, paths, obstacles, warnings },
       text: lines([
-        ...describeLanding(landed && options.squash ? { ...landing, merges: [] } : landing),
-        landed ? `Landed on ${merges.at(-1)?.into ?? ''}.` : 'Nothing was changed.',
+        ...describeMerge(landed && options.squash ? { ...preview, merges: [] } : preview),
+        landed ? `Merged into ${merges.at(-1)?.into ?? ''}.` : 'Nothing was changed.',
       ]),
       exitCode: isBlocked ? EXIT.failed : EXIT.done,
     };
@@ -243,6 +238,6 @@ export const remove = (stackId: string, options: CommonOptions): Promise<Result>
     await deleteStack(project, stackId);
     return {
       json: { stack: stackId },
-      text: lines([`Stack ${stackId} is gone, with its jobs and branches.`]),
+      text: lines([`Stack ${stackId} is deleted, with its jobs and branches.`]),
     };
   });

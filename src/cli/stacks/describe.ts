@@ -2,7 +2,7 @@ import { nameOf, titleOf } from '../../domain/stack/stack';
 import {
   STACK_STATE_NAMES,
   type EntryView,
-  type StackLanding,
+  type StackMergePreview,
   type StackView,
 } from '../../protocol/stack-view';
 import type { Result } from '../result';
@@ -22,7 +22,7 @@ function describeEntry(entry: EntryView, index: number): string[] {
     facts.filter(Boolean).join(', '),
     reason,
     entry.isTooLarge && 'Too large to review easily. Consider going back and splitting it.',
-    entry.isMended && 'Mended by hand after its proof.',
+    entry.isEditedByHand && 'Edited by hand after its proof.',
     entry.isAhead && `Later tasks lack its newest change. Run them again with --from ${index + 1}.`,
   ];
   return [
@@ -31,11 +31,11 @@ function describeEntry(entry: EntryView, index: number): string[] {
   ];
 }
 
-function nextWords({ id, state, entries, byHand, worktree, problem }: StackView): string[] {
+function nextCommands({ id, state, entries, byHand, worktree, problem }: StackView): string[] {
   const run = `fixwright stack run ${id}`;
-  if (problem) return [problem.message, `Go on with: ${run}`];
-  if (byHand) return [`Work by hand in ${worktree}`, `Then go on with: ${run}`];
-  if (state === 'ready') return [`Land it with: fixwright stack land ${id}`];
+  if (problem) return [problem.message, `To continue, run: ${run}`];
+  if (byHand) return [`Work by hand in ${worktree}`, `Then run: ${run}`];
+  if (state === 'ready') return [`Merge it with: fixwright stack land ${id}`];
   const held = entries.findIndex((entry) => entry.state === 'held');
   if (held >= 0)
     return [
@@ -43,12 +43,12 @@ function nextWords({ id, state, entries, byHand, worktree, problem }: StackView)
         ? [`See its changes to tests with: fixwright resume ${entries[held].job.id}`]
         : []),
       `Ask for changes with: fixwright resume ${entries[held]?.job?.id ?? ''} --request-changes TEXT`,
-      `Mend it by hand with: fixwright stack mend ${id} ${held + 1}`,
+      `Edit it by hand with: fixwright stack mend ${id} ${held + 1}`,
       `Build on it anyway with: ${run} --keep`,
       `Or redo it with: fixwright stack back ${id} ${held + 1}`,
     ];
   const job = entries.find((entry) => entry.state === 'waiting')?.job;
-  if (job) return [`See what it waits for with: fixwright resume ${job.id}`, `Then go on with: ${run}`];
+  if (job) return [`See what it waits for with: fixwright resume ${job.id}`, `Then run: ${run}`];
   return state === 'landed' ? [] : [`Run it with: ${run}`];
 }
 
@@ -83,12 +83,12 @@ export function stackResult(view: StackView): Result {
       ...view.entries.flatMap(describeEntry),
       ...superseded.map((work) => `Superseded ${work.id}: ${work.title} (${work.branch})`),
       ...(superseded.length > 0 ? [`Get any of it back with: fixwright stack recover ${id} WORK`] : []),
-      ...nextWords(view),
+      ...nextCommands(view),
     ]),
   };
 }
 
-export const describeLanding = ({ merges, obstacles, warnings }: StackLanding) => [
+export const describeMerge = ({ merges, obstacles, warnings }: StackMergePreview) => [
   ...merges.map(
     ({ branch, into, conflicts }) =>
       `${branch} into ${into}${conflicts.length > 0 ? `: conflicts in ${conflicts.join(', ')}` : ''}`,

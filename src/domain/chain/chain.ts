@@ -53,7 +53,7 @@ export function agentOf(model: ModelName | undefined): string | undefined {
   return named?.provider === AGENT_PROVIDER ? named.name : undefined;
 }
 
-function* placeFaults({ id, role }: Step, earlier: Step[]): Generator<string> {
+function* placeProblems({ id, role }: Step, earlier: Step[]): Generator<string> {
   const follows = (other: StepRole) => earlier.some((step) => step.role === other);
   if (earlier.some((step) => step.id === id)) yield `Two steps are named "${id}". Rename one.`;
   if (role === 'planner' && earlier.length > 0)
@@ -64,7 +64,7 @@ function* placeFaults({ id, role }: Step, earlier: Step[]): Generator<string> {
   if (judges(role) && !follows('coder')) yield `Step "${id}" has no change to judge. Put a coder before it.`;
 }
 
-function* loopFaults({ id, role, loopTo }: Step, earlier: Step[], all: Step[]): Generator<string> {
+function* loopProblems({ id, role, loopTo }: Step, earlier: Step[], all: Step[]): Generator<string> {
   if (loopTo === undefined) return;
   const loops = `Step "${id}" loops to "${loopTo}"`;
   const target = earlier.find((step) => step.id === loopTo);
@@ -75,7 +75,7 @@ function* loopFaults({ id, role, loopTo }: Step, earlier: Step[], all: Step[]): 
   else if (target.role !== 'coder') yield `${loops}, but only a coder can take work back.`;
 }
 
-function* fieldFaults({ id, role, model, prompt, readOnly }: Step): Generator<string> {
+function* fieldProblems({ id, role, model, prompt, readOnly }: Step): Generator<string> {
   if (role === 'verify' && (model ?? prompt) !== undefined)
     yield `Step "${id}" only runs tests, so it takes no model or prompt.`;
   if (readOnly && writes(role)) yield `Step "${id}" is a ${role}, which cannot be read-only.`;
@@ -103,8 +103,12 @@ export const Chain = JobChain.superRefine(({ steps }, context) => {
   }
   steps.forEach((step, index) => {
     const earlier = steps.slice(0, index);
-    const faults = [...placeFaults(step, earlier), ...loopFaults(step, earlier, steps), ...fieldFaults(step)];
-    for (const message of faults) context.addIssue({ code: 'custom', message, path: ['steps', index] });
+    const problems = [
+      ...placeProblems(step, earlier),
+      ...loopProblems(step, earlier, steps),
+      ...fieldProblems(step),
+    ];
+    for (const message of problems) context.addIssue({ code: 'custom', message, path: ['steps', index] });
   });
 });
 export type Chain = z.infer<typeof Chain>;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Chain, Step } from './chain';
 
 export interface ChainProblem {
-  /** The index of the step at fault, unless the whole chain is. */
+  /** The index of the step, unless the problem is with the whole chain. */
   step?: number;
   message: string;
 }
@@ -27,22 +27,22 @@ function describe(issue: z.core.$ZodIssue, inStep: boolean): string {
   return `${issue.message}${typeof field === 'string' ? ` for "${field}"` : ''}.`;
 }
 
-/** Checks a chain before it is saved or run. Each fault names its step. */
-export function checkChain(value: unknown): { chain?: Chain; faults: ChainProblem[] } {
+/** Checks a chain before it is saved or run. Each problem names its step. */
+export function checkChain(value: unknown): { chain?: Chain; problems: ChainProblem[] } {
   const { data, error } = Chain.safeParse(value);
   const named = Named.safeParse(value).data?.steps ?? [];
-  const faults = (error?.issues ?? []).map((issue): ChainProblem => {
+  const problems = (error?.issues ?? []).map((issue): ChainProblem => {
     const step = issue.path[1];
     if (typeof step !== 'number') return { message: describe(issue, false) };
     if (issue.code === 'custom') return { step, message: issue.message };
     const id = named[step]?.id.slice(0, 40);
     return { step, message: `Step ${id ? `"${id}"` : step + 1}: ${describe(issue, true)}` };
   });
-  return { chain: data, faults };
+  return { chain: data, problems };
 }
 
-export const describeChainProblems = (faults: ChainProblem[]): string =>
-  faults
+export const describeChainProblems = (problems: ChainProblem[]): string =>
+  problems
     .slice(0, 5)
     .map(({ message }) => message)
     .join(' ');

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { MAX_ISSUE_CHARACTERS } from '../issues/issue';
 import { badInput } from '../problem';
-import { EntryDraft, hasBegun, MAX_ENTRIES, type Entry, type Stack } from './stack';
+import { EntryDraft, hasStarted, MAX_ENTRIES, type Entry, type Stack } from './stack';
 import { readTasks } from './tasks-text';
 
 const Text = z.string().max(MAX_ISSUE_CHARACTERS, 'The task is too long. Shorten its logs.');
@@ -38,8 +38,8 @@ export function entryIn(stack: Stack, entryId: string): { entry: Entry; index: n
 
 function editable(stack: Stack, entryId: string) {
   const found = entryIn(stack, entryId);
-  if (hasBegun(found.entry))
-    throw badInput(`Task ${found.index + 1} has begun. Go back to it before you change the list there.`);
+  if (hasStarted(found.entry))
+    throw badInput(`Task ${found.index + 1} has started. Go back to it before you change the list there.`);
   return found;
 }
 
@@ -51,7 +51,7 @@ function inserted(stack: Stack, added: Entry[], before?: string): Stack {
 }
 
 export function edited(stack: Stack, edit: StackEdit, newId: () => string): Stack {
-  if (stack.status === 'landed') throw badInput('This stack has landed. Start another for more tasks.');
+  if (stack.status === 'landed') throw badInput('This stack is merged. Start another for more tasks.');
   const withIds = (drafts: EntryDraft[]) => drafts.map((draft) => ({ ...draft, id: newId() }));
   switch (edit.type) {
     case 'configure': {

@@ -32,7 +32,7 @@ export const Entry = EntryDraft.extend({
   issueId: z.string().optional(),
   /** What was done by hand at this pause before it was superseded. */
   earlier: z.object({ base: z.string(), commit: z.string() }).optional(),
-  /** Present once it has begun. Entries begin in order. */
+  /** Present once it has started. Entries start in order. */
   run: z
     .object({
       branch: z.string(),
@@ -40,7 +40,7 @@ export const Entry = EntryDraft.extend({
       jobId: z.string().optional(),
       /** The job's commit whose change is on the branch. */
       taken: z.string().optional(),
-      /** The commit that the next entry builds on. A branch that stands elsewhere was mended. */
+      /** The commit that the next entry builds on. A branch that stands elsewhere was edited by hand. */
       result: z.string().optional(),
       files: z.array(ChangedFile).default([]),
     })
@@ -48,7 +48,7 @@ export const Entry = EntryDraft.extend({
 });
 export type Entry = z.infer<typeof Entry>;
 export type EntryRun = NonNullable<Entry['run']>;
-export type BegunEntry = Entry & { run: EntryRun };
+export type StartedEntry = Entry & { run: EntryRun };
 
 /** Work that going back took out of the stack. Its commits are kept for as long as the stack is. */
 export const Superseded = z.object({
@@ -89,7 +89,7 @@ export const Stack = z.object({
   entries: z.array(Entry),
   /** `running`: the next entry starts as soon as it can. */
   status: z.enum(['stopped', 'running', 'landed']),
-  /** Fixed when the first entry begins: the user's HEAD, its branch, and the stem of the numbered branches. */
+  /** Fixed when the first entry starts: the user's HEAD, its branch, and the stem of the numbered branches. */
   base: z.object({ commit: z.string(), branch: z.string().optional(), stem: z.string() }).optional(),
   /** Those of whoever last ran it, so that it does not matter which window starts an entry. */
   models: z.record(ChatRole, ModelName).optional(),
@@ -111,7 +111,7 @@ export const Stack = z.object({
 });
 export type Stack = z.infer<typeof Stack>;
 
-export const hasBegun = (entry: Entry): entry is BegunEntry => entry.run !== undefined;
+export const hasStarted = (entry: Entry): entry is StartedEntry => entry.run !== undefined;
 
 export function titleOf({ kind, text }: EntryDraft): string {
   const first = text.trim().split('\n', 1)[0] ?? '';
@@ -121,6 +121,14 @@ export function titleOf({ kind, text }: EntryDraft): string {
 export function nameOf({ name, entries }: Pick<Stack, 'name' | 'entries'>): string {
   const first = entries.find(({ kind, text }) => kind === 'task' && text.trim());
   return name.trim() || (first ? titleOf(first) : 'New stack');
+}
+
+/** A pause is not a task, so it is not counted. */
+export function describeFinished(entries: readonly EntryDraft[]): string {
+  const tasks = entries.filter(({ kind }) => kind === 'task').length;
+  if (tasks === 0) return 'Your work is committed.';
+  if (tasks === 1) return 'The task has finished.';
+  return `${tasks === 2 ? 'Both' : `All ${tasks}`} tasks have finished.`;
 }
 
 export const EASY_TO_REVIEW = { lines: 400, files: 15 };

@@ -1,7 +1,7 @@
 import type { JobActionType } from '../job/action';
 import type { Job } from '../job/job';
 import { openTestChanges } from '../proof/verdict';
-import { hasBegun, type BegunEntry, type Entry, type Stack } from './stack';
+import { hasStarted, type StartedEntry, type Entry, type Stack } from './stack';
 
 /** The jobs of a stack's entries, by id. One that was discarded is absent. */
 export type StackJobs = ReadonlyMap<string, Job>;
@@ -10,7 +10,7 @@ export const jobOf = (jobs: StackJobs, { run }: Entry) => (run?.jobId ? jobs.get
 
 export const isAtDelivery = ({ status }: Job) => status === 'ready' || status === 'done';
 
-/** All else would deliver a job by itself or take its base away, and a stack's job builds on work that has not landed. */
+/** All else would deliver a job by itself or take its base away, and a stack's job builds on work that is not merged yet. */
 const ACTIONS_IN_A_STACK: readonly JobActionType[] = [
   ...(['answer', 'pickFiles', 'relocate', 'approve', 'reject', 'editPlan', 'replan', 'widen'] as const),
   ...(['permit', 'instruct'] as const),
@@ -21,8 +21,8 @@ const ACTIONS_IN_A_STACK: readonly JobActionType[] = [
 export const stackAllows = ({ stack }: Job, action: JobActionType) =>
   !stack || ACTIONS_IN_A_STACK.includes(action);
 
-/** Why later tasks should not build on a finished job without the user's word. */
-export function objectionTo({ work, base }: Job): string | undefined {
+/** Why later tasks should not build on a finished job until the user decides. */
+export function reasonToHold({ work, base }: Job): string | undefined {
   if (work.head === base.commit) return 'It changed nothing.';
   if (work.proof?.result === 'failed') return `Its tests fail. ${work.proof.reason}`;
   const [testChange] = openTestChanges(work.proof);
@@ -33,33 +33,33 @@ export function objectionTo({ work, base }: Job): string | undefined {
 }
 
 /** Its work is on its branch, and no job is changing it. */
-export function isSettled(entry: Entry, job: Job | undefined): boolean {
+export function isFinished(entry: Entry, job: Job | undefined): boolean {
   if (!entry.run?.result) return false;
   return !job || (job.status === 'done' && job.work.head === entry.run.taken);
 }
 
 export type StackStep =
-  | { type: 'begin'; entry: Entry }
-  | { type: 'take' | 'approve' | 'resume'; entry: BegunEntry; job: Job }
+  | { type: 'start'; entry: Entry }
+  | { type: 'commit' | 'approve' | 'resume'; entry: StartedEntry; job: Job }
   /** Its job was discarded before it finished. */
-  | { type: 'reset'; entry: BegunEntry }
+  | { type: 'reset'; entry: StartedEntry }
   | { type: 'finish' };
 
 /** The one rule that moves a stack. Undefined: it waits, for a job or for the user. */
 export function nextStep(stack: Stack, jobs: StackJobs): StackStep | undefined {
   if (stack.status === 'landed' || stack.problem) return undefined;
-  for (const entry of stack.entries.filter(hasBegun)) {
+  for (const entry of stack.entries.filter(hasStarted)) {
     const job = jobOf(jobs, entry);
-    if (isSettled(entry, job) || entry.id === stack.byHand) continue;
+    if (isFinished(entry, job) || entry.id === stack.byHand) continue;
     if (!job) return { type: 'reset', entry };
-    if (isAtDelivery(job) && !objectionTo(job)) return { type: 'take', entry, job };
+    if (isAtDelivery(job) && !reasonToHold(job)) return { type: 'commit', entry, job };
   }
   if (stack.status !== 'running' || stack.byHand) return undefined;
 
-  const entry = stack.entries.find((one) => !isSettled(one, jobOf(jobs, one)));
+  const entry = stack.entries.find((one) => !isFinished(one, jobOf(jobs, one)));
   if (!entry) return { type: 'finish' };
   const job = jobOf(jobs, entry);
-  if (!job || !hasBegun(entry)) return { type: 'begin', entry };
+  if (!job || !hasStarted(entry)) return { type: 'start', entry };
   if (job.status === 'interrupted') return { type: 'resume', entry, job };
   const awaitsApproval = job.status === 'waiting' && job.cursor.stage === 'approval';
   // Approving a plan also allows its commands, which only the user may do.

@@ -67,7 +67,7 @@ export function presentChains(visit: Visit, route: RouteOf<'chains'>): Presenter
   return {
     async draw() {
       const chains = await listChains(project);
-      const { chain: usual, model, roles } = project.host.settings();
+      const { chain: defaultName, model, roles } = project.host.settings();
       // Its file may have gone since it was selected.
       const selected =
         chains.find((one) => one.name === name) ?? (await savedChain(project, DEFAULT_CHAIN.name));
@@ -81,7 +81,7 @@ export function presentChains(visit: Visit, route: RouteOf<'chains'>): Presenter
         repository: project.repository.name,
         chains,
         selected,
-        usual: foldName(usual),
+        defaultName: foldName(defaultName),
         roleModels,
         listed,
       };
@@ -125,7 +125,7 @@ export function presentChains(visit: Visit, route: RouteOf<'chains'>): Presenter
             viewColumn: vscode.ViewColumn.Beside,
           });
       },
-      async makeChainUsual() {
+      async makeChainDefault() {
         await saveSetting('chain', name);
         visit.redraw();
       },

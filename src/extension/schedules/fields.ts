@@ -24,14 +24,14 @@ export const askFor = (
   title: string,
   prompt: string,
   value: string,
-  fault: (text: string) => string | undefined,
+  validate: (text: string) => string | undefined,
 ) =>
   vscode.window.showInputBox({
     title,
     prompt,
     value,
     ignoreFocusOut: true,
-    validateInput: (text) => fault(text.trim()),
+    validateInput: (text) => validate(text.trim()),
   });
 
 async function askForTask(earlier = ''): Promise<ScheduledWork | undefined> {
@@ -73,7 +73,7 @@ export async function askForWords(work: IssueWork): Promise<Changes> {
 }
 
 export async function askForMost(work: IssueWork): Promise<Changes> {
-  const most = await askFor('Issues a Run', 'The rest wait for later runs', String(work.most), (text) =>
+  const most = await askFor('Issues per Run', 'The rest wait for later runs', String(work.most), (text) =>
     ScheduledWork.safeParse({ ...work, most: Number(text) }).success
       ? undefined
       : `Give a whole number from 1 to ${MAX_ISSUES_PER_RUN}.`,

@@ -48,8 +48,8 @@ function rowsFor(project: Project, draft: ScheduleDraft): Row[] {
             describeFilter({ ...work.filter, text: '' }) || 'all open ones',
             changeWork,
           ),
-          row('$(search) With the words', work.filter.text || 'any', () => askForWords(work)),
-          row('$(list-ordered) Issues a run', `up to ${work.most}`, () => askForMost(work)),
+          row('$(search) Search text', work.filter.text || 'any', () => askForWords(work)),
+          row('$(list-ordered) Issues per run', `up to ${work.most}`, () => askForMost(work)),
         ]),
     row('$(calendar) When', TIMES.find((time) => time.cron === cron)?.label ?? cron ?? '', () =>
       askForTimes(draft),

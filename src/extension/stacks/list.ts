@@ -72,13 +72,14 @@ export class StackList implements vscode.TreeDataProvider<StackItem> {
   }
 
   private draw(): void {
-    const before = new Map(this.items.map(({ id, row }) => [id, row.news]));
+    const before = new Map(this.items.map(({ id, row }) => [id, row.notice]));
     const projects = this.projects.all();
     this.items = projects.flatMap((project) =>
       listStacks(project).map((row) => new StackItem(project, row, projects.length > 1)),
     );
     for (const item of this.items)
-      if (item.row.news && before.has(item.id) && before.get(item.id) !== item.row.news) this.announce(item);
+      if (item.row.notice && before.has(item.id) && before.get(item.id) !== item.row.notice)
+        this.announce(item);
     this.changed.fire(undefined);
     setContext('hasStacks', this.items.length > 0);
   }

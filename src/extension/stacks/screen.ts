@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { listChains } from '../../app/chains/chains';
 import { ask } from '../../app/chat/ask';
 import { actOnStack } from '../../app/stacks/act-on-stack';
-import { landStack, previewStack } from '../../app/stacks/land';
+import { mergeStack, previewStackMerge } from '../../app/stacks/merge';
 import { deliverStack } from '../../app/stacks/pull-requests';
 import { clearStackChat, listStackChat, deleteStack, editStack } from '../../app/stacks/stacks';
 import { recoverWork, supersededIn } from '../../app/stacks/supersede';
@@ -32,8 +32,8 @@ export function presentStack(visit: Visit, { stackId }: RouteOf<'stack'>): Prese
     Promise.all([viewStack(project, stackId), listChains(project)]),
   );
 
-  async function isWanted({ type }: StackAction): Promise<boolean> {
-    if (type === 'run' || type === 'runOnFrom') return host.prepareModels(project);
+  async function confirmAction({ type }: StackAction): Promise<boolean> {
+    if (type === 'run' || type === 'rerunAfter') return host.prepareModels(project);
     const detail =
       'It and the tasks after it can then be edited and run again. What they did stays under Superseded work.';
     return type !== 'goBack' || confirm('Go back to this task?', detail, 'Go Back');
@@ -65,7 +65,7 @@ export function presentStack(visit: Visit, { stackId }: RouteOf<'stack'>): Prese
         editStack(project, stackId, { type: 'import', text });
       },
       async actOnStack(action) {
-        if (await isWanted(action)) await actOnStack(project, stackId, action);
+        if (await confirmAction(action)) await actOnStack(project, stackId, action);
       },
       showStackJob: ({ jobId }) => visit.turnTo({ kind: 'job', jobId }),
       showStackDiff: async ({ id }) =>
@@ -76,12 +76,12 @@ export function presentStack(visit: Visit, { stackId }: RouteOf<'stack'>): Prese
         const branch = await recoverWork(project, stackId, id);
         void vscode.window.showInformationMessage(inert(`That work is on the branch ${branch}.`));
       },
-      previewStack: () => previewStack(project, stackId),
+      previewStackMerge: () => previewStackMerge(project, stackId),
       deliverStack: async () => (await deliverStack(project, stackId, {})).cautions,
-      landStack: ({ method, key }) => landStack(project, stackId, method, key).then(() => undefined),
+      mergeStack: ({ method, key }) => mergeStack(project, stackId, method, key).then(() => undefined),
       async deleteStack() {
         const detail =
-          'Its tasks, chat, jobs, numbered branches, worktrees and superseded work are removed. What has landed stays.';
+          'Its tasks, chat, jobs, numbered branches, worktrees and superseded work are removed. What you have merged stays.';
         if (!(await confirm('Delete this stack?', detail, 'Delete'))) return;
         chats.stop(stackId);
         await deleteStack(project, stackId);

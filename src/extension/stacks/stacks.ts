@@ -12,9 +12,9 @@ import { StackItem, StackList } from './list';
 /** Keeps stacks going in this window, lists them, and tells the user of one that needs them. */
 export function startStacks(projects: Projects, panel: Panel) {
   const show = (project: Project, stackId: string) => panel.open(project, { kind: 'stack', stackId });
-  async function announce({ project, row: { id, name, news = '' } }: StackItem) {
+  async function announce({ project, row: { id, name, notice = '' } }: StackItem) {
     if (panel.showsStack(id)) return;
-    if (await vscode.window.showInformationMessage(inert(`${quoted(name)}: ${news}`), 'Show Stack'))
+    if (await vscode.window.showInformationMessage(inert(`${quoted(name)}: ${notice}`), 'Show Stack'))
       show(project, id);
   }
   const list = new StackList(projects, (item) => void announce(item));

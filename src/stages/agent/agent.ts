@@ -7,7 +7,7 @@ import { snapshotTree } from '../../git/commits';
 import type { PromptValues } from '../../models/budget';
 import { promptFrom } from '../prompts/prompt';
 import type { ModelFreeContext } from '../stage';
-import { watchIgnored } from './leftovers';
+import { watchIgnored } from './ignored-files';
 
 /** An agent reads the code by itself, so its prompt is short whatever its window. */
 const PROMPT_TOKENS = 24_000;
@@ -56,16 +56,16 @@ export async function runHashed(agent: StepAgent, folder: string, task: AgentTas
 export async function runWatched(context: Omit<AgentContext, 'step'>, task: AgentTask) {
   const { agent, job, worktree } = context;
   const head = (await worktree.head()) ?? job.work.head;
-  const removeLeftovers = await watchIgnored(context);
+  const undoIgnoredWrites = await watchIgnored(context);
   try {
     const run = await runHashed(agent, worktree.folder, task);
     // First, since the agent may have changed what git ignores.
     await worktree.visit(head);
     return run;
   } finally {
-    await removeLeftovers();
+    await undoIgnoredWrites();
   }
 }
 
-export const wroteThoughReadOnly = (step: Step, paths: string[]) =>
+export const describeReadOnlyWrites = (step: Step, paths: string[]) =>
   `Step "${step.id}" is read-only, but it wrote to ${listed(paths)}. That was undone.`;

@@ -10,7 +10,7 @@ import { listed } from '../../domain/text';
 import type { Repository } from '../../git/repository';
 import { prepareWorktree } from '../testing/proving';
 import type { StageContext, StageResult } from '../stage';
-import { runHashed, runWatched, wroteThoughReadOnly, type AgentContext, type AgentTask } from './agent';
+import { runHashed, runWatched, describeReadOnlyWrites, type AgentContext, type AgentTask } from './agent';
 
 /** An agent looks things up by itself. */
 const PROFILE: Profile = {
@@ -86,7 +86,10 @@ export async function withAgentAsModel(
   const result = await inPlace(context, (ask) => run({ ...context, model: modelOf(ask, written) }));
   if (written.size === 0) return result;
   if (step && isReadOnly(step))
-    return { ...result, outcome: { kind: 'inconclusive', reason: wroteThoughReadOnly(step, [...written]) } };
+    return {
+      ...result,
+      outcome: { kind: 'inconclusive', reason: describeReadOnlyWrites(step, [...written]) },
+    };
   notice(`Writes to ${listed([...written])} were undone: only the agent’s reply counts here.`);
   return result;
 }

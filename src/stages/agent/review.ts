@@ -12,7 +12,7 @@ import { prepareWorktree } from '../testing/proving';
 import { Sources } from '../prompts/sources';
 import { describeTasks } from '../prompts/tasks';
 import type { StageResult } from '../stage';
-import { agentPrompt, runWatched, wroteThoughReadOnly, type AgentContext } from './agent';
+import { agentPrompt, runWatched, describeReadOnlyWrites, type AgentContext } from './agent';
 import template from './review.md';
 import { undecided, verdictIn, verdictTool, type Verdict } from './verdict';
 import { commitWrites, isProtected } from './writes';
@@ -50,7 +50,7 @@ export async function reviewByAgent(
   const head = isReadOnly(step) ? job.work.head : (await commitWrites(context, run, mayWrite)).commit;
   await worktree.restore(head);
   if (isReadOnly(step) && run.paths.length > 0) {
-    const summary = `${wroteThoughReadOnly(step, run.paths)} Its verdict does not count.`;
+    const summary = `${describeReadOnlyWrites(step, run.paths)} Its verdict does not count.`;
     return reviewed({ summary, notes: [], undecided: true });
   }
 

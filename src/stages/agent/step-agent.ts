@@ -31,7 +31,7 @@ const NOT_ENDED = { text: 'The agent did not say how this ended.' };
 
 const overCap = (dollars: number) =>
   failure(
-    `This job has reached its cap of $${dollars.toFixed(2)}, by the agent’s own account. The earlier work is kept. Raise the cap to go on.`,
+    `This job has reached its cap of $${dollars.toFixed(2)}, as the agent reports it. The earlier work is kept. Raise the cap to continue.`,
     { action: 'raiseCap', cap: 'dollars' },
   );
 
@@ -94,7 +94,15 @@ export function stepAgent(
 
     const prompt = redact(task.prompt);
     const env = variablesFor(agent, { hasTools: tools.length > 0, mayRunAnything });
-    const order = { folder, env, prompt, images, isReadOnly, mayRunAnything, tools: tools.map(describeTool) };
+    const request = {
+      folder,
+      env,
+      prompt,
+      images,
+      isReadOnly,
+      mayRunAnything,
+      tools: tools.map(describeTool),
+    };
     const usage = () => ({
       inputTokens: transcript.contextTokens ?? estimateTokens(prompt),
       outputTokens: estimateTokens(transcript.said),
@@ -106,7 +114,7 @@ export function stepAgent(
     activity.start(label);
     const began = Date.now();
     try {
-      const ending = await runAgent(agent, order, {
+      const ending = await runAgent(agent, request, {
         client,
         sandbox: sandbox && { sandbox, checkout: job.checkout, stateFolder },
         signal: AbortSignal.any([scope.signal, cap.signal]),

@@ -4,7 +4,7 @@ import { actOnJob } from '../../../src/app/jobs/act';
 import { deleteIssue } from '../../../src/app/tracker/issues';
 import { actOnStack } from '../../../src/app/stacks/act-on-stack';
 import { advanceStack, serveStacks } from '../../../src/app/stacks/advance';
-import { previewStack } from '../../../src/app/stacks/land';
+import { previewStackMerge } from '../../../src/app/stacks/merge';
 import { editStack } from '../../../src/app/stacks/stacks';
 import { listStacks, viewStack } from '../../../src/app/stacks/view-stack';
 import { viewJob } from '../../../src/app/jobs/view';
@@ -82,7 +82,7 @@ test('a change that its reviewer rejects holds the stack; a large one is flagged
   expect((await settleStack(project, id)).entries[0]).toMatchObject({
     state: 'done',
     isAhead: true,
-    isMended: false,
+    isEditedByHand: false,
   });
   expect(repository.git('show', 'charge-customer-1:src/invoice.js')).toContain('n0 = -1');
 
@@ -90,8 +90,8 @@ test('a change that its reviewer rejects holds the stack; a large one is flagged
   const revised = project.store.jobs.get(jobId);
   const proof = { ...revised.work.proof, result: 'failed' };
   project.store.jobs.update(revised, { work: { ...revised.work, proof } });
-  expect((await previewStack(project, id)).warnings).toContain('The tests failed on charge-customer-1.');
-  expect(statesOf(await act('runOnFrom', 1))).toEqual(['done', 'by-hand']);
+  expect((await previewStackMerge(project, id)).warnings).toContain('The tests failed on charge-customer-1.');
+  expect(statesOf(await act('rerunAfter', 1))).toEqual(['done', 'by-hand']);
   expect(repository.git('show', 'charge-customer-2:src/invoice.js')).toContain('n0 = -1');
 });
 
@@ -109,7 +109,9 @@ test('the user’s branches are never taken over, and a deleted worktree loses n
   const paused = await act('run');
   const stem = `charge-customer-${id}`;
   expect(paused.entries[0].run.branch).toBe(`${stem}-1`);
-  expect(() => editStack(project, id, { type: 'move', entryId: entries[1].id, by: -1 })).toThrow('has begun');
+  expect(() => editStack(project, id, { type: 'move', entryId: entries[1].id, by: -1 })).toThrow(
+    'has started',
+  );
 
   repository.git('-C', paused.worktree, 'commit', '--allow-empty', '-m', 'Mine');
   rmSync(paused.worktree, { recursive: true });

@@ -1,6 +1,6 @@
 import { badInput } from '../../domain/problem';
-import { hasBegun, nameOf, titleOf, type BegunEntry, type Stack } from '../../domain/stack/stack';
-import type { LandingMethod, StackLanding } from '../../protocol/stack-view';
+import { hasStarted, nameOf, titleOf, type StartedEntry, type Stack } from '../../domain/stack/stack';
+import type { MergeMethod, StackMergePreview } from '../../protocol/stack-view';
 import { keepCommit } from '../../git/commits';
 import { advanceCheckout } from '../../git/land';
 import { recommit } from '../../git/replay';
@@ -8,19 +8,19 @@ import { moveBranches } from './branches';
 import { commitAsUser, mergeAsUser, type CommitContext } from '../../git/user';
 import { commitMessage, textOfMessage } from '../delivery/message';
 import type { Project } from '../project';
-import { jobsOf, withStack, worktreeOf } from './places';
-import { rehearseLanding, type Rehearsal } from './rehearse';
-import { adopt, takeLeftovers, tipOf } from './results';
+import { jobsOf, withStack, worktreeOf } from './context';
+import { planMerge, type MergePlan } from './plan-merge';
+import { recordResult, keepLateEdits, tipOf } from './results';
 import { markMerged } from './stacks';
 
-/** Says what landing would do, and what stands in its way. It changes nothing. */
-export async function previewStack(project: Project, stackId: string): Promise<StackLanding> {
-  return (await rehearseLanding(project, project.store.stacks.get(stackId))).preview;
+/** Says what merging would do, and what stands in its way. It changes nothing. */
+export async function previewStackMerge(project: Project, stackId: string): Promise<StackMergePreview> {
+  return (await planMerge(project, project.store.stacks.get(stackId))).preview;
 }
 
 function checkPossible(
-  { merges, obstacles, mayMerge, key }: StackLanding,
-  method: LandingMethod,
+  { merges, obstacles, mayMerge, key }: StackMergePreview,
+  method: MergeMethod,
   seen = key,
 ): void {
   if (seen !== key)
@@ -28,19 +28,19 @@ function checkPossible(
   const conflicts = merges.flatMap(({ branch, into, conflicts: paths }, index) => {
     if (paths.length === 0) return [];
     return index < merges.length - 1
-      ? `${branch} conflicts with ${into} in ${paths.join(', ')}. Mend that branch, or run its task again.`
-      : `The stack conflicts with ${into} in ${paths.join(', ')}. Mend the last task, and merge ${into} there.`;
+      ? `${branch} conflicts with ${into} in ${paths.join(', ')}. Edit that branch by hand, or run its task again.`
+      : `The stack conflicts with ${into} in ${paths.join(', ')}. Edit the last task by hand, and merge ${into} there.`;
   });
   if (conflicts.length > 0) throw badInput(`${conflicts.join(' ')} Nothing was changed.`);
   if (obstacles.length > 0) throw badInput(obstacles.join(' '));
   if (method === 'merge' && !mayMerge)
-    throw badInput('Your branch lacks the commit that the stack began on. Squash it instead.');
+    throw badInput('Your branch lacks the commit that the stack started on. Squash it instead.');
 }
 
 export async function messageFor(
   project: Project,
   stack: Stack,
-  entry: BegunEntry,
+  entry: StartedEntry,
   title: string,
 ): Promise<string> {
   const work = entry.run.jobId ? project.store.jobs.find(entry.run.jobId)?.work : undefined;
@@ -57,8 +57,8 @@ export async function messageFor(
 async function commitAll(
   project: Project,
   stack: Stack,
-  { base, commits }: Rehearsal,
-  desk: CommitContext,
+  { base, commits }: MergePlan,
+  context: CommitContext,
 ): Promise<string> {
   const worktree = worktreeOf(project, stack.id, 'landing');
   let top = base;
@@ -68,29 +68,29 @@ async function commitAll(
       const message = commit.author
         ? commit.message
         : await messageFor(project, stack, entry, commit.message);
-      await worktree.hold(top);
-      top = await recommit(desk, { ...commit, message }, { from, to });
+      await worktree.resetTo(top);
+      top = await recommit(context, { ...commit, message }, { from, to });
     }
   }
   await keepCommit(stack.checkout, stack.id, top);
   return top;
 }
 
-async function merge(
+async function mergeBranches(
   project: Project,
   stack: Stack,
-  rehearsal: Rehearsal,
-  desk: CommitContext,
+  plan: MergePlan,
+  context: CommitContext,
 ): Promise<string> {
-  const { landing, branches, preview } = rehearsal;
-  const top = await commitAll(project, stack, rehearsal, desk);
-  await worktreeOf(project, stack.id, 'landing').hold(landing.head);
-  const commit = await mergeAsUser(desk, top, `Merge branch '${preview.merges.at(-1)?.branch ?? ''}'`);
+  const { intoCheckout, branches, preview } = plan;
+  const top = await commitAll(project, stack, plan, context);
+  await worktreeOf(project, stack.id, 'landing').resetTo(intoCheckout.head);
+  const commit = await mergeAsUser(context, top, `Merge branch '${preview.merges.at(-1)?.branch ?? ''}'`);
   // Each branch now descends from the one before, so merging it into that one is a fast-forward.
   const moves = preview.merges.map(({ branch }) => ({ name: branch, from: branches.get(branch), to: top }));
   await moveBranches(stack.checkout, moves);
   try {
-    await advanceCheckout(stack.checkout, landing, commit);
+    await advanceCheckout(stack.checkout, intoCheckout, commit);
   } catch (error) {
     const merged = { tip: top, checkedOutAt: undefined };
     await moveBranches(
@@ -105,19 +105,19 @@ async function merge(
 async function squash(
   project: Project,
   stack: Stack,
-  { landing }: Rehearsal,
-  desk: CommitContext,
+  { intoCheckout }: MergePlan,
+  context: CommitContext,
 ): Promise<string> {
   const paragraphs = stack.entries.filter(({ run }) => run?.files.length).map(titleOf);
   const message = await commitMessage(stack.checkout, {
     title: nameOf(stack),
     paragraphs,
     type: 'feature',
-    paths: landing.paths,
+    paths: intoCheckout.paths,
   });
-  await worktreeOf(project, stack.id, 'landing').hold(landing.head);
-  const commit = await commitAsUser(desk, landing.tree, textOfMessage(message));
-  await advanceCheckout(stack.checkout, landing, commit);
+  await worktreeOf(project, stack.id, 'landing').resetTo(intoCheckout.head);
+  const commit = await commitAsUser(context, intoCheckout.tree, textOfMessage(message));
+  await advanceCheckout(stack.checkout, intoCheckout, commit);
   return commit;
 }
 
@@ -125,29 +125,29 @@ async function squash(
  * Merges each branch into the one before, last first, then the first into the user's branch. Every commit is made
  * in a worktree first, so a hook or a signer that fails leaves all as it was. `seen` is the key of the preview.
  */
-export function landStack(
+export function mergeStack(
   project: Project,
   stackId: string,
-  method: LandingMethod,
+  method: MergeMethod,
   seen?: string,
-): Promise<StackLanding> {
+): Promise<StackMergePreview> {
   return withStack(project, stackId, async (stack) => {
-    const rehearsal = await rehearseLanding(project, stack);
-    checkPossible(rehearsal.preview, method, seen);
-    await takeLeftovers(project, stack);
+    const plan = await planMerge(project, stack);
+    checkPossible(plan.preview, method, seen);
+    await keepLateEdits(project, stack);
     const worktree = worktreeOf(project, stackId, 'landing');
-    // A landing that was cut off may have left a merge unfinished there.
+    // A merge that was interrupted may be unfinished there.
     await worktree.remove();
-    const desk = { root: stack.checkout, folder: worktree.folder };
-    const { paths, head, branch } = rehearsal.landing;
-    const land = method === 'merge' ? merge : squash;
-    const commit = paths.length > 0 ? await land(project, stack, rehearsal, desk) : head;
+    const context = { root: stack.checkout, folder: worktree.folder };
+    const { paths, head, branch } = plan.intoCheckout;
+    const commitStack = method === 'merge' ? mergeBranches : squash;
+    const commit = paths.length > 0 ? await commitStack(project, stack, plan, context) : head;
 
-    for (const entry of stack.entries.filter(hasBegun)) {
-      const tip = tipOf(entry, rehearsal.branches);
-      if (tip !== entry.run.result) await adopt(project, stack, entry, tip);
+    for (const entry of stack.entries.filter(hasStarted)) {
+      const tip = tipOf(entry, plan.branches);
+      if (tip !== entry.run.result) await recordResult(project, stack, entry, tip);
     }
     await markMerged(project, stack, { commit, branch });
-    return rehearsal.preview;
+    return plan.preview;
   });
 }

@@ -6,7 +6,7 @@ import { actOnJob } from '../jobs/act';
 import type { Project } from '../project';
 
 /** How a scheduled job passes its gates. Delivery is the user's. */
-const PASSES: Partial<Record<Stage, JobAction>> = {
+const GATE_ACTIONS: Partial<Record<Stage, JobAction>> = {
   question: { type: 'answer', text: '' },
   candidates: { type: 'pickFiles', paths: [] },
   approval: { type: 'approve' },
@@ -20,18 +20,18 @@ function stepFor({ status, cursor: { stage }, work }: Job, allowCommands: boolea
   if (status !== 'waiting') return undefined;
   // Approving a plan also allows its commands.
   const asksToRun = stage === 'commands' || (stage === 'approval' && work.plan?.commands.length !== 0);
-  return asksToRun && !allowCommands ? undefined : PASSES[stage];
+  return asksToRun && !allowCommands ? undefined : GATE_ACTIONS[stage];
 }
 
-/** Whether this job's schedule will move it on, so that the user need not be called. */
-export const goesOnAlone = ({ store, repository }: Project, job: Job) =>
+/** Whether this job's schedule will advance it, so that the user need not be notified. */
+export const continuesUnattended = ({ store, repository }: Project, job: Job) =>
   stepFor(job, false) !== undefined &&
-  store.schedules.openOrders(repository.root).some(({ jobId }) => jobId === job.id);
+  store.schedules.unfinished(repository.root).some(({ jobId }) => jobId === job.id);
 
 /** Moves scheduled jobs through their gates. One that has reached delivery or stopped is the user's from then on. */
-export async function attendJobs(project: Project, { allowCommands = false } = {}): Promise<void> {
+export async function advanceScheduledJobs(project: Project, { allowCommands = false } = {}): Promise<void> {
   const { store, repository, host } = project;
-  for (const { id, jobId, status } of store.schedules.openOrders(repository.root)) {
+  for (const { id, jobId, status } of store.schedules.unfinished(repository.root)) {
     if (!jobId || status === 'queued' || status === 'running') continue;
     if (status !== 'waiting' && status !== 'interrupted') {
       store.schedules.close(id);
@@ -47,7 +47,7 @@ export async function attendJobs(project: Project, { allowCommands = false } = {
   }
 }
 
-/** For a host that serves no queue: runs one scheduled job as far as it goes alone. */
+/** For a host that serves no queue: runs one scheduled job until it needs the user. */
 export async function finishJob(
   project: Project,
   jobId: string,
@@ -55,7 +55,7 @@ export async function finishJob(
 ): Promise<Job> {
   for (;;) {
     const { revision } = await project.engine.run(jobId);
-    await attendJobs(project, options);
+    await advanceScheduledJobs(project, options);
     const job = project.store.jobs.get(jobId);
     if (job.revision === revision) return job;
   }

@@ -1,8 +1,8 @@
 import { badInput } from '../../domain/problem';
 import { isSecretFile } from '../../domain/redact';
-import { hasBegun, type BegunEntry, type Stack } from '../../domain/stack/stack';
-import { isSettled, jobOf } from '../../domain/stack/steps';
-import type { StackLanding } from '../../protocol/stack-view';
+import { hasStarted, type StartedEntry, type Stack } from '../../domain/stack/stack';
+import { isFinished, jobOf } from '../../domain/stack/steps';
+import type { StackMergePreview } from '../../protocol/stack-view';
 import { listed } from '../../domain/text';
 import { checkoutObstacles, previewLanding, type Landing } from '../../git/land';
 import { ownCommits, tryCherryPick, sharedWith, startOfBranch, type OwnCommit } from '../../git/replay';
@@ -10,23 +10,23 @@ import { contains } from '../../git/repository';
 import type { Branch } from './branches';
 import { freshnessReader } from '../jobs/freshness';
 import type { Project } from '../project';
-import { branchesOfStack, jobsOf, worktreeOf } from './places';
+import { branchesOfStack, jobsOf, worktreeOf } from './context';
 import { tipOf } from './results';
 
-/** A landing worked through in private commits, before anything of the user's is touched. */
-export interface Rehearsal {
-  preview: StackLanding;
-  landing: Landing;
+/** A merge tried out in private commits, before anything of the user's is touched. */
+export interface MergePlan {
+  preview: StackMergePreview;
+  intoCheckout: Landing;
   base: string;
   branches: Map<string, Branch>;
-  commits: { entry: BegunEntry; commit: OwnCommit; from: string; to: string }[];
+  commits: { entry: StartedEntry; commit: OwnCommit; from: string; to: string }[];
 }
 
 function checkFinished(project: Project, stack: Stack): string {
-  if (stack.status === 'landed') throw badInput('This stack has already landed.');
+  if (stack.status === 'landed') throw badInput('This stack is already merged.');
   const jobs = jobsOf(project, stack);
-  const open = stack.entries.findIndex((entry) => !isSettled(entry, jobOf(jobs, entry)));
-  if (stack.byHand) throw badInput('You are working by hand on a branch. Go on from there first.');
+  const open = stack.entries.findIndex((entry) => !isFinished(entry, jobOf(jobs, entry)));
+  if (stack.byHand) throw badInput('You are working by hand on a branch. Continue the stack first.');
   if (open >= 0 || !stack.base)
     throw badInput(
       `Task ${Math.max(open, 0) + 1} has not finished. Run the stack to its end, or remove the tasks that are left.`,
@@ -34,24 +34,24 @@ function checkFinished(project: Project, stack: Stack): string {
   return stack.base.commit;
 }
 
-export async function rehearseLanding(project: Project, stack: Stack): Promise<Rehearsal> {
+export async function planMerge(project: Project, stack: Stack): Promise<MergePlan> {
   const base = checkFinished(project, stack);
   const root = stack.checkout;
-  const entries = stack.entries.filter(hasBegun);
+  const entries = stack.entries.filter(hasStarted);
   const branches = await branchesOfStack(stack);
   const tips = entries.map((entry) => tipOf(entry, branches));
-  const merges: StackLanding['merges'] = [];
-  const commits: Rehearsal['commits'] = [];
+  const merges: StackMergePreview['merges'] = [];
+  const commits: MergePlan['commits'] = [];
   let top = base;
   for (const [index, entry] of entries.entries()) {
     const tip = tipOf(entry, branches);
     const start = await startOfBranch(root, entry.run.base, tips[index - 1] ?? base, tip);
     const conflicts = new Set<string>();
     for (const commit of await ownCommits(root, start, tip)) {
-      const rehearsed = await tryCherryPick(root, commit, top);
-      for (const name of rehearsed.conflicts) conflicts.add(name);
-      commits.push({ entry, commit, from: top, to: rehearsed.id });
-      top = rehearsed.id;
+      const picked = await tryCherryPick(root, commit, top);
+      for (const name of picked.conflicts) conflicts.add(name);
+      commits.push({ entry, commit, from: top, to: picked.id });
+      top = picked.id;
     }
     merges.unshift({
       branch: entry.run.branch,
@@ -60,13 +60,13 @@ export async function rehearseLanding(project: Project, stack: Stack): Promise<R
     });
   }
 
-  const holdsBase = await contains(root, 'HEAD', base);
-  const landing = await previewLanding(root, {
-    from: holdsBase ? await sharedWith(root, 'HEAD', tips) : base,
+  const containsBase = await contains(root, 'HEAD', base);
+  const intoCheckout = await previewLanding(root, {
+    from: containsBase ? await sharedWith(root, 'HEAD', tips) : base,
     to: top,
   });
   const intoBase = merges.at(-1);
-  if (intoBase) Object.assign(intoBase, { into: landing.branch, conflicts: landing.conflicts });
+  if (intoBase) Object.assign(intoBase, { into: intoCheckout.branch, conflicts: intoCheckout.conflicts });
   const obstacles = entries.flatMap(({ run: { branch } }) => {
     const folder = branches.get(branch)?.checkedOutAt;
     return folder ? `${branch} is checked out in ${folder}. Switch to another branch there first.` : [];
@@ -82,13 +82,13 @@ export async function rehearseLanding(project: Project, stack: Stack): Promise<R
     const job = jobOf(jobs, entry);
     if (job && (await freshnessOf(job)).isStale) stale.push(entry.run.branch);
   }
-  const secrets = landing.paths.filter(isSecretFile);
+  const secrets = intoCheckout.paths.filter(isSecretFile);
   const byHand = worktreeOf(project, stack.id, 'by-hand');
   const warnings = [
-    landing.branch !== stack.base?.branch &&
-      `The stack began on ${stack.base?.branch ?? 'no branch'}, and you are on ${landing.branch} now.`,
-    landing.change.from !== landing.head &&
-      `${landing.branch} has commits that the tasks did not see. No test has run on both together.`,
+    intoCheckout.branch !== stack.base?.branch &&
+      `The stack started on ${stack.base?.branch ?? 'no branch'}, and you are on ${intoCheckout.branch} now.`,
+    intoCheckout.change.from !== intoCheckout.head &&
+      `${intoCheckout.branch} has commits that the tasks did not see. No test has run on both together.`,
     ...entries.map(
       ({ run }, index) =>
         tips[index] !== run.result &&
@@ -108,18 +108,20 @@ export async function rehearseLanding(project: Project, stack: Stack): Promise<R
     ),
     stack.collected !== undefined &&
       (await byHand.differsFrom(stack.collected)) &&
-      `What you changed in ${byHand.folder} after going on is not part of the stack. It is kept as superseded work.`,
+      `What you changed in ${byHand.folder} after continuing is not part of the stack. It is kept as superseded work.`,
     secrets.length > 0 && `It commits ${secrets.join(', ')}, which may hold secrets.`,
-    !holdsBase && `${landing.branch} lacks the commit that the stack began on, so it can only be squashed.`,
-    landing.paths.length === 0 && `${landing.branch} already holds all of it, so no commit will be made.`,
+    !containsBase &&
+      `${intoCheckout.branch} lacks the commit that the stack started on, so it can only be squashed.`,
+    intoCheckout.paths.length === 0 &&
+      `${intoCheckout.branch} already has all of it, so no commit will be made.`,
   ].filter((warning) => warning !== false);
   const preview = {
     merges,
-    paths: landing.paths,
-    obstacles: [...obstacles, ...checkoutObstacles(landing)],
+    paths: intoCheckout.paths,
+    obstacles: [...obstacles, ...checkoutObstacles(intoCheckout)],
     warnings,
-    mayMerge: holdsBase,
-    key: `${landing.branch}:${landing.head}:${landing.tree}`,
+    mayMerge: containsBase,
+    key: `${intoCheckout.branch}:${intoCheckout.head}:${intoCheckout.tree}`,
   };
-  return { preview, landing, base, branches, commits };
+  return { preview, intoCheckout, base, branches, commits };
 }

@@ -2,7 +2,7 @@ import { draftFromText } from '../../domain/issues/issue';
 import type { Job } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
 import { entryIn } from '../../domain/stack/edit';
-import { hasBegun, nameOf, titleOf, type Entry, type EntryRun, type Stack } from '../../domain/stack/stack';
+import { hasStarted, nameOf, titleOf, type Entry, type EntryRun, type Stack } from '../../domain/stack/stack';
 import { summaryOf } from '../../domain/stack/summary';
 import { commitTree, keepCommit, treeOf } from '../../git/commits';
 import { mergeTrees } from '../../git/merge';
@@ -11,11 +11,11 @@ import { freeStem, moveBranches } from './branches';
 import { createIssue, updateIssue } from '../tracker/issues';
 import type { Project } from '../project';
 import { startJob } from '../jobs/start';
-import { branchesOfStack, jobsOf } from './places';
-import { adopt, changeEntry, handOver, tipOf } from './results';
+import { branchesOfStack, jobsOf } from './context';
+import { recordResult, changeEntry, openForEditing, tipOf } from './results';
 
-/** The base is HEAD, whatever the setting for single jobs says: uncommitted work must never land with a stack. */
-async function fixBase({ store }: Project, stack: Stack): Promise<Stack> {
+/** The base is HEAD, whatever the setting for single jobs says: uncommitted work must never be merged with a stack. */
+async function pinBase({ store }: Project, stack: Stack): Promise<Stack> {
   const { checkout, id } = stack;
   const commit = await resolveCommit(checkout, 'HEAD');
   if (!commit) throw badInput('This repository has no commit yet. Commit your files once, then try again.');
@@ -32,11 +32,11 @@ async function openBranch(
   stored: Stack,
   index: number,
 ): Promise<{ stack: Stack; run: EntryRun }> {
-  let stack = index === 0 ? await fixBase(project, stored) : stored;
+  let stack = index === 0 ? await pinBase(project, stored) : stored;
   const branches = await branchesOfStack(stack);
-  const before = stack.entries.slice(0, index).findLast(hasBegun);
+  const before = stack.entries.slice(0, index).findLast(hasStarted);
   const base = before ? tipOf(before, branches) : (stack.base?.commit ?? '');
-  if (before && base !== before.run.result) stack = await adopt(project, stack, before, base);
+  if (before && base !== before.run.result) stack = await recordResult(project, stack, before, base);
 
   const branch = `${stack.base?.stem ?? ''}-${index + 1}`;
   const from = branches.get(branch);
@@ -69,7 +69,7 @@ async function carryOver({ checkout }: Stack, entry: Entry, { branch, base }: En
 class ListChanged extends Error {}
 
 /** Starts an entry. If the user has changed that part of the list meanwhile, nothing starts and the caller looks again. */
-export async function begin(project: Project, stored: Stack, entry: Entry): Promise<void> {
+export async function startEntry(project: Project, stored: Stack, entry: Entry): Promise<void> {
   const { index } = entryIn(stored, entry.id);
   if (entry.kind === 'task' && !entry.text.trim())
     throw badInput(`Task ${index + 1} is empty. Write it or remove it, then run the stack again.`);
@@ -85,7 +85,7 @@ export async function begin(project: Project, stored: Stack, entry: Entry): Prom
     if (entry.kind === 'pause') {
       const claimed = claim();
       await carryOver(claimed, entry, run);
-      await handOver(project, claimed, { ...entry, run });
+      await openForEditing(project, claimed, { ...entry, run });
       return;
     }
     const summary = summaryOf(stack.entries.slice(0, index), jobsOf(project, stack));

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
-import { attendJobs } from '../../app/schedules/attend';
+import { advanceScheduledJobs } from '../../app/schedules/advance';
 import { runDue } from '../../app/schedules/run';
 import { problemOf } from '../../domain/problem';
 import type { Projects } from '../projects';
@@ -36,24 +36,24 @@ function oneAtATime(project: Project, stopped: AbortSignal, work: (project: Proj
 }
 
 /** Runs each open repository's schedules for as long as the window is open. */
-export function keepSchedules(projects: Projects): vscode.Disposable {
-  const clocks = new Map<Project, AbortController>();
+export function startScheduleTimers(projects: Projects): vscode.Disposable {
+  const timers = new Map<Project, AbortController>();
   return vscode.Disposable.from(
     projects.onDidOpen((project) => {
       const stop = new AbortController();
-      clocks.set(project, stop);
+      timers.set(project, stop);
       const start = oneAtATime(project, stop.signal, startDue);
-      const attend = oneAtATime(project, stop.signal, attendJobs);
-      const tick = () => [start, attend].forEach((step) => step());
+      const advance = oneAtATime(project, stop.signal, advanceScheduledJobs);
+      const tick = () => [start, advance].forEach((step) => step());
       const timer = setInterval(tick, TICK_MILLISECONDS);
       stop.signal.addEventListener('abort', () => clearInterval(timer));
-      project.events.on('stopped', attend);
+      project.events.on('stopped', advance);
       tick();
     }),
     projects.onDidClose((project) => {
-      clocks.get(project)?.abort();
-      clocks.delete(project);
+      timers.get(project)?.abort();
+      timers.delete(project);
     }),
-    { dispose: () => clocks.forEach((stop) => stop.abort()) },
+    { dispose: () => timers.forEach((stop) => stop.abort()) },
   );
 }

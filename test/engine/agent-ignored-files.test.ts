@@ -1,7 +1,7 @@
 import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { removeOldLeftovers, watchIgnored } from '../../src/stages/agent/leftovers';
+import { undoInterruptedWrites, watchIgnored } from '../../src/stages/agent/ignored-files';
 import { makeRepository, scratchFolder, writeFiles } from '../support/repository';
 
 const empty = (...names) => Object.fromEntries(names.map((name) => [name, '']));
@@ -12,7 +12,7 @@ async function watched(...ignored: string[]) {
   const notices: string[] = [];
   const context = { worktree: { folder: root }, notice: (text) => notices.push(text) };
   const left = (...names) => names.filter((name) => existsSync(path.join(root, name)));
-  return { root, context, notices, left, removeLeftovers: await watchIgnored(context) };
+  return { root, context, notices, left, undoWrites: await watchIgnored(context) };
 }
 
 test('new ignored files and rewritten caches go, and what was there stays', async () => {
@@ -23,9 +23,9 @@ test('new ignored files and rewritten caches go, and what was there stays', asyn
     'src/new.local',
     'dist/a.js',
   ];
-  const { root, notices, left, removeLeftovers } = await watched('node_modules/.vite/results.json', ...kept);
+  const { root, notices, left, undoWrites } = await watched('node_modules/.vite/results.json', ...kept);
   writeFiles(root, Object.fromEntries(written.map((name) => [name, 'new'])));
-  await removeLeftovers();
+  await undoWrites();
   expect(left(...kept, ...written, 'dist')).toEqual(kept);
   expect(notices).toEqual([
     expect.stringMatching(/dist, .*node_modules\/b\/index.js, src\/new.local, which git ignores/),
@@ -45,11 +45,11 @@ test('a folder with a changed or missing file goes whole and is set up again, ev
   symlinkSync(elsewhere, path.join(root, 'node_modules', 'linked'), 'junction');
   writeFiles(root, { 'node_modules/a.js': 'patched' });
   rmSync(path.join(root, 'dist', 'a.js'));
-  await removeOldLeftovers(context);
+  await undoInterruptedWrites(context);
   expect(left('node_modules', 'dist', '.fixwright-run/set-up', 'src/a.js')).toEqual(['src/a.js']);
   expect(existsSync(path.join(elsewhere, 'index.js'))).toBe(true);
 
   writeFiles(root, empty('dist/a.js'));
-  await removeOldLeftovers(context);
+  await undoInterruptedWrites(context);
   expect(left('dist/a.js')).toHaveLength(1);
 });

@@ -1,8 +1,8 @@
 import { chmodSync, existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { landStack, previewStack } from '../../../src/app/stacks/land';
-import { worktreeOf } from '../../../src/app/stacks/places';
+import { mergeStack, previewStackMerge } from '../../../src/app/stacks/merge';
+import { worktreeOf } from '../../../src/app/stacks/context';
 import { deleteStack, editStack } from '../../../src/app/stacks/stacks';
 import { recoverWork } from '../../../src/app/stacks/supersede';
 import { viewJob } from '../../../src/app/jobs/view';
@@ -17,7 +17,7 @@ function hook(repository, name: string, script: string) {
 }
 
 test(
-  'a stack of six is paused, mended by hand, rewound and landed',
+  'a stack of six is paused, edited by hand, rewound and merged',
   { tags: 'slow' },
   async () => {
     const tasks = [
@@ -79,32 +79,35 @@ test(
     const finished = await act('run');
     expect(finished.state).toBe('ready');
 
-    // Mending the fifth runs the sixth again, on top of the mend.
-    const mending = await act('mend', 5);
-    writeFiles(mending.worktree, { 'src/charge.js': 'export const charge = () => 2;\n' });
+    // Editing the fifth runs the sixth again, on top of the edit.
+    const editing = await act('editByHand', 5);
+    writeFiles(editing.worktree, { 'src/charge.js': 'export const charge = () => 2;\n' });
     git(
       '-C',
-      mending.worktree,
+      editing.worktree,
       'commit',
       '-qam',
       'Charge twice',
       '--author',
       'Colleague <c@example.invalid>',
     );
-    const mended = await act('run');
-    expect(mended.entries[4]).toMatchObject({ isMended: true, job: { id: finished.entries[4].job.id } });
-    expect(mended.entries[5].job.id).not.toBe(finished.entries[5].job.id);
+    const edited = await act('run');
+    expect(edited.entries[4]).toMatchObject({
+      isEditedByHand: true,
+      job: { id: finished.entries[4].job.id },
+    });
+    expect(edited.entries[5].job.id).not.toBe(finished.entries[5].job.id);
     expect(git('show', 'charge-customer-6:src/charge.js')).toContain('=> 2');
     expect(checkoutState(repository)).toEqual(before);
 
-    const preview = await previewStack(project, id);
+    const preview = await previewStackMerge(project, id);
     expect(preview.merges.map(({ branch, into }) => `${branch.at(-1)} ${into}`)).toEqual([
       ...[6, 5, 4, 3, 2].map((position) => `${position} charge-customer-${position - 1}`),
       '1 main',
     ]);
     hook(repository, 'commit-msg', 'printf "\\n\\nChecked: yes\\n" >> "$1"');
     expect(await project.knowledge.memory.list()).toEqual([]);
-    await landStack(project, id, 'merge', preview.key);
+    await mergeStack(project, id, 'merge', preview.key);
     expect(
       git(
         'log',
@@ -127,21 +130,21 @@ test(
     );
     expect(repository.read('src/charge.js')).toContain('=> 2');
     expect(checkoutState(repository)).toMatchObject({ status: before.status, unstaged: before.unstaged });
-    await expect(act('run')).rejects.toThrow('has landed');
+    await expect(act('run')).rejects.toThrow('is merged');
     // Another round would lead nowhere.
-    expect(await viewJob(project, mended.entries[0].job.id)).toMatchObject({
+    expect(await viewJob(project, edited.entries[0].job.id)).toMatchObject({
       actions: [],
       job: { delivery: { applied: { commit: git('rev-parse', 'main'), branch: 'main' } } },
     });
 
-    // What landed is remembered, as it was mended, and what was superseded is not.
+    // What was merged is remembered, as it was edited, and what was superseded is not.
     await expect.poll(() => project.knowledge.memory.list(), { timeout: 20_000 }).toHaveLength(5);
     const examples = project.store.resolutions.latest('', 20);
     expect(examples.map(({ title }) => title).sort()).toEqual(
       ['charge', 'customer', 'invoice', 'mail', 'vat'].map((name) => `Add ${name}`),
     );
     expect(examples.find(({ title }) => title === 'Add charge').patch).toContain('=> 2');
-    const attempts = project.store.attempts.list(mended.entries[0].job.id);
+    const attempts = project.store.attempts.list(edited.entries[0].job.id);
     expect(attempts.find(({ cursor }) => cursor.stage === 'approval').outcome.by).toBe('stack');
 
     await deleteStack(project, id);
@@ -168,7 +171,7 @@ test('a failing hook or signer, staged work and an overlap each leave everything
   const state = () => [checkoutState(repository), repository.git('for-each-ref', 'refs/heads')];
   async function refused(message: string | RegExp) {
     const before = state();
-    await expect(landStack(project, id, 'merge')).rejects.toThrow(message);
+    await expect(mergeStack(project, id, 'merge')).rejects.toThrow(message);
     expect(state()).toEqual(before);
   }
   hook(repository, 'pre-commit', 'test ! -f b.txt || { echo "b.txt is not formatted"; exit 1; }');
@@ -187,7 +190,7 @@ test('a failing hook or signer, staged work and an overlap each leave everything
   await refused('staged changes in staged.txt');
   repository.git('reset', '-q');
 
-  await landStack(project, id, 'squash');
+  await mergeStack(project, id, 'squash');
   expect(repository.git('show', '--format=%an: %B', '--name-only').split(/\n+/)).toEqual([
     ...['Test: Charge customer', 'Step 1', 'Step 2'],
     ...['b.txt', 'src/link.js'],
@@ -201,29 +204,29 @@ test('conflicts are previewed, and merging the base into a branch by hand resolv
     { 'src/link.js': '// stack\n' },
   );
   const { git } = repository;
-  const { key } = await previewStack(project, id);
+  const { key } = await previewStackMerge(project, id);
   repository.write({ 'src/link.js': '// main\n' });
   repository.commit();
-  await expect(landStack(project, id, 'merge', key)).rejects.toThrow('since the preview');
-  expect((await previewStack(project, id)).merges).toEqual([
+  await expect(mergeStack(project, id, 'merge', key)).rejects.toThrow('since the preview');
+  expect((await previewStackMerge(project, id)).merges).toEqual([
     { branch: 'charge-customer-2', into: 'charge-customer-1', conflicts: [] },
     { branch: 'charge-customer-1', into: 'main', conflicts: ['src/link.js'] },
   ]);
-  await expect(landStack(project, id, 'merge')).rejects.toThrow('conflicts with main in src/link.js');
+  await expect(mergeStack(project, id, 'merge')).rejects.toThrow('conflicts with main in src/link.js');
 
-  const { worktree } = await act('mend', 2);
+  const { worktree } = await act('editByHand', 2);
   expect(() => git('-C', worktree, 'merge', 'main')).toThrow();
   await expect(act('run')).rejects.toThrow('merge is unfinished');
   writeFiles(worktree, { 'src/link.js': '// both\n' });
   git('-C', worktree, 'commit', '-qam', 'Merge main');
   await act('run');
 
-  // An earlier branch is amended in the user's own checkout, and lands without the later one running again.
+  // An earlier branch is amended in the user's own checkout, and merges without the later one running again.
   git('switch', '-q', 'charge-customer-1');
   repository.write({ 'a.txt': 'amended\n' });
   git('commit', '-qa', '--amend', '--no-edit');
   git('switch', '-q', 'main');
-  const { warnings } = await landStack(project, id, 'merge');
+  const { warnings } = await mergeStack(project, id, 'merge');
   expect(warnings).toEqual([
     expect.stringContaining('charge-customer-1 has changed'),
     expect.stringContaining('commits .env'),
@@ -232,20 +235,20 @@ test('conflicts are previewed, and merging the base into a branch by hand resolv
   expect(git('log', '--format=%an')).not.toContain('Fixwright');
 });
 
-test('work done by hand outlasts a mend of an earlier task, and what is left in the worktree is kept', async () => {
+test('work done by hand outlasts an edit of an earlier task, and what is left in the worktree is kept', async () => {
   const { project, id, act, view, repository } = await openTestStack([
     'Add customer',
     'pause: Write the key',
   ]);
   writeFiles((await act('run')).worktree, { 'src/key.js': '// by hand\n' });
   await act('run');
-  writeFiles((await act('mend', 1)).worktree, { 'src/mend.js': '// mended\n' });
+  writeFiles((await act('editByHand', 1)).worktree, { 'src/edit.js': '// edited\n' });
   expect(statesOf(await act('run'))).toEqual(['done', 'by-hand']);
   writeFiles((await act('run')).worktree, { 'src/late.js': '// late\n' });
 
-  const { warnings } = await landStack(project, id, 'squash');
+  const { warnings } = await mergeStack(project, id, 'squash');
   expect(repository.git('diff', '--name-only', 'main~1', 'main')).toBe(
-    'src/customer.js\nsrc/key.js\nsrc/mend.js',
+    'src/customer.js\nsrc/key.js\nsrc/edit.js',
   );
   expect(warnings).toEqual([
     'No test has verified charge-customer-1.',
@@ -260,7 +263,7 @@ test('work done by hand outlasts a mend of an earlier task, and what is left in 
   expect(repository.git('show', `${kept}:notes.txt`)).toBe('mine');
 });
 
-test('a task’s proof is stale once its branch is mended, or the stack lands on newer commits', async () => {
+test('a task’s proof is stale once its branch is edited, or the stack merges on newer commits', async () => {
   const { project, id, act, view, repository } = await openTestStack(['Add customer']);
   const job = project.store.jobs.get((await act('run')).entries[0].job.id);
   const run = {
@@ -282,23 +285,27 @@ test('a task’s proof is stale once its branch is mended, or the stack lands on
   repository.write({ 'notes.txt': 'Mine\n' });
   expect(await isStale()).toBe(false);
 
-  writeFiles((await act('mend', 1)).worktree, { 'src/mend.js': '// mended\n' });
+  writeFiles((await act('editByHand', 1)).worktree, { 'src/edit.js': '// edited\n' });
   await act('run');
   expect(await isStale()).toBe(true);
-  expect((await previewStack(project, id)).warnings).toEqual(['The proof of charge-customer-1 is stale.']);
+  expect((await previewStackMerge(project, id)).warnings).toEqual([
+    'The proof of charge-customer-1 is stale.',
+  ]);
 
   await proveTip();
   repository.commit();
-  await landStack(project, id, 'squash');
+  await mergeStack(project, id, 'squash');
   expect(await isStale()).toBe(true);
 });
 
-test('a held task can be mended by hand', async () => {
+test('a held task can be edited by hand', async () => {
   const notes = [{ path: 'src/customer.js', line: 2, text: 'Return two.' }];
   const { act } = await openTestStack(['Add customer'], { answers: { review: { notes } } });
   expect((await act('run')).entries).toMatchObject([
     { state: 'held', reason: expect.stringContaining('Return two.') },
   ]);
-  writeFiles((await act('mend', 1)).worktree, { 'src/customer.js': 'export const customer = () => 2;\n' });
-  expect(await act('run')).toMatchObject({ state: 'ready', entries: [{ isMended: true }] });
+  writeFiles((await act('editByHand', 1)).worktree, {
+    'src/customer.js': 'export const customer = () => 2;\n',
+  });
+  expect(await act('run')).toMatchObject({ state: 'ready', entries: [{ isEditedByHand: true }] });
 });

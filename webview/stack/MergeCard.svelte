@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { ForgeKind } from '../../src/domain/forge';
-  import type { LandingMethod, StackLanding, StackView } from '../../src/protocol/stack-view';
+  import type { MergeMethod, StackMergePreview, StackView } from '../../src/protocol/stack-view';
+  import { describeFinished } from '../../src/domain/stack/stack';
   import { counted } from '../../src/domain/text';
   import Button from '../controls/Button.svelte';
   import Icon from '../controls/Icon.svelte';
@@ -10,23 +11,23 @@
 
   let { view, forge }: { view: StackView; forge: ForgeKind | undefined } = $props();
 
-  let preview = $state.raw<StackLanding>();
-  let landing = $state(false);
+  let preview = $state.raw<StackMergePreview>();
+  let merging = $state(false);
   const hasConflicts = $derived(preview?.merges.some(({ conflicts }) => conflicts.length > 0));
-  const disabled = $derived(landing || hasConflicts || Boolean(preview?.obstacles.length));
+  const disabled = $derived(merging || hasConflicts || Boolean(preview?.obstacles.length));
 
-  async function look() {
-    preview = await ask('previewStack', {});
+  async function loadPreview() {
+    preview = await ask('previewStackMerge', {});
   }
 
-  async function land(method: LandingMethod, key: string) {
-    landing = true;
-    await send('landStack', { method, key });
-    landing = false;
+  async function merge(method: MergeMethod, key: string) {
+    merging = true;
+    await send('mergeStack', { method, key });
+    merging = false;
   }
 </script>
 
-<Card title="Ready to land" mark={{ name: 'git-merge', tone: 'accent' }} urgent>
+<Card title="Ready to merge" mark={{ name: 'git-merge', tone: 'accent' }} urgent>
   {#if preview}
     {const { merges, obstacles, warnings, paths, key, mayMerge } = $derived(preview)}
     <ol class="stack tight" aria-label="Merges">
@@ -43,8 +44,8 @@
       {/each}
     </ol>
     {#if hasConflicts}<p>
-        For a conflict with your branch, mend the last task and merge your branch there. For any other, mend
-        that task or run it again.
+        For a conflict with your branch, edit the last task by hand and merge your branch there. For any
+        other, edit that task or run it again.
       </p>{/if}
     {#each obstacles as text (text)}<p class="marked"><Icon name="error" tone="bad" />{text}</p>{/each}
     {#each warnings as text (text)}<p class="marked"><Icon name="warning" tone="warning" />{text}</p>{/each}
@@ -52,17 +53,16 @@
       {counted(paths.length, 'file')} will change. The commits are made in your name, with your signing and hooks.
     </p>
     <div class="row">
-      <Button primary disabled={disabled || !mayMerge} onclick={() => land('merge', key)}>Merge</Button>
-      <Button {disabled} onclick={() => land('squash', key)}>Squash into One Commit</Button>
-      <Button link onclick={look}>Check Again</Button>
-      {#if landing}<Icon name="loading" />{/if}
+      <Button primary disabled={disabled || !mayMerge} onclick={() => merge('merge', key)}>Merge</Button>
+      <Button {disabled} onclick={() => merge('squash', key)}>Squash into One Commit</Button>
+      <Button link onclick={loadPreview}>Check Again</Button>
+      {#if merging}<Icon name="loading" />{/if}
     </div>
   {:else}
     <p>
-      {view.entries.length === 1 ? 'The task has' : `All ${view.entries.length} tasks have`} finished. Review each
-      diff below, then see what landing would do.
+      {describeFinished(view.entries)} Review each diff below, then see what merging would do.
     </p>
-    <div><Button primary onclick={look}>Preview Landing</Button></div>
+    <div><Button primary onclick={loadPreview}>Preview Merge</Button></div>
   {/if}
   {#if forge}<PullRequests {view} {forge} />{/if}
 </Card>

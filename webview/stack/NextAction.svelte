@@ -5,7 +5,7 @@
   import { send } from '../host.svelte';
   import Card from '../job/now/Card.svelte';
   import RemedyButton from '../parts/RemedyButton.svelte';
-  import Landing from './Landing.svelte';
+  import MergeCard from './MergeCard.svelte';
 
   let { view, forge }: { view: StackView; forge: ForgeKind | undefined } = $props();
 
@@ -18,7 +18,7 @@
 
 {#if byHand}
   <Card
-    title={byHand.run?.result ? `Mend task ${index + 1}` : 'Paused for your work'}
+    title={byHand.run?.result ? `Edit task ${index + 1} by hand` : 'Paused for your work'}
     mark={{ name: 'edit', tone: 'accent' }}
     urgent
   >
@@ -43,9 +43,9 @@
     </div>
   </Card>
 {:else if state === 'ready'}
-  <Landing {view} {forge} />
+  <MergeCard {view} {forge} />
 {:else if state === 'landed'}
-  <Card title="Landed" mark={{ name: 'pass', tone: 'good' }}>
+  <Card title="Merged" mark={{ name: 'pass', tone: 'good' }}>
     <p>
       Its work is on your branch. Delete the stack to remove its numbered branches, jobs and superseded work.
     </p>
@@ -55,6 +55,6 @@
     <Button primary={isStopped} onclick={isStopped ? run : () => send('actOnStack', { type: 'stop' })}>
       {!isStopped ? 'Stop' : state === 'draft' ? 'Run Stack' : 'Continue'}
     </Button>
-    <span class="muted small">Your files change only when you land it.</span>
+    <span class="muted small">Your files change only when you merge it.</span>
   </div>
 {/if}

@@ -8,7 +8,7 @@ import { branchesOf, type Branch } from './branches';
 import type { Store } from '../../store/store';
 import type { Host, Project } from '../project';
 
-export interface StackHome {
+export interface StackContext {
   host: Host;
   repository: Repository;
   stateFolder: string;
@@ -16,16 +16,16 @@ export interface StackHome {
 }
 
 /** Holds all that a stack has on disk. */
-export const folderOf = ({ stateFolder }: StackHome, stackId: string) =>
+export const folderOf = ({ stateFolder }: StackContext, stackId: string) =>
   path.join(stateFolder, `stack-${stackId}`);
 
-export function worktreeOf(home: StackHome, stackId: string, use: 'by-hand' | 'indexed' | 'landing') {
-  const { root } = home.repository;
-  const name = home.store.stacks.find(stackId)?.folderName ?? home.repository.name;
-  return new StackWorktree(root, path.join(folderOf(home, stackId), `${name}-${use}`), stackId);
+export function worktreeOf(context: StackContext, stackId: string, use: 'by-hand' | 'indexed' | 'landing') {
+  const { root } = context.repository;
+  const name = context.store.stacks.find(stackId)?.folderName ?? context.repository.name;
+  return new StackWorktree(root, path.join(folderOf(context, stackId), `${name}-${use}`), stackId);
 }
 
-export const lockOf = (home: StackHome, stackId: string) => `${folderOf(home, stackId)}.lock`;
+export const lockOf = (context: StackContext, stackId: string) => `${folderOf(context, stackId)}.lock`;
 
 /** Branches and rows cannot change in one transaction, so one window at a time works on a stack's. */
 export function withStack<Result>(

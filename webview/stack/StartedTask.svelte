@@ -28,9 +28,9 @@
   const files = $derived(run?.files ?? []);
   const sum = (side: 'added' | 'removed') => files.reduce((total, file) => total + file[side], 0);
   const isOpen = $derived(view.state !== 'landed');
-  const standing = $derived.by(() => {
-    if (state === 'by-hand') return 'With you';
-    if (state === 'done' || state === 'held') return state === 'done' ? 'Done' : 'Held';
+  const statusText = $derived.by(() => {
+    if (state === 'by-hand') return 'Open for your edits';
+    if (state === 'done' || state === 'held') return state === 'done' ? 'Done' : 'On hold';
     return job && `${STATUS_NAMES[job.status]}: ${STAGE_NAMES[job.stage]}`;
   });
   const evidence = $derived(
@@ -41,7 +41,8 @@
         ].filter((one) => one !== undefined)
       : [],
   );
-  const act = (type: 'keep' | 'goBack' | 'mend' | 'runOnFrom') => send('actOnStack', { type, entryId: id });
+  const act = (type: 'keep' | 'goBack' | 'editByHand' | 'rerunAfter') =>
+    send('actOnStack', { type, entryId: id });
   const showJob = () => job && send('showStackJob', { jobId: job.id });
 </script>
 
@@ -65,13 +66,13 @@
         />
       {/if}
       {#if isOpen && (state === 'done' || state === 'held') && !view.byHand}
-        <IconButton icon="edit" label="Mend {name} by hand" onclick={() => act('mend')} />
+        <IconButton icon="edit" label="Edit {name} by hand" onclick={() => act('editByHand')} />
       {/if}
       {#if isOpen}<IconButton icon="discard" label="Go back to {name}" onclick={() => act('goBack')} />{/if}
     </div>
     <p class="muted small">
       {facts(
-        standing,
+        statusText,
         run?.branch,
         files.length > 0 && `+${sum('added')} −${sum('removed')} in ${counted(files.length, 'file')}`,
       )}
@@ -84,10 +85,10 @@
         {#each evidence as { mark, text } (text)}{@render note(mark, text)}{/each}
       </div>
     {/if}
-    {#if entry.isMended}
+    {#if entry.isEditedByHand}
       {@render note(
         { name: 'edit', tone: 'warning' },
-        `Mended by hand. The ${job?.proofIsStale ? 'proof and the review are' : 'review is'} from before that.`,
+        `Edited by hand. The ${job?.proofIsStale ? 'proof and the review are' : 'review is'} from before that.`,
       )}
     {/if}
     {#if entry.isTooLarge && isOpen}
@@ -100,9 +101,9 @@
     {#if entry.isAhead}
       {@render note(
         { name: 'warning', tone: 'warning' },
-        'Its branch has changed since the tasks after it began.',
+        'Its branch has changed since the tasks after it started.',
       )}
-      <div><Button onclick={() => act('runOnFrom')}>Run On from Here</Button></div>
+      <div><Button onclick={() => act('rerunAfter')}>Rerun Later Tasks</Button></div>
     {:else if state === 'held'}
       <div class="row">
         <Button primary onclick={showJob}>Show Job</Button>
