@@ -66,6 +66,19 @@ export default defineConfig(
   },
   layerRules,
   {
+    files: ['src/**'],
+    ignores: ['src/engine/advance.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: "MemberExpression[object.property.name='jobs'][property.name='move']",
+          message: 'Only the machine moves a job: send it an event.',
+        },
+      ],
+    },
+  },
+  {
     files: hosts.map((folder) => `src/${folder}/**`),
     rules: {
       'no-restricted-syntax': [

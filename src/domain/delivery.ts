@@ -153,6 +153,8 @@ export type Delivery = z.infer<typeof Delivery>;
 export const isDelivered = (delivery: Delivery | undefined) =>
   (delivery?.applied ?? delivery?.pullRequest) !== undefined;
 
+export const isMerged = (delivery: Delivery | undefined) => delivery?.progress?.state === 'merged';
+
 /** What asks the coder to satisfy the hook that refused the last commit. */
 export function hookInstruction({ problem, refusedBy }: Delivery = {}): string | undefined {
   const output = refusedBy === 'hook' && problem?.split('\n').slice(1).join('\n');

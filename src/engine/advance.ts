@@ -1,10 +1,47 @@
-import { startOf, withBest, workFor } from '../domain/job/candidate';
-import { nextCursor, stepAhead, stepAt } from '../domain/job/cursor';
-import { statusAt, type Job, type Work } from '../domain/job/job';
+import { withBest } from '../domain/job/candidate';
+import { stepAhead, stepAt } from '../domain/job/cursor';
+import type { Job, JobChanges, Work } from '../domain/job/job';
 import { explainMove } from '../domain/job/move';
 import type { Outcome } from '../domain/job/outcome';
-import { tasksOf } from '../domain/job/tasks';
+import type { Problem } from '../domain/problem';
 import type { Store } from '../store/store';
+import type { JobEvent } from './events';
+import { afterEvent } from './machine';
+
+/**
+ * Lets the machine move a job, and stores the result together with `changes`.
+ * If the job has changed since it was read, nothing is stored and the result is undefined.
+ */
+export const send = (store: Store, job: Job, event: JobEvent, changes?: JobChanges): Job | undefined =>
+  store.transaction(() => store.jobs.move(job, afterEvent(job, event, changes)));
+
+/** Sends an event that ends an attempt, and stores its outcome in the same transaction. */
+export function advance(
+  store: Store,
+  job: Job,
+  event: JobEvent,
+  { attemptId, outcome, ...changes }: JobChanges & { attemptId?: string; outcome: Outcome },
+): Job | undefined {
+  return store.transaction(() => {
+    const moved = send(store, job, event, changes);
+    // An answer at a gate has no attempt until now.
+    if (moved)
+      store.attempts.end(
+        attemptId ?? store.attempts.begin(job),
+        outcome,
+        explainMove(job, outcome, moved.cursor),
+      );
+    return moved;
+  });
+}
+
+/** Stops a job whose host is closing or gone. Its open attempt ends `at` that time. */
+export function interrupt(store: Store, jobId: string, at: number, problem?: Problem): void {
+  store.transaction(() => {
+    send(store, store.jobs.get(jobId), { type: 'interrupted', problem });
+    store.attempts.cutOff(jobId, at);
+  });
+}
 
 /** When a step changes the code, what was said of the earlier code goes, unless a later step will judge it again. */
 function outdate(job: Job, work: Work): Work {
@@ -18,63 +55,25 @@ function outdate(job: Job, work: Work): Work {
   return { ...tested, notes, review: undefined, possibleBugs: undefined };
 }
 
-/** Without a reproduction, a tester has already failed to test the issue, or there is no behaviour to test. */
-const hasGaps = ({ testsFor }: Job, { proof, wasStrengthened }: Work) =>
-  !wasStrengthened &&
-  proof?.strength?.level === 'weak' &&
-  (proof.ledger?.reproduction.state === 'passes' || testsFor !== undefined);
+function eventOf(outcome: Outcome): JobEvent {
+  if (outcome.kind === 'failed') return { type: 'failed', problem: outcome.problem };
+  if (outcome.kind === 'needs-input') return { type: 'needsInput', need: outcome.need };
+  return { type: 'finished', result: outcome.kind };
+}
 
-/**
- * Stores an attempt's outcome and moves the cursor, in one transaction.
- * If the job has changed since it was read, nothing is stored and the result is undefined.
- */
-export function advance(
+/** Stores what a stage has done, and moves the job on. */
+export function endAttempt(
   store: Store,
   job: Job,
-  result: { attemptId?: string; outcome: Outcome; work?: Partial<Work> },
-  more: Partial<Job> = {},
+  { attemptId, outcome, work: written }: { attemptId: string; outcome: Outcome; work: Partial<Work> },
 ): Job | undefined {
-  const { outcome } = result;
-  const merged = outdate(job, { ...job.work, ...result.work });
+  const merged = outdate(job, { ...job.work, ...written });
   const { stage, candidate } = job.cursor;
   const hasTried = stage === 'strengthen' && (outcome.kind === 'passed' || outcome.kind === 'inconclusive');
   const judges = stage === 'verify' || stage === 'review' || hasTried;
-  const judged = {
+  const work = {
     ...(judges ? withBest(merged, candidate) : merged),
     ...(hasTried && { wasStrengthened: true }),
   };
-  const cursor = nextCursor(job.chain, job.cursor, outcome, {
-    tasks: tasksOf({ work: judged, cursor: job.cursor }).length,
-    // Against a test that is wrong, no fresh candidate would do better.
-    failing:
-      // Only the tests leave notes on a change that special-cases them.
-      (judged.best?.proof.result === 'failed' ||
-        judged.best?.notes.some(({ from }) => from === 'tests') === true) &&
-      !judged.reproduction?.objection &&
-      !judged.reproduction?.breaks,
-    testAtFault: judged.reproduction?.breaks !== undefined,
-    hasGaps: hasGaps(job, judged),
-    untested: !judged.proof && judged.head !== startOf({ base: job.base, work: judged }),
-  });
-  const work = workFor(job, judged, cursor);
-  let status = statusAt(cursor);
-  if (status === 'queued' && job.status === 'running') status = 'running';
-  const wasDone = job.cursor.stage === 'recheck' && work.recheck?.wasDone;
-  if (status === 'ready' && (wasDone || work.head === job.delivered)) status = 'done';
-  const problem = outcome.kind === 'failed' ? outcome.problem : undefined;
-
-  const move = explainMove(job, outcome, cursor);
-
-  return store.transaction(() => {
-    const moved = store.jobs.update(job, {
-      ...more,
-      work,
-      cursor,
-      status: problem ? 'failed' : status,
-      problem,
-    });
-    // An answer at a gate has no attempt until now.
-    if (moved) store.attempts.end(result.attemptId ?? store.attempts.begin(job), outcome, move);
-    return moved;
-  });
+  return advance(store, job, eventOf(outcome), { attemptId, outcome, work });
 }

@@ -14,7 +14,7 @@ import type { Models } from '../models/models';
 import type { Knowledge, ModelFreeContext, StageResult } from '../stages/stage';
 import type { Store } from '../store/store';
 import { ActivityReporter } from '../agent/activity';
-import { advance } from './advance';
+import { endAttempt } from './advance';
 import { runStage } from './run-stage';
 import type { AttemptScope } from '../agent/step-model';
 
@@ -139,7 +139,7 @@ export async function runAttempt(host: AttemptHost, job: Job, stop: AbortSignal)
 
   if (signal.reason === stop.reason && signal.aborted) return undefined;
   host.log(`Job ${job.id}: ${stage} ${result.outcome.kind}`);
-  const moved = advance(store, job, {
+  const moved = endAttempt(store, job, {
     attemptId,
     outcome: result.outcome,
     work: { ...kept, ...result.work },

@@ -1,14 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createActor, waitFor } from 'xstate';
 import { withReadyMade } from '../domain/chain/agent';
 import { agentsOf } from '../domain/chain/chain';
 import { modelsOf, type Job } from '../domain/job/job';
 import { problemOf, ProblemError, type Problem } from '../domain/problem';
 import { LEASE_MILLISECONDS } from '../store/leases';
 import { isInstalled } from '../agent/external/program';
+import { interrupt, send } from './advance';
 import { runAttempt, type AttemptHost } from './attempt';
-import { machineFor } from './machine';
 
 const TICK_MILLISECONDS = 1000;
 
@@ -74,7 +73,7 @@ export class Engine {
     clearInterval(this.timer);
     const running = [...this.running];
     for (const [jobId, { stop }] of running) {
-      if (this.host.store.leases.holds(jobId, this.holder)) this.interrupt(jobId, Date.now());
+      if (this.host.store.leases.holds(jobId, this.holder)) interrupt(this.host.store, jobId, Date.now());
       stop.abort();
     }
     await Promise.all(running.map(([, { finished }]) => finished));
@@ -99,25 +98,18 @@ export class Engine {
     if (store.leases.abandoned(this.holder).length === 0) return false;
     store.transaction(() => {
       for (const { jobId, renewedAt } of store.leases.abandoned(this.holder))
-        this.interrupt(jobId, renewedAt);
+        interrupt(store, jobId, renewedAt);
     });
     return true;
   }
 
   private interruptStranded(): void {
     for (const [jobId, problem] of this.stranded) {
-      if (this.host.store.leases.holds(jobId, this.holder)) this.interrupt(jobId, Date.now(), problem);
+      if (this.host.store.leases.holds(jobId, this.holder))
+        interrupt(this.host.store, jobId, Date.now(), problem);
       this.stranded.delete(jobId);
       this.host.onChange();
     }
-  }
-
-  private interrupt(jobId: string, at: number, problem?: Problem): void {
-    const { store } = this.host;
-    store.transaction(() => {
-      store.jobs.update(store.jobs.get(jobId), { status: 'interrupted', problem });
-      store.attempts.cutOff(jobId, at);
-    });
   }
 
   private async startQueued(): Promise<void> {
@@ -145,7 +137,7 @@ export class Engine {
     const { store } = this.host;
     if (this.running.has(queued.id)) return;
     const job = store.transaction(() => {
-      const claimed = store.jobs.update(queued, { status: 'running' });
+      const claimed = send(store, queued, { type: 'started' });
       if (claimed) store.leases.take(claimed.id, this.holder);
       return claimed;
     });
@@ -160,22 +152,15 @@ export class Engine {
 
   private async drive(job: Job, stop: AbortSignal): Promise<void> {
     const host = { ...this.host, onChange: () => this.changed() };
-    const actor = createActor(
-      machineFor((current) => runAttempt(host, current, stop)),
-      { input: { job } },
-    );
     try {
-      const settled = waitFor(actor, (snapshot) => snapshot.hasTag('settled'));
-      actor.start();
-      const { value, context } = await settled;
-      if (value !== 'released') this.host.onSettled(context.job);
+      let current: Job | undefined = job;
+      while (current?.status === 'running') current = await runAttempt(host, current, stop);
+      if (current) this.host.onSettled(current);
     } catch (error) {
       // Only the store itself can fail here, as on a full disk.
       this.host.log(`Job ${job.id} stopped: ${problemOf(error).message}`);
       this.stranded.set(job.id, problemOf(error));
       this.guarded(() => this.interruptStranded());
-    } finally {
-      actor.stop();
     }
   }
 

@@ -1,122 +1,274 @@
-import { assign, fromPromise, setup } from 'xstate';
+import { initialTransition, transition } from 'xstate';
+import { isDelivered, isMerged } from '../domain/delivery';
 import { JobAction, type JobActionType } from '../domain/job/action';
-import { Stage } from '../domain/job/cursor';
-import type { Job, JobStatus } from '../domain/job/job';
-import { stackAllows } from '../domain/stack/steps';
+import { withBestCandidate } from '../domain/job/candidate';
+import { firstCursor, Stage, stepWith, WorkStage, type Gate } from '../domain/job/cursor';
+import type { Job, JobChanges, JobStatus, NewJob } from '../domain/job/job';
+import type { Need } from '../domain/job/outcome';
 import { openTestChanges } from '../domain/proof/verdict';
+import { stackAllows } from '../domain/stack/steps';
+import {
+  afterApproval,
+  afterCode,
+  afterLocate,
+  afterReproduce,
+  afterReview,
+  afterStrengthen,
+  afterVerify,
+  anotherRound,
+  backTo,
+  changing,
+  jobSetup,
+  moving,
+  onlyIf,
+  transitionsOf as edges,
+  verifyAgain,
+  type Edge,
+} from './edges';
+import type { JobEvent } from './events';
 
-/** Runs the job's current stage and stores the outcome. Undefined: the job is no longer ours. */
-type RunAttempt = (job: Job) => Promise<Job | undefined>;
+const becomes = (status: JobStatus) => () => ({ status });
+const stays = edges({});
 
-const STOPPED: JobStatus[] = ['failed', 'cancelled', 'interrupted'];
+const stage = <On>(name: WorkStage, on: On) => ({
+  id: name,
+  entry: changing(moving(() => ({ stage: name, asker: undefined }))),
+  on,
+});
+const gate = <On>(name: Gate, on: On) => ({ id: name, entry: changing(moving(() => ({ stage: name }))), on });
 
-/** The state that a stored job is in. Snapshots are never stored; this is how one is found again. */
-function stateOf({ status, cursor, delivery }: Job) {
-  if (STOPPED.includes(status)) return 'stopped';
+const asksFor = (...needs: Need[]) =>
+  edges(
+    ...needs.map((need): Edge => ({
+      to: need,
+      when: (_job, event) => event.type === 'needsInput' && event.need === need,
+      change: moving(({ cursor }) => ({ asker: cursor.stage })),
+    })),
+  );
+const backToAsker = edges(...backTo(WorkStage.options, ({ cursor }) => cursor.asker));
+
+const cancel = edges({ to: 'stopped', change: becomes('cancelled') });
+const interrupted = edges({
+  to: 'stopped',
+  change: (_job, event) => ({
+    status: 'interrupted',
+    problem: 'problem' in event ? event.problem : undefined,
+  }),
+});
+const relocate = edges({ to: 'locate', change: ({ chain }) => ({ cursor: firstCursor(chain) }) });
+const retry = edges(
+  ...backTo(WorkStage.exclude(['recheck']).options, (_job, event) =>
+    event.type === 'retry' ? event.from.stage : undefined,
+  ).map((edge): Edge => ({
+    ...edge,
+    change: (_job, event) => (event.type === 'retry' ? { cursor: event.from } : {}),
+  })),
+);
+
+const recheck: Edge = { to: 'recheck' };
+const hasOpenTestChanges: Edge['when'] = (_job, _event, { work }) => openTestChanges(work.proof).length > 0;
+const isApplied = ({ delivery, status }: Job) =>
   // A round that was never sent is still the user's to keep.
-  if (delivery?.applied ?? (delivery?.progress?.state === 'merged' && status === 'done')) return 'applied';
-  return cursor.stage === 'delivery' && status === 'running' ? 'delivering' : cursor.stage;
+  delivery?.applied !== undefined || (isMerged(delivery) && status === 'done');
+
+/** A failed attempt leaves the cursor, so that resuming repeats only that attempt. */
+const working = jobSetup.createStateConfig({
+  entry: changing(becomes('queued')),
+  initial: 'intake',
+  on: {
+    started: edges({ when: ({ status }) => status === 'queued', change: becomes('running') }),
+    needsInput: asksFor('commands', 'permission'),
+    failed: edges({
+      to: 'stopped',
+      change: (_job, event) => ({
+        status: 'failed',
+        problem: 'problem' in event ? event.problem : undefined,
+      }),
+    }),
+    instruct: stays,
+    interrupted,
+    cancel,
+  },
+  states: {
+    intake: stage('intake', { finished: edges({ to: 'locate' }) }),
+    locate: stage('locate', {
+      finished: edges(...afterLocate),
+      needsInput: asksFor('question', 'candidates'),
+    }),
+    plan: stage('plan', { finished: edges({ to: 'approval' }) }),
+    reproduce: stage('reproduce', { finished: edges(...afterReproduce) }),
+    code: stage('code', { finished: edges(...afterCode), needsInput: asksFor('scope') }),
+    verify: stage('verify', { finished: edges(...afterVerify) }),
+    strengthen: stage('strengthen', { finished: edges(...afterStrengthen) }),
+    review: stage('review', { finished: edges(...afterReview) }),
+    recheck: stage('recheck', { finished: edges({ to: 'delivery' }) }),
+  },
+});
+
+const waiting = jobSetup.createStateConfig({
+  entry: changing(becomes('waiting')),
+  initial: 'question',
+  on: { retry, rebase: stays, cancel, discard: cancel },
+  states: {
+    question: gate('question', { answer: edges({ to: 'locate' }), relocate }),
+    candidates: gate('candidates', { pickFiles: edges({ to: 'locate' }), relocate }),
+    approval: gate('approval', {
+      approve: edges(...afterApproval),
+      approveAndDeliver: edges(...afterApproval),
+      editPlan: stays,
+      replan: edges({ to: 'plan' }),
+      reject: cancel,
+      relocate,
+    }),
+    commands: gate('commands', { allowCommands: backToAsker }),
+    permission: gate('permission', { permit: backToAsker }),
+    scope: gate('scope', { widen: edges({ to: 'code' }) }),
+  },
+});
+
+/** The best candidate is offered. The job is done at once if that leaves nothing new to decide. */
+function arrive(job: Job, event: JobEvent): Partial<Job> {
+  const work = withBestCandidate(job.work);
+  const hasNothingNew =
+    work.head === job.delivered || (job.cursor.stage === 'recheck' && work.recheck?.wasDone === true);
+  const isDone =
+    event.type === 'delivered' ||
+    (event.type === 'deliveryFailed' && event.wasDone) ||
+    (event.type === 'finished' && hasNothingNew);
+  return {
+    work,
+    cursor: { ...job.cursor, stage: 'delivery', asker: undefined },
+    status: isDone ? 'done' : 'ready',
+  };
 }
 
-const machineSetup = setup({
-  types: {
-    context: {} as { job: Job },
-    input: {} as { job: Job },
-    events: {} as { type: JobActionType },
-    tags: {} as 'settled',
-  },
-  actors: {
-    attempt: fromPromise<Job | undefined, Job>(() =>
-      Promise.reject(new Error('No attempt runner was provided.')),
+const delivery = jobSetup.createStateConfig({
+  id: 'delivery',
+  entry: changing(arrive),
+  always: edges({ to: 'applied', when: isApplied }),
+  on: {
+    decide: edges({
+      change: (_job, event) => ({ status: event.type === 'decide' && event.isComplete ? 'done' : 'ready' }),
+    }),
+    deliver: edges({ to: 'delivering' }),
+    requestChanges: edges(...anotherRound),
+    addressReview: edges(...onlyIf((job) => job.delivery?.pullRequest !== undefined, anotherRound)),
+    reprove: edges(recheck),
+    checkNeeded: edges({
+      ...recheck,
+      when: ({ work: { proof } }) => proof?.result === 'proven' || proof?.result === 'tests-pass',
+    }),
+    overruleTest: edges(verifyAgain),
+    adoptTest: edges(verifyAgain),
+    acceptTestChanges: edges({ when: hasOpenTestChanges }),
+    refuseTestChanges: edges(...onlyIf(hasOpenTestChanges, anotherRound)),
+    rebase: edges(
+      {
+        when: (job) => job.work.head !== job.delivered && !isDelivered(job.delivery),
+        change: becomes('ready'),
+      },
+      {},
     ),
-  },
-  guards: {
-    hasChange: ({ context: { job } }) =>
-      job.cursor.stage !== 'delivery' && (job.work.best !== undefined || job.work.head !== job.delivered),
-    hasReproduction: ({ context: { job } }) =>
-      job.work.reproduction !== undefined && job.chain.steps.some(({ role }) => role === 'verify'),
-    hasOpenTestChanges: ({ context: { job } }) => openTestChanges(job.work.proof).length > 0,
-    hasPullRequest: ({ context: { job } }) => job.delivery?.pullRequest !== undefined,
-    testsPass: ({ context: { job } }) =>
-      job.work.proof?.result === 'proven' || job.work.proof?.result === 'tests-pass',
+    pullRequestChanged: stays,
+    joinedStack: edges({ change: becomes('done') }),
+
+    retry,
+    discard: cancel,
   },
 });
 
-/** An action is stored first, and the machine then finds its state again from the stored job. */
-const allow = (...actions: JobActionType[]) => Object.fromEntries(actions.map((type) => [type, 'routing']));
-
-const working = machineSetup.createStateConfig({
-  invoke: {
-    src: 'attempt',
-    input: ({ context }) => context.job,
-    onDone: [
-      { guard: ({ event }) => event.output === undefined, target: 'released' },
-      { target: 'routing', actions: assign(({ context, event }) => ({ job: event.output ?? context.job })) },
-    ],
-  },
-  on: allow('instruct', 'cancel'),
-});
-
-const gate = (...actions: JobActionType[]) =>
-  machineSetup.createStateConfig({ tags: 'settled', on: allow(...actions, 'retry', 'rebase', 'discard') });
-
-const machine = machineSetup.createMachine({
+/** The only thing that moves a job. It is never run as an actor: `afterEvent` applies one transition to a row. */
+export const jobMachine = jobSetup.createMachine({
   id: 'job',
   context: ({ input }) => input,
-  initial: 'routing',
+  initial: 'created',
+  on: {
+    // The user's branch has the change by then, whatever the job was asked to do meanwhile.
+    stackApplied: edges({
+      to: 'applied',
+      change: ({ cursor }) => ({ status: 'done', cursor: { ...cursor, stage: 'delivery' } }),
+    }),
+  },
   states: {
-    routing: {
-      always: [...Stage.options, 'delivering', 'applied', 'stopped'].map((state) => ({
-        guard: ({ context }: { context: { job: Job } }) => stateOf(context.job) === state,
-        target: state,
-      })),
+    created: {
+      always: edges(
+        { to: 'intake', when: ({ testsFor }) => testsFor === undefined },
+        // A job that only adds tests starts from the user's change, and from its proof if there is one.
+        ...(['strengthen', 'verify'] as const).map((to): Edge => ({
+          to,
+          when: ({ work }) => (work.proof !== undefined) === (to === 'strengthen'),
+          change: moving(({ chain }) => ({ step: stepWith(chain, 'verify') })),
+        })),
+      ),
     },
-    intake: working,
-    locate: working,
-    question: gate('answer', 'relocate', 'cancel'),
-    candidates: gate('pickFiles', 'relocate', 'cancel'),
-    plan: working,
-    approval: gate('approve', 'approveAndDeliver', 'reject', 'editPlan', 'replan', 'relocate', 'cancel'),
-    commands: gate('allowCommands', 'cancel'),
-    permission: gate('permit', 'cancel'),
-    reproduce: working,
-    code: working,
-    scope: gate('widen', 'cancel'),
-    verify: working,
-    strengthen: working,
-    review: working,
-    delivery: {
-      tags: 'settled',
+    working,
+    waiting,
+    delivery,
+    delivering: {
+      id: 'delivering',
+      entry: changing(becomes('running')),
       on: {
-        ...allow('decide', 'deliver', 'requestChanges', 'reprove', 'retry', 'rebase', 'discard'),
-        addressReview: { guard: 'hasPullRequest', target: 'routing' },
-        checkNeeded: { guard: 'testsPass', target: 'routing' },
-        overruleTest: { guard: 'hasReproduction', target: 'routing' },
-        adoptTest: { guard: 'hasReproduction', target: 'routing' },
-        acceptTestChanges: { guard: 'hasOpenTestChanges', target: 'routing' },
-        refuseTestChanges: { guard: 'hasOpenTestChanges', target: 'routing' },
+        delivered: edges({ to: 'delivery' }),
+        deliveryFailed: edges({ to: 'delivery' }),
+        interrupted,
+        cancel,
       },
     },
-    delivering: { tags: 'settled', on: allow('cancel') },
-    applied: { tags: 'settled', on: allow('discard') },
-    recheck: working,
+    applied: { id: 'applied', on: { pullRequestChanged: stays, discard: cancel } },
     stopped: {
-      tags: 'settled',
+      id: 'stopped',
+      exit: changing(() => ({ problem: undefined })),
       on: {
-        ...allow('resume', 'retry', 'rebase', 'discard'),
-        offer: { guard: 'hasChange', target: 'routing' },
+        resume: edges(...backTo(Stage.options, ({ cursor }) => cursor.stage)),
+        offer: edges({
+          to: 'delivery',
+          when: (_job, _event, { cursor, work, delivered }) =>
+            cursor.stage !== 'delivery' && (work.best !== undefined || work.head !== delivered),
+        }),
+        retry,
+        rebase: stays,
+        discard: edges({ change: becomes('cancelled') }),
       },
     },
-    released: { tags: 'settled' },
   },
 });
 
-export const machineFor = (runAttempt: RunAttempt) =>
-  machine.provide({ actors: { attempt: fromPromise(({ input }) => runAttempt(input)) } });
+/** Snapshots are never stored; this finds a stored job's state again. */
+export function stateOf(job: Job) {
+  const { status, cursor } = job;
+  if (status === 'failed' || status === 'cancelled' || status === 'interrupted') return 'stopped';
+  if (cursor.stage !== 'delivery')
+    return WorkStage.safeParse(cursor.stage).success ? { working: cursor.stage } : { waiting: cursor.stage };
+  if (status === 'running') return 'delivering';
+  return isApplied(job) ? 'applied' : 'delivery';
+}
+
+export const snapshotOf = (stored: Job, changes: JobChanges = {}) =>
+  jobMachine.resolveState({ value: stateOf(stored), context: { stored, job: { ...stored, ...changes } } });
+
+/** Puts a new job at its first stage. */
+export function firstState(created: NewJob): Job {
+  const job: Job = { ...created, cursor: firstCursor(created.chain), status: 'queued' };
+  return initialTransition(jobMachine, { stored: job, job })[0].context.job;
+}
+
+/** The job once `event` has happened to it. `changes` is the data that comes with the event. */
+export function afterEvent(stored: Job, event: JobEvent, changes?: JobChanges): Job {
+  const snapshot = snapshotOf(stored, changes);
+  if (!snapshot.can(event))
+    throw new Error(
+      `A ${stored.status} job at ${stored.cursor.stage} cannot take the event "${event.type}".`,
+    );
+  return transition(jobMachine, snapshot, event)[0].context.job;
+}
 
 const ACTION_TYPES = JobAction.options.map((option) => option.shape.type.value);
 
 export function actionsFor(job: Job): JobActionType[] {
-  const snapshot = machine.resolveState({ value: stateOf(job), context: { job } });
-  return ACTION_TYPES.filter((type) => snapshot.can({ type }) && stackAllows(job, type));
+  const snapshot = snapshotOf(job);
+  const sampleOf = (type: JobActionType): JobEvent => {
+    if (type === 'decide') return { type, isComplete: false };
+    return type === 'retry' ? { type, from: firstCursor(job.chain) } : { type };
+  };
+  return ACTION_TYPES.filter((type) => stackAllows(job, type) && snapshot.can(sampleOf(type)));
 }

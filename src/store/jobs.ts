@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Stage } from '../domain/job/cursor';
-import { Job, JobStatus } from '../domain/job/job';
+import { type JobChanges, Job, JobStatus } from '../domain/job/job';
 import { badInput } from '../domain/problem';
 import type { Database, SqlValue } from '../platform/sqlite';
 import { documents } from './columns';
@@ -45,9 +45,14 @@ export class JobStore {
     return job;
   }
 
-  /** Compare-and-swap: stores the changes only if the job still is as `read` found it. */
-  update(read: Job, changes: Partial<Job>): Job | undefined {
-    const job = Job.parse({ ...read, ...changes, revision: read.revision + 1 });
+  /** Changes a job's data, and leaves it where it is. */
+  update(read: Job, changes: JobChanges): Job | undefined {
+    return this.move(read, Object.assign({}, read, changes));
+  }
+
+  /** For the machine alone. Compare-and-swap: stores `next` only if the job still is as `read` found it. */
+  move(read: Job, next: Job): Job | undefined {
+    const job = Job.parse({ ...next, revision: read.revision + 1 });
     return this.database.transaction(() => {
       const written = this.database.run(
         'UPDATE jobs SET status = ?, stage = ?, revision = ?, document = ? WHERE id = ? AND revision = ?',

@@ -56,18 +56,8 @@ export class Store {
     return this.database.transaction(work);
   }
 
-  /** A job that still runs at a former path is interrupted, which stops the window that runs it. */
-  moveCheckout(from: string[], to: string): void {
-    this.transaction(() => {
-      for (const checkout of from) {
-        for (const { id } of this.jobs.summaries(checkout).filter(({ status }) => status === 'running')) {
-          const at = this.leases.renewedAt(id) ?? Date.now();
-          this.jobs.update(this.jobs.get(id), { status: 'interrupted' });
-          this.attempts.cutOff(id, at);
-        }
-        moveCheckout(this.database, checkout, to);
-      }
-    });
+  moveCheckout(from: string, to: string): void {
+    moveCheckout(this.database, from, to);
   }
 
   /** Changes whenever another process has written. */

@@ -1,40 +1,16 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MAX_STEPS, StepRole } from '../../src/domain/chain/chain';
+import { Chain, MAX_STEPS, StepRole } from '../../src/domain/chain/chain';
 import { canAdd, withChange, withoutStep, withStep } from '../../src/domain/chain/edits';
 import { checkChain } from '../../src/domain/chain/problems';
-import { firstCursor, nextCursor, stepAt } from '../../src/domain/job/cursor';
-import { explainMove } from '../../src/domain/job/move';
 import { PRESETS } from '../../src/domain/chain/presets';
 import { fillTemplate } from '../../src/domain/chain/template';
+import { validChains } from '../support/valid-chains';
 
 const CODE = { id: 'code', role: 'coder' };
 const REVIEW = { id: 'review', role: 'reviewer' };
 const named = (steps, maxRounds = 3) => ({ name: 'x', maxRounds, steps });
 const roles = fc.constantFrom(...StepRole.options);
-const passed = { kind: 'passed' };
-const outcomes = fc.constantFrom(
-  passed,
-  { kind: 'changes-requested', notes: [] },
-  { kind: 'inconclusive', reason: '' },
-);
-
-/** Any order of judges and coders after the first coder, each judge looping to any coder before it, or nowhere. */
-const validChains = fc
-  .record({
-    opening: fc.subarray(['planner', 'tester']),
-    rest: fc.array(fc.tuple(fc.constantFrom('coder', 'verify', 'reviewer'), fc.nat()), { maxLength: 5 }),
-    maxRounds: fc.integer({ min: 1, max: 10 }),
-    maxCandidates: fc.integer({ min: 1, max: 3 }),
-  })
-  .map(({ opening, rest, ...limits }) => {
-    const steps = [...opening, 'coder'].map((role) => ({ id: role, role }));
-    for (const [role, pick] of rest) {
-      const targets = [undefined, ...steps.filter((step) => step.role === 'coder' && role !== 'coder')];
-      steps.push({ id: `s${steps.length}`, role, loopTo: targets[pick % targets.length]?.id });
-    }
-    return { name: 'x', steps, ...limits };
-  });
 
 test('the presets are valid, and each check loops back to the coder for three rounds', () => {
   expect(
@@ -83,26 +59,8 @@ test.each([
   });
 });
 
-test('whatever its steps answer, a valid chain reaches delivery within its rounds', () => {
-  const standings = fc.record({ tasks: fc.constant(1), failing: fc.boolean(), untested: fc.boolean() });
-  fc.assert(
-    fc.property(validChains, fc.infiniteStream(fc.tuple(outcomes, standings)), (chain, stream) => {
-      expect(checkChain(chain).problems).toEqual([]);
-      const visits = new Set();
-      for (let cursor = firstCursor(chain); cursor.stage !== 'delivery';) {
-        const visit = [cursor.stage, cursor.step, cursor.round, cursor.candidate].join();
-        expect(visits).not.toContain(visit);
-        visits.add(visit);
-        expect(cursor.round).toBeLessThanOrEqual(chain.maxRounds);
-        expect(cursor.candidate).toBeLessThanOrEqual(chain.maxCandidates);
-        const [answer, standing] = stream.next().value;
-        const outcome = stepAt({ chain, cursor }) ? answer : passed;
-        const next = nextCursor(chain, cursor, outcome, standing);
-        expect(explainMove({ chain, cursor }, outcome, next)).toMatch(/^[A-Z](?!.*undefined).*\.$/);
-        cursor = next;
-      }
-    }),
-  );
+test('any order of steps that the rules allow is accepted', () => {
+  fc.assert(fc.property(validChains, (chain) => void expect(checkChain(chain).problems).toEqual([])));
 });
 
 test('a loop to the step itself or a later one is refused, and that step is named', () => {
@@ -156,4 +114,18 @@ test('a value is put into a prompt as it is', () => {
       );
     }),
   );
+});
+
+test.each([
+  [[{ id: 'a', role: 'reviewer' }], 'needs a coder'],
+  [[{ id: 'a', role: 'coder', loopTo: 'a' }], 'Step "a" loops to "a"'],
+  [
+    [
+      { id: 'a', role: 'coder' },
+      { id: 'a', role: 'reviewer' },
+    ],
+    'Two steps are named "a"',
+  ],
+])('refuses the chain %j', (steps, message) => {
+  expect(Chain.safeParse({ name: 'x', maxRounds: 3, steps }).error.issues[0].message).toContain(message);
 });

@@ -14,12 +14,12 @@ function entryOf([key, setting]) {
   return [`### \`${key}\``, text, choices.join('\n'), facts].filter(Boolean).join('\n\n');
 }
 
-test('docs/settings.md is made from the manifest; `npm run docs:settings` writes it', async () => {
+test('docs/settings.md is made from the manifest; `npm run docs` writes it', async () => {
   const settings = [manifest.contributes.configuration]
     .flat()
     .flatMap(({ properties }) => Object.entries(properties));
   const page = [
-    '<!-- Generated from package.json by `npm run docs:settings`. -->',
+    '<!-- Generated from package.json by `npm run docs`. -->',
     '# Settings',
     "The command line reads the same settings from `config.json` in [Fixwright's home folder](architecture.md#where-state-lives), " +
       'without the prefix and nested: `fixwright.caps.dollars` is `{ "caps": { "dollars": 5 } }`.',

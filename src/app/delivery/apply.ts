@@ -1,5 +1,5 @@
 import type { DeliveryPreview, DeliveryRequest } from '../../domain/delivery';
-import type { Job } from '../../domain/job/job';
+import type { Job, JobChanges } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
 import { haveSameFiles, keepCommit } from '../../git/commits';
 import { advanceCheckout, checkoutObstacles, previewLanding } from '../../git/land';
@@ -105,7 +105,7 @@ export async function apply(
   job: Job,
   request: DeliveryRequest,
   held: DeliveryLease,
-): Promise<Partial<Job>> {
+): Promise<JobChanges> {
   const applied = (await alreadyApplied(job)) ?? (await commitAndAdvance(project, job, request, held));
   await project.worktreeOf(job).removeCheckout();
   const { issues } = project.store;

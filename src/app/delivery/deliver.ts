@@ -1,10 +1,8 @@
 import type { DeliveryPreview, DeliveryRequest } from '../../domain/delivery';
 import type { Job } from '../../domain/job/job';
-import { PASSED } from '../../domain/job/outcome';
 import { badInput } from '../../domain/problem';
-import { advance } from '../../engine/advance';
 import { actionsFor } from '../../engine/machine';
-import type { Handler } from '../jobs/actions/handler';
+import { passGate, type Handler } from '../jobs/actions/handler';
 import { recheck } from '../jobs/actions/proving';
 import type { Project } from '../project';
 import { refusalOf } from '../jobs/unavailable';
@@ -53,10 +51,10 @@ export const deliver: Handler<'deliver'> = async (project, stored, { request }) 
 /** Signs in and settles the base branch now, while the user is there. */
 export const approveAndDeliver: Handler<'approveAndDeliver'> = async (project, job) => {
   const { base } = await findDestination(project, job.id, {});
-  return advance(
-    project.store,
+  return passGate(
+    project,
     job,
-    { outcome: PASSED },
+    { type: 'approveAndDeliver' },
     { delivery: { ...job.delivery, whenVerified: { base } } },
   );
 };

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Progress } from '../../domain/delivery';
 import type { Job } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
+import { send } from '../../engine/advance';
 import type { ConnectOptions } from '../../forge/forge';
 import { refsOf } from '../../git/commits';
 import { resolveCommit } from '../../git/repository';
@@ -50,7 +51,7 @@ export async function followPullRequest(
     if (isDeepStrictEqual(delivery, job.delivery)) return false;
     if (state === 'merged' && job.delivery.progress?.state !== 'merged')
       store.issues.save({ ...store.issues.get(job.issueId), status: 'closed' });
-    return store.jobs.update(job, { delivery }) !== undefined;
+    return send(store, job, { type: 'pullRequestChanged' }, { delivery }) !== undefined;
   });
   if (hasChanged || hasMoved) engine.changed();
   return progress;

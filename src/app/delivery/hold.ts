@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Delivery, DeliveryRequest } from '../../domain/delivery';
-import type { Job } from '../../domain/job/job';
+import type { Job, JobChanges } from '../../domain/job/job';
 import { failure, problemOf } from '../../domain/problem';
+import type { JobEvent } from '../../engine/events';
+import { send } from '../../engine/advance';
 import { GitCommandError, type CommitContext } from '../../git/user';
 import { LEASE_MILLISECONDS } from '../../store/leases';
 import type { Project } from '../project';
@@ -24,7 +26,7 @@ export async function withDeliveryLease(
   project: Project,
   read: Job,
   intent: DeliveryRequest,
-  work: (held: DeliveryLease) => Promise<Partial<Job>>,
+  work: (held: DeliveryLease) => Promise<JobChanges>,
 ): Promise<Job | undefined> {
   const { store, engine, events } = project;
   const holder = randomUUID();
@@ -36,7 +38,7 @@ export async function withDeliveryLease(
       refusedBy: undefined,
       whenVerified: undefined,
     };
-    const running = store.jobs.update(read, { status: 'running', delivery });
+    const running = send(store, read, { type: 'deliver' }, { delivery });
     if (running) store.leases.take(running.id, holder);
     return running;
   });
@@ -45,8 +47,9 @@ export async function withDeliveryLease(
   let job = claimed;
   const stop = new AbortController();
   const stopped = failure('The delivery was stopped. Deliver again to finish it.');
-  const update = (changes: Partial<Job>) => {
-    const stored = store.jobs.update(job, { ...changes, delivery: { ...job.delivery, ...changes.delivery } });
+  const update = (changes: JobChanges, event?: JobEvent) => {
+    const merged = { ...changes, delivery: { ...job.delivery, ...changes.delivery } };
+    const stored = event ? send(store, job, event, merged) : store.jobs.update(job, merged);
     if (!stored) throw stopped;
     return (job = stored);
   };
@@ -80,10 +83,13 @@ export async function withDeliveryLease(
   try {
     engine.changed();
     const result = await work(held);
-    return update({ ...result, status: 'done', delivery: { ...result.delivery, intent: undefined } });
+    return update({ ...result, delivery: { ...result.delivery, intent: undefined } }, { type: 'delivered' });
   } catch (error) {
     const refusedBy = error instanceof GitCommandError ? error.by : undefined;
-    update({ status: read.status, delivery: { problem: problemOf(error).message, refusedBy } });
+    update(
+      { delivery: { problem: problemOf(error).message, refusedBy } },
+      { type: 'deliveryFailed', wasDone: read.status === 'done' },
+    );
     throw error;
   } finally {
     clearInterval(timer);

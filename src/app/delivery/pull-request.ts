@@ -1,6 +1,6 @@
 import { withProof, type DeliveryPreview, type DeliveryRequest } from '../../domain/delivery';
 import { fullName, forgeTerms, type ForgeKind, type ForgeRepository } from '../../domain/forge';
-import type { Job } from '../../domain/job/job';
+import type { Job, JobChanges } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
 import { redact } from '../../domain/redact';
 
@@ -164,7 +164,7 @@ export async function sendPullRequest(
   request: DeliveryRequest,
   held: DeliveryLease,
   unattended = false,
-): Promise<Partial<Job>> {
+): Promise<JobChanges> {
   const { delivery = {} } = job;
   const prepared = await preparePullRequest(project, job, request.base, held.signal);
   const { destination, preview, onto, carried, message } = prepared;

@@ -117,6 +117,7 @@ export const addressReview: Handler<'addressReview'> = async (project, job, { id
   const pushed = await withPushedChanges(project, job);
   const addressed = [...(job.delivery?.addressed ?? []), ...items.map(({ id }) => id)];
   return anotherRound(project, job, {
+    type: 'addressReview',
     notes,
     delivery: { ...pushed?.delivery, addressed },
     head: pushed?.head,

@@ -1,3 +1,4 @@
+import { send } from '../../engine/advance';
 import type { Project } from '../project';
 
 /** To be called before a worktree is removed with its private commits. */
@@ -11,7 +12,8 @@ export async function discardJob(project: Project, jobId: string): Promise<void>
   const { store, engine } = project;
   const job = store.transaction(() => {
     const found = store.jobs.get(jobId);
-    store.jobs.update(found, { status: 'cancelled' });
+    const isWorking = found.status === 'queued' || found.status === 'running';
+    send(store, found, { type: isWorking ? 'cancel' : 'discard' });
     return found;
   });
   engine.changed();

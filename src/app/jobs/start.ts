@@ -1,13 +1,13 @@
 import { detectChecks } from '../../checks/detect';
 import { agentsFor } from '../../domain/chain/agent';
 import { agentOf, ownModelsOf, type Chain } from '../../domain/chain/chain';
-import { firstCursor } from '../../domain/job/cursor';
 import { IMAGE_LIMITS, type NamedImage } from '../../domain/image';
 import { withComments, type Hint } from '../../domain/issues/issue';
-import { modelsOf, Work, type Job } from '../../domain/job/job';
+import { modelsOf, Work, type Job, type NewJob } from '../../domain/job/job';
 import { ChatRole, type ModelName } from '../../domain/model';
 import { problemOf } from '../../domain/problem';
 import type { StackPlace } from '../../domain/stack/stack';
+import { firstState } from '../../engine/machine';
 import { programOf } from '../../agent/external/program';
 import { takeBase } from '../../git/base';
 import { branchFor } from '../../git/branch';
@@ -35,7 +35,7 @@ export interface JobRequest {
   /** Runs in the transaction that stores the job, and stops that by throwing. */
   claim?(job: Job): unknown;
   /** For a job that does not start at the issue, but from the user's files as they are. */
-  ownWay?: { chain: Chain; adapt(job: Job): Promise<Job> };
+  ownWay?: { chain: Chain; adapt(job: NewJob): Promise<NewJob> };
   inStack?: { place: StackPlace; base: string; models?: Job['models'] };
 }
 
@@ -66,7 +66,7 @@ export async function checkDefined(host: Host, chain: Chain, model?: ModelName):
   }
 }
 
-async function makeJob(project: Project, id: string, request: JobRequest): Promise<Job> {
+async function makeJob(project: Project, id: string, request: JobRequest): Promise<NewJob> {
   const { store, repository, host } = project;
   const { issueId, inStack, testCommand, pinned, dropped } = request;
   const { caps, strength, base: usualBase } = host.settings();
@@ -97,8 +97,7 @@ async function makeJob(project: Project, id: string, request: JobRequest): Promi
     stack: inStack?.place,
     base,
     branch: await branchFor(checkout, issue.title, id),
-    status: 'queued',
-    cursor: firstCursor(chain),
+
     work: Work.parse({ head: base.commit, pinned, dropped, checks }),
     delivered: base.commit,
     decisions: {},
@@ -116,7 +115,7 @@ export async function startJob(project: Project, request: JobRequest): Promise<J
     const attached = store.images.list(['issue', issueId]).length + images.length;
     checkImageCount(attached);
     const usual = await makeJob(project, id, request);
-    const made = (await request.ownWay?.adapt(usual)) ?? usual;
+    const made = firstState((await request.ownWay?.adapt(usual)) ?? usual);
     const fetched = await fetchScreenshots(project, store.issues.get(issueId), IMAGE_LIMITS.count - attached);
     job = fetched.notices.length > 0 ? { ...made, imageNotices: fetched.notices } : made;
     store.transaction(() => {

@@ -3,6 +3,7 @@ import type { Stage } from '../../domain/job/cursor';
 import { forgeTerms } from '../../domain/forge';
 import type { Job } from '../../domain/job/job';
 import { stackAllows } from '../../domain/stack/steps';
+import { stateOf } from '../../engine/machine';
 
 const AWAITED: Partial<Record<Stage, string>> = {
   question: 'an answer to its question',
@@ -29,8 +30,8 @@ function reasonFor(job: Job, action: JobActionType): string {
   const { status, cursor, delivery } = job;
   if (delivery?.applied)
     return `the job is committed already, as ${delivery.applied.commit.slice(0, 7)} on ${delivery.applied.branch}. Start a new job for more.`;
-  if (delivery?.progress?.state === 'merged' && status === 'done')
-    return `its ${forgeTerms(delivery.pullRequest?.forge).pullRequest} is merged. Start a new job for more.`;
+  if (stateOf(job) === 'applied')
+    return `its ${forgeTerms(delivery?.pullRequest?.forge).pullRequest} is merged. Start a new job for more.`;
   if (!stackAllows(job, action)) return 'the job is a task of a stack. Go on with the stack instead.';
   switch (status) {
     case 'queued':

@@ -1,7 +1,6 @@
 import { isTestFile } from '../../checks/tree';
 import { MISSING_TESTS_CHAIN } from '../../domain/chain/chain';
-import { firstCursor } from '../../domain/job/cursor';
-import type { Job } from '../../domain/job/job';
+import type { Job, NewJob } from '../../domain/job/job';
 import type { ModelName } from '../../domain/model';
 import { badInput } from '../../domain/problem';
 import type { Proof } from '../../domain/proof/proof';
@@ -40,7 +39,7 @@ export async function writeMissingTests(project: Project, request: MissingTests)
   const body = subjects && `The change has these commits:\n${subjects}`;
   const issue = createIssue(project, { title: 'Add missing tests', body });
 
-  const skipToTests = async (job: Job): Promise<Job> => {
+  const skipToTests = async (job: NewJob): Promise<NewJob> => {
     const changed = await changedPaths(root, base, job.base.commit);
     const files = changed.filter((path) => !isTestFile(path));
     if (files.length === 0)
@@ -57,7 +56,7 @@ export async function writeMissingTests(project: Project, request: MissingTests)
       issue: { title, body },
       testsFor: base,
       measuresStrength: true,
-      cursor: { ...firstCursor(job.chain), stage: holds ? 'strengthen' : 'verify', step: 1 },
+
       work: {
         ...job.work,
         intake: {

@@ -2,6 +2,7 @@ import type { Job } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
 import { entryIn } from '../../domain/stack/edit';
 import { hasStarted, titleOf, type StartedEntry, type Entry, type Stack } from '../../domain/stack/stack';
+import { send } from '../../engine/advance';
 import { commitTree, keepCommit, treeOf } from '../../git/commits';
 import { mergeTrees } from '../../git/merge';
 import { contains } from '../../git/repository';
@@ -66,7 +67,7 @@ export async function commitJobResult(
   const taken = { ...entry, run: { ...run, taken: job.work.head } };
   if (hasSuccessor(stack, entry.id)) changeEntry(project, stack.id, entry.id, taken);
   else await recordResult(project, stack, taken, commit);
-  project.store.jobs.update(job, { status: 'done' });
+  send(project.store, job, { type: 'joinedStack' });
 }
 
 /** Puts an entry's branch in the stack's worktree, and pauses the stack until the user continues. */

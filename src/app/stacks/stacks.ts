@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Delivery } from '../../domain/delivery';
 import { edited, StackEdit } from '../../domain/stack/edit';
 import { hasStarted, Stack } from '../../domain/stack/stack';
+import { send } from '../../engine/advance';
 import { forgetCommits } from '../../git/commits';
 import { moveBranches } from './branches';
 import { newId } from '../../store/columns';
@@ -50,7 +51,7 @@ export async function markMerged(
     store.stacks.change(stack.id, () => ({ status: 'landed', problem: undefined }));
     for (const job of jobsOf(project, stack).values()) {
       store.issues.save({ ...store.issues.get(job.issueId), status: 'closed' });
-      if (applied) store.jobs.update(job, { delivery: { applied } });
+      if (applied) send(store, job, { type: 'stackApplied' }, { delivery: { applied } });
     }
   });
   await removeCaches(project, stack.id);

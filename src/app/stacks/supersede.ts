@@ -1,6 +1,7 @@
 import { badInput } from '../../domain/problem';
 import { hasStarted, titleOf, type Entry, type Stack, type Superseded } from '../../domain/stack/stack';
 import { isAtDelivery, jobOf } from '../../domain/stack/steps';
+import { send } from '../../engine/advance';
 import { actionsFor } from '../../engine/machine';
 import { keepCommit } from '../../git/commits';
 import { resolveCommit } from '../../git/repository';
@@ -16,7 +17,7 @@ function closeJob(project: Project, jobId: string): void {
   store.transaction(() => {
     const job = store.jobs.find(jobId);
     if (!job) return;
-    if (isAtDelivery(job)) store.jobs.update(job, { status: 'done' });
+    if (isAtDelivery(job)) send(store, job, { type: 'joinedStack' });
     else if (actionsFor(job).includes('cancel')) cancel(project, job);
     store.issues.save({ ...store.issues.get(job.issueId), status: 'closed' });
   });

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { forModelCommands } from '../../checks/provers';
 import { forgetScratch } from '../../checks/scratch';
 import { failure, problemOf } from '../../domain/problem';
+import { interrupt } from '../../engine/advance';
 import { lineageOf, reconnectWorktree } from '../../git/moved';
 import { findRepository, keyOf, type Repository } from '../../git/repository';
 import { identitiesAbove, identityOf } from '../../platform/identity';
@@ -55,7 +56,14 @@ async function reconnectWorktrees(gitFolder: string, stateFolder: string): Promi
 async function moveRows(home: string, key: string, from: string[], repository: Repository): Promise<void> {
   const store = new Store(storeFileOf(home, key));
   try {
-    store.moveCheckout(from, repository.root);
+    store.transaction(() => {
+      for (const checkout of from) {
+        // This stops a window that still runs a job at the former path.
+        for (const { id, status } of store.jobs.summaries(checkout))
+          if (status === 'running') interrupt(store, id, store.leases.renewedAt(id) ?? Date.now());
+        store.moveCheckout(checkout, repository.root);
+      }
+    });
   } finally {
     store.close();
   }

@@ -1,4 +1,3 @@
-import type { Cursor } from './cursor';
 import type { Job, Work } from './job';
 import type { Proof } from '../proof/proof';
 import { withAccepted } from '../proof/verdict';
@@ -41,10 +40,20 @@ export function withBest(work: Work, candidate: number): Work {
   return { ...work, best: { head, proof, notes, review, risks, possibleBugs, size, candidate } };
 }
 
-/** A fresh candidate starts clean, and the user is offered the best one. */
-export function workFor(job: Job, work: Work, next: Cursor): Work {
-  const blank = { proof: undefined, review: undefined, risks: undefined, possibleBugs: undefined, notes: [] };
-  if (next.candidate > job.cursor.candidate) return { ...work, ...blank, head: startOf({ ...job, work }) };
-  if (next.stage !== 'delivery') return work;
-  return { ...work, ...(work.best && { ...blank, ...work.best }), best: undefined };
-}
+const UNJUDGED = {
+  proof: undefined,
+  review: undefined,
+  risks: undefined,
+  possibleBugs: undefined,
+  notes: [],
+};
+
+/** A new candidate starts clean. */
+export const withFreshCandidate = (job: Job): Work => ({ ...job.work, ...UNJUDGED, head: startOf(job) });
+
+/** What the user is offered. */
+export const withBestCandidate = (work: Work): Work => ({
+  ...work,
+  ...(work.best && { ...UNJUDGED, ...work.best }),
+  best: undefined,
+});

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { agentOf, JobChain, ownModelsOf } from '../chain/chain';
 import { CheckSet } from '../proof/checks';
-import { Cursor, isGate } from './cursor';
+import { Cursor } from './cursor';
 import { Delivery } from '../delivery';
 import { Hint } from '../issues/issue';
 import { Example } from '../memory';
@@ -171,13 +171,13 @@ export const Job = z.object({
 });
 export type Job = z.infer<typeof Job>;
 
+/** A job before the machine has given it a place. */
+export type NewJob = Omit<Job, 'cursor' | 'status'>;
+
+/** What may be changed in a job without the machine. */
+export type JobChanges = Partial<NewJob> & { cursor?: never; status?: never };
+
 /** Its plain models, without external agents. */
 export const modelsOf = (job: Pick<Job, 'models' | 'chain'>): ModelName[] => [
   ...new Set([...Object.values(job.models).filter((model) => !agentOf(model)), ...ownModelsOf(job.chain)]),
 ];
-
-/** The status of a job that is free to go on from `cursor`. */
-export function statusAt({ stage }: Cursor): JobStatus {
-  if (stage === 'delivery') return 'ready';
-  return isGate(stage) ? 'waiting' : 'queued';
-}

@@ -12,7 +12,7 @@ const WAITS: Partial<Record<Stage, string>> = {
   recheck: 'You asked for the tests to run again.',
 };
 
-/** Says in a sentence why `nextCursor` led from the job's cursor to `to`. */
+/** Says in a sentence why the machine led from the job's cursor to `to`. */
 export function explainMove(
   { chain, cursor: from }: { chain: Chain; cursor: Cursor },
   outcome: Outcome,

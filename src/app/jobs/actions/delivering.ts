@@ -1,9 +1,9 @@
 import type { Hunk } from '../../../domain/hunks/hunk';
-import type { Job } from '../../../domain/job/job';
+import type { Job, Work } from '../../../domain/job/job';
 import type { Note } from '../../../domain/job/outcome';
 import { cleanPath } from '../../../domain/paths';
 import { badInput } from '../../../domain/problem';
-import { advance } from '../../../engine/advance';
+import { advance, send } from '../../../engine/advance';
 import { reproductionFor } from '../../../stages/verify/kept-test';
 import { offeredChanges } from '../changes';
 import { commitsAsSaved } from '../kept-tree';
@@ -30,7 +30,7 @@ export const decide: Handler<'decide'> = async ({ store }, job, action) => {
   const done = hunks.every(({ id }) => decisions[id]);
   const fixed = done && (job.delivered !== job.base.commit || Object.values(decisions).includes('accepted'));
   return store.transaction(() => {
-    const decided = store.jobs.update(job, { decisions, status: done ? 'done' : 'ready' });
+    const decided = send(store, job, { type: 'decide', isComplete: done }, { decisions });
     if (decided && (done || job.status === 'done')) {
       store.issues.save({ ...store.issues.get(job.issueId), status: fixed ? 'closed' : 'open' });
     }
@@ -56,6 +56,9 @@ function noteOn(hunk: Hunk, kept: Hunk[], text: string): Note {
 }
 
 interface Round {
+  type: 'requestChanges' | 'addressReview' | 'refuseTestChanges';
+  /** Replaces the job's. */
+  work?: Work;
   notes: Note[];
   /** A note about one hunk. */
   about?: { hunkId: string; text: string };
@@ -67,8 +70,9 @@ interface Round {
 }
 
 /** Sends the job back to the coder, with the files as the user has kept them. */
-export async function anotherRound({ store }: Project, job: Job, round: Round): Promise<Job | undefined> {
-  const { about, added = [] } = round;
+export async function anotherRound({ store }: Project, stored: Job, round: Round): Promise<Job | undefined> {
+  const { type, about, added = [] } = round;
+  const job = { ...stored, work: round.work ?? stored.work };
   const hunks = await offeredHunks(job);
   const kept = hunks.filter(({ id }) => job.decisions[id] !== 'rejected');
   const commits = await commitsAsSaved(job);
@@ -93,6 +97,7 @@ export async function anotherRound({ store }: Project, job: Job, round: Round): 
   };
   const head = round.head ?? commits.kept;
   const work = {
+    ...job.work,
     notes,
     head,
     reproduction: await reproductionFor(job, head),
@@ -103,9 +108,15 @@ export async function anotherRound({ store }: Project, job: Job, round: Round): 
   };
   return advance(
     store,
-    job,
-    { outcome: { kind: 'changes-requested', notes }, work },
-    { delivery, delivered: commits.accepted, decisions: {} },
+    stored,
+    { type },
+    {
+      outcome: { kind: 'changes-requested', notes },
+      work,
+      delivery,
+      delivered: commits.accepted,
+      decisions: {},
+    },
   );
 }
 
@@ -119,7 +130,7 @@ export const requestChanges: Handler<'requestChanges'> = (
     if (clean === undefined) throw badInput(`"${path}" is not a path inside the repository.`);
     return clean;
   });
-  const said: Round =
+  const said: Pick<Round, 'notes' | 'about'> =
     hunkId === undefined ? { notes: [{ from: 'user', text }] } : { notes: [], about: { hunkId, text } };
-  return anotherRound(project, job, { ...said, added });
+  return anotherRound(project, job, { type: 'requestChanges', ...said, added });
 };

@@ -1,9 +1,8 @@
-import { firstCursor } from '../../../domain/job/cursor';
 import type { Job } from '../../../domain/job/job';
 import { badInput } from '../../../domain/problem';
-import { advance } from '../../../engine/advance';
+import { send } from '../../../engine/advance';
 import { listTree } from '../../../git/trees';
-import type { Handler } from './handler';
+import { passGate, type Handler } from './handler';
 
 async function checkInBase(job: Job, paths: string[]): Promise<void> {
   const tree = await listTree(job.checkout, job.base.commit);
@@ -14,26 +13,24 @@ async function checkInBase(job: Job, paths: string[]): Promise<void> {
     );
 }
 
-export const answer: Handler<'answer'> = ({ store }, job, { text }, by) => {
+export const answer: Handler<'answer'> = (project, job, { text }, by) => {
   const given = { question: job.work.understanding?.question?.text ?? '', text: text.trim() };
-  return advance(store, job, {
-    outcome: { kind: 'passed', by },
-    work: { answer: given, ...(given.text && { understanding: undefined }) },
-  });
+  return passGate(
+    project,
+    job,
+    { type: 'answer' },
+    { by, work: { answer: given, ...(given.text && { understanding: undefined }) } },
+  );
 };
 
-export const pickFiles: Handler<'pickFiles'> = async ({ store }, job, { paths }, by) => {
+export const pickFiles: Handler<'pickFiles'> = async (project, job, { paths }, by) => {
   await checkInBase(job, paths);
   const picked = paths.length > 0 && { pinned: paths, understanding: undefined };
-  return advance(store, job, { outcome: { kind: 'passed', by }, work: { filesConfirmed: true, ...picked } });
+  return passGate(project, job, { type: 'pickFiles' }, { by, work: { filesConfirmed: true, ...picked } });
 };
 
 export const relocate: Handler<'relocate'> = async ({ store }, job, { pinned, dropped }) => {
   await checkInBase(job, pinned);
   const work = { ...job.work, pinned, dropped, understanding: undefined, plan: undefined };
-  return store.jobs.update(job, {
-    work,
-    cursor: { ...firstCursor(job.chain), stage: 'locate' },
-    status: 'queued',
-  });
+  return send(store, job, { type: 'relocate' }, { work });
 };

@@ -1,35 +1,45 @@
 import { badInput } from '../../../domain/problem';
-import { advance } from '../../../engine/advance';
+import { advance, send } from '../../../engine/advance';
 import { problemsWithTasks } from '../../../stages/plan/ground';
 import { completePlan } from '../../../stages/plan/plan';
 import { Sources } from '../../../stages/prompts/sources';
-import type { Handler } from './handler';
+import { passGate, type Handler } from './handler';
 
-export const approve: Handler<'approve'> = ({ store }, job, _action, by) =>
+export const approve: Handler<'approve'> = (project, job, _action, by) =>
   // A draft pull request that was approved with an earlier plan is not approved with this one.
-  advance(
-    store,
+  passGate(
+    project,
     job,
-    { outcome: { kind: 'passed', by } },
-    { delivery: job.delivery && { ...job.delivery, whenVerified: undefined } },
+    { type: 'approve' },
+    { by, delivery: job.delivery && { ...job.delivery, whenVerified: undefined } },
   );
 
 export const replan: Handler<'replan'> = ({ store }, job, { instruction }) =>
-  advance(store, job, {
-    outcome: { kind: 'changes-requested', notes: [{ from: 'user', text: instruction }] },
-    work: { planInstructions: [...job.work.planInstructions, instruction] },
-  });
+  advance(
+    store,
+    job,
+    { type: 'replan' },
+    {
+      outcome: { kind: 'changes-requested', notes: [{ from: 'user', text: instruction }] },
+      work: { ...job.work, planInstructions: [...job.work.planInstructions, instruction] },
+    },
+  );
 
 export const editPlan: Handler<'editPlan'> = async ({ store, codebase }, job, { plan }) => {
   const sources = await Sources.at({ root: job.checkout, codebase }, job.base.commit);
   const objections = problemsWithTasks(sources, plan.tasks);
   if (objections.length > 0) throw badInput(objections.join(' '));
-  return store.jobs.update(job, {
-    work: { ...job.work, plan: await completePlan(codebase, sources, job, plan) },
-  });
+  return send(
+    store,
+    job,
+    { type: 'editPlan' },
+    {
+      work: { ...job.work, plan: await completePlan(codebase, sources, job, plan) },
+    },
+  );
 };
 
-export const widen: Handler<'widen'> = ({ store }, job, { paths, unasked }, by) => {
+export const widen: Handler<'widen'> = (project, job, { paths, unasked }, by) => {
   const { requested, widened, blocked, blockedUnasked } = job.work;
   const refused = requested.filter((path) => !paths.includes(path));
   const work = {
@@ -38,5 +48,5 @@ export const widen: Handler<'widen'> = ({ store }, job, { paths, unasked }, by) 
     blocked: [...blocked, ...refused],
     blockedUnasked: unasked || by ? [...blockedUnasked, ...refused] : blockedUnasked,
   };
-  return advance(store, job, { outcome: { kind: 'passed', by }, work });
+  return passGate(project, job, { type: 'widen' }, { by, work });
 };

@@ -1,9 +1,8 @@
 import { detectChecks } from '../../../checks/detect';
 import type { Job, Work } from '../../../domain/job/job';
-import { PASSED } from '../../../domain/job/outcome';
 import { badInput } from '../../../domain/problem';
 import { listed } from '../../../domain/text';
-import { advance } from '../../../engine/advance';
+import { send } from '../../../engine/advance';
 import { changedPaths, commitPathsFrom } from '../../../git/changes';
 import { commitTree, keepCommit, snapshotTree } from '../../../git/commits';
 import { resultOfDelivery } from '../../delivery/result';
@@ -11,22 +10,27 @@ import { resultNow, type ResultTree } from '../freshness';
 import { commitsAsSaved } from '../kept-tree';
 import { openWorktree } from '../open-worktree';
 import type { Project } from '../../project';
-import type { Handler } from './handler';
+import { passGate, type Handler } from './handler';
 
-export const allowCommands: Handler<'allowCommands'> = ({ store }, job, { allow }, by) => {
+export const allowCommands: Handler<'allowCommands'> = (project, job, { allow }, by) => {
   const { requestedCommands, allowedCommands } = job.work;
-  if (allow === 'always') store.runs.allow(requestedCommands);
+  if (allow === 'always') project.store.runs.allow(requestedCommands);
   const answer =
     allow === 'never'
       ? { commandsRefused: true }
       : { allowedCommands: [...allowedCommands, ...requestedCommands] };
-  return advance(store, job, { outcome: { kind: 'passed', by }, work: { ...answer, requestedCommands: [] } });
+  return passGate(
+    project,
+    job,
+    { type: 'allowCommands' },
+    { by, work: { ...answer, requestedCommands: [] } },
+  );
 };
 
 type Recheck = NonNullable<Work['recheck']>;
 
 /** Queues a run of the tests on exactly `result`. */
-export async function recheck({ store }: Project, job: Job, kind: Recheck['kind'], result: ResultTree) {
+export async function recheck(project: Project, job: Job, kind: Recheck['kind'], result: ResultTree) {
   const { tree, base, unmerged = [] } = result;
   if (unmerged.length > 0)
     throw badInput(
@@ -35,7 +39,7 @@ export async function recheck({ store }: Project, job: Job, kind: Recheck['kind'
   const commit = await commitTree(job.checkout, tree, base ?? job.delivered, 'What was kept');
   await keepCommit(job.checkout, job.id, commit);
   const work = { recheck: { kind, commit, base, wasDone: job.status === 'done' }, commandsRefused: false };
-  return advance(store, job, { outcome: PASSED, work });
+  return passGate(project, job, { type: kind === 'needed' ? 'checkNeeded' : 'reprove' }, { work });
 }
 
 export const reprove: Handler<'reprove'> = async (
@@ -62,9 +66,9 @@ export const reprove: Handler<'reprove'> = async (
 export const checkNeeded: Handler<'checkNeeded'> = async (project, job) =>
   recheck(project, job, 'needed', await resultNow(project, job));
 
-/** Verifies the change again with the reproduction's files as they are in `source`; the coder gets its rounds anew. */
+/** Verifies the change again with the reproduction's files as they are in `source`. */
 async function judgeWith({ store }: Project, job: Job, source: string, reproduction: Work['reproduction']) {
-  const { checkout, chain, cursor, work } = job;
+  const { checkout, work } = job;
   const { accepted, kept } = await commitsAsSaved(job);
   const head = await commitPathsFrom(
     checkout,
@@ -74,20 +78,17 @@ async function judgeWith({ store }: Project, job: Job, source: string, reproduct
     'Replace the test',
   );
   await keepCommit(checkout, job.id, head);
-  const step = chain.steps.findIndex(({ role }) => role === 'verify');
-  return store.jobs.update(job, {
-    work: { ...work, head, reproduction, notes: [], proof: undefined, review: undefined, tried: [] },
-    cursor: {
-      ...cursor,
-      stage: 'verify',
-      step,
-      lastRound: cursor.round + chain.maxRounds - 1,
-      lastCandidate: cursor.candidate,
+  return send(
+    store,
+    job,
+    { type: reproduction ? 'adoptTest' : 'overruleTest' },
+    {
+      work: { ...work, head, reproduction, notes: [], proof: undefined, review: undefined, tried: [] },
+
+      delivered: accepted,
+      decisions: {},
     },
-    delivered: accepted,
-    decisions: {},
-    status: 'queued',
-  });
+  );
 }
 
 export const overruleTest: Handler<'overruleTest'> = (project, job) =>

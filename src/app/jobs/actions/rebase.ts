@@ -1,5 +1,5 @@
-import { isDelivered } from '../../../domain/delivery';
 import type { Base, Job } from '../../../domain/job/job';
+import { send } from '../../../engine/advance';
 import { takeBase } from '../../../git/base';
 import { changedPaths } from '../../../git/changes';
 import { commitTree, haveSameFiles, keepCommit, treeOf } from '../../../git/commits';
@@ -57,12 +57,16 @@ export const rebase: Handler<'rebase'> = async ({ store, host }, job) => {
     tests: [],
   };
   for (const commit of [head, reproduction?.commit ?? head]) await keepCommit(checkout, job.id, commit);
-  const isReopened = job.status === 'done' && head !== delivered && !isDelivered(job.delivery);
-  return store.jobs.update(job, {
-    base,
-    delivered,
-    decisions: {},
-    status: isReopened ? 'ready' : job.status,
-    work: { ...work, head, reproduction, checks: undefined, best: undefined, tried: [] },
-  });
+  return send(
+    store,
+    job,
+    { type: 'rebase' },
+    {
+      base,
+      delivered,
+      decisions: {},
+
+      work: { ...work, head, reproduction, checks: undefined, best: undefined, tried: [] },
+    },
+  );
 };

@@ -1,18 +1,23 @@
 import { detectChecks } from '../../../checks/detect';
-import { workFor } from '../../../domain/job/candidate';
+import { withBestCandidate } from '../../../domain/job/candidate';
 import { isGate, stepAt, type Cursor } from '../../../domain/job/cursor';
-import { statusAt, type Job } from '../../../domain/job/job';
+import type { Job } from '../../../domain/job/job';
 import type { ModelName } from '../../../domain/model';
 import { badInput } from '../../../domain/problem';
+import { send } from '../../../engine/advance';
 import { STAGES } from '../../../stages/stages';
 import { keptCommits } from '../changes';
 import type { Project } from '../../project';
 import { checkReachable } from '../start';
 import type { Handler } from './handler';
 
-export const cancel = ({ store }: Project, job: Job) =>
+export const cancel = (
+  { store }: Project,
+  job: Job,
+  { type }: { type: 'cancel' | 'reject' } = { type: 'cancel' },
+) =>
   store.transaction(() => {
-    const cancelled = store.jobs.update(job, { status: 'cancelled' });
+    const cancelled = send(store, job, { type });
     if (cancelled) store.attempts.cutOff(job.id);
     return cancelled;
   });
@@ -39,13 +44,12 @@ export const resume: Handler<'resume'> = async (project, job, { caps = job.caps,
   const choice = withModel(job, job.cursor, model, true);
   await checkReachable(project, choice);
   const last = project.store.attempts.list(job.id).at(-1);
-  return project.store.jobs.update(job, {
-    ...choice,
-    caps,
-    work: last && !last.outcome ? { ...job.work, continues: last.id } : job.work,
-    status: statusAt(job.cursor),
-    problem: undefined,
-  });
+  return send(
+    project.store,
+    job,
+    { type: 'resume' },
+    { ...choice, caps, work: last && !last.outcome ? { ...job.work, continues: last.id } : job.work },
+  );
 };
 
 export const retry: Handler<'retry'> = async (project, job, { attemptId, model }) => {
@@ -57,17 +61,21 @@ export const retry: Handler<'retry'> = async (project, job, { attemptId, model }
   const choice = withModel(job, start.cursor, model, false);
   await checkReachable(project, choice);
   const { accepted } = await keptCommits(job);
-  const reset = { delivered: accepted, decisions: {}, status: 'queued' as const, problem: undefined };
+
   // The user may have named another test command, or corrected the configuration, since that attempt.
   const checks = job.work.checks && (await detectChecks(job.checkout, job.base.commit, job));
   const work = { ...start.work, checks, continues: undefined, commandRequest: undefined };
-  return project.store.jobs.update(job, { ...choice, cursor: start.cursor, work, ...reset });
+  return send(
+    project.store,
+    job,
+    { type: 'retry', from: start.cursor },
+    { ...choice, work, delivered: accepted, decisions: {} },
+  );
 };
 
 export const offer: Handler<'offer'> = ({ store }, job) => {
-  const cursor = { ...job.cursor, stage: 'delivery' as const, asker: undefined };
-  const best = workFor(job, job.work, cursor);
+  const best = withBestCandidate(job.work);
   const summary = 'The job stopped early: this change may be unfinished, and has not passed review.';
   const work = { ...best, review: best.review ?? { verdict: 'inconclusive' as const, summary } };
-  return store.jobs.update(job, { work, cursor, status: 'ready', problem: undefined });
+  return send(store, job, { type: 'offer' }, { work });
 };

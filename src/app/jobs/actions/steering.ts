@@ -1,12 +1,11 @@
 import { patternOf } from '../../../domain/job/permission';
 import { badInput } from '../../../domain/problem';
-import { type Project } from '../../project';
-import { advance } from '../../../engine/advance';
-import type { Handler } from './handler';
+import type { Project } from '../../project';
+import { passGate, type Handler } from './handler';
 
 const LONGEST_INSTRUCTION = 8000;
 
-export const permit: Handler<'permit'> = ({ store }, job, { allow }, by) => {
+export const permit: Handler<'permit'> = (project, job, { allow }, by) => {
   const { commandRequest: request, allowedPatterns, isUnattended } = job.work;
   const pattern = allow === 'pattern' && request ? patternOf(request) : undefined;
   if (allow === 'pattern' && !pattern) throw badInput('This command can only be allowed by itself.');
@@ -16,7 +15,7 @@ export const permit: Handler<'permit'> = ({ store }, job, { allow }, by) => {
     allowedPatterns: pattern ? [...allowedPatterns, pattern] : allowedPatterns,
     isUnattended: isUnattended || allow === 'unattended',
   };
-  return advance(store, job, { outcome: { kind: 'passed', by }, work });
+  return passGate(project, job, { type: 'permit' }, { by, work });
 };
 
 /** Kept beside the job, since a change to the job itself would void the attempt that is running. */

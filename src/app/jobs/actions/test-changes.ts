@@ -5,6 +5,7 @@ import { isSameTest } from '../../../domain/proof/outdated';
 import { badInput } from '../../../domain/problem';
 import { listed } from '../../../domain/text';
 import { openTestChanges, withAccepted } from '../../../domain/proof/verdict';
+import { send } from '../../../engine/advance';
 import { commitsAsSaved } from '../kept-tree';
 import { filesRefusedWhole, putTestsBack } from '../restore-tests';
 import { OUT_OF_DATE } from '../view-test-change';
@@ -25,7 +26,12 @@ export const acceptTestChanges: Handler<'acceptTestChanges'> = ({ store }, job, 
   const { work } = job;
   const accepted = [...work.acceptedTestChanges, ...chosen(job, ids, by).map(({ id }) => id)];
   const proof = work.proof && withAccepted(work.proof, accepted);
-  return store.jobs.update(job, { work: { ...work, acceptedTestChanges: accepted, proof } });
+  return send(
+    store,
+    job,
+    { type: 'acceptTestChanges' },
+    { work: { ...work, acceptedTestChanges: accepted, proof } },
+  );
 };
 
 function noteOn({ kind, tests, paths: [path] }: TestChange): Note {
@@ -67,5 +73,5 @@ export const refuseTestChanges: Handler<'refuseTestChanges'> = async (project, j
     ),
     standingTests: [...standingTests, ...standing],
   };
-  return anotherRound(project, { ...job, work }, { notes: refused.map(noteOn), head });
+  return anotherRound(project, job, { type: 'refuseTestChanges', work, notes: refused.map(noteOn), head });
 };
