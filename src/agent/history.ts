@@ -11,7 +11,7 @@ export const FROM_THE_USER = 'The author says, while you work:';
 /** The share of the window that a compacted conversation may fill, so that compacting stays rare. */
 const SHARE_AFTER_COMPACTING = 0.5;
 /** A small window cannot spare that much. */
-const ROOM_TO_GO_ON = 1500;
+const TOKENS_TO_CONTINUE = 1500;
 const SMALL_WINDOW = 12_000;
 
 function messagesOf(entry: HistoryEntry): Message[] {
@@ -36,15 +36,15 @@ export class MessageHistory {
   private tokens = 0;
 
   constructor(
-    private readonly room: TokenBudget,
+    private readonly budget: TokenBudget,
     /** The first prompt, within so many tokens. */
     private readonly prompt: (tokens: number) => string,
     private readonly onCompacted: () => void,
   ) {}
 
   begin(): void {
-    const first: Message = { role: 'user', text: redact(this.prompt(this.room.firstPrompt)) };
-    this.unsent = [this.room.system, first];
+    const first: Message = { role: 'user', text: redact(this.prompt(this.budget.firstPrompt)) };
+    this.unsent = [this.budget.system, first];
     this.append([first]);
   }
 
@@ -71,15 +71,15 @@ export class MessageHistory {
   }
 
   tell(text: string, byUser = false): void {
-    const told = cutMiddle(redact(text), this.room.result);
+    const told = cutMiddle(redact(text), this.budget.result);
     this.unsent.push({ role: 'user', text: told });
     this.add({ told, byUser });
   }
 
   /** The next request's messages, and those of them that are new to the store. */
   next(): { messages: Message[]; added: Message[] } {
-    if (this.tokens > this.room.total) this.compact();
-    return { messages: [this.room.system, ...this.messages], added: this.unsent.splice(0) };
+    if (this.tokens > this.budget.total) this.compact();
+    return { messages: [this.budget.system, ...this.messages], added: this.unsent.splice(0) };
   }
 
   private append(messages: Message[]): void {
@@ -89,9 +89,11 @@ export class MessageHistory {
 
   /** All becomes one message, since providers refuse reasoning and results whose earlier turns have changed. */
   private compact(): void {
-    const { total, firstPrompt } = this.room;
+    const { total, firstPrompt } = this.budget;
     const most =
-      total < SMALL_WINDOW ? Math.max(total - ROOM_TO_GO_ON, total * 0.8) : total * SHARE_AFTER_COMPACTING;
+      total < SMALL_WINDOW
+        ? Math.max(total - TOKENS_TO_CONTINUE, total * 0.8)
+        : total * SHARE_AFTER_COMPACTING;
     const first = redact(this.prompt(Math.min(firstPrompt, Math.floor(most * 0.5))));
     const text = `${first}\n\n${compact(this.entries, Math.floor(most) - estimateTokens(first))}`;
     [this.messages, this.tokens] = [[], 0];

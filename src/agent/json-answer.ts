@@ -11,7 +11,7 @@ export async function askForJson<Value>(
   context: LoopContext,
   task: Omit<LoopTask<Value>, 'judge' | 'schema'>,
   schema: z.ZodType<Value>,
-  objection: (value: Value) => string | undefined = () => undefined,
+  problemWith: (value: Value) => string | undefined = () => undefined,
 ): Promise<Value> {
   const result = await runLoop<Value>(context, {
     ...task,
@@ -19,7 +19,7 @@ export async function askForJson<Value>(
     judge({ reply, finish }) {
       const read =
         finish === 'length' ? { error: 'The reply was too long, and was cut off.' } : readJson(reply, schema);
-      const error = 'error' in read ? read.error : objection(read.value);
+      const error = 'error' in read ? read.error : problemWith(read.value);
       if ('value' in read && error === undefined) return read;
       return { feedback: `${error ?? ''}\n\n${AGAIN}`, summary: error, needsForm: 'error' in read };
     },

@@ -35,13 +35,13 @@ export interface LoopTask<Value> extends Pick<TurnRequest, 'schema' | 'effort'> 
 
 export type LoopResult<Value> = { value: Value } | { gaveUp: string };
 
-const MOST_CALLS_IN_A_REPLY = 20;
+const MAX_CALLS_IN_A_REPLY = 20;
 const SHORTEST_RESULT = 80;
-const MOST_REPEATS = 3;
+const MAX_REPEATS = 3;
 const TURNS_AFTER_WARNING = 3;
 const REPEATED = 'You have made this very call before. Use what it told you, or try another way.';
 const CUT_OFF = 'Your reply was cut off at its limit, so this call was not made. Write less at a time.';
-const TOO_MANY = `A reply may make ${MOST_CALLS_IN_A_REPLY} calls at most, so this one was not made.`;
+const TOO_MANY = `A reply may make ${MAX_CALLS_IN_A_REPLY} calls at most, so this one was not made.`;
 const LAST = 'This is your last reply. Call no tool: finish with what you have.';
 
 /** One conversation: the model calls tools until it gives a reply that the step accepts. The model holds it to the job's caps. */
@@ -49,7 +49,7 @@ class Loop<Value> {
   private readonly conversation: Conversation;
   private readonly tools: Tool[];
   private readonly described: ReturnType<typeof describeTool>[];
-  private readonly room: TokenBudget;
+  private readonly budget: TokenBudget;
   private readonly history: MessageHistory;
   private readonly repeats = new Repeats();
   private turnsLeft: number;
@@ -66,22 +66,22 @@ class Loop<Value> {
     this.conversation = model.converse();
     this.tools = hasTools(profile) ? task.tools : [];
     this.described = this.tools.map(describeTool);
-    this.room = tokenBudgetFor(profile, this.described, task.images);
+    this.budget = tokenBudgetFor(profile, this.described, task.images);
     this.triesLeft = profile.tries;
     const used = this.conversation.earlier.filter(({ finish }) => finish).length;
     this.turnsLeft = Math.max(1, profile.turns - used);
 
     const prompt = (tokens: number) => {
       const { text, leftOut } = task.prompt(tokens);
-      const why = this.room.isKeptShort ? 'keep the prompt short' : 'fit the model’s window';
+      const why = this.budget.isKeptShort ? 'keep the prompt short' : 'fit the model’s window';
       for (const label of leftOut) notice(`Part of ${label} was left out to ${why}.`);
       return text;
     };
-    this.history = new MessageHistory(this.room, prompt, () => {
+    this.history = new MessageHistory(this.budget, prompt, () => {
       notice('Earlier turns were shortened to fit the model’s window.');
-      this.repeats.forgive();
+      this.repeats.reset();
     });
-    if (this.room.images.length < (task.images?.length ?? 0))
+    if (this.budget.images.length < (task.images?.length ?? 0))
       notice(profile.images ? 'Not every image fits the model’s window.' : CANNOT_READ_IMAGES);
   }
 
@@ -128,7 +128,7 @@ class Loop<Value> {
 
   private ask(): Promise<Turn> {
     const { label, schema, effort } = this.task;
-    const { history, tools, room } = this;
+    const { history, tools, budget } = this;
     for (const text of this.instructions()) history.tell(`${FROM_THE_USER} ${text}`, true);
     const isLast = --this.turnsLeft === 0;
     if (tools.length > 0 && isLast) history.tell(LAST);
@@ -141,7 +141,7 @@ class Loop<Value> {
       effort,
       maxTokens: this.context.model.profile.replyTokens,
       ...(tools.length > 0 && { tools: this.described }),
-      ...(room.images.length > 0 && { images: room.images }),
+      ...(budget.images.length > 0 && { images: budget.images }),
       ...((this.needsForm || isLast || tools.length === 0) && { schema }),
     };
     return this.conversation.ask(label, request, { added, titleOf: (call) => titleOf(tools, call) });
@@ -156,7 +156,7 @@ class Loop<Value> {
       use.result = await this.resultOf(use, turn);
       const before = this.repeats.count(use);
       if (before >= 1) use.result.text += `\n\n${REPEATED}`;
-      if (before >= MOST_REPEATS) [this.isStuck, this.turnsLeft] = [true, Math.min(this.turnsLeft, 1)];
+      if (before >= MAX_REPEATS) [this.isStuck, this.turnsLeft] = [true, Math.min(this.turnsLeft, 1)];
       this.save(turn);
     }
   }
@@ -172,13 +172,13 @@ class Loop<Value> {
   }
 
   private async resultOf(use: ToolUse, { uses, finish }: Turn): Promise<ToolResult> {
-    if (uses.indexOf(use) >= MOST_CALLS_IN_A_REPLY) return { text: TOO_MANY, isError: true };
+    if (uses.indexOf(use) >= MAX_CALLS_IN_A_REPLY) return { text: TOO_MANY, isError: true };
     if (finish === 'length' && use === uses.at(-1)) return { text: CUT_OFF, isError: true };
     // What earlier calls of this reply have left over goes to the later ones.
     const spent = estimateTokens(uses.map(({ result }) => result?.text ?? '').join(''));
-    const waiting = Math.min(uses.length, MOST_CALLS_IN_A_REPLY) - uses.indexOf(use);
-    const share = Math.floor((this.room.results - spent) / waiting);
-    const tokens = Math.min(this.room.result, Math.max(SHORTEST_RESULT, share));
+    const waiting = Math.min(uses.length, MAX_CALLS_IN_A_REPLY) - uses.indexOf(use);
+    const share = Math.floor((this.budget.results - spent) / waiting);
+    const tokens = Math.min(this.budget.result, Math.max(SHORTEST_RESULT, share));
     return callTool(this.tools, use, { tokens, signal: this.context.signal });
   }
 }

@@ -16,7 +16,7 @@ export class Repeats {
   }
 
   /** What has left the window may be looked at again. */
-  forgive(): void {
+  reset(): void {
     for (const [key, count] of this.looks) this.looks.set(key, Math.max(0, count - 0.5));
   }
 }

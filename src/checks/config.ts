@@ -57,11 +57,11 @@ export type Config = z.infer<typeof Config>;
 export function readConfig(text: string): Config {
   const config = Config.safeParse(parseJsonc(text, CONFIG_FILE) ?? {});
   if (config.success) return config.data;
-  const faults = config.error.issues.map(({ path, message }) =>
+  const problems = config.error.issues.map(({ path, message }) =>
     path.length > 0 ? `"${path.join('.')}": ${message}` : message,
   );
   const keys = Object.keys(Config.shape).slice(1).join(', ');
-  throw badInput(`${CONFIG_FILE} is not valid. ${faults.join('; ')}. Its keys are ${keys}.`);
+  throw badInput(`${CONFIG_FILE} is not valid. ${problems.join('; ')}. Its keys are ${keys}.`);
 }
 
 /** The file as the checkout has it now, so that correcting it helps a job that has already begun. */
@@ -69,6 +69,6 @@ export async function configIn(checkout: string): Promise<Config> {
   const file = path.join(checkout, CONFIG_FILE);
   // A repository's link could lead to a device, which would never end.
   if (!(await stat(file).catch(() => undefined))?.isFile()) return {};
-  const options = { name: CONFIG_FILE, mostBytes: 1e6, ifTooLarge: 'Check that it is the right file.' };
+  const options = { name: CONFIG_FILE, maxBytes: 1e6, ifTooLarge: 'Check that it is the right file.' };
   return readConfig(await readText(createReadStream(file), options));
 }

@@ -10,17 +10,17 @@ export interface ModelCommand {
   since: string;
 }
 
-export async function runModelCommand(runs: Runs, order: ModelCommand): Promise<Run> {
+export async function runModelCommand(runs: Runs, request: ModelCommand): Promise<Run> {
   const { worktree, allowance, options } = runs;
-  const { command } = order;
-  await worktree.moveTo(order.commit);
+  const { command } = request;
+  await worktree.moveTo(request.commit);
   const suite = options.checks.suites.find(({ kind }) => kind === 'test');
   // A command such as grep works where the tests would not.
   const variables = await (suite && worktree.prepare(suite))?.catch((error: unknown) => {
     if (!(error instanceof NotReady)) throw error;
     return undefined;
   });
-  await git(options.root, ['reset', '-q', '--soft', order.since]);
+  await git(options.root, ['reset', '-q', '--soft', request.since]);
   await git(options.root, ['reset', '-q', '--intent-to-add']);
   const { run } = await worktree.commands.run({
     purpose: 'model',

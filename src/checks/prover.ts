@@ -140,8 +140,8 @@ export class Prover {
   }
 
   /** Runs a command that a model chose, and leaves what it changed in the worktree. */
-  runModelCommand(order: ModelCommand): Promise<Run> {
-    return this.inTurn((runs) => runModelCommand(runs, order));
+  runModelCommand(request: ModelCommand): Promise<Run> {
+    return this.inTurn((runs) => runModelCommand(runs, request));
   }
 
   /** One at a time in a repository, across processes, since tests may want the same port or database. */

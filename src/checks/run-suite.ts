@@ -85,13 +85,13 @@ export async function runSuite(
   const { suite, names, coverage } = selection;
   const { commands, paths } = worktree;
   const variables = await worktree.prepare(suite);
-  const order = { purpose: suite.kind, folder: suite.folder, variables, milliseconds };
+  const request = { purpose: suite.kind, folder: suite.folder, variables, milliseconds };
   try {
     const failedBuild = await worktree.build(suite, variables, selection.files);
     if (failedBuild) return failedBuild;
     if (suite.runner === 'other') {
       const before = suite.kind === 'test' && (await reportFiles(root, suite));
-      const { run, printed } = await commands.run({ ...order, command: suite.command });
+      const { run, printed } = await commands.run({ ...request, command: suite.command });
       const reported = before && (await readOther({ root, suite, paths }, before, plainLines(printed)));
       return reported ? { ...run, tests: identify(reported, commands.cleaner) } : run;
     }
@@ -102,7 +102,7 @@ export async function runSuite(
       if (outcomes.some(({ run }) => run.ending === 'timed-out' || run.ending === 'not-started')) break;
       const others = Object.entries(variables).filter(([name, value]) => suite.variables[name] !== value);
       const given = { ...part.suite.variables, ...Object.fromEntries(others) };
-      const own = { ...order, variables: { ...given, ...coverage?.variables(given) }, quiet: dry };
+      const own = { ...request, variables: { ...given, ...coverage?.variables(given) }, quiet: dry };
       const start: Start = async (command, options) => {
         const { run, printed } = await commands.run({
           ...own,

@@ -15,7 +15,7 @@ const SECOND = 1000;
 const ALLOWANCE = 120 * SECOND;
 const FULL_ALLOWANCE = 3600 * SECOND;
 /** What tests get beyond the time that they are expected to need. */
-const PATIENCE = 10 * SECOND;
+const GRACE_MILLISECONDS = 10 * SECOND;
 const LONGEST_START = 30 * SECOND;
 const LONGEST_BUILD = 1800 * SECOND;
 const LONGEST_LABEL = 60;
@@ -58,7 +58,7 @@ export class Runs {
   /** The longest that any run may take. */
   readonly allowance: number;
   /** The user has said how long tests may take, so none is left out to save time. */
-  readonly isUnhurried: boolean;
+  readonly hasFullTime: boolean;
   /** The milliseconds that checks have taken, without installing and compiling. */
   spent = 0;
   private readonly durations: Cache<number>;
@@ -72,7 +72,7 @@ export class Runs {
 
   private readonly cutOff = new AbortController();
   /** The runs at hand are no part of a proof, and tell nothing of how long tests take. */
-  private isAside = false;
+  private isUnrecorded = false;
 
   constructor(readonly options: RunsOptions) {
     const { checks, stateFolder, fullSuite } = options;
@@ -80,7 +80,7 @@ export class Runs {
     this.worktree = new Runnable({ ...options, signal, onSetUp: (run) => this.note(run, this.side) });
     const configured = checks.timeLimitSeconds && checks.timeLimitSeconds * SECOND;
     this.allowance = fullSuite ? Math.max(FULL_ALLOWANCE, configured ?? 0) : (configured ?? ALLOWANCE);
-    this.isUnhurried = fullSuite || configured !== undefined;
+    this.hasFullTime = fullSuite || configured !== undefined;
     this.durations = new Cache(path.join(stateFolder, 'durations'), z.number());
   }
 
@@ -95,7 +95,7 @@ export class Runs {
   }
 
   note(run: Run, on: Side): Run {
-    if (this.isAside || this.record.some((noted) => noted.run.id === run.id)) return run;
+    if (this.isUnrecorded || this.record.some((noted) => noted.run.id === run.id)) return run;
     this.record.push({ run, on });
     this.options.onRun(run);
     return run;
@@ -131,7 +131,7 @@ export class Runs {
     if (run.ending === 'timed-out' && (await compile())) run = await attempt();
     this.note(run, on);
     if (run.ending === 'not-started' && selection.suite.kind === 'test') throw new NotReady(run.output);
-    if (this.isAside) return run;
+    if (this.isUnrecorded) return run;
     this.earlier.set(commit + keyOf(selection), run);
     const ranItsTests = run.ending === 'passed' || run.tests?.some(({ status }) => status === 'passed');
     if (ranItsTests && run.ending !== 'timed-out')
@@ -141,7 +141,7 @@ export class Runs {
 
   /** Does `work`, builds included, until the clock reaches `deadline`. Its runs are not recorded, and none can follow. */
   async until<Result>(deadline: number, work: () => Promise<Result>): Promise<Result | undefined> {
-    this.isAside = true;
+    this.isUnrecorded = true;
     const timer = setTimeout(() => this.cutOff.abort(), deadline - Date.now());
     try {
       return await work();
@@ -191,13 +191,13 @@ export class Runs {
       return run;
     };
     const longest =
-      this.isUnhurried && !this.isAside ? this.allowance : Math.min(this.allowance, most ?? Infinity);
+      this.hasFullTime && !this.isUnrecorded ? this.allowance : Math.min(this.allowance, most ?? Infinity);
     const limitFor = (startUp: number) =>
       expected === undefined || this.options.checks.timeLimitSeconds
         ? longest
-        : Math.min(longest, PATIENCE + 3 * expected + 2 * startUp);
+        : Math.min(longest, GRACE_MILLISECONDS + 3 * expected + 2 * startUp);
 
-    if (suite.runner === 'other' || compiles(selection)) return attempt(limitFor(PATIENCE));
+    if (suite.runner === 'other' || compiles(selection)) return attempt(limitFor(GRACE_MILLISECONDS));
     const key = ['start-up', suite.folder, suite.command];
     const limit = limitFor((await this.durations.get(key)) ?? 0);
     const run = await attempt(limit);

@@ -14,12 +14,12 @@ export async function answerInTerminal(ask: (options: AskOptions) => Promise<Cha
   if (turn.problem) throw new ProblemError(turn.problem);
   const { reply: answer, pieces, documents, proposals, notices, usage } = turn;
   const citations = pieces.flatMap((piece) => (piece.kind === 'citation' ? piece.place : []));
-  const unfounded = pieces.flatMap(({ kind, text }) =>
+  const unverified = pieces.flatMap(({ kind, text }) =>
     kind === 'unfounded' ? `Not in the repository: ${text}` : [],
   );
   return {
     json: { answer, citations, documents, proposals, usage },
-    text: lines([answer, ...unfounded, ...documents.map(describeCitation), ...notices]),
+    text: lines([answer, ...unverified, ...documents.map(describeCitation), ...notices]),
     exitCode: turn.ending === 'answered' ? EXIT.done : EXIT.failed,
   };
 }

@@ -4,7 +4,7 @@ import { canPrompt, say } from './terminal';
 /** Shows the commands, and asks where there is a terminal. `what` runs them; `refusal` says what "No" means. */
 export async function askPermission(
   commands: string[],
-  { what, refusal, yes }: { what: string; refusal: string; yes: boolean },
+  { what, denyLabel, yes }: { what: string; denyLabel: string; yes: boolean },
 ): ReturnType<ChangeToProve['askPermission']> {
   const list = [`${what} runs these commands:`, ...commands.map((one) => `  ${one}`)].join('\n');
   if (yes || !canPrompt()) {
@@ -14,6 +14,6 @@ export async function askPermission(
   return (await import('./prompts')).choose(`${list}\nAllow them?`, [
     ['Yes, in this repository from now on', 'always'],
     ['Yes, this time', 'once'],
-    [refusal, 'no'],
+    [denyLabel, 'no'],
   ]);
 }

@@ -7,7 +7,7 @@ import { shorten } from '../domain/text';
 import { openTestChanges } from '../domain/proof/verdict';
 
 /** GitHub shows no more for a step, of each level. */
-const MOST_ANNOTATIONS = 10;
+const MAX_ANNOTATIONS = 10;
 const LONGEST_MESSAGE = 1000;
 
 /** Markdown for a CI job's summary. */
@@ -45,7 +45,7 @@ export function annotationsOf(proof: Proof): string[] {
   ];
   return [
     annotation(level, describeVerdict(proof), { title: 'Fixwright' }),
-    ...errors.slice(0, MOST_ANNOTATIONS),
-    ...warnings.slice(0, MOST_ANNOTATIONS),
+    ...errors.slice(0, MAX_ANNOTATIONS),
+    ...warnings.slice(0, MAX_ANNOTATIONS),
   ];
 }

@@ -11,13 +11,13 @@ export async function describeTestChange(
   base: string,
   head: string,
   change: TestChange,
-  opinions: string[] = [],
+  reasons: string[] = [],
 ): Promise<string[]> {
   const files = await compareTestChange(repository, base, head, change);
   return [
     '',
     change.reason,
-    ...opinions,
+    ...reasons,
     ...files.flatMap(({ path, rows, more }) => [
       '',
       rows.length > 0 ? path : `${path} has no changed text to show.`,

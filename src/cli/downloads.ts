@@ -8,11 +8,13 @@ const sizeOf = (bytes: number) =>
   bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`;
 
 /** Shows what would be downloaded, and downloads it if that is allowed. */
-async function download({ models }: Host, offer: PendingDownload, allowed: boolean): Promise<boolean> {
-  say(`Model: ${offer.title}${offer.bytes > 0 ? `, ${sizeOf(offer.bytes)}` : ''}, licence ${offer.licence}`);
-  if (offer.note) say(offer.note);
+async function download({ models }: Host, pending: PendingDownload, allowed: boolean): Promise<boolean> {
+  say(
+    `Model: ${pending.title}${pending.bytes > 0 ? `, ${sizeOf(pending.bytes)}` : ''}, licence ${pending.licence}`,
+  );
+  if (pending.note) say(pending.note);
   if (!allowed && !(canPrompt() && (await (await import('./prompts')).confirm('Download it?')))) return false;
-  await models.install(offer.name, {
+  await models.install(pending.name, {
     signal: new AbortController().signal,
     onProgress: ({ label, done, total }) =>
       progress(label, total > 0 ? `${Math.floor((100 * done) / total)}%` : undefined),
@@ -22,14 +24,14 @@ async function download({ models }: Host, offer: PendingDownload, allowed: boole
 
 /** The model to use for `model`, which differs when the hub refuses the default's first choice. */
 export async function prepareModel(host: Host, model: ModelName, allowed: boolean): Promise<ModelName> {
-  const offer = await host.models.offer(model).catch((error: unknown) => {
+  const pending = await host.models.offer(model).catch((error: unknown) => {
     // A server that is down fails the job, which can then be resumed.
     if (problemOf(error).remedy?.action !== 'startServer') throw error;
   });
-  if (!offer) return model;
-  if (await download(host, offer, allowed)) return offer.name;
+  if (!pending) return model;
+  if (await download(host, pending, allowed)) return pending.name;
   throw badInput(
-    `${offer.title} is not downloaded. Allow that with --yes, or name another model with --model.`,
+    `${pending.title} is not downloaded. Allow that with --yes, or name another model with --model.`,
   );
 }
 
@@ -41,8 +43,8 @@ export async function prepareEmbedder(
   const { embedder } = host.settings();
   if (embedder === 'none' || !(named || yes || canPrompt())) return;
   try {
-    const offer = await host.models.offer(embedder === 'embedded' ? 'embedder' : embedder);
-    if (offer && !(await download(host, offer, named || yes)))
+    const pending = await host.models.offer(embedder === 'embedded' ? 'embedder' : embedder);
+    if (pending && !(await download(host, pending, named || yes)))
       say('Going on with words and graph; --embedder none skips this question.');
   } catch (error) {
     if (named) throw error;

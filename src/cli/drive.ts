@@ -45,7 +45,7 @@ async function resultOf(project: Project, jobId: string, wasAsked: boolean): Pro
 
 /** Runs a job through its gates, as far as `yes` or the person at the terminal lets it go. */
 export async function runThroughGates(project: Project, jobId: string, yes: boolean): Promise<void> {
-  const stopNarrating = reportProgress(project, jobId);
+  const stopReporting = reportProgress(project, jobId);
   const steering = new Steering(project, jobId);
   const cancel = () => void actOnJob(project, jobId, { type: 'cancel' }).catch(() => undefined);
   process.once('SIGINT', cancel).once('SIGTERM', cancel);
@@ -65,7 +65,7 @@ export async function runThroughGates(project: Project, jobId: string, yes: bool
     if (!isDismissal(error)) throw error;
   } finally {
     steering.close();
-    stopNarrating();
+    stopReporting();
     process.off('SIGINT', cancel).off('SIGTERM', cancel);
   }
 }

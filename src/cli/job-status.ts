@@ -37,7 +37,7 @@ export function proofWarnings(view: JobView): string[] {
   return [...(isBad ? [describeVerdict(proof)] : []), ...staleness(view)];
 }
 
-function standingOf(view: JobView): string[] {
+function proofStatusOf(view: JobView): string[] {
   const { notes, proof, possibleBugs = [] } = view.job.work;
   const open = [
     ...notes.map(({ text }) => `Still open: ${text}`),
@@ -68,7 +68,7 @@ function ifTheTestIsWrong({ job: { id, work }, actions }: JobView, worktree: str
 const placeOf = ({ base, branch }: Job) =>
   base.commit === base.head ? `on branch ${branch}` : 'kept with the job';
 
-function waysOn(job: Job): string[] {
+function nextCommands(job: Job): string[] {
   const { id, checkout, work, delivery } = job;
   if (delivery?.landing)
     return [
@@ -106,9 +106,9 @@ function unreadInstructions({ job, instructions, actions }: JobView): string[] {
 
 /** Where a job stands, and the commands that take it on. */
 export const describeJobStatus = (view: JobView, worktree: string | undefined): string =>
-  [whereItStands(view, worktree), ...unreadInstructions(view)].join('\n');
+  [statusLine(view, worktree), ...unreadInstructions(view)].join('\n');
 
-function whereItStands(view: JobView, worktree: string | undefined): string {
+function statusLine(view: JobView, worktree: string | undefined): string {
   const { job } = view;
   const { status, problem } = job;
   const aboutTest = [...howToDecide(job), ...ifTheTestIsWrong(view, worktree)];
@@ -116,9 +116,9 @@ function whereItStands(view: JobView, worktree: string | undefined): string {
     return `This job has been delivered.${staleness(view).length > 0 ? ' Its proof is stale: the tests ran on other code.' : ''}`;
   if (job.stack && isAtDelivery(job))
     return [...aboutTest, `Go on with its stack: fixwright stack run ${job.stack.id}`].join('\n');
-  if (status === 'ready') return [...standingOf(view), ...aboutTest, ...waysOn(job)].join('\n');
+  if (status === 'ready') return [...proofStatusOf(view), ...aboutTest, ...nextCommands(job)].join('\n');
   if (status === 'done' && job.testsFor && job.work.head === job.base.commit)
-    return [...standingOf(view), 'No test was added.'].join('\n');
+    return [...proofStatusOf(view), 'No test was added.'].join('\n');
   if (status === 'done')
     return ['Every hunk of this job has been decided.', ...staleness(view), ...howToDecide(job)].join('\n');
   return [

@@ -20,7 +20,7 @@ export function readIssue(source: string): Promise<string> {
   if (isAddress(source))
     throw badInput('Here --issue takes a file, or - for standard input. Save the issue’s text to a file.');
   const { name, bytes } = openInput(source);
-  return readText(bytes, { name, mostBytes: MAX_ISSUE_CHARACTERS * 4, ifTooLarge: 'Shorten its logs.' });
+  return readText(bytes, { name, maxBytes: MAX_ISSUE_CHARACTERS * 4, ifTooLarge: 'Shorten its logs.' });
 }
 
 /** A file of `--image`. */

@@ -15,10 +15,10 @@ const waitingIn = (job: Job): TestChange[] =>
     : [];
 
 function describe({ checkout, base, work }: Job, change: TestChange): Promise<string[]> {
-  const opinions = coderReasonsFor(work, change).map(
+  const reasons = coderReasonsFor(work, change).map(
     (reason) => `Outdated, in the coder’s opinion: ${reason}`,
   );
-  return describeTestChange(checkout, base.commit, work.proof?.tree ?? work.head, change, opinions);
+  return describeTestChange(checkout, base.commit, work.proof?.tree ?? work.head, change, reasons);
 }
 
 export const describeOpenTestChanges = async (job: Job): Promise<string[]> =>

@@ -14,7 +14,7 @@ export type NamedImage = Image & { name: string };
 
 type Size = [width: number, height: number];
 
-const holds = (view: DataView, at: number, text: string) =>
+const hasTextAt = (view: DataView, at: number, text: string) =>
   at + text.length <= view.byteLength &&
   text.split('').every((one, index) => view.getUint8(at + index) === one.charCodeAt(0));
 
@@ -29,39 +29,42 @@ function sizeOfJpeg(view: DataView): Size {
 }
 
 function sizeOfWebp(view: DataView): Size {
-  if (holds(view, 12, 'VP8X'))
+  if (hasTextAt(view, 12, 'VP8X'))
     return [(view.getUint32(24, true) & 0xffffff) + 1, (view.getUint32(26, true) >>> 8) + 1];
-  if (!holds(view, 12, 'VP8L')) return [view.getUint16(26, true) & 0x3fff, view.getUint16(28, true) & 0x3fff];
+  if (!hasTextAt(view, 12, 'VP8L'))
+    return [view.getUint16(26, true) & 0x3fff, view.getUint16(28, true) & 0x3fff];
   const bits = view.getUint32(21, true);
   return [(bits & 0x3fff) + 1, ((bits >>> 14) & 0x3fff) + 1];
 }
 
 function headerOf(view: DataView): [Image['mediaType'], Size] | undefined {
-  if (holds(view, 0, '\x89PNG\r\n\x1a\n')) return ['image/png', [view.getUint32(16), view.getUint32(20)]];
-  if (holds(view, 0, '\xff\xd8\xff')) return ['image/jpeg', sizeOfJpeg(view)];
-  if (holds(view, 0, 'GIF87a') || holds(view, 0, 'GIF89a'))
+  if (hasTextAt(view, 0, '\x89PNG\r\n\x1a\n')) return ['image/png', [view.getUint32(16), view.getUint32(20)]];
+  if (hasTextAt(view, 0, '\xff\xd8\xff')) return ['image/jpeg', sizeOfJpeg(view)];
+  if (hasTextAt(view, 0, 'GIF87a') || hasTextAt(view, 0, 'GIF89a'))
     return ['image/gif', [view.getUint16(6, true), view.getUint16(8, true)]];
-  return holds(view, 0, 'RIFF') && holds(view, 8, 'WEBP') ? ['image/webp', sizeOfWebp(view)] : undefined;
+  return hasTextAt(view, 0, 'RIFF') && hasTextAt(view, 8, 'WEBP')
+    ? ['image/webp', sizeOfWebp(view)]
+    : undefined;
 }
 
 /** What the bytes are, whatever their name or their server says. `fault` ends a sentence that names the image. */
 export function recogniseImage(
   bytes: Uint8Array,
-): { mediaType: Image['mediaType'] } | { fault: string; isTooLarge?: true } {
+): { mediaType: Image['mediaType'] } | { problem: string; isTooLarge?: true } {
   let header: ReturnType<typeof headerOf>;
   try {
     header = headerOf(new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength));
   } catch {
-    return { fault: 'is damaged' };
+    return { problem: 'is damaged' };
   }
-  if (!header) return { fault: 'is not a PNG, JPEG, GIF or WebP image' };
+  if (!header) return { problem: 'is not a PNG, JPEG, GIF or WebP image' };
   const [mediaType, size] = header;
   if (bytes.length > IMAGE_LIMITS.bytes)
-    return { fault: `is larger than ${IMAGE_LIMITS.bytes / 1e6} MB`, isTooLarge: true };
+    return { problem: `is larger than ${IMAGE_LIMITS.bytes / 1e6} MB`, isTooLarge: true };
   if (Math.max(...size) > IMAGE_LIMITS.pixels)
     return {
-      fault: `has a side longer than ${IMAGE_LIMITS.pixels.toLocaleString('en')} pixels`,
+      problem: `has a side longer than ${IMAGE_LIMITS.pixels.toLocaleString('en')} pixels`,
       isTooLarge: true,
     };
-  return size.includes(0) ? { fault: 'is damaged' } : { mediaType };
+  return size.includes(0) ? { problem: 'is damaged' } : { mediaType };
 }

@@ -13,19 +13,19 @@ export type ApplyResult =
   | { kind: 'refused'; feedback: string; summary: string };
 
 const LONGEST_REPLY = 1_000_000;
-const MOST_EDITS = 200;
-const EXPLAINED_REFUSALS = 3;
+const MAX_EDITS = 200;
+const MAX_EXPLAINED_ERRORS = 3;
 
-function refused(refusals: EditError[]): ApplyResult {
-  const explained = refusals
-    .slice(0, EXPLAINED_REFUSALS)
+function refused(errors: EditError[]): ApplyResult {
+  const explained = errors
+    .slice(0, MAX_EXPLAINED_ERRORS)
     .map(({ message, advice }) => `${message}\n${advice}`.trim());
-  const more = refusals.length - explained.length;
+  const more = errors.length - explained.length;
   const closing = `${more > 0 ? `${more} more edits failed. ` : ''}No file was changed. Send all the edits again.`;
   return {
     kind: 'refused',
     feedback: [...explained, closing].join('\n\n'),
-    summary: refusals[0]?.message ?? '',
+    summary: errors[0]?.message ?? '',
   };
 }
 
@@ -37,13 +37,13 @@ export async function applyReply(
   reply: { text: string; finish: 'stop' | 'length' },
   options: ApplyOptions,
 ): Promise<ApplyResult> {
-  const refusals: EditError[] = [];
+  const errors: EditError[] = [];
   const attempt = async <Result>(work: () => Result | Promise<Result>, label = '') => {
     try {
       return await work();
     } catch (error) {
       if (!(error instanceof EditError)) throw error;
-      refusals.push(new EditError(label + error.message, error.advice));
+      errors.push(new EditError(label + error.message, error.advice));
       return undefined;
     }
   };
@@ -52,7 +52,7 @@ export async function applyReply(
   if (reply.finish === 'length') return tooLong('The reply was cut off at the output limit.');
   if (reply.text.length > LONGEST_REPLY) return tooLong(`The reply is over ${LONGEST_REPLY} characters.`);
   const edits = (await attempt(() => parseReply(reply.text, [...options.allowed, ...options.ignored]))) ?? [];
-  if (edits.length > MOST_EDITS) return tooLong(`The reply holds over ${MOST_EDITS} edits.`);
+  if (edits.length > MAX_EDITS) return tooLong(`The reply holds over ${MAX_EDITS} edits.`);
 
   const batch = new Batch(options);
   let found = false;
@@ -60,11 +60,11 @@ export async function applyReply(
     if (await attempt(() => batch.apply(edit), edits.length > 1 ? `Block ${index + 1}: ` : '')) found = true;
   }
   const changed = [...batch.drafts.values()].filter((draft) => draft.changed);
-  if (refusals.length === 0 && batch.outside.size > 0)
+  if (errors.length === 0 && batch.outside.size > 0)
     return { kind: 'outside-plan', paths: [...batch.outside] };
-  if (refusals.length === 0)
+  if (errors.length === 0)
     for (const draft of changed) await attempt(() => refuseNewErrors(draft, options.outline));
-  if (refusals.length > 0) return refused(refusals);
+  if (errors.length > 0) return refused(errors);
 
   const dropped = [...batch.dropped];
   if (changed.length === 0 && dropped.length > 0) {
@@ -75,6 +75,6 @@ export async function applyReply(
   }
   if (changed.length === 0) return { kind: found ? 'unchanged' : 'no-edits' };
   await attempt(() => writeDrafts(options.root, changed));
-  if (refusals.length > 0) return refused(refusals);
+  if (errors.length > 0) return refused(errors);
   return { kind: 'applied', paths: changed.map(({ path }) => path), dropped };
 }

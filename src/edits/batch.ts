@@ -89,9 +89,10 @@ export class Batch {
     if (edit.kind === 'code' && NOT_SOURCE.test(edit.language) && !/\.(sh|bash|txt)$/.test(likeliest ?? '')) {
       return undefined;
     }
-    if (likeliest !== undefined && (await this.holds(likeliest, edit))) return likeliest;
+    if (likeliest !== undefined && (await this.contains(likeliest, edit))) return likeliest;
     const holders: string[] = [];
-    for (const path of allowed) if (path !== likeliest && (await this.holds(path, edit))) holders.push(path);
+    for (const path of allowed)
+      if (path !== likeliest && (await this.contains(path, edit))) holders.push(path);
     if (holders.length === 1) return holders[0];
     if (edit.kind === 'code' && edit.language === 'unfenced') return undefined;
     if (likeliest === undefined && (edit.kind === 'replace' || holders.length > 1)) {
@@ -103,7 +104,7 @@ export class Batch {
     return likeliest;
   }
 
-  private async holds(path: string, edit: Exclude<Edit, { kind: 'delete' }>): Promise<boolean> {
+  private async contains(path: string, edit: Exclude<Edit, { kind: 'delete' }>): Promise<boolean> {
     const { root, outline } = this.options;
     const text = await resolvePath(root, path)
       .then((reached) => readText(root, reached.path))

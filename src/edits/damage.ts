@@ -31,7 +31,7 @@ export const elided = (path: string, line: string) =>
     `Write the code out in full in place of this line, or change only what must change:\n${quote([line])}`,
   );
 
-const count = (lines: string[], sought: string | RegExp) => lines.join('\n').split(sought).length;
+const count = (lines: string[], search: string | RegExp) => lines.join('\n').split(search).length;
 
 /** Refuses new lines that would stand in for real content: an elision, a mask or a broken character. */
 export function refuseDamage(path: string, before: string[], after: string[], runs: ChangedRange[]) {

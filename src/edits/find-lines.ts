@@ -4,23 +4,23 @@ import { sameLine } from './mask';
 /** For each sought line, its index in the file. A blank line may have none. */
 export type LineMatch = (number | undefined)[];
 
-function starts(sought: string[], lines: string[]): number[] {
+function starts(search: string[], lines: string[]): number[] {
   const found: number[] = [];
-  for (let start = 0; start + sought.length <= lines.length; start++) {
-    if (sought.every((line, index) => sameLine(line, lines[start + index] ?? ''))) found.push(start);
+  for (let start = 0; start + search.length <= lines.length; start++) {
+    if (search.every((line, index) => sameLine(line, lines[start + index] ?? ''))) found.push(start);
   }
   return found;
 }
 
 const filled = (lines: string[]) => lines.flatMap((line, index) => (isBlank(line) ? [] : [index]));
 
-function looseMatches(sought: string[], lines: string[]): LineMatch[] {
-  const [soughtRows, rows] = [filled(sought), filled(lines)];
+function looseMatches(search: string[], lines: string[]): LineMatch[] {
+  const [searchRows, rows] = [filled(search), filled(lines)];
   const trimmed = (texts: string[], indexes: number[]) => indexes.map((index) => texts[index]?.trim() ?? '');
-  return starts(trimmed(sought, soughtRows), trimmed(lines, rows)).map((start) => {
+  return starts(trimmed(search, searchRows), trimmed(lines, rows)).map((start) => {
     let next = start;
     let position: number | undefined;
-    return sought.map((line) => {
+    return search.map((line) => {
       if (!isBlank(line)) return (position = rows[next++]);
       return position !== undefined && isBlank(lines[position + 1] ?? '.') ? ++position : undefined;
     });
@@ -28,11 +28,11 @@ function looseMatches(sought: string[], lines: string[]): LineMatch[] {
 }
 
 /** Where `sought` stands in `lines`: exactly, or else apart from indentation and blank lines. */
-export function findLines(sought: string[], lines: string[]): LineMatch[] {
+export function findLines(search: string[], lines: string[]): LineMatch[] {
   const bare = (texts: string[]) => texts.map((text) => text.trimEnd());
-  const exact = starts(bare(sought), bare(lines));
-  if (exact.length === 0) return looseMatches(sought, lines);
-  return exact.map((start) => sought.map((_, index) => start + index));
+  const exact = starts(bare(search), bare(lines));
+  if (exact.length === 0) return looseMatches(search, lines);
+  return exact.map((start) => search.map((_, index) => start + index));
 }
 
 const wordsOf = (line: string) => new Set(line.toLowerCase().match(/[\p{L}\p{N}]+|\S/gu));
@@ -46,8 +46,8 @@ function likeness(a: Set<string>, b: Set<string>): number {
 const COMPARED_LINES = 8;
 
 /** The lines `[start, end)` of the file that are most like `sought`, with a line of context. */
-export function nearest(sought: string[], lines: string[]): { start: number; end: number } {
-  const wanted = sought
+export function nearest(search: string[], lines: string[]): { start: number; end: number } {
+  const wanted = search
     .filter((line) => !isBlank(line))
     .slice(0, COMPARED_LINES)
     .map(wordsOf);

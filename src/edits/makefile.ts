@@ -14,7 +14,7 @@ export function withRecipeTabs(draft: FileDraft, start: number, lines: string[])
   const known = new Set(old);
   let inRule = false;
   let inDefine = false;
-  const mended = all.map((line, row) => {
+  const fixed = all.map((line, row) => {
     if (/^\s*(define|endef)\b/.test(line)) [inDefine, inRule] = [line.includes('define'), false];
     if (inDefine || CONDITIONAL.test(line) || /^\s*(#|$)/.test(line)) return line;
     const isContinued = all[row - 1]?.endsWith('\\') ?? false;
@@ -29,5 +29,5 @@ export function withRecipeTabs(draft: FileDraft, start: number, lines: string[])
     if (!isContinued) return `\t${line.trimStart()}`;
     return known.has(`\t${line.trimStart()}`) ? `\t${line.trimStart()}` : line;
   });
-  return mended.slice(start);
+  return fixed.slice(start);
 }

@@ -32,18 +32,18 @@ function isUnderline(lines: string[], row: number): boolean {
 function strayRows(path: string, lines: string[], kind: RegExp): number[] {
   const role = roleOf(path);
   // In code, such a line parses only inside a string or a comment.
-  const holdsProse = role === 'docs' || grammarOf(path) !== undefined;
+  const containsProse = role === 'docs' || grammarOf(path) !== undefined;
   const showsExamples = role === 'docs' || role === 'test';
   if (
     kind === FENCE &&
-    (holdsProse || showsExamples || (!FENCE.test(lines[0] ?? '') && !FENCE.test(lines.at(-1) ?? '')))
+    (containsProse || showsExamples || (!FENCE.test(lines[0] ?? '') && !FENCE.test(lines.at(-1) ?? '')))
   )
     return [];
   if (kind === HUNK_HEADER && (showsExamples || /\.(diff|patch)$/.test(path))) return [];
   const showsConflict = showsExamples && lines.some((line) => line.includes('<<<<<<< HEAD'));
   if ((kind === DIVIDER || kind === CONFLICT) && showsConflict) return [];
   return lines.flatMap((line, row) =>
-    kind.test(line) && !(kind === DIVIDER && holdsProse && isUnderline(lines, row)) ? row : [],
+    kind.test(line) && !(kind === DIVIDER && containsProse && isUnderline(lines, row)) ? row : [],
   );
 }
 

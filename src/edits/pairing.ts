@@ -31,13 +31,13 @@ export function sameNamed(written: Definition, file: Snippet): Definition[] {
 /** Overloads, accessors and methods of several classes share a name, so more than the name is compared. */
 function chooseTarget(
   written: Definition,
-  candidates: Definition[],
+  matches: Definition[],
   block: Snippet,
   file: Snippet,
   draft: FileDraft,
 ) {
   const lines = new Set(textOf(block, written));
-  const ranked = candidates
+  const ranked = matches
     .map((target) => {
       const old = textOf(file, target);
       const rank =
@@ -82,12 +82,12 @@ export function pairDefinitions(block: Snippet, file: Snippet, draft: FileDraft)
     sameNamed(written, file).some((target) => signatureOf(file, target) === signatureOf(block, written));
   // Those that keep their signature choose first, so that a new overload does not take an old one's place.
   for (const written of [...units.filter(keepsSignature), ...units.filter((unit) => !keepsSignature(unit))]) {
-    const candidates = sameNamed(written, file).filter(
+    const matches = sameNamed(written, file).filter(
       (target) =>
         !isClaimed(target) &&
         (written.kind === 'function' ? target.kind !== 'class' : !hasMembers(file, target)),
     );
-    const target = chooseTarget(written, candidates, block, file, draft);
+    const target = chooseTarget(written, matches, block, file, draft);
     if (target) claimed.set(written, target);
   }
   const repeats = (written: Definition) =>

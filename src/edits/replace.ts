@@ -6,10 +6,10 @@ import { quote, quoteFile, EditError } from './edit-error';
 import { type LineMatch, nearest, findLines } from './find-lines';
 
 const DIVIDER = /^\s*={5,9}\s*$/;
-const MOST_DIVIDERS = 40;
+const MAX_DIVIDERS = 40;
 
 interface Block {
-  sought: string[];
+  search: string[];
   replacement: string[];
 }
 
@@ -17,13 +17,13 @@ interface Block {
 function readings(lines: string[]): Block[] {
   return lines
     .flatMap((line, index) => (DIVIDER.test(line) ? [index] : []))
-    .slice(0, MOST_DIVIDERS)
-    .map((index) => ({ sought: lines.slice(0, index), replacement: lines.slice(index + 1) }))
+    .slice(0, MAX_DIVIDERS)
+    .map((index) => ({ search: lines.slice(0, index), replacement: lines.slice(index + 1) }))
     .reverse();
 }
 
 export const isFoundIn = (block: string[], draft: FileDraft) =>
-  readings(block).some(({ sought }) => !sought.every(isBlank) && findLines(sought, draft.lines).length > 0);
+  readings(block).some(({ search }) => !search.every(isBlank) && findLines(search, draft.lines).length > 0);
 
 /** The lines that the block adds, moved to the indentation that the file has around them. */
 function indentAsFile(
@@ -33,13 +33,13 @@ function indentAsFile(
   match: LineMatch,
   lines: string[],
 ): string[] {
-  const pairs = block.sought
+  const pairs = block.search
     .map((line, index) => ({ line, real: lines[match[index] ?? -1] ?? '', distance: Math.abs(index - near) }))
     .filter(({ line }) => !isBlank(line))
     .map(({ line, real, distance }) => ({ from: indentOf(line), to: indentOf(real), distance }));
   if (pairs.every(({ from, to }) => from === to)) return added;
   const unit = indentUnit(lines) ?? '    ';
-  const modelUnit = indentUnit(block.sought) ?? indentUnit(block.replacement) ?? unit;
+  const modelUnit = indentUnit(block.search) ?? indentUnit(block.replacement) ?? unit;
   return added.map((line) => {
     const gap = ({ from }: { from: string }) => Math.abs(indentOf(line).length - from.length);
     const { from, to } = pairs.reduce((a, b) => ((gap(b) - gap(a) || b.distance - a.distance) < 0 ? b : a));
@@ -50,16 +50,16 @@ function indentAsFile(
 /** Applies only what differs between the block's halves, so that the lines it repeats keep their real text. */
 export function applyMatch(draft: FileDraft, block: Block, match: LineMatch) {
   const { lines } = draft;
-  const { sought, replacement } = block;
+  const { search, replacement } = block;
   const rowsOf = (start: number, end?: number) => match.slice(start, end).filter((row) => row !== undefined);
   const bare = (texts: string[]) => texts.map((text) => text.trimEnd());
   const pieces: string[][] = [];
   const first = rowsOf(0)[0] ?? 0;
   let position = first;
-  for (const { oldStart, oldEnd, newStart, newEnd } of changedRanges(bare(sought), bare(replacement))) {
+  for (const { oldStart, oldEnd, newStart, newEnd } of changedRanges(bare(search), bare(replacement))) {
     const rows = rowsOf(oldStart, oldEnd);
     const start = rows[0] ?? (rowsOf(0, oldStart).at(-1) ?? first - 1) + 1;
-    const secrets = sought
+    const secrets = search
       .slice(oldStart, oldEnd)
       .flatMap(
         (line, index) => secretsOf(line.trim(), lines[match[oldStart + index] ?? -1]?.trim() ?? '') ?? [],
@@ -74,26 +74,26 @@ export function applyMatch(draft: FileDraft, block: Block, match: LineMatch) {
 
 export const firstRow = (match: LineMatch) => match.find((row) => row !== undefined) ?? 0;
 
-export function ambiguous(draft: FileDraft, sought: string[], rows: number[], remedy = ''): EditError {
+export function ambiguous(draft: FileDraft, search: string[], rows: number[], remedy = ''): EditError {
   const places = rows.slice(0, 5).map((row) => row + 1);
   return new EditError(
     `The text to replace is ambiguous: it occurs ${rows.length} times in ${draft.path}.`,
-    `Add the lines around it until it occurs once${remedy}. It starts at lines ${places.join(', ')}:\n${quote(sought)}`,
+    `Add the lines around it until it occurs once${remedy}. It starts at lines ${places.join(', ')}:\n${quote(search)}`,
   );
 }
 
-export function notFound({ path, lines }: FileDraft, sought: string[]): EditError {
-  const { start, end } = nearest(sought, lines);
+export function notFound({ path, lines }: FileDraft, search: string[]): EditError {
+  const { start, end } = nearest(search, lines);
   return new EditError(
     `The text to replace was not found in ${path}.`,
-    `You sought:\n${quote(sought)}\nThe nearest real lines, from line ${start + 1}:\n${quoteFile(lines, start, end)}`,
+    `You searched for:\n${quote(search)}\nThe nearest real lines, from line ${start + 1}:\n${quoteFile(lines, start, end)}`,
   );
 }
 
 /** Replaces part of one line. The part must be whole words, or `i < n` would be found in `i < next`. */
-function replaceInLine(draft: FileDraft, { sought, replacement }: Block): boolean {
-  const part = sought.join('\n').trim();
-  if (sought.length !== 1 || replacement.length !== 1) return false;
+function replaceInLine(draft: FileDraft, { search, replacement }: Block): boolean {
+  const part = search.join('\n').trim();
+  if (search.length !== 1 || replacement.length !== 1) return false;
   const joins = (a = '', b = '') => /\w/.test(a) && /\w/.test(b);
   const places = draft.lines.flatMap((line, row) => {
     const found: { row: number; text: string }[] = [];
@@ -108,7 +108,7 @@ function replaceInLine(draft: FileDraft, { sought, replacement }: Block): boolea
   if (another)
     throw ambiguous(
       draft,
-      sought,
+      search,
       places.map(({ row }) => row),
     );
   if (place) draft.splice(place.row, place.row + 1, [place.text]);
@@ -122,7 +122,7 @@ export function replaceText(draft: FileDraft, blockLines: string[]) {
   const shortest = blocks.at(-1);
   if (!shortest)
     throw new EditError(`A block for ${path} has no divider.`, 'Put ======= between its halves.');
-  if (shortest.sought.every(isBlank) && lines.every(isBlank)) {
+  if (shortest.search.every(isBlank) && lines.every(isBlank)) {
     draft.splice(0, lines.length, shortest.replacement);
     return;
   }
@@ -133,8 +133,8 @@ export function replaceText(draft: FileDraft, blockLines: string[]) {
     );
   }
 
-  for (const block of blocks.filter(({ sought }) => !sought.every(isBlank))) {
-    const [match, ...others] = findLines(block.sought, lines);
+  for (const block of blocks.filter(({ search }) => !search.every(isBlank))) {
+    const [match, ...others] = findLines(block.search, lines);
     if (!match) continue;
     // If the file goes on with an underline, this divider was one too, and it is a longer reading that missed.
     if (block !== blocks[0] && DIVIDER.test(lines[(match.at(-1) ?? -2) + 1] ?? '')) break;
@@ -142,15 +142,15 @@ export function replaceText(draft: FileDraft, blockLines: string[]) {
       applyMatch(draft, block, match);
       return;
     }
-    throw ambiguous(draft, block.sought, [match, ...others].map(firstRow));
+    throw ambiguous(draft, block.search, [match, ...others].map(firstRow));
   }
 
   const likeliest = blocks[Math.floor(blocks.length / 2)] ?? shortest;
-  if (likeliest.sought.every(isBlank)) {
+  if (likeliest.search.every(isBlank)) {
     throw new EditError(
       `A block for ${path} seeks nothing, but the file exists.`,
       'Seek the lines next to the change.',
     );
   }
-  if (!replaceInLine(draft, likeliest)) throw notFound(draft, likeliest.sought);
+  if (!replaceInLine(draft, likeliest)) throw notFound(draft, likeliest.search);
 }

@@ -10,7 +10,7 @@ export type Edit =
   | { kind: 'code'; heading: Heading | undefined; lines: string[]; language: string }
   | { kind: 'delete'; heading: Heading };
 
-const MOST_FENCES = 600;
+const MAX_FENCES = 600;
 const SEARCH = /^\s*(<{5,9}|-{5,9}) ?SEARCH>?\s*$/;
 const REPLACE = /^\s*>{5,9} ?REPLACE\s*$/;
 const OTHER_REPLACE = /^\s*\+{5,9} ?REPLACE\s*$/;
@@ -102,8 +102,8 @@ function blockAt(lines: string[], start: number): { body: string[]; end: number 
 /** `known` are the paths that the model was told of; they are recognised even where they don't look like paths. */
 export function parseReply(text: string, known: readonly string[]): Edit[] {
   const lines = text.split(/\r?\n/).map((line) => line.replace(/^\ufeff/, ''));
-  if (lines.filter(fenceOf).length > MOST_FENCES) {
-    throw new EditError(`The reply holds over ${MOST_FENCES} code fences.`, 'Write only the edits.');
+  if (lines.filter(fenceOf).length > MAX_FENCES) {
+    throw new EditError(`The reply holds over ${MAX_FENCES} code fences.`, 'Write only the edits.');
   }
   const edits: Edit[] = [];
   let heading: Heading | undefined;

@@ -53,10 +53,10 @@ export function substitute(draft: FileDraft, substitution: Substitution): number
   const count = substituteExactly(draft, substitution);
   if (count > 0) return count;
   const linesOf = (text: string) => (text === '' ? [] : text.replace(/\n$/, '').split('\n'));
-  const sought = linesOf(substitution.old);
-  const [match, ...others] = sought.every(isBlank) ? [] : findLines(sought, draft.lines);
-  if (!match) throw notFound(draft, sought);
-  if (others.length > 0) throw ambiguous(draft, sought, [match, ...others].map(firstRow));
-  applyMatch(draft, { sought, replacement: linesOf(substitution.new) }, match);
+  const search = linesOf(substitution.old);
+  const [match, ...others] = search.every(isBlank) ? [] : findLines(search, draft.lines);
+  if (!match) throw notFound(draft, search);
+  if (others.length > 0) throw ambiguous(draft, search, [match, ...others].map(firstRow));
+  applyMatch(draft, { search, replacement: linesOf(substitution.new) }, match);
   return 1;
 }

@@ -9,7 +9,7 @@ import type { ForgeServer } from './servers';
 export interface ConnectionOptions {
   signal?: AbortSignal | undefined;
   /** The longest wait for a rate limit; a longer one is an error that says when to try again. */
-  patienceSeconds?: number | undefined;
+  maxWaitSeconds?: number | undefined;
 }
 
 const REQUEST_MILLISECONDS = 30_000;
@@ -27,19 +27,19 @@ export class ForgeConnection {
 
   /** Resolves only to a success whose body has all arrived. Any other end is a `ForgeError`. */
   readonly fetch: typeof globalThis.fetch = async (input, init) => {
-    const { signal, patienceSeconds = 60 } = this.options;
+    const { signal, maxWaitSeconds = 60 } = this.options;
     const url = input instanceof Request ? input.url : input.toString();
     for (let tries = 1; ; tries++) {
       const { response, text } = await this.send(url, init);
       if (response.ok) return new Response(text || null, response);
-      const refusal = errorResponseOf(response, text);
+      const failed = errorResponseOf(response, text);
       // A write that ended in a server error may have happened, so only reads are repeated then.
-      const isHiccup = refusal.status >= 500 && (init?.method ?? 'GET') === 'GET';
-      const wait = isHiccup ? tries / 4 : secondsToWait(refusal);
-      if (wait === undefined || !(wait <= patienceSeconds) || tries === TRIES) {
+      const isTransient = failed.status >= 500 && (init?.method ?? 'GET') === 'GET';
+      const wait = isTransient ? tries / 4 : secondsToWait(failed);
+      if (wait === undefined || !(wait <= maxWaitSeconds) || tries === TRIES) {
         const { server, token, signInAdvice } = this;
         const subject = this.subjectOf(url);
-        throw forgeErrorOf(refusal, {
+        throw forgeErrorOf(failed, {
           host: server.host,
           subject,
           signedIn: token !== undefined,

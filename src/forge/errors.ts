@@ -41,7 +41,7 @@ const Message = z.union([
   z.array(z.string()).transform((list) => list.join(', ')),
   z.record(z.string(), z.array(z.string())).transform((fields) =>
     Object.entries(fields)
-      .map(([field, faults]) => `${field} ${faults.join(', ')}`)
+      .map(([field, messages]) => `${field} ${messages.join(', ')}`)
       .join('; '),
   ),
 ]);
@@ -63,17 +63,17 @@ export interface ErrorResponse {
 }
 
 export function errorResponseOf({ status, headers }: Response, text: string): ErrorResponse {
-  const refusal = { status, headers: Object.fromEntries(headers), said: '' };
+  const response = { status, headers: Object.fromEntries(headers), said: '' };
   try {
     return {
-      ...refusal,
+      ...response,
       said: redact(Said.parse(JSON.parse(text)))
         .trim()
         .replace(/\.$/, ''),
     };
   } catch {
     // A proxy's page of HTML says no more than its status.
-    return refusal;
+    return response;
   }
 }
 
@@ -86,7 +86,7 @@ export function secondsToWait({ status, headers, said }: ErrorResponse): number 
   return status === 429 || /rate limit/i.test(said) ? 60 : undefined;
 }
 
-interface Circumstances {
+interface RequestContext {
   host: string;
   /** What was asked for, such as `acme/shop/issues/7`. */
   subject: string;
@@ -94,9 +94,12 @@ interface Circumstances {
   signInAdvice: string;
 }
 
-function explain(refusal: ErrorResponse, { host, subject, signedIn, signInAdvice }: Circumstances): Problem {
-  const { status, said } = refusal;
-  const wait = secondsToWait(refusal);
+function explain(
+  response: ErrorResponse,
+  { host, subject, signedIn, signInAdvice }: RequestContext,
+): Problem {
+  const { status, said } = response;
+  const wait = secondsToWait(response);
   const problem = (kind: Problem['kind'], ...sentences: (string | false)[]) => ({
     kind,
     message: sentences.filter(Boolean).join(' '),
@@ -129,8 +132,8 @@ function explain(refusal: ErrorResponse, { host, subject, signedIn, signInAdvice
   return problem('failure', `${host} refused the request: ${said || `status ${status}`}.`);
 }
 
-export const forgeErrorOf = (refusal: ErrorResponse, circumstances: Circumstances) =>
-  new ForgeError(explain(refusal, circumstances), refusal.status);
+export const forgeErrorOf = (response: ErrorResponse, context: RequestContext) =>
+  new ForgeError(explain(response, context), response.status);
 
 export function unreachable(host: string, error: unknown): ForgeError {
   const cause = connectionFailure(error) ?? redact(problemOf(error).message);

@@ -2,7 +2,7 @@ import { flaggedEntries } from './index-file';
 import { git, gitFields } from './run';
 
 /** More would not fit on a Windows command line. */
-const MOST_PATH_CHARACTERS = 20_000;
+const MAX_PATH_CHARACTERS = 20_000;
 const LITERAL = { GIT_LITERAL_PATHSPECS: '1' };
 const GREP = ['grep', '-z', '--no-color', '--no-column', '--no-recurse-submodules'];
 
@@ -29,13 +29,15 @@ export async function pathsWorthSearching(
   within: string[],
 ): Promise<string[] | undefined> {
   const options = { env: LITERAL, accept: [1] };
-  const [holding, differing, hidden] = await Promise.all([
+  const [containing, differing, hidden] = await Promise.all([
     gitFields(checkout, [...GREP, '--threads=1', '-l', '-F', '-e', text, '--', ...within], options),
     gitFields(checkout, ['diff-index', '-z', '--name-only', commit, '--', ...within], options),
     flaggedEntries(checkout),
   ]);
   const isWithin = (name: string) =>
     within.length === 0 || within.some((folder) => `${name}/`.startsWith(`${folder}/`));
-  const paths = [...new Set([...holding, ...differing, ...hidden.map(({ name }) => name).filter(isWithin)])];
-  return paths.join(' ').length <= MOST_PATH_CHARACTERS ? paths : undefined;
+  const paths = [
+    ...new Set([...containing, ...differing, ...hidden.map(({ name }) => name).filter(isWithin)]),
+  ];
+  return paths.join(' ').length <= MAX_PATH_CHARACTERS ? paths : undefined;
 }

@@ -24,8 +24,8 @@ async function mirror(from: string, to: string): Promise<void> {
 
 /** Removes what was lent to a worktree, also by a process that died: an install there would write through it. */
 export async function unlinkTools(folder: string, gitFolder: string): Promise<void> {
-  const lent = await readFile(recordIn(gitFolder), 'utf8').catch(() => '');
-  for (const name of lent.split('\0').filter(Boolean))
+  const linked = await readFile(recordIn(gitFolder), 'utf8').catch(() => '');
+  for (const name of linked.split('\0').filter(Boolean))
     await rm(path.join(folder, name), { recursive: true, force: true, maxRetries: 3 });
   await rm(recordIn(gitFolder), { force: true });
 }
@@ -39,12 +39,12 @@ export async function withTools<Result>(
   const gitFolder = await gitFolderOf(folder);
   await unlinkTools(folder, gitFolder);
   const manifests = await gitFields(folder, ['ls-files', '-z', ...MANIFESTS.map((name) => `*/${name}`)]);
-  const lacking = [...new Set(['.', ...manifests.map((file) => path.dirname(file))])]
+  const missing = [...new Set(['.', ...manifests.map((file) => path.dirname(file))])]
     .flatMap((project) => TOOL_FOLDERS.map((name) => path.join(project, name)))
     .filter((name) => existsSync(path.join(root, name, '/')) && !existsSync(path.join(folder, name)));
-  await writeFile(recordIn(gitFolder), lacking.join('\0'));
+  await writeFile(recordIn(gitFolder), missing.join('\0'));
   try {
-    for (const name of lacking) await mirror(path.join(root, name), path.join(folder, name));
+    for (const name of missing) await mirror(path.join(root, name), path.join(folder, name));
     return await work();
   } finally {
     await unlinkTools(folder, gitFolder);

@@ -48,7 +48,7 @@ const UNFINISHED = {
   'rebase-apply': 'rebase',
 };
 
-async function standing(root: string): Promise<{ head: string; branch: string }> {
+async function currentHead(root: string): Promise<{ head: string; branch: string }> {
   await clearAbandonedStaging(root);
   const gitFolder = await gitFolderOf(root);
   for (const [file, operation] of Object.entries(UNFINISHED))
@@ -106,7 +106,7 @@ async function landingOf(root: string, change: CommitRange, head: string, branch
 
 /** Only reads the checkout. Throws if it can take no commit now, as in the middle of a rebase. */
 export async function previewLanding(root: string, change: CommitRange): Promise<Landing> {
-  const { head, branch } = await standing(root);
+  const { head, branch } = await currentHead(root);
   const { tree, conflicts } = await mergeTrees(root, change.from, head, change.to);
   const { landing } = await landingOf(root, change, head, branch, tree);
   return conflicts.length > 0 ? { ...landing, conflicts, overlapping: [] } : landing;
@@ -130,7 +130,7 @@ export async function advanceCheckout(
   { change, head, branch }: Pick<Landing, 'change' | 'head' | 'branch'>,
   commit: string,
 ): Promise<void> {
-  const now = await standing(root);
+  const now = await currentHead(root);
   if (now.head !== head || now.branch !== branch)
     throw badInput('Your branch has moved meanwhile. Try again.');
   const { landing, writes } = await landingOf(root, change, head, branch, commit);

@@ -27,8 +27,8 @@ export async function newExecutables(root: string, from: string, to: string, pat
   const gone = paths.filter((name) => before.get(name)?.mode === EXECUTABLE && !after.has(name));
   const read = async (tree: string, names: string[]) =>
     [...(await readFiles(root, tree, names))].map(([path, bytes]) => ({ path, text: bytes.toString() }));
-  const [deleted, heirs] = gone.length > 0 ? [await read(from, gone), await read(to, created)] : [[], []];
-  const renamed = heirs.filter((heir) => deleted.some((script) => isRenamed(script, heir)));
+  const [deleted, added] = gone.length > 0 ? [await read(from, gone), await read(to, created)] : [[], []];
+  const renamed = added.filter((file) => deleted.some((script) => isRenamed(script, file)));
   return created.filter(
     (name) => after.get(name)?.mode === EXECUTABLE || renamed.some(({ path }) => path === name),
   );

@@ -61,22 +61,22 @@ export const sharedWith = (root: string, head: string, tips: string[]) =>
 
 /** Makes a rehearsed commit the user's, on what the desk stands on: their identity, signer and hooks. */
 export async function recommit(
-  desk: CommitContext,
+  context: CommitContext,
   commit: OwnCommit,
-  rehearsed: { from: string; to: string },
+  picked: { from: string; to: string },
 ): Promise<string> {
-  const { root, folder } = desk;
+  const { root, folder } = context;
   const head = await git(folder, ['rev-parse', 'HEAD']);
   // A hook may have reformatted an earlier commit. Where that clashes, it gets these files to format again.
-  const merged = await mergeTrees(root, rehearsed.from, head, rehearsed.to);
-  const tree = merged.conflicts.length > 0 ? await treeOf(root, rehearsed.to) : merged.tree;
+  const merged = await mergeTrees(root, picked.from, head, picked.to);
+  const tree = merged.conflicts.length > 0 ? await treeOf(root, picked.to) : merged.tree;
   if (commit.merged.length > 0) {
     const file = path.resolve(folder, await git(folder, ['rev-parse', '--git-path', 'MERGE_HEAD']));
     await writeFile(file, commit.merged.map((id) => `${id}\n`).join(''));
   } else if (tree === (await treeOf(root, head))) return head;
   const { author } = commit;
   return commitAsUser(
-    desk,
+    context,
     tree,
     commit.message,
     author && [`--author=${author.name}`, `--date=${author.date}`],

@@ -83,7 +83,7 @@ export async function classifyUntracked(root: string): Promise<Untracked> {
   const all = await gitFields(root, ['ls-files', '-z', '--others', '--exclude-standard']);
   const leftOut: Untracked['leftOut'] = [];
   let tracked: Promise<Set<string>> | undefined;
-  const holdsTracked = async (folder: string) => (await (tracked ??= trackedFolders(root))).has(folder);
+  const containsTracked = async (folder: string) => (await (tracked ??= trackedFolders(root))).has(folder);
   let measured = 0;
 
   async function keptFiles(path: string, names: string[]): Promise<Group> {
@@ -103,7 +103,7 @@ export async function classifyUntracked(root: string): Promise<Untracked> {
   // Deepest first, so that source beside a heap of data stays.
   async function keptIn(folder: string, files: string[]): Promise<Group> {
     const reason = reasonOfFolder(root, folder);
-    if (reason && !(await holdsTracked(folder))) {
+    if (reason && !(await containsTracked(folder))) {
       leftOut.push({ path: folder, reason, files });
       return joinGroups(folder, []);
     }
@@ -116,7 +116,7 @@ export async function classifyUntracked(root: string): Promise<Untracked> {
     let [count, { bytes }] = [whole.files.length, whole];
     if (weigh(whole) <= 1) return whole;
 
-    const isNew = !(await holdsTracked(folder));
+    const isNew = !(await containsTracked(folder));
     groups.sort((one, other) => weigh(one) - weigh(other));
     for (let heaviest; weightOf(count, bytes) > 1 && (heaviest = groups.pop());) {
       // A new folder that is data throughout goes as one.

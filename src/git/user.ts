@@ -9,7 +9,7 @@ import { git } from './run';
 const ANOTHER_REPOSITORY =
   /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|NAMESPACE|PREFIX|(ALTERNATE_)?OBJECT_DIRECTOR(Y|IES))$/i;
 const KEYS = /^(GH_TOKEN|GITHUB_TOKEN|CI_JOB_TOKEN|(GITLAB|GITEA|FORGEJO)_TOKEN\w*|\w+_API_KEY)$/i;
-const LACKS_A_FILE = /not found|no such file|ENOENT|cannot find|no module named/i;
+const MISSING_FILE = /not found|no such file|ENOENT|cannot find|no module named/i;
 const SHOWN_CHARACTERS = 4000;
 
 /** `advice` is one line, and `output` is what the hook or the remote printed. */
@@ -76,7 +76,7 @@ async function record(
     throw new GitCommandError(
       'hook',
       'git made no commit, as when a hook or the signer fails. Your files and the change are as they were. ' +
-        (LACKS_A_FILE.test(output)
+        (MISSING_FILE.test(output)
           ? 'Hooks run in a worktree, which has your installed packages but no other ignored file; if one needs more, take the change into your files and commit it yourself.'
           : 'If the message was refused, reword it. If the code was, send this output to the coder.'),
       output,
@@ -86,13 +86,13 @@ async function record(
 
 /** Commits `tree` on what the worktree stands on. A hook may change the files or the message. */
 export async function commitAsUser(
-  desk: CommitContext,
+  context: CommitContext,
   tree: string,
   message: string,
   more: string[] = [],
 ): Promise<string> {
-  await git(desk.folder, ['read-tree', '--reset', '-u', '--no-recurse-submodules', tree]);
-  return record(desk, ['commit', '-q', '--cleanup=whitespace', '--file=-', ...more], message);
+  await git(context.folder, ['read-tree', '--reset', '-u', '--no-recurse-submodules', tree]);
+  return record(context, ['commit', '-q', '--cleanup=whitespace', '--file=-', ...more], message);
 }
 
 /** Makes `commit` the second parent of the next commit in the worktree, whose files the caller gives. */
@@ -110,5 +110,5 @@ export async function beginMerge({ folder }: CommitContext, commit: string): Pro
 }
 
 /** Merges `commit`, with a merge commit, into what the worktree stands on. */
-export const mergeAsUser = (desk: CommitContext, commit: string, message: string) =>
-  record(desk, ['merge', '-q', '--no-ff', '--commit', '--no-squash', '--no-edit', '-m', message, commit]);
+export const mergeAsUser = (context: CommitContext, commit: string, message: string) =>
+  record(context, ['merge', '-q', '--no-ff', '--commit', '--no-squash', '--no-edit', '-m', message, commit]);

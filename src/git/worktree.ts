@@ -74,7 +74,7 @@ export class Worktree {
   }
 
   /** Puts all that was ever changed here by hand, committed or not, under refs that outlive the job. Returns them. */
-  async rescue(): Promise<string[]> {
+  async saveManualChanges(): Promise<string[]> {
     const { root, job } = this;
     if (await this.exists()) await this.saveChangesByHand();
     const rows = await git(root, ['for-each-ref', '--format=%(objectname) %(subject)', refsOf(job.id)]);

@@ -92,6 +92,6 @@ export function likenessOf(
   { title, body, priority, status, key, url, labels }: Columns,
 ): number {
   const isPlainTitle = title !== undefined && /title|summary/i.test(row[title] ?? '');
-  const telling = [title, body, priority, status, key, url, labels[0]];
-  return telling.filter((index) => index !== undefined).length + (isPlainTitle ? 0.5 : 0);
+  const distinctive = [title, body, priority, status, key, url, labels[0]];
+  return distinctive.filter((index) => index !== undefined).length + (isPlainTitle ? 0.5 : 0);
 }

@@ -56,8 +56,8 @@ export async function findHeader(text: string): Promise<Header | undefined> {
   const headers: Header[] = [];
   for (const separator of SEPARATORS) {
     const rows = await split(top, separator, lenient);
-    const candidates = rows.map((cells, row) => ({ separator, row, cells, columns: columnsOf(cells) }));
-    headers.push(...candidates.filter((candidate) => !isData(candidate, rows)));
+    const possible = rows.map((cells, row) => ({ separator, row, cells, columns: columnsOf(cells) }));
+    headers.push(...possible.filter((header) => !isData(header, rows)));
   }
   const [best] = headers
     .filter(({ columns }) => columns.known > 0)

@@ -4,7 +4,7 @@ import type { ReplyEnd, ProviderCall, ProviderModel } from './provider';
 import { hideReasoning } from './reasoning';
 
 /** Far more than any tokenizer averages, so only a server that ignores the limit gets there. */
-const MOST_CHARACTERS_PER_TOKEN = 16;
+const MAX_CHARACTERS_PER_TOKEN = 16;
 
 export type ProviderRequest = Omit<ProviderCall, 'signal' | 'onText' | 'onWaiting' | 'onThinking'>;
 
@@ -23,7 +23,7 @@ export async function attempt(
   display: Display,
   { signal, onWaiting }: ChatOptions,
 ): Promise<ReceivedReply> {
-  const limit = (request.prefill?.length ?? 0) + request.maxTokens * MOST_CHARACTERS_PER_TOKEN;
+  const limit = (request.prefill?.length ?? 0) + request.maxTokens * MAX_CHARACTERS_PER_TOKEN;
   const connection = new AbortController();
   const startedAt = performance.now();
   let firstTokenAt: number | undefined;

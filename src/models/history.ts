@@ -9,7 +9,7 @@ const Signed = z.object({ model: z.string(), entry: z.unknown() });
 const Arguments = z.record(z.string(), z.unknown());
 
 /** Long enough to be random, and of a form that the hosted services all take. */
-const LASTING_ID = /^[\w-]{20,40}$/;
+const STABLE_ID = /^[\w-]{20,40}$/;
 
 /** A provider refuses reasoning that another model wrote, so each entry names its own. */
 export const signed = (reasoning: Reasoning, model: ModelName): Reasoning =>
@@ -42,7 +42,7 @@ export const entriesOf = <Entry>(schema: z.ZodType<Entry>, reasoning: Reasoning 
 export function withIds(calls: WrittenCall[], history: Message[]): ToolCall[] {
   const taken = new Set(history.flatMap((message) => (message.role === 'tool' ? message.callId : [])));
   return calls.map(({ id: given = '', name, input }) => {
-    const id = LASTING_ID.test(given) && !taken.has(given) ? given : randomBytes(5).toString('hex').slice(1);
+    const id = STABLE_ID.test(given) && !taken.has(given) ? given : randomBytes(5).toString('hex').slice(1);
     taken.add(id);
     return { id, name, input: input.trim() || '{}' };
   });

@@ -5,14 +5,14 @@ import type { ProxySettings } from './http';
 
 // A local model sends no headers until it has read the prompt, which can take longer than the usual
 // 300 seconds. VS Code's global fetch ignores these options, so requests go through undici's own.
-const patient = { headersTimeout: 0, bodyTimeout: 0 };
+const noTimeouts = { headersTimeout: 0, bodyTimeout: 0 };
 const dispatchers = new Map<string, Dispatcher>();
 let trust: SecureContext | undefined;
 
 function dispatcherFor(secure: boolean, proxy: ProxySettings | undefined): Dispatcher {
   // Reading the certificates takes time, which a plain connection to a local server is spared.
   const tls = secure ? { secureContext: (trust ??= systemTrust()) } : {};
-  const options = { ...patient, connect: tls };
+  const options = { ...noTimeouts, connect: tls };
   if (!proxy) return new Agent(options);
   const { url, exceptions } = proxy;
   const tunnel = { requestTls: tls, proxyTls: tls };

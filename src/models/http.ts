@@ -32,7 +32,7 @@ export async function request(url: string, init: RequestInit & { signal: AbortSi
   return send(url, init, isPrivate(url) ? undefined : proxySettings());
 }
 
-const MOST_RESPONSE_BYTES = 32 * 2 ** 20;
+const MAX_RESPONSE_BYTES = 32 * 2 ** 20;
 
 /** A `fetch` for a client library: tied to one signal, and bounded against a server that never stops. */
 export function fetchUntil(signal: AbortSignal): typeof globalThis.fetch {
@@ -45,7 +45,7 @@ export function fetchUntil(signal: AbortSignal): typeof globalThis.fetch {
     const bounded = new TransformStream<Uint8Array, Uint8Array>({
       transform(chunk, stream) {
         bytes += chunk.length;
-        if (bytes > MOST_RESPONSE_BYTES) throw new Error('The response did not end.');
+        if (bytes > MAX_RESPONSE_BYTES) throw new Error('The response did not end.');
         stream.enqueue(chunk);
       },
     });

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ProblemError, type Problem } from '../domain/problem';
 
 /** Seconds before each further attempt. A busy service needs longer than a connection that broke. */
-const WAITS = { busy: [1, 2, 4, 8, 16, 30], fault: [0.25, 1] };
+const WAITS = { busy: [1, 2, 4, 8, 16, 30], error: [0.25, 1] };
 const LONGEST_WAIT_SECONDS = 60;
 
 /** A failure that may pass by itself. */

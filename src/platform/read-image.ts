@@ -15,6 +15,6 @@ export async function readImage(
   }
   const bytes = Buffer.concat(chunks);
   const found = recogniseImage(bytes);
-  if ('fault' in found) throw badInput(`${name} ${found.fault}. ${advice}`.trim());
+  if ('problem' in found) throw badInput(`${name} ${found.problem}. ${advice}`.trim());
   return { name, mediaType: found.mediaType, data: bytes.toString('base64') };
 }

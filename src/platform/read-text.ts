@@ -6,26 +6,26 @@ export class EncodingError extends ProblemError {}
 interface Options {
   /** What messages call it. */
   name: string;
-  mostBytes: number;
+  maxBytes: number;
   /** For a file with no byte-order mark. */
   encoding?: string;
   ifTooLarge: string;
 }
 
-/** A user's file or pipe as text. It stops reading at `mostBytes`. */
+/** A user's file or pipe as text. It stops reading at `maxBytes`. */
 export async function readText(source: AsyncIterable<Buffer>, options: Options): Promise<string> {
-  const { name, mostBytes, encoding = 'UTF-8' } = options;
+  const { name, maxBytes, encoding = 'UTF-8' } = options;
   const chunks: Buffer[] = [];
   let size = 0;
   try {
     for await (const chunk of source) {
       chunks.push(chunk);
-      if ((size += chunk.length) > mostBytes) break;
+      if ((size += chunk.length) > maxBytes) break;
     }
   } catch (error) {
     throw badInput(`${name} cannot be read (${problemOf(error).message}). Name a text file.`);
   }
-  if (size > mostBytes) throw badInput(`${name} is larger than ${mostBytes / 1e6} MB. ${options.ifTooLarge}`);
+  if (size > maxBytes) throw badInput(`${name} is larger than ${maxBytes / 1e6} MB. ${options.ifTooLarge}`);
 
   const bytes = Buffer.concat(chunks);
   const { getBOMEncoding, TextDecoder } = await import('@exodus/bytes/encoding.js');

@@ -6,7 +6,7 @@ import { redact } from '../domain/redact';
 import { namesIn } from './libraries/folders';
 import type { SourcePage } from './summary';
 
-const LIFE_MILLISECONDS = 24 * 60 * 60 * 1000;
+const TTL_MILLISECONDS = 24 * 60 * 60 * 1000;
 
 const Pages = z.array(
   z.object({
@@ -17,7 +17,7 @@ const Pages = z.array(
   }),
 );
 
-const isFresh = async (file: string) => Date.now() - (await stat(file)).mtimeMs < LIFE_MILLISECONDS;
+const isFresh = async (file: string) => Date.now() - (await stat(file)).mtimeMs < TTL_MILLISECONDS;
 
 async function store(file: string, pages: SourcePage[]): Promise<void> {
   const folder = path.dirname(file);

@@ -3,8 +3,8 @@ import { roleOf } from '../codebase/rank/roles';
 import { MASK, redact } from '../domain/redact';
 import { git } from '../git/run';
 
-const MOST_LINKS = 3;
-const MOST_QUERY_WORDS = 8;
+const MAX_LINKS = 3;
+const MAX_QUERY_WORDS = 8;
 
 const LINK = /https?:\/\/[^\s<>"'`)\]]+/g;
 const MEDIA = /\.(png|jpe?g|gif|svg|webp|mp4|mov|zip|gz|pdf)$|\/user-attachments\//i;
@@ -18,7 +18,7 @@ export function linksIn(text: string): string[] {
     .filter(
       (link) => !new URL(link).username && !/[?&][\w-]*(token|key|sig|secret|auth|pass)[\w-]*=/i.test(link),
     );
-  return [...new Set(links)].slice(0, MOST_LINKS);
+  return [...new Set(links)].slice(0, MAX_LINKS);
 }
 
 /** A line that holds only a name and a version, as `pip list`, `npm ls` and envinfo print them. */
@@ -96,5 +96,5 @@ export function queryWords(text: string, ownNames: ReadonlySet<string>): string[
     .filter((word) => !PARTICULAR.test(word.replace(/^\W+|\W+$/g, '')) && !word.includes('/'))
     .flatMap((word) => word.match(/[\p{L}\p{N}_]+(?:[.'’-][\p{L}\p{N}_]+)*/gu) ?? [])
     .filter((word) => countTerms(word).size > 0 && !word.split('.').some((part) => ownNames.has(part)));
-  return [...new Set(words)].slice(0, MOST_QUERY_WORDS);
+  return [...new Set(words)].slice(0, MAX_QUERY_WORDS);
 }

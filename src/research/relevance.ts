@@ -37,7 +37,7 @@ export function bestMatches<Item>(
     .map(({ item, score, shared }) => ({ item, score, shared }));
 }
 
-const MOST_TERMS = 120;
+const MAX_TERMS = 120;
 /** Every report has these, so they say nothing of its subject. */
 const REPORT_TERMS = countTerms(
   `bug issue problem error expected actual behavior behaviour reproduce steps please thanks wrong work fix broken
@@ -47,6 +47,4 @@ const REPORT_TERMS = countTerms(
 
 /** The terms that tell what a text is about, the earliest first. */
 export const subjectTerms = (text: string): string[] =>
-  [...countTerms(text.slice(0, 20_000)).keys()]
-    .filter((term) => !REPORT_TERMS.has(term))
-    .slice(0, MOST_TERMS);
+  [...countTerms(text.slice(0, 20_000)).keys()].filter((term) => !REPORT_TERMS.has(term)).slice(0, MAX_TERMS);

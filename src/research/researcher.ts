@@ -19,13 +19,13 @@ export interface ResearcherOptions extends Omit<Services, 'searxng'> {
 }
 
 const SOURCE_MILLISECONDS = 12_000;
-const MOST_FINDINGS = 16;
+const MAX_FINDINGS = 16;
 
 function whyItFailed(error: unknown): string {
   // The guard's refusal reaches here as the cause of a failed fetch.
-  const refusal = [error, error instanceof Error && error.cause].find((one) => one instanceof ProblemError);
-  const fault = connectionFailure(error);
-  return refusal?.message ?? (fault ? `Not reached: ${fault}` : problemOf(error).message);
+  const problem = [error, error instanceof Error && error.cause].find((one) => one instanceof ProblemError);
+  const reason = connectionFailure(error);
+  return problem?.message ?? (reason ? `Not reached: ${reason}` : problemOf(error).message);
 }
 
 const isSame = (a: SourceQuery | Search, b: SourceQuery | Search) =>
@@ -42,19 +42,19 @@ export class Researcher {
   async consult(
     question: ResearchQuestion,
     signal: AbortSignal,
-    { earlier, onSearch }: { earlier?: Research; onSearch?: (inquiry: SourceQuery) => void } = {},
+    { earlier, onSearch }: { earlier?: Research; onSearch?: (sourceQuery: SourceQuery) => void } = {},
   ): Promise<Research> {
     const { web } = this.options.settings();
     const known: Research = earlier ?? { reasons: [], web, searches: [], findings: [] };
     try {
       const topic = await topicOf(this.options.root, question, web);
       if (topic.reasons.length === 0) return known;
-      const inquiries = (await this.inquiriesFor(topic, web)).filter(
-        (inquiry, index, all) =>
-          ![...known.searches, ...all.slice(0, index)].some((other) => isSame(inquiry, other)),
+      const queries = (await this.queriesFor(topic, web)).filter(
+        (sourceQuery, index, all) =>
+          ![...known.searches, ...all.slice(0, index)].some((other) => isSame(sourceQuery, other)),
       );
-      if (onSearch) inquiries.forEach(onSearch);
-      const answers = await Promise.all(inquiries.map((inquiry) => this.ask(inquiry, topic, signal)));
+      if (onSearch) queries.forEach(onSearch);
+      const answers = await Promise.all(queries.map((sourceQuery) => this.ask(sourceQuery, topic, signal)));
       signal.throwIfAborted();
       const findings = [...known.findings, ...answers.flatMap((answer) => answer.findings)].filter(
         ({ title, url }, index, all) =>
@@ -64,7 +64,7 @@ export class Researcher {
         reasons: [...new Set([...known.reasons, ...topic.reasons])],
         web: web || known.web,
         searches: [...known.searches, ...answers.map(({ search }) => search)],
-        findings: findings.slice(0, MOST_FINDINGS),
+        findings: findings.slice(0, MAX_FINDINGS),
       };
     } catch (error) {
       signal.throwIfAborted();
@@ -73,28 +73,29 @@ export class Researcher {
     }
   }
 
-  private async inquiriesFor(topic: Topic, web: boolean): Promise<SourceQuery[]> {
+  private async queriesFor(topic: Topic, web: boolean): Promise<SourceQuery[]> {
     if (!web) return installed(topic);
     const { online } = await import('./sources/online');
     const { cacheFolder, github, network } = this.options;
     const remote = online(topic, { github, network, searxng: this.options.settings().searxng }).map(
-      (inquiry): SourceQuery => ({
-        ...inquiry,
-        run: (signal) => cached(cacheFolder, `${inquiry.source} ${inquiry.query}`, () => inquiry.run(signal)),
+      (sourceQuery): SourceQuery => ({
+        ...sourceQuery,
+        run: (signal) =>
+          cached(cacheFolder, `${sourceQuery.source} ${sourceQuery.query}`, () => sourceQuery.run(signal)),
       }),
     );
     return [...installed(topic), ...remote];
   }
 
   private async ask(
-    inquiry: SourceQuery,
+    sourceQuery: SourceQuery,
     { terms }: Topic,
     signal: AbortSignal,
   ): Promise<{ search: Search; findings: ResearchFinding[] }> {
-    const { source, query } = inquiry;
+    const { source, query } = sourceQuery;
     const timeLimit = AbortSignal.timeout(this.options.sourceMilliseconds ?? SOURCE_MILLISECONDS);
     try {
-      const findings = (await inquiry.run(AbortSignal.any([signal, timeLimit])))
+      const findings = (await sourceQuery.run(AbortSignal.any([signal, timeLimit])))
         .map((page) => ({
           source,
           title: redact(page.title)

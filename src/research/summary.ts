@@ -13,7 +13,7 @@ export interface SourcePage {
 
 const PASSAGE_CHARACTERS = 600;
 const SUMMARY_TOKENS = 350;
-const FEWEST_SHARED_TERMS = 2;
+const MIN_SHARED_TERMS = 2;
 /** A passage that scores under this share of the best one is padding. */
 const SHARE_OF_BEST = 0.5;
 
@@ -64,7 +64,7 @@ const withHeading = ({ heading, text }: Passage) => (heading ? `${heading}\n${te
 export function summarise(page: SourcePage, terms: string[]): string {
   const passages = passagesOf(page.text);
   const matches = bestMatches(passages, withHeading, terms).filter(
-    ({ shared }) => shared >= FEWEST_SHARED_TERMS,
+    ({ shared }) => shared >= MIN_SHARED_TERMS,
   );
   const best = matches.filter(({ score }) => score >= SHARE_OF_BEST * (matches[0]?.score ?? 0));
   const wanted = [...new Set([...best.map(({ item }) => item), ...(page.chosen ? passages : [])])];

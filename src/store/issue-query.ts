@@ -7,7 +7,7 @@ interface Clause {
 }
 
 const SEARCHED = ['title', 'labels', 'body', 'comments'];
-const MOST_WORDS = 12;
+const MAX_WORDS = 12;
 
 /** LIKE ignores the case of ASCII letters only, so other words are also sought in their usual spellings. */
 function contains(word: string): Clause {
@@ -49,7 +49,7 @@ export function conditionOf({ text, mine, labels, status, untried }: IssueQuery)
     ...(mine ? [IS_MINE] : []),
     ...(untried ? [IS_UNTRIED] : []),
     ...labels.map(hasLabel),
-    ...text.split(/\s+/).filter(Boolean).slice(0, MOST_WORDS).map(matches),
+    ...text.split(/\s+/).filter(Boolean).slice(0, MAX_WORDS).map(matches),
   ];
   return {
     sql: clauses.map(({ sql }) => `(${sql})`).join(' AND ') || 'TRUE',

@@ -7,7 +7,7 @@ import { badInput, problemOf } from '../domain/problem';
 import { readText } from '../platform/read-text';
 import { filesAt, type Case, type FileSources } from './case';
 
-const MOST_BYTES = 200e6;
+const MAX_BYTES = 200e6;
 
 const Path = z.string().refine((name) => cleanPath(name) === name, 'expected a path inside the repository');
 const Texts = z.record(Path, z.string());
@@ -42,7 +42,7 @@ function checked<Value>(schema: z.ZodType<Value>, value: unknown, where: string)
 }
 
 async function readRows(file: string): Promise<Map<string, object>> {
-  const options = { name: file, mostBytes: MOST_BYTES, ifTooLarge: 'Split it.' };
+  const options = { name: file, maxBytes: MAX_BYTES, ifTooLarge: 'Split it.' };
   const lines = (await readText(createReadStream(file), options)).split('\n');
   const rows = new Map<string, object>();
   for (const [index, line] of lines.entries()) {

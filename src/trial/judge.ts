@@ -76,16 +76,17 @@ const tailOf = (runs: Run[]) => (runs.at(-1)?.output ?? '').slice(-300).trim();
  * Throws if the judging tests cannot tell a fix from none.
  * It leaves the answer in the scratch repository, which must be filled again afterwards.
  */
-export async function calibrate(court: JudgeContext): Promise<PassCriteria> {
-  const { base, standard } = court.trialCase;
+export async function calibrate(context: JudgeContext): Promise<PassCriteria> {
+  const { base, standard } = context.trialCase;
   const runOn = async (commit: string, seconds: number) => {
-    await court.scratch.fill(commit);
-    return runJudge(court, 'HEAD', seconds);
+    await context.scratch.fill(commit);
+    return runJudge(context, 'HEAD', seconds);
   };
   if (standard.kind === 'all') return { required: [], seconds: SECONDS.unknown };
   if (standard.kind === 'named') {
     const before = await runOn(base, SECONDS.unknown);
-    if (verdictOn(court.trialCase, [], before).passed) throw failure('The judging tests pass without a fix.');
+    if (verdictOn(context.trialCase, [], before).passed)
+      throw failure('The judging tests pass without a fix.');
     return { required: passedIn(before), seconds: SECONDS.unknown };
   }
   const after = await runOn(standard.commit, SECONDS.withFix);
@@ -132,9 +133,9 @@ function verdictOn({ standard }: Case, required: string[], runs: Run[]): CaseVer
 }
 
 export async function judge(
-  court: JudgeContext,
+  context: JudgeContext,
   { required, seconds }: PassCriteria,
   commit: string,
 ): Promise<CaseVerdict> {
-  return verdictOn(court.trialCase, required, await runJudge(court, commit, seconds));
+  return verdictOn(context.trialCase, required, await runJudge(context, commit, seconds));
 }

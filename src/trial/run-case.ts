@@ -29,7 +29,7 @@ export interface CaseContext {
 }
 
 /** These say nothing of how good the model is, and every later case would meet them too. */
-const NOT_THE_MODELS_FAULT: (Remedy['action'] | undefined)[] = ['setKey', 'startServer', 'installModel'];
+const SETUP_PROBLEMS: (Remedy['action'] | undefined)[] = ['setKey', 'startServer', 'installModel'];
 
 async function runJob(project: Project, { issue }: Case, { chain, model, unattended, signal }: CaseContext) {
   const issueId = createIssue(project, draftFromText(issue)).id;
@@ -41,7 +41,7 @@ async function runJob(project: Project, { issue }: Case, { chain, model, unatten
       signal.throwIfAborted();
       const job = await project.engine.run(id);
       signal.throwIfAborted();
-      if (job.problem && NOT_THE_MODELS_FAULT.includes(job.problem.remedy?.action))
+      if (job.problem && SETUP_PROBLEMS.includes(job.problem.remedy?.action))
         throw new ProblemError(job.problem);
       const action = unattended(job);
       if (!action) return await viewJob(project, id);
@@ -52,8 +52,8 @@ async function runJob(project: Project, { issue }: Case, { chain, model, unatten
   }
 }
 
-async function judgeJob(court: JudgeContext, bar: PassCriteria, job: Job): Promise<CaseVerdict> {
-  if (job.status === 'ready') return judge(court, bar, job.work.head);
+async function judgeJob(context: JudgeContext, criteria: PassCriteria, job: Job): Promise<CaseVerdict> {
+  if (job.status === 'ready') return judge(context, criteria, job.work.head);
   return { passed: false, reason: job.problem?.message ?? `The job ended as ${job.status}.`, runs: [] };
 }
 
@@ -77,7 +77,7 @@ export async function runCase(
   const { host, signal, onActivity } = setting;
   const { id } = trialCase;
   const scratch = new CaseRepository(path.join(host.home, 'case'), trialCase);
-  const court = { trialCase, scratch, stateFolder: path.join(host.home, 'judging'), signal };
+  const context = { trialCase, scratch, stateFolder: path.join(host.home, 'judging'), signal };
   const skip = (error: unknown): Skipped => {
     signal.throwIfAborted();
     if (!(error instanceof ProblemError)) throw error;
@@ -85,8 +85,8 @@ export async function runCase(
   };
 
   onActivity(id, 'Preparing');
-  const bar = await calibrate(court).catch(skip);
-  if ('reason' in bar) return bar;
+  const criteria = await calibrate(context).catch(skip);
+  if ('reason' in criteria) return criteria;
   await scratch.fill(trialCase.base);
 
   return withProject(scratch.folder, host, async (project) => {
@@ -96,10 +96,10 @@ export async function runCase(
     const milliseconds = Date.now() - began;
     onActivity(id, 'Judging');
     const { job, attempts, usage } = view;
-    const judgement = await judgeJob(court, bar, job).catch(skip);
+    const judgement = await judgeJob(context, criteria, job).catch(skip);
     if (!('passed' in judgement)) return judgement;
     await writeFile(transcript, await transcriptOf(project, view, judgement));
-    const fates = attempts.flatMap((attempt) =>
+    const results = attempts.flatMap((attempt) =>
       listCalls(project, attempt.id).flatMap(({ edit }) => edit ?? []),
     );
     return {
@@ -108,7 +108,10 @@ export async function runCase(
       proof: job.work.proof?.result ?? null,
       stage: judgement.passed ? null : stageToBlame(job, trialCase.fixedFiles),
       reason: judgement.reason,
-      edits: { replies: fates.length, wellFormed: fates.filter((fate) => fate !== 'malformed').length },
+      edits: {
+        replies: results.length,
+        wellFormed: results.filter((result) => result !== 'malformed').length,
+      },
       usage,
       milliseconds,
       transcript,

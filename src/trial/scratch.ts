@@ -14,7 +14,7 @@ const SUBMODULE = '160000';
 const indexRows = (entries: Entries) =>
   [...entries].map(([path, { mode, id }]) => `${mode} ${id}\t${path}\0`).join('');
 
-function keeper(keep: string[]): (path: string) => boolean {
+function keepFilter(keep: string[]): (path: string) => boolean {
   const wanted = keep.filter((glob) => !glob.startsWith('!'));
   const ignore = keep.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
   return keep.length === 0 ? () => true : picomatch(wanted.length > 0 ? wanted : '**', { dot: true, ignore });
@@ -47,7 +47,7 @@ export class CaseRepository {
     await mkdir(this.folder, { recursive: true });
     const format = await git(source, ['rev-parse', '--show-object-format']);
     await git(this.folder, ['init', '-q', `--object-format=${format}`]);
-    const keeps = keeper(keep);
+    const keeps = keepFilter(keep);
     const kept = new Map([...(await listTree(source, commit))].filter(([path]) => keeps(path)));
     const entries = new Map([...(await this.copy(kept)), ...(await this.store(add))]);
     await git(this.folder, ['update-index', '-z', '--index-info'], { input: indexRows(entries) });

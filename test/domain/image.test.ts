@@ -20,13 +20,13 @@ test.each([
   ['image/webp', webp('VP8X\0\0\0\0\0\0\0\0\x09\0\0\x09\0\0'), webp('VP8X\0\0\0\0\0\0\0\0\x09\0\0\0\x20\0')],
 ])('%s is known by its bytes, and refused if it is too long or cut short', (mediaType, small, long) => {
   expect(recogniseImage(small)).toEqual({ mediaType });
-  expect(recogniseImage(long)).toMatchObject({ fault: expect.stringContaining('8,000 pixels') });
-  expect(recogniseImage(small.subarray(0, 9))).toHaveProperty('fault');
+  expect(recogniseImage(long)).toMatchObject({ problem: expect.stringContaining('8,000 pixels') });
+  expect(recogniseImage(small.subarray(0, 9))).toHaveProperty('problem');
 });
 
 test('other files, and heavy images, are refused', () => {
   for (const text of ['', '<svg xmlns="http://www.w3.org/2000/svg"/>', '<!doctype html>'])
-    expect(recogniseImage(bytes(text))).toEqual({ fault: 'is not a PNG, JPEG, GIF or WebP image' });
+    expect(recogniseImage(bytes(text))).toEqual({ problem: 'is not a PNG, JPEG, GIF or WebP image' });
   expect(recogniseImage(Buffer.concat([png(), Buffer.alloc(IMAGE_LIMITS.bytes)]))).toMatchObject({
     isTooLarge: true,
   });

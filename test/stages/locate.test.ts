@@ -58,7 +58,7 @@ test.each([
   [60, 90, 'a', 82],
   [60, 90, 'elsewhere', 62],
   [100, 40, 'a', 70],
-])('search %i and model %i, choosing %s, give %i', (evidence, opinion, chosen, confidence) => {
+])('search %i and model %i, choosing %s, give %i', (evidence, modelConfidence, chosen, confidence) => {
   const found = { files: [{ path: 'a' }], evidence: { confidence: evidence, reasons: [] } };
-  expect(confidenceOf(found, { files: [chosen], opinion }, false).confidence).toBe(confidence);
+  expect(confidenceOf(found, { files: [chosen], modelConfidence }, false).confidence).toBe(confidence);
 });

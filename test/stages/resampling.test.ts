@@ -27,9 +27,9 @@ test('a small model is resampled on one prompt, then with the body hidden, and m
   if (view.job.cursor.stage === 'commands') view = await act(view, { type: 'allowCommands', allow: 'job' });
 
   const [first, ...later] = prompts('rewrite');
-  const afresh = later.pop();
+  const fromScratch = later.pop();
   expect(later).toEqual([first, first, first, first]);
-  expect(afresh).toContain('export function half(n) {\n  ...\n}');
+  expect(fromScratch).toContain('export function half(n) {\n  ...\n}');
   expect(server.requests[0].messages.at(-1).content).toBe('```javascript\nexport function half(n) {');
   expect(view.attempts.flatMap(({ notices }) => notices).join()).toContain('hard-coded');
   expect(view.job.work.proof.result).toBe('proven');

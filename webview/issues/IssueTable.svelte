@@ -1,7 +1,7 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
   import { Priority } from '../../src/domain/issues/issue';
-  import { ISSUES_PER_PAGE, isUnderWay, type IssueQuery } from '../../src/domain/issues/list';
+  import { ISSUES_PER_PAGE, isInProgress, type IssueQuery } from '../../src/domain/issues/list';
   import type { ScreenOf } from '../../src/protocol/panel';
   import { counted } from '../../src/domain/text';
   import Button from '../controls/Button.svelte';
@@ -17,7 +17,7 @@
   const selected = new SvelteSet<string>();
   // Only what can be seen is acted on.
   const chosen = $derived(rows.filter(({ id }) => selected.has(id)));
-  const queueable = $derived(chosen.filter(({ status, job }) => status === 'open' && !isUnderWay(job)));
+  const queueable = $derived(chosen.filter(({ status, job }) => status === 'open' && !isInProgress(job)));
   const end = $derived(query.offset + rows.length);
 
   const idsOf = (some: typeof rows) => some.map(({ id }) => id);

@@ -37,7 +37,7 @@ function pathsOf({ locations, content }: ToolCallUpdate, folder: string): string
   return named.map((one) => path.relative(folder, path.resolve(folder, one.path)));
 }
 
-async function objectionToWrite(paths: string[], rules: PermissionRules): Promise<string | undefined> {
+async function reasonToDenyWrite(paths: string[], rules: PermissionRules): Promise<string | undefined> {
   if (paths.length === 0) return 'it named no file';
   for (const name of paths) {
     const reached = await resolvePath(rules.folder, name).catch(() => undefined);
@@ -67,7 +67,7 @@ export async function reasonToDeny(
     case 'edit':
     case 'delete':
     case 'move':
-      return objectionToWrite(paths, rules);
+      return reasonToDenyWrite(paths, rules);
     case 'execute':
       return (await mayExecute(call, rules)) ? undefined : unlessAllowed('execute');
     case 'fetch':

@@ -38,10 +38,10 @@ export interface AgentClient {
 export type AgentProcess = typeof agentProcess;
 
 const KEPT_ERROR_OUTPUT = 4000;
-const SURVEY_MILLISECONDS = 1000;
+const SCAN_MILLISECONDS = 1000;
 const LAST_WORDS_MILLISECONDS = 500;
 
-let family: ProcessTree | undefined;
+let processes: ProcessTree | undefined;
 
 /** Leave is given for one call at a time, so that the next is asked about too. */
 async function answer({
@@ -54,8 +54,8 @@ async function answer({
   return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } };
 }
 
-async function converse(stream: acp.Stream, order: AgentLaunch): Promise<acp.StopReason> {
-  const { folder, prompt, tools, socket } = order;
+async function converse(stream: acp.Stream, launch: AgentLaunch): Promise<acp.StopReason> {
+  const { folder, prompt, tools, socket } = launch;
   // What an agent says while its session is set up is no part of its answer.
   let isPrompted = false;
   const mcpServers = tools.length > 0 ? [await serveTools(socket, tools, engine.callTool)] : [];
@@ -74,13 +74,13 @@ async function converse(stream: acp.Stream, order: AgentLaunch): Promise<acp.Sto
         throw new Error(`It speaks version ${protocolVersion} of the protocol, not ${acp.PROTOCOL_VERSION}`);
       const session = await agent.request(acp.methods.agent.session.new, { cwd: folder, mcpServers });
       const { sessionId } = session;
-      const { mode, configId } = modeFor(session, order) ?? {};
+      const { mode, configId } = modeFor(session, launch) ?? {};
       if (mode && configId)
         await agent.request(acp.methods.agent.session.setConfigOption, { sessionId, configId, value: mode });
       else if (mode) await agent.request(acp.methods.agent.session.setMode, { sessionId, modeId: mode });
 
-      const images = agentCapabilities?.promptCapabilities?.image ? order.images : [];
-      if (images.length < order.images.length) await engine.notice('This agent cannot read images.');
+      const images = agentCapabilities?.promptCapabilities?.image ? launch.images : [];
+      if (images.length < launch.images.length) await engine.notice('This agent cannot read images.');
       await sleep(0);
       isPrompted = true;
       const blocks: acp.ContentBlock[] = [{ type: 'text', text: prompt }];
@@ -96,13 +96,13 @@ async function converse(stream: acp.Stream, order: AgentLaunch): Promise<acp.Sto
 }
 
 const agentProcess = {
-  stop: () => family?.signal('SIGKILL'),
+  stop: () => processes?.signal('SIGKILL'),
 
   /** Gives the agent one prompt. When this returns, the agent and all that it started have ended. */
-  async run(order: AgentLaunch): Promise<AgentExit> {
-    const child = execa(order.command, order.args, {
-      cwd: order.folder,
-      env: order.env,
+  async run(launch: AgentLaunch): Promise<AgentExit> {
+    const child = execa(launch.command, launch.args, {
+      cwd: launch.folder,
+      env: launch.env,
       extendEnv: false,
       buffer: false,
       reject: false,
@@ -110,8 +110,8 @@ const agentProcess = {
     });
     if (child.pid === undefined)
       return { error: 'It could not start', output: (await child).shortMessage ?? '' };
-    const members = (family = new ProcessTree(child));
-    const watch = setInterval(() => members.survey(), SURVEY_MILLISECONDS);
+    const members = (processes = new ProcessTree(child));
+    const watch = setInterval(() => members.scan(), SCAN_MILLISECONDS);
     let output = '';
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       output = (output + text).slice(-KEPT_ERROR_OUTPUT);
@@ -126,7 +126,7 @@ const agentProcess = {
       Readable.toWeb(child.stdout) as ReadableStream<Uint8Array>,
     );
     try {
-      return { stopReason: await Promise.race([converse(stream, order), exited]) };
+      return { stopReason: await Promise.race([converse(stream, launch), exited]) };
     } catch (error) {
       if (error instanceof acp.RequestError) return { error: error.message, output };
       await Promise.race([exited.catch(() => undefined), sleep(LAST_WORDS_MILLISECONDS)]);

@@ -30,9 +30,9 @@ export async function runAgent(
   signal.addEventListener('abort', stop);
   try {
     const plain = { ...given, command, args: agent.args, socket };
-    const order = sandbox ? await inSandbox(plain, agent, sandbox) : plain;
+    const launch = sandbox ? await inSandbox(plain, agent, sandbox) : plain;
     signal.throwIfAborted();
-    const ending = await child.remote.run(order);
+    const ending = await child.remote.run(launch);
     signal.throwIfAborted();
     return ending;
   } finally {

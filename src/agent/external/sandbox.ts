@@ -38,22 +38,22 @@ async function installationOf(file: string): Promise<string[]> {
 
 /** The same order, run inside the sandbox. The agent keeps the network, its own folders and the way to the tools. */
 export async function inSandbox(
-  order: AgentLaunch,
+  launch: AgentLaunch,
   agent: Agent,
   { sandbox, checkout, stateFolder }: AgentSandbox,
 ): Promise<AgentLaunch> {
-  const { folder, socket, env } = order;
+  const { folder, socket, env } = launch;
   const project = await projectAccess({ checkout, worktree: folder, stateFolder });
   // Only real paths are opened, and version managers put links on the PATH.
   const programs = (await Promise.all((env.PATH ?? '').split(path.delimiter).map(real))).join(path.delimiter);
-  const program = path.join(await real(path.dirname(order.command)), path.basename(order.command));
-  const scripts = order.args.filter((word) => path.isAbsolute(word) && /\.([cm]?js|py)$/.test(word));
+  const program = path.join(await real(path.dirname(launch.command)), path.basename(launch.command));
+  const scripts = launch.args.filter((word) => path.isAbsolute(word) && /\.([cm]?js|py)$/.test(word));
   const installed = await Promise.all([program, ...scripts].map(installationOf));
   // The network would open these, as it does for an install that the user has approved.
   const registries = REGISTRY_SETTINGS.map((name) => path.join(os.homedir(), name));
   const isSecret = await Promise.all(registries.map(containsSecret));
 
-  const [command = '', ...args] = await sandbox.wrap([program, ...order.args], {
+  const [command = '', ...args] = await sandbox.wrap([program, ...launch.args], {
     folder,
     writable: [...project.writable, path.dirname(socket), ...(agent.folders ?? []).flatMap(expand)],
     readable: [...project.readable, path.join(folder, SCRATCH), path.dirname(program), ...installed.flat()],
@@ -62,5 +62,5 @@ export async function inSandbox(
     network: true,
     socket,
   });
-  return { ...order, command, args, env: { ...env, PATH: programs } };
+  return { ...launch, command, args, env: { ...env, PATH: programs } };
 }

@@ -4,13 +4,13 @@ import type { OutputCleaner } from '../../checks/process/output';
 import type { ToolUse } from '../../domain/conversation';
 import { toolUseOf } from './tool-use';
 
-const MOST_CHARACTERS = 200_000;
+const MAX_CHARACTERS = 200_000;
 /** Codex sends what a command prints in pieces, beside the protocol's own fields. */
 const Printed = z.object({ terminal_output_delta: z.object({ data: z.string() }) });
 
 function outputOf({ rawOutput, _meta }: ToolCallUpdate, known: unknown): unknown {
   const more = Printed.safeParse(_meta).data?.terminal_output_delta.data ?? '';
-  const printed = ((typeof known === 'string' ? known : '') + more).slice(-MOST_CHARACTERS);
+  const printed = ((typeof known === 'string' ? known : '') + more).slice(-MAX_CHARACTERS);
   if (typeof rawOutput === 'string') return rawOutput;
   return printed || (rawOutput ?? known);
 }
@@ -22,7 +22,7 @@ export class Transcript {
   /** By its own account, if it gives one. */
   contextTokens: number | undefined;
   dollars = 0;
-  private readonly calls = new Map<string, { call: ToolCallUpdate; use: ToolUse; objection?: string }>();
+  private readonly calls = new Map<string, { call: ToolCallUpdate; use: ToolUse; denial?: string }>();
 
   /** `onUses` is called when the user would see a difference. */
   constructor(
@@ -50,7 +50,7 @@ export class Transcript {
   /** A later mention of a call holds only what has changed. Returns all that is known of it. */
   complete(update: ToolCallUpdate, refusedBecause?: string): { call: ToolCallUpdate; use: ToolUse } {
     const { toolCallId, kind, name, title, locations, content, rawInput, status } = update;
-    const { call: known, use: shown, objection = refusedBecause } = this.calls.get(toolCallId) ?? {};
+    const { call: known, use: shown, denial = refusedBecause } = this.calls.get(toolCallId) ?? {};
     // Some agents replace an edit's diff with a sentence once it is made.
     const diffs = content?.some(({ type }) => type === 'diff')
       ? []
@@ -67,16 +67,16 @@ export class Transcript {
       status: status ?? known?.status,
     };
     const use = toolUseOf(call, this.cleaner);
-    if (objection) use.result = { text: `Refused: ${objection}.`, isError: true };
-    this.calls.set(toolCallId, { call, use, objection });
+    if (denial) use.result = { text: `Refused: ${denial}.`, isError: true };
+    this.calls.set(toolCallId, { call, use, denial });
     if (JSON.stringify([use.title, use.result]) !== JSON.stringify([shown?.title, shown?.result]))
       this.onUses(this.uses);
     return { call, use };
   }
 
   private append(text: string): string {
-    const wasFull = this.said.length >= MOST_CHARACTERS;
-    this.said = (this.said + text).slice(-MOST_CHARACTERS);
+    const wasFull = this.said.length >= MAX_CHARACTERS;
+    this.said = (this.said + text).slice(-MAX_CHARACTERS);
     return wasFull ? '' : text;
   }
 }

@@ -55,7 +55,7 @@ export async function showLines(
   const first = Math.max(1, Math.floor(start ?? 1));
   if (first > Math.min(lines.length, end ?? Infinity))
     throw new EditError(`${path} has lines 1-${lines.length}.`, 'Ask for a range within them.');
-  const isSurvey = start === undefined && end === undefined;
+  const isWholeFile = start === undefined && end === undefined;
   const wanted = lines.slice(first - 1, end ?? first - 1 + LINES_UNASKED).map((line, index) => {
     const cut = line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}[… line cut short]` : line;
     return reader.numbered ? `${first + index}| ${cut}` : cut;
@@ -65,7 +65,7 @@ export async function showLines(
     return over < 0 ? wanted : wanted.slice(0, Math.max(1, over));
   };
   const room = tokens - HEADING_TOKENS - estimateTokens(path);
-  const isLong = isSurvey && fitting(room).length < lines.length;
+  const isLong = isWholeFile && fitting(room).length < lines.length;
   const outline = isLong ? await definitionsIn(reader, path, text, room / 2) : '';
   const shown = fitting(outline ? Math.min(room - estimateTokens(outline), room / 2) : room);
 

@@ -9,9 +9,9 @@ import { defineTool } from '../tool';
 import { pathInside, type ToolFiles } from './files';
 import type { Reader } from './read';
 
-const MOST_FILES = 25;
-const MOST_NAMED = 120;
-const MOST_LINES = 60;
+const MAX_FILES = 25;
+const MAX_NAMED = 120;
+const MAX_LINES = 60;
 /** Only minified or generated text has such lines. */
 const LONGEST_LINE = 400;
 const RANKED_FILES = 8;
@@ -29,9 +29,9 @@ async function matches(files: ToolFiles, query: string, regex: boolean, folder: 
     .sort((a, b) => Number(roleOf(b.path) === 'source') - Number(roleOf(a.path) === 'source'));
   if (counts.length === 0) return undefined;
 
-  const first = counts.slice(0, MOST_FILES);
+  const first = counts.slice(0, MAX_FILES);
   const paths = first.map(({ path }) => path);
-  const each = Math.max(3, Math.floor(MOST_LINES / first.length));
+  const each = Math.max(3, Math.floor(MAX_LINES / first.length));
   // One line out of a private key could not be told for a secret.
   const [rows, keys] = await Promise.all([
     grep(files, ['-n', '-m', String(each), ...pattern], paths),
@@ -43,7 +43,7 @@ async function matches(files: ToolFiles, query: string, regex: boolean, folder: 
       : rows
           .filter(([name, , text = '']) => name === path && text.length <= LONGEST_LINE)
           .map(([, line = '', text = '']) => `  ${line}: ${shorten(redact(text).trim(), 160)}`);
-  const found = counts.slice(0, MOST_NAMED).map((file) => ({ ...file, lines: linesOf(file.path) }));
+  const found = counts.slice(0, MAX_NAMED).map((file) => ({ ...file, lines: linesOf(file.path) }));
   const withLines = (most: number) =>
     found.map(({ path, count, lines }) => {
       const shown = lines.slice(0, most);
@@ -52,7 +52,7 @@ async function matches(files: ToolFiles, query: string, regex: boolean, folder: 
   // Knowing every file matters more than seeing every line.
   const most = [each, 20, 8, 3, 1].find((some) => estimateTokens(withLines(some).join('\n')) <= tokens - 40);
   const { text, whole } = listPart('', withLines(most ?? 0), 1).fit(tokens - 40);
-  const more = whole && counts.length <= MOST_NAMED ? '' : '\nMore are left out. Narrow the search.';
+  const more = whole && counts.length <= MAX_NAMED ? '' : '\nMore are left out. Narrow the search.';
   return `Found in ${counted(counts.length, 'file')}.\n${text}${more}`;
 }
 

@@ -5,7 +5,7 @@ import { cutMiddle } from '../../models/budget';
 import { defineTool } from '../tool';
 import { pathInside } from './files';
 
-const MOST_FILES = 30;
+const MAX_FILES = 30;
 const EXPLAINED_FAILURES = 5;
 const NAMED_FAILURES = 30;
 
@@ -43,7 +43,7 @@ export const testTool = (runTests: (paths: string[]) => Promise<Run[]>) =>
     name: 'test',
     description: 'Runs these test files, or without `paths` those nearest to the change.',
     input: z.object({
-      paths: z.preprocess((paths) => [paths].flat(), z.array(z.string()).max(MOST_FILES)).optional(),
+      paths: z.preprocess((paths) => [paths].flat(), z.array(z.string()).max(MAX_FILES)).optional(),
     }),
     title: ({ paths = [] }) => `Test ${paths.join(', ') || 'the change'}`,
     async run({ paths = [] }, tokens): Promise<ToolResult> {

@@ -42,7 +42,7 @@ export async function readChain(
   input: { name: string; bytes: AsyncIterable<Buffer> },
   name: string,
 ): Promise<Chain> {
-  const options = { name: input.name, mostBytes: MOST_BYTES, ifTooLarge: 'Shorten its prompts.' };
+  const options = { name: input.name, maxBytes: MOST_BYTES, ifTooLarge: 'Shorten its prompts.' };
   const fields = Fields.safeParse(parseJsonc(await readText(input.bytes, options), input.name)).data ?? {};
   const steps = Array.isArray(fields.steps) ? completeSteps(fields.steps.slice(0, 100)) : fields.steps;
   const { chain, problems } = checkChain({ maxRounds: DEFAULT_ROUNDS, ...fields, steps, name });

@@ -29,7 +29,7 @@ export async function prepareApply({ store, forge }: Project, job: Job) {
   const { branch, paths, conflicts, written } = landing;
   const own = await ownWork(job, kept, landing.head, base.head);
   const result = { tree: landing.tree, base: landing.head, unmerged: conflicts };
-  const doubts = await proofStatusOf(job, result, own);
+  const status = await proofStatusOf(job, result, own);
 
   const { title, type, problem, change } = changeSummaryOf(job);
   const message = await commitMessage(checkout, { title, type, paths, paragraphs: [problem, change] });
@@ -50,15 +50,15 @@ export async function prepareApply({ store, forge }: Project, job: Job) {
     cautions: [
       ...ownWorkWarnings(own, OWN_WORK),
       ...(await editWarnings(job, { accepted, kept })),
-      ...doubts.cautions,
+      ...status.cautions,
     ],
-    doubt: doubts.doubt,
-    stale: doubts.isStale,
+    doubt: status.doubt,
+    stale: status.isStale,
   };
   return { preview, landing, result };
 }
 
-async function commitAndAdvance(project: Project, job: Job, request: DeliveryRequest, held: DeliveryLease) {
+async function commitAndAdvance(project: Project, job: Job, request: DeliveryRequest, lease: DeliveryLease) {
   const { preview, landing } = await prepareApply(project, job);
   if (preview.obstacles.length > 0) throw badInput(preview.obstacles.join(' '));
   checkTarget(request, preview);
@@ -71,12 +71,12 @@ async function commitAndAdvance(project: Project, job: Job, request: DeliveryReq
   const commit =
     isMade && (await haveSameFiles(job.checkout, earlier.kept, change.to))
       ? earlier.commit
-      : await held.commitContext(head, async (desk) => {
-          const fix = await commitAsUser(desk, tree, message);
+      : await lease.commitContext(head, async (context) => {
+          const fix = await commitAsUser(context, tree, message);
           if (request.way === 'squash') return fix;
           const merge = async (words: string) => {
             await project.worktreeOf(job).visit(head);
-            return mergeAsUser(desk, fix, words);
+            return mergeAsUser(context, fix, words);
           };
           if (request.mergeTitle) return merge(request.mergeTitle);
           // A hook that has just taken the commit's subject will take it again.
@@ -86,7 +86,7 @@ async function commitAndAdvance(project: Project, job: Job, request: DeliveryReq
           });
         });
   await keepCommit(job.checkout, job.id, commit);
-  held.save({ landing: { way: request.way, commit, head, branch, kept: change.to, message } });
+  lease.save({ landing: { way: request.way, commit, head, branch, kept: change.to, message } });
   await advanceCheckout(job.checkout, landing, commit);
   return { commit, branch };
 }
@@ -104,9 +104,9 @@ export async function apply(
   project: Project,
   job: Job,
   request: DeliveryRequest,
-  held: DeliveryLease,
+  lease: DeliveryLease,
 ): Promise<JobChanges> {
-  const applied = (await alreadyApplied(job)) ?? (await commitAndAdvance(project, job, request, held));
+  const applied = (await alreadyApplied(job)) ?? (await commitAndAdvance(project, job, request, lease));
   await project.worktreeOf(job).removeCheckout();
   const { issues } = project.store;
   issues.save({ ...issues.get(job.issueId), status: 'closed' });

@@ -41,10 +41,10 @@ export async function previewDelivery(
 
 export const deliver: Handler<'deliver'> = async (project, stored, { request }) => {
   const job = await withoutClosedPullRequest(project, stored, request);
-  return withDeliveryLease(project, job, request, async (held) =>
+  return withDeliveryLease(project, job, request, async (lease) =>
     request.way === 'pull-request' && !(await alreadyApplied(job))
-      ? sendPullRequest(project, job, request, held)
-      : apply(project, job, request, held),
+      ? sendPullRequest(project, job, request, lease)
+      : apply(project, job, request, lease),
   );
 };
 
@@ -87,7 +87,7 @@ export async function deliverUnattended(project: Project, jobId: string): Promis
       return undefined;
     }
   }
-  return withDeliveryLease(project, job, request, (held) =>
-    sendPullRequest(project, job, request, held, true),
+  return withDeliveryLease(project, job, request, (lease) =>
+    sendPullRequest(project, job, request, lease, true),
   );
 }

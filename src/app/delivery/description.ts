@@ -13,7 +13,7 @@ import { asCode, asMarkdown, asTableCell } from './text';
 
 const LONGEST_PARAGRAPH = 2000;
 const LONGEST_LINE = 300;
-const MOST_ROWS = 15;
+const MAX_ROWS = 15;
 
 const RESULTS: Record<Proof['result'], string> = {
   proven: 'Proven',
@@ -61,13 +61,13 @@ export function closingReference(
 const paragraph = (text: string) => asMarkdown(shorten(text, LONGEST_PARAGRAPH));
 const bullets = (lines: string[]) =>
   lines
-    .slice(0, MOST_ROWS)
+    .slice(0, MAX_ROWS)
     .map((line) => `- ${asMarkdown(shorten(line, LONGEST_LINE))}`)
     .join('\n');
 
 function tableOf({ tests }: Proof): string {
   const notable = tests.filter(({ part }) => part !== 'passing');
-  const rows = notable.slice(0, MOST_ROWS).map(({ name, before, after, part }) => {
+  const rows = notable.slice(0, MAX_ROWS).map(({ name, before, after, part }) => {
     const states = [before, after].map((state) => state.replace('-', ' '));
     return [asTableCell(shorten(name, LONGEST_LINE)), ...states, TEST_PARTS[part]];
   });
@@ -100,7 +100,7 @@ export function proofParagraphs(proof: Proof): string[] {
     ]),
     strength ? `**Strength:** ${paragraph(strength)}` : '',
     bullets(gaps),
-    gaps.length > MOST_ROWS ? `And ${counted(gaps.length - MOST_ROWS, 'more gap')}.` : '',
+    gaps.length > MAX_ROWS ? `And ${counted(gaps.length - MAX_ROWS, 'more gap')}.` : '',
   ];
 }
 
@@ -115,9 +115,9 @@ export function descriptionPartsOf(job: Job, freshness: Freshness, closing: stri
   const { plan, risks = [], notes } = job.work;
   const { problem, change } = changeSummaryOf(job);
   const tasks = plan && plan.tasks.length > 1 ? plan.tasks.map(({ title }) => title) : [];
-  const foreseen = plan?.risks.filter(({ source }) => source === 'model') ?? [];
+  const predicted = plan?.risks.filter(({ source }) => source === 'model') ?? [];
   const open = notes.filter(({ from }) => from === 'reviewer').map(({ text }) => `Still open: ${text}`);
-  const warnings = new Set([...risks, ...foreseen].map(({ level, text }) => `${text} (${level})`));
+  const warnings = new Set([...risks, ...predicted].map(({ level, text }) => `${text} (${level})`));
   return {
     problem: paragraph(problem),
     change: [paragraph(change), bullets(tasks)].filter(Boolean).join('\n\n'),

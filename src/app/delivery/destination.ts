@@ -18,7 +18,7 @@ export interface Destination {
   /** The pull request that is there already. */
   pull: Pull | undefined;
   /** How git reaches the repository or a fork of it. */
-  farEnd(repository: ForgeRepository): Promise<GitRemote>;
+  gitRemote(repository: ForgeRepository): Promise<GitRemote>;
 }
 
 /** A pull request's base is what the forge says, as anyone may have changed it. Otherwise, without `base`, it is the branch that the user's own follows there, or else the default one. */
@@ -39,7 +39,7 @@ export async function findDestination(
     const address = await git(root, ['config', `remote.${remote.name}.url`]);
     return `${address.slice(0, address.lastIndexOf(fullName(remote)))}${fullName(repository)}.git`;
   }
-  const farEnd = async (repository: ForgeRepository) => ({
+  const gitRemote = async (repository: ForgeRepository) => ({
     address: await addressOf(repository),
     login: client.token ? { origin: client.server.pages, token: client.token } : undefined,
     signal,
@@ -51,7 +51,7 @@ export async function findDestination(
       `${nameOf(pullRequest)} is for ${pull.base}. To make it for ${named}, change that at ${pull.url}`,
     );
   const base = pull?.base ?? named ?? (await followedBranch(root, remote.name)) ?? defaultBranch;
-  const tip = await fetchBranch(root, await farEnd(home), base, `${refsOf(jobId)}base`);
+  const tip = await fetchBranch(root, await gitRemote(home), base, `${refsOf(jobId)}base`);
   if (!tip) throw badInput(`${fullName(home)} has no branch ${base}. Push it first.`);
-  return { client, home, base, tip, pull, needsFork: isReadOnly, farEnd };
+  return { client, home, base, tip, pull, needsFork: isReadOnly, gitRemote };
 }

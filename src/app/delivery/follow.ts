@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Progress } from '../../domain/delivery';
+import { Progress, type PullRequest } from '../../domain/delivery';
 import type { Job } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
 import { send } from '../../engine/advance';
@@ -8,6 +8,12 @@ import { refsOf } from '../../git/commits';
 import { resolveCommit } from '../../git/repository';
 import type { Project } from '../project';
 import { preparePullRequest } from './pull-request';
+
+export function pullRequestOf({ id, delivery }: Job): PullRequest {
+  if (!delivery?.pullRequest)
+    throw badInput(`This job has no pull request. To open one, run: fixwright deliver ${id} --pr`);
+  return delivery.pullRequest;
+}
 
 /** A closed pull request can be reopened, but is not worth asking about unless the user looks at it. */
 export const isFollowed = ({ delivery }: Job) =>
@@ -21,8 +27,7 @@ export async function followPullRequest(
 ): Promise<Progress> {
   const { store, forge, engine } = project;
   const read = store.jobs.get(jobId);
-  const { pullRequest } = read.delivery ?? {};
-  if (!pullRequest) throw badInput('This job has no pull request.');
+  const pullRequest = pullRequestOf(read);
   const { pulls, feedback, token } = await forge.connect(pullRequest.repository.host, options);
   const { state, head, base, draft } = await pulls.get(pullRequest);
   const known = (await resolveCommit(read.checkout, `${refsOf(jobId)}pushed`)) ?? read.delivery?.sent?.commit;

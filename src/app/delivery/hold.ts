@@ -15,7 +15,7 @@ export interface DeliveryLease {
   /** Throws, and stores nothing, once the job is no longer ours. */
   save(changes: Delivery): void;
   /** Lends the job's worktree, standing on `parent`. */
-  commitContext(parent: string, commit: (desk: CommitContext) => Promise<string>): Promise<string>;
+  commitContext(parent: string, commit: (context: CommitContext) => Promise<string>): Promise<string>;
 }
 
 /**
@@ -26,7 +26,7 @@ export async function withDeliveryLease(
   project: Project,
   read: Job,
   intent: DeliveryRequest,
-  work: (held: DeliveryLease) => Promise<JobChanges>,
+  work: (lease: DeliveryLease) => Promise<JobChanges>,
 ): Promise<Job | undefined> {
   const { store, engine, events } = project;
   const holder = randomUUID();
@@ -54,14 +54,14 @@ export async function withDeliveryLease(
     return (job = stored);
   };
   const worktree = project.worktreeOf(job);
-  const held: DeliveryLease = {
+  const lease: DeliveryLease = {
     signal: stop.signal,
     save: (delivery) => void update({ delivery }),
     async commitContext(parent, commit) {
       const savedByHand = await worktree.moveTo(parent);
       // After a delivery that was cut short, what lies there is its own leftovers.
       const wasCutShort = read.delivery?.intent && !read.delivery.problem;
-      if (savedByHand && !wasCutShort) held.save({ savedByHand });
+      if (savedByHand && !wasCutShort) lease.save({ savedByHand });
       try {
         return await commit({ root: job.checkout, folder: worktree.folder, signal: stop.signal });
       } catch (error) {
@@ -82,7 +82,7 @@ export async function withDeliveryLease(
   events.on('changed', watch);
   try {
     engine.changed();
-    const result = await work(held);
+    const result = await work(lease);
     return update({ ...result, delivery: { ...result.delivery, intent: undefined } }, { type: 'delivered' });
   } catch (error) {
     const refusedBy = error instanceof GitCommandError ? error.by : undefined;

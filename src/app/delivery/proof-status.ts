@@ -48,15 +48,15 @@ export async function proofStatusOf(job: Job, result: MergeResult, own: OwnWork)
   const freshness = freshnessFor(job, result.tree);
   const { proof } = freshness;
   const isStale = freshness.isStale && canGoStale(proof);
-  const doubts: (readonly [UnprovenReason, string])[] = [];
+  const status: (readonly [UnprovenReason, string])[] = [];
   if (proof?.result === 'failed')
-    doubts.push([
+    status.push([
       'failed',
       isStale ? 'The tests failed when they last ran.' : `The tests fail with this change. ${proof.reason}`,
     ]);
   if (proof && isStale)
-    doubts.push(await whyStale(job, result, own, await untestedPaths(job, proof, result.tree)));
+    status.push(await whyStale(job, result, own, await untestedPaths(job, proof, result.tree)));
   if (!proof || proof.result === 'unverified')
-    doubts.push(['unverified', `The change is not verified. ${proof?.reason ?? 'No tests were run.'}`]);
-  return { proof, isStale, doubt: doubts[0]?.[0], cautions: doubts.map(([, sentence]) => sentence) };
+    status.push(['unverified', `The change is not verified. ${proof?.reason ?? 'No tests were run.'}`]);
+  return { proof, isStale, doubt: status[0]?.[0], cautions: status.map(([, sentence]) => sentence) };
 }

@@ -48,12 +48,12 @@ export const fetchPushed = ({ root, jobId, branch }: Branch, end: GitRemote) =>
 
 /** The next commit of the remote branch: what is new in the change, after whatever others have pushed there. */
 export async function joinWithPushed<Commit extends PushedCommit>(
-  proposal: Branch & Pick<PublishRequest, 'onto' | 'carried'>,
+  publishing: Branch & Pick<PublishRequest, 'onto' | 'carried'>,
   end: GitRemote,
   { made, sent }: Pushes<Commit>,
 ) {
-  const { root, branch, onto, carried } = proposal;
-  const tip = await fetchPushed(proposal, end);
+  const { root, branch, onto, carried } = publishing;
+  const tip = await fetchPushed(publishing, end);
   const last = tip && made && (await contains(root, tip, made.commit)) ? made : sent;
   const parent = tip ?? onto;
   const { tree, conflicts } = await mergeTrees(root, (tip && last?.carried) ?? onto, parent, carried);
@@ -78,17 +78,17 @@ export async function pushCommit<Commit extends PushedCommit>(
 
 /** Brings the remote branch to hold the change, with one commit at most. Returns its newest commit of ours. */
 async function sendBranch(
-  proposal: PublishRequest,
+  publishing: PublishRequest,
   end: GitRemote,
   earlier: Publication,
-  held: DeliveryLease,
+  lease: DeliveryLease,
 ): Promise<Publication['sent']> {
-  const { root, branch, onto, carried, message } = proposal;
+  const { root, branch, onto, carried, message } = publishing;
   const { made, sent } = earlier;
-  const { last, parent, tree, obstacle, tip } = await joinWithPushed(proposal, end, earlier);
-  if (proposal.isNamed && tip && !last && !(await haveSameFiles(root, tip, carried)))
+  const { last, parent, tree, obstacle, tip } = await joinWithPushed(publishing, end, earlier);
+  if (publishing.isNamed && tip && !last && !(await haveSameFiles(root, tip, carried)))
     throw badInput(`The remote has a branch ${branch} already, with other work. Choose another name.`);
-  if (last !== sent) held.save({ sent: last });
+  if (last !== sent) lease.save({ sent: last });
   if (obstacle) throw failure(obstacle);
   if (await haveSameFiles(root, tree, parent)) return last;
 
@@ -96,9 +96,9 @@ async function sendBranch(
     made?.parent === parent && made.message === message && (await haveSameFiles(root, made.carried, carried));
   const commit = isMade
     ? made.commit
-    : await held.commitContext(parent, (desk) => commitAsUser(desk, tree, message));
+    : await lease.commitContext(parent, (context) => commitAsUser(context, tree, message));
   const now = { commit, parent, message, onto, carried };
-  await pushCommit(proposal, end, now, (changes) => held.save({ ...changes, branch }));
+  await pushCommit(publishing, end, now, (changes) => lease.save({ ...changes, branch }));
   return now;
 }
 
@@ -118,36 +118,36 @@ export const pullRequestFor = (
 
 /** Forks, commits, pushes and opens. Each step first looks whether it is done, so this can be repeated at any point. */
 export async function publish(
-  proposal: PublishRequest,
+  publishing: PublishRequest,
   destination: Destination,
   earlier: Publication,
-  held: DeliveryLease,
+  lease: DeliveryLease,
 ): Promise<{ pullRequest: PullRequest; pull: Pull; sent: Publication['sent'] }> {
   const { client, home, base, needsFork } = destination;
   const { pulls, repositories, server } = client;
-  const { branch, draft } = proposal;
-  const [title, body] = [redact(proposal.title), redact(proposal.description)];
+  const { branch, draft } = publishing;
+  const [title, body] = [redact(publishing.title), redact(publishing.description)];
   if (body.length > pulls.longestDescription)
     throw badInput(
       `Shorten the description: ${forgeTerms(server.kind).name} takes ${pulls.longestDescription} characters at most.`,
     );
-  await checkBranchName(proposal.root, branch);
+  await checkBranchName(publishing.root, branch);
 
   const pushedTo = earlier.sent && earlier.source;
   const source = pushedTo ?? (needsFork ? await repositories.forkOf(home) : home);
-  held.save({ source });
+  lease.save({ source });
   const branches = { home, source, branch, base };
   const existing = earlier.pullRequest ? await pulls.get(earlier.pullRequest) : await pulls.find(branches);
   if (existing) checkOpen(existing, server.kind);
 
   const sent = await sendBranch(
-    { ...proposal, message: redact(proposal.message) },
-    await destination.farEnd(source),
+    { ...publishing, message: redact(publishing.message) },
+    await destination.gitRemote(source),
     earlier,
-    held,
+    lease,
   );
   const pull = existing ?? (await openPull(client, branches, { title, body, draft }));
   const pullRequest = pullRequestFor(client, home, pull);
-  held.save({ pullRequest, base, branch });
+  lease.save({ pullRequest, base, branch });
   return { pullRequest, pull, sent };
 }

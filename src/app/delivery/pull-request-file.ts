@@ -71,7 +71,7 @@ export async function openPullRequestFile(
   const folder = await mkdtemp(path.join(os.tmpdir(), 'fixwright-'));
   const worktree = new Worktree(root, folder, { id: jobId, branch: `${handover.branch}-${jobId}` });
   const { signal } = new AbortController();
-  const held: DeliveryLease = {
+  const lease: DeliveryLease = {
     signal,
     save: () => undefined,
     commitContext: (parent, commit) => worktree.moveTo(parent).then(() => commit({ root, folder })),
@@ -91,7 +91,7 @@ export async function openPullRequestFile(
     const stale = (text: string) => withProof(text, STALE_SECTION);
     const hasMoved = !(await haveSameFiles(root, destination.tip, onto));
     const description = hasMoved ? stale(handover.description) : handover.description;
-    const proposal = {
+    const publishing = {
       ...handover,
       branch,
       isNamed: branch !== handover.branch,
@@ -101,7 +101,7 @@ export async function openPullRequestFile(
       carried,
       draft,
     };
-    const { pullRequest, pull, sent } = await publish(proposal, destination, {}, held);
+    const { pullRequest, pull, sent } = await publish(publishing, destination, {}, lease);
     // A hook may have changed the commit, or an earlier try have opened it before the base moved.
     const isStale = hasMoved || (sent !== undefined && !(await haveSameFiles(root, sent.commit, carried)));
     const { body } = pull;

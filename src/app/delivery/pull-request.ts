@@ -66,7 +66,7 @@ export async function draftPullRequest(
   const own = await ownWork(job, kept, onto, shared);
   const merged = await mergeResult(job, onto, tree, tip);
   const result = { ...merged, unmerged: [...conflicts, ...merged.unmerged] };
-  const doubts = await proofStatusOf(job, result, own);
+  const status = await proofStatusOf(job, result, own);
   const secrets = conflicts.length > 0 ? [] : await filesWithNewSecrets(checkout, onto, carried);
 
   const { title, type, problem, change } = changeSummaryOf(job);
@@ -79,7 +79,7 @@ export async function draftPullRequest(
   });
   const parts = descriptionPartsOf(
     job,
-    doubts,
+    status,
     closingReference(project.store.issues.get(job.issueId).origin, home),
   );
   const isEmpty = paths.length + conflicts.length === 0;
@@ -101,10 +101,10 @@ export async function draftPullRequest(
       ...(isEmpty && isUpdate ? [upToDate(home?.kind)] : []),
       ...ownWorkWarnings(own, OWN_WORK),
       ...(await editWarnings(job, { accepted, kept })),
-      ...doubts.cautions,
+      ...status.cautions,
     ],
-    doubt: doubts.doubt,
-    stale: doubts.isStale,
+    doubt: status.doubt,
+    stale: status.isStale,
   };
   return { preview, onto, carried, message, result, proof: parts.proof };
 }
@@ -124,7 +124,7 @@ export async function preparePullRequest(
   if (sent && source)
     await fetchPushed(
       { root: job.checkout, jobId: job.id, branch: remoteBranchOf(project, job) },
-      await destination.farEnd(source),
+      await destination.gitRemote(source),
     );
   const target = `${fullName(home)}:${destination.base}`;
   return {
@@ -137,7 +137,7 @@ export async function preparePullRequest(
   };
 }
 
-const forkCaution = ({ home }: Destination) =>
+const forkWarning = ({ home }: Destination) =>
   `You cannot push to ${fullName(home)}, so the branch goes to your fork, which is made if you have none.`;
 
 export async function previewPullRequest(
@@ -148,9 +148,9 @@ export async function previewPullRequest(
   const { preview, destination, onto, carried } = await preparePullRequest(project, job, base);
   const { checkout: root, id: jobId, delivery = {} } = job;
   const branch = remoteBranchOf(project, job);
-  if (destination.needsFork && !delivery.sent) preview.cautions.push(forkCaution(destination));
+  if (destination.needsFork && !delivery.sent) preview.cautions.push(forkWarning(destination));
   if (delivery.sent && delivery.source && preview.obstacles.length === 0) {
-    const end = await destination.farEnd(delivery.source);
+    const end = await destination.gitRemote(delivery.source);
     const { obstacle } = await joinWithPushed({ root, jobId, branch, onto, carried }, end, delivery);
     if (obstacle) preview.obstacles.push(obstacle);
   }
@@ -162,11 +162,11 @@ export async function sendPullRequest(
   project: Project,
   job: Job,
   request: DeliveryRequest,
-  held: DeliveryLease,
+  lease: DeliveryLease,
   unattended = false,
 ): Promise<JobChanges> {
   const { delivery = {} } = job;
-  const prepared = await preparePullRequest(project, job, request.base, held.signal);
+  const prepared = await preparePullRequest(project, job, request.base, lease.signal);
   const { destination, preview, onto, carried, message } = prepared;
   if (preview.obstacles.length > 0) throw badInput(preview.obstacles.join(' '));
   checkTarget(request, preview);
@@ -181,7 +181,7 @@ export async function sendPullRequest(
   );
   if (request.branch && request.branch !== branch)
     throw badInput(`The change is pushed to ${branch} already, so its branch cannot be renamed.`);
-  const proposal = {
+  const publishing = {
     root: job.checkout,
     jobId: job.id,
     branch,
@@ -194,7 +194,7 @@ export async function sendPullRequest(
     description: preview.doubt ? withProof(body, prepared.proof) : body,
     draft,
   };
-  const { pullRequest, pull, sent } = await publish(proposal, destination, delivery, held);
+  const { pullRequest, pull, sent } = await publish(publishing, destination, delivery, lease);
   // A hook may have changed the commit.
   const { tree } = await mergeResult(
     { ...job, delivery: { sent } },

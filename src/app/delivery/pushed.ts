@@ -24,7 +24,7 @@ export async function withPushedChanges(
   const { sent, source, base, pullRequest } = job.delivery ?? {};
   if (!sent || !source) return undefined;
   const destination = await findDestination(project, id, pullRequest ? { pullRequest } : { base });
-  const tip = await fetchPushed({ root: checkout, jobId: id, branch }, await destination.farEnd(source));
+  const tip = await fetchPushed({ root: checkout, jobId: id, branch }, await destination.gitRemote(source));
   if (!tip) return undefined;
   const paths = await changedPaths(checkout, sent.onto, sent.carried);
   const pushed = await commitPathsFrom(checkout, sent.carried, tip, paths, 'What was pushed');

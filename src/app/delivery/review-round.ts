@@ -12,11 +12,12 @@ import { anotherRound } from '../jobs/actions/delivering';
 import type { Handler } from '../jobs/actions/handler';
 import type { Project } from '../project';
 import { checkReachable } from '../jobs/start';
+import { pullRequestOf } from './follow';
 import { checkOpen } from './publish';
 import { withPushedChanges } from './pushed';
 
 /** The rest wait for the next round. */
-const MOST_NOTES = 20;
+const MAX_NOTES = 20;
 const LONGEST_NOTE = 1500;
 const LOG = { read: 200_000, kept: 3000 };
 const TIMESTAMP = /^\d{4}-\d\d-\d\dT[\d:.]+Z ?/gm;
@@ -59,11 +60,6 @@ const ofCheck = (check: CheckWithLog): Item => ({
     return { from: 'reviewer', text: `The failing check ${check.name}: ${said || 'It gave no reason.'}` };
   },
 });
-
-function pullRequestOf({ delivery }: Job): PullRequest {
-  if (!delivery?.pullRequest) throw badInput('This job has no pull request.');
-  return delivery.pullRequest;
-}
 
 async function newItems(project: Project, job: Job): Promise<Item[]> {
   const pullRequest = pullRequestOf(job);
@@ -111,7 +107,7 @@ function chosen(items: Item[], ids: string[] | undefined, pullRequest: PullReque
 /** Gives the coder one more round, on what is new on the pull request. Nothing is pushed until the user delivers. */
 export const addressReview: Handler<'addressReview'> = async (project, job, { ids }) => {
   await checkReachable(project, job);
-  const items = chosen(await newItems(project, job), ids, pullRequestOf(job)).slice(0, MOST_NOTES);
+  const items = chosen(await newItems(project, job), ids, pullRequestOf(job)).slice(0, MAX_NOTES);
   const notes: Note[] = [];
   for (const item of items) notes.push(await item.note());
   const pushed = await withPushedChanges(project, job);

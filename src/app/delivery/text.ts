@@ -9,7 +9,7 @@ const MENTION = /(?<![a-z\d])@(?=\w)/gi;
 const ZERO_WIDTH_SPACE = '\u200b';
 
 /** One line with no secret, and none of the words by which a forge closes an issue or skips its checks. */
-const defused = (text: string) =>
+const neutralised = (text: string) =>
   redact(text)
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .replace(/(?![\u200c\u200d])\p{Cf}/gu, '')
@@ -20,7 +20,7 @@ const defused = (text: string) =>
 const unmentioned = (text: string) => text.replace(MENTION, `@${ZERO_WIDTH_SPACE}`);
 
 /** An issue's or a model's words, for a commit message or a title. */
-export const asPlainText = (text: string) => unmentioned(defused(text));
+export const asPlainText = (text: string) => unmentioned(neutralised(text));
 
 const escaped = (prose: string) =>
   unmentioned(prose)
@@ -29,7 +29,7 @@ const escaped = (prose: string) =>
 
 /** The same for a description: code spans stay, and nothing else is markup. */
 export const asMarkdown = (text: string) =>
-  defused(text)
+  neutralised(text)
     .split(/((?<!`)`[^`]+`(?!`))/)
     .map((piece, index) => (index % 2 === 1 ? piece : escaped(piece)))
     .join('')

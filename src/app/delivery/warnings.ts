@@ -7,8 +7,8 @@ import { changedPaths, changesBetween } from '../../git/changes';
 import { git } from '../../git/run';
 import { keptTree, treeOnDisk } from '../jobs/kept-tree';
 
-const MOST_NAMES = 200;
-const MOST_FILES = 100;
+const MAX_NAMES = 200;
+const MAX_FILES = 100;
 
 export const NOTHING_TO_DELIVER =
   'There is nothing to deliver: every hunk is rejected, or committed already.';
@@ -35,8 +35,8 @@ async function namesFound(root: string, names: string[], commit: string, paths: 
 async function borrowedNames({ checkout, base }: Job, kept: string, onto: string, paths: string[]) {
   const changes = await changesBetween(checkout, base.commit, kept);
   const added = changes.flatMap(({ hunks }) => hunks.flatMap((hunk) => hunk.added)).join('');
-  const used = [...new Set(added.match(NAME))].slice(0, MOST_NAMES);
-  const own = [...(await namesFound(checkout, used, base.commit, paths.slice(0, MOST_FILES)))];
+  const used = [...new Set(added.match(NAME))].slice(0, MAX_NAMES);
+  const own = [...(await namesFound(checkout, used, base.commit, paths.slice(0, MAX_FILES)))];
   const present = await namesFound(checkout, own, onto);
   return own.filter((name) => !present.has(name));
 }
@@ -51,8 +51,8 @@ export async function ownWork(job: Job, kept: string, onto: string, since: strin
     changedPaths(checkout, since, base.commit),
     changedPaths(checkout, onto, base.commit),
   ]);
-  const lacking = new Set(differing);
-  const paths = own.filter((path) => lacking.has(path));
+  const missing = new Set(differing);
+  const paths = own.filter((path) => missing.has(path));
   return { paths, borrowed: paths.length > 0 ? await borrowedNames(job, kept, onto, paths) : [] };
 }
 export type OwnWork = Awaited<ReturnType<typeof ownWork>>;

@@ -2,8 +2,11 @@ import { send } from '../../engine/advance';
 import type { Project } from '../project';
 
 /** To be called before a worktree is removed with its private commits. */
-export async function keepHandWork({ events }: Project, worktree: { rescue(): Promise<string[]> }) {
-  for (const ref of await worktree.rescue())
+export async function keepHandWork(
+  { events }: Project,
+  worktree: { saveManualChanges(): Promise<string[]> },
+) {
+  for (const ref of await worktree.saveManualChanges())
     events.emit('notice', `What was changed by hand in the worktree is kept. See it with: git show ${ref}`);
 }
 

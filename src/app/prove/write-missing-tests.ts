@@ -13,7 +13,7 @@ import { createIssue } from '../tracker/issues';
 import type { Project } from '../project';
 import { startJob } from '../jobs/start';
 
-const MOST_SUBJECTS = 20;
+const MAX_SUBJECTS = 20;
 
 export interface MissingTests {
   /** The revision that the change in the user's files starts from. */
@@ -32,7 +32,7 @@ export async function writeMissingTests(project: Project, request: MissingTests)
   const subjects = await git(root, [
     'log',
     '--no-show-signature',
-    `-${MOST_SUBJECTS}`,
+    `-${MAX_SUBJECTS}`,
     '--format=- %s',
     `${base}..${head}`,
   ]);
@@ -49,7 +49,8 @@ export async function writeMissingTests(project: Project, request: MissingTests)
       2,
     )}`;
     project.store.issues.save({ ...issue, title });
-    const holds = proof?.strength?.level === 'weak' && proof.tree === (await treeOf(root, job.base.commit));
+    const isCurrent =
+      proof?.strength?.level === 'weak' && proof.tree === (await treeOf(root, job.base.commit));
     const text = `${title}\n\n${body}`.trim();
     return {
       ...job,
@@ -72,7 +73,7 @@ export async function writeMissingTests(project: Project, request: MissingTests)
         acceptedTestChanges:
           proof?.ledger?.testChanges.flatMap(({ id, accepted }) => (accepted ? id : [])) ?? [],
         // Its runs were not stored with this job.
-        ...(holds && { proof: { ...proof, runs: [] } }),
+        ...(isCurrent && { proof: { ...proof, runs: [] } }),
       },
     };
   };

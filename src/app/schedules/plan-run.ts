@@ -1,5 +1,5 @@
 import { draftFromText, type Issue } from '../../domain/issues/issue';
-import { isUnderWay } from '../../domain/issues/list';
+import { isInProgress } from '../../domain/issues/list';
 import type { Schedule } from '../../domain/schedule';
 import { counted } from '../../domain/text';
 import type { ScheduledJob } from '../../store/schedules';
@@ -17,7 +17,7 @@ function issueOfTask(project: Project, text: string): Issue | undefined {
   const draft = draftFromText(text);
   const issue = store.issues.withText(draft) ?? store.issues.add(draft);
   const isPlanned = store.schedules.unfinished(repository.root).some(({ issueId }) => issueId === issue.id);
-  if (isPlanned || isUnderWay(newestJob(project, issue.id))) return undefined;
+  if (isPlanned || isInProgress(newestJob(project, issue.id))) return undefined;
   store.issues.save({ ...issue, status: 'open' });
   return issue;
 }

@@ -107,7 +107,7 @@ const checkForge = ({ forge }: Project) =>
         throw failure(`Needed only for a forge’s issues and pull requests. ${problemOf(error).message}`);
       });
       const [name, { pullRequest }] = [`${remote.host}/${fullName(remote)}`, forgeTerms(remote.kind)];
-      const client = await forge.connect(remote.host, { signIn: 'silent', patienceSeconds: 0 });
+      const client = await forge.connect(remote.host, { signIn: 'silent', maxWaitSeconds: 0 });
       if (!client.token)
         return {
           status: 'warning',

@@ -174,7 +174,7 @@ async function publishTasks(context: DeliveryContext, tasks: Task[], start: stri
   const worktree = worktreeOf(project, stackId, 'landing');
   // An interrupted run may have left a merge unfinished there.
   await worktree.remove();
-  const pushing = { root, stackId, worktree, end: await destination.farEnd(home) };
+  const pushing = { root, stackId, worktree, end: await destination.gitRemote(home) };
 
   let [base, below, areAllMerged] = [destination.base, start, true];
   const cautions: string[] = [];

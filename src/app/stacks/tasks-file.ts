@@ -4,6 +4,6 @@ import { readText } from '../../platform/read-text';
 export const readTasksFile = (source: AsyncIterable<Buffer>, name: string) =>
   readText(source, {
     name,
-    mostBytes: MAX_ISSUE_CHARACTERS * 4,
+    maxBytes: MAX_ISSUE_CHARACTERS * 4,
     ifTooLarge: 'Shorten its logs, or split it.',
   });

@@ -48,8 +48,8 @@ export class StackWorktree {
     return (await snapshotTree(this.folder)) !== (await treeOf(this.root, commit));
   }
 
-  rescue(): Promise<string[]> {
-    return this.on('').rescue();
+  saveManualChanges(): Promise<string[]> {
+    return this.on('').saveManualChanges();
   }
 
   remove(): Promise<void> {

@@ -14,7 +14,7 @@ import { Store } from '../../store/store';
 import { stateFolderOf, statesIn, storeFileOf } from './folders';
 import { matchState, type KnownState, type RepositoryIdentity } from './match';
 
-const signsOf = async ({ gitFolder }: Repository): Promise<RepositoryIdentity> => ({
+const identify = async ({ gitFolder }: Repository): Promise<RepositoryIdentity> => ({
   gitFolder,
   identity: await identityOf(gitFolder),
   above: await identitiesAbove(gitFolder),
@@ -76,7 +76,7 @@ async function moveRows(home: string, key: string, from: string[], repository: R
 }
 
 async function follow(home: string, repository: Repository, places: LocationStore): Promise<string> {
-  const here = await signsOf(repository);
+  const here = await identify(repository);
   const claim = await matchState({ home, repository, here, places: places.list() });
   const { key, former } = claim;
   const from = await formerRoots(repository, claim);

@@ -25,7 +25,7 @@ export function openKnowledge(
       cacheFolder: path.join(home, 'research'),
       settings: () => host.settings().research,
       github: async (signal) =>
-        GitHubApi.open(await forge.connection(GITHUB_COM, { signIn: 'silent', patienceSeconds: 0, signal })),
+        GitHubApi.open(await forge.connection(GITHUB_COM, { signIn: 'silent', maxWaitSeconds: 0, signal })),
       log: (line) => host.log(line),
     }),
     memory: new Memory({ home, project: stateKey, settings: () => host.settings().memory }),

@@ -23,7 +23,7 @@ interface Search {
   places: RepositoryLocation[];
 }
 
-const glance = ({ home }: Search, { key }: Pick<KnownState, 'key'>) =>
+const summaryOf = ({ home }: Search, { key }: Pick<KnownState, 'key'>) =>
   readStoreSummary(storeFileOf(home, key));
 
 /** Taken over from a repository that seems to be gone, and that gets it back if it turns up. */
@@ -41,7 +41,7 @@ async function moved(search: Search): Promise<KnownState | undefined> {
       if (!(await isRealPath(gitFolder)) || (await identityOf(gitFolder)) !== identity) return place;
     } else if (former && former.identity === identity) {
       // It was not replaced after all. Its successor keeps the state once it has jobs of its own in it.
-      if (glance(search, place).jobs.every(({ activeAt }) => activeAt <= former.until))
+      if (summaryOf(search, place).jobs.every(({ activeAt }) => activeAt <= former.until))
         return { ...place, former: undefined };
     }
   }
@@ -70,7 +70,7 @@ async function traced(search: Search, owners: string[]): Promise<KnownState | un
   const { home, here, places } = search;
   for (const key of owners.length > 0 ? await readdir(statesIn(home)) : []) {
     const place = places.find((one) => one.key === key);
-    const { jobs, checkouts } = glance(search, { key });
+    const { jobs, checkouts } = summaryOf(search, { key });
     // If another repository has used it since, it is that one's.
     for (const job of (place ? jobs.slice(0, 1) : jobs).filter(({ id }) => owners.includes(id))) {
       if (!(await hasRunIn(here.gitFolder, job))) continue;
@@ -93,15 +93,16 @@ export async function matchState(search: Search): Promise<KnownState> {
   );
   const elsewhere = await moved(search);
   // An earlier look at this path may have left an empty store, which must not hide the one that it comes with.
-  if (known && !(elsewhere && glance(search, known).isEmpty)) return known;
+  if (known && !(elsewhere && summaryOf(search, known).isEmpty)) return known;
 
   const owners = await ownersOfCommits(repository.root);
   const atThisPath = await replaced(search);
   // Putting a repository back in its old place always brings back the jobs that it ran there.
-  if (atThisPath && glance(search, atThisPath).jobs.some(({ id }) => owners.includes(id))) return atThisPath;
+  if (atThisPath && summaryOf(search, atThisPath).jobs.some(({ id }) => owners.includes(id)))
+    return atThisPath;
   const claims = [elsewhere, atThisPath, await carried(search)].filter((one) => one !== undefined);
   const claim =
-    claims.find((one) => !glance(search, one).isEmpty) ?? (await traced(search, owners)) ?? claims[0];
+    claims.find((one) => !summaryOf(search, one).isEmpty) ?? (await traced(search, owners)) ?? claims[0];
   if (claim) return claim;
   // The key of its path, where version 0.1.0 looks too, unless a repository that has left took that along.
   const { sharedKey } = repository;

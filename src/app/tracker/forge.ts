@@ -15,7 +15,7 @@ const DAY = 24 * 60 * 60 * 1000;
 /** This clock and the forge's may differ, so the first look for changes reaches back this far. */
 const CLOCK_MARGIN = DAY;
 /** A list can be asked for again, so nobody is kept waiting for a rate limit. */
-const PATIENCE_SECONDS = 5;
+const MAX_WAIT_SECONDS = 5;
 
 /** Whether the user has asked to see this repository's issues. Until then the forge is not asked for them. */
 export const isListed = ({ store }: Project, repository: ForgeRepository) =>
@@ -56,7 +56,7 @@ export async function loadIssues(
 ): Promise<{ received: ReceivedIssue[]; hasMore: boolean }> {
   const { forge, store } = project;
   const remote = await forge.home();
-  const client = await forge.connect(remote.host, { patienceSeconds: PATIENCE_SECONDS, ...options });
+  const client = await forge.connect(remote.host, { maxWaitSeconds: MAX_WAIT_SECONDS, ...options });
   const feed = store.issues.feeds.find(feedName(remote));
   // A token that is no person's, as in GitHub Actions, has no name.
   const login = (page === 1 && client.token && (await client.login().catch(() => undefined))) || feed?.login;
@@ -127,6 +127,6 @@ export async function refreshIssue(project: Project, id: string): Promise<string
   const { origin } = project.store.issues.get(id);
   const remote = origin && (await project.forge.remotes())[0];
   if (!remote || remote.host !== origin.host || !isListed(project, remote)) return undefined;
-  const options = { signIn: 'silent', patienceSeconds: PATIENCE_SECONDS } as const;
+  const options = { signIn: 'silent', maxWaitSeconds: MAX_WAIT_SECONDS } as const;
   return fetchIssue(project, origin, options).then(({ warning }) => warning, usingCopy);
 }

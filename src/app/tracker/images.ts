@@ -9,7 +9,7 @@ import type { ImageOwner } from '../../store/images';
 import type { Project } from '../project';
 
 /** Spares most issues the parsing. */
-const MAY_HOLD_IMAGE = /!\[|<(img|video)/i;
+const MAY_CONTAIN_IMAGE = /!\[|<(img|video)/i;
 
 export function checkImageCount(count: number): void {
   if (count > IMAGE_LIMITS.count)
@@ -51,7 +51,7 @@ export const copyImages = (
 /** Up to `room` of the screenshots that an issue and its comments show. A notice says why any other is missing. */
 export async function fetchScreenshots({ forge }: Project, issue: Issue, room: number) {
   const text = textOf(withComments(issue));
-  const addresses = MAY_HOLD_IMAGE.test(text) ? [...new Set(cleanReport(text).screenshots)] : [];
+  const addresses = MAY_CONTAIN_IMAGE.test(text) ? [...new Set(cleanReport(text).screenshots)] : [];
   const images: NamedImage[] = [];
   const notices: string[] = [];
   const { origin } = issue;

@@ -8,8 +8,8 @@ import { readText } from '../../platform/read-text';
 import type { Project } from '../project';
 import { receiveIssues, type ReceivedIssue } from './receive';
 
-const MOST_BYTES = 50_000_000;
-const MOST_ISSUES = 50_000;
+const MAX_BYTES = 50_000_000;
+const MAX_ISSUES = 50_000;
 
 export interface Imported {
   /** In the file's order, whether new or not. */
@@ -25,8 +25,8 @@ export function summarise(received: ReceivedIssue[]): string {
   ) => {
     const all = received.filter((one) => one.outcome === outcome);
     const closed = all.filter((one) => isClosed?.(one)).length;
-    const aside = closed > 0 ? ` (${closed.toLocaleString('en')} as closed)` : '';
-    return `${all.length.toLocaleString('en')} ${outcome}${aside}`;
+    const closedNote = closed > 0 ? ` (${closed.toLocaleString('en')} as closed)` : '';
+    return `${all.length.toLocaleString('en')} ${outcome}${closedNote}`;
   };
   return [
     count('added', ({ issue }) => issue.status === 'closed'),
@@ -56,10 +56,10 @@ export async function importIssues(
 ): Promise<Imported> {
   if (/\.(xlsx?|ods|numbers)$/i.test(name)) throw badInput(`${name} is a workbook. Save it as CSV UTF-8.`);
   const ifTooLarge = 'Export fewer issues at a time.';
-  const text = await readText(bytes, { name, encoding, mostBytes: MOST_BYTES, ifTooLarge });
+  const text = await readText(bytes, { name, encoding, maxBytes: MAX_BYTES, ifTooLarge });
   const { issues, warnings } = await readIssueFile(name, text);
-  if (issues.length > MOST_ISSUES)
-    throw badInput(`${name} has more than ${MOST_ISSUES.toLocaleString('en')} issues. ${ifTooLarge}`);
+  if (issues.length > MAX_ISSUES)
+    throw badInput(`${name} has more than ${MAX_ISSUES.toLocaleString('en')} issues. ${ifTooLarge}`);
   for (const [index, { title, body = '', comments = [] }] of issues.entries()) {
     if (!title) throw badInput(`Issue ${index + 1} of ${name} has no title. Give it one.`);
     if (title.length + withComments({ title, body, comments }).body.length > MAX_ISSUE_CHARACTERS) {

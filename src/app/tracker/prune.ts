@@ -6,7 +6,7 @@ import type { IssueSource } from '../../store/issue-sources';
 import type { Project } from '../project';
 import { isEditedHere } from './edits';
 
-const MOST_PAGES = 200;
+const MAX_PAGES = 200;
 
 export const feedName = ({ host, owner, repo }: ForgeRepository) => `${host}/${owner}/${repo}`.toLowerCase();
 
@@ -35,7 +35,7 @@ export async function dropMissing(
       reached = Math.min(reached, createdAt);
     }
     if (!page.hasMore) reached = -Infinity;
-    if (!page.hasMore || !issues || unseen.size === 0 || reached < oldest || number === MOST_PAGES) break;
+    if (!page.hasMore || !issues || unseen.size === 0 || reached < oldest || number === MAX_PAGES) break;
     page = await issues.page(remote, { words: [], labels: [] }, number + 1);
   }
   project.store.transaction(() => {

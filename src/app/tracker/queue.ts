@@ -1,5 +1,5 @@
 import { Priority } from '../../domain/issues/issue';
-import { isUnderWay } from '../../domain/issues/list';
+import { isInProgress } from '../../domain/issues/list';
 import type { Job } from '../../domain/job/job';
 import { newestJob } from './issues';
 import type { Project } from '../project';
@@ -19,7 +19,7 @@ export async function queueIssues(project: Project, ids: string[], options: Opti
     .map((id) => project.store.issues.get(id))
     .sort((a, b) => Priority.options.indexOf(a.priority) - Priority.options.indexOf(b.priority));
   const isDue = (id: string) =>
-    project.store.issues.get(id).status === 'open' && !isUnderWay(newestJob(project, id));
+    project.store.issues.get(id).status === 'open' && !isInProgress(newestJob(project, id));
   const jobs: Job[] = [];
   let warning: string | undefined;
   for (const { id } of issues) {

@@ -19,7 +19,7 @@ export interface KnownIssue {
 }
 
 /** A stored issue that no row has been found for. */
-interface Candidate extends KnownIssue {
+interface StoredRow extends KnownIssue {
   imported: RowFingerprint;
   now: RowFingerprint;
   /** Its body with its comments. */
@@ -34,7 +34,7 @@ interface Row {
 }
 
 /** Of issues with the same signs only so many are compared with a row, or the time would grow with the square. */
-const MOST_COMPARED = 50;
+const MAX_COMPARED = 50;
 
 const digestOfComments = (comments: Issue['comments']) => digest(comments.map(({ body }) => body));
 
@@ -58,7 +58,7 @@ function rowOf(entry: IncomingIssue): Row {
   };
 }
 
-function candidateOf(issue: Issue, source: IssueSource | undefined): Candidate {
+function storedRowOf(issue: Issue, source: IssueSource | undefined): StoredRow {
   const { body: text } = withComments(issue);
   // Only a source changes comments, so the stored ones are those that it gave.
   const imported = { ...source?.seen, serial: source?.serial, comments: digestOfComments(issue.comments) };
@@ -105,21 +105,21 @@ export async function recognise(store: IssueStore, incoming: IncomingIssue[], fr
   const taken = new Set([...found.values()].map(({ id }) => id));
   const ids = store.ids({ withoutKey: allHaveKeys }).filter((id) => !taken.has(id));
   if (ids.length === 0) return found;
-  const read = (id: string) => (store.has(id) ? [candidateOf(store.get(id), store.sources.of(id))] : []);
+  const read = (id: string) => (store.has(id) ? [storedRowOf(store.get(id), store.sources.of(id))] : []);
   const known = (await mapInBatches(ids, read)).flat();
   const rows = await mapInBatches(unknown, rowOf);
 
   async function pair(
     fields: (keyof RowFingerprint)[],
-    among: Candidate[],
-    fits: (row: Row, candidate: Candidate) => boolean = () => true,
+    among: StoredRow[],
+    fits: (row: Row, stored: StoredRow) => boolean = () => true,
     side: 'imported' | 'now' = 'imported',
   ) {
     const nameOf = (marks: RowFingerprint) => fields.map((field) => marks[field] ?? '').join('/');
-    const groups = new Map<string, Candidate[]>();
-    for (const candidate of among.filter(({ id }) => !taken.has(id))) {
-      const name = nameOf(candidate[side]);
-      (groups.get(name) ?? groups.set(name, []).get(name))?.push(candidate);
+    const groups = new Map<string, StoredRow[]>();
+    for (const stored of among.filter(({ id }) => !taken.has(id))) {
+      const name = nameOf(stored[side]);
+      (groups.get(name) ?? groups.set(name, []).get(name))?.push(stored);
     }
     await mapInBatches(groups.size > 0 ? rows : [], (row) => {
       const { entry, marks } = row;
@@ -127,7 +127,7 @@ export async function recognise(store: IssueStore, incoming: IncomingIssue[], fr
       const group = groups.get(nameOf(marks)) ?? [];
       // Two keys are two issues, however alike.
       const match = group
-        .slice(-MOST_COMPARED)
+        .slice(-MAX_COMPARED)
         .findLast((one) => !(entry.key && one.source?.key) && fits(row, one));
       if (!match) return;
       group.splice(group.lastIndexOf(match), 1);
@@ -142,14 +142,14 @@ export async function recognise(store: IssueStore, incoming: IncomingIssue[], fr
     rows,
     from,
   );
-  const isEarlier = ({ source }: Candidate) => source !== undefined && ofThisFile.has(source);
+  const isEarlier = ({ source }: StoredRow) => source !== undefined && ofThisFile.has(source);
   const earlier = unkeyed.filter(isEarlier);
-  const namesakes = unkeyed.filter(({ source }) => source?.file && mayBeSameFile(source, from));
-  const hasKey = ({ entry }: Row, { source }: Candidate) => Boolean(entry.key ?? source?.key);
-  const isAlike = (row: Row, one: Candidate) => areAlike(row.text, one.text);
-  const hasTellingBody = ({ bodyLength }: Row) => bodyLength >= MIN_DISTINCTIVE_BODY;
+  const sameNamed = unkeyed.filter(({ source }) => source?.file && mayBeSameFile(source, from));
+  const hasKey = ({ entry }: Row, { source }: StoredRow) => Boolean(entry.key ?? source?.key);
+  const isAlike = (row: Row, one: StoredRow) => areAlike(row.text, one.text);
+  const hasDistinctiveBody = ({ bodyLength }: Row) => bodyLength >= MIN_DISTINCTIVE_BODY;
   // With no body there is only the title, which another file's issue may share.
-  const isMoreThanTitle = (row: Row, one: Candidate) =>
+  const isMoreThanTitle = (row: Row, one: StoredRow) =>
     row.bodyLength > 0 || hasKey(row, one) || isEarlier(one) || !one.source;
 
   // Any sheet may have a row 1, so elsewhere a different text outweighs it.
@@ -172,9 +172,9 @@ export async function recognise(store: IssueStore, incoming: IncomingIssue[], fr
   await pair(['title', 'body', 'priority', 'labels', 'status'], known, undefined, 'now');
   await pair(['title', 'body'], known, isMoreThanTitle, 'now');
   await pair(['serial', 'body'], unkeyed, ({ bodyLength }) => bodyLength > 0);
-  await pair(['title'], [...new Set([...namesakes, ...earlier])], isAlike);
+  await pair(['title'], [...new Set([...sameNamed, ...earlier])], isAlike);
   await pair(['title'], earlier);
-  await pair(['body'], earlier, hasTellingBody);
-  await pair(['body'], namesakes, hasTellingBody);
+  await pair(['body'], earlier, hasDistinctiveBody);
+  await pair(['body'], sameNamed, hasDistinctiveBody);
   return found;
 }

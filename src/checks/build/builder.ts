@@ -56,7 +56,7 @@ function once<Value>(make: () => Value): () => Value {
 /** Keeps a worktree's build output true to the tree that it stands on. */
 export class Builder {
   private state: z.infer<typeof State> = { stand: '', made: {}, setUpBuilds: [] };
-  private current: { stand: BuildInputs; tree: Tree } | undefined;
+  private current: { inputs: BuildInputs; tree: Tree } | undefined;
   /** Every file that a build is known to write, for any tree. */
   readonly everWritten = new Set<string>();
   private readonly failures = new Map<string, Run>();
@@ -77,13 +77,13 @@ export class Builder {
   }
 
   /** Removes what was built from another tree. It comes before any other call. */
-  async standOn(stand: BuildInputs): Promise<void> {
+  async setInputs(inputs: BuildInputs): Promise<void> {
     if (!this.current)
       this.state = State.safeParse(parseJson(await readIfThere(this.stateFile))).data ?? this.state;
     if (!this.current) for (const file of this.outputs) this.everWritten.add(file);
-    const name = digest([stand.commit, stand.provided]);
-    const tree = this.current && this.state.stand === name ? this.current.tree : await this.read(stand);
-    this.current = { stand, tree };
+    const name = digest([inputs.commit, inputs.provided]);
+    const tree = this.current && this.state.stand === name ? this.current.tree : await this.read(inputs);
+    this.current = { inputs, tree };
     if (this.state.stand === name) return;
     for (const [id, { from, key }] of Object.entries(this.state.made))
       if (!Object.values(await tree.keysOf(from)).includes(key)) await this.discard(id);
@@ -130,7 +130,7 @@ export class Builder {
     return undefined;
   }
 
-  private get here(): { stand: BuildInputs; tree: Tree } {
+  private get here(): { inputs: BuildInputs; tree: Tree } {
     if (!this.current) throw new Error('The worktree stands on no commit yet.');
     return this.current;
   }
@@ -224,14 +224,14 @@ export class Builder {
   }
 
   private removeLeftovers(under: string): Promise<void> {
-    const { stand, tree } = this.here;
+    const { inputs, tree } = this.here;
     const { outputs } = this;
     const isInside = (file: string) => folderContains(under, file);
     return removeLeftovers(
       this.root,
       [...tree.packages.keys()].filter(isInside),
       this.checks.builds.flatMap((build) => build.outputs).filter(isInside),
-      (file) => tree.entries.has(file) || outputs.has(file) || stand.copies.has(file),
+      (file) => tree.entries.has(file) || outputs.has(file) || inputs.copies.has(file),
     );
   }
 

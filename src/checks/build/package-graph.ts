@@ -15,11 +15,7 @@ export class PackageGraph {
   /** For each package, those whose build it loads rather than their sources. */
   private readonly loads = new Map<string, { used: string; byTests: boolean }[]>();
 
-  constructor(
-    private readonly packages: Packages,
-    references: Reference[],
-    builds: Build[],
-  ) {
+  constructor(packages: Packages, references: Reference[], builds: Build[]) {
     const folders = new Map([...packages].map(([folder, { name }]) => [name, folder]));
     folders.delete('');
     for (const [user, manifest] of packages) {

@@ -36,7 +36,7 @@ export function* filesUnder(root: string, name: string, skip: (name: string) => 
 }
 
 /** Each file that differs from the commit, with a mark that changes when it is written. */
-async function survey(root: string): Promise<Map<string, WrittenFile & { mark: string }>> {
+async function scan(root: string): Promise<Map<string, WrittenFile & { mark: string }>> {
   const listing = [
     'status',
     '--porcelain',
@@ -63,9 +63,9 @@ async function survey(root: string): Promise<Map<string, WrittenFile & { mark: s
 
 /** Returns what lists the files that have been written in the worktree since. */
 export async function watchWrites(root: string): Promise<() => Promise<WrittenFile[]>> {
-  const before = await survey(root);
+  const before = await scan(root);
   return async () =>
-    [...(await survey(root)).values()]
+    [...(await scan(root)).values()]
       .filter(({ path: file, mark }) => before.get(file)?.mark !== mark)
       .map(({ path: file, state }) => ({ path: file, state }));
 }

@@ -14,7 +14,7 @@ import { tracer } from './python';
 import type { CoverageFormat, LinesRun } from './read';
 
 /** More would not fit a command line on Windows. */
-const MOST_NAMED = 30;
+const MAX_NAMED = 30;
 
 const FORMATS: Partial<Record<Runner, CoverageFormat>> = {
   pytest: 'python',
@@ -52,7 +52,7 @@ function wordsFor(
   folder: string,
 ): string[] {
   const own = watched.paths.filter((file) => folderContains(suite.folder, file));
-  const named = watched.andOthers || own.length > MOST_NAMED ? [] : own;
+  const named = watched.andOthers || own.length > MAX_NAMED ? [] : own;
   const globs = named.map((file) =>
     relativeTo(suite.folder, file)
       .slice(2)

@@ -6,7 +6,7 @@ import { bySuite } from '../suites';
 import { hasCoverage, runWithCoverage } from './coverage';
 import type { LinesRun } from './read';
 
-const MOST_MILLISECONDS = 45_000;
+const MAX_MILLISECONDS = 45_000;
 
 /** The lines that a reproduction's failing tests run. Go watches only their own packages and those of `suspects`. */
 export async function linesExecuted(
@@ -16,7 +16,7 @@ export async function linesExecuted(
 ): Promise<LinesRun> {
   const all: LinesRun = new Map();
   if (tests.some(isHang)) return all;
-  await runs.until(Date.now() + MOST_MILLISECONDS, async () => {
+  await runs.until(Date.now() + MAX_MILLISECONDS, async () => {
     await runs.worktree.moveTo(commit);
     for (const [suite, files] of bySuite(runs.options.checks, paths)) {
       const own = tests.filter(({ path = '' }) => files.includes(path));

@@ -19,7 +19,7 @@ const Project = z.object({
     .optional(),
   pytest: Pytest.optional(),
 });
-const NOT_ENTERED = ['*.egg', '.*', '_darcs', 'build', 'CVS', 'dist', 'node_modules', 'venv'];
+const SKIPPED_FOLDERS = ['*.egg', '.*', '_darcs', 'build', 'CVS', 'dist', 'node_modules', 'venv'];
 
 /** The settings under a heading of an INI file. */
 function sectionOf(text: string, heading: string): Record<string, string> | undefined {
@@ -51,7 +51,7 @@ export function pytestFiles(source: ProjectFiles, { folder, words, targets }: Su
   const options = pytestOptions(source, top) ?? {};
   const {
     python_files: names = ['test_*.py', '*_test.py'],
-    norecursedirs = NOT_ENTERED,
+    norecursedirs = SKIPPED_FOLDERS,
     addopts = [],
   } = options;
   const given = targets.map((target) => inFolder('', target.replace(/::.*/, '')));

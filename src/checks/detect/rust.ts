@@ -6,7 +6,7 @@ import { featuresOf } from './rust-features';
 import { suitesIn, type ProjectFiles } from './source';
 import { usedFolders, type PackageDependency } from './uses';
 
-const HOLDS_TESTS = /^\s*#\[(\w+::)*(test|rstest|test_case|quickcheck)\b/m;
+const CONTAINS_TESTS = /^\s*#\[(\w+::)*(test|rstest|test_case|quickcheck)\b/m;
 
 const wordsWith = (features: string[]) => [
   'cargo',
@@ -52,7 +52,7 @@ export async function rustSuites(source: ProjectFiles): Promise<Suite[]> {
     const tests = new Map(
       modules
         .map(({ file }): [string, string] => [file, texts.get(file) ?? ''])
-        .filter(([, text]) => HOLDS_TESTS.test(text)),
+        .filter(([, text]) => CONTAINS_TESTS.test(text)),
     );
     const library = crate.targets.find(({ kind }) => kind === 'lib');
     const { always, contested, only } = featuresOf(crate, tests, texts.get(library?.root ?? '') ?? '');

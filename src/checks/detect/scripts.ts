@@ -19,7 +19,7 @@ const SCRIPT_CALL =
 const OPTIONS_WITH_A_VALUE =
   /^(--(max-parallel|npm-path|names|prefix(-colors)?|success|max-processes|name-separator|hide)|-[ncm])$/;
 const DEEPEST_SCRIPT = 6;
-const MOST_STEPS = 200;
+const MAX_STEPS = 200;
 
 /** The commands that `&&` joins, or the whole line if one of them can affect the next through the shell. */
 function split(line: string): string[] {
@@ -75,7 +75,7 @@ export function stepsOf(line: string, scripts: Scripts): ScriptStep[] {
       const rest = step.slice(prefix.length).replace(MEASURES_COVERAGE, '');
       const words = wordsOf(rest);
       const own = [{ line: step, names }];
-      if (!words || names.length === DEEPEST_SCRIPT || ++count > MOST_STEPS) return own;
+      if (!words || names.length === DEEPEST_SCRIPT || ++count > MAX_STEPS) return own;
       const within = (bodies: string[], path: string[]) =>
         bodies
           .flatMap((body) => expand(body, path))

@@ -10,7 +10,7 @@ export class ProcessTree {
   }
 
   /** Notes who belongs to it now, and returns the bytes of memory that its largest member holds. */
-  survey(): number {
+  scan(): number {
     if (process.platform === 'win32') return 0;
     const listing = spawnSync('ps', ['-A', '-o', 'pid=,ppid=,pgid=,rss='], { encoding: 'utf8' });
     if (listing.status !== 0) return 0;
@@ -27,7 +27,7 @@ export class ProcessTree {
     return Math.max(0, ...[...members].map((member) => member.kilobytes)) * 1024;
   }
 
-  signal(signal: 'SIGINT' | 'SIGKILL', sparedGroup?: number): void {
+  signal(signal: 'SIGINT' | 'SIGKILL', exceptGroup?: number): void {
     if (process.platform === 'win32') {
       const { pid, exitCode, signalCode } = this.leader;
       // Once it has ended, Windows may have given its id to another program.
@@ -35,10 +35,10 @@ export class ProcessTree {
         spawnSync('taskkill', ['/pid', String(pid), '/T', '/F'], { windowsHide: true });
       return;
     }
-    this.survey();
+    this.scan();
     for (const group of this.groups) {
       try {
-        if (group !== sparedGroup) process.kill(-group, signal);
+        if (group !== exceptGroup) process.kill(-group, signal);
       } catch {
         // It has ended by itself.
       }

@@ -29,7 +29,7 @@ function takeIdle() {
 
 /** Runs a command to its end or its limit, and ends all that it started. Throws only if `signal` aborts. */
 export async function supervise(
-  order: ProcessRequest,
+  request: ProcessRequest,
   signal: AbortSignal,
   show: (text: string) => void,
 ): Promise<Exit> {
@@ -41,7 +41,7 @@ export async function supervise(
   signal.addEventListener('abort', stop);
   let isReusable = false;
   try {
-    const exit = await child.remote.run(order);
+    const exit = await child.remote.run(request);
     signal.throwIfAborted();
     isReusable = !exit.stopped;
     return exit;

@@ -29,12 +29,12 @@ export type Supervisor = typeof supervisor;
 const KEPT_AT_EACH_END = 8_000_000;
 const SHOWN_A_SECOND = 8000;
 const GRACE_MILLISECONDS = 4000;
-const MOST_MEMORY = Math.max(os.totalmem() / 4, 4 * 2 ** 30);
+const MAX_MEMORY = Math.max(os.totalmem() / 4, 4 * 2 ** 30);
 
-let family: ProcessTree | undefined;
+let processes: ProcessTree | undefined;
 
 const supervisor = {
-  stop: () => family?.signal('SIGKILL'),
+  stop: () => processes?.signal('SIGKILL'),
 
   async run({ command, folder, env, milliseconds, isWrapped }: ProcessRequest): Promise<Exit> {
     const started = performance.now();
@@ -51,7 +51,7 @@ const supervisor = {
     });
     if (child.pid === undefined)
       return { code: undefined, stopped: 'start', milliseconds: 0, output: (await child).shortMessage ?? '' };
-    const members = (family = new ProcessTree(child));
+    const members = (processes = new ProcessTree(child));
 
     let head = '';
     let tail = '';
@@ -78,7 +78,7 @@ const supervisor = {
     const limit = setTimeout(stop, milliseconds, 'time');
     const watch = setInterval(() => {
       show();
-      if (members.survey() > MOST_MEMORY) stop('memory');
+      if (members.scan() > MAX_MEMORY) stop('memory');
     }, 1000);
 
     const [code] = (await once(child, 'exit')) as [number | null];
@@ -86,7 +86,7 @@ const supervisor = {
     clearTimeout(limit);
     clearInterval(watch);
     supervisor.stop();
-    family = undefined;
+    processes = undefined;
     // A process that got away may hold the pipes open for ever.
     await Promise.race([child, sleep(GRACE_MILLISECONDS)]);
     show();

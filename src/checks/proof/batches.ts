@@ -12,17 +12,17 @@ const SHORTEST_RUN = 8 * SECOND;
 const SURELY_QUICK = 10 * SECOND;
 /** What the files nearest to the change get, one by one, if a slow file beside them has used up the time. */
 const GRACE = 20 * SECOND;
-const BORROWED_TIME = 35 * SECOND;
+const EXTRA_TIME = 35 * SECOND;
 
 /** Cargo links a program for each of these, so compiling hundreds takes far longer than running them. */
 const OWN_PROGRAM = /^(?!(.*\/)?src\/)(.*\/)?tests\/[^/]+\.rs$/;
-const MOST_PROGRAMS = 40;
+const MAX_PROGRAMS = 40;
 const PROGRAMS_IN_A_BATCH = 12;
 /** How many times its share of the time such a suite may spend on compiling. */
 const COMPILING_SHARE = 3;
 
 export const hasManyPrograms = (files: string[]) =>
-  files.filter((file) => OWN_PROGRAM.test(file)).length > MOST_PROGRAMS;
+  files.filter((file) => OWN_PROGRAM.test(file)).length > MAX_PROGRAMS;
 
 const sum = (numbers: number[]) => numbers.reduce((all, one) => all + one, 0);
 
@@ -40,7 +40,7 @@ export class SuiteRun {
     private readonly suite: Suite,
     private readonly files: string[],
     private deadline: number,
-    private readonly nearness: () => Promise<(file: string) => number>,
+    private readonly proximity: () => Promise<(file: string) => number>,
   ) {
     this.open = suite.runner === 'other' ? [] : files;
     this.ranWhole = this.done.some(({ selection }) => !selection.files);
@@ -95,7 +95,7 @@ export class SuiteRun {
 
   private get left(): number {
     const { runs } = this.comparison;
-    return runs.isUnhurried ? Infinity : this.deadline - runs.spent;
+    return runs.hasFullTime ? Infinity : this.deadline - runs.spent;
   }
 
   /** What the runs so far suggest that starting the runner costs, and each file. Nothing before the first. */
@@ -148,7 +148,7 @@ export class SuiteRun {
   private async finishBegun(): Promise<void> {
     const { comparison, suite, begun } = this;
     this.open = this.open.filter((file) => !begun.includes(file));
-    const most = this.left + BORROWED_TIME;
+    const most = this.left + EXTRA_TIME;
     const { ending } = await runAndCompare(comparison, { suite, files: begun }, { most });
     if (ending === 'passed') this.exclude(begun);
     else if (ending === 'timed-out') comparison.findings.expect(begun);
@@ -158,7 +158,7 @@ export class SuiteRun {
   private async runBatch(): Promise<void> {
     const { comparison, suite, pace, left } = this;
     const { findings } = comparison;
-    const score = await this.nearness();
+    const score = await this.proximity();
     const scores = new Map(this.open.map((file) => [file, score(file)]));
     this.open.sort((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0));
 
@@ -192,7 +192,7 @@ export class SuiteRun {
 
   private retryAlone(files: string[]): void {
     const { runs, findings } = this.comparison;
-    if (runs.isUnhurried && this.ranWhole) {
+    if (runs.hasFullTime && this.ranWhole) {
       findings.expect(this.open.splice(0));
       return;
     }

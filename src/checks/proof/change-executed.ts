@@ -15,7 +15,7 @@ const HASH_COMMENTS = /\.(py|rb|sh|ya?ml|toml)$/;
 const SLASH_COMMENTS = /\.([cm]?[jt]sx?|go|rs|java|kts?|scala|cs|php|swift|[ch](c|h|pp|xx)?)$/;
 const DOCUMENT = /\.(md|rst|adoc)$/i;
 /** No language that is broken in this way can parse it. */
-const NONSENSE = '\n)(]\n';
+const SYNTAX_ERROR = '\n)(]\n';
 
 function withoutComments(path: string, text = ''): string {
   const bare = HASH_COMMENTS.test(path)
@@ -38,7 +38,7 @@ function brokenFiles(after: Map<string, Buffer>, change: CodeChange, isCompiled:
     if (trap) broken.set(path, change.edited(path, trap));
     // A compiler refuses nonsense whether or not a test executes it.
     else if (INTERPRETED.test(path) && !isCompiled)
-      broken.set(path, Buffer.concat([bytes, Buffer.from(NONSENSE)]));
+      broken.set(path, Buffer.concat([bytes, Buffer.from(SYNTAX_ERROR)]));
   }
   return broken;
 }

@@ -70,12 +70,15 @@ async function judgeTimeOut(comparison: Comparison, selection: Selection, run: R
   if (again.milliseconds < 2 * (before?.milliseconds ?? 0)) {
     const remedy =
       'It is nearly as slow on the base. Run the full suite, or raise "timeLimitSeconds" in .fixwright.json.';
-    findings.doubt(test.entry, 'undecided', `${timedOut(again)} with the change. ${remedy}`);
+    findings.markUnverified(test.entry, 'undecided', `${timedOut(again)} with the change. ${remedy}`);
     return;
   }
   findings.add(test, { before: before ? 'passed' : 'not-run', after: 'timed-out', part: 'broken' });
   const difference = before ? ', but finishes without it' : '';
-  findings.blame(test, `${timedOut(again)} with the change${difference}. Look for a loop that never ends.`);
+  findings.markBroken(
+    test,
+    `${timedOut(again)} with the change${difference}. Look for a loop that never ends.`,
+  );
 }
 
 /** Enters a run with the change in the ledger, but for the tests in `except`. The base is run only for what failed. */
@@ -118,7 +121,7 @@ export async function runAndCompare(
 ): Promise<Run> {
   const run = await comparison.runs.run(comparison.head, selection, 'change', limits);
   // A run that only used up its share has not hung, and other tests can use the time that the base would take.
-  const isOutOfTime = run.wasProgressing && limits?.most !== undefined && !comparison.runs.isUnhurried;
+  const isOutOfTime = run.wasProgressing && limits?.most !== undefined && !comparison.runs.hasFullTime;
   await compare(comparison, selection, run, { isOutOfTime });
   return run;
 }

@@ -21,23 +21,24 @@ async function flakiness(
   const sometimes = (name: string, what: string) =>
     `"${name}" ${what}, so it proves nothing. Make it give the same result in every run.`;
   const until = runs.spent + TURNS_OF_AN_OLD_TEST.milliseconds;
-  let steady = failures;
+  let stable = failures;
   for (let turn = 1; ; turn++) {
-    const unsteady = passing.find(({ id }) => findings.everFailed.has(id));
-    if (unsteady) return sometimes(unsteady.name, 'passes with the change only some of the time');
+    const unstable = passing.find(({ id }) => findings.everFailed.has(id));
+    if (unstable) return sometimes(unstable.name, 'passes with the change only some of the time');
     const run = await runs.run(before, selection, 'base', limits, ' on the base again');
     const state = statesIn(run);
     const stillFails = (test: ReproducedTests['failures'][number]) =>
       state(test) === 'failed' || (isHang(test) && (run.ending === 'timed-out' || run.ending === 'failed'));
-    const lapsed = steady.filter((test) => !stillFails(test));
-    steady = steady.filter(stillFails);
+    const noLongerFailing = stable.filter((test) => !stillFails(test));
+    stable = stable.filter(stillFails);
     // An old test beside the change's own may have failed by chance. The others must then fail in every further run.
-    const mayGoOn = !reproduction && steady.length > 0 && !failures.some(isWhole);
-    if (lapsed[0] && !mayGoOn) return sometimes(lapsed[0].name, 'fails on the base only some of the time');
-    for (const test of lapsed) findings.withdraw(test);
-    const isInDoubt =
-      steady.length < failures.length || (reproduction?.source === 'existing' && runs.spent <= until);
-    if (!isInDoubt || turn === TURNS_OF_AN_OLD_TEST.most) return undefined;
+    const mayGoOn = !reproduction && stable.length > 0 && !failures.some(isWhole);
+    if (noLongerFailing[0] && !mayGoOn)
+      return sometimes(noLongerFailing[0].name, 'fails on the base only some of the time');
+    for (const test of noLongerFailing) findings.withdraw(test);
+    const isUncertain =
+      stable.length < failures.length || (reproduction?.source === 'existing' && runs.spent <= until);
+    if (!isUncertain || turn === TURNS_OF_AN_OLD_TEST.most) return undefined;
     if (!reproduction) continue;
     const stateNow = statesIn(await runs.run(after, selection, 'change', limits, ' again'));
     for (const test of passing) if (stateNow(test) !== 'passed') findings.everFailed.add(test.id);
@@ -52,17 +53,17 @@ export async function confirm(
 ): Promise<void> {
   const { findings } = comparison;
   const [special] = certainSpecialCases(change);
-  let doubt = special
+  let uncertainty = special
     ? `${special.reason} Fix the general case in ${special.path}:${special.line}.`
     : await checkChangeIsExecuted(comparison, change, shown);
-  const ofText = doubt ? [] : await testsOfText(comparison, change, shown);
+  const ofText = uncertainty ? [] : await testsOfText(comparison, change, shown);
   findings.readsText = ofText[0]?.name;
   if (ofText.length > 0 && ofText.length === shown.flatMap(({ passing }) => passing).length)
-    doubt =
+    uncertainty =
       'The test passes on the old code once the new lines stand in a comment, so it checks their text and not what they do.';
-  for (const one of shown) doubt ??= await flakiness(comparison, one);
+  for (const one of shown) uncertainty ??= await flakiness(comparison, one);
   const ids = shown.flatMap(({ passing }) => passing.map(({ id }) => id));
   const tests = new Set(ids.filter((id) => findings.shown.has(id))).size;
-  if (doubt) findings.unconfirm(doubt);
+  if (uncertainty) findings.unconfirm(uncertainty);
   else if (findings.reproduction.state === 'none') findings.reproduction = { state: 'passes', tests };
 }

@@ -26,11 +26,14 @@ export const shapeOf = (message = '') =>
     .replace(/0x[\da-f]+|\d+/gi, '0');
 
 /** Failing on the base too excuses a test, unless the worktree is why it fails on both. */
-async function enterOldFailure(comparison: Comparison, selection: Selection, run: Run, test: LedgerTest) {
-  const { findings, missingFiles: lacks } = comparison;
+async function recordOldFailure(comparison: Comparison, selection: Selection, run: Run, test: LedgerTest) {
+  const { findings, missingFiles } = comparison;
   if (didNotLoad(test)) return recordUnloaded(comparison, selection, run, test);
-  const lack = (await lacks.namedBy(test)) ?? (await lacks.unbuiltFor(test)) ?? (await lacks.usedBy(test));
-  if (lack) recordNotReady(comparison, test, `"${test.name}" fails on the base too. ${lack}`);
+  const missing =
+    (await missingFiles.namedBy(test)) ??
+    (await missingFiles.unbuiltFor(test)) ??
+    (await missingFiles.usedBy(test));
+  if (missing) recordNotReady(comparison, test, `"${test.name}" fails on the base too. ${missing}`);
   else findings.add(test, { before: 'failed', after: 'failed', part: 'already-failing' });
 }
 
@@ -66,7 +69,7 @@ async function statesOnBase(comparison: Comparison, asked: Selection, failing: L
 }
 
 /** Of tests that failed and then passed, those that fail again with the change and in no run on the base. */
-async function unsteadyOnlyNow({ runs, base, head }: Comparison, wide: Selection, tests: Suspect[]) {
+async function newlyFlaky({ runs, base, head }: Comparison, wide: Selection, tests: Suspect[]) {
   const selection = narrowed(wide, tests);
   const failingIn = async (commit: string, on: Side, turns: number) => {
     const there = await runs.within(commit, selection);
@@ -88,14 +91,14 @@ async function passWithoutReproduction(comparison: Comparison, selection: Select
   const { runs, base, head, reproduction } = comparison;
   if (!reproduction || broken.some(({ before }) => before !== 'passed')) return false;
   const isInvolved = selection.files?.some((file) => reproduction.paths.includes(file)) ?? true;
-  const { commit, laid } = await overlayPaths(runs.options.repository, head, base, reproduction.paths);
-  const there = isInvolved && laid.length > 0 && (await runs.within(commit, selection));
+  const { commit, replaced } = await overlayPaths(runs.options.repository, head, base, reproduction.paths);
+  const there = isInvolved && replaced.length > 0 && (await runs.within(commit, selection));
   if (!there) return false;
   const state = statesIn(await runs.run(commit, there, 'change', {}, ' without the new test'));
   return broken.every((test) => state(test) === 'passed');
 }
 
-async function blame(comparison: Comparison, selection: Selection, broken: Suspect[]): Promise<void> {
+async function recordBroken(comparison: Comparison, selection: Selection, broken: Suspect[]): Promise<void> {
   const { findings } = comparison;
   const byReproduction = await passWithoutReproduction(comparison, selection, broken);
   for (const test of broken) {
@@ -106,29 +109,29 @@ async function blame(comparison: Comparison, selection: Selection, broken: Suspe
         : 'fails with the change';
     const reason = `"${test.name}" ${how}.`;
     findings.add(test, { before: test.before, after: 'failed', part: 'broken' });
-    findings.blame(test, reason);
+    findings.markBroken(test, reason);
     if (byReproduction) findings.reproductionBreaks ??= `${reason}\n${keepEnds(test.message ?? '', 800)}`;
   }
 }
 
 /** Enters those that the change is not to blame for, and returns the others. */
 async function suspectsAmong(comparison: Comparison, selection: Selection, run: Run, failing: LedgerTest[]) {
-  const { runs, findings, missingFiles: lacks, base } = comparison;
+  const { runs, findings, missingFiles, base } = comparison;
   const suspects: Suspect[] = [];
   for (const test of await statesOnBase(comparison, selection, failing)) {
     const isNew = test.before === 'not-run';
-    if (test.before === 'failed') await enterOldFailure(comparison, selection, run, test);
+    if (test.before === 'failed') await recordOldFailure(comparison, selection, run, test);
     else if (test.before === 'timed-out') {
       findings.add(test, { before: 'timed-out', after: 'failed', part: 'undecided' });
       const reason = `"${test.name}" fails with the change, and the base's run timed out before its result.`;
-      findings.doubt(test.entry, 'undecided', reason);
+      findings.markUnverified(test.entry, 'undecided', reason);
     } else {
-      const lack =
-        (await lacks.namedBy(test)) ??
+      const missing =
+        (await missingFiles.namedBy(test)) ??
         (isNew && didNotLoad(test)
-          ? ((await lacks.unbuiltFor(test)) ?? (await nearbyLoadError(runs, base, selection)))
+          ? ((await missingFiles.unbuiltFor(test)) ?? (await nearbyLoadError(runs, base, selection)))
           : undefined);
-      if (lack) recordNotReady(comparison, test, `"${test.name}" could not run. ${lack}`);
+      if (missing) recordNotReady(comparison, test, `"${test.name}" could not run. ${missing}`);
       else suspects.push(test);
     }
   }
@@ -155,22 +158,22 @@ export async function judgeFailures(
   if (suspects.length === 0) return;
   const again = isQuick ? wide : narrowed(wide, suspects);
   const broken = await rerun(again, suspects);
-  if (broken.length > 0) return blame(comparison, again, broken);
+  if (broken.length > 0) return recordBroken(comparison, again, broken);
 
   // Passing alone is not being flaky: the change may break a test only after others have run.
   const inOrder = again === wide || run.ending === 'timed-out' ? [] : await rerun(wide, suspects);
   const flaky = suspects.filter((one) => !inOrder.includes(one));
-  const unsteady = flaky.length > 0 ? await unsteadyOnlyNow(comparison, wide, flaky) : [];
-  for (const test of unsteady) {
+  const nowFlaky = flaky.length > 0 ? await newlyFlaky(comparison, wide, flaky) : [];
+  for (const test of nowFlaky) {
     findings.add(test, { before: test.before, after: 'failed', part: 'undecided' });
     const reason = `"${test.name}" fails some of the time with the change, and never did on the base. Look for a race or for shared state.`;
-    findings.doubt(test.entry, 'undecided', reason);
+    findings.markUnverified(test.entry, 'undecided', reason);
   }
-  for (const test of flaky.filter((one) => !unsteady.includes(one))) {
+  for (const test of flaky.filter((one) => !nowFlaky.includes(one))) {
     findings.add(test, { before: test.before, after: 'passed', part: 'flaky' });
     findings.finish(test.entry);
     findings.caveats.add(`"${test.name}" is flaky: it failed, then passed.`);
   }
   const stillSuspect = inOrder.length > 0 ? await suspectsAmong(comparison, wide, run, inOrder) : [];
-  if (stillSuspect.length > 0) await blame(comparison, wide, stillSuspect);
+  if (stillSuspect.length > 0) await recordBroken(comparison, wide, stillSuspect);
 }

@@ -26,7 +26,7 @@ const ORDER: ProvenTest['part'][] = [
   'passing',
 ];
 const LISTED_PASSING = 300;
-const MOST_FAILURES = 20;
+const MAX_FAILURES = 20;
 /** Later failures often repeat the first ones, so less of each is kept. */
 const KEPT_FAILURE = { first: 1200, later: 300, howManyFirst: 5 };
 
@@ -44,13 +44,13 @@ export class ProofFindings {
   reproduction: Ledger['reproduction'] = { state: 'none' };
   /** For the tester: the reproduction itself breaks another test. */
   reproductionBreaks: string | undefined;
-  private readonly faults: { reason: string; test: LedgerTest }[] = [];
+  private readonly breakages: { reason: string; test: LedgerTest }[] = [];
   private readonly tests = new Map<string, ProvenTest & { entry: string }>();
   private readonly files = new Set<string>();
   private readonly commands = new Set<string>();
   private readonly finished = new Set<string>();
   private readonly leftOut = new Map<string, Gap>();
-  private readonly doubts = new Map<string, Gap>();
+  private readonly unverified = new Map<string, Gap>();
   private readonly changes = new Map<string, Omit<TestChange, 'id' | 'accepted'>>();
 
   /** Each of these gets an entry, whatever becomes of it. */
@@ -103,13 +103,13 @@ export class ProofFindings {
   }
 
   /** Whatever else the entry's tests show, it cannot vouch for the change. */
-  doubt(entry: string, cause: 'worktree' | 'undecided', reason: string): void {
+  markUnverified(entry: string, cause: 'worktree' | 'undecided', reason: string): void {
     if (!this.commands.has(entry)) this.files.add(entry);
-    if (!this.doubts.has(entry)) this.doubts.set(entry, { cause, reason });
+    if (!this.unverified.has(entry)) this.unverified.set(entry, { cause, reason });
   }
 
-  blame(test: LedgerTest, reason: string): void {
-    this.faults.push({ reason, test });
+  markBroken(test: LedgerTest, reason: string): void {
+    this.breakages.push({ reason, test });
   }
 
   /** The first doubt about the reproduction stands, unless it has plainly failed. */
@@ -130,10 +130,11 @@ export class ProofFindings {
 
   isFinished = (entry: string) => this.finished.has(entry);
 
-  hasEntryFor = (file: string) => this.finished.has(file) || this.leftOut.has(file) || this.doubts.has(file);
+  hasEntryFor = (file: string) =>
+    this.finished.has(file) || this.leftOut.has(file) || this.unverified.has(file);
 
   get hasFailed(): boolean {
-    return this.faults.length > 0;
+    return this.breakages.length > 0;
   }
 
   get leftAnyForTime(): boolean {
@@ -142,7 +143,7 @@ export class ProofFindings {
   }
 
   get failures(): Failure[] {
-    return this.faults.slice(0, MOST_FAILURES).map(({ reason, test: { path, message = '' } }, at) => {
+    return this.breakages.slice(0, MAX_FAILURES).map(({ reason, test: { path, message = '' } }, at) => {
       const kept = at < KEPT_FAILURE.howManyFirst ? KEPT_FAILURE.first : KEPT_FAILURE.later;
       return { ...(path && { path }), text: `${reason}\n${keepEnds(message, kept)}`.trim() };
     });
@@ -156,26 +157,26 @@ export class ProofFindings {
       testsOf.set(test.entry, group);
       group.push(test);
     }
-    const faults = new Map(this.faults.toReversed().map(({ test, reason }) => [test.entry, reason]));
+    const breakages = new Map(this.breakages.toReversed().map(({ test, reason }) => [test.entry, reason]));
     const entryOf = (name: string): LedgerEntry => {
       const tests = testsOf.get(name) ?? [];
       const known = { name, passed: tests.filter(({ after }) => after === 'passed').length };
-      const reason = faults.get(name);
+      const reason = breakages.get(name);
       if (reason) return { ...known, state: 'broken', reason };
       const unreached: Gap = { cause: this.hasFailed ? 'stopped' : 'time' };
       const gap =
-        this.doubts.get(name) ??
+        this.unverified.get(name) ??
         (this.finished.has(name) ? undefined : (this.leftOut.get(name) ?? unreached));
       if (gap) return { ...known, state: 'not-run', ...gap };
       const failsOnBase = tests.some(({ part }) => part === 'already-failing');
       return { ...known, state: failsOnBase ? 'failing-on-base' : 'passed' };
     };
-    const hasNews = (name: string) => this.hasEntryFor(name) || faults.has(name);
-    const blamedFiles = [...faults.keys()].filter((name) => !this.commands.has(name));
+    const hasResult = (name: string) => this.hasEntryFor(name) || breakages.has(name);
+    const brokenFiles = [...breakages.keys()].filter((name) => !this.commands.has(name));
     return {
       reproduction: this.reproduction,
-      files: [...new Set([...blamedFiles.toReversed(), ...this.files])].map(entryOf),
-      commands: [...this.commands].filter(hasNews).map(entryOf),
+      files: [...new Set([...brokenFiles.toReversed(), ...this.files])].map(entryOf),
+      commands: [...this.commands].filter(hasResult).map(entryOf),
       testChanges: [...this.changes].map(([key, change]) => {
         const tests = change.tests.toSorted();
         const identity = JSON.stringify([key, tests, change.paths.map((path) => [path, versionOf(path)])]);

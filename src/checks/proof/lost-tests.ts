@@ -14,7 +14,7 @@ const LONGEST_CHECK = 20_000;
 const ALWAYS_SKIPS = /^\s*((it|test|describe)\.(skip|todo)\(|x(it|test|describe)\(|@(Ignore|Disabled)\b)/gm;
 
 /** A test's name without what its parameters put there. */
-const familyOf = (name: string) => name.replace(/[[/].*|\w*\d\w*/g, '');
+const baseNameOf = (name: string) => name.replace(/[[/].*|\w*\d\w*/g, '');
 
 /** The status with the change of each test that was reported. */
 function statusesOf({ done }: Comparison): Map<string, TestResult> {
@@ -61,20 +61,20 @@ export async function recordLostTests(
   const now = statusesOf(comparison);
   const stateBefore = statesIn(before);
   const lost = lostAmong(comparison, selection, resultsOf(before), (await runs.tree(head)).paths);
-  const heirs = [...now.values()].filter(
+  const replacements = [...now.values()].filter(
     (test) => test.status === 'passed' && stateBefore(test) === 'not-run' && !findings.shown.has(test.id),
   );
   for (const test of lost.map((one) => withEntry(comparison, selection, one))) {
     if (findings.hasTestChange(test)) continue;
     const isSkipped = now.has(test.id) || now.get(test.path ?? '')?.status === 'skipped';
     findings.add(test, { before: 'passed', after: isSkipped ? 'skipped' : 'not-run', part: 'removed' });
-    const heir = heirs.findIndex(({ name, path = '' }) =>
+    const replacement = replacements.findIndex(({ name, path = '' }) =>
       path === test.path
-        ? changed.includes(path) || edits.length > 0 || familyOf(name) === familyOf(test.name)
+        ? changed.includes(path) || edits.length > 0 || baseNameOf(name) === baseNameOf(test.name)
         : name === test.name && changed.includes(path),
     );
-    if (!isSkipped && heir >= 0) {
-      heirs.splice(heir, 1);
+    if (!isSkipped && replacement >= 0) {
+      replacements.splice(replacement, 1);
       continue;
     }
     const reason = `"${test.name}" passed on the base and ${isSkipped ? 'is now skipped' : 'no longer runs'}.`;
@@ -84,7 +84,7 @@ export async function recordLostTests(
 }
 
 /** Fills in how the tests that pass now did on the base. */
-function enterStatesBefore(comparison: Comparison, selection: Selection, run: Run, before: Run | undefined) {
+function recordStatesBefore(comparison: Comparison, selection: Selection, run: Run, before: Run | undefined) {
   const stateBefore = statesIn(before);
   for (const test of resultsOf(run).filter(({ status }) => status === 'passed')) {
     const state = stateBefore(test);
@@ -111,7 +111,7 @@ export const changesWhatRuns = async (comparison: Comparison) =>
 
 /** Looks for tests that the change gets skipped or dropped without editing them, as by breaking an optional import. */
 export async function findLostTests(comparison: Comparison): Promise<void> {
-  const { runs, findings, missingFiles: lacks, base, done } = comparison;
+  const { runs, findings, missingFiles, base, done } = comparison;
   const config = await checkConfigAmong(comparison);
   const everyRun = await changesWhatRuns(comparison);
   for (const suite of new Set(done.map(({ selection }) => selection.suite))) {
@@ -127,7 +127,7 @@ export async function findLostTests(comparison: Comparison): Promise<void> {
       const mayHaveCrashed = run.ending === 'failed' && (await runs.hasRun(base, selection));
       if (everyRun || isQuick || mayHaveCrashed) {
         const before = await runs.onBase(base, selection, { expected: run.milliseconds });
-        enterStatesBefore(comparison, selection, run, before);
+        recordStatesBefore(comparison, selection, run, before);
         await recordLostTests(comparison, selection, before, config);
         // Only its own text or its manifest can make a Rust test ignored.
       } else if (suite.runner !== 'cargo') {
@@ -154,8 +154,8 @@ export async function findLostTests(comparison: Comparison): Promise<void> {
     for (const test of new Map(
       skips.map((one) => [one.path, withEntry(comparison, { suite }, one)]),
     ).values()) {
-      const lack = await lacks.usedBy(test);
-      if (lack) recordNotReady(comparison, test, `"${test.name}" is skipped. ${lack}`);
+      const missing = await missingFiles.usedBy(test);
+      if (missing) recordNotReady(comparison, test, `"${test.name}" is skipped. ${missing}`);
     }
   }
 }

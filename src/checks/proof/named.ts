@@ -10,16 +10,16 @@ const TEST_NAME =
   /\b(?:test_\w{3,}|[Tt]est[A-Z]\w{2,})\b(?!\.(?:py|go|rs|rb|java|kt|php|cs|[cm]?[jt]sx?)\b)/g;
 const SAYS_IT_FAILS =
   /\b(fail(s|ed|ing|ures?)?|red|broken|breaks|errors?|crash(es)?|(not|n't) pass|no longer pass(es)?)\b|n't pass/i;
-const SAYS_IT_LACKS =
+const SAYS_IT_IS_MISSING =
   /\b(no|any|missing|lacks?|without|add|needs?|should (have|get))\b( \w+){0,2} (tests?|cases?|coverage)\b|\b(not|n't|never) (cover|test|catch|check|fail)|n't (cover|test|catch|check|fail)/i;
-const MOST_FILES = 5;
+const MAX_FILES = 5;
 
 /** The clauses of the issue that say that something fails, rather than that a test is missing. */
 const complaintsIn = (issue: string) =>
   issue
     .replaceAll('\\', '/')
     .split(/\n|(?<=[.!?;]) +|, (?=but |and |though |although )/)
-    .filter((clause) => SAYS_IT_FAILS.test(clause) && !SAYS_IT_LACKS.test(clause));
+    .filter((clause) => SAYS_IT_FAILS.test(clause) && !SAYS_IT_IS_MISSING.test(clause));
 
 const isQuoted = (issue: string, name: string) =>
   ['"', "'", '`'].some((quote) => issue.includes(`${quote}${name}${quote}`)) ||
@@ -49,7 +49,7 @@ export async function namedTests(runs: Runs, base: string, issue: string): Promi
   const defining = all.filter((file) => holders.some((files) => files.has(file)));
   const files = [...new Set([...saidToFail, ...defining, ...among(issue.replaceAll('\\', '/'))])].slice(
     0,
-    MOST_FILES,
+    MAX_FILES,
   );
 
   const tests: TestResult[] = [];

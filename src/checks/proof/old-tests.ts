@@ -84,7 +84,7 @@ async function runOld(
   for (const test of failing.map((one) => withEntry(comparison, there, one))) {
     const state = stateBefore(test);
     if (state === 'timed-out')
-      findings.doubt(
+      findings.markUnverified(
         test.entry,
         'undecided',
         `The edited tests in ${test.entry} timed out as the base has them.`,

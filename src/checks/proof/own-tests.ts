@@ -72,7 +72,7 @@ async function runEach(comparison: Comparison, selections: Selection[]): Promise
 }
 
 async function failingWithoutFix(comparison: Comparison, own: OwnTests): Promise<ReproducedTests[]> {
-  const { runs, findings, missingFiles: lacks, base, head } = comparison;
+  const { runs, findings, missingFiles, base, head } = comparison;
   const shown: ReproducedTests[] = [];
   for (const { selection, run } of own.runs.filter((one) => !ranNone(one.run))) {
     const { milliseconds } = run;
@@ -86,7 +86,7 @@ async function failingWithoutFix(comparison: Comparison, own: OwnTests): Promise
     for (const failure of failedIn(failed).length > 0 ? failedIn(failed) : hangs) {
       // An exit code speaks of the new tests only if it is 0 without them.
       if (!run.tests && (await runs.onBase(base, selection))?.ending !== 'passed') continue;
-      if (await lacks.namedBy(failure)) continue;
+      if (await missingFiles.namedBy(failure)) continue;
       const tests = (await testsBehind(comparison, failure, run)).filter(
         (test) => stateNow(test) === 'passed',
       );

@@ -105,15 +105,15 @@ async function strengthOf(
 ) {
   const { strength, relatedTests: related } = request;
   const { result } = verdictOf({ ...ledger, testChanges: [] });
-  const isInDoubt = result === 'unverified';
+  const isUnverified = result === 'unverified';
   if (result === 'failed') return notMeasured('The tests must pass first.');
-  if (isInDoubt && (shown.length === 0 || [...ledger.files, ...ledger.commands].some(blocksVerdict)))
+  if (isUnverified && (shown.length === 0 || [...ledger.files, ...ledger.commands].some(blocksVerdict)))
     return notMeasured(NOT_VERIFIED);
   const milliseconds = typeof strength === 'object' ? strength.milliseconds : undefined;
   const change = await comparison.change();
   const measured = await measureStrength(comparison, { change, shown, related }, milliseconds);
   // A flaky test would seem to catch every mutant.
-  return isInDoubt && measured.strength?.level !== 'weak' ? notMeasured(NOT_VERIFIED) : measured;
+  return isUnverified && measured.strength?.level !== 'weak' ? notMeasured(NOT_VERIFIED) : measured;
 }
 
 /** The cheapest and most telling runs come first, and the first that shows a fault is the last. */
@@ -129,7 +129,11 @@ export async function prove(runs: Runs, request: ProofRequest): Promise<Proved> 
     if (suites.length > 0) shown = await runChecks(comparison, request, suites);
   } catch (error) {
     if (!(error instanceof NotReady)) throw error;
-    findings.doubt(findings.command({ command: 'set-up', folder: '' }), 'worktree', notReady(error.message));
+    findings.markUnverified(
+      findings.command({ command: 'set-up', folder: '' }),
+      'worktree',
+      notReady(error.message),
+    );
   }
 
   const entries = await listTree(repository, head);

@@ -12,8 +12,8 @@ const TOP_LEVEL_VALUE = /^(?:(?:export|pub|const|let|var|static) +)*(\w+) *(?::[
 const DECORATOR = /^\s*@\w/;
 const LOOKS_LIKE_A_NAME = /\b[A-Za-z]+[A-Z_]\w+/g;
 const LONGEST_LINE = 200;
-const MOST_WORDS = 40;
-const MOST_READERS = 3;
+const MAX_WORDS = 40;
+const MAX_READERS = 3;
 const SAYS_NOTHING = /^(index|mod|lib|main|__init__|src|tests?|testing|specs?|__tests__|.{0,2})$/i;
 
 export const stemOf = (file: string) => path.posix.basename(file).replace(/(?<=.)\..*/, '');
@@ -57,7 +57,7 @@ function namesAround(lines: string[], first: number, last: number): string[] {
 export async function changedNames({ runs, base, head }: Comparison, files: string[]): Promise<string[]> {
   const { repository } = runs.options;
   const [enclosing, loose] = [new Set<string>(), new Set<string>()];
-  for (const [file, bytes] of await readFiles(repository, head, files.slice(0, MOST_WORDS))) {
+  for (const [file, bytes] of await readFiles(repository, head, files.slice(0, MAX_WORDS))) {
     const lines = bytes.toString().split('\n');
     const patch = await patchBetween(repository, base, head, { context: 0, paths: [file] });
     for (const [, start = '', count = '1'] of patch.matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))?/gm)) {
@@ -89,7 +89,7 @@ async function removedWords({ runs, base, head }: Comparison, files: string[]): 
 
 /** For each word, the files of the commit that hold it. */
 export async function filesContaining(repository: string, commit: string, all: string[]) {
-  const words = [...new Set(all)].filter((word) => !SAYS_NOTHING.test(word)).slice(0, MOST_WORDS);
+  const words = [...new Set(all)].filter((word) => !SAYS_NOTHING.test(word)).slice(0, MAX_WORDS);
   const found = new Map(words.map((word) => [word, new Set<string>()]));
   if (words.length === 0) return found;
   const search = ['grep', '-z', '-I', '-o', '-w', '-F', '--no-color', '--no-line-number', '--no-column'];
@@ -117,7 +117,7 @@ export async function proximityTo(
 ): Promise<(test: string) => number> {
   const { runs, head, changed } = comparison;
   const sources = changed.filter((file) => !isTestFile(file));
-  const removed = await removedWords(comparison, sources.slice(0, MOST_WORDS));
+  const removed = await removedWords(comparison, sources.slice(0, MAX_WORDS));
   const names = [...(await changedNames(comparison, sources)), ...removed];
   const found = await filesContaining(runs.options.repository, head, [...names, ...sources.map(moduleOf)]);
   const holders = [...found.values()];
@@ -152,7 +152,7 @@ export async function proximityTo(
       .some((part) => changedSubjects.has(part));
   // Only some of their tests have run so far.
   const begun = comparison.done.flatMap(({ selection }) => selection.files ?? []);
-  const anchors = changed.slice(0, MOST_WORDS);
+  const anchors = changed.slice(0, MAX_WORDS);
   const scoreOf = (test: string) =>
     (changed.includes(test) ? 100 : 0) +
     (related.includes(test) || begun.includes(test) ? 8 : 0) +
@@ -191,7 +191,7 @@ export async function readersOf(
       .filter((name) => !SAYS_NOTHING.test(name));
   const words = files.flatMap((file) => [path.posix.basename(file), stemOf(file), ...foldersOf(file)]);
   const holders = await filesContaining(runs.options.repository, head, words);
-  const readers = files.slice(0, MOST_WORDS).flatMap((file) => {
+  const readers = files.slice(0, MAX_WORDS).flatMap((file) => {
     const names = (test: string, word: string) => Number(holders.get(word)?.has(test) ?? false);
     const scoreOf = (test: string) =>
       6 *
@@ -205,7 +205,7 @@ export async function readersOf(
       Number(folderContains(folderOf(test), file));
     const ranked = tests.map((test) => ({ test, score: scoreOf(test) })).sort((a, b) => b.score - a.score);
     const least = Math.max(3, (ranked[0]?.score ?? 0) - 3);
-    return ranked.filter(({ score }) => score >= least).slice(0, MOST_READERS);
+    return ranked.filter(({ score }) => score >= least).slice(0, MAX_READERS);
   });
   return [...new Set(readers.map(({ test }) => test))];
 }

@@ -77,19 +77,19 @@ async function reproduceIn(
     };
 
   const { paths } = await runs.tree(commit);
-  const objections = failing.flatMap((test) => {
-    const objection = whyNotReproduced(test, { runner: suite.runner, issue, paths, testFiles: files });
-    return objection
+  const problems = failing.flatMap((test) => {
+    const problem = whyNotReproduced(test, { runner: suite.runner, issue, paths, testFiles: files });
+    return problem
       ? [
-          `"${test.name}" fails for the wrong reason. ${objection}\n${keepEnds(test.message ?? '', KEPT_FEEDBACK)}`,
+          `"${test.name}" fails for the wrong reason. ${problem}\n${keepEnds(test.message ?? '', KEPT_FEEDBACK)}`,
         ]
       : [];
   });
-  if (objections.length > 0) {
-    const fault = !before && failing.some(didNotLoad) && (await nearbyLoadError(runs, base, selection));
-    return fault
-      ? { kind: 'unrunnable', reason: notReady(fault) }
-      : broken(objections.slice(0, 2).join('\n\n'));
+  if (problems.length > 0) {
+    const loadError = !before && failing.some(didNotLoad) && (await nearbyLoadError(runs, base, selection));
+    return loadError
+      ? { kind: 'unrunnable', reason: notReady(loadError) }
+      : broken(problems.slice(0, 2).join('\n\n'));
   }
 
   if (failing.length === 0) {
@@ -114,12 +114,12 @@ async function reproduceIn(
     );
 
   const isNew = ({ id }: TestResult) => !earlier.has(id);
-  const harmed = failing.find(
+  const regressed = failing.find(
     (test) => !isNew(test) && !results.some((other) => isNew(other) && other.id.startsWith(test.id)),
   );
-  if (harmed && results.some(isNew) && (await wereOnlyAddedTo(runs, base, commit, files)))
+  if (regressed && results.some(isNew) && (await wereOnlyAddedTo(runs, base, commit, files)))
     return broken(
-      `"${harmed.name}" passed before and fails beside your test. Undo what your test changes for others, and put new assertions only in new tests.\n${keepEnds(harmed.message ?? '', KEPT_FEEDBACK)}`,
+      `"${regressed.name}" passed before and fails beside your test. Undo what your test changes for others, and put new assertions only in new tests.\n${keepEnds(regressed.message ?? '', KEPT_FEEDBACK)}`,
     );
 
   const again = new Set(

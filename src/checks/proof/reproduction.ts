@@ -57,32 +57,32 @@ export function recordReproduced(
   test: TestResult,
 ) {
   const before = isHang(failure) ? 'timed-out' : 'failed';
-  const entered = withEntry(comparison, selection, { ...test, message: failure.message });
-  comparison.findings.add(entered, { before, after: 'passed', part: 'reproduction' });
+  const recorded = withEntry(comparison, selection, { ...test, message: failure.message });
+  comparison.findings.add(recorded, { before, after: 'passed', part: 'reproduction' });
   comparison.findings.shown.add(test.id);
 }
 
 /** Enters a test of the reproduction that did not pass. */
-async function enterUnmet(
+async function recordNotFixed(
   comparison: Comparison,
   selection: Selection,
   run: Run,
   failure: TestResult,
-  unmet: TestResult,
+  notFixed: TestResult,
 ) {
-  const { findings, missingFiles: lacks } = comparison;
-  const stopper = failedIn(run).find(({ id }) => id === unmet.id) ?? failedIn(run).find(didNotLoad);
-  const state = statesIn(run)(unmet);
+  const { findings, missingFiles } = comparison;
+  const stopper = failedIn(run).find(({ id }) => id === notFixed.id) ?? failedIn(run).find(didNotLoad);
+  const state = statesIn(run)(notFixed);
   const after = state === 'not-run' && stopper ? 'failed' : state;
-  const message = after === 'timed-out' ? hangOf(run, unmet.name).message : stopper?.message;
-  const test = withEntry(comparison, selection, { ...unmet, message });
+  const message = after === 'timed-out' ? hangOf(run, notFixed.name).message : stopper?.message;
+  const test = withEntry(comparison, selection, { ...notFixed, message });
   const subject = `"${test.name}", which shows the issue,`;
-  const lack = after === 'failed' && (await lacks.namedBy(test));
+  const missing = after === 'failed' && (await missingFiles.namedBy(test));
   findings.add(test, { before: isHang(failure) ? 'timed-out' : 'failed', after, part: 'reproduction' });
-  if (lack) recordNotReady(comparison, test, `${subject} could not run. ${lack}`);
+  if (missing) recordNotReady(comparison, test, `${subject} could not run. ${missing}`);
   else if (after === 'failed' || after === 'timed-out') {
     const reason = `${subject} ${after === 'failed' ? 'still fails' : 'timed out'}.`;
-    findings.blame(test, reason);
+    findings.markBroken(test, reason);
     if (findings.reproduction.state !== 'fails') findings.reproduction = { state: 'fails', reason };
   } else findings.unconfirm(`${subject} ${after === 'skipped' ? 'was skipped' : 'did not run'}.`);
 }
@@ -93,13 +93,13 @@ export async function runReproduction(
   reproduction: Reproduction,
 ): Promise<ReproducedTests[]> {
   const { runs, findings, head } = comparison;
-  const { commit, laid } = await overlayPaths(
+  const { commit, replaced } = await overlayPaths(
     runs.options.repository,
     head,
     reproduction.commit,
     reproduction.paths,
   );
-  for (const path of laid)
+  for (const path of replaced)
     findings.caveats.add(`The change lacks or alters the test in ${path}, so it was run as first written.`);
   const selections = selectionsOf(comparison, reproduction.paths);
   const shown: ReproducedTests[] = [];
@@ -126,14 +126,14 @@ export async function runReproduction(
         // Which tests of a file that failed as a whole are old ones, only the base can tell.
         if (!passes && anyPasses && reproduction.source !== 'existing') continue;
         judged.add(test.id);
-        if (!passes) await enterUnmet(comparison, selection, run, failure, test);
+        if (!passes) await recordNotFixed(comparison, selection, run, failure, test);
         else {
           recordReproduced(comparison, selection, failure, test);
           passing.push(test);
         }
       }
     }
-    if (laid.length === 0 && findings.reproduction.state !== 'fails')
+    if (replaced.length === 0 && findings.reproduction.state !== 'fails')
       await compare(comparison, selection, run, { except: judged });
     const { milliseconds } = run;
     if (passing.length > 0)

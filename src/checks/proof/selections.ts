@@ -3,7 +3,7 @@ import type { TestResult } from '../../domain/proof/proof';
 import type { Selection } from '../run-suite';
 import { isWholeFile } from './results';
 
-const MOST_NAMES = 80;
+const MAX_NAMES = 80;
 const LONGEST_FILTER = 2000;
 const PLAIN_NAME = /^[\w.-]+(\[[\w.-]+\])?$/;
 
@@ -12,7 +12,7 @@ export function withNames(selection: Selection, words: string[]): Selection {
   const names = [...new Set(words)].sort();
   const canFilter = selection.suite.runner === 'pytest' && !selection.suite.words.includes('-k');
   const areUsable =
-    names.length > 0 && names.length <= MOST_NAMES && names.every((name) => PLAIN_NAME.test(name));
+    names.length > 0 && names.length <= MAX_NAMES && names.every((name) => PLAIN_NAME.test(name));
   return canFilter && areUsable ? { ...selection, names } : selection;
 }
 

@@ -65,18 +65,18 @@ async function findWeakening(comparison: Comparison, suite: Suite, start: string
     if (gains(SILENCES_A_LINE) && !isTestFile(file))
       findings.caveats.add(`The change silences a type-check or lint on a line of ${file}.`);
   }
-  const { commit, laid } = await overlayPaths(
+  const { commit, replaced } = await overlayPaths(
     repository,
     head,
     base,
     await checkConfigAmong(comparison),
     unsilenced,
   );
-  if (laid.length === 0) return;
+  if (replaced.length === 0) return;
   const run = await runs.run(commit, { suite }, 'change', { most }, ' as the base configures it');
   if (run.ending !== 'failed' || (await complaintsOf(comparison, suite, run, start)) === '') return;
-  const reason = `\`${run.command}\` reports new problems without the change's edits to ${listed(laid)}.`;
-  findings.testChange(findings.command(suite), { kind: 'weakened', paths: laid, reason }, run.command);
+  const reason = `\`${run.command}\` reports new problems without the change's edits to ${listed(replaced)}.`;
+  findings.testChange(findings.command(suite), { kind: 'weakened', paths: replaced, reason }, run.command);
 }
 
 async function judge(
@@ -86,11 +86,11 @@ async function judge(
   most: number,
   need?: string,
 ): Promise<void> {
-  const { runs, findings, missingFiles: lacks, base, head } = comparison;
+  const { runs, findings, missingFiles, base, head } = comparison;
   const entry = findings.command(suite);
   const run = await runs.run(head, { suite }, 'change', { most });
   if (run.ending === 'timed-out' && need)
-    findings.doubt(entry, 'undecided', `${need} \`${run.command}\` timed out. ${MORE_TIME}`);
+    findings.markUnverified(entry, 'undecided', `${need} \`${run.command}\` timed out. ${MORE_TIME}`);
   else if (run.ending === 'timed-out' || run.ending === 'not-started') {
     const isSlow = run.ending === 'timed-out';
     const reason = `\`${run.command}\` ${isSlow ? 'timed out' : 'could not be started'}, so the proof does without it.`;
@@ -101,7 +101,7 @@ async function judge(
     const complaints = await complaintsOf(comparison, suite, run, start);
     if (complaints === undefined) {
       const reason = `\`${run.command}\` fails with the change, and timed out on the base. ${MORE_TIME}`;
-      findings.doubt(entry, 'undecided', reason);
+      findings.markUnverified(entry, 'undecided', reason);
       return;
     }
     const message = (complaints || run.output).slice(0, 2000);
@@ -112,11 +112,11 @@ async function judge(
     );
     findings.finish(entry);
     if (complaints) {
-      const lack = await lacks.namedBy(test);
-      if (lack) recordNotReady(comparison, test, `\`${run.command}\` fails. ${lack}`);
+      const missing = await missingFiles.namedBy(test);
+      if (missing) recordNotReady(comparison, test, `\`${run.command}\` fails. ${missing}`);
       else {
         findings.add(test, { before: 'passed', after: 'failed', part: 'broken' });
-        findings.blame(test, `\`${run.command}\` reports new problems.`);
+        findings.markBroken(test, `\`${run.command}\` reports new problems.`);
       }
       return;
     }
@@ -143,7 +143,7 @@ export async function runStaticChecks(
 ) {
   const { runs, findings } = comparison;
   for (const suite of suites) {
-    const left = runs.isUnhurried ? Infinity : deadline - runs.spent;
+    const left = runs.hasFullTime ? Infinity : deadline - runs.spent;
     if (findings.hasFailed) findings.leaveOut(findings.command(suite), 'stopped');
     else if (left < SHORTEST_RUN) {
       findings.leaveOut(findings.command(suite), 'time');
@@ -151,7 +151,7 @@ export async function runStaticChecks(
     } else
       await judge(comparison, suite, start, left, need).catch((error: unknown) => {
         if (!(error instanceof NotReady)) throw error;
-        findings.doubt(findings.command(suite), 'worktree', notReady(error.message));
+        findings.markUnverified(findings.command(suite), 'worktree', notReady(error.message));
       });
   }
 }

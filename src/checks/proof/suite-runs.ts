@@ -17,7 +17,7 @@ export async function unlessNotReady(comparison: Comparison, suite: Suite, work:
     const files = testFilesOf(runs.options.checks, suite, (await runs.tree(head)).paths);
     const hasRun = comparison.done.some(({ selection }) => selection.suite === suite);
     const reason = notReady(error.message);
-    if (hasRun || files.length === 0) findings.doubt(findings.command(suite), 'worktree', reason);
+    if (hasRun || files.length === 0) findings.markUnverified(findings.command(suite), 'worktree', reason);
     else for (const file of files) findings.leaveOut(file, 'worktree', reason);
   }
 }
@@ -32,7 +32,7 @@ export async function runSuites(
   const { runs, head, changed } = comparison;
   const { paths } = await runs.tree(head);
   let ranking: ReturnType<typeof proximityTo> | undefined;
-  const nearness = () => (ranking ??= proximityTo(comparison, related));
+  const proximity = () => (ranking ??= proximityTo(comparison, related));
   const queue = suites.map((suite) => ({ suite, files: testFilesOf(runs.options.checks, suite, paths) }));
   for (const [at, { suite, files }] of queue.entries()) {
     const waiting = queue.slice(at);
@@ -44,7 +44,7 @@ export async function runSuites(
     );
     const until = runs.spent + (deadline - runs.spent) * share;
     await unlessNotReady(comparison, suite, () =>
-      new SuiteRun(comparison, suite, files, until, nearness).run(),
+      new SuiteRun(comparison, suite, files, until, proximity).run(),
     );
   }
 }

@@ -12,7 +12,7 @@ const JAVA_IMPORT = /^import (static )?[\w.]+;/;
 const DECORATES = /^\s*(@|#\[)/;
 const CLOSES = /^\s*[)\]}]/;
 
-const squeezed = (text: string) => text.replace(/[\s,;]/g, '').replace(/['`]/g, '"');
+const normalised = (text: string) => text.replace(/[\s,;]/g, '').replace(/['`]/g, '"');
 const indentOf = (line: string) => line.search(/\S/);
 
 /** Each run of lines that an edit adds or removes, without blank lines and comments. */
@@ -60,12 +60,12 @@ export function weakeningOf(path: string, before: string, after: string): string
   const [added, removed] = [edit.added.flat(), edit.removed.flat()];
   if (path.endsWith('.snap')) return removed.length > 0 ? [`The change rewrites the snapshot ${path}.`] : [];
   // An assertion that only moved, or was only formatted anew, is still there.
-  const kept = squeezed(added.join(''));
+  const kept = normalised(added.join(''));
   const lost = removed.filter(
     (line) =>
       ASSERTION.test(line) &&
       !/^\s*(import|from|use)\b|require\(/.test(line) &&
-      !kept.includes(squeezed(line)),
+      !kept.includes(normalised(line)),
   ).length;
   const onlyAddsNew =
     removed.length === 0 && edit.added.every((lines) => lines.some((line) => STARTS_A_TEST.test(line)));

@@ -23,7 +23,7 @@ export function causeIn(message = ''): string {
 
 export function recordNotReady({ findings }: Comparison, test: LedgerTest, why: string): void {
   findings.add(test, { before: 'not-run', after: 'failed', part: 'undecided' });
-  findings.doubt(test.entry, 'worktree', notReady(why));
+  findings.markUnverified(test.entry, 'worktree', notReady(why));
 }
 
 /** Says so if the base's tests nearest to the selection's do not load either. No rewriting of a new test will help then. */
@@ -46,18 +46,18 @@ export async function recordUnloaded(
   run: Run,
   test: LedgerTest,
 ) {
-  const { runs, findings, missingFiles: lacks, head } = comparison;
+  const { runs, findings, missingFiles, head } = comparison;
   const isCommand = test.id === COMMAND;
   const hasResults = isCommand && (run.tests?.length ?? 0) > 0;
   const what = isCommand
     ? `\`${test.name}\` fails on the base too, without naming a failing test: ${causeIn(test.message)}`
     : `Tests cannot be loaded on the base either: ${causeIn(test.message)}`;
-  const lack =
-    (await lacks.namedBy(test)) ??
-    (await lacks.unbuiltFor(test)) ??
+  const missing =
+    (await missingFiles.namedBy(test)) ??
+    (await missingFiles.unbuiltFor(test)) ??
     (run.purpose === 'build' ? GENERAL_REMEDY : undefined);
-  if (lack) {
-    recordNotReady(comparison, test, `${what} ${lack}`);
+  if (missing) {
+    recordNotReady(comparison, test, `${what} ${missing}`);
     return;
   }
 
@@ -67,7 +67,11 @@ export async function recordUnloaded(
   ).filter((file) => isCommand || folderContains(test.id.replace(/^\.$/, ''), file));
   if (selection.suite.runner === 'other' && isCommand) {
     const remedy = 'Fix that failure, or have the command write JUnit XML or TAP, then run the tests again.';
-    findings.doubt(test.entry, 'undecided', `${what} So it cannot show what the change breaks. ${remedy}`);
+    findings.markUnverified(
+      test.entry,
+      'undecided',
+      `${what} So it cannot show what the change breaks. ${remedy}`,
+    );
     return;
   }
   if (hasResults) {
@@ -76,7 +80,8 @@ export async function recordUnloaded(
     return;
   }
   const isExplained = missingModules(test.message ?? '').length > 0;
-  const guess = (await lacks.mayExplain(test)) ?? (isCommand && !isExplained ? GENERAL_REMEDY : undefined);
+  const guess =
+    (await missingFiles.mayExplain(test)) ?? (isCommand && !isExplained ? GENERAL_REMEDY : undefined);
   for (const entry of files.length > 0 ? files : [test.entry]) {
     if (guess) findings.leaveOut(entry, 'worktree', notReady(`${what} ${guess}`));
     else findings.leaveOut(entry, 'checkout', what);

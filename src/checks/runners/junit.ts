@@ -58,9 +58,9 @@ function casesIn(group: Group, outer: string[], outerFile?: string): JunitCase[]
   const groups = group.name ? [...outer, group.name] : outer;
   const own = (group.testcase ?? []).map(
     ({ name, classname, file = group.file ?? outerFile, time, failure, error, skipped }): JunitCase => {
-      const [fault] = [...failure, ...error];
-      const status = fault ? 'failed' : skipped === undefined ? 'passed' : 'skipped';
-      const message = fault && (fault.text || fault.message || fault.type);
+      const [problem] = [...failure, ...error];
+      const status = problem ? 'failed' : skipped === undefined ? 'passed' : 'skipped';
+      const message = problem && (problem.text || problem.message || problem.type);
       return {
         name,
         classname,

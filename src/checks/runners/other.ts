@@ -9,7 +9,7 @@ import { readIfThere, type Reported } from './reader';
 import { readTap } from './tap';
 
 const LARGEST_REPORT = 50e6;
-const HOLD_NO_REPORTS = ['node_modules', '.venv', 'venv', SCRATCH];
+const FOLDERS_WITHOUT_REPORTS = ['node_modules', '.venv', 'venv', SCRATCH];
 
 /** The files that could be a report, each with when it was written. */
 export async function reportFiles(root: string, { folder, report }: Suite): Promise<Map<string, number>> {
@@ -19,7 +19,7 @@ export async function reportFiles(root: string, { folder, report }: Suite): Prom
       'ls-files',
       '-z',
       '--others',
-      ...(report ? ['--cached'] : HOLD_NO_REPORTS.map((name) => `--exclude=${name}`)),
+      ...(report ? ['--cached'] : FOLDERS_WITHOUT_REPORTS.map((name) => `--exclude=${name}`)),
     ],
     ...['--', ...globs.map((glob) => `:(glob)${glob}`)],
   ]);

@@ -28,7 +28,7 @@ export interface PathRule {
   isFile: boolean;
 }
 
-const HOLDS_SECRET = /passw|token|secret|_auth|extraheader|:\/\/[^\s/@]+@/i;
+const CONTAINS_SECRET = /passw|token|secret|_auth|extraheader|:\/\/[^\s/@]+@/i;
 const MODES: PathRule['mode'][] = ['temporary', 'hidden', 'read', 'write'];
 
 async function existing(paths: string[], mode: PathRule['mode']): Promise<PathRule[]> {
@@ -45,7 +45,7 @@ async function existing(paths: string[], mode: PathRule['mode']): Promise<PathRu
 
 export const containsSecret = (file: string) =>
   readFile(file, 'utf8').then(
-    (text) => HOLDS_SECRET.test(text),
+    (text) => CONTAINS_SECRET.test(text),
     () => false,
   );
 

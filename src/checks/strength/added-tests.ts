@@ -49,7 +49,7 @@ function openMutants(tally: Tally, { strength, coverage = [] }: Measurement): Tr
   ];
 }
 
-function faultOf(before: Run | undefined, run: Run): string | undefined {
+function problemOf(before: Run | undefined, run: Run): string | undefined {
   if (run.ending === 'timed-out') return 'The tests did not finish.';
   const unloaded = failedIn(run).find(didNotLoad);
   if (unloaded) return `${unloaded.name} does not load.\n${keepEnds(unloaded.message ?? '', KEPT_FEEDBACK)}`;
@@ -79,9 +79,10 @@ async function catchers(
       });
       for (const mutant of open) {
         if (tests.every(({ id }) => found.has(id))) break;
-        const fate = await runs.fateOf([mutant]);
+        const result = await runs.resultOf([mutant]);
         // A hang or a crash names no test.
-        if (fate.kind === 'caught') for (const { id } of fate.by.length > 0 ? fate.by : tests) found.add(id);
+        if (result.kind === 'caught')
+          for (const { id } of result.by.length > 0 ? result.by : tests) found.add(id);
       }
     }
   });
@@ -98,8 +99,8 @@ export async function judgeAddedTests(runs: Runs, request: AddedTests): Promise<
     const there = await runs.within(head, selection);
     const before = there && (await runs.run(head, there, 'change', {}, ' without the new tests'));
     const run = await runs.run(withTests, selection, 'change', { expected: before?.milliseconds });
-    const fault = faultOf(before, run);
-    if (fault) return { unusable: fault };
+    const problem = problemOf(before, run);
+    if (problem) return { unusable: problem };
     const known = new Set(before?.tests?.map(({ id }) => id));
     const own = run.tests?.filter(({ id, isGroup }) => !known.has(id) && !isGroup) ?? [];
     failing.push(...own.filter(({ status }) => status === 'failed'));

@@ -10,7 +10,7 @@ import type { Selection } from '../run-suite';
 const SECOND = 1000;
 /** A file of the change's that takes longer is cut down to the reproduction. */
 const QUICK = 4 * SECOND;
-const WIDER = { usual: 6 * SECOND, nearestFile: 15 * SECOND, mostFiles: 60, mostPrograms: 3 };
+const WIDER = { usual: 6 * SECOND, nearestFile: 15 * SECOND, maxFiles: 60, maxPrograms: 3 };
 
 /** Tests to run mutants against. */
 export interface Tests {
@@ -94,7 +94,7 @@ export async function chooseTests(
   for (const { file } of ranked) {
     const cost = isWhole(file) ? 0 : (costs.get(file) ?? 0);
     const isFirst = hasOwn(file) || files.every(isWhole);
-    const most = file.endsWith('.rs') ? WIDER.mostPrograms : WIDER.mostFiles;
+    const most = file.endsWith('.rs') ? WIDER.maxPrograms : WIDER.maxFiles;
     if (spent + cost > (isFirst ? WIDER.nearestFile : WIDER.usual) || files.length >= most) continue;
     files.push(file);
     spent += cost;

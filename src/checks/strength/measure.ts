@@ -16,10 +16,10 @@ const NO_CODE =
   'The change has no code in Python, JavaScript, TypeScript, Go, Rust or Java that tests could run.';
 
 function resultOf(tally: Tally, { code, unread }: CodeChange, { leftOut }: ChosenTests): Measurement {
-  const { coverage, mutants, isMoot } = tally;
+  const { coverage, mutants, isRedundant } = tally;
   const count = (...states: string[]) => mutants.filter(({ state }) => states.includes(state)).length;
   const [caught, tried] = [count('caught'), count('caught', 'missed', 'survived')];
-  const untried = mutants.filter((one) => one.state === 'untried' && !isMoot(one)).length;
+  const untried = mutants.filter((one) => one.state === 'untried' && !isRedundant(one)).length;
   const unknown = coverage.reduce((sum, one) => sum + one.changed - one.run.length - one.notRun.length, 0);
   const special = code.flatMap(({ path, specialCases }) => specialCases.map((one) => gapOf(path, one)));
   const isOther = (gap: Gap) => !special.some(({ path, line }) => path === gap.path && line === gap.line);

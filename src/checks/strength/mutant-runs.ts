@@ -11,8 +11,8 @@ import type { CodeChange } from '../syntax/changed-code';
 import type { Mutant } from '../syntax/types';
 import type { Tests } from './choose-tests';
 
-const PATIENCE = 5000;
-const MOST_FILES_TO_REPEAT = 3;
+const GRACE_MILLISECONDS = 5000;
+const MAX_FILES_TO_REPEAT = 3;
 const DOES_NOT_COMPILE =
   /\[(build|setup) failed\]|could not compile `|COMPILATION ERROR|Compilation fail|\bTS\d{4,5}\b|\b(Syntax|Indentation)Error\b|Transform failed|Parse failure/;
 
@@ -22,7 +22,7 @@ export type FileMutant = Mutant & { path: string };
 export type MutantResult =
   { kind: 'missed' | 'uncompiled' | 'unknown' } | { kind: 'caught'; selection: Selection; by: TestResult[] };
 
-const unfailed = ({ tests = [] }: Run) => tests.filter(({ status }) => status !== 'failed').length;
+const notFailed = ({ tests = [] }: Run) => tests.filter(({ status }) => status !== 'failed').length;
 const hasPassing = ({ tests, ending }: Run) =>
   tests?.some(({ status }) => status === 'passed') ?? ending === 'passed';
 
@@ -50,7 +50,7 @@ export class MutantRuns {
     for (const selection of this.tests.selections.filter(({ suite }) => hasCoverage(runs, suite))) {
       const paths = this.change.code.map(({ path }) => path).filter((path) => this.reaches(selection, path));
       if (paths.length === 0) continue;
-      const limits = { most: 2 * PATIENCE + 4 * this.tests.milliseconds };
+      const limits = { most: 2 * GRACE_MILLISECONDS + 4 * this.tests.milliseconds };
       const { run, lines } = await runWithCoverage(runs, head, selection, { paths }, limits);
       // Coverage can itself make a test fail, which must not excuse that test when a mutant does.
       const isAsUsual = failedIn(run).every(({ id }) => findings.everFailed.has(id));
@@ -62,7 +62,7 @@ export class MutantRuns {
 
   /** The few of these tests that caught something. */
   cutDownTo({ selection, by }: Extract<MutantResult, { kind: 'caught' }>): MutantRuns {
-    const files = [...new Set(by.map(({ path }) => path))].slice(0, MOST_FILES_TO_REPEAT);
+    const files = [...new Set(by.map(({ path }) => path))].slice(0, MAX_FILES_TO_REPEAT);
     const some = by.filter(({ path }) => files.includes(path));
     if (some.length === 0) return this;
     const tests = { ...this.tests, selections: [byName(selection, some)] };
@@ -70,7 +70,7 @@ export class MutantRuns {
   }
 
   /** Makes all these mutants at once. Their edits must not overlap. */
-  async fateOf(mutants: FileMutant[]): Promise<MutantResult> {
+  async resultOf(mutants: FileMutant[]): Promise<MutantResult> {
     const { runs, head } = this.comparison;
     const paths = [...new Set(mutants.map(({ path }) => path))];
     const editsIn = (file: string) => mutants.flatMap(({ path, edits }) => (path === file ? edits : []));
@@ -79,7 +79,7 @@ export class MutantRuns {
     const [first] = mutants;
     const why =
       first && mutants.length === 1 ? `a mutant of ${first.path}:${first.line}` : `${mutants.length} mutants`;
-    let fate: MutantResult = { kind: 'missed' };
+    let result: MutantResult = { kind: 'missed' };
     for (const selection of this.tests.selections.filter((one) =>
       paths.some((path) => this.reaches(one, path)),
     )) {
@@ -87,9 +87,9 @@ export class MutantRuns {
         runs.run(commit, selection, 'change', { most }, ` on ${why}`),
       );
       if (own.kind === 'caught' || own.kind === 'uncompiled') return own;
-      if (own.kind === 'unknown') fate = own;
+      if (own.kind === 'unknown') result = own;
     }
-    return fate;
+    return result;
   }
 
   private reaches({ suite }: Selection, path: string): boolean {
@@ -112,7 +112,7 @@ export class MutantRuns {
     selection: Selection,
     runMutant: (most: number) => Promise<Run>,
   ): Promise<MutantResult> {
-    const limitFor = (milliseconds: number) => PATIENCE + 3 * milliseconds;
+    const limitFor = (milliseconds: number) => GRACE_MILLISECONDS + 3 * milliseconds;
     const limit = limitFor(this.unmutated.get(selection)?.milliseconds ?? this.tests.milliseconds);
     let run = await runMutant(limit);
     const { everFailed } = this.comparison.findings;
@@ -130,7 +130,8 @@ export class MutantRuns {
       return run.wasProgressing ? { kind: 'unknown' } : { kind: 'caught', selection, by };
     // A crash leaves tests without a result. They are counted, because some have a new name in every run.
     const flaky = failedIn(run).filter(({ id }) => passed.has(id)).length;
-    const hasCrashed = run.ending !== 'passed' && (!before.tests || unfailed(run) + flaky < unfailed(before));
+    const hasCrashed =
+      run.ending !== 'passed' && (!before.tests || notFailed(run) + flaky < notFailed(before));
     return hasCrashed ? { kind: 'caught', selection, by } : { kind: 'missed' };
   }
 }

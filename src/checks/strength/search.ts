@@ -5,7 +5,7 @@ import type { MutantState, Tally, TrackedMutant } from './tally';
 
 /** The wider tests run once for coverage and once or twice for what the change's own have missed. */
 const WIDER_RUNS = 3;
-const MOST_RESERVED = 25_000;
+const MAX_RESERVED = 25_000;
 
 export interface MutantSearch {
   own: MutantRuns;
@@ -36,13 +36,13 @@ async function tryAlone(
   mutant: TrackedMutant,
   ifMissed: MutantState,
 ): Promise<void> {
-  const { kind } = await tests.fateOf([mutant]);
-  if (kind !== 'unknown') tally.settle(mutant, kind === 'missed' ? ifMissed : kind);
+  const { kind } = await tests.resultOf([mutant]);
+  if (kind !== 'unknown') tally.record(mutant, kind === 'missed' ? ifMissed : kind);
 }
 
 async function tryOwnTests(tally: Tally, { own, wider, areAll, deadline }: MutantSearch): Promise<void> {
   const ifMissed = !wider && areAll ? 'survived' : 'missed';
-  const reserved = Math.min(MOST_RESERVED, WIDER_RUNS * (wider?.tests.milliseconds ?? 0));
+  const reserved = Math.min(MAX_RESERVED, WIDER_RUNS * (wider?.tests.milliseconds ?? 0));
   const mustMoveOn = () => deadline - Date.now() < reserved && tally.gaps.length > 0;
   const tried = new Set<TrackedMutant>();
   /** Without coverage, only a trap tells code that never runs from code that is not checked. */
@@ -63,7 +63,7 @@ async function tryOwnTests(tally: Tally, { own, wider, areAll, deadline }: Mutan
   tally.cover(await own.linesRun());
   for (const mutant of tally.mutants) {
     if (mustMoveOn()) return;
-    if (tally.isMoot(mutant)) continue;
+    if (tally.isRedundant(mutant)) continue;
     await tryAlone(tally, own, mutant, ifMissed);
     const { line, path, state } = mutant;
     if (state === ifMissed)
@@ -74,17 +74,17 @@ async function tryOwnTests(tally: Tally, { own, wider, areAll, deadline }: Mutan
 
 /** Most of what is left is missed again, which one run with all of it shows. */
 async function tryAllAtOnce(tally: Tally, tests: MutantRuns, group: TrackedMutant[]): Promise<void> {
-  const fate = await tests.fateOf(group);
+  const result = await tests.resultOf(group);
   const [only, more] = group;
-  if (fate.kind === 'unknown') return;
-  if (fate.kind === 'missed') for (const mutant of group) tally.settle(mutant, 'survived');
-  else if (only && !more) tally.settle(only, fate.kind);
+  if (result.kind === 'unknown') return;
+  if (result.kind === 'missed') for (const mutant of group) tally.record(mutant, 'survived');
+  else if (only && !more) tally.record(only, result.kind);
   else {
-    const catchers = fate.kind === 'caught' ? tests.cutDownTo(fate) : tests;
+    const catchers = result.kind === 'caught' ? tests.cutDownTo(result) : tests;
     const rest: TrackedMutant[] = [];
     for (const mutant of catchers === tests ? [] : group) {
-      const { kind } = await catchers.fateOf([mutant]);
-      if (kind === 'caught' || kind === 'uncompiled') tally.settle(mutant, kind);
+      const { kind } = await catchers.resultOf([mutant]);
+      if (kind === 'caught' || kind === 'uncompiled') tally.record(mutant, kind);
       else rest.push(mutant);
     }
     const left = catchers === tests ? group : rest;
@@ -100,9 +100,9 @@ async function tryWiderTests(tally: Tally, tests: MutantRuns): Promise<void> {
   const isOpen = (one: TrackedMutant) =>
     !tried.has(one) && (one.state === 'missed' || one.state === 'untried');
   for (;;) {
-    const { isMoot } = tally;
+    const { isRedundant } = tally;
     const traps = tally.unrun.map(({ trap }) => trap).filter(isOpen);
-    const open = tally.mutants.filter((one) => isOpen(one) && !isMoot(one));
+    const open = tally.mutants.filter((one) => isOpen(one) && !isRedundant(one));
     const missed = open.filter(({ state }) => state === 'missed');
     const group = traps.length + missed.length > 0 ? together([...traps, ...missed]) : open.slice(0, 1);
     if (group.length === 0) return;

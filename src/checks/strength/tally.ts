@@ -26,14 +26,20 @@ const encloses = (outer: Statement, inner: Statement) =>
   outer !== inner && outer.start <= inner.start && outer.end >= inner.end;
 
 function plan(code: ChangedCode[]): TrackedMutant[] {
-  const hunks = code.flatMap(({ path, undoings }) => undoings.map((one) => ({ ...one, path })));
+  const hunks = code.flatMap(({ path, reverts }) => reverts.map((one) => ({ ...one, path })));
   const lists: Omit<TrackedMutant, 'state'>[][] = code.flatMap(({ path, statements }) =>
     statements.map((statement) => statement.mutants.map((one) => ({ ...one, path, statement }))),
   );
-  const telling = hunks.filter(({ isTelling }) => isTelling);
+  const informative = hunks.filter(({ isInformative }) => isInformative);
   const hasOwn = lists.some((list) => list.length > 0);
   // Undoing the only hunk gives the base, on which the proof has run the tests already.
-  const undone = hasOwn ? (hunks.length > 1 ? telling : []) : telling.length > 0 ? telling : hunks;
+  const undone = hasOwn
+    ? hunks.length > 1
+      ? informative
+      : []
+    : informative.length > 0
+      ? informative
+      : hunks;
   lists.push(...undone.map((one) => [one]));
   return lists
     .flatMap((list, at) => list.map((mutant, rank) => ({ mutant, order: rank + ((at * GOLDEN_RATIO) % 1) })))
@@ -83,7 +89,7 @@ export class Tally {
   }
 
   /** A mutant that is caught shows that its statement runs. */
-  settle(mutant: TrackedMutant, state: MutantState): void {
+  record(mutant: TrackedMutant, state: MutantState): void {
     mutant.state = state;
     if (state === 'caught' && mutant.statement) this.noteRun(mutant.statement);
   }
@@ -110,7 +116,7 @@ export class Tally {
     this.covered.has(path) || trap.state === 'missed' || trap.state === 'survived';
 
   /** Tells the mutants that could add nothing: no test runs their statement, or some code in it. */
-  get isMoot(): (mutant: TrackedMutant) => boolean {
+  get isRedundant(): (mutant: TrackedMutant) => boolean {
     const unreached = this.unrun.filter(this.isUnreached);
     const within = new Set(unreached.flatMap(({ statements }) => statements));
     const around = new Set([...within].map((one) => this.outers.get(one)));
@@ -126,7 +132,7 @@ export class Tally {
   }
 
   get gaps(): Gap[] {
-    const { isMoot } = this;
+    const { isRedundant } = this;
     const unreached = this.unrun.filter(this.isUnreached).map(({ path, statements, trap }): Gap => {
       const [line, last] = [trap.line, statements.at(-1)?.lastLine ?? trap.line];
       const what = last > line ? `lines ${line} to ${last}` : 'this line';
@@ -141,7 +147,7 @@ export class Tally {
     );
     const uncaught = this.mutants.flatMap((mutant): Gap[] => {
       const { path, line, what, state } = mutant;
-      if (!isUncaught(mutant) || isMoot(mutant)) return [];
+      if (!isUncaught(mutant) || isRedundant(mutant)) return [];
       // Any other gap at its line says more than that an edit can be undone.
       if (!mutant.statement && named.has(`${path}:${line}`)) return [];
       const who = state === 'survived' ? 'No test fails' : 'The change’s own tests still pass';

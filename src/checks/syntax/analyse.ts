@@ -42,12 +42,12 @@ function isDeletion(root: Node, hunk: ChangedLines, lines: Lines, written: Set<s
   return false;
 }
 
-function undoingsOf(
+function revertsOf(
   root: Node,
   file: ChangedText,
   lines: Lines,
   statements: Statement[],
-): ChangedCode['undoings'] {
+): ChangedCode['reverts'] {
   const written = new Set(file.hunks.flatMap((hunk) => lines.addedBy(hunk).map(withoutWhitespace)));
   const executable = new Set(statements.flatMap((statement) => statement.lines));
   const renamed = renamedIn(file);
@@ -57,10 +57,10 @@ function undoingsOf(
     const at = lines.addedBy(hunk).findIndex((_, offset) => executable.has(hunk.first + offset));
     const renames = [...wordsIn(removed.join(''))].some((word) => renamed.has(word));
     return {
-      edits: [lines.undoing(hunk)],
+      edits: [lines.revert(hunk)],
       line: hunk.first + Math.max(0, at),
       what: added.length > 0 ? 'this edit is undone' : 'the removed lines are put back',
-      isTelling:
+      isInformative:
         isDeletion(root, hunk, lines, written) ||
         (at >= 0 && !renames && removed.length > 0 && Math.max(added.length, removed.length) <= SMALL_HUNK),
     };
@@ -87,7 +87,7 @@ export async function analyse(file: ChangedText, tests: string): Promise<Changed
     return {
       ...file,
       statements,
-      undoings: undoingsOf(root, code, lines, statements),
+      reverts: revertsOf(root, code, lines, statements),
       trap: entryTrap(root, code, { lines, language, statements }),
       specialCases: specialCasesIn(root, lines, tests),
     };

@@ -13,14 +13,14 @@ const leastDepth = (lines: string[]) =>
 function bodyAround(root: Node, lines: Lines, hunk: ChangedLines): Node | undefined {
   const depth = leastDepth(codeLines([...hunk.removed, ...lines.addedBy(hunk)]));
   // With nothing added, the removed lines may have ended the function, so the line before them is asked.
-  let line = hunk.added > 0 ? hunk.first : hunk.first - 1;
-  while (line > 1 && depthOf(lines.text(line)) < 0) line--;
+  const line = lines.codeBefore(hunk.added > 0 ? hunk.first + 1 : hunk.first);
   const last = hunk.first + lines.addedBy(hunk).findLastIndex((text) => depthOf(text) >= 0);
   const offset = lines.offsetOf(line) + Math.max(0, depthOf(lines.text(line)));
   for (let node = root.descendantForIndex(offset); node; node = node.parent) {
     const body = FUNCTIONS.test(node.type) ? node.childForFieldName('body') : null;
-    const holdsIt = firstLineOf(node) < hunk.first && lastLineOf(node) >= Math.min(last, line + hunk.added);
-    if (body?.type.match(/block|body/) && holdsIt && depth > depthOf(lines.text(firstLineOf(node))))
+    const containsIt =
+      firstLineOf(node) < hunk.first && lastLineOf(node) >= Math.min(last, line + hunk.added);
+    if (body?.type.match(/block|body/) && containsIt && depth > depthOf(lines.text(firstLineOf(node))))
       return body;
   }
   return undefined;

@@ -54,7 +54,7 @@ export class Lines {
   wasThere = (line: number, code: string) =>
     this.hunkAt.get(line)?.removed.includes(withoutWhitespace(code)) ?? false;
 
-  undoing({ first, added, removed }: ChangedLines): TextEdit {
+  revert({ first, added, removed }: ChangedLines): TextEdit {
     return { start: this.offsetOf(first), end: this.offsetOf(first + added), text: removed.join('') };
   }
 }

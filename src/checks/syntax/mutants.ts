@@ -26,10 +26,10 @@ const BOUNDARIES: Record<string, string> = { '<': '<=', '<=': '<', '>': '>=', '>
 const OPPOSITES: Record<string, string> = { '==': '!=', '!=': '==', '===': '!==', '!==': '===' };
 const ARITHMETIC: Record<string, string> = { '+': '-', '-': '+', '*': '+', '/': '*', '//': '*', '%': '*' };
 const LOGICAL = /^(&&|\|\||\?\?|and|or)$/;
-const HOLDS_A_VALUE =
+const CONTAINS_A_VALUE =
   /^(return_\w+|subscript|slice|(subscript|index|slice)_expression|array_access|assignment|variable_declarator|(const|static)_item|expression_list|pair)$/;
 /** Methods that tidy a value and keep its type, so that a call of one can be left out. */
-const TIDYING =
+const NORMALISING_CALL =
   /\.\s*([lr]?strip|lower|upper|casefold|trim(_?(start|end))?|to_?(lower|upper)_?case|abs|reversed?|sort(ed)?)\(\)$/i;
 const EXTREMES: Record<string, string> = {
   min: 'max',
@@ -108,7 +108,7 @@ function ofLiteral(node: Node, language: LanguageSyntax): RankedMutant[] {
   const subject = node.parent ?? node;
   if (BOOLEANS.test(node.type) && node.isNamed && !/^(while|parenthesized)/.test(subject.type))
     return [swap(2, subject, node, language[node.text === language.true ? 'false' : 'true'])];
-  return NUMBERS.test(node.type) && /^(0|[1-9]\d?)$/.test(node.text) && HOLDS_A_VALUE.test(subject.type)
+  return NUMBERS.test(node.type) && /^(0|[1-9]\d?)$/.test(node.text) && CONTAINS_A_VALUE.test(subject.type)
     ? [swap(3, subject, node, String(Number(node.text) + 1))]
     : [];
 }
@@ -119,10 +119,10 @@ function ofCall(node: Node): RankedMutant[] {
   const name = callee?.lastNamedChild ?? callee;
   const other = name && Object.hasOwn(EXTREMES, name.text) && EXTREMES[name.text];
   if (name && other) return [swap(1, node, name, other)];
-  const [tidying] = TIDYING.exec(node.text.slice(-40)) ?? [];
-  if (!tidying || !name) return [];
-  const edits = [{ start: node.endIndex - tidying.length, end: node.endIndex, text: '' }];
-  return [propose(1, node, `${quoted(tidying)} is left out`, edits, name)];
+  const [normalising] = NORMALISING_CALL.exec(node.text.slice(-40)) ?? [];
+  if (!normalising || !name) return [];
+  const edits = [{ start: node.endIndex - normalising.length, end: node.endIndex, text: '' }];
+  return [propose(1, node, `${quoted(normalising)} is left out`, edits, name)];
 }
 
 /** The mutants of one node, without those of the nodes in it. */

@@ -33,13 +33,13 @@ export function positionOf(
 /** The edits that end the process just before a statement of `text`. */
 export function trapBefore(
   node: Node,
-  standing: StatementPosition,
+  position: StatementPosition,
   text: string,
   language: LanguageSyntax,
 ): TextEdit[] | undefined {
   // Nothing may come before `super(…)` in Java.
-  if (standing === 'declared' || node.type === 'explicit_constructor_invocation') return undefined;
-  if (standing === 'alone') return wrapping(node, `{ ${language.exit}`, ' }');
+  if (position === 'declared' || node.type === 'explicit_constructor_invocation') return undefined;
+  if (position === 'alone') return wrapping(node, `{ ${language.exit}`, ' }');
   const start = node.startIndex;
   const indentation = text.slice(text.lastIndexOf('\n', start) + 1, start);
   const separator = language !== python ? '' : indentation.trim() ? '; ' : `\n${indentation}`;

@@ -19,7 +19,7 @@ import { positionOf, trapBefore, type StatementPosition } from './positions';
 import type { Mutant, Statement } from './types';
 
 /** Every operand and boundary of a condition is tried, and other mutants fill up to these. */
-const MOST_MUTANTS = { ofALine: 3, ofAStatement: 5 };
+const MAX_MUTANTS = { ofALine: 3, ofAStatement: 5 };
 /** A statement that starts as a removed line did is an edit of that, and was needed before the change. */
 const SAME_START = 12;
 const SAYS_NOTHING = /^([{}()[\];,:]|else|try|finally|default)$/;
@@ -38,15 +38,15 @@ function ownerOf(statement: Node): Node | null | undefined {
   return (parent?.type === 'statement_list' ? parent.parent : parent)?.parent;
 }
 
-function best(proposals: RankedMutant[]): Mutant[] {
+function best(ranked: RankedMutant[]): Mutant[] {
   const chosen: RankedMutant[] = [];
-  for (const one of proposals.toSorted((a, b) => a.rank - b.rank)) {
+  for (const one of ranked.toSorted((a, b) => a.rank - b.rank)) {
     const onItsLine = chosen.filter(({ line }) => line === one.line).length;
-    const hasRoom = onItsLine < MOST_MUTANTS.ofALine && chosen.length < MOST_MUTANTS.ofAStatement;
+    const hasRoom = onItsLine < MAX_MUTANTS.ofALine && chosen.length < MAX_MUTANTS.ofAStatement;
     if (one.rank === 0 || hasRoom) chosen.push(one);
   }
   return chosen.map(({ edits, line, what, subject }) => {
-    const isUnclear = proposals.filter((other) => other.line === line && other.what === what).length > 1;
+    const isUnclear = ranked.filter((other) => other.line === line && other.what === what).length > 1;
     return { edits, line, what: isUnclear ? `${what} in ${quoted(subject.text)}` : what };
   });
 }
@@ -83,28 +83,28 @@ export class StatementFinder {
     const block = ++this.lastId;
     let stretch = block;
     for (const [at, child] of node.children.entries()) {
-      const standing = positionOf(child, node, node.fieldNameForChild(at), this.language);
+      const position = positionOf(child, node, node.fieldNameForChild(at), this.language);
       const isChanged = this.lines.anyNew(firstLineOf(child), lastLineOf(child));
       if (isChanged && !isComment(child) && !isLeftOut(child)) {
-        if (!standing) this.visit(child, own, mutatesWithin);
+        if (!position) this.visit(child, own, mutatesWithin);
         else if (isDefinition(child)) this.visit(child, undefined, true);
-        else if (standing === 'alone')
-          this.add(child, standing, { block: ++this.lastId, stretch: this.lastId });
-        else this.add(child, standing, { block, stretch });
+        else if (position === 'alone')
+          this.add(child, position, { block: ++this.lastId, stretch: this.lastId });
+        else this.add(child, position, { block, stretch });
       }
-      if (standing === 'listed' && !isDefinition(child) && child.descendantsOfType(JUMPS).length > 0)
+      if (position === 'listed' && !isDefinition(child) && child.descendantsOfType(JUMPS).length > 0)
         stretch = ++this.lastId;
     }
   }
 
-  private add(node: Node, standing: StatementPosition, place: Pick<Statement, 'block' | 'stretch'>): void {
+  private add(node: Node, position: StatementPosition, place: Pick<Statement, 'block' | 'stretch'>): void {
     const own = { lines: new Set<number>(), proposals: [] as RankedMutant[] };
     this.visit(node, own, true);
     if (own.lines.size === 0) return;
     const isNew = ({ line, subject }: RankedMutant) =>
       this.lines.isNew(line) && !this.lines.wasThere(line, subject.text);
     const inner = own.proposals.filter(isNew);
-    const all = [...inner, ...this.removals(node, standing, inner.length > 0).filter(isNew)];
+    const all = [...inner, ...this.removals(node, position, inner.length > 0).filter(isNew)];
     this.found.push({
       ...place,
       start: node.startIndex,
@@ -112,21 +112,21 @@ export class StatementFinder {
       firstLine: firstLineOf(node),
       lastLine: lastLineOf(node),
       lines: [...own.lines],
-      trap: trapBefore(node, standing, this.text, this.language),
+      trap: trapBefore(node, position, this.text, this.language),
       mutants: best(all),
     });
   }
 
-  private removals(node: Node, standing: StatementPosition, hasOthers: boolean): RankedMutant[] {
-    const owner = standing === 'alone' ? node.parent : ownerOf(node);
-    const siblings = standing === 'listed' && node.parent ? partsOf(node.parent) : [node];
+  private removals(node: Node, position: StatementPosition, hasOthers: boolean): RankedMutant[] {
+    const owner = position === 'alone' ? node.parent : ownerOf(node);
+    const siblings = position === 'listed' && node.parent ? partsOf(node.parent) : [node];
     const condition = owner && conditionOf(owner);
     // Making its new condition false does the same.
     const isTaken = owner && (consequenceOf(owner)?.endIndex ?? 0) >= node.endIndex;
     const isGuarded =
       siblings.length === 1 && isTaken && condition && this.lines.isNew(firstLineOf(condition));
     const isEdit = this.lines.wasThere(firstLineOf(node), node.text.slice(0, SAME_START));
-    if (hasOthers || isEdit || isGuarded || standing === 'declared') return [];
+    if (hasOthers || isEdit || isGuarded || position === 'declared') return [];
     const isLast = FUNCTIONS.test(owner?.type ?? '') && siblings.at(-1)?.id === node.id;
     return removalOf(node, this.language, isLast);
   }

@@ -55,8 +55,8 @@ export interface SpecialCase {
 /** What the syntax of one changed file shows. */
 export interface ChangedCode extends ChangedText {
   statements: Statement[];
-  /** Each undoes a hunk. Those that are `isTelling` say something beside other mutants. */
-  undoings: (Mutant & { isTelling: boolean })[];
+  /** Each undoes a hunk. Those that are `isInformative` say something beside other mutants. */
+  reverts: (Mutant & { isInformative: boolean })[];
   /** Ends the process when any changed code is reached. Absent if some lies outside every function. */
   trap?: TextEdit[] | undefined;
   specialCases: SpecialCase[];

@@ -84,10 +84,10 @@ export class Commands {
   }
 
   /** Returns the run to store, and all that it printed. */
-  async run(order: Command): Promise<{ run: Run; printed: string }> {
-    const { purpose, command, folder, milliseconds, display = (text: string) => text } = order;
-    const exit = await this.start(order, (text) => {
-      if (!order.quiet) this.setting.onOutput?.(`${this.cleaner.clean(display(text), KEPT_OUTPUT)}\n`);
+  async run(request: Command): Promise<{ run: Run; printed: string }> {
+    const { purpose, command, folder, milliseconds, display = (text: string) => text } = request;
+    const exit = await this.start(request, (text) => {
+      if (!request.quiet) this.setting.onOutput?.(`${this.cleaner.clean(display(text), KEPT_OUTPUT)}\n`);
     });
     const ending = this.endingOf(exit);
     const isMissing = ending === 'not-started' && exit.code === NOT_FOUND_CODE;
@@ -100,7 +100,7 @@ export class Commands {
     const run: Run = {
       id: randomUUID(),
       purpose,
-      command: order.shown ?? (typeof command === 'string' ? command : lineOf(command)),
+      command: request.shown ?? (typeof command === 'string' ? command : lineOf(command)),
       folder,
       ending,
       milliseconds: exit.milliseconds,
@@ -203,8 +203,8 @@ export class Commands {
         network: purpose === 'set-up' || purpose === 'plan',
       });
     }
-    const order = { command, folder: cwd, env, milliseconds, isWrapped: sandbox?.name === 'bubblewrap' };
-    const run = () => supervise(order, signal, show);
+    const request = { command, folder: cwd, env, milliseconds, isWrapped: sandbox?.name === 'bubblewrap' };
+    const run = () => supervise(request, signal, show);
     return env.PYTHONDONTWRITEBYTECODE ? run() : untilNextSecond(run);
   }
 }

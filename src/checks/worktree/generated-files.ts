@@ -28,7 +28,7 @@ const PRIVATE_NAME =
 const ASSIGNED_SECRET =
   /(secret|passw(or)?d|pwd|(api|access|private|auth)[_-]?(key|token)|\btoken)\w*["']?\s*(=>|:=|[:=])\s*(["'`][^"'`\s]{4,}["'`]|(?=\S*\d)[\w+/=!@#-]{6,}\s*$)/im;
 
-function holdsSecret(file: string, text: string): boolean {
+function containsSecret(file: string, text: string): boolean {
   // Generated code is full of such names: a parser has tokens, and a schema has a field for a password.
   const isGeneratedCode =
     CODE_FILE.test(file) && (GENERATED_NAME.test(file) || /generated|do not edit/i.test(text.slice(0, 1000)));
@@ -141,7 +141,7 @@ export function isSafeToCopy(checkout: string, name: string): boolean {
 
 function isReadableWithoutSecret(checkout: string, file: string): boolean {
   try {
-    return !holdsSecret(file, readFileSync(path.join(checkout, file), 'utf8'));
+    return !containsSecret(file, readFileSync(path.join(checkout, file), 'utf8'));
   } catch {
     return false;
   }

@@ -16,7 +16,7 @@ const GENERATOR = /(^|[/._-])(gen|generate|generator|codegen)s?([/._-]|$)/i;
 /** It is made from the repository's history or a manifest. */
 const VERSION_FILE = /(^|\/)_*version_*(\.\w+)?$|\.egg-info\//i;
 const WRITES = /write|\bopen\(|\bout(put|file|dir)?\b|>|\s-o\s|go:generate/i;
-const MOST_NAMES = 200;
+const MAX_NAMES = 200;
 
 const REMEDY = 'Name the command that makes it as "build" in .fixwright.json.';
 
@@ -42,7 +42,7 @@ async function makersOf(
   copies: readonly string[],
 ): Promise<Map<string, string>> {
   const folders = copies.map(folderOf).filter((folder) => GENERATED_NAME.test(nameOf(folder)));
-  const names = [...new Set([...folders, ...copies.map(nameOf)])].slice(0, MOST_NAMES);
+  const names = [...new Set([...folders, ...copies.map(nameOf)])].slice(0, MAX_NAMES);
   const search = ['grep', '-I', '-l', '-z', '-F', '--no-color', '-f', '-', commit];
   const found = await gitFields(root, search, { input: names.join('\n'), accept: [1] });
   const files = found
@@ -63,14 +63,14 @@ async function makersOf(
 }
 
 async function outdatedGenerated(
-  held: WorktreeContents,
+  contents: WorktreeContents,
   copies: string[],
   changed: string[],
 ): Promise<[string, string] | undefined> {
   const [first] = copies;
   if (!first) return undefined;
   for (const copy of copies) {
-    const head = ((await readIfThere(path.join(held.root, copy))) ?? '').slice(0, 1000);
+    const head = ((await readIfThere(path.join(contents.root, copy))) ?? '').slice(0, 1000);
     const notes = head
       .split('\n')
       .filter((line) => /generated|source:|do not edit/i.test(line))
@@ -80,7 +80,7 @@ async function outdatedGenerated(
     );
     if (source) return [copy, source];
   }
-  const makers = await makersOf(held, copies);
+  const makers = await makersOf(contents, copies);
   for (const [maker, text] of makers) {
     const isInput = (file: string) =>
       CODE_FILE.test(maker)
@@ -103,14 +103,15 @@ async function outdatedGenerated(
 }
 
 async function outdatedCopy(
-  held: WorktreeContents,
+  contents: WorktreeContents,
   changed: string[],
 ): Promise<[string, string] | undefined> {
-  const copies = held.copies.filter((copy) => !VERSION_FILE.test(copy));
+  const copies = contents.copies.filter((copy) => !VERSION_FILE.test(copy));
   for (const copy of copies) {
     const output = upFrom(copy).findLast(
       (folder) =>
-        OUTPUT_FOLDERS.includes(nameOf(folder)) && !held.paths.some((file) => folderContains(folder, file)),
+        OUTPUT_FOLDERS.includes(nameOf(folder)) &&
+        !contents.paths.some((file) => folderContains(folder, file)),
     );
     const isSource = (file: string) =>
       copy.endsWith('.mo')
@@ -123,7 +124,7 @@ async function outdatedCopy(
     if (source) return [copy, source];
   }
   return outdatedGenerated(
-    held,
+    contents,
     copies.filter((copy) => !COMPILED_FILE.test(copy) && !nameOf(copy).startsWith('.')),
     changed,
   );
@@ -131,26 +132,26 @@ async function outdatedCopy(
 
 /** Says why, if something that the tests load was not built here and may have been made from a changed file. */
 export async function outdatedOutput(
-  held: WorktreeContents,
+  contents: WorktreeContents,
   changedPaths: readonly string[],
 ): Promise<string | undefined> {
   const changed = changedPaths.filter((file) => SCHEMA.test(file) || !/^(test|docs)$/.test(roleOf(file)));
   if (changed.length === 0) return undefined;
-  const [copy, source] = (await outdatedCopy(held, changed)) ?? [];
+  const [copy, source] = (await outdatedCopy(contents, changed)) ?? [];
   if (copy && source)
     return `${copy} was copied from your checkout, and may have been made from ${source}, which the change edits. ${REMEDY}`;
 
   for (const schema of changed.filter((file) => SCHEMA.test(file))) {
-    const made = held.paths.filter(
+    const made = contents.paths.filter(
       (file) => CODE_FILE.test(file) && GENERATED_NAME.test(file) && stemOf(file) === stemOf(schema),
     );
-    if (made[0] && !made.some((file) => changedPaths.includes(file) || held.built.has(file)))
+    if (made[0] && !made.some((file) => changedPaths.includes(file) || contents.built.has(file)))
       return `${made[0]} is made from ${schema}, which the change edits, and was not made again. ${REMEDY}`;
   }
   const prisma = changed.find((file) => file.endsWith('.prisma'));
   const isLinked = (folder: string) =>
-    existsSync(path.join(held.root, folder, 'node_modules', '.fixwright-linked')) &&
-    existsSync(path.join(held.root, folder, 'node_modules', '@prisma', 'client'));
+    existsSync(path.join(contents.root, folder, 'node_modules', '.fixwright-linked')) &&
+    existsSync(path.join(contents.root, folder, 'node_modules', '@prisma', 'client'));
   return prisma && upFrom(folderOf(prisma)).some(isLinked)
     ? `The Prisma client in your node_modules was made from ${prisma} before the change. ${REMEDY}`
     : undefined;

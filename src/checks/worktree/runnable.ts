@@ -43,7 +43,7 @@ export class Runnable {
   private commit: string | undefined;
   private linked = '';
   private hasCopies = false;
-  private lacking: MissingSubmodule[] = [];
+  private missingSubmodules: MissingSubmodule[] = [];
   private readonly modules: NodeModules;
   private readonly copies: IgnoredFiles;
   private readonly builder: Builder;
@@ -70,7 +70,7 @@ export class Runnable {
     await makeIgnoredFolder(path.join(root, SCRATCH));
     const tree = await listTree(root, commit);
     [this.commit, this.tree, this.paths] = [commit, tree, [...tree.keys()]];
-    this.lacking = await provideSubmodules(this.options, tree);
+    this.missingSubmodules = await provideSubmodules(this.options, tree);
     this.linked = await this.modules.provide(this.paths, 'link');
     if (!this.hasCopies) {
       await this.copies.choose(commit, new Set(this.paths));
@@ -92,7 +92,7 @@ export class Runnable {
   /** Returns the variables that the suite needs. Throws NotReady if it cannot run, or would load the checkout's code. */
   async prepare(suite: Suite): Promise<Record<string, string>> {
     const { install, folder, before, scripts, words } = suite;
-    const behind = this.lacking.find(({ lacks }) => lacks === 'commit');
+    const behind = this.missingSubmodules.find(({ reason }) => reason === 'commit');
     if (behind)
       throw new NotReady(
         `The submodule ${behind.folder} in your checkout lacks a commit that is needed. Run "git fetch" in it, with --unshallow if it is shallow.`,
@@ -139,8 +139,8 @@ export class Runnable {
       const guard = installs ? await this.stopSharing() : await pythonGuard(this.commands, folder, [command]);
       // Those of one suite, such as NODE_ENV, must not shape a build that others use too.
       const own = commands === suite.before ? variables : {};
-      const order = { command, folder, variables: { ...own, ...guard }, milliseconds: SET_UP_MILLISECONDS };
-      const { run } = await this.commands.run({ purpose: 'build', ...order });
+      const request = { command, folder, variables: { ...own, ...guard }, milliseconds: SET_UP_MILLISECONDS };
+      const { run } = await this.commands.run({ purpose: 'build', ...request });
       if (run.ending === 'passed') this.options.onSetUp(run);
       if (installs) await this.modules.ignore(this.paths);
       return run;
@@ -150,7 +150,7 @@ export class Runnable {
   /** Says why, if something that the tests load was not built here and may have been made from one of these files. */
   async outdatedOutput(changedPaths: readonly string[]): Promise<string | undefined> {
     const { commit, paths } = this;
-    const submodule = this.lacking.find(({ folder }) => changedPaths.includes(folder));
+    const submodule = this.missingSubmodules.find(({ folder }) => changedPaths.includes(folder));
     if (submodule)
       return `The change moves the submodule ${submodule.folder}, which your checkout lacks. Run "git submodule update --init".`;
     if (!commit) return undefined;
@@ -205,7 +205,7 @@ export class Runnable {
   /** Removes what was built from another tree, and copies the checkout's files, or only these of them. */
   private async refresh(only?: ReadonlySet<string>): Promise<void> {
     if (!this.commit) return;
-    await this.builder.standOn({
+    await this.builder.setInputs({
       commit: this.commit,
       provided: this.dependencies,
       copies: this.copies.files,

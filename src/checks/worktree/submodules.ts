@@ -13,7 +13,7 @@ const SUBMODULE = '160000';
 /** A submodule that the worktree lacks. `absent`: the checkout lacks it too. `commit`: it lacks the one that is named. */
 export interface MissingSubmodule {
   folder: string;
-  lacks: 'absent' | 'commit';
+  reason: 'absent' | 'commit';
 }
 
 type Places = Pick<CommandContext, 'checkout' | 'root'>;
@@ -26,12 +26,12 @@ async function provide(
 ): Promise<MissingSubmodule[]> {
   const [theirs, ours] = [path.join(checkout, folder), path.join(root, folder)];
   const index = path.join(root, SCRATCH, `submodule-${digest(folder)}`);
-  const lacking = async (lacks: MissingSubmodule['lacks']) => {
+  const missing = async (reason: MissingSubmodule['reason']) => {
     await remove(ours);
     await mkdir(ours, { recursive: true });
-    return [{ folder, lacks }];
+    return [{ folder, reason }];
   };
-  if (!existsSync(path.join(theirs, '.git'))) return lacking('absent');
+  if (!existsSync(path.join(theirs, '.git'))) return missing('absent');
 
   await mkdir(ours, { recursive: true });
   const isEmpty = (await readdir(ours)).length === 0;
@@ -40,7 +40,7 @@ async function provide(
   if (had !== commit) {
     const env = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none', GIT_LFS_SKIP_SMUDGE: '1' };
     const rows = await gitFields(theirs, ['ls-tree', '-r', '-z', commit], { env, accept: [128] });
-    if (rows.length === 0) return lacking('commit');
+    if (rows.length === 0) return missing('commit');
     for (const file of [`${index}.commit`, `${index}.lock`, index]) await rm(file, { force: true });
     await remove(ours);
     await mkdir(ours, { recursive: true });
@@ -55,12 +55,12 @@ async function provide(
     nested = rows.filter((row) => row.startsWith(SUBMODULE));
     await writeFile(`${index}.commit`, [commit, ...nested].join('\0'));
   }
-  const lackingBelow: MissingSubmodule[] = [];
+  const missingBelow: MissingSubmodule[] = [];
   for (const row of nested) {
     const [, id = '', name = ''] = /^\d+ \w+ (\w+)\t(.*)$/s.exec(row) ?? [];
-    lackingBelow.push(...(await provide({ checkout, root }, `${folder}/${name}`, id)));
+    missingBelow.push(...(await provide({ checkout, root }, `${folder}/${name}`, id)));
   }
-  return lackingBelow;
+  return missingBelow;
 }
 
 /** Fills each submodule of the tree with the commit that it names, from the checkout's own objects. */
@@ -68,8 +68,8 @@ export async function provideSubmodules(
   places: Places,
   tree: ReadonlyMap<string, TreeEntry>,
 ): Promise<MissingSubmodule[]> {
-  const lacking: MissingSubmodule[] = [];
+  const missing: MissingSubmodule[] = [];
   for (const [folder, { mode, id }] of tree)
-    if (mode === SUBMODULE) lacking.push(...(await provide(places, folder, id)));
-  return lacking;
+    if (mode === SUBMODULE) missing.push(...(await provide(places, folder, id)));
+  return missing;
 }

@@ -47,12 +47,12 @@ interface Options extends CommonOptions, Omit<DeliveryRequest, 'way' | 'body' | 
 const USAGE =
   'Name a job and one of --squash, --merge, --pr, --patch FILE and --export FILE; or give --from FILE, with --draft, --base and --branch at most.';
 
-const MOST_BYTES = 50_000_000;
+const MAX_BYTES = 50_000_000;
 
 const textIn = (name: string) =>
   readText(createReadStream(name), {
     name,
-    mostBytes: MOST_BYTES,
+    maxBytes: MAX_BYTES,
     ifTooLarge: 'Check that it is the right file.',
   });
 
@@ -83,12 +83,12 @@ async function leaveOut(project: Project, job: Job, places: string[]) {
   return () => actOnJob(project, job.id, { type: 'decide', decisions: before });
 }
 
-function warn(cautions: string[]): void {
-  for (const caution of cautions) say(caution, colours.yellow);
+function warn(warnings: string[]): void {
+  for (const warning of warnings) say(warning, colours.yellow);
 }
 
 /** The cautions, with the command that renews the proof. */
-function cautionsOf({ id }: Job, { cautions, doubt, stale }: DeliveryPreview): string[] {
+function warningsOf({ id }: Job, { cautions, doubt, stale }: DeliveryPreview): string[] {
   const rebase = doubt === 'moved' ? ` Or move the job first with: fixwright prove ${id} --rebase` : '';
   if (stale) return [...cautions, `To run the tests on what would be delivered, add --prove.${rebase}`];
   return doubt === 'unverified' ? [...cautions, `Run the tests with: fixwright prove ${id}`] : cautions;
@@ -125,11 +125,11 @@ function deliveredResult({ id, branch, delivery = {} }: Job): Result {
   };
 }
 
-const wayOf = ({ squash, merge }: Options) => (squash ? 'squash' : merge ? 'merge' : 'pull-request');
+const methodOf = ({ squash, merge }: Options) => (squash ? 'squash' : merge ? 'merge' : 'pull-request');
 
 async function deliverJob(project: Project, jobId: string, options: Options): Promise<Result> {
   const stored = getJob(project, jobId);
-  if (stored.delivery?.applied && wayOf(options) !== 'pull-request') return deliveredResult(stored);
+  if (stored.delivery?.applied && methodOf(options) !== 'pull-request') return deliveredResult(stored);
   const isStopped = stored.status === 'interrupted' || stored.status === 'cancelled';
   if (isStopped && stored.delivery?.intent && stored.cursor.stage === 'delivery')
     await actOnJob(project, jobId, { type: 'resume' });
@@ -164,7 +164,7 @@ async function savePatch(project: Project, job: Job, file: string, options: Opti
 
 async function carryOut(project: Project, job: Job, options: Options): Promise<Result> {
   const { id: jobId } = job;
-  const way = wayOf(options);
+  const way = methodOf(options);
   if (options.patch) return savePatch(project, job, options.patch, options);
   const { title, mergeTitle, base, branch, draft, bodyFile } = options;
   const request = {
@@ -190,7 +190,7 @@ async function carryOut(project: Project, job: Job, options: Options): Promise<R
   if (options.dryRun) {
     return previewResult({
       ...preview,
-      cautions: cautionsOf(job, preview),
+      cautions: warningsOf(job, preview),
       branch: preview.branch && (branch ?? preview.branch),
       title: title ?? preview.title,
       body: request.body ?? preview.body,
@@ -200,12 +200,12 @@ async function carryOut(project: Project, job: Job, options: Options): Promise<R
     throw failure('The tests fail with this change. To deliver it all the same, add --allow-failing.');
   if (options.export) {
     if (base ?? branch) warn(['The file holds no --base or --branch. Give them to --from.']);
-    const handover = await makePullRequestFile(project, deliverableJob(project, jobId), request);
-    warn(cautionsOf(job, preview));
-    return saveFile(job, options.export, `${JSON.stringify(handover, null, 2)}\n`, options);
+    const pullRequestFile = await makePullRequestFile(project, deliverableJob(project, jobId), request);
+    warn(warningsOf(job, preview));
+    return saveFile(job, options.export, `${JSON.stringify(pullRequestFile, null, 2)}\n`, options);
   }
   if (preview.obstacles.length === 0) {
-    warn(cautionsOf(job, preview));
+    warn(warningsOf(job, preview));
     // --allow-failing has answered for failing tests.
     if (preview.doubt && preview.doubt !== 'failed' && !options.yes)
       await confirmOrCancel('Deliver it all the same?');
@@ -230,28 +230,28 @@ async function carryOut(project: Project, job: Job, options: Options): Promise<R
 
 async function deliverFile(project: Project, file: string, options: Options): Promise<Result> {
   const text = await textIn(file);
-  let handover: PullRequestFile;
+  let pullRequestFile: PullRequestFile;
   try {
-    handover = PullRequestFile.parse(JSON.parse(text));
+    pullRequestFile = PullRequestFile.parse(JSON.parse(text));
   } catch {
     throw badInput(`${file} is not a file that "fixwright deliver JOB --export FILE" wrote.`);
   }
-  const { pullRequest, isStale } = await openPullRequestFile(project, handover, options);
+  const { pullRequest, isStale } = await openPullRequestFile(project, pullRequestFile, options);
   if (isStale)
     warn([
       'The proof is stale, and the description says so: merging would give other code than the tests ran on.',
     ]);
   return pullRequestResult(pullRequest, {
-    branch: options.branch ?? handover.branch,
+    branch: options.branch ?? pullRequestFile.branch,
   });
 }
 
 export function deliver(jobId: string | undefined, options: Options): Promise<Result> {
   const { squash, merge, pr, patch, from } = options;
-  const ways = [squash, merge, pr, patch, options.export].filter(Boolean).length;
-  if (jobId && ways === 1 && !from)
+  const methods = [squash, merge, pr, patch, options.export].filter(Boolean).length;
+  if (jobId && methods === 1 && !from)
     return withProject(options, (project) => deliverJob(project, jobId, options));
-  if (from && !jobId && ways === 0 && !options.title && !options.bodyFile && !options.without)
+  if (from && !jobId && methods === 0 && !options.title && !options.bodyFile && !options.without)
     return withProject(options, (project) => deliverFile(project, from, options));
   throw badInput(USAGE);
 }

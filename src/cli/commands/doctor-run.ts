@@ -38,7 +38,7 @@ export async function runTests(
   const stop = new AbortController();
   const cancel = () => stop.abort(failure('Stopped. Nothing was changed.'));
   process.once('SIGINT', cancel).once('SIGTERM', cancel);
-  const question = { what: 'Trying the tests', refusal: 'No, do not try them', yes: options.yes ?? false };
+  const question = { what: 'Trying the tests', denyLabel: 'No, do not try them', yes: options.yes ?? false };
   const { findings, keys, needsPermission } = await tryTests(project, {
     signal: stop.signal,
     onActivity: (label) => progress(label),

@@ -1,27 +1,18 @@
 import { getJob } from '../../app/jobs/read';
 import { actOnJob } from '../../app/jobs/act';
-import { followPullRequest } from '../../app/delivery/follow';
+import { followPullRequest, pullRequestOf } from '../../app/delivery/follow';
 import { listFeedback } from '../../app/delivery/review-round';
 import { freshnessReader } from '../../app/jobs/freshness';
 import { nameOf, type Feedback } from '../../domain/delivery';
-import { badInput } from '../../domain/problem';
-import type { Project } from '../../app/project';
 import { drive } from '../drive';
 import type { CommonOptions } from '../host';
 import { withProject } from '../project';
 import type { Result } from '../result';
 import { lines, say } from '../terminal';
 
-function pullRequestOf(project: Project, jobId: string) {
-  const { pullRequest } = getJob(project, jobId).delivery ?? {};
-  if (!pullRequest)
-    throw badInput(`This job has no pull request. Open one with: fixwright deliver ${jobId} --pr`);
-  return pullRequest;
-}
-
 export const follow = (jobId: string, options: CommonOptions): Promise<Result> =>
   withProject(options, async (project) => {
-    const pullRequest = pullRequestOf(project, jobId);
+    const pullRequest = pullRequestOf(getJob(project, jobId));
     const progress = await followPullRequest(project, jobId, { signIn: 'silent' });
     const { state, checks, reviews } = progress;
     const job = getJob(project, jobId);
@@ -64,7 +55,7 @@ export const address = (
   options: CommonOptions & { yes?: boolean; list?: boolean; only?: string[] },
 ): Promise<Result> =>
   withProject(options, async (project) => {
-    pullRequestOf(project, jobId);
+    pullRequestOf(getJob(project, jobId));
     if (options.list) {
       const feedback = await listFeedback(project, jobId);
       const rows = feedback.length > 0 ? feedback.map(describe) : ['No new comments and no failing checks.'];

@@ -65,7 +65,7 @@ export const sync = (options: CommonOptions & FilterOptions & { pages: number })
         filter: filterOf(options),
         page,
         signIn: 'silent',
-        patienceSeconds: 60,
+        maxWaitSeconds: 60,
         isThorough: true,
       });
       all.push(...loaded.received);

@@ -21,8 +21,8 @@ export const jobs = (options: CommonOptions): Promise<Result> =>
     }
     const rows = json.map(({ job, status, stage, proof, stale, title }) => {
       const result = proof === 'failed' ? 'tests fail' : proof ? RESULT_NAMES[proof].toLowerCase() : stage;
-      const standing = stale ? 'stale proof' : result;
-      return `${job}  ${status.padEnd(11)} ${standing.padEnd(12)} ${title}`;
+      const proofStatus = stale ? 'stale proof' : result;
+      return `${job}  ${status.padEnd(11)} ${proofStatus.padEnd(12)} ${title}`;
     });
     const elsewhere = rows.length === 0 && (await explainUnknownJobs(project));
     if (elsewhere) say(elsewhere, colours.yellow);

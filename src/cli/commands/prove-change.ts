@@ -72,7 +72,7 @@ export async function proveAgainst(base: string, options: ChangeOptions): Promis
       async askPermission(commands) {
         const answer = await askPermission(commands, {
           what: 'Proving the change',
-          refusal: 'No, leave the change unverified',
+          denyLabel: 'No, leave the change unverified',
           yes: options.yes ?? false,
         });
         asked.needsPermission = answer === 'no';

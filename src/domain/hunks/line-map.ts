@@ -10,14 +10,14 @@ export const linesIn = (text: string) => text.replace(/^\ufeff/, '').split(/\r?\
 export function lineMap(texts: { base: string[]; proven: string[]; now: string[] }) {
   const { base, proven, now } = texts;
   const edits = changedRanges(proven, now);
-  const news = edits.length > 0 ? changedRanges(base, now) : undefined;
+  const changed = edits.length > 0 ? changedRanges(base, now) : undefined;
   return (line: number): number | undefined => {
     const index = line - 1;
     const edit = edits.findLast(({ oldStart }) => oldStart <= index);
     if (index >= proven.length || (edit && index < edit.oldEnd)) return undefined;
     const moved = edit ? index - edit.oldEnd + edit.newEnd : index;
     // A line that the base has too only looks like the change's.
-    const isNew = news?.some(({ newStart, newEnd }) => newStart <= moved && moved < newEnd) ?? true;
+    const isNew = changed?.some(({ newStart, newEnd }) => newStart <= moved && moved < newEnd) ?? true;
     return isNew ? moved + 1 : undefined;
   };
 }

@@ -30,9 +30,9 @@ function cut({ before, hunks }: FileChange): { sides: Sides[]; below: string[] }
   const sides = hunks.map((hunk) => {
     const above = ended(lines.slice(position, hunk.offset));
     position = hunk.offset + hunk.removed.length;
-    const holdsLastLine = [hunk.removed, hunk.added].some((side) => side.at(-1)?.endsWith('\n') === false);
-    if (holdsLastLine) below = [];
-    const read = holdsLastLine ? (side: string[]) => documentLines(side.join('')) : ended;
+    const hasLastLine = [hunk.removed, hunk.added].some((side) => side.at(-1)?.endsWith('\n') === false);
+    if (hasLastLine) below = [];
+    const read = hasLastLine ? (side: string[]) => documentLines(side.join('')) : ended;
     return { hunk, above, removed: read(hunk.removed), added: read(hunk.added) };
   });
   return { sides, below: below ?? documentLines(lines.slice(position).join('')) };
@@ -129,8 +129,8 @@ function placeInText(change: FileChange, lines: string[], accepted: ReadonlySet<
 
     const [one, other] = [fromTop, fromBottom].map((rows) => follow(span, rows, expected, lines.length));
     if (!one || !other) return conflict();
-    const doubt = lines.slice(Math.min(one.end, other.end), Math.max(one.end, other.end));
-    if (!doubt.every(isBlank) || (doubt.length > 0 && !side.every(isBlank))) return conflict();
+    const disputed = lines.slice(Math.min(one.end, other.end), Math.max(one.end, other.end));
+    if (!disputed.every(isBlank) || (disputed.length > 0 && !side.every(isBlank))) return conflict();
     if (side.length > 0 || one.start === one.end) return placed(applied[index] ? 'applied' : 'open', one);
 
     // The user typed just where lines are to be added. That is a conflict if it may be their version of them.

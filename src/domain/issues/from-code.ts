@@ -1,7 +1,7 @@
 import { draftFromText } from './issue';
 import { fenced } from '../text';
 
-const MOST_LINES = 60;
+const MAX_LINES = 60;
 const LONGEST_LINE = 300;
 /** The word stands first in a comment, in any language's syntax, perhaps with a name in brackets. */
 const TODO =
@@ -25,7 +25,7 @@ export interface Excerpt {
 export function issueAbout(words: string, { path, language, start, lines }: Excerpt) {
   const { title, body } = draftFromText(words);
   const code = lines
-    .slice(0, MOST_LINES)
+    .slice(0, MAX_LINES)
     .map((line) => line.slice(0, LONGEST_LINE))
     .join('\n');
   const place = `${path}:${start}${lines.length > 1 ? `-${start + lines.length - 1}` : ''}`;

@@ -61,8 +61,7 @@ export function draftFromText(text: string): { title: string; body: string } {
     };
   }
   const visible = whole.replace(/<!--[^]*?(-->|$)/g, '').split('\n');
-  const line =
-    visible.find((candidate) => /\p{L}/u.test(candidate) && !/^(```|~~~)/.test(candidate)) ?? first;
+  const line = visible.find((text) => /\p{L}/u.test(text) && !/^(```|~~~)/.test(text)) ?? first;
   return {
     title: Array.from(line.replace(/^#+\s+/, '').trim())
       .slice(0, 80)

@@ -39,7 +39,7 @@ export const NewestJob = z.object({ id: z.string(), status: JobStatus, stage: St
 export type NewestJob = z.infer<typeof NewestJob>;
 
 /** A job that has yet to end: another for its issue would do the same work twice. */
-export const isUnderWay = (job: { status: JobStatus } | undefined) =>
+export const isInProgress = (job: { status: JobStatus } | undefined) =>
   job !== undefined && ['queued', 'running', 'waiting', 'ready'].includes(job.status);
 
 /** One page of the panel's table. Bodies stay in the store. */

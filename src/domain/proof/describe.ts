@@ -3,10 +3,10 @@ import { entriesNeedingAttention, failingOnBase, leftOut, testsNeedingAttention 
 import { describeGap, describeStrength } from './strength';
 import { listed } from '../text';
 
-const MOST_MESSAGES = 3;
+const MAX_MESSAGES = 3;
 const MESSAGE_LINES = 12;
-const MOST_ITEMS = 10;
-const MOST_GROUPS = 3;
+const MAX_ITEMS = 10;
+const MAX_GROUPS = 3;
 
 export const RESULT_NAMES: Record<Proof['result'], string> = {
   proven: 'Proven',
@@ -17,15 +17,15 @@ export const RESULT_NAMES: Record<Proof['result'], string> = {
 
 export const describeVerdict = ({ result, reason }: Proof) => `${RESULT_NAMES[result]}. ${reason}`;
 
-const TROUBLES: Partial<Record<ProvenTest['part'], string>> = {
+const PROBLEMS: Partial<Record<ProvenTest['part'], string>> = {
   broken: 'Broken by the change',
   undecided: 'Undecided',
   removed: 'Removed or skipped',
 };
 
 function describeTest({ name, path, part, after }: ProvenTest): string {
-  const trouble = TROUBLES[part] ?? (after === 'failed' ? 'Still fails' : 'Does not pass');
-  return `${trouble}: ${name}${path && path !== name ? ` (${path})` : ''}`;
+  const problem = PROBLEMS[part] ?? (after === 'failed' ? 'Still fails' : 'Does not pass');
+  return `${problem}: ${name}${path && path !== name ? ` (${path})` : ''}`;
 }
 
 const atMost = (most: number, items: string[]) =>
@@ -45,15 +45,15 @@ export function describeProof(proof: Proof): string[] {
   const omitted = leftOut(proof).map(({ reason, names }) => `Not run: ${listed(names, 2)}. ${reason}`);
   const old = failingOnBase(proof);
   const details = [
-    ...atMost(MOST_ITEMS, testsNeedingAttention(proof).map(describeTest)),
-    ...atMost(MOST_ITEMS, testChanges),
-    ...atMost(MOST_ITEMS, blocking),
+    ...atMost(MAX_ITEMS, testsNeedingAttention(proof).map(describeTest)),
+    ...atMost(MAX_ITEMS, testChanges),
+    ...atMost(MAX_ITEMS, blocking),
     ...proof.caveats,
-    ...atMost(MOST_GROUPS, omitted),
+    ...atMost(MAX_GROUPS, omitted),
     ...(old.length > 0 ? [`Failing on the base too: ${listed(old, 2)}.`] : []),
   ];
   const strength = proof.result === 'failed' ? undefined : describeStrength(proof);
-  const gaps = atMost(MOST_ITEMS, proof.strength?.gaps.map(describeGap) ?? []);
+  const gaps = atMost(MAX_ITEMS, proof.strength?.gaps.map(describeGap) ?? []);
   const indented = (lines: string[]) => lines.map((line) => `  ${line}`);
   return [
     describeVerdict(proof),
@@ -66,7 +66,7 @@ export function describeProof(proof: Proof): string[] {
 export const failureMessages = ({ tests }: Proof) =>
   tests
     .filter(({ part, message }) => part === 'broken' && message)
-    .slice(0, MOST_MESSAGES)
+    .slice(0, MAX_MESSAGES)
     .flatMap(({ name, message = '' }) => [
       '',
       name,

@@ -16,8 +16,8 @@ export type Row = SideBySide['rows'][number];
 
 const CONTEXT_ROWS = 2;
 const LONGEST_WHOLE_TEST = 30;
-const MOST_ROWS = 80;
-const MOST_TESTS = 20;
+const MAX_ROWS = 80;
+const MAX_TESTS = 20;
 
 function pairedRows(before: string[], after: string[]): Row[] {
   const line = (lines: string[], index: number, end: number) =>
@@ -42,7 +42,7 @@ export function sideBySide(path: string, oldText: string, newText: string, tests
   const linesOf = (text: string) => splitLines(text).map((line) => line.replace(/\r?\n$/, ''));
   const before = linesOf(oldText);
   const whole = tests
-    .slice(0, MOST_TESTS)
+    .slice(0, MAX_TESTS)
     .flatMap((name) => findTest(before, name))
     .filter(({ start, end }) => end - start < LONGEST_WHOLE_TEST);
   const rows = pairedRows(before, linesOf(newText)).filter(
@@ -50,6 +50,6 @@ export function sideBySide(path: string, oldText: string, newText: string, tests
       whole.some(({ start, end }) => start <= number && number <= end) ||
       all.slice(Math.max(0, index - CONTEXT_ROWS), index + CONTEXT_ROWS + 1).some(({ changed }) => changed),
   );
-  const more = rows.slice(MOST_ROWS).filter(({ changed }) => changed).length;
-  return { path, rows: rows.slice(0, MOST_ROWS), more };
+  const more = rows.slice(MAX_ROWS).filter(({ changed }) => changed).length;
+  return { path, rows: rows.slice(0, MAX_ROWS), more };
 }

@@ -64,13 +64,13 @@ export function verdictOf(ledger: Ledger): Verdict {
   ];
   if (failures.length > 0) return firstOf('failed', failures);
 
-  const doubts = [
+  const uncertainties = [
     ...entries.filter(blocksVerdict).map(reasonOf),
     ...(reproduction.state === 'unconfirmed' ? [reproduction.reason] : []),
     ...(ranOutOfTime(ledger) ? [NONE_FINISHED] : []),
     ...openTestChanges({ ledger }).map(({ reason }) => `${reason} Accept this if it is meant.`),
   ];
-  if (doubts.length > 0) return firstOf('unverified', doubts);
+  if (uncertainties.length > 0) return firstOf('unverified', uncertainties);
 
   if (reproduction.state === 'passes') {
     const shown =

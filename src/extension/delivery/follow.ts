@@ -11,7 +11,7 @@ const MOST_JOBS = 20;
 
 /** Nobody has asked for this look, so it signs nobody in and its failure is only logged. */
 export const followQuietly = (project: Project, jobId: string): Promise<unknown> =>
-  followPullRequest(project, jobId, { signIn: 'silent', patienceSeconds: 0 }).catch((error: unknown) =>
+  followPullRequest(project, jobId, { signIn: 'silent', maxWaitSeconds: 0 }).catch((error: unknown) =>
     project.host.log(problemOf(error).message),
   );
 

@@ -36,7 +36,7 @@ export function deliveryHandlers({ project, host }: Visit, jobId: string): Handl
       await actOnJob(project, jobId, { type: 'deliver', request });
     },
     async followPullRequest() {
-      await followPullRequest(project, jobId, { signIn: 'ask', patienceSeconds: 5 });
+      await followPullRequest(project, jobId, { signIn: 'ask', maxWaitSeconds: 5 });
     },
     chooseFeedback: () => chooseFeedback(project, jobId),
     async savePatch() {

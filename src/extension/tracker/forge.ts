@@ -17,7 +17,7 @@ export const freshen = async (project: Project, issueId: string) =>
 export async function issueNamedBy(project: Project, text: string): Promise<Issue | undefined> {
   const reference = parseReference(text);
   if (!reference) return undefined;
-  const fetch = (signIn: 'silent' | 'ask') => fetchIssue(project, reference, { signIn, patienceSeconds: 5 });
+  const fetch = (signIn: 'silent' | 'ask') => fetchIssue(project, reference, { signIn, maxWaitSeconds: 5 });
   const { issue, warning } = await fetch('silent').catch((error: unknown) => {
     if (!hasStatus(error, 401, 403, 404)) throw error;
     return fetch('ask');

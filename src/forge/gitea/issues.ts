@@ -6,7 +6,7 @@ import { ApiIssue, CommentJson, MAX_COMMENTS } from '../issues/shape';
 import type { GiteaApi } from './api';
 
 /** Changes come in no useful order, so all of them must be read. */
-const MOST_CHANGES = 50_000;
+const MAX_CHANGES = 50_000;
 
 const Attached = z.object({
   assets: z
@@ -62,7 +62,7 @@ export function giteaIssues(api: GiteaApi): ForgeIssues {
       const items = await api.list(
         (paging) => repos.issueListIssues(repository.owner, repository.repo, { ...filter, ...paging }),
         z.array(Issue),
-        MOST_CHANGES,
+        MAX_CHANGES,
       );
       const newest = items.reduce(
         (time, one) => Math.max(time, Date.parse(one.updated_at)),

@@ -5,7 +5,7 @@ import type { CheckWithLog } from '../client';
 import { unless, withoutLog } from '../errors';
 import { inPath, type GitHubApi, type ApiRoute } from './api';
 
-const MOST_ANNOTATIONS = 10;
+const MAX_ANNOTATIONS = 10;
 
 const Text = z.string().nullable();
 const CheckRun = z.object({
@@ -66,7 +66,7 @@ export async function checksOn(
     const route = 'GET /repos/{owner}/{repo}/check-runs/{check_run_id}/annotations';
     const places = (await list(route, { check_run_id: id }, z.array(Annotation)))
       .filter(({ annotation_level }) => annotation_level === 'failure')
-      .slice(0, MOST_ANNOTATIONS)
+      .slice(0, MAX_ANNOTATIONS)
       .map(({ path, start_line, message }) => `${path}:${start_line}: ${message ?? ''}`);
     const summary = [output.title, ...places, output.summary, output.text].filter(Boolean).join('\n');
     if (app?.slug !== 'github-actions') return { summary };

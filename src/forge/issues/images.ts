@@ -5,7 +5,7 @@ import { connectionFailure, request } from '../../models/http';
 import { readImage } from '../../platform/read-image';
 import { GITHUB_COM, type ForgeServer } from '../servers';
 
-const MOST_REDIRECTS = 4;
+const MAX_REDIRECTS = 4;
 const MILLISECONDS = 20_000;
 
 /** By their exact names: anyone can make a bucket whose name is merely alike. */
@@ -65,7 +65,7 @@ interface Account {
 async function follow({ server, token }: Account, address: string, name: string): Promise<NamedImage> {
   const signal = AbortSignal.timeout(MILLISECONDS);
   let url = parse(address);
-  for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
+  for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
     const access = url ? accessTo(server, url) : 'none';
     if (!url || access === 'none')
       throw failure(`${name} was not fetched: it is not on a host of ${server.host}.`);
@@ -87,6 +87,6 @@ async function follow({ server, token }: Account, address: string, name: string)
 /** An image in one of a server's issues. Each redirect is checked as the first address is. */
 export const fetchImage = (account: Account, address: string, name: string): Promise<NamedImage> =>
   follow(account, address, name).catch((error: unknown) => {
-    const fault = connectionFailure(error);
-    throw fault ? failure(`${name} could not be fetched: ${fault}.`) : error;
+    const reason = connectionFailure(error);
+    throw reason ? failure(`${name} could not be fetched: ${reason}.`) : error;
   });

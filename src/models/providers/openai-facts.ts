@@ -32,7 +32,7 @@ export type Listed = z.infer<typeof Listed>;
 
 const NEVER_REASONS = /(?:^|\/)(?:chat)?gpt-[34]/;
 const SEES = /\bvl\b|vision|llava|pixtral/i;
-const BLIND = /\bo[13]-mini/;
+const WITHOUT_VISION = /\bo[13]-mini/;
 
 /** Gemini lists `models/NAME` and Ollama `NAME:latest`, and both answer to the name alone. */
 export const isNamed = ({ id, aliases = [] }: Listed, name: string) =>
@@ -62,7 +62,8 @@ export async function factsOf(
     tools: supported?.includes('tools') ?? true,
     toolsBesideSchema: isClosed && isOpenAis(name),
     images:
-      architecture?.input_modalities?.includes('image') ?? (isClosed ? !BLIND.test(name) : SEES.test(name)),
+      architecture?.input_modalities?.includes('image') ??
+      (isClosed ? !WITHOUT_VISION.test(name) : SEES.test(name)),
     price: pricing
       ? { input: pricing.prompt, output: pricing.completion, cachedInput: pricing.input_cache_read }
       : published.price,

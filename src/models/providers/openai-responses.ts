@@ -20,7 +20,7 @@ const Called = z.object({
   name: z.string(),
   arguments: z.string(),
 });
-const Fault = z.object({ code: z.string().nullish(), message: z.string() });
+const ErrorJson = z.object({ code: z.string().nullish(), message: z.string() });
 const Event = z.object({
   type: z.string(),
   delta: z.string().optional(),
@@ -28,7 +28,7 @@ const Event = z.object({
   response: z
     .object({
       status: z.string().optional(),
-      error: Fault.nullish(),
+      error: ErrorJson.nullish(),
       incomplete_details: z.object({ reason: z.string().optional() }).nullish(),
       usage: z
         .object({
@@ -71,8 +71,8 @@ async function readEvents(events: AsyncIterable<unknown>, call: ProviderCall): P
   const items: unknown[] = [];
   for await (const raw of events) {
     const { type, delta, item, response } = Event.parse(raw);
-    const fault = type === 'error' ? Fault.parse(raw) : response?.error;
-    if (fault) throw new StreamError(`${fault.message} (${fault.code ?? 'error'})`);
+    const reported = type === 'error' ? ErrorJson.parse(raw) : response?.error;
+    if (reported) throw new StreamError(`${reported.message} (${reported.code ?? 'error'})`);
     if (response?.incomplete_details?.reason === 'content_filter')
       throw new Error('Its content filter withheld the reply.');
     if (item?.type === 'reasoning') call.onThinking();

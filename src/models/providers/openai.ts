@@ -39,9 +39,9 @@ class ServedModel {
     try {
       return await route(client, { model, facts, takes: (field) => !refused.has(field) }, call);
     } catch (error) {
-      const refusal = serverErrorIn(error);
-      if (!(refusal instanceof ServerError) || ![400, 404, 422].includes(refusal.status)) throw error;
-      const { message } = refusal;
+      const serverError = serverErrorIn(error);
+      if (!(serverError instanceof ServerError) || ![400, 404, 422].includes(serverError.status)) throw error;
+      const { message } = serverError;
       const [field] =
         Object.entries(OPTIONAL_FIELDS).find(([name, words]) => !refused.has(name) && words.test(message)) ??
         [];
@@ -97,10 +97,10 @@ export class OpenAiProvider implements ChatProvider {
       try {
         await client.chat.completions.create({ model, messages, ...limitedTo(1) }, { signal });
       } catch (error) {
-        const refusal = serverErrorIn(error);
-        if (!(refusal instanceof ServerError) || [401, 403].includes(refusal.status)) throw error;
-        const isMissing = refusal.status === 404 || NO_SUCH_MODEL.test(refusal.message);
-        if (isMissing && !NEEDS_RESPONSES.test(refusal.message)) throw new ServerError(404, '');
+        const serverError = serverErrorIn(error);
+        if (!(serverError instanceof ServerError) || [401, 403].includes(serverError.status)) throw error;
+        const isMissing = serverError.status === 404 || NO_SUCH_MODEL.test(serverError.message);
+        if (isMissing && !NEEDS_RESPONSES.test(serverError.message)) throw new ServerError(404, '');
       }
     });
   }

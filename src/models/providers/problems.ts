@@ -30,25 +30,25 @@ function describe(endpoint: Endpoint, error: unknown, model: string | undefined)
     return failure(
       `${server} answers with a web page, not as a model server. Check its address, and any proxy or sign-in before it.`,
     );
-  const fault = connectionFailure(error);
-  if (fault && UNTRUSTED.test(fault))
+  const reason = connectionFailure(error);
+  if (reason && UNTRUSTED.test(reason))
     return failure(
-      `The certificate of ${server} is not trusted (${fault}). Add its root certificate, or your proxy's, to the system's, or name its file in NODE_EXTRA_CA_CERTS.`,
+      `The certificate of ${server} is not trusted (${reason}). Add its root certificate, or your proxy's, to the system's, or name its file in NODE_EXTRA_CA_CERTS.`,
     );
-  if (fault && brokeOff(error))
+  if (reason && brokeOff(error))
     return failure(
-      `${server} broke off its reply (${fault}). Retry; if it happens again, ${endpoint.hosted ? 'check the network and proxy' : 'read its log, as it may be short of memory'}.`,
+      `${server} broke off its reply (${reason}). Retry; if it happens again, ${endpoint.hosted ? 'check the network and proxy' : 'read its log, as it may be short of memory'}.`,
       chooseModel,
     );
-  if (fault && endpoint.hosted)
+  if (reason && endpoint.hosted)
     return failure(
-      `Cannot reach ${server} (${fault}). Check the network and proxy, then retry.`,
+      `Cannot reach ${server} (${reason}). Check the network and proxy, then retry.`,
       chooseModel,
     );
-  if (fault) {
-    const verb = fault === 'ECONNREFUSED' ? 'Start it' : 'If it is not running, start it';
+  if (reason) {
+    const verb = reason === 'ECONNREFUSED' ? 'Start it' : 'If it is not running, start it';
     const start = kind === 'ollama' ? `${verb} with "ollama serve"` : verb;
-    return failure(`Cannot reach ${server} (${fault}). ${start}, or choose another model.`, {
+    return failure(`Cannot reach ${server} (${reason}). ${start}, or choose another model.`, {
       action: 'startServer',
       provider,
     });

@@ -29,9 +29,9 @@ function retryOf(provider: string, error: Error): TemporaryProblem['retry'] | un
   if (status === 503 || status === 529 || /overloaded/i.test(inStream))
     return { kind: 'busy', reason: `"${provider}" is overloaded`, afterSeconds };
   if (status === 408 || status === 409 || (status >= 500 && status !== 501) || inStream)
-    return { kind: 'fault', reason: `"${provider}" failed${status ? ` (${status})` : ''}`, afterSeconds };
+    return { kind: 'error', reason: `"${provider}" failed${status ? ` (${status})` : ''}`, afterSeconds };
   if (BROKEN.includes(connectionFailure(error) ?? ''))
-    return { kind: 'fault', reason: `The connection to "${provider}" broke` };
+    return { kind: 'error', reason: `The connection to "${provider}" broke` };
   return undefined;
 }
 

@@ -33,7 +33,7 @@ export function serverErrorIn(thrown: unknown): unknown {
 /** Undefined where a server does not have the route. */
 export const unlessAbsent = <Result>(answer: Promise<Result>) =>
   answer.catch((error: unknown) => {
-    const refusal = serverErrorIn(error);
-    if (refusal instanceof ServerError && [404, 405, 501].includes(refusal.status)) return undefined;
+    const serverError = serverErrorIn(error);
+    if (serverError instanceof ServerError && [404, 405, 501].includes(serverError.status)) return undefined;
     throw error;
   });

@@ -2,7 +2,7 @@ import { parse } from 'jsonc-parser';
 import { z } from 'zod';
 import { fetchUntil } from '../http';
 
-const Fault = z.object({ error: z.union([z.string(), z.object({ message: z.string() })]) });
+const ErrorJson = z.object({ error: z.union([z.string(), z.object({ message: z.string() })]) });
 
 /** A server's answer with an error status, in its own words. */
 export class ServerError extends Error {
@@ -47,7 +47,7 @@ export function rejectingWebPages(send: typeof fetch): typeof fetch {
 }
 
 export function errorIn(message: unknown): string | undefined {
-  const error = Fault.safeParse(message).data?.error;
+  const error = ErrorJson.safeParse(message).data?.error;
   return typeof error === 'string' ? error : error?.message;
 }
 

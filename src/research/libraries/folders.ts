@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 
 const DEEPEST = 3;
-const MOST_FOLDERS = 60;
+const MAX_FOLDERS = 60;
 
 /** Empty where there is no such folder. */
 export const namesIn = (folder: string) => readdir(folder).catch((): string[] => []);
@@ -16,7 +16,7 @@ export async function filesIn(top: string): Promise<string[]> {
       const name = path.posix.join(folder, entry.name);
       const isWanted = !/^(node_modules|tests?|__pycache__|\..*)$/.test(entry.name);
       if (!entry.isDirectory()) files.push(name);
-      else if (isWanted && folders.length < MOST_FOLDERS && name.split('/').length <= DEEPEST)
+      else if (isWanted && folders.length < MAX_FOLDERS && name.split('/').length <= DEEPEST)
         folders.push(name);
     }
   }

@@ -37,7 +37,7 @@ export interface Dependency {
 export type Ecosystem = (folders: string[]) => Promise<Dependency[]>;
 
 const LARGEST_FILE_BYTES = 600_000;
-const MOST_DECLARATIONS = 40;
+const MAX_DECLARATIONS = 40;
 
 /** Empty for a file that is missing, huge or secret, or that a link leads out of `folder` to. */
 export async function readInside(folder: string, name: string): Promise<string> {
@@ -59,7 +59,7 @@ export const documentsIn = (folder: string, names: string[]): Document[] =>
 export const PROSE = /^(readme|change(s|log)|history|news|migrat\w+|upgrad\w+)(\.(md|markdown|rst|txt))?$/i;
 
 export const shallowFirst = (names: string[]) =>
-  names.toSorted((a, b) => a.split('/').length - b.split('/').length).slice(0, MOST_DECLARATIONS);
+  names.toSorted((a, b) => a.split('/').length - b.split('/').length).slice(0, MAX_DECLARATIONS);
 
 export const webAddress = (text: string | undefined) => WebAddress.safeParse(text).data;
 

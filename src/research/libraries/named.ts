@@ -6,7 +6,7 @@ import type { Dependency, Library } from './library';
 import { npm } from './npm';
 import { python } from './python';
 
-const MOST_LIBRARIES = 2;
+const MAX_LIBRARIES = 2;
 const ECOSYSTEMS = [npm, python, go, cargo];
 
 function foldersAbove(file: string): string[] {
@@ -71,7 +71,7 @@ export async function librariesNamed(
     .map((dependency) => ({ dependency, ...weigh(dependency, text, code) }))
     .filter(({ weight }) => weight > 0)
     .sort((a, b) => Number(b.isNamed) - Number(a.isNamed) || b.weight - a.weight)
-    .slice(0, 2 * MOST_LIBRARIES);
+    .slice(0, 2 * MAX_LIBRARIES);
   const libraries = await Promise.all(
     named.map(async ({ dependency, isNamed }) => {
       const library = await dependency.open();
@@ -79,5 +79,5 @@ export async function librariesNamed(
       return library && !isNamed ? { ...library, prose: [] } : library;
     }),
   );
-  return libraries.filter((library) => library !== undefined).slice(0, MOST_LIBRARIES);
+  return libraries.filter((library) => library !== undefined).slice(0, MAX_LIBRARIES);
 }

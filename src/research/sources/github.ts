@@ -10,7 +10,7 @@ export interface GitHubReader {
   ): Promise<Value>;
 }
 
-const MOST_ISSUES = 2;
+const MAX_ISSUES = 2;
 const LONGEST_POST = 30_000;
 
 const body = z
@@ -43,7 +43,7 @@ export async function searchIssues(
   repository: string,
   query: string,
 ): Promise<SourcePage[]> {
-  const { items } = await github.request('GET /search/issues', { q: query, per_page: MOST_ISSUES }, Issues);
+  const { items } = await github.request('GET /search/issues', { q: query, per_page: MAX_ISSUES }, Issues);
   const commentsOn = (number: number) =>
     github.request(
       'GET /repos/{owner}/{repo}/issues/{issue_number}/comments',
@@ -51,7 +51,7 @@ export async function searchIssues(
       Comments,
     );
   return Promise.all(
-    items.slice(0, MOST_ISSUES).map(async (issue) => ({
+    items.slice(0, MAX_ISSUES).map(async (issue) => ({
       title: `${issue.title} (${issue.state})`,
       url: issue.html_url,
       text: [issue, ...(issue.comments > 0 ? await commentsOn(issue.number) : [])]

@@ -2,7 +2,7 @@ import type { Library } from '../libraries/library';
 import type { SourcePage } from '../summary';
 import { nameWithVersion, type SourceQuery, type Topic } from '../topic';
 
-const MOST_DECLARATIONS = 3;
+const MAX_DECLARATIONS = 3;
 const LINES_OF_COMMENT = 14;
 const LINES_AFTER = 8;
 const COMMENT = /^\s*(\/\*|\*|\/\/|@)/;
@@ -33,7 +33,7 @@ async function read(library: Library, names: string[], signal: AbortSignal): Pro
   let found = 0;
   for (const document of library.declarations) {
     signal.throwIfAborted();
-    if (open.length === 0 || found >= MOST_DECLARATIONS) break;
+    if (open.length === 0 || found >= MAX_DECLARATIONS) break;
     const text = await document.read();
     const declared = open
       .filter((name) => text.includes(name))

@@ -14,9 +14,9 @@ export interface Services {
 }
 
 /** GitHub finds only issues that hold every word. */
-const MOST_GITHUB_WORDS = 5;
+const MAX_GITHUB_WORDS = 5;
 /** With fewer, any answer would be chance. */
-const FEWEST_WORDS = 2;
+const MIN_WORDS = 2;
 
 function page(source: SourceQuery['source'], url: string, { network }: Services): SourceQuery {
   const chosen = source === 'link';
@@ -29,46 +29,46 @@ function page(source: SourceQuery['source'], url: string, { network }: Services)
 
 function aboutLibrary(library: Library, { words, remedy }: Topic, services: Services): SourceQuery[] {
   const { documentation, changelog, repository } = library;
-  const inquiries: SourceQuery[] = [];
+  const queries: SourceQuery[] = [];
   // A repository's front page is the README that is already on disk.
   if (documentation && !/^https?:\/\/github\.com\/[^/]+\/[^/]+\/?$/.test(documentation))
-    inquiries.push(page('documentation', documentation, services));
-  if (remedy && changelog) inquiries.push(page('releases', changelog, services));
-  if (!repository) return inquiries;
+    queries.push(page('documentation', documentation, services));
+  if (remedy && changelog) queries.push(page('releases', changelog, services));
+  if (!repository) return queries;
   if (remedy && !changelog)
-    inquiries.push({
+    queries.push({
       source: 'releases',
       query: repository,
       run: async (signal) => readReleases(await services.github(signal), repository),
     });
-  if (words.length >= FEWEST_WORDS) {
-    const query = `repo:${repository} is:issue${remedy ? ' is:closed' : ''} ${words.slice(0, MOST_GITHUB_WORDS).join(' ')}`;
-    inquiries.push({
+  if (words.length >= MIN_WORDS) {
+    const query = `repo:${repository} is:issue${remedy ? ' is:closed' : ''} ${words.slice(0, MAX_GITHUB_WORDS).join(' ')}`;
+    queries.push({
       source: 'github',
       query,
       run: async (signal) => searchIssues(await services.github(signal), repository, query),
     });
   }
-  return inquiries;
+  return queries;
 }
 
 /** All that there is to ask on the web. Seeking the remedy adds release notes, closed issues and a search for the fix. */
 export function online(topic: Topic, services: Services): SourceQuery[] {
   const libraries = topic.libraries.filter(({ isPrivate }) => !isPrivate);
-  const inquiries = [
+  const queries = [
     ...topic.links.map((link) => page('link', link, services)),
     ...libraries.flatMap((library) => aboutLibrary(library, topic, services)),
   ];
-  if (topic.words.length < FEWEST_WORDS) return inquiries;
+  if (topic.words.length < MIN_WORDS) return queries;
   const query = [...libraries.slice(0, 1).map(({ name }) => name), ...topic.words].join(' ');
-  inquiries.push({ source: 'stackoverflow', query, run: (signal) => searchStackOverflow(query, signal) });
+  queries.push({ source: 'stackoverflow', query, run: (signal) => searchStackOverflow(query, signal) });
   if (services.searxng) {
     const wider = topic.remedy ? `${query} fix` : query;
-    inquiries.push({
+    queries.push({
       source: 'searxng',
       query: wider,
       run: (signal) => searchSearxng(services.searxng, wider, signal, services.network),
     });
   }
-  return inquiries;
+  return queries;
 }

@@ -5,9 +5,9 @@ import type { SourcePage } from '../summary';
 import type { Network } from '../web/guard';
 import { addressOf, askService, readPage } from '../web/web';
 
-const MOST_RESULTS = 2;
+const MAX_RESULTS = 2;
 const PAGE_MILLISECONDS = 5000;
-const REFUSALS: Partial<Record<number, string>> = {
+const ERRORS: Partial<Record<number, string>> = {
   403: 'It refused. Add json to search.formats in its settings.yml',
   429: 'Its limiter turns programs away. Add this machine to pass_ip in its limiter.toml',
 };
@@ -25,14 +25,14 @@ export async function searchSearxng(
   network?: Network,
 ): Promise<SourcePage[]> {
   const search = addressOf(base.replace(/\/search\/?$/, ''), 'search', { q: query, format: 'json' });
-  const reply = await askService(search, Results, signal, (status) => REFUSALS[status]);
+  const reply = await askService(search, Results, signal, (status) => ERRORS[status]);
   const results = reply.results.flatMap(({ url, ...result }) => (url ? { url, ...result } : []));
   // It answers 200 even when its engines have all failed, which must not be cached as "nothing found".
   const failed = reply.unresponsive_engines.map((engine) => engine.join(': '));
   if (results.length === 0 && failed.length > 0) throw failure(`Its engines failed: ${listed(failed)}`);
   const soon = AbortSignal.any([signal, AbortSignal.timeout(PAGE_MILLISECONDS)]);
   return Promise.all(
-    results.slice(0, MOST_RESULTS).map(({ url, title, content }) =>
+    results.slice(0, MAX_RESULTS).map(({ url, title, content }) =>
       readPage(url, soon, network).then(
         ({ text }) => ({ title, url, text: `${content ?? ''}\n\n${text}` }),
         () => ({ title, url, text: content ?? '' }),

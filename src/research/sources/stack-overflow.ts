@@ -5,10 +5,10 @@ import type { SourcePage } from '../summary';
 import { textOfHtml } from '../web/html';
 import { addressOf, askService } from '../web/web';
 
-const MOST_QUESTIONS = 2;
+const MAX_QUESTIONS = 2;
 
 /** Every error comes with status 400, a spent daily quota too; only the body says which it is. */
-const Refusal = z
+const ErrorJson = z
   .object({ error_message: z.string() })
   .transform((error) => `It refused: ${error.error_message}`);
 
@@ -30,15 +30,20 @@ async function ask<Reply extends { backoff?: number }>(
   const key = `${base} ${route.split('/', 1)[0] ?? ''}`;
   if (Date.now() < (quietUntil.get(key) ?? 0)) throw failure('It has asked for a pause');
   const url = addressOf(base, `2.3/${route}`, { site: 'stackoverflow', order: 'desc', ...parameters });
-  const reply = await askService(url, schema, signal, (_status, body) => Refusal.safeParse(parse(body)).data);
+  const reply = await askService(
+    url,
+    schema,
+    signal,
+    (_status, body) => ErrorJson.safeParse(parse(body)).data,
+  );
   if (reply.backoff) quietUntil.set(key, Date.now() + reply.backoff * 1000);
   return reply;
 }
 
 /** The best answer to each of the nearest questions. */
 export async function searchStackOverflow(query: string, signal: AbortSignal): Promise<SourcePage[]> {
-  const search = { q: query, sort: 'relevance', answers: '1', pagesize: String(MOST_QUESTIONS) };
-  const questions = (await ask('search/advanced', search, Questions, signal)).items.slice(0, MOST_QUESTIONS);
+  const search = { q: query, sort: 'relevance', answers: '1', pagesize: String(MAX_QUESTIONS) };
+  const questions = (await ask('search/advanced', search, Questions, signal)).items.slice(0, MAX_QUESTIONS);
   if (questions.length === 0) return [];
   const ids = questions.map((question) => question.question_id).join(';');
   const { items } = await ask(

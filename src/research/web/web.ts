@@ -6,7 +6,7 @@ import type { SourcePage } from '../summary';
 import { fetchPublic, type Network } from './guard';
 import { mainText } from './html';
 
-const MOST_BYTES = 1_000_000;
+const MAX_BYTES = 1_000_000;
 const USER_AGENT = { 'user-agent': 'Fixwright' };
 
 /** The start of the body, counted after decompression. */
@@ -15,9 +15,9 @@ async function startOf(response: Response, charset = 'utf-8'): Promise<string> {
   let bytes = 0;
   for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
     chunks.push(chunk);
-    if ((bytes += chunk.length) >= MOST_BYTES) break;
+    if ((bytes += chunk.length) >= MAX_BYTES) break;
   }
-  return new TextDecoder(charset).decode(Buffer.concat(chunks).subarray(0, MOST_BYTES));
+  return new TextDecoder(charset).decode(Buffer.concat(chunks).subarray(0, MAX_BYTES));
 }
 
 /** A page at an address from an issue, a package or a search. */
@@ -39,7 +39,7 @@ export async function askService<Value>(
   url: URL,
   schema: z.ZodType<Value>,
   signal: AbortSignal,
-  explainRefusal: (status: number, body: string) => string | undefined,
+  explainError: (status: number, body: string) => string | undefined,
 ): Promise<Value> {
   const response = await request(url.href, {
     signal,
@@ -47,7 +47,7 @@ export async function askService<Value>(
   });
   const body = await startOf(response);
   if (!response.ok)
-    throw failure(explainRefusal(response.status, body) ?? `The server answered ${response.status}`);
+    throw failure(explainError(response.status, body) ?? `The server answered ${response.status}`);
   try {
     return schema.parse(JSON.parse(body));
   } catch {

@@ -20,9 +20,9 @@ export interface BrokenTest extends FailedTest {
 }
 
 /** No prompt has room for more. */
-const MOST_TESTS = 60;
-const MOST_REMEMBERED = 10;
-const MOST_FILES_SEARCHED = 10;
+const MAX_TESTS = 60;
+const MAX_REMEMBERED = 10;
+const MAX_FILES_SEARCHED = 10;
 
 /** A fresh candidate has no proof yet, and would otherwise break the same tests unseen. */
 function failedIn(work: Work, sources: Sources): FailedTest[] {
@@ -43,7 +43,7 @@ function failedIn(work: Work, sources: Sources): FailedTest[] {
 export function brokenSoFar({ proof, brokenEarlier }: Work): NamedTest[] {
   const now = proof?.tests.flatMap(({ part, name, path }) => (part === 'broken' ? { name, path } : [])) ?? [];
   const earlier = brokenEarlier.filter((test) => !now.some((one) => isSameTest(one, test)));
-  return [...now, ...earlier].slice(0, MOST_REMEMBERED);
+  return [...now, ...earlier].slice(0, MAX_REMEMBERED);
 }
 
 /** Some runners do not say which file a test is in. */
@@ -51,8 +51,8 @@ async function fileOf(sources: Sources, { name, path }: FailedTest) {
   const named = path === undefined ? undefined : await sources.open(path);
   if (named) return named;
   const words = (name.match(/\w{4,}/g) ?? []).sort((a, b) => b.length - a.length);
-  const holders = (await sources.holding(words.slice(0, 1))).filter(isTest);
-  const files = await sources.openAll(holders.slice(0, MOST_FILES_SEARCHED));
+  const holders = (await sources.filesContaining(words.slice(0, 1))).filter(isTest);
+  const files = await sources.openAll(holders.slice(0, MAX_FILES_SEARCHED));
   return files.find(({ lines }) => findTest(lines, name).length > 0);
 }
 
@@ -66,9 +66,9 @@ export async function brokenTests(work: Work, sources: Sources, failedNow: Faile
     ...work.brokenEarlier,
   ];
   const distinct = all.filter((test, index) => all.findIndex((one) => isSameTest(one, test)) === index);
-  const candidates = distinct.length > 0 ? [...sources.paths].filter(isExpectedOutput) : [];
+  const outputFiles = distinct.length > 0 ? [...sources.paths].filter(isExpectedOutput) : [];
   const broken: BrokenTest[] = [];
-  for (const test of distinct.slice(0, MOST_TESTS)) {
+  for (const test of distinct.slice(0, MAX_TESTS)) {
     const { name, message }: FailedTest = test;
     const file = await fileOf(sources, test);
     broken.push({
@@ -76,7 +76,7 @@ export async function brokenTests(work: Work, sources: Sources, failedNow: Faile
       message,
       path: file?.path,
       ranges: file ? findTest(file.lines, name) : [],
-      expectedOutput: expectedOutputOf(candidates, file, `${name}\n${message ?? ''}`),
+      expectedOutput: expectedOutputOf(outputFiles, file, `${name}\n${message ?? ''}`),
       stands: work.standingTests.some((one) => isSameTest(one, test)),
     });
   }

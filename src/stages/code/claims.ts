@@ -10,7 +10,7 @@ import { brokenTests, type BrokenTest } from './broken-tests';
 import { MAX_DISPUTE_CHARACTERS, disputeIn } from './dispute';
 import { asOutdated, filesOf, outdatedIn, testsMeant } from './outdated';
 
-const MOST_FAILED = 60;
+const MAX_FAILED = 60;
 
 export const ClaimsState = z.object({
   outdated: z.array(OutdatedTest),
@@ -49,7 +49,7 @@ export class Claims {
     const failed = runs
       .flatMap(({ tests = [] }) => tests)
       .flatMap(({ status, name, path }) => (status === 'failed' ? { name, path } : []));
-    return this.restore({ ...this.state, failed: [...failed, ...this.state.failed].slice(0, MOST_FAILED) });
+    return this.restore({ ...this.state, failed: [...failed, ...this.state.failed].slice(0, MAX_FAILED) });
   }
 
   /** A model with no tools makes its claims in its reply. */

@@ -118,7 +118,7 @@ export class Coder {
         workspace,
         outline: (path, text) => codebase.outline(path, text),
         check: (path) => {
-          const objection = this.objectionTo(path);
+          const objection = this.whyProtected(path);
           if (objection) throw new EditError(objection);
         },
         remarkOn,
@@ -130,7 +130,7 @@ export class Coder {
     ];
   }
 
-  private objectionTo(path: string): string | undefined {
+  private whyProtected(path: string): string | undefined {
     const { work, claimable } = this.assignment.claims;
     if (writablePaths(work).includes(path)) return undefined;
     if (claimable.includes(path))
@@ -141,7 +141,7 @@ export class Coder {
 
   private outsidePlan(paths: string[]): string[] {
     const allowed = [...writablePaths(this.assignment.claims.work), ...this.progress.approved];
-    return paths.filter((path) => !allowed.includes(path) && !this.objectionTo(path));
+    return paths.filter((path) => !allowed.includes(path) && !this.whyProtected(path));
   }
 
   private remarkOn(paths: string[]): string | undefined {
@@ -149,8 +149,8 @@ export class Coder {
     this.progress = { ...this.progress, hasUsedTools: true, needsReminder: true };
     const outside = this.outsidePlan(paths);
     const remark = `${listed(outside)} is outside the plan: if it differs when you finish, the author is asked.`;
-    const objections = paths.flatMap((path) => this.objectionTo(path) ?? []).slice(0, 3);
-    return [...objections, outside.length > 0 && remark].filter(Boolean).join(' ');
+    const reasons = paths.flatMap((path) => this.whyProtected(path) ?? []).slice(0, 3);
+    return [...reasons, outside.length > 0 && remark].filter(Boolean).join(' ');
   }
 
   private miss({ summary, feedback }: { summary: string; feedback: string }): ReplyCheck<Edited> {
@@ -177,8 +177,8 @@ export class Coder {
     const paths = await workspace.changedPaths();
     if (paths.length === 0) {
       const { objection, outdated } = claims.state;
-      const standsByChange = workspace.start !== startOf(context.job) && objection !== undefined;
-      const isDone = standsByChange || (NO_CHANGE.test(turn.reply) && outdated.length === 0);
+      const keepsChange = workspace.start !== startOf(context.job) && objection !== undefined;
+      const isDone = keepsChange || (NO_CHANGE.test(turn.reply) && outdated.length === 0);
       return isDone ? { value: declined(turn.reply) } : this.miss(MISSES['no-edits']);
     }
     const canTest = hasTools(context.model.profile) && this.tools.some(({ name }) => name === 'test');
@@ -222,7 +222,7 @@ export class Coder {
     const paths = await workspace.changedPaths();
     const text = await textFilesAmong(context.root, [workspace.start, workspace.commit], paths);
     const reasonFor = (path: string) =>
-      this.objectionTo(path) ?? (text.includes(path) ? undefined : `${path} is not a plain text file.`);
+      this.whyProtected(path) ?? (text.includes(path) ? undefined : `${path} is not a plain text file.`);
     const forbidden = paths.filter(reasonFor);
     if (forbidden.length === 0) return undefined;
     await workspace.undo(forbidden);

@@ -15,16 +15,16 @@ const INSTALLED = /(^|\/)(node_modules|site-packages|dist-packages)\//;
 export function mentionFinder({ paths }: Sources): (text: string) => FileMention[] {
   const byName = new Map<string, string[]>();
   for (const path of paths) {
-    const namesakes = byName.get(posix.basename(path)) ?? [];
-    byName.set(posix.basename(path), namesakes);
-    namesakes.push(path);
+    const sameNamed = byName.get(posix.basename(path)) ?? [];
+    byName.set(posix.basename(path), sameNamed);
+    sameNamed.push(path);
   }
   const resolve = (word: string): string | undefined => {
-    const namesakes = byName.get(posix.basename(word)) ?? [];
-    const [longest] = namesakes
+    const sameNamed = byName.get(posix.basename(word)) ?? [];
+    const [longest] = sameNamed
       .filter((path) => `/${word}`.endsWith(`/${path}`))
       .sort((a, b) => b.length - a.length);
-    const longer = namesakes.filter((path) => path.endsWith(`/${word}`));
+    const longer = sameNamed.filter((path) => path.endsWith(`/${word}`));
     return longest ?? (longer.length === 1 ? longer[0] : undefined);
   };
   return (text) =>

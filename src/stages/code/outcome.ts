@@ -66,9 +66,9 @@ async function outcomeOf(context: ModelFreeContext, edited: Edited, from: string
 
   await worktree.restore(work.head);
   const reason = `The model made no change. ${edited.why}`;
-  const mayStartAfresh =
+  const mayStartOver =
     edited.kind === 'gave-up' && work.reproduction && cursor.candidate < cursor.lastCandidate;
-  if (cursor.round > 1 || work.best || mayStartAfresh)
+  if (cursor.round > 1 || work.best || mayStartOver)
     return { outcome: { kind: 'inconclusive', reason }, work: { reproduction } };
   throw failure(`${reason} Retry, or choose another model.`, { action: 'chooseModel' });
 }

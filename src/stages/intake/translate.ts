@@ -5,7 +5,7 @@ import type { StageContext } from '../stage';
 import { mask, maskCode, unmask } from './clean';
 import template from './translate.md';
 
-const MOST_PASSAGES = 3;
+const MAX_PASSAGES = 3;
 
 /** Error lines, stack frames, addresses and quoted messages: the search must find them as they were written. */
 const VERBATIM =
@@ -37,7 +37,7 @@ export async function translate(context: StageContext, report: string, language:
   const prose = masked.text.replace(VERBATIM, (span) => mask(masked, span));
   const passages = passagesOf(prose, context.model.profile.replyTokens * 0.8);
   const result: string[] = [];
-  for (const passage of passages.slice(0, MOST_PASSAGES)) {
+  for (const passage of passages.slice(0, MAX_PASSAGES)) {
     const marks = passage.match(/⟦\d+⟧/g) ?? [];
     const translated = await runLoop(context, {
       label: 'Translating',
@@ -53,9 +53,9 @@ export async function translate(context: StageContext, report: string, language:
     const lostMarks = english ? marks.filter((mark) => !english.includes(mark)) : [];
     result.push(english || passage, ...lostMarks);
   }
-  if (passages.length > MOST_PASSAGES) {
+  if (passages.length > MAX_PASSAGES) {
     context.notice('Only the start of this long report was translated.');
-    result.push(passages.slice(MOST_PASSAGES).join(''));
+    result.push(passages.slice(MAX_PASSAGES).join(''));
   }
   return unmask(result.join('\n'), masked.spans);
 }

@@ -22,7 +22,7 @@ export interface Diagnosis {
   context: Place[];
   question: Question;
   /** The model's own confidence, if a model was asked. */
-  opinion?: number;
+  modelConfidence?: number;
   /** It has read the first of `files` with a tool, so its choice does not rest on the search alone. */
   hasRead?: boolean;
 }
@@ -36,12 +36,12 @@ const Reply = z.object({
   suggestions: z.array(z.string()),
 });
 
-const MOST_SUGGESTIONS = 4;
+const MAX_SUGGESTIONS = 4;
 const TOKENS_OF_AN_OUTLINE = 120;
 
 /** Offers the best function of each of the first files. */
 async function whichCode(sources: Sources, found: SearchResult, issue: string): Promise<Question> {
-  const files = await sources.openAll(found.files.slice(0, MOST_SUGGESTIONS).map(({ path }) => path));
+  const files = await sources.openAll(found.files.slice(0, MAX_SUGGESTIONS).map(({ path }) => path));
   const suggestions = files.map((file) => {
     const best = likeliestFunction(file, found.context, issue);
     return best ? `${best.qualifiedName} in ${file.path}` : file.path;
@@ -129,9 +129,9 @@ export async function diagnoseByModel(
     files: affected,
     context: [...functions, ...[...read.toReversed(), ...found.context].filter(isWanted)],
     question: reply.question.trim()
-      ? { text: reply.question, suggestions: reply.suggestions.slice(0, MOST_SUGGESTIONS) }
+      ? { text: reply.question, suggestions: reply.suggestions.slice(0, MAX_SUGGESTIONS) }
       : await whichCode(sources, found, about),
-    opinion: named.length > 0 ? Math.round(Math.min(100, Math.max(0, reply.confidence))) : 0,
+    modelConfidence: named.length > 0 ? Math.round(Math.min(100, Math.max(0, reply.confidence))) : 0,
     hasRead: read.some(({ path }) => path === affected[0]),
   };
 }

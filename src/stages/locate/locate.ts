@@ -57,7 +57,7 @@ async function judge(
   research: Research | undefined,
 ): Promise<Understanding> {
   const { job } = context;
-  const { opinion, hasRead, ...diagnosis } = await locator.diagnose(
+  const { modelConfidence, hasRead, ...diagnosis } = await locator.diagnose(
     context,
     sources,
     found,
@@ -66,7 +66,11 @@ async function judge(
   const certainty =
     job.work.pinned.length > 0
       ? { confidence: 100, reasons: ['You chose the files.'] }
-      : confidenceOf(found, { files: diagnosis.files, opinion, hasRead }, Boolean(job.work.answer?.text));
+      : confidenceOf(
+          found,
+          { files: diagnosis.files, modelConfidence, hasRead },
+          Boolean(job.work.answer?.text),
+        );
   return { ...diagnosis, ...certainty, candidates: found.files };
 }
 
@@ -86,9 +90,9 @@ async function understand(
 
   // The web is asked before the user is.
   const research = await researchIssue(context, sources, { files, earlier, unsure: true });
-  const hasNews = (research?.findings.length ?? 0) > (earlier?.findings.length ?? 0);
+  const hasNewFindings = (research?.findings.length ?? 0) > (earlier?.findings.length ?? 0);
   return {
-    understanding: hasNews ? await judge(context, locator, sources, found, research) : understanding,
+    understanding: hasNewFindings ? await judge(context, locator, sources, found, research) : understanding,
     research,
   };
 }

@@ -40,14 +40,14 @@ const Reply = z.object({
   sources: z.array(z.int()).default([]),
 });
 
-const MOST_IMPORTERS = 8;
+const MAX_IMPORTERS = 8;
 
 async function neighboursOf({ codebase, job }: StageContext, sources: Sources): Promise<string[]> {
   const { files, candidates } = required(job.work, 'understanding');
   const rows = await Promise.all(
     files.map(async (path) => {
       const { importers } = await codebase.dependents(path);
-      return importers.length > 0 ? `${path} is imported by ${listed(importers, MOST_IMPORTERS)}` : '';
+      return importers.length > 0 ? `${path} is imported by ${listed(importers, MAX_IMPORTERS)}` : '';
     }),
   );
   const others = candidates.map(({ path }) => path).filter((path) => !files.includes(path));

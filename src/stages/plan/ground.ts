@@ -2,15 +2,15 @@ import { cleanPath } from '../../domain/paths';
 import type { PlannedFile, Task } from '../../domain/job/plan';
 import { definitionsNamed, type Sources } from '../prompts/sources';
 
-type Wish = Pick<PlannedFile, 'path' | 'action'>;
+type FileAction = Pick<PlannedFile, 'path' | 'action'>;
 
-function realPath(sources: Sources, { path, action }: Wish): string | undefined {
+function realPath(sources: Sources, { path, action }: FileAction): string | undefined {
   const clean = cleanPath(path);
   return clean === undefined || action === 'create' ? clean : sources.resolve(clean);
 }
 
 /** Why these tasks, in this order, do not fit the repository; empty if they do. */
-export function problemsWithTasks(sources: Sources, tasks: { files: Wish[] }[]): string[] {
+export function problemsWithTasks(sources: Sources, tasks: { files: FileAction[] }[]): string[] {
   const created = new Set<string | undefined>();
   return tasks
     .flatMap((task) => task.files)

@@ -11,13 +11,13 @@ import { required, type StageContext } from '../stage';
 import type { SourceFile, Sources } from './sources';
 import { untrustedPart } from './untrusted';
 
-const MOST_FILES = 4;
+const MAX_FILES = 4;
 /** A plain word may name a function here and still be needed in a query. */
 const SPELLED_LIKE_CODE = /.[A-Z_]/;
 
 /** What a question to the researcher says of the files that it concerns, the likeliest first. */
 export function aboutFiles(all: SourceFile[]): Pick<ResearchQuestion, 'files' | 'code' | 'ownNames'> {
-  const files = all.slice(0, MOST_FILES);
+  const files = all.slice(0, MAX_FILES);
   return {
     files: files.map(({ path }) => path),
     code: files.map(({ lines }) => lines.slice(0, 200).join('\n')).join('\n'),
@@ -38,7 +38,7 @@ export async function researchIssue(
   }: Pick<ResearchQuestion, 'files' | 'unsure' | 'remedy'> & { earlier: Research | undefined },
 ): Promise<Research | undefined> {
   const { work, hints, base } = job;
-  const opened = await sources.openAll(files.slice(0, MOST_FILES));
+  const opened = await sources.openAll(files.slice(0, MAX_FILES));
   const diagnostics = hints.flatMap(({ text }) => (text ? `error: ${text}` : []));
   const question = {
     text: [required(work, 'intake').text, work.answer?.text ?? '', ...diagnostics].join('\n'),

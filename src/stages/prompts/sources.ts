@@ -45,7 +45,7 @@ export class Sources {
   }
 
   /** The paths of the text files that hold one of these texts, bundles aside. */
-  async holding(texts: string[]): Promise<string[]> {
+  async filesContaining(texts: string[]): Promise<string[]> {
     if (texts.length === 0) return [];
     const found = await gitFields(this.root, ['grep', '-lFIz', '--no-color', '-f', '-', this.commit], {
       input: texts.join('\n'),

@@ -9,7 +9,7 @@ export interface TestBrief {
   /** Tests of these files, best first. */
   related: string[];
   /** The tester's earlier test, which broke another. */
-  faulty?: { patch: string; why: string } | undefined;
+  earlierTest?: { patch: string; why: string } | undefined;
   /** Runs the tests in `paths`, which `commit` adds to the base. Returns the step's result, or why they do not do. */
   tryTest(commit: string, paths: string[], remark?: string): Promise<StageResult | string>;
 }

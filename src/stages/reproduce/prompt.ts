@@ -37,7 +37,7 @@ function nearestTests(sources: Sources, path: string): string[] {
 export async function testerPrompt(
   context: StageContext,
   sources: Sources,
-  { files, runner, related, faulty }: TestBrief,
+  { files, runner, related, earlierTest }: TestBrief,
 ) {
   const { job, model } = context;
   const { problem, context: located } = required(job.work, 'understanding');
@@ -84,8 +84,8 @@ export async function testerPrompt(
     place: related[0]
       ? `Add yours to ${related[0]}, unless it plainly belongs elsewhere.`
       : 'Put yours in a new file, named and placed as the project’s tests are.',
-    faulty: faulty
-      ? textPart('your earlier test', `${faulty.why}\n\n${fenced(faulty.patch, 'diff')}`, 0.15)
+    earlierTest: earlierTest
+      ? textPart('your earlier test', `${earlierTest.why}\n\n${fenced(earlierTest.patch, 'diff')}`, 0.15)
       : '',
     runner,
     format: formatFor(model.profile) && editInstructions('search-replace'),

@@ -41,17 +41,17 @@ async function findTest(
   if (notReady) return noTest(notReady);
 
   const sources = await Sources.at(context, base);
-  const faulty = job.cursor.returnTo === undefined ? undefined : job.work.reproduction;
-  const named = faulty ? undefined : await prover.namedTests(base, text);
+  const earlierTest = job.cursor.returnTo === undefined ? undefined : job.work.reproduction;
+  const named = earlierTest ? undefined : await prover.namedTests(base, text);
   if (named) return found(named);
 
   const related = await relatedTests(codebase, sources.paths, files);
   return writeTest(context, sources, {
     files,
     related,
-    faulty: faulty && {
-      patch: await patchBetween(context.root, base, faulty.commit, {}),
-      why: faulty.breaks ?? '',
+    earlierTest: earlierTest && {
+      patch: await patchBetween(context.root, base, earlierTest.commit, {}),
+      why: earlierTest.breaks ?? '',
     },
     runner: suite.runner,
     suiteFolder: suite.folder,

@@ -105,8 +105,8 @@ class Tester {
     const tried = await this.brief.tryTest(commit, paths, remark);
     if (typeof tried !== 'string') return { value: tried };
     await workspace.goTo(this.hasUsedTools ? workspace.commit : workspace.start);
-    const standing = this.hasUsedTools ? `Your test is still there: correct it.${undone}` : NOTHING_KEPT;
-    return { feedback: `${tried}\n\n${standing}`, summary: tried };
+    const status = this.hasUsedTools ? `Your test is still there: correct it.${undone}` : NOTHING_KEPT;
+    return { feedback: `${tried}\n\n${status}`, summary: tried };
   }
 
   /** Returns what was wrong with the edits that the reply holds as text, if anything. */

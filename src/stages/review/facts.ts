@@ -7,8 +7,8 @@ import { listed, shorten } from '../../domain/text';
 import type { Sources } from '../prompts/sources';
 import type { ModelFreeContext } from '../stage';
 
-const MOST_NAMES = 5;
-const MOST_GAPS = 8;
+const MAX_NAMES = 5;
+const MAX_GAPS = 8;
 const KEPT_MESSAGE = 300;
 
 /** Definitions that the change removed while other files still call them. */
@@ -44,14 +44,14 @@ function testChangeFacts(work: Work): string[] {
   const waiting = [...new Set(names)].filter((name) => !accepted.includes(name));
   return [
     'Changes to existing tests are the author’s to decide. Do not ask to undo one for being there or outside the plan; note one only if it contradicts the issue.',
-    ...(waiting.length > 0 ? [`These wait for the author: ${listed(waiting, MOST_NAMES)}.`] : []),
-    ...(accepted.length > 0 ? [`The author has accepted: ${listed(accepted, MOST_NAMES)}.`] : []),
+    ...(waiting.length > 0 ? [`These wait for the author: ${listed(waiting, MAX_NAMES)}.`] : []),
+    ...(accepted.length > 0 ? [`The author has accepted: ${listed(accepted, MAX_NAMES)}.`] : []),
   ];
 }
 
 /** The tester has had its try at these, so only a fault in the code is worth a note. */
 function gapFacts({ proof, possibleBugs = [] }: Work): string[] {
-  const gaps = proof?.strength?.gaps.slice(0, MOST_GAPS).map(describeGap) ?? [];
+  const gaps = proof?.strength?.gaps.slice(0, MAX_GAPS).map(describeGap) ?? [];
   return [
     ...(gaps.length > 0
       ? [

@@ -15,13 +15,13 @@ export const placeNotes = (sources: Sources, notes: GivenNote[]): Note[] =>
     return { from: 'reviewer', text, ...(real && { path: real }), ...(real && line && line > 0 && { line }) };
   });
 
-const MOST_SUMMARIES = 3;
+const MAX_SUMMARIES = 3;
 
 /** Of a diff that was read in many parts, only a few summaries are worth reading: first those of parts with notes. */
-export function summaryOf(opinions: { summary: string; notes: Note[] }[]): string {
-  const ordered = opinions.toSorted((a, b) => Number(b.notes.length > 0) - Number(a.notes.length > 0));
-  const shown = [...new Set(ordered.map(({ summary }) => summary))].slice(0, MOST_SUMMARIES);
-  const extent = shown.length < opinions.length ? [`The diff was read in ${opinions.length} parts.`] : [];
+export function summaryOf(reviews: { summary: string; notes: Note[] }[]): string {
+  const ordered = reviews.toSorted((a, b) => Number(b.notes.length > 0) - Number(a.notes.length > 0));
+  const shown = [...new Set(ordered.map(({ summary }) => summary))].slice(0, MAX_SUMMARIES);
+  const extent = shown.length < reviews.length ? [`The diff was read in ${reviews.length} parts.`] : [];
   return [...extent, ...shown].join(' ');
 }
 

@@ -54,19 +54,19 @@ export function changedPlaces({ path, hunks }: FileChange): Place[] {
 async function askReviewer(
   context: StageContext,
   sources: Sources,
-  portion: DiffPart,
+  part: DiffPart,
   facts: string[],
   { label, tools }: { label: string; tools: Tool[] },
 ) {
   const { job, model } = context;
-  const paths = portion.changes.map(({ path }) => path);
+  const paths = part.changes.map(({ path }) => path);
   // The diff shows all that matters of the reproduction.
   const files = await sources.openAll(paths.filter((path) => !job.work.reproduction?.paths.includes(path)));
   const related = required(job.work, 'understanding').context.filter(({ path }) => !paths.includes(path));
   const relatedFiles = await sources.openAll(related.map(({ path }) => path));
   const isShown = ({ path, start }: Place) =>
-    portion.places.some((shown) => shown.path === path && shown.start <= start && start <= shown.end);
-  const places = portion.changes.flatMap(changedPlaces).filter(isShown);
+    part.places.some((shown) => shown.path === path && shown.start <= start && start <= shown.end);
+  const places = part.changes.flatMap(changedPlaces).filter(isShown);
   const functions = files.flatMap((file) =>
     places
       .flatMap((place) => (place.path === file.path ? functionsAt(file, place) : []))
@@ -79,7 +79,7 @@ async function askReviewer(
   }));
   const optional = [...functions, ...places.map((place) => surroundings(place)), ...headers, ...related];
   const prompt = promptFrom(context, template, {
-    diff: textPart('the diff', fenced(portion.patch.trimEnd(), 'diff'), SHARE_OF_DIFF),
+    diff: textPart('the diff', fenced(part.patch.trimEnd(), 'diff'), SHARE_OF_DIFF),
     plan: listPart('the plan', describeTasks(plannedTasks(job.work)), 0.1),
     earlierNotes: listPart('the earlier notes', job.work.notes.map(describeNote), 0.06),
     risks: listPart('the risks', describeRisks(job.work.risks ?? job.work.plan?.risks), 0.03),
@@ -108,29 +108,29 @@ async function askReviewer(
   return { summary, notes: placeNotes(sources, notes) };
 }
 
-async function opinionsOn(context: StageContext, sources: Sources, changes: FileChange[]) {
+async function reviewsOf(context: StageContext, sources: Sources, changes: FileChange[]) {
   const { job, root, codebase, model, worktree } = context;
   const { head, checks } = job.work;
   const facts = factsFor(context, changes);
   await prepareWorktree(context, head);
-  const opinions = await inWorkspace(context, head, async (workspace) => {
+  const reviews = await inWorkspace(context, head, async (workspace) => {
     const tools = [
       ...lookupTools({ files: commitFiles(root, head), codebase, numbered: true }, model.profile),
       ...(checks ? commandTools(context, { workspace, keepsChanges: false }) : []),
     ];
-    const room = tokenBudgetFor(model.profile, hasTools(model.profile) ? tools.map(describeTool) : []);
-    const portions = await splitDiff(context, changes, room.firstPrompt * SHARE_OF_DIFF);
+    const budget = tokenBudgetFor(model.profile, hasTools(model.profile) ? tools.map(describeTool) : []);
+    const parts = await splitDiff(context, changes, budget.firstPrompt * SHARE_OF_DIFF);
     const given = [];
-    for (const [index, portion] of portions.entries()) {
-      const label = portions.length > 1 ? `part ${index + 1} of ${portions.length}` : '';
-      given.push(await askReviewer(context, sources, portion, facts, { label, tools }));
+    for (const [index, part] of parts.entries()) {
+      const label = parts.length > 1 ? `part ${index + 1} of ${parts.length}` : '';
+      given.push(await askReviewer(context, sources, part, facts, { label, tools }));
     }
     return given;
   });
   await worktree.restore(head);
   return {
-    summary: summaryOf(opinions),
-    notes: opinions.flatMap(({ notes }) => notes),
+    summary: summaryOf(reviews),
+    notes: reviews.flatMap(({ notes }) => notes),
   };
 }
 
@@ -155,8 +155,8 @@ export async function reviewWith(
     });
   const sources = await Sources.at(context, job.work.head);
   const broken = await brokenCallers(context, sources, changes);
-  const opinion = await reviewer(context, sources, changes);
-  return reviewed({ ...opinion, notes: [...broken, ...opinion.notes] });
+  const given = await reviewer(context, sources, changes);
+  return reviewed({ ...given, notes: [...broken, ...given.notes] });
 }
 
-export const review = (context: StageContext) => reviewWith(context, opinionsOn);
+export const review = (context: StageContext) => reviewWith(context, reviewsOf);

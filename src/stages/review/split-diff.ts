@@ -42,7 +42,7 @@ export async function splitDiff(
   changes: FileChange[],
   room: number,
 ): Promise<DiffPart[]> {
-  const portions: DiffPart[] = [];
+  const parts: DiffPart[] = [];
   for (const change of changes) {
     const { path, before } = change;
     const whole = await patchBetween(root, job.base.commit, job.work.head, { paths: [path] });
@@ -52,13 +52,13 @@ export async function splitDiff(
     const pieces = isByATool ? [`${cutMiddle(whole, GENERATED_TOKENS).trimEnd()}\n`] : piecesOf(whole, room);
     for (const patch of pieces) {
       const places = isByATool ? [] : placesIn(path, patch);
-      const last = portions.at(-1);
+      const last = parts.at(-1);
       if (last && estimateTokens(last.patch + patch) <= room) {
         last.changes.push(change);
         last.places.push(...places);
         last.patch += patch;
-      } else portions.push({ changes: [change], patch, places });
+      } else parts.push({ changes: [change], patch, places });
     }
   }
-  return portions;
+  return parts;
 }

@@ -43,9 +43,9 @@ export async function rewriteOutdated(
     lines: model.profile.contextLines,
   });
   const values = { ...shown, issue: issuePart(context, 0.3), format: editInstructions('search-replace') };
-  const hasty = { ...context, model: { ...model, profile: { ...model.profile, ...LIMITS } } };
+  const limited = { ...context, model: { ...model, profile: { ...model.profile, ...LIMITS } } };
   const edited = await inWorkspace(context, head, (workspace) =>
-    new Coder(hasty, workspace, {
+    new Coder(limited, workspace, {
       label: 'Checking the broken tests',
       prompt: promptFrom(context, template, values),
       task,

@@ -30,11 +30,11 @@ const RESAMPLING_TEMPERATURE = 0.8;
 const SURROUNDING_LINES = 40;
 const RELATED_LINES = 120;
 /** A longer function has too much that tests may not cover to be written anew. */
-const LONGEST_AFRESH = 25;
+const MAX_LINES_FROM_SCRATCH = 25;
 /** For each round, how much of a function stays when the rest is written anew. */
 const KEPT_SHARES = [0.5, 0, 0];
 /** The candidates before this one change the function in one place. */
-const FIRST_AFRESH = 3;
+const FIRST_FROM_SCRATCH = 3;
 /** In Python, what follows the function at the margin is a copy of its neighbours, or a demonstration. */
 const PYTHON_STOPS = ['\n"""', '\nprint(', '\n#'];
 
@@ -87,7 +87,7 @@ export async function samplerFor(
   if (estimateTokens(lines.join('\n')) > model.profile.replyTokens) return undefined;
   const head = headLength(lines, name);
   const mayGuess = job.work.reproduction !== undefined && isUnfixed && open.length === 0;
-  const mayHide = mayGuess && candidate >= FIRST_AFRESH && lines.length <= LONGEST_AFRESH;
+  const mayHide = mayGuess && candidate >= FIRST_FROM_SCRATCH && lines.length <= MAX_LINES_FROM_SCRATCH;
   const hidden = mayHide && head ? withoutBody(file, target, head) : undefined;
   const code = excerptOf(hidden?.file ?? file, start, hidden?.end ?? end, model.profile.contextLines);
   // The reproduction only repeats the issue.
@@ -104,7 +104,7 @@ export async function samplerFor(
     issue: issuePart(context, 0.3),
     related,
     name,
-    afresh: hidden !== undefined,
+    fromScratch: hidden !== undefined,
   })(firstPrompt);
   for (const label of leftOut) context.notice(`Part of ${label} was left out to fit the model’s window.`);
   const messages: Message[] = [system, { role: 'user', text }];
@@ -112,7 +112,7 @@ export async function samplerFor(
   const share = hidden ? (KEPT_SHARES[round - 1] ?? 0) : 0;
   const opening = lines.slice(0, Math.max(head ?? 0, Math.round(lines.length * share))).join('\n');
   const fence = `\`\`\`${file.language ?? ''}\n`;
-  const draft = mayGuess && candidate < FIRST_AFRESH ? `${fence}${lines.join('\n')}\n` : undefined;
+  const draft = mayGuess && candidate < FIRST_FROM_SCRATCH ? `${fence}${lines.join('\n')}\n` : undefined;
   let tries = 0;
   return {
     shown: hidden ? [{ path: file.path, start, end }] : code.shown,

@@ -28,7 +28,7 @@ function summaryOf(english: string): Omit<Summary, 'language'> {
 
 /** Its own test would prove nothing, so code writes one from the issue's example. */
 const testFromExample: TestWriter = async ({ job, worktree }, sources, brief) => {
-  if (brief.faulty) return noTest('The test was dropped, because it breaks another.');
+  if (brief.earlierTest) return noTest('The test was dropped, because it breaks another.');
   const test = await exampleTest({
     issue: required(job.work, 'intake').text,
     sources,
@@ -54,7 +54,7 @@ const testFromExample: TestWriter = async ({ job, worktree }, sources, brief) =>
 const PLANNED_BY_SEARCH =
   'This model is too small to plan, so the plan comes from the search. Edit it if it names the wrong function.';
 /** Its verdict is noise, and acting on it would undo right fixes. */
-const NO_OPINION = {
+const NO_REVIEW = {
   summary: 'This model is too small to review code. Read the change yourself.',
   notes: [],
   undecided: true,
@@ -73,5 +73,5 @@ export const SMALL_STAGES: Partial<Record<WorkStage, (context: StageContext) => 
   // It gets no examples: it copies whatever code it is shown.
   code: codeBySampling,
   strengthen: () => Promise.resolve(noTest('This model is too small to write tests, so the gaps stay open.')),
-  review: (context) => reviewWith(context, () => Promise.resolve(NO_OPINION)),
+  review: (context) => reviewWith(context, () => Promise.resolve(NO_REVIEW)),
 };

@@ -14,13 +14,13 @@ import { Sources } from '../prompts/sources';
 import type { StageContext, StageResult } from '../stage';
 import { gapsPrompt } from './prompt';
 
-const MOST_NAMES = 10;
+const MAX_NAMES = 10;
 const KEPT_MESSAGE = 400;
 
 const namesOf = (tests: TestResult[]) =>
   listed(
     tests.map(({ name }) => `"${name}"`),
-    MOST_NAMES,
+    MAX_NAMES,
   );
 
 /** A test that fails on the change is shown to the author, and never joins it. */
@@ -42,7 +42,7 @@ async function reportFailing(
   return [
     'These fail on the change. If one is itself mistaken, correct it. Otherwise take it out: the author is shown it as a possible bug.',
     ...failing
-      .slice(0, MOST_NAMES)
+      .slice(0, MAX_NAMES)
       .map(({ name, message = '' }) => `- ${name}: ${message.slice(0, KEPT_MESSAGE)}`),
   ].join('\n');
 }

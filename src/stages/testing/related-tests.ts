@@ -2,8 +2,8 @@ import type { Codebase } from '../../codebase/codebase';
 import { roleOf } from '../../codebase/rank/roles';
 import type { PlannedFile } from '../../domain/job/plan';
 
-const MOST_STEPS = 60;
-const MOST_TESTS = 12;
+const MAX_STEPS = 60;
+const MAX_TESTS = 12;
 
 export const isTest = (path: string) => roleOf(path) === 'test';
 
@@ -12,7 +12,7 @@ export async function testsReaching(codebase: Codebase, path: string, name?: str
   const queue = [{ path, name }];
   const tests = new Set<string>();
   for (const [step, subject] of queue.entries()) {
-    if (step >= MOST_STEPS || tests.size >= MOST_TESTS) break;
+    if (step >= MAX_STEPS || tests.size >= MAX_TESTS) break;
     const { callers, importers } = await codebase.dependents(subject.path, subject.name);
     const users = subject.name ? callers : importers.map((importer) => ({ path: importer, name: '' }));
     for (const user of users) {
@@ -45,12 +45,10 @@ export async function relatedTests(
     reaching.push(...(await testsReaching(codebase, path)));
   }
   const ending = (path: string) => path.slice(path.lastIndexOf('.'));
-  const namesakes = files.flatMap(({ path }) => {
+  const sameNamed = files.flatMap(({ path }) => {
     const alike = tests.filter((test) => stemOf(test) === stemOf(path) && ending(test) === ending(path));
     const tied = alike.filter((test) => reaching.includes(test));
     return tied.length > 0 || alike.length > 2 ? tied : alike;
   });
-  return [...new Set([...namesakes, ...reaching])]
-    .filter((path) => tests.includes(path))
-    .slice(0, MOST_TESTS);
+  return [...new Set([...sameNamed, ...reaching])].filter((path) => tests.includes(path)).slice(0, MAX_TESTS);
 }

@@ -20,13 +20,13 @@ const SENSITIVE_FILES: [RegExp, string][] = [
   [/(^|\/)(generated|dist|vendor)\/|[._](generated|pb|min)\./i, 'looks generated or vendored'],
 ];
 const MANY_DEPENDENTS = 10;
-const MOST_PLACES = 20;
+const MAX_PLACES = 20;
 
 export const computed = (level: Risk['level'], text: string, places: Risk['places']): Risk => ({
   level,
   text,
   source: 'computed',
-  places: places.slice(0, MOST_PLACES).map(({ path, start, end }) => ({ path, start, end })),
+  places: places.slice(0, MAX_PLACES).map(({ path, start, end }) => ({ path, start, end })),
 });
 const topOf = (path: string) => ({ path, start: 1, end: 1 });
 

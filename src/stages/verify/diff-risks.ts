@@ -65,9 +65,9 @@ async function changedSignatures(
         isExported(old, one),
     )
     .flatMap((one) => {
-      const namesakes = now.definitions.filter(({ qualifiedName }) => qualifiedName === one.qualifiedName);
-      if (namesakes.some((other) => signatureOf(now, other) === signatureOf(old, one))) return [];
-      const what = namesakes.length > 0 ? 'its signature changes' : 'is removed';
+      const sameNamed = now.definitions.filter(({ qualifiedName }) => qualifiedName === one.qualifiedName);
+      if (sameNamed.some((other) => signatureOf(now, other) === signatureOf(old, one))) return [];
+      const what = sameNamed.length > 0 ? 'its signature changes' : 'is removed';
       return computed('high', `${one.qualifiedName} is exported, and ${what}.`, [
         { path, start: one.start, end: one.end },
       ]);

@@ -6,7 +6,7 @@ import { listTree } from '../../git/trees';
 import { passesOnlyOutside } from '../testing/sandboxing';
 import type { ModelFreeContext } from '../stage';
 
-const MOST_FILES = 20;
+const MAX_FILES = 20;
 
 /** A test that only the sandbox keeps from passing must not be excused as failing on the base too. */
 export async function withSandboxFailures(
@@ -28,12 +28,12 @@ export async function withSandboxFailures(
         suite.kind === 'test' ? testFilesOf(checks, suite, paths.keys()).slice(0, 1) : [],
       )
     : [];
-  const doubted = new Set([
+  const suspected = new Set([
     ...files.filter((file) => isExcused(file) || file.cause === 'worktree').map(({ name }) => name),
     ...whole,
     ...skipping.flatMap(({ path }) => path ?? []),
   ]);
-  const chosen = [...doubted].filter((path) => paths.has(path)).slice(0, MOST_FILES);
+  const chosen = [...suspected].filter((path) => paths.has(path)).slice(0, MAX_FILES);
   const test = chosen.length > 0 ? await passesOnlyOutside(context, checks, chosen) : undefined;
   if (!test) return proof;
 

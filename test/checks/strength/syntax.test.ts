@@ -199,7 +199,7 @@ test.each([
   ['a.js', '-import x from "x";\n function f() {}\n-function unused() {\n-  go();\n-}\n', false],
   ['a.py', ' class A:\n     def f(self):\n         go()\n-    def unused(self):\n-        stop()\n', false],
 ])('lines deleted from %s are put back beside other mutants: %j, %s', async (path, marked, expected) => {
-  expect((await read(path, marked)).undoings.some(({ isTelling }) => isTelling)).toBe(expected);
+  expect((await read(path, marked)).reverts.some(({ isInformative }) => isInformative)).toBe(expected);
 });
 
 test('calls that tidy or pick a value, and a table’s numbers, have mutants', async () => {

@@ -8,8 +8,8 @@ export interface CallExample {
   decimals?: number;
 }
 
-const MOST_CALLS = 50;
-const MOST_EXAMPLES = 5;
+const MAX_CALLS = 50;
+const MAX_EXAMPLES = 5;
 const LONGEST_CALL = 2000;
 /** How far after a call its expected value may end. */
 const REACH = 3000;
@@ -108,7 +108,7 @@ function callAt(text: string, start: number, name: string, dialect: Dialect) {
 export function findExamples(issue: string, name: string, dialect: Dialect): CallExample[] {
   const starts = [...issue.matchAll(/(?<![\w$])[\w$]+(?=\()/g)]
     .filter(([word]) => word === name)
-    .slice(0, MOST_CALLS)
+    .slice(0, MAX_CALLS)
     .map(({ index }) => index);
   const stated = new Map<string, CallExample>();
   const shown = new Map<string, CallExample>();
@@ -121,5 +121,5 @@ export function findExamples(issue: string, name: string, dialect: Dialect): Cal
     // Of two sessions with one call, the second usually shows what is wanted.
     if (value) (said ? stated : shown).set(call.code, { call: call.code, ...value });
   }
-  return [...(stated.size > 0 ? stated : shown).values()].slice(0, MOST_EXAMPLES);
+  return [...(stated.size > 0 ? stated : shown).values()].slice(0, MAX_EXAMPLES);
 }
