@@ -60,7 +60,10 @@ test('after a rename, a job is delivered from its worktree, and a stack goes on 
 test('with only what version 0.1.0 stored, a job follows the original and not a copy, even through a crash', async () => {
   const { project, repository, home, open, start } = await openTestProject();
   const { job } = await start();
-  const running = project.store.jobs.update(job, { status: 'running' });
+  const running = project.store.jobs.update(job, {
+    status: 'running',
+    cursor: { ...job.cursor, stage: 'plan' },
+  });
   project.store.leases.take(job.id, 'a window at the old path');
   await project.close();
   rmSync(placesIn(home));
@@ -83,7 +86,7 @@ test('with only what version 0.1.0 stored, a job follows the original and not a 
   expect(jobs.update(running, { status: 'failed' })).toBeUndefined();
   const interrupted = jobs.get(job.id);
   expect(interrupted).toMatchObject({ checkout: second, status: 'interrupted' });
-  const waiting = jobs.update(interrupted, { status: job.status });
+  const waiting = jobs.update(interrupted, { status: job.status, cursor: job.cursor });
   expect((await moved.act({ job: waiting }, { type: 'approve' })).job.status).toBe('ready');
 });
 

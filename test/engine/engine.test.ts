@@ -203,10 +203,10 @@ test('a job that fills the disk says so at once, and can resume when there is ro
   let isFull = false;
   const opened = await openTestProject({ answers: { plan: [() => ((isFull = true), {}), {}] } });
   const { project, queue, settle, act } = opened;
-  const update = project.store.jobs.update.bind(project.store.jobs);
-  vi.spyOn(project.store.jobs, 'update').mockImplementation((...given) => {
+  const move = project.store.jobs.move.bind(project.store.jobs);
+  vi.spyOn(project.store.jobs, 'move').mockImplementation((...given) => {
     if (isFull) throw new Error('database or disk is full');
-    return update(...given);
+    return move(...given);
   });
   const job = await queue();
   await expect(settle(job.id)).rejects.toThrow('Free some space');
