@@ -104,7 +104,7 @@ class Loop<Value> {
       }
       const { feedback, summary = '', needsForm = false } = judgement;
       if (isLast) {
-        const why = this.isStuck ? 'It kept repeating a call.' : 'It used up its turns.';
+        const why = this.isStuck ? 'It kept repeating a call.' : 'It reached its turn limit.';
         return { gaveUp: `${why} ${summary}`.trim() };
       }
       // The same reply may yet change once it is held to a schema.

@@ -7,6 +7,6 @@ export class NeedsInput extends Error {
     readonly need: Need,
     readonly work: Partial<Work>,
   ) {
-    super(`The step waits for the user’s word on: ${need}.`);
+    super(`The step needs the user’s input: ${need}.`);
   }
 }

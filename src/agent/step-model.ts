@@ -36,8 +36,8 @@ function affordableReply(store: Store, job: Job, { name, profile }: ChatModel, i
     mean > left || forReply < 0 || tokens < Math.min(SHORTEST_USEFUL_REPLY, profile.replyTokens);
   if (profile.price && unaffordable) {
     throw failure(
-      `The next call could pass this job’s cap of $${job.caps.dollars.toFixed(2)}; $${total.toFixed(2)} is spent. ` +
-        'The work so far is kept. Raise the cap to go on.',
+      `The next call could exceed this job’s cap of $${job.caps.dollars.toFixed(2)}; $${total.toFixed(2)} is spent. ` +
+        'The work so far is kept. Raise the cap to continue.',
       { action: 'raiseCap', cap: 'dollars' },
     );
   }

@@ -38,7 +38,7 @@ export const Config = z
     lint: Commands.describe('Lints, in place of the detected commands. [] turns it off.'),
     setUp: z
       .union([Command, z.array(Command)], { error: 'expected a command or a list of commands' })
-      .describe('Run once in each worktree, at its top, before any check.'),
+      .describe('Run once in each worktree, at its root, before any check.'),
     build: Commands.describe(
       'Makes what the tests import, in place of the detected builds. It runs again when its sources change. [] turns it off.',
     ),
@@ -46,7 +46,7 @@ export const Config = z
       .array(Inside)
       .describe('Ignored files, folders or globs to copy from your checkout, such as ".env.test".'),
     sandbox: Command.describe(
-      'Put before every command, such as "bwrap …" or "docker run …". {worktree}, {folder} and {checkout} stand for those paths.',
+      'Put before every command, such as "bwrap …" or "docker run …". {worktree}, {folder} and {checkout} are replaced with those paths.',
     ),
     timeLimitSeconds: z.number().positive().max(86_400).describe('How long one run of a check may take.'),
   })

@@ -146,7 +146,7 @@ export async function runSuite(
 }
 
 function nothingToRun({ command, folder }: Suite): RunnerResult {
-  const output = 'These files are no part of any test target.';
+  const output = 'These files are not part of any test target.';
   return {
     run: { id: randomUUID(), purpose: 'test', command, folder, ending: 'passed', milliseconds: 0, output },
     reported: [],

@@ -17,7 +17,7 @@ export function withKeys(text: string, keys: Config): string {
   if (!rows) return text;
   const top = parseTree(body);
   if (!top) return `${text}${/[^\n]$/.test(text) ? end : ''}{${rows}${end}}${end}`;
-  if (top.type !== 'object') throw badInput(`${CONFIG_FILE} must hold an object, such as {}.`);
+  if (top.type !== 'object') throw badInput(`${CONFIG_FILE} must contain an object, such as {}.`);
   const rest = text.slice(top.offset + 1);
   return `${text.slice(0, top.offset + 1)}${rows}${top.children?.length ? ',' : ''}${/^\r?\n/.test(rest) ? '' : end}${rest}`;
 }
@@ -29,7 +29,7 @@ export async function saveConfig(checkout: string, keys: Config): Promise<string
   const bytes = stats?.isFile() ? await readFile(file) : Buffer.alloc(0);
   if ((stats && !stats.isFile()) || !Buffer.from(bytes.toString()).equals(bytes))
     throw badInput(
-      `${CONFIG_FILE} is not a plain UTF-8 file, so it was left as it is. Add these keys by hand: ${JSON.stringify(keys)}`,
+      `${CONFIG_FILE} is not a plain UTF-8 file, so it was left as it is. Add these keys manually: ${JSON.stringify(keys)}`,
     );
   const unfinished = `${file}.${process.pid}.part`;
   await writeFile(unfinished, withKeys(bytes.toString(), keys), { mode: stats?.mode });

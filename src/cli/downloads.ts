@@ -45,9 +45,9 @@ export async function prepareEmbedder(
   try {
     const pending = await host.models.offer(embedder === 'embedded' ? 'embedder' : embedder);
     if (pending && !(await download(host, pending, named || yes)))
-      say('Going on with words and graph; --embedder none skips this question.');
+      say('Continuing with keyword and graph search; --embedder none skips this question.');
   } catch (error) {
     if (named) throw error;
-    say(`Going on without vectors. ${problemOf(error).message}`);
+    say(`Continuing without vectors. ${problemOf(error).message}`);
   }
 }

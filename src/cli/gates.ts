@@ -57,7 +57,7 @@ const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
       ]);
       const paths =
         choices.length > 0
-          ? await chooseSome('Which files is it about? None takes the best guess.', choices)
+          ? await chooseSome('Which files is it about? Select none to use the best guess.', choices)
           : [];
       return { type: 'pickFiles', paths };
     },
@@ -65,14 +65,14 @@ const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
       [
         'Still unsure which files it is about:',
         ...(work.understanding?.candidates ?? []).map(({ path }) => `- ${path}`),
-        'Pick with --files PATH..., or take the best guess with --yes.',
+        'Select files with --files PATH..., or use the best guess with --yes.',
       ].join('\n'),
   },
   approval: {
     flag: '--approve',
     unattended: { type: 'approve' },
     async ask(_job, { askText, choose }) {
-      const type = await choose<'approve' | 'replan' | 'reject'>('Go ahead with this plan?', [
+      const type = await choose<'approve' | 'replan' | 'reject'>('Approve this plan?', [
         ['Approve', 'approve'],
         ['Ask for another plan…', 'replan'],
         ['Reject', 'reject'],
@@ -80,7 +80,7 @@ const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
       return type === 'replan' ? { type, instruction: await askText('What should be different?') } : { type };
     },
     describe: () =>
-      'The plan needs approval. Give it with --approve, or ask for another with --request-changes TEXT.',
+      'The plan needs approval. Approve it with --approve, or ask for another with --request-changes TEXT.',
   },
   commands: {
     flag: '--approve',
@@ -121,7 +121,10 @@ const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
       const choices = work.requested.map((path): [string, string] => [path, path]);
       return {
         type: 'widen',
-        paths: await chooseSome('The coder wants to write outside the plan. Allow which?', choices),
+        paths: await chooseSome(
+          'The coder wants to edit files outside the plan. Which do you allow?',
+          choices,
+        ),
       };
     },
     describe: ({ work }) =>

@@ -15,17 +15,17 @@ function howToResume(job: Job): string {
   const remedy = job.problem?.remedy;
   const command = `fixwright resume ${job.id}`;
   if (remedy?.action === 'setKey') return `Set ${keyVariable(remedy.provider)}, then run: ${command}`;
-  if (remedy?.action === 'raiseCap') return `Go on with: ${command} --max-${remedy.cap} NUMBER`;
-  if (remedy?.action === 'chooseModel') return `Go on with: ${command} [--model PROVIDER:NAME]`;
-  return `Go on with: ${command} ${gateOf(job)?.flag ?? ''}`.trim();
+  if (remedy?.action === 'raiseCap') return `To continue, run: ${command} --max-${remedy.cap} NUMBER`;
+  if (remedy?.action === 'chooseModel') return `To continue, run: ${command} [--model PROVIDER:NAME]`;
+  return `To continue, run: ${command} ${gateOf(job)?.flag ?? ''}`.trim();
 }
 
 function staleness({ job: { id, work }, proofIsStale, untestedPaths, actions }: JobView): string[] {
   if (!proofIsStale || !canGoStale(work.proof)) return [];
   return actions.includes('rebase')
-    ? [`The proof is stale: your branch has moved. Renew it with: fixwright prove ${id} --rebase`]
+    ? [`The proof is stale: your branch has moved. To update it, run: fixwright prove ${id} --rebase`]
     : [
-        `The proof is stale: the tests ran on other versions of ${listed(untestedPaths) || 'the files'}. Renew it with: fixwright prove ${id}`,
+        `The proof is stale: the tests ran on other versions of ${listed(untestedPaths) || 'the files'}. To update it, run: fixwright prove ${id}`,
       ];
 }
 
@@ -43,7 +43,7 @@ function proofStatusOf(view: JobView): string[] {
     ...notes.map(({ text }) => `Still open: ${text}`),
     ...possibleBugs.map(
       ({ name, message }) =>
-        `Possible bug: the further test "${name}" fails on the change, and was left out. ${shorten(message.replace(/\s+/g, ' '), 200)}`,
+        `Possible bug: the extra test "${name}" fails on the change, and was left out. ${shorten(message.replace(/\s+/g, ' '), 200)}`,
     ),
   ];
   const fullSuite =
@@ -59,8 +59,8 @@ function ifTheTestIsWrong({ job: { id, work }, actions }: JobView, worktree: str
   if (!stillFails && !reproduction.objection) return [];
   return [
     `If the test is wrong, edit ${reproduction.paths.join(', ')} in ${worktree ?? 'the job’s worktree'}`,
-    `and have the change judged by your version with: fixwright prove ${id} --my-test`,
-    `Or take the test out with: fixwright prove ${id} --without-test`,
+    `and verify the change against your version with: fixwright prove ${id} --my-test`,
+    `Or remove the test with: fixwright prove ${id} --without-test`,
   ];
 }
 
@@ -115,12 +115,16 @@ function statusLine(view: JobView, worktree: string | undefined): string {
   if (status === 'done' && isDelivered(job.delivery))
     return `This job has been delivered.${staleness(view).length > 0 ? ' Its proof is stale: the tests ran on other code.' : ''}`;
   if (job.stack && isAtDelivery(job))
-    return [...aboutTest, `Go on with its stack: fixwright stack run ${job.stack.id}`].join('\n');
+    return [...aboutTest, `To continue its stack, run: fixwright stack run ${job.stack.id}`].join('\n');
   if (status === 'ready') return [...proofStatusOf(view), ...aboutTest, ...nextCommands(job)].join('\n');
   if (status === 'done' && job.testsFor && job.work.head === job.base.commit)
     return [...proofStatusOf(view), 'No test was added.'].join('\n');
   if (status === 'done')
-    return ['Every hunk of this job has been decided.', ...staleness(view), ...howToDecide(job)].join('\n');
+    return [
+      'Every hunk of this job has been accepted or rejected.',
+      ...staleness(view),
+      ...howToDecide(job),
+    ].join('\n');
   return [
     problem?.message ?? gateOf(job)?.describe(job) ?? `The job was ${status}.`,
     howToResume(job),

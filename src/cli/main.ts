@@ -16,7 +16,7 @@ process.stdout.on('error', () => undefined);
 
 const program = makeProgram();
 program.parseAsync().catch((error: unknown) => {
-  const problem = isDismissal(error) ? badInput('Stopped at the question.').problem : problemOf(error);
+  const problem = isDismissal(error) ? badInput('Cancelled at the prompt.').problem : problemOf(error);
   const message = inTerminal(problem);
   const isUsage = error instanceof CommanderError;
   if (isUsage && error.exitCode === 0) return;

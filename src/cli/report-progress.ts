@@ -43,7 +43,7 @@ function describeProofOf({ proof, reproduction }: Job['work']): string[] {
   const objection = proof.result === 'failed' && reproduction?.objection;
   return [
     ...describeProof(proof),
-    ...(objection ? [`The coder holds the test to be wrong: ${objection}`] : []),
+    ...(objection ? [`The coder says that the test is wrong: ${objection}`] : []),
   ];
 }
 

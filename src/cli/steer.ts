@@ -34,7 +34,7 @@ export class Steering {
   /** Frees the keyboard for a prompt, which must not get the rest of a line that is being typed. */
   async pause(): Promise<void> {
     if (this.lines.unsent)
-      say('The job has stopped for you. First send your line, or clear it.', colours.dim);
+      say('The job is waiting for your input. First send your line, or clear it.', colours.dim);
     await this.lines.finished();
     this.lines.stop();
   }

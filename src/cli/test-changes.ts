@@ -38,9 +38,9 @@ export async function askAboutTestChanges(project: Project, job: Job): Promise<b
   for (const change of waitingIn(job)) {
     for (const line of await describe(job, change)) say(line);
     const { choose } = await import('./prompts');
-    const answer = await choose<'accept' | 'refuse' | 'later'>('Is this change meant?', [
+    const answer = await choose<'accept' | 'refuse' | 'later'>('Is this change intended?', [
       ['Accept it', 'accept'],
-      ['Refuse it: put the old version back, and have the coder try again', 'refuse'],
+      ['Refuse it: restore the old version, and have the coder try again', 'refuse'],
       ['Decide later', 'later'],
     ]);
     if (answer === 'accept') await actOnJob(project, job.id, { type: 'acceptTestChanges', ids: [change.id] });

@@ -9,7 +9,7 @@ export const MAX_ISSUES_PER_RUN = 100;
 export const ScheduledWork = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('task'),
-    text: z.string().trim().min(1, 'Say what the task is.').max(MAX_ISSUE_CHARACTERS, 'Shorten the task.'),
+    text: z.string().trim().min(1, 'Enter a task.').max(MAX_ISSUE_CHARACTERS, 'Shorten the task.'),
   }),
   z.object({
     kind: z.literal('issues'),

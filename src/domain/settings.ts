@@ -49,7 +49,7 @@ export const Settings = z.object({
   /** The name of a pull request's branch. */
   branchPattern: z
     .string()
-    .includes('{name}', 'It must hold {name}, which makes it unique.')
+    .includes('{name}', 'It must contain {name}, which makes it unique.')
     .default(DEFAULT_BRANCH_PATTERN),
   worktrees: z.strictObject({ gigabytes: z.number().positive().default(10) }).prefault({}),
   research: ResearchSettings.strict().prefault({}),

@@ -52,7 +52,7 @@ export async function applyReply(
   if (reply.finish === 'length') return tooLong('The reply was cut off at the output limit.');
   if (reply.text.length > LONGEST_REPLY) return tooLong(`The reply is over ${LONGEST_REPLY} characters.`);
   const edits = (await attempt(() => parseReply(reply.text, [...options.allowed, ...options.ignored]))) ?? [];
-  if (edits.length > MAX_EDITS) return tooLong(`The reply holds over ${MAX_EDITS} edits.`);
+  if (edits.length > MAX_EDITS) return tooLong(`The reply has more than ${MAX_EDITS} edits.`);
 
   const batch = new Batch(options);
   let found = false;

@@ -51,7 +51,10 @@ export function refuseDamage(path: string, before: string[], after: string[], ru
       );
     }
     if (count(added, /[\ufffd\0\p{Cs}]/u) > count(removed, /[\ufffd\0\p{Cs}]/u)) {
-      throw new EditError(`The edit to ${path} holds a broken character.`, 'Write it as an escape sequence.');
+      throw new EditError(
+        `The edit to ${path} contains a broken character.`,
+        'Write it as an escape sequence.',
+      );
     }
   }
 }

@@ -148,8 +148,8 @@ export function replaceText(draft: FileDraft, blockLines: string[]) {
   const likeliest = blocks[Math.floor(blocks.length / 2)] ?? shortest;
   if (likeliest.search.every(isBlank)) {
     throw new EditError(
-      `A block for ${path} seeks nothing, but the file exists.`,
-      'Seek the lines next to the change.',
+      `A block for ${path} has nothing to search for, but the file exists.`,
+      'Search for the lines next to the change.',
     );
   }
   if (!replaceInLine(draft, likeliest)) throw notFound(draft, likeliest.search);

@@ -103,7 +103,7 @@ function blockAt(lines: string[], start: number): { body: string[]; end: number 
 export function parseReply(text: string, known: readonly string[]): Edit[] {
   const lines = text.split(/\r?\n/).map((line) => line.replace(/^\ufeff/, ''));
   if (lines.filter(fenceOf).length > MAX_FENCES) {
-    throw new EditError(`The reply holds over ${MAX_FENCES} code fences.`, 'Write only the edits.');
+    throw new EditError(`The reply has more than ${MAX_FENCES} code fences.`, 'Write only the edits.');
   }
   const edits: Edit[] = [];
   let heading: Heading | undefined;

@@ -81,7 +81,7 @@ function limitOf(store: Store, job: Job): { milliseconds: number; reached: Probl
     const message = `Step "${id}" was stopped at its time-out of ${timeoutMinutes} min. The earlier work is kept. Resume to try again, or choose another model.`;
     return { milliseconds: timeoutMinutes * 60_000, reached: failure(message, { action: 'chooseModel' }) };
   }
-  const message = `This job has worked for its cap of ${job.caps.minutes} min. The work so far is kept. Raise the cap to go on.`;
+  const message = `This job has worked for its cap of ${job.caps.minutes} min. The work so far is kept. Raise the cap to continue.`;
   return {
     milliseconds: Math.min(Math.max(left, 0), LONGEST_TIMER),
     reached: failure(message, { action: 'raiseCap', cap: 'minutes' }),

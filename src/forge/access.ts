@@ -72,10 +72,10 @@ export function environmentAccess(named: NamedForge[] = []): ForgeAccess {
         if (variables.length > 0) return `Set ${variables.join(' or ')} to ${rights}.`;
         return server.kind === 'github'
           ? `Your token belongs to the server in GITHUB_API_URL. Unset that, and give ${rights}.`
-          : `Name ${server.pages} under "forges" in config.json, with the "tokenVariable" that holds ${rights}.`;
+          : `Name ${server.pages} under "forges" in config.json, with the "tokenVariable" that contains ${rights}.`;
       },
       nameServer:
-        'Name a GitLab or Gitea server of your own under "forges" in config.json, with any path that it lies under. For GitHub Enterprise, set GITHUB_API_URL to its API, such as https://HOST/api/v3.',
+        'Add a self-hosted GitLab or Gitea server under "forges" in config.json, including its base path, if any. For GitHub Enterprise, set GITHUB_API_URL to its API, such as https://HOST/api/v3.',
     },
   };
 }

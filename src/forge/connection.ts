@@ -65,7 +65,7 @@ export class ForgeConnection {
       if (await isReady()) return fork;
       await sleep(wait, undefined, { signal: this.options.signal });
     }
-    throw failure(`${fork.host} is still making your fork ${fullName(fork)}. Try again in a few minutes.`);
+    throw failure(`${fork.host} is still creating your fork ${fullName(fork)}. Try again in a few minutes.`);
   }
 
   private async send(url: string, init: RequestInit | undefined) {

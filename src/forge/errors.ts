@@ -109,7 +109,7 @@ function explain(
     const minutes = Math.ceil(wait / 60) || 1;
     return problem(
       'failure',
-      `The rate limit of ${host} is used up. Try again in ${counted(minutes, 'minute')}.`,
+      `The rate limit of ${host} was exceeded. Try again in ${counted(minutes, 'minute')}.`,
       !signedIn && `The limit is higher with an account. ${signInAdvice}`,
     );
   }
@@ -127,8 +127,9 @@ function explain(
       `${host} has no ${subject}, or ${signedIn ? 'your account may not see it' : 'it is private'}.`,
       !signedIn && signInAdvice,
     );
-  if (status === 410) return problem('input', `${subject} is gone from ${host}: ${said}.`);
-  if (status >= 500) return problem('failure', `${host} is in trouble (status ${status}). Try again later.`);
+  if (status === 410) return problem('input', `${subject} no longer exists on ${host}: ${said}.`);
+  if (status >= 500)
+    return problem('failure', `${host} had a server error (status ${status}). Try again later.`);
   return problem('failure', `${host} refused the request: ${said || `status ${status}`}.`);
 }
 

@@ -56,7 +56,7 @@ export class Forge {
   serverAt(host: string): ForgeServer {
     const server = this.access.servers().find((named) => named.host === host.toLowerCase());
     if (server) return server;
-    throw badInput(`${host} is not a server that you have named. ${this.access.advice.nameServer}`);
+    throw badInput(`${host} is not a configured server. ${this.access.advice.nameServer}`);
   }
 
   signInAdvice(host: string): string {
@@ -67,7 +67,7 @@ export class Forge {
     const [server, advice] = [this.serverAt(host), this.signInAdvice(host)];
     const token = await this.access.token(server, { ask: signIn !== 'silent' });
     if (!token && signIn === 'required')
-      throw badInput(`This needs your account on ${host}. ${advice}`, { action: 'signIn', host });
+      throw badInput(`You need to sign in to ${host}. ${advice}`, { action: 'signIn', host });
     return new ForgeConnection(server, token, advice, options);
   }
 

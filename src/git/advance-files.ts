@@ -20,7 +20,7 @@ async function checkUnchanged(root: string, staging: string, { onDisk, sources }
   const changed = names.filter((name) =>
     known.has(name) ? !same.has(name) : statsOf(path.join(root, name))?.isDirectory() === false,
   );
-  if (changed.length > 0) throw failure(`${listed(changed)} changed meanwhile, or could not be read.`);
+  if (changed.length > 0) throw failure(`${listed(changed)} changed in the meantime, or could not be read.`);
 }
 
 /** git often says only that it could not write, and the room is back once the staging folder has gone. */

@@ -82,7 +82,7 @@ export class UnwritableCharacter extends Error {
     readonly character: string,
     readonly encoding: string,
   ) {
-    super(`${encoding} has no way to write ${character}.`);
+    super(`${encoding} cannot encode ${character}.`);
   }
 }
 

@@ -56,7 +56,7 @@ async function currentHead(root: string): Promise<{ head: string; branch: string
   const lock = path.join(gitFolder, 'index.lock');
   if (existsSync(lock))
     throw badInput(
-      `Another git command holds ${lock}. Let it end, or delete that file if none is running; then try again.`,
+      `Another git process holds ${lock}. Wait for it to finish, or delete that file if none is running; then try again.`,
     );
   if (await git(root, ['ls-files', '--unmerged']))
     throw badInput('Resolve the conflicts in your files first.');
@@ -132,7 +132,7 @@ export async function advanceCheckout(
 ): Promise<void> {
   const now = await currentHead(root);
   if (now.head !== head || now.branch !== branch)
-    throw badInput('Your branch has moved meanwhile. Try again.');
+    throw badInput('Your branch has moved in the meantime. Try again.');
   const { landing, writes } = await landingOf(root, change, head, branch, commit);
   const obstacles = checkoutObstacles(landing);
   if (obstacles.length > 0) throw badInput(obstacles.join(' '));

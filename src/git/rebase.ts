@@ -4,7 +4,7 @@ import { mergeTrees } from './merge';
 
 export const conflictWithNewerWork = (paths: string[]) =>
   failure(
-    `The change conflicts with your newer work in ${paths.join(', ')}. The job is as it was: take the hunks that still fit, or start a new job.`,
+    `The change conflicts with your newer work in ${paths.join(', ')}. The job is unchanged: accept the hunks that still apply, or start a new job.`,
   );
 
 /** Commits on `newBase` the change that leads from `oldBase` to `commit`. No checkout is touched. */

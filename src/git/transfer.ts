@@ -66,7 +66,7 @@ export async function pushBranch(
   const kept = `git could not push ${branch}. The commit is kept for your next try.`;
   if (/workflows?. (scope|permission)/.test(output))
     throw failure(
-      `${kept} It changes a workflow, which this token may not: use one that may write workflows, or save the patch and push it yourself.\n${output}`,
+      `${kept} It changes a workflow, which this token cannot do: use one that may write workflows, or save the patch and push it yourself.\n${output}`,
     );
   if (NOT_LET_IN.test(output))
     throw failure(`${kept} Check that your account or token may push there.\n${output}`);

@@ -75,9 +75,9 @@ async function record(
   if (failed)
     throw new GitCommandError(
       'hook',
-      'git made no commit, as when a hook or the signer fails. Your files and the change are as they were. ' +
+      'git could not commit, possibly because a hook or signing failed. Your files and the change are untouched. ' +
         (MISSING_FILE.test(output)
-          ? 'Hooks run in a worktree, which has your installed packages but no other ignored file; if one needs more, take the change into your files and commit it yourself.'
+          ? 'Hooks run in a worktree, which has your installed packages but no other ignored file; if one needs more, apply the change to your files and commit it yourself.'
           : 'If the message was refused, reword it. If the code was, send this output to the coder.'),
       output,
     );

@@ -139,8 +139,8 @@ export class Worktree {
       await git(this.root, ['worktree', 'add', '-q', '--force', '--force', '--detach', this.folder, commit]);
     } catch (error) {
       throw failure(
-        `The worktree could not be made at ${this.folder}: ${problemOf(error).message}. ` +
-          'Your files are untouched. Check the space and permissions there, then try again or resume the job.',
+        `The worktree could not be created at ${this.folder}: ${problemOf(error).message}. ` +
+          'Your files are untouched. Check the disk space and permissions there, then try again or resume the job.',
       );
     }
   }

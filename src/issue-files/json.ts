@@ -41,5 +41,5 @@ export async function readJson(name: string, text: string): Promise<IssueFile> {
   });
   const issues = all.filter((issue) => issue !== undefined);
   const pulls = all.length - issues.length;
-  return { issues, warnings: pulls > 0 ? [`Pull requests were left out: ${pulls}.`] : [] };
+  return { issues, warnings: pulls > 0 ? [`Pull requests were skipped: ${pulls}.`] : [] };
 }

@@ -46,7 +46,7 @@ export async function readIssueFile(name: string, content: string): Promise<Issu
       return readTable(name, text, header);
     if (isSheet)
       throw badInput(
-        `${name} has no column named Title or Summary. Give the column of titles that name, in a header row.`,
+        `${name} has no column named Title or Summary. Add a header row that gives the title column one of those names.`,
       );
   }
   return { issues: [await readMarkdown(whole)], warnings: [] };

@@ -102,7 +102,7 @@ export async function readTable(name: string, text: string, header: Header): Pro
     if (plainHeadings.every((heading, at) => heading === plain(row[at]?.slice(0, 200) ?? ''))) return;
     if (row.slice(headings.length).some((cell) => cell.trim())) {
       throw badInput(
-        `Row ${index + 1} of ${name} has more cells than the header. Put quotation marks around a cell that holds "${header.separator}".`,
+        `Row ${index + 1} of ${name} has more cells than the header. Put quotation marks around a cell that contains "${header.separator}".`,
       );
     }
     const issue = issueOf(row, header, asText);
@@ -121,7 +121,7 @@ export async function readTable(name: string, text: string, header: Header): Pro
       byDescription.length > 0 &&
       `Rows with no title got their description’s first line: ${listed(byDescription.map(String), 5)}.`,
     untitled.length > 0 &&
-      `Rows with no title or description were left out: ${listed(untitled.map(String), 5)}.`,
+      `Rows with no title or description were skipped: ${listed(untitled.map(String), 5)}.`,
     unknown.size > 0 && `These priorities are not known, and count as normal: ${listed([...unknown], 5)}.`,
     unclear.size > 0 && `These statuses are not known, and count as open: ${listed([...unclear], 5)}.`,
   ];

@@ -19,5 +19,5 @@ export function readJson<Value>(
     const result = schema.safeParse(json);
     return result.success ? { value: result.data } : { error: z.prettifyError(result.error) };
   }
-  return { error: 'The reply holds no valid JSON object.' };
+  return { error: 'The reply contains no valid JSON object.' };
 }

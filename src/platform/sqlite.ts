@@ -146,7 +146,7 @@ export function openDatabase(file: string, format: Format): Database {
     const { message } = problemOf(error);
     const remedy = /not a database|malformed/.test(message)
       ? 'The file is damaged. Restore it from a backup, or move it away with its -wal and -shm files to start an empty one.'
-      : 'Check the space and permissions there, or set FIXWRIGHT_HOME to another folder.';
+      : 'Check the disk space and permissions there, or set FIXWRIGHT_HOME to another folder.';
     throw failure(`The ${format.name} at ${file} could not be opened: ${message}. ${remedy}`);
   }
 }

@@ -25,7 +25,7 @@ function whyItFailed(error: unknown): string {
   // The guard's refusal reaches here as the cause of a failed fetch.
   const problem = [error, error instanceof Error && error.cause].find((one) => one instanceof ProblemError);
   const reason = connectionFailure(error);
-  return problem?.message ?? (reason ? `Not reached: ${reason}` : problemOf(error).message);
+  return problem?.message ?? (reason ? `Unreachable: ${reason}` : problemOf(error).message);
 }
 
 const isSame = (a: SourceQuery | Search, b: SourceQuery | Search) =>

@@ -81,7 +81,7 @@ export interface CaseFile {
 export async function casesInFile({ cases, issues, repos, repo }: CaseFile): Promise<Case[]> {
   const more = issues ? await readRows(issues) : undefined;
   const rows = await readRows(cases);
-  if (rows.size === 0) throw badInput(`${cases} holds no cases. Write one JSON object a line.`);
+  if (rows.size === 0) throw badInput(`${cases} contains no cases. Write one JSON object a line.`);
   return [...rows].map(([id, fields]) => {
     const row = checked(Row, { ...more?.get(id), ...fields }, `the case ${id} in ${cases}`);
     return {

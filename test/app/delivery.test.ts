@@ -41,7 +41,7 @@ test('uncommitted work is in the base, and stays as it is whether the job ends, 
   rmSync(registry, { recursive: true });
   writeFileSync(registry, '');
   const failed = await act(planned, { type: 'approve' });
-  expect(failed.job.problem.message).toMatch(/worktree could not be made[^]*Your files are untouched/);
+  expect(failed.job.problem.message).toMatch(/worktree could not be created[^]*Your files are untouched/);
   expect(checkoutState(repository)).toEqual(before);
   rmSync(registry);
   expect((await act(failed, { type: 'resume' })).job.status).toBe('ready');

@@ -94,16 +94,14 @@ test('screenshots come only from the forge, the token goes only to uploads, and 
 
 test('too many screenshots, a local issue’s and an unnamed server’s are told of', async () => {
   const { forge, shown, fetch } = await serveUploads();
-  expect((await fetch(shown(1), null)).notices).toEqual([
-    expect.stringContaining('No model saw 1 linked image'),
-  ]);
+  expect((await fetch(shown(1), null)).notices).toEqual([expect.stringContaining('Skipped 1 linked image')]);
   expect((await fetch(shown(1), { ...ORIGIN, host: 'example.invalid' })).notices).toEqual([
-    expect.stringContaining('not a server that you have named'),
+    expect.stringContaining('not a configured server'),
   ]);
   expect(forge.requests).toEqual([]);
   const { images, notices } = await fetch(shown(...Array(14).keys()));
   expect(images).toHaveLength(6);
-  expect(notices).toEqual(['No model saw 8 more screenshots: a job takes 6 images at most.']);
+  expect(notices).toEqual(['Skipped 8 more screenshots: a job can have at most 6 images.']);
 });
 
 test('an image is stored once, and goes with the last that has it attached', () => {

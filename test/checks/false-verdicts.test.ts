@@ -139,13 +139,13 @@ describe.concurrent('a verdict', { timeout: 240_000 }, () => {
       'a secret file that only the checkout has',
       "import '../secrets.js';",
       'unverified',
-      'lacks your secrets.js',
+      'is missing your secrets.js',
     ],
     [
       'a variable of the checkout’s .env',
       "if (!process.env.SHOP_DB) throw new Error('SHOP_DB is not set');",
       'unverified',
-      'lacks your .env',
+      'is missing your .env',
     ],
     ['a package that the checkout lacks too', "import 'left-pad';", 'proven', '1 of 2 test files ran'],
   ])('a test file that cannot load for want of %s', { tags: 'slow' }, async ([, imports, result, reason]) => {

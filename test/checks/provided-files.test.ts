@@ -103,7 +103,7 @@ describe.concurrent('what a worktree gets from the checkout', () => {
     const { visit, runnable } = await runnableOf(one);
     await visit(one.base);
     expect(await runnable.outdatedOutput(['api/cart.proto'])).toMatch(
-      /^api\/cart.pb.go is made from api\/cart.proto/,
+      /^api\/cart.pb.go is generated from api\/cart.proto/,
     );
     expect(await runnable.outdatedOutput(['api/cart.proto', 'api/cart.pb.go'])).toBeUndefined();
   });
@@ -142,7 +142,9 @@ describe.concurrent('what a worktree gets from the checkout', () => {
     expect(has('lib')).toBe(false);
     await visit(now);
     expect(read('lib/sums/a.txt')).toBe('second');
-    await expect(visit(unknown)).rejects.toThrow('The submodule lib/sums in your checkout lacks a commit');
+    await expect(visit(unknown)).rejects.toThrow(
+      'The submodule lib/sums in your checkout is missing a required commit',
+    );
     expect(repository.git('-C', 'lib/sums', 'status', '--porcelain')).toBe('');
   });
 });

@@ -128,7 +128,7 @@ test('without --yes or a terminal a job waits at each gate, and resume takes it 
   repository.git('commit', '-qa', '--amend', '--no-edit');
   expect(await run(['resume', job, '--answer', 'The first'])).toMatchObject({
     exitCode: 3,
-    stderr: expect.stringMatching(/Go on with: .* --approve\n.*Add --rebase/),
+    stderr: expect.stringMatching(/To continue, run: .* --approve\n.*Add --rebase/),
     json: { gate: { stage: 'approval' } },
   });
   const first = await run(['resume', job, '--approve', '--rebase']);

@@ -61,7 +61,7 @@ test.concurrent(
     writeFiles(root, { '.env': 'A=1' });
     expect((await doctor(root, '--save', '--yes')).rows).toEqual([
       'problem No test passed in a worktree.',
-      expect.stringMatching(/^problem a\.test\.js: .*cannot be loaded.*The worktree lacks your \.env/s),
+      expect.stringMatching(/^problem a\.test\.js: .*cannot be loaded.*The worktree is missing your \.env/s),
       'ok There is nothing to save in .fixwright.json.',
     ]);
     expect(existsSync(path.join(root, '.fixwright.json'))).toBe(false);

@@ -13,7 +13,7 @@ function answering(answer: string, args: string[], { cwd, env }) {
     stdin: 'pipe',
   });
   child.stderr.on('data', (text) => {
-    if (/(anyway|all the same)\?/.test(String(text)) && child.stdin.writable) child.stdin.end(`${answer}\n`);
+    if (/anyway\?/.test(String(text)) && child.stdin.writable) child.stdin.end(`${answer}\n`);
   });
   return child;
 }
@@ -37,7 +37,7 @@ describe('once the branch has moved on, a terminal is asked first, and Enter alo
   test('deliver', async () => {
     const shop = await openShop();
     const { job } = await shop.ready();
-    await expectQuestion(shop, ['deliver', job.id, '--squash'], 'Deliver it all the same?');
+    await expectQuestion(shop, ['deliver', job.id, '--squash'], 'Deliver it anyway?');
     expect(shop.repository.read('src/cart.js')).toBe(FIXED_CART);
   });
 

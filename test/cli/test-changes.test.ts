@@ -17,10 +17,7 @@ test('--yes shows a test change and leaves it open; a flag accepts it', { tags: 
   const accepted = await runCli(['prove', json.job, '--accept-test-changes'], options);
   expect([accepted.exitCode, accepted.json.proof.result]).toEqual([0, 'proven']);
   const again = await runCli(['prove', json.job, '--refuse-test-changes'], options);
-  expect([again.exitCode, again.stderr]).toEqual([
-    2,
-    expect.stringContaining('no change to a test that waits'),
-  ]);
+  expect([again.exitCode, again.stderr]).toEqual([2, expect.stringContaining('no test changes waiting')]);
 });
 
 test('a terminal asks, and a flag refuses', { tags: 'slow' }, async () => {
@@ -33,7 +30,7 @@ test('a terminal asks, and a flag refuses', { tags: 'slow' }, async () => {
   });
   const { stderr } = await child;
   expect(stderr).toMatch(SIDE_BY_SIDE);
-  expect(stderr).toMatch(/Is this change meant\?[^]*Not verified\./);
+  expect(stderr).toMatch(/Is this change intended\?[^]*Not verified\./);
 
   const { exitCode, json } = await runCli(['prove', job.id, '--refuse-test-changes'], { cwd, env });
   expect([exitCode, json.proof.result]).toEqual([1, 'failed']);

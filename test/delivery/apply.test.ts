@@ -25,7 +25,10 @@ test('a squash commit holds the chosen hunks and none of the user’s own work, 
     target: 'main',
     paths: [CART],
     obstacles: [],
-    cautions: [expect.stringContaining('uncommitted work in notes.txt, src/cart.js stays out'), NOT_VERIFIED],
+    cautions: [
+      expect.stringContaining('uncommitted work in notes.txt, src/cart.js is not included'),
+      NOT_VERIFIED,
+    ],
     doubt: 'unverified',
     stale: false,
   });
@@ -63,7 +66,7 @@ test('hunks already in the checkout are recognised, staged or edited, and the re
   const edited = (text) => text.replace('item.quantity', '(item.quantity ?? 1)').replaceAll('\n', '\r\n');
   repository.write({ [CART]: edited(FIXED_CART) });
   expect((await preview(view, 'squash')).cautions).toEqual([
-    expect.stringContaining('What you have typed'),
+    expect.stringContaining('Your own edits'),
     NOT_VERIFIED,
   ]);
   await deliver(view, 'squash');
@@ -107,7 +110,7 @@ test('staged work, overlapping edits, conflicts and an unfinished merge refuse i
     expect(checkoutState(repository)).toEqual(before);
   };
   repository.write({ '.git/index.lock': '' });
-  await refused(/Another git command holds .*index.lock/);
+  await refused(/Another git process holds .*index.lock/);
   rmSync(path.join(repository.root, '.git/index.lock'));
   repository.write({ 'src/link.js': '// staged\n' });
   repository.git('add', '-A');
@@ -133,7 +136,7 @@ test('it says when the fix depends on uncommitted work, by its lines or by a nam
     expect.stringContaining('builds on your uncommitted work in src/cart.js'),
   ]);
   expect((await preview(await changing('items.length', 'countUnits(items)'), 'squash')).cautions[0]).toBe(
-    'The fix depends on your uncommitted work: only that has countUnits.',
+    'The fix depends on your uncommitted work, which defines countUnits.',
   );
 });
 

@@ -138,7 +138,7 @@ test(
     expect(await run(['deliver', job])).toMatchObject({ exitCode: 2 });
     expect((await run(['deliver', job, '--pr'])).json.error).toMatch(/Set GITHUB_TOKEN/);
     writeFileSync(patch, 'mine');
-    expect((await run(['deliver', job, '--export', patch])).json.error).toMatch(/exists already.*--force/);
+    expect((await run(['deliver', job, '--export', patch])).json.error).toMatch(/already exists.*--force/);
     expect(readFileSync(patch, 'utf8')).toBe('mine');
     const saved = await run(['deliver', job, '--patch', patch, '--force', '--without', 'src/cart.js:8']);
     expect(saved.stderr).toContain('Not verified');

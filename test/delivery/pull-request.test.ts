@@ -74,7 +74,7 @@ test('without write access it goes through a fork, with the user’s words and n
   repository.write({ 'uncommitted.txt': 'mine' });
   const view = await offered();
   expect((await preview(view, PR)).cautions).toEqual([
-    expect.stringContaining('work in uncommitted.txt, unpushed.txt stays out'),
+    expect.stringContaining('work in uncommitted.txt, unpushed.txt is not included'),
     expect.stringContaining('not verified'),
     expect.stringContaining('your fork'),
   ]);
@@ -129,7 +129,7 @@ test('a refused draft says so, and a pull request whose answer got lost is found
     create(request);
     return refuse(502, 'Bad Gateway');
   });
-  await expect(deliver(view, PR, { draft: true })).rejects.toThrow(/takes no draft/);
+  await expect(deliver(view, PR, { draft: true })).rejects.toThrow(/does not support draft/);
   expect((await deliver(view, PR)).job.delivery.pullRequest.number).toBe(101);
   expect(pulls).toHaveLength(1);
 });
@@ -198,7 +198,7 @@ test(
     repository.write({ [CART]: repository.read(CART).replace('items.length', 'items.size') });
     repository.git('push', '-q', 'origin', `${repository.commit()}:${branch}`);
     repository.git('checkout', '-q', 'main');
-    const conflict = /Someone has pushed to .* conflicts with that in src\/cart.js/;
+    const conflict = /Someone has pushed to .* conflicts with those commits in src\/cart.js/;
     expect((await preview(view, PR)).obstacles).toEqual([expect.stringMatching(conflict)]);
     await expect(deliver(view, PR)).rejects.toThrow(conflict);
     remote.git('update-ref', `refs/heads/${branch}`, theirs);

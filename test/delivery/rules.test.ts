@@ -23,8 +23,8 @@ test('a branch that the remote refuses can be renamed, but not to somebody elseâ
     refusedBy: 'remote',
     intent: { title: 'Typed' },
   });
-  await expect(send('feature/a b')).rejects.toThrow('git takes no branch named');
-  await expect(send('main')).rejects.toThrow('has a branch main already');
+  await expect(send('feature/a b')).rejects.toThrow('is not a valid branch name');
+  await expect(send('main')).rejects.toThrow('branch main already exists');
   await send('feature/total');
   expect(pulls).toMatchObject([{ head: 'acme:feature/total' }]);
   await expect(send('feature/other')).rejects.toThrow('pushed to feature/total already');
@@ -58,7 +58,7 @@ test('nothing is committed to another branch than the preview named', async () =
   const view = await offered();
   const { target } = await preview(view, 'squash');
   repository.git('checkout', '-q', '-b', 'other');
-  await expect(deliver(view, 'squash', { target })).rejects.toThrow('would now go to other, not main');
+  await expect(deliver(view, 'squash', { target })).rejects.toThrow('target is now other, not main');
   expect(repository.git('rev-list', '--count', 'main..other')).toBe('0');
 });
 

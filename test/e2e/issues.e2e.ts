@@ -93,7 +93,7 @@ test('GitHub’s issues are listed on request, searched, filtered, paged, and ke
   const route = 'GET /repos/{owner}/{repo}/issues';
   const working = github.route(route, () => refuse(503, 'Unavailable'));
   await editor.palette('Fixwright: Refresh Issues');
-  await sidebar(editor).getByText('Showing stored issues. github.com is in trouble').waitFor();
+  await sidebar(editor).getByText('Showing stored issues. github.com had a server error').waitFor();
   await issueRow(editor, 'Vouchers expire early').waitFor();
   await editor.look('issues offline');
   github.route(route, working);

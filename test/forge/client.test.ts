@@ -104,7 +104,7 @@ describe('the token', () => {
   it('is asked for by name when it is missing or wrong', async () => {
     await useGitHub();
     vi.stubEnv('GITHUB_TOKEN', '');
-    await expect(listIssues({ signIn: 'required' })).rejects.toThrow(/needs your account.*GITHUB_TOKEN/);
+    await expect(listIssues({ signIn: 'required' })).rejects.toThrow(/need to sign in.*GITHUB_TOKEN/);
     await expect(listIssues()).rejects.toThrow(/has no acme\/shop\/issues, or it is private.*GITHUB_TOKEN/);
     vi.stubEnv('GH_TOKEN', 'expired');
     await expect(listIssues()).rejects.toThrow(/did not accept the token/);

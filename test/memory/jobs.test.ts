@@ -108,5 +108,5 @@ test('a memory that cannot be read does not stop a job', async () => {
   const { start } = await openTestProject({ settings: { memory: { backend: 'mcp' } } });
   const { job, attempts } = await start();
   expect(job.cursor.stage).toBe('approval');
-  expect(attempts.at(-1).notices).toEqual([expect.stringContaining('went on without memory')]);
+  expect(attempts.at(-1).notices).toEqual([expect.stringContaining('continued without memory')]);
 });

@@ -92,7 +92,7 @@ describe.each(['ollama', 'openai', 'anthropic'])('a server of kind %s', (kind) =
   test('a web page and a reply that breaks off are each called that', async () => {
     const faults = {
       'answers with a web page': { text: '\n<html>Sign in</html>', raw: true },
-      'broke off its reply': { text: 'Half', drop: true },
+      'stopped in the middle of its reply': { text: 'Half', drop: true },
     };
     const { model } = await open(({ messages }) => faults[messages[0].content]);
     for (const cause of Object.keys(faults))

@@ -193,7 +193,7 @@ test('Stack Overflow’s request for a pause is obeyed, and a private package is
     'TypeError precision must object',
   ]);
   expect((await consult('Totals are rounded down', { unsure: true })).searches[0].problem).toBe(
-    'It has asked for a pause',
+    'It is rate-limiting requests',
   );
   expect(answers.requests).toHaveLength(2);
 });

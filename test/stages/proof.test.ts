@@ -349,7 +349,7 @@ test(
       answers: { test: [leaking, quantityTest()] },
     });
     const { job } = await allowed();
-    expect(prompts('test')[1]).toMatch(/"plain" fails beside the test[^]*globalThis.mode = 'sale'/);
+    expect(prompts('test')[1]).toMatch(/"plain" fails when run with the test[^]*globalThis.mode = 'sale'/);
     expect(prompts('code')).toHaveLength(1);
     expect(job.work.proof.result).toBe('proven');
     expect(await patchOf(job)).not.toContain('sale');

@@ -60,7 +60,7 @@ test('research costs a small model no call, and an unreachable source does not f
   });
   const { job } = await start(COINBOX_ISSUE);
   expect(job.cursor.stage).toBe('approval');
-  expect(job.work.research.searches.at(-1).problem).toMatch(/^Not reached/);
+  expect(job.work.research.searches.at(-1).problem).toMatch(/^Unreachable/);
   expect(server.requests).toEqual([]);
 });
 

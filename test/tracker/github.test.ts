@@ -125,9 +125,7 @@ test('out of reach, the stored copy does; what is no issue is refused', async ()
   const { issue } = await fetch('#7');
   await expect(fetch('#8')).rejects.toThrow('#8 is a pull request');
   await expect(fetch('#9')).rejects.toThrow('github.com has no acme/shop/issues/9');
-  await expect(fetch('https://forge.invalid/acme/shop/issues/7')).rejects.toThrow(
-    'not a server that you have named',
-  );
+  await expect(fetch('https://forge.invalid/acme/shop/issues/7')).rejects.toThrow('not a configured server');
   github.route(GET, () => refuse(403, 'API rate limit exceeded', {}, { 'retry-after': '600' }));
   expect(await fetch(ADDRESS)).toEqual({ issue, warning: expect.stringMatching(/rate limit.*stored copy/) });
   await expect(fetch('#9')).rejects.toThrow('Try again in 10 minutes');

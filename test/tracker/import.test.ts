@@ -177,7 +177,7 @@ test('a file that cannot be read whole stores nothing, and the message names the
     await expect(load(name, text)).rejects.toThrow(message);
   expect(stored()).toEqual([]);
   expect((await load('a.csv', 'Title,Priority\nA,Soon\n,High')).warnings).toEqual([
-    'Rows with no title or description were left out: 3.',
+    'Rows with no title or description were skipped: 3.',
     'These priorities are not known, and count as normal: "Soon".',
   ]);
 });
@@ -198,7 +198,7 @@ test('importing twice adds nothing, and follows the tracker’s edits but for th
     { id: issues[1].id, title: 'Size is cut off' },
     { id: issues[2].id, body: 'My notes', status: 'closed' },
   ]);
-  expect(again.warnings).toEqual([expect.stringContaining('your text stays: "Add vouchers"')]);
+  expect(again.warnings).toEqual([expect.stringContaining('your version was kept: "Add vouchers"')]);
   expect(stored()).toHaveLength(3);
 });
 
@@ -298,7 +298,7 @@ test('rows that share a title are issues of their own, and each follows its own 
   const [onSave, onLoad] = first.issues.map(({ id }) => id);
   expect(first).toMatchObject({
     summary: '2 added, 0 updated, 0 unchanged',
-    warnings: ['Rows that repeat another were left out: 1.'],
+    warnings: ['Duplicate rows were skipped: 1.'],
   });
   expect((await load('Crash,On load,Urgent', 'Crash,When saving,High')).issues).toMatchObject([
     { id: onLoad, priority: 'urgent' },

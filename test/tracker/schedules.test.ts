@@ -49,7 +49,7 @@ test('a schedule that could never run is refused when it is saved', async () => 
     [{ timeZone: 'Mars/Olympus' }, 'no time zone'],
     [{ chain: 'absent' }, 'no chain named'],
     [{ model: 'nobody:x' }, 'no provider named'],
-    [{ work: { kind: 'task', text: ' ' } }, 'Say what the task is'],
+    [{ work: { kind: 'task', text: ' ' } }, 'Enter a task'],
   ] as const)
     await expect(saveSchedule(project, { ...TASK, name: 'Other', ...changes })).rejects.toThrow(message);
   expect(listSchedules(project)).toHaveLength(1);

@@ -71,7 +71,7 @@ async function converse(stream: acp.Stream, launch: AgentLaunch): Promise<acp.St
         clientInfo: { name: 'fixwright', version },
       });
       if (protocolVersion !== acp.PROTOCOL_VERSION)
-        throw new Error(`It speaks version ${protocolVersion} of the protocol, not ${acp.PROTOCOL_VERSION}`);
+        throw new Error(`It uses version ${protocolVersion} of the protocol, not ${acp.PROTOCOL_VERSION}`);
       const session = await agent.request(acp.methods.agent.session.new, { cwd: folder, mcpServers });
       const { sessionId } = session;
       const { mode, configId } = modeFor(session, launch) ?? {};

@@ -16,7 +16,7 @@ export const isInstalled = async ({ command }: Agent) => (await find(command)) !
 async function whyMissing({ name, command }: Agent): Promise<string> {
   const known = READY_MADE_AGENTS.find((one) => one.command === command);
   if (!known)
-    return `The program of the agent "${name}", ${command}, was not found. Install it, or give its full path in the "agents" setting.`;
+    return `The command of the agent "${name}" was not found: ${command}. Install it, or give its full path in the "agents" setting.`;
   const install = `Run "npm install -g ${known.package}"`;
   return known.adapts && (await find(known.adapts))
     ? `${known.title} is installed, but its adapter for the Agent Client Protocol, ${command}, is not. ${install}.`

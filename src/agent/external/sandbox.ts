@@ -17,7 +17,10 @@ export interface AgentSandbox {
 
 export const sandboxOf = ({ folders }: Agent, found: FoundSandbox): FoundSandbox =>
   found.sandbox && !folders
-    ? { missing: 'To give it one, list the folders of its sign-in as "folders" in the "agents" setting.' }
+    ? {
+        missing:
+          'To run it in a sandbox, list the folders where it stores its sign-in as "folders" in the "agents" setting.',
+      }
     : found;
 
 /** Nothing, if it starts with a variable that is not set. */

@@ -72,7 +72,7 @@ export async function showLines(
   const last = first + shown.length - 1;
   reader.onShown?.({ path, start: first, end: last });
   const extent = shown.length === lines.length ? 'whole file' : `lines ${first}-${last} of ${lines.length}`;
-  const more = isLong || shown.length < wanted.length ? `\nTo go on, read from line ${last + 1}.` : '';
+  const more = isLong || shown.length < wanted.length ? `\nTo continue, read from line ${last + 1}.` : '';
   return `${path} (${extent})\n${fenced(shown.join('\n'))}${more}${outline}`;
 }
 

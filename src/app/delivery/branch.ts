@@ -30,7 +30,5 @@ export async function checkBranchName(root: string, branch: string): Promise<voi
     accept: [1],
   });
   if (normal !== `refs/heads/${branch}` || branch.startsWith('-'))
-    throw badInput(
-      `git takes no branch named "${branch}". Leave out spaces, "..", and any of ~ ^ : ? * [ \\.`,
-    );
+    throw badInput(`"${branch}" is not a valid branch name. Remove spaces, "..", and any of ~ ^ : ? * [ \\.`);
 }

@@ -17,7 +17,7 @@ export function deliverableJob({ store, repository }: Project, jobId: string): J
   const job = store.jobs.get(jobId);
   const { applied } = job.delivery ?? {};
   if (applied)
-    throw badInput(`This job is applied already, as ${applied.commit.slice(0, 7)} on ${applied.branch}.`);
+    throw badInput(`This job was already applied, as ${applied.commit.slice(0, 7)} on ${applied.branch}.`);
   if (job.stack)
     throw badInput(
       `This job is a task of the stack ${job.stack.id}. Land the stack instead, or open its pull requests.`,

@@ -24,7 +24,7 @@ const RESULTS: Record<Proof['result'], string> = {
 const TEST_PARTS: Record<ProvenTest['part'], string> = {
   reproduction: 'reproduces the issue',
   broken: 'broken by this change',
-  mended: 'mended',
+  mended: 'fixed by this change',
   undecided: 'timed out before',
   'already-failing': 'failed before too',
   flaky: 'flaky',

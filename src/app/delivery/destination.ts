@@ -48,7 +48,7 @@ export async function findDestination(
   const pull = pullRequest && (await client.pulls.get(pullRequest));
   if (pullRequest && pull && named && named !== pull.base)
     throw badInput(
-      `${nameOf(pullRequest)} is for ${pull.base}. To make it for ${named}, change that at ${pull.url}`,
+      `${nameOf(pullRequest)} targets ${pull.base}. To target ${named}, change its base branch at ${pull.url}`,
     );
   const base = pull?.base ?? named ?? (await followedBranch(root, remote.name)) ?? defaultBranch;
   const tip = await fetchBranch(root, await gitRemote(home), base, `${refsOf(jobId)}base`);

@@ -59,7 +59,7 @@ export async function joinWithPushed<Commit extends PushedCommit>(
   const { tree, conflicts } = await mergeTrees(root, (tip && last?.carried) ?? onto, parent, carried);
   const obstacle =
     conflicts.length > 0 &&
-    `Someone has pushed to ${branch}, and the change conflicts with that in ${listed(conflicts)}. Reject those hunks to send the rest.`;
+    `Someone has pushed to ${branch}, and the change conflicts with those commits in ${listed(conflicts)}. Reject those hunks to push the rest.`;
   return { last, parent, tree, conflicts, obstacle, tip };
 }
 
@@ -87,7 +87,9 @@ async function sendBranch(
   const { made, sent } = earlier;
   const { last, parent, tree, obstacle, tip } = await joinWithPushed(publishing, end, earlier);
   if (publishing.isNamed && tip && !last && !(await haveSameFiles(root, tip, carried)))
-    throw badInput(`The remote has a branch ${branch} already, with other work. Choose another name.`);
+    throw badInput(
+      `The branch ${branch} already exists on the remote, with other commits. Choose another name.`,
+    );
   if (last !== sent) lease.save({ sent: last });
   if (obstacle) throw failure(obstacle);
   if (await haveSameFiles(root, tree, parent)) return last;
@@ -129,7 +131,7 @@ export async function publish(
   const [title, body] = [redact(publishing.title), redact(publishing.description)];
   if (body.length > pulls.longestDescription)
     throw badInput(
-      `Shorten the description: ${forgeTerms(server.kind).name} takes ${pulls.longestDescription} characters at most.`,
+      `Shorten the description: ${forgeTerms(server.kind).name} allows at most ${pulls.longestDescription} characters.`,
     );
   await checkBranchName(publishing.root, branch);
 

@@ -80,7 +80,7 @@ export async function openPullRequestFile(
     const destination = await findDestination(project, jobId, { base });
     if (!(await resolveCommit(root, onto)) || !(await contains(root, destination.tip, onto))) {
       throw badInput(
-        `The change was made on commit ${onto.slice(0, 7)}, which this clone does not find in ${fullName(destination.home)}:${destination.base}. Push that commit, name the base branch, or clone with the whole history.`,
+        `The change was made on commit ${onto.slice(0, 7)}, which is not in ${fullName(destination.home)}:${destination.base}. Push that commit, name the base branch, or clone with the full history.`,
       );
     }
     const tree = await writeTree(root, async (env) => {

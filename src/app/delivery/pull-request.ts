@@ -33,7 +33,7 @@ import { fillPullRequestTemplate, templateAt } from './template';
 
 const OWN_WORK = 'uncommitted or unpushed';
 const upToDate = (kind?: ForgeKind) =>
-  `The ${forgeTerms(kind).pullRequest} has this change already. Only the proof in its description is renewed.`;
+  `The ${forgeTerms(kind).pullRequest} already has this change. Only the proof in its description is updated.`;
 
 /** The change alone, on the first of `commits` that it fits. */
 async function carry({ checkout, base }: Job, kept: string, [onto, ...others]: [string, ...string[]]) {
@@ -138,7 +138,7 @@ export async function preparePullRequest(
 }
 
 const forkWarning = ({ home }: Destination) =>
-  `You cannot push to ${fullName(home)}, so the branch goes to your fork, which is made if you have none.`;
+  `You cannot push to ${fullName(home)}, so the branch will be pushed to your fork, which is created if needed.`;
 
 export async function previewPullRequest(
   project: Project,
@@ -180,7 +180,7 @@ export async function sendPullRequest(
     request.branch ?? (delivery.problem ? undefined : delivery.branch),
   );
   if (request.branch && request.branch !== branch)
-    throw badInput(`The change is pushed to ${branch} already, so its branch cannot be renamed.`);
+    throw badInput(`The change was already pushed to ${branch}, so its branch cannot be renamed.`);
   const publishing = {
     root: job.checkout,
     jobId: job.id,

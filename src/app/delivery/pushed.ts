@@ -34,7 +34,7 @@ export async function withPushedChanges(
   const { tree, conflicts } = await mergeTrees(checkout, sent.carried, kept, pushed);
   if (conflicts.length > 0)
     throw badInput(
-      `What was pushed to ${branch} conflicts with hunks that you have not sent, in ${listed(conflicts)}. Reject those hunks first.`,
+      `Commits pushed to ${branch} conflict with hunks that you have not pushed, in ${listed(conflicts)}. Reject those hunks first.`,
     );
   const head = await commitTree(checkout, tree, kept, 'Take in what was pushed');
   const carried = await commitTree(checkout, await treeOf(checkout, pushed), sent.onto, 'The whole change');

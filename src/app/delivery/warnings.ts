@@ -10,13 +10,12 @@ import { keptTree, treeOnDisk } from '../jobs/kept-tree';
 const MAX_NAMES = 200;
 const MAX_FILES = 100;
 
-export const NOTHING_TO_DELIVER =
-  'There is nothing to deliver: every hunk is rejected, or committed already.';
+export const NOTHING_TO_DELIVER = 'There is nothing to deliver: every hunk is rejected or already committed.';
 
 export function checkTarget({ target: seen }: DeliveryRequest, { target }: DeliveryPreview): void {
   if (seen !== undefined && seen !== target)
     throw badInput(
-      `This would now go to ${target}, not ${seen}, so nothing was delivered. Check the new preview.`,
+      `The target is now ${target}, not ${seen}, so nothing was delivered. Check the new preview.`,
     );
 }
 
@@ -63,7 +62,7 @@ export function explainConflicts(conflicts: string[], own: OwnWork, kind: string
   const others = conflicts.filter((path) => !theirs.includes(path));
   return [
     theirs.length > 0 &&
-      `The fix builds on your ${kind} work in ${listed(theirs)}, which never goes in. Bring that work to ${target} first.`,
+      `The fix builds on your ${kind} work in ${listed(theirs)}, which is never delivered. Add that work to ${target} first.`,
     others.length > 0 &&
       `The change conflicts with ${target} in ${listed(others)}. Reject those hunks, or start a new job.`,
   ].filter((sentence) => sentence !== false);
@@ -71,8 +70,9 @@ export function explainConflicts(conflicts: string[], own: OwnWork, kind: string
 
 export function ownWorkWarnings({ paths, borrowed }: OwnWork, kind: string): string[] {
   return [
-    borrowed.length > 0 && `The fix depends on your ${kind} work: only that has ${listed(borrowed)}.`,
-    paths.length > 0 && `Your ${kind} work in ${listed(paths)} stays out, though the job started with it.`,
+    borrowed.length > 0 && `The fix depends on your ${kind} work, which defines ${listed(borrowed)}.`,
+    paths.length > 0 &&
+      `Your ${kind} work in ${listed(paths)} is not included, although the job started with it.`,
   ].filter((sentence) => sentence !== false);
 }
 
@@ -83,7 +83,7 @@ export async function editWarnings(job: Job, { accepted, kept }: { accepted: str
   const differing = new Set(await changedPaths(checkout, kept, tree));
   const isEdited = (await changedPaths(checkout, base.commit, accepted)).some((path) => differing.has(path));
   return isEdited
-    ? ['What you have typed in files with accepted hunks stays out, and stays uncommitted.']
+    ? ['Your own edits in files with accepted hunks are not included, and stay uncommitted.']
     : [];
 }
 
@@ -99,4 +99,4 @@ export async function filesWithNewSecrets(root: string, from: string, to: string
 }
 
 export const explainSecrets = (paths: string[], remedy: string) =>
-  `The change adds what looks like a secret to ${listed(paths)}, so it is not pushed. ${remedy}; if it is no secret, apply the change and push it yourself.`;
+  `The change adds what looks like a secret to ${listed(paths)}, so it is not pushed. ${remedy}; if it is not a secret, apply the change and push it yourself.`;

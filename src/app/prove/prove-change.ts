@@ -98,7 +98,7 @@ export async function proveChange(
     const changed = await changedPaths(folder, base, head);
     if (changed.length === 0)
       throw badInput(
-        `There is no change to prove: ${request.head === undefined ? 'your files hold' : `"${request.head}" holds`} nothing that "${request.base}" lacks. Name the commit before the change as the base, such as HEAD~1.`,
+        `There is no change to prove: ${request.head === undefined ? 'your files have' : `"${request.head}" has`} no changes since "${request.base}". Name the commit before the change as the base, such as HEAD~1.`,
       );
 
     const all = await checksOf(checkout, { repository: folder, testCommand }, base, head, changed);

@@ -50,7 +50,7 @@ export async function pushTask(
     throw badInput(`The remote has a branch ${branch} already. Change the branchPattern setting.`);
   if (conflicts.length > 0)
     throw badInput(
-      `Someone has pushed to ${branch}, and its task conflicts with that in ${listed(conflicts)}. Edit the task by hand to match.`,
+      `Someone has pushed to ${branch}, and its task conflicts with those commits in ${listed(conflicts)}. Edit the task by hand to match.`,
     );
   const hasBelow = await contains(root, parent, below);
   if (last !== sent) save({ sent: last });

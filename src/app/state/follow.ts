@@ -47,8 +47,8 @@ async function reconnectWorktrees(gitFolder: string, stateFolder: string): Promi
     }
   } catch (error) {
     throw failure(
-      `The repository has moved, and its jobs' worktrees could not be pointed to it: ${problemOf(error).message}. ` +
-        'Nothing is lost. Check the space and permissions there, then try again.',
+      `The repository has moved, and its jobs' worktrees could not be repaired: ${problemOf(error).message}. ` +
+        'Nothing is lost. Check the disk space and permissions there, then try again.',
     );
   }
 }

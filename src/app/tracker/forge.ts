@@ -61,7 +61,7 @@ export async function loadIssues(
   // A token that is no person's, as in GitHub Actions, has no name.
   const login = (page === 1 && client.token && (await client.login().catch(() => undefined))) || feed?.login;
   if (filter.mine && !login)
-    throw badInput(`Which issues are yours depends on your account. ${forge.signInAdvice(remote.host)}`);
+    throw badInput(`Sign in to list your own issues. ${forge.signInAdvice(remote.host)}`);
   const search = {
     words: filter.text.split(/\s+/).filter(Boolean),
     labels: filter.labels,

@@ -13,7 +13,9 @@ const MAY_CONTAIN_IMAGE = /!\[|<(img|video)/i;
 
 export function checkImageCount(count: number): void {
   if (count > IMAGE_LIMITS.count)
-    throw badInput(`An issue takes ${IMAGE_LIMITS.count} images at most. Leave out those that matter least.`);
+    throw badInput(
+      `An issue can have at most ${IMAGE_LIMITS.count} images. Remove the least important ones.`,
+    );
 }
 
 /** Runs `change`, and undoes it if the owner would then have too many. */
@@ -61,7 +63,7 @@ export async function fetchScreenshots({ forge }: Project, issue: Issue, room: n
     return {
       images,
       notices: [
-        `No model saw ${links}: only those of an issue on GitHub, GitLab or Gitea are fetched. Attach any that matters.`,
+        `Skipped ${links}: images are fetched only for issues on GitHub, GitLab or Gitea. Attach any that the model should see.`,
       ],
     };
   }
@@ -86,7 +88,7 @@ export async function fetchScreenshots({ forge }: Project, issue: Issue, room: n
   const over = addresses.length - tried.length + images.splice(room).length;
   if (over > 0)
     notices.push(
-      `No model saw ${counted(over, 'more screenshot')}: a job takes ${IMAGE_LIMITS.count} images at most.`,
+      `Skipped ${counted(over, 'more screenshot')}: a job can have at most ${IMAGE_LIMITS.count} images.`,
     );
   return { images, notices };
 }

@@ -73,9 +73,9 @@ export async function importIssues(
     location: location && (await locationOf(location, project.repository.root)),
   });
   const repeats = issues.length - received.length;
-  if (repeats > 0) warnings.push(`Rows that repeat another were left out: ${repeats.toLocaleString('en')}.`);
+  if (repeats > 0) warnings.push(`Duplicate rows were skipped: ${repeats.toLocaleString('en')}.`);
   const kept = received.filter(({ keptOwnText }) => keptOwnText).map(({ issue }) => `"${issue.title}"`);
   if (kept.length > 0)
-    warnings.push(`Edited both here and in the file, so your text stays: ${listed(kept, 5)}.`);
+    warnings.push(`Edited both here and in the file, so your version was kept: ${listed(kept, 5)}.`);
   return { issues: received.map(({ issue }) => issue), summary: summarise(received), warnings };
 }

@@ -6,7 +6,7 @@ import { discardJob } from '../jobs/discard';
 import type { Project } from '../project';
 
 export function checkIssue({ title, body }: { title: string; body: string }): void {
-  if (!title.trim()) throw badInput('The issue is empty. Say in a line what is wrong or wanted.');
+  if (!title.trim()) throw badInput('The issue is empty. Describe the bug or the feature.');
   if (title.length + body.length > MAX_ISSUE_CHARACTERS) {
     throw badInput(
       `The issue is longer than ${MAX_ISSUE_CHARACTERS.toLocaleString('en')} characters. Shorten its logs.`,

@@ -131,7 +131,7 @@ export class Builder {
   }
 
   private get here(): { inputs: BuildInputs; tree: Tree } {
-    if (!this.current) throw new Error('The worktree stands on no commit yet.');
+    if (!this.current) throw new Error('The worktree has no commit checked out yet.');
     return this.current;
   }
 

@@ -60,7 +60,7 @@ export function whyNotReproduced(
 ): string | undefined {
   const message = test.message ?? '';
   if (isHang(test) || RUNNER_TIMEOUT.test(message)) {
-    return MENTIONS_HANG.test(issue.text) ? undefined : 'It never finishes, and the issue speaks of no hang.';
+    return MENTIONS_HANG.test(issue.text) ? undefined : 'It never finishes, and the issue mentions no hang.';
   }
   const missing = missingNames(message);
   const words = new Set(issue.text.toLowerCase().split(/[^\w-]+|(?<=^|\s)-+/));

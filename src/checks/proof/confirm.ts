@@ -60,7 +60,7 @@ export async function confirm(
   findings.readsText = ofText[0]?.name;
   if (ofText.length > 0 && ofText.length === shown.flatMap(({ passing }) => passing).length)
     uncertainty =
-      'The test passes on the old code once the new lines stand in a comment, so it checks their text and not what they do.';
+      'The test passes on the old code once the new lines are added as a comment, so it checks their text and not what they do.';
   for (const one of shown) uncertainty ??= await flakiness(comparison, one);
   const ids = shown.flatMap(({ passing }) => passing.map(({ id }) => id));
   const tests = new Set(ids.filter((id) => findings.shown.has(id))).size;

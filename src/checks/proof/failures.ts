@@ -103,7 +103,7 @@ async function recordBroken(comparison: Comparison, selection: Selection, broken
   const byReproduction = await passWithoutReproduction(comparison, selection, broken);
   for (const test of broken) {
     const how = byReproduction
-      ? 'fails beside the test that was written for the issue, and passes without it'
+      ? 'fails when run with the test that was written for the issue, and passes without it'
       : test.before === 'passed'
         ? 'passed before the change and fails with it'
         : 'fails with the change';

@@ -180,7 +180,7 @@ export class ProofFindings {
       testChanges: [...this.changes].map(([key, change]) => {
         const tests = change.tests.toSorted();
         const identity = JSON.stringify([key, tests, change.paths.map((path) => [path, versionOf(path)])]);
-        const others = tests.length > 1 ? ` So it is with ${tests.length - 1} more there.` : '';
+        const others = tests.length > 1 ? ` The same applies to ${tests.length - 1} more there.` : '';
         const id = createHash('sha256').update(identity).digest('hex').slice(0, 16);
         return { ...change, id, reason: change.reason + others, accepted: false };
       }),

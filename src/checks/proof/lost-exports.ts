@@ -26,7 +26,7 @@ export async function lostExport({ runs, base, head, changed }: Comparison): Pro
   });
   for (const [name, holders] of await filesContaining(repository, head, lost)) {
     if ([...holders].some((file) => MODULE.test(file) && !changed.includes(file) && !isAuxiliaryFolder(file)))
-      return `The change stops exporting ${name}, which other files still name.`;
+      return `The change stops exporting ${name}, which other files still use.`;
   }
   return undefined;
 }

@@ -73,7 +73,7 @@ export class MissingFiles {
     const message = test.message ?? '';
     if (missingModules(message).length > 0 || /\b(Syntax|Indentation)Error\b/.test(message)) return undefined;
     const files = await this.files();
-    if (files.length > 0) return `The worktree lacks your ignored ${listed(files)}. ${GENERAL_REMEDY}`;
+    if (files.length > 0) return `The worktree is missing your ignored ${listed(files)}. ${GENERAL_REMEDY}`;
     return message.match(SAYS_MISSING) ? GENERAL_REMEDY : undefined;
   }
 
@@ -109,7 +109,7 @@ export class MissingFiles {
   }
 
   private remedyFor(file: string): string {
-    return `The worktree lacks your ${file}. If it belongs to the change, add it to git. Otherwise put \`{ "copy": [${JSON.stringify(file)}] }\` in ${CONFIG_FILE}, or name the "build" command that makes it, ${RUN_AGAIN}`;
+    return `The worktree is missing your ${file}. If it belongs to the change, add it to git. Otherwise put \`{ "copy": [${JSON.stringify(file)}] }\` in ${CONFIG_FILE}, or name the "build" command that makes it, ${RUN_AGAIN}`;
   }
 
   private async variableAmong(words: Set<string>): Promise<string | undefined> {
@@ -123,7 +123,7 @@ export class MissingFiles {
     );
     return (
       withheld &&
-      `It needs the variable ${withheld}, which is kept from tests because it may be a secret. Give it a test value in the "test" command of ${CONFIG_FILE}, ${RUN_AGAIN}`
+      `It needs the variable ${withheld}, which is hidden from tests because it may be a secret. Give it a test value in the "test" command of ${CONFIG_FILE}, ${RUN_AGAIN}`
     );
   }
 }

@@ -68,7 +68,7 @@ async function runOld(
     there,
     'change',
     { expected, most: LONGEST_RUN },
-    ' as the base has them',
+    ' in their base version',
   );
   if (there.names && run.ending !== 'timed-out' && ranNothing(run) && failedIn(run).length === 0)
     return runOld(comparison, commit, { ...asked, names: undefined }, edits);
@@ -87,7 +87,7 @@ async function runOld(
       findings.markUnverified(
         test.entry,
         'undecided',
-        `The edited tests in ${test.entry} timed out as the base has them.`,
+        `The edited tests in ${test.entry} timed out in their base version.`,
       );
     if (state !== 'passed') continue;
     const snapshots = edits.filter((file) =>

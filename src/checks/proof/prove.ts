@@ -46,7 +46,7 @@ export interface Proved {
 }
 
 const NOT_VERIFIED = 'The change must be verified first.';
-const FIX_IN_GENERAL = 'Take that out, and fix the general case.';
+const FIX_IN_GENERAL = 'Remove that, and fix the general case.';
 
 /** When, in milliseconds of checks, each part ends, so that a verdict comes within three minutes. */
 const DEADLINES = { tests: 105_000, staticChecks: 150_000 };

@@ -100,7 +100,7 @@ export async function runReproduction(
     reproduction.paths,
   );
   for (const path of replaced)
-    findings.caveats.add(`The change lacks or alters the test in ${path}, so it was run as first written.`);
+    findings.caveats.add(`The change removes or alters the test in ${path}, so it was run as first written.`);
   const selections = selectionsOf(comparison, reproduction.paths);
   const shown: ReproducedTests[] = [];
   const unjudged = new Set(reproduction.tests);

@@ -73,7 +73,7 @@ async function findWeakening(comparison: Comparison, suite: Suite, start: string
     unsilenced,
   );
   if (replaced.length === 0) return;
-  const run = await runs.run(commit, { suite }, 'change', { most }, ' as the base configures it');
+  const run = await runs.run(commit, { suite }, 'change', { most }, ' with the base’s configuration');
   if (run.ending !== 'failed' || (await complaintsOf(comparison, suite, run, start)) === '') return;
   const reason = `\`${run.command}\` reports new problems without the change's edits to ${listed(replaced)}.`;
   findings.testChange(findings.command(suite), { kind: 'weakened', paths: replaced, reason }, run.command);
@@ -93,7 +93,7 @@ async function judge(
     findings.markUnverified(entry, 'undecided', `${need} \`${run.command}\` timed out. ${MORE_TIME}`);
   else if (run.ending === 'timed-out' || run.ending === 'not-started') {
     const isSlow = run.ending === 'timed-out';
-    const reason = `\`${run.command}\` ${isSlow ? 'timed out' : 'could not be started'}, so the proof does without it.`;
+    const reason = `\`${run.command}\` ${isSlow ? 'timed out' : 'could not be started'}, so it is not part of the proof.`;
     findings.leaveOut(entry, isSlow ? 'time' : 'checkout', reason);
     findings.caveats.add(reason);
   } else if (run.ending === 'passed') findings.finish(entry);

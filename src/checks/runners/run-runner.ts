@@ -51,7 +51,7 @@ async function runOnce(
   if (reported?.length || run.ending !== 'failed') return { run, reported };
 
   if (OUR_REPORTER_FAILED.test(printed)) {
-    const output = `Fixwright's own reporter failed in this version of ${suite.runner}. Your project is not at fault. Until that is fixed, name a shell script as "test" in .fixwright.json.\n${run.output}`;
+    const output = `Fixwright's own reporter failed in this version of ${suite.runner}. This is a bug in Fixwright, not in your project. Until it is fixed, name a shell script as "test" in .fixwright.json.\n${run.output}`;
     return { run: { ...run, command: lineOf([...variables, ...command]), ending: 'not-started', output } };
   }
   const unloaded = runner.stopsAtALoadError ? unloadedIn(invocation, run.output) : [];

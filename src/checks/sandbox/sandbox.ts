@@ -27,7 +27,7 @@ const PROGRAMS: Partial<Record<NodeJS.Platform, { name: string; program: string;
     program: 'bwrap',
     remedy: 'Install the package "bubblewrap", as with "sudo apt install bubblewrap".',
   },
-  darwin: { name: 'Seatbelt', program: '/usr/bin/sandbox-exec', remedy: 'It is a part of macOS.' },
+  darwin: { name: 'Seatbelt', program: '/usr/bin/sandbox-exec', remedy: 'It is included in macOS.' },
 };
 
 const working = new Set<string>();

@@ -25,7 +25,7 @@ function resultOf(tally: Tally, { code, unread }: CodeChange, { leftOut }: Chose
   const isOther = (gap: Gap) => !special.some(({ path, line }) => path === gap.path && line === gap.line);
   const gaps = [...special, ...tally.gaps.filter(isOther)];
   const limits = [
-    untried > 0 && `The time ran out after ${tried} of ${counted(tried + untried, 'mutant')}.`,
+    untried > 0 && `Time ran out after ${tried} of ${counted(tried + untried, 'mutant')}.`,
     untried === 0 && unknown > 0 && `Nothing shows whether a test runs ${counted(unknown, 'changed line')}.`,
     unread.length > 0 && `The change to ${listed(unread)} cannot be measured.`,
   ].filter((limit) => limit !== false);

@@ -93,7 +93,7 @@ export class Commands {
     const isMissing = ending === 'not-started' && exit.code === NOT_FOUND_CODE;
     const remark = {
       time: `Timed out after ${Math.round(milliseconds / 1000)} s.`,
-      memory: 'Timed out early: it was using up the memory of this machine.',
+      memory: 'Stopped early: it used too much of this machine’s memory.',
       start: '',
       none: isMissing ? 'Install it, or name a set-up command in .fixwright.json.' : '',
     }[exit.stopped ?? 'none'];

@@ -130,7 +130,7 @@ async function outdatedCopy(
   );
 }
 
-/** Says why, if something that the tests load was not built here and may have been made from a changed file. */
+/** Says why, if something that the tests load was not built here and may have been generated from a changed file. */
 export async function outdatedOutput(
   contents: WorktreeContents,
   changedPaths: readonly string[],
@@ -139,20 +139,20 @@ export async function outdatedOutput(
   if (changed.length === 0) return undefined;
   const [copy, source] = (await outdatedCopy(contents, changed)) ?? [];
   if (copy && source)
-    return `${copy} was copied from your checkout, and may have been made from ${source}, which the change edits. ${REMEDY}`;
+    return `${copy} was copied from your checkout, and may have been generated from ${source}, which the change edits. ${REMEDY}`;
 
   for (const schema of changed.filter((file) => SCHEMA.test(file))) {
     const made = contents.paths.filter(
       (file) => CODE_FILE.test(file) && GENERATED_NAME.test(file) && stemOf(file) === stemOf(schema),
     );
     if (made[0] && !made.some((file) => changedPaths.includes(file) || contents.built.has(file)))
-      return `${made[0]} is made from ${schema}, which the change edits, and was not made again. ${REMEDY}`;
+      return `${made[0]} is generated from ${schema}, which the change edits, and was not regenerated. ${REMEDY}`;
   }
   const prisma = changed.find((file) => file.endsWith('.prisma'));
   const isLinked = (folder: string) =>
     existsSync(path.join(contents.root, folder, 'node_modules', '.fixwright-linked')) &&
     existsSync(path.join(contents.root, folder, 'node_modules', '@prisma', 'client'));
   return prisma && upFrom(folderOf(prisma)).some(isLinked)
-    ? `The Prisma client in your node_modules was made from ${prisma} before the change. ${REMEDY}`
+    ? `The Prisma client in your node_modules was generated from ${prisma} before the change. ${REMEDY}`
     : undefined;
 }

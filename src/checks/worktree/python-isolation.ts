@@ -50,7 +50,7 @@ export async function pythonOverlay(commands: Commands, at?: string): Promise<Re
     });
     if (run.ending !== 'passed') {
       await remove(overlay);
-      throw new NotReady(`A virtual environment could not be made: ${keepEnds(run.output, 600)}`);
+      throw new NotReady(`A virtual environment could not be created: ${keepEnds(run.output, 600)}`);
     }
     await writeFile(note, theirs?.folder ?? '');
   }

@@ -95,7 +95,7 @@ export class Runnable {
     const behind = this.missingSubmodules.find(({ reason }) => reason === 'commit');
     if (behind)
       throw new NotReady(
-        `The submodule ${behind.folder} in your checkout lacks a commit that is needed. Run "git fetch" in it, with --unshallow if it is shallow.`,
+        `The submodule ${behind.folder} in your checkout is missing a required commit. Run "git fetch" in it, with --unshallow if it is shallow.`,
       );
     if (install && usesPlugAndPlay(path.join(this.options.root, install.folder))) {
       const key = await this.modules.key(this.paths);
@@ -147,12 +147,12 @@ export class Runnable {
     });
   }
 
-  /** Says why, if something that the tests load was not built here and may have been made from one of these files. */
+  /** Says why, if something that the tests load was not built here and may have been generated from one of these files. */
   async outdatedOutput(changedPaths: readonly string[]): Promise<string | undefined> {
     const { commit, paths } = this;
     const submodule = this.missingSubmodules.find(({ folder }) => changedPaths.includes(folder));
     if (submodule)
-      return `The change moves the submodule ${submodule.folder}, which your checkout lacks. Run "git submodule update --init".`;
+      return `The change moves the submodule ${submodule.folder}, which is not initialized in your checkout. Run "git submodule update --init".`;
     if (!commit) return undefined;
     const built = this.builder.everWritten;
     const look = () => {

@@ -109,5 +109,5 @@ export const reset = (name: string, options: CommonOptions) =>
 export const remove = (name: string, options: CommonOptions) =>
   withPlace(options, async (place) => {
     await removeChain(place, name);
-    return { json: { name: foldName(name) }, text: lines([`The chain "${name}" is gone.`]) };
+    return { json: { name: foldName(name) }, text: lines([`Removed the chain "${name}".`]) };
   });

@@ -59,7 +59,7 @@ const textIn = (name: string) =>
 async function saveFile(job: Job, file: string, text: string, { force }: Options): Promise<Result> {
   await writeFile(file, text, { flag: force ? 'w' : 'wx' }).catch((error: unknown) => {
     if ((error as NodeJS.ErrnoException).code === 'EEXIST')
-      throw badInput(`${file} exists already. Name another file, or replace it with --force.`);
+      throw badInput(`${file} already exists. Name another file, or replace it with --force.`);
     throw badInput(`${file} could not be written (${problemOf(error).message}). Name another file.`);
   });
   return { json: { job: job.id, file }, text: lines([`Saved ${file}.`]) };
@@ -89,7 +89,7 @@ function warn(warnings: string[]): void {
 
 /** The cautions, with the command that renews the proof. */
 function warningsOf({ id }: Job, { cautions, doubt, stale }: DeliveryPreview): string[] {
-  const rebase = doubt === 'moved' ? ` Or move the job first with: fixwright prove ${id} --rebase` : '';
+  const rebase = doubt === 'moved' ? ` Or rebase the job first with: fixwright prove ${id} --rebase` : '';
   if (stale) return [...cautions, `To run the tests on what would be delivered, add --prove.${rebase}`];
   return doubt === 'unverified' ? [...cautions, `Run the tests with: fixwright prove ${id}`] : cautions;
 }
@@ -111,7 +111,7 @@ const pullRequestResult = ({ number, url, draft }: PullRequest, more: object): R
 function deliveredResult({ id, branch, delivery = {} }: Job): Result {
   const { applied, pullRequest, sent, savedByHand } = delivery;
   if (savedByHand)
-    warn([`What was changed by hand in the worktree stayed out. It is kept as ${savedByHand}.`]);
+    warn([`Manual changes in the worktree were not included. They are saved as ${savedByHand}.`]);
   if (!applied && pullRequest)
     return pullRequestResult(pullRequest, {
       job: id,
@@ -197,9 +197,9 @@ async function carryOut(project: Project, job: Job, options: Options): Promise<R
     });
   }
   if (preview.doubt === 'failed' && !options.allowFailing)
-    throw failure('The tests fail with this change. To deliver it all the same, add --allow-failing.');
+    throw failure('The tests fail with this change. To deliver it anyway, add --allow-failing.');
   if (options.export) {
-    if (base ?? branch) warn(['The file holds no --base or --branch. Give them to --from.']);
+    if (base ?? branch) warn(['The exported file does not store --base or --branch. Pass them with --from.']);
     const pullRequestFile = await makePullRequestFile(project, deliverableJob(project, jobId), request);
     warn(warningsOf(job, preview));
     return saveFile(job, options.export, `${JSON.stringify(pullRequestFile, null, 2)}\n`, options);
@@ -208,7 +208,7 @@ async function carryOut(project: Project, job: Job, options: Options): Promise<R
     warn(warningsOf(job, preview));
     // --allow-failing has answered for failing tests.
     if (preview.doubt && preview.doubt !== 'failed' && !options.yes)
-      await confirmOrCancel('Deliver it all the same?');
+      await confirmOrCancel('Deliver it anyway?');
   }
   await actOnJob(project, jobId, { type: 'deliver', request: { ...request, target: preview.target } }).catch(
     (error: unknown) => {

@@ -106,8 +106,7 @@ function actionFrom(
   { cursor, delivery }: Job,
 ): JobAction | undefined {
   const instruction = hookOutput ? hookInstruction(delivery) : requestChanges;
-  if (hookOutput && !instruction)
-    throw badInput('No hook has printed anything against this job’s last delivery.');
+  if (hookOutput && !instruction) throw badInput('No hook rejected this job’s last delivery.');
   const files = typed?.map((path) => cleanPath(path) ?? path);
   if (answer !== undefined) return { type: 'answer', text: answer };
   if (instruction !== undefined)
@@ -140,7 +139,7 @@ export const resume = (jobId: string, options: ResumeOptions): Promise<Result> =
     const action = actionFrom(options, job);
     const gate = gateOf(job);
     if (action && gate && !actionsFor(job).includes(action.type))
-      throw badInput(`That is not what this job waits for. ${gate.describe(job)}`);
+      throw badInput(`This job is waiting for something else. ${gate.describe(job)}`);
     const missing = job.problem?.remedy?.action === 'installModel' ? job.problem.remedy.model : undefined;
     const wanted = options.model ?? missing;
     const model = wanted && (await prepareModel(project.host, wanted, yes));

@@ -27,7 +27,7 @@ export const follow = (jobId: string, options: CommonOptions): Promise<Result> =
         ...reviews.map(({ author, approves }) => `  ${author} ${approves ? 'approves' : 'requests changes'}`),
         ...(stale
           ? [
-              `The proof is stale, whatever the description says. Renew it with: fixwright deliver ${jobId} --pr --prove`,
+              `The proof is stale, although the description may not say so. To update it, run: fixwright deliver ${jobId} --pr --prove`,
             ]
           : []),
         ...(state === 'merged' && job.status !== 'done'

@@ -10,6 +10,6 @@ export const index = (options: CommonOptions): Promise<Result> =>
     const skipped = report.skipped.map(({ path, reason }) => `Skipped ${path}: ${reason}`);
     return {
       json: report,
-      text: lines([...skipped, `The index holds ${report.files} files in ${report.chunks} chunks.`]),
+      text: lines([...skipped, `The index has ${report.files} files in ${report.chunks} chunks.`]),
     };
   });

@@ -49,7 +49,7 @@ export const importFile = (file: string, options: CommonOptions & { encoding?: s
       const imported = await importIssues(project, { ...openInput(file), encoding: options.encoding });
       for (const warning of imported.warnings) say(warning, colours.yellow);
       say(`${imported.summary}.`);
-      return resultOf(imported.issues, 'The file holds no issues.');
+      return resultOf(imported.issues, 'The file contains no issues.');
     } catch (error) {
       if (!(error instanceof EncodingError)) throw error;
       throw badInput(`${error.message} Or name its encoding, as in --encoding windows-1252.`);

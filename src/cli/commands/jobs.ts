@@ -43,5 +43,5 @@ export const diff = (jobId: string, options: CommonOptions): Promise<Result> =>
 export const discard = (jobId: string, options: CommonOptions): Promise<Result> =>
   withProject(options, async (project) => {
     await discardJob(project, jobId);
-    return { json: { job: jobId }, text: lines([`Job ${jobId} is gone, with its worktree and branch.`]) };
+    return { json: { job: jobId }, text: lines([`Discarded job ${jobId}, with its worktree and branch.`]) };
   });

@@ -45,7 +45,7 @@ export const use = (name: string, options: CommonOptions): Promise<Result> =>
     );
     const said =
       backend === 'off'
-        ? 'Memory is off. What it holds is kept.'
+        ? 'Memory is off. Stored memories are kept.'
         : `Memory is on, with the ${backend} backend.`;
     return { json: { backend }, text: lines([said]) };
   });

@@ -32,7 +32,7 @@ function actionFrom(options: Options, { work }: Job): JobAction {
     if (full ?? needed ?? withoutTest ?? myTest ?? testCommand ?? options.rebase)
       throw badInput('With a job, decide on its test changes first, then use the other option by itself.');
     const ids = openTestChanges(work.proof).map(({ id }) => id);
-    if (ids.length === 0) throw badInput('This job has no change to a test that waits for your decision.');
+    if (ids.length === 0) throw badInput('This job has no test changes waiting for your decision.');
     return { type: acceptTestChanges ? 'acceptTestChanges' : 'refuseTestChanges', ids };
   }
   if (myTest) return { type: 'adoptTest' };

@@ -30,7 +30,7 @@ export async function sample({
       stdio: 'ignore',
     });
     const words =
-      'VS Code is opening the sample. Trust the folder, and Fixwright takes up the job and asks you to approve its plan.';
+      'VS Code is opening the sample. Trust the folder, and Fixwright continues the job and asks you to approve its plan.';
     return { json: { job: job.id, repository: repo }, text: lines([words]) };
   });
 }

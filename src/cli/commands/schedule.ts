@@ -153,7 +153,8 @@ export const run = (name: string | undefined, options: CommonOptions & { yes?: b
       ...jobs.flatMap(describeJob),
     ];
     const isWaiting = jobs.some(({ status }) => status === 'waiting');
-    if (isWaiting) rows.push('A waiting job needs its commands allowed. See them with: fixwright resume JOB');
+    if (isWaiting)
+      rows.push('A job needs permission to run commands. To see them, run: fixwright resume JOB');
     const hasFailed = [...runs, ...jobs].some(({ error }) => error);
     return {
       json: { runs, jobs },

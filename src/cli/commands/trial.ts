@@ -83,7 +83,7 @@ export async function trial(options: Options): Promise<Result> {
   if ([setup, testCommand].some((command) => command?.trim() === ''))
     throw badInput('A command is empty. Give one, such as "npm test", or leave the option out.');
   const cases = await chooseCases(options);
-  if (!yes && !(canPrompt() && (await confirm(`${WARNING} Go on?`))))
+  if (!yes && !(canPrompt() && (await confirm(`${WARNING} Continue?`))))
     throw badInput(`${WARNING} Allow that with --yes.`);
 
   return withHost(options, async (host) => {
@@ -94,7 +94,8 @@ export async function trial(options: Options): Promise<Result> {
     await prepareEmbedder(host, { named: options.embedder !== undefined, yes });
 
     const stopping = new AbortController();
-    const stop = () => stopping.abort(failure('The trial was stopped. The same command goes on with it.'));
+    const stop = () =>
+      stopping.abort(failure('The trial was stopped. To continue, run the same command again.'));
     process.once('SIGINT', stop).once('SIGTERM', stop);
     let done = 0;
     const report = await runTrial({

@@ -27,14 +27,14 @@ export const issue = new Option(
 ).makeOptionMandatory();
 export const embedder = new Option(
   '--embedder <name>',
-  'none, embedded or PROVIDER:NAME; downloaded if need be',
+  'none, embedded or PROVIDER:NAME; downloaded if needed',
 ).argParser(parsedBy(Settings.shape.embedder, 'Use none, embedded or PROVIDER:NAME.'));
 export const model = new Option('--model <name>', 'PROVIDER:NAME, for every role').argParser(
   parsedBy(ModelName, 'Name it as PROVIDER:NAME, such as ollama:qwen3:8b.'),
 );
 export const yes = new Option(
   '--yes',
-  'pass the question and approval gates, allow test commands and downloads; never delivers',
+  'skip the question, approve the plan, and allow test commands and downloads; never delivers',
 );
 
 export const wantsJson = process.argv.includes('--json');

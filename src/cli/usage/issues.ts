@@ -10,19 +10,19 @@ const filtered = (command: Command) =>
     .option('--mine', 'only local issues and those assigned to you');
 
 export function defineIssueCommands(program: Command): void {
-  const issues = program.command('issues').description('work with the stored issues');
+  const issues = program.command('issues').description('manage the stored issues');
   const add = (usage: string, description: string, name: Exclude<keyof typeof Issues, 'filterOf'>) =>
     define(issues, usage, description, async () => (await import('../commands/issues'))[name]);
 
-  filtered(add('list', 'list them', 'list')).addOption(
-    new Option('--status <status>', 'only these').choices(['open', 'closed', 'all']),
+  filtered(add('list', 'list the issues', 'list')).addOption(
+    new Option('--status <status>', 'only issues with this status').choices(['open', 'closed', 'all']),
   );
   add(
     'import <file>',
-    'add those of a CSV, TSV, JSON, Markdown or text file; - reads standard input',
+    'import issues from a CSV, TSV, JSON, Markdown or text file; - reads standard input',
     'importFile',
   ).option('--encoding <name>', 'such as windows-1252, for a file that is not Unicode');
-  filtered(add('sync', 'fetch the open ones from GitHub, GitLab or Gitea', 'sync')).option(
+  filtered(add('sync', 'fetch open issues from GitHub, GitLab or Gitea', 'sync')).option(
     '--pages <count>',
     'how many pages of 100 to read',
     positive(true),
@@ -35,21 +35,25 @@ export function defineScheduleCommands(program: Command): void {
   const add = (usage: string, description: string, name: keyof typeof Schedules) =>
     define(schedule, usage, description, async () => (await import('../commands/schedule'))[name]);
 
-  filtered(add('add <name>', 'add one, for a task or for the issues that match a filter', 'add'))
+  filtered(add('add <name>', 'add a schedule, for a task or for the issues that match a filter', 'add'))
     .option('--issues <count>', 'how many issues a run takes; 5 by default', positive(true))
     .option('--task <text>', 'work on this at every run')
-    .option('--task-file <file>', 'the same, from a file')
+    .option('--task-file <file>', 'read the task from a file')
     .option('--cron <line>', 'when, such as "0 3 * * *"; without it, only on demand')
     .option('--time-zone <name>', 'such as Europe/Berlin; this machine’s by default')
     .option('--chain <name>', 'the chain to run')
-    .option('--max-dollars <amount>', 'what its jobs of one day may spend; 5 by default', positive(false))
+    .option(
+      '--max-dollars <amount>',
+      'the most that its jobs may spend in a day; 5 by default',
+      positive(false),
+    )
     .addOption(model);
-  add('run [name]', 'run those that are due, or this one now; never delivers', 'run').option(
+  add('run [name]', 'run the schedules that are due, or the named one now; never delivers', 'run').option(
     '--yes',
     'allow test commands and downloads',
   );
-  add('list', 'list them', 'list');
-  add('pause <name>', 'stop one from becoming due', 'pause');
-  add('resume <name>', 'let it become due again', 'resume');
-  add('remove <name>', 'remove one; its jobs stay', 'remove');
+  add('list', 'list the schedules', 'list');
+  add('pause <name>', 'pause a schedule', 'pause');
+  add('resume <name>', 'resume a paused schedule', 'resume');
+  add('remove <name>', 'remove a schedule; its jobs are kept', 'remove');
 }

@@ -5,7 +5,7 @@ export function defineJobCommands(program: Command): void {
   define(
     program,
     'index',
-    'bring the index up to date',
+    'update the index',
     async () => (await import('../commands/index')).index,
   ).addOption(embedder);
 
@@ -38,19 +38,20 @@ export function defineJobCommands(program: Command): void {
   define(
     program,
     'resume <job>',
-    'go on with a job that waits or has stopped',
+    'continue a waiting or stopped job',
     async () => (await import('../commands/fix')).resume,
   )
     .option('--answer <text>', 'answer its question')
-    .option('--files <paths...>', 'pick among its candidates, or allow these files outside the plan')
+    .option(
+      '--files <paths...>',
+      'select the files that the issue is about, or allow these files outside the plan',
+    )
     .option('--approve', 'approve its plan, allow its commands from now on, or allow a model’s command once')
     .option('--request-changes <text>', 'ask for a new plan, or for one more round on a finished change')
     .addOption(
-      new Option('--hook-output', 'ask for a round on what a hook said against its commit').conflicts(
-        'requestChanges',
-      ),
+      new Option('--hook-output', 'have the coder fix what a git hook reported').conflicts('requestChanges'),
     )
-    .option('--rebase', 'first move it onto your files as they are now')
+    .option('--rebase', 'first rebase the job onto your current files')
     .option('--max-dollars <amount>', 'a new cap on its cost', positive(false))
     .option('--max-minutes <minutes>', 'a new cap on its working time', positive(false))
     .addOption(model)
@@ -82,13 +83,13 @@ export function defineJobCommands(program: Command): void {
         'prove what has changed since this branch or commit; needs no job and no model',
       ).conflicts(['needed', 'rebase', 'withoutTest', 'myTest']),
     )
-    .option('--head <revision>', 'with --base: the end of the change; your files as they are unless named')
+    .option('--head <revision>', 'with --base: the end of the change; your working tree by default')
     .option('--issue <file>', 'with --base: the issue’s text; a failing test that it names must pass')
-    .option('--strength', 'also say how well the tests pin the change down, in a minute at most')
+    .option('--strength', 'also measure how well the tests check the change; takes up to a minute')
     .addOption(
       new Option(
         '--write-tests',
-        'with --base: start a job that adds the tests which your change lacks',
+        'with --base: start a job that adds missing tests for your change',
       ).conflicts(['head', 'issue', 'full', 'acceptTestChanges']),
     )
     .addOption(model)
@@ -98,7 +99,7 @@ export function defineJobCommands(program: Command): void {
     .addOption(
       new Option(
         '--refuse-test-changes',
-        'put a job’s old tests back, and have its coder try again',
+        'restore a job’s old tests, and have its coder try again',
       ).conflicts(['acceptTestChanges', 'base']),
     )
     .option('--full', 'run the whole suite, however long it takes')
@@ -109,19 +110,22 @@ export function defineJobCommands(program: Command): void {
         'testCommand',
       ]),
     )
-    .option('--rebase', 'first move the job onto your files as they are now')
+    .option('--rebase', 'first rebase the job onto your current files')
     .addOption(
-      new Option('--without-test', 'overrule the test that was written for the issue').conflicts([
+      new Option('--without-test', 'remove the test that was written for the issue').conflicts([
         'full',
         'testCommand',
         'needed',
       ]),
     )
     .addOption(
-      new Option(
-        '--my-test',
-        'judge the change by that test as you have edited it in the job’s worktree',
-      ).conflicts(['full', 'testCommand', 'needed', 'withoutTest', 'rebase']),
+      new Option('--my-test', 'verify against your edit of that test in the job’s worktree').conflicts([
+        'full',
+        'testCommand',
+        'needed',
+        'withoutTest',
+        'rebase',
+      ]),
     )
     .addOption(yes);
 

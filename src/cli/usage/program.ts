@@ -26,6 +26,6 @@ export function makeProgram(): Command {
   addExamples(program);
   return program.addHelpText(
     'after',
-    '\nExit codes: 0 done, 1 the work failed, 2 bad usage or input, 3 waiting at a gate.',
+    '\nExit codes: 0 done, 1 the work failed, 2 bad usage or input, 3 waiting for your input.',
   );
 }

@@ -27,7 +27,7 @@ export function defineSetupCommands(program: Command): void {
     )
     .option('--cases <file>', 'run these cases instead, one JSON object a line')
     .option('--issues <file>', 'a second file that fills in the cases, by id')
-    .option('--repos <dir>', 'holds the cases’ repositories, each as OWNER+NAME')
+    .option('--repos <dir>', 'the folder with the cases’ repositories, each named OWNER+NAME')
     .option('--only <ids...>', 'run only these cases')
     .option('--setup <command>', 'run this before a case’s tests')
     .option('--test-command <command>', 'run the tests with this instead of the detected command')

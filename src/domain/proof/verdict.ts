@@ -68,7 +68,7 @@ export function verdictOf(ledger: Ledger): Verdict {
     ...entries.filter(blocksVerdict).map(reasonOf),
     ...(reproduction.state === 'unconfirmed' ? [reproduction.reason] : []),
     ...(ranOutOfTime(ledger) ? [NONE_FINISHED] : []),
-    ...openTestChanges({ ledger }).map(({ reason }) => `${reason} Accept this if it is meant.`),
+    ...openTestChanges({ ledger }).map(({ reason }) => `${reason} Accept this if it is intended.`),
   ];
   if (uncertainties.length > 0) return firstOf('unverified', uncertainties);
 

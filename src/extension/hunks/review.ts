@@ -102,7 +102,7 @@ export class HunkReview {
         throw badInput('Hunks can be decided again once the tests of what you kept have finished.');
       }
       if (!['ready', 'done'].includes(offer.job.status) || ids.some((id) => !offered.includes(id))) {
-        throw badInput('That hunk is no longer on offer. Open the job to see its current change.');
+        throw badInput('That hunk is out of date. Open the job to see its current change.');
       }
       if (!this.offers.some(({ job }) => job.id === jobId)) this.offers.push(offer);
       const delivery = await deliver(offer, ids, decision);

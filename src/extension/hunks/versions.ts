@@ -36,7 +36,7 @@ export function provideVersions(projects: Projects): vscode.Disposable {
       const project = projects.byKey(key);
       const offer = project && (await loadOffer(projects, project, job).catch(() => undefined));
       const file = offer?.files.find(({ change }) => change.path === path);
-      return file ? file.change[side].replace(/^\ufeff/, '') : 'This change is no longer on offer.';
+      return file ? file.change[side].replace(/^\ufeff/, '') : 'This change is out of date.';
     },
   });
 }

@@ -38,7 +38,7 @@ async function askForTask(earlier = ''): Promise<ScheduledWork | undefined> {
   // An input box holds one line, so the further lines of a task from a file stay as they are.
   const [first = '', ...rest] = earlier.split('\n');
   const text = await askFor('Task', 'What each run should do', first, (text) =>
-    text ? undefined : 'Say what the task is.',
+    text ? undefined : 'Enter a task.',
   );
   return text === undefined ? undefined : { kind: 'task', text: [text, ...rest].join('\n') };
 }

@@ -31,7 +31,7 @@ export const gitHubPulls = (api: GitHubApi): ForgePulls => ({
       .catch((error: unknown) => {
         if (!text.draft || !hasStatus(error, 422) || !/draft/i.test(error.message)) throw error;
         throw failure(
-          `${fullName(home)} takes no draft pull requests. The branch is pushed: open an ordinary one.`,
+          `${fullName(home)} does not support draft pull requests. The branch is pushed: open a regular one.`,
         );
       }),
   reword: (pullRequest, { title, body, base }) =>

@@ -44,7 +44,7 @@ export const gitLabRepositories = (api: GitLabApi): ForgeRepositories => ({
     return api.connection.waitForFork(fork, async () => {
       const { import_status: status = 'none' } = await projectOf(api, fork);
       if (status === 'failed')
-        throw failure(`GitLab could not make your fork ${fullName(fork)}. Delete it there, and try again.`);
+        throw failure(`GitLab could not create your fork ${fullName(fork)}. Delete it there, and try again.`);
       return status === 'none' || status === 'finished';
     });
   },

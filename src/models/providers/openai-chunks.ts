@@ -75,7 +75,7 @@ export async function readChunks(chunks: AsyncIterable<unknown>, call: ProviderC
   for await (const chunk of chunks) {
     const { choices, usage } = Chunk.parse(chunk);
     const { delta, finish_reason: reason } = choices?.[0] ?? {};
-    if (reason === 'content_filter') throw new Error('Its content filter withheld the reply.');
+    if (reason === 'content_filter') throw new Error('Its content filter blocked the reply.');
     for (const field of ['reasoning', 'reasoning_content'] as const) {
       if (!delta?.[field]) continue;
       thought[field] = (thought[field] ?? '') + delta[field];

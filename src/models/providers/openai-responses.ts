@@ -74,7 +74,7 @@ async function readEvents(events: AsyncIterable<unknown>, call: ProviderCall): P
     const reported = type === 'error' ? ErrorJson.parse(raw) : response?.error;
     if (reported) throw new StreamError(`${reported.message} (${reported.code ?? 'error'})`);
     if (response?.incomplete_details?.reason === 'content_filter')
-      throw new Error('Its content filter withheld the reply.');
+      throw new Error('Its content filter blocked the reply.');
     if (item?.type === 'reasoning') call.onThinking();
     if (type === 'response.output_text.delta' || type === 'response.refusal.delta') call.onText(delta ?? '');
     if (type === 'response.output_item.done') items.push(item);

@@ -28,7 +28,7 @@ function describe(endpoint: Endpoint, error: unknown, model: string | undefined)
 
   if (error instanceof WebPage)
     return failure(
-      `${server} answers with a web page, not as a model server. Check its address, and any proxy or sign-in before it.`,
+      `${server} answers with a web page, not as a model server. Check its address, and any proxy or sign-in page in front of it.`,
     );
   const reason = connectionFailure(error);
   if (reason && UNTRUSTED.test(reason))
@@ -37,7 +37,7 @@ function describe(endpoint: Endpoint, error: unknown, model: string | undefined)
     );
   if (reason && brokeOff(error))
     return failure(
-      `${server} broke off its reply (${reason}). Retry; if it happens again, ${endpoint.hosted ? 'check the network and proxy' : 'read its log, as it may be short of memory'}.`,
+      `${server} stopped in the middle of its reply (${reason}). Retry; if it happens again, ${endpoint.hosted ? 'check the network and proxy' : 'read its log, as it may be out of memory'}.`,
       chooseModel,
     );
   if (reason && endpoint.hosted)
@@ -75,7 +75,7 @@ function describe(endpoint: Endpoint, error: unknown, model: string | undefined)
     );
   if (status === 413 || OVERFLOW.test(words) || (status === 400 && /context|too long/i.test(words)))
     return failure(
-      `The prompt does not fit the window of ${provider}:${model ?? ''}. Set its true window in the "profiles" setting, or choose another model. The server said: ${words}`,
+      `The prompt does not fit the window of ${provider}:${model ?? ''}. Set its actual context window in the "profiles" setting, or choose another model. The server said: ${words}`,
       chooseModel,
     );
   if (status === 429)

@@ -31,7 +31,7 @@ function retryOf(provider: string, error: Error): TemporaryProblem['retry'] | un
   if (status === 408 || status === 409 || (status >= 500 && status !== 501) || inStream)
     return { kind: 'error', reason: `"${provider}" failed${status ? ` (${status})` : ''}`, afterSeconds };
   if (BROKEN.includes(connectionFailure(error) ?? ''))
-    return { kind: 'error', reason: `The connection to "${provider}" broke` };
+    return { kind: 'error', reason: `The connection to "${provider}" was lost` };
   return undefined;
 }
 

@@ -9,7 +9,7 @@ const MAX_RESULTS = 2;
 const PAGE_MILLISECONDS = 5000;
 const ERRORS: Partial<Record<number, string>> = {
   403: 'It refused. Add json to search.formats in its settings.yml',
-  429: 'Its limiter turns programs away. Add this machine to pass_ip in its limiter.toml',
+  429: 'Its limiter blocks automated requests. Add this machine to pass_ip in its limiter.toml',
 };
 
 const Results = z.object({

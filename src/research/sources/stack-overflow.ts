@@ -28,7 +28,7 @@ async function ask<Reply extends { backoff?: number }>(
 ): Promise<Reply> {
   const base = process.env.FIXWRIGHT_STACKEXCHANGE_URL ?? 'https://api.stackexchange.com';
   const key = `${base} ${route.split('/', 1)[0] ?? ''}`;
-  if (Date.now() < (quietUntil.get(key) ?? 0)) throw failure('It has asked for a pause');
+  if (Date.now() < (quietUntil.get(key) ?? 0)) throw failure('It is rate-limiting requests');
   const url = addressOf(base, `2.3/${route}`, { site: 'stackoverflow', order: 'desc', ...parameters });
   const reply = await askService(
     url,

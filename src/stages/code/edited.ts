@@ -16,7 +16,7 @@ export const NO_CHANGE = /^\W*NO CHANGE NEEDED\W*/m;
 export const MISSES = {
   unchanged: { summary: 'It returned the code unchanged.', feedback: 'Those edits leave the code as it is.' },
   'no-edits': {
-    summary: 'Its reply held no edits.',
+    summary: 'Its reply had no edits.',
     feedback: 'You have changed no file. Make the change, or reply with NO CHANGE NEEDED and the reason.',
   },
   repeated: {

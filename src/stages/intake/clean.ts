@@ -84,7 +84,7 @@ export function cleanReport(report: string): { text: string; notices: string[]; 
   let whole = report.replace(/\r\n?/g, '\n');
   if (whole.length > LONGEST_REPORT) {
     whole = `${whole.slice(0, LONGEST_REPORT * 0.7)}\n[… left out …]\n${whole.slice(-LONGEST_REPORT * 0.3)}`;
-    notices.push('The middle of this very long report went unread.');
+    notices.push('The report is very long, so its middle was left out.');
   }
   const visible = whole.replace(INVISIBLE, '');
   if (visible !== whole.replace(/^\ufeff/, ''))

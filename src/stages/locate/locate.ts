@@ -31,7 +31,7 @@ async function search(
 ): Promise<SearchResult> {
   const { work, hints } = job;
   const intake = required(work, 'intake');
-  activity('Bringing the index up to date');
+  activity('Updating the index');
   await codebase.update({ signal });
   activity('Searching the index');
   // Messages and comments in the code may be in the report's own language.

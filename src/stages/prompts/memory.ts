@@ -18,7 +18,7 @@ export async function memoryPart(
     .join('\n');
   const recall = () =>
     memory.recall(about).catch((error: unknown) => {
-      notice(`This step went on without memory. ${problemOf(error).message}`);
+      notice(`This step continued without memory. ${problemOf(error).message}`);
       return [];
     });
   const recalled = memory.isOn ? await recall() : [];

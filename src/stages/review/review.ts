@@ -149,7 +149,7 @@ export async function reviewWith(
   const changes = await changesBetween(root, job.base.commit, job.work.head);
   if (changes.length === 0)
     return reviewed({
-      summary: 'The files are as they were: there is nothing to review.',
+      summary: 'No file has changed, so there is nothing to review.',
       notes: [],
       undecided: true,
     });

@@ -26,7 +26,7 @@ export async function prepareWorktree(
 ): Promise<void> {
   activity('Preparing the worktree');
   const saved = await worktree.moveTo(commit);
-  if (saved) notice(`Changes made by hand in the worktree were set aside. "git show ${saved}" shows them.`);
+  if (saved) notice(`Manual changes in the worktree were saved. To see them, run "git show ${saved}".`);
 }
 
 /**

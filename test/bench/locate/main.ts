@@ -35,7 +35,7 @@ async function run(project: string): Promise<void> {
     .requiredOption('--cases <file>', 'issues and their fixes, as JSON lines')
     .requiredOption('--repos <dir>', 'git directories as <owner>+<name>/repo; they are only read')
     .addOption(
-      new Option('--embedder <name>', 'the embedded one is downloaded if need be')
+      new Option('--embedder <name>', 'the embedded one is downloaded if needed')
         .choices(['none', 'embedded'])
         .default('none'),
     )
@@ -62,7 +62,7 @@ async function run(project: string): Promise<void> {
     deadline: Date.now() + (options.minutes ?? Infinity) * 60_000,
   }).finally(() => vectors?.close());
   if (recorded.length < cases.length) {
-    console.error(`${recorded.length} of ${cases.length} cases are recorded. Run it again to go on.`);
+    console.error(`${recorded.length} of ${cases.length} cases are recorded. Run it again to continue.`);
     process.exitCode = 3;
     return;
   }

@@ -108,7 +108,7 @@ test('where the time runs out or a file cannot be measured, strength is never st
   expect(await prove(commit(files), { ...MEASURED, strength: { milliseconds: 1 } })).toMatchObject({
     result: 'proven',
     strength: null,
-    strengthNote: 'The time ran out after 0 of 4 mutants.',
+    strengthNote: 'Time ran out after 0 of 4 mutants.',
   });
   expect(await prove(commit({ ...files, 'src/Fee.vue': '<template>0</template>' }), MEASURED)).toMatchObject({
     strength: null,
@@ -156,7 +156,7 @@ test(
     });
     const { strength, strengthNote } = await prove(head, { ...MEASURED, strength: { milliseconds: 30_000 } });
     expect(strength.level).toBe('weak');
-    expect(strengthNote).toMatch(/^The time ran out after \d+ of [\d,]+ mutants/);
+    expect(strengthNote).toMatch(/^Time ran out after \d+ of [\d,]+ mutants/);
     const tried = strength.gaps
       .filter(({ reason }) => reason.startsWith('No test fails'))
       .map(({ line }) => line);

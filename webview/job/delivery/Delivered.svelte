@@ -21,7 +21,7 @@
   <p class="marked">
     <Icon name="warning" tone="warning" />
     <span class="grow">
-      What was changed by hand in the worktree stayed out. It is kept as
+      Manual changes in the worktree were not included. They are saved as
       <span class="code">{savedByHand}</span>.
     </span>
   </p>

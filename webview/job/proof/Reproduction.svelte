@@ -30,7 +30,7 @@
       </p>
       {#if reproduction.objection && proof?.result === 'failed'}
         <p class="prose">
-          <strong>The coder holds the test to be wrong:</strong>
+          <strong>The coder says that the test is wrong:</strong>
           <Words text={reproduction.objection} />
         </p>
       {/if}

@@ -16,7 +16,7 @@ const offeredHunks = async (job: Job) => (await offeredChanges(job)).flatMap((ch
 
 function hunkWithId(hunks: Hunk[], id: string): Hunk {
   const hunk = hunks.find((one) => one.id === id);
-  if (!hunk) throw badInput('That hunk is no longer on offer. Open the job to see its current change.');
+  if (!hunk) throw badInput('That hunk is out of date. Open the job to see its current change.');
   return hunk;
 }
 
