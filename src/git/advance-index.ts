@@ -34,7 +34,7 @@ export async function advanceIndex(root: string, staging: string, commit: string
     copyFile(env.GIT_INDEX_FILE, lock, constants.COPYFILE_EXCL),
   );
   try {
-    if (!before.equals(await readFile(index))) throw failure('Another git command changed the index.');
+    if (!before.equals(await readFile(index))) throw failure('Another git process changed the index.');
     await rename(lock, index);
   } catch (error) {
     await rm(lock, { force: true });

@@ -149,7 +149,7 @@ test('after a kill, half a rename is finished and our locks are removed, but not
   const staging = `.git/fixwright-staging-${spawnSync('git', ['version']).pid}-x`;
   const inGit = (name: string) => path.join(root, '.git', name);
   write({ a: OLD + MINE, b: OLD + MINE, [`${staging}/index`]: 'ours', '.git/index.lock': '' });
-  await expect(land(repository, change)).rejects.toThrow(/Another git command/);
+  await expect(land(repository, change)).rejects.toThrow(/Another git process/);
 
   rmSync(inGit('index.lock'));
   write({ [`${staging}/index`]: 'ours', [`${staging}/ref-locks`]: inGit('HEAD.lock'), '.git/HEAD.lock': '' });
