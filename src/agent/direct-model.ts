@@ -2,7 +2,7 @@ import type { Usage } from '../domain/model';
 import type { ChatModel, ChatOptions } from '../models/chat';
 import type { StepModel } from './model';
 
-/** A model outside any job: nothing is stored, and no cap holds it. */
+/** A model outside any job: nothing is stored, and no cap applies. */
 export function directModel(
   model: ChatModel,
   {

@@ -27,7 +27,9 @@ function messagesOf(entry: HistoryEntry): Message[] {
   ];
 }
 
-/** A conversation's messages. They are only added to, so that a provider's cache holds, until the window is full. */
+/**
+ * A conversation's messages. They are only added to, so that a provider's cache stays valid, until the window is full.
+ */
 export class MessageHistory {
   /** What no call has stored yet. */
   private unsent: Message[] = [];
@@ -48,7 +50,7 @@ export class MessageHistory {
     this.append([first]);
   }
 
-  /** Puts stored calls in place of all that it holds. Returns the last turn, which is not added, if nothing has been said since. */
+  /** Replaces its messages with stored calls. Returns the last turn, which is not added, if nothing was said since. */
   restore(calls: Call[]): Turn | undefined {
     [this.unsent, this.messages, this.tokens] = [[], [], 0];
     let last: Turn | undefined;

@@ -6,7 +6,7 @@ import { runLoop, type LoopContext, type LoopTask } from './loop';
 
 const AGAIN = 'Reply again with the whole JSON object, corrected.';
 
-/** Runs the loop until the model ends with JSON that fits the schema and that `objection` has none to. */
+/** Runs the loop until the model ends with JSON that fits the schema and in which `problemWith` finds no problem. */
 export async function askForJson<Value>(
   context: LoopContext,
   task: Omit<LoopTask<Value>, 'judge' | 'schema'>,

@@ -15,10 +15,13 @@ export interface LoopContext {
   notice: (text: string) => void;
 }
 
-/** What a step makes of a reply with no tool call. */
+/** A step's check of a reply that has no tool call. */
 export type ReplyCheck<Value> =
   | { value: Value }
-  /** `summary` is for the user. A reminder has none, and costs no try. With `needsForm`, the next reply is held to the schema. */
+  /**
+   * `summary` is for the user. A reminder has none, and costs no try. With `needsForm`, the next reply must match the
+   * schema.
+   */
   | { feedback: string; summary?: string; needsForm?: boolean };
 
 export interface LoopTask<Value> extends Pick<TurnRequest, 'schema' | 'effort'> {
@@ -44,7 +47,10 @@ const CUT_OFF = 'Your reply was cut off at its limit, so this call was not made.
 const TOO_MANY = `A reply may make ${MAX_CALLS_IN_A_REPLY} calls at most, so this one was not made.`;
 const LAST = 'This is your last reply. Call no tool: finish with what you have.';
 
-/** One conversation: the model calls tools until it gives a reply that the step accepts. The model holds it to the job's caps. */
+/**
+ * One conversation: the model calls tools until it gives a reply that the step accepts. The model enforces the job's
+ * caps.
+ */
 class Loop<Value> {
   private readonly conversation: Conversation;
   private readonly tools: Tool[];
@@ -107,7 +113,7 @@ class Loop<Value> {
         const why = this.isStuck ? 'It kept repeating a call.' : 'It reached its turn limit.';
         return { gaveUp: `${why} ${summary}`.trim() };
       }
-      // The same reply may yet change once it is held to a schema.
+      // The same reply may yet change once it must match a schema.
       const isSame = turn.reply === refused && !this.task.schema;
       if (summary && (--this.triesLeft === 0 || isSame)) return { gaveUp: summary };
       refused = summary ? turn.reply : undefined;

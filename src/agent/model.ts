@@ -5,14 +5,14 @@ import type { ChatRequest } from '../models/chat';
 
 export type TurnRequest = Omit<ChatRequest, 'maxTokens'> & { maxTokens?: number };
 
-/** A reply, and what its tool calls have brought so far. */
+/** A reply, and what its tool calls have returned so far. */
 export type Turn = Pick<Call, 'reply' | 'finish' | 'reasoning' | 'uses'>;
 
-/** One conversation's way to the model and the store. */
+/** One conversation's access to the model and the store. */
 export interface Conversation {
   /** Its calls so far, if an earlier attempt was stopped in the middle of it. */
   earlier: Call[];
-  /** `added` is what the request holds beyond the earlier calls and their results. */
+  /** `added` is what the request has beyond the earlier calls and their results. */
   ask(
     label: string,
     request: TurnRequest,
@@ -20,7 +20,7 @@ export interface Conversation {
   ): Promise<Turn>;
   /** Stores the last turn's tool calls as they stand. */
   save(uses: ToolUse[], state: unknown): void;
-  /** What the user has said that no request has held yet. The next `ask` marks it as read. */
+  /** What the user has said that no request has included yet. The next `ask` marks it as read. */
   instructions(): string[];
 }
 

@@ -52,7 +52,7 @@ export interface AttemptScope {
   activity: ActivityReporter;
   /** Stores have changed. It aborts `signal` if the job is no longer ours. */
   changed: () => void;
-  /** The instructions that the step's prompts hold. */
+  /** The instructions that the step's prompts include. */
   told: Instruction[];
   /** Set once a request has failed, which leaves a conversation that can be continued. */
   wasCutShort?: boolean;
@@ -152,7 +152,7 @@ export function stepModel(model: ChatModel, scope: AttemptScope): StepModel {
           scope.changed();
         },
         instructions() {
-          // A continued conversation keeps its first prompt, which holds none that came since.
+          // A continued conversation keeps its first prompt, which has none of the later instructions.
           const isInPrompt = ({ id }: Instruction) =>
             earlier.length === 0 && scope.told.some((one) => one.id === id);
           handed = store.instructions.unread(job.id).filter((one) => !isInPrompt(one));

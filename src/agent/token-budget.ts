@@ -21,7 +21,7 @@ export interface TokenBudget {
   /** For all messages but the system's. */
   total: number;
   firstPrompt: number;
-  /** The window would hold a longer one. */
+  /** The window would fit a longer one. */
   isKeptShort: boolean;
   /** For one tool result, and for all those of one reply. */
   result: number;

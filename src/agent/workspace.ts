@@ -5,7 +5,7 @@ import type { Worktree } from '../git/worktree';
 
 /** A job's worktree while a model works in it. Each change is a commit at once, so none is lost if the step stops. */
 export class Workspace {
-  /** Holds the files as they are. */
+  /** The commit with the files as they are now. */
   commit: string;
 
   constructor(

@@ -75,7 +75,7 @@ function partsOf({ suite, files, isPlain }: Selection, paths: readonly string[])
   return [{ suite, files, label: '' }, ...variants];
 }
 
-/** Runs a selection on the commit that the worktree stands on, and reads the runner's report. */
+/** Runs a selection on the commit that is checked out, and reads the runner's report. */
 export async function runSuite(
   worktree: Runnable,
   root: string,
@@ -131,7 +131,7 @@ export async function runSuite(
     }
     const [first = nothingToRun(suite), ...others] = outcomes;
     const { run, reported } = merged([first, ...others]);
-    // Some runners are told to go on after a failure, and then exit 0.
+    // Some runners are told to continue after a failure, and then exit 0.
     const ending =
       run.ending === 'passed' && reported?.some(({ status }) => status === 'failed') ? 'failed' : run.ending;
     return {

@@ -67,11 +67,11 @@ export class Runs {
   /** For each suite, what it has last compiled. */
   private readonly compiled = new Map<Suite, string>();
 
-  /** That of the run at hand, which its builds share. */
+  /** That of the current run, which its builds share. */
   private side: Side = 'change';
 
   private readonly cutOff = new AbortController();
-  /** The runs at hand are no part of a proof, and tell nothing of how long tests take. */
+  /** The current runs are not part of a proof, and tell nothing of how long tests take. */
   private isUnrecorded = false;
 
   constructor(readonly options: RunsOptions) {

@@ -4,7 +4,7 @@ import { parseTree } from 'jsonc-parser';
 import { badInput } from '../domain/problem';
 import { CONFIG_FILE, readConfig, type Config } from './config';
 
-/** The text with those of the keys that it lacks, put first. Nothing that it holds is changed. */
+/** The text with those of the keys that it lacks, put first. Nothing in it is changed. */
 export function withKeys(text: string, keys: Config): string {
   const body = text.replace(/^\uFEFF/, (mark) => ' '.repeat(mark.length));
   const present = readConfig(body);

@@ -51,7 +51,7 @@ async function renew(checkout: string, folder: string): Promise<void> {
 const folderOf = ({ key, name }: Repository, stateFolder: string) =>
   path.join(stateFolder, 'scratch', key, name);
 
-/** Removes it if it was last used before `time`. It holds only copies and build output. */
+/** Removes it if it was last used before `time`. It contains only copies and build output. */
 export async function forgetScratch(
   repository: Repository,
   stateFolder: string,

@@ -68,7 +68,7 @@ function nearest(checks: CheckSet, kind: Suite['kind'], path: string): Suite[] {
   return [...found, ...hosts.flatMap((language) => deepest(around(checks, kind, path, language)))];
 }
 
-/** The suites of the packages that hold these files, then every other that can reach them. */
+/** The suites of the packages that contain these files, then every other that can reach them. */
 export function affectedSuites(checks: CheckSet, paths: readonly string[]): Suite[] {
   const own = paths.flatMap((path) =>
     (['test', 'typecheck', 'lint'] as const).flatMap((kind) => nearest(checks, kind, path)),
@@ -108,7 +108,7 @@ export function bySuite(checks: CheckSet, paths: readonly string[]): Map<Suite, 
   return groups;
 }
 
-/** The files among `paths` that hold tests of this suite, and that its runner can be given one by one. */
+/** The files among `paths` that contain tests of this suite, and that its runner can be given one by one. */
 export const testFilesOf = (checks: CheckSet, suite: Suite, paths: Iterable<string>): string[] =>
   [...paths].filter(
     (path) =>

@@ -7,7 +7,7 @@ const TEST_DATA = /(^|\/)(_*fixtures?_*|testdata|__mocks__|__snapshots__|node_mo
 
 export const isTestData = (path: string) => TEST_DATA.test(path);
 
-/** Whether a file's name alone says that it holds tests, as that of a helper or a fixture does not. */
+/** Whether a file's name alone says that it contains tests, as that of a helper or a fixture does not. */
 export const isNamedAsATest = (path: string) => NAMED_AS_A_TEST.test(path) && !isTestData(path);
 
 /** A folder's globs, made relative to the repository. */
@@ -18,7 +18,7 @@ export const globsIn = (folder: string, globs: string[]) =>
       (glob) => (folder ? `${folder.replace(/[*?()[\]{}!+@]/g, '\\$&')}/` : '') + glob.replace(/^\.\//, ''),
     );
 
-/** One that does not compile is the runner's to complain of. */
+/** One that does not compile is for the runner to report. */
 function expressions(sources: string[] = []): RegExp[] {
   return sources.flatMap((source) => {
     try {
@@ -47,7 +47,7 @@ function matcherOf(files: TestFiles): (path: string) => boolean {
   return matcher;
 }
 
-/** Whether the file lies in a folder that the command names, or that one of its patterns starts with. */
+/** Whether the file is in a folder that the command names, or that one of its patterns starts with. */
 export const namesFile = (
   { targets, folder, runner }: Pick<Suite, 'targets' | 'folder' | 'runner'>,
   path: string,

@@ -17,7 +17,7 @@ export const isNamedAsOutput = (file: string) =>
   /\.(golden|expected|approved|verified|ambr)(\.\w+)?$/i.test(file) &&
   !/\.(approved|verified)\.[cm]?[jt]sx?$/i.test(file);
 
-/** A package such as `shop-test` is a product of its own, whose `src` holds source. */
+/** A package such as `shop-test` is a product of its own, whose `src` contains source. */
 export const isTestFile = (file: string) =>
   isNamedAsOutput(file) ||
   /(^|\/)__snapshots__\//.test(file) ||
@@ -35,13 +35,13 @@ export const foldersWith = (paths: Iterable<string>, name: RegExp) =>
     ),
   ].sort();
 
-/** Whether a folder holds examples, documentation or benchmarks rather than the product. */
+/** Whether a folder contains examples, documentation or benchmarks rather than the product. */
 export const isAuxiliaryFolder = (folder: string) =>
   /(^|\/)(docs?|documentation|website|examples?|samples?|demos?|templates?|playgrounds?|bench(es|marks?)?)(\/|$)/i.test(
     folder,
   );
 
-/** The deepest of `folders` that holds the file. */
+/** The deepest of `folders` that contains the file. */
 export const ownerOf = (folders: { has(folder: string): boolean }, file: string) =>
   upFrom(file).find((above) => folders.has(above));
 

@@ -1,7 +1,7 @@
 import type { ChangeToProve } from '../app/prove/prove-change';
 import { canPrompt, say } from './terminal';
 
-/** Shows the commands, and asks where there is a terminal. `what` runs them; `refusal` says what "No" means. */
+/** Shows the commands, and asks where there is a terminal. `what` runs them; `denyLabel` says what "No" means. */
 export async function askPermission(
   commands: string[],
   { what, denyLabel, yes }: { what: string; denyLabel: string; yes: boolean },

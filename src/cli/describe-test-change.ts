@@ -5,7 +5,7 @@ import { openTestChanges } from '../domain/proof/verdict';
 import { compareTestChange } from '../git/side-by-side';
 import { describeSideBySide } from './describe-side-by-side';
 
-/** One test change with its files, old beside new. `opinions` follow its reason. */
+/** One test change with its files, old beside new. `reasons` follow its reason. */
 export async function describeTestChange(
   repository: string,
   base: string,

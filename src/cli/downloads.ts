@@ -35,7 +35,7 @@ export async function prepareModel(host: Host, model: ModelName, allowed: boolea
   );
 }
 
-/** An embedder that was named must work. Any other is a help that searching can do without. */
+/** An embedder that was named must work. Any other is optional. */
 export async function prepareEmbedder(
   host: Host,
   { named, yes }: { named: boolean; yes: boolean },

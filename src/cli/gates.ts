@@ -12,7 +12,7 @@ interface GateInTerminal {
   ask(job: Job, prompts: typeof Prompts): Promise<JobAction>;
   /** For a script: what the job waits for, and the flags of `resume` that give it. */
   describe(job: Job): string;
-  /** The flag of `resume` that usually takes it on. */
+  /** The flag of `resume` that usually continues it. */
   flag: string;
 }
 

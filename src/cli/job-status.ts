@@ -29,7 +29,7 @@ function staleness({ job: { id, work }, proofIsStale, untestedPaths, actions }: 
       ];
 }
 
-/** Nothing, if the tests passed on the change as it stands. */
+/** Nothing, if the tests passed on the change as it is now. */
 export function proofWarnings(view: JobView): string[] {
   const { proof } = view.job.work;
   if (!proof) return ['Not verified. No tests were run.'];
@@ -104,7 +104,7 @@ function unreadInstructions({ job, instructions, actions }: JobView): string[] {
   ];
 }
 
-/** Where a job stands, and the commands that take it on. */
+/** A job's status, and the commands that continue it. */
 export const describeJobStatus = (view: JobView, worktree: string | undefined): string =>
   [statusLine(view, worktree), ...unreadInstructions(view)].join('\n');
 

@@ -112,13 +112,13 @@ function showActivity(
   progress(`  ${label}`, text ? `${text.length} characters so far` : wait || undefined);
 }
 
-/** Tells a job's progress on standard error, until the function that it returns is called. */
+/** Prints a job's progress on standard error, until the function that it returns is called. */
 export function reportProgress(project: Project, jobId: string): () => void {
   const { events } = project;
   const tools = new ToolLines(project, jobId);
   const earlier = listAttempts(project, jobId).map(({ id }) => id);
   const [begun, ended] = [new Set(earlier), new Set(earlier)];
-  // A stage that asked at a gate goes on under its heading.
+  // A stage that asked at a gate continues under its heading.
   let asked = false;
   let stage: Stage | undefined;
   let toldResearch = getJob(project, jobId).work.research;

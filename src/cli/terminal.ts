@@ -10,7 +10,7 @@ export const colours = coloursFor(process.stderr);
 /** Without a terminal nothing prompts. */
 export const canPrompt = () => process.stdin.isTTY && process.stderr.isTTY;
 
-/** Throws unless the person at the terminal says yes. Without a terminal the command goes on. */
+/** Throws unless the person at the terminal says yes. Without a terminal the command continues. */
 export async function confirmOrCancel(question: string): Promise<void> {
   if (canPrompt() && !(await (await import('./prompts')).confirm(question)))
     throw failure('Stopped. Nothing was changed.');

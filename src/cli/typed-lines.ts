@@ -22,7 +22,7 @@ function ownsKeyboard(): boolean {
   return !output.isFIFO() && !output.isSocket() && isInForeground();
 }
 
-/** Reads the lines that the user types while output goes on. It shows nothing until they begin one. */
+/** Reads the lines that the user types while output continues. It shows nothing until they begin one. */
 export class TypedLines {
   private editor: readline.Interface | undefined;
   private isShown = false;

@@ -59,7 +59,7 @@ export type Dependents = z.infer<typeof Dependents>;
 export const SearchRequest = z.object({
   /** The issue, title first. */
   text: z.string(),
-  /** More to search for, such as a model's rewriting. It ranks, but is never told as the issue's word. */
+  /** More to search for, such as a model's rewriting. It ranks, but is never quoted as the issue's text. */
   extra: z.array(z.string()).default([]),
   hints: z.array(Hint).default([]),
   pinned: z.array(z.string()).default([]),

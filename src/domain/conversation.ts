@@ -40,7 +40,7 @@ export const ToolResult = z.object({
 });
 export type ToolResult = z.infer<typeof ToolResult>;
 
-/** A tool call with what became of it. */
+/** A tool call with its result. */
 export const ToolUse = ToolCall.extend({
   /** Such as "Read src/cart.js:1-40". */
   title: z.string(),

@@ -22,7 +22,7 @@ export const DeliveryRequest = z.object({
 });
 export type DeliveryRequest = z.infer<typeof DeliveryRequest>;
 
-/** Why no passing run of the tests holds for what would be delivered. */
+/** Why no passing run of the tests applies to what would be delivered. */
 export const UnprovenReason = z.enum(['moved', 'uncommitted', 'other hunks', 'unverified', 'failed']);
 export type UnprovenReason = z.infer<typeof UnprovenReason>;
 
@@ -36,7 +36,7 @@ export const DeliveryPreview = z.object({
   title: z.string(),
   body: z.string(),
   paths: z.array(z.string()),
-  /** Files of the checkout that hold the change already. */
+  /** Files of the checkout that contain the change already. */
   written: z.array(z.string()),
   /** Why it cannot be done. */
   obstacles: z.array(z.string()),
@@ -80,7 +80,7 @@ export type Check = z.infer<typeof Check>;
 export const Review = z.object({ author: z.string(), approves: z.boolean() });
 export type Review = z.infer<typeof Review>;
 
-/** How a pull request stood when the forge was last asked. */
+/** A pull request's state when it was last fetched. */
 export const Progress = z.object({
   state: PullRequestState,
   checks: z.array(Check),
@@ -126,7 +126,7 @@ export const Delivery = Publication.extend({
   whenVerified: z.object({ base: z.string() }).optional(),
   /** Stored before anything is done, and cleared at the end. One that is left was cut short, or failed. */
   intent: DeliveryRequest.optional(),
-  /** The commit that the user's branch is about to move to, from `head`, with the kept commit that it holds. */
+  /** The commit that the user's branch is about to move to, from `head`, with the kept commit that it contains. */
   landing: z
     .object({
       way: DeliveryMethod,
@@ -139,13 +139,13 @@ export const Delivery = Publication.extend({
     .optional(),
   applied: z.object({ commit: z.string(), branch: z.string() }).optional(),
   progress: Progress.optional(),
-  /** The pull request's comments and checks that have had their round. */
+  /** The pull request's comments and checks that have been addressed. */
   addressed: z.array(z.string()).optional(),
   /** Why the last try failed, or an unattended one was not made. */
   problem: z.string().optional(),
   /** Who refused it. What they printed follows the first line of `problem`. */
   refusedBy: z.enum(['hook', 'remote']).optional(),
-  /** The ref that holds what was changed by hand in the worktree. */
+  /** The ref with the manual changes from the worktree. */
   savedByHand: z.string().optional(),
 });
 export type Delivery = z.infer<typeof Delivery>;

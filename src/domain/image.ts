@@ -47,7 +47,7 @@ function headerOf(view: DataView): [Image['mediaType'], Size] | undefined {
     : undefined;
 }
 
-/** What the bytes are, whatever their name or their server says. `fault` ends a sentence that names the image. */
+/** What the bytes are, whatever their name or their server says. `problem` ends a sentence that names the image. */
 export function recogniseImage(
   bytes: Uint8Array,
 ): { mediaType: Image['mediaType'] } | { problem: string; isTooLarge?: true } {

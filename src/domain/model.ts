@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-/** `PROVIDER:NAME`, such as `ollama:qwen2.5-coder:7b`. The name may hold further colons. */
+/** `PROVIDER:NAME`, such as `ollama:qwen2.5-coder:7b`. The name may contain further colons. */
 export const ModelName = z
   .string()
   .regex(/^[^:\s]+:.+$/, 'Name a model as PROVIDER:NAME, such as ollama:qwen3:8b.');

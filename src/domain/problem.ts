@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-/** What mends a problem. The editor shows it as a button; the message alone must do in a terminal. */
+/** What fixes a problem. The editor shows it as a button; the message alone must be enough in a terminal. */
 export const Remedy = z.discriminatedUnion('action', [
   z.object({ action: z.literal('chooseModel') }),
   z.object({ action: z.literal('setKey'), provider: z.string() }),

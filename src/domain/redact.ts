@@ -3,7 +3,7 @@ export const MASK = '[REDACTED]';
 const KNOWN_TOKENS = new RegExp(
   String.raw`\b(?:` +
     [
-      // An app's token, such as that of GitHub Actions, may hold a JWT.
+      // An app's token, such as that of GitHub Actions, may contain a JWT.
       String.raw`ghs_[\w.-]{36,}`,
       String.raw`gh[pousr]_[A-Za-z0-9]{20,}`,
       String.raw`github_pat_\w{20,}`,
@@ -36,7 +36,7 @@ const QUOTED_SECRET = new RegExp(
 );
 const ENVIRONMENT_SECRET = new RegExp(String.raw`(${SECRET_NAME}\w{0,20}=)${SECRET_VALUE}(?=\s|$)`, 'gi');
 
-/** An excerpt, such as the context of a diff, may hold the end of a key without its beginning. */
+/** An excerpt, such as the context of a diff, may contain the end of a key without its beginning. */
 function maskKeyTails(text: string): string {
   if (!KEY_END.test(text)) return text;
   const lines = text.split('\n');
@@ -51,7 +51,7 @@ function maskKeyTails(text: string): string {
   return lines.join('\n');
 }
 
-/** Masks what looks like a secret. The number of lines stays, so line numbers still hold. */
+/** Masks what looks like a secret. The number of lines stays, so line numbers stay valid. */
 export function redact(text: string): string {
   const maskKey = (_all: string, begin: string, key: string) => begin + key.replace(/[\w+/=]{16,}/g, MASK);
   return maskKeyTails(text.replace(PRIVATE_KEY, maskKey))

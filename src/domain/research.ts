@@ -24,7 +24,7 @@ export const SOURCE_NAMES: Record<ResearchSource, string> = {
   searxng: 'SearXNG',
 };
 
-/** The passages of one page or file that bear on the issue, word for word. */
+/** The passages of one page or file that are relevant to the issue, word for word. */
 export const ResearchFinding = z.object({
   source: ResearchSource,
   title: z.string(),

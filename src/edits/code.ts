@@ -44,7 +44,7 @@ function applyAsText(draft: FileDraft, lines: string[], mayBeFile: boolean, form
   return true;
 }
 
-/** `couldBeFile`: the block has all of the file, so changes between its functions can land too. */
+/** `couldBeFile`: the block has all of the file, so changes between its functions can be applied too. */
 function applyAsFunctions(
   draft: FileDraft,
   block: Snippet,
@@ -98,7 +98,7 @@ function applyAsFunctions(
   return true;
 }
 
-/** Bare code for a component or a notebook lands in the script or cell that has its functions, else in the last. */
+/** Bare code for a component or a notebook goes into the script or cell that has its functions, else in the last. */
 async function applyToScript(draft: FileDraft, lines: string[], setting: EditScope, outline: Outliner) {
   const scripts = await scriptsOf(draft, lines, outline);
   const [script = scripts.at(-1), another] = scripts.filter(({ isTarget }) => isTarget);

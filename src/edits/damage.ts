@@ -39,7 +39,7 @@ export function refuseDamage(path: string, before: string[], after: string[], ru
   for (const { oldStart, oldEnd, newStart, newEnd } of runs) {
     const removed = before.slice(oldStart, oldEnd);
     const added = after.slice(newStart, newEnd);
-    // One sign is common in honest comments, so it counts only where it takes the place of code.
+    // One sign is common in ordinary comments, so it counts only where it takes the place of code.
     const enough =
       removed.length >= added.length && !removed.every(isComment) ? 1 : removed.length > 0 ? 2 : Infinity;
     const elision = added.find((line) => elisionSigns(line) >= enough && isNew(line));

@@ -76,7 +76,7 @@ export class FileDraft {
     return this.lines.join('\n') + (this.endsOpen || this.rows.length === 0 ? '' : '\n');
   }
 
-  /** Takes on `text` to the letter. Lines end as the file's do, or in an empty file as those of `text`. */
+  /** Takes `text` exactly. Lines end as the file's do, or in an empty file as those of `text`. */
   become(text: string) {
     const lines = text.split(/\r?\n/);
     if (lines.at(-1) === '') lines.pop();
@@ -112,7 +112,7 @@ export class FileDraft {
     this.exists = true;
   }
 
-  /** As `splice`, for text that the model wrote out afresh: it cannot have meant to drop what it never saw. */
+  /** As `splice`, for text that the model rewrote in full: it cannot have meant to drop what it never saw. */
   rewrite(start: number, end: number, written: string[], subject: string) {
     const old = this.rows.slice(start, end);
     const lines = unmask(written, this.lines.slice(start, end));

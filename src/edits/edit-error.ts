@@ -1,7 +1,7 @@
 import { redact } from '../domain/redact';
 import { fenced } from '../domain/text';
 
-/** Why an edit cannot land. The message is one line for the user; `advice` is for the model's retry. */
+/** Why an edit cannot be applied. The message is one line for the user; `advice` is for the model's retry. */
 export class EditError extends Error {
   constructor(
     message: string,
@@ -20,7 +20,7 @@ export function quote(lines: readonly string[]): string {
   return fenced(shown.join('\n'));
 }
 
-/** Lines `[start, end)` of a file. It is masked first, since a part of a private key cannot be told for one. */
+/** Lines `[start, end)` of a file. It is masked first, since a part of a private key cannot be recognised as one. */
 export const quoteFile = (lines: readonly string[], start: number, end: number) =>
   quote(redact(lines.join('\n')).split('\n').slice(start, end));
 

@@ -17,7 +17,7 @@ const quotesIn = (lines: string[]) =>
 export function editedExcerpt(path: string, before: string[], after: string[]): string | undefined {
   if (!/\.pyi?$/.test(path) || after.length < LEAST_LINES) return undefined;
   const { oldStart, oldEnd, newStart, newEnd } = enclosingRange(before, after);
-  // The excerpt could lie in a string, which only such an edit can end.
+  // The excerpt could be in a string, which only such an edit can end.
   if (quotesIn(before.slice(oldStart, oldEnd)) !== quotesIn(after.slice(newStart, newEnd))) return undefined;
   const start = after.findLastIndex((line, row) => row < newStart && DEFINITION.test(line));
   const end = after.findIndex((line, row) => row >= newEnd && DEFINITION.test(line));

@@ -19,7 +19,7 @@ export interface EditScope {
   rewritten: Set<string>;
 }
 
-/** The pairs that are the edit, without the examples that follow it and what an earlier block settled. */
+/** The pairs that are the edit, without the examples that follow it and what an earlier block changed. */
 export function withoutExamples(pairs: Pair[], block: Snippet, file: Snippet, setting: EditScope): Pair[] {
   const { path, named, rewritten } = setting;
   const linesOf = ({ start, end }: Definition) => block.lines.slice(start, end);
@@ -75,7 +75,7 @@ export function looseChanges(block: Snippet, file: Snippet, pairs: Pair[], landi
   );
 }
 
-/** A constant or field of one line that the file lacks can land as a new definition does. */
+/** A constant or field of one line that the file lacks can be added as a new definition is. */
 export function newDeclarations(rows: number[], block: Snippet, file: Snippet): Pair[] {
   const taken = wordsOf(file.lines);
   return rows.flatMap((row) => {

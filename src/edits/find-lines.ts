@@ -1,7 +1,7 @@
 import { isBlank } from '../domain/hunks/hunk';
 import { sameLine } from './mask';
 
-/** For each sought line, its index in the file. A blank line may have none. */
+/** For each search line, its index in the file. A blank line may have none. */
 export type LineMatch = (number | undefined)[];
 
 function starts(search: string[], lines: string[]): number[] {
@@ -27,7 +27,7 @@ function looseMatches(search: string[], lines: string[]): LineMatch[] {
   });
 }
 
-/** Where `sought` stands in `lines`: exactly, or else apart from indentation and blank lines. */
+/** Where `search` occurs in `lines`: exactly, or else apart from indentation and blank lines. */
 export function findLines(search: string[], lines: string[]): LineMatch[] {
   const bare = (texts: string[]) => texts.map((text) => text.trimEnd());
   const exact = starts(bare(search), bare(lines));
@@ -45,7 +45,7 @@ function likeness(a: Set<string>, b: Set<string>): number {
 
 const COMPARED_LINES = 8;
 
-/** The lines `[start, end)` of the file that are most like `sought`, with a line of context. */
+/** The lines `[start, end)` of the file that are most like `search`, with a line of context. */
 export function nearest(search: string[], lines: string[]): { start: number; end: number } {
   const wanted = search
     .filter((line) => !isBlank(line))

@@ -1,4 +1,4 @@
-/** The file that a line of a reply speaks of. It is `certain` on a line of its own, and a hint in a sentence. */
+/** The file that a line of a reply refers to. It is `certain` on a line of its own, and a hint in a sentence. */
 export interface Heading {
   path: string;
   certain: boolean;
@@ -8,7 +8,7 @@ const LONGEST_HEADING = 400;
 const LOOKS_LIKE_PATH =
   /^(?!\w+:\/\/)[^\s=;,{}<>"'`]*([/\\][^\s=;,{}<>"'`]+|\.[A-Za-z][\w-]*)$|^[A-Z][a-z]+file$/;
 
-/** The path on a line that holds nothing else, however it is dressed: `### File: **a.js** (lines 3-9):`. */
+/** The path on a line that contains nothing else, however it is formatted: `### File: **a.js** (lines 3-9):`. */
 export function pathOnLine(line: string, known: readonly string[]): string | undefined {
   if (line.length > LONGEST_HEADING) return undefined;
   const path = line

@@ -13,7 +13,7 @@ interface Block {
   replacement: string[];
 }
 
-/** Each way to divide a block, longest sought text first: a heading's underline looks like the divider. */
+/** Each way to divide a block, longest search text first: a heading's underline looks like the divider. */
 function readings(lines: string[]): Block[] {
   return lines
     .flatMap((line, index) => (DIVIDER.test(line) ? [index] : []))
@@ -136,7 +136,7 @@ export function replaceText(draft: FileDraft, blockLines: string[]) {
   for (const block of blocks.filter(({ search }) => !search.every(isBlank))) {
     const [match, ...others] = findLines(block.search, lines);
     if (!match) continue;
-    // If the file goes on with an underline, this divider was one too, and it is a longer reading that missed.
+    // If the file continues with an underline, this divider was one too, and it is a longer reading that missed.
     if (block !== blocks[0] && DIVIDER.test(lines[(match.at(-1) ?? -2) + 1] ?? '')) break;
     if (others.length === 0) {
       applyMatch(draft, block, match);

@@ -4,7 +4,7 @@ import { EditError } from './edit-error';
 
 /** What a reply asks for, before any file is looked at. */
 export type Edit =
-  /** All between the outer markers. Which `=======` divides it depends on the file, which may hold such lines. */
+  /** All between the outer markers. Which `=======` divides it depends on the file, which may contain such lines. */
   | { kind: 'replace'; heading: Heading | undefined; lines: string[] }
   /** Functions, a whole file, or a mere example. */
   | { kind: 'code'; heading: Heading | undefined; lines: string[]; language: string }
@@ -128,7 +128,7 @@ export function parseReply(text: string, known: readonly string[]): Edit[] {
       fenced = true;
       const inInfo = pathInInfo(fence.info, known);
       if (inInfo !== undefined) heading = { path: inInfo, certain: true };
-      // A reply that was started with a fence may go on with one of its own.
+      // A reply that was started with a fence may continue with one of its own.
       if (index === 0 && fenceOf(lines[1] ?? '')?.info) continue;
       const prose = isProse(heading?.path ?? '') || /^(md|markdown)\b/.test(fence.info);
       const end = closingLine(lines, index, fence, prose, known);

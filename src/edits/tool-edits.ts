@@ -8,7 +8,7 @@ import { EditError } from './edit-error';
 import { substitute, type Substitution } from './substitute';
 import { type Outliner, refuseNewErrors } from './syntax';
 
-/** Where a tool's edits land. Every path given with it has been through `resolvePath`. */
+/** Where a tool's edits are applied. Every path given with it has been through `resolvePath`. */
 export interface EditContext {
   root: string;
   outline: Outliner;

@@ -30,7 +30,7 @@ const TOKEN_VARIABLES = {
   gitea: ['GITEA_TOKEN', 'FORGEJO_TOKEN'],
 };
 
-/** The servers that the user has named, each with the variables that may hold its token. */
+/** The servers that the user has named, each with the variables that may contain its token. */
 function accounts(named: NamedForge[]): { server: ForgeServer; variables: string[] }[] {
   const { GITLAB_HOST, GITLAB_CI, CI_SERVER_URL, GITEA_SERVER_URL } = process.env;
   const gitLab = GITLAB_HOST?.replace(/^(?!https?:)(?=.)/i, 'https://') || (GITLAB_CI && CI_SERVER_URL);

@@ -38,7 +38,7 @@ export interface ForgeRepositories {
   forkOf(home: ForgeRepository): Promise<ForgeRepository>;
 }
 
-/** A pull request as it stands on the forge. */
+/** A pull request as it is on the forge. */
 export interface Pull {
   number: number;
   url: string;
@@ -68,7 +68,7 @@ export interface ForgePulls {
   find(branches: Branches): Promise<Pull | undefined>;
   get(pullRequest: PullRequest): Promise<Pull>;
   create(branches: Branches, text: PullText): Promise<Pull>;
-  /** `draft` is how it stands now, which stays. */
+  /** `draft` is its current value, which is kept. */
   reword(pullRequest: PullRequest, text: PullText & { base?: string }): Promise<Pull>;
 }
 

@@ -17,7 +17,7 @@ export class ForgeError extends ProblemError {
 export const hasStatus = (error: unknown, ...statuses: number[]): error is ForgeError =>
   error instanceof ForgeError && error.status !== undefined && statuses.includes(error.status);
 
-/** For `catch`: these statuses give `value`, and any other error goes on. */
+/** For `catch`: these statuses give `value`, and any other error is rethrown. */
 export const unless =
   <Value>(statuses: number[], value: Value) =>
   (error: unknown): Value => {
@@ -77,7 +77,7 @@ export function errorResponseOf({ status, headers }: Response, text: string): Er
   }
 }
 
-/** How long a rate limit asks us to wait; undefined if the refusal is of another kind. */
+/** How long a rate limit asks us to wait; undefined if the error is of another kind. */
 export function secondsToWait({ status, headers, said }: ErrorResponse): number | undefined {
   if (status !== 403 && status !== 429) return undefined;
   if (headers['retry-after']) return Number(headers['retry-after']);

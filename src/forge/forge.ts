@@ -24,7 +24,7 @@ const CLIENTS: Record<ForgeKind, (connection: ForgeConnection) => Promise<ForgeC
   forgejo: giteaClient,
 };
 
-/** The way to a forge from one checkout. Use it only for what the user has asked for or turned on. */
+/** Access to a forge from one checkout. Use it only for what the user has asked for or turned on. */
 export class Forge {
   constructor(
     private readonly root: string,

@@ -20,7 +20,7 @@ function parseAddress(address: string, source: string): URL {
   return new URL(address);
 }
 
-/** A GitLab or Gitea server may lie under a path. `source` says where its address was given. */
+/** A GitLab or Gitea server may be under a path. `source` says where its address was given. */
 export function namedServer({ kind, url }: NamedForge, source = 'A forge’s url'): ForgeServer {
   const { hostname, origin, pathname } = parseAddress(url, source);
   const pages = origin + trimmed(pathname).replace(/\/api\/v\d$/, '');
@@ -69,7 +69,7 @@ export function gitHubOfEnvironment(): ForgeServer {
   return gitHubAt(named?.host ?? host, trimmed(api));
 }
 
-/** A path from an address on the server, without the folder that the server itself lies in. */
+/** A path from an address on the server, without the folder that the server itself is in. */
 export function pathOn({ pages }: ForgeServer, path: string): string {
   const folder = `${trimmed(new URL(pages).pathname)}/`.slice(1);
   return path.startsWith(folder) ? path.slice(folder.length) : path;

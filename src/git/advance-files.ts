@@ -8,7 +8,7 @@ import { listTree } from './trees';
 
 const LEAST_FREE_BYTES = 2 ** 16;
 
-/** The snapshot is no longer true of a file that was saved since, and never was of one that git could not read. */
+/** The snapshot is out of date for a file that was saved since, and never had one that git could not read. */
 async function checkUnchanged(root: string, staging: string, { onDisk, sources }: Writes): Promise<void> {
   const known = await listTree(root, onDisk);
   const names = [...sources.keys()];

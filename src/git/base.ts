@@ -6,7 +6,7 @@ import { commitTree, keepCommit } from './commits';
 import { resolveCommit } from './repository';
 import { snapshotCheckout } from './snapshot';
 
-/** Fixes what a job starts from. The user's files, index and stashes are only read. */
+/** Records what a job starts from. The user's files, index and stashes are only read. */
 export async function takeBase(root: string, jobId: string, kind: Settings['base']): Promise<Base> {
   const head = await resolveCommit(root, 'HEAD');
   if (!head) throw badInput('This repository has no commit yet. Commit your files once, then try again.');

@@ -9,7 +9,7 @@ export const slugOf = (title: string) =>
 
 /** A short name that git and Windows accept; the job's id makes it unique. */
 export async function branchFor(root: string, title: string, jobId: string): Promise<string> {
-  // git cannot hold both a branch "fixwright" and branches under "fixwright/".
+  // git cannot have both a branch "fixwright" and branches under "fixwright/".
   const prefix = (await resolveCommit(root, 'refs/heads/fixwright')) ? 'fixwright-' : 'fixwright/';
   return `${prefix}${slugOf(title) || 'issue'}-${jobId}`;
 }

@@ -12,7 +12,7 @@ import { listTree, readFiles, type TreeEntry } from './trees';
 export const changedPaths = (root: string, from: string, to: string) =>
   gitFields(root, ['diff-tree', '-r', '-z', '--no-renames', '--name-only', from, to]);
 
-/** For each file that `to` holds under a new name, its name in `from`. */
+/** For each file that `to` contains under a new name, its name in `from`. */
 export async function renamesBetween(root: string, from: string, to: string): Promise<Map<string, string>> {
   const fields = await gitFields(root, [
     'diff-tree',
@@ -44,7 +44,7 @@ export async function changesBetween(root: string, from: string, to: string): Pr
 }
 
 /**
- * A patch for `git apply`, whatever the user's diff settings. No string can hold the lines of a file that is not
+ * A patch for `git apply`, whatever the user's diff settings. No string can contain the lines of a file that is not
  * UTF-8, so that is given as binary; but with `reading`, for a model or a person, as its text.
  */
 export async function patchBetween(

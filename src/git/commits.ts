@@ -15,7 +15,7 @@ const IDENTITY = {
   GIT_COMMITTER_EMAIL: EMAIL,
 };
 
-/** The message of a commit that holds a mutant or the like, and that nothing may keep. */
+/** The message of a commit that contains a mutant or the like, and that nothing may keep. */
 export const FOR_A_TEST_RUN = 'Change files for a test run';
 
 export const commitTree = (folder: string, tree: string, parent: string, message: string) =>
@@ -73,7 +73,7 @@ export async function ownersOfCommits(folder: string): Promise<string[]> {
 export async function keepCommit(folder: string, jobId: string, commit: string): Promise<string> {
   const ref = refsOf(jobId) + commit.slice(0, 12);
   await git(folder, ['update-ref', ref, commit]).catch(async () => {
-    // A killed process may have left the lock. It guards nothing, since the ref's name says what it holds.
+    // A killed process may have left the lock. It guards nothing, since the ref's name says what it contains.
     await unlockRef(folder, ref);
     await git(folder, ['update-ref', ref, commit]);
   });

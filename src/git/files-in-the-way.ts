@@ -5,7 +5,7 @@ import { statsOf } from './index-file';
 import { foldersOf, matchingOnDisk, type Writes } from './stage-files';
 import { listTree, type TreeEntry } from './trees';
 
-/** Whether a folder holds something, and only files that `isDeleted` names. */
+/** Whether a folder contains something, and only files that `isDeleted` names. */
 function isEmptied(root: string, folder: string, isDeleted: (name: string) => boolean): boolean {
   const inside = readdirSync(path.join(root, folder), { withFileTypes: true });
   return (

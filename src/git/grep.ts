@@ -19,7 +19,7 @@ export async function grep(
 }
 
 /**
- * Paths outside which no file of `commit` holds `text`, unless they are too many. git reads a checkout several
+ * Paths outside which no file of `commit` contains `text`, unless they are too many. git reads a checkout several
  * times faster than it unpacks a commit, so these are the checkout's matches and the files that may differ.
  */
 export async function pathsWorthSearching(

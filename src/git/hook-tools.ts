@@ -22,7 +22,10 @@ async function mirror(from: string, to: string): Promise<void> {
   }
 }
 
-/** Removes what was lent to a worktree, also by a process that died: an install there would write through it. */
+/**
+ * Removes the tools that were linked into a worktree, also by a process that died: an install there would write
+ * through it.
+ */
 export async function unlinkTools(folder: string, gitFolder: string): Promise<void> {
   const linked = await readFile(recordIn(gitFolder), 'utf8').catch(() => '');
   for (const name of linked.split('\0').filter(Boolean))

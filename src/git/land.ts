@@ -30,7 +30,7 @@ export interface Landing {
   /** `head` with the change, and nothing uncommitted. */
   tree: string;
   paths: string[];
-  /** Files that already hold the change on disk. */
+  /** Files that already contain the change on disk. */
   written: string[];
   /** Files where the change does not fit the user's commits. */
   conflicts: string[];
@@ -71,7 +71,7 @@ async function stagedBeyond(root: string, head: string, tree: string): Promise<s
   return changedPaths(root, tree, (await mergeTrees(root, head, staged, tree)).tree);
 }
 
-/** The files to write, each with the tree that holds its new text, so that the user's own edits stay. */
+/** The files to write, each with the tree that contains its new text, so that the user's own edits stay. */
 async function filesAfter(
   root: string,
   head: string,

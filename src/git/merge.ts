@@ -6,7 +6,7 @@ import { gitFields } from './run';
 const BAD_USAGE = 129;
 
 export interface Merged {
-  /** Files that conflict hold git's markers. */
+  /** Files that conflict contain git's markers. */
   tree: string;
   conflicts: string[];
 }

@@ -18,8 +18,8 @@ export function isRenamed(deleted: Script, created: Script): boolean {
 }
 
 /**
- * Those of `paths` that are new in `to` and should be executable: they are, or they take the place of a file that
- * was. A script that was written anew, or moved on Windows, has lost its mode on disk.
+ * Those of `paths` that are new in `to` and should be executable: they are, or they take the place of a file that was.
+ * A script that was rewritten, or moved on Windows, has lost its mode on disk.
  */
 export async function newExecutables(root: string, from: string, to: string, paths: string[]) {
   const [before, after] = await Promise.all([listTree(root, from), listTree(root, to)]);

@@ -59,7 +59,7 @@ export async function tryCherryPick(
 export const sharedWith = (root: string, head: string, tips: string[]) =>
   git(root, ['merge-base', head, ...tips]);
 
-/** Makes a rehearsed commit the user's, on what the desk stands on: their identity, signer and hooks. */
+/** Recreates a private commit as the user's, on the worktree's HEAD: with their identity, signer and hooks. */
 export async function recommit(
   context: CommitContext,
   commit: OwnCommit,

@@ -20,7 +20,7 @@ export interface Repository {
 
 export const keyOf = (folder: string) => createHash('sha256').update(folder).digest('hex').slice(0, 12);
 
-/** The repository that holds `folder`. */
+/** The repository that contains `folder`. */
 export async function findRepository(folder: string): Promise<Repository> {
   const found = await stat(folder).catch(() => undefined);
   if (!found?.isDirectory()) throw badInput(`${folder} is not a folder. Name a folder of a git repository.`);

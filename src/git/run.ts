@@ -16,7 +16,7 @@ function environment(more: Record<string, string>): Record<string, string | unde
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^GIT_/i.test(name) || SET_UP_VARIABLES.test(name),
   );
-  // Optional locks would let a mere look rewrite the user's index.
+  // Optional locks would let a read rewrite the user's index.
   return {
     ...Object.fromEntries(inherited),
     GIT_OPTIONAL_LOCKS: '0',

@@ -12,11 +12,11 @@ const SUBMODULE = '160000';
 export interface Writes {
   /** The tree of the files as they were read. */
   onDisk: string;
-  /** Each file with the tree that holds its new version, or lacks it if it is to be deleted. */
+  /** Each file with the tree that contains its new version, or lacks it if it is to be deleted. */
   sources: Map<string, string>;
 }
 
-/** `a/b/c` lies in `a/b` and `a`. */
+/** `a/b/c` is in `a/b` and `a`. */
 export function foldersOf(name: string): string[] {
   const folder = path.posix.dirname(name);
   return folder === '.' ? [] : [folder, ...foldersOf(folder)];
@@ -136,7 +136,7 @@ export async function placeFiles(
     for (const folder of foldersOf(name)) await rmdir(path.join(root, folder)).catch(() => undefined);
     onWritten(name);
   };
-  // A renamed file goes only once its text is under the new name, unless it stands in the way.
+  // A renamed file goes only once its text is under the new name, unless it is in the way.
   const needed = new Set([...staged.keys()].flatMap(foldersOf));
   const isInTheWay = (name: string) => needed.has(name) || foldersOf(name).some((one) => staged.has(one));
   for (const name of deleted) if (isInTheWay(name)) await remove(name);

@@ -64,7 +64,7 @@ async function trackedFolders(root: string): Promise<Set<string>> {
   return folders;
 }
 
-/** The files by the subfolder of `folder` that holds them, and those directly in it by their ending. */
+/** The files by the subfolder of `folder` that contains them, and those directly in it by their ending. */
 function split(folder: string, files: string[]) {
   const start = folder === '.' ? 0 : folder.length + 1;
   const [subfolders, kinds] = [new Map<string, string[]>(), new Map<string, string[]>()];

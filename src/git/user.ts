@@ -68,7 +68,7 @@ async function record(
   const { failed, output } = await withTools(root, folder, async () => {
     const first = await attempt();
     if (!first.failed || args[0] !== 'commit' || !(await git(folder, ['diff', '--name-only']))) return first;
-    // A formatter's hook mends the files and fails, and expects them to be added and committed again.
+    // A formatter's hook fixes the files and fails, and expects them to be added and committed again.
     await git(folder, ['add', '--update']);
     return attempt();
   });
@@ -84,7 +84,7 @@ async function record(
   return git(folder, ['rev-parse', 'HEAD']);
 }
 
-/** Commits `tree` on what the worktree stands on. A hook may change the files or the message. */
+/** Commits `tree` on the worktree's HEAD. A hook may change the files or the message. */
 export async function commitAsUser(
   context: CommitContext,
   tree: string,
@@ -109,6 +109,6 @@ export async function beginMerge({ folder }: CommitContext, commit: string): Pro
   if (failed) throw failure(`git could not merge ${commit.slice(0, 7)}.\n${output}`);
 }
 
-/** Merges `commit`, with a merge commit, into what the worktree stands on. */
+/** Merges `commit`, with a merge commit, into the worktree's HEAD. */
 export const mergeAsUser = (context: CommitContext, commit: string, message: string) =>
   record(context, ['merge', '-q', '--no-ff', '--commit', '--no-squash', '--no-edit', '-m', message, commit]);

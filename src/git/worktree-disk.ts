@@ -30,8 +30,8 @@ export async function worktreeBytes(folder: string, version: string): Promise<nu
 }
 
 /**
- * Removes a worktree that holds nothing but a commit that some ref keeps; its branch stays. `whileUnused` is
- * given the instant part of the removal, and calls it only while nobody can be using the worktree.
+ * Removes a worktree that contains nothing but a commit that some ref keeps; its branch stays. `whileUnused` is given
+ * the instant part of the removal, and calls it only while nobody can be using the worktree.
  */
 export async function removeIdleWorktree(
   folder: string,

@@ -30,8 +30,8 @@ export class Worktree {
   ) {}
 
   /**
-   * Makes the worktree hold exactly `commit`; ignored files stay.
-   * Changes made there by hand are first saved, and the ref that holds them is returned.
+   * Checks out exactly `commit`; ignored files stay. Manual changes are first saved, and the ref that contains them is
+   * returned.
    */
   async moveTo(commit: string): Promise<string | undefined> {
     let saved: string | undefined;
@@ -48,7 +48,7 @@ export class Worktree {
     );
   }
 
-  /** Holds `commit` for a test run, leaving the branch where it is. */
+  /** Checks out `commit` for a test run, leaving the branch where it is. */
   visit(commit: string): Promise<void> {
     return this.checkOut(['--detach', commit]);
   }
@@ -68,12 +68,12 @@ export class Worktree {
     return commit;
   }
 
-  /** The commit that it stands on, if it exists. */
+  /** Its HEAD, if it exists. */
   async head(): Promise<string | undefined> {
     return (await this.exists()) ? git(this.folder, ['rev-parse', 'HEAD']) : undefined;
   }
 
-  /** Puts all that was ever changed here by hand, committed or not, under refs that outlive the job. Returns them. */
+  /** Saves all manual changes, committed or not, under refs that outlive the job. Returns them. */
   async saveManualChanges(): Promise<string[]> {
     const { root, job } = this;
     if (await this.exists()) await this.saveChangesByHand();
@@ -131,7 +131,7 @@ export class Worktree {
     return (await git(this.folder, ['rev-parse', '--verify', '-q', 'HEAD'], { accept: [1, 128] })) !== '';
   }
 
-  /** Makes the folder anew, on no branch. */
+  /** Recreates the folder, on no branch. */
   async create(commit: string): Promise<void> {
     try {
       await rm(this.folder, { recursive: true, force: true, maxRetries: 3 });

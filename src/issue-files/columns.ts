@@ -64,7 +64,7 @@ export type Columns = Record<keyof typeof HEADINGS, number | undefined> &
     known: number;
   };
 
-/** Which column holds what, were this row the header. */
+/** Which column contains what, were this row the header. */
 export function columnsOf(row: string[]): Columns {
   const headings = row.map((cell) => (cell.length < 60 ? plain(cell) : ''));
   const taken = new Set<number>();

@@ -4,7 +4,7 @@ import { badInput } from '../domain/problem';
 import { columnsOf, likenessOf, type Columns } from './columns';
 
 const SEPARATORS = [',', '\t', ';', '|'];
-/** The header is sought in this many rows, below any title, and this many characters. */
+/** The header is looked for in this many rows, below any title, and this many characters. */
 const TOP_ROWS = 30;
 const TOP_CHARACTERS = 200_000;
 /** Stands in for the separator of a sheet with one column, whose commas are text. */

@@ -76,7 +76,7 @@ function issueOf(
       [columns.status, columns.category, columns.resolution, ...columns.ended],
       statusOf(row, columns) ?? 'open',
     ),
-    // A Comments column may hold only their number.
+    // A Comments column may contain only their number.
     comments: ifAny(
       columns.comments,
       filled(columns.comments)

@@ -29,7 +29,7 @@ function estimateMessage(message: Message): number {
 export const estimateMessages = (messages: readonly Message[]) =>
   messages.reduce((sum, message) => sum + estimateMessage(message), 0);
 
-/** The largest count up to `most` for which `fits` holds. */
+/** The largest count up to `most` for which `fits` is true. */
 function largestFitting(most: number, fits: (count: number) => boolean): number {
   let [low, high] = [0, most];
   while (low < high) {
@@ -63,7 +63,7 @@ export interface Part {
   label: string;
   /** The share of the room that it is sure to get. The rest goes to the parts in their order. */
   share: number;
-  /** The model's tools reach the rest, so leaving some out is no news. */
+  /** The model's tools reach the rest, so leaving some out needs no notice. */
   canBeRead?: boolean;
   fit(tokens: number): { text: string; whole: boolean };
 }

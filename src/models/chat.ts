@@ -50,7 +50,7 @@ export interface ChatOptions {
 }
 
 export interface Reply {
-  /** Never holds the model's reasoning, or the markup of a tool call. */
+  /** Never contains the model's reasoning, or the markup of a tool call. */
   text: string;
   /** Their ids are unique in a conversation. */
   calls?: ToolCall[];

@@ -26,7 +26,7 @@ export class Display {
     private readonly mayCallTools: boolean,
   ) {}
 
-  /** Another attempt is shown only where it goes on from what the last one said. */
+  /** Another attempt is shown only where it continues from what the last one said. */
   restart(): void {
     this.passed = this.held = '';
   }

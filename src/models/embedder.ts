@@ -5,7 +5,7 @@ import { OllamaProvider } from './providers/ollama';
 import { withRetries } from './retry';
 import type { Endpoint } from './servers';
 
-/** Plain data, so that it can be sent to a child process. It may hold a key: never log or store it. */
+/** Plain data, so that it can be sent to a child process. It may contain a key: never log or store it. */
 export type EmbedderSpec =
   { kind: 'embedded'; folder: string } | { kind: 'server'; endpoint: Endpoint; model: string };
 

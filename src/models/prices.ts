@@ -7,7 +7,7 @@ const NEWER_CLAUDE = [
   { model: /claude-opus-5[-.]6/, input: 4, output: 20 },
   { model: /claude-fable-5[-.]2/, input: 8, output: 40 },
 ];
-/** Any other is counted like the dearest that is sold, so that a cap on money still holds it back. */
+/** Any other is counted like the most expensive one, so that a cost cap still limits it. */
 const UNKNOWN_CLAUDE = { input: 10, output: 50 };
 const CLAUDE_CACHE_RATE = 0.1;
 
@@ -38,7 +38,7 @@ export async function publishedFacts(name: string, url: string): Promise<Publish
   const rates = Rates.safeParse(listed?.model_price).data;
   if (!rates) return name.includes('claude') ? claude(UNKNOWN_CLAUDE) : {};
   const { input_mtok: input, output_mtok: output, cache_read_mtok: cached } = rates;
-  // A longer prompt would be charged at a dearer rate.
+  // A longer prompt would be charged at a higher rate.
   const window = Math.min(listed?.model.context_window ?? Infinity, ...input.tiers.map(({ start }) => start));
   return {
     price: { input: input.base, output: output.base, ...(cached && { cachedInput: cached.base }) },

@@ -17,7 +17,7 @@ const blend = (earlier: Work | undefined, latest: Work): Work => ({
   milliseconds: (earlier?.milliseconds ?? 0) * KEPT + latest.milliseconds,
 });
 
-/** How fast each model reads and writes. Only estimates rest on it, so a lost or torn file is measured anew. */
+/** How fast each model reads and writes. Only estimates rest on it, so a lost or corrupt file is measured again. */
 export class Speeds {
   private readonly file: string;
   private known: Record<ModelName, Speed> = {};

@@ -21,11 +21,11 @@ export function linksIn(text: string): string[] {
   return [...new Set(links)].slice(0, MAX_LINKS);
 }
 
-/** A line that holds only a name and a version, as `pip list`, `npm ls` and envinfo print them. */
+/** A line that contains only a name and a version, as `pip list`, `npm ls` and envinfo print them. */
 const INSTALLED = String.raw`^[^\w@\n]{0,20}[\w@/.-]{1,100}[ :=@"]{1,60}[v^~]?\d+\.\d[\w.+",-]{0,30}(?: => \S+)? *(?:\n|$)`;
 const INVENTORY = new RegExp(`(?:${INSTALLED}){3,}`, 'gm');
 
-/** A list of all that is installed blames none of it. */
+/** A list of all that is installed implicates none of it. */
 export const withoutInventories = (text: string) => text.replace(INVENTORY, '');
 
 export interface ErrorMessage {
@@ -48,7 +48,7 @@ export const errorsIn = (text: string): ErrorMessage[] =>
 
 const SHARE_OF_OWN_WORDS = 0.6;
 
-/** Whether one line of the repository's source holds most of the message. The rest may be filled in as it runs. */
+/** Whether one line of the repository's source contains most of the message. The rest may be filled in as it runs. */
 export async function isOwnMessage(
   root: string,
   commit: string,

@@ -6,7 +6,7 @@ const WEIGHT_OF_LENGTH = 0.75;
 export interface RankedItem<Item> {
   item: Item;
   score: number;
-  /** How many different terms of the query it holds. */
+  /** How many different terms of the query it contains. */
   shared: number;
 }
 

@@ -58,8 +58,8 @@ function passagesOf(text: string): Passage[] {
 const withHeading = ({ heading, text }: Passage) => (heading ? `${heading}\n${text}` : text);
 
 /**
- * The passages that bear on the terms, in the page's order; empty if none does. Quoting costs no model call and
- * cannot put words in a source's mouth.
+ * The passages that are relevant to the terms, in the page's order; empty if none does. Quoting costs no model call
+ * and cannot put words in a source's mouth.
  */
 export function summarise(page: SourcePage, terms: string[]): string {
   const passages = passagesOf(page.text);

@@ -16,17 +16,17 @@ import type { SourcePage } from './summary';
 export interface ResearchQuestion {
   /** The issue or the user's question, title first. */
   text: string;
-  /** The files that it is about, best first; dependencies are sought beside them. */
+  /** The files that it is about, best first; dependencies are looked for beside them. */
   files: string[];
-  /** What those files hold, to see what they import. */
+  /** What those files contain, to see what they import. */
   code?: string;
   /** Names that the repository defines. They mean nothing elsewhere, and are not sent. */
   ownNames?: string[];
-  /** Where the repository's own error messages are sought. */
+  /** Where the repository's own error messages are looked for. */
   commit?: string;
   /** Research even if the text gives no reason to. */
   unsure?: boolean;
-  /** The cause is known: seek what others did about it. */
+  /** The cause is known: look for what others did about it. */
   remedy?: boolean;
 }
 

@@ -27,7 +27,7 @@ export interface StageContext {
   codebase: Codebase;
   knowledge: Knowledge;
   worktree: Worktree;
-  /** Every call is redacted, held to the job's caps, streamed to the user and stored. */
+  /** Every call is redacted, limited by the job's caps, streamed to the user and stored. */
   model: StepModel;
   /** The issue's. */
   images: Image[];

@@ -93,7 +93,7 @@ export class CallStore {
     return z.array(Row).parse(rows);
   }
 
-  /** The tool calls of a job's replies, for the calls whose ids lie in a range. */
+  /** The tool calls of a job's replies, for the calls whose ids are in a range. */
   uses(jobId: string, from: number, to = Number.MAX_SAFE_INTEGER): z.infer<typeof Uses> {
     const sql = `SELECT calls.id, attempt_id AS attemptId, uses FROM attempts CROSS JOIN calls ON attempts.id = attempt_id
       WHERE job_id = ? AND calls.id BETWEEN ? AND ? AND uses <> '[]' ORDER BY calls.id`;

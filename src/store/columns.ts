@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 
-/** A text column that holds JSON. */
+/** A text column that contains JSON. */
 export const jsonColumn = <Schema extends z.ZodType>(schema: Schema) =>
   z.preprocess((text): unknown => (typeof text === 'string' ? JSON.parse(text) : undefined), schema);
 

@@ -3,7 +3,7 @@ import type { Database } from '../platform/sqlite';
 
 const Activity = z.array(z.object({ jobId: z.string(), activeAt: z.number() }));
 
-/** Of a job's attempts only the last is read, since each holds a copy of its work. */
+/** Of a job's attempts only the last is read, since each contains a copy of its work. */
 const ACTIVE_AT = `(SELECT coalesce(ended_at, started_at) FROM attempts WHERE job_id = jobs.id
   ORDER BY rowid DESC LIMIT 1)`;
 const DONE_BEFORE = `SELECT id FROM jobs WHERE status = 'done' AND ${ACTIVE_AT} < ?`;

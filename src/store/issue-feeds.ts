@@ -5,7 +5,7 @@ import { documents } from './columns';
 const Feed = z.object({
   /** The user's account, once they have signed in. */
   login: z.string().optional(),
-  /** By the forge's clock: the stored copies hold every change before this. */
+  /** By the forge's clock: the stored copies contain every change before this. */
   since: z.string(),
   /** When the whole list was last read for issues that are gone. */
   prunedAt: z.number().optional(),

@@ -9,7 +9,7 @@ interface Clause {
 const SEARCHED = ['title', 'labels', 'body', 'comments'];
 const MAX_WORDS = 12;
 
-/** LIKE ignores the case of ASCII letters only, so other words are also sought in their usual spellings. */
+/** LIKE ignores the case of ASCII letters only, so other words are also searched for in their usual spellings. */
 function contains(word: string): Clause {
   const [lower, upper] = [word.toLowerCase(), word.toUpperCase()];
   const spellings = [word, lower, upper, upper.charAt(0) + lower.slice(1)].map((spelling) =>

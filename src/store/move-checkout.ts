@@ -5,7 +5,7 @@ import type { Database } from '../platform/sqlite';
 export function moveCheckout(database: Database, from: string, to: string): void {
   const moved = "json_insert(json_set(document, '$.checkout', ?), '$.folderName', ?)";
   const values = [to, to, path.basename(from), from];
-  // The revision rises so that a window at the old path cannot write that back. What was learnt from a job still holds.
+  // The revision rises so that a window at the old path cannot write that back. What was learnt from a job stays valid.
   database.run(
     'UPDATE resolutions SET revision = revision + 1 WHERE job_id IN (SELECT id FROM jobs WHERE checkout = ?)',
     from,

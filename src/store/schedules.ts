@@ -86,7 +86,7 @@ export class ScheduleStore {
     return z.array(ScheduledJob).parse(rows);
   }
 
-  /** Those of the last run that started any, as they stand now. */
+  /** Those of the last run that started any, as they are now. */
   lastJobs(scheduleId: string): Job[] {
     const sql = `SELECT document FROM orders JOIN jobs ON jobs.id = job_id WHERE schedule_id = ?
       AND placed_at = (SELECT max(placed_at) FROM orders WHERE schedule_id = ? AND job_id IS NOT NULL)

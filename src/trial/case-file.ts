@@ -73,7 +73,7 @@ export interface CaseFile {
   cases: string;
   /** A second file, whose rows fill in what the cases of the same id leave out. */
   issues?: string | undefined;
-  /** Holds each case's repository as `OWNER+NAME`. Absent: all cases are about `repo`. */
+  /** Contains each case's repository as `OWNER+NAME`. Absent: all cases are about `repo`. */
   repos?: string | undefined;
   repo: string;
 }

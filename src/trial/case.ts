@@ -6,7 +6,7 @@ export type RequiredTests =
   | { kind: 'all' }
   /** These, and those that pass on the base. */
   | { kind: 'named'; names: string[] }
-  /** Those that pass on this commit, which holds the real fix. */
+  /** Those that pass on this commit, which contains the real fix. */
   | { kind: 'as-fixed'; commit: string };
 
 /** One issue of a trial, and how its result is judged. */

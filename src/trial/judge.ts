@@ -20,7 +20,7 @@ export interface JudgeContext {
   signal: AbortSignal;
 }
 
-/** What a change is held to: these tests besides any that the case names, within this time. */
+/** What a change must pass: these tests besides any that the case names, within this time. */
 export interface PassCriteria {
   required: string[];
   seconds: number;

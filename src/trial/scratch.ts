@@ -33,14 +33,16 @@ export async function checkSource({ id, source, base, judge }: Case): Promise<vo
   }
 }
 
-/** A repository that holds one commit of a case's source and nothing else of it, so no later fix can be found there. */
+/**
+ * A repository that contains one commit of a case's source and nothing else of it, so no later fix can be found there.
+ */
 export class CaseRepository {
   constructor(
     readonly folder: string,
     private readonly trialCase: Case,
   ) {}
 
-  /** Starts afresh, with `commit` and the case's own files checked out. */
+  /** Starts again, with `commit` and the case's own files checked out. */
   async fill(commit: string): Promise<void> {
     const { source, keep, add } = this.trialCase;
     await removeFolder(this.folder);

@@ -48,7 +48,7 @@ function describeAttempt(project: Project, attempt: Attempt, earlierMessages: Se
   ];
 }
 
-/** All that happened in a case, as Markdown. A message that is sent again stands only once. */
+/** All that happened in a case, as Markdown. A message that is sent again appears only once. */
 export async function transcriptOf(
   project: Project,
   { job, attempts }: JobView,

@@ -37,7 +37,7 @@ async function withChecks(trialCase: Case, checks: Config): Promise<Case> {
   return { ...trialCase, add: { ...add, [CONFIG_FILE]: { text } } };
 }
 
-/** A result is named for all that its case holds, so an edited case is run again. */
+/** A result is named for all that its case contains, so an edited case is run again. */
 async function resultOf(
   trialCase: Case,
   folder: string,

@@ -13,7 +13,7 @@ export interface ModeNeeds {
   mayRunAnything: boolean;
 }
 
-/** The mode to change to, if the session is not in it yet, and the option that holds it, if an option does. */
+/** The mode to change to, if the session is not in it yet, and the option that sets it, if there is one. */
 export function modeFor(
   { modes, configOptions }: Pick<NewSessionResponse, 'modes' | 'configOptions'>,
   { isReadOnly, mayRunAnything }: ModeNeeds,

@@ -43,7 +43,7 @@ const LAST_WORDS_MILLISECONDS = 500;
 
 let processes: ProcessTree | undefined;
 
-/** Leave is given for one call at a time, so that the next is asked about too. */
+/** Permission is granted for one call at a time, so that the next one is asked about too. */
 async function answer({
   toolCall,
   options,
@@ -56,7 +56,7 @@ async function answer({
 
 async function converse(stream: acp.Stream, launch: AgentLaunch): Promise<acp.StopReason> {
   const { folder, prompt, tools, socket } = launch;
-  // What an agent says while its session is set up is no part of its answer.
+  // What an agent says while its session is set up is not part of its answer.
   let isPrompted = false;
   const mcpServers = tools.length > 0 ? [await serveTools(socket, tools, engine.callTool)] : [];
   return acp

@@ -39,7 +39,7 @@ async function installationOf(file: string): Promise<string[]> {
   return [target, /^.*?\/node_modules(?=\/)/.exec(target)?.[0] ?? path.dirname(target)];
 }
 
-/** The same order, run inside the sandbox. The agent keeps the network, its own folders and the way to the tools. */
+/** The same launch, run inside the sandbox. The agent keeps the network, its own folders and access to the tools. */
 export async function inSandbox(
   launch: AgentLaunch,
   agent: Agent,

@@ -1,4 +1,4 @@
-// An agent starts its MCP servers itself. This one only leads back to the process that serves the tools.
+// An agent starts its MCP servers itself. This one only connects back to the process that serves the tools.
 import { connect } from 'node:net';
 
 const socket = connect(process.argv[2] ?? '');

@@ -19,7 +19,7 @@ function outputOf({ rawOutput, _meta }: ToolCallUpdate, known: unknown): unknown
 export class Transcript {
   /** Its words alone, from which a verdict or a plan is read. */
   said = '';
-  /** By its own account, if it gives one. */
+  /** As the agent reports it, if it does. */
   contextTokens: number | undefined;
   dollars = 0;
   private readonly calls = new Map<string, { call: ToolCallUpdate; use: ToolUse; denial?: string }>();
@@ -47,7 +47,7 @@ export class Transcript {
     return update.sessionUpdate === 'tool_call' && /[^\n]$/.test(this.said) ? this.append('\n') : '';
   }
 
-  /** A later mention of a call holds only what has changed. Returns all that is known of it. */
+  /** A later mention of a call contains only what has changed. Returns all that is known of it. */
   complete(update: ToolCallUpdate, refusedBecause?: string): { call: ToolCallUpdate; use: ToolUse } {
     const { toolCallId, kind, name, title, locations, content, rawInput, status } = update;
     const { call: known, use: shown, denial = refusedBecause } = this.calls.get(toolCallId) ?? {};

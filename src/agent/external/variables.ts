@@ -2,8 +2,8 @@ import { environment } from '../../checks/process/environment';
 import type { Agent } from '../../domain/chain/agent';
 
 /**
- * Our environment less its secrets, but for those that are passed to this agent by name. What some agents can be told
- * only through a variable is set for all, since a user's own definition may start one through npx or a script.
+ * Our environment without its secrets, except those that are passed to this agent by name. What some agents can be
+ * told only through a variable is set for all, since a user's own definition may start one through npx or a script.
  */
 export function variablesFor(
   { passEnv }: Agent,

@@ -4,7 +4,7 @@ import type { Tool } from '../tool';
 import { readTool, type Reader } from './read';
 import { callersTool, searchTool } from './search';
 
-/** The tools that only look, held to the profile's `lookups` if the user has set that. */
+/** The read-only tools, limited by the profile's `lookups` if the user has set that. */
 export function lookupTools(reader: Reader, { lookups }: Pick<Profile, 'lookups'>): Tool[] {
   const tools = [readTool(reader), searchTool(reader), callersTool(reader)];
   if (lookups === undefined) return tools;

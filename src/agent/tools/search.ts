@@ -32,7 +32,7 @@ async function matches(files: ToolFiles, query: string, regex: boolean, folder: 
   const first = counts.slice(0, MAX_FILES);
   const paths = first.map(({ path }) => path);
   const each = Math.max(3, Math.floor(MAX_LINES / first.length));
-  // One line out of a private key could not be told for a secret.
+  // One line out of a private key could not be recognised as a secret.
   const [rows, keys] = await Promise.all([
     grep(files, ['-n', '-m', String(each), ...pattern], paths),
     grep(files, ['-c', '-F', '-e', 'PRIVATE KEY-----'], paths),
@@ -56,7 +56,7 @@ async function matches(files: ToolFiles, query: string, regex: boolean, folder: 
   return `Found in ${counted(counts.length, 'file')}.\n${text}${more}`;
 }
 
-/** The index's ranking, for words that no line holds as they are. */
+/** The index's ranking, for words that no line contains as they are. */
 async function ranking({ codebase, files }: Reader, query: string, tokens: number): Promise<string> {
   const found = await codebase.search({
     text: query,

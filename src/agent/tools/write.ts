@@ -14,9 +14,9 @@ import { pathInside, realPathOf } from './files';
 export interface Writer {
   workspace: Workspace;
   outline: Outliner;
-  /** Throws a `Refusal` for a path that the step may not write. */
+  /** Throws an `EditError` for a path that the step may not write. */
   check(path: string): void;
-  /** Told what was written. It may return a remark for the model. */
+  /** Called with the written paths. It may return a remark for the model. */
   remarkOn(paths: string[]): string | undefined;
   onEdit?(isApplied: boolean): void;
 }

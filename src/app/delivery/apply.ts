@@ -79,7 +79,7 @@ async function commitAndAdvance(project: Project, job: Job, request: DeliveryReq
             return mergeAsUser(context, fix, words);
           };
           if (request.mergeTitle) return merge(request.mergeTitle);
-          // A hook that has just taken the commit's subject will take it again.
+          // A hook that has just accepted the commit's subject will accept it again.
           return merge(`${preview.mergeTitle ?? ''}\n\n${title}`).catch((error: unknown) => {
             if (error instanceof GitCommandError) return merge(title);
             throw error;
@@ -99,7 +99,7 @@ export async function alreadyApplied({ checkout, delivery }: Job) {
   return tip && (await contains(checkout, tip, commit)) ? { commit, branch } : undefined;
 }
 
-/** Commits the kept hunks on the user's branch. Only then do the job's worktree and branch go. */
+/** Commits the kept hunks on the user's branch. Only then do the job's worktree and branch get removed. */
 export async function apply(
   project: Project,
   job: Job,

@@ -48,7 +48,7 @@ export const deliver: Handler<'deliver'> = async (project, stored, { request }) 
   );
 };
 
-/** Signs in and settles the base branch now, while the user is there. */
+/** Signs in and chooses the base branch now, while the user is there. */
 export const approveAndDeliver: Handler<'approveAndDeliver'> = async (project, job) => {
   const { base } = await findDestination(project, job.id, {});
   return passGate(
@@ -79,7 +79,7 @@ export async function deliverUnattended(project: Project, jobId: string): Promis
   }
   const request = { way: 'pull-request', draft: true, base: approved.base } as const;
   if (!deliveryProof) {
-    // What keeps it from being prepared, delivering meets again and reports.
+    // Delivery will meet the same error again, and report it.
     const prepared = await preparePullRequest(project, job, request.base).catch(() => undefined);
     if (prepared?.preview.stale && prepared.result.unmerged.length === 0) {
       await recheck(project, job, 'delivery', prepared.result);

@@ -106,7 +106,7 @@ export function proofParagraphs(proof: Proof): string[] {
 
 const marked = (paragraphs: string[]) => [PROOF_START, ...paragraphs, PROOF_END].filter(Boolean).join('\n\n');
 
-/** Test output stays out: it may hold anything. */
+/** Test output is left out: it may contain anything. */
 export const proofSection = (freshness: Freshness) => marked(proofText(freshness));
 
 export const STALE_SECTION = marked([STALE]);

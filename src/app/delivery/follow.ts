@@ -19,7 +19,7 @@ export function pullRequestOf({ id, delivery }: Job): PullRequest {
 export const isFollowed = ({ delivery }: Job) =>
   delivery?.pullRequest !== undefined && !delivery.applied && (delivery.progress?.state ?? 'open') === 'open';
 
-/** Asks the forge how the job's pull request stands, and stores that. Once it is merged, the issue is closed. */
+/** Fetches and stores the state of the job's pull request. Once it is merged, the issue is closed. */
 export async function followPullRequest(
   project: Project,
   jobId: string,
@@ -45,7 +45,7 @@ export async function followPullRequest(
 
   const hasChanged = store.transaction(() => {
     const job = store.jobs.find(jobId);
-    // Storing it would make the result of a step that is under way stale.
+    // Storing it would make the result of a step that is in progress stale.
     if (!job?.delivery || (job.status !== 'done' && job.status !== 'ready')) return false;
     const delivery = {
       ...job.delivery,

@@ -10,11 +10,11 @@ import type { Project } from '../project';
 
 /** A job while it is being delivered. */
 export interface DeliveryLease {
-  /** Aborts when the job is cancelled, or another host has taken it for interrupted. */
+  /** Aborts when the job is cancelled, or another host has marked it as interrupted. */
   signal: AbortSignal;
   /** Throws, and stores nothing, once the job is no longer ours. */
   save(changes: Delivery): void;
-  /** Lends the job's worktree, standing on `parent`. */
+  /** Runs `commit` in the job's worktree, with `parent` checked out. */
   commitContext(parent: string, commit: (context: CommitContext) => Promise<string>): Promise<string>;
 }
 
@@ -59,7 +59,7 @@ export async function withDeliveryLease(
     save: (delivery) => void update({ delivery }),
     async commitContext(parent, commit) {
       const savedByHand = await worktree.moveTo(parent);
-      // After a delivery that was cut short, what lies there is its own leftovers.
+      // After a delivery that was cut short, any changes there are its own leftovers.
       const wasCutShort = read.delivery?.intent && !read.delivery.problem;
       if (savedByHand && !wasCutShort) lease.save({ savedByHand });
       try {

@@ -8,7 +8,7 @@ import { keptCommits } from '../jobs/changes';
 export interface MergeResult {
   tree: string;
   base: string;
-  /** Files of `tree` that hold git's conflict markers. */
+  /** Files of `tree` that contain git's conflict markers. */
   unmerged: string[];
 }
 

@@ -63,7 +63,7 @@ function prefixFor(subjects: string[], nearby: string[], type: IssueType): strin
 const wrapped = (paragraph: string) =>
   paragraph.replace(new RegExp(String.raw`(?=.{${WIDTH + 1}})(.{1,${WIDTH}}|\S+) `, 'gy'), '$1\n');
 
-/** A commit message in the manner of the repository's recent ones. The words given stay text. */
+/** A commit message in the style of the repository's recent ones. The words given stay text. */
 export async function commitMessage(
   root: string,
   change: { title: string; paragraphs: string[]; type: IssueType; paths: string[] },

@@ -14,7 +14,7 @@ export interface ProofStatus extends Freshness {
   cautions: string[];
 }
 
-/** The cause only words the warning. Whether there is one, the trees alone decide. */
+/** The cause only chooses the warning's wording. The trees alone decide whether there is one. */
 async function whyStale(job: Job, { base }: MergeResult, own: OwnWork, untested: string[]) {
   const { checkout } = job;
   const among = (paths: string[]) => {

@@ -42,7 +42,7 @@ type Branch = Pick<PublishRequest, 'root' | 'jobId' | 'branch'>;
 type PushedCommit = Record<'commit' | 'carried', string>;
 type Pushes<Commit> = Partial<Record<'made' | 'sent', Commit | undefined>>;
 
-/** The branch's newest commit at the far end, if it is there. */
+/** The branch's newest commit on the remote, if it exists there. */
 export const fetchPushed = ({ root, jobId, branch }: Branch, end: GitRemote) =>
   fetchBranch(root, end, branch, `${refsOf(jobId)}pushed`);
 
@@ -63,7 +63,7 @@ export async function joinWithPushed<Commit extends PushedCommit>(
   return { last, parent, tree, conflicts, obstacle, tip };
 }
 
-/** Stores the commit before and after the push, so that a retry after a crash knows it for ours. */
+/** Stores the commit before and after the push, so that a retry after a crash recognises it as ours. */
 export async function pushCommit<Commit extends PushedCommit>(
   { root, jobId, branch }: Branch,
   end: GitRemote,
@@ -76,7 +76,7 @@ export async function pushCommit<Commit extends PushedCommit>(
   save({ sent: made });
 }
 
-/** Brings the remote branch to hold the change, with one commit at most. Returns its newest commit of ours. */
+/** Pushes the change to the remote branch, with one commit at most. Returns its newest commit of ours. */
 async function sendBranch(
   publishing: PublishRequest,
   end: GitRemote,

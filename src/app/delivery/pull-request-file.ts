@@ -22,8 +22,8 @@ import { publish } from './publish';
 import { draftPullRequest } from './pull-request';
 
 /**
- * A pull request as a file, so that the machine that ran the tests needs no right to write. What those tests could
- * put here is what any pull request could hold: it names no path, no repository, and no branch but one of ours.
+ * A pull request as a file, so that the machine that ran the tests needs no right to write. What those tests could put
+ * here is what any pull request could contain: it names no path, no repository, and no branch but one of ours.
  */
 export const PullRequestFile = z.object({
   branch: z.string().regex(/^fixwright[/-][a-z\d-]+$/),

@@ -157,7 +157,7 @@ export async function previewPullRequest(
   return preview;
 }
 
-/** Opens the job's pull request, or adds a commit to it. `unattended`: nobody has read the cautions. */
+/** Opens the job's pull request, or adds a commit to it. `unattended`: nobody has read the warnings. */
 export async function sendPullRequest(
   project: Project,
   job: Job,

@@ -29,7 +29,7 @@ const visible = (text: string) => shorten(redact(cleanReport(text).text), LONGES
 
 function ofComment({ id, author, isCollaborator, text, thread, path, line }: Comment): Item {
   const said = { path: path && cleanPath(path), line: line || undefined, text: visible(text) };
-  // A stranger's words must not come in as what a collaborator answers.
+  // A stranger's text must not reach the coder as the quote in a collaborator's reply.
   const answering = thread?.isCollaborator || !isCollaborator ? thread : undefined;
   const whole = `${author}: ${said.text}${answering ? `\nThis answers: ${visible(answering.text)}` : ''}`;
   return {
@@ -78,7 +78,7 @@ async function newItems(project: Project, job: Job): Promise<Item[]> {
   ].filter(({ id, text }) => text && !job.delivery?.addressed?.includes(id));
 }
 
-/** The comments and failing checks that have not had their round. */
+/** The comments and failing checks that have not been addressed yet. */
 export const listFeedback = async (project: Project, jobId: string): Promise<Feedback[]> =>
   (await newItems(project, project.store.jobs.get(jobId))).map(({ id, kind, from, text, path, line }) => ({
     id,

@@ -7,7 +7,7 @@ export type DescriptionParts = Record<'problem' | 'change' | 'risks' | 'proof' |
 
 const TITLES = { problem: 'Problem', change: 'Change', risks: 'Risks', proof: 'Proof', closing: '' };
 
-/** The headings that a part may stand under, the best first. */
+/** The headings that a part may go under, the best first. */
 const HEADINGS: Record<keyof DescriptionParts, RegExp[]> = {
   problem: [
     /problem|motivation|\bwhy\b|context|background|current behaviou?r/i,
@@ -24,7 +24,7 @@ const HEADINGS: Record<keyof DescriptionParts, RegExp[]> = {
 const ASKS_FOR_TICKS = /checklist|\b(types?|kind) of\b/i;
 const CLOSING_BLANK = /^([-*] )?(?:fix(?:es)?|closes?|resolves?):? *#(?!\d).*$/im;
 
-/** Gitea's settings for a template, which are no part of its text. */
+/** Gitea's settings for a template, which are not part of its text. */
 const FRONT_MATTER = /^---[ \t]*\n\w+:[^]*?\n---[ \t]*\n/;
 
 const inFolders = (...folders: string[]) =>

@@ -41,8 +41,8 @@ async function borrowedNames({ checkout, base }: Job, kept: string, onto: string
 }
 
 /**
- * What the user had when the job began, that `onto` lacks and a delivery there leaves out.
- * `since` is the last commit of theirs that does go along.
+ * What the user had when the job began, that `onto` lacks and a delivery there leaves out. `since` is the last commit
+ * of theirs that is delivered too.
  */
 export async function ownWork(job: Job, kept: string, onto: string, since: string) {
   const { checkout, base } = job;
@@ -87,7 +87,7 @@ export async function editWarnings(job: Job, { accepted, kept }: { accepted: str
     : [];
 }
 
-/** Files to which the change adds what looks like a secret. One that the file held before is public already. */
+/** Files to which the change adds what looks like a secret. One that the file contained before is public already. */
 export async function filesWithNewSecrets(root: string, from: string, to: string): Promise<string[]> {
   const wordsOf = (text: string) => text.match(/[\w+/.~!#%^&*-]+/g) ?? [];
   const leaking = (await changesBetween(root, from, to)).filter(({ path, action, before, after }) => {

@@ -18,13 +18,13 @@ const MAX_SUBJECTS = 20;
 export interface MissingTests {
   /** The revision that the change in the user's files starts from. */
   base: string;
-  /** Its proof with strength, which spares the job from measuring again if it still holds. */
+  /** Its proof with strength, which spares the job from measuring again if it is still current. */
   proof?: Proof | undefined;
   model?: ModelName | undefined;
   testCommand?: string | undefined;
 }
 
-/** Starts a job that adds only tests, for the gaps of the change that the user's files hold. */
+/** Starts a job that adds only tests, for the gaps of the change that the user's files contain. */
 export async function writeMissingTests(project: Project, request: MissingTests): Promise<Job> {
   const { root } = project.repository;
   const { proof, model, testCommand } = request;

@@ -1,6 +1,6 @@
 import path from 'node:path';
 
-/** Holds a folder for each repository. */
+/** Has a folder for each repository. */
 export const statesIn = (home: string) => path.join(home, 'repositories');
 
 export const stateFolderOf = (home: string, key: string) => path.join(statesIn(home), key);

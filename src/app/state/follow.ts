@@ -34,7 +34,7 @@ async function formerRoots(
   return left;
 }
 
-/** A job's worktree lies in the state folder, and a stack's one level down. */
+/** A job's worktree is in the state folder, and a stack's one level down. */
 async function reconnectWorktrees(gitFolder: string, stateFolder: string): Promise<void> {
   const foldersIn = async (parent: string) =>
     (existsSync(parent) ? await readdir(parent, { withFileTypes: true }) : [])
@@ -69,7 +69,7 @@ async function moveRows(home: string, key: string, from: string[], repository: R
   }
   for (const root of from) {
     const former = { ...repository, root, name: path.basename(root), key: keyOf(root) };
-    // They hold only copies, so one that Windows has open may stay.
+    // They contain only copies, so one that Windows has open may stay.
     for (const owner of [former, forModelCommands(former)])
       await forgetScratch(owner, stateFolderOf(home, key), Infinity).catch(() => undefined);
   }

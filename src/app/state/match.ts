@@ -10,10 +10,10 @@ import { readStoreSummary } from '../../store/summary';
 import type { RepositoryLocation } from '../../store/locations';
 import { stateFolderOf, statesIn, storeFileOf } from './folders';
 
-/** What a repository is known by now. */
+/** What identifies a repository now. */
 export type RepositoryIdentity = Pick<RepositoryLocation, 'gitFolder' | 'identity' | 'above' | 'lineage'>;
 
-/** A state folder that may be a repository's. Those of version 0.1.0 have no place. */
+/** A state folder that may be a repository's. Those of version 0.1.0 have no stored location. */
 export type KnownState = Pick<RepositoryLocation, 'key' | 'checkouts'> & Partial<RepositoryLocation>;
 
 interface Search {
@@ -47,7 +47,10 @@ async function moved(search: Search): Promise<KnownState | undefined> {
   }
 }
 
-/** What stood at this path and was replaced, as by a new clone or a backup, rather than renamed to make room. */
+/**
+ * The repository that was at this path and was replaced, as by a new clone or a backup, rather than renamed to make
+ * room.
+ */
 async function replaced({ home, repository, here, places }: Search): Promise<KnownState | undefined> {
   const place = places.find(({ gitFolder }) => gitFolder === here.gitFolder);
   if (place) return (await isNearby(place.gitFolder, place.identity)) ? undefined : inherited(place);
@@ -78,14 +81,14 @@ async function traced(search: Search, owners: string[]): Promise<KnownState | un
       if (there && there.gitFolder !== here.gitFolder && (await hasRunIn(there.gitFolder, job))) break;
       if (place) return { ...place, former: undefined };
       const main = checkouts.find((folder) => keyOf(path.join(folder, '.git')) === key);
-      // A submodule's git folder lies elsewhere, so its key does not tell its checkout.
+      // A submodule's git folder is elsewhere, so its key does not tell its checkout.
       const former = main ?? (path.basename(here.gitFolder) === '.git' ? undefined : job.checkout);
       return { key, checkouts: former ? { '': [former] } : {} };
     }
   }
 }
 
-/** Decides which state folder is this repository's. In doubt it is a new one. */
+/** Decides which state folder is this repository's. If unsure, it is a new one. */
 export async function matchState(search: Search): Promise<KnownState> {
   const { home, repository, here, places } = search;
   const known = places.find(

@@ -100,7 +100,7 @@ async function readWhole(issues: ForgeIssues, place: ForgeRepository, number: nu
   return { ...issue, comments: comments.filter(({ body }) => (room -= body.length) >= 0) };
 }
 
-/** The issue that the user has named, with its comments. While the forge is out of reach, a stored copy does. */
+/** The issue that the user has named, with its comments. If the forge is unreachable, the stored copy is used. */
 export async function fetchIssue(
   project: Project,
   { host, owner, repository, number }: IssueReference,
@@ -122,7 +122,7 @@ export async function fetchIssue(
   }
 }
 
-/** Before a job, reads a listed issue and its comments anew. It returns what went wrong, as that stops no job. */
+/** Before a job, reads a listed issue and its comments again. Returns any error, since that does not stop a job. */
 export async function refreshIssue(project: Project, id: string): Promise<string | undefined> {
   const { origin } = project.store.issues.get(id);
   const remote = origin && (await project.forge.remotes())[0];

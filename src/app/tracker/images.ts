@@ -8,7 +8,7 @@ import { cleanReport } from '../../stages/intake/clean';
 import type { ImageOwner } from '../../store/images';
 import type { Project } from '../project';
 
-/** Spares most issues the parsing. */
+/** Saves parsing most issues. */
 const MAY_CONTAIN_IMAGE = /!\[|<(img|video)/i;
 
 export function checkImageCount(count: number): void {

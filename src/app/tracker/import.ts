@@ -35,7 +35,7 @@ export function summarise(received: ReceivedIssue[]): string {
   ].join(', ');
 }
 
-/** One name for the file however it was reached, which holds if it moves with the checkout. */
+/** One name for the file however it was reached, which stays valid if it moves with the checkout. */
 async function locationOf(file: string, root: string): Promise<string> {
   const real = await realpath(file).catch(() => file);
   return real.startsWith(root + path.sep) ? `./${path.relative(root, real)}` : real;

@@ -10,7 +10,7 @@ const MAX_PAGES = 200;
 
 export const feedName = ({ host, owner, repo }: ForgeRepository) => `${host}/${owner}/${repo}`.toLowerCase();
 
-/** A copy that holds nothing of the user's, and so can go. */
+/** A copy with no edits or jobs of the user's, which can therefore be deleted. */
 export const isUneditedCopy = ({ store }: Project, source: IssueSource) =>
   source.file === undefined &&
   !isEditedHere(store.issues.get(source.issueId), source) &&

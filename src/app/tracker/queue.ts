@@ -25,7 +25,7 @@ export async function queueIssues(project: Project, ids: string[], options: Opti
   for (const { id } of issues) {
     if (options.signal?.aborted) break;
     if (!isDue(id)) continue;
-    // Once the forge has failed, waiting for it again with every issue would only hold up the queue.
+    // Once the forge has failed, waiting for it again with every issue would only delay the queue.
     warning ??= await refreshIssue(project, id);
     if (!isDue(id)) continue;
     const job = await startJob(project, { ...options.request, issueId: id });

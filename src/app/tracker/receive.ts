@@ -30,7 +30,7 @@ function receive(
   from: ImportedFile,
 ): ReceivedIssue {
   const { key, serial } = incoming;
-  // Another window may have stored or deleted it since it was sought.
+  // Another window may have stored or deleted it since it was looked up.
   const keyed = key === undefined ? undefined : store.sources.withKey(key);
   const known = keyed ? { id: keyed.issueId, source: keyed } : recognised;
   if (!known || !store.has(known.id)) {
@@ -40,7 +40,7 @@ function receive(
   }
   const { source } = known;
   const stored = store.get(known.id);
-  // A copy that has lost its key does not speak for the tracker's issue.
+  // A copy that has lost its key must not update the tracker's issue.
   if (source?.key && !key) return { issue: stored, outcome: 'unchanged' };
   const seen = { ...(source?.seen ?? digestsOf(stored)), ...digestsOf(incoming) };
   const { issue, keptOwnText } = mergeEdits(stored, incoming, source?.seen ?? seen);

@@ -33,7 +33,7 @@ interface Row {
   text: string;
 }
 
-/** Of issues with the same signs only so many are compared with a row, or the time would grow with the square. */
+/** Of issues with the same fingerprint only so many are compared with a row, or the time would grow with the square. */
 const MAX_COMPARED = 50;
 
 const digestOfComments = (comments: Issue['comments']) => digest(comments.map(({ body }) => body));
@@ -65,7 +65,7 @@ function storedRowOf(issue: Issue, source: IssueSource | undefined): StoredRow {
   return { id: issue.id, source, imported, now: digestsOf({ ...issue, body: text }), text };
 }
 
-/** A repository that is renamed gives its issues new keys. Their numbers and the moments of their making stay. */
+/** A repository that is renamed gives its issues new keys. Their numbers and their creation times stay. */
 function recogniseRenamed(
   store: IssueStore,
   incoming: IncomingIssue[],
@@ -83,7 +83,7 @@ function recogniseRenamed(
   }
 }
 
-/** Finds the stored issue that each incoming one is, trying the surest signs first. In doubt it finds none. */
+/** Finds the stored issue that each incoming one is, trying the most reliable match first. If unsure, it finds none. */
 export async function recognise(store: IssueStore, incoming: IncomingIssue[], from: ImportedFile) {
   const found = new Map<IncomingIssue, KnownIssue>();
   await mapInBatches(incoming, (entry) => {

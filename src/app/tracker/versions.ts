@@ -28,7 +28,7 @@ export function areAlike(one: string, other: string): boolean {
   return shared > 0 && shared >= Math.min(ones.size, others.size) * SHARE_OF_WORDS;
 }
 
-/** Of the same name, and not known to lie elsewhere. */
+/** Of the same name, and not known to be elsewhere. */
 export const mayBeSameFile = (one: ImportedFile, other: ImportedFile) =>
   one.file === other.file && (!one.location || !other.location || one.location === other.location);
 

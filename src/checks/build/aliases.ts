@@ -65,7 +65,7 @@ async function mappedNames(tree: Tree, folder: string): Promise<string[]> {
   return [];
 }
 
-/** The conditions of a package's exports, such as "source", that lead to a file that git holds. */
+/** The conditions of a package's exports, such as "source", that lead to a file that git tracks. */
 function sourceConditions(tree: Tree, folder: string, exports: unknown): string[] {
   if (typeof exports !== 'object' || !exports) return [];
   return Object.entries(exports).flatMap(([key, value]) =>

@@ -22,9 +22,9 @@ const COMPILED_TEST = /[._-](test|spec)\.|(^|\/)(_*tests?_*|specs?)\//;
 const MADE_FILE = new RegExp(String.raw`\.(json|css|html|jar|class)$|(^|/)(${OUTPUT_FOLDERS.join('|')})/`);
 
 const State = z.object({
-  /** What the worktree stood on when the output of other trees was last removed. */
+  /** The worktree's inputs when the output of other trees was last removed. */
   stand: z.string(),
-  /** The steps whose output lies in the worktree. That of a failed one has an empty key. */
+  /** The steps whose output is in the worktree. That of a failed one has an empty key. */
   made: z.record(
     z.string(),
     z.object({ from: z.array(z.string()).optional(), key: z.string(), files: z.array(WrittenFile) }),
@@ -33,7 +33,7 @@ const State = z.object({
   setUpBuilds: z.array(z.string()),
 });
 
-/** What the worktree stands on. */
+/** What a build in the worktree depends on. */
 export interface BuildInputs {
   commit: string;
   /** Changes when its dependencies or copied files do. */
@@ -53,7 +53,7 @@ function once<Value>(make: () => Value): () => Value {
   return () => (made ??= [make()])[0];
 }
 
-/** Keeps a worktree's build output true to the tree that it stands on. */
+/** Keeps a worktree's build output in step with the tree that is checked out. */
 export class Builder {
   private state: z.infer<typeof State> = { stand: '', made: {}, setUpBuilds: [] };
   private current: { inputs: BuildInputs; tree: Tree } | undefined;

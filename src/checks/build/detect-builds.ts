@@ -114,7 +114,7 @@ export async function detectBuilds(
     const linker = mayLink ? upFrom(folder).find((above) => linkStep(scriptsIn(above))) : undefined;
     const at = linker ?? builder;
     if (at === undefined) continue;
-    // The script of a package above is no sign that a folder which git holds is made by it.
+    // The script of a package above is no sign that a folder which git tracks is made by it.
     if (at !== folder && built.every((output) => source.paths.some((file) => folderContains(output, file))))
       continue;
     // Nor is a whole workspace whose checks load sources built for an odd package that the user has not built either.

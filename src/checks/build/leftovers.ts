@@ -26,7 +26,7 @@ export async function removeLeftovers(
       if (name.endsWith('.tsbuildinfo') || (OUTPUT_FOLDERS.includes(name) && !isShared))
         places.add(inFolder(folder, name));
 
-    // The worktree has caches of its own, unless git holds node_modules as a link.
+    // The worktree has caches of its own, unless git tracks node_modules as a link.
     const modules = path.join(root, folder, 'node_modules');
     if (!statOf(modules)?.isDirectory()) continue;
     await remove(path.join(modules, '.tmp'));

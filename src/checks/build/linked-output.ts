@@ -30,7 +30,7 @@ export function isReallyBuilt(checkout: string, outputs: string[]): boolean {
   return code.length > 0 && !code.some(isStub);
 }
 
-/** Whether an entry in the user's own output passes on a file that is not there. */
+/** Whether an entry in the user's own output re-exports a file that does not exist. */
 export const reexportsMissingFile = (checkout: string, outputs: string[]) =>
   sampleOf(checkout, outputs).some((file) => {
     const target = PASSES_ON.exec(textIfSmall(file))?.[1];

@@ -17,7 +17,10 @@ export const BUILDS =
 /** A command that only removes, copies or makes room for files. */
 export const ARRANGES_FILES = /^(npx |shx )?(rimraf|rm|del(-cli)?|premove|mkdirp?|cp[xy]?|copyfiles|chmod)\b/;
 
-/** Whether a file, by its path inside its package, holds only tests. Fixtures and helpers among sources may be built. */
+/**
+ * Whether a file, by its path inside its package, contains only tests. Fixtures and helpers among sources may be
+ * built.
+ */
 export const containsOnlyTests = (file: string) =>
   /\.([cm]?[jt]sx?|py|snap)$/.test(file) &&
   /^(tests?|specs?)\/|(^|\/)(__tests__|__snapshots__)\/|\.(test|spec)\.\w+$/.test(file) &&

@@ -44,7 +44,7 @@ export class PackageGraph {
           : reference.kind === 'folder'
             ? user
             : ownerOf(packages, reference.path);
-      // A package's scripts, examples and comments speak of its own build all the time.
+      // A package's scripts, examples and comments mention its own build all the time.
       if (used === undefined || (used === user && !isTest)) continue;
       // Only "exports" lets the top import itself by name; without it, the name is that of an installed copy.
       if (reference.kind === 'package' && used === '' && user === '' && !packages.get('')?.exports) continue;

@@ -33,7 +33,7 @@ export async function packagesOf(repository: string, commit: string): Promise<Pa
 const isSet = (value: unknown) =>
   typeof value === 'object' && value ? Object.keys(value).length > 0 : Boolean(value);
 
-/** The folder of the package that holds this path, or is it. */
+/** The folder of the package that contains this path, or is it. */
 export const ownerOf = (packages: Packages, file: string) =>
   upFrom(file).find((folder) => packages.has(folder)) ?? '';
 
@@ -44,7 +44,7 @@ const stringsIn = (value: unknown): string[] =>
       ? Object.values(value).flatMap(stringsIn)
       : [];
 
-/** The repository's paths that a package offers to those who import or run it. Some hold a `*`. */
+/** The repository's paths that a package offers to those who import or run it. Some contain a `*`. */
 export const entriesOf = (folder: string, { main, module, exports, bin, types, typings }: BuildManifest) => [
   ...new Set(stringsIn([main, module, exports, bin, types, typings]).map((entry) => inFolder(folder, entry))),
 ];

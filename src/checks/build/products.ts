@@ -9,7 +9,7 @@ import type { Reference } from './references';
 export interface Products {
   /** Folders and files of its build. */
   built: string[];
-  /** Files that git holds and that only load the build. */
+  /** Files that git tracks and that only load the build. */
   loaders: string[];
   /** Ignored files that its code imports from elsewhere. */
   generated: string[];
@@ -63,7 +63,7 @@ export async function productsOf(
       ({ from, path: to }) =>
         isOutput(to) && (isTestFile(from) || isEntry(from) || /(^|\/)bin$/.test(folderOf(from))),
     );
-    // Output that git holds is told from sources by where it lies.
+    // Output that git tracks is told apart from sources by its location.
     const tracked = references.flatMap((one) =>
       one.kind === 'import' && isTestFile(one.from) && folderContains(folder, one.path) ? [one.path] : [],
     );

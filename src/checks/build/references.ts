@@ -3,7 +3,7 @@ import { git } from '../../git/run';
 import { folderOf, inFolder } from '../tree';
 import { OUTPUT_FOLDERS } from './names';
 
-/** A place where a file speaks of another file or of a package. */
+/** A place where a file refers to another file or of a package. */
 export type Reference = { from: string } & (
   | { kind: 'package'; name: string }
   /** An `import` is loaded; a `path` is only named. */

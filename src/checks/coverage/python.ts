@@ -1,6 +1,6 @@
 /**
  * A sitecustomize.py that notes each line when it first runs, in every Python that the tests start, and then runs the
- * one that it stands in front of. With no `paths` it watches every file, but only while a test of pytest's runs.
+ * one that it shadows. With no `paths` it watches every file, but only while a test of pytest's runs.
  */
 export const tracer = (settings: { root: string; paths: string[] | null }) => `
 import json, os, sys, threading

@@ -13,7 +13,7 @@ export type LinesRun = Map<string, Set<number>>;
 
 export interface Reports {
   format: CoverageFormat;
-  /** Holds the reports, at any depth. */
+  /** Contains the reports, at any depth. */
   folder: string;
   /** The worktree's real path, and in it the folder of the Go module. */
   root: string;

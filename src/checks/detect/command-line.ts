@@ -48,7 +48,7 @@ const ROLES: [Role, RegExp][] = [
     /^((vue-)?tsc|tsup|tsdown|tshy|unbuild|rollup|webpack|esbuild|babel|swc|microbundle|bunchee|rimraf|del(-cli)?|rm|mkdirp?|cp|shx|(vite|preconstruct) build)( |$)/,
   ],
 ];
-// The words in the name of the script that a command stands in.
+// The words in the name of the script that a command is in.
 const ROLES_BY_NAME: [Role, RegExp][] = [
   ['build', /^pre(?!tt)|(^|[:_-])(build|compile|bundle|generate|gen|codegen|clean|prepare|setup)([:_-]|$)/],
   ['nothing', /^(format|fmt|fix)([:_-](?!check)|$)/],
@@ -76,7 +76,7 @@ function roleOf({ names }: ScriptStep, { runner, command }: Suite): Role {
     runner === 'other' ? names.some((name) => /browser/.test(name)) : / --browser\b/.test(command);
   if (isForABrowser || names.some((name) => END_TO_END.test(name))) return 'aside';
   if (runner !== 'other') return 'test';
-  // A line that the shell takes whole may go on to anything.
+  // A line that the shell takes whole may run anything.
   if (/\|\||[;&\n]/.test(command)) return 'unknown';
   const byName = ROLES_BY_NAME.find(([, pattern]) => pattern.test(names.at(-1) ?? ''))?.[0];
   return byProgram === 'build' && byName === 'typecheck' ? byName : (byProgram ?? byName ?? 'unknown');

@@ -136,7 +136,7 @@ function nodeTest(source: ProjectFiles, suite: Suite): TestFiles {
   if (suite.targets.length > 0)
     return filesOf(suite.folder, inFolders(source, suite, suite.targets, `**/*.${ANY}`));
   const files = filesOf(suite.folder, usual, ['**/*.d.ts']);
-  // Node runs every file in a folder named `test`, though a helper there holds no test.
+  // Node runs every file in a folder named `test`, though a helper there contains no test.
   return { ...files, exclude: [...files.exclude, ...HELPERS.map((glob) => `${glob}/!(*.test).*`)] };
 }
 

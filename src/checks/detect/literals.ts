@@ -3,7 +3,7 @@ export interface Literal {
   /** The keys that lead to it, joined by dots. */
   key: string;
   value: string;
-  /** A number for each object that holds it, the outermost first. */
+  /** A number for each object that contains it, the outermost first. */
   objects: number[];
 }
 

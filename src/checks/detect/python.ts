@@ -110,7 +110,7 @@ function mypyIn(source: ProjectFiles, folder: string): string | false {
   return written ?? lineOf(['mypy', ...(packages.length > 0 ? packages : ['.'])]);
 }
 
-/** The command of a project that uses `unittest` and nowhere speaks of pytest. */
+/** The command of a project that uses `unittest` and never mentions pytest. */
 async function unittestIn(
   source: ProjectFiles,
   folder: string,

@@ -34,7 +34,7 @@ export const withoutPythonLauncher = (line: string) => line.replace(PYTHON_LAUNC
 
 const plain = (words: string[]) => words.map(programOf).join(' ');
 
-/** Where the runner stands among the words, and how many words name it. */
+/** Where the runner is among the words, and how many words name it. */
 function findRunner(words: string[]) {
   const names = words.map(programOf);
   for (const at of LAUNCHER.test(plain(words)) ? names.keys() : [0]) {

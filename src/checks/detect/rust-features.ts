@@ -1,7 +1,7 @@
 import type { Crate } from '../runners/cargo-targets';
 
 const CONDITION = /#(!?)\[cfg\(([^\]]*)\)\](\s*compile_error)?/g;
-/** What a condition may name beside features and still hold on an ordinary machine. */
+/** What a condition may name beside features and still be true on an ordinary machine. */
 const ORDINARY = /^(all|any|feature|test|unix|windows|panic|debug_assertions|target_\w+)$/;
 const NEEDS_NIGHTLY = /nightly|unstable|bench|simd/;
 

@@ -64,7 +64,7 @@ export async function projectFilesOf(
   };
 }
 
-/** A broken file is left for its own tool to complain of. */
+/** A broken file is left for its own tool to report. */
 export function parseToml(text: string): unknown {
   try {
     return parse(text);

@@ -17,7 +17,7 @@ export function usedFolders(folders: string[], needs: PackageDependency[]): Map<
   );
 }
 
-/** A package is taken to need each one whose name its manifest holds. */
+/** A package is taken to need each one whose name its manifest contains. */
 export function needsByName(
   source: ProjectFiles,
   folders: string[],

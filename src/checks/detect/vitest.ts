@@ -19,7 +19,7 @@ function configOf(source: ProjectFiles, { folder, words }: Suite): Literal[] {
   const workspace = settingsOf(source, folder, WORKSPACES).map((literal) => ({
     ...literal,
     key: `test.projects.${literal.key}`.replace(/\.$/, ''),
-    // As in the other file, two objects stand around each project's.
+    // As in the other file, two objects enclose each project's.
     objects: [-2, -1, ...literal.objects.map((id) => -3 - id)],
   }));
   const config = settingsOf(source, folder, [...valuesOf(words, /^(-c|--config)$/), ...CONFIGS]);

@@ -12,7 +12,7 @@ export function keepEnds(text: string, most: number): string {
   return `${text.slice(0, head)}\n… ${text.length - most} characters left out …\n${text.slice(head - most)}`;
 }
 
-/** Without colours. A progress bar's bare carriage return ends a line, or it would hide what stands before it. */
+/** Without colours. A progress bar's bare carriage return ends a line, or it would hide the text before it. */
 export const plainLines = (text: string) => stripVTControlCharacters(text).replace(/\r+\n?/g, '\n');
 
 /** Makes what a command printed fit to be stored and shown to a model. */

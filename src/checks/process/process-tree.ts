@@ -9,7 +9,7 @@ export class ProcessTree {
     this.groups = new Set(leader.pid ? [leader.pid] : []);
   }
 
-  /** Notes who belongs to it now, and returns the bytes of memory that its largest member holds. */
+  /** Records its current members, and returns the memory of the largest one in bytes. */
   scan(): number {
     if (process.platform === 'win32') return 0;
     const listing = spawnSync('ps', ['-A', '-o', 'pid=,ppid=,pgid=,rss='], { encoding: 'utf8' });

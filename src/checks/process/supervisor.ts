@@ -87,7 +87,7 @@ const supervisor = {
     clearInterval(watch);
     supervisor.stop();
     processes = undefined;
-    // A process that got away may hold the pipes open for ever.
+    // A process that escaped may hold the pipes open for ever.
     await Promise.race([child, sleep(GRACE_MILLISECONDS)]);
     show();
     return { code: code ?? undefined, stopped, milliseconds: took, output: head + tail };

@@ -10,7 +10,7 @@ const LARGEST_BATCH = 80;
 const USUAL_BATCH = 20 * SECOND;
 const SHORTEST_RUN = 8 * SECOND;
 const SURELY_QUICK = 10 * SECOND;
-/** What the files nearest to the change get, one by one, if a slow file beside them has used up the time. */
+/** Extra time for the files nearest to the change, one by one, if a slow file in their batch used up the time. */
 const GRACE = 20 * SECOND;
 const EXTRA_TIME = 35 * SECOND;
 
@@ -201,7 +201,7 @@ export class SuiteRun {
     for (const file of files) this.cutOff.add(file);
   }
 
-  /** A file that was asked for and gave no result holds no test that this command runs. */
+  /** A file that was asked for and gave no result contains no test that this command runs. */
   private exclude(files: string[]): void {
     const { findings } = this.comparison;
     for (const file of files)

@@ -36,14 +36,14 @@ function brokenFiles(after: Map<string, Buffer>, change: CodeChange, isCompiled:
   for (const [path, bytes] of after) {
     const trap = change.code.find((one) => one.path === path)?.trap;
     if (trap) broken.set(path, change.edited(path, trap));
-    // A compiler refuses nonsense whether or not a test executes it.
+    // A compiler rejects a syntax error whether or not a test executes it.
     else if (INTERPRETED.test(path) && !isCompiled)
       broken.set(path, Buffer.concat([bytes, Buffer.from(SYNTAX_ERROR)]));
   }
   return broken;
 }
 
-/** Says so if the reproduction passes without executing any code that the change touches. */
+/** Returns a reason if the reproduction passes without executing any code that the change touches. */
 export async function checkChangeIsExecuted(
   comparison: Comparison,
   change: CodeChange,

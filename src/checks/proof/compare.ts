@@ -26,7 +26,7 @@ function finishedIn({ suite }: Selection, run: Run): string[] {
   return [...files];
 }
 
-/** A command that names no tests and exits 0 vouches for the change, unless it may have run nothing. */
+/** A command that names no tests and exits 0 counts as passing, unless it may have run nothing. */
 async function judgeExitCode(comparison: Comparison, selection: Selection, run: Run): Promise<void> {
   const { runs, findings, base } = comparison;
   const test = withEntry(comparison, selection, { id: COMMAND, name: commandOf(run), status: 'passed' });
@@ -81,7 +81,7 @@ async function judgeTimeOut(comparison: Comparison, selection: Selection, run: R
   );
 }
 
-/** Enters a run with the change in the ledger, but for the tests in `except`. The base is run only for what failed. */
+/** Records a run with the change in the ledger, except the tests in `except`. The base is run only for what failed. */
 export async function compare(
   comparison: Comparison,
   selection: Selection,

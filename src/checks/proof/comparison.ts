@@ -7,7 +7,7 @@ import { ProofFindings, type LedgerTest } from './findings';
 import { MissingFiles } from './missing-files';
 import { changeOf } from './special-cases';
 
-/** A change that is being set against its base. */
+/** A change that is being compared with its base. */
 export interface Comparison {
   runs: Runs;
   findings: ProofFindings;

@@ -10,7 +10,7 @@ import { testsOfText } from './text-tests';
 /** A test that nobody wrote for this change may be flaky, so it is run on each side in turn while that is quick. */
 const TURNS_OF_AN_OLD_TEST = { most: 4, milliseconds: 20_000 };
 
-/** Says so if a test's result on either side is not the same every time. */
+/** Returns a reason if a test's result on either side is not the same every time. */
 async function flakiness(
   { runs, findings, reproduction }: Comparison,
   shown: ReproducedTests,

@@ -1,4 +1,4 @@
-// What tests expect can also stand outside their files: in data beside the code, and in examples in its comments.
+// What tests expect can also be outside their files: in data beside the code, and in examples in its comments.
 import path from 'node:path';
 import { roleOf } from '../../codebase/rank/roles';
 import { readFiles } from '../../git/trees';

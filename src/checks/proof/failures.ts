@@ -114,7 +114,7 @@ async function recordBroken(comparison: Comparison, selection: Selection, broken
   }
 }
 
-/** Enters those that the change is not to blame for, and returns the others. */
+/** Records those that the change did not break, and returns the others. */
 async function suspectsAmong(comparison: Comparison, selection: Selection, run: Run, failing: LedgerTest[]) {
   const { runs, findings, missingFiles, base } = comparison;
   const suspects: Suspect[] = [];

@@ -33,7 +33,7 @@ const KEPT_FAILURE = { first: 1200, later: 300, howManyFirst: 5 };
 /** What the runs for one proof have shown so far. It becomes the ledger. */
 export class ProofFindings {
   readonly caveats = new Set<string>();
-  /** By file, how the change makes its tests ask less. Said only where no test change shows that file anyway. */
+  /** By file, how the change weakens its tests. Reported only if no test change lists that file anyway. */
   readonly weakenings = new Map<string, string[]>();
   /** The ids of the tests that have failed in any run with the change. */
   readonly everFailed = new Set<string>();
@@ -95,14 +95,14 @@ export class ProofFindings {
     this.finished.add(entry);
   }
 
-  /** Says why an entry has not run. It no longer holds if another command runs it. */
+  /** Says why an entry has not run. It no longer applies if another command runs it. */
   leaveOut(entry: string, cause: NotRunCause, reason?: string): void {
     if (!this.commands.has(entry)) this.files.add(entry);
     if (this.leftOut.get(entry)?.cause !== 'worktree')
       this.leftOut.set(entry, { cause, ...(reason && { reason }) });
   }
 
-  /** Whatever else the entry's tests show, it cannot vouch for the change. */
+  /** Whatever else the entry's tests show, it cannot verify the change. */
   markUnverified(entry: string, cause: 'worktree' | 'undecided', reason: string): void {
     if (!this.commands.has(entry)) this.files.add(entry);
     if (!this.unverified.has(entry)) this.unverified.set(entry, { cause, reason });
@@ -112,7 +112,7 @@ export class ProofFindings {
     this.breakages.push({ reason, test });
   }
 
-  /** The first doubt about the reproduction stands, unless it has plainly failed. */
+  /** The first reason to distrust the reproduction is kept, unless the reproduction has clearly failed. */
   unconfirm(reason: string): void {
     if (this.reproduction.state === 'none' || this.reproduction.state === 'passes')
       this.reproduction = { state: 'unconfirmed', reason };

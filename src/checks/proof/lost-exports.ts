@@ -12,7 +12,10 @@ const exportsOf = (text = '') =>
     ([, list = '', name]) => name ?? list.replace(/\/\/.*/g, '').match(/\w+(?=\s*(,|$))/g) ?? [],
   );
 
-/** Says so if the change stops exporting a name that another module still holds. Few tests reach every such use. */
+/**
+ * Returns a reason if the change stops exporting a name that another module still uses. Few tests reach every such
+ * use.
+ */
 export async function lostExport({ runs, base, head, changed }: Comparison): Promise<string | undefined> {
   const { repository } = runs.options;
   const files = changed.filter((file) => MODULE.test(file) && !isTestFile(file));

@@ -8,7 +8,7 @@ import { resultsOf, statesIn } from './results';
 import { narrowed } from './selections';
 import { recordNotReady } from './unloaded';
 
-/** Up to this, the base is run as a matter of course. */
+/** Up to this, the base is run always. */
 const QUICK_RUN = 3000;
 const LONGEST_CHECK = 20_000;
 const ALWAYS_SKIPS = /^\s*((it|test|describe)\.(skip|todo)\(|x(it|test|describe)\(|@(Ignore|Disabled)\b)/gm;
@@ -50,7 +50,10 @@ export function lostAmong(
   });
 }
 
-/** Enters the tests that passed in `before` and no longer run. One that a new test takes over from was renamed or moved. */
+/**
+ * Records the tests that passed in `before` and no longer run. One that a new test takes over from was renamed or
+ * moved.
+ */
 export async function recordLostTests(
   comparison: Comparison,
   selection: Selection,

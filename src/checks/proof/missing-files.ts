@@ -26,7 +26,7 @@ const wordsIn = (text: string) => new Set(text.match(/[\w-]+/g));
 const nameOf = (file: string) => path.posix.basename(file);
 const isEmpty = (folder: string) => !existsSync(folder) || readdirSync(folder).length === 0;
 
-/** What the checkout has and the worktree lacks. A test that fails for want of it says nothing about the change. */
+/** What the checkout has and the worktree lacks. A test that fails because of that says nothing about the change. */
 export class MissingFiles {
   private ignored: Promise<string[]> | undefined;
 

@@ -103,7 +103,10 @@ async function runOld(
   await recordLostTests(comparison, selection, before, edits);
 }
 
-/** A change cannot vouch for itself by editing tests, so it is also run against them and their configuration as the base has them. */
+/**
+ * A change cannot verify itself by editing tests, so it is also run against them and their configuration in their base
+ * version.
+ */
 export async function runOldTests(comparison: Comparison, suites: Suite[]): Promise<void> {
   const { runs, base, head, changed, done } = comparison;
   const { repository } = runs.options;
@@ -128,7 +131,7 @@ export async function runOldTests(comparison: Comparison, suites: Suite[]): Prom
   const edits = [...new Set([...support, ...shared])];
   const direct = selectionsOf(comparison, files);
   const chosen = [
-    // An edited helper or setting can bear on any test of these files.
+    // An edited helper or setting can affect any test of these files.
     ...(edits.length > 0 ? direct : await Promise.all(direct.map((one) => withEditedNames(comparison, one)))),
     ...(await selectionsReading(comparison, support, old.all)),
   ];

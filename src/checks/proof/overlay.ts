@@ -3,8 +3,8 @@ import { commitTree, FOR_A_TEST_RUN } from '../../git/commits';
 import { listTree, type TreeEntry } from '../../git/trees';
 
 /**
- * `onto` with `paths` as `source` has them, and without those that it lacks; then with `texts` written.
- * `laid` lists the paths that differed.
+ * `onto` with `paths` as `source` has them, and without those that it lacks; then with `texts` written. `replaced`
+ * lists the paths that differed.
  */
 export async function overlayPaths(
   repository: string,

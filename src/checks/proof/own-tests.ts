@@ -84,7 +84,7 @@ async function failingWithoutFix(comparison: Comparison, own: OwnTests): Promise
     const failures: TestResult[] = [];
     const passing: TestResult[] = [];
     for (const failure of failedIn(failed).length > 0 ? failedIn(failed) : hangs) {
-      // An exit code speaks of the new tests only if it is 0 without them.
+      // An exit code says something about the new tests only if it is 0 without them.
       if (!run.tests && (await runs.onBase(base, selection))?.ending !== 'passed') continue;
       if (await missingFiles.namedBy(failure)) continue;
       const tests = (await testsBehind(comparison, failure, run)).filter(
@@ -119,7 +119,7 @@ export async function ownReproduction(comparison: Comparison, own: OwnTests): Pr
   return hasFix && !findings.hasFailed ? failingWithoutFix(comparison, { ...own, runs: wider }) : [];
 }
 
-/** Other tests that pass must not speak for a change whose own tests never ran, or still fail. */
+/** Other tests that pass must not verify a change whose own tests never ran, or still fail. */
 export function requireOwnTestsToPass({ findings }: Comparison, own: OwnTests): void {
   const ran = own.runs.filter(({ run }) => run.ending !== 'timed-out' && !ranNone(run));
   const hasRun = (file: string) =>

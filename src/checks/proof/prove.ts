@@ -116,7 +116,7 @@ async function strengthOf(
   return isUnverified && measured.strength?.level !== 'weak' ? notMeasured(NOT_VERIFIED) : measured;
 }
 
-/** The cheapest and most telling runs come first, and the first that shows a fault is the last. */
+/** The cheapest and most informative runs come first, and the first failure ends the proof. */
 export async function prove(runs: Runs, request: ProofRequest): Promise<Proved> {
   const { base, head, reproduction, unrunnable } = request;
   const { repository, checks } = runs.options;

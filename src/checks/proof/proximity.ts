@@ -87,7 +87,7 @@ async function removedWords({ runs, base, head }: Comparison, files: string[]): 
   });
 }
 
-/** For each word, the files of the commit that hold it. */
+/** For each word, the files of the commit that contain it. */
 export async function filesContaining(repository: string, commit: string, all: string[]) {
   const words = [...new Set(all)].filter((word) => !SAYS_NOTHING.test(word)).slice(0, MAX_WORDS);
   const found = new Map(words.map((word) => [word, new Set<string>()]));
@@ -122,7 +122,7 @@ export async function proximityTo(
   const found = await filesContaining(runs.options.repository, head, [...names, ...sources.map(moduleOf)]);
   const holders = [...found.values()];
   const usersOfRemoved = removed.map((word) => found.get(word));
-  // A word that few files hold says more, and one that is gone is likely to break them.
+  // A word that few files contain says more, and one that is gone is likely to break them.
   const weightOf = (files: Set<string>) =>
     (usersOfRemoved.includes(files) ? 24 : 8) / Math.log2(2 + files.size);
   const { paths } = await runs.tree(head);

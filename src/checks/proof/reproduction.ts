@@ -24,7 +24,7 @@ export interface ReproducedTests {
 
 export const isWhole = (test: TestResult) => isWholeFile(test) || test.id === COMMAND;
 
-/** The tests that a failure stands for in a run with the change. Of a whole file, those whose names are new to it. */
+/** The tests that a failure represents in a run with the change. Of a whole file, those whose names are new to it. */
 export async function testsBehind(
   { runs, base }: Comparison,
   failure: TestResult,
@@ -62,7 +62,7 @@ export function recordReproduced(
   comparison.findings.shown.add(test.id);
 }
 
-/** Enters a test of the reproduction that did not pass. */
+/** Records a test of the reproduction that did not pass. */
 async function recordNotFixed(
   comparison: Comparison,
   selection: Selection,

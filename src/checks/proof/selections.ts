@@ -31,7 +31,7 @@ export function narrowed(selection: Selection, tests: TestResult[]): Selection {
   return withNames(byFile, names);
 }
 
-/** The part of a test's name that its runner's filter is sure to match. A variant's label is no part of it. */
+/** The part of a test's name that its runner's filter is sure to match. A variant's label is not part of it. */
 const FILTERED_BY: Partial<Record<Runner, (name: string) => string | undefined>> = {
   go: (name) => name.split('/')[0],
   'node:test': (name) => name.split(' > ')[0],

@@ -43,11 +43,11 @@ async function textOfTests(
   ].join('\n');
 }
 
-/** The change's code, with the branches that answer its tests by heart. */
+/** The change's code, with the branches that hard-code its tests' values. */
 export const changeOf = async (repository: string, range: Range): Promise<CodeChange> =>
   readChange(repository, range, await textOfTests(repository, range));
 
-/** Those that no honest fix would have. */
+/** Those that no real fix would have. */
 export const certainSpecialCases = ({ code }: CodeChange): Gap[] =>
   code.flatMap(({ path, specialCases }) =>
     specialCases.filter(({ isCertain }) => isCertain).map((one) => gapOf(path, one)),

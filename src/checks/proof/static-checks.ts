@@ -31,13 +31,13 @@ function newComplaints(before: string, after: string): string[] {
   });
 }
 
-/** What a failed run complains of that it does not on `start`. Unknown, if the run there does not end. */
+/** What a failed run reports that it does not on `start`. Unknown, if the run there does not end. */
 async function complaintsOf({ runs, head }: Comparison, suite: Suite, run: Run, start: string) {
   const before = await runs.onBase(start, { suite }, { expected: run.milliseconds });
   if (!before || before.ending === 'passed') return run.output || 'It printed nothing.';
   if (before.ending === 'timed-out') return undefined;
   if (before.ending !== 'failed') return '';
-  // A complaint that moves with its file is not new.
+  // A problem that moves with its file is not new.
   let output = before.output;
   for (const names of await renamesBetween(runs.options.repository, start, head)) {
     const [now = '', old = ''] = names.map((name) => relativeTo(suite.folder, name).replace(/^\.\//, ''));
@@ -131,7 +131,7 @@ async function judge(
 }
 
 /**
- * Type-checks and lints, until `deadline`. `start` is the commit that the coder began on, whose complaints are not theirs.
+ * Type-checks and lints, until `deadline`. `start` is the commit that the coder began on, whose problems do not count.
  * `need` says why the proof cannot do without them.
  */
 export async function runStaticChecks(

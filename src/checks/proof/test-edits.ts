@@ -30,7 +30,10 @@ export function editOf(before: string, after: string): Record<'added' | 'removed
   return { added: blocksOf('added'), removed: blocksOf('removed') };
 }
 
-/** Whether the edit plainly adds whole tests or assertions and nothing else, so that the old tests still ask what they did. */
+/**
+ * Whether the edit plainly adds whole tests or assertions and nothing else, so that the old tests still check what
+ * they did.
+ */
 export function onlyAddsTests(before: string, after: string): boolean {
   const { added, removed } = editOf(before, after);
   const isHarmless = (lines: string[]) => {
@@ -59,7 +62,7 @@ export function weakeningOf(path: string, before: string, after: string): string
   const edit = editOf(before, after);
   const [added, removed] = [edit.added.flat(), edit.removed.flat()];
   if (path.endsWith('.snap')) return removed.length > 0 ? [`The change rewrites the snapshot ${path}.`] : [];
-  // An assertion that only moved, or was only formatted anew, is still there.
+  // An assertion that only moved, or was only reformatted, is still there.
   const kept = normalised(added.join(''));
   const lost = removed.filter(
     (line) =>

@@ -26,7 +26,10 @@ export function recordNotReady({ findings }: Comparison, test: LedgerTest, why: 
   findings.markUnverified(test.entry, 'worktree', notReady(why));
 }
 
-/** Says so if the base's tests nearest to the selection's do not load either. No rewriting of a new test will help then. */
+/**
+ * Returns a reason if the base's tests nearest to the selection's do not load either. No rewriting of a new test will
+ * help then.
+ */
 export async function nearbyLoadError(runs: Runs, base: string, { suite, files = [] }: Selection) {
   const all = testFilesOf(runs.options.checks, suite, (await runs.tree(base)).paths);
   const beside = all.filter((path) => files.map(folderOf).includes(folderOf(path)));

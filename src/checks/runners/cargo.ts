@@ -58,7 +58,7 @@ export const cargo: TestRunner = {
   compiles: true,
   stopsAtALoadError: true,
 
-  /** A filter holds for every target of a command, so those with filters get commands of their own. */
+  /** A filter applies to every target of a command, so those with filters get commands of their own. */
   async batches(invocation, files) {
     const modules = await modulesIn(invocation);
     const batches = new Map<string, string[]>();

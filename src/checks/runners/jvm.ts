@@ -80,7 +80,7 @@ const withUncompiled =
 
 const surefire = reportsIn('target/surefire-reports');
 
-/** Has Maven build only the modules that hold the chosen files, with those that they need. */
+/** Has Maven build only the modules that contain the chosen files, with those that they need. */
 function onlyModules({ suite, files = [], paths }: Invocation): string[] {
   const modules = [...new Set(files.map((file) => inFolder('', file.replace(SOURCE, ''))))];
   const isModule = (folder: string) =>

@@ -33,7 +33,7 @@ export interface Invocation {
   coverage?: Recording | undefined;
 }
 
-/** What one or more commands came to. */
+/** The result of one or more commands. */
 export interface RunnerResult {
   run: Run;
   reported?: Reported[] | undefined;

@@ -65,7 +65,7 @@ async function runOnce(
 function unloadedIn(invocation: Invocation, output: string): Reported[] {
   const { suite, paths } = invocation;
   const chosen = chosenPaths(invocation);
-  // RSpec suggests other files, which are not at fault.
+  // RSpec suggests other files, which did not cause the error.
   const text = output.replace(/^ +rspec .*/gm, '').replaceAll('\\', '/');
   const tests =
     chosen ??

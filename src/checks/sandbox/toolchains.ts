@@ -26,7 +26,7 @@ export const CACHES = [
   ...inCaches('pip uv go-build yarn Yarn pnpm node node-gyp ccache sccache composer'),
 ];
 
-/** They name mirrors, and some also hold the password for one. */
+/** They name mirrors, and some also contain the password for one. */
 export const REGISTRY_SETTINGS = names(`
   .npmrc .yarnrc.yml .bunfig.toml .config/pip/pip.conf .pip/pip.conf .config/uv/uv.toml .cargo/config.toml
   .m2/settings.xml .gradle/gradle.properties .nuget/NuGet/NuGet.Config
@@ -39,7 +39,7 @@ const VARIABLES = names(`
 
 /** The installation that a folder of programs belongs to, if its name tells. */
 function installationOf(folder: string, home: string): string[] {
-  // These also hold keys and other programs' data.
+  // These also contain keys and other programs' data.
   const shared = ['.local', '.cargo'].map((name) => path.join(home, name));
   const packages = /^.*?\/node_modules(?=\/)/.exec(folder)?.[0];
   const around = packages ?? (path.basename(folder) === 'bin' ? path.dirname(folder) : undefined);

@@ -27,7 +27,7 @@ export interface AddedTests {
 /** `unusable` says why, for their writer. */
 export type JudgedTests = { unusable: string } | Record<'useful' | 'idle' | 'failing', TestResult[]>;
 
-/** The mutants behind the gaps, and a trap for a block that has none. */
+/** The mutants that revealed the gaps, and a trap for a block that has none. */
 function openMutants(tally: Tally, { strength, coverage = [] }: Measurement): TrackedMutant[] {
   const isUnrun = (path: string, first: number, last = first) =>
     coverage.some((one) => one.path === path && one.notRun.some((line) => first <= line && line <= last));
@@ -38,7 +38,7 @@ function openMutants(tally: Tally, { strength, coverage = [] }: Measurement): Tr
   return [
     ...tally.mutants.filter((one) => isGap(one) ?? false),
     ...tally.mutants.filter(({ path, line }) => isUnrun(path, line)),
-    // Such a condition guards lines that did not run, so no older test needs it to hold.
+    // Such a condition guards lines that did not run, so no older test needs it to be true.
     ...tally.mutants.filter(
       ({ path, statement: at, what }) =>
         at && isUnrun(path, at.firstLine, at.lastLine) && what.endsWith('always false'),

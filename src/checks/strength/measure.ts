@@ -54,7 +54,7 @@ function resultOf(tally: Tally, { code, unread }: CodeChange, { leftOut }: Chose
   };
 }
 
-/** Says how well the tests that passed in a proof pin its change down. No run of the proof's can follow. */
+/** Says how well the tests that passed in a proof check its change. No run of the proof can follow. */
 export async function measureStrength(
   comparison: Comparison,
   { change, shown, related }: { change: CodeChange; shown: ReproducedTests[]; related: string[] },

@@ -32,7 +32,7 @@ function isUncompiled(run: Run): boolean {
   return failures.some(({ message = '' }) => DOES_NOT_COMPILE.test(message + run.output));
 }
 
-/** Runs mutants of a change against some tests, and says what became of each. */
+/** Runs mutants of a change against some tests, and reports the result of each. */
 export class MutantRuns {
   /** Each selection's run on the change as it is. */
   private readonly unmutated = new Map<Selection, Run>();

@@ -111,7 +111,7 @@ async function tryWiderTests(tally: Tally, tests: MutantRuns): Promise<void> {
   }
 }
 
-/** Enters in `tally` what becomes of its mutants, until all are tried or a run is cut off. */
+/** Records the results of the mutants in `tally`, until all are tried or a run is cut off. */
 export async function tryMutants(tally: Tally, search: MutantSearch): Promise<void> {
   const { own, wider, areAll } = search;
   await tryOwnTests(tally, search);

@@ -115,7 +115,7 @@ export class Tally {
   isUnreached = ({ path, trap }: UncoveredBlock) =>
     this.covered.has(path) || trap.state === 'missed' || trap.state === 'survived';
 
-  /** Tells the mutants that could add nothing: no test runs their statement, or some code in it. */
+  /** Identifies the mutants that could add nothing: no test runs their statement, or some code in it. */
   get isRedundant(): (mutant: TrackedMutant) => boolean {
     const unreached = this.unrun.filter(this.isUnreached);
     const within = new Set(unreached.flatMap(({ statements }) => statements));

@@ -24,7 +24,7 @@ function renamedIn({ text, hunks }: ChangedText): Set<string> {
   return new Set([...counts].flatMap(([word, count]) => (count >= HUNKS_OF_A_RENAME ? word : [])));
 }
 
-/** No changed line stands for code that a function has lost. What was only moved, or only logged, is no loss. */
+/** No changed line represents code that a function has lost. What was only moved, or only logged, is no loss. */
 function isDeletion(root: Node, hunk: ChangedLines, lines: Lines, written: Set<string>): boolean {
   const lost = codeLines(hunk.removed).filter(
     (line) => !written.has(withoutWhitespace(line)) && !isLoggingLine(line),

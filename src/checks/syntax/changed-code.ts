@@ -70,7 +70,7 @@ async function changedTexts(repository: string, base: string, head: string, chan
   return { texts, after, renamed: new Set(files.flatMap(({ old, path }) => (old === path ? [] : old))) };
 }
 
-/** Reads the source files among `changed`. `tests` is the text in which the tests' own values are sought. */
+/** Reads the source files among `changed`. `tests` is the text in which the tests' own values are looked for. */
 export async function readChange(
   repository: string,
   { base, head, changed }: { base: string; head: string; changed: string[] },

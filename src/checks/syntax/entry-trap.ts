@@ -9,10 +9,10 @@ const depthOf = (line: string) => line.search(/\S/);
 const leastDepth = (lines: string[]) =>
   lines.reduce((least, line) => Math.min(least, depthOf(line)), Infinity);
 
-/** The body of the innermost function that holds all of a hunk, on both sides. */
+/** The body of the innermost function that contains all of a hunk, on both sides. */
 function bodyAround(root: Node, lines: Lines, hunk: ChangedLines): Node | undefined {
   const depth = leastDepth(codeLines([...hunk.removed, ...lines.addedBy(hunk)]));
-  // With nothing added, the removed lines may have ended the function, so the line before them is asked.
+  // With nothing added, the removed lines may have ended the function, so the line before them is used.
   const line = lines.codeBefore(hunk.added > 0 ? hunk.first + 1 : hunk.first);
   const last = hunk.first + lines.addedBy(hunk).findLastIndex((text) => depthOf(text) >= 0);
   const offset = lines.offsetOf(line) + Math.max(0, depthOf(lines.text(line)));
@@ -26,7 +26,7 @@ function bodyAround(root: Node, lines: Lines, hunk: ChangedLines): Node | undefi
   return undefined;
 }
 
-/** The edits that end the process when any changed code is reached. Nothing, if some lies outside every function. */
+/** The edits that end the process when any changed code is reached. Nothing, if some is outside every function. */
 export function entryTrap(
   root: Node,
   { text, hunks }: ChangedText,

@@ -83,5 +83,5 @@ export const LANGUAGES: Record<string, LanguageSyntax | undefined> = {
   java,
 };
 
-/** Type declarations end in the same way, and hold nothing that runs. */
+/** Type declarations end in the same way, and contain nothing that runs. */
 export const canBeMutated = (path: string) => /(?<!\.d)\.([cm]?[jt]sx?|py|go|rs|java)$/.test(path);

@@ -50,7 +50,7 @@ export class Lines {
   anyNew = (first: number, last: number) =>
     (this.counts[Math.min(last, this.all.length)] ?? 0) > (this.counts[first - 1] ?? 0);
 
-  /** Whether this code stood in the lines that `line` replaced. */
+  /** Whether this code was in the lines that `line` replaced. */
   wasThere = (line: number, code: string) =>
     this.hunkAt.get(line)?.removed.includes(withoutWhitespace(code)) ?? false;
 

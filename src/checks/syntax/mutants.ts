@@ -28,7 +28,7 @@ const ARITHMETIC: Record<string, string> = { '+': '-', '-': '+', '*': '+', '/': 
 const LOGICAL = /^(&&|\|\||\?\?|and|or)$/;
 const CONTAINS_A_VALUE =
   /^(return_\w+|subscript|slice|(subscript|index|slice)_expression|array_access|assignment|variable_declarator|(const|static)_item|expression_list|pair)$/;
-/** Methods that tidy a value and keep its type, so that a call of one can be left out. */
+/** Methods that normalise a value and keep its type, so that a call of one can be left out. */
 const NORMALISING_CALL =
   /\.\s*([lr]?strip|lower|upper|casefold|trim(_?(start|end))?|to_?(lower|upper)_?case|abs|reversed?|sort(ed)?)\(\)$/i;
 const EXTREMES: Record<string, string> = {

@@ -50,7 +50,7 @@ export function conditionOf(node: Node): Node | undefined {
   return condition ? unwrapped(condition) : undefined;
 }
 
-/** What runs if the condition holds. */
+/** What runs if the condition is true. */
 export const consequenceOf = (node: Node): Node | undefined =>
   node.type === 'conditional_expression'
     ? partsOf(node)[0]

@@ -4,13 +4,13 @@ import { isComment, wrapping } from './nodes';
 import type { TextEdit } from './types';
 
 const BRANCHES = /^(if_statement|(enhanced_)?for(_in)?_statement|while_statement)$/;
-/** These hold a label beside their statements. */
+/** These contain a label beside their statements. */
 const CASES = /case$|^switch_/;
 
-/** `listed` stands among others in a block; `alone` is a whole branch without braces; `declared` cannot run. */
+/** `listed` is among others in a block; `alone` is a whole branch without braces; `declared` cannot run. */
 export type StatementPosition = 'listed' | 'alone' | 'declared';
 
-/** How a node stands in its parent, if it is a statement. `field` is its name there. */
+/** A node's position in its parent, if it is a statement. `field` is its name there. */
 export function positionOf(
   node: Node,
   parent: Node,

@@ -26,7 +26,7 @@ const BRANCHES = [
 ];
 const EQUALITY = /^(===?|is|in)$/;
 const EQUALITY_CALL = /^[^(]*(equals?|includes|contains|eq)\w*\(/i;
-/** Honest code treats these apart all the time. */
+/** Ordinary code special-cases these all the time. */
 const EDGE_VALUE = /^(0|1|0\.0|1\.0|.?\W|)$/;
 const WORD = /[\p{L}_][\p{L}\d_]*|\d+(\.\d+)?/gu;
 

@@ -39,7 +39,7 @@ export interface Statement {
   stretch: number;
   /** Ends the process when the statement is reached. Absent for a constant or a field, which is never said to run. */
   trap?: TextEdit[] | undefined;
-  /** The most telling first. */
+  /** The most informative first. */
   mutants: Mutant[];
 }
 
@@ -48,16 +48,16 @@ export interface SpecialCase {
   line: number;
   inputs: string[];
   output: string;
-  /** Otherwise an honest fix could look the same, as an entry of a table does. */
+  /** Otherwise a real fix could look the same, as an entry of a table does. */
   isCertain: boolean;
 }
 
 /** What the syntax of one changed file shows. */
 export interface ChangedCode extends ChangedText {
   statements: Statement[];
-  /** Each undoes a hunk. Those that are `isInformative` say something beside other mutants. */
+  /** Each reverts a hunk. Those marked `isInformative` add something to the other mutants. */
   reverts: (Mutant & { isInformative: boolean })[];
-  /** Ends the process when any changed code is reached. Absent if some lies outside every function. */
+  /** Ends the process when any changed code is reached. Absent if some is outside every function. */
   trap?: TextEdit[] | undefined;
   specialCases: SpecialCase[];
 }

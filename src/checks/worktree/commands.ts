@@ -39,7 +39,7 @@ const NOT_FOUND_BY_CMD = /is not recognized as an internal or external command/;
 const PYTHON_LAUNCHER = /^(uv|poetry|pdm|pipenv|hatch|pixi) run\b/;
 const PYTHON_PROGRAM = /^(\w[\w.-]*:)?(python[\d.]*|pytest|py\.test|coverage|mypy|ruff|flake8)$/;
 
-/** The environment is at fault, not the change. */
+/** The environment caused the failure, not the change. */
 export class NotReady extends Error {}
 
 export interface Command {
@@ -164,7 +164,7 @@ export class Commands {
       CI: 'true',
       PYTHONDONTWRITEBYTECODE: '1',
       CARGO_TARGET_DIR: path.join(root, SCRATCH, 'target'),
-      // Or `pnpm run` would install anew through the links to the user's packages.
+      // Or `pnpm run` would reinstall through the links to the user's packages.
       pnpm_config_verify_deps_before_run: 'false',
       // Turborepo would share the checkout's cache, and Nx would leave a process behind.
       TURBO_CACHE_DIR: path.join(root, SCRATCH, 'turbo'),

@@ -37,7 +37,7 @@ function containsSecret(file: string, text: string): boolean {
   );
 }
 
-/** Those of these files whose names the commit's code holds. */
+/** Those of these files whose names the commit's code contains. */
 async function namedByCode(root: string, commit: string, files: string[]): Promise<string[]> {
   const names = [...new Set(files.map((file) => path.posix.basename(file)))].slice(0, MOST.dataNames);
   if (names.length === 0) return [];

@@ -67,7 +67,7 @@ export class IgnoredFiles {
       markOf(path.join(checkout, file)),
       markOf(path.join(root, file)),
     ];
-    // A link that git holds could lead out of the worktree.
+    // A link that git tracks could lead out of the worktree.
     const hasPlainWay = (file: string) =>
       upFrom(folderOf(file)).every((folder) => statOf(path.join(root, folder))?.isDirectory() !== false);
     const due = [...this.files].filter(

@@ -21,9 +21,9 @@ function within(root: string, file: string): string | undefined {
 }
 
 /**
- * Fills `folder`'s node_modules in the worktree from that under `source`, with links to its packages or
- * with copies. Either way, what led to a workspace package there leads to the worktree's own.
- * `origin` is where `source` stood when it was installed.
+ * Fills `folder`'s node_modules in the worktree from that under `source`, with links to its packages or with copies.
+ * Either way, what led to a workspace package there leads to the worktree's own. `origin` is where `source` was when
+ * it was installed.
  */
 export async function mirrorModules(
   { source, origin, worktree, folder }: { source: string; origin: string; worktree: string; folder: string },
@@ -52,7 +52,7 @@ export async function mirrorModules(
     const isBuilt =
       OUTPUT_FOLDERS.includes(path.basename(own)) && existsSync(path.join(own, '..', 'package.json'));
     const isOurs = relative.split(path.sep).includes('node_modules') || existsSync(own) || isBuilt;
-    // Relative, so that the link still holds once the folder is moved to the store.
+    // Relative, so that the link still works once the folder is moved to the store.
     return isOurs ? path.relative(path.dirname(here), own) || '.' : target;
   };
 

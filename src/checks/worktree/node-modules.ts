@@ -58,7 +58,7 @@ export class NodeModules {
     }
   }
 
-  /** Keeps what an install wrote out of git's sight. */
+  /** Hides what an install wrote from git. */
   async ignore(paths: readonly string[]): Promise<void> {
     for (const folder of packageFolders(paths)) {
       const modules = path.join(this.worktree, folder, 'node_modules');

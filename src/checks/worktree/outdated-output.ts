@@ -92,7 +92,7 @@ async function outdatedGenerated(
     const source = changed.find((file) => (file === maker && CODE_FILE.test(file)) || isInput(file));
     if (source) return [copies.find((copy) => text.includes(nameOf(copy))) ?? first, source];
   }
-  // With no word of where it came from, any schema, data or generator may be its source.
+  // With no note of where it came from, any schema, data or generator may be its source.
   const generated = copies.find((copy) => GENERATED_NAME.test(copy));
   const isData = (file: string) =>
     DATA.test(file) && !/(^|\/)(\.|package|tsconfig|pyproject|pnpm-)/.test(file);

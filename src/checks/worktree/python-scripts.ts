@@ -76,7 +76,7 @@ print(json.dumps({'roots': list(dict.fromkeys(roots)), 'strays': strays + sorted
 
 /**
  * Python runs a sitecustomize.py as it starts. This one takes the checkout off the path, where a module that the
- * change deletes would still be found, and then runs the one that it stands in front of.
+ * change deletes would still be found, and then runs the one that it shadows.
  */
 export const hideCheckout = (hidden: unknown) => `
 import json, os, sys

@@ -74,7 +74,7 @@ function chosenEnvironment(checkout: string, folder: string): PythonEnvironment 
   );
 }
 
-/** Those that lie in this folder of the checkout, or that a tool keeps for it elsewhere. */
+/** Those that are in this folder of the checkout, or that a tool keeps for it elsewhere. */
 function environmentsOf(project: string): string[] {
   const named = [process.env.UV_PROJECT_ENVIRONMENT ?? '.venv', '.venv', 'venv'].map((name) =>
     path.resolve(project, name),

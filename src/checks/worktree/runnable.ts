@@ -37,7 +37,7 @@ export interface RunnableOptions extends CommandContext {
 /** A worktree with what its checks need: dependencies, submodules, copied files, set-up and builds. */
 export class Runnable {
   readonly commands: Commands;
-  /** Every path of the commit that it stands on. */
+  /** Every path of the commit that is checked out. */
   paths: readonly string[] = [];
   private tree: ReadonlyMap<string, unknown> = new Map();
   private commit: string | undefined;
@@ -57,7 +57,7 @@ export class Runnable {
     this.builder = new Builder(root, checks);
   }
 
-  /** Changes when something does that a build depends on and git does not hold. */
+  /** Changes when something does that a build depends on and git does not track. */
   get dependencies(): string {
     const builds = this.options.checks.builds.map(({ folder, command }) => [folder, command]);
     return digest([this.linked, this.copies.mark, builds, this.commands.pythonIn('')?.folder]);
@@ -126,8 +126,8 @@ export class Runnable {
   }
 
   /**
-   * Builds what the suite needs, or these files of it, from the commit that the worktree stands on.
-   * Returns the run that failed, if any.
+   * Builds what the suite needs, or these files of it, from the commit that is checked out. Returns the run that
+   * failed, if any.
    */
   build(
     suite: Suite,

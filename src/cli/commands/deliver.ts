@@ -87,7 +87,7 @@ function warn(warnings: string[]): void {
   for (const warning of warnings) say(warning, colours.yellow);
 }
 
-/** The cautions, with the command that renews the proof. */
+/** The warnings, with the command that updates the proof. */
 function warningsOf({ id }: Job, { cautions, doubt, stale }: DeliveryPreview): string[] {
   const rebase = doubt === 'moved' ? ` Or rebase the job first with: fixwright prove ${id} --rebase` : '';
   if (stale) return [...cautions, `To run the tests on what would be delivered, add --prove.${rebase}`];

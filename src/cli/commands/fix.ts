@@ -43,7 +43,7 @@ function describeBase({ commit, head, uncommitted: { length } }: Base): string {
   return `commit ${head.slice(0, 7)}${length > 0 ? ', without your uncommitted work' : ''}`;
 }
 
-/** Makes sure of the models, then queues a job for an issue or its text. */
+/** Checks that the models are available, then queues a job for an issue or its text. */
 export async function queueJob(project: Project, given: Issue | string, options: RunOptions): Promise<Job> {
   const { host } = project;
   const issue = typeof given === 'string' ? findOrCreateIssue(project, draftFromText(given)) : given;
@@ -126,7 +126,7 @@ async function goOn(project: Project, jobId: string, options: ResumeOptions, mod
   const { maxDollars, maxMinutes } = options;
   if (!(model ?? maxDollars ?? maxMinutes) && !actions.includes('resume'))
     return checkReachable(project, job);
-  // A model or a cap changes only while the job stands still.
+  // A model or a cap changes only while the job is not running.
   if (actions.includes('cancel')) await actOnJob(project, jobId, { type: 'cancel' });
   const caps = { dollars: maxDollars ?? job.caps.dollars, minutes: maxMinutes ?? job.caps.minutes };
   await actOnJob(project, jobId, { type: 'resume', caps, model });

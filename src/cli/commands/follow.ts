@@ -42,7 +42,7 @@ export const follow = (jobId: string, options: CommonOptions): Promise<Result> =
     };
   });
 
-/** On the command line an id holds no space. */
+/** On the command line an id contains no space. */
 const typed = (id: string) => id.replace(' ', ':');
 
 function describe({ id, kind, from, text, path, line }: Feedback): string {

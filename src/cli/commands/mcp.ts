@@ -35,7 +35,7 @@ interface Serving {
   closed: AbortSignal;
 }
 
-/** An answer holds only for the commands that the user saw. */
+/** An answer applies only to the commands that the user saw. */
 const keyOf = (commands: string[]) =>
   createHash('sha256').update(commands.join('\n')).digest('hex').slice(0, 16);
 
@@ -107,7 +107,7 @@ function makeServer(serving: Serving, calls: Set<Promise<unknown>>): McpServer {
   return server;
 }
 
-/** Serves until the client goes. Standard output is the protocol's, so the result prints nothing. */
+/** Serves until the client disconnects. Standard output is the protocol's, so the result prints nothing. */
 export const mcp = (options: CommonOptions & { yes?: boolean }): Promise<Result> =>
   withProject(options, async (project) => {
     const closing = new AbortController();

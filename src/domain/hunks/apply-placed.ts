@@ -9,7 +9,7 @@ export interface Applied {
   conflicts: Hunk[];
 }
 
-/** What accepting the `wanted` hunks in the editor would make of a file. `accepted` holds hunk ids. */
+/** What accepting the `wanted` hunks in the editor would make of a file. `accepted` contains hunk ids. */
 export function applyPlaced(
   change: FileChange,
   text: string | undefined,

@@ -6,7 +6,7 @@ export const Hunk = z.object({
   /** The same change at the same place of the same file always has the same id. */
   id: z.string(),
   path: z.string(),
-  /** How many lines of the old file stand before it. */
+  /** How many lines of the old file come before it. */
   offset: z.int().min(0),
   removed: z.array(z.string()),
   added: z.array(z.string()),
@@ -94,7 +94,7 @@ function makeHunk(path: string, offset: number, removed: string[], added: string
   };
 }
 
-/** Changes with only blank lines between them are one thought, and so one hunk. */
+/** Changes with only blank lines between them belong together, and form one hunk. */
 export function hunksBetween(path: string, before: string, after: string): Hunk[] {
   const oldLines = splitLines(before);
   const newLines = splitLines(after);

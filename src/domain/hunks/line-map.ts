@@ -4,8 +4,8 @@ import { changedRanges } from './hunk';
 export const linesIn = (text: string) => text.replace(/^\ufeff/, '').split(/\r?\n/);
 
 /**
- * Finds a changed line of the proven file in the file as it is now. Lines count from 1.
- * A line that has been edited, or that the file does not hold yet, has no place.
+ * Finds a changed line of the proven file in the file as it is now. Lines count from 1. A line that has been edited,
+ * or that the file does not contain yet, has no place.
  */
 export function lineMap(texts: { base: string[]; proven: string[]; now: string[] }) {
   const { base, proven, now } = texts;

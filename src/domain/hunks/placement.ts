@@ -3,7 +3,7 @@ import { changedRanges, type FileChange, type Hunk, isBlank, splitLines } from '
 /** Where a hunk is in a document now. Lines are the editor's: from 0, without endings, `end` excluded. */
 export interface Placement {
   hunk: Hunk;
-  /** `open`: the range holds the old lines. `applied`: the new ones. `conflict`: neither for certain. */
+  /** `open`: the range contains the old lines. `applied`: the new ones. `conflict`: neither for certain. */
   state: 'open' | 'applied' | 'conflict';
   start: number;
   end: number;
@@ -53,7 +53,7 @@ function align(expected: string[], lines: string[]): number[] {
 
 const NEARBY = 3;
 
-/** Where expected lines stand untouched. For no lines, it is all that now stands between their neighbours. */
+/** Where expected lines are unchanged. For no lines, it is all that is now between their neighbours. */
 function follow({ start, end }: Span, rows: number[], expected: string[], length: number): Span | undefined {
   // The edges of the document count as lines that never change.
   const rowOf = (index: number) => (index < 0 ? -1 : index >= rows.length ? length : (rows[index] ?? -1));
@@ -144,8 +144,8 @@ function placeInText(change: FileChange, lines: string[], accepted: ReadonlySet<
 }
 
 /**
- * Finds each hunk of a change in a document from the texts alone, so nothing is lost on a reload.
- * `text` is absent if the file is. `accepted` holds hunk ids, and settles what the text leaves open.
+ * Finds each hunk of a change in a document from the texts alone, so nothing is lost on a reload. `text` is absent if
+ * the file is. `accepted` contains hunk ids, and decides what the text leaves open.
  */
 export function placeHunks(
   change: FileChange,

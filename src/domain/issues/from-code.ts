@@ -21,7 +21,10 @@ export interface Excerpt {
   lines: string[];
 }
 
-/** An issue about some code. It holds the place and the lines, since the file may have changed by the time it is fixed. */
+/**
+ * An issue about some code. It contains the place and the lines, since the file may have changed by the time it is
+ * fixed.
+ */
 export function issueAbout(words: string, { path, language, start, lines }: Excerpt) {
   const { title, body } = draftFromText(words);
   const code = lines

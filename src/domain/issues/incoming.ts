@@ -11,6 +11,6 @@ export interface IncomingIssue extends Partial<Omit<Issue, 'id'>> {
 
 export interface IssueFile {
   issues: IncomingIssue[];
-  /** What was passed over or not understood. */
+  /** What was skipped or not understood. */
   warnings: string[];
 }

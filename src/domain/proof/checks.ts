@@ -34,7 +34,7 @@ export const TestFiles = z.object({
   /** Regular expressions, as Jest has them. A file must match one of `match`, if there are any, and none of `ignore`. */
   match: z.array(z.string()).optional(),
   ignore: z.array(z.string()).optional(),
-  /** Files that are known by what they hold, such as Rust source with unit tests. */
+  /** Files that are known by what they contain, such as Rust source with unit tests. */
   paths: z.array(z.string()).optional(),
 });
 export type TestFiles = z.infer<typeof TestFiles>;

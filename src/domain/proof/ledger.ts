@@ -10,7 +10,7 @@ export const NotRunCause = z.enum([
   'excluded',
   /** An earlier failure ended the proof. */
   'stopped',
-  /** The worktree lacks something, or holds old build output. */
+  /** The worktree lacks something, or contains old build output. */
   'worktree',
   /** They ran, but the runs do not show whether the change broke them. */
   'undecided',

@@ -7,7 +7,7 @@ import { scopeOf } from '../job/tasks';
 export const NamedTest = z.object({ name: z.string(), path: z.string().optional() });
 export type NamedTest = z.infer<typeof NamedTest>;
 
-/** A test that the coder holds to demand the behaviour which the issue calls wrong. An opinion: it changes no result. */
+/** A test that, the coder says, demands the behaviour which the issue calls wrong. The claim changes no result. */
 export const OutdatedTest = NamedTest.extend({
   reason: z.string(),
   /** What the coder may rewrite for it: its file, snapshots and expected output. */

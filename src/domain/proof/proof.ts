@@ -10,7 +10,7 @@ export const TestResult = z.object({
   status: z.enum(['passed', 'failed', 'skipped']),
   /** A failure's message and the frames that matter. */
   message: z.string().optional(),
-  /** It holds subtests and did not fail by itself, so it is not counted or listed beside them. */
+  /** It contains subtests and did not fail by itself, so it is not counted or listed beside them. */
   isGroup: z.boolean().optional(),
 });
 export type TestResult = z.infer<typeof TestResult>;
@@ -46,7 +46,7 @@ export const Reproduction = z.object({
   tests: z.array(TestResult),
   /** The tester's last words, which may say what it learned of the cause. */
   remark: z.string().optional(),
-  /** Why the coder holds them to be wrong. An opinion: it changes no result. */
+  /** Why the coder says that they are wrong. The claim changes no result. */
   objection: z.string().optional(),
   /** How they were seen to break another test, for their writer. */
   breaks: z.string().optional(),
@@ -62,7 +62,7 @@ export const ProvenTest = z.object({
   path: z.string().optional(),
   before: TestState,
   after: TestState,
-  /** `broken` is the change's fault; `already-failing` and `flaky` are not; of `undecided` nobody knows. */
+  /** The change caused `broken`, but not `already-failing` or `flaky`; for `undecided` that is unknown. */
   part: z.enum([
     'reproduction',
     'broken',
@@ -82,7 +82,7 @@ export const Proof = z.object({
   result: z.enum(['proven', 'tests-pass', 'failed', 'unverified']),
   /** Why, in a sentence. */
   reason: z.string(),
-  /** The hash of the tree that it holds for. */
+  /** The hash of the tree that it applies to. */
   tree: z.string(),
   /** Absent if no command could run, and in proofs of format version 1. */
   ledger: Ledger.optional(),

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { counted } from '../text';
 
-/** A place in the change that the tests do not pin down. */
+/** A place in the change that the tests do not check. */
 export const Gap = z.object({ path: z.string(), line: z.int().min(1), reason: z.string() });
 export type Gap = z.infer<typeof Gap>;
 
-/** How well the tests pin a change down. Code computes all of it. */
+/** How well the tests check a change. Code computes all of it. */
 export const Strength = z.object({
   level: z.enum(['strong', 'weak']),
   /** Only lines that can be executed count. */
@@ -31,7 +31,7 @@ export const Measurement = z.object({
 });
 export type Measurement = z.infer<typeof Measurement>;
 
-/** A test that was written to close a gap, and fails on the change. It is no part of the change. */
+/** A test that was written to close a gap, and fails on the change. It is not part of the change. */
 export const PossibleBug = z.object({
   name: z.string(),
   path: z.string().optional(),
@@ -67,5 +67,5 @@ export function describeStrength({ strength, strengthNote, coverage }: Measureme
     .join(' ');
 }
 
-/** How a verdict's reason starts if the change answers its test by heart. */
+/** How a verdict's reason starts if the change hard-codes its test's values. */
 export const SPECIAL_CASE = 'The change special-cases';

@@ -16,7 +16,7 @@ export const entriesOf = ({ ledger }: Proof): LedgerEntry[] => [
   ...(ledger?.files ?? []),
 ];
 
-/** The tests that stand between the change and a good result. A ledger lists removed tests as test changes. */
+/** The tests that keep the change from passing. A ledger lists removed tests as test changes. */
 export const testsNeedingAttention = ({ tests, ledger }: Proof): ProvenTest[] =>
   tests.filter(({ part, after }) =>
     part === 'reproduction'

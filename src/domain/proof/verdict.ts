@@ -92,7 +92,7 @@ export function verdictOf(ledger: Ledger): Verdict {
   };
 }
 
-/** The proof as it stands once the user has accepted these changes to tests. Nothing needs to run again. */
+/** The proof as it is once the user has accepted these changes to tests. Nothing needs to run again. */
 export function withAccepted(proof: Proof, ids: readonly string[]): Proof {
   if (!proof.ledger) return proof;
   const testChanges = proof.ledger.testChanges.map((one) => ({ ...one, accepted: ids.includes(one.id) }));

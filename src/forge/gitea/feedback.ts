@@ -108,7 +108,7 @@ async function checksOn(api: GiteaApi, pullRequest: PullRequest, head: string): 
     .list((paging) => api.gitea.repos.repoGetCombinedStatusByRef(owner, repo, head, paging), Statuses)
     .catch(unless([403, 404], []));
   return statuses.map(({ id, context, status, description, target_url }) => ({
-    // Their numbers start anew with each commit.
+    // Their numbers restart with each commit.
     id: `status ${head.slice(0, 7)}-${id}`,
     name: context,
     state: STATES[status] ?? 'skipped',

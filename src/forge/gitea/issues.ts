@@ -51,7 +51,7 @@ export function giteaIssues(api: GiteaApi): ForgeIssues {
         z.array(Issue),
         page,
       );
-      // Gitea passes over a label that it does not know.
+      // Gitea ignores a label that it does not know.
       return {
         items: items.map((one) => listed(repository, one)).filter((one) => hasAll(one, labels)),
         hasMore,

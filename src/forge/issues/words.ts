@@ -60,7 +60,7 @@ const OPEN = new RegExp(
 /** These outweigh a word such as Closed, wherever they stand. */
 const STILL_OPEN =
   /\b(re ?open(ed)?|wieder ?(geoffnet|eroffnet)|rouverte?|reabiert[oa]|needs?|pending|a?waiting|by qa|in review)\b/;
-/** These leave it in doubt. */
+/** These make it uncertain. */
 const HEDGED = /\b(partially|partly|in part|maybe|not yet|but|regress(ed|ion)|in progress)\b/;
 
 /** Undefined for a status that is not known, or that says both. In `5 - Closed`, the word counts. */

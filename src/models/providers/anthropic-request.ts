@@ -79,7 +79,7 @@ function thinkingOf(
   const off = disabled?.supported ? ({ type: 'disabled' } as const) : undefined;
   if (call.effort === 'none') return off;
   if (adaptive?.supported) return { type: 'adaptive' };
-  // With a budget, a run of tool calls that began without thinking must go on without.
+  // With a budget, a run of tool calls that began without thinking must continue without.
   const opening = call.messages[call.messages.findLastIndex(({ role }) => role === 'user') + 1];
   const canStart = opening?.role !== 'assistant' || !!opening.reasoning?.length;
   const budget = reasoningTokens(call.effort, call.maxTokens);

@@ -82,7 +82,7 @@ export async function chat(client: Ollama, call: ProviderCall, base: ChatRequest
       if (part.done) return { ...endingOf(part), calls, reasoning: thinking ? [thinking] : [] };
     }
   } catch (error) {
-    // The client throws a plain Error for a line with the server's complaint.
+    // The client throws a plain Error for a line with the server's error.
     if (!(error instanceof Error) || error.constructor !== Error || error.cause) throw error;
     // The server ends a reply that repeats one token without a last part.
     if (!error.message.startsWith('Did not receive done')) throw new StreamError(error.message);

@@ -57,7 +57,7 @@ export async function factsOf(
     outputTokens: listed?.max_completion_tokens ?? listed?.top_provider?.max_completion_tokens,
     parameters: meta?.n_params ?? parametersIn(name),
     hosted,
-    // Few servers say what a model can do. Most can do these two, and a refusal is recovered from.
+    // Few servers say what a model can do. Most can do these two, and a rejected request is retried without them.
     reasons: supported?.includes('reasoning') ?? !NEVER_REASONS.test(name),
     tools: supported?.includes('tools') ?? true,
     toolsBesideSchema: isClosed && isOpenAis(name),

@@ -4,7 +4,7 @@ import type { Image } from '../../domain/conversation';
 import type { ReplyEnd, ModelFacts, ProviderCall } from '../provider';
 import { isOpenAis } from './openai-facts';
 
-/** Fields that some servers or models refuse, and how a refusal names each. The first that fits is left out. */
+/** Fields that some servers or models refuse, and how an error names each. The first that fits is left out. */
 export const OPTIONAL_FIELDS = {
   max_tokens: /max_tokens|max_completion_tokens/,
   max_completion_tokens: /max_(?:completion_|output_)?tokens/,

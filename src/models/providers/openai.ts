@@ -34,7 +34,7 @@ class ServedModel {
 
   async complete(client: OpenAI, call: ProviderCall): Promise<ReplyEnd> {
     const { model, facts, route } = this;
-    // A copy, since another request may learn of the same refusal first.
+    // A copy, since another request may learn of the same rejection first.
     const refused = new Set(this.refused);
     try {
       return await route(client, { model, facts, takes: (field) => !refused.has(field) }, call);

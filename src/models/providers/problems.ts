@@ -59,7 +59,7 @@ function describe(endpoint: Endpoint, error: unknown, model: string | undefined)
       action: 'setKey',
       provider,
     });
-  // Ollama's own 404 speaks of the model; any other is for the path.
+  // Ollama's own 404 mentions the model; any other is for the path.
   const isWrongPath = status === 404 && kind === 'ollama' && !/model/i.test(words);
   if (isWrongPath || error instanceof ZodError || error instanceof SyntaxError)
     return failure(`${server} does not answer like a server of kind "${kind}". Check its address and kind.`);

@@ -6,7 +6,7 @@ const ErrorJson = z.object({ error: z.union([z.string(), z.object({ message: z.s
 
 /** A server's answer with an error status, in its own words. */
 export class ServerError extends Error {
-  /** How long it asks to be left alone. */
+  /** How long it asks us to wait. */
   readonly afterSeconds: number | undefined;
 
   constructor(
@@ -51,7 +51,7 @@ export function errorIn(message: unknown): string | undefined {
   return typeof error === 'string' ? error : error?.message;
 }
 
-/** A `fetch` that throws a refusal. Left to see one, Ollama's client would write to standard output. */
+/** A `fetch` that throws on an error status. Left to see one, Ollama's client would write to standard output. */
 export function fetchOrThrow(signal: AbortSignal): typeof fetch {
   return async (input, init) => {
     const response = await rejectingWebPages(fetchUntil(signal))(input, init);

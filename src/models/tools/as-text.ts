@@ -24,7 +24,7 @@ function callText({ name, input }: ToolCall): string {
   return `<tool_call>\n{"name": ${JSON.stringify(name)}, "arguments": ${written}}\n</tool_call>`;
 }
 
-/** A file that holds these tags must not be able to end the result that it is part of. */
+/** A file that contains these tags must not be able to end the result that it is part of. */
 const resultText = (text: string) =>
   `<tool_response>\n${text.replaceAll('</tool_response>', '<\\/tool_response>')}\n</tool_response>`;
 

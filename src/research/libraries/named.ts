@@ -27,8 +27,8 @@ const CODE_BLOCK = /```[^]*?(```|(?![^]))|^( {4}|\t|>>> |\$ ).*/gm;
 const VERSION_LINE = /\n[^\w@\n]{0,20}[\w@/.-]{1,100}( version)?[ :=@]{1,60}[v^~]?\d+\.\d\S* *(?=\r?\n|$)/gi;
 
 /**
- * How surely a text means the dependency; 0 if it does not. Many are named by plain words, such as `debug`.
- * It `isNamed` if the prose speaks of it beyond doubt, and not just a sample, a list of versions or such a word.
+ * How surely a text means the dependency; 0 if it does not. Many are named by plain words, such as `debug`. It
+ * `isNamed` if the prose clearly mentions it, and not just a sample, a list of versions or such a word.
  */
 function weigh(dependency: Dependency, text: string, code: string): { weight: number; isNamed: boolean } {
   const name = patternOf([dependency.name, ...dependency.modules]);
@@ -55,7 +55,7 @@ function weigh(dependency: Dependency, text: string, code: string): { weight: nu
   return { weight: 1 + (isUsed ? 2 : 0) + (has(word, text.split('\n', 1)[0] ?? '') ? 4 : 0), isNamed };
 }
 
-/** The dependencies near `files` that the text names, the surest first. `code` is what those files hold. */
+/** The dependencies near `files` that the text names, the surest first. `code` is what those files contain. */
 export async function librariesNamed(
   root: string,
   files: string[],

@@ -26,7 +26,7 @@ async function foldersOfEnvironment(environment: string): Promise<string[]> {
   );
 }
 
-/** Only it knows where its packages are. It runs outside the repository, and never if the repository holds it. */
+/** Only it knows where its packages are. It runs outside the repository, and never if the repository contains it. */
 async function foldersOfMachine(root: string): Promise<string[]> {
   const program = (await which('python3', { nothrow: true })) ?? (await which('python', { nothrow: true }));
   if (

@@ -37,7 +37,7 @@ function placeOf(repository: string) {
   return { owner, repo };
 }
 
-/** The nearest issues with their comments, where the remedy usually stands. */
+/** The nearest issues with their comments, which usually have the solution. */
 export async function searchIssues(
   github: GitHubReader,
   repository: string,

@@ -13,7 +13,7 @@ export interface Services {
   network?: Network;
 }
 
-/** GitHub finds only issues that hold every word. */
+/** GitHub finds only issues that contain every word. */
 const MAX_GITHUB_WORDS = 5;
 /** With fewer, any answer would be chance. */
 const MIN_WORDS = 2;
@@ -52,7 +52,10 @@ function aboutLibrary(library: Library, { words, remedy }: Topic, services: Serv
   return queries;
 }
 
-/** All that there is to ask on the web. Seeking the remedy adds release notes, closed issues and a search for the fix. */
+/**
+ * All that there is to ask on the web. Looking for a solution adds release notes, closed issues and a search for the
+ * fix.
+ */
 export function online(topic: Topic, services: Services): SourceQuery[] {
   const libraries = topic.libraries.filter(({ isPrivate }) => !isPrivate);
   const queries = [

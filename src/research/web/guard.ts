@@ -4,7 +4,7 @@ import ipaddr from 'ipaddr.js';
 import { Agent, buildConnector, fetch } from 'undici';
 import { failure } from '../../domain/problem';
 
-/** The far end of the wire. */
+/** DNS and the address check, which tests replace. */
 export interface Network {
   resolve(hostname: string): Promise<string[]>;
   mayReach(address: string, port: number): boolean;

@@ -39,7 +39,7 @@ function failedIn(work: Work, sources: Sources): FailedTest[] {
     );
 }
 
-/** What `brokenEarlier` is once the proof at hand has gone. */
+/** What `brokenEarlier` is once the current proof is replaced. */
 export function brokenSoFar({ proof, brokenEarlier }: Work): NamedTest[] {
   const now = proof?.tests.flatMap(({ part, name, path }) => (part === 'broken' ? { name, path } : [])) ?? [];
   const earlier = brokenEarlier.filter((test) => !now.some((one) => isSameTest(one, test)));

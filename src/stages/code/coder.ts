@@ -49,7 +49,7 @@ const CANNOT_CONTINUE = /^\W*CANNOT CONTINUE\W*([^]+)/m;
 const REMINDER =
   'You have not tested since your last change. Call "test" now, fix what you broke, then finish.';
 
-/** The coder's conversation. It writes freely; what it leaves is held to the plan by comparing trees. */
+/** The coder's conversation. It writes freely; what it leaves is checked against the plan by comparing trees. */
 export class Coder {
   private progress: z.infer<typeof Progress> = {
     hasUsedTools: false,
@@ -168,7 +168,7 @@ export class Coder {
     if (obstacle)
       throw failure(`The coder cannot continue: ${shorten(obstacle.trim(), 600)} Fix that, then resume.`);
     claims.noteReply(turn.reply);
-    // After edits by tool, code in a reply only tells of them.
+    // After edits by tool, code in a reply only describes them.
     const miss = progress.hasUsedTools ? undefined : await this.applyReply(turn);
     if (miss) return this.miss(miss);
 
@@ -197,7 +197,7 @@ export class Coder {
     return this.miss(MISSES.repeated);
   }
 
-  /** Returns what was wrong with the edits that the reply holds as text, if anything. */
+  /** Returns what was wrong with the edits that the reply contains as text, if anything. */
   private async applyReply(turn: Turn): Promise<{ summary: string; feedback: string } | undefined> {
     const { context, assignment } = this;
     const shown = [...assignment.shown(), ...this.read];

@@ -1,7 +1,7 @@
 import type { OutdatedTest } from '../../domain/proof/outdated';
 import { shorten } from '../../domain/text';
 
-/** What a coder made of its task. */
+/** The result of a coder's work on its task. */
 export type Edited = (
   | { kind: 'written'; head: string; tree: string }
   | { kind: 'outside-plan'; paths: string[] }

@@ -73,7 +73,7 @@ async function outcomeOf(context: ModelFreeContext, edited: Edited, from: string
   throw failure(`${reason} Retry, or choose another model.`, { action: 'chooseModel' });
 }
 
-/** Turns what a coder made of its task, starting on `from`, into the step's outcome. */
+/** Turns a coder's result, starting on `from`, into the step's outcome. */
 export async function outcomeOfEdit(context: ModelFreeContext, edited: Edited, from: string): Promise<Coded> {
   const { job, notice } = context;
   const work = withOutdated(job.work, edited.outdated ?? []);

@@ -44,7 +44,7 @@ export const asOutdated = (work: Work, test: BrokenTest, reason: string): Outdat
 /** The broken tests that a reply calls outdated, with a reason. */
 export function outdatedIn(reply: string, broken: BrokenTest[], work: Work): OutdatedTest[] {
   return [...reply.matchAll(CLAIM)].flatMap(([, line = '', nextLine = '']) => {
-    // The name may hold any separator itself.
+    // The name may contain any separator itself.
     const longest = broken.reduce(
       (end, { name }) => (line.slice(0, name.length + 2).includes(name) ? Math.max(end, name.length) : end),
       0,

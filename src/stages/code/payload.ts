@@ -23,7 +23,7 @@ import { examplesPart } from './examples';
 import { failureValues, mentionsIn } from './failures';
 import type { FileMention } from './named-files';
 
-/** Where a file's imports stand. */
+/** Where a file's imports are. */
 const HEADER_LINES = 30;
 const FAILURE_CHARACTERS = 400;
 

@@ -6,7 +6,7 @@ import { approvedCommandProver } from '../testing/sandboxing';
 import { textFilesAmong } from '../prompts/text-files';
 import type { ModelFreeContext } from '../stage';
 
-/** Runs the commands that were approved with the plan, and returns the commit that holds what they wrote. */
+/** Runs the commands that were approved with the plan, and returns the commit that contains what they wrote. */
 export async function runPlannedCommands(context: ModelFreeContext, start: string): Promise<string> {
   const { job, root, worktree, notice } = context;
   let head = start;
@@ -22,7 +22,7 @@ export async function runPlannedCommands(context: ModelFreeContext, start: strin
     const written = await changedPaths(root, head, tree);
     const paths = (await textFilesAmong(root, [head, tree], written)).filter(
       (path) =>
-        // A formatter let loose on the whole project would bury the fix.
+        // A formatter run on the whole project would bury the fix.
         (purpose !== 'format' || scopeOf(job.work).includes(path)) &&
         !job.work.reproduction?.paths.includes(path),
     );

@@ -2,7 +2,7 @@ import type { Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { replaceHidden } from './hidden';
 
-/** More than this is never read: parsing it would hold up the editor, and no prompt takes so much of a report. */
+/** More than this is never read: parsing it would block the editor, and no prompt takes so much of a report. */
 const LONGEST_REPORT = 100_000;
 
 const INVISIBLE = /[\u200b\u2060-\u2064\ufeff\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
@@ -14,7 +14,7 @@ const IMAGE =
 const TEMPLATE_CHECKBOX =
   /^[ \t]*[-*] \[[xX]\] (?:Yes, )?I(?:'ve| have)? (?:already )?(?:(?:searched|checked|looked)\b.{0,80}\b(?:issues|duplicates?)|(?:read|agree)\b.{0,80}\b(?:code of conduct|contribut\w+|guidelines))\b[^\n⟦]{0,120}$/gim;
 const NO_RESPONSE = /^_No response_[ \t]*$/gm;
-/** Stands where something was dropped. It is among the invisible characters, so no report holds one. */
+/** Marks where something was dropped. It is among the invisible characters, so no report contains one. */
 const GAP = '\u2060';
 
 /** Text with some spans set aside behind numbered marks. */

@@ -11,7 +11,7 @@ const CLEAR_LEAD = 0.9;
 
 const names = new Intl.DisplayNames(['en'], { type: 'language' });
 
-/** The language of some prose, by its English name. In doubt it is English. */
+/** The language of some prose, by its English name. If unsure, it is English. */
 export function detectLanguage(prose: string): string {
   const sample = prose
     .slice(0, 4000)

@@ -2,7 +2,7 @@ import type { SearchResult } from '../../domain/codebase';
 import { UNSURE } from '../../domain/job/understanding';
 import type { Diagnosis } from './diagnose';
 
-/** Models overrate themselves, so the search weighs more; but a model that admits doubt is believed. */
+/** Models overrate themselves, so the search weighs more; but a model that says that it is unsure is believed. */
 const WEIGHT_OF_SEARCH = 0.6;
 /** The model understands the user's answer, or has read the code for itself; the search only matches words. */
 const WEIGHT_OF_SEARCH_ONCE_INFORMED = 0.35;

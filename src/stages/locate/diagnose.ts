@@ -49,7 +49,7 @@ async function whichCode(sources: Sources, found: SearchResult, issue: string): 
   return { text: 'Which part of the code is this about?', suggestions };
 }
 
-/** With no model's opinion. */
+/** Without asking a model. */
 export async function diagnoseBySearch(
   { job }: StageContext,
   sources: Sources,

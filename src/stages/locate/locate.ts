@@ -37,7 +37,7 @@ async function search(
   // Messages and comments in the code may be in the report's own language.
   const original = intake.language === ENGLISH ? [] : [cleanReport(textOf(job.issue)).text];
   return codebase.search({
-    // The answer was given to settle the search, so it counts as the title does.
+    // The answer was given to decide the search, so it counts as the title does.
     text: work.answer?.text ? `${work.answer.text.replace(/\s+/g, ' ')} ${intake.text}` : intake.text,
     extra: [...extra, ...original],
     hints,
@@ -102,7 +102,7 @@ export async function locateWith(
   locator: Locator,
 ): Promise<StageResult<'understanding' | 'research'>> {
   const { work } = context.job;
-  // An action that brings news clears the understanding; after a skipped gate it still holds.
+  // An action that adds information clears the understanding; after a skipped gate it is still valid.
   const { understanding, research } = work.understanding
     ? { ...work, understanding: work.understanding }
     : await understand(context, locator);

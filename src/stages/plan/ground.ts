@@ -23,7 +23,7 @@ export function problemsWithTasks(sources: Sources, tasks: { files: FileAction[]
     });
 }
 
-/** Replaces a plan's claims with facts: the real path, whether the file exists, where each function stands. */
+/** Replaces a plan's claims with facts: the real path, whether the file exists, where each function is. */
 export function ground(sources: Sources, tasks: Task[]): Promise<Task[]> {
   const groundFile = async (file: PlannedFile): Promise<PlannedFile> => {
     const path = realPath(sources, file) ?? cleanPath(file.path) ?? file.path;

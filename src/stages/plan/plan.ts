@@ -26,7 +26,7 @@ async function risksOfCommands({ checkout, base, work }: Job, { commands }: Plan
   }));
 }
 
-/** Ties a model's or the user's plan to the real code, and works out its risks anew. */
+/** Ties a model's or the user's plan to the real code, and works out its risks again. */
 export async function completePlan(
   codebase: Codebase,
   sources: Sources,

@@ -110,7 +110,7 @@ class Selection {
   }
 }
 
-/** The code for a prompt. `shown` holds the places of the latest fitting. */
+/** The code for a prompt. `shown` contains the places of the latest fitting. */
 export function codePart(request: ExcerptRequest, share: number): Part & { shown: Place[] } {
   return {
     label: 'the code',

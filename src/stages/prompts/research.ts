@@ -59,7 +59,7 @@ export const citationsOf = (findings: ResearchFinding[], numbers: number[]): Cit
     numbers.includes(index + 1) ? { number: index + 1, source, title, url } : [],
   );
 
-/** The findings under their numbers. Those that are `cited` stand first, and are the last to be left out. */
+/** The findings under their numbers. Those that are `cited` come first, and are the last to be left out. */
 export function researchPart(findings: ResearchFinding[], share: number, cited: Citation[] = []): Part {
   const isCited = (number: number) => Number(cited.some((citation) => citation.number === number));
   const items = findings

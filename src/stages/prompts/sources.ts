@@ -44,7 +44,7 @@ export class Sources {
     return matches.length === 1 ? matches[0] : undefined;
   }
 
-  /** The paths of the text files that hold one of these texts, bundles aside. */
+  /** The paths of the text files that contain one of these texts, bundles aside. */
   async filesContaining(texts: string[]): Promise<string[]> {
     if (texts.length === 0) return [];
     const found = await gitFields(this.root, ['grep', '-lFIz', '--no-color', '-f', '-', this.commit], {
@@ -88,7 +88,7 @@ export class Sources {
 /** The words between the first brackets. */
 const parameterWords = (text: string): string[] => /\(([^)]*)/.exec(text)?.[1]?.match(/\w+/g) ?? [];
 
-/** Of several overloads, those with the fewest parameters that hold all these words; if none does, all of them. */
+/** Of several overloads, those with the fewest parameters that contain all these words; if none does, all of them. */
 function overloadsWith(file: SourceFile, overloads: Definition[], words: string[]): Definition[] {
   const fitting = overloads.flatMap((definition) => {
     const text = file.lines.slice(definition.start - 1, definition.end).join(' ');

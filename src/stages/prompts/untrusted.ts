@@ -3,7 +3,7 @@ import { estimateTokens, listPart, type Part } from '../../models/budget';
 
 /** Items from outside the job, inside a tag that stays whole however much is left out. */
 export function untrustedPart(tag: UntrustedTag, label: string, items: string[], share: number): Part {
-  // Sealing lengthens the text, so it comes before the fitting.
+  // Escaping lengthens the text, so it comes before the fitting.
   const safe = items.map((item) => escapeTags(tag, item));
   const list = listPart(label, safe, share, '\n\n');
   const tagTokens = estimateTokens(untrusted(tag, '0'));

@@ -10,7 +10,9 @@ export interface TestBrief {
   related: string[];
   /** The tester's earlier test, which broke another. */
   earlierTest?: { patch: string; why: string } | undefined;
-  /** Runs the tests in `paths`, which `commit` adds to the base. Returns the step's result, or why they do not do. */
+  /**
+   * Runs the tests in `paths`, which `commit` adds to the base. Returns the step's result, or why they are not enough.
+   */
   tryTest(commit: string, paths: string[], remark?: string): Promise<StageResult | string>;
 }
 

@@ -52,7 +52,7 @@ async function runsAny(
   const file = await sources.open(path);
   const named = functions.filter(({ start }) => start !== undefined);
   const run = file ? functionsRun(file, lines.get(path)) : [];
-  // What is planned may be a constant, which no function holds.
+  // What is planned may be a constant, which no function contains.
   if (named.length === 0)
     return lines.has(path) || !file?.definitions.some(({ kind }) => kind === 'function');
   return run.some((one) => named.some(({ start = 0, end = start }) => one.start <= end && one.end >= start));

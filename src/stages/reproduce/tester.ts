@@ -109,7 +109,7 @@ class Tester {
     return { feedback: `${tried}\n\n${status}`, summary: tried };
   }
 
-  /** Returns what was wrong with the edits that the reply holds as text, if anything. */
+  /** Returns what was wrong with the edits that the reply contains as text, if anything. */
   private async applyReply(turn: Turn, shown: Place[]): Promise<string | undefined> {
     const { related } = this.brief;
     const apply = (allowed: string[]) => applyReplyEdits(this.context, turn, { allowed, ignored: [], shown });

@@ -37,7 +37,7 @@ export async function brokenCallers(
 /** Only the author decides on a change to a test, so the reviewer must not send one back for being there. */
 function testChangeFacts(work: Work): string[] {
   const changes = work.proof?.ledger?.testChanges ?? [];
-  // Where the review comes before the tests, there is only the coder's word.
+  // Where the review comes before the tests, there is only the coder's claim.
   const names = [...changes.flatMap(({ tests }) => tests), ...work.outdatedTests.map(({ name }) => name)];
   if (names.length === 0) return [];
   const accepted = changes.flatMap(({ accepted, tests }) => (accepted ? tests : []));
@@ -49,7 +49,7 @@ function testChangeFacts(work: Work): string[] {
   ];
 }
 
-/** The tester has had its try at these, so only a fault in the code is worth a note. */
+/** The tester has had its try at these, so only a bug in the code is worth a note. */
 function gapFacts({ proof, possibleBugs = [] }: Work): string[] {
   const gaps = proof?.strength?.gaps.slice(0, MAX_GAPS).map(describeGap) ?? [];
   return [

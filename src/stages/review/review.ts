@@ -41,7 +41,7 @@ const Reply = z.object({
 const SHARE_OF_DIFF = 0.5;
 const HEADER_LINES = 30;
 
-/** Where the hunks stand in the new text. */
+/** Where the hunks are in the new text. */
 export function changedPlaces({ path, hunks }: FileChange): Place[] {
   let shift = 0;
   return hunks.map(({ offset, removed, added }) => {

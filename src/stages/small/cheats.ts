@@ -2,13 +2,13 @@ import { findExamples } from './example/find';
 
 const COMPARED = /==(?!=)(.+?)(?:\)?[:{]|\)return|\)$|$)/;
 
-/** Lines of code without their spaces, and without the lines that hold only a comment. */
+/** Lines of code without their spaces, and without the lines that contain only a comment. */
 const bare = (lines: string[]) =>
   lines
     .map((line) => line.replace(/\s+/g, '').replaceAll('"', "'"))
     .filter((line) => !/^(#|\/\/|```|$)/.test(line));
 
-/** Whether a rewrite of the function `name` gains a branch that answers the issue's example by heart. */
+/** Whether a rewrite of the function `name` gains a branch that hard-codes the issue's example. */
 export function hardCodesExample(
   issue: string,
   name: string,

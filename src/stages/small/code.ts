@@ -32,7 +32,7 @@ async function taskFor({ job }: StageContext, sources: Sources): Promise<Task> {
   return { ...task, files: task.files.map((file) => found.find(({ path }) => path === file.path) ?? file) };
 }
 
-/** Samples until a rewrite is new and honest. */
+/** Samples until a rewrite is new and does not hard-code the example. */
 async function rewrite(context: StageContext, sources: Sources, task: Task): Promise<Edited> {
   const { job, root, model, worktree, notice } = context;
   const claims = new Claims(job.work, sources, await brokenTests(job.work, sources));

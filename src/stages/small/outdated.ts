@@ -14,7 +14,7 @@ import { inWorkspace } from '../tools/workspace';
 import type { StageContext } from '../stage';
 import template from './outdated.md';
 
-/** A small model that has lost its way writes on until it is cut off. */
+/** A small model that has gone wrong writes on until it is cut off. */
 const LIMITS = { tries: 1, replyTokens: 300 };
 
 /**

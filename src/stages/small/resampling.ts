@@ -29,9 +29,9 @@ export interface Sampler {
 const RESAMPLING_TEMPERATURE = 0.8;
 const SURROUNDING_LINES = 40;
 const RELATED_LINES = 120;
-/** A longer function has too much that tests may not cover to be written anew. */
+/** A longer function has too much that tests may not cover to be rewritten from scratch. */
 const MAX_LINES_FROM_SCRATCH = 25;
-/** For each round, how much of a function stays when the rest is written anew. */
+/** For each round, how much of a function stays when the rest is rewritten. */
 const KEPT_SHARES = [0.5, 0, 0];
 /** The candidates before this one change the function in one place. */
 const FIRST_FROM_SCRATCH = 3;
@@ -45,7 +45,7 @@ function headLength(lines: string[], name: string): number | undefined {
   return named >= 0 && last >= 0 && last < lines.length - 1 ? last + 1 : undefined;
 }
 
-/** The file with the function's body left out, and where the function then stands. */
+/** The file with the function's body left out, and where the function then is. */
 function withoutBody(file: SourceFile, { start, end }: Definition, head: number) {
   const [first = '', ...body] = file.lines.slice(start - 1 + head, end);
   const closing = /^\s*\}/.test(body.at(-1) ?? '') ? body.slice(-1) : [];

@@ -19,7 +19,7 @@ export const checksFor = (checks: CheckSet, paths: string[]): CheckSet => ({
 export const notYetAllowed = ({ isAllowed }: ModelFreeContext, checks: CheckSet, paths: string[]) =>
   commandsToAllow(checks, paths).filter((command) => !isAllowed(command));
 
-/** Puts the worktree on `commit`, and says so if that set aside changes made there by hand. */
+/** Puts the worktree on `commit`, and says so if that saved manual changes. */
 export async function prepareWorktree(
   { worktree, activity, notice }: ModelFreeContext,
   commit: string,

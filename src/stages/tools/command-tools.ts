@@ -129,7 +129,7 @@ export function commandTools(context: ModelFreeContext, options: CommandOptions)
     );
     if (!files) return { run: done };
     const written = await changedPaths(root, before, files.tree);
-    // A formatter let loose on the whole project would bury the fix.
+    // A formatter run on the whole project would bury the fix.
     const paths = written.filter((path) => planned?.purpose !== 'format' || scopeOf(job.work).includes(path));
     if (paths.length > 0) await workspace.take(files.tree, paths);
     if (isApproved) options.onApproved?.(paths);

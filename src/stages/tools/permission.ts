@@ -13,7 +13,7 @@ const REFUSED = {
   unsandboxed: 'There is no sandbox here, and the author has not allowed this command.',
 };
 
-/** Returns a check that lets a command pass, refuses it, or stops the step to ask. An answer holds for one call. */
+/** Returns a check that lets a command pass, refuses it, or stops the step to ask. An answer applies to one call. */
 export function permissionFor({ job: { work }, kept }: ModelFreeContext) {
   let asked = work.commandRequest;
   return ({ command, need }: CommandRequest): void => {

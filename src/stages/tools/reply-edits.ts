@@ -11,7 +11,7 @@ export const NOTHING_KEPT = 'Nothing of that reply was kept.';
 export const formatFor = (profile: Profile) =>
   profile.editFormat || !hasTools(profile) ? editInstructions(profile.editFormat ?? 'search-replace') : '';
 
-/** Applies the edits that a reply holds as text. A weak model writes them so, whatever tools it has. */
+/** Applies the edits that a reply contains as text. A weak model writes them so, whatever tools it has. */
 export const applyReplyEdits = (
   { model, worktree, codebase }: StageContext,
   { reply, finish = 'length' }: Turn,

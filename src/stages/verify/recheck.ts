@@ -6,7 +6,7 @@ import type { ModelFreeContext, StageResult } from '../stage';
 import { reproductionFor } from './kept-test';
 import { proveCommit } from './verify';
 
-/** Undoes each kept hunk in turn. One whose loss leaves the result as it is, no test needs. */
+/** Undoes each kept hunk in turn. If the result stays the same, no test needs that hunk. */
 async function findUnneeded(
   { job, root, activity }: ModelFreeContext,
   proof: Proof,

@@ -1,6 +1,6 @@
 export type Dialect = 'python' | 'javascript';
 
-/** Code that was rebuilt from the tokens of plain values, so that it can hold nothing else. */
+/** Code that was rebuilt from the tokens of plain values, so that it can contain nothing else. */
 export interface Read {
   code: string;
   /** Where it ended in the text. */

@@ -20,7 +20,7 @@ export interface TestFile {
   text: string;
 }
 
-/** The shallowest folder that holds one of these tests. */
+/** The shallowest folder that contains one of these tests. */
 export const homeOf = (tests: string[]): string | undefined =>
   tests.map((test) => path.posix.dirname(test)).sort((a, b) => a.split('/').length - b.split('/').length)[0];
 
