@@ -296,14 +296,3 @@ describe('the context', () => {
     ]);
   });
 });
-
-test('a commit that reads like the issue points at the file that it changed', async () => {
-  const { repository, reader } = await indexed(SHOP);
-  repository.write({ 'shop/links.py': `${SHOP['shop/links.py']}\n` });
-  repository.commit('Stop popups from being blocked');
-  const [first] = (await find('Popups are blocked again', {}, reader)).files;
-  expect(first).toMatchObject({
-    path: 'shop/links.py',
-    reasons: ['changed by commits that read like the issue'],
-  });
-});

@@ -2,7 +2,6 @@ import { linesOf, readTexts } from '../context/texts';
 import type { IndexReader } from '../reader';
 import { Corpus } from './corpus';
 import { Findings, type Inquiry } from './findings';
-import { readHistory } from './history';
 import { Lexicon } from './lexicon';
 import { findMentions } from './mentions';
 import { Pairs } from './pairs';
@@ -11,7 +10,6 @@ import { readQuery } from './query';
 import { Scores } from './scores';
 import { matchCompounds } from './signals/compounds';
 import { followCalls, followImports, noteFronts } from './signals/graph';
-import { matchHistory } from './signals/history';
 import { matchMeaning } from './signals/meaning';
 import { matchDefinitions, matchPaths, matchSymbols, type Named } from './signals/names';
 import { matchMentions, noteRoles, noteShapes } from './signals/places';
@@ -52,7 +50,6 @@ export async function gather(reader: IndexReader, text: string, extra: string[])
   matchMentions(inquiry, findings);
   noteRoles(inquiry, findings);
   noteShapes(inquiry, findings);
-  matchHistory(inquiry, await readHistory(reader.root), findings);
   const nearness = await matchMeaning(inquiry, findings);
 
   const texts = await textsOf(reader, matches.best(CHUNKS_READ, corpus.isInSource));

@@ -7,13 +7,7 @@ const MOST_OF_A_KIND = 2;
 const LEAST_PART = 0.1;
 
 /** These tie a file to other matches rather than to the issue, so they are told last. */
-const INDIRECT: FileSignal[] = [
-  'calledByMatch',
-  'callsMatch',
-  'importedByMatch',
-  'testMatches',
-  'similarCommits',
-];
+const INDIRECT: FileSignal[] = ['calledByMatch', 'callsMatch', 'importedByMatch', 'testMatches'];
 
 /** Why a file was ranked. */
 export function reasonsFor(gathered: Gathered, file: number): string[] {

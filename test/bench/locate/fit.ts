@@ -17,12 +17,11 @@ const SIGNED = ['comments', 'base', 'size', 'front', 'classBody'];
 const SET_BY_JUDGEMENT: Table = { notSource: -4, pathInTitle: 2 };
 
 export const VECTOR_SIGNALS = ['titleMeaning', 'issueMeaning', 'meaning'];
-export const HISTORY_SIGNALS = ['oftenChanged', 'similarCommits'];
 
-/** Vague issues and searches without vectors or history are served by the same weights, so they take part in the fit. */
+/** Vague issues and searches without vectors are served by the same weights, so they take part in the fit. */
 const viewsOf = ({ recordings }: RecordedCase) => [
   { recording: recordings.issue, importance: 0.5, hidden: [] },
-  { recording: recordings.issue, importance: 0.5, hidden: [...VECTOR_SIGNALS, ...HISTORY_SIGNALS] },
+  { recording: recordings.issue, importance: 0.5, hidden: VECTOR_SIGNALS },
   { recording: recordings.title, importance: 0.25, hidden: [] as string[] },
 ];
 

@@ -1,5 +1,5 @@
 import { UNSURE } from '../../../src/domain/job/understanding';
-import { fitHeldOut, HISTORY_SIGNALS, VECTOR_SIGNALS, type Weights } from './fit';
+import { fitHeldOut, VECTOR_SIGNALS, type Weights } from './fit';
 import { MEASURES, percent, replay, table, type Answered } from './measures';
 import type { RecordedCase } from './record';
 
@@ -65,7 +65,6 @@ export function report(cases: RecordedCase[]): string {
   const heldOut = fitHeldOut(cases);
   const answers = (set: 'issue' | 'title', off: string[] = []): Answered =>
     cases.map((one) => [one, replay(one.recordings[set], without(heldOut.get(one.repo)!, off))]);
-  const bare = [...VECTOR_SIGNALS, ...HISTORY_SIGNALS];
   const [issues, titles] = [answers('issue'), answers('title')];
   const shipped: Answered = cases.map((one) => {
     const { files, context, evidence } = one.recordings.issue.answer;
@@ -85,10 +84,8 @@ export function report(cases: RecordedCase[]): string {
     table('Held out', [
       ['whole issue', issues],
       ['whole issue, no vectors', answers('issue', VECTOR_SIGNALS)],
-      ['whole issue, no history', answers('issue', HISTORY_SIGNALS)],
-      ['whole issue, no vectors or history', answers('issue', bare)],
       ['title alone', titles],
-      ['title alone, no vectors or history', answers('title', bare)],
+      ['title alone, no vectors', answers('title', VECTOR_SIGNALS)],
       ['shipped weights when recorded (not held out)', shipped],
     ]),
     table(
