@@ -42,8 +42,8 @@ export interface IndexedChunk extends Chunk {
 
 /** The files or chunks that hold a term, by rising id, and how often each does. */
 export interface Postings {
-  ids: number[];
-  counts: number[];
+  ids: readonly number[];
+  counts: readonly number[];
 }
 
 /** A definition, with the file and the chunk in which it starts. */
@@ -79,15 +79,18 @@ export interface IndexReader {
   file(path: string): IndexedFile | undefined;
   /** Terms come from a file's text alone, not from its path. */
   postings(term: string): { files: Postings; chunks: Postings };
+  /** Calls `visit` for each chunk of one file that holds the term. */
+  visitPostings(file: number, term: string, visit: (chunk: number, count: number) => void): void;
   /** By plain name, case-sensitive. */
   definitions(name: string): IndexedDefinition[];
   importsOf(file: number): FileEdge[];
   importersOf(file: number): FileEdge[];
   /** Both are worked out on demand: ask for the best few dozen chunks, not for all. */
   edgesFrom(chunk: number): ChunkEdge[];
-  edgesTo(chunk: number): ChunkEdge[];
+  /** `among` spares the work for callers that are not wanted. */
+  edgesTo(chunk: number, among?: (caller: number) => boolean): ChunkEdge[];
   /** Best first, by cosine similarity. Empty without vectors; while they fill in, it covers those that exist. */
   nearest(text: string, limit: number): Promise<{ chunk: number; similarity: number }[]>;
-  /** Cuts any text as the index would. */
-  chunksOf(path: string, text: string): Promise<Chunk[]>;
+  /** Cuts any text as the index would. If it is the indexed text, these are the index's own chunks. */
+  chunksOf(path: string, text: string): Promise<(Chunk | IndexedChunk)[]>;
 }

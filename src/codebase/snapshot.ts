@@ -35,11 +35,12 @@ function readerOf(root: string, tables: Tables, graph: Graph, vectors: Vectors):
     chunks: tables.chunks,
     file: (path) => tables.file(path),
     postings: (term) => tables.postings(term),
+    visitPostings: (file, term, visit) => tables.visitPostings(file, term, visit),
     definitions: (name) => tables.definitions(name),
     importsOf: (file) => graph.imports.importsOf(file),
     importersOf: (file) => graph.imports.importersOf(file),
     edgesFrom: (chunk) => graph.edgesFrom(chunk),
-    edgesTo: (chunk) => graph.edgesTo(chunk),
+    edgesTo: (chunk, among) => graph.edgesTo(chunk, among),
     nearest: (text, limit) => vectors.nearest(tables, text, limit),
     chunksOf: (path, text) => chunksOf(tables, path, text),
   };
@@ -48,8 +49,11 @@ function readerOf(root: string, tables: Tables, graph: Graph, vectors: Vectors):
 async function chunksOf(tables: Tables, path: string, text: string): Promise<Chunk[]> {
   const file = tables.file(path);
   // A commit's text is nearly always the indexed one, give or take how its lines end.
-  const variants = [text, `${text}\n`].flatMap((ended) => [ended, ended.replaceAll('\n', '\r\n')]);
-  if (file && variants.some((variant) => digest(variant) === byId(tables.records, file.id).hash)) {
+  const isIndexed = (variant: string) => file && digest(variant) === byId(tables.records, file.id).hash;
+  if (
+    file &&
+    [text, `${text}\n`].some((ended) => isIndexed(ended) || isIndexed(ended.replaceAll('\n', '\r\n')))
+  ) {
     return tables.chunks.slice(file.firstChunk, file.endChunk);
   }
   return (await parse(path, text)).chunks;

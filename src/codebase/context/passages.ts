@@ -1,11 +1,11 @@
-import type { Chunk } from '../reader';
+import type { Chunk, IndexedChunk } from '../reader';
 import type { Lines } from './texts';
 
 /** Lines that go into the context together or not at all: a function, or a slice of something longer. */
 export interface Passage {
   start: number;
   end: number;
-  chunk: Chunk;
+  chunk: Chunk | IndexedChunk;
   text: string;
 }
 

@@ -1,4 +1,4 @@
-import { readFile, realpath } from 'node:fs/promises';
+import { readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { declaredIn, decodeAs, isUtf8Text } from '../../git/codec';
 import { readFiles } from '../../git/trees';
@@ -24,21 +24,25 @@ export async function readTexts(
   paths: string[],
   commit?: string,
 ): Promise<Map<string, string>> {
-  const files = commit === undefined ? await readDisk(root, paths) : await readFiles(root, commit, paths);
+  const files = commit === undefined ? readDisk(root, paths) : await readFiles(root, commit, paths);
   const texts = new Map<string, string>();
   for (const [name, bytes] of files) texts.set(name, await indexedText(name, bytes));
   return texts;
 }
 
-async function readDisk(root: string, paths: string[]): Promise<Map<string, Buffer>> {
+/** Only the index process reads here. It may block, which costs it less than going through the thread pool. */
+function readDisk(root: string, paths: string[]): Map<string, Buffer> {
   const files = new Map<string, Buffer>();
-  const realRoot = await realpath(root);
-  // The index may be a moment behind the disk, and a pinned path is the user's word alone.
-  await Promise.allSettled(
-    paths.map(async (name) => {
-      const real = await realpath(path.join(root, name));
-      if (real.startsWith(path.join(realRoot, path.sep))) files.set(name, await readFile(real));
-    }),
-  );
+  const realRoot = realpathSync.native(root);
+  for (const name of paths) {
+    try {
+      const real = realpathSync.native(path.join(root, name));
+      // A pinned path may be anything, and reading a pipe would never end.
+      if (real.startsWith(path.join(realRoot, path.sep)) && statSync(real).isFile())
+        files.set(name, readFileSync(real));
+    } catch {
+      // The index may be a moment behind the disk.
+    }
+  }
   return files;
 }

@@ -1,55 +1,69 @@
+import { remembered } from '../index/tables';
+import { addTerms } from '../index/terms';
+import { hashTerm } from '../index/word-table';
 import type { Inquiry } from '../rank/findings';
 import { credit, emphasis, rarity } from '../rank/lexicon';
 import type { Terms } from '../rank/query';
-import { Scores, sum } from '../rank/scores';
+import { Scores } from '../rank/scores';
 import { termsOfName } from '../rank/signals/names';
-import { countTerms } from '../words';
+import type { IndexReader } from '../reader';
 import type { Passage } from './passages';
 
 const USUAL_TERMS = 80;
-const MOST_CACHED = 8000;
-
-// The same few large files come up for issue after issue.
-const creditsOfText = new Map<string, Terms>();
-
-function creditsOf(text: string): Terms {
-  let credits = creditsOfText.get(text);
-  if (credits) return credits;
-  if (creditsOfText.size > MOST_CACHED) creditsOfText.clear();
-  creditsOfText.set(text, (credits = countTerms(text)));
-  const length = sum([...credits.values()]) / USUAL_TERMS;
-  for (const [term, count] of credits) credits.set(term, credit(count, length));
-  return credits;
-}
-
-function creditsOfName(name: string): Terms {
-  const terms = termsOfName(name);
-  return new Map(terms.map((term) => [term, 1 / Math.sqrt(terms.length)]));
-}
 
 /** For each of the issue's terms, the passages that hold it and their credit for it. */
-function holdersOf(wanted: Terms, passages: Terms[]): Map<string, [number, number][]> {
-  const holders = new Map([...wanted.keys()].map((term) => [term, [] as [number, number][]]));
-  passages.forEach((credits, index) => {
-    for (const term of (credits.size < wanted.size ? credits : wanted).keys()) {
-      const value = credits.get(term);
-      if (value) holders.get(term)?.push([index, value]);
+type Holders = Map<string, [passage: number, credit: number][]>;
+
+/** The index has the counts for a passage that is one of its chunks, so only the others are read. */
+function holdersInText(reader: IndexReader, wanted: Terms, passages: Passage[]): Holders {
+  // Hashes are signed, as `addTerms` gives them.
+  const counts = new Map([...wanted.keys()].map((term) => [hashTerm(term) | 0, new Map<number, number>()]));
+  const add = (hash: number, passage: number, count: number) => {
+    const found = counts.get(hash);
+    found?.set(passage, (found.get(passage) ?? 0) + count);
+  };
+  const passageOfChunk = new Map<number, number>();
+  let file: number | undefined;
+  const lengths = passages.map(({ start, end, chunk, text }, index) => {
+    if (!('id' in chunk) || start > chunk.start || end < chunk.end) return addTerms({ add }, index, text);
+    passageOfChunk.set(chunk.id, index);
+    file = chunk.file;
+    return chunk.length;
+  });
+
+  const holders: Holders = new Map();
+  for (const term of wanted.keys()) {
+    const found = [...(counts.get(hashTerm(term) | 0) ?? [])];
+    if (file !== undefined) {
+      reader.visitPostings(file, term, (chunk, count) => {
+        const passage = passageOfChunk.get(chunk);
+        if (passage !== undefined) found.push([passage, count]);
+      });
+    }
+    holders.set(
+      term,
+      found.map(([index, count]) => [index, credit(count, (lengths[index] ?? 0) / USUAL_TERMS)]),
+    );
+  }
+  return holders;
+}
+
+function holdersInName(wanted: Terms, passages: Passage[]): Holders {
+  const holders: Holders = new Map();
+  passages.forEach(({ chunk }, index) => {
+    const terms = termsOfName(chunk.name);
+    for (const term of terms) {
+      if (wanted.has(term)) remembered(holders, term, () => []).push([index, 1 / Math.sqrt(terms.length)]);
     }
   });
   return holders;
 }
 
 /** How well each part of the issue matches each passage of one file. The best passage has 1. */
-export function matchPassages({ lexicon, query }: Inquiry, passages: Passage[]) {
-  const inText = holdersOf(
-    query.allTerms,
-    passages.map(({ text }) => creditsOf(text)),
-  );
-  const inName = holdersOf(
-    query.allTerms,
-    passages.map(({ chunk }) => creditsOfName(chunk.name)),
-  );
-  const match = (terms: Terms, table: typeof inText) => {
+export function matchPassages({ corpus, lexicon, query }: Inquiry, passages: Passage[]) {
+  const inText = holdersInText(corpus.reader, query.allTerms, passages);
+  const inName = holdersInName(query.allTerms, passages);
+  const match = (terms: Terms, table: Holders) => {
     const scores = new Scores(passages.length);
     for (const [term, repeats] of terms) {
       const holders = table.get(term) ?? [];
@@ -67,6 +81,6 @@ export function matchPassages({ lexicon, query }: Inquiry, passages: Passage[]) 
     titleInName: match(query.terms.title, inName),
   };
   const whole = new Scores(passages.length);
-  for (const part of Object.values(parts)) part.values.forEach((value, index) => whole.add(index, value));
+  for (const part of Object.values(parts)) whole.addAll(part);
   return { ...parts, issueInName: match(query.allTerms, inName), whole: whole.scale() };
 }

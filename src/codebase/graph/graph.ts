@@ -19,7 +19,6 @@ export class Graph {
   private readonly names: Names;
   private readonly targets: Targets;
   private readonly outgoing = new Map<number, ChunkEdge[]>();
-  private readonly incoming = new Map<number, ChunkEdge[]>();
 
   constructor(
     private readonly tables: Tables,
@@ -35,15 +34,13 @@ export class Graph {
     return remembered(this.outgoing, chunk, () => distinct(this.edges(chunk)));
   }
 
-  edgesTo(id: number): ChunkEdge[] {
-    return remembered(this.incoming, id, () => {
-      const chunk = byId(this.tables.chunks, id);
-      // Any slice of a long function stands for the function.
-      const isOwner = ({ kind, start, qualifiedName }: IndexedDefinition) =>
-        kind === 'function' && start === chunk.wholeStart && qualifiedName === chunk.qualifiedName;
-      const here = this.definitionsOf(chunk.file).filter((found) => found.chunk === id || isOwner(found));
-      return distinct(here.flatMap((definition) => this.uses(definition)));
-    });
+  edgesTo(id: number, among?: (caller: number) => boolean): ChunkEdge[] {
+    const chunk = byId(this.tables.chunks, id);
+    // Any slice of a long function stands for the function.
+    const isOwner = ({ kind, start, qualifiedName }: IndexedDefinition) =>
+      kind === 'function' && start === chunk.wholeStart && qualifiedName === chunk.qualifiedName;
+    const here = this.definitionsOf(chunk.file).filter((found) => found.chunk === id || isOwner(found));
+    return distinct(here.flatMap((definition) => this.uses(definition, among)));
   }
 
   /** `name` is plain or qualified. Without one, the callers of anything in the file, from other files. */
@@ -75,11 +72,12 @@ export class Graph {
     return this.tables.symbols(file).definitions.map((definition) => this.tables.placed(file, definition));
   }
 
-  private uses(definition: IndexedDefinition): ChunkEdge[] {
+  private uses(definition: IndexedDefinition, among: (caller: number) => boolean = () => true): ChunkEdge[] {
     return [...this.namesOf(definition)].flatMap((name) =>
       this.tables
         .postings(mentionKey(name))
-        .chunks.ids.flatMap((chunk) => this.edges(chunk, { name, definition })),
+        .chunks.ids.filter(among)
+        .flatMap((chunk) => this.edges(chunk, { name, definition })),
     );
   }
 

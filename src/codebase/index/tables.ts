@@ -21,6 +21,10 @@ export function remembered<Key, Value>(
   return value;
 }
 
+// A term in this many files comes up in search after search, and costs the most to look up.
+const COMMON_TERM_FILES = 100;
+const MOST_CACHED_POSTINGS = 1_000_000;
+
 /** The records of all files at one moment, numbered. */
 export class Tables {
   readonly files: IndexedFile[] = [];
@@ -28,6 +32,8 @@ export class Tables {
   private readonly byPath = new Map<string, IndexedFile>();
   private readonly byName = new Map<string, IndexedDefinition[]>();
   private readonly sieve: FileFilter;
+  private readonly commonTerms = new Map<string, { files: Postings; chunks: Postings }>();
+  private cachedPostings = 0;
 
   /** `records` are sorted by path. */
   constructor(
@@ -62,8 +68,41 @@ export class Tables {
   }
 
   postings(term: string): { files: Postings; chunks: Postings } {
-    const files: Postings = { ids: [], counts: [] };
-    const chunks: Postings = { ids: [], counts: [] };
+    const cached = this.commonTerms.get(term);
+    if (cached) return cached;
+    const found = this.readPostings(term);
+    if (found.files.ids.length >= COMMON_TERM_FILES && this.cachedPostings < MOST_CACHED_POSTINGS) {
+      this.commonTerms.set(term, found);
+      this.cachedPostings += found.chunks.ids.length;
+    }
+    return found;
+  }
+
+  visitPostings(file: number, term: string, visit: (chunk: number, count: number) => void): void {
+    const { firstChunk } = byId(this.files, file);
+    lookUp(byId(this.records, file).words, hashTerm(term), (chunk, count) =>
+      visit(firstChunk + chunk, count),
+    );
+  }
+
+  definitions(name: string): IndexedDefinition[] {
+    return remembered(this.byName, name, () =>
+      this.postings(definitionKey(name)).files.ids.flatMap((file) =>
+        this.symbols(file)
+          .definitions.filter((definition) => definition.name === name)
+          .map((definition) => this.placed(file, definition)),
+      ),
+    );
+  }
+
+  placed(file: number, definition: Symbols['definitions'][number]): IndexedDefinition {
+    const { name, qualifiedName, kind, start, end, chunk } = definition;
+    return { name, qualifiedName, kind, start, end, file, chunk: byId(this.files, file).firstChunk + chunk };
+  }
+
+  private readPostings(term: string): { files: Postings; chunks: Postings } {
+    const files = { ids: [] as number[], counts: [] as number[] };
+    const chunks = { ids: [] as number[], counts: [] as number[] };
     const hash = hashTerm(term);
     let firstChunk = 0;
     let total = 0;
@@ -82,21 +121,6 @@ export class Tables {
       total = 0;
     }
     return { files, chunks };
-  }
-
-  definitions(name: string): IndexedDefinition[] {
-    return remembered(this.byName, name, () =>
-      this.postings(definitionKey(name)).files.ids.flatMap((file) =>
-        this.symbols(file)
-          .definitions.filter((definition) => definition.name === name)
-          .map((definition) => this.placed(file, definition)),
-      ),
-    );
-  }
-
-  placed(file: number, definition: Symbols['definitions'][number]): IndexedDefinition {
-    const { name, qualifiedName, kind, start, end, chunk } = definition;
-    return { name, qualifiedName, kind, start, end, file, chunk: byId(this.files, file).firstChunk + chunk };
   }
 
   private number(file: number, { path, contents }: FileRecord): IndexedFile {

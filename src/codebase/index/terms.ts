@@ -19,7 +19,7 @@ const words = new Map<number, Word>();
  * Adds what `countTerms` would find in `text`, and returns how many terms that is. Nearly every word has been
  * seen before, and finding it by hash, with no string made of it, is several times faster.
  */
-export function addTerms(table: WordTableBuilder, chunk: number, text: string): number {
+export function addTerms(table: Pick<WordTableBuilder, 'add'>, chunk: number, text: string): number {
   if (words.size > MOST_REMEMBERED) words.clear();
   const found: Word[] = [];
   let start = 0;

@@ -28,10 +28,7 @@ export function rankFiles(gathered: Gathered, hints: Hint[], dropped: string[], 
   const { corpus } = gathered.inquiry;
   const { files } = corpus.reader;
   const scores = new Scores(files.length);
-  for (const signal of FILE_SIGNALS) {
-    const weight = WEIGHTS.files[signal];
-    gathered.findings.of(signal).values.forEach((value, file) => scores.add(file, weight * value));
-  }
+  for (const signal of FILE_SIGNALS) scores.addAll(gathered.findings.of(signal), WEIGHTS.files[signal]);
   const hintsOn = (path: string) => [
     ...new Set(hints.filter((hint) => hint.path === path).map(({ kind }) => HINTS[kind])),
   ];

@@ -52,7 +52,10 @@ export class Corpus {
   readonly filesByFolderTerm = new Map<string, number[]>();
   readonly sourceFiles: number;
   readonly meanFileLength: number;
-  readonly meanChunkLength: number;
+  /** Each file's and each chunk's length, over the usual one in source. */
+  readonly relativeLengths: Record<'files' | 'chunks', Float64Array>;
+  // The chunks' objects lie all over memory, which slows a pass over many of them.
+  private readonly fileOfChunk: Int32Array;
 
   static of(reader: IndexReader): Corpus {
     const corpus = corpora.get(reader) ?? new Corpus(reader);
@@ -74,12 +77,18 @@ export class Corpus {
     const terms = typical.reduce((sum, file) => sum + file.length, 1);
     this.sourceFiles = source.length;
     this.meanFileLength = terms / Math.max(1, typical.length);
-    this.meanChunkLength = terms / typical.reduce((sum, file) => sum + file.endChunk - file.firstChunk, 1);
+    const meanChunkLength = terms / typical.reduce((sum, file) => sum + file.endChunk - file.firstChunk, 1);
+    this.relativeLengths = {
+      files: new Float64Array(reader.files.map(({ length }) => length / this.meanFileLength)),
+      chunks: new Float64Array(reader.chunks.map(({ length }) => length / meanChunkLength)),
+    };
+    this.fileOfChunk = new Int32Array(reader.chunks.length);
+    for (const { id, firstChunk, endChunk } of reader.files) this.fileOfChunk.fill(id, firstChunk, endChunk);
   }
 
   pathOf = (file: number) => this.reader.files[file]?.path ?? '';
   moduleOf = (file: number) => this.facts[file]?.module ?? '';
-  fileOf = (chunk: number) => this.reader.chunks[chunk]?.file ?? 0;
+  fileOf = (chunk: number) => this.fileOfChunk[chunk] ?? 0;
   isSource = (file: number) => this.roles[file] === 'source';
   isInSource = (chunk: number) => this.isSource(this.fileOf(chunk));
 }

@@ -1,3 +1,4 @@
+import { remembered } from '../index/tables';
 import type { Corpus } from './corpus';
 import type { Lexicon } from './lexicon';
 import type { Mention } from './mentions';
@@ -16,14 +17,12 @@ export interface Inquiry {
 /** Each signal's value for each file, with the words that explain it to the user. */
 export class Findings {
   private readonly scores = new Map<FileSignal, Scores>();
-  private readonly reasons = new Map<string, string>();
+  private readonly reasons = new Map<FileSignal, Map<number, string>>();
 
   constructor(private readonly files: number) {}
 
   of(signal: FileSignal): Scores {
-    const scores = this.scores.get(signal) ?? new Scores(this.files);
-    this.scores.set(signal, scores);
-    return scores;
+    return remembered(this.scores, signal, () => new Scores(this.files));
   }
 
   set(signal: FileSignal, scores: Scores): void {
@@ -32,10 +31,11 @@ export class Findings {
 
   /** Of several findings for one file, the strongest stays. */
   note(signal: FileSignal, file: number, value: number, reason: string): void {
-    if (this.of(signal).raise(file, value)) this.reasons.set(`${signal} ${file}`, reason);
+    if (this.of(signal).raise(file, value))
+      remembered(this.reasons, signal, () => new Map<number, string>()).set(file, reason);
   }
 
   reason(signal: FileSignal, file: number): string | undefined {
-    return this.reasons.get(`${signal} ${file}`);
+    return this.reasons.get(signal)?.get(file);
   }
 }

@@ -65,9 +65,7 @@ export async function gather(reader: IndexReader, text: string, extra: string[])
 
   const seeds = new Scores(reader.files.length);
   for (const signal of ['titleInFile', 'proseInFile', 'issueInChunk', 'titleInName'] as const) {
-    findings
-      .of(signal)
-      .values.forEach((value, file) => seeds.add(file, signal === 'titleInName' ? value / 2 : value));
+    seeds.addAll(findings.of(signal), signal === 'titleInName' ? 0.5 : 1);
   }
   seeds.scale(corpus.isSource);
   const calls = followCalls(inquiry, matches, named, findings);

@@ -34,16 +34,16 @@ export class Lexicon {
 
   /** BM25 of every file or every chunk. */
   match(terms: Terms, level: 'files' | 'chunks'): Scores {
-    const texts = this.corpus.reader[level];
-    const usualLength = level === 'files' ? this.corpus.meanFileLength : this.corpus.meanChunkLength;
-    const scores = new Scores(texts.length);
+    const lengths = this.corpus.relativeLengths[level];
+    const scores = new Scores(lengths.length);
     for (const [term, repeats] of terms) {
       const entry = this.entry(term);
       const { ids, counts } = entry[level];
       const weight = entry.rarity * emphasis(repeats);
-      ids.forEach((id, index) => {
-        scores.add(id, weight * credit(counts[index] ?? 0, (texts[id]?.length ?? 0) / usualLength));
-      });
+      for (let index = 0; index < ids.length; index++) {
+        const id = ids[index] ?? 0;
+        scores.add(id, weight * credit(counts[index] ?? 0, lengths[id] ?? 0));
+      }
     }
     return scores;
   }

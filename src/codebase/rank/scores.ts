@@ -1,4 +1,4 @@
-/** A number for each file or chunk, by id. */
+/** A number for each file or chunk, by id. Loops over all ids are plain ones: `forEach` is several times slower. */
 export class Scores {
   readonly values: Float64Array;
 
@@ -22,8 +22,12 @@ export class Scores {
   }
 
   map(change: (value: number) => number): this {
-    this.values.forEach((value, id) => (this.values[id] = change(value)));
+    for (let id = 0; id < this.values.length; id++) this.values[id] = change(this.get(id));
     return this;
+  }
+
+  addAll(other: Scores, weight = 1): void {
+    for (let id = 0; id < other.values.length; id++) this.add(id, weight * other.get(id));
   }
 
   /** The ids of the highest positive scores, best first. */
@@ -47,10 +51,12 @@ export class Scores {
    */
   scale(usual: (id: number) => boolean = () => true): this {
     let unit = 0;
-    this.values.forEach((value, id) => {
+    for (let id = 0; id < this.values.length; id++) {
+      const value = this.get(id);
       if (value > unit) unit = Math.max(unit, usual(id) ? value : value / 2);
-    });
-    return unit > 0 ? this.map((value) => value / unit) : this;
+    }
+    if (unit > 0) for (let id = 0; id < this.values.length; id++) this.values[id] = this.get(id) / unit;
+    return this;
   }
 }
 

@@ -21,6 +21,7 @@ const options = new Command('npm run bench:index --')
   .requiredOption('--repo <dir>', 'a git repository of Python code; it is only read')
   .addOption(new Option('--only <parts...>', 'which parts to run').choices(PARTS).default(PARTS))
   .option('--rounds <count>', 'how often the bare parse and the build take turns', Number, 2)
+  .option('--before <dir>', 'the dist folder of another build, whose searches take turns with this one')
   .parse()
   .opts();
 
@@ -84,9 +85,15 @@ async function measureBuild(root) {
   return whole;
 }
 
-async function measureLive(root, { Codebase }) {
-  const indexFolder = path.join(scratch, 'live');
-  const codebase = new Codebase({ root, indexFolder, folders: () => [], embedder: async () => undefined });
+async function measureLive(root, host, otherHost) {
+  const open = ({ Codebase }, name) =>
+    new Codebase({
+      root,
+      indexFolder: path.join(scratch, name),
+      folders: () => [],
+      embedder: async () => undefined,
+    });
+  const codebase = open(host, 'live');
   const append = (name, text) => fs.appendFileSync(path.join(root, name), text);
   row(
     "Longest stall of the host's event loop",
@@ -106,10 +113,18 @@ async function measureLive(root, { Codebase }) {
         .trim()
         .slice(0, 4000),
     );
-  const searches = [];
-  for (const text of issues) searches.push(await meter.measureCall(() => codebase.search({ text })));
+  const other = otherHost && open(otherHost, 'live-before');
+  await other?.update();
+  const [searches, othersSearches] = [[], []];
+  for (const text of issues) {
+    searches.push(await meter.measureCall(() => codebase.search({ text })));
+    if (other) othersSearches.push(await meter.measureCall(() => other.search({ text })));
+  }
+  await other?.close();
   row('First search, which loads the index', searches[0]);
-  row(`Warm search, median of ${searches.length - 1}`, meter.typical(searches.slice(1)), '', '150 ms');
+  const warm = meter.typical(searches.slice(1));
+  const against = other && `${ratio(warm, meter.typical(othersSearches.slice(1)))} × the other build`;
+  row(`Warm search, median of ${searches.length - 1}`, warm, against, '70 ms');
 
   const saves = [];
   for (const [at, name] of evenly(python, SAMPLES).entries()) {
@@ -172,18 +187,24 @@ async function measureVectors({ Codebase, Models, Settings, sharedHome }) {
   row(what, { wall, cpu: meter.endedChildrenCpu() - cpu }, '', '120 s');
 }
 
+/** A host that starts its child processes from `bundles`. */
+async function hostFor(bundles, name) {
+  const outfile = path.join(scratch, name);
+  await esbuild.build({
+    ...nodeOptions,
+    entryPoints: [path.join(here, 'host.ts')],
+    outfile,
+    define: { ...nodeOptions.define, BUNDLE_FOLDER: JSON.stringify(bundles) },
+  });
+  return createRequire(import.meta.url)(outfile);
+}
+
 await build();
-const hostBundle = path.join(scratch, 'host.cjs');
-await esbuild.build({
-  ...nodeOptions,
-  entryPoints: [path.join(here, 'host.ts')],
-  outfile: hostBundle,
-  define: { ...nodeOptions.define, BUNDLE_FOLDER: JSON.stringify(dist) },
-});
+const host = await hostFor(dist, 'host.cjs');
+const otherHost = options.before && (await hostFor(path.resolve(options.before), 'host-before.cjs'));
 // The bundler's own process must count neither towards memory nor towards CPU time.
 await esbuild.stop();
 await setTimeout(500);
-const host = createRequire(import.meta.url)(hostBundle);
 const root = copyRepository('one', files);
 git(root, 'add', '-A');
 git(root, 'commit', '-qm', 'Add files');
@@ -196,6 +217,6 @@ console.log('| Measure | Wall | CPU | Ratio | At most |\n| --- | --- | --- | ---
 const whole = wanted('build')
   ? await measureBuild(root)
   : wanted('scale') && (await indexCommand(root, 'home'));
-if (wanted('live')) await measureLive(root, host);
+if (wanted('live')) await measureLive(root, host, otherHost);
 if (wanted('scale')) await measureScale(whole);
 if (wanted('vectors')) await measureVectors(host);

@@ -40,7 +40,7 @@ export function followCalls(
       if (file !== home)
         findings.note('calledByMatch', file, amount, `defines \`${edge.name}\`, which \`${user}\` ${verb}`);
     }
-    const into = reader.edgesTo(seed).filter(({ from }) => corpus.isInSource(from));
+    const into = reader.edgesTo(seed, corpus.isInSource);
     for (const edge of into) {
       const amount = (value * trust(edge)) / Math.sqrt(into.length);
       const file = corpus.fileOf(edge.from);

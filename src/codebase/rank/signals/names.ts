@@ -40,10 +40,13 @@ export function termsOfName(name: string): string[] {
 /** The title's words in the names of definitions. */
 export function matchSymbols({ corpus, lexicon, query }: Inquiry, findings: Findings): void {
   const { title } = query.terms;
-  const candidates = new Set([...title.keys()].flatMap((term) => lexicon.entry(term).chunks.ids));
+  const candidates = new Set<number>();
+  for (const term of title.keys()) {
+    for (const id of lexicon.entry(term).chunks.ids) if (corpus.isInSource(id)) candidates.add(id);
+  }
   for (const id of candidates) {
     const chunk = corpus.reader.chunks[id];
-    if (!chunk?.name || !corpus.isSource(chunk.file)) continue;
+    if (!chunk?.name) continue;
     const terms = termsOfName(chunk.name);
     const shared = terms.filter((term) => title.has(term));
     if (shared.length === 0) continue;

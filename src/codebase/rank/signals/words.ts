@@ -9,7 +9,7 @@ export function matchWords({ corpus, lexicon, query }: Inquiry, findings: Findin
   const { files, chunks } = corpus.reader;
   const bestOfFile = (ofChunks: Scores) => {
     const best = new Scores(files.length);
-    ofChunks.values.forEach((value, chunk) => value > 0 && best.raise(corpus.fileOf(chunk), value));
+    for (let chunk = 0; chunk < chunks.length; chunk++) best.raise(corpus.fileOf(chunk), ofChunks.get(chunk));
     return best.scale(corpus.isSource);
   };
   const whole = new Scores(chunks.length);
@@ -17,7 +17,7 @@ export function matchWords({ corpus, lexicon, query }: Inquiry, findings: Findin
     findings.set(`${part}InFile`, lexicon.match(query.terms[part], 'files').scale(corpus.isSource));
     const ofChunks = lexicon.match(query.terms[part], 'chunks').scale(corpus.isInSource);
     if (part === 'code') findings.set('codeInChunk', bestOfFile(ofChunks));
-    ofChunks.values.forEach((value, chunk) => whole.add(chunk, SHARES[part] * value));
+    whole.addAll(ofChunks, SHARES[part]);
   }
   findings.set('issueInChunk', bestOfFile(whole));
 
