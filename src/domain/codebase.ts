@@ -66,15 +66,23 @@ export const SearchRequest = z.object({
   dropped: z.array(z.string()).default([]),
   top: z.int().min(1).default(10),
   contextLines: z.int().min(0).default(400),
+  /** Whether to find where each file matches best, which means reading them all. */
+  withMatches: z.boolean().default(false),
   /** The commit whose text the context's lines refer to. Absent: the files on disk. */
   commit: z.string().optional(),
 });
 export type SearchRequest = z.input<typeof SearchRequest>;
 
+/** Where to open a file that was found. The name is empty outside any definition. */
+export const Match = z.object({ path: z.string(), line: z.int().min(1), name: z.string() });
+export type Match = z.infer<typeof Match>;
+
 export const SearchResult = z.object({
   files: z.array(LocatedFile),
   /** Most valuable first, none overlapping, `contextLines` in all at most. */
   context: z.array(Place),
+  /** One for each of `files` that has text, if asked for. */
+  matches: z.array(Match).optional(),
   /** How sure the search alone is, 0 to 100, that the fix belongs among its first few files, and why. */
   evidence: z.object({ confidence: z.number(), reasons: z.array(z.string()) }),
 });

@@ -249,6 +249,43 @@ describe("the user's word", () => {
   });
 });
 
+describe('where a file opens', () => {
+  const matchIn = async (file: string, text: string, reader = shop) =>
+    (await find(text, { withMatches: true }, reader)).matches?.find(({ path }) => path === file);
+
+  test('is known for every file listed, also beyond the context', async () => {
+    const result = await find('Cart.total is off', { withMatches: true, contextLines: 3 });
+    expect(result.files).toHaveLength(Object.keys(SHOP).length);
+    expect(result.matches?.map(({ path }) => path)).toEqual(paths(result));
+    expect(result.context).toEqual((await find('Cart.total is off', { contextLines: 3 })).context);
+  });
+
+  test.each([
+    ['a named method', 'Cart.total is off', 'shop/cart.py', 13, 'Cart.total'],
+    ['the function below its comment', 'postage is too high', 'shop/shipping.py', 2, 'postage'],
+    [
+      'a function, not the import of its name',
+      'money is lost in round_cents',
+      'shop/cart.py',
+      13,
+      'Cart.total',
+    ],
+    ['a quoted message', 'It says "cannot hold fewer than one piece"', 'shop/cart.py', 8, 'Cart.add'],
+  ])('is at %s', async (_kind, text, path, line, name) => {
+    expect(await matchIn(path, text)).toEqual({ path, line, name });
+  });
+
+  test('is the start of the function that its reason names, unless the issue gives a line', async () => {
+    const body = '    value += 1\n'.repeat(200);
+    const { reader } = await indexed({
+      'run.py': `def other(journal):\n    if journal.early:\n        journal.flush()\n\n\ndef run_all(value):\n${body}    flush(journal)\n`,
+    });
+    const issue = 'The journal is flushed too early\n\nIt happens after `run_all`.';
+    expect(await matchIn('run.py', issue, reader)).toMatchObject({ line: 6, name: 'run_all' });
+    expect((await matchIn('run.py', `${issue} See run.py:150`, reader))?.line).toBeGreaterThan(120);
+  });
+});
+
 describe('the context', () => {
   const filler = (from: number, count: number) =>
     Array.from(

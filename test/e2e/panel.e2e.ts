@@ -218,6 +218,12 @@ test('finding code needs no model, and a job starts with the files pinned and dr
   await submit(editor, 'The total of the cart items is wrong', 'Find Code');
   const files = panel().getByRole('list', { name: 'Files', exact: true }).getByRole('listitem');
   await poll(() => files.first().textContent()).toContain('src/cart.js');
+  for (const row of await files.allTextContents()) expect(row).toMatch(/^\s*\S+:\d+/);
+  for (const [file, line] of Object.entries({ 'tax.js': 1, 'receipt.js': 3 })) {
+    await button(`src/${file}:${line}`).click();
+    await editor.page.locator('.tab.active', { hasText: file }).waitFor();
+    await editor.page.locator('.statusbar-item', { hasText: `Ln ${line}, Col 1` }).waitFor();
+  }
   await button('Pin src/receipt.js').click();
   await poll(() => files.first().textContent()).toContain('src/receipt.js');
   await button('Drop src/tax.js').click();

@@ -47,7 +47,14 @@
       </div>
     {:else if result && files.length > 0}
       <p class="muted">Pin a file that you know is involved, or drop one that is not.</p>
-      <RankedFiles label="Files" {files} context={result.context} {choices} onchoose={search} />
+      <RankedFiles
+        label="Files"
+        {files}
+        context={result.context}
+        matches={result.matches}
+        {choices}
+        onchoose={search}
+      />
     {:else if !searching}
       <p class="muted">Add a name from the code, an error message or a stack trace to the text.</p>
     {/if}

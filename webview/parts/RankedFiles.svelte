@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Choices } from '../../src/protocol/panel';
+  import type { Match } from '../../src/domain/codebase';
   import type { Place } from '../../src/domain/place';
   import IconButton from '../controls/IconButton.svelte';
   import { lines } from '../format';
@@ -10,11 +11,13 @@
     label: string;
     files: { path: string; reasons: string[] }[];
     context: Place[];
+    /** Without them, a file opens at its best lines in the context. */
+    matches?: Match[] | undefined;
     choices: Choices;
     /** Absent when files cannot be pinned or dropped now. */
     onchoose?: (choices: Choices) => unknown;
   }
-  let { label, files, context, choices, onchoose }: Props = $props();
+  let { label, files, context, matches, choices, onchoose }: Props = $props();
 
   const without = (paths: string[], path: string) => paths.filter((other) => other !== path);
   const rangesOf = (path: string) =>
@@ -33,11 +36,14 @@
 <ol aria-label={label}>
   {#each files as { path, reasons } (path)}
     {const ranges = $derived(rangesOf(path))}
+    {const match = $derived(matches?.find((found) => found.path === path))}
+    {const start = $derived(match?.line ?? context.find((place) => place.path === path)?.start)}
     {const pinned = $derived(choices.pinned.includes(path))}
     <li class="marked">
       <div class="grow">
         <div class="row">
-          <PlaceLink place={{ path }} />
+          <PlaceLink place={{ path, start }} label={match ? undefined : path} />
+          {#if match?.name}<span class="code">{match.name}</span>{/if}
           {#if ranges.length > 0}
             <span class="row small">
               <span class="muted">lines</span>

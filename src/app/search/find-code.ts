@@ -10,5 +10,5 @@ export async function findCode(
 ): Promise<SearchResult> {
   checkIssue({ title: request.text, body: '' });
   await codebase.update();
-  return codebase.search({ ...request, text: cleanReport(request.text).text });
+  return codebase.search({ ...request, withMatches: true, text: cleanReport(request.text).text });
 }

@@ -17,13 +17,18 @@ interface Options extends CommonOptions {
 
 const WEAK_EVIDENCE = 35;
 
-function describe({ files, context }: SearchResult): string[] {
+function describe({ files, context, matches }: SearchResult): string[] {
   if (files.length === 0)
     return ['No code matches this issue. Name a file, a function or an error message in it.'];
   return files.flatMap(({ path, reasons }, index) => {
     const ranges = context.filter((place) => place.path === path).sort((a, b) => a.start - b.start);
+    const match = matches?.find((found) => found.path === path);
     const where =
-      ranges.length > 0 ? `  lines ${ranges.map(({ start, end }) => `${start}-${end}`).join(', ')}` : '';
+      ranges.length > 0
+        ? `  lines ${ranges.map(({ start, end }) => `${start}-${end}`).join(', ')}`
+        : match
+          ? `  line ${match.line}`
+          : '';
     return [`${String(index + 1).padStart(2)}. ${path}${where}`, `    ${reasons.join('; ')}`];
   });
 }

@@ -12,28 +12,34 @@ import { linesOf, readTexts } from './texts';
 export interface CutFile {
   path: string;
   lines: number;
-  passages: { start: number; end: number; head: number | undefined; signals: Signals<PassageSignal> }[];
+  passages: {
+    start: number;
+    end: number;
+    head: number | undefined;
+    /** The definition that it lies in, and that one's first line. The name is empty outside any. */
+    within: { name: string; start: number };
+    signals: Signals<PassageSignal>;
+  }[];
 }
 
 interface ContextRequest {
   pinned: string[];
   hints: Hint[];
   contextLines: number;
-  commit?: string | undefined;
 }
 
 /** More room takes in more files. */
 export const filesForContext = (contextLines: number) => Math.min(30, 4 + Math.ceil(contextLines / 100));
 
 /** `chances` holds the files to draw on, with the chance that the fix is in each. */
-export async function chooseContext(
-  gathered: Gathered,
+export function chooseContext(
+  files: CutFile[],
   chances: Map<string, number>,
   request: ContextRequest,
-): Promise<Place[]> {
-  if (request.contextLines === 0) return [];
-  const files = await cutFiles(gathered, [...chances.keys()], request.commit);
-  const offers = files.flatMap((file) => offersOf(file, chances.get(file.path) ?? 0, WEIGHTS.passages));
+): Place[] {
+  const offers = files
+    .filter(({ path }) => chances.has(path))
+    .flatMap((file) => offersOf(file, chances.get(file.path) ?? 0, WEIGHTS.passages));
   const within = ({ path, start = 0, end = start }: Hint) =>
     offers.filter((offer) => offer.path === path && offer.start <= end && offer.end >= start);
   const selected = request.hints
@@ -79,7 +85,8 @@ export async function cutFiles(gathered: Gathered, paths: string[], commit?: str
       lines: lines.length,
       passages: passages.flatMap(({ start, end, chunk }, index) => {
         const head = chunk.kind === 'function' && start > chunk.wholeStart ? chunk.wholeStart : undefined;
-        return signals[index] ? { start, end, head, signals: signals[index] } : [];
+        const within = { name: chunk.qualifiedName, start: chunk.wholeStart };
+        return signals[index] ? { start, end, head, within, signals: signals[index] } : [];
       }),
     });
   }

@@ -14,10 +14,16 @@ export interface Inquiry {
   mentions: Mention[];
 }
 
+export interface Reason {
+  text: string;
+  /** The plain name of the file's definition that the text speaks of. */
+  definition?: string;
+}
+
 /** Each signal's value for each file, with the words that explain it to the user. */
 export class Findings {
   private readonly scores = new Map<FileSignal, Scores>();
-  private readonly reasons = new Map<FileSignal, Map<number, string>>();
+  private readonly reasons = new Map<FileSignal, Map<number, Reason>>();
 
   constructor(private readonly files: number) {}
 
@@ -30,12 +36,12 @@ export class Findings {
   }
 
   /** Of several findings for one file, the strongest stays. */
-  note(signal: FileSignal, file: number, value: number, reason: string): void {
+  note(signal: FileSignal, file: number, value: number, text: string, definition?: string): void {
     if (this.of(signal).raise(file, value))
-      remembered(this.reasons, signal, () => new Map<number, string>()).set(file, reason);
+      remembered(this.reasons, signal, () => new Map<number, Reason>()).set(file, { text, definition });
   }
 
-  reason(signal: FileSignal, file: number): string | undefined {
+  reason(signal: FileSignal, file: number): Reason | undefined {
     return this.reasons.get(signal)?.get(file);
   }
 }

@@ -1,3 +1,4 @@
+import type { Reason } from './findings';
 import type { Gathered } from './gather';
 import { termsOfName } from './signals/names';
 import { FILE_SIGNALS, WEIGHTS, type FileSignal } from './weights';
@@ -10,7 +11,7 @@ const LEAST_PART = 0.1;
 const INDIRECT: FileSignal[] = ['calledByMatch', 'callsMatch', 'importedByMatch', 'testMatches'];
 
 /** Why a file was ranked. */
-export function reasonsFor(gathered: Gathered, file: number): string[] {
+export function reasonsFor(gathered: Gathered, file: number): Reason[] {
   const { findings } = gathered;
   const strongest = (signals: FileSignal[]) => {
     const noted = signals
@@ -18,15 +19,18 @@ export function reasonsFor(gathered: Gathered, file: number): string[] {
       .filter(({ part }) => part >= LEAST_PART)
       .sort((a, b) => b.part - a.part)
       .flatMap(({ signal }) => findings.reason(signal, file) ?? []);
-    const isRepeated = (reason: string) => noted.some((other) => other.startsWith(`${reason},`));
-    return [...new Set(noted)].filter((reason) => !isRepeated(reason)).slice(0, MOST_OF_A_KIND);
+    const isRepeated = ({ text }: Reason, index: number) =>
+      noted.some((other, at) => other.text.startsWith(`${text},`) || (other.text === text && at < index));
+    return noted.filter((reason, index) => !isRepeated(reason, index)).slice(0, MOST_OF_A_KIND);
   };
   const reasons = [
     ...strongest(FILE_SIGNALS.filter((signal) => !INDIRECT.includes(signal))),
-    ...sharedWords(gathered, file),
+    ...sharedWords(gathered, file).map((text) => ({ text })),
     ...strongest(INDIRECT),
   ];
-  return reasons.length > 0 ? reasons.slice(0, MOST_REASONS) : ['nothing in the issue points to it'];
+  return reasons.length > 0
+    ? reasons.slice(0, MOST_REASONS)
+    : [{ text: 'nothing in the issue points to it' }];
 }
 
 function sharedWords({ inquiry: { corpus, lexicon, query } }: Gathered, file: number): string[] {

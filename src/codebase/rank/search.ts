@@ -1,5 +1,7 @@
 import { SearchRequest, type SearchResult } from '../../domain/codebase';
-import { chooseContext, filesForContext } from '../context/context';
+import type { LocatedFile } from '../../domain/job/understanding';
+import { bestMatch } from '../context/best-match';
+import { chooseContext, cutFiles, filesForContext } from '../context/context';
 import type { IndexReader } from '../reader';
 import { rankFiles } from './candidates';
 import { weighEvidence } from './evidence';
@@ -26,19 +28,29 @@ export async function search(reader: IndexReader, asked: SearchRequest): Promise
   ];
   const shown = files.slice(0, Math.max(top, pinned.length)).map((located) => {
     const file = pinned.includes(located.path) ? undefined : reader.file(located.path);
-    return { ...located, reasons: [...located.reasons, ...(file ? reasonsFor(gathered, file.id) : [])] };
+    return { ...located, found: file ? reasonsFor(gathered, file.id) : [] };
   });
 
-  const drawnOn = files.filter(
-    ({ path }, index) =>
-      index < pinned.length + filesForContext(request.contextLines) ||
-      hints.some((hint) => hint.kind === 'selection' && hint.path === path),
-  );
+  const isDrawnOn = ({ path }: LocatedFile, index: number) =>
+    index < pinned.length + filesForContext(request.contextLines) ||
+    hints.some((hint) => hint.kind === 'selection' && hint.path === path);
+  const drawnOn = request.contextLines > 0 ? files.filter(isDrawnOn) : [];
+  const read = new Set([...drawnOn, ...(request.withMatches ? shown : [])].map(({ path }) => path));
+  const cut = await cutFiles(gathered, [...read], request.commit);
   return {
-    files: shown,
-    context: await chooseContext(gathered, new Map(drawnOn.map(({ path, score }) => [path, score])), {
+    files: shown.map(({ path, score, reasons, found }) => ({
+      path,
+      score,
+      reasons: [...reasons, ...found.map(({ text }) => text)],
+    })),
+    context: chooseContext(cut, new Map(drawnOn.map(({ path, score }) => [path, score])), {
       ...request,
       pinned,
+    }),
+    ...(request.withMatches && {
+      matches: shown.flatMap(({ path, found }) =>
+        cut.filter((file) => file.path === path).flatMap((file) => bestMatch(file, found) ?? []),
+      ),
     }),
     evidence: weighEvidence(gathered, ranked.slice(0, CONTENDERS), hints, pinned),
   };

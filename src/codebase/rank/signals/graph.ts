@@ -38,7 +38,13 @@ export function followCalls(
       called.add(file, amount);
       const verb = edge.kind === 'call' ? 'calls' : 'extends';
       if (file !== home)
-        findings.note('calledByMatch', file, amount, `defines \`${edge.name}\`, which \`${user}\` ${verb}`);
+        findings.note(
+          'calledByMatch',
+          file,
+          amount,
+          `defines \`${edge.name}\`, which \`${user}\` ${verb}`,
+          edge.name,
+        );
     }
     const into = reader.edgesTo(seed, corpus.isInSource);
     for (const edge of into) {

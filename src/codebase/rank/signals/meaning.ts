@@ -23,7 +23,13 @@ export async function matchMeaning({ corpus, query }: Inquiry, findings: Finding
       const name = reader.chunks[chunk]?.name;
       if (rank >= CLOSE) findings.of(signal).raise(file, value);
       else
-        findings.note(signal, file, value, `${name ? `\`${name}\` is ` : ''}close in meaning to the issue`);
+        findings.note(
+          signal,
+          file,
+          value,
+          `${name ? `\`${name}\` is ` : ''}close in meaning to the issue`,
+          name,
+        );
     });
   }
   return nearness;

@@ -56,6 +56,7 @@ export function matchSymbols({ corpus, lexicon, query }: Inquiry, findings: Find
       chunk.file,
       worth * Math.sqrt(shared.length / terms.length),
       `defines \`${chunk.name}\``,
+      chunk.name,
     );
   }
   findings.of('titleInSymbol').scale(corpus.isSource);
@@ -92,8 +93,8 @@ export function matchDefinitions(inquiry: Inquiry, findings: Findings): Named[] 
       );
       const value = share * telling * (use.asCode ? 1 : 0.5);
       const reason = `defines \`${name}\`${inIssue ? ', which the issue names' : ''}`;
-      if (inIssue && use.inTitle) findings.note('definesTitleName', file, value, reason);
-      findings.note('definesNames', file, value, reason);
+      if (inIssue && use.inTitle) findings.note('definesTitleName', file, value, reason, name);
+      findings.note('definesNames', file, value, reason, name);
       all.add(file, value);
     }
   }
