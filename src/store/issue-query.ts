@@ -1,36 +1,46 @@
+import { z } from 'zod';
 import type { IssueOrder, IssueQuery } from '../domain/issues/list';
-import type { SqlValue } from '../platform/sqlite';
+import { containsAll, foldCase, foldForSearch } from '../domain/text-search';
+import type { Database, SqlValue } from '../platform/sqlite';
 
 interface Clause {
   sql: string;
   values: SqlValue[];
 }
 
-const SEARCHED = ['title', 'labels', 'body', 'comments'];
 const MAX_WORDS = 12;
+const ISSUE_NUMBER = /^#\d{1,10}$/;
 
-/** LIKE ignores the case of ASCII letters only, so other words are also searched for in their usual spellings. */
-function contains(word: string): Clause {
-  const [lower, upper] = [word.toLowerCase(), word.toUpperCase()];
-  const spellings = [word, lower, upper, upper.charAt(0) + lower.slice(1)].map((spelling) =>
-    spelling.replace(/[A-Z]/g, (letter) => letter.toLowerCase()).replace(/[\\%_]/g, '\\$&'),
-  );
-  const patterns = [...new Set(spellings)].map((spelling) => `%${spelling}%`);
-  return {
-    sql: patterns.flatMap(() => SEARCHED.map((column) => `${column} LIKE ? ESCAPE '\\'`)).join(' OR '),
-    values: patterns.flatMap((pattern) => SEARCHED.map(() => pattern)),
-  };
-}
-
-const matches = (word: string): Clause =>
-  /^#\d{1,10}$/.test(word)
-    ? { sql: "json_extract(origin, '$.number') = ?", values: [Number(word.slice(1))] }
-    : contains(word);
-
-const hasLabel = (label: string): Clause => ({
-  sql: 'EXISTS (SELECT 1 FROM json_each(labels) WHERE value = ? COLLATE NOCASE)',
-  values: [label],
+const hasNumber = (word: string): Clause => ({
+  sql: "json_extract(origin, '$.number') = ?",
+  values: [Number(word.slice(1))],
 });
+
+/** `labels` are all that are in use. SQLite knows the letter case of ASCII only. */
+const hasLabel = (label: string, labels: string[]): Clause => ({
+  sql: 'EXISTS (SELECT 1 FROM json_each(labels) WHERE value IN (SELECT value FROM json_each(?)))',
+  values: [JSON.stringify(labels.filter((one) => foldCase(one) === foldCase(label)))],
+});
+
+/** What a search reads. Labels and comments are stored as JSON, whose keys and escapes are not the user's text. */
+const SEARCHED_TEXT = `title || ' ' || body
+  || iif(labels = '[]', '', (SELECT ' ' || group_concat(value, ' ') FROM json_each(labels)))
+  || iif(comments = '[]', '', (SELECT ' ' || group_concat(json_extract(value, '$.body'), ' ') FROM json_each(comments)))`;
+const Searched = z.array(z.object({ id: z.string(), text: z.string() }));
+
+/** LIKE is fast but right only for ASCII, so it only rules out issues that have no other text. */
+function hasWords(database: Database, words: string[], among: Clause): Clause {
+  const rows = database.all(
+    `WITH searched AS MATERIALIZED (SELECT id, ${SEARCHED_TEXT} AS text FROM issues WHERE ${among.sql})
+     SELECT id, text FROM searched
+     WHERE length(text) < length(CAST(text AS BLOB)) OR (${words.map(() => "text LIKE ? ESCAPE '\\'").join(' AND ')})`,
+    ...among.values,
+    ...words.map((word) => `%${foldForSearch(word).replace(/[\\%_]/g, '\\$&')}%`),
+  );
+  const matches = containsAll(words);
+  const ids = Searched.parse(rows).flatMap(({ id, text }) => (matches(text) ? id : []));
+  return { sql: 'issues.id IN (SELECT value FROM json_each(?))', values: [JSON.stringify(ids)] };
+}
 
 const IS_MINE: Clause = {
   sql: `origin IS NULL OR EXISTS (SELECT 1 FROM json_each(assignees)
@@ -43,18 +53,30 @@ const IS_UNTRIED: Clause = {
   values: [],
 };
 
-export function conditionOf({ text, mine, labels, status, untried }: IssueQuery): Clause {
+/** Every spelling in use, with how many issues have it. */
+export const labelCounts = (database: Database) =>
+  z
+    .array(z.object({ label: z.string(), count: z.number() }))
+    .parse(
+      database.all('SELECT value AS label, count(*) AS count FROM issues, json_each(labels) GROUP BY value'),
+    );
+
+export function conditionOf(database: Database, { text, mine, labels, status, untried }: IssueQuery): Clause {
+  const terms = text.split(/\s+/).filter(Boolean).slice(0, MAX_WORDS);
+  const words = terms.filter((term) => !ISSUE_NUMBER.test(term));
+  const inUse = labels.length > 0 ? labelCounts(database).map(({ label }) => label) : [];
   const clauses = [
     ...(status === 'all' ? [] : [{ sql: 'issues.status = ?', values: [status] }]),
     ...(mine ? [IS_MINE] : []),
     ...(untried ? [IS_UNTRIED] : []),
-    ...labels.map(hasLabel),
-    ...text.split(/\s+/).filter(Boolean).slice(0, MAX_WORDS).map(matches),
+    ...labels.map((label) => hasLabel(label, inUse)),
+    ...terms.filter((term) => ISSUE_NUMBER.test(term)).map(hasNumber),
   ];
-  return {
+  const filters = {
     sql: clauses.map(({ sql }) => `(${sql})`).join(' AND ') || 'TRUE',
     values: clauses.flatMap(({ values }) => values),
   };
+  return words.length > 0 ? hasWords(database, words, filters) : filters;
 }
 
 /** Each issue's newest job in one checkout. SQLite takes the other columns from the row that has the maximum. */
@@ -64,7 +86,8 @@ export const NEWEST_JOBS =
 const URGENCY = "WHEN 'waiting' THEN 0 WHEN 'ready' THEN 0 WHEN 'running' THEN 1 WHEN 'queued' THEN 2";
 const ORDERS: Record<IssueOrder, string[]> = {
   attention: [`CASE job.status ${URGENCY} ELSE 3 END`, "issues.status = 'closed'", 'priority'],
-  title: ['title COLLATE NOCASE'],
+  // SQLite knows no language's alphabet, so the caller sorts titles.
+  title: [],
   priority: ['priority'],
   job: [`CASE job.status ${URGENCY} ELSE 3 END`, 'job.status IS NULL', 'job.status'],
   created: [],

@@ -2,11 +2,12 @@ import { z } from 'zod';
 import { Issue, Origin, Priority, type IssueDraft } from '../domain/issues/issue';
 import { NewestJob, type IssueQuery } from '../domain/issues/list';
 import { badInput } from '../domain/problem';
+import { compareText, foldCase } from '../domain/text-search';
 import type { IssueRow } from '../protocol/job-view';
 import type { Database } from '../platform/sqlite';
 import { jsonColumn, newId, nullAsAbsent } from './columns';
 import { IssueFeedStore } from './issue-feeds';
-import { conditionOf, NEWEST_JOBS, orderOf } from './issue-query';
+import { conditionOf, labelCounts, NEWEST_JOBS, orderOf } from './issue-query';
 import { IssueSourceStore } from './issue-sources';
 
 const Row = Issue.extend({
@@ -20,7 +21,9 @@ const Row = Issue.extend({
 const SELECT = `SELECT id, title, body, priority, labels, status, created_at AS createdAt, comments, assignees, origin
   FROM issues`;
 
-const Found = z.array(z.object({ id: z.string(), job: nullAsAbsent(jsonColumn(NewestJob)) }));
+const Found = z.array(
+  z.object({ id: z.string(), title: z.string(), job: nullAsAbsent(jsonColumn(NewestJob)) }),
+);
 const Count = z.tuple([z.object({ count: z.number() })]);
 
 export class IssueStore {
@@ -100,19 +103,27 @@ export class IssueStore {
 
   /** Sorts without the issues' texts, and reads only those of the page. */
   find(checkout: string, query: IssueQuery): IssueRow[] {
-    const { sql, values } = conditionOf(query);
-    const found = this.database.all(
-      `SELECT issues.id,
+    const { sql, values } = conditionOf(this.database, query);
+    const { order, reversed, offset, limit } = query;
+    const byTitle = order === 'title';
+    const rows = this.database.all(
+      `SELECT issues.id, title,
          iif(job.id IS NULL, NULL, json_object('id', job.id, 'status', job.status, 'stage', job.stage)) AS job
        FROM issues LEFT JOIN (${NEWEST_JOBS}) AS job ON job.issue_id = issues.id
        WHERE ${sql} ORDER BY ${orderOf(query)} LIMIT ? OFFSET ?`,
-      ...[checkout, ...values, query.limit ?? -1, query.offset],
+      ...[checkout, ...values, ...(byTitle ? [-1, 0] : [limit ?? -1, offset])],
     );
-    return Found.parse(found).map(({ id, job }) => ({ issue: this.get(id), job }));
+    const found = Found.parse(rows);
+    const page = byTitle
+      ? found
+          .sort((a, b) => compareText(a.title, b.title) * (reversed ? -1 : 1))
+          .slice(offset, limit && offset + limit)
+      : found;
+    return page.map(({ id, job }) => ({ issue: this.get(id), job }));
   }
 
   count(query: IssueQuery): number {
-    const { sql, values } = conditionOf(query);
+    const { sql, values } = conditionOf(this.database, query);
     return Count.parse(this.database.all(`SELECT count(*) AS count FROM issues WHERE ${sql}`, ...values))[0]
       .count;
   }
@@ -133,14 +144,16 @@ export class IssueStore {
     );
   }
 
-  /** The most used first. */
+  /** The most used first. Spellings that differ only in letter case are one label. */
   labels(): string[] {
-    const sql =
-      'SELECT value FROM issues, json_each(labels) GROUP BY value ORDER BY count(*) DESC, value LIMIT 200';
-    return z
-      .array(z.object({ value: z.string() }))
-      .parse(this.database.all(sql))
-      .map(({ value }) => value);
+    const merged = new Map<string, { label: string; count: number }>();
+    for (const { label, count } of labelCounts(this.database).sort((a, b) => b.count - a.count)) {
+      const same = merged.get(foldCase(label));
+      merged.set(foldCase(label), { label: same?.label ?? label, count: (same?.count ?? 0) + count });
+    }
+    return [...merged.values()]
+      .sort((a, b) => b.count - a.count || compareText(a.label, b.label))
+      .map(({ label }) => label);
   }
 
   remove(id: string): void {

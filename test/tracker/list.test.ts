@@ -1,5 +1,12 @@
 import { expect, test } from 'vitest';
-import { countIssues, createIssue, listIssues, setPriority, updateIssue } from '../../src/app/tracker/issues';
+import {
+  countIssues,
+  createIssue,
+  listIssues,
+  listLabels,
+  setPriority,
+  updateIssue,
+} from '../../src/app/tracker/issues';
 import { queueIssues } from '../../src/app/tracker/queue';
 import { issueAbout, todoIn } from '../../src/domain/issues/from-code';
 import { CART_ISSUE, openTestProject } from '../support/project';
@@ -23,6 +30,23 @@ test('search takes any letter case and no wildcard; pages and orders fit togethe
   const orders = [{}, { order: 'title' }, { order: 'created', reversed: true }, { offset: 1, limit: 1 }];
   expect(orders.map(titles)).toEqual(['bAО', 'AbО', 'ОbA', 'A']);
   expect(countIssues(project, { text: 'of', limit: 1 })).toBe(2);
+});
+
+test('search reads only what people wrote, and titles and labels follow the alphabet', async () => {
+  const { project } = await openTestProject();
+  const comments = [{ author: 'ana', body: 'He said "C:\\tmp"\nonce' }];
+  createIssue(project, { title: 'Zebra', body: '', labels: ['Änderung', 'zoo'], comments });
+  createIssue(project, { title: 'E\u0301lan', body: 'Straße', labels: ['änderung', 'éclair'] });
+  for (const title of ['step 10', 'Step 2']) createIssue(project, { title, body: '', labels: ['änderung'] });
+  const titles = (query) => listIssues(project, query).map(({ issue }) => issue.title.normalize());
+
+  for (const text of ['body', 'author', 'nonce', '[', ',', '{']) expect(titles({ text }), text).toEqual([]);
+  for (const text of ['"C:\\tmp"', 'zébra ZOO']) expect(titles({ text }), text).toEqual(['Zebra']);
+  for (const text of ['éLAN', 'elan', 'STRASSE éclair']) expect(titles({ text }), text).toEqual(['Élan']);
+  expect(titles({ order: 'title' })).toEqual(['Élan', 'Step 2', 'step 10', 'Zebra']);
+  expect(titles({ order: 'title', reversed: true, offset: 1, limit: 2 })).toEqual(['step 10', 'Step 2']);
+  expect(listLabels(project)).toEqual(['änderung', 'éclair', 'zoo']);
+  expect(countIssues(project, { labels: ['ÄNDERUNG'] })).toBe(4);
 });
 
 test('queued jobs run by priority, so many at once, and one at a gate holds up no other', async () => {

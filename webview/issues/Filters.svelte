@@ -2,6 +2,7 @@
   import { untrack } from 'svelte';
   import type { IssueQuery } from '../../src/domain/issues/list';
   import type { ScreenOf } from '../../src/protocol/panel';
+  import Button from '../controls/Button.svelte';
   import Checkbox from '../controls/Checkbox.svelte';
   import Icon from '../controls/Icon.svelte';
   import Select from '../controls/Select.svelte';
@@ -14,10 +15,13 @@
   let { screen, ask }: Props = $props();
 
   const TYPING_MILLISECONDS = 200;
-  const OFFERED_LABELS = 8;
+  const FIRST_LABELS = 20;
 
   const { query } = $derived(screen);
-  const labels = $derived([...new Set([...screen.labels.slice(0, OFFERED_LABELS), ...query.labels])]);
+  let showsAll = $state(false);
+  const labels = $derived([
+    ...new Set([...screen.labels.slice(0, showsAll ? undefined : FIRST_LABELS), ...query.labels]),
+  ]);
   let text = $state(untrack(() => query.text));
 
   $effect(() => {
@@ -55,6 +59,11 @@
         <Icon name={isOn ? 'check' : 'tag'} />{label}
       </button>
     {/each}
+    {#if screen.labels.length > FIRST_LABELS}
+      <Button link onclick={() => (showsAll = !showsAll)}>
+        {showsAll ? 'Show Fewer' : `Show All ${screen.labels.length}`} Labels
+      </Button>
+    {/if}
   </div>
 {/if}
 
