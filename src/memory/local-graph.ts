@@ -33,10 +33,10 @@ const TYPED_TERMS = 3;
 /** Every term is quoted, so nothing in a query is an operator of FTS5. */
 function matchOf(query: string): string {
   const words = query.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  const telling = [...countTerms(query).keys(), ...words.filter((word) => /\d/.test(word))];
-  const terms = [...new Set(telling.length > 0 ? telling : words)].slice(0, MOST_QUERY_TERMS);
+  const distinctive = [...countTerms(query).keys(), ...words.filter((word) => /\d/.test(word))];
+  const terms = [...new Set(distinctive.length > 0 ? distinctive : words)].slice(0, MOST_QUERY_TERMS);
   return terms
-    .map((term) => `"${term}"${terms.length <= TYPED_TERMS && term.length > 3 ? '*' : ''}`)
+    .map((term) => `"${term}"${terms.length <= TYPED_TERMS && term.length > 2 ? '*' : ''}`)
     .join(' OR ');
 }
 

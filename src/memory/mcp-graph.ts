@@ -40,9 +40,9 @@ export class McpGraph implements MemoryGraph {
   async search(query: string, most: number) {
     const entries = await this.list();
     const textOf = ({ id, text }: MemoryEntry) => `${id}\n${text}`;
-    const ranked = bestMatches(entries, textOf, countTerms(query).keys()).map(({ item }) => item);
-    const literal = entries.filter(({ text }) => text.toLowerCase().includes(query.toLowerCase()));
-    return [...new Set([...ranked, ...literal])].slice(0, most);
+    return bestMatches(entries, textOf, countTerms(query).keys())
+      .slice(0, most)
+      .map(({ item }) => item);
   }
 
   async get(ids: string[]) {

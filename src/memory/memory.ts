@@ -11,6 +11,7 @@ import {
 } from '../domain/memory';
 import { badInput } from '../domain/problem';
 import { redact } from '../domain/redact';
+import { containsAll } from '../domain/text-search';
 import { subjectTerms } from '../research/relevance';
 import { newId } from '../store/columns';
 import type { MemoryGraph } from './graph';
@@ -63,10 +64,14 @@ export class Memory {
   async search(query: string, most = MOST_FOUND): Promise<MemoryEntry[]> {
     const graph = await this.graph();
     if (!query.trim()) throw badInput('Give some words to search for.');
-    return (await this.withLinked(await graph.search(query.trim(), most))).slice(0, most);
+    // Whole words rank; a word that is half typed, or too common to rank, is still found as it is written.
+    const matches = containsAll(query.trim().split(/\s+/));
+    const literal = (await graph.list()).filter(({ text }) => matches(text));
+    const found = [...(await graph.search(query.trim(), most)), ...literal.slice(0, most)];
+    return (await this.withLinked(found)).slice(0, most);
   }
 
-  /** What bears on an issue or a task, after the user's latest preferences, which bear on all. */
+  /** What is relevant to an issue or a task, after the user's latest preferences, which always are. */
   async recall(text: string): Promise<MemoryEntry[]> {
     const graph = await this.graph();
     const terms = subjectTerms(text);
@@ -100,7 +105,7 @@ export class Memory {
     }
     const text = checkedText(draft.text);
     const scope = draft.scope ?? rules.scope;
-    const same = (await graph.search(text, MOST_FOUND)).find(
+    const same = (await graph.list()).find(
       (other) => other.text === text && other.kind === kind && other.scope === scope,
     );
     if (same) return same;
@@ -109,9 +114,14 @@ export class Memory {
     return entry;
   }
 
-  /** An edited memory is the user's own. */
-  async edit(id: string, changes: Partial<Pick<MemoryEntry, 'text' | 'scope'>>): Promise<MemoryEntry> {
+  /** An edited memory is the user's own. With `seenText`, a text that has changed since is not replaced. */
+  async edit(
+    id: string,
+    { seenText, ...changes }: Partial<Pick<MemoryEntry, 'text' | 'scope'>> & { seenText?: string },
+  ): Promise<MemoryEntry> {
     const earlier = await this.get(id);
+    if (changes.text !== undefined && seenText !== undefined && seenText !== earlier.text)
+      throw badInput('This memory was changed elsewhere while you edited it. Check its new text first.');
     const text = checkedText(changes.text ?? earlier.text);
     const entry: MemoryEntry = {
       ...earlier,

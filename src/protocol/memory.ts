@@ -23,8 +23,10 @@ const { id, kind, text, scope } = MemoryEntry.shape;
 
 export const MEMORY_METHODS = {
   searchMemory: command({ query: z.string() }),
-  writeMemory: command({ kind, text }),
-  editMemory: command({ id, text, scope }),
+  /** Its result is the memory's id. */
+  writeMemory: { parameters: z.object({ kind, text }), result: id },
+  /** Only what the user changed, and the text that they started from. */
+  editMemory: command({ id, text: text.optional(), scope: scope.optional(), seenText: text }),
   deleteMemory: command({ id }),
   exportMemory: command({}),
   turnOnMemory: command({}),

@@ -47,6 +47,11 @@ describe.each(['local', 'mcp'])('the %s backend', (backend) => {
       ['81', 3],
       ['postgr', 4],
       ['CAFÉ', 4],
+      ['cafe', 4],
+      ['sta', 3],
+      ['stagin', 3],
+      ['gres', 4],
+      ['at', 0],
     ] as const)
       expect(texts(await memory.search(query))).toEqual([all[index]]);
     for (const query of ['"', 'x* NEAR(', "'; DROP TABLE words; --", 'zebra:', '%'])
@@ -77,6 +82,8 @@ describe.each(['local', 'mcp'])('the %s backend', (backend) => {
     const { id } = await write('Deploy on Fridays');
     expect((await write('Deploy on Fridays ')).id).toBe(id);
     await memory.edit(id, { text: 'Deploy on Mondays' });
+    const late = { text: 'Deploy never', seenText: 'Deploy on Fridays' };
+    await expect(memory.edit(id, late)).rejects.toThrow('changed elsewhere');
     expect(await memory.search('Fridays')).toEqual([]);
     expect(await memory.search('Mondays')).toMatchObject([{ id, text: 'Deploy on Mondays' }]);
   });

@@ -2,6 +2,7 @@
   import { tick } from 'svelte';
   import { MemoryEntry, MemoryScope } from '../../src/domain/memory';
   import Button from '../controls/Button.svelte';
+  import Icon from '../controls/Icon.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import Select from '../controls/Select.svelte';
   import TextArea from '../controls/TextArea.svelte';
@@ -10,13 +11,19 @@
   import Words from '../parts/Words.svelte';
   import { unsent } from '../unsent.svelte';
 
-  let { entry, ondelete }: { entry: MemoryEntry; ondelete: () => void } = $props();
+  let { entry, onsave }: { entry: MemoryEntry; onsave: (id: string) => void } = $props();
 
+  /** Only the fields that the user has changed, and the text that they started from. */
+  const Edit = MemoryEntry.pick({ text: true, scope: true })
+    .extend({ seenText: MemoryEntry.shape.text })
+    .partial();
   const AUTHORS = { user: 'by you', model: 'by a model', job: 'from a job', other: undefined };
 
   const { id, kind, text, scope, author, updatedAt } = $derived(entry);
-  const edit = unsent(() => `memory ${id}`, MemoryEntry.pick({ text: true, scope: true }));
-  const change = (changes: Partial<MemoryEntry>) => (edit.value = { text, scope, ...edit.value, ...changes });
+  const edit = unsent(() => `memory ${id}`, Edit);
+  const change = (changes: Partial<MemoryEntry>) =>
+    (edit.value = { seenText: text, ...edit.value, ...changes });
+  const hasConflict = $derived(edit.value?.text !== undefined && (edit.value.seenText ?? text) !== text);
   let row: HTMLElement;
 
   async function close() {
@@ -26,7 +33,10 @@
   }
 
   async function save() {
-    if (edit.value && (await send('editMemory', { id, ...edit.value }))) await close();
+    const savedId = id;
+    if (!(await send('editMemory', { ...edit.value, id, seenText: text }))) return;
+    onsave(savedId);
+    await close();
   }
 </script>
 
@@ -45,7 +55,7 @@
     </p>
     {#if !edit.value}
       <IconButton icon="edit" label="Edit" onclick={() => change({})} />
-      <IconButton icon="trash" label="Delete…" onclick={() => send('deleteMemory', { id }).then(ondelete)} />
+      <IconButton icon="trash" label="Delete…" onclick={() => send('deleteMemory', { id })} />
     {/if}
   </div>
   {#if edit.value}
@@ -53,15 +63,23 @@
       label="Text"
       focused
       onsubmit={save}
-      bind:value={() => edit.value?.text ?? '', (next) => change({ text: next })}
+      bind:value={() => edit.value?.text ?? text, (next) => change({ text: next })}
     />
+    {#if hasConflict}
+      <p class="marked" role="alert">
+        <Icon name="warning" tone="warning" />
+        <span class="prose" dir="auto">It was changed elsewhere, and now reads: {text}</span>
+      </p>
+    {/if}
     <div class="row form">
       <Select
         label="Scope"
         options={MemoryScope.options}
         bind:value={() => edit.value?.scope ?? scope, (next) => change({ scope: next })}
       />
-      <Button primary disabled={!edit.value.text.trim()} onclick={save}>Save</Button>
+      <Button primary disabled={edit.value.text?.trim() === ''} onclick={save}>
+        {hasConflict ? 'Overwrite' : 'Save'}
+      </Button>
       <Button onclick={close}>Cancel</Button>
     </div>
   {:else}

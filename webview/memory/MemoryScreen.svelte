@@ -17,9 +17,13 @@
   const { backend, entries, total, problem, query, kinds } = $derived(screen);
   let typed = $state('');
   let adding = $state(false);
+  let savedId = $state<string>();
   let heading = $state<HTMLElement>();
 
-  const search = () => send('searchMemory', { query: typed });
+  function search() {
+    savedId = undefined;
+    return send('searchMemory', { query: typed });
+  }
   $effect(() => {
     if (typed.trim() === query) return;
     const timer = setTimeout(search, TYPING_MILLISECONDS);
@@ -27,8 +31,13 @@
   });
 
   const amount = $derived(total === 1 ? '1 memory' : `${total.toLocaleString('en')} memories`);
-  function closeForm() {
+  function openForm() {
+    adding = true;
+    savedId = undefined;
+  }
+  function closeForm(id?: string) {
     adding = false;
+    savedId = id;
     heading?.focus();
   }
 </script>
@@ -58,13 +67,21 @@
   {:else}
     <div class="row tools">
       <div class="search"><TextField label="Search" bind:value={typed} focused /></div>
-      <Button primary disabled={kinds.length === 0} onclick={() => (adding = true)}>New Memory</Button>
+      <Button primary disabled={kinds.length === 0} onclick={openForm}>New Memory</Button>
       <Button onclick={() => send('exportMemory', {})}>Export…</Button>
     </div>
     {#if adding}<NewMemory {kinds} onclose={closeForm} />{/if}
 
     <section class="stack tight">
       <div role="status">
+        {#if savedId && entries && (query || entries.some(({ id }) => id === savedId))}
+          {const isListed = $derived(entries.some(({ id }) => id === savedId))}
+          <p class="row saved">
+            <Icon name="check" tone="good" />
+            {isListed ? 'Saved.' : 'Saved. It does not match your search.'}
+            {#if !isListed}<Button link onclick={() => (typed = '')}>Clear Search</Button>{/if}
+          </p>
+        {/if}
         <h2 class="marked" tabindex="-1" bind:this={heading}>
           {#if problem}
             <Icon name="error" tone="bad" /> Memory cannot be read
@@ -82,7 +99,7 @@
         <div class="row"><Button onclick={search}>Try Again</Button></div>
       {:else if entries && total > 0}
         <ul aria-label="Memories">
-          {#each entries as entry (entry.id)}<MemoryRow {entry} ondelete={() => heading?.focus()} />{/each}
+          {#each entries as entry (entry.id)}<MemoryRow {entry} onsave={(id) => (savedId = id)} />{/each}
         </ul>
         {#if total > entries.length}
           <p class="muted">These are the first {entries.length}. Search to find the others.</p>
@@ -99,6 +116,10 @@
 <style>
   .tools {
     align-items: flex-end;
+  }
+
+  .saved {
+    margin-bottom: 8px;
   }
 
   .search {

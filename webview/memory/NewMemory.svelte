@@ -1,19 +1,20 @@
 <script lang="ts">
   import Button from '../controls/Button.svelte';
   import Select from '../controls/Select.svelte';
-  import { send } from '../host.svelte';
+  import { ask } from '../host.svelte';
   import MessageForm from '../parts/MessageForm.svelte';
 
-  let { kinds, onclose }: { kinds: string[]; onclose: () => void } = $props();
+  /** It closes with the new memory's id, or with none when the user cancels. */
+  let { kinds, onclose }: { kinds: string[]; onclose: (savedId?: string) => void } = $props();
 
   let chosen = $state<string>();
   const options = $derived(kinds.map((name) => name.replaceAll('-', ' ')));
   const kind = $derived(chosen ?? options[0] ?? '');
 
   async function write(text: string) {
-    const written = await send('writeMemory', { kind, text });
-    if (written) onclose();
-    return written;
+    const id = await ask('writeMemory', { kind, text });
+    if (id) onclose(id);
+    return id !== undefined;
   }
 </script>
 
@@ -24,5 +25,5 @@
       <Select label="Kind" {options} bind:value={() => kind, (next) => (chosen = next)} />
     </div>
   {/snippet}
-  <Button onclick={onclose}>Cancel</Button>
+  <Button onclick={() => onclose()}>Cancel</Button>
 </MessageForm>

@@ -45,7 +45,7 @@ export function presentMemory(visit: Visit): Presenter {
       (all) => ({ entries: all.slice(0, MOST_SHOWN), total: all.length }),
       (error: unknown) => ({ total: 0, problem: problemOf(error) }),
     );
-    // A later search has the last word, whichever ends first.
+    // The latest search wins, whichever ends first.
     if (turn !== reads) return;
     found = result;
     visit.redraw();
@@ -75,8 +75,12 @@ export function presentMemory(visit: Visit): Presenter {
         query = parameters.query.trim();
         return read();
       },
-      writeMemory: (draft) => memory.write({ ...draft, author: 'user' }).then(read),
-      editMemory: ({ id, ...changes }) => memory.edit(id, changes).then(read),
+      async writeMemory(draft) {
+        const { id } = await memory.write({ ...draft, author: 'user' });
+        await read();
+        return id;
+      },
+      editMemory: async ({ id, ...changes }) => void (await memory.edit(id, changes).finally(read)),
       async deleteMemory({ id }) {
         const entry = await memory.find(id);
         if (entry && (await confirm('Delete this memory?', shorten(entry.text, 200), 'Delete')))
