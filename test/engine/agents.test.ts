@@ -92,11 +92,14 @@ test(
 
 test('a read-only reviewer that writes is inconclusive, as is one with no verdict; one that may write is heard', async () => {
   const tidied = `// Tidied.\n${FIXED['src/cart.js']}`;
-  const { start, project } = await openWithAgent([
-    [{ write: { 'src/cart.js': '', 'notes/review.txt': 'Fine.' } }, { say: 'VERDICT: passed' }],
-    [{ say: 'Looks fine to me.' }],
-    [{ write: { 'src/cart.js': tidied, 'src/link.js': '' } }, { say: 'VERDICT: passed' }],
-  ]);
+  const { start, project } = await openWithAgent(
+    [
+      [{ write: { 'src/cart.js': '', 'notes/review.txt': 'Fine.' } }, { say: 'VERDICT: passed' }],
+      [{ write: { '.env': 'DEBUG=1' } }, { say: 'Looks fine to me.' }],
+      [{ write: { 'src/cart.js': tidied, 'src/link.js': '' } }, { say: 'VERDICT: passed' }],
+    ],
+    { files: { ...SHOP, '.gitignore': '.env\n' } },
+  );
   const reviewer = { role: 'reviewer', model };
   const view = await start(CART_ISSUE, {
     chain: chainOf('coder', reviewer, reviewer, { ...reviewer, readOnly: false }),
@@ -116,7 +119,9 @@ test('a read-only reviewer that writes is inconclusive, as is one with no verdic
     expect.stringContaining('outside any sandbox'),
     expect.stringContaining('src/link.js were undone'),
   ]);
-  expect(existsSync(path.join(project.worktreeOf(view.job).folder, 'notes'))).toBe(false);
+  expect(view.attempts.at(-2).notices.at(-1)).toContain('wrote to .env, which git ignores');
+  for (const name of ['notes', '.env'])
+    expect(existsSync(path.join(project.worktreeOf(view.job).folder, name))).toBe(false);
 });
 
 test(

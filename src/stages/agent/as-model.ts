@@ -11,6 +11,7 @@ import type { Repository } from '../../git/repository';
 import { prepareWorktree } from '../testing/proving';
 import type { StageContext, StageResult } from '../stage';
 import { runHashed, runWatched, describeReadOnlyWrites, type AgentContext, type AgentTask } from './agent';
+import { watchIgnored } from './ignored-files';
 
 /** An agent looks things up by itself. */
 const PROFILE: Profile = {
@@ -33,13 +34,17 @@ type Context = Omit<AgentContext, 'step'> & { step: Step | undefined; repository
 type Ask = (task: AgentTask) => ReturnType<typeof runHashed>;
 
 /** Before approval a job has no worktree or branch, so the agent reads a copy that is thrown away. */
-async function inCopy({ agent, job, repository, signal }: Context, work: (ask: Ask) => Promise<StageResult>) {
+async function inCopy(
+  { agent, job, repository, signal, notice }: Context,
+  work: (ask: Ask) => Promise<StageResult>,
+) {
   const stateFolder = await mkdtemp(path.join(os.tmpdir(), 'fixwright-'));
   try {
     return await withScratch(repository, { stateFolder, signal }, (copy) =>
       work(async (task) => {
         await copy.moveTo(job.work.head);
-        return runHashed(agent, copy.folder, task);
+        const undoIgnoredWrites = await watchIgnored({ worktree: copy, notice });
+        return runHashed(agent, copy.folder, task).finally(undoIgnoredWrites);
       }),
     );
   } finally {

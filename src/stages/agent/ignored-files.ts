@@ -15,7 +15,7 @@ import type { ModelFreeContext } from '../stage';
 /** The outermost ignored files and folders, each with its files and a mark that changes when one is written. */
 const Snapshot = z.array(z.tuple([z.string(), z.array(z.tuple([z.string(), z.string()]))]));
 type Snapshot = z.infer<typeof Snapshot>;
-type Context = Pick<ModelFreeContext, 'worktree' | 'notice'>;
+type Context = Pick<ModelFreeContext, 'notice'> & { worktree: { folder: string } };
 
 const SNAPSHOT_FILE = `${SCRATCH}/before-agent.json`;
 /** Any run of the tests rewrites these, and nothing misses one. */
