@@ -2,6 +2,7 @@
   import ChainsScreen from './chains/ChainsScreen.svelte';
   import ChangeScreen from './change/ChangeScreen.svelte';
   import Composer from './composer/Composer.svelte';
+  import { keepFocus } from './controls/keep-focus';
   import FindResults from './find/FindResults.svelte';
   import { received } from './host.svelte';
   import IssueTable from './issues/IssueTable.svelte';
@@ -14,7 +15,10 @@
   const screen = $derived(received.showing?.screen);
 </script>
 
-<main class={{ wide: screen?.kind === 'job' || screen?.kind === 'issues' || screen?.kind === 'stack' }}>
+<main
+  {@attach keepFocus}
+  class={{ wide: screen?.kind === 'job' || screen?.kind === 'issues' || screen?.kind === 'stack' }}
+>
   {#if received.problem}
     <ProblemBanner problem={received.problem} ondismiss={() => (received.problem = undefined)} />
   {/if}

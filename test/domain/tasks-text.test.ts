@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isTooLarge } from '../../src/domain/stack/stack';
+import { describeFinished, isTooLarge } from '../../src/domain/stack/stack';
 import { readTasks } from '../../src/domain/stack/tasks-text';
 
 const CLEAN = 'Add a price\n\nIn cents.\n---\npause: Create the API key\n---\nCharge the card\n';
@@ -51,4 +51,10 @@ test('a lock file does not make a diff too large', () => {
   ).toBe(false);
   expect(isTooLarge([changed('src/lock.js', 401)])).toBe(true);
   expect(isTooLarge(Array.from({ length: 16 }, (_, index) => changed(`${index}.js`, 1)))).toBe(true);
+});
+
+test('a pause is not counted as a task', () => {
+  expect(describeFinished(readTasks('A\n---\nPause\n---\nB\n---\nC').entries)).toBe(
+    'All 3 tasks have finished.',
+  );
 });

@@ -4,6 +4,7 @@
   import { describeFinished } from '../../src/domain/stack/stack';
   import { counted } from '../../src/domain/text';
   import Button from '../controls/Button.svelte';
+  import { focusSoon } from '../controls/focus';
   import Icon from '../controls/Icon.svelte';
   import { ask, send } from '../host.svelte';
   import Card from '../job/now/Card.svelte';
@@ -30,7 +31,7 @@
 <Card title="Ready to merge" mark={{ name: 'git-merge', tone: 'accent' }} urgent>
   {#if preview}
     {const { merges, obstacles, warnings, paths, key, mayMerge } = $derived(preview)}
-    <ol class="stack tight" aria-label="Merges">
+    <ol class="stack tight" aria-label="Merges" tabindex="-1" {@attach focusSoon}>
       {#each merges as { branch, into, conflicts } (branch)}
         <li class="marked">
           <Icon

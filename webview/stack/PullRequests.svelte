@@ -42,7 +42,7 @@
     <p class="marked"><Icon name="warning" tone="warning" /><span class="grow">{text}</span></p>
   {/each}
   <div class="row">
-    <Button disabled={isBusy} onclick={deliver}>
+    <Button onclick={deliver}>
       {opened.length > 0 ? 'Update' : 'Open'}
       {words.PullRequest}s{fails ? ' Anyway' : ''}
     </Button>

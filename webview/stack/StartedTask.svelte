@@ -11,7 +11,13 @@
   import { VERDICTS } from '../job/Verdict.svelte';
   import { STAGE_NAMES, STATUS_NAMES } from '../job/words';
 
-  let { view, entry, position }: { view: StackView; entry: EntryView; position: number } = $props();
+  interface Props {
+    view: StackView;
+    entry: EntryView;
+    position: number;
+    ongoback: () => unknown;
+  }
+  let { view, entry, position, ongoback }: Props = $props();
 
   const MARKS: Record<EntryView['state'], Mark> = {
     ahead: { name: 'circle-large-outline', tone: 'muted' },
@@ -41,8 +47,7 @@
         ].filter((one) => one !== undefined)
       : [],
   );
-  const act = (type: 'keep' | 'goBack' | 'editByHand' | 'rerunAfter') =>
-    send('actOnStack', { type, entryId: id });
+  const act = (type: 'keep' | 'editByHand' | 'rerunAfter') => send('actOnStack', { type, entryId: id });
   const showJob = () => job && send('showStackJob', { jobId: job.id });
 </script>
 
@@ -68,7 +73,7 @@
       {#if isOpen && (state === 'done' || state === 'held') && !view.byHand}
         <IconButton icon="edit" label="Edit {name} by hand" onclick={() => act('editByHand')} />
       {/if}
-      {#if isOpen}<IconButton icon="discard" label="Go back to {name}" onclick={() => act('goBack')} />{/if}
+      {#if isOpen}<IconButton icon="discard" label="Go back to {name}" onclick={ongoback} />{/if}
     </div>
     <p class="muted small">
       {facts(

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { z } from 'zod';
-  import { EntryDraft } from '../../src/domain/stack/stack';
+  import type { StackEdit } from '../../src/domain/stack/edit';
+  import type { Entry, EntryDraft } from '../../src/domain/stack/stack';
   import type { StackView } from '../../src/protocol/stack-view';
   import Button from '../controls/Button.svelte';
   import { send } from '../host.svelte';
@@ -16,13 +17,29 @@
   const { entries } = $derived(view);
   const pasting = unsent(() => `stack.${view.id}.pasting`, z.boolean());
   let removed = $state.raw<{ draft: EntryDraft; index: number; left: number }>();
-  /** The entries that were there before the user's last insertion: the one that is not gets the focus. */
-  let known = $state.raw<string[]>();
+  /** Finds the entry that is to get the focus, once the host's list has it. */
+  let awaited = $state.raw<(entry: Entry) => boolean>();
+  const focusedId = $derived(awaited && entries.find(awaited)?.id);
 
-  function insert(draft: EntryDraft, before?: string) {
-    known = entries.map(({ id }) => id);
+  /** The first entry that the edit adds gets the focus. */
+  async function add(edit: StackEdit) {
+    const known = entries.map(({ id }) => id);
+    awaited = ({ id }) => !known.includes(id);
     removed = undefined;
-    return send('editStack', { type: 'insert', entries: [draft], before });
+    const isAdded = await send('editStack', edit);
+    if (!isAdded) awaited = undefined;
+    return isAdded;
+  }
+
+  const insert = (draft: EntryDraft, before?: string) => add({ type: 'insert', entries: [draft], before });
+
+  function goBack(entryId: string) {
+    awaited = ({ id, run }) => id === entryId && !run;
+    return send('actOnStack', { type: 'goBack', entryId });
+  }
+
+  function focusUndo(status: HTMLElement) {
+    if (removed) status.querySelector('button')?.focus();
   }
 
   async function remove(entryId: string, draft: EntryDraft, index: number) {
@@ -31,8 +48,7 @@
   }
 
   async function paste(text: string) {
-    known = undefined;
-    const taken = await send('editStack', { type: 'import', text });
+    const taken = await add({ type: 'import', text });
     if (taken) pasting.value = undefined;
     return taken;
   }
@@ -42,16 +58,16 @@
   {#if entries.length > 0}
     <ol class="stack">
       {#each entries as entry, index (entry.id)}
-        <li>
+        <li onfocusin={() => entry.id === focusedId && (awaited = undefined)}>
           {#if entry.run}
-            <StartedTask {view} {entry} position={index + 1} />
+            <StartedTask {view} {entry} position={index + 1} ongoback={() => goBack(entry.id)} />
           {:else}
             <DraftTask
               {entry}
               position={index + 1}
               isFirst={index === 0 || entries[index - 1]?.run !== undefined}
               isLast={index === entries.length - 1}
-              focused={known?.length === entries.length - 1 && !known.includes(entry.id)}
+              focused={entry.id === focusedId}
               oninsert={(kind) => insert({ kind, text: '' }, entry.id)}
               onremove={(text) => remove(entry.id, { kind: entry.kind, text }, index)}
             />
@@ -67,7 +83,7 @@
 
   {#if removed?.left === entries.length && view.state !== 'landed'}
     {const { draft, index } = $derived(removed)}
-    <p class="row small" role="status">
+    <p class="row small" role="status" {@attach focusUndo}>
       Removed {draft.kind}
       {index + 1}.
       <Button link onclick={() => insert(draft, entries.slice(index).find(({ run }) => !run)?.id)}>
