@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { MAX_ISSUE_CHARACTERS } from './issues/issue';
 import { describeFilter, IssueFilter } from './issues/list';
+import type { Job, JobStatus } from './job/job';
 import { ModelName } from './model';
 import { counted } from './text';
 
@@ -61,5 +62,41 @@ export function describeNextRun({ paused, dueAt, timeZone }: Schedule): string {
   return dueAt === undefined ? 'On demand' : `Due ${timeIn(timeZone, dueAt)}`;
 }
 
-export const describeLastRun = ({ lastRun, timeZone }: Schedule) =>
-  lastRun ? `Last run ${timeIn(timeZone, lastRun.at)}: ${lastRun.summary}` : 'It has not run yet.';
+type JobOutcome = Pick<Job, 'status' | 'work'>;
+
+/** What needs the user comes first. */
+const OUTCOMES: Record<JobStatus, string> = {
+  failed: 'failed',
+  waiting: 'waiting for you',
+  ready: 'ready for review',
+  interrupted: 'interrupted',
+  running: 'running',
+  queued: 'queued',
+  cancelled: 'cancelled',
+  done: 'done',
+};
+const FAILING_TESTS = 'with failing tests';
+
+const outcomeOf = ({ status, work }: JobOutcome) =>
+  status === 'ready' && work.proof?.result === 'failed' ? FAILING_TESTS : OUTCOMES[status];
+
+export const hasFailed = (job: JobOutcome) => [OUTCOMES.failed, FAILING_TESTS].includes(outcomeOf(job));
+
+/** Such as "1 job failed, 2 jobs ready for review". */
+export function describeOutcomes(jobs: JobOutcome[]): string {
+  const outcomes = jobs.map(outcomeOf);
+  return [FAILING_TESTS, ...Object.values(OUTCOMES)]
+    .filter((outcome) => outcomes.includes(outcome))
+    .map((outcome) => `${counted(outcomes.filter((one) => one === outcome).length, 'job')} ${outcome}`)
+    .join(', ');
+}
+
+/** The stored summary says what the run queued. This says what has become of those `jobs`. */
+export function describeLastRun({ lastRun, timeZone }: Schedule, jobs: JobOutcome[]): string {
+  if (!lastRun) return 'It has not run yet.';
+  const summary = lastRun.summary.replace(
+    /^(\d+ jobs?) queued/,
+    (_, count: string) => describeOutcomes(jobs) || `${count} started`,
+  );
+  return `Last run ${timeIn(timeZone, lastRun.at)}: ${summary}`;
+}

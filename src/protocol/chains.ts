@@ -20,7 +20,8 @@ const onSelected = { parameters: z.object({}), result: z.void() };
 
 export const CHAIN_METHODS = {
   selectChain: { parameters: z.object({ name: z.string() }), result: z.void() },
-  saveChain: { parameters: Chain, result: z.void() },
+  /** False: it no longer equals `base`, on which the edit was made, so nothing was saved. */
+  saveChain: { parameters: z.object({ base: Chain, chain: Chain }), result: z.boolean() },
   /** No result: the user backed out. No model: the role's. */
   pickStepModel: {
     parameters: Step.pick({ role: true, model: true }),

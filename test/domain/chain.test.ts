@@ -88,7 +88,25 @@ test('adding, renaming and removing steps keep a chain valid', () => {
   );
 });
 
-test('any value gets a chain or a fault, never an exception', () => {
+test('loops follow the coder when it is replaced, or renamed by way of a name that is taken', () => {
+  fc.assert(
+    fc.property(validChains, (chain) => {
+      const index = chain.steps.findIndex(({ role }) => role === 'coder');
+      fc.pre(chain.steps.filter(({ role }) => role === 'coder').length === 1);
+      const taken = chain.steps.at(-1).id;
+      const replaced = withStep(withoutStep(chain.steps, index), 'coder').steps;
+      const renamed = withChange(withChange(chain.steps, index, { id: taken }), index, { id: 'free' });
+      for (const steps of [replaced, renamed]) {
+        expect(checkChain({ ...chain, steps }).problems).toEqual([]);
+        expect(steps.map(({ loopTo }) => loopTo)).toEqual(
+          chain.steps.map(({ loopTo }) => loopTo && steps[index].id),
+        );
+      }
+    }),
+  );
+});
+
+test('any value gets a chain or a problem, never an exception', () => {
   const steps = fc.array(
     fc.oneof(fc.jsonValue(), fc.record({ id: fc.jsonValue(), role: roles, prompt: fc.jsonValue() })),
   );

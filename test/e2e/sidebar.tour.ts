@@ -117,7 +117,7 @@ test('a stack from a file tells of a held task', async () => {
   closed.resolve({
     notes: [{ path: 'src/cart.js', line: 3, text: 'A missing quantity should count as one.' }],
   });
-  await editor.notification('Task 1 needs your word').getByRole('button', { name: 'Show Stack' }).click();
+  await editor.notification('Task 1 needs your decision').getByRole('button', { name: 'Show Stack' }).click();
   await button('Build on It Anyway').waitFor();
   await inspectPanel(editor, 'tour held');
 });

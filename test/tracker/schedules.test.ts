@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { describeDependents } from '../../src/app/chains/dependents';
 import { actOnJob } from '../../src/app/jobs/act';
 import { discardJob } from '../../src/app/jobs/discard';
 import { createIssue } from '../../src/app/tracker/issues';
@@ -6,9 +7,17 @@ import { advanceScheduledJobs, finishJob, continuesUnattended } from '../../src/
 import { nextTime } from '../../src/app/schedules/cron';
 import { planRun } from '../../src/app/schedules/plan-run';
 import { runDue, runNow } from '../../src/app/schedules/run';
-import { updateSchedule, listSchedules, saveSchedule, setPaused } from '../../src/app/schedules/schedules';
+import {
+  updateSchedule,
+  editSchedule,
+  listSchedules,
+  removeSchedule,
+  saveSchedule,
+  setPaused,
+} from '../../src/app/schedules/schedules';
 import { loadIssues } from '../../src/app/tracker/forge';
 import { NO_FILTER } from '../../src/domain/issues/list';
+import { describeLastRun } from '../../src/domain/schedule';
 import { runCli } from '../support/cli';
 import { serveIssues } from '../support/github/issues';
 import { addGitHubRemote } from '../support/github/remote';
@@ -53,6 +62,33 @@ test('a schedule that could never run is refused when it is saved', async () => 
   ] as const)
     await expect(saveSchedule(project, { ...TASK, name: 'Other', ...changes })).rejects.toThrow(message);
   expect(listSchedules(project)).toHaveLength(1);
+});
+
+test('an edit keeps what was changed meanwhile, and does not bring a deleted schedule back', async () => {
+  const { project } = await openTestProject();
+  const { id } = await saveSchedule(project, TASK);
+  const saving = editSchedule(project, id, { name: 'Weekly', chain: 'quick' });
+  setPaused(project, id, true);
+  await saving;
+  expect(listSchedules(project)).toMatchObject([{ name: 'Weekly', paused: true }]);
+  expect(listSchedules(project)[0].dueAt).toBeUndefined();
+  expect(['Quick', 'duet'].map((name) => describeDependents(project, name))).toEqual([
+    [expect.stringContaining('The schedule "Weekly" uses this chain')],
+    [],
+  ]);
+  removeSchedule(project, id);
+  await expect(editSchedule(project, id, { name: 'Daily' })).rejects.toThrow('has been deleted');
+});
+
+test('the last run is described by what became of its jobs', () => {
+  const lastRun = { at: 0, summary: '4 jobs queued. Stored issues were used.' };
+  const jobs = [['ready', 'proven'], ['failed'], ['ready', 'failed'], ['ready']].map(([status, result]) => ({
+    status,
+    work: { proof: result && { result } },
+  }));
+  expect(describeLastRun({ ...TASK, lastRun }, jobs)).toMatch(
+    /: 1 job with failing tests, 1 job failed, 2 jobs ready for review\. Stored issues were used\.$/,
+  );
 });
 
 test('a due time runs once across windows, and a week of missed ones is caught up once', async () => {

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
+  import { tick, untrack } from 'svelte';
   import { MAX_ROUNDS, MAX_STEPS, type Chain, type Step, type StepRole } from '../../src/domain/chain/chain';
-  import { withChange, withMove, withoutStep, withStep } from '../../src/domain/chain/edits';
+  import { canRename, withChange, withMove, withoutStep, withStep } from '../../src/domain/chain/edits';
   import type { ScreenOf } from '../../src/protocol/panel';
   import Button from '../controls/Button.svelte';
   import Icon from '../controls/Icon.svelte';
@@ -29,6 +29,7 @@
   );
   let adding = $state(false);
   let plus: HTMLElement;
+  let diagram: HTMLElement;
   /** A new object opens the step editor anew; a move only changes its index. */
   let opened = $state<{ index: number }>();
 
@@ -62,9 +63,14 @@
   }
 
   /** Drops what is unsaved, and closes the step editor. */
-  export function startOver() {
+  export async function startOver() {
+    const index = opened?.index ?? -1;
     opened = undefined;
     edited.discard();
+    await tick();
+    const step = diagram.querySelectorAll<HTMLElement>('li button')[index];
+    if (step) step.focus();
+    else focusPlus();
   }
 </script>
 
@@ -85,7 +91,7 @@
 {#if adding}<AddStep {steps} onclose={add} />{/if}
 
 <div class="columns">
-  <div class="stack">
+  <div class="stack" bind:this={diagram}>
     <Diagram {steps} {lights} selected={opened?.index} onselect={(index) => (opened = { index })} />
     <div class="row">
       <span aria-hidden="true">Rounds, at most</span>
@@ -104,6 +110,7 @@
         {step}
         earlier={steps.slice(0, place.index)}
         isLast={place.index === steps.length - 1}
+        isFreeName={(name) => canRename(steps, place.index, name)}
         onchange={(fields) => change(place.index, fields)}
         onpick={() => pickModel(place.index, step)}
         onmove={(by) => move(place, by)}
@@ -125,6 +132,15 @@
           Discard Edits
         </Button>
       </p>
+    </div>
+  </div>
+{:else if edited.hasConflict}
+  <div class="marked problems" role="alert">
+    <Icon name="warning" tone="warning" />
+    <div class="row">
+      This chain was changed elsewhere, so your edits are not saved.
+      <Button link onclick={edited.overwrite}>Overwrite</Button>
+      <Button link onclick={startOver}>Discard Edits</Button>
     </div>
   </div>
 {/if}

@@ -19,7 +19,7 @@
   let editor = $state<ChainEditor>();
 
   async function reset() {
-    if (await ask('resetChain', {})) editor?.startOver();
+    if (await ask('resetChain', {})) await editor?.startOver();
   }
 </script>
 

@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
   import { isReadOnly, judges, writes, type Step } from '../../src/domain/chain/chain';
   import { VARIABLES } from '../../src/domain/chain/template';
   import Button from '../controls/Button.svelte';
   import Checkbox from '../controls/Checkbox.svelte';
+  import Icon from '../controls/Icon.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import Select from '../controls/Select.svelte';
   import TextArea from '../controls/TextArea.svelte';
@@ -14,22 +14,25 @@
     step: Step;
     earlier: Step[];
     isLast: boolean;
+    isFreeName: (name: string) => boolean;
     onchange: (change: Partial<Step>) => void;
     onpick: () => unknown;
     onmove: (by: number) => void;
   }
-  let { step, earlier, isLast, onchange, onpick, onmove }: Props = $props();
+  let { step, earlier, isLast, isFreeName, onchange, onpick, onmove }: Props = $props();
 
   const NOWHERE = '(nowhere)';
   const coders = $derived(earlier.filter(({ role }) => role === 'coder').map(({ id }) => id));
   const targets = $derived([...new Set([NOWHERE, ...coders, step.loopTo ?? NOWHERE])]);
   // Each is taken when the field is left, so that no loop follows a name that is half typed.
-  let name = $state(untrack(() => step.id));
-  let minutes = $state(untrack(() => step.timeoutMinutes?.toString() ?? ''));
+  const { id, timeoutMinutes: savedMinutes } = $derived(step);
+  let name = $derived(id);
+  let minutes = $derived(savedMinutes?.toString() ?? '');
+  const isTaken = $derived(!isFreeName(name.trim()));
 
   function takeFields() {
     const timeoutMinutes = minutes.trim() ? Number(minutes.replace(',', '.')) || 0 : undefined;
-    onchange({ id: name.trim(), timeoutMinutes });
+    onchange({ id: isTaken ? id : name.trim(), timeoutMinutes });
   }
 </script>
 
@@ -50,6 +53,11 @@
     <TextField label="Name" bind:value={name} />
     <TextField label="Time-out in minutes" placeholder="None" bind:value={minutes} />
   </div>
+  {#if isTaken}
+    <p class="marked" role="alert">
+      <Icon name="error" tone="bad" />Another step is named “{name.trim()}”. Choose a different name.
+    </p>
+  {/if}
   {#if step.role !== 'verify'}
     <p>Model: <Button link onclick={onpick}>{step.model ?? 'The role’s model'}</Button></p>
   {/if}
@@ -61,7 +69,7 @@
           label="Loops back to"
           options={targets}
           bind:value={
-            () => step.loopTo ?? NOWHERE, (id) => onchange({ loopTo: id === NOWHERE ? undefined : id })
+            () => step.loopTo ?? NOWHERE, (to) => onchange({ loopTo: to === NOWHERE ? undefined : to })
           }
         />
       {/key}

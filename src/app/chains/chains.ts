@@ -5,6 +5,7 @@ import { DEFAULT_CHAIN, type Chain } from '../../domain/chain/chain';
 import { checkChain, describeChainProblems } from '../../domain/chain/problems';
 import { presetNamed, PRESETS } from '../../domain/chain/presets';
 import { badInput, problemOf } from '../../domain/problem';
+import { compareText } from '../../domain/text-search';
 import { foldName, type ChainHome, type SavedChain } from '../../protocol/saved-chain';
 import { resolvePath } from '../../edits/files';
 import type { Host } from '../project';
@@ -29,11 +30,16 @@ function checkAllowedIn(home: SavedChain['source'], chain: Chain): Chain {
   );
 }
 
+const byName = (one: string, other: string) => compareText(path.parse(one).name, path.parse(other).name);
+
 async function savedIn(scope: ChainScope, source: ChainHome): Promise<SavedChain[]> {
   const folder = chainFolder(scope, source);
   const entries = await readdir(folder).catch(() => []);
   const saved: SavedChain[] = [];
-  for (const entry of entries.filter((one) => /^[^.].*\.json$/i.test(one)).sort()) {
+  for (const entry of entries
+    .filter((one) => /^[^.].*\.json$/i.test(one))
+    .sort()
+    .sort(byName)) {
     const found = { name: foldName(path.parse(entry).name), source, file: path.join(folder, entry) };
     try {
       saved.push({ ...found, chain: checkAllowedIn(source, await readChainFile(found.file, found.name)) });
@@ -94,14 +100,25 @@ export async function addChain(scope: ChainScope, value: unknown, home: ChainHom
   await writeChainFile(await writable(scope, home, `${chain.name}.json`), chain);
 }
 
+function haveSameContent(one: Chain, other: Chain): boolean {
+  return isDeepStrictEqual(JSON.parse(chainFileText(one)), JSON.parse(chainFileText(other)));
+}
+
+/** Saves a change that was made to `base`. False, and nothing is saved, if the chain has changed since. */
+export async function updateChainFrom(scope: ChainScope, base: Chain, chain: Chain): Promise<boolean> {
+  const { chain: stored } = await savedChain(scope, chain.name);
+  if (!stored || ![base, chain].some((one) => haveSameContent(one, stored))) return false;
+  await updateChain(scope, chain);
+  return true;
+}
+
 /** Saves a change to a chain. For a preset that is an override, which goes once it equals the preset again. */
 export async function updateChain(scope: ChainScope, value: unknown): Promise<void> {
   const chain = validChain(value);
   const { source, file = `${chain.name}.json` } = await savedChain(scope, chain.name);
   const target = await writable(scope, source === 'repository' ? source : 'user', path.basename(file));
   const preset = presetNamed(chain.name)?.chain;
-  const asStored = (one: Chain): unknown => JSON.parse(chainFileText(one));
-  if (preset && isDeepStrictEqual(asStored(preset), asStored(chain))) await rm(target, { force: true });
+  if (preset && haveSameContent(preset, chain)) await rm(target, { force: true });
   else await writeChainFile(target, checkAllowedIn(source, chain));
 }
 

@@ -39,19 +39,23 @@ export function updateSchedule(
   });
 }
 
-/** Adds a schedule, or with `id` changes one. A time that is due stays due unless the times were changed. */
-export async function saveSchedule(
-  project: Project,
-  given: z.input<typeof ScheduleDraft>,
-  id = newId(),
-): Promise<Schedule> {
-  const { store, repository } = project;
+type Draft = z.input<typeof ScheduleDraft>;
+
+function parseDraft(given: Draft): ScheduleDraft {
   const { data: draft, error } = ScheduleDraft.safeParse(given);
   if (!draft) throw badInput(error.issues.map(({ message }) => message).join(' '));
-  dayIn(draft.timeZone, Date.now());
-  const dueAt = dueAfter(draft, Date.now());
-  await checkDefined(project.host, await findChain(project, draft.chain), draft.model);
+  return draft;
+}
+
+/** `read` is called again under the write lock. A time that is due stays due unless the times were changed. */
+async function save(project: Project, id: string, read: () => Draft): Promise<Schedule> {
+  const { store, repository } = project;
+  const { timeZone, chain, model } = parseDraft(read());
+  dayIn(timeZone, Date.now());
+  await checkDefined(project.host, await findChain(project, chain), model);
   const schedule = store.transaction(() => {
+    const draft = parseDraft(read());
+    const dueAt = dueAfter(draft, Date.now());
     if (listSchedules(project).some((other) => other.id !== id && isNamed(draft.name)(other)))
       throw badInput(`A schedule named "${draft.name}" exists. Choose another name, or remove that one.`);
     const stored = store.schedules.find(id);
@@ -64,6 +68,18 @@ export async function saveSchedule(
   project.engine.changed();
   return schedule;
 }
+
+export function getSchedule({ store }: Project, id: string): Schedule {
+  const schedule = store.schedules.find(id);
+  if (!schedule) throw badInput('This schedule has been deleted. Create a new one.');
+  return schedule;
+}
+
+export const saveSchedule = (project: Project, draft: Draft) => save(project, newId(), () => draft);
+
+/** Saves only `changes`, so whatever else has changed meanwhile stays. */
+export const editSchedule = (project: Project, id: string, changes: Partial<ScheduleDraft>) =>
+  save(project, id, () => ({ ...getSchedule(project, id), ...changes }));
 
 /** Times that pass during a pause are not caught up. */
 export function setPaused(project: Project, id: string, paused: boolean): void {

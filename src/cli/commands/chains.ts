@@ -9,6 +9,7 @@ import {
   updateChain,
   type ChainScope,
 } from '../../app/chains/chains';
+import { describeDependents } from '../../app/chains/dependents';
 import { readChain } from '../../app/chains/file';
 import { checkDefined } from '../../app/jobs/start';
 import { isReadOnly, type Chain, type Step } from '../../domain/chain/chain';
@@ -16,6 +17,7 @@ import { badInput } from '../../domain/problem';
 import { foldName, SOURCE_LABELS } from '../../protocol/saved-chain';
 import { findRepository } from '../../git/repository';
 import { withHost, type CommonOptions } from '../host';
+import { withProject } from '../project';
 import { openInput } from '../read-issue';
 import type { Result } from '../result';
 import { lines, say } from '../terminal';
@@ -107,7 +109,8 @@ export const reset = (name: string, options: CommonOptions) =>
   });
 
 export const remove = (name: string, options: CommonOptions) =>
-  withPlace(options, async (place) => {
-    await removeChain(place, name);
+  withProject(options, async (project) => {
+    await removeChain(project, name);
+    for (const warning of describeDependents(project, name)) say(warning);
     return { json: { name: foldName(name) }, text: lines([`Removed the chain "${name}".`]) };
   });

@@ -67,7 +67,7 @@ async function resultOf(project: Project, schedules: Schedule[]): Promise<Result
   const rows = json.flatMap((schedule) => [
     `${schedule.name}: ${describeWork(schedule.work)}`,
     `  ${describeNextRun(schedule)}${schedule.cron ? ` (${schedule.cron}, ${schedule.timeZone})` : ''}; at most $${schedule.dollarsADay.toFixed(2)} a day`,
-    `  ${schedule.problem ?? describeLastRun(schedule)}`,
+    `  ${schedule.problem ?? describeLastRun(schedule, lastJobsOf(project, schedule.id))}`,
     ...schedule.jobs.flatMap(describeJob),
   ]);
   return {

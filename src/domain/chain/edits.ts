@@ -19,38 +19,46 @@ function placeFor(steps: Step[], role: StepRole): number {
   if (role === 'tester') return afterLast('planner');
   if (role === 'coder') return afterLast('planner', 'tester', 'coder');
   // Tests are cheaper than a review, so they come first.
-  return role === 'verify' ? afterLast('coder', 'verify') : steps.length;
+  return role === 'verify' ? afterLast('planner', 'tester', 'coder', 'verify') : steps.length;
 }
+
+const lacksCoder = ({ loopTo }: Step, steps: Step[]) =>
+  loopTo !== undefined && !steps.some(({ id, role }) => role === 'coder' && id === loopTo);
 
 /** Puts a new step where its role belongs. One that judges loops back to the first coder. */
 export function withStep(steps: Step[], role: StepRole): { steps: Step[]; index: number } {
   const index = placeFor(steps, role);
-  const id = idFor(
-    role,
-    steps.map((step) => step.id),
+  const ids = steps.map((step) => step.id);
+  const id = idFor(role, ids);
+  const firstCoder = steps.find((step) => step.role === 'coder')?.id ?? idFor('coder', ids);
+  const added = { id, role, ...(judges(role) && { loopTo: firstCoder }) };
+  // A new coder takes over the loops of one that was removed.
+  const others = steps.map((step) =>
+    role === 'coder' && lacksCoder(step, steps) ? { ...step, loopTo: id } : step,
   );
-  const loopTo = judges(role) ? steps.find((step) => step.role === 'coder')?.id : undefined;
-  return { steps: steps.toSpliced(index, 0, { id, role, ...(loopTo && { loopTo }) }), index };
+  return { steps: others.toSpliced(index, 0, added), index };
 }
 
-/** Loops that led to the removed step lead to the nearest coder before them. */
+/** Loops that led to a removed coder lead to the nearest coder before them. With none, they wait for a new one. */
 export function withoutStep(steps: Step[], index: number): Step[] {
   const left = steps.toSpliced(index, 1);
-  return left.map((step, place) =>
-    step.loopTo === steps[index]?.id
-      ? { ...step, loopTo: left.slice(0, place).findLast(({ role }) => role === 'coder')?.id }
-      : step,
-  );
+  return left.map((step, place) => {
+    const coder = left.slice(0, place).findLast(({ role }) => role === 'coder');
+    return coder && lacksCoder(step, left) ? { ...step, loopTo: coder.id } : step;
+  });
 }
 
-/** Loops follow a step that is renamed, unless another step has its old name too. */
+/** Loops name their step, so with two of one name a later rename could not tell whose loops are whose. */
+export const canRename = (steps: Step[], index: number, id: string) =>
+  !steps.some((step, place) => place !== index && step.id === id);
+
+/** Loops follow a coder that is renamed. */
 export function withChange(steps: Step[], index: number, change: Partial<Step>): Step[] {
-  const oldId = steps[index]?.id;
-  const isRenamed = change.id !== undefined && steps.filter(({ id }) => id === oldId).length === 1;
+  const changed = steps[index];
+  const isRenamed = change.id !== undefined && changed?.role === 'coder';
   return steps.map((step, place) => {
     if (place === index) return { ...step, ...change };
-    const follows = isRenamed && step.loopTo === oldId;
-    return follows ? { ...step, loopTo: change.id } : step;
+    return isRenamed && step.loopTo === changed.id ? { ...step, loopTo: change.id } : step;
   });
 }
 

@@ -4,7 +4,7 @@ import { removeSchedule, setPaused } from '../../app/schedules/schedules';
 import { failure } from '../../domain/problem';
 import type { ModelSetup } from '../models/setup';
 import type { Projects } from '../projects';
-import { editSchedule, newSchedule } from '../schedules/form';
+import { newSchedule, showEditForm } from '../schedules/form';
 import type { ScheduleView } from '../schedules/view';
 import { inert, quoted } from '../text';
 import { confirm } from '../workbench';
@@ -17,7 +17,7 @@ export function scheduleCommands(view: ScheduleView, projects: Projects, setup: 
       if (project && (await setup.prepare(project)) && (await newSchedule(project)))
         void vscode.window.showInformationMessage('Saved. It runs while a window has this repository open.');
     },
-    editSchedule: view.onSchedule(({ project, schedule }) => editSchedule(project, schedule, schedule.id)),
+    editSchedule: view.onSchedule(({ project, schedule }) => showEditForm(project, schedule.id)),
     runSchedule: view.onSchedule(async ({ project, schedule }) => {
       if (!schedule.model && !(await setup.prepare(project))) return;
       const { summary, problem } = await runNow(project, schedule);

@@ -6,8 +6,9 @@ import {
   removeChain,
   resetChain,
   savedChain,
-  updateChain,
+  updateChainFrom,
 } from '../../app/chains/chains';
+import { describeDependents } from '../../app/chains/dependents';
 import { listedModels } from '../../app/chains/listed';
 import type { Project } from '../../app/project';
 import { ChainName, DEFAULT_CHAIN } from '../../domain/chain/chain';
@@ -89,9 +90,10 @@ export function presentChains(visit: Visit, route: RouteOf<'chains'>): Presenter
     handlers: {
       refresh: () => visit.redraw(),
       selectChain: (chosen) => select(chosen.name),
-      async saveChain(chain) {
-        await updateChain(project, chain);
+      async saveChain({ base, chain }) {
+        const isSaved = await updateChainFrom(project, base, chain);
         visit.redraw();
+        return isSaved;
       },
       async pickStepModel({ role, model }) {
         const picked = await host.pickStepModel(role, model);
@@ -111,7 +113,11 @@ export function presentChains(visit: Visit, route: RouteOf<'chains'>): Presenter
       },
       async removeChain() {
         const removed = name;
-        const detail = 'Its file is removed. Jobs keep their own copy.';
+        const { source } = await savedChain(project, removed);
+        const dependents = (source === 'user' ? host.projects.all() : [project]).flatMap((one) =>
+          describeDependents(one, removed),
+        );
+        const detail = [...dependents, 'Its file is removed. Jobs keep their own copy.'].join('\n\n');
         if (!(await confirm(`Delete “${removed}”?`, detail, 'Delete'))) return;
         await removeChain(project, removed);
         if (foldName(project.host.settings().chain) === removed)

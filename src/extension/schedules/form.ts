@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
-import { saveSchedule } from '../../app/schedules/schedules';
+import { editSchedule, getSchedule, saveSchedule } from '../../app/schedules/schedules';
 import { describeFilter } from '../../domain/issues/list';
 import { problemOf } from '../../domain/problem';
 import { describeWork, ScheduleDraft } from '../../domain/schedule';
@@ -32,7 +32,10 @@ function rowsFor(project: Project, draft: ScheduleDraft): Row[] {
     );
     return text === undefined ? undefined : { name: text };
   };
-  const changeWork = async () => ({ work: (await askForWork(project, work)) ?? work });
+  const changeWork = async () => {
+    const changed = await askForWork(project, work);
+    return changed && { work: changed };
+  };
   return [
     {
       label: '$(check) Save',
@@ -60,27 +63,40 @@ function rowsFor(project: Project, draft: ScheduleDraft): Row[] {
 }
 
 /** Shows every field in one picker until the user saves or leaves. False if they leave. */
-export async function editSchedule(project: Project, start: ScheduleDraft, id?: string): Promise<boolean> {
-  let draft = start;
+async function showForm(
+  project: Project,
+  title: string,
+  read: () => ScheduleDraft,
+  save: (changes: Partial<ScheduleDraft>) => Promise<unknown>,
+): Promise<boolean> {
+  let changes: Partial<ScheduleDraft> = {};
   for (;;) {
-    const row = await vscode.window.showQuickPick(rowsFor(project, draft), {
-      title: id ? 'Edit Schedule' : 'New Schedule',
+    const row = await vscode.window.showQuickPick(rowsFor(project, { ...read(), ...changes }), {
+      title,
       placeHolder: 'Save it, or choose what to change',
       ignoreFocusOut: true,
     });
     if (!row) return false;
     if (row.ask) {
-      draft = { ...draft, ...(await row.ask()) };
+      changes = { ...changes, ...(await row.ask()) };
       continue;
     }
     try {
-      await saveSchedule(project, draft, id);
+      await save(changes);
       return true;
     } catch (error) {
       void vscode.window.showErrorMessage(inert(problemOf(error).message));
     }
   }
 }
+
+export const showEditForm = (project: Project, id: string) =>
+  showForm(
+    project,
+    'Edit Schedule',
+    () => getSchedule(project, id),
+    (changes) => editSchedule(project, id, changes),
+  );
 
 export async function newSchedule(project: Project): Promise<boolean> {
   const work = await askForWork(project);
@@ -89,5 +105,12 @@ export async function newSchedule(project: Project): Promise<boolean> {
     work.kind === 'task' ? describeWork(work) : `Fix ${describeFilter(work.filter) || 'open'} issues`;
   const draft = ScheduleDraft.parse({ name: shorten(name, 30), work });
   const times = await askForTimes(draft);
-  return times !== undefined && editSchedule(project, { ...draft, ...times });
+  if (!times) return false;
+  const start = { ...draft, ...times };
+  return showForm(
+    project,
+    'New Schedule',
+    () => start,
+    (changes) => saveSchedule(project, { ...start, ...changes }),
+  );
 }

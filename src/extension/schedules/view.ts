@@ -1,18 +1,44 @@
 import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
-import { listSchedules } from '../../app/schedules/schedules';
+import { lastJobsOf, listSchedules } from '../../app/schedules/schedules';
+import { getIssue } from '../../app/tracker/issues';
+import type { Job } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
-import { describeLastRun, describeNextRun, describeWork, type Schedule } from '../../domain/schedule';
+import {
+  describeLastRun,
+  describeNextRun,
+  describeOutcomes,
+  describeWork,
+  hasFailed,
+  type Schedule,
+} from '../../domain/schedule';
 import { shorten } from '../../domain/text';
 import type { Projects } from '../projects';
+import { IssueItem } from '../sidebar/items';
 import { soon } from '../soon';
 import { inert } from '../text';
 import { setContext } from '../workbench';
 
 const REDRAW_MILLISECONDS = 200;
 
+function iconOf({ problem, paused }: Schedule, jobs: Job[]): vscode.ThemeIcon {
+  if (problem) return new vscode.ThemeIcon('warning', new vscode.ThemeColor('list.warningForeground'));
+  if (jobs.some(hasFailed))
+    return new vscode.ThemeIcon('error', new vscode.ThemeColor('list.errorForeground'));
+  return new vscode.ThemeIcon(paused ? 'debug-pause' : 'calendar');
+}
+
+/** A job of a schedule's last run. Selecting it opens the job. */
+function jobItem({ project, schedule }: ScheduleItem, { id, issueId, status, cursor, problem }: Job) {
+  // The issue may have been closed since, which is not this job's outcome.
+  const issue = { ...getIssue(project, issueId), status: 'open' } as const;
+  const item = new IssueItem(project, { issue, job: { id, status, stage: cursor.stage } });
+  return Object.assign(item, { id: `${schedule.id}/${id}` }, problem && { tooltip: problem.message });
+}
+
 class ScheduleItem extends vscode.TreeItem {
   declare description: string;
+  readonly jobs: Job[];
 
   constructor(
     readonly project: Project,
@@ -21,18 +47,22 @@ class ScheduleItem extends vscode.TreeItem {
   ) {
     super(schedule.name);
     const { id, paused, problem, cron, timeZone, work } = schedule;
+    this.jobs = lastJobsOf(project, id);
+    const { Expanded, None } = vscode.TreeItemCollapsibleState;
+    this.collapsibleState = this.jobs.length > 0 ? Expanded : None;
     this.id = id;
-    this.description = [problem ? 'Could not run' : describeNextRun(schedule), repository]
+    this.description = [
+      ...(problem ? ['Could not run'] : [describeOutcomes(this.jobs), describeNextRun(schedule)]),
+      repository,
+    ]
       .filter(Boolean)
       .join(' · ');
-    this.iconPath = problem
-      ? new vscode.ThemeIcon('warning', new vscode.ThemeColor('list.warningForeground'))
-      : new vscode.ThemeIcon(paused ? 'debug-pause' : 'calendar');
+    this.iconPath = iconOf(schedule, this.jobs);
     this.tooltip = [
       shorten(describeWork(work), 200),
       cron && `${cron} (${timeZone})`,
       problem,
-      describeLastRun(schedule),
+      describeLastRun(schedule, this.jobs),
     ]
       .filter(Boolean)
       .join('\n');
@@ -43,7 +73,7 @@ class ScheduleItem extends vscode.TreeItem {
 }
 
 /** The list of schedules. It is hidden while there are none. */
-export class ScheduleView implements vscode.TreeDataProvider<ScheduleItem> {
+export class ScheduleView implements vscode.TreeDataProvider<ScheduleItem | IssueItem> {
   private readonly changed = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changed.event;
   private readonly parts: vscode.Disposable;
@@ -59,11 +89,16 @@ export class ScheduleView implements vscode.TreeDataProvider<ScheduleItem> {
     );
   }
 
-  getTreeItem(item: ScheduleItem): ScheduleItem {
+  getTreeItem(item: ScheduleItem | IssueItem): vscode.TreeItem {
     return item;
   }
 
-  getChildren(): ScheduleItem[] {
+  getChildren(parent?: ScheduleItem | IssueItem): (ScheduleItem | IssueItem)[] {
+    if (!parent) return this.schedules();
+    return parent instanceof ScheduleItem ? parent.jobs.map((job) => jobItem(parent, job)) : [];
+  }
+
+  private schedules(): ScheduleItem[] {
     const all = this.projects.all();
     return all.flatMap((project) =>
       listSchedules(project).map(
@@ -86,7 +121,7 @@ export class ScheduleView implements vscode.TreeDataProvider<ScheduleItem> {
 
   private async pick(): Promise<ScheduleItem | undefined> {
     await this.projects.ready;
-    const choices = this.getChildren().map((item) => ({
+    const choices = this.schedules().map((item) => ({
       label: inert(item.schedule.name),
       description: inert(item.description),
       item,
@@ -97,7 +132,10 @@ export class ScheduleView implements vscode.TreeDataProvider<ScheduleItem> {
   }
 
   private draw(): void {
-    setContext('hasSchedules', this.getChildren().length > 0);
+    setContext(
+      'hasSchedules',
+      this.projects.all().some((project) => listSchedules(project).length > 0),
+    );
     this.changed.fire(undefined);
   }
 }
