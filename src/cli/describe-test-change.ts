@@ -1,7 +1,5 @@
 import type { TestChange } from '../domain/proof/ledger';
-import type { Proof } from '../domain/proof/proof';
 import { counted } from '../domain/text';
-import { openTestChanges } from '../domain/proof/verdict';
 import { compareTestChange } from '../git/side-by-side';
 import { describeSideBySide } from './describe-side-by-side';
 
@@ -25,17 +23,4 @@ export async function describeTestChange(
       ...(more > 0 ? [`And ${counted(more, 'more changed line')}.`] : []),
     ]),
   ];
-}
-
-/** The test changes that the user has not accepted. `base` and `head` are commits or trees. */
-export async function describeTestChanges(
-  repository: string,
-  base: string,
-  head: string,
-  proof: Proof,
-): Promise<string[]> {
-  const lines: string[] = [];
-  for (const change of openTestChanges(proof))
-    lines.push(...(await describeTestChange(repository, base, head, change)));
-  return lines;
 }

@@ -133,7 +133,7 @@ const MIGRATIONS = [
    END;`,
 ];
 
-/** An older release would go on writing in its own format. */
+/** An older release would keep writing in its own format. */
 function refuseUnderLease(database: Database): void {
   const live = database.all('SELECT 1 FROM leases WHERE renewed_at > ?', Date.now() - LEASE_MILLISECONDS);
   if (live.length === 0) return;

@@ -18,7 +18,7 @@ const echo = toolThat(({ text }) => text);
 const results = ({ messages }) => messages.filter(({ role }) => role === 'tool').map(({ text }) => text);
 const SECRET = `ghp_${'a1B2c3'.repeat(6)}`;
 
-test('each bad call gets a short, true answer, and the step goes on', async () => {
+test('each bad call gets a short, true answer, and the step continues', async () => {
   const tools = [
     echo,
     toolThat(() => Promise.reject(new Error('It broke.')), 'fail'),

@@ -20,7 +20,7 @@ import { openTestStack, settleStack } from './stacks/support';
 const copy = (from: string, to: string) => cpSync(from, to, { recursive: true, preserveTimestamps: true });
 const placesIn = (home: string) => path.join(home, 'repositories', 'places.sqlite');
 
-test('after a rename, a job is delivered from its worktree, and a stack goes on with what was done by hand', async () => {
+test('after a rename, a job is delivered from its worktree, and a stack continues with what was done by hand', async () => {
   const { project, repository, open, approved, id, act } = await openTestStack(['pause'], {
     answers: { plan: undefined, code: CART_FIX },
     settings: { memory: { backend: 'local' } },

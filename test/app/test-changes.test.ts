@@ -106,7 +106,7 @@ test('a schedule never accepts', async () => {
 });
 
 test(
-  'a stack holds a task that changes a test, and goes on once the user accepts',
+  'a stack holds a task that changes a test, and continues once the user accepts',
   { tags: 'slow' },
   async () => {
     const { project } = await openOutdatedShop({ files: SHORT });

@@ -85,7 +85,7 @@ test.for(['legacy', 'auto'])('a client that can ask the user does so (%s protoco
   expect(checkoutState(repository)).toEqual(before);
 });
 
-test('cancelling a proof ends its tests, and the server goes on', async () => {
+test('cancelling a proof ends its tests, and the server continues', async () => {
   const { repository, marker } = changedShop('setInterval(() => {}, 1000);');
   const { call } = await connect(repository, { flags: ['--yes'] });
   const stop = new AbortController();

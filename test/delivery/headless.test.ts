@@ -26,7 +26,7 @@ async function readyJob(prepare?: (repository) => void) {
   };
   const run = (...args: string[]) => runCli(args, options);
 
-  /** Kills a delivery when `hook` runs, and lets git go on only after that. */
+  /** Kills a delivery when `hook` runs, and lets git continue only after that. */
   async function killIn(hook: string, way: string) {
     const [reached, release] = ['reached', 'release'].map((name) => path.join(scratchFolder(), name));
     const wait = `touch "${reached}"; until [ -e "${release}" ]; do sleep 0.05; done; exit 1`;

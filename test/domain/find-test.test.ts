@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { findTest } from '../../src/domain/proof/find-test';
 import { restoreRemoved, restoreTests } from '../../src/domain/proof/restore-tests';
 
-// The lines of the test that is sought begin with ">".
+// The lines of the test to find begin with ">".
 test.each([
   [
     'cart total adds up',

@@ -167,7 +167,7 @@ describe('a Makefile', () => {
       'all:\n\tcc a.c\n\tstrip a\n',
     ],
     [
-      'a sought line with spaces',
+      'a search line with spaces',
       'all:\n\tcc a.c\n',
       '    cc a.c',
       '    cc a.c\n    CC=x cc b.c',

@@ -38,7 +38,7 @@ describe('finding the text', () => {
     ['code fences', '```a\n'.repeat(601)],
   ])('a reply with too many %s is refused', async (what, reply) => {
     expect((await worktree({ 'a.txt': 'x\n' }).apply(reply)).summary).toMatch(
-      new RegExp(`over \\d+ ${what}`),
+      new RegExp(`more than \\d+ ${what}`),
     );
   });
 
@@ -230,7 +230,7 @@ describe('bytes', () => {
 describe('masked secrets', () => {
   const BEFORE = 'user = "ann"\nconnect(password="s3cr&t-0123456789", timeout=5)\nretries = 1\n';
 
-  test('sought text with a mask matches the real line and keeps it', async () => {
+  test('search text with a mask matches the real line and keeps it', async () => {
     const reply = replace(
       'a.txt',
       'connect(password="[REDACTED]", timeout=5)\nretries = 1',

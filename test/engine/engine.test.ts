@@ -189,7 +189,7 @@ test('a reply that never ends is cut off and never applied', async () => {
     expect(reply.length).toBeLessThan(100_000);
 });
 
-test('the reply streams to the hosts, and a missing model fails with the button that mends it', async () => {
+test('the reply streams to the hosts, and a missing model fails with the button that fixes it', async () => {
   const { start, project } = await openTestProject({ settings: { roles: { planner: 'ollama:absent' } } });
   const texts = [];
   project.events.on('activity', ({ text }) => texts.push(text));

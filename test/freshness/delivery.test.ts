@@ -78,11 +78,11 @@ test(
     const shop = await openHosted();
     const { body } = await shop.preview(PR);
     expect(body).toContain('**Proven.**');
-    const handover = await makePullRequestFile(shop.project, (await shop.view()).job, {});
+    const exported = await makePullRequestFile(shop.project, (await shop.view()).job, {});
     shop.moveRemote(RIVAL_TEST);
 
     expect(standing(await shop.deliver(PR, { body }))).toBe('stale');
-    await openPullRequestFile(shop.project, { ...handover, branch: 'fixwright/exported' }, {});
+    await openPullRequestFile(shop.project, { ...exported, branch: 'fixwright/exported' }, {});
     expect(shop.pulls.map((pull) => pull.body)).toEqual([
       expect.stringMatching(SAYS_STALE),
       expect.stringMatching(SAYS_STALE),

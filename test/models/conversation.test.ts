@@ -3,7 +3,7 @@ import { functionsOf, historyOf, withoutNulls } from '../../src/models/embedded/
 import { parseConfig } from '../../src/models/embedded/llama-config';
 import { ask, TOOLS, turnAfter } from './support';
 
-test('the embedded runtime gets a run of calls as one response, which it goes on with', () => {
+test('the embedded runtime gets a run of calls as one response, which it continues with', () => {
   const calls = ['read', 'test'].map((name) => ({ id: name, name, input: '{}' }));
   const once = turnAfter(ask('Fix it'), { text: 'Looking.', calls, reasoning: ['hmm'] });
   const { messages } = turnAfter(once, { text: '', calls: [{ id: 'c', name: 'edit', input: '{' }] });

@@ -70,7 +70,7 @@ describe.each(WIRES)('tool calls on %s', (wire) => {
     expect(JSON.stringify(other.requests.at(-1).body)).not.toMatch(/my-thought|stray/);
   });
 
-  test('go on without reasoning that the server no longer takes', async () => {
+  test('continue without reasoning that the server no longer takes', async () => {
     const { model } = await openOn(wire, ({ body }) =>
       JSON.stringify(body).includes('old-thought')
         ? { status: 400, text: 'Invalid `signature` in `thinking` block' }

@@ -161,7 +161,7 @@ describe('an OpenAI-compatible server', () => {
   test.each([
     [400, "This model's maximum context length is 4096 tokens."],
     [500, 'Cannot truncate prompt with n_keep (5000) >= n_ctx (4096)'],
-  ])('a prompt that does not fit names the setting that mends it (%i)', async (status, text) => {
+  ])('a prompt that does not fit names the setting that fixes it (%i)', async (status, text) => {
     const { requests, model } = await openOn('completions', () => ({ status, text }));
     expect((await problemFrom(model.complete(ask(), unhurried))).message).toMatch(/"profiles".*4096/);
     expect(requests).toHaveLength(1);

@@ -97,7 +97,7 @@ test(
 );
 
 test(
-  'counts a proven fix that the judge refuses, and goes on where it was stopped',
+  'counts a proven fix that the judge refuses, and continues where it was stopped',
   { tags: 'slow' },
   async () => {
     const repos = scratchFolder();
@@ -152,12 +152,12 @@ test('a change that hangs is given a time drawn from the real fix’s', async ()
   repository.commit(ISSUE);
   const [trialCase] = await casesInHistory(repository.root, 1);
   const scratch = new CaseRepository(scratchFolder(), trialCase);
-  const court = { trialCase, scratch, stateFolder: scratchFolder(), signal: new AbortController().signal };
-  const bar = await calibrate(court);
+  const context = { trialCase, scratch, stateFolder: scratchFolder(), signal: new AbortController().signal };
+  const bar = await calibrate(context);
   expect(bar.seconds).toBeLessThan(300);
 
   const hanging = makeRepository({ 'src/half.js': 'for (;;);\nexport let half;' }, { root: scratch.folder });
-  const { reason } = await judge(court, { ...bar, seconds: 0.2 }, hanging.git('rev-parse', 'HEAD'));
+  const { reason } = await judge(context, { ...bar, seconds: 0.2 }, hanging.git('rev-parse', 'HEAD'));
   expect(reason).toContain('raise --time-limit');
 });
 

@@ -37,7 +37,7 @@ async function definitionsIn({ codebase }: Reader, path: string, text: string, t
 }
 
 /** Lines of a file within `tokens`, under a heading that says which they are. */
-export async function showLines(
+async function showLines(
   reader: Reader,
   { path, start, end }: { path: string; start?: number | undefined; end?: number | undefined },
   tokens: number,

@@ -62,14 +62,14 @@ export async function makePullRequestFile(
 /** Opens the pull request from any clone. With nothing stored, the forge alone says how far an earlier try came. */
 export async function openPullRequestFile(
   project: Project,
-  { patch, ...handover }: PullRequestFile,
-  { base, branch = handover.branch, draft = false }: Partial<DeliveryRequest>,
+  { patch, ...exported }: PullRequestFile,
+  { base, branch = exported.branch, draft = false }: Partial<DeliveryRequest>,
 ): Promise<{ pullRequest: PullRequest; isStale: boolean }> {
   const { root } = project.repository;
-  const { onto } = handover;
+  const { onto } = exported;
   const jobId = newId();
   const folder = await mkdtemp(path.join(os.tmpdir(), 'fixwright-'));
-  const worktree = new Worktree(root, folder, { id: jobId, branch: `${handover.branch}-${jobId}` });
+  const worktree = new Worktree(root, folder, { id: jobId, branch: `${exported.branch}-${jobId}` });
   const { signal } = new AbortController();
   const lease: DeliveryLease = {
     signal,
@@ -90,11 +90,11 @@ export async function openPullRequestFile(
     const carried = await commitTree(root, tree, onto, 'The whole change');
     const stale = (text: string) => withProof(text, STALE_SECTION);
     const hasMoved = !(await haveSameFiles(root, destination.tip, onto));
-    const description = hasMoved ? stale(handover.description) : handover.description;
+    const description = hasMoved ? stale(exported.description) : exported.description;
     const publishing = {
-      ...handover,
+      ...exported,
       branch,
-      isNamed: branch !== handover.branch,
+      isNamed: branch !== exported.branch,
       description,
       root,
       jobId,

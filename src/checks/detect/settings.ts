@@ -3,7 +3,7 @@ import { inFolder } from '../tree';
 import { literalsOf, type Literal } from './literals';
 import type { ProjectFiles } from './source';
 
-export const SCRIPT_ENDINGS = ['js', 'cjs', 'mjs', 'ts', 'mts', 'cts', 'json'];
+const SCRIPT_ENDINGS = ['js', 'cjs', 'mjs', 'ts', 'mts', 'cts', 'json'];
 
 export function literalsIn(source: ProjectFiles, folder: string, name: string): Literal[] {
   const text = source.text(folder, name);

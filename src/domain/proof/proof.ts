@@ -67,6 +67,7 @@ export const ProvenTest = z.object({
     'reproduction',
     'broken',
     'undecided',
+    // Fixed by the change. Stored proofs have this value, so it keeps its name.
     'mended',
     'already-failing',
     'flaky',

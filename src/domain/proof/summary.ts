@@ -2,7 +2,7 @@ import type { LedgerEntry, NotRunCause } from './ledger';
 import type { Proof, ProvenTest } from './proof';
 import { blocksVerdict } from './verdict';
 
-export const NOT_RUN_REASONS: Record<NotRunCause, string> = {
+const NOT_RUN_REASONS: Record<NotRunCause, string> = {
   time: 'There was no time left',
   checkout: 'Cannot run in your checkout either',
   excluded: 'Not part of the project’s test command',
@@ -11,7 +11,7 @@ export const NOT_RUN_REASONS: Record<NotRunCause, string> = {
   undecided: 'The runs do not show whether the change broke this',
 };
 
-export const entriesOf = ({ ledger }: Proof): LedgerEntry[] => [
+const entriesOf = ({ ledger }: Proof): LedgerEntry[] => [
   ...(ledger?.commands ?? []),
   ...(ledger?.files ?? []),
 ];

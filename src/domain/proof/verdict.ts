@@ -4,8 +4,7 @@ import { counted } from '../text';
 
 export type Verdict = Pick<Proof, 'result' | 'reason'>;
 
-export const NO_TEST_COMMAND =
-  'No test command was found for the changed files. Name one in .fixwright.json.';
+const NO_TEST_COMMAND = 'No test command was found for the changed files. Name one in .fixwright.json.';
 
 export const NO_PERMISSION = 'You did not allow the project’s commands to run.';
 

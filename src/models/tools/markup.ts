@@ -30,7 +30,7 @@ function taggedCalls(reply: string, tools: ToolDescription[]): Answer {
     const startsLine = match.index === copied || reply[match.index - 1] === '\n';
     if (!startsLine && !matchAt(START_OF_CALL, reply, start)) continue;
     const before = reply.slice(copied, match.index);
-    // A model that goes on to make up a result would act on it.
+    // A model that then makes up a result would act on it.
     if (calls.length > 0 && before.includes('<tool_response>')) break;
     const found = readCall(reply, start, tools);
     calls.push(...found.calls);

@@ -43,7 +43,7 @@ function outcomeOf(
   return result === 'unverified' || isStuck ? { kind: 'inconclusive', reason } : PASSED;
 }
 
-/** Proves `head` against the base. `more` may go on proving other commits in the same way. */
+/** Proves `head` against the base. `more` may prove other commits in the same way. */
 export async function proveCommit(
   context: ModelFreeContext,
   head: string,

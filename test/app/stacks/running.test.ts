@@ -11,7 +11,7 @@ import { viewJob } from '../../../src/app/jobs/view';
 import { edit } from '../../support/script';
 import { ADDING, openTestStack, settleStack, statesOf } from './support';
 
-test('a stack goes on after a reload, and two windows start each entry once', async () => {
+test('a stack continues after a reload, and two windows start each entry once', async () => {
   const asked = Promise.withResolvers<void>();
   const hang = () => (asked.resolve(), { text: '', delayMilliseconds: 60_000 });
   const { project, id, open, prompts } = await openTestStack(['Add invoice', 'Add payment'], {
