@@ -95,6 +95,40 @@ describe.concurrent('a verdict', { timeout: 240_000 }, () => {
     });
   });
 
+  const block = (body) => `export function add(a, b) {\n  ${body}\n}\n`;
+  const source = "fs.readFileSync('src/add.js', 'utf8')";
+  test.for([
+    ['that the old text is gone', `assert.doesNotMatch(${source}, /a - b/)`, {}],
+    ['on both texts', `assert.ok(/a \\* b/.test(${source}) && !/a - b/.test(${source}))`, {}],
+    ['on a function’s own new text', 'assert.match(add.toString(), /a \\* b/)', {}],
+    ['that a function’s own old text is gone', 'assert.doesNotMatch(String(add), /a - b/)', {}],
+    [
+      'on a new file’s text',
+      "assert.match(fs.readFileSync('src/sum.js', 'utf8'), /a \\+ b/)",
+      { 'src/sum.js': 'export function sum(a, b) {\n  return a + b;\n}\n' },
+    ],
+  ])('a test that calls a wrong fix, and asserts %s, proves nothing', async ([, assertion, more]) => {
+    const { commit, prove } = await project({ ...SHOP, 'src/add.js': block('return a - b;') });
+    const reads = nodeTest(`test('reads', () => (add(1, 2), ${assertion}));`, FS);
+    const head = commit({ 'src/add.js': block('return a * b;'), 'test/read.test.js': reads, ...more });
+    expect(await prove(head, OWN)).toMatchObject({
+      result: 'unverified',
+      reason: expect.stringContaining('checks their text'),
+    });
+  });
+
+  test('a test that reads its expected output from a file still proves a change inside a long string', async () => {
+    const usage = (line) => block(`return \`Usage:\n${line}\n\`;`);
+    const { commit, prove } = await project({
+      ...SHOP,
+      'src/add.js': usage('sub A B'),
+      'usage.txt': 'add A B',
+    });
+    const reads = "test('reads', () => assert.ok(add().includes(fs.readFileSync('usage.txt', 'utf8'))));";
+    const head = commit({ 'src/add.js': usage('add A B'), 'test/read.test.js': nodeTest(reads, FS) });
+    expect((await prove(head, OWN)).result).toBe('proven');
+  });
+
   test.for([
     ['its configuration', { 'tsconfig.json': '{ "strict": false }' }, ''],
     ['a comment', {}, '// @ts-nocheck\n'],

@@ -28,6 +28,15 @@ function makeVenv(root: string) {
 }
 
 describe.skipIf(!hasPytest).concurrent('pytest', { timeout: 240_000 }, () => {
+  test('a test that asserts that a function’s old text is gone proves nothing', async () => {
+    const { commit, prove } = await project(BITS);
+    const head = commit({
+      'lib/bits.py': BITS['lib/bits.py'].replace('1 / n', '3 * n'),
+      ...testOf('import inspect; half(2); assert "1 / n" not in inspect.getsource(half)'),
+    });
+    expect((await prove(head, { ownTests: true })).reason).toContain('checks their text');
+  });
+
   test(
     'an endless loop reproduces an issue that speaks of one, and its fix is proven',
     { tags: 'slow' },

@@ -60,7 +60,7 @@ export async function confirm(
   findings.readsText = ofText[0]?.name;
   if (ofText.length > 0 && ofText.length === shown.flatMap(({ passing }) => passing).length)
     uncertainty =
-      'The test passes on the old code once the new lines are added as a comment, so it checks their text and not what they do.';
+      'Putting the changed lines in a comment changes the test’s result, so it checks their text. Test only what they do.';
   for (const one of shown) uncertainty ??= await flakiness(comparison, one);
   const ids = shown.flatMap(({ passing }) => passing.map(({ id }) => id));
   const tests = new Set(ids.filter((id) => findings.shown.has(id))).size;
