@@ -1,4 +1,4 @@
-import type { Work } from '../domain/job/job';
+import type { Work } from '../domain/job/work';
 import type { Need } from '../domain/job/outcome';
 
 /** Thrown to stop a step until the user has answered. Its conversation then continues at the same place. */

@@ -1,6 +1,7 @@
 import { withBest } from '../domain/job/candidate';
 import { stepAhead, stepAt } from '../domain/job/cursor';
-import type { Job, JobChanges, Work } from '../domain/job/job';
+import type { Job, JobChanges } from '../domain/job/job';
+import type { Work } from '../domain/job/work';
 import { explainMove } from '../domain/job/move';
 import type { Outcome } from '../domain/job/outcome';
 import type { Problem } from '../domain/problem';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Stage } from '../domain/job/cursor';
-import { JobStatus, Work } from '../domain/job/job';
+import { JobStatus } from '../domain/job/job';
+import { Work } from '../domain/job/work';
 import { Usage } from '../domain/model';
 import { Proof } from '../domain/proof/proof';
 import { Entry, Stack } from '../domain/stack/stack';

@@ -3,7 +3,8 @@ import type { Provers } from '../checks/provers';
 import type { FoundSandbox } from '../checks/sandbox/sandbox';
 import type { Codebase } from '../codebase/codebase';
 import type { Image } from '../domain/conversation';
-import type { Job, Work } from '../domain/job/job';
+import type { Job } from '../domain/job/job';
+import type { Work, WorkGroup, WorkOf } from '../domain/job/work';
 import type { Example } from '../domain/memory';
 import type { Outcome } from '../domain/job/outcome';
 import type { Worktree } from '../git/worktree';
@@ -51,9 +52,9 @@ export interface StageContext {
 export type ModelFreeContext = Omit<StageContext, 'model'>;
 
 /** A stage never picks its successor, and throws a `ProblemError` when it fails. */
-export interface StageResult<Field extends keyof Work = keyof Work> {
+export interface StageResult<Group extends WorkGroup = WorkGroup> {
   outcome: Outcome;
-  work: Partial<Pick<Work, Field>>;
+  work: Partial<WorkOf<Group>>;
 }
 
 /** What an earlier stage has stored. */

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { Attempt } from '../domain/job/attempt';
 import { Cursor } from '../domain/job/cursor';
-import { Work, type Job } from '../domain/job/job';
+import type { Job } from '../domain/job/job';
+import { Work } from '../domain/job/work';
 import { ModelName, Usage } from '../domain/model';
 import { Outcome } from '../domain/job/outcome';
 import type { Database } from '../platform/sqlite';

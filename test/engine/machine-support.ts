@@ -1,4 +1,4 @@
-import { Work } from '../../src/domain/job/job';
+import { Work } from '../../src/domain/job/work';
 import { firstState } from '../../src/engine/machine';
 
 const task = { files: [] };

@@ -1,4 +1,5 @@
-import type { Job, Work } from './job';
+import type { Job } from './job';
+import type { Work } from './work';
 import type { Proof } from '../proof/proof';
 import { withAccepted } from '../proof/verdict';
 

@@ -1,4 +1,5 @@
-import type { Job, Work } from './job';
+import type { Job } from './job';
+import type { Work } from './work';
 import type { PlannedFile, Task } from './plan';
 
 const toChange = (path: string): PlannedFile => ({ path, action: 'change', functions: [] });

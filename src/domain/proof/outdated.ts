@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Work } from '../job/job';
+import type { Work } from '../job/work';
 import type { TestChange } from './ledger';
 import { scopeOf } from '../job/tasks';
 

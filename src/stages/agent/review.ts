@@ -31,9 +31,7 @@ async function promptFor(context: AgentContext, changes: FileChange[]): Promise<
   });
 }
 
-export async function reviewByAgent(
-  context: AgentContext,
-): Promise<StageResult<'review' | 'notes' | 'head'>> {
+export async function reviewByAgent(context: AgentContext): Promise<StageResult<'candidate'>> {
   const { job, root, step, worktree } = context;
   const mayWrite = (path: string) =>
     !isReadOnly(step) && scopeOf(job.work).includes(path) && !isProtected(job.work, path);

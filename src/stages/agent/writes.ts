@@ -1,4 +1,4 @@
-import type { Work } from '../../domain/job/job';
+import type { Work } from '../../domain/job/work';
 import { protectedPaths } from '../../domain/proof/outdated';
 import { listed } from '../../domain/text';
 import { foldPath } from '../../edits/files';

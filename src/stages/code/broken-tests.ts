@@ -1,5 +1,5 @@
 import { findTest, type LineRange } from '../../domain/proof/find-test';
-import type { Work } from '../../domain/job/job';
+import type { Work } from '../../domain/job/work';
 import { isSameTest, type NamedTest } from '../../domain/proof/outdated';
 import { isTest } from '../testing/related-tests';
 import type { Sources } from '../prompts/sources';

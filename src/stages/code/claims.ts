@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../agent/tool';
-import type { Work } from '../../domain/job/job';
+import type { Work } from '../../domain/job/work';
 import { NamedTest, OutdatedTest, withOutdated } from '../../domain/proof/outdated';
 import { failure } from '../../domain/problem';
 import type { Run } from '../../domain/proof/proof';

@@ -1,4 +1,4 @@
-import type { Work } from '../../domain/job/job';
+import type { Work } from '../../domain/job/work';
 import type { Note } from '../../domain/job/outcome';
 import { isSameTest } from '../../domain/proof/outdated';
 import type { Place } from '../../domain/place';

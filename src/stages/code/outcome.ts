@@ -10,17 +10,7 @@ import { brokenSoFar } from './broken-tests';
 import type { Edited } from './edited';
 import { runPlannedCommands } from './planned-commands';
 
-export type Coded = StageResult<
-  | 'head'
-  | 'requested'
-  | 'tried'
-  | 'proof'
-  | 'held'
-  | 'reproduction'
-  | 'outdatedTests'
-  | 'blocked'
-  | 'brokenEarlier'
->;
+export type Coded = StageResult<'code' | 'candidate' | 'scope' | 'reproduce'>;
 
 export const NOTHING_LEFT: Edited = {
   kind: 'declined',

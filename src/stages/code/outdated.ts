@@ -1,4 +1,4 @@
-import type { Work } from '../../domain/job/job';
+import type { Work } from '../../domain/job/work';
 import type { NamedTest, OutdatedTest } from '../../domain/proof/outdated';
 import { shorten } from '../../domain/text';
 import { isTest } from '../testing/related-tests';

@@ -97,10 +97,7 @@ async function understand(
   };
 }
 
-export async function locateWith(
-  context: StageContext,
-  locator: Locator,
-): Promise<StageResult<'understanding' | 'research'>> {
+export async function locateWith(context: StageContext, locator: Locator): Promise<StageResult<'locate'>> {
   const { work } = context.job;
   // An action that adds information clears the understanding; after a skipped gate it is still valid.
   const { understanding, research } = work.understanding

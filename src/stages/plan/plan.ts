@@ -46,7 +46,7 @@ export async function completePlan(
 export async function planWith(
   context: StageContext,
   draftPlan: (context: StageContext, sources: Sources) => Promise<Plan>,
-): Promise<StageResult<'plan' | 'research'>> {
+): Promise<StageResult<'plan' | 'locate'>> {
   const { job } = context;
   const sources = await Sources.at(context, job.base.commit);
   const { files, confidence } = required(job.work, 'understanding');

@@ -13,12 +13,18 @@ export interface TestBrief {
   /**
    * Runs the tests in `paths`, which `commit` adds to the base. Returns the step's result, or why they are not enough.
    */
-  tryTest(commit: string, paths: string[], remark?: string): Promise<StageResult | string>;
+  tryTest(commit: string, paths: string[], remark?: string): Promise<ReproduceResult | string>;
 }
 
-export type TestWriter = (context: StageContext, sources: Sources, brief: TestBrief) => Promise<StageResult>;
+export type TestWriter = (
+  context: StageContext,
+  sources: Sources,
+  brief: TestBrief,
+) => Promise<ReproduceResult>;
 
-export const noTest = (reason: string): StageResult => ({
+export const noTest = (reason: string): ReproduceResult => ({
   outcome: { kind: 'inconclusive', reason },
   work: {},
 });
+
+export type ReproduceResult = StageResult<'reproduce' | 'candidate' | 'engine'>;

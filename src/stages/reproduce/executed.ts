@@ -6,9 +6,10 @@ import type { Place } from '../../domain/place';
 import type { PlannedFile } from '../../domain/job/plan';
 
 import { listed } from '../../domain/text';
+import { type ReproduceResult } from './brief';
 import { computed } from '../testing/risks';
 import { Sources, type SourceFile } from '../prompts/sources';
-import { required, type ModelFreeContext, type StageResult } from '../stage';
+import { required, type ModelFreeContext } from '../stage';
 
 export const SEARCHED_FILES = 100;
 const MOST = { filesOpened: 40, files: 5, functionsOfAFile: 4 };
@@ -63,8 +64,8 @@ export async function warnIfOutsidePlan(
   context: ModelFreeContext,
   prover: Prover,
   planned: PlannedFile[],
-  result: StageResult,
-): Promise<StageResult> {
+  result: ReproduceResult,
+): Promise<ReproduceResult> {
   const { job, codebase, notice } = context;
   const { reproduction } = result.work;
   if (!job.measuresStrength || !reproduction?.tests.length) return result;

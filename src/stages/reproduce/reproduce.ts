@@ -10,14 +10,14 @@ import { keepCommit } from '../../git/commits';
 import { withProver } from '../testing/proving';
 import { isTest, relatedTests } from '../testing/related-tests';
 import { Sources } from '../prompts/sources';
-import { required, type StageContext, type StageResult } from '../stage';
-import { noTest, type TestBrief, type TestWriter } from './brief';
+import { required, type StageContext } from '../stage';
+import { type ReproduceResult, noTest, type TestBrief, type TestWriter } from './brief';
 import { warnIfOutsidePlan } from './executed';
 import { testByModel } from './tester';
 
 const PASSES = 'That test passes on the code as it is, so it does not show the issue.';
 
-const found = (reproduction: Reproduction): StageResult => ({
+const found = (reproduction: Reproduction): ReproduceResult => ({
   outcome: PASSED,
   work: { reproduction, head: reproduction.commit },
 });
@@ -28,7 +28,7 @@ async function findTest(
   prover: Prover,
   checks: CheckSet,
   files: TestBrief['files'],
-): Promise<StageResult> {
+): Promise<ReproduceResult> {
   const { job, codebase, notice } = context;
   const { text, type } = required(job.work, 'intake');
   const base = job.base.commit;
@@ -73,7 +73,7 @@ async function findTest(
 }
 
 /** Puts what the tester has come up with in place of its earlier test, and keeps the coder's change. */
-async function replacing({ job, root }: StageContext, result: StageResult): Promise<StageResult> {
+async function replacing({ job, root }: StageContext, result: ReproduceResult): Promise<ReproduceResult> {
   const { reproduction: old, head: change, notes } = job.work;
   if (job.cursor.returnTo === undefined || !old) return result;
   const written = result.work.reproduction;
@@ -91,7 +91,7 @@ async function replacing({ job, root }: StageContext, result: StageResult): Prom
   return { ...result, work: { head, reproduction, notes: open, proof: undefined, best: undefined } };
 }
 
-export async function reproduceWith(context: StageContext, writeTest: TestWriter): Promise<StageResult> {
+export async function reproduceWith(context: StageContext, writeTest: TestWriter): Promise<ReproduceResult> {
   const files = tasksOf(context.job)
     .flatMap((task) => task.files)
     .filter((file) => !isTest(file.path));

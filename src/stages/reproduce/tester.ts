@@ -14,8 +14,8 @@ import { applyReplyEdits, NOTHING_KEPT } from '../tools/reply-edits';
 import type { Sources } from '../prompts/sources';
 import { textFilesAmong } from '../prompts/text-files';
 import { inWorkspace } from '../tools/workspace';
-import type { StageContext, StageResult } from '../stage';
-import { noTest, type TestBrief, type TestWriter } from './brief';
+import type { StageContext } from '../stage';
+import { type ReproduceResult, noTest, type TestBrief, type TestWriter } from './brief';
 import { testerPrompt } from './prompt';
 
 const LONGEST_REMARK = 800;
@@ -43,7 +43,7 @@ class Tester {
     private readonly brief: TestTask,
   ) {}
 
-  async run(): Promise<StageResult> {
+  async run(): Promise<ReproduceResult> {
     const { context, workspace } = this;
     const { codebase, model, images } = context;
     const { prompt, code } = await this.brief.prompt();
@@ -79,7 +79,7 @@ class Tester {
     return 'value' in result ? result.value : noTest(this.brief.givingUp);
   }
 
-  private async judge(turn: Turn, shown: Place[]): Promise<ReplyCheck<StageResult>> {
+  private async judge(turn: Turn, shown: Place[]): Promise<ReplyCheck<ReproduceResult>> {
     const { context, workspace } = this;
     const miss = this.hasUsedTools ? undefined : await this.applyReply(turn, shown);
     if (miss) return { feedback: `${miss}\n\n${NOTHING_KEPT}`, summary: miss };

@@ -1,5 +1,5 @@
 import type { FileChange } from '../../domain/hunks/hunk';
-import type { Work } from '../../domain/job/job';
+import type { Work } from '../../domain/job/work';
 import type { Note } from '../../domain/job/outcome';
 import { writablePaths } from '../../domain/proof/outdated';
 import { describeGap } from '../../domain/proof/strength';

@@ -34,7 +34,7 @@ export function reviewed({
   summary: string;
   notes: Note[];
   undecided?: boolean;
-}): StageResult<'review' | 'notes'> {
+}): StageResult<'candidate'> {
   if (notes.length > 0) {
     const said = undecided ? 'The change removes code that is still in use.' : summary;
     return {

@@ -144,7 +144,7 @@ type Reviewer = (
 export async function reviewWith(
   context: StageContext,
   reviewer: Reviewer,
-): Promise<StageResult<'review' | 'notes'>> {
+): Promise<StageResult<'candidate'>> {
   const { job, root } = context;
   const changes = await changesBetween(root, job.base.commit, job.work.head);
   if (changes.length === 0)

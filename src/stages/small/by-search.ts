@@ -1,5 +1,5 @@
 import type { Definition } from '../../domain/codebase';
-import type { Work } from '../../domain/job/job';
+import type { Work } from '../../domain/job/work';
 import { MAX_TASKS, type Plan, type Task } from '../../domain/job/plan';
 import { functionsNamed, likeliestFunction } from '../prompts/relevance';
 import type { SourceFile, Sources } from '../prompts/sources';

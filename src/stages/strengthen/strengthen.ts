@@ -48,7 +48,11 @@ async function reportFailing(
 }
 
 /** The new tests join the reproduction's files, so that no coder can weaken them. */
-async function withTests({ job, root }: StageContext, head: string, paths: string[]): Promise<StageResult> {
+async function withTests(
+  { job, root }: StageContext,
+  head: string,
+  paths: string[],
+): Promise<StageResult<'candidate' | 'reproduce'>> {
   const { reproduction: old, notes } = job.work;
   const commit = old && (await commitPathsFrom(root, old.commit, head, paths, 'Add tests'));
   if (commit) await keepCommit(root, job.id, commit);
@@ -107,7 +111,7 @@ async function closeGaps(context: StageContext, prover: Prover, checks: CheckSet
 }
 
 /** Gives the gaps of a weak proof to the tester. */
-export async function strengthen(context: StageContext): Promise<StageResult> {
+export async function strengthen(context: StageContext): Promise<StageResult<'candidate' | 'reproduce'>> {
   const { job, root } = context;
   const paths = await changedPaths(root, job.testsFor ?? job.base.commit, job.work.head);
   return withProver(

@@ -30,7 +30,9 @@ async function findUnneeded(
 }
 
 /** Runs the tests on what the user has kept, and reports; nothing goes back to the coder. */
-export async function recheck(context: ModelFreeContext): Promise<StageResult> {
+export async function recheck(
+  context: ModelFreeContext,
+): Promise<StageResult<'delivery' | 'candidate' | 'reproduce'>> {
   const { job } = context;
   const { kind, commit = job.work.head, base = job.base.commit } = job.work.recheck ?? {};
   const reproduction = await reproductionFor(job, commit, base);

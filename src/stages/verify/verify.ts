@@ -50,9 +50,9 @@ export async function proveCommit(
   options: {
     fullSuite: boolean;
     strength: boolean | undefined;
-    more?(proof: Proof, prove: (commit: string) => Promise<Proof>): Promise<StageResult['work']>;
+    more?(proof: Proof, prove: (commit: string) => Promise<Proof>): Promise<StageResult<'delivery'>['work']>;
   },
-): Promise<StageResult> {
+): Promise<StageResult<'candidate' | 'reproduce' | 'delivery'>> {
   const { job, root, codebase } = context;
   const base = job.testsFor ?? job.base.commit;
   const [before, after, tree] = await Promise.all([
@@ -69,7 +69,11 @@ export async function proveCommit(
     .flatMap(({ path, hunks }) => (isTest(path) ? [] : hunks))
     .reduce((sum, { added, removed }) => sum + added.length + removed.length, 0);
 
-  const prove = async (prover: Prover, checks: CheckSet, runs: Run[]): Promise<StageResult> => {
+  const prove = async (
+    prover: Prover,
+    checks: CheckSet,
+    runs: Run[],
+  ): Promise<StageResult<'candidate' | 'reproduce' | 'delivery'>> => {
     const input = {
       base,
       ...(await confirmed(context, prover)),

@@ -1,5 +1,6 @@
 import type { Hunk } from '../../../domain/hunks/hunk';
-import type { Job, Work } from '../../../domain/job/job';
+import type { Job } from '../../../domain/job/job';
+import type { Work } from '../../../domain/job/work';
 import type { Note } from '../../../domain/job/outcome';
 import { cleanPath } from '../../../domain/paths';
 import { badInput } from '../../../domain/problem';

@@ -1,5 +1,6 @@
 import type { JobAction, JobActionType } from '../../../domain/job/action';
-import type { Job, JobChanges, Work } from '../../../domain/job/job';
+import type { Job, JobChanges } from '../../../domain/job/job';
+import type { Work } from '../../../domain/job/work';
 import type { AutoApprover } from '../../../domain/job/outcome';
 import { type JobEvent } from '../../../engine/events';
 import { advance } from '../../../engine/advance';

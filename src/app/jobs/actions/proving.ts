@@ -1,5 +1,6 @@
 import { detectChecks } from '../../../checks/detect';
-import type { Job, Work } from '../../../domain/job/job';
+import type { Job } from '../../../domain/job/job';
+import type { Work } from '../../../domain/job/work';
 import { badInput } from '../../../domain/problem';
 import { listed } from '../../../domain/text';
 import { send } from '../../../engine/advance';

@@ -1,4 +1,5 @@
-import type { Job, Work } from '../../../domain/job/job';
+import type { Job } from '../../../domain/job/job';
+import type { Work } from '../../../domain/job/work';
 import type { TestChange } from '../../../domain/proof/ledger';
 import type { AutoApprover, Note } from '../../../domain/job/outcome';
 import { isSameTest } from '../../../domain/proof/outdated';
