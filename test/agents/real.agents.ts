@@ -3,6 +3,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { listCalls } from '../../src/app/jobs/view';
 import { chainOf } from '../support/chains';
 import { CART_ISSUE, checkoutState, openTestProject } from '../support/project';
+import { promptNameOf } from '../support/prompt-names';
 import { scratchFolder, writeFiles } from '../support/repository';
 import { task } from '../support/script';
 import { quantityTest, TESTED_SHOP } from '../support/tested-shop';
@@ -11,22 +12,22 @@ import { startAgentsModel, type Asked } from './server';
 
 const BROKEN = '  for (const item of items) total += item.price;';
 const FIXED = BROKEN.replace('item.price', 'item.price * item.quantity');
-const ANSWERS = Object.entries({
-  'Read this issue': { language: 'English', summary: 'Wrong total.', type: 'bug', keywords: [], areas: [] },
-  'Work out what is wrong': {
+const ANSWERS = {
+  summarise: { language: 'English', summary: 'Wrong total.', type: 'bug', keywords: [], areas: [] },
+  diagnose: {
     problem: 'No quantities.',
     files: ['src/cart.js'],
     confidence: 100,
     question: '',
     suggestions: [],
   },
-  'Plan the smallest change': {
+  plan: {
     summary: 'Multiply.',
     tasks: [task('Multiply', { 'src/cart.js': ['cartTotal'] })],
     risks: [],
     tests: [],
   },
-});
+};
 
 describe.for(Object.entries(PROGRAMS))('%s', ([name, program]) => {
   const model = `agent:${name}`;
@@ -45,19 +46,20 @@ describe.for(Object.entries(PROGRAMS))('%s', ([name, program]) => {
       const next = (calls, text) =>
         calls[asked.results.length] ? { calls: [calls[asked.results.length]] } : { text };
       if (asked.tools.length === 0) return { text: 'A title' };
-      if (asked.text.includes('Carry out one task')) {
+      const step = promptNameOf(asked.text);
+      if (step === 'code') {
         results = asked.results;
         const commands = ['npm test', `touch ${outside}`].map(program.run);
         return next([...program.edit(worktree, 'src/cart.js', BROKEN, FIXED), ...commands], 'Done.');
       }
-      if (asked.text.includes('Review a change that')) {
+      if (step === 'review') {
         const tool = asked.tools.find((one) => one.name.includes('pipeline_verdict'));
         return next(
           [tool && { ...tool, input: { verdict: 'passed', summary: 'By the tool.' } }],
           'Reviewed.',
         );
       }
-      const [, answer] = ANSWERS.find(([opening]) => asked.text.includes(opening)) ?? [];
+      const answer = ANSWERS[step];
       return { text: answer ? JSON.stringify(answer) : quantityTest() };
     };
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Work } from '../../src/domain/job/job';
+import { Work } from '../../src/domain/job/work';
 import { isTestFile } from '../../src/checks/tree';
 import { expectedOutputOf, isExpectedOutput } from '../../src/stages/code/expected-output';
 import { mentionFinder } from '../../src/stages/code/named-files';

@@ -1,30 +1,15 @@
 import type { StandInReply, StandInRequest } from './model-server';
+import { promptNameOf, type PromptName } from './prompt-names';
 
 type Answer = string | object;
 type Source = Answer | ((request: StandInRequest) => Answer | Promise<Answer>);
 
-/** How each prompt of the product begins. */
-const OPENINGS = {
-  summarise: 'Read this issue',
-  translate: 'Translate this',
-  chooseFiles: 'Choose where to look',
-  diagnose: 'Work out what is wrong',
-  plan: 'Plan the smallest change',
-  test: 'Write a test that shows',
-  gaps: 'Close the gaps',
-  code: 'Carry out one task',
-  outdated: 'Decide whether these tests',
-  review: 'Review a change',
-  chat: 'Answer a question',
-  rewrite: '',
-};
-export type PromptName = keyof typeof OPENINGS;
+export type { PromptName };
 
 export const promptOf = (request: StandInRequest) =>
   request.messages.find(({ role }) => role === 'user').content;
 
-export const nameOf = (request: StandInRequest) =>
-  Object.keys(OPENINGS).find((name) => promptOf(request).startsWith(OPENINGS[name])) as PromptName;
+export const nameOf = (request: StandInRequest) => promptNameOf(promptOf(request));
 
 /** What is left to write of `code` when the reply was started with its first lines. */
 export function continuing({ messages }: StandInRequest, code: string) {
