@@ -5,6 +5,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import esbuild from 'esbuild';
 import svelte from 'esbuild-svelte';
+import { bundleLlama } from './.ci/package/llama.mjs';
 import { NOTICES_FILE, noticesFor } from './.ci/package/notices.mjs';
 
 const root = path.dirname(fileURLToPath(import.meta.url));
@@ -81,6 +82,10 @@ const librariesApart = {
         external: true,
       }));
     }
+    bundler.onResolve({ filter: /^node-llama-cpp$/ }, () => ({
+      path: './llama/dist/index.js',
+      external: true,
+    }));
   },
 };
 
@@ -155,7 +160,12 @@ export async function build() {
   const built = await Promise.all(bundles.map((options) => esbuild.build({ ...options, metafile: true })));
   for (const [name, source] of Object.entries(assets))
     await cp(path.resolve(root, source), path.join(dist, name));
-  const sources = [...built.flatMap(({ metafile }) => Object.keys(metafile.inputs)), ...Object.values(assets)]
+  const llama = await bundleLlama(path.join(dist, 'llama'));
+  const sources = [
+    ...llama,
+    ...built.flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+    ...Object.values(assets),
+  ]
     .map((file) => path.resolve(root, file))
     .filter((file) => existsSync(file));
   await writeFile(path.join(dist, NOTICES_FILE), await noticesFor(sources));

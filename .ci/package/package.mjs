@@ -6,7 +6,6 @@ import { createVSIX } from '@vscode/vsce';
 import { Command, Option } from 'commander';
 import { build } from '../../esbuild.mjs';
 import { BINARIES, stageBinaries } from './binaries.mjs';
-import { stageLlama } from './llama.mjs';
 import { NOTICES_FILE, noticesFor } from './notices.mjs';
 
 const root = path.join(import.meta.dirname, '..', '..');
@@ -34,7 +33,7 @@ async function pack(target, bundled) {
   const modules = path.join(stage, 'dist', 'node_modules');
   try {
     await stageFiles(stage);
-    const sources = [...bundled, ...(await stageLlama(modules)), ...(await stageBinaries(modules, target))];
+    const sources = [...bundled, ...(await stageBinaries(modules, target))];
     await writeFile(path.join(stage, 'dist', NOTICES_FILE), await noticesFor(sources));
     await createVSIX({
       cwd: stage,

@@ -2,9 +2,11 @@ import type { Host } from '../app/project';
 import type { PendingDownload } from '../domain/catalog';
 import type { ModelName } from '../domain/model';
 import { badInput, problemOf } from '../domain/problem';
+import { missingGpuBuild } from '../models/embedded/gpu';
+import { GPU_NAMES } from '../models/embedded/gpu-builds';
 import { canPrompt, progress, say } from './terminal';
 
-const sizeOf = (bytes: number) =>
+export const sizeOf = (bytes: number) =>
   bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`;
 
 /** Shows what would be downloaded, and downloads it if that is allowed. */
@@ -22,8 +24,19 @@ async function download({ models }: Host, pending: PendingDownload, allowed: boo
   return true;
 }
 
+let gpuSuggestion: Promise<void> | undefined;
+
+async function suggestGpu(home: string): Promise<void> {
+  const build = await missingGpuBuild(home);
+  if (build)
+    say(
+      `This machine has ${GPU_NAMES[build.gpu]} drivers, but the built-in model runs on the CPU. Run "fixwright gpu" to use the GPU (${sizeOf(build.bytes)}), or "fixwright gpu none" to hide this message.`,
+    );
+}
+
 /** The model to use for `model`, which differs when the hub refuses the default's first choice. */
 export async function prepareModel(host: Host, model: ModelName, allowed: boolean): Promise<ModelName> {
+  if (model.startsWith('embedded:')) await (gpuSuggestion ??= suggestGpu(host.home));
   const pending = await host.models.offer(model).catch((error: unknown) => {
     // A server that is down fails the job, which can then be resumed.
     if (problemOf(error).remedy?.action !== 'startServer') throw error;

@@ -1,8 +1,9 @@
-import { readdirSync } from 'node:fs';
+import { lstatSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { gpuBuild, gpuFolder } from '../../src/models/embedded/gpu-builds';
 import { CART_ISSUE, commandLineFor, openTestProject } from '../support/project';
 import { scratchFolder } from '../support/repository';
 import { quantityTest, TESTED_SHOP } from '../support/tested-shop';
@@ -18,8 +19,16 @@ const SOURCES = {
     `git+${pathToFileURL(process.cwd()).href}#${(await execa`git rev-parse HEAD`).stdout}`,
 };
 
+const MOST_MEGABYTES = 400;
+
+const megabytesIn = (folder: string) =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' }).reduce(
+    (sum, name) => sum + lstatSync(path.join(folder, name)).size / 1e6,
+    0,
+  );
+
 test.for(Object.keys(SOURCES))(
-  'installed from %s, outside the checkout, it fixes an issue',
+  'installed from %s, it is small, fixes an issue and loads llama.cpp',
   async (source) => {
     const prefix = scratchFolder();
     await execa(
@@ -38,6 +47,11 @@ test.for(Object.keys(SOURCES))(
         cwd: prefix,
       },
     );
+    const megabytes = megabytesIn(prefix);
+    console.info(`Installed from ${source}: ${megabytes.toFixed(0)} MB`);
+    // LanceDB's binary for Windows is 340 MB by itself.
+    expect(megabytes).toBeLessThan(MOST_MEGABYTES + (process.platform === 'win32' ? 100 : 0));
+
     const opened = await openTestProject({ files: TESTED_SHOP, answers: { test: quantityTest() } });
     const program = path.join(prefix, process.platform === 'win32' ? '' : 'bin', 'fixwright');
     const { stdout } = await execa(program, ['fix', '--issue', '-', '--yes', '--json'], {
@@ -46,5 +60,12 @@ test.for(Object.keys(SOURCES))(
     });
 
     expect(JSON.parse(stdout)).toMatchObject({ status: 'ready', proof: { result: 'proven' } });
+
+    const gpu = (...words: string[]) =>
+      execa(program, ['gpu', ...words], { ...commandLineFor(opened), reject: false });
+    expect((await gpu('none')).stdout).toMatch(/^The built-in model runs on (the CPU|.* with Metal)/);
+    if (!gpuBuild('vulkan')) return;
+    expect((await gpu('vulkan', '--yes')).stdout).toMatch(/with Vulkan|The Vulkan build is installed/);
+    expect(megabytesIn(gpuFolder(opened.home))).toBeCloseTo(gpuBuild('vulkan').bytes / 1e6, -1);
   },
 );

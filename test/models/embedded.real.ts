@@ -5,7 +5,6 @@ import { createBirpc } from 'birpc';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { stageBinaries } from '../../.ci/package/binaries.mjs';
-import { stageLlama } from '../../.ci/package/llama.mjs';
 import { Settings } from '../../src/domain/settings';
 import { openEmbedder } from '../../src/models/embedder';
 import { Models } from '../../src/models/models';
@@ -123,7 +122,7 @@ test('a model from the hub runs from a staged copy, and a shared start of a prom
   await modelsWith({ home: sharedHome }).install(`embedded:${SMOL}`, quietly);
   const dist = newFolder();
   cpSync(bundlePath('model-worker.js'), path.join(dist, 'model-worker.js'));
-  await stageLlama(path.join(dist, 'node_modules'));
+  cpSync(bundlePath('llama'), path.join(dist, 'llama'), { recursive: true });
   await stageBinaries(path.join(dist, 'node_modules'), `${process.platform}-${process.arch}`);
 
   const child = fork(path.join(dist, 'model-worker.js'), { execArgv: [] });

@@ -78,6 +78,9 @@ const EXAMPLES = [
   'doctor',
   'doctor --run',
   'doctor --model ollama:qwen3:8b',
+  'gpu',
+  'gpu vulkan --yes',
+  'gpu none',
   'trial --commits 5 --model ollama:qwen3:8b --yes',
   'sample --terminal',
 ];

@@ -1,4 +1,4 @@
-import { Option, type Command } from 'commander';
+import { Argument, Option, type Command } from 'commander';
 import { define, embedder, model, positive, yes } from './define';
 
 export function defineSetupCommands(program: Command): void {
@@ -13,6 +13,19 @@ export function defineSetupCommands(program: Command): void {
     .addOption(new Option('--save', 'add the settings that worked to .fixwright.json').implies({ run: true }))
     .addOption(model)
     .addOption(embedder);
+
+  define(
+    program,
+    'gpu',
+    'run the built-in model on your GPU',
+    async () => (await import('../commands/gpu')).gpu,
+  )
+    .addArgument(
+      new Argument('[build]', 'the build to download; by default the best that your drivers support').choices(
+        ['cuda', 'vulkan', 'none'],
+      ),
+    )
+    .option('--yes', 'allow the download');
 
   define(
     program,

@@ -118,6 +118,6 @@ export async function needSpace(folder: string, bytes: number): Promise<void> {
   const { bavail, bsize } = await statfs(folder);
   if (bavail * bsize < bytes)
     throw failure(
-      `The model needs ${(bytes / 1e9).toFixed(1)} GB in ${folder}, which has less. Free some space, or set FIXWRIGHT_HOME to another disk.`,
+      `The download needs ${(bytes / 1e9).toFixed(1)} GB in ${folder}, which has less. Free some space, or set FIXWRIGHT_HOME to another disk.`,
     );
 }

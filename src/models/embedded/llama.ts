@@ -4,6 +4,7 @@ import type { ChatWrapper, Llama, LlamaChat, LlamaContextSequence } from 'node-l
 import { failure } from '../../domain/problem';
 import type { ProviderRequest } from '../attempt';
 import type { ModelFacts } from '../provider';
+import type { Gpu } from './gpu-builds';
 import { keepSpaces } from './spaces';
 
 type Wanted = Pick<ProviderRequest, 'window' | 'effort' | 'small'> & { file: string };
@@ -47,11 +48,19 @@ async function startRuntime(): Promise<Llama> {
   }
 }
 
-/** The memory that a model can have on the GPU, in bytes. A GPU built into a PC's processor counts as none. */
-export async function videoMemory(): Promise<number> {
+/** Those whose drivers are installed, best first, whether or not their builds are. */
+export async function supportedGpus(): Promise<Gpu[]> {
+  const { getLlamaGpuTypes } = await library();
+  return (await getLlamaGpuTypes('supported')).filter((gpu) => gpu !== false);
+}
+
+/** A GPU built into a PC's processor counts as having no memory. */
+export async function gpuInUse(): Promise<{ gpu?: Gpu; devices: string[]; memory: number }> {
   const llama = await (runtime ??= startRuntime());
+  const devices = await llama.getGpuDeviceNames();
+  if (!llama.gpu || devices.length === 0) return { devices: [], memory: 0 };
   const { total, unifiedSize } = await llama.getVramState();
-  return llama.gpu === 'metal' ? total : total - unifiedSize;
+  return { gpu: llama.gpu, devices, memory: llama.gpu === 'metal' ? total : total - unifiedSize };
 }
 
 export async function describeFile(file: string): Promise<ModelFacts> {

@@ -6,6 +6,7 @@ import { badInput } from '../../domain/problem';
 import { machineMemory, parametersIn } from '../profile';
 import type { ChatProvider, ModelFacts, ProviderModel } from '../provider';
 import { download, needSpace, totalBytes, whileLocked } from './download';
+import { gpuInUse } from './gpu';
 import { HubRefusal } from './hub';
 import { runOnce, Runtime } from './runtime';
 import { downloadedNames, filesOf, sourceOf, type Source } from './source';
@@ -20,26 +21,28 @@ const DEFAULTS = [
 const SMALLEST = { name: 'HuggingFaceTB/SmolLM2-1.7B-Instruct', size: '3.4 GB' } as const;
 const DEFAULT_NAMES = [...DEFAULTS, SMALLEST].map(({ name }): string => name);
 
-const GPU_PROBE_MILLISECONDS = 20_000;
 /** The size of an imported model, against that of its 16-bit weights. */
 const IMPORTED_SHARE = 0.55;
 
 /** Models that Fixwright runs itself, from Hugging Face or from a path. */
 export class EmbeddedProvider implements ChatProvider {
-  private readonly runtime = new Runtime();
+  private readonly runtime: Runtime;
   private readonly facts = new Map<string, ModelFacts>();
   private videoMemory: Promise<number> | undefined;
 
-  constructor(private readonly home: string) {}
+  constructor(private readonly home: string) {
+    this.runtime = new Runtime(home);
+  }
 
   /** A default that is already downloaded, else the best that this machine can run. */
   async defaultName(): Promise<string> {
     const downloaded = await downloadedNames(this.home);
     const ready = DEFAULT_NAMES.find((name) => downloaded.includes(name));
     if (ready) return ready;
-    this.videoMemory ??= runOnce(AbortSignal.timeout(GPU_PROBE_MILLISECONDS), {}, (worker) =>
-      worker.videoMemory(),
-    ).catch(() => 0);
+    this.videoMemory ??= gpuInUse(this.home).then(
+      ({ memory }) => memory,
+      () => 0,
+    );
     const videoMemory = await this.videoMemory;
     const memory = machineMemory();
     return (DEFAULTS.find((model) => memory >= model.memory && videoMemory >= model.videoMemory) ?? SMALLEST)
@@ -67,7 +70,8 @@ export class EmbeddedProvider implements ChatProvider {
     const unhurried = existsSync(file) ? signal : new AbortController().signal;
     await this.prepare(source, { signal: unhurried, onProgress: () => undefined });
     const facts =
-      this.facts.get(file) ?? (await runOnce(unhurried, {}, (worker) => worker.describeFile(file)));
+      this.facts.get(file) ??
+      (await runOnce(this.home, unhurried, {}, (worker) => worker.describeFile(file)));
     this.facts.set(file, facts);
     return {
       facts: { ...facts, memory: machineMemory() },
@@ -131,7 +135,7 @@ export class EmbeddedProvider implements ChatProvider {
       const progress = (done: number, total: number) =>
         onProgress({ label: `Importing ${title}`, done, total });
       const importFrom = (folder: string) =>
-        runOnce(signal, { progress }, (worker) => worker.importSafetensors(folder, file));
+        runOnce(this.home, signal, { progress }, (worker) => worker.importSafetensors(folder, file));
       if (source.kind === 'folder') return importFrom(source.folder);
 
       const { files, gguf } = await filesOf(source, signal);

@@ -1,5 +1,6 @@
 import PQueue from 'p-queue';
 import { startChild, type Child } from '../../platform/child';
+import { gpuFolder } from './gpu-builds';
 import type { WorkerEvents, WorkerTasks } from './worker';
 
 const IDLE_MILLISECONDS = 5 * 60_000;
@@ -10,6 +11,8 @@ export class Runtime {
   private child: Child<WorkerTasks> | undefined;
   private listener: Partial<WorkerEvents> = {};
   private idle: NodeJS.Timeout | undefined;
+
+  constructor(private readonly home: string) {}
 
   /** Aborting ends the process: nothing else interrupts native code that is reading a prompt. */
   run<Result>(
@@ -52,7 +55,7 @@ export class Runtime {
     };
     const child = startChild<WorkerTasks>('model-worker.js', events, {
       title: 'The embedded model',
-      env: { NODE_LLAMA_CPP_SKIP_DOWNLOAD: 'true' },
+      env: { NODE_LLAMA_CPP_SKIP_DOWNLOAD: 'true', FIXWRIGHT_GPU_FOLDER: gpuFolder(this.home) },
     });
     void child.ended.then(() => {
       if (this.child === child) this.child = undefined;
@@ -63,9 +66,10 @@ export class Runtime {
 
 /** Runs one task in a process of its own, so that it neither waits for a reply nor holds one up. */
 export async function runOnce<Result>(
+  home: string,
   ...task: Parameters<typeof Runtime.prototype.run<Result>>
 ): Promise<Result> {
-  const runtime = new Runtime();
+  const runtime = new Runtime(home);
   try {
     return await runtime.run(...task);
   } finally {

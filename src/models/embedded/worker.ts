@@ -2,14 +2,15 @@ import { serveParent } from '../../platform/child';
 import type { ReplyEnd } from '../provider';
 import { generate, type Generation, type GenerationEvents } from './generate';
 import { importSafetensors } from './import';
-import { describeFile, videoMemory } from './llama';
+import { describeFile, gpuInUse, supportedGpus } from './llama';
 
 export interface WorkerEvents extends GenerationEvents {
   progress(done: number, total: number): void;
 }
 
 const tasks = {
-  videoMemory,
+  supportedGpus,
+  gpuInUse,
   describeFile,
   generate: (call: Generation): Promise<ReplyEnd> =>
     generate(call, {
