@@ -1,3 +1,4 @@
+// Not secretlint's rules: they run only asynchronously, and miss JWTs, bearer tokens, assigned secrets and parts of keys.
 export const MASK = '[REDACTED]';
 
 const KNOWN_TOKENS = new RegExp(
@@ -13,14 +14,21 @@ const KNOWN_TOKENS = new RegExp(
       String.raw`xox[abeprs]-[\w-]{10,}`,
       String.raw`(?:AKIA|ASIA)[A-Z0-9]{16}\b`,
       String.raw`AIza[\w-]{35}`,
-      String.raw`(?:npm|hf)_[A-Za-z0-9]{30,}`,
+      String.raw`(?:npm|hf|gsk|ntn|lin_api|shp(?:at|ca|pa|ss))_[A-Za-z0-9]{30,}`,
+      String.raw`(?:dckr_pat|figd|glsa)_(?=[\w-]{0,80}[A-Z])[\w-]{27,}`,
+      String.raw`(?:glc_|ops_)eyJ[\w+/-]{30,}=*`,
+      String.raw`hv[sbr]\.[\w-]{80,}`,
+      String.raw`SG\.[\w-]{22}\.[\w-]{43}`,
+      String.raw`dapi[\da-f]{32}`,
+      String.raw`xapp-\d-[\w-]{20,}`,
+      String.raw`hooks\.slack\.com/services/T\w{6,20}/B\w{6,20}/\w{20,}`,
       String.raw`eyJ[\w-]{10,2000}\.eyJ[\w-]{10,8000}\.[\w-]{10,}`,
     ].join('|') +
     ')',
   'g',
 );
-const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)((?:[\w+/=\s:,\\]|-(?!----))*)/g;
-const KEY_END = /-----END [A-Z ]{0,20}PRIVATE KEY-----/;
+const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)((?:[\w+/=\s:,\\]|-(?!----))*)/g;
+const KEY_END = /-----END [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----/;
 const KEY_LINE = /[A-Za-z\d+/]{40,}=*/g;
 // It may be short, so a digit must tell it from a name.
 const LAST_KEY_LINE = /(?=[A-Za-z+/]{0,80}\d)[A-Za-z\d+/]{16,}=*/g;

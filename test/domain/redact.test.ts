@@ -18,12 +18,38 @@ test.each([
     `@@ -9,4 +9,4 @@ ${madeUp + madeUp}\n ${madeUp + madeUp}\n ${madeUp}==\n -----END RSA PRIVATE KEY-----\n-a`,
     '@@ -9,4 +9,4 @@ [REDACTED]\n [REDACTED]\n [REDACTED]\n -----END RSA PRIVATE KEY-----\n-a',
   ],
+  [
+    `-----BEGIN PGP PRIVATE KEY BLOCK-----\n\n${madeUp}\n-----END PGP PRIVATE KEY BLOCK-----`,
+    '-----BEGIN PGP PRIVATE KEY BLOCK-----\n\n[REDACTED]\n-----END PGP PRIVATE KEY BLOCK-----',
+  ],
 ])('masks %j', (text, masked) => {
   expect(redact(text)).toBe(masked);
   expect(redact(masked)).toBe(masked);
 });
 
 test.each([
+  ...[
+    'gsk_',
+    'ntn_',
+    'lin_api_',
+    'shpat_',
+    'dckr_pat_',
+    'figd_',
+    'glsa_',
+    'glc_eyJ',
+    'ops_eyJ',
+    'hvs.',
+    'xapp-1-',
+  ].map((prefix) => prefix + madeUp.repeat(4)),
+  `SG.${madeUp.slice(2)}.${madeUp.repeat(2).slice(5)}`,
+  `dapi${'0a'.repeat(16)}`,
+  `hooks.slack.com/services/T0123456/B0123456/${madeUp}`,
+])('knows the token %s by its shape', (token) => {
+  expect(redact(`sent ${token} twice`)).toBe('sent [REDACTED] twice');
+});
+
+test.each([
+  'glsa_check_every_installed_package(hvs.length)',
   'const token = "access_token_name";',
   'password = getPassword2ndTry(user)',
   'connect(token=self.oauth2_token_value )',

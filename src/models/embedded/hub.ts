@@ -1,3 +1,4 @@
+// Not @huggingface/hub: it neither checks a download nor continues one, and fails on mirrors that send no ETag.
 import { z } from 'zod';
 import { badInput, failure, ProblemError } from '../../domain/problem';
 import { connectionFailure, request } from '../http';
