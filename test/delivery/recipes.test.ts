@@ -11,6 +11,7 @@ const [gitHub, gitLab, gitea] = [
 
 test.skipIf(!actionlint).for([
   ['GitHub', gitHub, []],
+  ['Fixwright’s own CI', readFileSync('.github/workflows/ci.yml', 'utf8'), []],
   // Gitea has no newer ones.
   ['Gitea', gitea, ['-ignore', 'artifact@v3']],
 ])('the workflow for %s passes actionlint', async ([, input, words]) => {
