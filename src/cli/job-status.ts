@@ -1,6 +1,7 @@
 import { forgeTerms } from '../domain/forge';
 import { isDelivered } from '../domain/delivery';
 import type { Job } from '../domain/job/job';
+import { whyStopped } from '../domain/job/stopped';
 import { wasCutShort } from '../domain/proof/summary';
 import { isAtDelivery } from '../domain/stack/steps';
 import { listed, shorten } from '../domain/text';
@@ -72,7 +73,7 @@ function nextCommands(job: Job): string[] {
   const { id, checkout, work, delivery } = job;
   if (delivery?.landing)
     return [
-      'Apply did not finish, so the change may be in some of your files, uncommitted.',
+      'The commit did not finish, so the change may be in some of your files, uncommitted.',
       `To finish it, run: fixwright deliver ${id} --${delivery.landing.way}`,
     ];
   if (work.head === work.reproduction?.commit || work.proof?.result === 'failed')
@@ -110,7 +111,7 @@ export const describeJobStatus = (view: JobView, worktree: string | undefined): 
 
 function statusLine(view: JobView, worktree: string | undefined): string {
   const { job } = view;
-  const { status, problem } = job;
+  const { status } = job;
   const aboutTest = [...howToDecide(job), ...ifTheTestIsWrong(view, worktree)];
   if (status === 'done' && isDelivered(job.delivery))
     return `This job has been delivered.${staleness(view).length > 0 ? ' Its proof is stale: the tests ran on other code.' : ''}`;
@@ -126,7 +127,7 @@ function statusLine(view: JobView, worktree: string | undefined): string {
       ...howToDecide(job),
     ].join('\n');
   return [
-    problem?.message ?? gateOf(job)?.describe(job) ?? `The job was ${status}.`,
+    whyStopped(job) ?? gateOf(job)?.describe(job) ?? `The job was ${status}.`,
     howToResume(job),
     ...(view.actions.includes('rebase')
       ? ['Your branch has moved. Add --rebase to move the job onto it.']

@@ -7,6 +7,7 @@ import type { Settings } from '../domain/settings';
 import type { ChatModel } from './chat';
 import { QueuedModel } from './chat-model';
 import { download, totalBytes, whileLocked } from './embedded/download';
+import { asRefusedDefault } from './embedded/hub';
 import { MINILM } from './embedded/minilm-files';
 import { EmbeddedProvider } from './embedded/provider';
 import type { EmbedderSpec } from './embedder';
@@ -110,7 +111,9 @@ export class Models {
       const folder = MINILM.folder(this.host.home);
       return whileLocked(folder, options, () =>
         download(MINILM.files, folder, `Downloading ${MINILM.title}`, options),
-      );
+      ).catch((error: unknown) => {
+        throw asRefusedDefault(error, MINILM.title, 'set the embedder to "none"');
+      });
     }
     const { provider, name } = splitModelName(model);
     const source = await this.provider(provider);

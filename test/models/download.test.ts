@@ -126,7 +126,23 @@ test('a refused default gives way to the next, but a model that the user chose d
   expect(await models.defaultModel()).toBe(offer.name);
 
   const chosen = await problemFrom(modelsWith({ settings: { model: preferred } }).offer(preferred));
-  expect(chosen.message).toContain('refuses unsloth/Qwen3.5-4B-GGUF');
+  expect(chosen.message).toContain('refuses Qwen3.5-4B');
+});
+
+test('only a name that the user typed is blamed when the hub refuses it', async () => {
+  await startHub({});
+  const models = modelsWith();
+  const preferred = await models.defaultModel();
+  for (const refused of [
+    () => models.offer(preferred),
+    () => models.install(preferred, quietly),
+    () => models.install('embedder', quietly),
+  ]) {
+    const { message } = await problemFrom(refused());
+    expect(message).toMatch(/which Fixwright uses by default.*HF_ENDPOINT/);
+    expect(message).not.toContain('Check the name');
+  }
+  expect((await problemFrom(models.offer(NAME))).message).toContain('Check the name');
 });
 
 test('another architecture is refused by name before its weights are fetched', async () => {

@@ -14,6 +14,8 @@ import { Store } from '../../store/store';
 import { stateFolderOf, statesIn, storeFileOf } from './folders';
 import { matchState, type KnownState, type RepositoryIdentity } from './match';
 
+const MOVED = { kind: 'failure', message: 'The repository was moved while this job ran.' } as const;
+
 const identify = async ({ gitFolder }: Repository): Promise<RepositoryIdentity> => ({
   gitFolder,
   identity: await identityOf(gitFolder),
@@ -60,7 +62,7 @@ async function moveRows(home: string, key: string, from: string[], repository: R
       for (const checkout of from) {
         // This stops a window that still runs a job at the former path.
         for (const { id, status } of store.jobs.summaries(checkout))
-          if (status === 'running') interrupt(store, id, store.leases.renewedAt(id) ?? Date.now());
+          if (status === 'running') interrupt(store, id, store.leases.renewedAt(id) ?? Date.now(), MOVED);
         store.moveCheckout(checkout, repository.root);
       }
     });

@@ -4,6 +4,7 @@ import type { Stage } from '../../domain/job/cursor';
 import type { Priority } from '../../domain/issues/issue';
 import type { NewestJob } from '../../domain/issues/list';
 import type { JobStatus } from '../../domain/job/job';
+import { isPlanRejected } from '../../domain/job/stopped';
 import type { IssueRow } from '../../protocol/job-view';
 import { shorten } from '../../domain/text';
 import { capitalised } from '../text';
@@ -51,7 +52,8 @@ const LOOKS: Record<JobStatus, { icon: vscode.ThemeIcon; words?: string }> = {
   interrupted: { icon: icon('debug-pause', 'list.warningForeground'), words: 'Interrupted' },
 };
 
-export const jobWords = ({ status, stage }: NewestJob) => LOOKS[status].words ?? AT_STAGE[stage];
+export const jobWords = ({ status, stage }: NewestJob) =>
+  isPlanRejected(status, stage) ? 'Plan rejected' : (LOOKS[status].words ?? AT_STAGE[stage]);
 
 export class IssueItem extends vscode.TreeItem {
   declare description: string;

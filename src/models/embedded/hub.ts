@@ -1,6 +1,6 @@
 // Not @huggingface/hub: it neither checks a download nor continues one, and fails on mirrors that send no ETag.
 import { z } from 'zod';
-import { badInput, failure, ProblemError } from '../../domain/problem';
+import { badInput, failure, ProblemError, type Remedy } from '../../domain/problem';
 import { connectionFailure, request } from '../http';
 
 export interface HubFile {
@@ -14,6 +14,15 @@ export interface HubFile {
 
 /** The hub answered, but will not give this model to this user. */
 export class HubRefusal extends ProblemError {}
+
+/** For a model that Fixwright chose, whose name the user has no reason to check. */
+export function asRefusedDefault(error: unknown, title: string, instead: string, remedy?: Remedy): unknown {
+  if (!(error instanceof HubRefusal)) return error;
+  return failure(
+    `The model hub refuses ${title}, which Fixwright uses by default. A proxy, the mirror in HF_ENDPOINT or an expired HF_TOKEN may be the cause. Check those, or ${instead}.`,
+    remedy,
+  );
+}
 
 const Hash = z.string().regex(/^[\da-f]{40,64}$/);
 const Info = z.object({

@@ -7,7 +7,7 @@ import { machineMemory, parametersIn } from '../profile';
 import type { ChatProvider, ModelFacts, ProviderModel } from '../provider';
 import { download, needSpace, totalBytes, whileLocked } from './download';
 import { gpuInUse } from './gpu';
-import { HubRefusal } from './hub';
+import { asRefusedDefault, HubRefusal } from './hub';
 import { runOnce, Runtime } from './runtime';
 import { downloadedNames, filesOf, sourceOf, type Source } from './source';
 
@@ -20,6 +20,11 @@ const DEFAULTS = [
 ] as const;
 const SMALLEST = { name: 'HuggingFaceTB/SmolLM2-1.7B-Instruct', size: '3.4 GB' } as const;
 const DEFAULT_NAMES = [...DEFAULTS, SMALLEST].map(({ name }): string => name);
+
+const explained = (error: unknown, name: string, title: string) =>
+  DEFAULT_NAMES.includes(name)
+    ? asRefusedDefault(error, title, 'choose another model', { action: 'chooseModel' })
+    : error;
 
 /** The size of an imported model, against that of its 16-bit weights. */
 const IMPORTED_SHARE = 0.55;
@@ -112,7 +117,8 @@ export class EmbeddedProvider implements ChatProvider {
           ...(note && { note }),
         };
       } catch (error) {
-        if (!(error instanceof HubRefusal) || candidate === candidates.at(-1)) throw error;
+        if (!(error instanceof HubRefusal) || candidate === candidates.at(-1))
+          throw explained(error, candidate, [...refused, source.title].join(' and '));
         refused.push(source.title);
       }
     }
@@ -120,7 +126,10 @@ export class EmbeddedProvider implements ChatProvider {
   }
 
   async install(name: string, options: InstallOptions): Promise<void> {
-    await this.prepare(await sourceOf(name, this.home), options);
+    const source = await sourceOf(name, this.home);
+    await this.prepare(source, options).catch((error: unknown) => {
+      throw explained(error, name, source.title);
+    });
   }
 
   close(): Promise<void> {
