@@ -1,4 +1,4 @@
-import type { JobAction } from '../domain/job/action';
+import type { CommandsAnswer, JobAction } from '../domain/job/action';
 import { isGate, type Gate } from '../domain/job/cursor';
 import type { Job } from '../domain/job/job';
 import { describeRequest, patternOf } from '../domain/job/permission';
@@ -21,6 +21,14 @@ const describeCommands = ({ requestedCommands }: Job['work']) =>
     'Proving the change runs these commands, and the tests that a model writes:',
     ...requestedCommands.map((one) => `  ${one}`),
   ].join('\n');
+
+const describeTestCommands = ({ plan }: Job['work']) =>
+  plan?.testCommands?.length
+    ? [
+        'Approving the plan allows these commands, and the tests that a model writes:',
+        ...plan.testCommands.map((one) => `  ${one}`),
+      ]
+    : [];
 
 const describeCommand = ({ commandRequest: request }: Job['work']) =>
   request ? `${describeRequest(request)}\n  ${request.command}` : '';
@@ -71,16 +79,30 @@ const GATES: Record<Exclude<Gate, 'delivery'>, GateInTerminal> = {
   approval: {
     flag: '--approve',
     unattended: { type: 'approve' },
-    async ask(_job, { askText, choose }) {
-      const type = await choose<'approve' | 'replan' | 'reject'>('Approve this plan?', [
-        ['Approve', 'approve'],
-        ['Ask for another plan…', 'replan'],
-        ['Reject', 'reject'],
-      ]);
-      return type === 'replan' ? { type, instruction: await askText('What should be different?') } : { type };
+    async ask({ work }, { askText, choose }) {
+      const commands = describeTestCommands(work);
+      const aboutTests: [string, CommandsAnswer][] = [
+        ['Approve, and always allow these commands in this repository', 'always'],
+        ['Approve, but do not run the tests', 'never'],
+      ];
+      const choice = await choose<CommandsAnswer | 'replan' | 'reject'>(
+        [...commands, 'Approve this plan?'].join('\n'),
+        [
+          ['Approve', 'job'],
+          ['Ask for another plan…', 'replan'],
+          ['Reject', 'reject'],
+          ...(commands.length > 0 ? aboutTests : []),
+        ],
+      );
+      if (choice === 'replan')
+        return { type: choice, instruction: await askText('What should be different?') };
+      return choice === 'reject' ? { type: choice } : { type: 'approve', commands: choice };
     },
-    describe: () =>
-      'The plan needs approval. Approve it with --approve, or ask for another with --request-changes TEXT.',
+    describe: ({ work }) =>
+      [
+        ...describeTestCommands(work),
+        'The plan needs approval. Approve it with --approve, or ask for another with --request-changes TEXT.',
+      ].join('\n'),
   },
   commands: {
     flag: '--approve',

@@ -59,7 +59,9 @@ async function contextFor(
       store.attempts.addNotice(attemptId, redact(text));
       changed();
     },
-    isAllowed: (command) => job.work.allowedCommands.includes(command) || store.runs.isAllowed(command),
+    isAllowed: (command) =>
+      !job.work.commandsRefused &&
+      (job.work.allowedCommands.includes(command) || store.runs.isAllowed(command)),
     provers: new Provers({
       repository,
       stateFolder,

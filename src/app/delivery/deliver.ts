@@ -2,6 +2,7 @@ import type { DeliveryPreview, DeliveryRequest } from '../../domain/delivery';
 import type { Job } from '../../domain/job/job';
 import { badInput } from '../../domain/problem';
 import { actionsFor } from '../../engine/machine';
+import { withApprovedPlan } from '../jobs/actions/allow-commands';
 import { passGate, type Handler } from '../jobs/actions/handler';
 import { recheck } from '../jobs/actions/proving';
 import type { Project } from '../project';
@@ -49,13 +50,13 @@ export const deliver: Handler<'deliver'> = async (project, stored, { request }) 
 };
 
 /** Signs in and chooses the base branch now, while the user is there. */
-export const approveAndDeliver: Handler<'approveAndDeliver'> = async (project, job) => {
+export const approveAndDeliver: Handler<'approveAndDeliver'> = async (project, job, { commands }) => {
   const { base } = await findDestination(project, job.id, {});
   return passGate(
     project,
     job,
     { type: 'approveAndDeliver' },
-    { delivery: { ...job.delivery, whenVerified: { base } } },
+    { work: withApprovedPlan(project, job, commands), delivery: { ...job.delivery, whenVerified: { base } } },
   );
 };
 

@@ -116,7 +116,9 @@ function actionFrom(
   if (files) return { type: cursor.stage === 'scope' ? 'widen' : 'pickFiles', paths: files };
   if (!approve) return undefined;
   if (cursor.stage === 'permission') return { type: 'permit', allow: 'once' };
-  return cursor.stage === 'commands' ? { type: 'allowCommands', allow: 'always' } : { type: 'approve' };
+  return cursor.stage === 'commands'
+    ? { type: 'allowCommands', allow: 'always' }
+    : { type: 'approve', commands: 'job' };
 }
 
 /** Resumes a job that has stopped, and gives any job the model and caps that are named. */

@@ -46,7 +46,10 @@ export function defineJobCommands(program: Command): void {
       '--files <paths...>',
       'select the files that the issue is about, or allow these files outside the plan',
     )
-    .option('--approve', 'approve its plan, allow its commands from now on, or allow a model’s command once')
+    .option(
+      '--approve',
+      'approve its plan and its commands, always allow a new command, or allow a model’s command once',
+    )
     .option('--request-changes <text>', 'ask for a new plan, or for one more round on a finished change')
     .addOption(
       new Option('--hook-output', 'have the coder fix what a git hook reported').conflicts('requestChanges'),

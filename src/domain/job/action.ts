@@ -7,6 +7,9 @@ import { Plan } from './plan';
 const action = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), ...shape });
 
+export const CommandsAnswer = z.enum(['always', 'job', 'never']);
+export type CommandsAnswer = z.infer<typeof CommandsAnswer>;
+
 const Instruction = z.string().trim().min(1, 'Say what should be different.');
 const Command = z.string().trim().min(1, 'The test command is empty. Give one, such as "npm test".');
 
@@ -18,16 +21,17 @@ export const JobAction = z.discriminatedUnion('type', [
   action('pickFiles', { paths: z.array(z.string()) }),
   /** Locates again with these files put in and kept out; the lists replace the earlier ones. */
   action('relocate', { pinned: z.array(z.string()), dropped: z.array(z.string()) }),
-  action('approve', {}),
+  /** `commands` answers for the plan's test commands, and is given only by a host that has shown them. */
+  action('approve', { commands: CommandsAnswer.optional() }),
   /** Approves the plan, and a draft pull request if the tests pass. */
-  action('approveAndDeliver', {}),
+  action('approveAndDeliver', { commands: CommandsAnswer.optional() }),
   action('reject', {}),
   action('editPlan', { plan: Plan }),
   action('replan', { instruction: Instruction }),
   /** Answers the coder's wish to write outside the plan; the paths not listed stay blocked. */
   action('widen', { paths: z.array(z.string()), unasked: z.boolean().optional() }),
   /** Answers the wish to run the project's commands. `job`: this time only. `never`: this job goes unverified. */
-  action('allowCommands', { allow: z.enum(['always', 'job', 'never']) }),
+  action('allowCommands', { allow: CommandsAnswer }),
   /** Answers a model's wish to run a command. `unattended` refuses this one and all later ones. */
   action('permit', { allow: z.enum(['once', 'pattern', 'no', 'unattended']) }),
   /** Tells the model something while the job works. It reads it before its next reply. */

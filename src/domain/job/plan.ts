@@ -46,6 +46,8 @@ export const Plan = z.object({
   risks: z.array(Risk),
   tests: z.array(z.string()),
   commands: z.array(PlannedCommand).max(5).default([]),
+  /** What proving the change will run, found in the project. No model writes these. */
+  testCommands: z.array(z.string()).optional(),
   /** The findings of research that it rests on. */
   citations: z.array(Citation).optional(),
 });

@@ -1,4 +1,4 @@
-import { detectChecks } from '../../checks/detect';
+import { commandsToAllow, detectChecks } from '../../checks/detect';
 import type { Codebase } from '../../codebase/codebase';
 import type { Job } from '../../domain/job/job';
 import { PASSED } from '../../domain/job/outcome';
@@ -26,7 +26,7 @@ async function risksOfCommands({ checkout, base, work }: Job, { commands }: Plan
   }));
 }
 
-/** Ties a model's or the user's plan to the real code, and works out its risks again. */
+/** Ties a model's or the user's plan to the real code, and works out its risks and test commands again. */
 export async function completePlan(
   codebase: Codebase,
   sources: Sources,
@@ -34,13 +34,12 @@ export async function completePlan(
   draft: Plan,
 ): Promise<Plan> {
   const tasks = await ground(sources, draft.tasks);
-  const facts = await computeRisks(
-    codebase,
-    job.base,
-    tasks.flatMap((task) => task.files),
-  );
+  const files = tasks.flatMap((task) => task.files);
+  const facts = await computeRisks(codebase, job.base, files);
   facts.push(...(await risksOfCommands(job, draft)));
-  return { ...draft, tasks, risks: withModelRisks(facts, draft.risks) };
+  const paths = files.map(({ path }) => path);
+  const testCommands = job.work.checks && commandsToAllow(job.work.checks, paths);
+  return { ...draft, tasks, testCommands, risks: withModelRisks(facts, draft.risks) };
 }
 
 export async function planWith(

@@ -3,15 +3,20 @@ import { advance, send } from '../../../engine/advance';
 import { problemsWithTasks } from '../../../stages/plan/ground';
 import { completePlan } from '../../../stages/plan/plan';
 import { Sources } from '../../../stages/prompts/sources';
+import { withApprovedPlan } from './allow-commands';
 import { passGate, type Handler } from './handler';
 
-export const approve: Handler<'approve'> = (project, job, _action, by) =>
+export const approve: Handler<'approve'> = (project, job, { commands }, by) =>
   // A draft pull request that was approved with an earlier plan is not approved with this one.
   passGate(
     project,
     job,
     { type: 'approve' },
-    { by, delivery: job.delivery && { ...job.delivery, whenVerified: undefined } },
+    {
+      by,
+      work: withApprovedPlan(project, job, commands),
+      delivery: job.delivery && { ...job.delivery, whenVerified: undefined },
+    },
   );
 
 export const replan: Handler<'replan'> = ({ store }, job, { instruction }) =>

@@ -11,21 +11,12 @@ import { resultNow, type ResultTree } from '../freshness';
 import { commitsAsSaved } from '../kept-tree';
 import { openWorktree } from '../open-worktree';
 import type { Project } from '../../project';
+import { withAnswer } from './allow-commands';
 import { passGate, type Handler } from './handler';
 
 export const allowCommands: Handler<'allowCommands'> = (project, job, { allow }, by) => {
-  const { requestedCommands, allowedCommands } = job.work;
-  if (allow === 'always') project.store.runs.allow(requestedCommands);
-  const answer =
-    allow === 'never'
-      ? { commandsRefused: true }
-      : { allowedCommands: [...allowedCommands, ...requestedCommands] };
-  return passGate(
-    project,
-    job,
-    { type: 'allowCommands' },
-    { by, work: { ...answer, requestedCommands: [] } },
-  );
+  const work = withAnswer(project, job, job.work.requestedCommands, allow);
+  return passGate(project, job, { type: 'allowCommands' }, { by, work: { ...work, requestedCommands: [] } });
 };
 
 type Recheck = NonNullable<Work['recheck']>;
