@@ -13,7 +13,7 @@ const GROUPS: [Feedback['kind'], label: string, icon: string][] = [
   ['other', 'Others', 'comment'],
 ];
 
-/** Lets the user tick what the coder gets, and starts that round. */
+/** Lets the user select what the coder gets, and starts that round. */
 export async function chooseFeedback(project: Project, jobId: string): Promise<void> {
   const all = await listFeedback(project, jobId);
   if (all.length === 0) throw badInput('There are no new comments and no failing checks.');
@@ -31,7 +31,7 @@ export async function chooseFeedback(project: Project, jobId: string): Promise<v
   ]);
   const picked = await vscode.window.showQuickPick(choices, {
     title: 'Address Review',
-    placeHolder: 'Tick what the coder should act on',
+    placeHolder: 'Select what the coder should address',
     canPickMany: true,
     matchOnDetail: true,
   });

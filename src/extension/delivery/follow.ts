@@ -9,7 +9,7 @@ const EVERY_MILLISECONDS = 5 * 60_000;
 /** Each takes four requests, which count towards the user's rate limit. */
 const MOST_JOBS = 20;
 
-/** Nobody has asked for this look, so it signs nobody in and its failure is only logged. */
+/** The user did not ask for this refresh, so it shows no sign-in and its failure is only logged. */
 export const followQuietly = (project: Project, jobId: string): Promise<unknown> =>
   followPullRequest(project, jobId, { signIn: 'silent', maxWaitSeconds: 0 }).catch((error: unknown) =>
     project.host.log(problemOf(error).message),

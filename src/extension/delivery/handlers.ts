@@ -10,13 +10,13 @@ import type { DeliveryRequest } from '../../domain/delivery';
 import { listed } from '../../domain/text';
 import type { Handlers } from '../../protocol/panel';
 import { badInput } from '../../domain/problem';
-import { openDocument } from '../hunks/offers';
+import { openDocument } from '../hunks/proposals';
 import type { Visit } from '../panel/presenter';
 import { chooseFeedback } from './feedback';
 
 /** What the job screen's delivery controls do. */
 export function deliveryHandlers({ project, host }: Visit, jobId: string): Handlers {
-  /** Apply writes to the disk, under whatever the user has typed and not saved. */
+  /** Committing writes to the disk, under whatever the user has typed and not saved. */
   async function unsavedFiles({ way }: DeliveryRequest): Promise<string> {
     if (way === 'pull-request') return '';
     const paths = (await offeredChanges(getJob(project, jobId))).map((change) => change.path);

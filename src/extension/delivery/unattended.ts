@@ -19,7 +19,7 @@ async function announce(project: Project, panel: Panel, { id, issue, delivery = 
         'Show Job',
       )
     : vscode.window.showWarningMessage(
-        inert(`The change for ${title} waits for you. ${problem}`),
+        inert(`The change for ${title} needs your attention. ${problem}`),
         'Show Job',
       ));
   if (choice) panel.showJob(project, id);

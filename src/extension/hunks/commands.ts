@@ -3,16 +3,17 @@ import { actOnJob } from '../../app/jobs/act';
 import type { Decision } from '../../domain/job/job';
 import type { Guard } from '../guard';
 import { inert } from '../text';
-import { firstLine, lastLine, type Offer, type Placed, sameUri } from './offers';
+import { firstLine, lastLine, type Proposal, type PlacedHunk, sameUri } from './proposals';
 import type { HunkReview } from './review';
 import { compare, shownUri } from './versions';
 
-const isSame = (a: Placed, b: Placed) => a.offer.job.id === b.offer.job.id && a.hunk.id === b.hunk.id;
+const isSame = (a: PlacedHunk, b: PlacedHunk) =>
+  a.proposal.job.id === b.proposal.job.id && a.hunk.id === b.hunk.id;
 
 /** Finds what a command means by its argument, the cursor or a question, and does it. */
 class HunkCommands {
   /** Several jobs can have a hunk on one line, so the cursor alone cannot say which was reached. */
-  private reached: Placed | undefined;
+  private reached: PlacedHunk | undefined;
 
   constructor(private readonly review: HunkReview) {}
 
@@ -22,26 +23,26 @@ class HunkCommands {
     const placed = clicked ?? (await this.atCursor());
     if (!placed) return;
     const index = this.inOrder().findIndex((other) => isSame(other, placed));
-    await this.review.decide(placed.offer.project, placed.offer.job.id, [placed.hunk.id], decision);
+    await this.review.decide(placed.proposal.project, placed.proposal.job.id, [placed.hunk.id], decision);
     const hunks = this.inOrder();
     if (!clicked) await this.go(hunks[index] ?? hunks[0]);
   }
 
   async decideFile(uri: unknown, decision: Decision): Promise<void> {
     const hunks = this.inFile(uri);
-    const offer = await this.pickOffer(hunks);
-    const ids = hunks.filter((placed) => placed.offer === offer).map(({ hunk }) => hunk.id);
-    if (offer) await this.review.decide(offer.project, offer.job.id, ids, decision);
+    const proposal = await this.pickProposal(hunks);
+    const ids = hunks.filter((placed) => placed.proposal === proposal).map(({ hunk }) => hunk.id);
+    if (proposal) await this.review.decide(proposal.project, proposal.job.id, ids, decision);
   }
 
   /** Acts on the job whose hunks are in the file, else on the one that the user picks. */
-  async onJob(uri: unknown, act: (offer: Offer) => Promise<void>): Promise<void> {
+  async onJob(uri: unknown, act: (proposal: Proposal) => Promise<void>): Promise<void> {
     const here = this.inFile(uri);
-    const offer = await this.pickOffer(here.length > 0 ? here : this.review.hunks);
-    if (offer) await act(offer);
+    const proposal = await this.pickProposal(here.length > 0 ? here : this.review.hunks);
+    if (proposal) await act(proposal);
   }
 
-  async onHunk(thread: unknown, act: (placed: Placed) => Promise<void>): Promise<void> {
+  async onHunk(thread: unknown, act: (placed: PlacedHunk) => Promise<void>): Promise<void> {
     const placed = this.review.threads.hunkOf(thread) ?? (await this.atCursor());
     if (placed) await act(placed);
   }
@@ -58,31 +59,31 @@ class HunkCommands {
   }
 
   /** File by file, each from the top, whichever job a hunk belongs to. */
-  private inOrder(): Placed[] {
+  private inOrder(): PlacedHunk[] {
     const { hunks } = this.review;
     const files = hunks.map((placed) => shownUri(placed).toString());
-    const fileOf = (placed: Placed) => files.indexOf(shownUri(placed).toString());
+    const fileOf = (placed: PlacedHunk) => files.indexOf(shownUri(placed).toString());
     return hunks.toSorted((a, b) => fileOf(a) - fileOf(b) || firstLine(a) - firstLine(b));
   }
 
-  private inFile(argument: unknown): Placed[] {
+  private inFile(argument: unknown): PlacedHunk[] {
     const uri = argument instanceof vscode.Uri ? argument : vscode.window.activeTextEditor?.document.uri;
     return this.review.hunks.filter((placed) => placed.uri.path === uri?.path);
   }
 
-  private underCursor(hunks: Placed[], line: number): Placed | undefined {
+  private underCursor(hunks: PlacedHunk[], line: number): PlacedHunk | undefined {
     const under = hunks.filter((placed) => firstLine(placed) <= line && line <= lastLine(placed));
     return under.find((placed) => this.reached && isSame(placed, this.reached)) ?? under[0];
   }
 
   /** The hunk nearest the cursor. One that is out of sight is shown instead, so that no key decides blindly. */
-  private async atCursor(): Promise<Placed | undefined> {
+  private async atCursor(): Promise<PlacedHunk | undefined> {
     const editor = vscode.window.activeTextEditor;
     const line = editor?.selection.active.line ?? 0;
     const here = this.inOrder().filter((placed) => editor && sameUri(shownUri(placed), editor.document.uri));
-    const distance = (placed: Placed) => Math.max(firstLine(placed) - line, line - lastLine(placed));
+    const distance = (placed: PlacedHunk) => Math.max(firstLine(placed) - line, line - lastLine(placed));
     const nearest = this.underCursor(here, line) ?? here.toSorted((a, b) => distance(a) - distance(b))[0];
-    const inSight = (placed: Placed) =>
+    const inSight = (placed: PlacedHunk) =>
       editor?.visibleRanges.some(
         ({ start, end }) => firstLine(placed) <= end.line && start.line <= lastLine(placed),
       );
@@ -91,24 +92,24 @@ class HunkCommands {
     return undefined;
   }
 
-  private async go(placed: Placed | undefined): Promise<void> {
+  private async go(placed: PlacedHunk | undefined): Promise<void> {
     this.reached = placed;
     if (placed) await this.review.reveal(placed);
   }
 
-  private async pickOffer(hunks: Placed[]): Promise<Offer | undefined> {
-    const offers = [...new Set(hunks.map(({ offer }) => offer))];
-    if (offers.length <= 1) return offers[0];
-    const items = offers.map((offer) => ({
-      label: inert(offer.job.issue.title),
-      description: inert(offer.project.repository.name),
-      offer,
+  private async pickProposal(hunks: PlacedHunk[]): Promise<Proposal | undefined> {
+    const proposals = [...new Set(hunks.map(({ proposal }) => proposal))];
+    if (proposals.length <= 1) return proposals[0];
+    const items = proposals.map((proposal) => ({
+      label: inert(proposal.job.issue.title),
+      description: inert(proposal.project.repository.name),
+      proposal,
     }));
-    return (await vscode.window.showQuickPick(items, { placeHolder: 'Choose a job' }))?.offer;
+    return (await vscode.window.showQuickPick(items, { placeHolder: 'Choose a job' }))?.proposal;
   }
 }
 
-async function requestChanges({ offer: { project, job }, hunk }: Placed): Promise<void> {
+async function requestChanges({ proposal: { project, job }, hunk }: PlacedHunk): Promise<void> {
   const instruction = await vscode.window.showInputBox({
     title: 'Request Changes to This Hunk',
     prompt: 'What should be different? What you have accepted is kept.',

@@ -5,7 +5,7 @@ import { badInput } from '../../domain/problem';
 import { type Decoded, decoderOf, encode, encodingNamed, LOSSLESS, UTF_8 } from '../../git/codec';
 import { askEditorForEncodings } from '../../git/encoding';
 import type { Projects } from '../projects';
-import { openDocument } from './offers';
+import { openDocument } from './proposals';
 
 /** Where the editor's name for an encoding is not the standard's without its punctuation. */
 const EDITOR_NAMES: Record<string, string> = { ibm866: 'cp866', big5: 'cp950', macintosh: 'macroman' };
@@ -46,7 +46,7 @@ export async function openAs(uri: vscode.Uri, stored: Decoded | undefined): Prom
   );
 }
 
-/** The editor writes every line anew. This gives those that it did not change their old endings and bytes. */
+/** The editor writes every line again. This gives those that it did not change their old endings and bytes. */
 export async function withOldBytes(before: Uint8Array, saved: Uint8Array, own = UTF_8): Promise<Buffer> {
   const encoding = own === UTF_8 ? LOSSLESS : own;
   const read = await decoderOf(encoding);

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Decision } from '../../domain/job/job';
-import type { Placed } from './offers';
+import type { PlacedHunk } from './proposals';
 
 /**
  * Notices when the user takes an Accept back, or redoes it, with the editor's own means.
@@ -50,14 +50,14 @@ export class History {
   }
 
   /** Returns a reader of what was undone or redone since the last call, as decisions. */
-  take(): (hunks: Placed[]) => Record<string, Decision | null> {
+  take(): (hunks: PlacedHunk[]) => Record<string, Decision | null> {
     const rewound = new Set(this.rewound);
     this.rewound.clear();
     return (hunks) => {
       const decisions: Record<string, Decision | null> = {};
-      for (const { uri, hunk, state, offer } of hunks) {
+      for (const { uri, hunk, state, proposal } of hunks) {
         if (!rewound.has(uri.toString())) continue;
-        const decision = offer.job.decisions[hunk.id];
+        const decision = proposal.job.decisions[hunk.id];
         if (decision === 'accepted' && state === 'open') decisions[hunk.id] = null;
         if (decision === undefined && state === 'applied') decisions[hunk.id] = 'accepted';
       }

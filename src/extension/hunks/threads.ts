@@ -1,51 +1,11 @@
 import * as vscode from 'vscode';
-import { counted, shorten } from '../../domain/text';
-import { hunkIdsOf, type Placed, sameUri } from './offers';
+import { shorten } from '../../domain/text';
+import { hunkIdsOf, type PlacedHunk, sameUri } from './proposals';
+import { threadText } from './thread-text';
 import { shownUri } from './versions';
 
-const SHOWN_LINES = 200;
-const LINE_THAT_FITS = 55;
-
-function diffOf(markdown: vscode.MarkdownString, removed: string[], added: string[]): vscode.MarkdownString {
-  const lines = [...removed.map((line) => `- ${line}`), ...added.map((line) => `+ ${line}`)];
-  const shown = lines.slice(0, SHOWN_LINES);
-  // A scroll bar is drawn over the block's last line.
-  if (shown.some((line) => line.length > LINE_THAT_FITS)) shown.push(' ');
-  markdown.appendCodeblock(shown.join('\n'), 'diff');
-  const more = lines.length - SHOWN_LINES;
-  return more > 0
-    ? markdown.appendText(`And ${counted(more, 'more line')}; Compare shows them all.`)
-    : markdown;
-}
-
-function conflictOf({ change, fileExists }: Placed): string {
-  if (change.action === 'create') return 'A different file now has this name.';
-  if (change.action === 'delete') return 'This file was to be deleted, but has changed since the job began.';
-  return fileExists
-    ? 'These lines have changed since the job began.'
-    : 'This file was deleted or moved since the job began.';
-}
-
-function bodyOf(placed: Placed): vscode.MarkdownString {
-  const { state, change, removed, added } = placed;
-  const markdown = new vscode.MarkdownString();
-  if (state === 'applied') return markdown.appendText('Your file already has this change.');
-  if (state === 'conflict') {
-    markdown.appendText(
-      `${conflictOf(placed)} Compare and merge by hand, or reject the hunk to keep what you have.`,
-    );
-    return change.action === 'change' ? diffOf(markdown, removed, added) : markdown;
-  }
-  if (change.action === 'create') return markdown.appendText('Create this file.');
-  if (change.action === 'delete') return markdown.appendText('Delete this file.');
-  // The lines that go are marked right above, so only those that come are shown.
-  return added.length > 0
-    ? diffOf(markdown, [], added)
-    : markdown.appendText(`Remove the ${counted(removed.length, 'line')} above.`);
-}
-
 /** A thread opens below its range, and at the top of the file if it has none. */
-function rangeOf({ change, fileExists, start, end }: Placed): vscode.Range | undefined {
+function rangeOf({ change, fileExists, start, end }: PlacedHunk): vscode.Range | undefined {
   if (change.action !== 'change' || !fileExists || end === 0) return undefined;
   return new vscode.Range(Math.min(start, end - 1), 0, end - 1, 0);
 }
@@ -81,18 +41,18 @@ export class HunkThreads {
       'editorOverviewRuler.warningForeground',
     ),
   };
-  private drawn = new Map<string, { thread: vscode.CommentThread; placed: Placed }>();
+  private drawn = new Map<string, { thread: vscode.CommentThread; placed: PlacedHunk }>();
 
-  hunkOf(thread: unknown): Placed | undefined {
+  hunkOf(thread: unknown): PlacedHunk | undefined {
     return [...this.drawn.values()].find((entry) => entry.thread === thread)?.placed;
   }
 
-  expand(placed: Placed): void {
+  expand(placed: PlacedHunk): void {
     const thread = this.drawn.get(keyOf(placed))?.thread;
     if (thread) thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
   }
 
-  draw(hunks: Placed[]): void {
+  draw(hunks: PlacedHunk[]): void {
     const old = this.drawn;
     this.drawn = new Map();
     for (const placed of hunks) {
@@ -104,6 +64,13 @@ export class HunkThreads {
     }
     for (const { thread } of old.values()) thread.dispose();
     this.markLines();
+  }
+
+  /** A comment's code keeps the colours of the theme that it was first drawn in. */
+  redraw(): void {
+    const hunks = [...this.drawn.values()].map(({ placed }) => placed);
+    this.draw([]);
+    this.draw(hunks);
   }
 
   markLines(): void {
@@ -129,20 +96,20 @@ export class HunkThreads {
     vscode.Disposable.from(this.controller, ...Object.values(this.marks)).dispose();
   }
 
-  private create(placed: Placed): vscode.CommentThread {
-    const { offer, hunk, state } = placed;
-    const ids = hunkIdsOf(offer);
+  private create(placed: PlacedHunk): vscode.CommentThread {
+    const { proposal, hunk, state } = placed;
+    const ids = hunkIdsOf(proposal);
     const comment: vscode.Comment = {
       author: { name: 'Fixwright' },
-      label: shorten(offer.job.issue.title, 60),
-      body: bodyOf(placed),
+      label: shorten(proposal.job.issue.title, 60),
+      body: Object.assign(new vscode.MarkdownString(threadText(placed)), { supportHtml: true }),
       mode: vscode.CommentMode.Preview,
     };
     // The editor takes a missing range, which makes a thread of the whole file, though its types don't say so.
     const thread = this.controller.createCommentThread(shownUri(placed), rangeOf(placed) as vscode.Range, [
       comment,
     ]);
-    thread.label = `${state === 'conflict' ? 'Conflict in hunk' : 'Hunk'} ${ids.indexOf(hunk.id) + 1} of ${ids.length}`;
+    thread.label = `${state === 'conflict' ? 'Conflict in hunk' : 'Hunk'} ${ids.indexOf(hunk.id) + 1} of ${ids.length} (+${hunk.added.length} −${hunk.removed.length})`;
     thread.contextValue = state;
     thread.canReply = false;
     thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
@@ -151,10 +118,10 @@ export class HunkThreads {
 }
 
 /** Whatever a thread cannot change once it exists. */
-const keyOf = (placed: Placed) =>
+const keyOf = (placed: PlacedHunk) =>
   [
-    placed.offer.job.id,
-    placed.offer.job.work.head,
+    placed.proposal.job.id,
+    placed.proposal.job.work.head,
     placed.hunk.id,
     placed.state,
     shownUri(placed).toString(),

@@ -6,7 +6,7 @@ import { badInput } from '../../domain/problem';
 import { counted } from '../../domain/text';
 import { inert } from '../text';
 
-/** Where the user's change starts. It asks only if there is a choice, and `earlier` no longer settles it. */
+/** Where the user's change starts. It asks only if there is a choice, and `earlier` no longer applies. */
 export async function chooseBase({ repository }: Project, earlier?: string): Promise<string | undefined> {
   if (earlier && earlier !== 'HEAD') return earlier;
   const { hasUncommitted, branch } = await findChangeBases(repository.root);

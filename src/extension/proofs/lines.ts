@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
 import { lineMap, linesIn } from '../../domain/hunks/line-map';
 import { listTree, readFiles } from '../../git/trees';
-import { openDocument } from '../hunks/offers';
+import { openDocument } from '../hunks/proposals';
 import type { Projects } from '../projects';
 
 /** A proof's lines are those of `tree`, in its change from `base`. */

@@ -13,7 +13,7 @@ import type { Projects } from '../projects';
 import { inert } from '../text';
 import { onDidChangeUnsaved, unsavedCaveat, unsavedPaths } from './unsaved';
 
-const askPermission = askPermissionFor('They run on a copy of your files, with your rights.');
+const askPermission = askPermissionFor('They run on a copy of your files, without a sandbox.');
 
 const CHANGED_MEANWHILE = 'The files changed while the tests ran. Prove them again.';
 
@@ -156,7 +156,7 @@ export class MyChanges implements vscode.Disposable {
 
   private async compare(project: Project, { proof, unsaved }: Proved, readDisk = treeOnDisk) {
     const { root } = project.repository;
-    // What cannot be read cannot be vouched for.
+    // Files that cannot be read may have changed.
     const tree = await readDisk(root).catch(() => undefined);
     const saved =
       tree && tree !== proof.tree ? await changedPaths(root, proof.tree, tree).catch(() => []) : [];

@@ -26,7 +26,7 @@ export interface PlacedProof extends ShownProof {
   files: Map<string, PlacedFile>;
 }
 
-/** Gives, newest first, the jobs whose change is on offer, and those that have finished since its first call. */
+/** Gives, newest first, the jobs whose change is ready for review, and those that have finished since its first call. */
 export function jobsToShow(project: Project): () => JobSummary[] {
   const seenOpen = new Set<string>();
   return () => {

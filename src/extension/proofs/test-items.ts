@@ -35,7 +35,7 @@ export const idOf = ({ project, jobId }: ShownProof) => `${project.repository.ke
 export const summaryOf = ({ proof, isStale }: ShownProof) =>
   isStale ? [`Stale proof. ${OUT_OF_DATE}`] : describeProof(proof);
 
-/** A row's mark spreads to its proof, so it must neither vouch for untested code nor blame the change for an old failure. */
+/** A row's mark spreads to its proof, so it must neither pass untested code nor blame the change for an old failure. */
 function stateOf({ part, after }: ProvenTest, isStale: boolean): State {
   const isExcused = after === 'passed' ? isStale : part === 'already-failing' || part === 'flaky';
   return isExcused ? 'skipped' : TEST_STATES[after];

@@ -42,7 +42,7 @@ export class TestView implements vscode.Disposable {
 
   private create() {
     const controller = vscode.tests.createTestController('fixwright', 'Fixwright');
-    // Not a default, so that Run Tests goes on running the project's own.
+    // Not a default, so that Run Tests keeps running the project's own.
     const profile = controller.createRunProfile(
       'Prove Again',
       vscode.TestRunProfileKind.Run,

@@ -8,14 +8,14 @@ import { failure } from '../../domain/problem';
 import { encode, UTF_8 } from '../../git/codec';
 import { asInWorkingTree, decodeFile } from '../../git/encoding';
 import { openAs, withOldBytes } from './encodings';
-import { type Offer, type Placed, placeFile, textNow } from './offers';
+import { type Proposal, type PlacedHunk, placeFile, textNow } from './proposals';
 import { textColumn } from './versions';
 
-export interface Delivery {
+export interface AppliedDecision {
   /** The hunks that now are as the decision says. */
-  decided: Placed[];
+  decided: PlacedHunk[];
   /** Those that could not be accepted. */
-  conflicts: Placed[];
+  conflicts: PlacedHunk[];
   /** Files that held unsaved work of the user's, and so were left unsaved. */
   unsaved: vscode.Uri[];
   /** Saves the other files. */
@@ -71,10 +71,10 @@ async function storedAs(root: string, change: FileChange, bytes: Uint8Array) {
 }
 
 /** What an edit to a file needs: the document and its bytes, or the `contents` of a file that is not there. */
-async function prepare(offer: Offer, file: Offer['files'][number]) {
-  const { root } = offer.project.repository;
+async function prepare(proposal: Proposal, file: Proposal['files'][number]) {
+  const { root } = proposal.project.repository;
   const { change, uri } = file;
-  const text = await textNow(offer, file);
+  const text = await textNow(proposal, file);
   if (change.action !== 'change') {
     const whole = change.action === 'create' ? change.after : change.before;
     const onDisk = (await asInWorkingTree(root, change.path, whole)) ?? { ...change, text: whole };
@@ -88,7 +88,7 @@ async function prepare(offer: Offer, file: Offer['files'][number]) {
 
 function addEdit(
   edit: vscode.WorkspaceEdit,
-  placed: Placed,
+  placed: PlacedHunk,
   lines: string[],
   forward: boolean,
   contents?: Buffer,
@@ -108,29 +108,29 @@ function addEdit(
  * Brings the user's files in line with a decision, in one edit that one Undo takes back.
  * Rejecting or reopening an accepted hunk takes it out again, unless the user has edited it since.
  */
-export async function deliver(
-  offer: Offer,
+export async function applyDecision(
+  proposal: Proposal,
   ids: readonly string[],
   decision: Decision | null,
-): Promise<Delivery> {
+): Promise<AppliedDecision> {
   const forward = decision === 'accepted';
   const edit = new vscode.WorkspaceEdit();
   const files = await Promise.all(
-    offer.files
+    proposal.files
       .filter(({ change }) => change.hunks.some(({ id }) => ids.includes(id)))
-      .map((file) => prepare(offer, file)),
+      .map((file) => prepare(proposal, file)),
   );
 
   // Nothing is awaited from here to the edit, so the editor refuses it if a document has changed meanwhile.
-  const chosen: Placed[] = [];
+  const chosen: PlacedHunk[] = [];
   const unsaved: vscode.Uri[] = [];
   const saves: (() => Promise<void>)[] = [];
   let edited = false;
   for (const { file, text, bytes, encoding, document, contents } of files) {
     const now = document?.getText() ?? text;
-    const placed = placeFile(offer, file, now).filter(({ hunk }) => ids.includes(hunk.id));
+    const placed = placeFile(proposal, file, now).filter(({ hunk }) => ids.includes(hunk.id));
     const moving = placed.filter(({ hunk, state }) =>
-      forward ? state === 'open' : state === 'applied' && offer.job.decisions[hunk.id] === 'accepted',
+      forward ? state === 'open' : state === 'applied' && proposal.job.decisions[hunk.id] === 'accepted',
     );
     chosen.push(...placed);
     if (moving.length === 0) continue;

@@ -10,24 +10,24 @@ import { decodeFile } from '../../git/encoding';
 import { textLike } from '../../git/file-change';
 import type { Projects } from '../projects';
 
-/** A job's change, on offer in one repository. */
-export interface Offer {
+/** A job's change, waiting for review in one repository. */
+export interface Proposal {
   project: Project;
   job: Job;
   files: { change: FileChange; uri: vscode.Uri }[];
 }
 
 /** A hunk where it stands in the user's file now. */
-export interface Placed extends Placement {
-  offer: Offer;
+export interface PlacedHunk extends Placement {
+  proposal: Proposal;
   change: FileChange;
   uri: vscode.Uri;
   fileExists: boolean;
 }
 
-export async function loadOffer(projects: Projects, project: Project, jobId: string): Promise<Offer> {
+export async function loadProposal(projects: Projects, project: Project, jobId: string): Promise<Proposal> {
   const job = getJob(project, jobId);
-  // A job whose commits are gone offers nothing, and its panel says why.
+  // A job whose commits are gone has no hunks, and its panel says why.
   const changes = await offeredChanges(job).catch(() => []);
   return {
     project,
@@ -36,10 +36,10 @@ export async function loadOffer(projects: Projects, project: Project, jobId: str
   };
 }
 
-export const hunkIdsOf = ({ files }: Offer) =>
+export const hunkIdsOf = ({ files }: Proposal) =>
   files.flatMap(({ change }) => change.hunks.map(({ id }) => id));
 
-/** Its hunks stay on show while tests run on what was kept, but none can be decided. */
+/** Its hunks stay visible while tests run on what was kept, but none can be decided. */
 export const isRechecking = ({ cursor }: Job) => cursor.stage === 'recheck' || cursor.asker === 'recheck';
 
 export const sameUri = (a: vscode.Uri, b: vscode.Uri) => a.toString() === b.toString();
@@ -49,8 +49,8 @@ export const openDocument = (uri: vscode.Uri) =>
 
 /** What the user has in a file, saved or not; `undefined` if there is no such file. */
 export async function textNow(
-  { project }: Offer,
-  { change, uri }: Offer['files'][number],
+  { project }: Proposal,
+  { change, uri }: Proposal['files'][number],
 ): Promise<string | undefined> {
   const bytes = await vscode.workspace.fs.readFile(uri).then(undefined, () => undefined);
   // A document outlives its file, so only the disk knows whether that is gone.
@@ -63,36 +63,36 @@ export async function textNow(
 }
 
 export function placeFile(
-  offer: Offer,
-  { change, uri }: Offer['files'][number],
+  proposal: Proposal,
+  { change, uri }: Proposal['files'][number],
   text: string | undefined,
-): Placed[] {
-  const accepted = change.hunks.filter(({ id }) => offer.job.decisions[id] === 'accepted');
+): PlacedHunk[] {
+  const accepted = change.hunks.filter(({ id }) => proposal.job.decisions[id] === 'accepted');
   return placeHunks(change, text, new Set(accepted.map(({ id }) => id))).map((placement) => ({
     ...placement,
-    offer,
+    proposal,
     change,
     uri,
     fileExists: text !== undefined,
   }));
 }
 
-/** Reads each file once, however many of the offers change it. */
-export async function placeOffers(offers: Offer[]): Promise<Placed[][]> {
+/** Reads each file once, however many of the proposals change it. */
+export async function placeProposals(proposals: Proposal[]): Promise<PlacedHunk[][]> {
   const readers = new Map(
-    offers.flatMap((offer) =>
-      offer.files.map((file) => [file.uri.toString(), () => textNow(offer, file)] as const),
+    proposals.flatMap((proposal) =>
+      proposal.files.map((file) => [file.uri.toString(), () => textNow(proposal, file)] as const),
     ),
   );
   const texts = new Map(
     await Promise.all([...readers].map(async ([key, read]) => [key, await read()] as const)),
   );
-  return offers.map((offer) =>
-    offer.files.flatMap((file) => placeFile(offer, file, texts.get(file.uri.toString()))),
+  return proposals.map((proposal) =>
+    proposal.files.flatMap((file) => placeFile(proposal, file, texts.get(file.uri.toString()))),
   );
 }
 
 /** A hunk that only adds has the line above it, from which its thread hangs. */
-export const firstLine = ({ fileExists, start, end }: Placed) =>
+export const firstLine = ({ fileExists, start, end }: PlacedHunk) =>
   fileExists ? Math.max(0, Math.min(start, end - 1)) : 0;
-export const lastLine = ({ fileExists, end }: Placed) => (fileExists ? Math.max(0, end - 1) : Infinity);
+export const lastLine = ({ fileExists, end }: PlacedHunk) => (fileExists ? Math.max(0, end - 1) : Infinity);
