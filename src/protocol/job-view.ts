@@ -21,9 +21,9 @@ export type Instruction = z.infer<typeof Instruction>;
 /** A job as the hosts draw it. */
 export interface JobView {
   job: Job;
-  /** What the user can do now, by the machine's word. */
+  /** What the user can do now, according to the state machine. */
   actions: JobActionType[];
-  /** The way of this job, in order. Gates other than approval and delivery, and `recheck`, appear only while it is there. */
+  /** The stages of this job, in order. Gates other than approval and delivery, and `recheck`, appear only while it is there. */
   stages: { stage: Stage; state: 'done' | 'running' | 'waiting' | 'stopped' | 'ahead' }[];
   /** Oldest first. */
   attempts: Attempt[];
@@ -31,7 +31,7 @@ export interface JobView {
   /** Oldest first. */
   instructions: Instruction[];
   images: Attachment[];
-  /** The hunks on offer; empty before delivery. `job.decisions` says what became of each. */
+  /** The hunks to review; empty before delivery. `job.decisions` says what became of each. */
   changes: FileChange[];
   /** The hunks that were accepted before the latest round or rebase. They stay part of the change. */
   acceptedEarlier: FileChange[];

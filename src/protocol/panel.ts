@@ -8,7 +8,6 @@ import { Image, ToolUse } from '../domain/conversation';
 import { Stage } from '../domain/job/cursor';
 import { DeliveryPreview, DeliveryRequest } from '../domain/delivery';
 import { ForgeKind } from '../domain/forge';
-import { FileChange } from '../domain/hunks/hunk';
 import { Attachment } from '../domain/image';
 import { Hint, Priority } from '../domain/issues/issue';
 import { IssueQuery, IssueTable } from '../domain/issues/list';
@@ -21,6 +20,7 @@ import { Run } from '../domain/proof/proof';
 import { WebAddress } from '../domain/research';
 import { SideBySide } from '../domain/proof/side-by-side';
 import { Answering, ChatTurn } from '../domain/stack/chat';
+import { ShownChange } from './shown-change';
 import { STACK_METHODS, StackScreen } from './stack';
 import { ToolPlace, ToolRow } from './tool-row';
 import { Instruction, type Activity } from './job-view';
@@ -52,8 +52,8 @@ export const ShownJob = z.object({
   usage: Usage,
   instructions: z.array(Instruction),
   images: z.array(Attachment),
-  changes: z.array(FileChange.omit({ before: true, after: true })),
-  acceptedEarlier: z.array(FileChange.omit({ before: true, after: true })),
+  changes: z.array(ShownChange),
+  acceptedEarlier: z.array(ShownChange),
   proofIsStale: z.boolean(),
   untestedPaths: z.array(z.string()),
   /** That of the repository's remote. */

@@ -9,7 +9,7 @@ import { HEADER, quantityTest, TESTED_SHOP } from '../support/tested-shop';
 import { startEditor, type Editor } from './editor';
 import { inspectPanel } from './inspect';
 import { startScriptedModel, type ScriptedModel } from './scripted-model';
-import { card, fixIssue, poll, press } from './steps';
+import { card, choose, fixIssue, poll, press } from './steps';
 
 const HANGS_ON_THE_BASE = `${HEADER}
 test('patient', () =>
@@ -62,12 +62,11 @@ test('Check Setup names a missing chain, and offers another model for a missing 
 
 test('what was kept fails its tests, and the button says so', async () => {
   await approved(TWO_HUNKS);
-  await button('Always Allow').click();
   await proofSays('Proven');
   await button('Reject hunk at line 3').click();
-  await button('Rerun on What You Kept').click();
+  await button('Rerun Tests').click();
   await card(editor, 'Review the change: the tests fail').waitFor();
-  await button('Apply…').click();
+  await choose(editor, 'Commit…');
   await button('Commit Anyway').scrollIntoViewIfNeeded();
   await inspect('anyway');
   await button('Cancel').click();
@@ -76,7 +75,7 @@ test('what was kept fails its tests, and the button says so', async () => {
 test('discarding a job says where its changes by hand are kept', async () => {
   const [, worktree] = shop.git('worktree', 'list', '--porcelain').match(/(?<=^worktree ).*/gm);
   writeFiles(worktree, { 'notes.txt': 'Mine\n' });
-  await button('Discard Job…').click();
+  await choose(editor, 'Discard Job…');
   await editor.confirm('Discard');
   const notice = editor.notification('changed by hand');
   const [ref] = /(?<=git show )\S+/.exec(await notice.innerText());
@@ -93,9 +92,9 @@ test('a job that is done is rebased and proven again once HEAD has moved', async
   shop.write({ 'README.md': 'Shop\n' });
   shop.git('add', 'README.md');
   shop.git('commit', '-m', 'Describe the shop');
-  await button('Rebase and Rerun').waitFor();
+  await button('Rebase and Rerun Tests').waitFor();
   await inspect('moved');
-  await button('Rebase and Rerun').click();
+  await button('Rebase and Rerun Tests').click();
   await panel()
     .getByText(`Based on ${shop.git('rev-parse', 'HEAD').slice(0, 7)}`)
     .waitFor();
@@ -116,7 +115,7 @@ test('a test that the base was too slow for has its row', async () => {
   await proofSays('Not verified');
   await panel().getByRole('row', { name: 'patient Too slow on the base to tell' }).waitFor();
   await inspect('undecided');
-  await button('Reject All').click();
+  await choose(editor, 'Reject All');
   shop.git('reset', '--hard', 'HEAD~1');
 });
 

@@ -12,7 +12,7 @@ import { script } from '../support/script';
 import { quantityTest, TESTED_SHOP } from '../support/tested-shop';
 import { startEditor, type Editor } from './editor';
 import { inspectPanel } from './inspect';
-import { card, chooseFromMenu, issueRow, press, sidebar } from './steps';
+import { card, choose, chooseFromMenu, issueRow, press, sidebar } from './steps';
 
 const shop = makeRepository(TESTED_SHOP);
 let github: Awaited<ReturnType<typeof startGitHub>>;
@@ -56,13 +56,12 @@ test('a listed issue becomes a pull request with the chosen hunks, and its revie
   await editor.confirm('Allow');
   await issueRow(editor, 'Totals are too low, #7').waitFor();
   await chooseFromMenu(editor, 'Totals are too low', /^Fix$/);
-  await press(editor, 'Approve the plan', 'Approve');
-  await click('Always Allow');
+  await choose(editor, 'Approve and Always Allow Tests');
   await card(editor, 'Review the change').waitFor();
   await inspectPanel(editor, 'delivery ways');
 
   const patch = path.join(makeRepository({}).root, 'fix.patch');
-  await click('Save Patch…');
+  await choose(editor, 'Save Patch…');
   // The dialog fills in its own suggestion only after it has opened.
   await expect.poll(() => editor.input.inputValue(), { timeout: 45_000 }).toMatch(/\.patch$/);
   await editor.input.fill(patch);
@@ -72,7 +71,7 @@ test('a listed issue becomes a pull request with the chosen hunks, and its revie
     .poll(() => shop.git('apply', '--numstat', patch), { timeout: 45_000 })
     .toContain('src/cart.js');
 
-  await click('Open Pull Request…');
+  await choose(editor, 'Open Pull Request…');
   await checked('2 files to acme/shop:main');
   const description = panel().getByRole('textbox', { name: 'Description' });
   await description.fill(`Seen at the till.\n\n${await description.inputValue()}`);
@@ -133,7 +132,7 @@ test('a draft approved with the plan opens by itself; Apply shows a hook’s ref
   await chooseFromMenu(editor, 'Quantities do not count', /^Fix$/);
   await card(editor, 'Approve the plan').waitFor();
   await editor.look('delivery approval');
-  await click('Approve and Open Draft PR');
+  await choose(editor, 'Approve and Open Draft PR');
   await panel().getByRole('button', { name: 'acme/shop#102' }).waitFor();
   expect(hosted.pulls[1]).toMatchObject({ draft: true, body: expect.stringContaining('Fixes #8') });
 
@@ -142,7 +141,7 @@ test('a draft approved with the plan opens by itself; Apply shows a hook’s ref
     '.git/hooks/commit-msg',
     'grep -q SHOP-1 "$1" || { echo "Name the <b>ticket</b>."; exit 1; }',
   );
-  await press(editor, 'Delivered', 'Apply…');
+  await choose(editor, 'Commit…');
   await checked('2 files to main');
   await click('Commit');
   await panel().getByRole('group', { name: 'Output of git' }).getByText('Name the <b>ticket</b>.').waitFor();

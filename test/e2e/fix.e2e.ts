@@ -6,6 +6,7 @@ import { startScriptedModel, type ScriptedModel } from './scripted-model';
 import { installStandInOllama } from './stand-in-ollama';
 import {
   card,
+  choose,
   chooseFromMenu,
   fixIssue,
   hunkThread,
@@ -113,7 +114,7 @@ test('a vague issue becomes hunks, across a reload, and only the accepted one re
   expect(server.requests).toHaveLength(callsBefore);
 
   await press(editor, 'Approve the plan', 'Approve');
-  await press(editor, 'Review the change', 'Review in Editor');
+  await choose(editor, 'Review in Editor');
   const hunk = (text: string) => hunkThread(editor, text);
   await hunk('quantity').waitFor();
   await editor.look('hunks with the comments view');
@@ -151,7 +152,7 @@ test('a reload keeps a draft and interrupts a job, which resumes without repeati
   await poll(() => draft.inputValue()).toBe('Half a thought');
   expect(await priority.getAttribute('current-value')).toBe('high');
   await issueRow(editor, /^slugify.*Interrupted/).click({ position: { x: 60, y: 10 } });
-  await card(editor, 'Interrupted').waitFor();
+  await card(editor, 'Interrupted').getByText('closed, reloaded or stopped responding').waitFor();
 
   await editor.palette('View: Close All Editors');
   await chooseFromMenu(editor, 'slugify', 'Resume Job');

@@ -4,9 +4,9 @@ import { execaNode } from 'execa';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { makeRepository } from '../support/repository';
 import { edit, promptOf, task } from '../support/script';
-import { type Editor, startEditor } from './editor';
+import { type Editor, isContrast, startEditor } from './editor';
 import { startScriptedModel, type ScriptedModel } from './scripted-model';
-import { hunkThread, poll, press as pressInCard, submit } from './steps';
+import { choose, hunkThread, poll, press as pressInCard, submit } from './steps';
 
 const CART = `export function total(items) {
   return items.length;
@@ -24,6 +24,8 @@ const WINDOWS = '\ufeffone\r\ntwo\r\nthree\r\nfour';
 const MIXED = 'one\r\ntwo\nthree  \r\nfour\n';
 const MARKUP =
   '``` <img src=x onerror=alert(1)> ![a](http://a.invalid/a.png) [run](command:noop) $(zap) @everyone closes #1';
+
+const COMMENT = `  /*\n  \`\`\`\n  ${MARKUP}\n  */`;
 
 const NOTES = 'docs/notes.txt';
 const SHOP_NOTES = 'a\nof the shop\n';
@@ -75,7 +77,7 @@ beforeAll(async () => {
       '  const prices = items.map(({ price }) => price);\n  return prices.reduce((a, b) => a + b, 0);',
     ),
     edit('cart.js', '  return sum * 2;', '  return sum * 0.2;'),
-    edit('cart.js', '  return name;', `  // ${MARKUP}\n  return name;`),
+    edit('cart.js', '  return name;', `${COMMENT}\n  return name;`),
     edit('mixed.txt', 'two', 'TWO'),
     edit('windows.txt', 'one', 'zero\none'),
     edit('windows.txt', 'four', 'four\nfive'),
@@ -114,11 +116,23 @@ async function typeAtEndOf(line: string, text: string) {
   await editor.page.keyboard.insertText(text);
 }
 
-test("a hunk's text stays text", async () => {
+test("a hunk's added lines are highlighted on the diff's background, and stay text", async () => {
   await editor.openFile('cart.js');
   const body = thread('Hunk 3 of 8').locator('.comment-body');
   await poll(async () => (await body.innerText()).replaceAll('\u00a0', ' ')).toContain(MARKUP);
-  expect(await body.locator('img, a, .codicon').count()).toBe(0);
+  expect(await body.locator('img, a, .codicon-zap').count()).toBe(0);
+  const added = thread('Hunk 1 of 8').locator('.comment-body span[style]:has(.monaco-tokenized-source)');
+  const stylesOf = (elements: Element[]) =>
+    elements.map((element) => {
+      const { color, backgroundColor, display } = getComputedStyle(element);
+      return { color, backgroundColor, display };
+    });
+  const colours = async () =>
+    (await added.locator('[class^=mtk]').evaluateAll(stylesOf)).map(({ color }) => color);
+  await poll(async () => new Set(await colours()).size).toBeGreaterThan(2);
+  const [block] = await added.evaluateAll(stylesOf);
+  expect(block.display, 'an inline element paints nothing behind a block').toBe('inline-block');
+  if (!isContrast) expect(block.backgroundColor).not.toBe('rgba(0, 0, 0, 0)');
   await editor.look('hunks');
 });
 
@@ -142,7 +156,18 @@ test('a hunk moves with unsaved typing, and an edit of its own line is a conflic
   await typeAtEndOf('sum * 2', ' // too');
   await thread('Conflict in hunk 2 of 8').waitFor();
   expect(await button('Conflict in hunk 2', 'Accept').count()).toBe(0);
+  await editor.viewport(800);
+  const advice = thread('Conflict in hunk 2').getByText('These lines have changed');
+  await poll(() =>
+    advice.evaluate(
+      (text) =>
+        text.scrollWidth <= text.clientWidth &&
+        text.getBoundingClientRect().right <= innerWidth &&
+        text.clientHeight > 30,
+    ),
+  ).toBe(true);
   await editor.look('hunks-conflict');
+  await editor.viewport(1400);
 
   await titleButton('Accept Hunks in File').click();
   await editor.notification('1 hunk could not be accepted').waitFor();
@@ -153,7 +178,7 @@ test('a hunk moves with unsaved typing, and an edit of its own line is a conflic
   await poll(() => shop.read('cart.js')).toBe(
     `let mine;\n${SUMMED}`
       .replace('* 2;', '* 2; // too')
-      .replace('  return name', `  // ${MARKUP}\n  return name`),
+      .replace('  return name', `${COMMENT}\n  return name`),
   );
 });
 
@@ -219,7 +244,7 @@ test(
     expect(await notification.locator('.notification-list-item-message a').count()).toBe(0);
     await notification.getByRole('button', { name: 'Show Plan' }).click();
     await pressInCard(editor, 'Approve the plan', 'Approve');
-    await pressInCard(editor, 'Review the change', 'Review in Editor');
+    await choose(editor, 'Review in Editor');
     await thread('Raise a').getByText('[see](command:noop)').waitFor();
     expect(server.requests.map(promptOf).join()).not.toContain('of the shop');
     expect(notes.git('worktree', 'list').split('\n')).toHaveLength(2);

@@ -12,7 +12,7 @@ import { HEADER, quantityTest, TESTED_SHOP } from '../support/tested-shop';
 import { startEditor, type Editor } from './editor';
 import { inspectPanel } from './inspect';
 import { startScriptedModel, type ScriptedModel } from './scripted-model';
-import { card, chooseFromMenu, fixIssue, poll, press, showSidebar, submit } from './steps';
+import { card, choose, chooseFromMenu, fixIssue, poll, press, showSidebar, submit } from './steps';
 
 const MOODY = `${HEADER}import fs from 'node:fs';
 test('moody', () => {
@@ -70,8 +70,7 @@ test('a risk with many places shows the first three', async () => {
 });
 
 test('a flaky test has its row', async () => {
-  await press(editor, 'Approve the plan', 'Approve');
-  await button('Always Allow').click();
+  await choose(editor, 'Approve and Always Allow Tests');
   const row = card(editor, 'Review the change').getByRole('row', { name: 'moody Flaky' });
   await row.getByRole('button', { name: 'Failure' }).click();
   await panel().getByRole('group', { name: 'Failure of moody' }).getByText('Only the first time.').waitFor();
@@ -88,7 +87,7 @@ test('a file’s hunks are rejected and accepted together', async () => {
   await button('Reopen hunk at line 8').click();
   await button('Accept src/cart.js').click();
   await poll(() => shop.read('src/cart.js')).toBe(TWICE_CHANGED_CART);
-  await panel().getByText('2 accepted · 1 to decide').waitFor();
+  await panel().getByText('2 accepted · 1 to review').waitFor();
 });
 
 test('Apply waits for an unsaved file', async () => {
@@ -96,7 +95,7 @@ test('Apply waits for an unsaved file', async () => {
   await editor.page.keyboard.insertText('// Mine\n');
   await editor.page.locator('.tab.dirty').waitFor();
   await editor.page.locator('.tab', { hasText: 'Fixwright' }).click();
-  await button('Apply…').click();
+  await choose(editor, 'Commit…');
   await panel().getByText('2 files to main').waitFor();
   await panel().getByText('Not saved yet: src/cart.js').waitFor();
   await button('Commit').click();
@@ -142,9 +141,9 @@ test('Fix with Chain starts a job that runs no tests, until Run Tests', async ()
   await panel().getByText('No tests have run on this change.').waitFor();
   await button('Run Tests').click();
   await card(editor, 'Proof').getByRole('heading', { name: 'Tests pass' }).waitFor();
-  await button('Reject All').click();
+  await choose(editor, 'Reject All');
   await card(editor, 'Done').waitFor();
-  expect(await button('Rerun on What You Kept').count()).toBe(0);
+  expect(await button('Rerun Tests').count()).toBe(0);
   await inspect('done');
 });
 

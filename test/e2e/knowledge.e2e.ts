@@ -9,7 +9,7 @@ import { makeRepository, scratchFolder } from '../support/repository';
 import { edit, script } from '../support/script';
 import { startEditor, type Editor } from './editor';
 import { inspectPanel } from './inspect';
-import { fixIssue, press } from './steps';
+import { card, fixIssue, press } from './steps';
 
 const MARKUP = '<img src=x onerror=alert(1)> [run](command:workbench.action.quit) $(zap)';
 
@@ -93,6 +93,10 @@ test('the accepted change is the next job’s example', async () => {
   await button('Accept All').click();
   await panel().getByRole('status').filter({ hasText: 'Done' }).first().waitFor();
   await fixIssue(editor, '`cartTotal` in src/cart.js passes the wrong precision to `roundMoney`');
+  await card(editor, 'Approve the plan')
+    .getByText(/Recalled from memory.*(Prices are in cents|Receipts show)/)
+    .first()
+    .waitFor();
   await press(editor, 'Approve the plan', 'Approve');
   await unfold('Code: Examples');
   expect(await panel().getByRole('group', { name: 'Example 1' }).textContent()).toContain('* item.quantity');

@@ -7,7 +7,7 @@ import { check, HEADER, newFile } from '../support/tested-shop';
 import { startEditor, type Editor } from './editor';
 import { inspectPanel } from './inspect';
 import { startScriptedModel, type ScriptedModel } from './scripted-model';
-import { card, poll, press } from './steps';
+import { card, choose, poll, press } from './steps';
 
 const slow = { tags: ['slow'] };
 
@@ -161,7 +161,7 @@ test(
   async () => {
     writeFileSync(HOLD, '');
     rmSync(MARK);
-    await press(editor, 'Proof', 'Prove Again');
+    await choose(editor, 'Prove Again', 'Test Actions');
     await poll(() => existsSync(MARK)).toBe(true);
     await inspect('running');
     await press(editor, 'Proving your changes', 'Cancel');
@@ -303,7 +303,7 @@ test('@fixwright starts a fix, whose proof shows its gaps', slow, async () => {
   const job = row(/^Proven: Three/);
   await job.hover();
   await job.getByRole('button', { name: 'Run Test' }).click();
-  await card(editor, 'Testing what you kept').waitFor();
+  await card(editor, 'Rerunning the tests').waitFor();
   await row(/^Proven: Three.*\(Passed/).waitFor();
   await proofSays('Proven');
 });

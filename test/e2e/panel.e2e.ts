@@ -6,7 +6,7 @@ import { edit, promptOf, task } from '../support/script';
 import { startEditor, type Editor } from './editor';
 import { inspectPanel } from './inspect';
 import { startScriptedModel, type ScriptedModel } from './scripted-model';
-import { card, hunkThread, issueRow, poll, press, showSidebar, submit } from './steps';
+import { card, choose, hunkThread, issueRow, poll, press, showSidebar, submit } from './steps';
 
 const SUM = '  return items.reduce((sum, item) => sum + item.price, 0);';
 const shop = makeRepository({
@@ -90,11 +90,11 @@ test('a removed hint plays no part, and hostile text in the issue and the questi
   await card(editor, 'One question').getByRole('button', { name: hostile }).waitFor();
   expect(await panel().getByRole('heading', { level: 1 }).textContent()).toBe(issue);
   expect(await panel().locator('header').textContent()).toContain('with your uncommitted work in 1 file');
-  await unfold('Intake');
+  await unfold(/^\s*Issue/);
   expect(await panel().getByRole('group', { name: 'Original text' }).textContent()).toBe(issue);
   expect(await panel().getByRole('list', { name: 'Hints' }).count()).toBe(0);
   await inspect('question');
-  await unfold('Intake');
+  await unfold(/^\s*Issue/);
 
   await press(editor, 'One question', 'Skip');
   await card(editor, 'Pick the files').getByRole('checkbox', { name: 'src/cart.js' }).click();
@@ -103,19 +103,20 @@ test('a removed hint plays no part, and hostile text in the issue and the questi
 });
 
 test('an instruction brings a new plan, whose places are links and whose tasks can be edited', async () => {
+  await choose(editor, 'Request Another Plan…');
   await field('Instruction for a new plan').fill('Round the tax as well');
   await field('Instruction for a new plan').press('Control+Enter');
   const tasks = panel().getByRole('list', { name: 'Tasks' }).getByRole('heading');
   await poll(() => tasks.allTextContents()).toEqual(['Multiply by quantity', 'Round']);
   expect(promptOf(server.asked('plan')[1])).toContain('Round the tax as well');
-  expect(await field('Instruction for a new plan').inputValue()).toBe('');
+  expect(await field('Instruction for a new plan').count()).toBe(0);
   await poll(() => panel().locator('h2:focus').textContent()).toBe('Approve the plan');
   await panel().getByRole('list', { name: 'Tasks' }).getByRole('button', { name: 'total' }).click();
   await editor.page.locator('.tab.active', { hasText: 'cart.js' }).waitFor();
   await editor.page.locator('.statusbar-item', { hasText: 'Ln 3, Col 1' }).waitFor();
   await inspect('plan');
 
-  await press(editor, 'Approve the plan', 'Edit');
+  await choose(editor, 'Edit Plan');
   await button('Move task 2 up').click();
   const first = panel().getByRole('group', { name: 'Task 1' });
   await first.getByRole('textbox', { name: 'Title' }).fill('Round the tax to cents');
@@ -152,9 +153,11 @@ test('a write outside the plan waits for the user, a hunk can be sent back, and 
     ],
   });
   await press(editor, 'Cancelled', 'Resume');
-  await card(editor, 'Widen the plan?').getByRole('checkbox', { name: 'src/zebra.js' }).waitFor();
+  await card(editor, 'Allow changes outside the plan?')
+    .getByRole('checkbox', { name: 'src/zebra.js' })
+    .waitFor();
   await inspect('scope');
-  await press(editor, 'Widen the plan?', 'Keep to the Plan');
+  await press(editor, 'Allow changes outside the plan?', 'Don’t Allow');
 
   const cart = card(editor, 'Review the change').getByRole('group', { name: 'src/cart.js' });
   await cart.getByText(hostile).waitFor();
@@ -177,34 +180,34 @@ test('a write outside the plan waits for the user, a hunk can be sent back, and 
 });
 
 test('the change can be tried and read, a step retried with another model, and hunks rejected', async () => {
-  await press(editor, 'Review the change', 'Open Worktree');
+  await choose(editor, 'Open Worktree');
   await editor.page.locator('.quick-input-list').getByText('Open in Terminal').waitFor();
   const worktree = await editor.input.getAttribute('placeholder');
   expect(readFileSync(path.join(worktree, 'src/cart.js'), 'utf8')).toContain('item.quantity');
   await editor.page.keyboard.press('Escape');
-  await press(editor, 'Review the change', 'Diff All Files');
+  await choose(editor, 'Show Diff of All Files');
   await editor.page.locator('.multiDiffEditor .view-line', { hasText: 'item.quantity' }).first().waitFor();
   await editor.look('panel all files');
 
   await unfold(/^\s*Code, round 2/);
   await unfold(/^\s*Review, round 2/);
-  await button('Retry with Another Model').click();
+  await button('Retry with Another Model…').click();
   await editor.pick('other');
   await poll(() => server.asked('review').map(({ model }) => model)).toEqual([
     'stand-in',
     'stand-in',
     'other',
   ]);
-  await press(editor, 'Review the change', 'Line 4');
+  await press(editor, 'Review the change', 'Open hunk at line 4');
   await hunkThread(editor, 'item.quantity').waitFor();
-  await press(editor, 'Review the change', 'Reject All');
+  await choose(editor, 'Reject All');
   await card(editor, 'Done').getByText('2 files · 2 rejected').waitFor();
   await hunkThread(editor, 'item.quantity').waitFor({ state: 'hidden' });
   expect(shop.git('status', '--porcelain')).toBe('?? notes.txt');
 });
 
 test('Discard asks first, and the failed start left one issue', async () => {
-  await button('Discard Job…').click();
+  await choose(editor, 'Discard Job…');
   await editor.confirm('Discard');
   await editor.page.locator('.tab', { hasText: 'Fixwright' }).waitFor({ state: 'detached' });
   expect(shop.git('branch', '--format=%(refname:short)')).toBe('main');
@@ -233,7 +236,7 @@ test('finding code needs no model, and a job starts with the files pinned and dr
 
   await button('Fix This Issue').click();
   await card(editor, 'Approve the plan').waitFor();
-  await unfold('Understanding');
+  await unfold('Diagnosis');
   expect(await button('Pin src/receipt.js').getAttribute('aria-pressed')).toBe('true');
   await button('Restore src/tax.js').click();
   await inspect('understanding');
@@ -242,8 +245,10 @@ test('finding code needs no model, and a job starts with the files pinned and dr
 });
 
 test('a rejected plan ends the job, and Retry brings another', async () => {
-  await press(editor, 'Approve the plan', 'Reject');
-  await card(editor, 'Cancelled').waitFor();
+  await choose(editor, 'Reject Plan');
+  await card(editor, 'Plan rejected').getByRole('button', { name: 'Reopen Plan' }).waitFor();
+  await issueRow(editor, /^The total.*Plan rejected/).waitFor();
+  await inspect('rejected');
   await card(editor, 'Timeline').locator('summary', { hasText: 'Plan' }).last().click();
   await button('Retry').click();
   await card(editor, 'Approve the plan').waitFor();

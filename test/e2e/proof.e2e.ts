@@ -1,59 +1,21 @@
-import path from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { startModelServer } from '../support/model-server';
-import { makeRepository, scratchFolder } from '../support/repository';
-import { edit, script, task } from '../support/script';
+import { edit, script } from '../support/script';
 import { startEditor, type Editor } from './editor';
 import { inspectPanel } from './inspect';
-import { card, fixIssue, hunkThread, poll, press } from './steps';
+import { card, choose, fixIssue, hunkThread, poll, press } from './steps';
+import {
+  ADDS,
+  ANSWERS,
+  caller,
+  CART,
+  makeStorefront,
+  MULTIPLIES,
+  REPRODUCTION,
+  testFile,
+} from './storefront';
 
-const ADDS = '    total += item.price;';
-const MULTIPLIES = '    total += item.price * item.quantity;';
-const CART = `/** What the items cost together, in cents. */
-export function cartTotal(items) {
-  let total = 0;
-  for (const item of items) {
-${ADDS}
-  }
-  return total;
-}
-
-export function addItem(items, product, quantity = 1) {
-  const others = items.filter(({ id }) => id !== product.id);
-  return [...others, { ...product, quantity }];
-}
-
-export function removeItem(items, productId) {
-  return items.filter(({ id }) => id !== productId);
-}
-
-export function isEmpty(items) {
-  return items.length === 0;
-}
-`;
-const caller = (name: string, value: string) =>
-  `import { cartTotal } from './cart.js';\n\nexport function ${name}(items) {\n  return ${value};\n}\n`;
-const testFile = (name: string, items: string, total: number) => `import assert from 'node:assert/strict';
-import { test } from 'node:test';
-import { cartTotal } from '../src/cart.js';
-
-test('${name}', () => {
-  assert.equal(cartTotal(${items}), ${total});
-});
-`;
-const REPRODUCTION = 'charges for every unit of an item';
-
-const shop = makeRepository(
-  {
-    'package.json': '{ "type": "module", "scripts": { "test": "node --test" } }\n',
-    'src/cart.js': CART,
-    'src/checkout.js': caller('amountDue', 'Math.round(cartTotal(items) * 1.2)'),
-    'src/receipt.js': caller('totalLine', '`Total: ${cartTotal(items) / 100}`'),
-    'src/shipping.js': caller('shippingCost', 'cartTotal(items) >= 5000 ? 0 : 495'),
-    'test/cart.test.js': testFile('adds up the prices', '[{ price: 450, quantity: 1 }]', 450),
-  },
-  { root: path.join(scratchFolder(), 'storefront') },
-);
+const shop = makeStorefront();
 
 let server: Awaited<ReturnType<typeof startModelServer>>;
 let reply: ReturnType<typeof script>;
@@ -71,22 +33,15 @@ const statesOf = async (name: string) =>
 
 beforeAll(async () => {
   reply = script(['src/cart.js'], {
-    summarise: { summary: 'The cart total ignores quantities.', keywords: ['cartTotal', 'quantity'] },
-    diagnose: { problem: '`cartTotal` adds each price once, whatever the quantity.' },
-    plan: {
-      summary: 'Multiply each price by its quantity.',
-      tasks: [task('Multiply by the quantity', { 'src/cart.js': ['cartTotal'] })],
-      commands: [{ purpose: 'format', command: 'node format.js src/cart.js' }],
-    },
-    test: `test/quantity.test.js\n\`\`\`\n${testFile(REPRODUCTION, '[{ price: 450, quantity: 3 }]', 1350)}\`\`\`\n`,
+    ...ANSWERS,
+    plan: { ...ANSWERS.plan, commands: [{ purpose: 'format', command: 'node format.js src/cart.js' }] },
     code:
-      edit('src/cart.js', ADDS, MULTIPLIES) +
+      ANSWERS.code +
       edit(
         'src/cart.js',
         '  return items.length === 0;',
         '  return items.every(({ quantity }) => quantity === 0);',
       ),
-    review: { summary: 'Each price is now multiplied by its quantity, as the plan says.' },
   });
   server = await startModelServer({ reply: (request) => reply(request) });
   editor = await startEditor({
@@ -103,7 +58,7 @@ afterAll(async () => {
 
 // The tests share a repository, and all but the last follow one job, so they run in this order.
 
-test('commands are seen before they run, and the proof shows a test failing before and passing after', async () => {
+test('one approval allows the plan’s commands, and the proof shows a test failing before and passing after', async () => {
   await editor.openFile('cart.js');
   await editor.page.keyboard.press('Control+b');
   await fixIssue(editor, 'Three mugs in the cart cost the same as one');
@@ -114,29 +69,55 @@ test('commands are seen before they run, and the proof shows a test failing befo
     .getByRole('button', { name: 'receipt.js' })
     .press('Enter');
   await editor.page.locator('.tab.active', { hasText: 'receipt.js' }).waitFor();
-  await press(editor, 'Approve the plan', 'Edit');
+  await choose(editor, 'Edit Plan');
   await button('Remove command 1').click();
   await button('Save Plan').click();
   await button('Approve').waitFor();
   expect(await panel().getByText('node format.js').count()).toBe(0);
+  await panel().getByRole('list', { name: 'Planned commands' }).getByText('node --test').waitFor();
   await button('Approve').click();
 
-  await panel().getByRole('list', { name: 'Commands' }).getByText('node --test').waitFor();
-  expect(await panel().getByRole('list', { name: 'Stages' }).textContent()).toContain('Reproduce, begun');
-  await inspect('commands');
-  await button('Allow for This Job').click();
   await proofSays('Proven');
   expect(await statesOf(REPRODUCTION)).toEqual(['Failed', 'Passed']);
-  await button('Review in Editor').click();
+  await choose(editor, 'Review in Editor');
   await thread('Hunk 1 of 3').waitFor();
   await inspect('proven');
   await unfold(/^\s*\d+ runs/);
   await panel().getByRole('list', { name: 'Runs' }).locator('summary').nth(1).click();
   await panel().getByRole('group', { name: 'Output of' }).getByText('adds up the prices').waitFor();
 
-  await button('Find Unneeded Hunks').click();
+  await choose(editor, 'Find Unneeded Hunks', 'Test Actions');
   await cart().getByText('No test needs this').waitFor();
   expect(await panel().getByText('No test needs this').count()).toBe(1);
+});
+
+test('a ready job has one primary button, a menu that works by keyboard, and hunks that read like a diff', async () => {
+  await editor.page.mouse.move(0, 0);
+  await button('Accept All').focus();
+  const visible = await panel()
+    .getByRole('button')
+    .evaluateAll((buttons) => buttons.filter((one) => one.checkVisibility({ opacityProperty: true })).length);
+  expect(visible).toBe(6);
+  expect(await panel().locator('vscode-button[appearance=primary]').allInnerTexts()).toEqual(['Accept All']);
+
+  const focusAfter = async (key: string) => {
+    await editor.page.keyboard.press(key);
+    return (await panel().locator(':focus').innerText()).trim();
+  };
+  expect(await focusAfter('Tab')).toBe('More Actions');
+  expect(await focusAfter('Enter')).toBe('Review in Editor');
+  await inspect('menu');
+  expect(await focusAfter('ArrowUp')).toBe('Discard Job…');
+  expect(await focusAfter('c')).toBe('Commit…');
+  expect(await focusAfter('Escape')).toBe('More Actions');
+  expect(await panel().getByRole('menu').count()).toBe(0);
+
+  const added = cart().locator('.diff-added').first();
+  expect(await added.locator('.syntax').textContent()).toBe(MULTIPLIES);
+  expect((await added.locator('.changed').allTextContents()).join('')).toBe(' * item.quantity');
+  await cart().locator('.hljs-keyword', { hasText: 'for' }).waitFor();
+  await panel().getByRole('group', { name: 'test/quantity.test.js' }).scrollIntoViewIfNeeded();
+  await inspect('diff');
 });
 
 test('rejecting a hunk makes the proof stale, and it is rerun on what was kept', async () => {
@@ -144,7 +125,7 @@ test('rejecting a hunk makes the proof stale, and it is rerun on what was kept',
   await proofSays('Stale');
   expect(await panel().getByText('No test needs this').count()).toBe(0);
   await inspect('stale');
-  await button('Rerun on What You Kept').click();
+  await button('Rerun Tests').click();
   await card(editor, 'Review the change: the tests fail').waitFor();
   expect(await statesOf(REPRODUCTION)).toEqual(['Failed', 'Failed']);
   await cart().getByText('Rejected').waitFor();
@@ -159,7 +140,7 @@ test(
     await button('Reopen hunk at line 5').click();
     await button('Accept hunk at line 5').click();
     await poll(() => shop.read('src/cart.js')).toContain(MULTIPLIES);
-    await button('Rerun on What You Kept').click();
+    await button('Rerun Tests').click();
     await proofSays('Proven');
     shop.write({ 'src/cart.js': CART.replace(ADDS, '    total += item.price * 3;') });
     await proofSays('Stale');
@@ -170,9 +151,9 @@ test(
     shop.write({ 'test/coupon.test.js': coupon });
     shop.git('add', 'test/coupon.test.js');
     shop.git('commit', '-m', 'Test coupons');
-    await button('Rebase and Rerun').waitFor();
+    await button('Rebase and Rerun Tests').waitFor();
     await inspect('moved');
-    await button('Rebase and Rerun').click();
+    await button('Rebase and Rerun Tests').click();
     await proofSays('Proven');
     expect(await panel().locator('header').textContent()).toContain(
       shop.git('rev-parse', '--short=7', 'HEAD'),
@@ -191,14 +172,14 @@ test(
   async () => {
     shop.write({ 'src/shipping.js': caller('shippingCost', '0') });
     await card(editor, 'Proof').getByText('other versions of src/shipping.js').waitFor();
-    await button('Rerun on What You Kept').click();
+    await button('Rerun Tests').click();
     await proofSays('Proven');
-    await button('Apply…').click();
+    await choose(editor, 'Commit…');
     await button('Test This Commit').scrollIntoViewIfNeeded();
     await inspect('stale commit');
     await button('Test This Commit').click();
     await poll(() => panel().getByText('The proof is stale').count()).toBe(0);
-    await panel().getByRole('group', { name: 'Apply' }).getByText('2 files to main').waitFor();
+    await panel().getByRole('group', { name: 'Commit' }).getByText('2 files to main').waitFor();
     expect(await button('Test This Commit').count()).toBe(0);
     await button('Cancel').click();
     shop.git('checkout', 'src/shipping.js');
@@ -206,8 +187,8 @@ test(
   },
 );
 
-test('the generated test can be edited, and overruled', { tags: 'slow' }, async () => {
-  await button('Edit Test').click();
+test('the generated test can be edited, and dropped', { tags: 'slow' }, async () => {
+  await choose(editor, 'Edit Reproduction Test', 'Test Actions');
   await editor.page
     .locator('.view-line', { hasText: 'charges' })
     .getByText('charges')
@@ -215,16 +196,16 @@ test('the generated test can be edited, and overruled', { tags: 'slow' }, async 
     .dblclick({ position: { x: 20, y: 5 } });
   await editor.page.keyboard.insertText('bills');
   await editor.page.locator('.tab.dirty').waitFor();
-  await button('Use My Test').click();
+  await choose(editor, 'Use Edited Test', 'Test Actions');
   await panel().getByText('The test is your version').waitFor();
   await proofSays('Proven');
   expect(await statesOf('bills for every unit')).toEqual(['Failed', 'Passed']);
-  await button('Overrule').click();
+  await choose(editor, 'Drop Reproduction Test', 'Test Actions');
   await proofSays('Tests pass');
   expect(await panel().getByRole('group', { name: 'test/quantity.test.js' }).count()).toBe(0);
 
-  await button('Run Full Suite').click();
-  await card(editor, 'Testing what you kept').waitFor();
+  await choose(editor, 'Run Full Suite', 'Test Actions');
+  await card(editor, 'Rerunning the tests').waitFor();
   await proofSays('Tests pass');
   await inspect('overruled');
 });
@@ -242,8 +223,7 @@ test(
     });
     shop.commit();
     reply = script(['src/cart.js'], {
-      plan: { tasks: [task('Multiply by the quantity', { 'src/cart.js': ['cartTotal'] })] },
-      test: `test/quantity.test.js\n\`\`\`\n${testFile(REPRODUCTION, '[{ price: 450, quantity: 3 }]', 1350)}\`\`\`\n`,
+      ...ANSWERS,
       code: [
         edit('src/cart.js', ADDS, MULTIPLIES),
         `OUTDATED TEST: charges for a pair | ${REASON}\n\n${edit('test/pairs.test.js', ASSERTION, ASSERTION.replace('450);', '900);'))}`,
@@ -252,7 +232,6 @@ test(
     await editor.openFile('cart.js');
     await fixIssue(editor, 'Two mugs cost the same as one: `cartTotal` in src/cart.js ignores quantities');
     await button('Approve').click();
-    await button('Allow for This Job').click();
     const change = panel().getByRole('group', { name: 'Rewritten test' });
     await change.getByText(REASON).waitFor();
     await proofSays('Not verified');

@@ -7,7 +7,7 @@ import { promptOf } from '../support/script';
 import { startEditor, type Editor } from './editor';
 import { inspectPanel } from './inspect';
 import { startScriptedModel, type ScriptedModel } from './scripted-model';
-import { card, poll, press, submit } from './steps';
+import { card, choose, poll, press, submit } from './steps';
 
 const shop = makeRepository(SHOP, { root: path.join(scratchFolder(), 'storefront') });
 
@@ -111,7 +111,7 @@ test('a job with a screenshot is watched, steered, allowed a command and asked a
   await card(editor, 'Run this command?').getByText('git status --short', { exact: true }).waitFor();
   await panel().locator('header').getByText('Not sandboxed').waitFor();
   await inspectPanel(editor, 'steer permission');
-  await press(editor, 'Run this command?', 'Allow “git status …” for This Job');
+  await choose(editor, 'Allow “git status …” for This Job');
 
   await poll(() => panel().getByRole('textbox', { name: 'Not sent' }).inputValue()).toBe('Round to cents');
   await editor.look('steer not sent');
@@ -124,6 +124,7 @@ test('a job with a screenshot is watched, steered, allowed a command and asked a
     expect.stringMatching(/^It succeeded\.\s+M src\/cart\.js$/),
     expect.stringContaining('Check that the file still parses'),
   ]);
+  await choose(editor, 'Ask About the Change…');
   await type('Question', 'Does the receipt need a change too?');
   const citation = panel().getByRole('log').getByRole('button', { name: 'src/cart.js:3' });
   await citation.waitFor();
@@ -144,6 +145,6 @@ test('a job with a screenshot is watched, steered, allowed a command and asked a
   await editor.page.locator('.view-line').filter({ hasText: 'item.quantity' }).first().waitFor();
   expect(shop.git('status', '--porcelain')).toBe('');
 
-  await press(editor, 'Review the change', 'Send as a Request for Changes');
+  await press(editor, 'Review the change', 'Send as Change Request');
   await poll(() => server.asked('code').map(promptOf)[4]).toContain('Round to cents');
 });

@@ -9,6 +9,18 @@ export const card = (editor: Editor, name: string) => editor.webview().getByRole
 export const press = (editor: Editor, cardName: string, name: string) =>
   card(editor, cardName).getByRole('button', { name, exact: true }).click();
 
+/** Chooses an item of one of the panel's menus. */
+export async function choose(editor: Editor, name: string, menu = 'More Actions') {
+  const opener = editor.webview().getByRole('button', { name: menu, exact: true });
+  const item = editor.webview().getByRole('menuitem', { name, exact: true });
+  // The menu is replaced with its card when the job moves on.
+  await poll(async () => {
+    if ((await opener.getAttribute('aria-expanded')) === 'false') await opener.click();
+    return item.count();
+  }).toBe(1);
+  await item.click();
+}
+
 export async function submit(editor: Editor, text: string, button: string) {
   await editor.webview().getByRole('textbox', { name: 'Issue' }).fill(text);
   await editor.webview().getByRole('button', { name: button, exact: true }).click();

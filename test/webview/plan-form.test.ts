@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Plan } from '../../src/domain/job/plan';
-import { blankFile, blankTask, faultOf, formOf, planOf } from '../../webview/job/plan/form';
+import { blankFile, blankTask, errorIn, formOf, planOf } from '../../webview/job/plan/form';
 
 const total = { name: 'Cart.total', start: 4, end: 9 };
 const plan: Plan = {
@@ -41,9 +41,9 @@ test('a removed command is not in the plan', () => {
 
 test('the fault names the task and what it lacks', () => {
   const form = formOf(plan);
-  expect(faultOf(form)).toBeUndefined();
+  expect(errorIn(form)).toBeUndefined();
   form.tasks.push(blankTask());
-  expect(faultOf(form)).toBe('Task 2 needs a title.');
+  expect(errorIn(form)).toBe('Task 2 needs a title.');
   form.tasks[1].title = 'Test it';
-  expect(faultOf(form)).toBe('Task 2 needs a file.');
+  expect(errorIn(form)).toBe('Task 2 needs a file.');
 });

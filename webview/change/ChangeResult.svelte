@@ -11,9 +11,15 @@
 
   const { proof, risks, isStale, untestedPaths } = $derived(result);
   const hasGaps = $derived(proof.strength?.level === 'weak' && proof.result !== 'failed');
-  const proveAgain = () => send('proveAgain', {});
+  const proveAgain = { label: 'Prove Again', run: () => send('proveAgain', {}) };
+  const writeTests = { label: 'Write Missing Tests', run: () => send('writeMissingTests', {}) };
+  // A changed test has its own primary button.
+  const next = $derived.by(() => {
+    if (isStale) return proveAgain;
+    return hasGaps && openTestChanges(proof).length === 0 ? writeTests : undefined;
+  });
 
-  // The button that led here has gone with its card, so the keyboard goes on from the result.
+  // The button that led here has gone with its card, so the focus moves to the result.
   function catchFocus(element: HTMLElement) {
     if (document.hasFocus() && document.activeElement === document.body)
       element.focus({ preventScroll: true });
@@ -21,26 +27,13 @@
 </script>
 
 <div class="stack" tabindex="-1" {@attach catchFocus}>
-  <ProofFrame {proof} stale={isStale}>
-    {#snippet whyStale()}
-      <div class="stack">
-        <p>
-          This result is out of date. The tests ran on other versions of {listed(untestedPaths) ||
-            'your files'}.
-        </p>
-        <div class="row"><Button primary onclick={proveAgain}>Prove Again</Button></div>
-      </div>
-    {/snippet}
-    {#if !isStale}
-      <div class="row">
-        {#if hasGaps}
-          <Button primary={openTestChanges(proof).length === 0} onclick={() => send('writeMissingTests', {})}>
-            Write Missing Tests
-          </Button>
-        {/if}
-        <Button onclick={proveAgain}>Prove Again</Button>
-      </div>
-    {/if}
-  </ProofFrame>
+  {#if next}<div><Button primary onclick={next.run}>{next.label}</Button></div>{/if}
+  <ProofFrame
+    {proof}
+    whyStale={isStale
+      ? `This result is out of date. The tests ran on other versions of ${listed(untestedPaths) || 'your files'}.`
+      : undefined}
+    menu={[[next !== proveAgain && proveAgain, hasGaps && !isStale && next !== writeTests && writeTests]]}
+  />
   <DiffRisks {risks} />
 </div>

@@ -4,7 +4,7 @@
   import Button from '../controls/Button.svelte';
   import { capitalised, facts } from '../format';
   import { refresh, send } from '../host.svelte';
-  import Card from '../job/now/Card.svelte';
+  import Card from '../job/cards/Card.svelte';
   import ChangeResult from './ChangeResult.svelte';
 
   let { screen }: { screen: ScreenOf<'change'> } = $props();

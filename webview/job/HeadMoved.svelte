@@ -4,7 +4,10 @@
   import { act } from '../host.svelte';
 </script>
 
-<div class="row">
-  <p class="marked"><Icon name="git-commit" tone="warning" />Your HEAD has moved since this job began.</p>
-  <Button onclick={() => act({ type: 'rebase' })}>Rebase</Button>
-</div>
+<p class="marked">
+  <Icon name="git-commit" tone="warning" />
+  <span>
+    Your HEAD has moved since this job began.
+    <Button link onclick={() => act({ type: 'rebase' })}>Rebase</Button>
+  </span>
+</p>

@@ -5,8 +5,8 @@
   import { counted } from '../../src/domain/text';
   import Icon from '../controls/Icon.svelte';
   import { dollars, duration, facts, tokens, tokensInAndOut } from '../format';
-  import { standingOf } from './proof/standing';
-  import { SANDBOX_STATES, STATUS_NAMES } from './words';
+  import { proofStatus } from './proof/status';
+  import { SANDBOX_STATES, statusName } from './labels';
 
   let { repository, view }: { repository: string; view: ShownJob } = $props();
 
@@ -29,9 +29,9 @@
   <p class="muted small">{facts(repository, job.branch)}</p>
   <h1 dir="auto" title={job.issue.title}>{job.issue.title}</h1>
   <ul class="row muted small">
-    <li class="badge">{STATUS_NAMES[job.status]}</li>
+    <li class="badge">{statusName(job)}</li>
     {#if job.work.proof && job.cursor.stage === 'delivery'}
-      {const { text, mark } = $derived(standingOf(view, job.work.proof))}
+      {const { text, mark } = $derived(proofStatus(view, job.work.proof))}
       <li><Icon {...mark} />{text}</li>
     {/if}
     <li title={job.base.uncommitted.slice(0, 20).join('\n')}>

@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { ShownJob } from '../../src/protocol/panel';
   import Icon, { type Mark } from '../controls/Icon.svelte';
-  import { standingOf, type Standing } from './proof/standing';
+  import { proofStatus, type Status } from './proof/status';
   import { VERDICTS } from './Verdict.svelte';
-  import { STAGE_NAMES } from './words';
+  import { STAGE_NAMES } from './labels';
 
   let { view }: { view: ShownJob } = $props();
 
@@ -14,24 +14,24 @@
     stopped: { name: 'stop-circle', tone: 'warning' },
     ahead: { name: 'circle-large', tone: 'muted' },
   };
-  const SKIPPED: Standing = { text: 'without a result', mark: { name: 'circle-slash', tone: 'muted' } };
+  const SKIPPED: Status = { text: 'without a result', mark: { name: 'circle-slash', tone: 'muted' } };
 
-  const BEGUN: Standing = { text: 'begun', mark: { name: 'circle-large', tone: 'accent' } };
+  const STARTED: Status = { text: 'started', mark: { name: 'circle-large', tone: 'accent' } };
 
   const hasAddedTests = $derived(
     view.attempts.some(({ cursor, outcome }) => cursor.stage === 'strengthen' && outcome?.kind === 'passed'),
   );
 
-  /** A stage that is behind the job gets a tick only if it came out well. */
-  function outcomeOf({ stage, state }: ShownJob['stages'][number], index: number): Standing {
+  /** A stage that is behind the job gets a check mark only if it succeeded. */
+  function outcomeOf({ stage, state }: ShownJob['stages'][number], index: number): Status {
     const { cursor } = view.job;
     const { reproduction, proof, review } = view.job.work;
-    // A gate stands after the stage that asked for it, and leads back there.
-    if (stage === cursor.asker && view.stages[index + 1]?.stage === cursor.stage) return BEGUN;
+    // A gate comes after the stage that asked for it, and leads back there.
+    if (stage === cursor.asker && view.stages[index + 1]?.stage === cursor.stage) return STARTED;
     if (state === 'done') {
       if (stage === 'reproduce' && !reproduction) return SKIPPED;
       if (stage === 'strengthen' && !hasAddedTests) return SKIPPED;
-      if (stage === 'verify') return proof ? standingOf(view, proof) : SKIPPED;
+      if (stage === 'verify') return proof ? proofStatus(view, proof) : SKIPPED;
       if (stage === 'review') return review ? VERDICTS[review.verdict] : SKIPPED;
     }
     return { text: state, mark: MARKS[state] };

@@ -5,7 +5,7 @@
   type Review = NonNullable<Work['review']>;
 
   export const VERDICTS: Record<Review['verdict'], { text: string; mark: Mark }> = {
-    passed: { text: 'The reviewer passed it', mark: { name: 'pass', tone: 'good' } },
+    passed: { text: 'The reviewer approved it', mark: { name: 'pass', tone: 'good' } },
     'changes-requested': {
       text: 'The reviewer requested changes',
       mark: { name: 'warning', tone: 'warning' },

@@ -4,7 +4,7 @@
 
   interface Props {
     title: string;
-    /** One line that stands for the content while it is folded. */
+    /** A one-line summary, shown while it is collapsed. */
     gist?: string;
     /** Before the title, and after the gist. */
     icon?: Mark & { label?: string };

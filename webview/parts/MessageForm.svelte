@@ -2,6 +2,7 @@
   import type { Snippet } from 'svelte';
   import { z } from 'zod';
   import Button from '../controls/Button.svelte';
+  import { focusSoon } from '../controls/focus';
   import TextArea from '../controls/TextArea.svelte';
   import { unsent } from '../unsent.svelte';
 
@@ -15,15 +16,24 @@
     focused?: boolean;
     /** Says whether the text was taken. If not, it stays. */
     onsend: (text: string) => Promise<boolean>;
+    /** Gives the form a Cancel button. The text is kept for the next time. */
+    oncancel?: () => unknown;
     /** Further fields, and further buttons. */
     fields?: Snippet;
     children?: Snippet;
   }
-  let { id, label, placeholder, button, primary, focused, onsend, fields, children }: Props = $props();
+  let { id, label, placeholder, button, primary, focused, onsend, oncancel, fields, children }: Props =
+    $props();
 
   const typed = unsent(() => id, z.string());
   const text = $derived(typed.value?.trim() ?? '');
   let sending = false;
+  let form: HTMLElement;
+
+  export function focus() {
+    const box = form.querySelector<HTMLElement>('vscode-text-area');
+    if (box) focusSoon(box);
+  }
 
   async function submit() {
     if (!text || sending) return;
@@ -33,7 +43,7 @@
   }
 </script>
 
-<div class="stack form">
+<div class="stack form" bind:this={form}>
   <TextArea
     {label}
     {placeholder}
@@ -44,6 +54,7 @@
   {@render fields?.()}
   <div class="row">
     <Button {primary} disabled={!text} onclick={submit}>{button}</Button>
+    {#if oncancel}<Button onclick={oncancel}>Cancel</Button>{/if}
     {@render children?.()}
   </div>
 </div>

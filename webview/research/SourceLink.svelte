@@ -9,7 +9,7 @@
   <span class="muted number">[{number}]</span>
   <span>
     {#if url}
-      <!-- Whoever wrote the page chose its title, so the host stands beside it. -->
+      <!-- Whoever wrote the page chose its title, so the host is shown beside it. -->
       <button type="button" class="link" title={url} onclick={() => send('openLink', { url })}>
         {title}
       </button>

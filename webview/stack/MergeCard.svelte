@@ -7,7 +7,7 @@
   import { focusSoon } from '../controls/focus';
   import Icon from '../controls/Icon.svelte';
   import { ask, send } from '../host.svelte';
-  import Card from '../job/now/Card.svelte';
+  import Card from '../job/cards/Card.svelte';
   import PullRequests from './PullRequests.svelte';
 
   let { view, forge }: { view: StackView; forge: ForgeKind | undefined } = $props();

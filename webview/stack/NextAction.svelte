@@ -3,7 +3,7 @@
   import type { StackView } from '../../src/protocol/stack-view';
   import Button from '../controls/Button.svelte';
   import { send } from '../host.svelte';
-  import Card from '../job/now/Card.svelte';
+  import Card from '../job/cards/Card.svelte';
   import RemedyButton from '../parts/RemedyButton.svelte';
   import MergeCard from './MergeCard.svelte';
 

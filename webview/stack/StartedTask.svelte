@@ -7,9 +7,9 @@
   import IconButton from '../controls/IconButton.svelte';
   import { facts } from '../format';
   import { send } from '../host.svelte';
-  import { RESULTS, STALE } from '../job/proof/standing';
+  import { RESULTS, STALE } from '../job/proof/status';
   import { VERDICTS } from '../job/Verdict.svelte';
-  import { STAGE_NAMES, STATUS_NAMES } from '../job/words';
+  import { STAGE_NAMES, STATUS_NAMES } from '../job/labels';
 
   interface Props {
     view: StackView;

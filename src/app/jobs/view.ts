@@ -32,7 +32,7 @@ function stagesOf({ chain, cursor, status, testsFor, work }: Job): JobView['stag
   const ifThere = (...gates: Stage[]) => gates.filter((gate) => gate === cursor.stage);
   const isAddingTests = [cursor.stage, cursor.asker].includes('strengthen');
   const verify = chain.steps.findIndex(({ role }) => role === 'verify');
-  const way = [
+  const route = [
     ...(testsFor ? [] : (['intake', 'locate', ...ifThere('question', 'candidates')] as const)).map(
       (stage) => ({
         stage,
@@ -50,8 +50,8 @@ function stagesOf({ chain, cursor, status, testsFor, work }: Job): JobView['stag
     }),
     ...[...ifThere('recheck'), 'delivery' as const].map((stage) => ({ stage, step: cursor.step })),
   ];
-  const here = way.findIndex(({ stage, step }) => stage === cursor.stage && step === cursor.step);
-  return way.map(({ stage }, index) => ({
+  const here = route.findIndex(({ stage, step }) => stage === cursor.stage && step === cursor.step);
+  return route.map(({ stage }, index) => ({
     stage,
     state: index === here ? STATE_OF_STATUS[status] : index < here ? 'done' : 'ahead',
   }));
@@ -81,16 +81,16 @@ function hunkCaveats({ base, delivered, decisions }: Job, { undecided = [], conf
   return [
     hasStarted &&
       undecided.length > 0 &&
-      `The tests ran with ${counted(undecided.length, 'undecided hunk')} that your files lack: ${places(undecided)}.`,
+      `The tests ran with ${counted(undecided.length, 'undecided hunk')} that your files do not have: ${places(undecided)}.`,
     conflicts.length > 0 &&
       `The tests ran without ${counted(conflicts.length, 'undecided hunk')} in conflict with your files: ${places(conflicts)}.`,
   ].filter((sentence) => sentence !== false);
 }
 
-/** The job with the proof that speaks for what the user would get now. */
+/** The job with the proof that applies to what the user would get now. */
 async function withFreshness(project: Project, job: Job) {
   if (!job.work.proof) return { job, proofIsStale: false, untestedPaths: [] };
-  // What cannot be read cannot be vouched for, and must not keep the job from being shown.
+  // Files that cannot be read may have changed, but the job must still be shown.
   const result = await resultNow(project, job).catch(async (error: unknown) => {
     if (!(await resolveCommit(job.checkout, job.work.head))) throw error;
     project.host.log(`Job ${job.id}: its proof could not be compared. ${problemOf(error).message}`);

@@ -4,6 +4,7 @@ import { actOnJob } from '../../app/jobs/act';
 import { askAboutJob } from '../../app/chat/ask-about-job';
 import { listCalls, listToolRows, viewJob, viewRun, viewToolUse } from '../../app/jobs/view';
 import { ShownCall, ShownJob } from '../../protocol/panel';
+import { shownChange } from '../../protocol/shown-change';
 import { followQuietly } from '../delivery/follow';
 import { deliveryHandlers } from '../delivery/handlers';
 import { versionOf } from '../stacks/diffs';
@@ -24,9 +25,15 @@ export function presentJob(visit: Visit, { jobId }: RouteOf<'job'>): Presenter {
 
   let view: ShownJob | undefined;
   const forge = project.forge.kind();
-  const { current, refresh } = followChat(visit, async () =>
-    ShownJob.parse({ ...(await viewJob(project, jobId)), forge: await forge }),
-  );
+  const { current, refresh } = followChat(visit, async () => {
+    const whole = await viewJob(project, jobId);
+    return ShownJob.parse({
+      ...whole,
+      changes: whole.changes.map(shownChange),
+      acceptedEarlier: whole.acceptedEarlier.map(shownChange),
+      forge: await forge,
+    });
+  });
   const { pullRequest, progress } = findJob(project, jobId)?.delivery ?? {};
   if (pullRequest && progress?.state !== 'merged') void followQuietly(project, jobId);
   redrawOnOutsideChanges(visit, refresh, () => view?.job.work.proof !== undefined);

@@ -21,7 +21,7 @@ export class ReproductionFiles {
     );
   }
 
-  /** As a hunk where it is on offer, else in the worktree. */
+  /** As a hunk if it is waiting for review, else in the worktree. */
   async read(name: string): Promise<void> {
     const { host, project } = this.visit;
     const hunk = (await offeredChanges(this.job)).find((change) => change.path === name)?.hunks[0];

@@ -2,8 +2,8 @@
   import type { ShownJob } from '../../../src/protocol/panel';
   import Fold from '../../parts/Fold.svelte';
   import Section from '../../parts/Section.svelte';
-  import { FILE_ACTIONS } from '../words';
-  import HunkLines from './HunkLines.svelte';
+  import { FILE_ACTIONS } from '../labels';
+  import HunkDiff from '../diff/HunkDiff.svelte';
 
   let { changes }: { changes: ShownJob['acceptedEarlier'] } = $props();
 </script>
@@ -18,7 +18,7 @@
             gist="+{hunk.added.length} −{hunk.removed.length}"
             mark={FILE_ACTIONS[action].mark}
           >
-            <div><HunkLines {hunk} /></div>
+            <div><HunkDiff {hunk} /></div>
           </Fold>
         </li>
       {/each}

@@ -5,7 +5,7 @@
   import IconButton from '../../controls/IconButton.svelte';
   import { facts } from '../../format';
   import { send } from '../../host.svelte';
-  import { FILE_ACTIONS } from '../words';
+  import { FILE_ACTIONS } from '../labels';
   import HunkRow from './HunkRow.svelte';
 
   let { view, change }: { view: ShownJob; change: ShownJob['changes'][number] } = $props();
@@ -16,8 +16,8 @@
   let file: HTMLElement;
 
   async function decide(decision: Decision) {
-    // The button that was pressed is about to go.
-    file.querySelector<HTMLElement>('.link')?.focus();
+    // The button that was pressed is about to disappear.
+    file.querySelector<HTMLElement>('.hunk button')?.focus();
     await send('decide', { hunkIds, decision });
   }
 </script>
@@ -32,8 +32,10 @@
       </span>
     </div>
     {#if hunkIds.length > 1 && view.actions.includes('decide')}
-      <IconButton icon="check-all" label="Accept {path}" onclick={() => decide('accepted')} />
-      <IconButton icon="close-all" label="Reject {path}" onclick={() => decide('rejected')} />
+      <span class="toolbar">
+        <IconButton icon="check-all" label="Accept {path}" onclick={() => decide('accepted')} />
+        <IconButton icon="close-all" label="Reject {path}" onclick={() => decide('rejected')} />
+      </span>
     {/if}
   </div>
   {#each hunks as hunk (hunk.id)}<HunkRow {view} {hunk} />{/each}
@@ -44,6 +46,10 @@
     overflow: hidden;
     border: 1px solid var(--line);
     border-radius: var(--radius);
+  }
+
+  .file:not(:hover, :focus-within) {
+    --toolbar-opacity: 0;
   }
 
   .heading {

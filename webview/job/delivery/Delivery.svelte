@@ -3,25 +3,22 @@
   import type { Decision } from '../../../src/domain/job/job';
   import type { ShownJob } from '../../../src/protocol/panel';
   import { counted } from '../../../src/domain/text';
-  import Button from '../../controls/Button.svelte';
   import type { Mark } from '../../controls/Icon.svelte';
   import { facts } from '../../format';
-  import { send } from '../../host.svelte';
   import BlockedWrites from '../BlockedWrites.svelte';
-  import Card from '../now/Card.svelte';
+  import Card from '../cards/Card.svelte';
   import ProofCard from '../proof/ProofCard.svelte';
-  import { isStale } from '../proof/standing';
+  import { isStale } from '../proof/status';
   import Untested from '../proof/Untested.svelte';
   import DiffRisks from '../risks/DiffRisks.svelte';
   import Unread from '../steer/Unread.svelte';
   import Verdict from '../Verdict.svelte';
   import AcceptedEarlier from './AcceptedEarlier.svelte';
+  import ChangeActions from './ChangeActions.svelte';
   import ChangedFile from './ChangedFile.svelte';
-  import Deliver from './Deliver.svelte';
   import Delivered from './Delivered.svelte';
-  import RequestChanges from './RequestChanges.svelte';
 
-  let { view }: { view: ShownJob } = $props();
+  let { view, onask }: { view: ShownJob; onask: () => void } = $props();
 
   const { job, actions, changes, acceptedEarlier } = $derived(view);
   const hunks = $derived(changes.flatMap((change) => change.hunks));
@@ -42,7 +39,6 @@
     };
   });
   const earlier = $derived(acceptedEarlier.flatMap((change) => change.hunks).length);
-  const decideAll = (decision: Decision) => send('decide', { hunkIds: 'all', decision });
 </script>
 
 <Card {...heading} urgent={!done}>
@@ -50,31 +46,19 @@
   <p class="muted" role="status">
     {facts(
       hunks.length > 0 && `${counted(hunks.length, 'hunk')} in ${counted(changes.length, 'file')}`,
-      hunks.length + earlier === 0 && 'No hunk is on offer',
+      hunks.length + earlier === 0 && 'No changes',
       tally('accepted') > 0 && `${tally('accepted')} accepted`,
       tally('rejected') > 0 && `${tally('rejected')} rejected`,
-      !done && open > 0 && open < hunks.length && `${open} to decide`,
+      !done && open > 0 && open < hunks.length && `${open} to review`,
       earlier > 0 && `${counted(earlier, 'hunk')} accepted earlier`,
     )}
   </p>
-  <div class="row">
-    {#if !done && open > 0 && actions.includes('decide')}
-      <Button primary={!stale} onclick={() => send('showHunk', {})}>Review in Editor</Button>
-      <Button onclick={() => decideAll('accepted')}>Accept All</Button>
-      <Button onclick={() => decideAll('rejected')}>Reject All</Button>
-    {/if}
-    {#if hunks.length > 0}
-      <Button onclick={() => send('showAllFiles', {})}>Diff All Files</Button>
-    {/if}
-    {#if !done}<Button onclick={() => send('openWorktree', {})}>Open Worktree</Button>{/if}
-  </div>
+  <ChangeActions {view} {onask} />
   <Unread {view} />
-  {#if actions.includes('deliver')}<Deliver {view} />{/if}
   {#if proof}<ProofCard {view} {proof} />{:else}<Untested canRun={actions.includes('reprove')} />{/if}
   <Verdict work={job.work} />
   <DiffRisks {risks} />
   <BlockedWrites paths={job.work.blocked} />
   {#each changes as change (change.path)}<ChangedFile {view} {change} />{/each}
   {#if earlier > 0}<AcceptedEarlier changes={acceptedEarlier} />{/if}
-  {#if actions.includes('requestChanges')}<RequestChanges {job} />{/if}
 </Card>

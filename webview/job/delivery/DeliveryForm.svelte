@@ -71,7 +71,7 @@
 
   const title = $derived(typed.value?.title ?? preview?.title ?? '');
   const proof = $derived(proofIn(preview?.body ?? ''));
-  // An edited description must not go on claiming the proof of other hunks.
+  // An edited description must not keep claiming the proof of other hunks.
   const body = $derived.by(() => {
     const { body: edited, proof: proofThen } = typed.value ?? {};
     if (edited === undefined) return preview?.body ?? '';
@@ -97,7 +97,7 @@
   }
 </script>
 
-<div class="stack form" role="group" aria-label={kind === 'apply' ? 'Apply' : PullRequest}>
+<div class="stack form" role="group" aria-label={kind === 'apply' ? 'Commit' : PullRequest}>
   <p class="muted" role="status">
     {#if checking}
       Checking…

@@ -4,17 +4,25 @@
   import MessageForm from '../../parts/MessageForm.svelte';
   import PathPicker from '../../parts/PathPicker.svelte';
 
-  let { job, hunkId }: { job: Job; hunkId?: string } = $props();
+  let { job, hunkId, onclose }: { job: Job; hunkId?: string; onclose: () => void } = $props();
   let paths = $state<string[]>([]);
+
+  async function request(instruction: string) {
+    const wasSent = await act({ type: 'requestChanges', instruction, hunkId, paths });
+    if (wasSent) onclose();
+    return wasSent;
+  }
 </script>
 
 <MessageForm
   id="changes {job.id} {hunkId ?? ''}"
-  label={hunkId ? 'What should change in this hunk?' : 'Nearly right? Say what should change'}
+  label={hunkId ? 'What should change in this hunk?' : 'What should change?'}
   placeholder="The {job.testsFor ? 'tester' : 'coder'} gets one more round. What you accepted stays."
   button="Request Changes"
-  focused={hunkId !== undefined}
-  onsend={(instruction) => act({ type: 'requestChanges', instruction, hunkId, paths })}
+  primary={!hunkId}
+  focused
+  onsend={request}
+  oncancel={onclose}
 >
   {#snippet fields()}
     {#if job.work.blocked.length > 0}

@@ -5,7 +5,7 @@
   import Icon from '../../controls/Icon.svelte';
   import IconButton from '../../controls/IconButton.svelte';
   import TextArea from '../../controls/TextArea.svelte';
-  import { blankTask, faultOf, type PlanForm } from './form';
+  import { blankTask, errorIn, type PlanForm } from './form';
   import PlannedCommands from './PlannedCommands.svelte';
   import TaskFields from './TaskFields.svelte';
 
@@ -19,7 +19,7 @@
   let { initial, onchange, onsave, children }: Props = $props();
 
   const form = $state(untrack(() => structuredClone(initial)));
-  const fault = $derived(faultOf(form));
+  const error = $derived(errorIn(form));
 
   $effect(() => {
     const changed = $state.snapshot(form);
@@ -71,12 +71,12 @@
 <TextArea label="Tests needed, one on each line" rows={1} bind:value={form.tests} />
 <PlannedCommands commands={form.commands} onremove={(index) => form.commands.splice(index, 1)} />
 <div class="row footer">
-  <Button primary disabled={fault !== undefined} onclick={() => onsave($state.snapshot(form))}>
+  <Button primary disabled={error !== undefined} onclick={() => onsave($state.snapshot(form))}>
     Save Plan
   </Button>
   {@render children()}
   <p class="marked" role="status">
-    {#if fault}<Icon name="warning" tone="warning" />{fault}{/if}
+    {#if error}<Icon name="warning" tone="warning" />{error}{/if}
   </p>
 </div>
 

@@ -6,7 +6,7 @@
   import Risks from '../risks/Risks.svelte';
   import PlannedFileRow from './PlannedFileRow.svelte';
 
-  /** `title` is the issue's, which stands above. */
+  /** `title` is the issue's, which is shown above. */
   let { plan, title }: { plan: Plan; title: string } = $props();
 
   const isRepeat = $derived([title, ...plan.tasks.map((task) => task.title)].includes(plan.summary));

@@ -4,18 +4,24 @@
   import { capitalised } from '../../format';
   import Section from '../../parts/Section.svelte';
 
-  let { commands, onremove }: { commands: PlannedCommand[]; onremove?: (index: number) => void } = $props();
+  interface Props {
+    commands: PlannedCommand[];
+    testCommands?: string[];
+    onremove?: (index: number) => void;
+  }
+  let { commands, testCommands = [], onremove }: Props = $props();
+
+  const all = $derived([...commands, ...testCommands.map((command) => ({ purpose: 'test', command }))]);
 </script>
 
-{#if commands.length > 0}
-  <Section title="Commands approved with the plan">
-    <p class="muted">
-      They run in the job’s worktree after the coder. Outside a sandbox, they have your rights.
-    </p>
+{#if all.length > 0}
+  <Section title="Commands">
     <ul class="stack tight" aria-label="Planned commands">
-      {#each commands as { purpose, command }, index (index)}
+      {#each all as { purpose, command }, index (index)}
         <li>
-          <span class="purpose muted small">{capitalised(purpose)}</span>
+          <span class="purpose muted small">
+            {purpose === all[index - 1]?.purpose ? '' : capitalised(purpose)}
+          </span>
           <span class="command grow">{command}</span>
           {#if onremove}
             <IconButton icon="trash" label="Remove command {index + 1}" onclick={() => onremove(index)} />
@@ -23,6 +29,9 @@
         </li>
       {/each}
     </ul>
+    <p class="muted small">
+      Approving allows these. They run code that a model wrote, with your permissions unless sandboxed.
+    </p>
   </Section>
 {/if}
 

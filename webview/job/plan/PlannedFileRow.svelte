@@ -2,7 +2,7 @@
   import type { PlannedFile } from '../../../src/domain/job/plan';
   import Icon from '../../controls/Icon.svelte';
   import PlaceLink from '../../parts/PlaceLink.svelte';
-  import { FILE_ACTIONS } from '../words';
+  import { FILE_ACTIONS } from '../labels';
 
   let { file }: { file: PlannedFile } = $props();
   const { path, action, functions } = $derived(file);

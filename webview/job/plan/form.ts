@@ -44,7 +44,7 @@ const items = (text: string, separator: string) =>
     .filter(Boolean);
 
 /** The first thing that keeps the form from being a plan. */
-export function faultOf({ tasks }: PlanForm): string | undefined {
+export function errorIn({ tasks }: PlanForm): string | undefined {
   for (const [index, task] of tasks.entries()) {
     if (!task.title.trim()) return `Task ${index + 1} needs a title.`;
     if (!task.files.some(({ path }) => path.trim())) return `Task ${index + 1} needs a file.`;

@@ -2,7 +2,7 @@
   import type { PossibleBug } from '../../../src/domain/proof/strength';
   import Fold from '../../parts/Fold.svelte';
   import TextBlock from '../../parts/TextBlock.svelte';
-  import Diff from '../tools/Diff.svelte';
+  import Patch from '../diff/Patch.svelte';
 
   let { bugs }: { bugs: PossibleBug[] } = $props();
 </script>
@@ -13,7 +13,7 @@
       <Fold title="Possible bug" gist={name} icon={{ name: 'bug', tone: 'warning' }}>
         <p>The new test “{name}” fails on the change, and was left out. The test or the change is wrong.</p>
         {#if message}<TextBlock label="Failure of {name}" text={message} />{/if}
-        <Diff label="Patch that adds {name}" {patch} />
+        <Patch label="Patch that adds {name}" {patch} />
       </Fold>
     {/each}
   </div>

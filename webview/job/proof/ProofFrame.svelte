@@ -5,30 +5,32 @@
   import { testsNeedingAttention } from '../../../src/domain/proof/summary';
   import { openTestChanges } from '../../../src/domain/proof/verdict';
   import Icon from '../../controls/Icon.svelte';
+  import Menu, { type MenuGroup } from '../../controls/Menu.svelte';
   import Notices from '../../parts/Notices.svelte';
   import Words from '../../parts/Words.svelte';
   import Attention from './Attention.svelte';
   import Details from './Details.svelte';
   import PossibleBugs from './PossibleBugs.svelte';
   import Reproduction from './Reproduction.svelte';
-  import { RESULTS, STALE, tallyOf } from './standing';
+  import { RESULTS, STALE, tallyOf } from './status';
   import Strength from './Strength.svelte';
   import TestChange from './TestChange.svelte';
   import Tests from './Tests.svelte';
 
   interface Props {
     proof: Proof;
-    stale: boolean;
     /** Absent for the user's own change. */
     view?: ShownJob;
-    whyStale: Snippet;
-    /** What can be done next. */
-    children: Snippet;
+    /** Absent while the proof is current. */
+    whyStale?: string;
+    menu?: MenuGroup[];
+    children?: Snippet;
   }
-  let { proof, stale, view, whyStale, children }: Props = $props();
+  let { proof, view, whyStale, menu = [], children }: Props = $props();
 
   const SHOWN_REPRODUCTIONS = 3;
 
+  const stale = $derived(whyStale !== undefined);
   const { text: title, mark } = $derived(stale ? STALE : RESULTS[proof.result]);
   // The reproduction is what Proven rests on, so the first of its tests stay in view even when they pass.
   const unfolded = $derived([
@@ -44,16 +46,24 @@
 
 <section class={['stack', { stale }]} style:--tone="var(--{mark.tone})" aria-label="Proof">
   <div class="stack tight">
-    <div class="row" role="status">
-      <h3><Icon {...mark} />{title}</h3>
-      <span class="muted small">
-        {stale ? `was: ${RESULTS[proof.result].text.toLowerCase()}` : tallyOf(proof)}
-      </span>
+    <div class="marked">
+      <div class="row grow" role="status">
+        <h3><Icon {...mark} />{title}</h3>
+        <span class="muted small">
+          {stale ? `was: ${RESULTS[proof.result].text.toLowerCase()}` : tallyOf(proof)}
+        </span>
+      </div>
+      <Menu label="Test Actions" groups={menu} compact />
     </div>
-    {#if stale}{@render whyStale()}{:else}<p class="prose"><Words text={proof.reason} /></p>{/if}
+    <p class="prose"><Words text={whyStale ?? proof.reason} /></p>
   </div>
   {#if !stale}
-    {#each openTestChanges(proof) as change (change.id)}<TestChange {view} {proof} {change} />{/each}
+    {#each openTestChanges(proof) as change, index (change.id)}<TestChange
+        {view}
+        {proof}
+        {change}
+        primary={index === 0}
+      />{/each}
   {/if}
   <Attention {proof} />
   <Notices notices={lastRun?.notices ?? []} />
@@ -64,7 +74,7 @@
     {#if proof.result !== 'failed'}<Strength {proof} />{/if}
     <Details {view} {proof} tests={proof.tests.filter((test) => !unfolded.includes(test))} />
   </div>
-  {@render children()}
+  {@render children?.()}
 </section>
 
 <style>
@@ -90,7 +100,7 @@
     border-color: var(--tone);
   }
 
-  /* No green tick may vouch for code that was not tested. */
+  /* No green check mark may stand by code that was not tested. */
   .stale .evidence {
     --good: var(--muted);
     --bad: var(--muted);

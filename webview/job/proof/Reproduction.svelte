@@ -1,11 +1,9 @@
 <script lang="ts">
   import type { ShownJob } from '../../../src/protocol/panel';
-  import Button from '../../controls/Button.svelte';
   import Icon from '../../controls/Icon.svelte';
-  import { act, send } from '../../host.svelte';
   import PlaceLink from '../../parts/PlaceLink.svelte';
   import Words from '../../parts/Words.svelte';
-  import { whyNotReproduced } from './standing';
+  import { whyNotReproduced } from './status';
 
   let { view }: { view: ShownJob } = $props();
 
@@ -34,13 +32,6 @@
           <Words text={reproduction.objection} />
         </p>
       {/if}
-      {#if view.actions.includes('adoptTest')}
-        <div class="row actions">
-          <Button link onclick={() => send('editTest', {})}>Edit Test</Button>
-          <Button link onclick={() => act({ type: 'adoptTest' })}>Use My Test</Button>
-          <Button link onclick={() => act({ type: 'overruleTest' })}>Overrule</Button>
-        </div>
-      {/if}
     </div>
   </div>
 {:else if why && why !== proof?.reason}
@@ -48,9 +39,3 @@
     <Icon name="beaker" tone="muted" /><span class="prose">No reproduction. <Words text={why} /></span>
   </p>
 {/if}
-
-<style>
-  .actions {
-    gap: 0 14px;
-  }
-</style>

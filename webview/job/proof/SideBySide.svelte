@@ -1,11 +1,13 @@
 <script lang="ts">
   import type { Row } from '../../../src/domain/proof/side-by-side';
+  import Code from '../diff/Code.svelte';
+  import { highlight } from '../diff/highlight';
 
   let { path, rows }: { path: string; rows: Row[] } = $props();
 
   const SIDES = [
-    { side: 'before', title: 'Old', sign: '−' },
-    { side: 'after', title: 'New', sign: '+' },
+    { side: 'before', title: 'Old', sign: '−', kind: 'removed' },
+    { side: 'after', title: 'New', sign: '+', kind: 'added' },
   ] as const;
   const lastNumber = $derived(
     Math.max(...rows.flatMap((row) => [row.before?.number ?? 0, row.after?.number ?? 0])),
@@ -18,15 +20,27 @@
 
 <div class="frame">
   <div class="sides" style:--rows={rows.length + 1} style:--digits={String(lastNumber).length}>
-    {#each SIDES as { side, title, sign } (side)}
+    {#each SIDES as { side, title, sign, kind } (side)}
+      {const tokens = $derived(
+        highlight(
+          path,
+          rows.map((row) => row[side]?.text ?? ''),
+        ),
+      )}
       <div class="side {side}" role="group" aria-label="{title} version of {path}">
         <p class="title muted small">{title}</p>
         {#each rows as { [side]: line, changed }, index (index)}
-          <div class={['line code', { changed: changed && line, filler: !line, gap: followsGap(index) }]}>
+          <div
+            class={[
+              'line code',
+              changed && line && `changed diff-${kind}`,
+              { filler: !line, gap: followsGap(index) },
+            ]}
+          >
             {#if line}
               <span class="number">{line.number}</span>
               <span class="sign">{changed ? sign : ''}</span>
-              <span class="prose">{line.text}</span>
+              <Code tokens={tokens[index] ?? []} />
             {/if}
           </div>
         {/each}
@@ -65,14 +79,6 @@
 
   .line:not(.changed) .number {
     color: var(--muted);
-  }
-
-  .before .changed {
-    background: var(--vscode-diffEditor-removedLineBackground);
-  }
-
-  .after .changed {
-    background: var(--vscode-diffEditor-insertedLineBackground);
   }
 
   .gap {

@@ -9,8 +9,15 @@
   import Words from '../../parts/Words.svelte';
   import TestChangeFiles from './TestChangeFiles.svelte';
 
-  /** Without `view`, the change is the user's own, so there is no coder to send it back to. */
-  let { view, proof, change }: { view?: ShownJob; proof: Proof; change: TestChange } = $props();
+  interface Props {
+    /** Absent for the user's own change, which has no coder to send it back to. */
+    view?: ShownJob;
+    proof: Proof;
+    change: TestChange;
+    /** It is the next one to decide. */
+    primary?: boolean;
+  }
+  let { view, proof, change, primary }: Props = $props();
 
   const TITLES: Record<TestChange['kind'], [one: string, several: string]> = {
     rewritten: ['Rewritten test', 'Rewritten tests'],
@@ -41,16 +48,18 @@
   {#if mayDecide || paths.length > 0}
     <div class="row">
       {#if mayDecide}
-        <Button primary onclick={accept}>Accept</Button>
-        {#if view}<Button onclick={() => act({ type: 'refuseTestChanges', ids: [id] })}>Refuse</Button>{/if}
+        <Button {primary} onclick={accept}>Accept</Button>
+        {#if view}<Button onclick={() => act({ type: 'refuseTestChanges', ids: [id] })}>Reject</Button>{/if}
       {/if}
-      {#if paths.length > 0}<Button onclick={() => send('diffTestChange', { id })}>Open Diff</Button>{/if}
+      {#if paths.length > 0}<Button link onclick={() => send('diffTestChange', { id })}>
+          Open Diff
+        </Button>{/if}
     </div>
   {/if}
   {#if mayDecide}
     <p class="muted small">
       Accepting updates the verdict, not your files.
-      {#if view}Refusing restores the old version and sends the job back to the coder.{/if}
+      {#if view}Rejecting restores the old version and sends the job back to the coder.{/if}
     </p>
   {/if}
 </div>

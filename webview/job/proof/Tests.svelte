@@ -13,7 +13,7 @@
   <div>
     <TestTable label="Tests" tests={tests.slice(0, SHOWN_TESTS)} />
     {#if tests.length > SHOWN_TESTS}
-      <Fold title="{counted(tests.length - SHOWN_TESTS, 'more test')} of note">
+      <Fold title={counted(tests.length - SHOWN_TESTS, 'more test')}>
         <TestTable label="More tests" tests={tests.slice(SHOWN_TESTS)} />
       </Fold>
     {/if}

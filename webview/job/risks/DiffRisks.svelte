@@ -2,19 +2,19 @@
   import type { Risk } from '../../../src/domain/job/plan';
   import { facts } from '../../format';
   import Fold from '../../parts/Fold.svelte';
-  import Risks, { gravestFirst, LEVELS } from './Risks.svelte';
+  import Risks, { highestFirst, LEVELS } from './Risks.svelte';
 
   let { risks }: { risks: Risk[] } = $props();
 
-  const [gravest] = $derived(gravestFirst(risks));
+  const [highest] = $derived(highestFirst(risks));
 </script>
 
-{#if gravest}
+{#if highest}
   <Fold
     title="Risks of this diff"
-    gist={facts(gravest.text, risks.length > 1 && `${risks.length - 1} more`)}
-    mark={LEVELS[gravest.level].mark}
-    startsOpen={gravest.level === 'high'}
+    gist={facts(highest.text, risks.length > 1 && `${risks.length - 1} more`)}
+    mark={LEVELS[highest.level].mark}
+    startsOpen={highest.level === 'high'}
   >
     <Risks {risks} />
   </Fold>

@@ -7,7 +7,7 @@
     medium: { order: 1, mark: { name: 'warning', tone: 'warning' } },
     low: { order: 2, mark: { name: 'info', tone: 'muted' } },
   };
-  export const gravestFirst = (risks: Risk[]) =>
+  export const highestFirst = (risks: Risk[]) =>
     risks.toSorted((a, b) => LEVELS[a.level].order - LEVELS[b.level].order);
 </script>
 
@@ -28,7 +28,7 @@
 
 <div class="stack">
   <ul class="stack tight">
-    {#each gravestFirst(risks) as { level, text, source, places }, index (index)}
+    {#each highestFirst(risks) as { level, text, source, places }, index (index)}
       <li class="marked">
         <Icon {...LEVELS[level].mark} />
         <div class="grow">

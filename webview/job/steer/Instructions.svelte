@@ -19,7 +19,7 @@
         {#if !isRead}
           <IconButton
             icon="close"
-            label="Withdraw instruction"
+            label="Remove instruction"
             onclick={() => send('withdrawInstruction', { id })}
           />
         {/if}

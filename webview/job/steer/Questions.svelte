@@ -4,11 +4,14 @@
   import { ask, send } from '../../host.svelte';
   import MessageForm from '../../parts/MessageForm.svelte';
   import Turn from '../../stack/Turn.svelte';
-  import Card from '../now/Card.svelte';
+  import Card from '../cards/Card.svelte';
 
   let { jobId, turns, answering }: { jobId: string; turns: ChatTurn[]; answering?: Answering } = $props();
 
   const put = async (question: string) => (await ask('ask', { question })) ?? false;
+  let form = $state<MessageForm>();
+
+  export const focus = () => form?.focus();
 </script>
 
 <Card title="Ask about the change" mark={{ name: 'comment-discussion', tone: 'muted' }}>
@@ -30,6 +33,7 @@
     placeholder="Why this way? What else calls it? Asking changes nothing."
     button="Ask"
     onsend={put}
+    bind:this={form}
   >
     {#if answering}<Button onclick={() => send('stopAnswer', {})}>Stop Answer</Button>{/if}
   </MessageForm>

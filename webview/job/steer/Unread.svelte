@@ -11,7 +11,7 @@
   let { view }: { view: ShownJob } = $props();
 
   const unread = $derived(view.instructions.filter(({ isRead }) => !isRead));
-  /** What stood in the box when the job finished. */
+  /** What was in the text box when the job finished. */
   const typed = unsent(() => `instruction ${view.job.id}`, z.string());
 
   async function request() {
@@ -30,7 +30,7 @@
       />
     {/if}
     {#if view.actions.includes('requestChanges')}
-      <div><Button onclick={request}>Send as a Request for Changes</Button></div>
+      <div><Button onclick={request}>Send as Change Request</Button></div>
     {/if}
   </Section>
 {/if}

@@ -4,7 +4,7 @@
   import { call } from '../../host.svelte';
   import Fold from '../../parts/Fold.svelte';
   import TextBlock from '../../parts/TextBlock.svelte';
-  import Diff from './Diff.svelte';
+  import Patch from '../diff/Patch.svelte';
 
   let props: { callId: number; index: number; title: string; hasEnded: boolean } = $props();
 
@@ -20,7 +20,7 @@
 
 {#await use then { name, input, result }}
   <div class="stack tight">
-    {#if result?.diff}<Diff label="Diff of {props.title}" patch={result.diff} />{/if}
+    {#if result?.diff}<Patch label="Diff of {props.title}" patch={result.diff} />{/if}
     {#if result && (!result.diff || name === 'run')}
       <TextBlock
         label="Output of {props.title}"
