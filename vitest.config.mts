@@ -35,6 +35,7 @@ export default defineConfig({
         ...packaged,
         env: { FIXWRIGHT_CONTRAST: '1' },
       }),
+      project('demo', 'test/e2e/demo.ts', 900, packaged),
       project('listing', 'test/bench/issues/listing.ts', 900),
       project('issues', 'test/bench/issues/measure.ts', 900, packaged),
     ],
