@@ -47,12 +47,12 @@ class Changes {
 }
 
 /** Hands changes to `update` one batch at a time: what comes meanwhile makes the next. */
-export class Follower {
+export class ChangeQueue {
   private readonly changes: Changes;
   private batch: NodeJS.Timeout | undefined;
   private following: Promise<unknown> | undefined;
 
-  /** `update` tells of its own failures. */
+  /** `update` reports its own failures. */
   constructor(
     root: string,
     private readonly update: (places: string[] | undefined) => Promise<unknown>,
@@ -70,7 +70,7 @@ export class Follower {
   }
 
   /** Waits until the changes heard of so far have been taken in. */
-  async settle(): Promise<void> {
+  async flush(): Promise<void> {
     await this.following;
     this.follow();
     await this.following;

@@ -10,7 +10,7 @@ import type {
 } from '../domain/codebase';
 import { badInput, failure, problemOf } from '../domain/problem';
 import type { EmbedderSpec } from '../models/embedder';
-import { Follower, placeOf } from './changes';
+import { ChangeQueue, placeOf } from './changes';
 import { Connection } from './connection';
 import type { UpdateOptions } from './indexer';
 import { Status } from './status';
@@ -25,7 +25,7 @@ export interface CodebaseOptions {
   onStatus?(status: IndexStatus): void;
 }
 
-type Scope = Pick<UpdateOptions, 'paths' | 'anew'>;
+type Scope = Pick<UpdateOptions, 'paths' | 'rebuild'>;
 
 const NO_STORE =
   'Search by meaning is off, because the vector store does not run. Words and the symbol graph still work.';
@@ -34,7 +34,7 @@ const NO_STORE =
 export class Codebase {
   private readonly shown = new Status((status) => this.options.onStatus?.(status));
   private readonly connection: Connection;
-  private readonly follower: Follower;
+  private readonly changes: ChangeQueue;
   /** Aborted from a cancel until the next update. */
   private allowed = new AbortController();
   private fill = new AbortController();
@@ -42,7 +42,7 @@ export class Codebase {
 
   constructor(private readonly options: CodebaseOptions) {
     this.connection = new Connection(options.root, options.indexFolder);
-    this.follower = new Follower(options.root, (paths) => this.bringUpToDate({ paths }));
+    this.changes = new ChangeQueue(options.root, (paths) => this.bringUpToDate({ paths }));
   }
 
   get root(): string {
@@ -59,11 +59,11 @@ export class Codebase {
     return this.bringUpToDate({}, signal);
   }
 
-  /** Throws the index away, vectors included, and builds it anew. */
+  /** Throws the index away, vectors included, and builds it again. */
   rebuild(): Promise<IndexReport> {
     if (this.allowed.signal.aborted) this.allowed = new AbortController();
     this.fill.abort();
-    return this.bringUpToDate({ anew: true });
+    return this.bringUpToDate({ rebuild: true });
   }
 
   /** What the index holds, without looking for changes. */
@@ -79,13 +79,13 @@ export class Codebase {
 
   /** Stops indexing, keeping what is done, and ignores changes until the next update. */
   cancel(): void {
-    this.allowed.abort(failure('Indexing was cancelled. Update the index to go on.'));
-    this.follower.forget();
+    this.allowed.abort(failure('Indexing was cancelled. Update the index to continue.'));
+    this.changes.forget();
     this.shown.cancelled();
   }
 
   async search(request: SearchRequest): Promise<SearchResult> {
-    await this.follower.settle();
+    await this.changes.flush();
     return this.connection.call((remote) => remote.search(request));
   }
 
@@ -95,22 +95,22 @@ export class Codebase {
 
   /** Who uses the definition `name`, plain or qualified, or without one anything in the file. */
   async dependents(path: string, name?: string): Promise<Dependents> {
-    await this.follower.settle();
+    await this.changes.flush();
     return this.connection.call((remote) => remote.dependents(path, name));
   }
 
   async definitions(query: DefinitionQuery): Promise<PlacedDefinition[]> {
-    await this.follower.settle();
+    await this.changes.flush();
     return this.connection.call((remote) => remote.definitions(query));
   }
 
   /** For a file watcher's every event. Paths are absolute or relative to the repository. */
   changed(paths: string[]): void {
-    if (!this.allowed.signal.aborted) this.follower.add(paths);
+    if (!this.allowed.signal.aborted) this.changes.add(paths);
   }
 
   async close(): Promise<void> {
-    this.follower.forget();
+    this.changes.forget();
     this.allowed.abort(failure('The index has been closed.'));
     await this.connection.close();
   }

@@ -17,7 +17,7 @@ export interface UpdateOptions extends Partial<Watch> {
   /** Only these files and folders may have changed. */
   paths?: string[];
   /** Throw away what is there first. */
-  anew?: boolean;
+  rebuild?: boolean;
 }
 
 const byPath = (a: { path: string }, b: { path: string }) => (a.path < b.path ? -1 : 1);
@@ -46,8 +46,8 @@ export class Indexer {
   }
 
   update(options: UpdateOptions): Promise<IndexReport> {
-    return this.inTurn(async () => {
-      if (options.anew) await this.clear(options.signal);
+    return this.enqueue(async () => {
+      if (options.rebuild) await this.clear(options.signal);
       await this.withStore(options.signal, (store) => this.refresh(store, options));
       return this.summary();
     });
@@ -55,7 +55,7 @@ export class Indexer {
 
   /** What the index holds once the updates asked for so far are done. */
   report(): Promise<IndexReport> {
-    return this.inTurn(() => this.withStore(undefined, () => Promise.resolve(this.summary())));
+    return this.enqueue(() => this.withStore(undefined, () => Promise.resolve(this.summary())));
   }
 
   /** Waits for the updates asked for so far. */
@@ -140,7 +140,7 @@ export class Indexer {
   }
 
   private current(): Promise<Snapshot> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       if (this.snapshot && this.snapshotIsCurrent) return this.snapshot;
       const folders = this.scanned;
       const records = await this.withStore(undefined, async (store) => {
@@ -166,7 +166,7 @@ export class Indexer {
       });
   }
 
-  /** Opens the store under the lock, and catches up with other processes. An unusable one is built anew. */
+  /** Opens the store under the lock, and catches up with other processes. An unusable one is rebuilt. */
   private withStore<Result>(
     signal: AbortSignal | undefined,
     work: (store: Store) => Promise<Result>,
@@ -199,7 +199,7 @@ export class Indexer {
     );
   }
 
-  private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  private enqueue<Result>(work: () => Promise<Result>): Promise<Result> {
     const result = this.queue.then(work);
     this.queue = result.catch(() => undefined);
     return result;

@@ -42,7 +42,7 @@ const service = {
     opened = new Indexer({ root, indexFolder });
   },
 
-  update: (run: number, options: Pick<UpdateOptions, 'folders' | 'paths' | 'anew'>) =>
+  update: (run: number, options: Pick<UpdateOptions, 'folders' | 'paths' | 'rebuild'>) =>
     watched(run, (watch) => indexer().update({ ...options, ...watch })),
 
   /** Resolves with the cause when vectors cannot be stored on this machine. */

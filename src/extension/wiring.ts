@@ -26,7 +26,7 @@ import { guarded } from './guard';
 import { registerHunkCommands } from './hunks/commands';
 import { HunkReview } from './hunks/review';
 import { EmbedderDownload } from './indexing/embedder';
-import { tellOfLostVectors } from './indexing/notices';
+import { warnWhenVectorsFail } from './indexing/notices';
 import { showIndexStatus } from './indexing/status-bar';
 import { keepIndexesCurrent } from './indexing/watcher';
 import { logEvents } from './log';
@@ -138,7 +138,7 @@ export function start(context: vscode.ExtensionContext): Running {
     followPullRequests(projects),
     offerCodeActions(projects),
     showIndexStatus(projects),
-    tellOfLostVectors(projects, context.globalState),
+    warnWhenVectorsFail(projects, context.globalState),
     keepIndexesCurrent(projects),
     reportInvalidSettings(),
     projects.onDidOpen((project) => {

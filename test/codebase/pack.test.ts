@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { pack, type Offer } from '../../src/codebase/context/pack';
+import { pack, type ScoredPassage } from '../../src/codebase/context/pack';
 
-const offer = (path: string, start: number, end: number, chance: number): Offer => ({
+const passage = (path: string, start: number, end: number, chance: number): ScoredPassage => ({
   path,
   start,
   end,
@@ -11,14 +11,14 @@ const offer = (path: string, start: number, end: number, chance: number): Offer 
   fileLines: 300,
 });
 
-test('the best offer goes in first, and the rest by chance for each line', () => {
-  const offers = [
-    offer('a', 1, 20, 0.4),
-    offer('b', 1, 20, 0.3),
-    offer('c', 1, 10, 0.2),
-    offer('d', 1, 10, 0.18),
+test('the best passage goes in first, and the rest by chance for each line', () => {
+  const scored = [
+    passage('a', 1, 20, 0.4),
+    passage('b', 1, 20, 0.3),
+    passage('c', 1, 10, 0.2),
+    passage('d', 1, 10, 0.18),
   ];
-  expect(pack([], offers, 40).map(({ path }) => path)).toEqual(['a', 'c', 'd']);
+  expect(pack([], scored, 40).map(({ path }) => path)).toEqual(['a', 'c', 'd']);
 });
 
 test('places never overlap, leave their file or pass the budget, and every required file is shown', () => {
@@ -31,7 +31,7 @@ test('places never overlap, leave their file or pass the budget, and every requi
       fc.boolean(),
     )
     .map(([path, start, more, chance, sliced]) => ({
-      ...offer(path, start, start + more, chance / 100),
+      ...passage(path, start, start + more, chance / 100),
       head: sliced ? 1 : undefined,
     }));
   fc.assert(
@@ -39,8 +39,8 @@ test('places never overlap, leave their file or pass the budget, and every requi
       fc.array(anyOffer, { maxLength: 3 }),
       fc.array(anyOffer),
       fc.integer({ min: 3, max: 500 }),
-      (required, offers, budget) => {
-        const places = pack(required, offers, budget);
+      (required, scored, budget) => {
+        const places = pack(required, scored, budget);
         const lines = places.flatMap(({ path, start, end }) =>
           Array.from({ length: end - start + 1 }, (_, n) => `${path}:${start + n}`),
         );

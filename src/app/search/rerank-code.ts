@@ -18,26 +18,26 @@ export async function rerankCode(
   { codebase, root }: { codebase: Codebase; root: string },
   chat: ChatModel,
   { text, top, dropped }: { text: string; top: number; dropped: string[] },
-  tell: (news: string) => void,
+  report: (message: string) => void,
 ): Promise<SearchResult> {
   const { profile } = chat;
   if (profile.small) {
-    tell(`${chat.name} is too small to judge files, so the order is the search’s own.`);
+    report(`${chat.name} is too small to judge files, so the order is the search’s own.`);
     return findCode({ codebase }, { text, top, dropped });
   }
   const { signal } = new AbortController();
-  const model = directModel(chat, { signal, onAsk: (label) => tell(`${label}…`) });
+  const model = directModel(chat, { signal, onAsk: (label) => report(`${label}…`) });
   const context = { model, signal, activity: () => undefined, notice: () => undefined };
-  const report = cleanReport(text).text;
+  const issue = cleanReport(text).text;
 
-  const { summary, keywords } = await summarise(context, report);
+  const { summary, keywords } = await summarise(context, issue);
   const found = await findCode(
     { codebase },
     { text, dropped, extra: [summary, keywords.join(' ')], top: Math.max(top, FILES_TO_JUDGE) },
   );
   if (found.files.length === 0) return found;
   const sources = await Sources.at({ root, codebase }, (await snapshotCheckout(root)).tree);
-  const chosen = await rerank(context, sources, report, found);
+  const chosen = await rerank(context, sources, issue, found);
 
   const picked = chosen.paths.flatMap((path) => found.files.filter((file) => file.path === path));
   const scores = found.files.map(({ score }) => score);
@@ -53,7 +53,7 @@ export async function rerankCode(
   ];
   const opened = await sources.openAll(optional.map(({ path }) => path));
   const code = codePart(
-    { files: opened, needed: [], optional, lines: CONTEXT_LINES, about: report, numbered: false },
+    { files: opened, needed: [], optional, lines: CONTEXT_LINES, about: issue, numbered: false },
     1,
   );
   code.fit(Infinity);

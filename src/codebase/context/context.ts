@@ -3,7 +3,7 @@ import type { Place } from '../../domain/place';
 import type { Gathered } from '../rank/gather';
 import { softmax, weigh, type Signals } from '../rank/scores';
 import { WEIGHTS, type PassageSignal } from '../rank/weights';
-import { pack, type Offer } from './pack';
+import { pack, type ScoredPassage } from './pack';
 import { passagesOf } from './passages';
 import { passageSignals } from './signals';
 import { linesOf, readTexts } from './texts';
@@ -37,26 +37,26 @@ export function chooseContext(
   chances: Map<string, number>,
   request: ContextRequest,
 ): Place[] {
-  const offers = files
+  const scored = files
     .filter(({ path }) => chances.has(path))
-    .flatMap((file) => offersOf(file, chances.get(file.path) ?? 0, WEIGHTS.passages));
+    .flatMap((file) => scorePassages(file, chances.get(file.path) ?? 0, WEIGHTS.passages));
   const within = ({ path, start = 0, end = start }: Hint) =>
-    offers.filter((offer) => offer.path === path && offer.start <= end && offer.end >= start);
+    scored.filter((passage) => passage.path === path && passage.start <= end && passage.end >= start);
   const selected = request.hints
     .filter(({ kind }) => kind === 'selection')
     .flatMap((hint) => within(hint).slice(0, 2));
-  for (const offer of new Set(request.hints.flatMap(within)))
-    offer.chance += (chances.get(offer.path) ?? 0) / 2;
+  for (const passage of new Set(request.hints.flatMap(within)))
+    passage.chance += (chances.get(passage.path) ?? 0) / 2;
   const bestOf = (path: string) =>
-    offers.filter((offer) => offer.path === path).sort((a, b) => b.chance - a.chance)[0] ?? [];
-  return pack([...request.pinned.flatMap(bestOf), ...selected], offers, request.contextLines);
+    scored.filter((passage) => passage.path === path).sort((a, b) => b.chance - a.chance)[0] ?? [];
+  return pack([...request.pinned.flatMap(bestOf), ...selected], scored, request.contextLines);
 }
 
-export function offersOf(
+export function scorePassages(
   { path, lines, passages }: CutFile,
   chance: number,
   weights: Signals<PassageSignal>,
-): Offer[] {
+): ScoredPassage[] {
   const shares = softmax(passages.map(({ signals }) => weigh(signals, weights)));
   return passages.map(({ start, end, head }, index) => ({
     path,
@@ -69,7 +69,7 @@ export function offersOf(
 }
 
 export async function cutFiles(gathered: Gathered, paths: string[], commit?: string): Promise<CutFile[]> {
-  const { reader } = gathered.inquiry.corpus;
+  const { reader } = gathered.input.corpus;
   const texts = await readTexts(reader.root, paths, commit);
   const files: CutFile[] = [];
   for (const path of paths) {

@@ -1,7 +1,7 @@
 import type { Place } from '../../domain/place';
 
 /** A passage that could go into the context. */
-export interface Offer extends Place {
+export interface ScoredPassage extends Place {
   /** The chance that the fix touches it. */
   chance: number;
   /** The line that says what a slice is a part of. */
@@ -14,31 +14,31 @@ const SURROUNDED_FIRST = 1;
 const LEAST_CHANCE = 0.0005;
 
 /**
- * Fills `budget` lines: first with what is `required`, cut to fit, then with the best offer, then by chance
+ * Fills `budget` lines: first with what is `required`, cut to fit, then with the best passage, then by chance
  * for each line, and last with the lines around what was taken. Neighbours are joined; the best comes first.
  */
-export function pack(required: Offer[], offers: Offer[], budget: number): Place[] {
+export function pack(required: ScoredPassage[], scored: ScoredPassage[], budget: number): Place[] {
   const context = new Context(budget);
-  required.forEach((offer, index) =>
-    context.takeStart(offer, Math.max(1, Math.floor(context.left / (required.length - index)))),
+  required.forEach((passage, index) =>
+    context.takeStart(passage, Math.max(1, Math.floor(context.left / (required.length - index)))),
   );
 
-  const likely = offers.filter(({ chance }) => chance >= LEAST_CHANCE).sort((a, b) => b.chance - a.chance);
-  for (const offer of likely.slice(0, SURROUNDED_FIRST)) {
-    context.takeStart(offer, context.left);
-    if (context.left >= 10 * SURROUNDING_LINES) context.take(surroundings(offer));
+  const likely = scored.filter(({ chance }) => chance >= LEAST_CHANCE).sort((a, b) => b.chance - a.chance);
+  for (const passage of likely.slice(0, SURROUNDED_FIRST)) {
+    context.takeStart(passage, context.left);
+    if (context.left >= 10 * SURROUNDING_LINES) context.take(surroundings(passage));
   }
-  const perLine = ({ chance, start, end }: Offer) => chance / (end - start + 1);
-  for (const offer of likely.toSorted((a, b) => perLine(b) - perLine(a))) context.take(offer);
-  for (const offer of [...required, ...likely].filter((taken) => context.holds(taken)))
-    context.take(surroundings(offer));
+  const perLine = ({ chance, start, end }: ScoredPassage) => chance / (end - start + 1);
+  for (const passage of likely.toSorted((a, b) => perLine(b) - perLine(a))) context.take(passage);
+  for (const passage of [...required, ...likely].filter((taken) => context.holds(taken)))
+    context.take(surroundings(passage));
   return context.places([...required, ...likely]);
 }
 
-const surroundings = (offer: Offer): Offer => ({
-  ...offer,
-  start: Math.max(1, offer.start - SURROUNDING_LINES),
-  end: Math.min(offer.fileLines, offer.end + SURROUNDING_LINES),
+const surroundings = (passage: ScoredPassage): ScoredPassage => ({
+  ...passage,
+  start: Math.max(1, passage.start - SURROUNDING_LINES),
+  end: Math.min(passage.fileLines, passage.end + SURROUNDING_LINES),
 });
 
 const linesIn = ({ start, end }: Place) =>
@@ -52,24 +52,26 @@ class Context {
   holds = ({ path, start }: Place) => this.taken.get(path)?.has(start) ?? false;
 
   /** All of it or nothing. */
-  take(offer: Offer): boolean {
-    const taken = this.taken.get(offer.path) ?? new Set();
-    const wanted = new Set([offer.head ?? offer.start, ...linesIn(offer)].filter((line) => !taken.has(line)));
+  take(passage: ScoredPassage): boolean {
+    const taken = this.taken.get(passage.path) ?? new Set();
+    const wanted = new Set(
+      [passage.head ?? passage.start, ...linesIn(passage)].filter((line) => !taken.has(line)),
+    );
     if (wanted.size > this.left) return false;
     for (const line of wanted) taken.add(line);
-    this.taken.set(offer.path, taken);
+    this.taken.set(passage.path, taken);
     this.left -= wanted.size;
     return true;
   }
 
   /** All of it if it has at most `most` lines, else its start. */
-  takeStart(offer: Offer, most: number): void {
-    if (most < 1 || (offer.end - offer.start + 1 < most && this.take(offer))) return;
-    this.take({ ...offer, head: undefined, end: Math.min(offer.end, offer.start + most - 1) });
+  takeStart(passage: ScoredPassage, most: number): void {
+    if (most < 1 || (passage.end - passage.start + 1 < most && this.take(passage))) return;
+    this.take({ ...passage, head: undefined, end: Math.min(passage.end, passage.start + most - 1) });
   }
 
   /** Runs of taken lines, in the order of the first of `order` that each holds. */
-  places(order: Offer[]): Place[] {
+  places(order: ScoredPassage[]): Place[] {
     const runs: Place[] = [];
     for (const [path, taken] of this.taken) {
       for (const start of [...taken].filter((line) => !taken.has(line - 1))) {
@@ -80,7 +82,7 @@ class Context {
     }
     const rank = ({ path, start, end }: Place) => {
       const found = order.findIndex(
-        (offer) => offer.path === path && offer.start >= start && offer.start <= end,
+        (passage) => passage.path === path && passage.start >= start && passage.start <= end,
       );
       return found < 0 ? order.length : found;
     };

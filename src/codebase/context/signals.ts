@@ -19,21 +19,21 @@ const strengthOf = (use?: NameUse) => (use ? (use.asCode ? 0.6 : 0.2) + (use.inT
 
 /** Where in a file the fix would be, if it is in this file: the signals of each passage. */
 export function passageSignals(
-  { inquiry, leads }: Gathered,
+  { input, clues }: Gathered,
   path: string,
   lines: Lines,
   passages: Passage[],
 ): Signals<PassageSignal>[] {
-  const { corpus, query, mentions } = inquiry;
+  const { corpus, query, mentions } = input;
   const file = corpus.reader.file(path);
   const indexed = file ? corpus.reader.chunks.slice(file.firstChunk, file.endChunk) : [];
-  const words = matchPassages(inquiry, passages);
-  const pairs = leads.pairs.match(
+  const words = matchPassages(input, passages);
+  const pairs = clues.pairs.match(
     words.whole.best(PASSAGES_READ).map((index) => [index, passages[index]?.text ?? '']),
     passages.length,
   );
-  const graph = carryOver(leads.calls, indexed, passages);
-  const meaning = carryOver(leads.nearness, indexed, passages);
+  const graph = carryOver(clues.calls, indexed, passages);
+  const meaning = carryOver(clues.nearness, indexed, passages);
   const called = calledByBest(words.whole, passages);
   const pointers = mentions.filter((mention) => mention.file === file?.id);
   const isStatement = statementLines(lines);
@@ -42,7 +42,7 @@ export function passageSignals(
 
   return passages.map(({ start, end, chunk, text }, index) => {
     const statements = lines.slice(start - 1, end).filter((_, offset) => isStatement[start - 1 + offset]);
-    const quoted = leads.phrases.sharedWith(text).size;
+    const quoted = clues.phrases.sharedWith(text).size;
     const owners = chunk.qualifiedName.split('.').slice(0, chunk.kind === 'class' ? undefined : -1);
     const frameDepth = pointers.reduce(
       (least, { name, depth = 0 }) => (name === chunk.name ? Math.min(least, depth) : least),

@@ -1,7 +1,7 @@
 import { remembered } from '../index/tables';
 import { addTerms } from '../index/terms';
 import { hashTerm } from '../index/word-table';
-import type { Inquiry } from '../rank/findings';
+import type { SearchInput } from '../rank/findings';
 import { credit, emphasis, rarity } from '../rank/lexicon';
 import type { Terms } from '../rank/query';
 import { Scores } from '../rank/scores';
@@ -60,7 +60,7 @@ function holdersInName(wanted: Terms, passages: Passage[]): Holders {
 }
 
 /** How well each part of the issue matches each passage of one file. The best passage has 1. */
-export function matchPassages({ corpus, lexicon, query }: Inquiry, passages: Passage[]) {
+export function matchPassages({ corpus, lexicon, query }: SearchInput, passages: Passage[]) {
   const inText = holdersInText(corpus.reader, query.allTerms, passages);
   const inName = holdersInName(query.allTerms, passages);
   const match = (terms: Terms, table: Holders) => {

@@ -46,7 +46,7 @@ const currentVersion = () => (version ??= digest(SCHEMA + readFileSync(bundlePat
 
 class UnusableIndex extends Error {}
 
-/** Whether the error means that the file is damaged or from another version, so that building anew mends it. */
+/** Whether the error means that the file is damaged or from another version, so that rebuilding fixes it. */
 export const isUnusable = (error: unknown) =>
   error instanceof UnusableIndex ||
   error instanceof z.ZodError ||
@@ -66,7 +66,7 @@ export class Store {
 
   /** A value that every write changes. */
   open(): string {
-    // A cache need not survive a power cut: damage is noticed, and mended by building again.
+    // A cache need not survive a power cut: damage is noticed, and fixed by rebuilding.
     this.database.exec('PRAGMA synchronous = OFF');
     if (this.database.all('SELECT name FROM sqlite_master').length === 0) {
       this.database.exec(SCHEMA);

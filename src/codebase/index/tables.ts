@@ -31,7 +31,7 @@ export class Tables {
   readonly chunks: IndexedChunk[] = [];
   private readonly byPath = new Map<string, IndexedFile>();
   private readonly byName = new Map<string, IndexedDefinition[]>();
-  private readonly sieve: FileFilter;
+  private readonly filter: FileFilter;
   private readonly commonTerms = new Map<string, { files: Postings; chunks: Postings }>();
   private cachedPostings = 0;
 
@@ -43,10 +43,10 @@ export class Tables {
     const isAligned =
       before?.records.length === records.length &&
       records.every(({ path }, file) => path === before.records[file]?.path);
-    this.sieve = isAligned ? before.sieve : new FileFilter(records.length);
+    this.filter = isAligned ? before.filter : new FileFilter(records.length);
     for (const [id, record] of records.entries()) {
       const isAsBefore = isAligned && record === before.records[id];
-      if (!isAsBefore) this.sieve.add(id, hashesOf(record.words));
+      if (!isAsBefore) this.filter.add(id, hashesOf(record.words));
       let file = isAsBefore ? before.files[id] : undefined;
       if (isAsBefore && file?.firstChunk === this.chunks.length) {
         for (let chunk = file.firstChunk; chunk < file.endChunk; chunk++)
@@ -111,7 +111,7 @@ export class Tables {
       chunks.counts.push(count);
       total += count;
     };
-    for (const file of this.sieve.candidates(hash)) {
+    for (const file of this.filter.candidates(hash)) {
       ({ firstChunk } = byId(this.files, file));
       lookUp(byId(this.records, file).words, hash, visit);
       if (total > 0) {

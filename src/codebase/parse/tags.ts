@@ -62,7 +62,7 @@ export function readTags(grammar: Grammar, path: string, { root, text, query }: 
   return { definitions: nest([...found.values()], text, decorators), mentions, imports };
 }
 
-// Several patterns may match one name, as in `const f = () => {}`; the most telling role wins.
+// Several patterns may match one name, as in `const f = () => {}`; the most specific role wins.
 function noteDefinition(found: Map<number, Found>, role: string, node: Node, captures: QueryCapture[]): void {
   const captured = (wanted: string) => captures.find((capture) => capture.name === wanted)?.node;
   const name = captured('name') ?? declaredName(captured('declarator'));

@@ -15,7 +15,7 @@ export interface Candidate {
 const HINTS = {
   file: { bonus: 1.5, reason: 'open in the editor' },
   diagnostic: { bonus: 1.5, reason: 'has a reported problem' },
-  selection: { bonus: 5, reason: 'holds the selection' },
+  selection: { bonus: 5, reason: 'contains the selection' },
 };
 
 export const signalsOf = (findings: Findings, file: number) =>
@@ -25,7 +25,7 @@ export const signalsOf = (findings: Findings, file: number) =>
 
 /** The best files, best first. */
 export function rankFiles(gathered: Gathered, hints: Hint[], dropped: string[], count: number): Candidate[] {
-  const { corpus } = gathered.inquiry;
+  const { corpus } = gathered.input;
   const { files } = corpus.reader;
   const scores = new Scores(files.length);
   for (const signal of FILE_SIGNALS) scores.addAll(gathered.findings.of(signal), WEIGHTS.files[signal]);

@@ -20,7 +20,7 @@ export function evidenceSignals(scores: number[]): Signals<EvidenceSignal> {
 }
 
 /** What the issue itself says of a file. */
-export type Standing =
+export type Support =
   | { kind: 'singled out'; reason: string }
   | { kind: 'ambiguous'; reason: string }
   | { kind: 'unmatched'; reason: string }
@@ -28,13 +28,13 @@ export type Standing =
 
 export function confidenceOf(
   scores: number[],
-  standing: Standing['kind'],
+  support: Support['kind'],
   weights: Signals<EvidenceSignal>,
 ): number {
   const fitted = Math.round(100 / (1 + Math.exp(-weigh(evidenceSignals(scores), weights))));
-  if (standing === 'singled out') return Math.max(fitted, WHEN_SINGLED_OUT);
-  if (standing === 'ambiguous') return Math.min(fitted, WHEN_AMBIGUOUS);
-  return standing === 'unmatched' ? Math.min(fitted, WHEN_UNMATCHED) : fitted;
+  if (support === 'singled out') return Math.max(fitted, WHEN_SINGLED_OUT);
+  if (support === 'ambiguous') return Math.min(fitted, WHEN_AMBIGUOUS);
+  return support === 'unmatched' ? Math.min(fitted, WHEN_UNMATCHED) : fitted;
 }
 
 export function weighEvidence(
@@ -46,9 +46,9 @@ export function weighEvidence(
   if (pinned.length > 0) return { confidence: 95, reasons: [`You pinned ${pinned.join(', ')}.`] };
   const [leader] = ranked;
   if (!leader) return { confidence: 0, reasons: ['There are no files to search.'] };
-  const standing: Standing = hints.some(({ kind, path }) => kind === 'selection' && path === leader.path)
+  const support: Support = hints.some(({ kind, path }) => kind === 'selection' && path === leader.path)
     ? { kind: 'singled out', reason: `The selection is in ${leader.path}.` }
-    : standingOf(
+    : supportFor(
         gathered,
         leader.file,
         ranked.map(({ file }) => file),
@@ -59,12 +59,12 @@ export function weighEvidence(
     close === 1
       ? `${leader.path} matches clearly better than any other file.`
       : `${close} files match about equally well.`;
-  const reasons = standing.kind === 'matched' ? [lead] : [standing.reason];
-  return { confidence: confidenceOf(scores, standing.kind, WEIGHTS.evidence), reasons };
+  const reasons = support.kind === 'matched' ? [lead] : [support.reason];
+  return { confidence: confidenceOf(scores, support.kind, WEIGHTS.evidence), reasons };
 }
 
-export function standingOf({ inquiry, findings, leads }: Gathered, file: number, others: number[]): Standing {
-  const { corpus, lexicon, query, mentions } = inquiry;
+export function supportFor({ input, findings, clues }: Gathered, file: number, others: number[]): Support {
+  const { corpus, lexicon, query, mentions } = input;
   const path = corpus.pathOf(file);
   const pointedAt = mentions.filter(({ kind, depth = 0 }) => kind !== 'module' && depth === 0);
   if (pointedAt.length > 0 && pointedAt.every((mention) => mention.file === file)) {
@@ -88,7 +88,7 @@ export function standingOf({ inquiry, findings, leads }: Gathered, file: number,
   // A plain word may be a function's name by chance, unless its only other uses are that function's callers.
   const importers = new Set(corpus.reader.importersOf(file).map(({ from }) => from));
   const unrivalled = rivals.every((rival) => importers.has(rival));
-  const named = leads.named.filter(
+  const named = clues.named.filter(
     (found) =>
       found.share === 1 &&
       found.kind !== 'other' &&

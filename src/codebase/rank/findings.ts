@@ -7,7 +7,7 @@ import { Scores } from './scores';
 import type { FileSignal } from './weights';
 
 /** What every signal starts from. */
-export interface Inquiry {
+export interface SearchInput {
   corpus: Corpus;
   lexicon: Lexicon;
   query: Query;

@@ -1,7 +1,7 @@
 import { linesOf, readTexts } from '../context/texts';
 import type { IndexReader } from '../reader';
 import { Corpus } from './corpus';
-import { Findings, type Inquiry } from './findings';
+import { Findings, type SearchInput } from './findings';
 import { Lexicon } from './lexicon';
 import { findMentions } from './mentions';
 import { Pairs } from './pairs';
@@ -9,7 +9,7 @@ import { Phrases } from './phrases';
 import { readQuery } from './query';
 import { Scores } from './scores';
 import { matchCompounds } from './signals/compounds';
-import { followCalls, followImports, noteFronts } from './signals/graph';
+import { followCalls, followImports, notePublicApi } from './signals/graph';
 import { matchMeaning } from './signals/meaning';
 import { matchDefinitions, matchPaths, matchSymbols, type Named } from './signals/names';
 import { matchMentions, noteRoles, noteShapes } from './signals/places';
@@ -20,7 +20,7 @@ import { matchWords } from './signals/words';
 const CHUNKS_READ = 60;
 
 /** What the search learnt about chunks on its way, for choosing the context. */
-export interface Leads {
+export interface ChunkClues {
   named: Named[];
   phrases: Phrases;
   pairs: Pairs;
@@ -29,9 +29,9 @@ export interface Leads {
 }
 
 export interface Gathered {
-  inquiry: Inquiry;
+  input: SearchInput;
   findings: Findings;
-  leads: Leads;
+  clues: ChunkClues;
 }
 
 /** Works out every signal. None depends on the fitted weights, so the benchmark can store them and fit later. */
@@ -39,22 +39,22 @@ export async function gather(reader: IndexReader, text: string, extra: string[])
   const corpus = Corpus.of(reader);
   const query = readQuery(text, extra);
   const mentions = findMentions(text, corpus);
-  const inquiry = { corpus, lexicon: new Lexicon(corpus), query, mentions };
+  const input = { corpus, lexicon: new Lexicon(corpus), query, mentions };
   const findings = new Findings(reader.files.length);
 
-  const matches = matchWords(inquiry, findings);
-  matchPaths(inquiry, findings);
-  matchCompounds(inquiry, findings);
-  matchSymbols(inquiry, findings);
-  const named = matchDefinitions(inquiry, findings);
-  matchMentions(inquiry, findings);
-  noteRoles(inquiry, findings);
-  noteShapes(inquiry, findings);
-  const nearness = await matchMeaning(inquiry, findings);
+  const matches = matchWords(input, findings);
+  matchPaths(input, findings);
+  matchCompounds(input, findings);
+  matchSymbols(input, findings);
+  const named = matchDefinitions(input, findings);
+  matchMentions(input, findings);
+  noteRoles(input, findings);
+  noteShapes(input, findings);
+  const nearness = await matchMeaning(input, findings);
 
   const texts = await textsOf(reader, matches.best(CHUNKS_READ, corpus.isInSource));
   const [phrases, pairs] = [new Phrases(query), new Pairs(query)];
-  matchQuotes(inquiry, phrases, texts, findings);
+  matchQuotes(input, phrases, texts, findings);
   findings.set(
     'pairsInFile',
     pairs.match(
@@ -68,11 +68,11 @@ export async function gather(reader: IndexReader, text: string, extra: string[])
     seeds.addAll(findings.of(signal), signal === 'titleInName' ? 0.5 : 1);
   }
   seeds.scale(corpus.isSource);
-  const calls = followCalls(inquiry, matches, named, findings);
-  followImports(inquiry, seeds, findings);
-  noteFronts(inquiry, findings);
-  followTests(inquiry, seeds, findings);
-  return { inquiry, findings, leads: { named, phrases, pairs, calls, nearness } };
+  const calls = followCalls(input, matches, named, findings);
+  followImports(input, seeds, findings);
+  notePublicApi(input, findings);
+  followTests(input, seeds, findings);
+  return { input, findings, clues: { named, phrases, pairs, calls, nearness } };
 }
 
 async function textsOf(reader: IndexReader, ids: number[]): Promise<Map<number, string>> {

@@ -31,7 +31,7 @@ const MOST_TERMS = 150;
 
 const MOST_NAMES = 300;
 
-// Words about reporting a problem. They are rare in code, so they would pass for telling ones.
+// Words about reporting a problem. They are rare in code, so they would pass for specific ones.
 const REPORT_TERMS = countTerms(
   `bug issue problem expected behavior behaviour actual actually reproduce reproduction repro steps describe
   description please thanks thank hi hello wrong incorrect incorrectly correct correctly properly work works
@@ -111,9 +111,9 @@ const withoutLinks = (line: string) =>
 
 function termsOf(text: string): Terms {
   const all = [...countTerms(text)];
-  const telling = all.filter(([term]) => !REPORT_TERMS.has(term));
-  if (telling.length <= MOST_TERMS) return new Map(telling);
-  return new Map([...telling.slice(0, (MOST_TERMS * 2) / 3), ...telling.slice(-MOST_TERMS / 3)]);
+  const specific = all.filter(([term]) => !REPORT_TERMS.has(term));
+  if (specific.length <= MOST_TERMS) return new Map(specific);
+  return new Map([...specific.slice(0, (MOST_TERMS * 2) / 3), ...specific.slice(-MOST_TERMS / 3)]);
 }
 
 function namesIn(title: string, prose: string, code: string): Query['names'] {

@@ -7,7 +7,7 @@ const MOST_REASONS = 4;
 const MOST_OF_A_KIND = 2;
 const LEAST_PART = 0.1;
 
-/** These tie a file to other matches rather than to the issue, so they are told last. */
+/** These tie a file to other matches rather than to the issue, so they are listed last. */
 const INDIRECT: FileSignal[] = ['calledByMatch', 'callsMatch', 'importedByMatch', 'testMatches'];
 
 /** Why a file was ranked. */
@@ -33,7 +33,7 @@ export function reasonsFor(gathered: Gathered, file: number): Reason[] {
     : [{ text: 'nothing in the issue points to it' }];
 }
 
-function sharedWords({ inquiry: { corpus, lexicon, query } }: Gathered, file: number): string[] {
+function sharedWords({ input: { corpus, lexicon, query } }: Gathered, file: number): string[] {
   const inName = new Set(corpus.facts[file]?.nameTerms);
   // In a script without spaces, the terms themselves are the nearest thing to words.
   const unspaced = [...query.allTerms.keys()].filter((term) => /^\p{Lo}+$/u.test(term));

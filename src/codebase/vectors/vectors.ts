@@ -31,8 +31,8 @@ interface Session {
 const CARDS_IN_A_WRITE = 256;
 // Vectors of code that is gone are kept up to this share, for the switch back to another branch.
 const STALE_SHARE = 0.5;
-// A search goes on without vectors sooner than wait for a busy or lost model.
-const PATIENCE = { whileFilling: 1500, otherwise: 10_000 };
+// A search continues without vectors rather than wait for a busy or lost model.
+const WAIT_MILLISECONDS = { whileFilling: 1500, otherwise: 10_000 };
 
 /** Keeps vectors in step with the index, through the process that holds LanceDB and the embedder. */
 export class Vectors {
@@ -74,10 +74,10 @@ export class Vectors {
     const { session } = this;
     if (!session?.keys) return [];
     const answered = new AbortController();
-    const patience = this.filling ? PATIENCE.whileFilling : PATIENCE.otherwise;
+    const wait = this.filling ? WAIT_MILLISECONDS.whileFilling : WAIT_MILLISECONDS.otherwise;
     const matches = await Promise.race([
       session.child.remote.nearest(text, limit + Math.min(session.stale, 2 * limit)).catch(() => []),
-      setTimeout(patience, [], { signal: answered.signal }),
+      setTimeout(wait, [], { signal: answered.signal }),
     ]);
     answered.abort();
     return matches

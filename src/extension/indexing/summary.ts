@@ -4,7 +4,7 @@ import { counted } from '../../domain/text';
 type Phase = IndexStatus['phase'];
 
 /** The status bar shows the first of these that any repository is in. */
-const MOST_TELLING_FIRST: Phase[] = ['words', 'failed', 'vectors', 'cancelled', 'idle', 'ready'];
+const MOST_URGENT_FIRST: Phase[] = ['words', 'failed', 'vectors', 'cancelled', 'idle', 'ready'];
 
 const fraction = ({ done, total }: IndexStatus, between: string) =>
   total > 0 ? ` ${done.toLocaleString('en')}${between}${total.toLocaleString('en')}` : '';
@@ -13,7 +13,7 @@ export const isBusy = ({ phase }: IndexStatus) => phase === 'words' || phase ===
 
 /** One status for several repositories. */
 export function combine(statuses: IndexStatus[]): IndexStatus | undefined {
-  const phase = MOST_TELLING_FIRST.find((each) => statuses.some((status) => status.phase === each));
+  const phase = MOST_URGENT_FIRST.find((each) => statuses.some((status) => status.phase === each));
   const sum = (key: 'done' | 'total') =>
     statuses.reduce((total, status) => total + (status.phase === phase ? status[key] : 0), 0);
   return phase && { phase, done: sum('done'), total: sum('total') };

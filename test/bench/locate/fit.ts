@@ -1,6 +1,6 @@
 import { evidenceSignals } from '../../../src/codebase/rank/evidence';
 import { sum, weigh } from '../../../src/codebase/rank/scores';
-import { CONTENDERS } from '../../../src/codebase/rank/search';
+import { MOST_CANDIDATES } from '../../../src/codebase/rank/search';
 import { WEIGHTS } from '../../../src/codebase/rank/weights';
 import type { RecordedCase, Recording } from './record';
 import { fitWeights, type Choice } from './regression';
@@ -11,7 +11,7 @@ type Table = Record<string, number>;
 const PULL = { files: 4, passages: 4, evidence: 1 };
 // With few cases, equal weights are a better guess than none.
 const USUAL_WEIGHT = 0.5;
-const SIGNED = ['comments', 'base', 'size', 'front', 'classBody'];
+const SIGNED = ['comments', 'base', 'size', 'publicApi', 'classBody'];
 
 // The cases cannot teach these: every fix is in source, and no title holds a user's answer naming a file.
 const SET_BY_JUDGEMENT: Table = { notSource: -4, pathInTitle: 2 };
@@ -66,7 +66,7 @@ export function ranking({ pool }: Recording, weights: Weights['files']) {
   return pool
     .map((file) => ({ ...file, score: weigh(file.signals, weights) }))
     .sort((a, b) => b.score - a.score)
-    .slice(0, CONTENDERS);
+    .slice(0, MOST_CANDIDATES);
 }
 
 /** Fits every weight on these cases. `near` only saves time. */

@@ -40,7 +40,7 @@ async function run(project: string): Promise<void> {
         .default('none'),
     )
     .option('--sample <count>', 'only this many cases, always the same ones', count)
-    .option('--minutes <count>', 'stop recording after this long; the next run goes on', count)
+    .option('--minutes <count>', 'stop recording after this long; the next run continues', count)
     .option(
       '--work <dir>',
       'where checkouts, indexes, vectors and recordings are kept',

@@ -1,5 +1,5 @@
 import type { Place } from '../../../src/domain/place';
-import { filesForContext, offersOf } from '../../../src/codebase/context/context';
+import { filesForContext, scorePassages } from '../../../src/codebase/context/context';
 import { pack } from '../../../src/codebase/context/pack';
 import { confidenceOf } from '../../../src/codebase/rank/evidence';
 import { softmax } from '../../../src/codebase/rank/scores';
@@ -21,15 +21,15 @@ export function replay(recording: Recording, weights: Weights): Answer {
   const ranked = ranking(recording, weights.files);
   const scores = ranked.map(({ score }) => score);
   const chances = softmax(scores);
-  const offers = ranked.slice(0, filesForContext(CONTEXT_LINES)).flatMap(({ path, standing }, index) => {
+  const scored = ranked.slice(0, filesForContext(CONTEXT_LINES)).flatMap(({ path, support }, index) => {
     // A file of the fix is always cut. It must not gain by that where another file would have been missing.
-    const cut = standing && recording.cut.find((file) => file.path === path);
-    return cut ? offersOf(cut, chances[index]!, weights.passages) : [];
+    const cut = support && recording.cut.find((file) => file.path === path);
+    return cut ? scorePassages(cut, chances[index]!, weights.passages) : [];
   });
   return {
     files: ranked.map(({ path }) => path),
-    context: pack([], offers, CONTEXT_LINES),
-    confidence: confidenceOf(scores, ranked[0]?.standing ?? 'matched', weights.evidence),
+    context: pack([], scored, CONTEXT_LINES),
+    confidence: confidenceOf(scores, ranked[0]?.support ?? 'matched', weights.evidence),
   };
 }
 

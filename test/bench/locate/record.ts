@@ -1,10 +1,10 @@
 import type { SearchResult } from '../../../src/domain/codebase';
 import { cutFiles, type CutFile } from '../../../src/codebase/context/context';
 import { rankFiles, signalsOf } from '../../../src/codebase/rank/candidates';
-import { standingOf, type Standing } from '../../../src/codebase/rank/evidence';
+import { supportFor, type Support } from '../../../src/codebase/rank/evidence';
 import { gather } from '../../../src/codebase/rank/gather';
 import type { Signals } from '../../../src/codebase/rank/scores';
-import { CONTENDERS, search } from '../../../src/codebase/rank/search';
+import { MOST_CANDIDATES, search } from '../../../src/codebase/rank/search';
 import { FILE_SIGNALS, type FileSignal } from '../../../src/codebase/rank/weights';
 import type { IndexReader } from '../../../src/codebase/reader';
 import { cleanReport } from '../../../src/stages/intake/clean';
@@ -12,7 +12,7 @@ import type { Case } from './cases';
 
 /** All that one search saw, so that it can be weighed again without an index. */
 export interface Recording {
-  pool: { path: string; signals: Signals<FileSignal>; standing: Standing['kind'] | undefined }[];
+  pool: { path: string; signals: Signals<FileSignal>; support: Support['kind'] | undefined }[];
   cut: CutFile[];
   /** What the product answered. */
   answer: SearchResult;
@@ -43,13 +43,14 @@ async function record(reader: IndexReader, report: string, { files }: Case): Pro
     ...ranked,
     ...FILE_SIGNALS.flatMap((signal) => gathered.findings.of(signal).best(BEST_OF_EACH_SIGNAL)),
   ]);
-  const { pathOf } = gathered.inquiry.corpus;
+  const { pathOf } = gathered.input.corpus;
   const answer = await search(reader, { text });
   return {
     pool: [...pool].map((file, index) => ({
       path: pathOf(file),
       signals: signalsOf(gathered.findings, file),
-      standing: index < FILES_CUT ? standingOf(gathered, file, ranked.slice(0, CONTENDERS)).kind : undefined,
+      support:
+        index < FILES_CUT ? supportFor(gathered, file, ranked.slice(0, MOST_CANDIDATES)).kind : undefined,
     })),
     // The fix's files are cut to fit the passage weights on; a context draws on them only if they rank.
     cut: await cutFiles(gathered, [...new Set([...ranked.slice(0, FILES_CUT).map(pathOf), ...files])]),

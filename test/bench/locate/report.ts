@@ -28,7 +28,7 @@ const GROUPS: Record<string, string[]> = {
   ],
   'paths and stack frames': ['pathInTitle', 'pathNamed', 'moduleNamed', 'inStackTrace', 'lineNamed', 'frame'],
   'quoted text': ['quoted'],
-  'symbol graph': ['calledByMatch', 'callsMatch', 'importedByMatch', 'front', 'graph', 'calledByBest'],
+  'symbol graph': ['calledByMatch', 'callsMatch', 'importedByMatch', 'publicApi', 'graph', 'calledByBest'],
   'tests as pointers': ['testMatches'],
   'shape of the code': [
     'size',

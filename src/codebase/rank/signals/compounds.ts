@@ -1,5 +1,5 @@
 import { termOfName } from '../../words';
-import type { Findings, Inquiry } from '../findings';
+import type { Findings, SearchInput } from '../findings';
 import { credit } from '../lexicon';
 import type { Query } from '../query';
 import { Scores } from '../scores';
@@ -10,7 +10,7 @@ const MOST_COMPOUNDS = 200;
 const HALF_WAY = 12;
 
 /** Names of several words, which an issue often writes apart: "time zone" for `timeZone` or timezone.js. */
-export function matchCompounds({ corpus, lexicon, query }: Inquiry, findings: Findings): void {
+export function matchCompounds({ corpus, lexicon, query }: SearchInput, findings: Findings): void {
   const compounds = compoundsIn(query);
   const totals = new Scores(corpus.reader.files.length);
   for (const [term, { words, worth }] of compounds) {

@@ -1,5 +1,5 @@
 import type { ChunkEdge } from '../../reader';
-import type { Findings, Inquiry } from '../findings';
+import type { Findings, SearchInput } from '../findings';
 import { Scores } from '../scores';
 import type { Named } from './names';
 
@@ -11,7 +11,7 @@ const trust = ({ resolved }: ChunkEdge) => (resolved ? 1 : 0.4);
 
 /** Follows calls and base classes, both ways, from the best chunks. Returns what flowed to each chunk. */
 export function followCalls(
-  { corpus }: Inquiry,
+  { corpus }: SearchInput,
   matches: Scores,
   named: Named[],
   findings: Findings,
@@ -66,31 +66,32 @@ export function followCalls(
 }
 
 /** Lets rank flow along imports from the best files. A file that everything imports gets little of it. */
-export function followImports({ corpus }: Inquiry, matches: Scores, findings: Findings): void {
+export function followImports({ corpus }: SearchInput, matches: Scores, findings: Findings): void {
   const { reader } = corpus;
   const total = new Scores(reader.files.length);
-  let front = new Scores(reader.files.length);
-  for (const seed of matches.best(SEEDS, corpus.isSource)) front.add(seed, matches.get(seed) ** 4);
+  let frontier = new Scores(reader.files.length);
+  for (const seed of matches.best(SEEDS, corpus.isSource)) frontier.add(seed, matches.get(seed) ** 4);
   for (let hop = 0; hop < IMPORT_HOPS; hop++) {
     const next = new Scores(reader.files.length);
-    for (const importer of front.best(SEEDS)) {
+    for (const importer of frontier.best(SEEDS)) {
       const imported = new Set(reader.importsOf(importer).map(({ to }) => to));
       for (const file of imported) {
-        const amount = front.get(importer) / Math.sqrt(imported.size * (1 + reader.importersOf(file).length));
+        const amount =
+          frontier.get(importer) / Math.sqrt(imported.size * (1 + reader.importersOf(file).length));
         next.add(file, amount);
         total.add(file, amount);
         findings.note('importedByMatch', file, amount, `imported by ${corpus.pathOf(importer)}`);
       }
     }
-    front = next;
+    frontier = next;
   }
   findings.set('importedByMatch', total.scale(corpus.isSource).map(Math.sqrt));
 }
 
-/** A file that many tests and examples import is a front: issues speak its words, but the fault lies behind it. */
-export function noteFronts({ corpus }: Inquiry, findings: Findings): void {
+/** A file that many tests and examples import is a public API: issues use its words, but the bug lies behind it. */
+export function notePublicApi({ corpus }: SearchInput, findings: Findings): void {
   for (const { id } of corpus.reader.files) {
     const users = corpus.reader.importersOf(id).filter(({ from }) => !corpus.isSource(from));
-    findings.of('front').add(id, Math.log1p(users.length) / 4);
+    findings.of('publicApi').add(id, Math.log1p(users.length) / 4);
   }
 }

@@ -1,4 +1,4 @@
-import type { Findings, Inquiry } from '../findings';
+import type { Findings, SearchInput } from '../findings';
 import { Scores } from '../scores';
 
 const NEAREST = 500;
@@ -6,7 +6,7 @@ const NEAREST = 500;
 const CLOSE = 30;
 
 /** Chunks whose vectors lie near the issue's. Returns each chunk's nearness, from 0 to 1. */
-export async function matchMeaning({ corpus, query }: Inquiry, findings: Findings): Promise<Scores> {
+export async function matchMeaning({ corpus, query }: SearchInput, findings: Findings): Promise<Scores> {
   const { reader } = corpus;
   const nearness = new Scores(reader.chunks.length);
   for (const [signal, text] of [

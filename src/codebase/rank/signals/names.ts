@@ -1,12 +1,12 @@
 import type { Definition } from '../../../domain/codebase';
 import { countTerms, termOfName } from '../../words';
-import type { Findings, Inquiry } from '../findings';
+import type { Findings, SearchInput } from '../findings';
 import { emphasis, rarity } from '../lexicon';
 import type { NameUse, Terms } from '../query';
 import { Scores } from '../scores';
 
 /** The issue's words in the names of files and folders. */
-export function matchPaths({ corpus, query, lexicon }: Inquiry, findings: Findings): void {
+export function matchPaths({ corpus, query, lexicon }: SearchInput, findings: Findings): void {
   const match = (terms: Terms, table: Map<string, number[]>, size: (file: number) => number) => {
     const scores = new Scores(corpus.reader.files.length);
     for (const [term, repeats] of terms) {
@@ -38,7 +38,7 @@ export function termsOfName(name: string): string[] {
 }
 
 /** The title's words in the names of definitions. */
-export function matchSymbols({ corpus, lexicon, query }: Inquiry, findings: Findings): void {
+export function matchSymbols({ corpus, lexicon, query }: SearchInput, findings: Findings): void {
   const { title } = query.terms;
   const candidates = new Set<number>();
   for (const term of title.keys()) {
@@ -72,13 +72,13 @@ export interface Named extends NameUse {
   share: number;
 }
 
-export function matchDefinitions(inquiry: Inquiry, findings: Findings): Named[] {
-  const { corpus, query, lexicon } = inquiry;
+export function matchDefinitions(input: SearchInput, findings: Findings): Named[] {
+  const { corpus, query, lexicon } = input;
   const named: Named[] = [];
   const all = new Scores(corpus.reader.files.length);
   for (const [name, use] of [...query.names, ...query.addedNames]) {
     if (!use.asCode && !use.inTitle && !/^\p{Lu}/u.test(name)) continue;
-    const definitions = definitionsMeant(inquiry, name, use);
+    const definitions = definitionsMeant(input, name, use);
     const files = new Set(definitions.map(({ file }) => file));
     const share = 1 / files.size;
     const inIssue = query.names.has(name);
@@ -87,11 +87,11 @@ export function matchDefinitions(inquiry: Inquiry, findings: Findings): Named[] 
     }
     for (const file of files) {
       // A name that is used all over the repository says little, even if one file defines it.
-      const telling = Math.min(
+      const specificity = Math.min(
         1,
         (1.5 * lexicon.entry(termOfName(name)).rarity) / Math.log(1 + corpus.reader.files.length),
       );
-      const value = share * telling * (use.asCode ? 1 : 0.5);
+      const value = share * specificity * (use.asCode ? 1 : 0.5);
       const reason = `defines \`${name}\`${inIssue ? ', which the issue names' : ''}`;
       if (inIssue && use.inTitle) findings.note('definesTitleName', file, value, reason, name);
       findings.note('definesNames', file, value, reason, name);
@@ -105,7 +105,7 @@ export function matchDefinitions(inquiry: Inquiry, findings: Findings): Named[] 
   return named;
 }
 
-function definitionsMeant({ corpus, query }: Inquiry, name: string, use: NameUse) {
+function definitionsMeant({ corpus, query }: SearchInput, name: string, use: NameUse) {
   const all = corpus.reader.definitions(name);
   const inSource = all.filter(({ file }) => corpus.isSource(file));
   const usable = inSource.length === 0 && use.asCode && use.inTitle ? all : inSource;

@@ -1,4 +1,4 @@
-import type { Findings, Inquiry } from '../findings';
+import type { Findings, SearchInput } from '../findings';
 import { findMentions } from '../mentions';
 import { rolesAskedFor } from '../roles';
 import { Scores } from '../scores';
@@ -6,7 +6,7 @@ import { Scores } from '../scores';
 const NAMED = 'named in the issue';
 
 /** Files that the issue points at. */
-export function matchMentions({ corpus, query, mentions }: Inquiry, findings: Findings): void {
+export function matchMentions({ corpus, query, mentions }: SearchInput, findings: Findings): void {
   const paths = new Set(mentions.filter(({ kind }) => kind === 'path').map(({ file }) => file)).size;
   for (const { file, share, kind, line, depth = 0 } of mentions) {
     if (kind === 'frame')
@@ -26,7 +26,7 @@ export function matchMentions({ corpus, query, mentions }: Inquiry, findings: Fi
  * Holds back tests, docs and the like, unless the title names the file or its kind, or has words that the
  * file holds and no source does.
  */
-export function noteRoles({ corpus, lexicon, query }: Inquiry, findings: Findings): void {
+export function noteRoles({ corpus, lexicon, query }: SearchInput, findings: Findings): void {
   const askedFor = rolesAskedFor(query.title);
   const foreignWords = new Scores(corpus.roles.length);
   const known = [...query.terms.title.keys()]
@@ -50,7 +50,7 @@ export function noteRoles({ corpus, lexicon, query }: Inquiry, findings: Finding
 const LONG_FUNCTION = 200;
 
 /** Whatever the issue, fixes land in logic rather than declarations, and most of all in long functions. */
-export function noteShapes({ corpus }: Inquiry, findings: Findings): void {
+export function noteShapes({ corpus }: SearchInput, findings: Findings): void {
   const { files, chunks } = corpus.reader;
   const [size, logic, longest] = [findings.of('size'), findings.of('logic'), findings.of('longFunction')];
   for (const { file, kind, length, wholeStart, wholeEnd } of chunks) {

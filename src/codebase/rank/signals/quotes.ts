@@ -1,10 +1,10 @@
-import type { Findings, Inquiry } from '../findings';
+import type { Findings, SearchInput } from '../findings';
 import type { Phrases } from '../phrases';
 import { Scores } from '../scores';
 
 /** Text that the issue quotes, looked for in the given chunks. */
 export function matchQuotes(
-  { corpus }: Inquiry,
+  { corpus }: SearchInput,
   phrases: Phrases,
   texts: Map<number, string>,
   findings: Findings,
@@ -23,7 +23,7 @@ export function matchQuotes(
         'quoted',
         file,
         totals.get(file) / (totals.get(file) + 2),
-        `holds text that the issue quotes: "${run}…"`,
+        `contains text that the issue quotes: "${run}…"`,
       );
     }
   }

@@ -1,11 +1,11 @@
 import type { Corpus } from '../corpus';
-import type { Findings, Inquiry } from '../findings';
+import type { Findings, SearchInput } from '../findings';
 import type { Scores } from '../scores';
 
 const BEST_TESTS = 10;
 
 /** Tests use the code as the issue does, so one that matches points at the file that it is named after. */
-export function followTests({ corpus }: Inquiry, matches: Scores, findings: Findings): void {
+export function followTests({ corpus }: SearchInput, matches: Scores, findings: Findings): void {
   const tests = matches.best(BEST_TESTS, (file) => corpus.roles[file] === 'test');
   for (const test of tests) {
     const value = (matches.get(test) / matches.get(tests[0] ?? test)) ** 3;

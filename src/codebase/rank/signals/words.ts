@@ -1,11 +1,11 @@
-import type { Findings, Inquiry } from '../findings';
+import type { Findings, SearchInput } from '../findings';
 import { Scores } from '../scores';
 
 const SHARES = { title: 1, prose: 0.8, code: 0.5 };
 const CHUNKS_COUNTED = 100;
 
 /** The issue's words in whole files and in chunks. Returns how well each chunk matches the whole issue. */
-export function matchWords({ corpus, lexicon, query }: Inquiry, findings: Findings): Scores {
+export function matchWords({ corpus, lexicon, query }: SearchInput, findings: Findings): Scores {
   const { files, chunks } = corpus.reader;
   const bestOfFile = (ofChunks: Scores) => {
     const best = new Scores(files.length);
