@@ -6,23 +6,24 @@ import { fileURLToPath } from 'node:url';
 import esbuild from 'esbuild';
 import svelte from 'esbuild-svelte';
 import { bundleLlama } from './.ci/package/llama.mjs';
+import { buildExtensionParts } from './.ci/package/extension-parts.mjs';
 import { NOTICES_FILE, noticesFor } from './.ci/package/notices.mjs';
 
 const root = path.dirname(fileURLToPath(import.meta.url));
 const dist = path.join(root, 'dist');
 const require = createRequire(import.meta.url);
 
-/** Bundle name to source file, for everything that runs on Node. */
+/** Bundle name to source file, for everything that runs on Node outside the editor. */
 const nodeEntries = {
-  // Hosts
   cli: 'src/cli/main.ts',
-  extension: 'src/extension/main.ts',
-  'extension-wiring': 'src/extension/wiring.ts',
 
   // Child processes: the codebase
   'index-process': 'src/codebase/process.ts',
   'index-worker': 'src/codebase/index/worker.ts',
   'vector-process': 'src/codebase/vectors/process.ts',
+
+  // Child processes: issues
+  'import-process': 'src/app/tracker/import-process.ts',
 
   // Child processes: models
   'model-worker': 'src/models/embedded/worker.ts',
@@ -132,7 +133,6 @@ export const nodeOptions = {
 const panelOptions = {
   absWorkingDir: root,
   entryPoints: { panel: 'webview/main.ts' },
-  outdir: dist,
   bundle: true,
   minify: true,
   format: 'iife',
@@ -144,20 +144,28 @@ const panelOptions = {
   logLevel: 'warning',
 };
 
+const bundle = (options) => esbuild.build({ outdir: dist, ...options, metafile: true });
+
+async function buildExtension(options) {
+  const parts = await buildExtensionParts(options, dist);
+  await bundle({
+    ...options,
+    entryPoints: { extension: 'src/extension/main.ts' },
+    define: { ...options.define, EXTENSION_PARTS: JSON.stringify(parts.names) },
+  });
+  return parts;
+}
+
 /** Returns the files that went into dist. */
 export async function build() {
   await mkdir(dist, { recursive: true });
-  const bundles = [
-    {
-      ...nodeOptions,
-      entryPoints: nodeEntries,
-      outdir: dist,
-      plugins: [...nodeOptions.plugins, librariesApart],
-    },
-    { ...nodeOptions, entryPoints: lazyLibraries, outdir: dist },
-    panelOptions,
-  ];
-  const built = await Promise.all(bundles.map((options) => esbuild.build({ ...options, metafile: true })));
+  const ourCode = { ...nodeOptions, plugins: [...nodeOptions.plugins, librariesApart] };
+  const built = await Promise.all([
+    bundle({ ...ourCode, entryPoints: nodeEntries }),
+    buildExtension(ourCode),
+    bundle({ ...nodeOptions, entryPoints: lazyLibraries }),
+    bundle(panelOptions),
+  ]);
   for (const [name, source] of Object.entries(assets))
     await cp(path.resolve(root, source), path.join(dist, name));
   const llama = await bundleLlama(path.join(dist, 'llama'));

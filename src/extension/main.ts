@@ -7,12 +7,22 @@ import type * as Wiring from './wiring';
 
 let running: Promise<Wiring.Running> | undefined;
 
-/** Returns at once. All else is in a second bundle, and a command that comes early waits for it. */
+/** Loads the rest of the extension a small file at a time, so that other extensions run in between. */
+async function load(): Promise<typeof Wiring> {
+  const require = createRequire(__filename);
+  let loaded: unknown;
+  for (const part of EXTENSION_PARTS) {
+    loaded = require(`./${part}`);
+    await setImmediate();
+  }
+  return loaded as typeof Wiring;
+}
+
+/** Returns at once. A command that comes early waits until the rest has loaded. */
 export function activate(context: vscode.ExtensionContext): void {
-  const started = setImmediate().then(() => {
-    const wiring = createRequire(__filename)('./extension-wiring.js') as typeof Wiring;
-    return wiring.start(context);
-  });
+  const started = setImmediate()
+    .then(load)
+    .then((wiring) => wiring.start(context));
   running = started;
   for (const name of COMMAND_NAMES) {
     const run = async (argument: unknown) => (await started).run(name, argument);
