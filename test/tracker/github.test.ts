@@ -105,11 +105,7 @@ test('a refresh follows edits and closings, and turning the list off keeps what 
 
 test('an imported issue is the listed one, and GitHub is asked about it only once listing is on', async () => {
   const { project, load, github } = await setUp([total()]);
-  const [{ issue }] = await receiveIssues(
-    project,
-    [{ title: 'Old title', ...identityAt(ADDRESS) }],
-    'gh.json',
-  );
+  const [{ issue }] = await receiveIssues(project, [{ title: 'Old title', ...identityAt(ADDRESS) }]);
   await refreshIssue(project, issue.id);
   expect(github.requests).toEqual([]);
   await load();

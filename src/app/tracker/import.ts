@@ -5,8 +5,9 @@ import { badInput } from '../../domain/problem';
 import { listed } from '../../domain/text';
 import { readIssueFile } from '../../issue-files/read';
 import { readText } from '../../platform/read-text';
+import type { Store } from '../../store/store';
 import type { Project } from '../project';
-import { receiveIssues, type ReceivedIssue } from './receive';
+import { storeIssues, type ReceivedIssue } from './receive';
 
 const MAX_BYTES = 50_000_000;
 const MAX_ISSUES = 50_000;
@@ -41,7 +42,7 @@ async function locationOf(file: string, root: string): Promise<string> {
   return real.startsWith(root + path.sep) ? `./${path.relative(root, real)}` : real;
 }
 
-interface FileToImport {
+export interface FileToImport {
   name: string;
   /** Where it is on disk, which tells it from other files of its name. */
   location?: string;
@@ -50,8 +51,9 @@ interface FileToImport {
 }
 
 /** Reads a file of issues and stores them. If any part of it cannot be read, nothing is stored. */
-export async function importIssues(
-  project: Project,
+export async function importInto(
+  store: Store,
+  root: string,
   { name, location, bytes, encoding }: FileToImport,
 ): Promise<Imported> {
   if (/\.(xlsx?|ods|numbers)$/i.test(name)) throw badInput(`${name} is a workbook. Save it as CSV UTF-8.`);
@@ -68,9 +70,9 @@ export async function importIssues(
       );
     }
   }
-  const received = await receiveIssues(project, issues, {
+  const received = await storeIssues(store, issues, {
     file: path.basename(name),
-    location: location && (await locationOf(location, project.repository.root)),
+    location: location && (await locationOf(location, root)),
   });
   const repeats = issues.length - received.length;
   if (repeats > 0) warnings.push(`Duplicate rows were skipped: ${repeats.toLocaleString('en')}.`);
@@ -78,4 +80,10 @@ export async function importIssues(
   if (kept.length > 0)
     warnings.push(`Edited both here and in the file, so your version was kept: ${listed(kept, 5)}.`);
   return { issues: received.map(({ issue }) => issue), summary: summarise(received), warnings };
+}
+
+export async function importIssues(project: Project, file: FileToImport): Promise<Imported> {
+  const imported = await importInto(project.store, project.repository.root, file);
+  project.engine.changed();
+  return imported;
 }

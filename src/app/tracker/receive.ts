@@ -1,11 +1,16 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { IncomingIssue } from '../../domain/issues/incoming';
 import type { Issue } from '../../domain/issues/issue';
 import { mapInBatches } from '../../platform/batches';
 import type { IssueStore } from '../../store/issues';
+import type { Store } from '../../store/store';
 import type { Project } from '../project';
 import { digest, digestsOf, mergeEdits } from './edits';
 import { recognise, type KnownIssue } from './recognise';
 import type { ImportedFile } from './versions';
+
+const ISSUES_BETWEEN_PAUSES = 250;
+const PAUSE_MILLISECONDS = 15;
 
 export interface ReceivedIssue {
   issue: Issue;
@@ -53,21 +58,36 @@ function receive(
   return { issue, outcome: 'updated', keptOwnText, wasClosedBySource };
 }
 
-/** Stores issues from a file or a forge. Those that came before are brought up to date, so it can be repeated. */
-export async function receiveIssues(
-  { store, engine }: Project,
+/** Stores issues from a file or a forge. Those that came before are updated, so it can be repeated. */
+export async function storeIssues(
+  store: Store,
   issues: IncomingIssue[],
-  from: ImportedFile = {},
+  from: ImportedFile,
 ): Promise<ReceivedIssue[]> {
   const now = Date.now();
   const incoming = await withoutRepeats(issues);
   const known = await recognise(store.issues, incoming, from);
   // Lists show the newest first, so this way they show a file in its own order.
-  const received = await mapInBatches(
-    incoming.toReversed(),
-    (one) => receive(store.issues, { ...one, createdAt: one.createdAt ?? now }, known.get(one), from),
-    (turn) => store.transaction(turn),
-  );
-  engine.changed();
+  const reversed = incoming.toReversed();
+  const received: ReceivedIssue[] = [];
+  while (received.length < reversed.length) {
+    // SQLite has no queue for its write lock: without a pause, a job in another process could not write at all.
+    if (received.length > 0) await sleep(PAUSE_MILLISECONDS);
+    const batch = await mapInBatches(
+      reversed.slice(received.length, received.length + ISSUES_BETWEEN_PAUSES),
+      (one) => receive(store.issues, { ...one, createdAt: one.createdAt ?? now }, known.get(one), from),
+      (turn) => store.transaction(turn),
+    );
+    received.push(...batch);
+  }
   return received.reverse();
+}
+
+export async function receiveIssues(
+  { store, engine }: Project,
+  issues: IncomingIssue[],
+): Promise<ReceivedIssue[]> {
+  const received = await storeIssues(store, issues, {});
+  engine.changed();
+  return received;
 }

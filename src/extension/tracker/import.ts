@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Project } from '../../app/project';
-import { importIssues, type Imported } from '../../app/tracker/import';
-import { EncodingError } from '../../platform/read-text';
+import type { Imported } from '../../app/tracker/import';
+import { importInBackground } from '../../app/tracker/import-in-background';
 import { inert } from '../text';
 import { chooseFile, type ChosenFile } from '../workbench';
 
@@ -18,22 +18,26 @@ const ENCODINGS = {
   'euc-kr': 'Korean',
 };
 
-async function read(project: Project, file: ChosenFile, encoding?: string): Promise<Imported | undefined> {
+async function read(
+  project: Project,
+  file: ChosenFile,
+  encoding?: string,
+): Promise<Omit<Imported, 'issues'> | undefined> {
   const { name, location } = file;
-  try {
-    return await importIssues(project, { name, location, bytes: file.read(), encoding });
-  } catch (error) {
-    if (!(error instanceof EncodingError)) throw error;
-    const choice = await vscode.window.showQuickPick(
-      Object.entries(ENCODINGS).map(([description, label]) => ({ label, description })),
-      {
-        title: `${name} is not ${encoding ?? 'UTF-8'}`,
-        placeHolder: 'Choose its encoding',
-        matchOnDescription: true,
-      },
-    );
-    return choice && read(project, file, choice.description);
-  }
+  const imported = await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Window, title: inert(`Importing ${name}`) },
+    () => importInBackground(project, { name, location, bytes: file.read(), encoding }),
+  );
+  if (imported !== 'wrong encoding') return imported;
+  const choice = await vscode.window.showQuickPick(
+    Object.entries(ENCODINGS).map(([description, label]) => ({ label, description })),
+    {
+      title: `${name} is not ${encoding ?? 'UTF-8'}`,
+      placeHolder: 'Choose its encoding',
+      matchOnDescription: true,
+    },
+  );
+  return choice && read(project, file, choice.description);
 }
 
 export async function importFile(project: Project): Promise<void> {
