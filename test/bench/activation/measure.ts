@@ -1,19 +1,27 @@
-// npm run bench:activation -- --repo DIR [--runs N]
-// Opens a large repository in a real editor, with no index yet, and measures the extension host.
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// npm run bench:activation -- --repo DIR [--runs N] [--issues N]
+// Opens a repository in a real editor, with no index yet, imports issues, and measures the extension host.
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { startEditor, type Editor } from '../../e2e/editor';
 import install from '../../e2e/package';
+import { writeIssueFiles } from './issue-files';
+import { attribute, type ProbeReport } from './stalls';
 
 const { values } = parseArgs({
-  options: { repo: { type: 'string' }, runs: { type: 'string', default: '3' } },
+  options: {
+    repo: { type: 'string' },
+    runs: { type: 'string', default: '3' },
+    issues: { type: 'string', default: '20000' },
+  },
 });
 if (!values.repo) throw new Error('Name a large git repository with --repo DIR.');
 
 const scratch = mkdtempSync(path.join(os.tmpdir(), 'fixwright-bench-'));
 process.env.FIXWRIGHT_TEST_SCRATCH = scratch;
+const issueFiles = writeIssueFiles(scratch, Number(values.issues));
+const PATIENCE = { timeout: 900_000 };
 
 /** When the first log line that holds `text` was written. */
 const timeOf = (log: string, text: string) =>
@@ -31,41 +39,50 @@ async function activationMilliseconds(editor: Editor) {
   return Number(/(\d+)ms/.exec(await row.locator('.activation-time').innerText())[1]);
 }
 
-async function measure() {
-  const STALLS_FILE = path.join(scratch, 'stalls.jsonl');
-  writeFileSync(STALLS_FILE, '');
+async function importIssues(editor: Editor, file: string) {
+  await editor.palette('Fixwright: Import Issues');
+  await editor.type('Import Issues', file);
+  await editor.notification(`Issues of ${path.basename(file)}`).waitFor(PATIENCE);
+  // The list is drawn again afterwards.
+  await editor.page.waitForTimeout(2000);
+}
+
+async function measure(run: number) {
+  const report = path.join(scratch, `report-${run}.json`);
   const editor = await startEditor({
     folders: [path.resolve(values.repo)],
     extensions: [path.join(import.meta.dirname, 'probe')],
-    env: { STALLS_FILE, FIXWRIGHT_HOME: path.join(scratch, 'home') },
+    env: { PROBE_REPORT: report, FIXWRIGHT_HOME: path.join(scratch, `home-${run}`) },
   });
   try {
-    await editor.statusBar.getByText('ready').waitFor({ timeout: 600_000 });
-    const idleFrom = Date.now();
-    const log = editor.log();
-    const [activated, opened] = [
-      timeOf(editor.log(/exthost\.log$/), 'fixwright.fixwright'),
-      timeOf(log, 'Opened'),
-    ];
-    // As long again with nothing to do shows how late the loop is on this machine anyway.
-    await editor.page.waitForTimeout(idleFrom - opened);
-    const stalls = readFileSync(STALLS_FILE, 'utf8')
-      .split('\n')
-      .filter(Boolean)
-      .map((line) => JSON.parse(line));
-    const longest = (from: number, to: number) => {
-      const within = stalls.filter(({ end }) => end >= from && end < to);
-      const most = (key: string) => Math.max(0, ...within.map((stall) => stall[key]));
-      return `${most('clock')} (${most('cpu')})`;
-    };
-    return {
-      'activation, ms': await activationMilliseconds(editor),
-      'longest stall: loading, ms': longest(activated, opened),
-      'indexing, ms': longest(opened, idleFrom),
-      'idle, ms': longest(idleFrom, Infinity),
-      files: /Ready, with ([\d,]+)/.exec(editor.log())[1],
-      'indexed in, s': Math.round((idleFrom - opened) / 100) / 10,
-    };
+    await editor.statusBar.getByText('ready').waitFor(PATIENCE);
+    const activated = timeOf(editor.log(/exthost\.log$/), 'fixwright.fixwright');
+    const opened = timeOf(editor.log(), 'Opened');
+    const ends: Record<string, number> = { 'start-up': opened + 1000, indexing: Date.now() };
+    for (const [kind, file] of Object.entries(issueFiles)) {
+      await importIssues(editor, file);
+      ends[`importing ${kind}`] = Date.now();
+    }
+    writeFileSync(`${report}.wanted`, '');
+    while (!existsSync(report)) await editor.page.waitForTimeout(500);
+    const probed: ProbeReport = JSON.parse(readFileSync(report, 'utf8'));
+    if (probed.since > activated) throw new Error('The probe started after Fixwright. Run it again.');
+
+    const stalls = attribute(probed);
+    const phases = Object.entries(ends).map(([phase, end], index) => {
+      const start = Object.values(ends)[index - 1] ?? activated;
+      const within = stalls.filter(({ at }) => at >= start && at < end);
+      const [longest] = within.toSorted((a, b) => b.ours - a.ours);
+      return {
+        phase,
+        seconds: Math.max(0, Math.round((end - start) / 1000)),
+        'longest stall, ms': Math.round(Math.max(0, ...within.map(({ cpu }) => cpu))),
+        'Fixwright’s longest, ms': Math.round(longest?.ours ?? 0),
+        'spent in': longest?.busiest ?? '',
+      };
+    });
+    console.log(`Run ${run}: activation took ${await activationMilliseconds(editor)} ms.`);
+    console.table(phases);
   } finally {
     await editor.close();
   }
@@ -73,11 +90,9 @@ async function measure() {
 
 const uninstall = install();
 try {
-  const runs = [];
-  while (runs.length < Number(values.runs)) runs.push(await measure());
-  console.table(runs);
-  console.log("In brackets: the host's own CPU time in a stall, without what it lost to other processes.");
-  console.log('Targets: activation under 100 ms; no stall over 50 ms while indexing.');
+  for (let run = 1; run <= Number(values.runs); run++) await measure(run);
+  console.log('Stalls are the host’s own CPU time, without what it lost to other processes.');
+  console.log('Targets: activation under 100 ms; no stall of Fixwright’s over 50 ms.');
 } finally {
   uninstall?.();
   rmSync(scratch, { recursive: true, force: true });
