@@ -48,17 +48,16 @@ export async function prepareModel(host: Host, model: ModelName, allowed: boolea
   );
 }
 
-/** An embedder that was named must work. Any other is optional. */
+/** An embedder that was named must work. Any other is downloaded only with `--yes`: search works without it. */
 export async function prepareEmbedder(
   host: Host,
   { named, yes }: { named: boolean; yes: boolean },
 ): Promise<void> {
   const { embedder } = host.settings();
-  if (embedder === 'none' || !(named || yes || canPrompt())) return;
+  if (embedder === 'none' || !(named || yes)) return;
   try {
     const pending = await host.models.offer(embedder === 'embedded' ? 'embedder' : embedder);
-    if (pending && !(await download(host, pending, named || yes)))
-      say('Continuing with keyword and graph search; --embedder none skips this question.');
+    if (pending) await download(host, pending, true);
   } catch (error) {
     if (named) throw error;
     say(`Continuing without vectors. ${problemOf(error).message}`);

@@ -9,7 +9,7 @@ import type { JobView } from '../protocol/job-view';
 import { describeProof, describeVerdict } from '../domain/proof/describe';
 import { canGoStale } from '../domain/proof/verdict';
 import { gateOf } from './gates';
-import { keyVariable } from './key-variable';
+import { keyVariable } from '../models/servers';
 import { howToDecide } from './test-changes';
 
 function howToResume(job: Job): string {

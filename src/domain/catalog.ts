@@ -9,6 +9,7 @@ export const ListedModel = z.object({
   hosted: z.boolean(),
   /** A few words for a picker, such as its size. */
   detail: z.string().optional(),
+  needsDownload: z.boolean().optional(),
 });
 export type ListedModel = z.infer<typeof ListedModel>;
 
@@ -21,6 +22,28 @@ export const ProviderListing = z.object({
   problem: Problem.optional(),
 });
 export type ProviderListing = z.infer<typeof ProviderListing>;
+
+/** One way to get a first model, described for the user. */
+export const ModelChoice = z.object({
+  source: z.enum(['editor', 'agent', 'local', 'key', 'download']),
+  /** The model's name; for a key, its provider's. */
+  id: z.string(),
+  label: z.string(),
+  description: z.string(),
+  /** Says where the user's code goes. */
+  detail: z.string(),
+  /** The command that installs an agent's missing adapter. */
+  install: z.string().optional(),
+});
+export type ModelChoice = z.infer<typeof ModelChoice>;
+
+export const SOURCE_ICONS: Record<ModelChoice['source'], string> = {
+  editor: 'sparkle',
+  agent: 'terminal',
+  local: 'vm',
+  key: 'key',
+  download: 'cloud-download',
+};
 
 /** A download that waits for the user's consent. */
 export const PendingDownload = z.object({

@@ -5,7 +5,7 @@ import { MemorySettings } from './memory';
 import { ChatRole, Effort, ModelName, Profile } from './model';
 import { ResearchSettings } from './research';
 
-/** A model server. Its name is the provider in `PROVIDER:NAME`; `ollama`, `anthropic` and `openai` exist unless replaced. */
+/** A model server. Its name is the provider in `PROVIDER:NAME`; `ollama`, `lmstudio`, `anthropic` and `openai` exist unless replaced. */
 export const Server = z.strictObject({
   name: z
     .string()

@@ -5,7 +5,7 @@ import type { Remedies } from './remedies';
 import { inert } from './text';
 
 /**
- * Runs what the user asked for, and shows its problem if it has one. Once the remedy has mended
+ * Runs what the user asked for, and shows its problem if it has one. Once the remedy has fixed
  * that, it runs again. It never rejects, and does not wait for the user to dismiss the message.
  */
 export function guarded(remedies: Remedies, log: vscode.LogOutputChannel) {
@@ -18,7 +18,7 @@ export function guarded(remedies: Remedies, log: vscode.LogOutputChannel) {
     if (!(await vscode.window.showErrorMessage(inert(message), button))) return;
     try {
       if (!remedy) log.show();
-      else if (await remedies.mend(remedy)) await act();
+      else if (await remedies.apply(remedy)) await act();
     } catch (next) {
       await offerRemedy(next, act);
     }

@@ -65,6 +65,6 @@ export class JobNotices {
       'Show Job',
     );
     if (choice === 'Show Job') this.panel.showJob(project, id);
-    else if (choice && remedy) await this.remedies.mendAndResume(project, remedy, id);
+    else if (choice && remedy) await this.remedies.applyAndResume(project, remedy, id);
   }
 }

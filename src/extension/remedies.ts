@@ -13,9 +13,9 @@ import { reachServer } from './models/servers';
 import type { ModelSetup } from './models/setup';
 
 /** What the job resumes with. */
-type Mended = Omit<Extract<JobAction, { type: 'resume' }>, 'type'>;
+type ResumeOptions = Omit<Extract<JobAction, { type: 'resume' }>, 'type'>;
 
-async function raiseCap(caps: Job['caps'], cap: keyof Job['caps']): Promise<Mended | undefined> {
+async function raiseCap(caps: Job['caps'], cap: keyof Job['caps']): Promise<ResumeOptions | undefined> {
   const typed = await vscode.window.showInputBox({
     title: 'Raise the Cap of This Job',
     prompt: `How many ${cap} may it take in all? Its cap is ${caps[cap]}.`,
@@ -38,7 +38,7 @@ export class Remedies {
   ) {}
 
   /** Undefined if the user backed out. */
-  async mend(remedy: Remedy, job?: Job): Promise<Mended | undefined> {
+  async apply(remedy: Remedy, job?: Job): Promise<ResumeOptions | undefined> {
     switch (remedy.action) {
       case 'chooseModel': {
         const model = await this.setup.chooseDefault();
@@ -61,10 +61,10 @@ export class Remedies {
     }
   }
 
-  async mendAndResume(project: Project, remedy: Remedy, jobId: string): Promise<void> {
-    const mended = await this.mend(remedy, (await viewJob(project, jobId)).job);
+  async applyAndResume(project: Project, remedy: Remedy, jobId: string): Promise<void> {
+    const options = await this.apply(remedy, (await viewJob(project, jobId)).job);
     // A download takes long enough for the job to have been resumed some other way.
-    if (mended && (await viewJob(project, jobId)).actions.includes('resume'))
-      await actOnJob(project, jobId, { type: 'resume', ...mended });
+    if (options && (await viewJob(project, jobId)).actions.includes('resume'))
+      await actOnJob(project, jobId, { type: 'resume', ...options });
   }
 }

@@ -1,6 +1,5 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { listedAgents } from '../app/chains/listed';
 import { continuesUnattended } from '../app/schedules/advance';
 import { startJob } from '../app/jobs/start';
 import { openProject, type Host } from '../app/project';
@@ -63,15 +62,15 @@ export function start(context: vscode.ExtensionContext): Running {
   const log = vscode.window.createOutputChannel('Fixwright', { log: true });
   const home = homeFolder();
 
-  const keys = new Keys(context.secrets);
+  const keys = new Keys(context.secrets, context.globalState);
   const models = new Models({
     home,
     settings: validSettings,
     secret: (provider) => keys.get(provider),
     editor: editorProvider,
   });
-  const picker = new ModelPicker(models, keys, () => listedAgents({ settings: validSettings }));
-  const setup = new ModelSetup(models, picker);
+  const picker = new ModelPicker(models, keys);
+  const setup = new ModelSetup(models, keys, picker);
   const forge = new EditorAccess(context.secrets);
   const remedies = new Remedies(models, setup, keys, forge);
   const guard = guarded(remedies, log);
@@ -89,7 +88,7 @@ export function start(context: vscode.ExtensionContext): Running {
     await followInterpreter(folder);
     return openProject(folder, hostFor(folder));
   });
-  const embedder = new EmbedderDownload(models, projects, context.globalState);
+  const embedder = new EmbedderDownload(models, projects);
   const sidebar = new Sidebar(projects);
   const schedules = new ScheduleView(projects);
   const hunks = new HunkReview(projects);
@@ -111,9 +110,10 @@ export function start(context: vscode.ExtensionContext): Running {
     },
     queueIssues: (project, issueIds) => queueWithProgress(project, issueIds, setup),
     async mend(project, remedy, jobId) {
-      await (jobId ? remedies.mendAndResume(project, remedy, jobId) : remedies.mend(remedy));
+      await (jobId ? remedies.applyAndResume(project, remedy, jobId) : remedies.apply(remedy));
     },
-    prepareModels: (project) => setup.prepare(project),
+    prepareModels: (project, choice) => setup.prepare(project, choice),
+    firstModelChoices: () => setup.firstChoices(),
     pickStepModel: (...step) => picker.pickForStep(...step),
     pickModel: () => picker.pick('Model for This Job'),
     openWorktree: showWorktree,
@@ -150,7 +150,6 @@ export function start(context: vscode.ExtensionContext): Running {
       project.events.on('notice', (text) => void vscode.window.showWarningMessage(text, 'OK'));
       deliverWhenVerified(project, panel, guard);
       project.engine.serve();
-      void guard(() => embedder.offerOnce());
     }),
   );
 

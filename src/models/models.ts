@@ -42,7 +42,19 @@ export class Models {
   }
 
   async defaultModel(): Promise<ModelName> {
-    return this.host.settings().model ?? `embedded:${await this.embedded.defaultName()}`;
+    return this.host.settings().model ?? this.builtInDefault();
+  }
+
+  async builtInDefault(): Promise<ModelName> {
+    return `embedded:${await this.embedded.defaultName()}`;
+  }
+
+  async hasDownloadedDefault(): Promise<boolean> {
+    return (await this.embedded.downloadedDefault()) !== undefined;
+  }
+
+  async hasKey(provider: string): Promise<boolean> {
+    return Boolean(await this.host.secret(provider));
   }
 
   /** Throws a problem with a remedy if the server is down, the key is bad or the model is missing. */

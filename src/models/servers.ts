@@ -1,6 +1,6 @@
 import { badInput } from '../domain/problem';
 import type { Server, Settings } from '../domain/settings';
-import { isPrivate } from './http';
+import { isLoopback, isPrivate } from './http';
 
 /** A server, ready to be called. */
 export interface Endpoint extends Server {
@@ -10,15 +10,27 @@ export interface Endpoint extends Server {
 
 /** The built-in servers, at the addresses that their usual variables name, and the user's own. */
 export function serversOf(settings: Settings): Server[] {
-  const { OLLAMA_HOST, ANTHROPIC_BASE_URL, OPENAI_BASE_URL } = process.env;
+  const { OLLAMA_HOST, LMSTUDIO_BASE_URL, ANTHROPIC_BASE_URL, OPENAI_BASE_URL } = process.env;
   const servers: Server[] = [
     { name: 'ollama', kind: 'ollama', url: OLLAMA_HOST || '127.0.0.1' },
+    { name: 'lmstudio', kind: 'openai', url: LMSTUDIO_BASE_URL || 'http://127.0.0.1:1234/v1' },
     { name: 'anthropic', kind: 'anthropic', url: ANTHROPIC_BASE_URL || 'https://api.anthropic.com' },
     { name: 'openai', kind: 'openai', url: OPENAI_BASE_URL || 'https://api.openai.com/v1' },
     ...settings.servers,
   ];
   return [...new Map(servers.map((server) => [server.name, server])).values()];
 }
+
+const TITLES = new Map([
+  ['ollama', 'Ollama'],
+  ['lmstudio', 'LM Studio'],
+  ['anthropic', 'Anthropic'],
+  ['openai', 'OpenAI'],
+]);
+export const serverTitle = ({ name }: Pick<Server, 'name'>) => TITLES.get(name) ?? name;
+
+/** The key of the provider `my-server` is in MY_SERVER_API_KEY. */
+export const keyVariable = (provider: string) => `${provider.toUpperCase().replaceAll('-', '_')}_API_KEY`;
 
 /** Takes every form that OLLAMA_HOST may have: `host`, `:port`, `[::1]:port`, or a whole URL. */
 function addressOf({ name, kind, url: given }: Server): string {
@@ -43,6 +55,16 @@ function addressOf({ name, kind, url: given }: Server): string {
   if (kind === 'openai') return url.origin + (folder || '/v1');
   // The clients add these themselves.
   return url.origin + folder.replace(kind === 'anthropic' ? /\/v1$/ : /\/(api|v1)$/, '');
+}
+
+/** A server whose address is not valid counts as hosted, so that it is not contacted unasked. */
+export function placeOf(server: Server): 'this machine' | 'own network' | 'hosted' {
+  try {
+    const url = addressOf(server);
+    return isLoopback(url) ? 'this machine' : isPrivate(url) ? 'own network' : 'hosted';
+  } catch {
+    return 'hosted';
+  }
 }
 
 export function endpointOf(server: Server, secret: string | undefined): Endpoint {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ModelChoice } from '../domain/catalog';
 import { JobAction, type JobActionType } from '../domain/job/action';
 import { Attempt, Call } from '../domain/job/attempt';
 import { CHAIN_METHODS, ChainsScreen } from './chains';
@@ -91,6 +92,8 @@ export const Screen = z.discriminatedUnion('kind', [
     images: z.array(Attachment),
     /** The chains to choose from, and whether each shows a plan first. */
     chains: z.array(z.object({ name: z.string(), plans: z.boolean() })),
+    /** Only while no model is chosen; empty while they are being looked for. */
+    modelChoices: z.array(ModelChoice).optional(),
   }),
   z.object({
     kind: z.literal('find'),
@@ -138,7 +141,7 @@ export const METHODS = {
   ...STACK_METHODS,
   // The composer
   keepDraft: command(Draft),
-  submit: command(Draft),
+  submit: command(Draft.extend({ modelChoice: z.string().optional() })),
   /** `data` is in base 64. */
   attachImage: command(z.object({ name: z.string(), data: z.string() })),
   removeImage: command(Attachment.pick({ id: true })),

@@ -16,7 +16,7 @@ test('a command with two problems shows each once, and runs when both are mended
     failure('It needs a key.', { action: 'setKey', provider: 'office' }),
   ];
   const done = Promise.withResolvers<void>();
-  const guard = guarded({ mend: async () => ({}) }, { error() {} });
+  const guard = guarded({ apply: async () => ({}) }, { error() {} });
   await guard(() => {
     if (problems.length > 0) throw problems.shift();
     done.resolve();

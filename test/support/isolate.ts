@@ -24,7 +24,7 @@ for (const name of Object.keys(process.env))
 const refusing = net.createServer((socket) => socket.once('data', () => socket.resetAndDestroy())).unref();
 await once(refusing.listen(0, '127.0.0.1'), 'listening');
 const addresses = ['OLLAMA_HOST', 'ANTHROPIC_BASE_URL', 'OPENAI_BASE_URL', 'GITHUB_API_URL'];
-addresses.push('FIXWRIGHT_STACKEXCHANGE_URL');
+addresses.push('LMSTUDIO_BASE_URL', 'FIXWRIGHT_STACKEXCHANGE_URL');
 if (!expect.getState().testPath?.endsWith('.real.ts')) addresses.push('HF_ENDPOINT');
 for (const name of addresses) process.env[name] = `http://127.0.0.1:${refusing.address().port}`;
 afterAll(() => void refusing.close());

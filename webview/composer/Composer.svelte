@@ -10,6 +10,7 @@
   import { call, send } from '../host.svelte';
   import HintChips from '../parts/HintChips.svelte';
   import Images from './Images.svelte';
+  import ModelChoices from './ModelChoices.svelte';
 
   let { screen }: { screen: ScreenOf<'composer'> } = $props();
 
@@ -19,10 +20,10 @@
       lead: 'Fixwright finds the code and shows you a plan. Your files change only when you accept the result.',
       button: 'Fix Issue',
     },
-    save: { title: 'New issue', lead: 'It waits in the issue list until you fix it.', button: 'Save Issue' },
+    save: { title: 'New issue', lead: 'It stays in the issue list until you fix it.', button: 'Save Issue' },
     find: {
       title: 'Find code for an issue',
-      lead: 'Searches the index for the files that the issue is about. It needs no chat model.',
+      lead: 'Searches the index for the files that the issue is about. It needs no model.',
       button: 'Find Code',
     },
   };
@@ -38,17 +39,17 @@
   let sending = $state(false);
   let attaching = Promise.resolve();
 
-  // A draft that arrives after the host has turned to another screen is refused, and that is no news.
+  // A draft that arrives after the host has moved to another screen is refused, which needs no message.
   $effect(() => {
     const kept = $state.snapshot(draft);
     untrack(() => call('keepDraft', kept)).catch(() => undefined);
   });
 
-  async function submit() {
+  async function submit(modelChoice?: string) {
     if (empty || sending) return;
     sending = true;
     await attaching;
-    await send('submit', draft);
+    await send('submit', { ...draft, modelChoice });
     sending = false;
   }
 </script>
@@ -64,10 +65,10 @@
     <TextArea
       label="Issue"
       placeholder="Type or paste an issue, in any language. The first line is its title. For one on GitHub, GitLab or Gitea, give #123 or its address."
-      rows={9}
+      rows={screen.modelChoices ? 5 : 9}
       focused
       bind:value={draft.text}
-      onsubmit={submit}
+      onsubmit={() => submit()}
     />
     {#if screen.mode !== 'find'}<Images
         images={screen.images}
@@ -80,7 +81,7 @@
       </div>
     {/if}
     <div class="row">
-      <Button primary disabled={empty} onclick={submit}>{words.button}</Button>
+      <Button primary disabled={empty} onclick={() => submit()}>{words.button}</Button>
       {#if sending}<Icon name="loading" />{/if}
       <span class="muted small keys">{SUBMIT_KEYS}</span>
       {#if screen.mode === 'fix' && draft.chain !== undefined}
@@ -97,6 +98,10 @@
       {/if}
     </div>
   </div>
+
+  {#if screen.modelChoices}
+    <ModelChoices choices={screen.modelChoices} disabled={empty || sending} onchoose={submit} />
+  {/if}
 </div>
 
 <style>

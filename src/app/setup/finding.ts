@@ -1,13 +1,15 @@
 import { problemOf, type Remedy } from '../../domain/problem';
 
-/** One line of a check of the set-up. A `problem` stops jobs; a `warning` makes them worse. */
+const TOPICS = ['git', 'model', 'sandbox', 'repository', 'chain', 'index', 'tests', 'forge'] as const;
+
+/** One line of a check of the setup. A `problem` stops jobs; a `warning` makes them worse. */
 export interface Finding {
-  topic: 'git' | 'repository' | 'model' | 'sandbox' | 'chain' | 'index' | 'tests' | 'forge';
+  topic: (typeof TOPICS)[number];
   status: 'ok' | 'warning' | 'problem';
   /** Unless all is well, it names the cause and the remedy. */
   message: string;
   remedy?: Remedy;
-  /** Mends it in a terminal; the editor has a button instead. */
+  /** Fixes it in a terminal; the editor has a button instead. */
   command?: string;
 }
 
@@ -24,3 +26,6 @@ export async function finding(
     return { topic, status: statusOfError, message, remedy };
   }
 }
+
+export const inTopicOrder = (findings: Finding[]) =>
+  findings.toSorted((a, b) => TOPICS.indexOf(a.topic) - TOPICS.indexOf(b.topic));

@@ -39,16 +39,8 @@ export const attachImage = (project: Project, owner: ImageOwner, image: NamedIma
 export const detachImages = ({ store }: Project, owner: ImageOwner, id?: string): void =>
   store.images.detach(owner, id);
 
-export const copyImages = (
-  project: Project,
-  from: ImageOwner,
-  to: ImageOwner,
-  { replace = false } = {},
-): void =>
-  changeImages(project, to, () => {
-    if (replace) project.store.images.detach(to);
-    project.store.images.copy(from, to);
-  });
+export const copyImages = (project: Project, from: ImageOwner, to: ImageOwner): void =>
+  changeImages(project, to, () => project.store.images.copy(from, to));
 
 /** Up to `room` of the screenshots that an issue and its comments show. A notice says why any other is missing. */
 export async function fetchScreenshots({ forge }: Project, issue: Issue, room: number) {

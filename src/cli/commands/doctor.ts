@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { openProject, type Host } from '../../app/project';
 import { checkMachine } from '../../app/setup/check-machine';
+import { checkModels } from '../../app/setup/check-models';
 import { checkProject } from '../../app/setup/check-project';
-import type { Finding } from '../../app/setup/finding';
+import { inTopicOrder, type Finding } from '../../app/setup/finding';
 import type { ModelName } from '../../domain/model';
 import { problemOf } from '../../domain/problem';
 import { listed } from '../../domain/text';
@@ -53,9 +54,9 @@ async function messageOf(host: Host, finding: Finding): Promise<string> {
 
 export const doctor = (options: CommonOptions & RunOptions & { model?: ModelName }): Promise<Result> =>
   withHost(options, async (host) => {
-    const ofMachine = await checkMachine(host, options.model);
+    const [ofMachine, ofModels] = await Promise.all([checkMachine(host), checkModels(host, options.model)]);
     const ofFolder = await checkFolder(path.resolve(options.repo), host, options);
-    const found = [...ofMachine, ...ofFolder.findings];
+    const found = [...inTopicOrder([...ofMachine, ...ofModels]), ...ofFolder.findings];
     const findings = await Promise.all(
       found.map(async (one) => ({
         topic: one.topic,

@@ -3,6 +3,7 @@ import type { SearchResult } from '../../domain/codebase';
 import type { ModelName } from '../../domain/model';
 import { withCodebase } from '../codebase';
 import { prepareModel } from '../downloads';
+import { chooseFirstModel } from '../first-model';
 import type { CommonOptions } from '../host';
 import { ownFile, readIssue } from '../read-issue';
 import type { Result } from '../result';
@@ -42,6 +43,7 @@ export async function locate(options: Options): Promise<Result> {
       await codebase.update().then(() => codebase.vectorsReady());
     let found: SearchResult;
     if (options.rerank) {
+      if (!options.model && !host.settings().roles.planner) await chooseFirstModel(host, false);
       const name = options.model ?? host.settings().roles.planner ?? (await host.models.defaultModel());
       const model = await host.models.open(await prepareModel(host, name, false));
       found = await (await import('../../app/search/rerank-code')).rerankCode(opened, model, request, say);

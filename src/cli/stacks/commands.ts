@@ -18,6 +18,7 @@ import type { StackAction, StackView } from '../../protocol/stack-view';
 import { answerInTerminal } from '../answer';
 import { describeMerge, stackResult } from './describe';
 import { prepareModel } from '../downloads';
+import { chooseFirstModel } from '../first-model';
 import { runThroughGates } from '../drive';
 import type { CommonOptions } from '../host';
 import { prepareModels } from '../job-models';
@@ -225,6 +226,7 @@ export const merge = (
 
 export const ask = (stackId: string, question: string, options: RunOptions): Promise<Result> =>
   withProject(options, async (project) => {
+    if (!options.model) await chooseFirstModel(project.host, options.yes ?? false);
     const model = await prepareModel(
       project.host,
       (await modelsForJob(project, options.model)).planner,

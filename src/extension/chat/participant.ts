@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { createIssue, newestJob } from '../../app/tracker/issues';
+import { findOrCreateIssue, newestJob } from '../../app/tracker/issues';
 import type { Project } from '../../app/project';
 import { draftFromText, type Hint } from '../../domain/issues/issue';
 import { badInput, problemOf, ProblemError } from '../../domain/problem';
@@ -38,20 +38,23 @@ function hintsOf({ projects }: PanelHost, { project, request }: Turn): Hint[] {
   });
 }
 
+/** Sending a message again after a failed start does not make a second issue. */
+const issueOf = async ({ project, request: { prompt } }: Turn) =>
+  (await issueNamedBy(project, prompt)) ?? findOrCreateIssue(project, draftFromText(prompt));
+
 async function fix(host: PanelHost, turn: Turn): Promise<void> {
   const { project, request, stream, signal } = turn;
   if (!request.prompt.trim()) throw badInput('Say what is wrong or wanted, or give an issue’s number.');
+  const issue = (await host.prepareModels(project)) && !signal.aborted && (await issueOf(turn));
+  const earlier = issue ? newestJob(project, issue.id) : undefined;
   stream.progress('Starting a job');
-  const issue =
-    (await issueNamedBy(project, request.prompt)) ?? createIssue(project, draftFromText(request.prompt));
-  const earlier = newestJob(project, issue.id);
-  if (!signal.aborted) await host.startJob(project, issue.id, hintsOf(host, turn));
-  const job = newestJob(project, issue.id);
-  const title = quoted(issue.title);
-  if (!job || job.id === earlier?.id) {
-    stream.markdown(asMarkdown(`Saved ${title}. No job was started.`));
+  if (issue) await host.startJob(project, issue.id, hintsOf(host, turn));
+  const job = issue ? newestJob(project, issue.id) : undefined;
+  if (!issue || !job || job.id === earlier?.id) {
+    stream.markdown('No job was started.');
     return;
   }
+  const title = quoted(issue.title);
   stream.markdown(
     asMarkdown(`Started a job for ${title}. Your files change only when you accept its change.`),
   );

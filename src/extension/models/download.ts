@@ -4,11 +4,11 @@ import type { ModelName } from '../../domain/model';
 import type { Models } from '../../models/models';
 import { inert, sizeOf } from '../text';
 
-export const termsOf = ({ bytes, licence }: PendingDownload) =>
+const termsOf = ({ bytes, licence }: PendingDownload) =>
   `${bytes > 0 ? `Size: ${sizeOf(bytes)}. ` : ''}Licence: ${licence}.`;
 
 /** Downloads what the user has agreed to. False if they cancelled; what has arrived is kept for next time. */
-export async function download(models: Models, offer: PendingDownload): Promise<boolean> {
+async function download(models: Models, offer: PendingDownload): Promise<boolean> {
   const options = {
     location: vscode.ProgressLocation.Notification,
     cancellable: true,

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import * as vscode from 'vscode';
 import { failure, problemOf } from '../../domain/problem';
 import type { ChatProvider, ReplyEnd, ProviderCall, WrittenCall } from '../../models/provider';
@@ -8,6 +9,11 @@ const CHOOSE_MODEL = { action: 'chooseModel' } as const;
 const CUT_OFF = /response too long/i;
 
 const nameOf = (model: vscode.LanguageModelChat) => `${model.vendor}/${model.id}`;
+
+/** The editor tells nothing of a model's quality but whether it calls tools, and its window. */
+const mostCapableFirst = (a: vscode.LanguageModelChat, b: vscode.LanguageModelChat) =>
+  Number(capabilitiesOf(b).tools ?? false) - Number(capabilitiesOf(a).tools ?? false) ||
+  b.maxInputTokens - a.maxInputTokens;
 
 function explain(model: vscode.LanguageModelChat, error: unknown): string {
   const code = error instanceof vscode.LanguageModelError ? error.code : undefined;
@@ -52,8 +58,10 @@ async function complete(model: vscode.LanguageModelChat, call: ProviderCall): Pr
 
 /** The language models that other extensions offer. Where they run is unknown, so they count as hosted. */
 export const editorProvider: ChatProvider = {
-  async list() {
-    return (await vscode.lm.selectChatModels()).map((model) => ({
+  async list(signal) {
+    // Another extension answers this, and may never do so.
+    const models = await Promise.race([vscode.lm.selectChatModels(), once(signal, 'abort').then(() => [])]);
+    return models.toSorted(mostCapableFirst).map((model) => ({
       name: nameOf(model),
       use: 'chat',
       hosted: true,

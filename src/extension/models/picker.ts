@@ -1,14 +1,18 @@
 import * as vscode from 'vscode';
-import type { ProviderListing } from '../../domain/catalog';
+import { agentChoices, keyChoice } from '../../app/setup/model-choices';
+import type { ModelChoice, ProviderListing } from '../../domain/catalog';
 import type { StepRole } from '../../domain/chain/chain';
 import { ModelName, splitModelName } from '../../domain/model';
 import type { Models } from '../../models/models';
+import { serversOf, serverTitle } from '../../models/servers';
+import { validSettings } from '../settings';
 import { capitalised, inert } from '../text';
+import { itemOf, modelOf } from './choices';
 import { installed } from './download';
 import type { Keys } from './keys';
 import { addServer, reachServer } from './servers';
 
-/** A row gives a model, or does something after which the list is shown anew. */
+/** A row gives a model, or does something after which the list is shown again. */
 interface Choice extends vscode.QuickPickItem {
   choose?: () => Promise<ModelName | undefined>;
 }
@@ -17,14 +21,13 @@ const separator = (label: string): Choice => ({ label, kind: vscode.QuickPickIte
 
 const thenListAgain = (act: () => Promise<unknown>) => () => act().then(() => undefined);
 
-/** No model has this name, for it has no provider. */
-const THE_ROLES = 'role';
+/** No model has this name, because it has no provider. */
+const ROLE_MODEL = 'role';
 
 export class ModelPicker {
   constructor(
     private readonly models: Models,
     private readonly keys: Keys,
-    private readonly agents: () => Promise<ModelName[]>,
   ) {}
 
   /** Lists what every provider has right now. The model that it returns is downloaded. */
@@ -34,10 +37,15 @@ export class ModelPicker {
     first: (listed: ModelName[]) => Choice[] = () => [],
   ): Promise<ModelName | undefined> {
     for (;;) {
-      const choices = Promise.all([this.models.probe(), this.agents()]).then(([listings, agents]) => [
-        ...first([...agents, ...listings.flatMap(({ models }) => models.map(({ name }) => name))]),
-        ...this.choices(listings, agents, current),
-      ]);
+      const choices = Promise.all([this.models.probe(), agentChoices({ settings: validSettings })]).then(
+        ([listings, agents]) => [
+          ...first([
+            ...agents.flatMap(({ id, install }) => (install ? [] : id)),
+            ...listings.flatMap(({ models }) => models.map(({ name }) => name)),
+          ]),
+          ...this.choices(listings, agents, current),
+        ],
+      );
       const options = {
         title,
         placeHolder: 'Choose a model',
@@ -58,38 +66,45 @@ export class ModelPicker {
   ): Promise<{ model?: ModelName } | undefined> {
     const row = (label: string, model: ModelName, remark: string): Choice => ({
       label,
-      description: model === (current ?? THE_ROLES) ? `current · ${remark}` : remark,
+      description: model === (current ?? ROLE_MODEL) ? `current · ${remark}` : remark,
       choose: () => Promise.resolve(model),
     });
     const model = await this.pick(`Model for This ${capitalised(role)}`, current, (listed) => [
-      row('$(gear) The Role’s Model', THE_ROLES, 'from the settings'),
+      row('$(gear) The Role’s Model', ROLE_MODEL, 'from the settings'),
       ...(current && !listed.includes(current)
         ? [row(`$(warning) ${inert(current)}`, current, 'not listed now')]
         : []),
     ]);
-    return model === undefined ? undefined : { model: model === THE_ROLES ? undefined : model };
+    return model === undefined ? undefined : { model: model === ROLE_MODEL ? undefined : model };
   }
 
   private choices(
     listings: ProviderListing[],
-    agents: ModelName[],
+    agents: ModelChoice[],
     current: ModelName | undefined,
   ): Choice[] {
-    // The user's own servers come first: they need no download and send nothing away.
-    const rank = ({ hosted, kind }: ProviderListing) => (hosted ? 2 : Number(kind === 'embedded'));
+    const rowsOf = (wanted: (listing: ProviderListing) => boolean) =>
+      listings.filter(wanted).flatMap((listing) => this.modelsOf(listing, current));
+    const isServer = ({ kind }: ProviderListing) => kind !== 'editor' && kind !== 'embedded';
+    // In the order of the first offer: what the user already has, then downloads.
     return [
-      ...listings.toSorted((a, b) => rank(a) - rank(b)).flatMap((listing) => this.modelsOf(listing, current)),
-      ...(agents.length > 0 ? [separator('external agents')] : []),
-      ...agents.map((agent) => ({
-        label: `$(terminal) ${splitModelName(agent).name}`,
-        description: `${agent === current ? 'current · ' : ''}uses its own sign-in and model`,
-        choose: () => Promise.resolve(agent),
-      })),
+      ...rowsOf(({ kind }) => kind === 'editor'),
+      ...(agents.length > 0 ? [separator('agents')] : []),
+      ...agents.map((agent) =>
+        this.rowOf(agent.id === current ? { ...agent, description: 'current' } : agent),
+      ),
+      ...rowsOf((listing) => isServer(listing) && !listing.hosted),
+      ...rowsOf((listing) => isServer(listing) && listing.hosted),
+      ...rowsOf(({ kind }) => kind === 'embedded'),
       separator('more'),
-      ...listings.flatMap((listing) => this.mendingOf(listing)),
+      ...listings.flatMap((listing) => this.remediesFor(listing)),
       { label: '$(add) Add a Server…', alwaysShow: true, choose: thenListAgain(addServer) },
       { label: '$(edit) Type a Name…', alwaysShow: true, choose: () => this.typeName() },
     ];
+  }
+
+  private rowOf(choice: ModelChoice): Choice {
+    return { ...itemOf(choice), choose: () => modelOf(choice, this.models, this.keys) };
   }
 
   private modelsOf({ provider, models }: ProviderListing, current: ModelName | undefined): Choice[] {
@@ -107,15 +122,24 @@ export class ModelPicker {
     return choices.length > 0 ? [separator(provider), ...choices] : [];
   }
 
-  private mendingOf({ provider, problem }: ProviderListing): Choice[] {
+  private remediesFor({ provider, problem }: ProviderListing): Choice[] {
     if (!problem) return [];
     if (problem.remedy?.action === 'setKey')
       return [
+        ...serversOf(validSettings())
+          .flatMap((server) => (server.name === provider ? keyChoice(server) : []))
+          .map((choice) => this.rowOf(choice)),
         { label: `$(key) Set a Key for ${provider}…`, choose: thenListAgain(() => this.keys.ask(provider)) },
       ];
     if (problem.remedy?.action === 'startServer') {
       const choose = thenListAgain(() => reachServer(this.models, provider));
-      return [{ label: `$(plug) Connect to ${provider}…`, description: 'not answering', choose }];
+      return [
+        {
+          label: `$(plug) Connect to ${serverTitle({ name: provider })}…`,
+          description: 'not answering',
+          choose,
+        },
+      ];
     }
     return [{ label: `$(warning) ${provider}`, detail: inert(problem.message) }];
   }

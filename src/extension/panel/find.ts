@@ -4,12 +4,11 @@ import type { Choices, ScreenOf } from '../../protocol/panel';
 import { problemOf } from '../../domain/problem';
 import type { Presenter, Visit } from './presenter';
 import type { RouteOf } from './route';
-import { saveIssue } from './save-issue';
+import { saveAndStart } from './save-issue';
 
 export function presentFind(visit: Visit, route: RouteOf<'find'>): Presenter {
   const { project, host } = visit;
   const { draft } = route;
-  let saved = route.issue;
   let screen: ScreenOf<'find'> = {
     kind: 'find',
     repository: project.repository.name,
@@ -42,8 +41,10 @@ export function presentFind(visit: Visit, route: RouteOf<'find'>): Presenter {
       editSearch: () =>
         visit.turnTo({ kind: 'composer', mode: 'find', hints: draft.hints, issue: route.issue }),
       async fixFound() {
-        saved = saveIssue(project, draft, saved);
-        await host.startJob(project, saved.id, draft.hints, screen.choices);
+        if (!(await host.prepareModels(project))) return;
+        await saveAndStart(project, draft, route.issue, (id) =>
+          host.startJob(project, id, draft.hints, screen.choices),
+        );
         if (visit.ended.aborted) await visit.drafts.of('find', route.issue).forget(draft);
       },
     },

@@ -1,4 +1,5 @@
 import type { Project } from '../../app/project';
+import type { ModelChoice } from '../../domain/catalog';
 import type { Hint } from '../../domain/issues/issue';
 import type { Decision } from '../../domain/job/job';
 import type { ModelName } from '../../domain/model';
@@ -34,7 +35,9 @@ export interface PanelHost {
   queueIssues(project: Project, issueIds: string[]): Promise<void>;
   mend(project: Project, remedy: Remedy, jobId?: string): Promise<void>;
   /** Asks for whatever the models still lack. False if the user backed out. */
-  prepareModels(project: Project): Promise<boolean>;
+  prepareModels(project: Project, choice?: ModelChoice): Promise<boolean>;
+  /** Undefined once a model is chosen. */
+  firstModelChoices(): Promise<ModelChoice[]> | undefined;
   pickModel(): Promise<ModelName | undefined>;
   pickStepModel: ModelPicker['pickForStep'];
   openWorktree(project: Project, jobId: string): Promise<void>;

@@ -1,4 +1,4 @@
-import { createIssue, updateIssue } from '../../app/tracker/issues';
+import { createIssue, deleteIssue, newestJob, updateIssue } from '../../app/tracker/issues';
 import type { Project } from '../../app/project';
 import { draftFromText } from '../../domain/issues/issue';
 import type { Draft } from '../../protocol/panel';
@@ -13,4 +13,22 @@ export function saveIssue(project: Project, { text, priority }: Draft, earlier?:
     ...(priority !== earlier.priority && { priority }),
   });
   return { id: earlier.id, text, priority };
+}
+
+/**
+ * Stores the draft and calls `start` with its issue. A new issue is kept only if it got a job: otherwise its text
+ * is still a draft, and submitting that again would make a second issue.
+ */
+export async function saveAndStart(
+  project: Project,
+  draft: Draft,
+  earlier: SavedIssue | undefined,
+  start: (issueId: string) => Promise<void>,
+): Promise<void> {
+  const { id } = saveIssue(project, draft, earlier);
+  try {
+    await start(id);
+  } finally {
+    if (!earlier && !newestJob(project, id)) await deleteIssue(project, id);
+  }
 }

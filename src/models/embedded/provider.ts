@@ -39,10 +39,14 @@ export class EmbeddedProvider implements ChatProvider {
     this.runtime = new Runtime(home);
   }
 
+  async downloadedDefault(): Promise<string | undefined> {
+    const downloaded = await downloadedNames(this.home);
+    return DEFAULT_NAMES.find((name) => downloaded.includes(name));
+  }
+
   /** A default that is already downloaded, else the best that this machine can run. */
   async defaultName(): Promise<string> {
-    const downloaded = await downloadedNames(this.home);
-    const ready = DEFAULT_NAMES.find((name) => downloaded.includes(name));
+    const ready = await this.downloadedDefault();
     if (ready) return ready;
     this.videoMemory ??= gpuInUse(this.home).then(
       ({ memory }) => memory,
@@ -59,7 +63,7 @@ export class EmbeddedProvider implements ChatProvider {
     const others = [...DEFAULTS, SMALLEST].filter(({ name }) => !downloaded.includes(name));
     return [
       ...downloaded.map((name) => ({ name, detail: 'downloaded' })),
-      ...others.map(({ name, size }) => ({ name, detail: `about ${size} to download` })),
+      ...others.map(({ name, size }) => ({ name, detail: `about ${size} to download`, needsDownload: true })),
     ].map((model) => ({ ...model, use: 'chat', hosted: false }));
   }
 
