@@ -73,13 +73,16 @@ export async function buildExtensionParts(options, dist) {
     metafile.outputs[path.relative(options.absWorkingDir, file).replaceAll('\\', '/')].entryPoint;
   const parts = outputFiles.filter((part) => !entryOf(part.path)?.startsWith('group:'));
 
-  for (const name of await readdir(dist)) if (/^extension-/.test(name)) await rm(path.join(dist, name));
   // esbuild splits only ES modules, but the editor gives `vscode` and its proxy settings to `require`.
   const { platform, target, minifyWhitespace, lineLimit } = options;
   const asCommonJs = { format: 'cjs', platform, target, minifyWhitespace, lineLimit };
   await Promise.all(
     parts.map(async (part) => writeFile(part.path, (await esbuild.transform(part.text, asCommonJs)).code)),
   );
+  const written = new Set(parts.map((part) => path.basename(part.path)));
+  for (const name of await readdir(dist))
+    if (name.startsWith('extension-') && !written.has(name)) await rm(path.join(dist, name), { force: true });
+
   const [entry] = Object.entries(metafile.outputs).find(([, { entryPoint }]) => entryPoint === ENTRY);
   return { names: inLoadOrder(metafile.outputs, entry).map(({ file }) => path.basename(file)), metafile };
 }

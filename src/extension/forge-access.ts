@@ -90,7 +90,7 @@ export class EditorAccess implements ForgeAccess {
       password: true,
       ignoreFocusOut: true,
       validateInput: (text) =>
-        /[^!-~]/.test(text.trim()) ? 'A token holds no spaces or accents.' : undefined,
+        /[^!-~]/.test(text.trim()) ? 'A token cannot contain spaces or accents.' : undefined,
     });
     const token = typed?.trim();
     if (token) await this.secrets.store(secretName(server), token);

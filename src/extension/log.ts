@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Projects } from './projects';
 import { sentenceOf } from './indexing/summary';
 
-/** Writes down what opens, what cannot, and each turn that an index or a job takes. */
+/** Logs the repositories that open or fail to, and each change of state of an index or a job. */
 export function logEvents(projects: Projects, log: vscode.LogOutputChannel): vscode.Disposable[] {
   return [
     vscode.workspace.onDidChangeConfiguration((change) => {
@@ -15,9 +15,9 @@ export function logEvents(projects: Projects, log: vscode.LogOutputChannel): vsc
       log.info(`Opened ${repository.root}`);
       let last = '';
       events.on('index', (status) => {
-        const turn = `${status.phase} ${status.notice ?? ''}`;
-        if (turn !== last) log.info(`${repository.name}: ${sentenceOf(status)}`);
-        last = turn;
+        const state = `${status.phase} ${status.notice ?? ''}`;
+        if (state !== last) log.info(`${repository.name}: ${sentenceOf(status)}`);
+        last = state;
       });
       events.on('notice', (text) => log.warn(text));
       events.on('stopped', ({ id, status, cursor, problem }) =>

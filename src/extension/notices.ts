@@ -10,7 +10,7 @@ import { inert, quoted } from './text';
 
 const AT_GATE: Record<Gate, { message: (title: string) => string; button: string }> = {
   question: { message: (title) => `There is a question about ${title}.`, button: 'Answer' },
-  candidates: { message: (title) => `Several files could hold the cause of ${title}.`, button: 'Pick Files' },
+  candidates: { message: (title) => `Several files could be the cause of ${title}.`, button: 'Pick Files' },
   approval: { message: (title) => `The plan for ${title} is ready.`, button: 'Show Plan' },
   permission: { message: (title) => `The fix for ${title} wants to run a command.`, button: 'Decide' },
   scope: { message: (title) => `The fix for ${title} needs files outside its plan.`, button: 'Decide' },

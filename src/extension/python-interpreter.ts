@@ -14,7 +14,7 @@ const MANIFESTS = [
   'environment.yml',
   'pytest.ini',
 ];
-const PATIENCE = 3000;
+const TIMEOUT_MILLISECONDS = 3000;
 
 interface PythonApi {
   environments?: { getActiveEnvironmentPath?(resource: vscode.Uri): unknown };
@@ -42,5 +42,8 @@ export async function followInterpreter(folder: string): Promise<void> {
   const extension = pythonExtension();
   if (!extension || extension.isActive || !MANIFESTS.some((name) => existsSync(path.join(folder, name))))
     return;
-  await Promise.race([Promise.resolve(extension.activate()).catch(() => undefined), setTimeout(PATIENCE)]);
+  await Promise.race([
+    Promise.resolve(extension.activate()).catch(() => undefined),
+    setTimeout(TIMEOUT_MILLISECONDS),
+  ]);
 }

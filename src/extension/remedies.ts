@@ -17,8 +17,8 @@ type ResumeOptions = Omit<Extract<JobAction, { type: 'resume' }>, 'type'>;
 
 async function raiseCap(caps: Job['caps'], cap: keyof Job['caps']): Promise<ResumeOptions | undefined> {
   const typed = await vscode.window.showInputBox({
-    title: 'Raise the Cap of This Job',
-    prompt: `How many ${cap} may it take in all? Its cap is ${caps[cap]}.`,
+    title: 'Raise the Cap for This Job',
+    prompt: `The most ${cap} that this job may use in total. The cap is now ${caps[cap]}.`,
     value: String(caps[cap] * 2),
     validateInput: (text) =>
       Number.isFinite(Number(text)) && Number(text) > caps[cap]

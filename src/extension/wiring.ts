@@ -18,6 +18,7 @@ import { jobCommands, showWorktree } from './commands/jobs';
 import type { CommandName } from './commands/names';
 import { scheduleCommands } from './commands/schedules';
 import { trackerCommands } from './commands/tracker';
+import { keepContextKeys } from './context-keys';
 import { followPullRequests } from './delivery/follow';
 import { deliverWhenVerified } from './delivery/unattended';
 import { EditorAccess } from './forge-access';
@@ -57,7 +58,7 @@ export interface Running {
   stop(): Promise<void>;
 }
 
-/** Makes the extension's parts and joins them. */
+/** Creates the extension's parts and connects them. */
 export function start(context: vscode.ExtensionContext): Running {
   const log = vscode.window.createOutputChannel('Fixwright', { log: true });
   const home = homeFolder();
@@ -133,6 +134,7 @@ export function start(context: vscode.ExtensionContext): Running {
     ...showProofs(host, changeActions, guard),
     ...stacks.subscriptions,
     ...logEvents(projects, log),
+    keepContextKeys(projects, myChanges),
     schedules,
     startScheduleTimers(projects),
     followPullRequests(projects),

@@ -43,10 +43,13 @@ function addressOf({ name, kind, url: given }: Server): string {
       `The address of the server "${name}" is not an http or https URL. Correct it in the settings.`,
     );
   if (url.username || url.password)
-    throw badInput(`The address of the server "${name}" holds a password. Remove it and set a key instead.`, {
-      action: 'setKey',
-      provider: name,
-    });
+    throw badInput(
+      `The address of the server "${name}" contains a password. Remove it and set a key instead.`,
+      {
+        action: 'setKey',
+        provider: name,
+      },
+    );
   if (kind === 'ollama' && !hasScheme && !/:\d+(\/|$)/.test(text)) url.port = '11434';
   // These mean "every interface" to a server, and nothing to a client.
   if (url.hostname === '0.0.0.0') url.hostname = '127.0.0.1';
@@ -57,14 +60,24 @@ function addressOf({ name, kind, url: given }: Server): string {
   return url.origin + folder.replace(kind === 'anthropic' ? /\/v1$/ : /\/(api|v1)$/, '');
 }
 
+function validAddressOf(server: Server): string | undefined {
+  try {
+    return addressOf(server);
+  } catch {
+    return undefined;
+  }
+}
+
 /** A server whose address is not valid counts as hosted, so that it is not contacted unasked. */
 export function placeOf(server: Server): 'this machine' | 'own network' | 'hosted' {
-  try {
-    const url = addressOf(server);
-    return isLoopback(url) ? 'this machine' : isPrivate(url) ? 'own network' : 'hosted';
-  } catch {
-    return 'hosted';
-  }
+  const url = validAddressOf(server);
+  if (!url || !isPrivate(url)) return 'hosted';
+  return isLoopback(url) ? 'this machine' : 'own network';
+}
+
+export function hostOf(server: Server): string {
+  const url = validAddressOf(server);
+  return url ? new URL(url).host : server.name;
 }
 
 export function endpointOf(server: Server, secret: string | undefined): Endpoint {
@@ -77,7 +90,7 @@ export function endpointOf(server: Server, secret: string | undefined): Endpoint
   // An invalid header is reported with its value, which would show the key.
   if (key && /[^!-~]/.test(key))
     throw badInput(
-      `The key for "${server.name}" holds spaces or other stray characters. Set it again.`,
+      `The key for "${server.name}" contains spaces or other stray characters. Set it again.`,
       remedy,
     );
   return { ...server, url, hosted, ...(key && { key }) };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Issue, Origin, Priority, type IssueDraft } from '../domain/issues/issue';
 import { NewestJob, type IssueQuery } from '../domain/issues/list';
+import { JobStatus } from '../domain/job/job';
 import { badInput } from '../domain/problem';
 import { compareText, foldCase } from '../domain/text-search';
 import type { IssueRow } from '../protocol/job-view';
@@ -132,6 +133,18 @@ export class IssueStore {
   countWaiting(checkout: string): number {
     const sql = `SELECT count(*) AS count FROM (${NEWEST_JOBS}) WHERE status IN ('waiting', 'ready')`;
     return Count.parse(this.database.all(sql, checkout))[0].count;
+  }
+
+  isEmpty(): boolean {
+    return this.database.all('SELECT 1 FROM issues LIMIT 1').length === 0;
+  }
+
+  /** Each status that some issue's newest job has. */
+  newestJobStatuses(checkout: string): JobStatus[] {
+    return z
+      .array(z.object({ status: JobStatus }))
+      .parse(this.database.all(`SELECT DISTINCT status FROM (${NEWEST_JOBS})`, checkout))
+      .map(({ status }) => status);
   }
 
   /** When the oldest open issue was made whose key starts so. */

@@ -19,7 +19,10 @@ async function doctor(folder: string, settings: object, ...more: string[]) {
 }
 
 test('reports on git, each model and its window, the index, the tests and the forge', async () => {
-  const server = await startModelServer({ models: { big: { parameters: 7e9 }, narrow: { window: 4096 } } });
+  const server = await startModelServer({
+    reply: () => 'OK',
+    models: { big: { parameters: 7e9 }, narrow: { window: 4096 } },
+  });
   onTestFinished(() => server.close());
   const { root } = makeRepository({ ...SHOP, 'package.json': '{"scripts":{"test":"node --test"}}' });
   const { exitCode, about } = await doctor(root, {
@@ -38,6 +41,7 @@ test('reports on git, each model and its window, the index, the tests and the fo
     },
     { status: 'ok', message: expect.stringContaining('8,192') },
   ]);
+  expect(server.requests.map(({ model }) => model).sort()).toEqual(['big', 'narrow']);
   expect(about('sandbox')).toMatchObject([
     { status: 'warning', message: expect.stringMatching(/"sandbox" setting is off.*your permission/) },
   ]);
@@ -46,6 +50,14 @@ test('reports on git, each model and its window, the index, the tests and the fo
   expect(about('forge')).toMatchObject([
     { status: 'warning', message: expect.stringContaining('git remote add') },
   ]);
+});
+
+test('a model that is listed but cannot run is a problem', async () => {
+  const server = await startModelServer({ reply: () => ({ status: 400, text: 'needs more system memory' }) });
+  onTestFinished(() => server.close());
+  const servers = [{ name: 'ollama', kind: 'ollama', url: server.url }];
+  const { about } = await doctor(scratchFolder(), { model: 'ollama:stand-in', servers });
+  expect(about('model')).toMatchObject([{ status: 'problem', message: expect.stringContaining('memory') }]);
 });
 
 test('names the remedy for a server that is down and a folder that is no repository', async () => {

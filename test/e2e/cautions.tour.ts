@@ -51,7 +51,7 @@ test('Check Setup names a missing chain, and offers another model for a missing 
   await editor.palette('Fixwright: Check Setup');
   await editor.page.locator('.quick-input-list').getByText('mislaid').waitFor();
   await editor.look('cautions setup');
-  await editor.pick(/Model\s*stops jobs/);
+  await editor.pick(/Model\s*blocks fixes/);
   await editor.dialog().getByRole('button', { name: 'Install Model' }).waitFor();
   await editor.look('cautions model');
   await editor.confirm('Choose Model');

@@ -46,9 +46,9 @@ afterAll(async () => {
 
 test('an Enterprise server’s issues are listed once it is named, with its own account', async () => {
   await showSidebar(editor);
-  await editor.palette('Fixwright: Show Remote Issues');
-  await editor.notification('github-enterprise.uri').waitFor();
-  await editor.palette('Notifications: Clear All Notifications');
+  await editor.palette('Fixwright: Check Setup');
+  await editor.page.locator('.quick-input-list').getByText('github-enterprise.uri').waitFor();
+  await editor.page.keyboard.press('Escape');
   editor.settings({ 'github-enterprise.uri': github.url });
   await sidebar(editor).locator('.welcome-view').getByRole('button', { name: 'Show Remote Issues' }).click();
   await editor.dialog().getByText('GitHub Enterprise Server').waitFor();
@@ -169,7 +169,7 @@ test('the walkthrough and Check Setup fit a wide window and a narrow one', async
     await editor.palette('Fixwright: Check Setup');
     await editor.page.locator('.quick-input-list').getByText('serves every role').waitFor();
     await editor.look(`tour setup ${width}`);
-    await editor.pick(/Tests\s*worth a look/);
+    await editor.pick(/Tests\s*warning/);
     await editor.dialog().getByText('No test command was found').waitFor();
     await editor.look(`tour setup row ${width}`);
     await editor.page.keyboard.press('Escape');

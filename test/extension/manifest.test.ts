@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, globSync, readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import manifest from '../../package.json';
@@ -35,6 +35,32 @@ test('menus, keys and links name declared commands', () => {
   const used = [...Object.values(menus).flat(), ...keybindings].map(({ command }) => command);
   const linked = JSON.stringify([viewsWelcome, settings]).match(/(?<=command:)fixwright\.[\w.]+/g);
   expect([...used, ...linked].filter((command) => !declared.includes(command))).toEqual([]);
+});
+
+test('the palette lists a command without a condition only if it can always act', () => {
+  const conditional = menus.commandPalette.map(({ command }) => command);
+  expect(declared.filter((command) => !conditional.includes(command))).toEqual(
+    [
+      'chooseModel',
+      'chooseRoleModel',
+      'setKey',
+      'setForgeToken',
+      'openSettings',
+      'showLog',
+      'checkSetup',
+    ].map((name) => `fixwright.${name}`),
+  );
+});
+
+test('every context key that the manifest reads is set somewhere', () => {
+  const source = globSync('src/extension/**/*.ts')
+    .map((file) => readFileSync(file, 'utf8'))
+    .join('');
+  const clauses = [...Object.values(menus).flat(), ...keybindings, ...viewsWelcome].map(({ when }) => when);
+  const keys = new Set(clauses.join(' ').match(/(?<=(?<!== )fixwright\.)\w+/g));
+  const isSet = (key: string) => new RegExp(`setContext\\(\\s*'${key}'|\\n {4}${key}: `).test(source);
+  expect(keys.size).toBeGreaterThan(10);
+  expect([...keys].filter((key) => !isSet(key))).toEqual([]);
 });
 
 test('the language model tools are those that other agents get, and each is registered', () => {
@@ -86,5 +112,10 @@ test('a repository cannot set an address, a model or a cap', () => {
 });
 
 test('the entry bundle holds nothing but what must be registered at once', () => {
-  expect(readFileSync(manifest.main).length).toBeLessThan(5000);
+  expect(readFileSync(manifest.main).length).toBeLessThan(8000);
+});
+
+test('the rest of the extension loads in parts, none much larger than its largest library', () => {
+  const parts = readFileSync(manifest.main, 'utf8').match(/extension-\w+\.js/g);
+  expect(Math.max(...parts.map((name) => readFileSync(`dist/${name}`).length))).toBeLessThan(400_000);
 });

@@ -87,9 +87,11 @@ export async function startModelServer(options: StandInOptions = {}) {
   const { models = { 'stand-in': {} }, key, unlisted, reply } = options;
   const requests: StandInRequest[] = [];
   const embedded: string[] = [];
+  const routes: string[] = [];
 
   async function answer(incoming: http.IncomingMessage, response: http.ServerResponse) {
     const route = decodeURIComponent(new URL(incoming.url, 'http://localhost').pathname);
+    routes.push(route);
     const body = incoming.method === 'POST' ? await json(incoming) : {};
     const send = (value, status = 200) =>
       response.writeHead(status, { 'content-type': 'application/json' }).end(line(value));
@@ -193,6 +195,8 @@ export async function startModelServer(options: StandInOptions = {}) {
     url: `http://127.0.0.1:${server.address().port}`,
     requests,
     embedded,
+    /** Of every request, also those that only list models. */
+    routes,
     async close() {
       server.closeAllConnections();
       await new Promise((resolve) => server.close(resolve));

@@ -20,7 +20,7 @@ const checkGit = () =>
   });
 
 const WITHOUT_SANDBOX =
-  'Without a sandbox, tests run with your rights, and each command of a model’s needs your permission.';
+  'Without a sandbox, tests have full access to your machine, and a model needs your permission for each command.';
 
 const checkSandbox = (host: Host) =>
   finding(

@@ -7,7 +7,7 @@ import { ChatRole, splitModelName } from '../../domain/model';
 import { badInput, ProblemError } from '../../domain/problem';
 import type { Server, Settings } from '../../domain/settings';
 import { parametersIn } from '../../models/profile';
-import { keyVariable, placeOf, serversOf, serverTitle } from '../../models/servers';
+import { hostOf, keyVariable, placeOf, serversOf, serverTitle } from '../../models/servers';
 import type { Host } from '../project';
 
 type ModelHost = Pick<Host, 'models' | 'settings'>;
@@ -46,12 +46,19 @@ async function agentChoice(agent: Agent): Promise<ModelChoice[]> {
     id: `${AGENT_PROVIDER}:${agent.name}`,
     label: known?.title ?? agent.name,
     description: 'installed agent',
-    detail: 'Does the whole fix with its own sign-in. Your code is sent to the model that it uses.',
+    detail: 'Your code is sent to the model that it is signed in to. It does the whole fix.',
   };
   if (await isInstalled(agent)) return [choice];
   if (!known?.adapts || !(await isInstalled({ ...agent, command: known.adapts }))) return [];
   const install = `npm install -g ${known.package}`;
-  return [{ ...choice, install, detail: `First needs its adapter: ${install}. ${choice.detail}` }];
+  return [
+    {
+      ...choice,
+      install,
+      description: 'installed agent, needs its adapter',
+      detail: `${choice.detail} Adapter: ${install}`,
+    },
+  ];
 }
 
 /** Those that are ready come before those that need their adapter. */
@@ -70,15 +77,15 @@ const largestFirst = (models: ListedModel[]) =>
 
 async function localChoices({ models }: ModelHost, server: Server): Promise<ModelChoice[]> {
   const listing = await models.listing(server.name, server.kind);
+  // Any other server on this machine may be a gateway to a hosted model.
+  const runsHere =
+    placeOf(server) === 'this machine' && (server.kind === 'ollama' || server.name === 'lmstudio');
   return largestFirst(listing.models).map(({ name, detail }) => ({
     source: 'local',
     id: name,
     label: splitModelName(name).name,
     description: [`in ${serverTitle(server)}`, detail].filter(Boolean).join(', '),
-    detail:
-      placeOf(server) === 'this machine'
-        ? STAYS_HERE
-        : 'Your code is sent to that server, on your own network.',
+    detail: runsHere ? STAYS_HERE : `Your code is sent to the server at ${hostOf(server)}.`,
   }));
 }
 
@@ -99,7 +106,7 @@ export function keyChoice(server: Server, isStored = false): ModelChoice[] {
   if (!isStored && !process.env[variable]?.trim()) return [];
   const title = serverTitle(server);
   const key = isStored ? 'your stored key' : `the key in ${variable}`;
-  const detail = `Your code is sent to ${title}, which bills this key. You choose the model next.`;
+  const detail = `Your code is sent to ${hostOf(server)}, which may bill this key. You choose the model next.`;
   return [{ source: 'key', id: server.name, label: `${title}…`, description: `with ${key}`, detail }];
 }
 

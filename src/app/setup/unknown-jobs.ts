@@ -8,7 +8,7 @@ export async function explainUnknownJobs({ store, repository }: Project): Promis
   const ids = owners.filter((id) => !store.jobs.find(id) && !store.stacks.has(id));
   if (ids.length === 0) return undefined;
   return (
-    `This repository holds commits of jobs that are not known here (${listed(ids)}). ` +
+    `This repository has commits of jobs that are not known here (${listed(ids)}). ` +
     'It may be a copy: jobs stay with the original. If it replaces that, put it at the original’s path and open it there once. ' +
     'If FIXWRIGHT_HOME was different, set that again. If they are unwanted, delete their refs under refs/fixwright.'
   );

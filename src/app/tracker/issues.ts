@@ -83,3 +83,8 @@ export const countWaitingIssues = ({ store, repository }: Project): number =>
   store.issues.countWaiting(repository.root);
 
 export const knowsForgeAccount = ({ store }: Project): boolean => store.issues.feeds.hasAccount();
+
+export const hasIssues = ({ store }: Project): boolean => !store.issues.isEmpty();
+
+export const newestJobStatuses = ({ store, repository }: Project) =>
+  store.issues.newestJobStatuses(repository.root);

@@ -6,7 +6,7 @@ import { signalOf, withCancellableProgress } from '../progress';
 import { TOOL_MESSAGES, type ToolName } from './register';
 
 const askPermission = askPermissionFor(
-  'An agent has asked Fixwright to prove a change. They run on a copy of your files, with your rights.',
+  'An agent has asked Fixwright to prove a change. They run on a copy of your files, with your permissions.',
 );
 const howToAllow = () =>
   'The user can allow them when they run "Fixwright: Prove My Changes". Do not ask again unless they say so.';

@@ -54,7 +54,7 @@ export function indexCommands(projects: Projects, embedder: EmbedderDownload) {
         act: () => showSkipped(project, skipped),
       },
       offer && {
-        label: '$(cloud-download) Search by Meaning Too…',
+        label: '$(cloud-download) Turn On Search by Meaning…',
         description: `a download of ${sizeOf(offer.bytes)}`,
         act: () => embedder.ask(offer),
       },

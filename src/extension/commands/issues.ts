@@ -19,7 +19,7 @@ async function setPriority({ project, row: { issue } }: IssueItem): Promise<void
 
 async function deleteIfConfirmed({ project, row: { issue, job } }: IssueItem): Promise<void> {
   const loss = job
-    ? 'Its jobs go too, with their worktrees and branches. Hunks that you accepted stay in your files.'
+    ? 'Its jobs are deleted too, with their worktrees and branches. Hunks that you accepted stay in your files.'
     : 'This cannot be undone.';
   const detail = issue.origin ? `${loss} It stays on ${issue.origin.host}, and may be listed again.` : loss;
   if (await confirm(`Delete ${quoted(issue.title)}?`, detail, 'Delete')) await deleteIssue(project, issue.id);

@@ -27,7 +27,7 @@ export function scheduleCommands(view: ScheduleView, projects: Projects, setup: 
     pauseSchedule: view.onSchedule(({ project, schedule }) => setPaused(project, schedule.id, true)),
     resumeSchedule: view.onSchedule(({ project, schedule }) => setPaused(project, schedule.id, false)),
     deleteSchedule: view.onSchedule(async ({ project, schedule }) => {
-      const detail = 'Its jobs stay, and wait for you at their next gate.';
+      const detail = 'Its jobs are kept, and wait for your approval from now on.';
       if (await confirm(`Delete the schedule ${quoted(schedule.name)}?`, detail, 'Delete'))
         removeSchedule(project, schedule.id);
     }),

@@ -6,7 +6,7 @@ import { saveConfig } from '../../checks/save-config';
 import { askPermissionFor } from '../ask-permission';
 import { withCancellableProgress } from '../progress';
 
-const askPermission = askPermissionFor('They run in a worktree, with your rights.');
+const askPermission = askPermissionFor('They run in a worktree, with your permissions.');
 
 /** Nothing if the user cancels or gives no permission. */
 function tryWithProgress(project: Project): Thenable<TriedTests | undefined> {
@@ -39,7 +39,7 @@ export async function tryTheTests(project: Project): Promise<void> {
     ? 'No test command was found'
     : isFine
       ? 'The tests work in a worktree'
-      : 'The tests need a look';
+      : 'The tests have a problem';
   const text = [summary?.message ?? `Name one as "test" in ${CONFIG_FILE}.`, ...detail].join('\n\n');
   const chosen = await show(title, { modal: true, detail: text }, ...(keys ? [`Save ${CONFIG_FILE}`] : []));
   if (!chosen || !keys) return;

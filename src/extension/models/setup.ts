@@ -16,8 +16,8 @@ import { editorProxy } from './proxy';
 
 const ROLE_DESCRIPTIONS: Record<ChatRole, string> = {
   quick: 'Summarises and translates the issue',
-  planner: 'Locates the code and writes the plan',
-  tester: 'Writes the test that shows the issue',
+  planner: 'Finds the code and writes the plan',
+  tester: 'Writes the test that reproduces the issue',
   coder: 'Writes the change',
   reviewer: 'Checks the change against the plan',
 };

@@ -39,7 +39,8 @@ const unavailable = (message: string): Screen => ({ kind: 'unavailable', message
 const REPOSITORY_CLOSED: Current = {
   id: 'closed',
   presenter: {
-    draw: () => unavailable('The repository that this panel showed is not open. Open its folder to go on.'),
+    draw: () =>
+      unavailable('The repository that this panel showed is not open. Open its folder to continue.'),
     handlers: {},
   },
 };

@@ -4,7 +4,7 @@ import type { HostEnd, PanelEnd, Showing } from '../../protocol/panel';
 import type { Activity } from '../../protocol/job-view';
 import { pageOf } from './page';
 
-/** The editor tab that holds the panel, and the wire to its page. */
+/** The editor tab that holds the panel, and the connection to its page. */
 export class Tab {
   closed = false;
   private page: BirpcReturn<PanelEnd, HostEnd> | undefined;
