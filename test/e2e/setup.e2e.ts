@@ -334,6 +334,7 @@ test('a key in the environment is used once its row is chosen', async () => {
 
 test('an agent that lacks its adapter says so, and installs it on request', async () => {
   await editor.palette('Fixwright: Choose Model…');
+  await editor.input.fill('Claude Code');
   await editor.pick('needs its adapter');
   await editor.dialog().getByText('npm install -g @agentclientprotocol/claude-agent-acp').waitFor();
   await editor.look('adapter');

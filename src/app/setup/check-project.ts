@@ -45,7 +45,8 @@ const checkIndex = ({ codebase, host }: Project) =>
       const spec = await host.models.embedderSpec(embedder);
       if (embedder === 'embedded' && !spec)
         return {
-          ...warning('Search by meaning is off until its model is downloaded.'),
+          status: 'ok',
+          message: `${facts} Search by meaning is optional, and needs a download.`,
           command: 'fixwright index --embedder embedded',
         };
       if (spec?.kind === 'server') await (await openEmbedder(spec)).embed(['A check'], 'query');
