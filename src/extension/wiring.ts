@@ -110,7 +110,7 @@ export function start(context: vscode.ExtensionContext): Running {
       panel.showJob(project, job.id);
     },
     queueIssues: (project, issueIds) => queueWithProgress(project, issueIds, setup),
-    async mend(project, remedy, jobId) {
+    async applyRemedy(project, remedy, jobId) {
       await (jobId ? remedies.applyAndResume(project, remedy, jobId) : remedies.apply(remedy));
     },
     prepareModels: (project, choice) => setup.prepare(project, choice),

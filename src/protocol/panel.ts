@@ -134,7 +134,7 @@ const command = <Parameters extends z.ZodType>(parameters: Parameters) => ({ par
 export const METHODS = {
   // Any screen
   open: command(Place.partial({ start: true, end: true })),
-  mend: command(z.object({ remedy: Remedy })),
+  applyRemedy: command(z.object({ remedy: Remedy })),
   openLink: command(z.object({ url: WebAddress })),
   viewImage: { parameters: Attachment.pick({ id: true }), result: Image.optional() },
   ...MEMORY_METHODS,

@@ -6,4 +6,4 @@
   let { remedy }: { remedy: Remedy } = $props();
 </script>
 
-<Button primary onclick={() => send('mend', { remedy })}>{REMEDY_LABELS[remedy.action]}</Button>
+<Button primary onclick={() => send('applyRemedy', { remedy })}>{REMEDY_LABELS[remedy.action]}</Button>

@@ -54,7 +54,7 @@ export function presentComposer(visit: Visit, route: RouteOf<'composer'>): Prese
     const fetched = named && { id: named.id, text: textOf(withComments(named)), priority: draft.priority };
     if (mode === 'find') {
       const choices = { pinned: [], dropped: [] };
-      visit.turnTo({
+      visit.navigate({
         kind: 'find',
         draft: { ...draft, text: fetched?.text ?? draft.text },
         choices,

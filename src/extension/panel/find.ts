@@ -39,7 +39,7 @@ export function presentFind(visit: Visit, route: RouteOf<'find'>): Presenter {
     handlers: {
       search,
       editSearch: () =>
-        visit.turnTo({ kind: 'composer', mode: 'find', hints: draft.hints, issue: route.issue }),
+        visit.navigate({ kind: 'composer', mode: 'find', hints: draft.hints, issue: route.issue }),
       async fixFound() {
         if (!(await host.prepareModels(project))) return;
         await saveAndStart(project, draft, route.issue, (id) =>

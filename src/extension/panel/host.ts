@@ -33,7 +33,7 @@ export interface PanelHost {
     choices?: Partial<Choices> & { chain?: string },
   ): Promise<void>;
   queueIssues(project: Project, issueIds: string[]): Promise<void>;
-  mend(project: Project, remedy: Remedy, jobId?: string): Promise<void>;
+  applyRemedy(project: Project, remedy: Remedy, jobId?: string): Promise<void>;
   /** Asks for whatever the models still lack. False if the user backed out. */
   prepareModels(project: Project, choice?: ModelChoice): Promise<boolean>;
   /** Undefined once a model is chosen. */

@@ -68,7 +68,7 @@ export function presentIssueTable(visit: Visit, route: RouteOf<'issues'>): Prese
         const job = newestJob(project, id);
         const stored = getIssue(project, id);
         const issue = { id, text: textOf(stored), priority: stored.priority };
-        visit.turnTo(
+        visit.navigate(
           job ? { kind: 'job', jobId: job.id } : { kind: 'composer', mode: 'fix', hints: [], issue },
         );
       },

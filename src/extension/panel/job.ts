@@ -64,7 +64,7 @@ export function presentJob(visit: Visit, { jobId }: RouteOf<'job'>): Presenter {
           attemptId ? { type: 'retry', attemptId, model } : { type: 'resume', model },
         );
       },
-      mend: ({ remedy }) => host.mend(project, remedy, jobId),
+      applyRemedy: ({ remedy }) => host.applyRemedy(project, remedy, jobId),
       listCalls: ({ attemptId, from }) =>
         listCalls(project, attemptId, from).map((one) => ShownCall.parse(one)),
       listToolRows: ({ fromCallId }) => listToolRows(project, jobId, fromCallId),

@@ -86,7 +86,7 @@ export class Panel implements vscode.Disposable {
 
   open(project: Project, route: Route): void {
     this.screens?.tab.reveal();
-    (this.screens ?? this.adopt(createView())).turnTo(project, route);
+    (this.screens ?? this.adopt(createView())).navigate(project, route);
   }
 
   private async restore(view: vscode.WebviewPanel): Promise<void> {

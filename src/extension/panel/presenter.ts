@@ -14,7 +14,7 @@ export interface Visit {
   redraw(): void;
   /** Stores where a reload should come back to. */
   remember(route: Route): void;
-  turnTo(route: Route): void;
+  navigate(route: Route): void;
   /** Opens a file of the user's checkout. */
   open(place: ParametersOf<'open'>): Promise<void>;
   openBeside(file: vscode.Uri, line?: number): Promise<void>;

@@ -96,12 +96,12 @@ export class Screens {
     if (this.current || this.tab.closed) return;
     const last = LastRoute.safeParse(this.state.get(LAST_ROUTE)).data;
     const project = last && this.host.projects.byKey(last.projectKey);
-    if (project) this.turnTo(project, last.route);
+    if (project) this.navigate(project, last.route);
     else if (last) this.enter(REPOSITORY_CLOSED);
     else this.tab.close();
   }
 
-  turnTo(project: Project, route: Route): void {
+  navigate(project: Project, route: Route): void {
     const { host, state, tab } = this;
     const ending = new AbortController();
     const whileCurrent =
@@ -118,7 +118,7 @@ export class Screens {
       remember: whileCurrent((next) =>
         state.update(LAST_ROUTE, { projectKey: project.repository.key, route: next }),
       ),
-      turnTo: whileCurrent((next) => this.turnTo(project, next)),
+      navigate: whileCurrent((next) => this.navigate(project, next)),
       async open({ path, start }) {
         await checkPath(project.repository.root, path);
         await tab.openBeside(host.projects.uriOf(project, path), start);
@@ -130,8 +130,8 @@ export class Screens {
       open: (place) => visit.open(place),
       openLink: ({ url }) => void vscode.env.openExternal(vscode.Uri.parse(url, true)),
       viewImage: ({ id }) => findImage(project, id),
-      showStack: ({ stackId }) => visit.turnTo({ kind: 'stack', stackId }),
-      mend: ({ remedy }) => host.mend(project, remedy),
+      showStack: ({ stackId }) => visit.navigate({ kind: 'stack', stackId }),
+      applyRemedy: ({ remedy }) => host.applyRemedy(project, remedy),
     };
     visit.remember(route);
     const { draw, handlers } = present(visit, route);

@@ -67,7 +67,7 @@ export function presentStack(visit: Visit, { stackId }: RouteOf<'stack'>): Prese
       async actOnStack(action) {
         if (await confirmAction(action)) await actOnStack(project, stackId, action);
       },
-      showStackJob: ({ jobId }) => visit.turnTo({ kind: 'job', jobId }),
+      showStackJob: ({ jobId }) => visit.navigate({ kind: 'job', jobId }),
       showStackDiff: async ({ id }) =>
         showDiff(host.projects, project, diffOf(await viewStack(project, stackId), id)),
       openStackWorktree: async ({ place }) =>

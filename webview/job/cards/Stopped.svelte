@@ -34,7 +34,9 @@
   </p>
   <JobActions
     {view}
-    primary={remedy ? { label: REMEDY_LABELS[remedy.action], run: () => send('mend', { remedy }) } : resume}
+    primary={remedy
+      ? { label: REMEDY_LABELS[remedy.action], run: () => send('applyRemedy', { remedy }) }
+      : resume}
     more={[
       [
         remedy && resume,

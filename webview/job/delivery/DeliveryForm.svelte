@@ -157,7 +157,7 @@
     {/if}
     {#if problem?.remedy}
       {const remedy = $derived(problem.remedy)}
-      <Button onclick={() => send('mend', { remedy }).then(() => checks++)}>
+      <Button onclick={() => send('applyRemedy', { remedy }).then(() => checks++)}>
         {REMEDY_LABELS[remedy.action]}
       </Button>
     {/if}
