@@ -78,6 +78,7 @@ test(
     const shop = await openHosted();
     const { body } = await shop.preview(PR);
     expect(body).toContain('**Proven.**');
+    expect(body).toContain('does not cover commits pushed after');
     const exported = await makePullRequestFile(shop.project, (await shop.view()).job, {});
     shop.moveRemote(RIVAL_TEST);
 

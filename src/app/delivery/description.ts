@@ -78,9 +78,14 @@ function tableOf({ tests }: Proof): string {
 
 const STALE = `**${RESULTS.unverified}.** The proof is stale: the tests ran on other code than merging this would give.`;
 
+/** Fixwright edits a description only when asked, so this has to stay true after other people's pushes. */
+const LATER_COMMITS =
+  'This proof does not cover commits pushed after Fixwright’s last one, or another base branch.';
+
 function proofText({ proof, isStale }: Freshness): string[] {
   if (!proof) return [`**${RESULTS.unverified}.** No tests were run.`];
-  return isStale && canGoStale(proof) ? [STALE] : proofParagraphs(proof);
+  if (!canGoStale(proof)) return proofParagraphs(proof);
+  return isStale ? [STALE] : [...proofParagraphs(proof), LATER_COMMITS];
 }
 
 /** A proof as Markdown. Some paragraphs are empty. */
