@@ -19,7 +19,7 @@ function isEmptied(root: string, folder: string, isDeleted: (name: string) => bo
 
 /**
  * What lies where new files would go, though the snapshot lacks it, because it is ignored or was left out.
- * `written`: those files that are the new ones already, as after an Apply that was cut short.
+ * `written`: those files that are the new ones already, as after a delivery that was cut short.
  */
 export async function filesInTheWay(root: string, { onDisk, sources }: Writes) {
   const known = await listTree(root, onDisk);
