@@ -135,7 +135,7 @@ test('a write that fails, or a save meanwhile, changes no file, and the next try
   git('config', 'filter.step.smudge', 'false');
   await expect(land(repository, change)).rejects.toThrow(/none of your files was changed/);
   git('config', 'filter.step.smudge', 'echo mine >> a; cat');
-  await expect(land(repository, change)).rejects.toThrow(/none of your files.*\na changed meanwhile/);
+  await expect(land(repository, change)).rejects.toThrow(/none of your files.*\na changed in the meantime/);
   expect([read('a'), read('b'), leftovers(repository)]).toEqual([OLD + MINE, OLD + MINE, []]);
   git('config', 'filter.step.smudge', 'cat');
   await land(repository, change);

@@ -15,8 +15,8 @@ describe.each(WIRES)('on %s', (wire) => {
     [{ status: 529, text: 'Busy' }, '"box" is overloaded. Retrying in 1 s'],
     [{ status: 502, text: 'Bad gateway' }, '"box" failed (502). Retrying in 1 s'],
     [{ text: 'One two', fault: 'Overloaded' }, '"box" is overloaded. Retrying in 1 s'],
-    [{ text: 'One two', drop: true }, 'The connection to "box" broke. Retrying in 1 s'],
-    [{ reset: true }, 'The connection to "box" broke. Retrying in 1 s'],
+    [{ text: 'One two', drop: true }, 'The connection to "box" was lost. Retrying in 1 s'],
+    [{ reset: true }, 'The connection to "box" was lost. Retrying in 1 s'],
   ])('%j is retried, and nothing is shown or counted twice', async (fault, label) => {
     const replies = [fault, { text: 'One two three', usage }];
     const { model } = await openOn(wire, () => replies.shift());
