@@ -22,24 +22,43 @@ const hasLabel = (label: string, labels: string[]): Clause => ({
   values: [JSON.stringify(labels.filter((one) => foldCase(one) === foldCase(label)))],
 });
 
-/** What a search reads. Labels and comments are stored as JSON, whose keys and escapes are not the user's text. */
-const SEARCHED_TEXT = `title || ' ' || body
-  || iif(labels = '[]', '', (SELECT ' ' || group_concat(value, ' ') FROM json_each(labels)))
-  || iif(comments = '[]', '', (SELECT ' ' || group_concat(json_extract(value, '$.body'), ' ') FROM json_each(comments)))`;
-const Searched = z.array(z.object({ id: z.string(), text: z.string() }));
+const allOf = (clauses: Clause[]): Clause => ({
+  sql: clauses.map(({ sql }) => `(${sql})`).join(' AND ') || 'TRUE',
+  values: clauses.flatMap(({ values }) => values),
+});
 
-/** LIKE is fast but right only for ASCII, so it only rules out issues that have no other text. */
+/** What a search reads. Labels and comments are stored as JSON, whose keys and escapes are not the user's text. */
+const SEARCHED = [
+  'title',
+  'body',
+  "iif(labels = '[]', '', (SELECT group_concat(value, ' ') FROM json_each(labels)))",
+  "iif(comments = '[]', '', (SELECT group_concat(json_extract(value, '$.body'), ' ') FROM json_each(comments)))",
+];
+const IS_NOT_ASCII = ['title', 'body', 'labels', 'comments']
+  .map((column) => `length(${column}) < length(CAST(${column} AS BLOB))`)
+  .join(' OR ');
+const Texts = z.array(z.object({ id: z.string(), text: z.string() }));
+
+const isLike = (word: string): Clause => ({
+  sql: SEARCHED.map((text) => `${text} LIKE ? ESCAPE '\\'`).join(' OR '),
+  values: SEARCHED.map(() => `%${foldForSearch(word).replace(/[\\%_]/g, '\\$&')}%`),
+});
+
+/** LIKE is fast, but knows only ASCII's letter case and no accents. Issues where it may miss are matched here. */
 function hasWords(database: Database, words: string[], among: Clause): Clause {
+  const like = allOf(words.map(isLike));
   const rows = database.all(
-    `WITH searched AS MATERIALIZED (SELECT id, ${SEARCHED_TEXT} AS text FROM issues WHERE ${among.sql})
-     SELECT id, text FROM searched
-     WHERE length(text) < length(CAST(text AS BLOB)) OR (${words.map(() => "text LIKE ? ESCAPE '\\'").join(' AND ')})`,
+    `SELECT id, ${SEARCHED.join(" || ' ' || ")} AS text FROM issues
+     WHERE ${among.sql} AND (${IS_NOT_ASCII}) AND NOT (${like.sql})`,
     ...among.values,
-    ...words.map((word) => `%${foldForSearch(word).replace(/[\\%_]/g, '\\$&')}%`),
+    ...like.values,
   );
   const matches = containsAll(words);
-  const ids = Searched.parse(rows).flatMap(({ id, text }) => (matches(text) ? id : []));
-  return { sql: 'issues.id IN (SELECT value FROM json_each(?))', values: [JSON.stringify(ids)] };
+  const ids = Texts.parse(rows).flatMap(({ id, text }) => (matches(text) ? id : []));
+  return {
+    sql: `(${like.sql}) OR issues.id IN (SELECT value FROM json_each(?))`,
+    values: [...like.values, JSON.stringify(ids)],
+  };
 }
 
 const IS_MINE: Clause = {
@@ -72,11 +91,7 @@ export function conditionOf(database: Database, { text, mine, labels, status, un
     ...labels.map((label) => hasLabel(label, inUse)),
     ...terms.filter((term) => ISSUE_NUMBER.test(term)).map(hasNumber),
   ];
-  const filters = {
-    sql: clauses.map(({ sql }) => `(${sql})`).join(' AND ') || 'TRUE',
-    values: clauses.flatMap(({ values }) => values),
-  };
-  return words.length > 0 ? hasWords(database, words, filters) : filters;
+  return allOf(words.length > 0 ? [...clauses, hasWords(database, words, allOf(clauses))] : clauses);
 }
 
 /** Each issue's newest job in one checkout. SQLite takes the other columns from the row that has the maximum. */
