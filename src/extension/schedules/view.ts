@@ -50,7 +50,8 @@ class ScheduleItem extends vscode.TreeItem {
     this.jobs = lastJobsOf(project, id);
     const { Expanded, None } = vscode.TreeItemCollapsibleState;
     this.collapsibleState = this.jobs.length > 0 ? Expanded : None;
-    this.id = id;
+    // The editor expands a row only when it first sees its id.
+    this.id = this.jobs.length > 0 ? `${id}/jobs` : id;
     this.description = [
       ...(problem ? ['Could not run'] : [describeOutcomes(this.jobs), describeNextRun(schedule)]),
       repository,
