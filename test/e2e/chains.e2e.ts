@@ -9,7 +9,7 @@ import { makeRepository, scratchFolder } from '../support/repository';
 import { edit, script } from '../support/script';
 import { startEditor, type Editor } from './editor';
 import { inspectPanel } from './inspect';
-import { card, submit } from './steps';
+import { card, expectFocus, submit } from './steps';
 
 const shop = makeRepository(SHOP);
 const home = scratchFolder('home-');
@@ -91,6 +91,36 @@ test('chips pick models, plus puts a step in its place, and edits outlive a relo
     { loopTo: 'write' },
     { loopTo: 'write' },
   ]);
+});
+
+test('Discard Edits keeps the keyboard’s place, and loops follow the coder', async () => {
+  const loops = () => stepsIn(override).map(({ id, loopTo }) => loopTo ?? id);
+  await button('Discard Edits').press('Enter');
+  await expectFocus(button('Add Step'));
+
+  await button('Remove write').click();
+  await button('Add Step').click();
+  await button(/^Coder Writes/).click();
+  await poll(loops).toEqual(['code', 'code', 'code']);
+  await field('Name').fill('review');
+  await field('Name').press('Tab');
+  await editor.webview().getByText('Another step is named “review”').waitFor();
+  await inspectPanel(editor, 'chain-name-taken');
+  await field('Name').fill('build');
+  await field('Name').press('Tab');
+  await poll(loops).toEqual(['build', 'build', 'build']);
+});
+
+test('an edit does not overwrite what was saved elsewhere meanwhile', async () => {
+  await field('Prompt').fill('Mind $pla');
+  await button('Discard Edits').waitFor();
+  writeFileSync(override, JSON.stringify({ maxRounds: 7, steps: stepsIn(override) }));
+  await field('Prompt').fill('Mind $plan');
+  await editor.webview().getByText('This chain was changed elsewhere').waitFor();
+  await inspectPanel(editor, 'chain-conflict');
+  expect(JSON.parse(readFileSync(override, 'utf8')).maxRounds).toBe(7);
+  await button('Overwrite').click();
+  await poll(() => stepsIn(override)[0].prompt).toBe('Mind $plan');
 });
 
 test('Reset brings the preset back', async () => {

@@ -10,20 +10,21 @@ import { makeRepository } from '../support/repository';
 import { nameOf, promptOf, script } from '../support/script';
 import { startEditor, type Editor } from './editor';
 import { inspectPanel } from './inspect';
-import { card, fixIssue, issueRow, sidebar } from './steps';
+import { card, chooseFromMenu, expectFocus, fixIssue, issueRow, sidebar } from './steps';
 
 const MARKUP = 'Receipt shows <img src=x onerror=alert(1)> in cartTotal';
 const shop = makeRepository({
   ...SHOP,
   'src/tax.js': '// TODO: round the tax to cents\nexport const tax = (total) => total * 0.2;\n',
   'rates.json': '{ "vat": }\n',
-  'backlog.csv': `Title;Priority;Labels\n${MARKUP};High;cart\ncartTotal is slow;Low;cart\n`,
+  'backlog.csv': `Title;Priority;Labels\n${MARKUP};High;cart\ncartTotal is slow;Low;cart,a,b,c,d,e,f,zoo\n`,
 });
 addGitHubRemote(shop);
 
 let github: Awaited<ReturnType<typeof startGitHub>>;
 let server: Awaited<ReturnType<typeof startModelServer>>;
 let editor: Editor;
+let isCoderBroken = false;
 
 const panel = () => editor.webview();
 const button = (name: string) => panel().getByRole('button', { name, exact: true });
@@ -33,7 +34,9 @@ const listed = () => sidebar(editor).getByRole('treeitem').locator('.label-name'
 beforeAll(async () => {
   [github, server] = await Promise.all([
     startGitHub(),
-    startModelServer({ reply: script(['src/cart.js'], { code: CART_FIX }) }),
+    startModelServer({
+      reply: script(['src/cart.js'], { code: () => (isCoderBroken ? { status: 400, text: 'Bad request' } : CART_FIX) }),
+    }),
   ]);
   serveIssues(github, [
     ...Array.from({ length: 120 }, (_, at) => ({ number: 10 + at, title: `Report ${10 + at}` })),
@@ -113,6 +116,7 @@ test('a file is imported, and the table sorts, filters, sets priorities and queu
   await editor.pick('backlog.csv');
   await editor.notification('2 added').waitFor();
   await panel().getByText('1–100 of 124 issues').waitFor();
+  await panel().getByRole('group', { name: 'Labels' }).getByRole('button', { name: 'zoo' }).waitFor();
   await inspectPanel(editor, 'issues table');
   await button('Next page').click();
   await panel().getByText('101–124 of 124 issues').waitFor();
@@ -128,8 +132,9 @@ test('a file is imported, and the table sorts, filters, sets priorities and queu
   await editor.viewport(760);
   await inspectPanel(editor, 'issues table narrow');
   await editor.viewport(1400);
-  await button('Queue 2 Issues').click();
+  await button('Queue 2 Issues').press('Enter');
   await editor.page.locator('.activitybar a[aria-label*="3 jobs waiting for you"]').waitFor();
+  await expectFocus(panel().locator('.actions'));
 });
 
 async function quickFix(title: string) {
@@ -170,11 +175,52 @@ test('a schedule is made in a picker, and its job goes by itself as far as deliv
   await editor.page.locator('.quick-input-list').getByText('0 3 29 2 *').waitFor();
   await editor.look('schedule form');
   await editor.pick('Save');
+  await editor.palette('Fixwright: Focus on Schedules View');
   await issueRow(editor, /^Check cartTotal.*Due Feb 29/).waitFor();
   await editor.palette('Fixwright: Run Schedule Now');
   await editor.pick('Check cartTotal');
-  await issueRow(editor, /^Check cartTotal.*Review the change/).waitFor();
+  await issueRow(editor, /^Check cartTotal.*1 job ready for review/).waitFor();
   await editor.look('schedule ran');
   expect(await editor.notification('The plan for "Check').count()).toBe(0);
   expect(shop.git('status', '--porcelain')).toBe('');
+});
+
+test('a schedule keeps a pause made while it is edited, opens its failed job, and is named before its chain is deleted', async () => {
+  await editor.palette('Fixwright: Edit Chains');
+  await button('Quick').click();
+  await button('Copy to New Chain…').click();
+  await editor.type('Its name', 'nightly');
+  await editor.pick('In the Repository');
+  await card(editor, 'Nightly').waitFor();
+
+  const schedules = sidebar(editor).getByRole('tree', { name: 'Schedules' });
+  const row = schedules.getByRole('treeitem', { level: 1 });
+  await chooseFromMenu(editor, '1 job ready for review', 'Edit Schedule');
+  await editor.pick('Chain');
+  await editor.pick('nightly');
+  await editor.pick('Task');
+  await editor.pick('A fixed task');
+  await editor.type('What each run should do', 'Tidy cartTotal in src/cart.js');
+  await row.hover();
+  await row.getByRole('button', { name: 'Pause Schedule' }).click();
+  await issueRow(editor, /Paused/).waitFor();
+  await editor.pick('Save');
+
+  isCoderBroken = true;
+  await row.hover();
+  await row.getByRole('button', { name: 'Run Schedule Now' }).click();
+  await issueRow(editor, /1 job failed · Paused/).waitFor();
+  await schedules.getByRole('treeitem', { name: /^Tidy cartTotal.*Failed/ }).click();
+  await panel().getByRole('heading', { name: 'Tidy cartTotal' }).waitFor();
+  await editor.look('schedule failed');
+
+  await editor.palette('Fixwright: Edit Chains');
+  await button('Nightly').click();
+  await button('Delete…').click();
+  await editor
+    .dialog()
+    .getByText(/The schedule "Check cartTotal.*" uses this chain/)
+    .waitFor();
+  await editor.look('chain in use');
+  await editor.confirm('Delete');
 });

@@ -9,7 +9,7 @@ import { makeRepository, scratchFolder } from '../support/repository';
 import { edit, script } from '../support/script';
 import { startEditor, type Editor } from './editor';
 import { inspectPanel } from './inspect';
-import { card, fixIssue, press } from './steps';
+import { card, expectFocus, fixIssue, press } from './steps';
 
 const MARKUP = '<img src=x onerror=alert(1)> [run](command:workbench.action.quit) $(zap)';
 
@@ -63,7 +63,18 @@ test('memory is turned on, written, searched and edited in its view', async () =
     await button('Remember').click();
     await row(text).waitFor();
   }
-  await panel().getByRole('textbox', { name: 'Search' }).fill('price');
+  await panel().getByRole('textbox', { name: 'Search' }).fill('pri');
+  await heading('1 memory, best first');
+  await button('New Memory').click();
+  await panel().getByRole('textbox', { name: 'What to remember' }).fill('Ship on Mondays');
+  await button('Remember').click();
+  await panel().getByRole('status').getByText('Saved. It does not match your search.').waitFor();
+  await inspect('memory saved');
+  await button('Clear Search').click();
+  await row('Ship on Mondays').getByRole('button', { name: 'Delete…' }).press('Enter');
+  await editor.dialog().getByRole('button', { name: 'Delete' }).press('Enter');
+  await expectFocus(row('Prices are in dollars'));
+  await panel().getByRole('textbox', { name: 'Search' }).fill('pri');
   await heading('1 memory, best first');
   await button('Edit').click();
   await panel().getByRole('textbox', { name: 'Text' }).fill('Prices are in cents');
@@ -72,6 +83,7 @@ test('memory is turned on, written, searched and edited in its view', async () =
   await editor.viewport(1400);
   await button('Save').click();
   await row('Prices are in cents').getByRole('button', { name: 'Edit' }).waitFor();
+  await panel().getByRole('status').getByText('Saved.').waitFor();
 });
 
 test('a plan shows its sources, and the job its queries and findings as plain text', async () => {

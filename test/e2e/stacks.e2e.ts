@@ -9,7 +9,7 @@ import { nameOf, script } from '../support/script';
 import { findTool } from '../support/tools';
 import { startEditor, type Editor } from './editor';
 import { inspectPanel } from './inspect';
-import { card, press } from './steps';
+import { card, expectFocus, press } from './steps';
 
 const BESIDE = '\nBeside `cartTotal` in src/cart.js.';
 const HOSTILE = '<img src=x onerror="document.title=1"> [run](command:noop)';
@@ -29,7 +29,6 @@ const panel = () => editor.webview();
 const button = (name: string) => panel().getByRole('button', { name, exact: true });
 const field = (name: string) => panel().getByRole('textbox', { name, exact: true });
 const poll = <Value>(read: () => Value) => expect.poll(read, { timeout: 45_000 });
-const hasFocus = (control) => control.evaluate((element) => element.matches(':focus'));
 const asked = (name: string) => server.requests.filter((request) => nameOf(request) === name);
 
 beforeAll(async () => {
@@ -58,18 +57,21 @@ afterAll(async () => {
 test('tasks are pasted, inserted, moved and removed by keyboard', async () => {
   await editor.palette('Fixwright: Plan Stacked Tasks');
   const paste = field('Tasks, with a line of --- between them');
-  await poll(() => hasFocus(paste)).toBe(true);
+  await expectFocus(paste);
   await inspectPanel(editor, 'stack empty');
   await editor.page.keyboard.insertText(`# Charge customer\n---\nAdd invoice${BESIDE}\n---\nDrop me`);
-  await paste.press('Control+Enter');
+  await button('Add to List').press('Enter');
+  await expectFocus(field('Task 1'));
 
   await button('Insert a pause before task 1').press('Enter');
-  await poll(() => hasFocus(field('Pause 1'))).toBe(true);
+  await expectFocus(field('Pause 1'));
   await editor.page.keyboard.type('Write the rates');
   await button('Move pause 1 down').press('Enter');
-  await poll(() => hasFocus(button('Move pause 2 down'))).toBe(true);
-  await button('Remove task 3').click();
-  await button('Undo').click();
+  await expectFocus(button('Move pause 2 down'));
+  await button('Remove task 3').press('Enter');
+  await expectFocus(button('Undo'));
+  await editor.page.keyboard.press('Enter');
+  await expectFocus(field('Task 3'));
   expect(await field('Task 3').inputValue()).toBe('Drop me');
   await button('Remove task 3').click();
 });
@@ -78,7 +80,8 @@ test('the chat can be stopped, cites only what exists, and proposes a task', asy
   await field('Question').fill('Where does cartTotal add up?');
   await field('Question').press('Control+Enter');
   await poll(() => asked('chat').length).toBe(1);
-  await button('Stop Answer').click();
+  await button('Stop Answer').press('Enter');
+  await expectFocus(card(editor, 'Chat').locator('.form > .row'));
   await asked('chat')[0].closed;
   await button('Ask Again').click();
   await button('Add proposal 1 to the list').click();
@@ -120,6 +123,7 @@ test('after the pause it continues, goes back, and is merged', async () => {
   writeFiles(worktree, { 'rates.txt': '20\n'.repeat(401) });
   await press(editor, 'Paused for your work', 'Continue');
   await card(editor, 'Ready to merge').waitFor();
+  await panel().getByText('Both tasks have finished.').waitFor();
   await panel().getByText('Too large to review easily').waitFor();
 
   await button('Add payment').click();
@@ -127,8 +131,9 @@ test('after the pause it continues, goes back, and is merged', async () => {
   expect(await button('Accept All').count()).toBe(0);
   await inspectPanel(editor, 'stack job');
   await button('Show Stack').click();
-  await button('Go back to task 3').click();
-  await editor.confirm('Go Back');
+  await button('Go back to task 3').press('Enter');
+  await editor.dialog().getByRole('button', { name: 'Go Back' }).press('Enter');
+  await expectFocus(field('Task 3'));
   await button('Remove task 3').click();
   await panel().locator('summary').filter({ hasText: 'Superseded work' }).click();
   await button('Recover as Branch').click();
@@ -149,7 +154,8 @@ test('after the pause it continues, goes back, and is merged', async () => {
   await button('Pull request #2').waitFor();
   await inspectPanel(editor, 'stack pull requests');
 
-  await press(editor, 'Ready to merge', 'Preview Merge');
+  await button('Preview Merge').press('Enter');
+  await expectFocus(panel().getByRole('list', { name: 'Merges' }));
   await panel().getByText('charge-customer-1 into main').waitFor();
   await editor.palette('Fixwright: Focus on Stacks View');
   await inspectPanel(editor, 'stack merge preview');

@@ -1,7 +1,11 @@
+import type { Locator } from 'playwright-core';
 import { expect } from 'vitest';
 import type { Editor } from './editor';
 
 export const poll = <Value>(read: () => Value) => expect.poll(read, { timeout: 45_000 });
+
+export const expectFocus = (control: Locator) =>
+  poll(() => control.evaluate((element) => document.hasFocus() && element.matches(':focus'))).toBe(true);
 
 /** The panel's card that says what to do now. */
 export const card = (editor: Editor, name: string) => editor.webview().getByRole('region', { name });
