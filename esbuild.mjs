@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { cp, mkdir, writeFile } from 'node:fs/promises';
+import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -168,6 +168,10 @@ export async function build() {
   ]);
   for (const [name, source] of Object.entries(assets))
     await cp(path.resolve(root, source), path.join(dist, name));
+  // What Open Manual shows. An earlier build's copy may have pages that are gone.
+  await rm(path.join(dist, 'manual'), { recursive: true, force: true });
+  for (const name of ['README.md', 'docs'])
+    await cp(path.join(root, name), path.join(dist, 'manual', name), { recursive: true });
   const llama = await bundleLlama(path.join(dist, 'llama'));
   const sources = [
     ...llama,

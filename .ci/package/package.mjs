@@ -7,6 +7,7 @@ import { Command, Option } from 'commander';
 import { build } from '../../esbuild.mjs';
 import { BINARIES, stageBinaries } from './binaries.mjs';
 import { NOTICES_FILE, noticesFor } from './notices.mjs';
+import { extensionPage } from './page.mjs';
 
 const root = path.join(import.meta.dirname, '..', '..');
 const here = `${process.platform}-${process.arch}`;
@@ -19,8 +20,9 @@ const { target: targets, out } = new Command('npm run package --')
   .opts();
 
 async function stageFiles(stage) {
-  const names = ['dist', 'media', '.vscodeignore', 'README.md', 'CHANGELOG.md', 'LICENSE'];
+  const names = ['dist', 'media', '.vscodeignore', 'CHANGELOG.md', 'LICENSE'];
   for (const name of names) await cp(path.join(root, name), path.join(stage, name), { recursive: true });
+  await writeFile(path.join(stage, 'README.md'), extensionPage(root));
   // What npm needs for the command line has no place in the extension, and vsce refuses `files`.
   const manifest = JSON.parse(await readFile(path.join(root, 'package.json'), 'utf8'));
   for (const key of Object.keys(manifest))

@@ -172,6 +172,11 @@ export function start(context: vscode.ExtensionContext): Running {
     showMemory: () => projects.pick().then((project) => project && panel.open(project, { kind: 'memory' })),
     findRepositories: () => projects.scan(),
     openSettings: () => openSettings(),
+    openManual: () =>
+      vscode.commands.executeCommand(
+        'markdown.showPreview',
+        vscode.Uri.joinPath(context.extensionUri, 'dist', 'manual', 'README.md'),
+      ),
     showLog: () => log.show(),
     checkSetup: () => checkSetup(hostFor(), projects, remedies),
   };

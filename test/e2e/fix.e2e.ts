@@ -1,6 +1,7 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { makeRepository } from '../support/repository';
 import { edit, nameOf, promptOf } from '../support/script';
+import { isQuick } from './code-server';
 import { startEditor, type Editor } from './editor';
 import { startScriptedModel, type ScriptedModel } from './scripted-model';
 import { installStandInOllama } from './stand-in-ollama';
@@ -191,3 +192,37 @@ test('issues are created, edited, given a priority and deleted in the sidebar', 
   await editor.confirm('Delete');
   await poll(titles).toEqual(['Add receipts']);
 });
+
+// Only a package has the page.
+test.skipIf(isQuick)(
+  'the extension’s page has no dead link or image, and the manual shows the picture',
+  async () => {
+    await editor.palette('View: Close All Editors');
+    await editor.palette('View: Show Extensions');
+    await editor.page.locator('.extension-list-item').filter({ hasText: 'Fixwright' }).first().click();
+    const page = editor.webview().locator('body');
+    const link = page.locator('a[href^="#docs-stacks-md"]').first();
+    await link.waitFor();
+    const dead = await page.evaluate((body) =>
+      [...body.querySelectorAll('img:not([src]), a:not([id]):not([href^="http"])')]
+        .filter((one) => !one.hash || !document.getElementById(one.hash.slice(1)))
+        .filter((one) => one.id !== 'scroll-to-top')
+        .map(({ outerHTML }) => outerHTML),
+    );
+    expect(dead).toEqual([]);
+    await editor.look('extension page');
+    await link.click();
+    const top = (anchor) => Math.abs(anchor.getBoundingClientRect().top);
+    const target = page.locator(await link.getAttribute('href'));
+    await poll(() => target.evaluate(top)).toBeLessThan(50);
+    await editor.look('extension page linked');
+
+    await editor.palette('View: Close All Editors');
+    await editor.palette('Fixwright: Open Manual');
+    const picture = editor.webview().locator('img').first();
+    await poll(() => picture.evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);
+    await editor.look('manual');
+    await editor.webview().locator('a[data-href^="docs/stacks.md"]').first().click();
+    await editor.page.locator('.tab.active').filter({ hasText: 'stacks.md' }).waitFor();
+  },
+);

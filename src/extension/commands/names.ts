@@ -47,6 +47,7 @@ export const COMMAND_NAMES = [
   'rebuildIndex',
   'findRepositories',
   'openSettings',
+  'openManual',
   'showLog',
   'checkSetup',
 ] as const;
