@@ -10,21 +10,21 @@
   import { ask } from '../host.svelte';
   import AddStep from './AddStep.svelte';
   import Chip from './Chip.svelte';
-  import Diagram, { type Light } from './Diagram.svelte';
+  import Diagram, { type StepStatus } from './Diagram.svelte';
   import { editedChain } from './edited.svelte';
   import StepEditor from './StepEditor.svelte';
 
   let { screen, saved }: { screen: ScreenOf<'chains'>; saved: Chain } = $props();
 
   const ROUNDS = Array.from({ length: MAX_ROUNDS }, (_, index) => `${index + 1}`);
-  const HAS_PROBLEM: Light = { text: 'has a problem', mark: { name: 'error', tone: 'bad' } };
+  const HAS_PROBLEM: StepStatus = { text: 'has a problem', mark: { name: 'error', tone: 'bad' } };
 
   const edited = editedChain(
     untrack(() => `chain.${screen.repository}.${saved.name}`),
     () => saved,
   );
   const { steps, maxRounds } = $derived(edited.chain);
-  const lights = $derived(
+  const statuses = $derived(
     steps.map((_, index) => (edited.problems.some(({ step }) => step === index) ? HAS_PROBLEM : undefined)),
   );
   let adding = $state(false);
@@ -92,7 +92,7 @@
 
 <div class="columns">
   <div class="stack" bind:this={diagram}>
-    <Diagram {steps} {lights} selected={opened?.index} onselect={(index) => (opened = { index })} />
+    <Diagram {steps} {statuses} selected={opened?.index} onselect={(index) => (opened = { index })} />
     <div class="row">
       <span aria-hidden="true">Rounds, at most</span>
       <Select

@@ -1,8 +1,8 @@
 <script lang="ts" module>
   import type { Mark } from '../controls/Icon.svelte';
 
-  /** How a step stands in a job. */
-  export interface Light {
+  /** A step’s status in a job. */
+  export interface StepStatus {
     text: string;
     mark: Mark;
     /** The job is here. */
@@ -19,12 +19,12 @@
 
   interface Props {
     steps: Step[];
-    lights?: (Light | undefined)[];
+    statuses?: (StepStatus | undefined)[];
     selected?: number;
     /** Makes the steps buttons. */
     onselect?: (index: number) => void;
   }
-  let { steps, lights = [], selected, onselect }: Props = $props();
+  let { steps, statuses = [], selected, onselect }: Props = $props();
 
   // The shortest loop lies innermost, so that loops to one coder do not cross.
   const loops = $derived(
@@ -35,35 +35,35 @@
   );
 </script>
 
-{#snippet node({ id, role, loopTo }: Step, light?: Light)}
+{#snippet node({ id, role, loopTo }: Step, status?: StepStatus)}
   <Icon name={ROLES[role].icon} />
   <span class="name">{id}</span>
   <span class="muted small role">{role === id ? '' : role}</span>
   {#if loopTo}<span class="unseen">, loops to {loopTo}</span>{/if}
-  {#if light}<Icon {...light.mark} /><span class="unseen">, {light.text}</span>{/if}
+  {#if status}<Icon {...status.mark} /><span class="unseen">, {status.text}</span>{/if}
 {/snippet}
 
 <!-- A step spans two rows, so that a loop can start and end at its middle. -->
 <ol aria-label="Diagram" style:--loops={Math.max(1, loops.length)}>
   {#each steps as step, index (index)}
-    {const light = $derived(lights[index])}
+    {const status = $derived(statuses[index])}
     <li
       class="step"
       style:grid-row="{2 * index + 1} / span 2"
-      aria-current={light?.current ? 'step' : undefined}
+      aria-current={status?.current ? 'step' : undefined}
     >
       {#if onselect}
         <button type="button" class="node" aria-pressed={index === selected} onclick={() => onselect(index)}>
-          {@render node(step, light)}
+          {@render node(step, status)}
         </button>
       {:else}
-        <div class="node" title={light?.text}>{@render node(step, light)}</div>
+        <div class="node" title={status?.text}>{@render node(step, status)}</div>
       {/if}
     </li>
   {/each}
   {#each loops as { from, to }, lane (from)}
     <li
-      class={['loop', { taken: lights[from]?.looped }]}
+      class={['loop', { taken: statuses[from]?.looped }]}
       style:grid-row="{2 * to + 2} / {2 * from + 2}"
       style:grid-column="2 / span {lane + 1}"
       aria-hidden="true"

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { stepAt } from '../../../src/domain/job/cursor';
   import type { ShownJob } from '../../../src/protocol/panel';
-  import Diagram, { type Light } from '../../chains/Diagram.svelte';
+  import Diagram, { type StepStatus } from '../../chains/Diagram.svelte';
   import { capitalised, facts } from '../../format';
   import Fold from '../../parts/Fold.svelte';
   import { resultOf } from './results';
@@ -15,7 +15,7 @@
   const ofCandidate = $derived(ofSteps.filter((attempt) => attempt.cursor.candidate === cursor.candidate));
   const sentBack = $derived(ofCandidate.findLast((attempt) => attempt.cursor.round === cursor.round - 1));
 
-  function lightOf(index: number): Light | undefined {
+  function statusOf(index: number): StepStatus | undefined {
     // The steps before the coder run once, whatever the candidate.
     const isAhead = !hasEnded && index > cursor.step;
     const last = (isAhead ? ofCandidate : ofSteps).findLast((attempt) => attempt.cursor.step === index);
@@ -28,5 +28,5 @@
 
 {#key hasEnded}<Fold title="Chain" gist={facts(capitalised(chain.name), round)} startsOpen={!hasEnded}>
     <p class="muted">{facts(capitalised(chain.name), round)}</p>
-    <Diagram steps={chain.steps} lights={chain.steps.map((_, index) => lightOf(index))} />
+    <Diagram steps={chain.steps} statuses={chain.steps.map((_, index) => statusOf(index))} />
   </Fold>{/key}
