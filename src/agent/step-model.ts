@@ -8,7 +8,7 @@ import { failure } from '../domain/problem';
 import { redact } from '../domain/redact';
 import type { Instruction } from '../protocol/job-view';
 import { estimateMessages, estimateTokens } from '../models/budget';
-import type { ChatModel, Reply } from '../models/chat';
+import type { ChatModel, ChatReply } from '../models/chat';
 import type { Store } from '../store/store';
 import type { ActivityReporter } from './activity';
 import { earlierCalls } from './continuation';
@@ -102,7 +102,7 @@ async function call(
   };
   const onWaiting = (why: string) =>
     activity.update(`${label}: ${why.charAt(0).toLowerCase()}${why.slice(1)}`);
-  let reply: Reply;
+  let reply: ChatReply;
   try {
     reply = await model.complete(
       { ...request, messages, maxTokens },

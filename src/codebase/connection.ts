@@ -1,7 +1,7 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { failure } from '../domain/problem';
 import { startChild, type Child } from '../platform/child';
-import type { Host, IndexService } from './process';
+import type { IndexHost, IndexService } from './process';
 
 type Remote = Child<IndexService>['remote'];
 type Progress = (done: number, total: number) => void;
@@ -76,7 +76,7 @@ export class Connection {
   private start(): Child<IndexService> {
     if (this.closed) throw failure('The index has been closed.');
     if (this.child) return this.child;
-    const host: Host = { progress: (run, done, total) => this.listeners.get(run)?.(done, total) };
+    const host: IndexHost = { progress: (run, done, total) => this.listeners.get(run)?.(done, total) };
     const child = startChild<IndexService>('index-process.js', host, {
       title: 'The index process',
       execArgv: [YOUNG_HEAP],

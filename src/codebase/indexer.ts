@@ -6,7 +6,7 @@ import { withLock } from '../platform/lock';
 import type { FileRecord } from './index/record';
 import { byId } from './index/tables';
 import { refresh } from './index/refresh';
-import { isUnusable, removeStore, Store, type Entry } from './index/store';
+import { isUnusable, removeStore, IndexStore, type IndexEntry } from './index/store';
 import type { IndexReader } from './reader';
 import { snapshotOf, type Snapshot } from './snapshot';
 import { Vectors, type Watch } from './vectors/vectors';
@@ -29,7 +29,7 @@ export class Indexer {
   private readonly storeFile: string;
   private readonly lockFile: string;
   private readonly vectors: Vectors;
-  private entries = new Map<string, Entry>();
+  private entries = new Map<string, IndexEntry>();
   private generation: string | undefined;
   /** The folders that the last whole scan covered. */
   private scanned: string[] | undefined;
@@ -97,7 +97,7 @@ export class Indexer {
   }
 
   private async refresh(
-    store: Store,
+    store: IndexStore,
     { folders: chosen, paths, signal, onProgress }: UpdateOptions,
   ): Promise<void> {
     const folders = chosen.length === 0 ? [''] : chosen;
@@ -155,7 +155,7 @@ export class Indexer {
     });
   }
 
-  private records(store: Store): FileRecord[] {
+  private records(store: IndexStore): FileRecord[] {
     const loaded = new Map(this.snapshot?.tables.records.map((record) => [record.path, record]));
     return [...this.entries.values()]
       .filter(({ reason }) => !reason)
@@ -169,10 +169,10 @@ export class Indexer {
   /** Opens the store under the lock, and catches up with other processes. An unusable one is rebuilt. */
   private withStore<Result>(
     signal: AbortSignal | undefined,
-    work: (store: Store) => Promise<Result>,
+    work: (store: IndexStore) => Promise<Result>,
   ): Promise<Result> {
     const attempt = async () => {
-      const store = new Store(this.storeFile);
+      const store = new IndexStore(this.storeFile);
       try {
         const generation = store.open();
         if (generation !== this.generation) {

@@ -7,7 +7,7 @@ import { search } from './rank/search';
 import { StoreUnavailable, type Watch } from './vectors/vectors';
 
 /** What the host offers this process. `run` is the number that the host gave the call. */
-export interface Host {
+export interface IndexHost {
   progress(run: number, done: number, total: number): void;
 }
 
@@ -70,4 +70,4 @@ const service = {
 
 export type IndexService = typeof service;
 
-const host = serveParent<Host>(service);
+const host = serveParent<IndexHost>(service);

@@ -147,7 +147,7 @@ export async function runAttempt(host: AttemptHost, job: Job, stop: AbortSignal)
     outcome: result.outcome,
     work: { ...kept, ...result.work },
   });
-  // The change on offer may be an earlier candidate's, and the branch must hold that one.
+  // The change to review may be an earlier candidate's, and the branch must hold that one.
   if (moved?.cursor.stage === 'delivery' && moved.work.head !== (result.work.head ?? job.work.head))
     await host
       .worktreeOf(moved)

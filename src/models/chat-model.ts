@@ -2,7 +2,7 @@ import type PQueue from 'p-queue';
 import type { ModelName, Profile } from '../domain/model';
 import { answerOf } from './answer';
 import { attempt, type ProviderRequest, type ReceivedReply } from './attempt';
-import type { ChatModel, ChatOptions, ChatRequest, Reply } from './chat';
+import type { ChatModel, ChatOptions, ChatRequest, ChatReply } from './chat';
 import { Display } from './display';
 import { historyFor, signed, withIds } from './history';
 import type { ProviderModel } from './provider';
@@ -26,7 +26,7 @@ export class QueuedModel implements ChatModel {
     private readonly speeds: Speeds,
   ) {}
 
-  complete(request: ChatRequest, options: ChatOptions): Promise<Reply> {
+  complete(request: ChatRequest, options: ChatOptions): Promise<ChatReply> {
     if (this.queue.pending >= this.queue.concurrency) options.onWaiting?.('Queued behind another request');
     return this.queue.add(() => this.run(request, options), {
       priority: options.priority ?? 0,
@@ -38,7 +38,7 @@ export class QueuedModel implements ChatModel {
     return this.speeds.estimate(this.name, inputTokens, outputTokens);
   }
 
-  private async run(request: ChatRequest, options: ChatOptions): Promise<Reply> {
+  private async run(request: ChatRequest, options: ChatOptions): Promise<ChatReply> {
     const started = performance.now();
     const display = new Display((delta) => options.onText?.(delta), !!request.tools?.length);
     const received = await this.receive(request, display, options, new Set());

@@ -49,7 +49,7 @@ export interface ChatOptions {
   priority?: number;
 }
 
-export interface Reply {
+export interface ChatReply {
   /** Never contains the model's reasoning, or the markup of a tool call. */
   text: string;
   /** Their ids are unique in a conversation. */
@@ -64,7 +64,7 @@ export interface Reply {
 export interface ChatModel {
   name: ModelName;
   profile: Profile;
-  complete(request: ChatRequest, options: ChatOptions): Promise<Reply>;
+  complete(request: ChatRequest, options: ChatOptions): Promise<ChatReply>;
   /** From the speed of earlier replies; undefined before the first. */
   estimateMilliseconds(inputTokens: number, outputTokens: number): number | undefined;
 }

@@ -5,7 +5,7 @@ import type { AskOptions } from './turn';
 
 /**
  * The answers that are on their way in this window, by the id of their stack or job.
- * One goes on while the user looks at another screen.
+ * One continues while the user looks at another screen.
  */
 export class Chats extends EventEmitter<{ progress: [id: string] }> {
   private readonly open = new Map<string, { stop: AbortController; answering?: Answering }>();

@@ -6,7 +6,7 @@ import { withApprovedPlan } from '../jobs/actions/allow-commands';
 import { passGate, type Handler } from '../jobs/actions/handler';
 import { recheck } from '../jobs/actions/proving';
 import type { Project } from '../project';
-import { refusalOf } from '../jobs/unavailable';
+import { whyUnavailable } from '../jobs/unavailable';
 import { alreadyApplied, apply, prepareApply } from './apply';
 import { withoutClosedPullRequest } from './closed';
 import { findDestination } from './destination';
@@ -23,7 +23,7 @@ export function deliverableJob({ store, repository }: Project, jobId: string): J
     throw badInput(
       `This job is a task of the stack ${job.stack.id}. Land the stack instead, or open its pull requests.`,
     );
-  if (!actionsFor(job).includes('deliver')) throw badInput(refusalOf(job, 'deliver'));
+  if (!actionsFor(job).includes('deliver')) throw badInput(whyUnavailable(job, 'deliver'));
   if (job.checkout !== repository.root)
     throw badInput(`This job belongs to ${job.checkout}. Deliver it there.`);
   return job;

@@ -16,7 +16,7 @@ import { approveAndDeliver, deliver } from '../delivery/deliver';
 import { addressReview } from '../delivery/review-round';
 import { discardJob } from './discard';
 import type { Project } from '../project';
-import { refusalOf } from './unavailable';
+import { whyUnavailable } from './unavailable';
 
 const HANDLERS: { [Type in JobActionType]: Handler<Type> } = {
   answer,
@@ -49,7 +49,7 @@ const HANDLERS: { [Type in JobActionType]: Handler<Type> } = {
   discard: (project, job) => discardJob(project, job.id).then(() => job),
 };
 
-/** Carries out what a person, or a deputy of theirs, asks of a job, if the machine allows it now. */
+/** Carries out what a person, or an auto-approver, asks of a job, if the machine allows it now. */
 export async function actOnJob(
   project: Project,
   jobId: string,
@@ -63,7 +63,7 @@ export async function actOnJob(
   // A lost race is judged again against what the winner stored.
   while (!stored) {
     const job = project.store.jobs.get(jobId);
-    if (!actionsFor(job).includes(action.type)) throw badInput(refusalOf(job, action.type));
+    if (!actionsFor(job).includes(action.type)) throw badInput(whyUnavailable(job, action.type));
     stored = await handle(project, job, action, by);
   }
   project.host.log(`Job ${jobId}: ${by ?? 'you'} chose ${action.type}`);

@@ -21,7 +21,7 @@ export const latestChanges = ({ checkout, delivered, work }: Job) => diffOf(chec
 export const earlierChanges = ({ checkout, base, delivered }: Job) =>
   diffOf(checkout, base.commit, delivered);
 
-/** The hunks on offer; none before delivery. */
+/** The hunks to review; none before delivery. */
 export async function offeredChanges(job: Job): Promise<FileChange[]> {
   const { stage, asker } = job.cursor;
   return [stage, asker].some((one) => one === 'delivery' || one === 'recheck') ? latestChanges(job) : [];

@@ -22,7 +22,7 @@ export interface KeptTree {
 }
 
 /**
- * `files` as they would be after Accept All. A decision only says that a hunk is no longer on offer: whether it is in
+ * `files` as they would be after Accept All. A decision only says that a hunk has been reviewed: whether it is in
  * the files, the files alone say.
  */
 export async function keptTree(job: Job, files: string): Promise<KeptTree> {

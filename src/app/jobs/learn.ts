@@ -16,7 +16,7 @@ const MOST_PATHS = 20;
 /** Every finished job is learned from once, so one whose commits are gone is stored as this. */
 const NOTHING: Resolution = { title: '', about: '', paths: [], patch: '' };
 
-/** The commit that holds what the user kept. A stack's job is judged only by landing, mends included. */
+/** The commit that holds what the user kept. A stack's job is judged only once merged, with manual edits. */
 async function keptOf({ store }: Project, job: Job): Promise<string | undefined> {
   const { id, checkout, delivered, decisions } = job;
   if (!job.stack) {
@@ -32,7 +32,7 @@ async function resolutionOf(project: Project, job: Job): Promise<Resolution> {
   const { checkout, base, issue, work } = job;
   const accepted = await keptOf(project, job);
   if (!accepted) return NOTHING;
-  // A mend may have merged other work into a stack's branch, so there only the job's own files count.
+  // A manual edit may have merged other work into a stack's branch, so there only the job's own files count.
   const touched = await changedPaths(checkout, base.commit, job.stack ? work.head : accepted);
   const changed = touched.filter((path) => !isSecretFile(path));
   // The fix teaches more than its test or a lock file, which would crowd it out.

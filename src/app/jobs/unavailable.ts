@@ -5,19 +5,19 @@ import type { Job } from '../../domain/job/job';
 import { stackAllows } from '../../domain/stack/steps';
 import { stateOf } from '../../engine/machine';
 
-const AWAITED: Partial<Record<Stage, string>> = {
+const NEEDS: Partial<Record<Stage, string>> = {
   question: 'an answer to its question',
   candidates: 'you to pick its files',
-  approval: 'its plan to be approved',
-  commands: 'leave to run its commands',
-  permission: 'permission to run a command of the model’s',
-  scope: 'leave to write outside its plan',
+  approval: 'approval of its plan',
+  commands: 'permission to run commands',
+  permission: 'permission to run a command that the model chose',
+  scope: 'permission to edit files outside its plan',
 };
 
 const NO_TEST = 'the job has no test for the issue.';
-const NO_TEST_CHANGE = 'no change to a test waits for your decision.';
-/** What a finished job lacks for an action. */
-const LACKS: Partial<Record<JobActionType, string>> = {
+const NO_TEST_CHANGE = 'no test change is waiting for your decision.';
+/** Why a finished job cannot take an action. */
+const REASONS: Partial<Record<JobActionType, string>> = {
   overruleTest: NO_TEST,
   adoptTest: NO_TEST,
   acceptTestChanges: NO_TEST_CHANGE,
@@ -29,25 +29,25 @@ const LACKS: Partial<Record<JobActionType, string>> = {
 function reasonFor(job: Job, action: JobActionType): string {
   const { status, cursor, delivery } = job;
   if (delivery?.applied)
-    return `the job is committed already, as ${delivery.applied.commit.slice(0, 7)} on ${delivery.applied.branch}. Start a new job for more.`;
+    return `the job was already committed, as ${delivery.applied.commit.slice(0, 7)} on ${delivery.applied.branch}. Start a new job for more.`;
   if (stateOf(job) === 'applied')
     return `its ${forgeTerms(delivery?.pullRequest?.forge).pullRequest} is merged. Start a new job for more.`;
-  if (!stackAllows(job, action)) return 'the job is a task of a stack. Go on with the stack instead.';
+  if (!stackAllows(job, action)) return 'the job is a task of a stack. Continue the stack instead.';
   switch (status) {
     case 'queued':
       return 'the job has more work to do, and is not running yet. Let it finish first.';
     case 'running':
       return 'the job is still working. Let it finish, or cancel it.';
     case 'waiting':
-      return `the job waits for ${AWAITED[cursor.stage] ?? 'you'}.`;
+      return `the job needs ${NEEDS[cursor.stage] ?? 'your input'}.`;
     case 'ready':
     case 'done':
-      return LACKS[action] ?? 'the job has finished its change. Deliver that, or request changes.';
+      return REASONS[action] ?? 'the job has finished its change. Deliver that, or request changes.';
     default:
       return `the job ${status === 'failed' ? 'has failed' : `was ${status}`}. Resume it first.`;
   }
 }
 
 /** Why the machine does not allow an action, in the user's words. */
-export const refusalOf = (job: Job, action: JobActionType) =>
+export const whyUnavailable = (job: Job, action: JobActionType) =>
   `That is not possible now: ${reasonFor(job, action)}`;

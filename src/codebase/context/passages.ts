@@ -1,5 +1,5 @@
 import type { Chunk, IndexedChunk } from '../reader';
-import type { Lines } from './texts';
+import type { TextLines } from './texts';
 
 /** Lines that go into the context together or not at all: a function, or a slice of something longer. */
 export interface Passage {
@@ -13,7 +13,7 @@ const WHOLE_FUNCTION_LINES = 60;
 const SLICE_LINES = 25;
 
 /** Covers every line of a file, so that neighbours join without a gap. */
-export function passagesOf(chunks: readonly Chunk[], lines: Lines): Passage[] {
+export function passagesOf(chunks: readonly Chunk[], lines: TextLines): Passage[] {
   return chunks.flatMap((chunk, index) => {
     const start = index === 0 ? 1 : chunk.start;
     const end = (chunks[index + 1]?.start ?? lines.length + 1) - 1;
@@ -30,7 +30,7 @@ export function passagesOf(chunks: readonly Chunk[], lines: Lines): Passage[] {
 }
 
 /** A line close by that follows a blank one. */
-function nearestBreak(lines: Lines, line: number): number {
+function nearestBreak(lines: TextLines, line: number): number {
   const offset = [0, -1, 1, -2, 2, -3, 3, -4, 4].find((shift) => !lines[line + shift - 2]?.trim());
   return line + (offset ?? 0);
 }

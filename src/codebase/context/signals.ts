@@ -4,7 +4,7 @@ import { Scores, type Signals } from '../rank/scores';
 import type { PassageSignal } from '../rank/weights';
 import type { IndexedChunk } from '../reader';
 import type { Passage } from './passages';
-import type { Lines } from './texts';
+import type { TextLines } from './texts';
 import { matchPassages } from './words';
 
 const IMPORT = /^\s*(import|from \S+ import|use|using|require|require_relative|#\s*include)\b|= require\(/;
@@ -21,7 +21,7 @@ const strengthOf = (use?: NameUse) => (use ? (use.asCode ? 0.6 : 0.2) + (use.inT
 export function passageSignals(
   { input, clues }: Gathered,
   path: string,
-  lines: Lines,
+  lines: TextLines,
   passages: Passage[],
 ): Signals<PassageSignal>[] {
   const { corpus, query, mentions } = input;
@@ -106,7 +106,7 @@ function calledByBest(matches: Scores, passages: Passage[]): Scores {
 }
 
 /** Which lines are neither blank, nor comment, nor docstring. */
-function statementLines(lines: Lines): boolean[] {
+function statementLines(lines: TextLines): boolean[] {
   let inDocstring = false;
   return lines.map((line) => {
     if (!line.includes('"""')) return !inDocstring && /\S/.test(line) && !COMMENT.test(line);

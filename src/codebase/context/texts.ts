@@ -4,9 +4,9 @@ import { declaredIn, decodeAs, isUtf8Text } from '../../git/codec';
 import { readFiles } from '../../git/trees';
 import { textForModel } from '../notebook';
 
-export type Lines = string[];
+export type TextLines = string[];
 
-export function linesOf(text: string): Lines {
+export function linesOf(text: string): TextLines {
   const lines = text.split('\n');
   if (lines.at(-1) === '') lines.pop();
   return lines;

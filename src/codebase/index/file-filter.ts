@@ -2,7 +2,7 @@ const BUCKET_BITS = 14;
 
 /**
  * For each bucket of term hashes, a bit for each file that may hold such a term. Without it a rare term
- * would cost a look into every file. Bits are only ever added, so older readers can go on sharing it.
+ * would cost a look into every file. Bits are only ever added, so older readers can keep sharing it.
  */
 export class FileFilter {
   private readonly width: number;
@@ -21,7 +21,7 @@ export class FileFilter {
   }
 
   /** In rising order. */
-  candidates(hash: number): number[] {
+  possibleFiles(hash: number): number[] {
     const files = [];
     const row = (hash >>> (32 - BUCKET_BITS)) * this.width;
     for (let word = 0; word < this.width; word++) {

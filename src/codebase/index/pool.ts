@@ -13,13 +13,13 @@ const BYTES_FOR_A_THREAD = 400_000;
 // Enough to keep a thread busy while this one writes.
 const REQUESTS_AHEAD = 8;
 
-export interface Work {
+export interface AnalysisTask {
   request: Request;
   bytes: number;
 }
 
 /** Analyses files on as many threads as pay off; a few small ones, as after a save, on this one. */
-export async function analyseAll<Item extends Work>(
+export async function analyseAll<Item extends AnalysisTask>(
   items: Item[],
   signal: AbortSignal,
   receive: (item: Item, analysis: Analysis) => void,
@@ -51,7 +51,7 @@ export async function analyseAll<Item extends Work>(
   }
 }
 
-async function feed<Item extends Work>(
+async function feed<Item extends AnalysisTask>(
   worker: Worker,
   waiting: Item[],
   signal: AbortSignal,

@@ -3,7 +3,7 @@ import type { Analysis } from './analyse';
 import { analyseAll } from './pool';
 import { isWithin, scan, type Seen } from './scan';
 import { MOST_FILES } from './skip';
-import type { Entry, Write } from './store';
+import type { IndexEntry, Write } from './store';
 
 export interface Refresh {
   root: string;
@@ -11,7 +11,7 @@ export interface Refresh {
   folders: string[];
   /** Where something may have changed, likewise. */
   places: string[];
-  entries: ReadonlyMap<string, Entry>;
+  entries: ReadonlyMap<string, IndexEntry>;
   signal: AbortSignal;
   write(writes: Write[], removed: string[]): void;
   onProgress(done: number, total: number): void;
@@ -67,13 +67,13 @@ export async function refresh(job: Refresh): Promise<void> {
 /** Past the limit, code is kept before other text. */
 export function keepWithinLimit(seen: Map<string, Seen>, room: number): void {
   if (seen.size <= room) return;
-  const candidates = [...seen.keys()].filter((path) => !seen.get(path)?.reason).sort();
-  const ranked = [...candidates.filter(grammarOf), ...candidates.filter((path) => !grammarOf(path))];
+  const indexable = [...seen.keys()].filter((path) => !seen.get(path)?.reason).sort();
+  const ranked = [...indexable.filter(grammarOf), ...indexable.filter((path) => !grammarOf(path))];
   for (const path of ranked.slice(Math.max(room, 0)))
     seen.set(path, { bytes: 0, stamp: '', reason: OVER_LIMIT });
 }
 
-function writeOf(entry: Entry, analysis: Analysis): Write {
+function writeOf(entry: IndexEntry, analysis: Analysis): Write {
   switch (analysis.result) {
     case 'same':
       return { entry };

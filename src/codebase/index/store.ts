@@ -7,17 +7,17 @@ import { WORKER_BUNDLE } from './pool';
 import { digest, FileRecord } from './record';
 
 /** What the index remembers of a path: how it looked on disk, and whether it is indexed or why not. */
-export const Entry = z.object({
+export const IndexEntry = z.object({
   path: z.string(),
   stamp: z.string(),
   hash: z.string(),
   reason: z.string().nullable(),
   chunks: z.int(),
 });
-export type Entry = z.infer<typeof Entry>;
+export type IndexEntry = z.infer<typeof IndexEntry>;
 
 export interface Write {
-  entry: Entry;
+  entry: IndexEntry;
   /** Absent for a skipped file, and for one whose content is as before. */
   stored?: { record: Uint8Array; checksum: string };
 }
@@ -57,7 +57,7 @@ export function removeStore(file: string): void {
 }
 
 /** Words and graph on disk. Open it only while holding the index's lock. */
-export class Store {
+export class IndexStore {
   private readonly database: Database;
 
   constructor(file: string) {
@@ -77,11 +77,11 @@ export class Store {
     return state.generation;
   }
 
-  entries(): Entry[] {
-    return z.array(Entry).parse(this.database.all('SELECT * FROM entries'));
+  entries(): IndexEntry[] {
+    return z.array(IndexEntry).parse(this.database.all('SELECT * FROM entries'));
   }
 
-  record({ path, hash }: Entry): FileRecord {
+  record({ path, hash }: IndexEntry): FileRecord {
     const rows = this.database.all('SELECT checksum, record FROM records WHERE path = ?', path);
     const [{ checksum, record }] = Stored.parse(rows);
     if (digest(record) !== checksum) throw new UnusableIndex(`The index's record of ${path} is damaged.`);

@@ -111,7 +111,7 @@ export class Tables {
       chunks.counts.push(count);
       total += count;
     };
-    for (const file of this.filter.candidates(hash)) {
+    for (const file of this.filter.possibleFiles(hash)) {
       ({ firstChunk } = byId(this.files, file));
       lookUp(byId(this.records, file).words, hash, visit);
       if (total > 0) {

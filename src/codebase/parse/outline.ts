@@ -25,7 +25,7 @@ function errorLines(root: Node): number[] {
   const pending = root.hasError ? [root] : [];
   for (let node = pending.pop(); node; node = pending.pop()) {
     const faulty = node.children.filter((child) => child.hasError || child.isMissing);
-    // With no faulty child, the fault is the node's own: it may lack a token that the tree hides.
+    // With no faulty child, the error is the node's own: it may lack a token that the tree hides.
     if (node.isError || faulty.length === 0) lines.add(node.startPosition.row + 1);
     for (const child of faulty) pending.push(child);
   }

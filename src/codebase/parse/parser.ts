@@ -65,7 +65,7 @@ export async function withTree<Result>(
   const tree = parseInTime(parser, text);
   const asGiven = text !== given && tree?.rootNode.hasError ? parseInTime(parser, given) : undefined;
   try {
-    // Taking macros away must never make a fault in a text that has none.
+    // Taking macros away must never cause a syntax error in a text that has none.
     if (asGiven && !asGiven.rootNode.hasError) return read({ root: asGiven.rootNode, text: given, query });
     return tree && read({ root: tree.rootNode, text, query });
   } catch (error) {

@@ -11,7 +11,7 @@ export interface Tag extends Definition {
   children: Tag[];
 }
 
-export interface Mention {
+export interface SymbolReference {
   kind: 'call' | 'inherit';
   /** `total` or `cart.total`; `?.total` when what it is called on has no name. */
   target: string;
@@ -21,7 +21,7 @@ export interface Mention {
 export interface Tags {
   /** The outermost definitions, in file order. */
   definitions: Tag[];
-  mentions: Mention[];
+  mentions: SymbolReference[];
   imports: Import[];
 }
 
@@ -42,7 +42,7 @@ const LONGEST_NAME = 200;
 export function readTags(grammar: Grammar, path: string, { root, text, query }: Syntax): Tags {
   const found = new Map<number, Found>();
   const decorators = new Map<number, Node>();
-  const mentions: Mention[] = [];
+  const mentions: SymbolReference[] = [];
   const imports: Import[] = [];
   for (const { captures } of query.matches(root, { maxStartDepth: DEEPEST_NODE })) {
     for (const { name: role, node } of captures) {

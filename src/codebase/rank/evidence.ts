@@ -1,6 +1,6 @@
 import type { SearchResult } from '../../domain/codebase';
 import type { Hint } from '../../domain/issues/issue';
-import type { Candidate } from './candidates';
+import type { RankedFile } from './rank-files';
 import type { Gathered } from './gather';
 import { softmax, sum, weigh, type Signals } from './scores';
 import { WEIGHTS, type EvidenceSignal } from './weights';
@@ -39,7 +39,7 @@ export function confidenceOf(
 
 export function weighEvidence(
   gathered: Gathered,
-  ranked: Candidate[],
+  ranked: RankedFile[],
   hints: Hint[],
   pinned: string[],
 ): SearchResult['evidence'] {

@@ -65,7 +65,7 @@ function filesEndingIn(token: string, corpus: Corpus): number[] {
     if (own.at(-1) !== name && !(name === 'readme' && own.length === 1)) return [];
     let shared = 1;
     while (shared < own.length && own.at(-shared - 1) === parts.at(-shared - 1)) shared++;
-    // Only the name is shared and both go on differently: another project's file.
+    // Only the name is shared and both continue differently: another project's file.
     if (shared === 1 && own.length > 1 && parts.length > 2) return [];
     return [{ file, fit: shared + (shared === own.length ? 0.5 : 0) }];
   });

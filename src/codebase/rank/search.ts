@@ -3,14 +3,14 @@ import type { LocatedFile } from '../../domain/job/understanding';
 import { bestMatch } from '../context/best-match';
 import { chooseContext, cutFiles, filesForContext } from '../context/context';
 import type { IndexReader } from '../reader';
-import { rankFiles } from './candidates';
+import { rankFiles } from './rank-files';
 import { weighEvidence } from './evidence';
 import { gather } from './gather';
 import { reasonsFor } from './reasons';
 import { softmax } from './scores';
 
 /** How many files share the chance of holding the fix. */
-export const MOST_CANDIDATES = 50;
+export const MAX_RANKED_FILES = 50;
 
 /** Finds the files and lines that an issue is about. A file's score is the chance that the fix is in it. */
 export async function search(reader: IndexReader, asked: SearchRequest): Promise<SearchResult> {
@@ -20,7 +20,7 @@ export async function search(reader: IndexReader, asked: SearchRequest): Promise
   const diagnostics = hints.flatMap(({ text }) => text ?? []);
   const gathered = await gather(reader, [request.text, ...diagnostics].join('\n'), request.extra);
 
-  const ranked = rankFiles(gathered, hints, [...request.dropped, ...pinned], Math.max(MOST_CANDIDATES, top));
+  const ranked = rankFiles(gathered, hints, [...request.dropped, ...pinned], Math.max(MAX_RANKED_FILES, top));
   const chances = softmax(ranked.map(({ score }) => score));
   const files = [
     ...pinned.map((path) => ({ path, score: 1, reasons: ['pinned'] })),
@@ -52,6 +52,6 @@ export async function search(reader: IndexReader, asked: SearchRequest): Promise
         cut.filter((file) => file.path === path).flatMap((file) => bestMatch(file, found) ?? []),
       ),
     }),
-    evidence: weighEvidence(gathered, ranked.slice(0, MOST_CANDIDATES), hints, pinned),
+    evidence: weighEvidence(gathered, ranked.slice(0, MAX_RANKED_FILES), hints, pinned),
   };
 }

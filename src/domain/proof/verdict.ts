@@ -2,7 +2,7 @@ import type { Ledger, LedgerEntry } from './ledger';
 import type { Proof } from './proof';
 import { counted } from '../text';
 
-export type Verdict = Pick<Proof, 'result' | 'reason'>;
+export type ProofVerdict = Pick<Proof, 'result' | 'reason'>;
 
 const NO_TEST_COMMAND = 'No test command was found for the changed files. Name one in .fixwright.json.';
 
@@ -28,7 +28,7 @@ export const openTestChanges = (proof: Pick<Proof, 'ledger'> | undefined) =>
 
 const reasonOf = ({ name, reason }: LedgerEntry) => reason ?? `${name} gave no result.`;
 
-function firstOf(result: Verdict['result'], reasons: string[]): Verdict {
+function firstOf(result: ProofVerdict['result'], reasons: string[]): ProofVerdict {
   const [first = '', ...others] = new Set(reasons);
   const more = others.length === 1 ? '1 more needs attention.' : `${others.length} more need attention.`;
   return { result, reason: others.length > 0 ? `${first} ${more}` : first };
@@ -53,7 +53,7 @@ const ranOutOfTime = ({ files }: Ledger) =>
   files.every(({ state }) => state === 'not-run') && files.some(({ cause }) => cause === 'time');
 
 /** The one rule that turns what ran into a result. */
-export function verdictOf(ledger: Ledger): Verdict {
+export function verdictOf(ledger: Ledger): ProofVerdict {
   const { reproduction } = ledger;
   const entries = [...ledger.commands, ...ledger.files];
 

@@ -1,6 +1,6 @@
 import { evidenceSignals } from '../../../src/codebase/rank/evidence';
 import { sum, weigh } from '../../../src/codebase/rank/scores';
-import { MOST_CANDIDATES } from '../../../src/codebase/rank/search';
+import { MAX_RANKED_FILES } from '../../../src/codebase/rank/search';
 import { WEIGHTS } from '../../../src/codebase/rank/weights';
 import type { RecordedCase, Recording } from './record';
 import { fitWeights, type Choice } from './regression';
@@ -66,7 +66,7 @@ export function ranking({ pool }: Recording, weights: Weights['files']) {
   return pool
     .map((file) => ({ ...file, score: weigh(file.signals, weights) }))
     .sort((a, b) => b.score - a.score)
-    .slice(0, MOST_CANDIDATES);
+    .slice(0, MAX_RANKED_FILES);
 }
 
 /** Fits every weight on these cases. `near` only saves time. */

@@ -1,10 +1,10 @@
 import type { SearchResult } from '../../../src/domain/codebase';
 import { cutFiles, type CutFile } from '../../../src/codebase/context/context';
-import { rankFiles, signalsOf } from '../../../src/codebase/rank/candidates';
+import { rankFiles, signalsOf } from '../../../src/codebase/rank/rank-files';
 import { supportFor, type Support } from '../../../src/codebase/rank/evidence';
 import { gather } from '../../../src/codebase/rank/gather';
 import type { Signals } from '../../../src/codebase/rank/scores';
-import { MOST_CANDIDATES, search } from '../../../src/codebase/rank/search';
+import { MAX_RANKED_FILES, search } from '../../../src/codebase/rank/search';
 import { FILE_SIGNALS, type FileSignal } from '../../../src/codebase/rank/weights';
 import type { IndexReader } from '../../../src/codebase/reader';
 import { cleanReport } from '../../../src/stages/intake/clean';
@@ -50,7 +50,7 @@ async function record(reader: IndexReader, report: string, { files }: Case): Pro
       path: pathOf(file),
       signals: signalsOf(gathered.findings, file),
       support:
-        index < FILES_CUT ? supportFor(gathered, file, ranked.slice(0, MOST_CANDIDATES)).kind : undefined,
+        index < FILES_CUT ? supportFor(gathered, file, ranked.slice(0, MAX_RANKED_FILES)).kind : undefined,
     })),
     // The fix's files are cut to fit the passage weights on; a context draws on them only if they rank.
     cut: await cutFiles(gathered, [...new Set([...ranked.slice(0, FILES_CUT).map(pathOf), ...files])]),

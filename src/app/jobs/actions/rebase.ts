@@ -34,7 +34,7 @@ async function setAcceptedApart(job: Job, accepted: string, files: Base) {
   return { base: { ...files, commit, uncommitted }, delivered };
 }
 
-/** `delivered` with the hunks that it lacks, which are then on offer. */
+/** `delivered` with the hunks that it lacks, which the user then reviews. */
 async function carryChange(job: Job, kept: string, delivered: string) {
   const { checkout } = job;
   const { tree, conflicts } = await withWholeChange(job, kept, await treeOf(checkout, delivered));

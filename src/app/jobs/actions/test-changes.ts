@@ -47,7 +47,7 @@ function noteOn({ kind, tests, paths: [path] }: TestChange): Note {
   return { from: 'user', text, ...(path && { path }) };
 }
 
-/** A test change's files may be snapshots, so the test's own is sought first. */
+/** A test change's files may be snapshots, so the test's own is searched first. */
 function fileOfTest({ outdatedTests, proof }: Work, name: string, files: string[]): string | undefined {
   const namesakes = [...outdatedTests, ...(proof?.tests ?? [])].filter((test) => test.name === name);
   return (namesakes.find(({ path = '' }) => files.includes(path)) ?? namesakes[0])?.path;

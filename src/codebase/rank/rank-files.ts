@@ -4,7 +4,7 @@ import type { Gathered } from './gather';
 import { Scores, type Signals } from './scores';
 import { FILE_SIGNALS, WEIGHTS, type FileSignal } from './weights';
 
-export interface Candidate {
+export interface RankedFile {
   file: number;
   path: string;
   score: number;
@@ -24,7 +24,7 @@ export const signalsOf = (findings: Findings, file: number) =>
   ) as Signals<FileSignal>;
 
 /** The best files, best first. */
-export function rankFiles(gathered: Gathered, hints: Hint[], dropped: string[], count: number): Candidate[] {
+export function rankFiles(gathered: Gathered, hints: Hint[], dropped: string[], count: number): RankedFile[] {
   const { corpus } = gathered.input;
   const { files } = corpus.reader;
   const scores = new Scores(files.length);
