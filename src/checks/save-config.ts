@@ -1,7 +1,8 @@
-import { lstat, readFile, rename, writeFile } from 'node:fs/promises';
+import { lstat, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parseTree } from 'jsonc-parser';
 import { badInput } from '../domain/problem';
+import { renameWhenFree } from '../platform/rename';
 import { CONFIG_FILE, readConfig, type Config } from './config';
 
 /** The text with those of the keys that it lacks, put first. Nothing in it is changed. */
@@ -33,6 +34,6 @@ export async function saveConfig(checkout: string, keys: Config): Promise<string
     );
   const unfinished = `${file}.${process.pid}.part`;
   await writeFile(unfinished, withKeys(bytes.toString(), keys), { mode: stats?.mode });
-  await rename(unfinished, file);
+  await renameWhenFree(unfinished, file);
   return file;
 }

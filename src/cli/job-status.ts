@@ -8,6 +8,7 @@ import { listed, shorten } from '../domain/text';
 import type { JobView } from '../protocol/job-view';
 import { describeProof, describeVerdict } from '../domain/proof/describe';
 import { canGoStale } from '../domain/proof/verdict';
+import { applyCommands } from './apply-commands';
 import { gateOf } from './gates';
 import { keyVariable } from '../models/servers';
 import { howToDecide } from './test-changes';
@@ -88,8 +89,7 @@ function nextCommands(job: Job): string[] {
   const repo = checkout === process.cwd() ? '' : ` --repo "${checkout}"`;
   return [
     `The change is ${placeOf(job)}; your files are untouched.`,
-    // In a subfolder, git apply silently skips the files outside it.
-    `Apply it with: fixwright diff ${id}${repo} | git -C "${checkout}" apply`,
+    `Apply it with: ${applyCommands(id + repo, checkout)}`,
     `Or commit it with: fixwright deliver ${id}${repo} --squash, --merge or --pr`,
   ];
 }

@@ -1,5 +1,6 @@
-import { lstat, mkdir, rename, rm } from 'node:fs/promises';
+import { lstat, mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { renameWhenFree } from '../platform/rename';
 import { FileDraft } from './draft';
 import { readText, writeDrafts } from './files';
 import { unmask } from './mask';
@@ -84,7 +85,7 @@ export async function moveFile({ root }: EditContext, from: string, to: string):
   if (await lstat(target).catch(() => undefined))
     throw new EditError(`${to} already exists.`, 'Choose another path, or delete that file first.');
   await mkdir(dirname(target), { recursive: true });
-  await rename(source, target);
+  await renameWhenFree(source, target);
 }
 
 export async function deleteFile({ root }: EditContext, path: string): Promise<void> {

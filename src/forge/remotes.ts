@@ -1,6 +1,7 @@
 import { execa } from 'execa';
 import type { ForgeKind, ForgeRepository } from '../domain/forge';
 import { git, gitFields } from '../git/run';
+import { findProgram } from '../platform/find-program';
 import { pathOn, type ForgeServer } from './servers';
 
 export interface Remote extends ForgeRepository {
@@ -24,7 +25,9 @@ export function parseRemote(address: string): ForgeRepository | undefined {
 
 /** People with two accounts reach a forge by an alias in their SSH configuration. `-G` only prints that. */
 async function behindAlias(alias: ForgeRepository): Promise<ForgeRepository | undefined> {
-  const { stdout } = await execa('ssh', ['-G', '--', alias.host], { reject: false, timeout: 3000 });
+  const ssh = await findProgram('ssh');
+  if (!ssh) return undefined;
+  const { stdout } = await execa(ssh, ['-G', '--', alias.host], { reject: false, timeout: 3000 });
   const [, host] = /^hostname (\S+)/m.exec(stdout) ?? [];
   return host ? parseRemote(`ssh://${host}/${alias.owner}/${alias.repo}`) : undefined;
 }

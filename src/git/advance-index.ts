@@ -1,6 +1,7 @@
 import { constants } from 'node:fs';
-import { copyFile, link, readFile, rename, rm } from 'node:fs/promises';
+import { copyFile, link, readFile, rm } from 'node:fs/promises';
 import { failure } from '../domain/problem';
+import { renameWhenFree } from '../platform/rename';
 import { copyIndex, flaggedEntries, indexFileOf, NOT_SPARSE, nulSeparated, setEntries } from './index-file';
 import { git } from './run';
 import { flush } from './stage-files';
@@ -35,7 +36,7 @@ export async function advanceIndex(root: string, staging: string, commit: string
   );
   try {
     if (!before.equals(await readFile(index))) throw failure('Another git process changed the index.');
-    await rename(lock, index);
+    await renameWhenFree(lock, index);
   } catch (error) {
     await rm(lock, { force: true });
     throw error;

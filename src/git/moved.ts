@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
-import { readdir, readFile, realpath, rename, stat, writeFile } from 'node:fs/promises';
+import { readdir, readFile, realpath, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { isUntouchedSince } from '../platform/identity';
+import { renameWhenFree } from '../platform/rename';
 import { refsOf } from './commits';
 
 /** git writes a worktree's entry at most this long after it has made the folder. */
@@ -38,7 +39,7 @@ async function writeLink(file: string, text: string, spare: string): Promise<voi
   const line = `${text.replaceAll(path.sep, '/')}\n`;
   if ((await textOf(file)) === line) return;
   await writeFile(spare, line);
-  await rename(spare, file);
+  await renameWhenFree(spare, file);
 }
 
 /**

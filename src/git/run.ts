@@ -1,6 +1,7 @@
 import os from 'node:os';
 import { simpleGit } from 'simple-git';
 import { failure } from '../domain/problem';
+import { findProgram } from '../platform/find-program';
 
 export interface GitOptions {
   input?: string | Buffer;
@@ -11,6 +12,8 @@ export interface GitOptions {
 
 // Variables that say how git is set up. Any other GIT_* could point it at another repository.
 const SET_UP_VARIABLES = /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH|CEILING_DIRECTORIES)$/i;
+
+const NOT_FOUND = 'git was not found. Install it and put it on PATH.';
 
 function environment(more: Record<string, string>): Record<string, string | undefined> {
   const inherited = Object.entries(process.env).filter(
@@ -26,6 +29,19 @@ function environment(more: Record<string, string>): Record<string, string | unde
   };
 }
 
+let found: { searchPath: string | undefined; program: string } | undefined;
+
+/** git's full path. */
+export async function gitProgram(): Promise<string> {
+  const searchPath = process.env.PATH;
+  if (found && found.searchPath === searchPath) return found.program;
+  // A batch file of that name could not be started without a shell.
+  const program = await findProgram(process.platform === 'win32' ? 'git.exe' : 'git');
+  if (!program) throw failure(NOT_FOUND);
+  found = { searchPath, program };
+  return program;
+}
+
 /** Runs git in `folder` with no hooks, and returns what it printed. Any unexpected exit code throws. */
 export async function gitBytes(folder: string, args: string[], options: GitOptions = {}): Promise<Buffer> {
   const env = environment(options.env ?? {});
@@ -33,6 +49,9 @@ export async function gitBytes(folder: string, args: string[], options: GitOptio
   let problem: string | undefined;
   const git = simpleGit({
     baseDir: folder,
+    binary: await gitProgram(),
+    // Its folder may have brackets or accents in its name. No shell reads it.
+    unsafe: { allowUnsafeCustomBinary: true },
     config: [`core.hooksPath=${os.devNull}`, 'core.fsmonitor=false', 'core.longpaths=true'],
     allowConfig: [
       'core.hooksPath',
@@ -57,7 +76,10 @@ export async function gitBytes(folder: string, args: string[], options: GitOptio
   git.outputHandler((_command, stdout) => stdout.once('end', () => stdout.emit('data', Buffer.alloc(0))));
   await git.env(env).raw(args);
   if (problem === undefined) return output;
-  if (/spawn git ENOENT/.test(problem)) throw failure('git was not found. Install it and put it on PATH.');
+  if (/spawn .* ENOENT/.test(problem)) {
+    found = undefined;
+    throw failure(NOT_FOUND);
+  }
   throw failure(
     `git ${args.find((word, index) => word !== '-c' && args[index - 1] !== '-c') ?? ''} failed: ${problem}`,
   );

@@ -1,6 +1,7 @@
 import type { Stats } from 'node:fs';
-import { chmod, chown, cp, mkdir, open, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises';
+import { chmod, chown, cp, mkdir, open, readFile, rm, rmdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { renameWhenFree } from '../platform/rename';
 import { nulSeparated, NOT_SPARSE, setEntries, statsOf } from './index-file';
 import { git, gitFields } from './run';
 import { recordTemporary } from './staging';
@@ -108,7 +109,7 @@ export async function stageFiles(root: string, staging: string, { onDisk, source
 async function moveInto(target: string, staged: string, staging: string): Promise<void> {
   await mkdir(path.dirname(target), { recursive: true });
   try {
-    await rename(staged, target);
+    await renameWhenFree(staged, target);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EXDEV') throw error;
     // `.git` is on another disk, so the last step must start beside the file.
@@ -117,7 +118,7 @@ async function moveInto(target: string, staged: string, staging: string): Promis
     try {
       await cp(staged, beside, { verbatimSymlinks: true });
       await flush(beside).catch(() => undefined);
-      await rename(beside, target);
+      await renameWhenFree(beside, target);
     } finally {
       await rm(beside, { force: true });
     }

@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { failure, ProblemError } from '../domain/problem';
 import { redact } from '../domain/redact';
 import { withTools } from './hook-tools';
-import { git } from './run';
+import { git, gitProgram } from './run';
 
 const ANOTHER_REPOSITORY =
   /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|NAMESPACE|PREFIX|(ALTERNATE_)?OBJECT_DIRECTOR(Y|IES))$/i;
@@ -33,7 +33,7 @@ interface UserGitOptions {
 /** Runs git as the user would: with their identity, signer, credentials and hooks. `output` is fit to show. */
 export async function gitAsUser(folder: string, args: string[], { input, env, signal }: UserGitOptions = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !ANOTHER_REPOSITORY.test(name));
-  const { failed, stdout, all } = await execa('git', ['-c', 'core.longpaths=true', ...args], {
+  const { failed, stdout, all } = await execa(await gitProgram(), ['-c', 'core.longpaths=true', ...args], {
     cwd: folder,
     input: input ?? '',
     env: { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: '0', LANGUAGE: 'en', ...env },

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { version } from '../../package.json';
 import { modelsForJob } from '../app/jobs/start';
@@ -8,6 +8,7 @@ import { CONFIG_FILE, readConfig, type Config } from '../checks/config';
 import { withLock } from '../platform/lock';
 import { Settings } from '../domain/settings';
 import { readFiles } from '../git/trees';
+import { renameWhenFree } from '../platform/rename';
 import type { Case } from './case';
 import { CaseResult, totalsOf, type Skipped } from './result';
 import { runCase, type CaseContext } from './run-case';
@@ -53,7 +54,7 @@ async function resultOf(
   const result = await runCase(trialCase, `${stem}.md`, { ...request, host });
   if ('resolved' in result) {
     await writeFile(`${stem}.partial`, JSON.stringify(result));
-    await rename(`${stem}.partial`, `${stem}.json`);
+    await renameWhenFree(`${stem}.partial`, `${stem}.json`);
   }
   return result;
 }

@@ -1,14 +1,13 @@
 import path from 'node:path';
-import which from 'which';
 import type { Agent } from '../../domain/chain/agent';
 import { badInput } from '../../domain/problem';
 import { READY_MADE_AGENTS } from '../../domain/chain/ready-made-agents';
+import { findProgram } from '../../platform/find-program';
 
 /** It is never looked for in the worktree, where a repository could supply its own. */
 async function find(command: string): Promise<string | undefined> {
   const isRelative = !path.isAbsolute(command) && /[\\/]/.test(command);
-  const program = isRelative ? null : await which(command, { nothrow: true });
-  return program && path.isAbsolute(program) ? program : undefined;
+  return isRelative ? undefined : findProgram(command);
 }
 
 export const isInstalled = async ({ command }: Agent) => (await find(command)) !== undefined;

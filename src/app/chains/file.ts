@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { mkdir, rename, stat, writeFile } from 'node:fs/promises';
+import { mkdir, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import { StepRole, type Chain } from '../../domain/chain/chain';
@@ -9,6 +9,7 @@ import { badInput } from '../../domain/problem';
 import { foldName } from '../../protocol/saved-chain';
 import { parseJsonc } from '../../platform/jsonc';
 import { readText } from '../../platform/read-text';
+import { renameWhenFree } from '../../platform/rename';
 import { newId } from '../../store/columns';
 
 const MOST_BYTES = 1e6;
@@ -64,5 +65,5 @@ export async function writeChainFile(file: string, chain: Chain): Promise<void> 
   await mkdir(path.dirname(file), { recursive: true });
   const unfinished = `${file}.${newId(4)}`;
   await writeFile(unfinished, chainFileText(chain));
-  await rename(unfinished, file);
+  await renameWhenFree(unfinished, file);
 }

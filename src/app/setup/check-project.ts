@@ -1,5 +1,3 @@
-import which from 'which';
-
 import { detectChecks } from '../../checks/detect';
 import { fullName, forgeTerms } from '../../domain/forge';
 import { failure, problemOf } from '../../domain/problem';
@@ -9,6 +7,7 @@ import { snapshotCheckout } from '../../git/snapshot';
 import { resolveCommit } from '../../git/repository';
 import { git } from '../../git/run';
 import { openEmbedder } from '../../models/embedder';
+import { findProgram } from '../../platform/find-program';
 import { findChain } from '../chains/chains';
 import type { Project } from '../project';
 import { checkDefined } from '../jobs/start';
@@ -79,7 +78,7 @@ const checkTests = ({ repository: { root }, host }: Project) =>
     const commands = suites.map(({ command, folder }) => (folder ? `${command} (in ${folder})` : command));
     const facts = listed(commands, LISTED_SUITES);
     const [sandbox] = checks?.sandbox ?? [];
-    if (sandbox && !(await which(sandbox, { nothrow: true })))
+    if (sandbox && !(await findProgram(sandbox)))
       return warning(
         `${facts}: the sandbox "${sandbox}" is not on PATH. Install it, or correct .fixwright.json.`,
       );

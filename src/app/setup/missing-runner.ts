@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import which from 'which';
 import { wordsOf } from '../../checks/detect/command-line';
 import { upFrom } from '../../checks/tree';
 import { packagesIn, pythonEnvironment } from '../../checks/worktree/python';
 import { textOf } from '../../checks/worktree/python-managers';
 import type { Suite } from '../../domain/proof/checks';
+import { findProgram } from '../../platform/find-program';
 import { packageFolders } from '../../research/libraries/python-environment';
 
 const SHELL_WORD = /^(exec|exit|echo|source|\.)$/;
@@ -33,7 +33,7 @@ export async function missingRunner(root: string, suite: Suite): Promise<string 
     process.env.PATH,
   ];
   const name = /[/\\]/.test(program) ? path.resolve(root, folder, program) : program;
-  if (!(await which(name, { path: places.filter(Boolean).join(path.delimiter), nothrow: true })))
+  if (!(await findProgram(name, places.filter(Boolean).join(path.delimiter))))
     return `${program} was not found`;
   if (runner !== 'pytest' || !/^python[\d.]*$/.test(program) || !(await lacksPytest(folders, venv)))
     return undefined;

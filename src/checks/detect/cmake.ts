@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
-import which from 'which';
 import type { Suite } from '../../domain/proof/checks';
+import { findProgramSync } from '../../platform/find-program';
 import { readIfThere } from '../runners/reader';
 import { globsIn } from '../test-files';
 import { foldersWith, folderContains, inFolder } from '../tree';
@@ -68,7 +68,7 @@ export async function cmakeSuites(source: ProjectFiles): Promise<Suite[]> {
       const turnsOn = switches
         .filter((name) => !/CUDA|FUZZ|SLOW|PERF|BENCH/i.test(name))
         .map((name) => `-D${name}=ON`);
-      const ninja = which.sync('ninja', { nothrow: true }) && process.platform !== 'win32' ? ['-GNinja'] : [];
+      const ninja = findProgramSync('ninja') && process.platform !== 'win32' ? ['-GNinja'] : [];
       const options = (await optionsIn(path.join(source.checkout, folder), lists)) ?? [
         ...ninja,
         ...new Set(turnsOn),

@@ -1,4 +1,7 @@
 import { spawnSync, type ChildProcess } from 'node:child_process';
+import path from 'node:path';
+
+const TASKKILL = path.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
 
 /** A process and all that it has started, followed even into process groups of their own. */
 export class ProcessTree {
@@ -32,7 +35,7 @@ export class ProcessTree {
       const { pid, exitCode, signalCode } = this.leader;
       // Once it has ended, Windows may have given its id to another program.
       if (exitCode === null && signalCode === null)
-        spawnSync('taskkill', ['/pid', String(pid), '/T', '/F'], { windowsHide: true });
+        spawnSync(TASKKILL, ['/pid', String(pid), '/T', '/F'], { windowsHide: true });
       return;
     }
     this.scan();

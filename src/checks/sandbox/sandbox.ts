@@ -2,9 +2,9 @@ import { execFile } from 'node:child_process';
 import { mkdir, realpath, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import which from 'which';
 import { problemOf } from '../../domain/problem';
 import type { Settings } from '../../domain/settings';
+import { findProgram } from '../../platform/find-program';
 import { pathRulesFor, type Access } from './access';
 import { bubblewrapArguments } from './bubblewrap';
 import { seatbeltArguments } from './seatbelt';
@@ -39,7 +39,7 @@ export async function findSandbox(home: string, setting: Settings['sandbox']): P
   if (!kind)
     return { missing: 'This system has no sandbox. On Windows, open the repository in WSL to get one.' };
   const { name, remedy } = kind;
-  const program = await which(kind.program, { nothrow: true });
+  const program = await findProgram(kind.program);
   if (!program || !path.isAbsolute(program)) return { missing: `${name} was not found. ${remedy}` };
 
   await mkdir(home, { recursive: true });

@@ -1,7 +1,7 @@
 // Where toolchains keep their files in a user's home.
 import { readdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
-import which from 'which';
+import { findProgram } from '../../platform/find-program';
 
 const names = (text: string) => text.trim().split(/\s+/);
 const inCaches = (text: string) =>
@@ -61,7 +61,7 @@ export async function programsLinkedIn(folder: string, home: string): Promise<st
   const links = entries.filter((entry) => entry.isSymbolicLink()).map(({ name }) => path.join(folder, name));
   const found = await Promise.all(
     links.map(async (link) => {
-      if (!(await which(link, { nothrow: true }))) return [];
+      if (!(await findProgram(link))) return [];
       const program = await realpath(link);
       return installationOf(path.dirname(program), home)[0] ?? program;
     }),

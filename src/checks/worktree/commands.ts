@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
-import which from 'which';
 import type { CheckSet } from '../../domain/proof/checks';
 import type { Run } from '../../domain/proof/proof';
+import { findProgram } from '../../platform/find-program';
 import { lineOf } from '../detect/command-line';
 import { environment } from '../process/environment';
 import { OutputCleaner } from '../process/output';
@@ -109,9 +109,9 @@ export class Commands {
     return { run, printed: exit.output };
   }
 
-  find(program: string, folder: string): Promise<string | null> {
+  find(program: string, folder: string): Promise<string | undefined> {
     const name = /[/\\]/.test(program) ? path.resolve(this.setting.root, folder, program) : program;
-    return which(name, { path: this.environmentIn(folder).PATH, nothrow: true });
+    return findProgram(name, this.environmentIn(folder).PATH);
   }
 
   /** The user's Python environment for this folder. */

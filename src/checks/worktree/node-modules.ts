@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
-import { mkdir, readdir, rename, utimes, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, utimes, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { renameWhenFree } from '../../platform/rename';
 import { readIfThere } from '../runners/reader';
 import { foldersWith, folderContains } from '../tree';
 import { makeIgnoredFolder, mirrorModules, remove } from './links';
@@ -78,7 +79,7 @@ export class NodeModules {
       if (!existsSync(from)) continue;
       await remove(to);
       await mkdir(path.dirname(to), { recursive: true });
-      await rename(from, to);
+      await renameWhenFree(from, to);
     }
     await writeFile(path.join(stored, '.origin'), this.worktree);
     await writeFile(path.join(stored, top, '.installed'), '');

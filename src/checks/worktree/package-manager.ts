@@ -1,5 +1,5 @@
 import path from 'node:path';
-import which from 'which';
+import { findProgramSync } from '../../platform/find-program';
 import type { ProjectFiles } from '../detect/source';
 import { inFolder, upFrom } from '../tree';
 import { isModernYarn } from './plug-and-play';
@@ -29,5 +29,5 @@ export function lockedManager(source: Files, folder: string) {
 /** What runs the package's scripts. npm can stand in wherever there is a node_modules. */
 export function scriptRunner(source: Files, folder: string): string {
   const { name = 'npm' } = lockedManager(source, folder) ?? {};
-  return which.sync(name, { nothrow: true }) ? name : 'npm';
+  return findProgramSync(name) ? name : 'npm';
 }

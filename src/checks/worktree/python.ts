@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
-import which from 'which';
 import { z } from 'zod';
+import { findProgramSync } from '../../platform/find-program';
 import { upFrom } from '../tree';
 import { foldersIn, managedEnvironments, pyenvEnvironments, textOf } from './python-managers';
 
@@ -25,8 +25,7 @@ export function useChosenInterpreter(ask: typeof askEditor): void {
   askEditor = ask;
 }
 
-export const pythonName = () =>
-  ['python', 'python3', 'py'].find((name) => which.sync(name, { nothrow: true })) ?? 'python';
+export const pythonName = () => ['python', 'python3', 'py'].find((name) => findProgramSync(name)) ?? 'python';
 
 export const isEnvironment = (folder: string) =>
   ['pyvenv.cfg', 'conda-meta'].some((sign) => existsSync(path.join(folder, sign)));

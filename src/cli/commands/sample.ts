@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { execa } from 'execa';
-import which from 'which';
 import { createSample } from '../../app/setup/create-sample';
 import type { ModelName } from '../../domain/model';
+import { findProgram } from '../../platform/find-program';
 import { bundlePath, homeFolder } from '../../platform/folders';
 import { drive } from '../drive';
 import { withProject } from '../project';
@@ -22,7 +22,7 @@ export async function sample({
   const repo = await createSample(homeFolder());
   const text = await readFile(path.join(repo, 'ISSUE.md'), 'utf8');
   say(`A sample repository is in ${repo}. Its issue:\n\n${text}`);
-  const editor = terminal ? null : await which('code', { nothrow: true });
+  const editor = terminal ? null : await findProgram('code');
   return withProject({ repo }, async (project) => {
     const job = await queueJob(project, text, { repo, model, yes: true, dropped: ['ISSUE.md'] });
     if (!editor) return drive(project, job.id, true);

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import which from 'which';
 import { badInput, problemOf } from '../../domain/problem';
 import { Server } from '../../domain/settings';
 import type { Models } from '../../models/models';
 import { endpointOf, serversOf } from '../../models/servers';
+import { findProgram } from '../../platform/find-program';
 import { saveSetting, validSettings } from '../settings';
 import { inert } from '../text';
 
@@ -72,7 +72,7 @@ async function answers(models: Models, server: Server): Promise<boolean> {
 async function startOllama(models: Models, server: Server): Promise<boolean> {
   const { hostname, host } = new URL(addressOf(server));
   const isLocal = server.kind === 'ollama' && ['127.0.0.1', 'localhost', '[::1]'].includes(hostname);
-  const program = isLocal && (await which('ollama', { nothrow: true }));
+  const program = isLocal && (await findProgram('ollama'));
   if (!program) return false;
   const terminal = vscode.window.createTerminal({
     name: 'Ollama',

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream, existsSync } from 'node:fs';
-import { mkdir, rename, rm, stat, statfs } from 'node:fs/promises';
+import { mkdir, rm, stat, statfs } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { InstallOptions } from '../../domain/catalog';
 import { failure } from '../../domain/problem';
 import { withLock } from '../../platform/lock';
+import { renameWhenFree } from '../../platform/rename';
 import { connectionFailure } from '../http';
 import { getFile, unreachableHub, type HubFile } from './hub';
 
@@ -76,7 +77,7 @@ async function downloadFile(
     await rm(partial);
     throw failure(`${file.path} of ${file.repository} arrived damaged and was removed. Retry the download.`);
   }
-  await rename(partial, target);
+  await renameWhenFree(partial, target);
 }
 
 async function append(

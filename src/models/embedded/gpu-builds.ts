@@ -1,11 +1,12 @@
 // llama.cpp's CUDA and Vulkan builds are large, so they are downloaded only on request.
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { InstallOptions } from '../../domain/catalog';
 import { failure } from '../../domain/problem';
 import { bundlePath } from '../../platform/folders';
+import { renameWhenFree } from '../../platform/rename';
 import { needSpace, whileLocked } from './download';
 import pinned from './gpu-packages.json';
 
@@ -90,7 +91,7 @@ export async function installGpuBuild(home: string, build: GpuBuild | undefined,
       if (build) await downloadInto(partial, build, options.signal);
       for (const name of await readdir(parent))
         if (name !== path.basename(partial)) await rm(path.join(parent, name), { recursive: true });
-      await rename(partial, folder);
+      await renameWhenFree(partial, folder);
     } finally {
       await rm(partial, { recursive: true, force: true });
     }

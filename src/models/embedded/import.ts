@@ -1,7 +1,7 @@
 import { createWriteStream } from 'node:fs';
-import { rename } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { GGMLQuantizationType } from '@huggingface/gguf';
+import { renameWhenFree } from '../../platform/rename';
 import { ggufMetadata, readJson } from './gguf-metadata';
 import { cannotImport, parseConfig, type LlamaConfig } from './llama-config';
 import { BLOCK_BYTES, BLOCK_VALUES, quantize } from './quantize';
@@ -102,5 +102,5 @@ export async function importSafetensors(
     }
   }
   await pipeline(contents, createWriteStream(`${target}.part`, { flush: true }));
-  await rename(`${target}.part`, target);
+  await renameWhenFree(`${target}.part`, target);
 }

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { InstallOptions, ListedModel, PendingDownload } from '../../domain/catalog';
 import { badInput } from '../../domain/problem';
+import { renameWhenFree } from '../../platform/rename';
 import { machineMemory, parametersIn } from '../profile';
 import type { ChatProvider, ModelFacts, ProviderModel } from '../provider';
 import { download, needSpace, totalBytes, whileLocked } from './download';
@@ -154,7 +155,7 @@ export class EmbeddedProvider implements ChatProvider {
       const { files, gguf } = await filesOf(source, signal);
       const folder = path.join(path.dirname(file), 'download');
       await download(files, folder, `Downloading ${title}`, { signal, onProgress });
-      if (gguf) await rename(path.join(folder, gguf), file);
+      if (gguf) await renameWhenFree(path.join(folder, gguf), file);
       else {
         await needSpace(folder, totalBytes(files) * IMPORTED_SHARE);
         await importFrom(folder);

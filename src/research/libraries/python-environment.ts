@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { execa } from 'execa';
-import which from 'which';
+import { findProgram } from '../../platform/find-program';
 import { namesIn } from './folders';
 import { readInside } from './library';
 
@@ -28,7 +28,7 @@ async function foldersOfEnvironment(environment: string): Promise<string[]> {
 
 /** Only it knows where its packages are. It runs outside the repository, and never if the repository contains it. */
 async function foldersOfMachine(root: string): Promise<string[]> {
-  const program = (await which('python3', { nothrow: true })) ?? (await which('python', { nothrow: true }));
+  const program = (await findProgram('python3')) ?? (await findProgram('python'));
   if (
     !program ||
     path
