@@ -10,7 +10,7 @@ import { quantityTest, TESTED_SHOP } from '../support/tested-shop';
 
 test('in a checkout as Git for Windows makes it, an issue is located, fixed, delivered and proven', async () => {
   // Windows would take these for Node and git.
-  const files = { ...TESTED_SHOP, 'node.js': 'export {};\n', 'git.js': 'export {};\n', 'git.exe': '' };
+  const files = { ...TESTED_SHOP, 'node.js': 'export {};\n', 'git.js': 'export {};\n' };
   const withCrlf = Object.entries(files).map(([name, text]) => [name, text.replaceAll('\n', '\r\n')]);
   const root = path.join(scratchFolder(), 'Zoë’s shop (2)');
   const repository = makeRepository(Object.fromEntries(withCrlf), { root, commit: false });

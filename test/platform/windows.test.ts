@@ -1,7 +1,8 @@
 import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import path from 'node:path';
-import { afterEach, expect, test, vi } from 'vitest';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { fittingCommandLine } from '../../src/checks/runners/command-length';
 import { applyCommands } from '../../src/cli/apply-commands';
 import { git } from '../../src/git/run';
 import { gitAsUser } from '../../src/git/user';
@@ -20,11 +21,13 @@ afterEach(() => {
 
 test('a repository’s own file is never taken for an installed program', async () => {
   const { root } = makeRepository({ 'a.txt': '' });
-  for (const name of ['git', 'git.cmd', 'only-here', 'only-here.cmd'])
+  for (const name of ['git', 'git.exe', 'only-here', 'only-here.cmd'])
     writeFileSync(path.join(root, name), '#!/bin/sh\nexit 9\n', { mode: 0o755 });
   // Windows searches as if PATH began like this.
   vi.stubEnv('PATH', ['.', process.env.PATH].join(path.delimiter));
-  vi.spyOn(process, 'cwd').mockReturnValue(root);
+  const start = process.cwd();
+  process.chdir(root);
+  onTestFinished(() => process.chdir(start));
 
   expect(await git(root, ['version'])).toMatch(/^git version/);
   expect((await gitAsUser(root, ['version'])).stdout).toMatch(/^git version/);
@@ -62,4 +65,12 @@ test('on Windows a patch is applied from a file, since PowerShell would alter it
   expect(applyCommands('1a2b', 'C:\\shop', 'win32')).toMatch(
     /^fixwright deliver 1a2b --patch (".+") --force, then git -C "C:\\shop" apply \1$/,
   );
+});
+
+test('on Windows many long paths are split over commands that cmd.exe takes', () => {
+  const files = Array.from({ length: 80 }, (_, at) => `./${'folder/'.repeat(16)}${at}.test.js`);
+  const groups = fittingCommandLine(files, 'win32');
+  expect(groups.flat()).toEqual(files);
+  expect(groups.map((group) => group.join(' ').length < 6000)).toEqual([true, true]);
+  expect(fittingCommandLine(files, 'linux')).toEqual([files]);
 });

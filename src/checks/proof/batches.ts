@@ -5,7 +5,6 @@ import type { Comparison } from './comparison';
 
 const SECOND = 1000;
 const FIRST_BATCH = 4;
-/** Windows takes only 8,191 characters in a command. */
 const LARGEST_BATCH = 80;
 const USUAL_BATCH = 20 * SECOND;
 const SHORTEST_RUN = 8 * SECOND;

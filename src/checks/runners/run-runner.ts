@@ -3,6 +3,7 @@ import { lineOf } from '../detect/words';
 import { isNamedAsATest, runsFile } from '../test-files';
 import { folderContains } from '../tree';
 import { remove } from '../worktree/links';
+import { fittingCommandLine } from './command-length';
 import { sinceLastLine } from './lines';
 import { merged } from './outcomes';
 import {
@@ -119,7 +120,8 @@ export async function runRunner(
 ): Promise<RunnerResult[]> {
   const { files } = invocation;
   const outcomes: RunnerResult[] = [];
-  for (const batch of files && runner.batches ? await runner.batches(invocation, files) : [files]) {
+  const batches = files && ((await runner.batches?.(invocation, files)) ?? [files]);
+  for (const batch of batches?.flatMap((some) => fittingCommandLine(some)) ?? [undefined]) {
     if (outcomes.at(-1)?.run.ending === 'timed-out') break;
     outcomes.push(await runLoadable(runner, { ...invocation, files: batch }, start));
   }
