@@ -272,7 +272,7 @@ test('a vector store that cannot load is told of once, and code is still found',
   );
   await editor.palette('Fixwright: Find Code for Issue');
   await submit(editor, 'The headline is wrong', 'Find Code');
-  await editor.webview().getByRole('button', { name: 'title.js', exact: true }).waitFor();
+  await editor.webview().getByRole('button', { name: 'title.js:1', exact: true }).waitFor();
   expect(await notice.count()).toBe(0);
 });
 
@@ -334,7 +334,6 @@ test('a key in the environment is used once its row is chosen', async () => {
 
 test('an agent that lacks its adapter says so, and installs it on request', async () => {
   await editor.palette('Fixwright: Choose Model…');
-  await editor.input.fill('Claude Code');
   await editor.pick('needs its adapter');
   await editor.dialog().getByText('npm install -g @agentclientprotocol/claude-agent-acp').waitFor();
   await editor.look('adapter');

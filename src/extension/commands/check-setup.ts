@@ -83,6 +83,7 @@ async function pickFinding(host: Host, others: Promise<Finding[]>) {
     title: 'Check Setup',
     placeholder: 'Choose a row to read all of it and fix it',
     matchOnDetail: true,
+    keepScrollPosition: true,
     busy: true,
   });
   picker.show();

@@ -21,7 +21,7 @@ if (!values.repo) throw new Error('Name a large git repository with --repo DIR.'
 const scratch = mkdtempSync(path.join(os.tmpdir(), 'fixwright-bench-'));
 process.env.FIXWRIGHT_TEST_SCRATCH = scratch;
 const issueFiles = writeIssueFiles(scratch, Number(values.issues));
-const PATIENCE = { timeout: 900_000 };
+const LONG_WAIT = { timeout: 400_000 };
 
 /** When the first log line that holds `text` was written. */
 const timeOf = (log: string, text: string) =>
@@ -41,8 +41,12 @@ async function activationMilliseconds(editor: Editor) {
 
 async function importIssues(editor: Editor, file: string) {
   await editor.palette('Fixwright: Import Issues');
-  await editor.type('Import Issues', file);
-  await editor.notification(`Issues of ${path.basename(file)}`).waitFor(PATIENCE);
+  // The dialog writes its first folder into the field once it has listed it.
+  await editor.page.locator('.quick-input-list').getByText('..', { exact: true }).waitFor();
+  await editor.input.fill(path.dirname(file) + path.sep);
+  await editor.pick(path.basename(file));
+  await editor.input.waitFor({ state: 'hidden' });
+  await editor.notification(`Issues of ${path.basename(file)}`).waitFor(LONG_WAIT);
   // The list is drawn again afterwards.
   await editor.page.waitForTimeout(2000);
 }
@@ -55,7 +59,7 @@ async function measure(run: number) {
     env: { PROBE_REPORT: report, FIXWRIGHT_HOME: path.join(scratch, `home-${run}`) },
   });
   try {
-    await editor.statusBar.getByText('ready').waitFor(PATIENCE);
+    await editor.statusBar.getByText('ready').waitFor(LONG_WAIT);
     const activated = timeOf(editor.log(/exthost\.log$/), 'fixwright.fixwright');
     const opened = timeOf(editor.log(), 'Opened');
     const ends: Record<string, number> = { 'start-up': opened + 1000, indexing: Date.now() };
