@@ -46,6 +46,7 @@ test('the palette lists a command without a condition only if it can always act'
       'setKey',
       'setForgeToken',
       'openSettings',
+      'openManual',
       'showLog',
       'checkSetup',
     ].map((name) => `fixwright.${name}`),

@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createIssue, updateIssue } from '../../src/app/tracker/issues';
 import { importIssues } from '../../src/app/tracker/import';
+import { importInBackground } from '../../src/app/tracker/import-in-background';
 import { openInput } from '../../src/cli/read-issue';
 import { readIssueFile } from '../../src/issue-files/read';
 import { priorityNamed, priorityOfLabels, statusNamed } from '../../src/forge/issues/words';
@@ -437,4 +438,19 @@ test('the issues of a repository that was renamed are not stored twice', async (
   await load('a.json', from('shop'));
   await load('a.json', from('store'));
   expect(stored()).toMatchObject([{ origin: { repository: 'store' } }]);
+});
+
+test('an import in a child process stores the issues, and reports a wrong encoding and a bad file', async () => {
+  const { project } = await openTestProject();
+  const run = (name: string, chunks: Buffer[], encoding?: string) =>
+    importInBackground(project, { name, bytes: Readable.from(chunks), encoding });
+  const sheet = [Buffer.from('Title\nGr'), Buffer.from('öße fehlt\n', 'latin1')];
+
+  expect(await run('a.csv', sheet)).toBe('wrong encoding');
+  await expect(run('a.json', [Buffer.from('[')])).rejects.toMatchObject({ problem: { kind: 'input' } });
+  expect(await run('a.csv', sheet, 'windows-1252')).toEqual({
+    summary: '1 added, 0 updated, 0 unchanged',
+    warnings: [],
+  });
+  expect(project.store.issues.list().map(({ title }) => title)).toEqual(['Größe fehlt']);
 });
