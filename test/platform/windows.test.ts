@@ -1,7 +1,10 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import path from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { ProcessTree } from '../../src/checks/process/process-tree';
 import { fittingCommandLine } from '../../src/checks/runners/command-length';
 import { applyCommands } from '../../src/cli/apply-commands';
 import { git } from '../../src/git/run';
@@ -73,4 +76,13 @@ test('on Windows many long paths are split over commands that cmd.exe takes', ()
   expect(groups.flat()).toEqual(files);
   expect(groups.map((group) => group.join(' ').length < 6000)).toEqual([true, true]);
   expect(fittingCommandLine(files, 'linux')).toEqual([files]);
+});
+
+test('on Windows a command is ended even where taskkill does not work', async () => {
+  const child = spawn(process.execPath, ['-e', 'setTimeout(() => {}, 30_000)']);
+  const ended = once(child, 'exit');
+  const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
+  new ProcessTree(child).signal('SIGINT');
+  platform.mockRestore();
+  expect((await ended)[0]).not.toBe(0);
 });

@@ -8,7 +8,7 @@ export class ProcessTree {
   private groups: Set<number>;
 
   /** `leader` must lead a process group. */
-  constructor(private readonly leader: Pick<ChildProcess, 'pid' | 'exitCode' | 'signalCode'>) {
+  constructor(private readonly leader: Pick<ChildProcess, 'pid' | 'exitCode' | 'signalCode' | 'kill'>) {
     this.groups = new Set(leader.pid ? [leader.pid] : []);
   }
 
@@ -36,6 +36,8 @@ export class ProcessTree {
       // Once it has ended, Windows may have given its id to another program.
       if (exitCode === null && signalCode === null)
         spawnSync(TASKKILL, ['/pid', String(pid), '/T', '/F'], { windowsHide: true });
+      // taskkill can be missing or forbidden, and the time limit must still hold.
+      this.leader.kill('SIGKILL');
       return;
     }
     this.scan();
