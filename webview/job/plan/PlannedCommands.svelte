@@ -11,18 +11,18 @@
   }
   let { commands, testCommands = [], onremove }: Props = $props();
 
-  const all = $derived([...commands, ...testCommands.map((command) => ({ purpose: 'test', command }))]);
+  const all = $derived([...commands, ...testCommands.map((command) => ({ purpose: 'verify', command }))]);
 </script>
 
 {#if all.length > 0}
   <Section title="Commands">
-    <ul class="stack tight" aria-label="Planned commands">
+    <ul aria-label="Planned commands">
       {#each all as { purpose, command }, index (index)}
         <li>
           <span class="purpose muted small">
             {purpose === all[index - 1]?.purpose ? '' : capitalised(purpose)}
           </span>
-          <span class="command grow">{command}</span>
+          <span class="code prose grow">{command}</span>
           {#if onremove}
             <IconButton icon="trash" label="Remove command {index + 1}" onclick={() => onremove(index)} />
           {/if}
@@ -36,13 +36,26 @@
 {/if}
 
 <style>
+  ul {
+    padding: 4px 10px;
+    border: 1px solid var(--vscode-contrastBorder, transparent);
+    border-radius: var(--radius);
+    background: var(--vscode-textCodeBlock-background);
+  }
+
+  /* A line that wraps must not look like another command. */
+  .code {
+    padding-inline-start: 2ch;
+    text-indent: -2ch;
+  }
+
   li {
     display: flex;
-    align-items: center;
+    align-items: baseline;
     gap: 4px;
   }
 
   .purpose {
-    flex: 0 0 5em;
+    flex: 0 0 4.5em;
   }
 </style>
