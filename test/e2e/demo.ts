@@ -83,6 +83,7 @@ test('an issue becomes a plan, a proof and an accepted change', async () => {
   await editor.page.keyboard.press('Control+b');
   await editor.palette('Fixwright: Fix Issue');
   await editor.statusBar.getByText('Fixwright: ready').waitFor();
+  await editor.page.mouse.move(0, 0);
   const words = ISSUE.split(' ');
   for (const index of words.keys()) {
     await panel.getByRole('textbox', { name: 'Issue' }).fill(words.slice(0, index + 1).join(' '));
@@ -99,6 +100,7 @@ test('an issue becomes a plan, a proof and an accepted change', async () => {
 
   await card(editor, 'Review the change').getByRole('heading', { name: 'Proven' }).waitFor();
   await hunkThread(editor, 'item.quantity').waitFor();
+  await editor.page.getByText('Activating Extensions').waitFor({ state: 'hidden' });
   await show(3);
   await panel
     .getByRole('group', { name: 'test/quantity.test.js' })
