@@ -3,7 +3,7 @@ import { startModelServer } from '../support/model-server';
 import { edit, script } from '../support/script';
 import { startEditor, type Editor } from './editor';
 import { inspectPanel } from './inspect';
-import { card, choose, fixIssue, hunkThread, poll, press } from './steps';
+import { card, choose, fixIssue, hunkThread, poll } from './steps';
 import {
   ADDS,
   ANSWERS,
