@@ -8,7 +8,7 @@ import { moveBranches } from './branches';
 import { commitAsUser, mergeAsUser, type CommitContext } from '../../git/user';
 import { commitMessage, textOfMessage } from '../delivery/message';
 import type { Project } from '../project';
-import { jobsOf, withStack, worktreeOf } from './context';
+import { withStack, worktreeOf } from './context';
 import { planMerge, type MergePlan } from './plan-merge';
 import { recordResult, keepLateEdits, tipOf } from './results';
 import { markMerged } from './stacks';

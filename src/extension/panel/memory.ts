@@ -80,7 +80,9 @@ export function presentMemory(visit: Visit): Presenter {
         await read();
         return id;
       },
-      editMemory: async ({ id, ...changes }) => void (await memory.edit(id, changes).finally(read)),
+      async editMemory({ id, ...changes }) {
+        await memory.edit(id, changes).finally(read);
+      },
       async deleteMemory({ id }) {
         const entry = await memory.find(id);
         if (entry && (await confirm('Delete this memory?', shorten(entry.text, 200), 'Delete')))
