@@ -5,7 +5,12 @@ import { parseSettings } from './parse-settings';
 import { inert } from './text';
 
 const configuration = (scope?: vscode.Uri) => vscode.workspace.getConfiguration('fixwright', scope);
-const read = (scope?: vscode.Uri) => parseSettings((key) => configuration(scope).get(key));
+
+function read(scope?: vscode.Uri) {
+  // The editor merges all of its settings for each `getConfiguration`.
+  const values = configuration(scope);
+  return parseSettings((key) => values.get(key));
+}
 
 /** The settings of a workspace folder or of the window, with the default in place of any that is invalid. */
 export const settingsOf = (folder?: string): Settings =>

@@ -113,3 +113,17 @@ export function orderOf({ order, reversed }: IssueQuery): string {
   const terms = [...ORDERS[order], '-created_at', '-issues.rowid'];
   return terms.map((term) => `${term} ${reversed ? 'DESC' : 'ASC'}`).join(', ');
 }
+
+/**
+ * The sidebar's own query runs at every change, so it must not read every issue. Its page can hold only issues
+ * that have a job, and the first of the others, which the index `issues_by_rank` lists in order.
+ */
+export function narrowedToPage(condition: Clause, { order, reversed, offset, limit }: IssueQuery): Clause {
+  if (condition.sql !== 'TRUE' || order !== 'attention' || reversed || !limit) return condition;
+  const first = `SELECT id FROM issues
+    ORDER BY status <> 'closed' DESC, -priority DESC, created_at DESC, rowid DESC LIMIT ?`;
+  return {
+    sql: `issues.id IN (SELECT id FROM (${first}) UNION SELECT issue_id FROM jobs)`,
+    values: [offset + limit],
+  };
+}

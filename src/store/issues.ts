@@ -8,7 +8,7 @@ import type { IssueRow } from '../protocol/job-view';
 import type { Database } from '../platform/sqlite';
 import { jsonColumn, newId, nullAsAbsent } from './columns';
 import { IssueFeedStore } from './issue-feeds';
-import { conditionOf, labelCounts, NEWEST_JOBS, orderOf } from './issue-query';
+import { conditionOf, labelCounts, narrowedToPage, NEWEST_JOBS, orderOf } from './issue-query';
 import { IssueSourceStore } from './issue-sources';
 
 const Row = Issue.extend({
@@ -104,7 +104,7 @@ export class IssueStore {
 
   /** Sorts without the issues' texts, and reads only those of the page. */
   find(checkout: string, query: IssueQuery): IssueRow[] {
-    const { sql, values } = conditionOf(this.database, query);
+    const { sql, values } = narrowedToPage(conditionOf(this.database, query), query);
     const { order, reversed, offset, limit } = query;
     const byTitle = order === 'title';
     const rows = this.database.all(

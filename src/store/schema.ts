@@ -102,8 +102,7 @@ const MIGRATIONS = [
    ALTER TABLE calls ADD COLUMN uses TEXT NOT NULL DEFAULT '[]';
    ALTER TABLE calls ADD COLUMN state TEXT;
    CREATE INDEX calls_by_cost ON calls (attempt_id, model, input_tokens, cached_tokens, output_tokens, dollars);
-   -- Lets the list be sorted without reading the issues' texts.
-   CREATE INDEX issues_for_list ON issues (created_at, priority, status, id, title);
+   CREATE INDEX issues_by_rank ON issues (status <> 'closed', -priority, created_at);
    ALTER TABLE attempts ADD COLUMN tool_events INTEGER NOT NULL DEFAULT 0;
    CREATE TABLE instructions (
      id INTEGER PRIMARY KEY,

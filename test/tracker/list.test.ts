@@ -88,3 +88,23 @@ test('an issue about code holds its place, and the code cannot close its fence',
     body: 'and why\n\nAt a b.md:4-5:\n\n````md\n```\nx\n````',
   });
 });
+
+test('each page of the sidebar’s order is that part of the whole list', async () => {
+  const { project, queue } = await openTestProject();
+  await queue();
+  const priorities = ['low', 'urgent', 'normal', 'high'] as const;
+  for (let at = 0; at < 24; at++) {
+    const status = at % 5 === 0 ? 'closed' : 'open';
+    project.store.issues.add({
+      title: `${at}`,
+      body: '',
+      priority: priorities[at % 4],
+      status,
+      createdAt: at % 3,
+    });
+  }
+  const whole = listIssues(project);
+  expect(whole[0].job).toBeDefined();
+  for (let offset = 0; offset < whole.length; offset += 3)
+    expect(listIssues(project, { offset, limit: 3 })).toEqual(whole.slice(offset, offset + 3));
+});

@@ -10,8 +10,13 @@ export async function importInBackground(
   { host, stateFolder, repository, engine }: Project,
   { bytes, ...file }: FileToImport,
 ): ReturnType<ImportService['importFile']> {
-  const chunks: AsyncIterator<Buffer, undefined> = bytes[Symbol.asyncIterator]();
-  const parent: ImportParent = { read: async () => (await chunks.next()).value };
+  const chunks = bytes[Symbol.asyncIterator]();
+  const parent: ImportParent = {
+    async read() {
+      const next = await chunks.next();
+      return next.done ? undefined : next.value;
+    },
+  };
   const child = startChild<ImportService>('import-process.js', parent, { title: 'The import' });
   try {
     const storeFile = storeFileOf(host.home, path.basename(stateFolder));

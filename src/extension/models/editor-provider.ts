@@ -12,8 +12,7 @@ const nameOf = (model: vscode.LanguageModelChat) => `${model.vendor}/${model.id}
 
 /** The editor tells nothing of a model's quality but whether it calls tools, and its window. */
 const mostCapableFirst = (a: vscode.LanguageModelChat, b: vscode.LanguageModelChat) =>
-  Number(capabilitiesOf(b).tools ?? false) - Number(capabilitiesOf(a).tools ?? false) ||
-  b.maxInputTokens - a.maxInputTokens;
+  Number(capabilitiesOf(b).tools) - Number(capabilitiesOf(a).tools) || b.maxInputTokens - a.maxInputTokens;
 
 function explain(model: vscode.LanguageModelChat, error: unknown): string {
   const code = error instanceof vscode.LanguageModelError ? error.code : undefined;
