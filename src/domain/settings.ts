@@ -26,7 +26,7 @@ export const Settings = z.object({
   /** The model of every role that names none. Absent: the embedded default. */
   model: ModelName.optional(),
   roles: z.partialRecord(ChatRole, ModelName).default({}),
-  embedder: z.union([z.enum(['none', 'embedded']), ModelName]).default('embedded'),
+  embedder: z.union([z.enum(['none', 'embedded']), ModelName]).default('none'),
   servers: z.array(Server).default([]),
   /** Corrections to the profile that Fixwright works out for a model. */
   profiles: z.record(ModelName, Profile.partial().strict()).default({}),

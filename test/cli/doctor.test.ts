@@ -10,7 +10,7 @@ import { makeRepository, scratchFolder, writeFiles } from '../support/repository
 
 async function doctor(folder: string, settings: object, ...more: string[]) {
   const home = scratchFolder('home-');
-  writeFiles(home, { 'config.json': JSON.stringify({ embedder: 'none', ...settings }) });
+  writeFiles(home, { 'config.json': JSON.stringify(settings) });
   const { exitCode, json } = await runCli(['doctor', '--repo', folder, ...more], {
     env: { FIXWRIGHT_HOME: home },
   });
