@@ -275,6 +275,14 @@ describe('where a file opens', () => {
     expect(await matchIn(path, text)).toEqual({ path, line, name });
   });
 
+  test('is at a named function inside another', async () => {
+    const { reader } = await indexed({
+      'plugin.js':
+        'export function install(host) {\n  host.ready = true;\n  function shiftZone(time) {\n    return time;\n  }\n}\n',
+    });
+    expect(await matchIn('plugin.js', '`shiftZone` is off by an hour', reader)).toMatchObject({ line: 3 });
+  });
+
   test('is the start of the function that its reason names, unless the issue gives a line', async () => {
     const body = '    value += 1\n'.repeat(200);
     const { reader } = await indexed({

@@ -49,7 +49,7 @@ export async function search(reader: IndexReader, asked: SearchRequest): Promise
     }),
     ...(request.withMatches && {
       matches: shown.flatMap(({ path, found }) =>
-        cut.filter((file) => file.path === path).flatMap((file) => bestMatch(file, found) ?? []),
+        cut.filter((file) => file.path === path).flatMap((file) => bestMatch(reader, file, found) ?? []),
       ),
     }),
     evidence: weighEvidence(gathered, ranked.slice(0, MAX_RANKED_FILES), hints, pinned),
