@@ -22,13 +22,21 @@ export interface Reason {
 
 /** Each signal's value for each file, with the words that explain it to the user. */
 export class Findings {
-  private readonly scores = new Map<FileSignal, Scores>();
+  private readonly scores: Map<FileSignal, Scores>;
   private readonly reasons = new Map<FileSignal, Map<number, Reason>>();
 
-  constructor(private readonly files: number) {}
+  /** Shares the scores of `base`, which must not change afterwards. */
+  constructor(
+    private readonly files: number,
+    base?: Findings,
+  ) {
+    this.scores = new Map(base?.scores);
+  }
 
   of(signal: FileSignal): Scores {
-    return remembered(this.scores, signal, () => new Scores(this.files));
+    let scores = this.scores.get(signal);
+    if (!scores) this.scores.set(signal, (scores = new Scores(this.files)));
+    return scores;
   }
 
   set(signal: FileSignal, scores: Scores): void {

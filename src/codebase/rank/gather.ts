@@ -1,4 +1,5 @@
 import { linesOf, readTexts } from '../context/texts';
+import { remembered } from '../index/tables';
 import type { IndexReader } from '../reader';
 import { Corpus } from './corpus';
 import { Findings, type SearchInput } from './findings';
@@ -18,6 +19,8 @@ import { followTests } from './signals/tests';
 import { matchWords } from './signals/words';
 
 const CHUNKS_READ = 60;
+
+const constants = new WeakMap<Corpus, Findings>();
 
 /** What the search learnt about chunks on its way, for choosing the context. */
 export interface ChunkClues {
@@ -40,7 +43,7 @@ export async function gather(reader: IndexReader, text: string, extra: string[])
   const query = readQuery(text, extra);
   const mentions = findMentions(text, corpus);
   const input = { corpus, lexicon: new Lexicon(corpus), query, mentions };
-  const findings = new Findings(reader.files.length);
+  const findings = new Findings(reader.files.length, constantFindings(corpus));
 
   const matches = matchWords(input, findings);
   matchPaths(input, findings);
@@ -49,7 +52,6 @@ export async function gather(reader: IndexReader, text: string, extra: string[])
   const named = matchDefinitions(input, findings);
   matchMentions(input, findings);
   noteRoles(input, findings);
-  noteShapes(input, findings);
   const nearness = await matchMeaning(input, findings);
 
   const texts = await textsOf(reader, matches.best(CHUNKS_READ, corpus.isInSource));
@@ -70,9 +72,18 @@ export async function gather(reader: IndexReader, text: string, extra: string[])
   seeds.scale(corpus.isSource);
   const calls = followCalls(input, matches, named, findings);
   followImports(input, seeds, findings);
-  notePublicApi(input, findings);
   followTests(input, seeds, findings);
   return { input, findings, clues: { named, phrases, pairs, calls, nearness } };
+}
+
+/** The signals that are the same for every issue. */
+function constantFindings(corpus: Corpus): Findings {
+  return remembered(constants, corpus, () => {
+    const findings = new Findings(corpus.reader.files.length);
+    noteShapes(corpus, findings);
+    notePublicApi(corpus, findings);
+    return findings;
+  });
 }
 
 async function textsOf(reader: IndexReader, ids: number[]): Promise<Map<number, string>> {

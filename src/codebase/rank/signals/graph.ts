@@ -1,4 +1,5 @@
 import type { ChunkEdge } from '../../reader';
+import type { Corpus } from '../corpus';
 import type { Findings, SearchInput } from '../findings';
 import { Scores } from '../scores';
 import type { Named } from './names';
@@ -89,7 +90,7 @@ export function followImports({ corpus }: SearchInput, matches: Scores, findings
 }
 
 /** A file that many tests and examples import is a public API: issues use its words, but the bug lies behind it. */
-export function notePublicApi({ corpus }: SearchInput, findings: Findings): void {
+export function notePublicApi(corpus: Corpus, findings: Findings): void {
   for (const { id } of corpus.reader.files) {
     const users = corpus.reader.importersOf(id).filter(({ from }) => !corpus.isSource(from));
     findings.of('publicApi').add(id, Math.log1p(users.length) / 4);

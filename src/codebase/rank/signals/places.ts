@@ -1,3 +1,4 @@
+import type { Corpus } from '../corpus';
 import type { Findings, SearchInput } from '../findings';
 import { findMentions } from '../mentions';
 import { rolesAskedFor } from '../roles';
@@ -50,7 +51,7 @@ export function noteRoles({ corpus, lexicon, query }: SearchInput, findings: Fin
 const LONG_FUNCTION = 200;
 
 /** Whatever the issue, fixes land in logic rather than declarations, and most of all in long functions. */
-export function noteShapes({ corpus }: SearchInput, findings: Findings): void {
+export function noteShapes(corpus: Corpus, findings: Findings): void {
   const { files, chunks } = corpus.reader;
   const [size, logic, longest] = [findings.of('size'), findings.of('logic'), findings.of('longFunction')];
   for (const { file, kind, length, wholeStart, wholeEnd } of chunks) {
