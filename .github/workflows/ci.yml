@@ -55,7 +55,7 @@ jobs:
       - run: npm ci
       - name: Fix, prove and deliver from the command line
         run: npx vitest run --project unit test/cli/main-job.test.ts
-      - name: Run the built-in model
+      - name: Run the embedded model
         run: npx vitest run --project models test/models/embedded.real.ts
       - name: Install the command line
         run: npx vitest run --project slow test/cli/install.slow.ts

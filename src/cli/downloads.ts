@@ -30,7 +30,7 @@ async function suggestGpu(home: string): Promise<void> {
   const build = await missingGpuBuild(home);
   if (build)
     say(
-      `This machine has ${GPU_NAMES[build.gpu]} drivers, but the built-in model runs on the CPU. Run "fixwright gpu" to use the GPU (${sizeOf(build.bytes)}), or "fixwright gpu none" to hide this message.`,
+      `This machine has ${GPU_NAMES[build.gpu]} drivers, but the embedded model runs on the CPU. Run "fixwright gpu" to use the GPU (${sizeOf(build.bytes)}), or "fixwright gpu none" to hide this message.`,
     );
 }
 

@@ -37,7 +37,7 @@ export async function readText(source: AsyncIterable<Buffer>, options: Options):
     throw new EncodingError({ kind: 'input', message: `${name} is not ${encoding} text. Save it as UTF-8.` });
   }
   if (text.includes('\0'))
-    throw badInput(`${name} holds NUL bytes, so it is not ${encoding} text. Save it as UTF-8.`);
+    throw badInput(`${name} contains NUL bytes, so it is not ${encoding} text. Save it as UTF-8.`);
   if (text.startsWith('{\\rtf')) throw badInput(`${name} is rich text (RTF). Save it as plain text.`);
   return text;
 }

@@ -81,7 +81,7 @@ test('a commit and a worktree read and search alike', async () => {
     expect(await text('search', { query: '\\* \\d', regex: true, path: 'src' })).toContain(
       '2: export const twice',
     );
-    expect(await text('search', { query: 'hunter' })).toMatch(/^No line holds[^]*\nsrc\/tax\.js 1-2$/);
+    expect(await text('search', { query: 'hunter' })).toMatch(/^No line contains[^]*\nsrc\/tax\.js 1-2$/);
     expect(await call('search', { query: '(', regex: true })).toMatchObject({ isError: true });
   }
 });

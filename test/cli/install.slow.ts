@@ -63,7 +63,7 @@ test.for(Object.keys(SOURCES))(
 
     const gpu = (...words: string[]) =>
       execa(program, ['gpu', ...words], { ...commandLineFor(opened), reject: false });
-    expect((await gpu('none')).stdout).toMatch(/^The built-in model runs on (the CPU|.* with Metal)/);
+    expect((await gpu('none')).stdout).toMatch(/^The embedded model runs on (the CPU|.* with Metal)/);
     if (!gpuBuild('vulkan')) return;
     expect((await gpu('vulkan', '--yes')).stdout).toMatch(/with Vulkan|The Vulkan build is installed/);
     expect(megabytesIn(gpuFolder(opened.home))).toBeCloseTo(gpuBuild('vulkan').bytes / 1e6, -1);

@@ -68,8 +68,8 @@ async function ranking({ codebase, files }: Reader, query: string, tokens: numbe
     const places = found.context.filter((place) => place.path === path).slice(0, 3);
     return [path, ...places.map(({ start, end }) => `${start}-${end}`)].join(' ');
   });
-  if (rows.length === 0) return 'No line holds that text, and no file is about it.';
-  const heading = 'No line holds that exact text. The files most about it, with lines worth reading:';
+  if (rows.length === 0) return 'No line contains that text, and no file is about it.';
+  const heading = 'No line contains that exact text. The files most about it, with lines worth reading:';
   return `${heading}\n${listPart('', rows, 1).fit(tokens - estimateTokens(heading) - 2).text}`;
 }
 

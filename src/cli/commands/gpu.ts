@@ -51,8 +51,8 @@ export async function gpu(name: 'cuda' | 'vulkan' | 'none' | undefined, { yes = 
     json: { gpu, devices },
     text: lines([
       gpu
-        ? `The built-in model runs on ${devices.join(', ')}, with ${GPU_NAMES[gpu]}.`
-        : `The built-in model runs on the CPU.${reason}`,
+        ? `The embedded model runs on ${devices.join(', ')}, with ${GPU_NAMES[gpu]}.`
+        : `The embedded model runs on the CPU.${reason}`,
     ]),
     exitCode: build && !gpu ? EXIT.failed : EXIT.done,
   };

@@ -50,7 +50,7 @@ export function defineScheduleCommands(program: Command): void {
     .addOption(model);
   add('run [name]', 'run the schedules that are due, or the named one now; never delivers', 'run').option(
     '--yes',
-    'allow test commands and downloads',
+    'allow downloads, test commands and the commands in plans',
   );
   add('list', 'list the schedules', 'list');
   add('pause <name>', 'pause a schedule', 'pause');

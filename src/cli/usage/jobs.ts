@@ -130,7 +130,7 @@ export function defineJobCommands(program: Command): void {
         'rebase',
       ]),
     )
-    .addOption(yes);
+    .option('--yes', 'allow the project’s commands, and downloads');
 
   define(
     program,

@@ -17,7 +17,7 @@ export function defineSetupCommands(program: Command): void {
   define(
     program,
     'gpu',
-    'run the built-in model on your GPU',
+    'run the embedded model on your GPU',
     async () => (await import('../commands/gpu')).gpu,
   )
     .addArgument(

@@ -56,7 +56,7 @@ test('a capable model may look up code that the search missed, and only its answ
     { models: { 'stand-in': { parameters: 32e9, window: 32768 } } },
   );
   const turn = await say('Where does cartTotal add up the prices?');
-  expect(resultsIn(requestsFor('chat')[1]).join()).toMatch(/2\| {3}return link\.target[^]*No line holds/);
+  expect(resultsIn(requestsFor('chat')[1]).join()).toMatch(/2\| {3}return link\.target[^]*No line contains/);
   expect(turn).toMatchObject({ ending: 'answered', reply: 'See src/link.js:2.' });
   expect(turn.shown).toContainEqual({ path: 'src/link.js', start: 1, end: 3 });
 });
