@@ -7,22 +7,35 @@ const textFiles = {
     /\.(md|scm)$/.test(id) ? { code: `export default ${JSON.stringify(text)};`, map: null } : null,
 };
 
+const built = { globalSetup: ['test/support/build.ts'] };
+
 const project = (name: string, include: string, seconds: number, more = {}) => ({
   extends: true,
-  test: { name, include: [include], testTimeout: seconds * 1000, hookTimeout: seconds * 1000, ...more },
+  test: {
+    name,
+    include: [include],
+    testTimeout: seconds * 1000,
+    hookTimeout: seconds * 1000,
+    ...built,
+    ...more,
+  },
 });
 
-const packaged = { globalSetup: ['test/e2e/package.ts'] };
+const packaged = { globalSetup: [...built.globalSetup, 'test/e2e/package.ts'] };
 
 export default defineConfig({
   plugins: [textFiles],
   define: { BUNDLE_FOLDER: JSON.stringify(path.join(import.meta.dirname, 'dist')) },
   test: {
-    globalSetup: ['test/support/build.ts'],
     setupFiles: ['test/support/isolate.ts'],
     maxWorkers: 2,
     tags: [{ name: 'slow', description: 'Too long for CI.', timeout: 600_000 }],
     projects: [
+      {
+        ...project('fast', 'test/**/*.fast.ts', 30, { globalSetup: [], isolate: false }),
+        // A test that starts a bundle fails here, even when an earlier build has left one.
+        define: { BUNDLE_FOLDER: JSON.stringify(path.join(import.meta.dirname, 'not-built')) },
+      },
       project('unit', 'test/**/*.test.ts', 90, { exclude: ['test/fixtures/**'] }),
       project('models', 'test/**/*.real.ts', 600, { fileParallelism: false }),
       project('slow', 'test/**/*.slow.ts', 600),
