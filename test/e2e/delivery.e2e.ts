@@ -110,7 +110,7 @@ test('a listed issue becomes a pull request with the chosen hunks, and its revie
   await card(editor, 'Delivered').getByRole('button', { name: 'Refresh' }).click();
   await panel().getByText('Changes requested by ana').waitFor();
   await inspectPanel(editor, 'delivery followed');
-  await click('Address Review…');
+  await choose(editor, 'Address Review…');
   await editor.page.locator('.quick-input-list').getByText('Delete the tests.').waitFor();
   await editor.look('delivery feedback');
   await editor.page.keyboard.press('Enter');
@@ -128,7 +128,7 @@ test('a listed issue becomes a pull request with the chosen hunks, and its revie
   await inspectPanel(editor, 'delivery merged');
 });
 
-test('a draft approved with the plan opens by itself; Apply shows a hook’s refusal, then commits', async () => {
+test('a draft approved with the plan opens by itself; Commit shows a hook’s refusal, then commits', async () => {
   await chooseFromMenu(editor, 'Quantities do not count', /^Fix$/);
   await card(editor, 'Approve the plan').waitFor();
   await editor.look('delivery approval');
