@@ -1,5 +1,5 @@
 <script lang="ts" module>
-  import type { Work } from '../../src/domain/job/job';
+  import type { Work } from '../../src/domain/job/work';
   import type { Mark } from '../controls/Icon.svelte';
 
   type Review = NonNullable<Work['review']>;

@@ -91,7 +91,7 @@ export const JobChain = z.strictObject({
     .array(Step, 'A chain needs a list of "steps".')
     .max(MAX_STEPS, `A chain has ${MAX_STEPS} steps at most.`),
   maxRounds: between(MAX_ROUNDS, 'The number of rounds'),
-  /** How often the coder may start afresh when its rounds end with tests failing. */
+  /** How often the coder may start over when its rounds end with tests failing. */
   maxCandidates: between(10, 'The number of candidates').default(1),
 });
 

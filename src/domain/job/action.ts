@@ -17,7 +17,7 @@ const Command = z.string().trim().min(1, 'The test command is empty. Give one, s
 export const JobAction = z.discriminatedUnion('type', [
   /** An empty answer skips the question. */
   action('answer', { text: z.string() }),
-  /** No paths: go on with the best guess. */
+  /** No paths: continue with the best guess. */
   action('pickFiles', { paths: z.array(z.string()) }),
   /** Locates again with these files put in and kept out; the lists replace the earlier ones. */
   action('relocate', { pinned: z.array(z.string()), dropped: z.array(z.string()) }),
@@ -28,11 +28,11 @@ export const JobAction = z.discriminatedUnion('type', [
   action('reject', {}),
   action('editPlan', { plan: Plan }),
   action('replan', { instruction: Instruction }),
-  /** Answers the coder's wish to write outside the plan; the paths not listed stay blocked. */
+  /** Answers the coder's request to write outside the plan; the paths not listed stay blocked. */
   action('widen', { paths: z.array(z.string()), unasked: z.boolean().optional() }),
-  /** Answers the wish to run the project's commands. `job`: this time only. `never`: this job goes unverified. */
+  /** Answers the request to run the project's commands. `job`: this time only. `never`: this job goes unverified. */
   action('allowCommands', { allow: CommandsAnswer }),
-  /** Answers a model's wish to run a command. `unattended` refuses this one and all later ones. */
+  /** Answers a model's request to run a command. `unattended` refuses this one and all later ones. */
   action('permit', { allow: z.enum(['once', 'pattern', 'no', 'unattended']) }),
   /** Tells the model something while the job works. It reads it before its next reply. */
   action('instruct', { instruction: Instruction }),
@@ -70,7 +70,7 @@ export const JobAction = z.discriminatedUnion('type', [
   /** One more round, on these comments and checks; or else on the failing checks and what collaborators have said. */
   action('addressReview', { ids: z.array(z.string()).min(1).optional() }),
   action('cancel', {}),
-  /** Goes on from where the job stopped, with other caps or another model if given. */
+  /** Continues from where the job stopped, with other caps or another model if given. */
   action('resume', {
     caps: z.object({ dollars: z.number().positive(), minutes: z.number().positive() }).optional(),
     model: ModelName.optional(),

@@ -3,7 +3,7 @@ import type { Chain, Step, StepRole } from '../chain/chain';
 
 /**
  * Two are no steps of the chain. `strengthen` lends a weak proof to the tester, from verify.
- * `recheck` runs tests on the user's word, from delivery.
+ * `recheck` runs tests at the user's request, from delivery.
  */
 export const WorkStage = z.enum([
   'intake',

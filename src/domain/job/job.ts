@@ -63,9 +63,9 @@ export const Job = z.object({
   status: JobStatus,
   cursor: Cursor,
   work: Work,
-  /** The base plus the hunks accepted in earlier rounds. Hunks on offer lead from here to `work.head`. */
+  /** The base plus the hunks accepted in earlier rounds. The hunks to review lead from here to `work.head`. */
   delivered: z.string(),
-  /** By hunk id, for the hunks on offer. */
+  /** By hunk id, for the hunks to review. */
   decisions: z.record(z.string(), Decision),
   delivery: Delivery.optional(),
   problem: Problem.optional(),

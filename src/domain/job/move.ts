@@ -3,8 +3,8 @@ import { stepAt, type Cursor, type Stage } from './cursor';
 import type { Outcome } from './outcome';
 
 const WAITS: Partial<Record<Stage, string>> = {
-  question: 'The place of the fault is unsure, so the job asks you.',
-  candidates: 'The place of the fault is still unsure, so the job asks you to pick the files.',
+  question: 'The location of the bug is unclear, so the job asks you.',
+  candidates: 'The location of the bug is still unclear, so the job asks you to pick the files.',
   scope: 'The coder wants a file outside the scope, so the job asks you.',
   commands: 'The project’s commands are not allowed yet, so the job asks you.',
   permission: 'The model wants to run a command of its own, so the job asks you.',
@@ -36,7 +36,7 @@ export function explainMove(
 
   const next =
     to.candidate > from.candidate
-      ? `${place} starts afresh with candidate ${to.candidate} of ${to.lastCandidate}`
+      ? `${place} starts over with candidate ${to.candidate} of ${to.lastCandidate}`
       : `on to ${place}`;
   if (outcome.kind === 'changes-requested') {
     const cause = step.role === 'verify' ? 'Tests failed' : 'Changes were requested';

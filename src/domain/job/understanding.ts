@@ -13,7 +13,7 @@ export const Intake = z.object({
   type: IssueType,
   keywords: z.array(z.string()),
   areas: z.array(z.string()),
-  /** What the user should know was dropped or went unread. */
+  /** What the user should know was dropped or not read. */
   notices: z.array(z.string()),
 });
 export type Intake = z.infer<typeof Intake>;

@@ -54,7 +54,7 @@ const GROUPS = {
   /** Each step from the coder on adds to the change at hand. */
   candidate: Candidate.shape,
   code: {
-    /** Absent until the coder's first attempt has sought them. */
+    /** Absent until the coder's first attempt has looked for them. */
     examples: z.array(Example).optional(),
     /** The trees that the coder has already come up with. */
     tried: z.array(z.string()).default([]),
@@ -63,7 +63,7 @@ const GROUPS = {
     outdatedTests: z.array(OutdatedTest).default([]),
   },
   scope: {
-    /** Paths outside the plan: waiting for the user's word, allowed, and refused. */
+    /** Paths outside the plan: waiting for permission, allowed, and refused. */
     requested: z.array(z.string()).default([]),
     widened: z.array(z.string()).default([]),
     blocked: z.array(z.string()).default([]),
@@ -74,7 +74,7 @@ const GROUPS = {
   },
   commands: {
     checks: CheckSet.optional(),
-    /** The project's commands: waiting for the user's word, and allowed for this job. */
+    /** The project's commands: waiting for permission, and allowed for this job. */
     requestedCommands: z.array(z.string()).default([]),
     allowedCommands: z.array(z.string()).default([]),
     commandsRefused: z.boolean().default(false),

@@ -29,7 +29,7 @@ export const ChatTurn = z.object({
   proposals: z.array(EntryDraft).default([]),
   /** The code that the model was shown. */
   shown: z.array(Place).default([]),
-  /** The documentation that the answer cites, and where that was sought. */
+  /** The documentation that the answer cites, and where that was looked up. */
   documents: z.array(Citation).default([]),
   searches: z.array(Search).default([]),
   notices: z.array(z.string()).default([]),

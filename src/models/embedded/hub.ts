@@ -39,7 +39,7 @@ export function unreachableHub(error: unknown): unknown {
   const fault = connectionFailure(error);
   if (!fault) return error;
   return failure(
-    `Cannot reach ${new URL(hubAddress()).host} (${fault}). Check the network, HTTPS_PROXY and HF_ENDPOINT, then retry: a download goes on where it stopped.`,
+    `Cannot reach ${new URL(hubAddress()).host} (${fault}). Check the network, HTTPS_PROXY and HF_ENDPOINT, then retry: a download resumes where it stopped.`,
   );
 }
 
