@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { findSandbox } from '../checks/sandbox/sandbox';
 import type { Codebase } from '../codebase/codebase';
 import type { IndexStatus } from '../domain/codebase';
@@ -68,6 +69,8 @@ export async function openProject(folder: string, host: Host): Promise<Project> 
   const stateFolder = stateFolderOf(host.home, key);
   const events = new EventEmitter<ProjectEvents>();
   const store = new Store(storeFileOf(host.home, key));
+  // Creating a store takes about as long as the editor's extension host may be kept busy.
+  await setImmediate();
   const codebase = openCodebase(repository, host, (status) => events.emit('index', status));
   const forge = new Forge(repository.root, host.forge);
   const knowledge = openKnowledge(repository, key, host, forge, store);

@@ -1,5 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Project } from '../app/project';
 import { badInput, problemOf, ProblemError, type Problem } from '../domain/problem';
@@ -134,8 +135,11 @@ export class Projects {
     if (known) return known;
     const top = await topAsOpened(folder, root);
     const project = await this.open(folder);
+    // Opening, its listeners and the scan's each take a while; together they would stall the extension host.
+    await setImmediate();
     this.entries.push({ project, top });
     this.opened.fire(project);
+    await setImmediate();
     return project;
   }
 }

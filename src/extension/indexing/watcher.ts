@@ -35,7 +35,8 @@ export function keepIndexesCurrent(projects: Projects): vscode.Disposable {
   return vscode.Disposable.from(
     projects.onDidOpen((project) => {
       watchers.set(project, watch(projects, project));
-      updateIndex(project);
+      // Starting the index's process, on top of all else that opening does, would stall the extension host.
+      setImmediate(updateIndex, project);
     }),
     projects.onDidClose((project) => {
       watchers.get(project)?.dispose();

@@ -1,4 +1,4 @@
-// npm run bench:activation -- --repo DIR [--runs N] [--issues N]
+// npm run bench:activation -- --repo DIR [--runs N] [--issues N] [--profile FILE]
 // Opens a repository in a real editor, with no index yet, imports issues, and measures the extension host.
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
@@ -13,6 +13,7 @@ const { values } = parseArgs({
   options: {
     repo: { type: 'string' },
     runs: { type: 'string', default: '3' },
+    profile: { type: 'string' },
     issues: { type: 'string', default: '20000' },
   },
 });
@@ -70,6 +71,9 @@ async function measure(run: number) {
     writeFileSync(`${report}.wanted`, '');
     while (!existsSync(report)) await editor.page.waitForTimeout(500);
     const probed: ProbeReport = JSON.parse(readFileSync(report, 'utf8'));
+    // Chrome's and the editor's profile viewers ignore the further key.
+    if (values.profile)
+      writeFileSync(values.profile, JSON.stringify({ ...probed.profile, stalls: probed.stalls }));
     if (probed.since > activated) throw new Error('The probe started after Fixwright. Run it again.');
 
     const stalls = attribute(probed);
