@@ -122,7 +122,12 @@ function actionFrom(
 }
 
 /** Resumes a job that has stopped, and gives any job the model and caps that are named. */
-async function goOn(project: Project, jobId: string, options: ResumeOptions, model: ModelName | undefined) {
+async function resumeWithOptions(
+  project: Project,
+  jobId: string,
+  options: ResumeOptions,
+  model: ModelName | undefined,
+) {
   const job = getJob(project, jobId);
   const actions = actionsFor(job);
   const { maxDollars, maxMinutes } = options;
@@ -148,7 +153,7 @@ export const resume = (jobId: string, options: ResumeOptions): Promise<Result> =
     if (options.rebase) await actOnJob(project, jobId, { type: 'rebase' });
     // A finished job cannot be stopped to change its model or caps until its next round is queued.
     if (action && isAtDelivery(job)) await actOnJob(project, jobId, action);
-    await goOn(project, jobId, options, model);
+    await resumeWithOptions(project, jobId, options, model);
     if (action && !isAtDelivery(job)) await actOnJob(project, jobId, action);
     return drive(project, jobId, yes);
   });
