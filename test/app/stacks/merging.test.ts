@@ -248,7 +248,7 @@ test('work done by hand outlasts an edit of an earlier task, and what is left in
 
   const { warnings } = await mergeStack(project, id, 'squash');
   expect(repository.git('diff', '--name-only', 'main~1', 'main')).toBe(
-    'src/customer.js\nsrc/key.js\nsrc/edit.js',
+    'src/customer.js\nsrc/edit.js\nsrc/key.js',
   );
   expect(warnings).toEqual([
     'No test has verified charge-customer-1.',
