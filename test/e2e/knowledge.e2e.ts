@@ -106,7 +106,7 @@ test('the accepted change is the next job’s example', async () => {
   await panel().getByRole('status').filter({ hasText: 'Done' }).first().waitFor();
   await fixIssue(editor, '`cartTotal` in src/cart.js passes the wrong precision to `roundMoney`');
   await card(editor, 'Approve the plan')
-    .getByText(/Recalled from memory.*(Prices are in cents|Receipts show)/)
+    .getByText('Recalled from memory (fixed-bug): cartTotal throws with coinbox')
     .first()
     .waitFor();
   await press(editor, 'Approve the plan', 'Approve');
