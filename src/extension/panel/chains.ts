@@ -15,7 +15,6 @@ import { ChainName, DEFAULT_CHAIN } from '../../domain/chain/chain';
 import { ChatRole, type ModelName } from '../../domain/model';
 import { foldName } from '../../protocol/saved-chain';
 import { saveSetting } from '../settings';
-import { confirm } from '../workbench';
 import type { Presenter, Visit } from './presenter';
 import type { RouteOf } from './route';
 
@@ -105,7 +104,7 @@ export function presentChains(visit: Visit, route: RouteOf<'chains'>): Presenter
       copyChain: async () => select((await copy(project, name)) ?? name),
       async resetChain() {
         const preset = name;
-        if (!(await confirm(`Reset “${preset}”?`, 'Your edits to this preset are lost.', 'Reset')))
+        if (!(await visit.confirm(`Reset “${preset}”?`, 'Your edits to this preset are lost.', 'Reset')))
           return false;
         await resetChain(project, preset);
         visit.redraw();
@@ -118,7 +117,7 @@ export function presentChains(visit: Visit, route: RouteOf<'chains'>): Presenter
           describeDependents(one, removed),
         );
         const detail = [...dependents, 'Its file is removed. Jobs keep their own copy.'].join('\n\n');
-        if (!(await confirm(`Delete “${removed}”?`, detail, 'Delete'))) return;
+        if (!(await visit.confirm(`Delete “${removed}”?`, detail, 'Delete'))) return;
         await removeChain(project, removed);
         if (foldName(project.host.settings().chain) === removed)
           await saveSetting('chain', DEFAULT_CHAIN.name);

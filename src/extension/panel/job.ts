@@ -8,7 +8,6 @@ import { shownChange } from '../../protocol/shown-change';
 import { followQuietly } from '../delivery/follow';
 import { deliveryHandlers } from '../delivery/handlers';
 import { versionOf } from '../stacks/diffs';
-import { confirm } from '../workbench';
 import { chats, followChat } from './chat';
 import { redrawOnOutsideChanges } from './outside-changes';
 import type { Presenter, Visit } from './presenter';
@@ -49,7 +48,8 @@ export function presentJob(visit: Visit, { jobId }: RouteOf<'job'>): Presenter {
       ...deliveryHandlers(visit, jobId),
       ...testChangeHandlers(visit, jobId),
       async act(action) {
-        if (action.type === 'discard' && !(await confirm('Discard this job?', DISCARDING, 'Discard'))) return;
+        if (action.type === 'discard' && !(await visit.confirm('Discard this job?', DISCARDING, 'Discard')))
+          return;
         if (action.type === 'adoptTest') await reproduction.save();
         if (action.type === 'discard') chats.stop(jobId);
         await actOnJob(project, jobId, action);

@@ -7,7 +7,6 @@ import { counted, shorten } from '../../domain/text';
 import type { Memory } from '../../memory/memory';
 import { openSettings } from '../settings';
 import { inert } from '../text';
-import { confirm } from '../workbench';
 import type { Presenter, Visit } from './presenter';
 
 const MOST_SHOWN = 200;
@@ -85,7 +84,7 @@ export function presentMemory(visit: Visit): Presenter {
       },
       async deleteMemory({ id }) {
         const entry = await memory.find(id);
-        if (entry && (await confirm('Delete this memory?', shorten(entry.text, 200), 'Delete')))
+        if (entry && (await visit.confirm('Delete this memory?', shorten(entry.text, 200), 'Delete')))
           await memory.remove(id);
         await read();
       },

@@ -18,6 +18,8 @@ export interface Visit {
   /** Opens a file of the user's checkout. */
   open(place: ParametersOf<'open'>): Promise<void>;
   openBeside(file: vscode.Uri, line?: number): Promise<void>;
+  /** Asks in a modal dialog, and gives the keyboard back to the panel. */
+  confirm(question: string, detail: string, button: string): Promise<boolean>;
   close(): void;
 }
 

@@ -5,6 +5,7 @@ import { findImage } from '../../app/tracker/images';
 import type { Project } from '../../app/project';
 import { answer, type Handlers, type Reply, type Screen } from '../../protocol/panel';
 import { problemOf } from '../../domain/problem';
+import { confirm } from '../workbench';
 import type { Activity } from '../../protocol/job-view';
 import { presentChains } from './chains';
 import { presentChange } from './change';
@@ -124,6 +125,12 @@ export class Screens {
         await tab.openBeside(host.projects.uriOf(project, path), start);
       },
       openBeside: (file, line) => tab.openBeside(file, line),
+      async confirm(...dialog) {
+        const isConfirmed = await confirm(...dialog);
+        // The editor returns the focus to the frame around the page, where keys reach nothing.
+        whileCurrent(() => tab.reveal())();
+        return isConfirmed;
+      },
       close: whileCurrent(() => tab.close()),
     };
     const everywhere: Handlers = {

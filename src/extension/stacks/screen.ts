@@ -12,7 +12,7 @@ import { titleOf } from '../../domain/stack/stack';
 import type { StackAction, StackView } from '../../protocol/stack-view';
 import { showDiff } from './diffs';
 import { inert } from '../text';
-import { chooseFile, confirm, openWorktreeIn } from '../workbench';
+import { chooseFile, openWorktreeIn } from '../workbench';
 import { chats, followChat } from '../panel/chat';
 import type { Presenter, Visit } from '../panel/presenter';
 import type { RouteOf } from '../panel/route';
@@ -36,7 +36,7 @@ export function presentStack(visit: Visit, { stackId }: RouteOf<'stack'>): Prese
     if (type === 'run' || type === 'rerunAfter') return host.prepareModels(project);
     const detail =
       'It and the tasks after it can then be edited and run again. What they did stays under Superseded work.';
-    return type !== 'goBack' || confirm('Go back to this task?', detail, 'Go Back');
+    return type !== 'goBack' || visit.confirm('Go back to this task?', detail, 'Go Back');
   }
 
   return {
@@ -82,7 +82,7 @@ export function presentStack(visit: Visit, { stackId }: RouteOf<'stack'>): Prese
       async deleteStack() {
         const detail =
           'Its tasks, chat, jobs, numbered branches, worktrees and superseded work are removed. What you have merged stays.';
-        if (!(await confirm('Delete this stack?', detail, 'Delete'))) return;
+        if (!(await visit.confirm('Delete this stack?', detail, 'Delete'))) return;
         chats.stop(stackId);
         await deleteStack(project, stackId);
         visit.close();
@@ -94,7 +94,7 @@ export function presentStack(visit: Visit, { stackId }: RouteOf<'stack'>): Prese
       },
       stopAnswer: () => chats.stop(stackId),
       async clearChat() {
-        if (!(await confirm('Clear the chat?', 'The tasks stay as they are.', 'Clear'))) return;
+        if (!(await visit.confirm('Clear the chat?', 'The tasks stay as they are.', 'Clear'))) return;
         chats.stop(stackId);
         clearStackChat(project, stackId);
         visit.redraw();
