@@ -95,6 +95,22 @@ describe.concurrent('a verdict', { timeout: 240_000 }, () => {
     });
   });
 
+  test.for([
+    ['imports', "import { sum } from '../src/add.js';"],
+    ['imports from a new file', "import { sum } from '../src/sum.js';"],
+  ])('a test that %s a function and never calls it proves nothing', async ([, imports]) => {
+    const { commit, prove } = await project(SHOP);
+    const sum = 'export function sum(a, b) {\n  return a + b;\n}\n';
+    const source = imports.includes('add.js')
+      ? { 'src/add.js': SHOP['src/add.js'] + sum }
+      : { 'src/sum.js': sum };
+    const exists = nodeTest("test('exists', () => assert.ok(sum));", imports);
+    expect(await prove(commit({ ...source, 'test/sum.test.js': exists }), OWN)).toMatchObject({
+      result: 'unverified',
+      reason: expect.stringContaining('Make it call the new code'),
+    });
+  });
+
   const block = (body) => `export function add(a, b) {\n  ${body}\n}\n`;
   const source = "fs.readFileSync('src/add.js', 'utf8')";
   test.for([

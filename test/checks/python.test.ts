@@ -28,6 +28,18 @@ function makeVenv(root: string) {
 }
 
 describe.skipIf(!hasPytest).concurrent('pytest', { timeout: 240_000 }, () => {
+  test.for([
+    ['only imports', 'assert double', 'unverified'],
+    ['calls', 'assert double(2) == 4', 'proven'],
+  ])('a test that %s a new function', async ([, body, result]) => {
+    const { commit, prove } = await project(BITS);
+    const head = commit({
+      'lib/bits.py': `${BITS['lib/bits.py']}\ndef double(n): return 2 * n\n`,
+      'tests/test_new.py': `from lib.bits import double\n\ndef test_it():\n    ${body}\n`,
+    });
+    expect((await prove(head, { ownTests: true })).result).toBe(result);
+  });
+
   test('a test that asserts that a function’s old text is gone proves nothing', async () => {
     const { commit, prove } = await project(BITS);
     const head = commit({

@@ -30,7 +30,7 @@ const MISSING_NAMES = [
 ];
 const FRAME = /(?<![\w./\\@-])([\w./\\@-]+\.\w{1,6})(?::|", line )\d+/g;
 
-function missingNames(message: string): string[] {
+export function missingNames(message: string): string[] {
   return MISSING_NAMES.flatMap((pattern) =>
     [...message.matchAll(pattern)].map((match) =>
       match

@@ -2,10 +2,11 @@ import { readFiles } from '../../git/trees';
 import { compiles } from '../runs';
 import type { CodeChange } from '../syntax/changed-code';
 import { isTestFile } from '../tree';
+import { missingNames } from './cause';
 import type { Comparison } from './comparison';
 import { overlayPaths } from './overlay';
 import type { ReproducedTests } from './reproduction';
-import { statesIn } from './results';
+import { didNotLoad, statesIn } from './results';
 import { rustTestsIn } from './rust-tests';
 import { narrowed } from './selections';
 import { mayReadSource } from './text-tests';
@@ -43,6 +44,19 @@ function brokenFiles(after: Map<string, Buffer>, change: CodeChange, isCompiled:
   return broken;
 }
 
+/** The changed files such that only running a changed statement ends the process. Empty if that cannot be done. */
+function trappedStatements(change: CodeChange): Map<string, Buffer> {
+  const files = change.code.flatMap(({ path, trap, statements }): [string, Buffer][] => {
+    const edits = trap ?? statements.flatMap((statement) => statement.trap ?? []);
+    return edits.length > 0 ? [[path, change.edited(path, edits)]] : [];
+  });
+  return new Map(change.unread.length === 0 ? files : []);
+}
+
+/** A test that fails only because a name is missing passes once the name exists, whatever its code does. */
+const needsOnlyAName = ({ failures }: ReproducedTests) =>
+  failures.every((failure) => didNotLoad(failure) || missingNames(failure.message ?? '').length > 0);
+
 /** Returns a reason if the reproduction passes without executing any code that the change touches. */
 export async function checkChangeIsExecuted(
   comparison: Comparison,
@@ -63,6 +77,23 @@ export async function checkChangeIsExecuted(
   if (inert.some(differs) && paths.every((path) => inert.includes(path) || DOCUMENT.test(path)))
     return 'The change alters only comments, so it cannot be why the test passes now.';
 
+  /** With these files in place of the change's, and `reverted` as on the base. */
+  async function stillPasses(files: Map<string, Buffer>, reverted: string[]): Promise<boolean> {
+    for (const { selection, passing, after: withTests, milliseconds: expected } of shown) {
+      const { commit } = await overlayPaths(repository, withTests, base, reverted, files);
+      const why = ' with the changed code broken on purpose';
+      const run = await runs.run(commit, narrowed(selection, passing), 'change', { expected }, why);
+      if (passing.some((test) => statesIn(run)(test) !== 'passed')) return false;
+    }
+    return true;
+  }
+
+  const trapped = trappedStatements(change);
+  if (trapped.size > 0 && shown.every(needsOnlyAName))
+    return (await stillPasses(trapped, []))
+      ? 'The test fails on the base only because a name is missing, and it runs none of the changed statements. Make it call the new code.'
+      : undefined;
+
   const isBuilt = runs.record.some(({ run }) => run.purpose === 'build');
   const isCompiled = isBuilt || shown.some(({ selection }) => compiles(selection));
   // Compiling again is slow, and a test can see compiled code without running it only by reading its source.
@@ -72,18 +103,8 @@ export async function checkChangeIsExecuted(
   const failsInIt = ({ failures }: ReproducedTests) =>
     failures.some(({ message = '' }) => [...broken.keys()].some((path) => message.includes(`${path}:`)));
   if (broken.size === 0 || (!isCompiled && shown.some(failsInIt))) return undefined;
-  for (const { selection, passing, after: withTests, milliseconds } of shown) {
-    const others = paths.filter((path) => !broken.has(path));
-    const { commit } = await overlayPaths(repository, withTests, base, others, broken);
-    const why = ' with the changed code broken on purpose';
-    const run = await runs.run(
-      commit,
-      narrowed(selection, passing),
-      'change',
-      { expected: milliseconds },
-      why,
-    );
-    if (passing.some((test) => statesIn(run)(test) !== 'passed')) return undefined;
-  }
-  return 'The test passes even with the changed code broken on purpose, so it does not execute that code.';
+  const others = paths.filter((path) => !broken.has(path));
+  return (await stillPasses(broken, others))
+    ? 'The test passes even with the changed code broken on purpose, so it does not execute that code.'
+    : undefined;
 }
