@@ -18,6 +18,7 @@ import type { Job } from '../../domain/job/job';
 import { cleanPath } from '../../domain/paths';
 import { badInput, failure, problemOf } from '../../domain/problem';
 import { canGoStale } from '../../domain/proof/verdict';
+import { contains, resolveCommit } from '../../git/repository';
 import { treeOf } from '../../git/commits';
 import { GitCommandError } from '../../git/user';
 import { readText } from '../../platform/read-text';
@@ -129,7 +130,19 @@ const methodOf = ({ squash, merge }: Options) => (squash ? 'squash' : merge ? 'm
 
 async function deliverJob(project: Project, jobId: string, options: Options): Promise<Result> {
   const stored = getJob(project, jobId);
-  if (stored.delivery?.applied && methodOf(options) !== 'pull-request') return deliveredResult(stored);
+  const { applied } = stored.delivery ?? {};
+  if (applied && methodOf(options) !== 'pull-request') {
+    const { root } = project.repository;
+    const tip = await resolveCommit(root, `refs/heads/${applied.branch}`);
+    const short = applied.commit.slice(0, 7);
+    // It may have been rebased or merged elsewhere, so this is no error.
+    if (!tip || !(await contains(root, tip, applied.commit)))
+      warn([`${short} is no longer on ${applied.branch}. To bring it back, run: git cherry-pick ${short}`]);
+    return {
+      ...deliveredResult(stored),
+      text: lines([`Already committed as ${short} on ${applied.branch}.`]),
+    };
+  }
   const isStopped = stored.status === 'interrupted' || stored.status === 'cancelled';
   if (isStopped && stored.delivery?.intent && stored.cursor.stage === 'delivery')
     await actOnJob(project, jobId, { type: 'resume' });
