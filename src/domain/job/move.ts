@@ -31,6 +31,7 @@ export function explainMove(
   const round = `round ${to.round} of ${to.lastRound}`;
   if (!step) {
     if (outcome.kind !== 'changes-requested') return `On to ${place}.`;
+    if (from.stage === 'recheck') return `Tests failed, so back to ${place}.`;
     return `You asked for changes, so back to ${place}${to.round > from.round ? ` for ${round}` : ''}.`;
   }
 
@@ -47,7 +48,7 @@ export function explainMove(
   }
   if (outcome.kind === 'inconclusive') {
     return step.role === 'coder'
-      ? `The coder had nothing new, so ${next}.`
+      ? `The coder made no usable change, so ${next}.`
       : `It came to no result, so ${next}.`;
   }
   return to.step === from.step && to.task > from.task ? `On to task ${to.task + 1}.` : `Passed, so ${next}.`;

@@ -33,6 +33,15 @@
     const title = done ? (isDelivered(job.delivery) ? 'Delivered' : 'Done') : toReview;
     if (failed) return { title: `${title}: the tests fail`, mark: { name: 'error', tone: 'bad' } };
     if (!done) return { title, mark: { name: 'diff', tone: 'accent' } };
+    if (
+      hunks.length === 0 &&
+      !isDelivered(job.delivery) &&
+      job.work.notes.some(({ from }) => from === 'user')
+    )
+      return {
+        title: 'The model did not make the change you asked for',
+        mark: { name: 'warning', tone: 'warning' },
+      };
     return {
       title,
       mark: { name: 'pass', tone: stale || proof?.result === 'unverified' ? 'muted' : 'good' },

@@ -1,3 +1,4 @@
+import { isDelivered } from '../../../domain/delivery';
 import type { Hunk } from '../../../domain/hunks/hunk';
 import type { Job } from '../../../domain/job/job';
 import type { Work } from '../../../domain/job/work';
@@ -107,18 +108,24 @@ export async function anotherRound({ store }: Project, stored: Job, round: Round
     widened: [...job.work.widened, ...added],
     blocked: job.work.blocked.filter((path) => !added.includes(path)),
   };
-  return advance(
-    store,
-    stored,
-    { type },
-    {
-      outcome: { kind: 'changes-requested', notes },
-      work,
-      delivery,
-      delivered: commits.accepted,
-      decisions: {},
-    },
-  );
+  return store.transaction(() => {
+    const moved = advance(
+      store,
+      stored,
+      { type },
+      {
+        outcome: { kind: 'changes-requested', notes },
+        work,
+        delivery,
+        delivered: commits.accepted,
+        decisions: {},
+      },
+    );
+    // Deciding the last hunk closed it.
+    if (moved && stored.status === 'done' && !stored.stack && !isDelivered(stored.delivery))
+      store.issues.save({ ...store.issues.get(job.issueId), status: 'open' });
+    return moved;
+  });
 }
 
 export const requestChanges: Handler<'requestChanges'> = (
