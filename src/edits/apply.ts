@@ -50,7 +50,8 @@ export async function applyReply(
   const tooLong = (why: string) =>
     refused([new EditError(why, 'Write less: only the edits, and no explanation.')]);
   if (reply.finish === 'length') return tooLong('The reply was cut off at the output limit.');
-  if (reply.text.length > LONGEST_REPLY) return tooLong(`The reply has more than ${LONGEST_REPLY} characters.`);
+  if (reply.text.length > LONGEST_REPLY)
+    return tooLong(`The reply has more than ${LONGEST_REPLY} characters.`);
   const edits = (await attempt(() => parseReply(reply.text, [...options.allowed, ...options.ignored]))) ?? [];
   if (edits.length > MAX_EDITS) return tooLong(`The reply has more than ${MAX_EDITS} edits.`);
 

@@ -27,7 +27,7 @@ test('a branch that the remote refuses can be renamed, but not to somebody elseâ
   await expect(send('main')).rejects.toThrow('branch main already exists');
   await send('feature/total');
   expect(pulls).toMatchObject([{ head: 'acme:feature/total' }]);
-  await expect(send('feature/other')).rejects.toThrow('pushed to feature/total already');
+  await expect(send('feature/other')).rejects.toThrow('already pushed to feature/total');
   await send();
   expect(remote.git('branch', '--format=%(refname:short)')).toBe('feature/total\nmain');
 });
@@ -47,7 +47,7 @@ test('what a hook says of the code can go to the coder', async () => {
   const { project, repository, offered, deliver } = await openShop();
   addScript(repository, '.git/hooks/pre-commit', 'echo "cart.js:3 is too long"; exit 1');
   const view = await offered();
-  await expect(deliver(view, 'squash')).rejects.toThrow(/were\. If the message was refused, reword it/);
+  await expect(deliver(view, 'squash')).rejects.toThrow(/untouched\. If the message was refused, reword it/);
   expect(hookInstruction(project.store.jobs.get(view.job.id).delivery)).toMatch(
     /reports:\ncart\.js:3 is too long$/,
   );
@@ -76,7 +76,7 @@ test('a pull request is judged against the base that the forge names, and once c
   const merged = await resultNow(project, project.store.jobs.get(view.job.id));
   expect(repository.git('ls-tree', '--name-only', merged.tree)).toContain('more.js');
   expect((await preview(view, 'pull-request')).target).toBe('acme/shop:next');
-  await expect(deliver(view, 'pull-request', { base: 'main' })).rejects.toThrow('is for next');
+  await expect(deliver(view, 'pull-request', { base: 'main' })).rejects.toThrow('targets next');
 
   pulls[0].state = 'closed';
   await expect(deliver(view, 'pull-request')).rejects.toThrow('name a new branch');

@@ -35,7 +35,9 @@ beforeAll(async () => {
   [github, server] = await Promise.all([
     startGitHub(),
     startModelServer({
-      reply: script(['src/cart.js'], { code: () => (isCoderBroken ? { status: 400, text: 'Bad request' } : CART_FIX) }),
+      reply: script(['src/cart.js'], {
+        code: () => (isCoderBroken ? { status: 400, text: 'Bad request' } : CART_FIX),
+      }),
     }),
   ]);
   serveIssues(github, [
