@@ -64,3 +64,27 @@ test('a hunk’s context stops at the next hunk and at the ends of the file', ()
     { above: ['1\n'], below: ['2\n', '3\n'] },
   ]);
 });
+
+test.each([
+  ['a.py', 'def f():\n  """Text\n  more\n  """\n', '"""'],
+  ['a.py', "x = '''\n\"\"\"\nit's\n'''\n", "'''"],
+  ['a.py', '# """\nx = \'"""\'\n"""Text\n"""\n', undefined],
+  ['a.ts', 'const a = `\ntext\nmore\n`;\n', '`'],
+  ['a.ts', '/**\n * A\n * lone ` mark\n */\n', '/*'],
+  ['a.ts', 'const a = /[`/*]/;\nconst b = "/*"; // `\n\n\n', undefined],
+  ['a.ts', "const a = `${b.replace('`', '')}`;\n\n\n\n", undefined],
+  ['a.go', 'var a = `\\`\nvar b = `\ntext\n`\n', '`'],
+  ['a.java', 'String a = """\ntext\nmore\n""";\n', '"""'],
+])('in %s, code added after %j is coloured as code', (path, before, delimiter) => {
+  const added = { id: '1', path, offset: 4, removed: [], added: ['return 1;\n'] };
+  const [hunk] = shownChange({ path, action: 'change', before, after: '', hunks: [added] }).hunks;
+  expect(hunk?.openDelimiter).toBe(delimiter);
+  const above = (hunk?.above ?? []).map((text): Line => ({ kind: 'context', text: text.trimEnd() }));
+  const lines = highlightDiff(path, [...above, { kind: 'added', text: 'return 1;' }], hunk?.openDelimiter);
+  expect(scopeOf(lines.at(-1)?.tokens, 'return')).toBe('hljs-keyword');
+});
+
+test('words added inside a docstring are not coloured as code', () => {
+  const [added] = highlightDiff('a.py', [{ kind: 'added', text: 'return it' }], '"""');
+  expect(added?.tokens).toEqual([{ text: 'return it', scope: 'hljs-string' }]);
+});

@@ -3,13 +3,13 @@
   import Code from './Code.svelte';
   import { highlightDiff, type Line } from './highlight';
 
-  let { path, lines }: { path: string; lines: Line[] } = $props();
+  let { path, lines, openDelimiter }: { path: string; lines: Line[]; openDelimiter?: string } = $props();
 
   const SIGNS = { added: '+', removed: '−', context: '' };
   const digits = $derived(String(Math.max(100, ...lines.map(({ number = 0 }) => number))).length);
   // Every redraw of the job brings equal lines in new objects, which need not be highlighted again.
-  const content = $derived(JSON.stringify([path, lines]));
-  const highlighted = $derived(content ? untrack(() => highlightDiff(path, lines)) : []);
+  const content = $derived(JSON.stringify([path, lines, openDelimiter]));
+  const highlighted = $derived(content ? untrack(() => highlightDiff(path, lines, openDelimiter)) : []);
 </script>
 
 <div style:--digits={digits}>

@@ -27,7 +27,7 @@
   ]);
 </script>
 
-<DiffLines {path} {lines} />
+<DiffLines {path} {lines} openDelimiter={hunk.openDelimiter} />
 {#if hidden > 0 || shown > LINES_AT_FIRST}
   <p class="small">
     <Button link onclick={() => (shown = hidden > 0 ? shown + LINES_A_CLICK : LINES_AT_FIRST)}>

@@ -91,15 +91,19 @@ function editedLines(lines: Line[]): Map<Line, Line> {
   return pairs;
 }
 
-/** The old and the new text are highlighted apart, so a string that one leaves open does not colour the other. */
-export function highlightDiff(path: string, lines: Line[]): (Line & { tokens: Token[] })[] {
+/**
+ * The old and the new text are highlighted apart, so a string that one leaves open does not colour the other.
+ * `openDelimiter` opened the string or comment in which the lines begin.
+ */
+export function highlightDiff(
+  path: string,
+  lines: Line[],
+  openDelimiter = '',
+): (Line & { tokens: Token[] })[] {
   const tokens = new Map(
     (['added', 'removed'] as const).flatMap((leftOut) => {
       const side = lines.filter(({ kind }) => kind !== leftOut);
-      const highlighted = highlight(
-        path,
-        side.map(({ text }) => text),
-      );
+      const [, ...highlighted] = highlight(path, [openDelimiter, ...side.map(({ text }) => text)]);
       return side.map((line, index) => [line, highlighted[index]] as const);
     }),
   );
