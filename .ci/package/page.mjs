@@ -20,8 +20,27 @@ const slugOf = (heading) =>
 
 const anchorOf = (file, slug = '') => `${file.replace(/\W/g, '-')}-${slug}`;
 
+const runsNpm = (node) =>
+  nodesIn(node).some(({ type, value }) => ['code', 'inlineCode'].includes(type) && value.startsWith('npm '));
+
+/** Whoever reads this page has the extension, so what the README says about building it is left out. */
+function withoutBuildSteps(text) {
+  const blocks = fromMarkdown(text).children;
+  const cuts = blocks.flatMap((block, index) => {
+    const next = blocks[index + 1];
+    const leadsToNpm = textOf(block).endsWith(':') && next?.type === 'code' && runsNpm(next);
+    if (block.type !== 'list')
+      return leadsToNpm || runsNpm(block) ? [[block.position.start.offset, block.position.end.offset]] : [];
+    // The first number stays, because a list counts from it.
+    const [first, second] = block.children.map((item) => item.children[0].position.start.offset);
+    return second && runsNpm(block.children[0]) ? [[first, second]] : [];
+  });
+  return cuts.reduceRight((all, [from, to]) => all.slice(0, from) + all.slice(to), text);
+}
+
 function readPage(root, file) {
-  const text = readFileSync(path.join(root, file), 'utf8');
+  const source = readFileSync(path.join(root, file), 'utf8');
+  const text = file === README ? withoutBuildSteps(source) : source;
   const nodes = nodesIn(fromMarkdown(text));
   return { file, text, nodes, slugs: nodes.filter(({ type }) => type === 'heading').map(slugOf) };
 }
@@ -54,7 +73,11 @@ function editsFor(node, page, pages) {
   if (!isLocal(node)) return [];
   if (node.type === 'image')
     return [
-      [start, end, `_${node.alt}:_ to see it, run **Fixwright: Open Manual** from the Command Palette.`],
+      [
+        start,
+        end,
+        `_${node.alt.replace(/\.$/, '')}._ To see it, run **Fixwright: Open Manual** from the Command Palette.`,
+      ],
     ];
   const { file, slug } = targetOf(page, node.url);
   const target = pages.get(file);
