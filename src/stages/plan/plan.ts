@@ -6,6 +6,7 @@ import type { Plan, Risk } from '../../domain/job/plan';
 import { UNSURE } from '../../domain/job/understanding';
 import { researchIssue } from '../prompts/research';
 import { computeRisks, withModelRisks } from '../testing/risks';
+import { sandboxBeforeRuns } from '../testing/sandboxing';
 import { Sources } from '../prompts/sources';
 import { required, type StageContext, type StageResult } from '../stage';
 import { planByModel } from './draft';
@@ -45,7 +46,7 @@ export async function completePlan(
 export async function planWith(
   context: StageContext,
   draftPlan: (context: StageContext, sources: Sources) => Promise<Plan>,
-): Promise<StageResult<'plan' | 'locate'>> {
+): Promise<StageResult<'plan' | 'locate' | 'commands'>> {
   const { job } = context;
   const sources = await Sources.at(context, job.base.commit);
   const { files, confidence } = required(job.work, 'understanding');
@@ -59,7 +60,11 @@ export async function planWith(
   const draft = await draftPlan(informed, sources);
   return {
     outcome: PASSED,
-    work: { plan: await completePlan(context.codebase, sources, job, draft), research },
+    work: {
+      plan: await completePlan(context.codebase, sources, job, draft),
+      research,
+      sandbox: sandboxBeforeRuns(context),
+    },
   };
 }
 

@@ -89,6 +89,14 @@ export async function sandboxFor(context: ModelFreeContext, checks: CheckSet): P
   return (context.kept.sandbox ??= await decide(context, checks));
 }
 
+/** What is known without running anything, so that a plan can say that there is no sandbox. */
+export function sandboxBeforeRuns({ job, foundSandbox }: ModelFreeContext): SandboxState | undefined {
+  const { checks, sandbox: earlier } = job.work;
+  if (checks?.sandbox.length === 0 && !foundSandbox.sandbox)
+    return { state: 'off', reason: foundSandbox.missing };
+  return earlier?.state === 'off' && foundSandbox.sandbox ? undefined : earlier;
+}
+
 /** A prover for the job's worktree. `checks` are allowed. */
 export async function proverFor(context: ModelFreeContext, checks: CheckSet, onRun?: (run: Run) => void) {
   return proverWith(context, checks, (await sandboxFor(context, checks)).state === 'on', onRun);

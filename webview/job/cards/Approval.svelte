@@ -48,7 +48,7 @@
         : ''}. Nothing is written before you approve.
     </p>
     <Notices notices={planning?.notices ?? []} />
-    <PlannedCommands commands={plan.commands} testCommands={plan.testCommands} />
+    <PlannedCommands commands={plan.commands} testCommands={plan.testCommands} sandbox={job.work.sandbox} />
     <JobActions
       {view}
       primary={replanning.value ? undefined : { label: 'Approve', run: approve('job') }}

@@ -42,7 +42,7 @@
     {#if plan && !actions.includes('approve')}
       <Fold title="Plan" gist={facts(counted(plan.tasks.length, 'task'), plan.summary)}>
         <PlanView {plan} title={job.issue.title} />
-        <PlannedCommands commands={plan.commands} testCommands={plan.testCommands} />
+        <PlannedCommands commands={plan.commands} testCommands={plan.testCommands} {sandbox} />
       </Fold>
     {/if}
     <ExamplesFold examples={job.work.examples} />

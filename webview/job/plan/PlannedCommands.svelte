@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { SandboxState } from '../../../src/domain/job/permission';
   import type { PlannedCommand } from '../../../src/domain/job/plan';
   import IconButton from '../../controls/IconButton.svelte';
   import { capitalised } from '../../format';
@@ -7,9 +8,10 @@
   interface Props {
     commands: PlannedCommand[];
     testCommands?: string[];
+    sandbox?: SandboxState;
     onremove?: (index: number) => void;
   }
-  let { commands, testCommands = [], onremove }: Props = $props();
+  let { commands, testCommands = [], sandbox, onremove }: Props = $props();
 
   const all = $derived([...commands, ...testCommands.map((command) => ({ purpose: 'verify', command }))]);
 </script>
@@ -29,9 +31,16 @@
         </li>
       {/each}
     </ul>
-    <p class="muted small">
-      Approving allows these. They run code that a model wrote, with your permissions unless sandboxed.
-    </p>
+    {#if sandbox?.state === 'off'}
+      <p class="small" title={sandbox.reason}>
+        Approving allows these. There is no sandbox, so they run code that a model wrote with your
+        permissions.
+      </p>
+    {:else}
+      <p class="muted small">
+        Approving allows these. They run code that a model wrote, with your permissions unless sandboxed.
+      </p>
+    {/if}
   </Section>
 {/if}
 
