@@ -6,8 +6,10 @@ import type { Job } from '../domain/job/job';
 import type { Plan } from '../domain/job/plan';
 import { describeCitation } from '../domain/research';
 import type { Activity } from '../protocol/job-view';
+import { STAGE_NAMES } from '../protocol/stage-names';
 import { showIndexStatus } from './codebase';
 import { describeProof } from '../domain/proof/describe';
+import { leftOut } from '../domain/proof/summary';
 import { describeResearch } from './describe-research';
 import { colours, progress, say } from './terminal';
 import { ToolLines } from './tool-lines';
@@ -41,8 +43,10 @@ function describePlan({ summary, tasks, risks, tests, commands, citations = [] }
 function describeProofOf({ proof, reproduction }: Job['work']): string[] {
   if (!proof) return [];
   const objection = proof.result === 'failed' && reproduction?.objection;
+  // The job's result says why a check was left out.
+  const forTheResult = leftOut(proof).map(({ reason }) => reason);
   return [
-    ...describeProof(proof),
+    ...describeProof(proof).filter((line) => !forTheResult.includes(line.trim())),
     ...(objection ? [`The coder says that the test is wrong: ${objection}`] : []),
   ];
 }
@@ -90,7 +94,7 @@ function describeEnd(
 
 const headingOf = ({ stage, candidate, round, task }: Cursor) =>
   [
-    stage === 'strengthen' ? 'Add tests' : stage.charAt(0).toUpperCase() + stage.slice(1),
+    STAGE_NAMES[stage],
     ...Object.entries({ candidate, round, task: task + 1 }).flatMap(([name, count]) =>
       count > 1 ? `${name} ${count}` : [],
     ),

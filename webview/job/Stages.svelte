@@ -3,7 +3,7 @@
   import Icon, { type Mark } from '../controls/Icon.svelte';
   import { proofStatus, type Status } from './proof/status';
   import { VERDICTS } from './Verdict.svelte';
-  import { STAGE_NAMES } from './labels';
+  import { STAGE_NAMES } from '../../src/protocol/stage-names';
 
   let { view }: { view: ShownJob } = $props();
 

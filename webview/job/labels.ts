@@ -1,26 +1,8 @@
-import type { Cursor, Stage } from '../../src/domain/job/cursor';
+import type { Cursor } from '../../src/domain/job/cursor';
 import type { Job, JobStatus } from '../../src/domain/job/job';
 import { isPlanRejected } from '../../src/domain/job/stopped';
 import type { SandboxState } from '../../src/domain/job/permission';
-
-export const STAGE_NAMES: Record<Stage, string> = {
-  intake: 'Read issue',
-  locate: 'Locate',
-  question: 'Question',
-  candidates: 'Pick files',
-  plan: 'Plan',
-  approval: 'Approval',
-  commands: 'Commands',
-  reproduce: 'Reproduce',
-  code: 'Code',
-  verify: 'Verify',
-  strengthen: 'Add tests',
-  recheck: 'Rerun tests',
-  permission: 'Permission',
-  scope: 'More files',
-  review: 'Review',
-  delivery: 'Delivery',
-};
+import { STAGE_NAMES } from '../../src/protocol/stage-names';
 
 export const STATUS_NAMES: Record<JobStatus, string> = {
   queued: 'Queued',

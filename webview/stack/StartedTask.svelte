@@ -9,7 +9,8 @@
   import { send } from '../host.svelte';
   import { RESULTS, STALE } from '../job/proof/status';
   import { VERDICTS } from '../job/Verdict.svelte';
-  import { STAGE_NAMES, STATUS_NAMES } from '../job/labels';
+  import { STAGE_NAMES } from '../../src/protocol/stage-names';
+  import { STATUS_NAMES } from '../job/labels';
 
   interface Props {
     view: StackView;
