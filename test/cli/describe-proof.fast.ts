@@ -43,6 +43,18 @@ test('each reason that blocks the verdict is said once', () => {
   ]);
 });
 
+test('a check that did not run is named once', () => {
+  const reason = '`mypy .` could not be started.';
+  const proof = proofOf([
+    entry('mypy .', 'not-run', { cause: 'checkout', reason }),
+    entry('ruff check .', 'not-run', { cause: 'time' }),
+  ]);
+  expect(describeProof({ ...proof, caveats: [reason] }).slice(1)).toEqual([
+    `  ${reason}`,
+    '  Not run: `ruff check .`. There was no time left.',
+  ]);
+});
+
 test('a proof with no ledger is described from its tests', () => {
   const tests = [{ name: 'adds', path: 'a.js', before: 'passed', after: 'skipped', part: 'removed' }];
   expect(

@@ -14,6 +14,7 @@ import { recordNotReady, notReady } from './unloaded';
 
 const SHORTEST_RUN = 10_000;
 const MORE_TIME = 'Run the full suite, or raise "timeLimitSeconds" in .fixwright.json.';
+const INSTALL_IT = 'To include it, install its program in the project’s environment.';
 const SILENCES_A_FILE =
   /@ts-nocheck|(?<=\/\* *)eslint-disable\b(?!-)|(?<=# *)(mypy: *ignore-errors|(ruff|flake8): *noqa|pylint: *skip-file)/g;
 const SILENCES_A_LINE = /@ts-ignore|# *(type: *ignore|noqa)|eslint-disable-|\/\/ *nolint/g;
@@ -93,7 +94,9 @@ async function judge(
     findings.markUnverified(entry, 'undecided', `${need} \`${run.command}\` timed out. ${MORE_TIME}`);
   else if (run.ending === 'timed-out' || run.ending === 'not-started') {
     const isSlow = run.ending === 'timed-out';
-    const reason = `\`${run.command}\` ${isSlow ? 'timed out' : 'could not be started'}, so it is not part of the proof.`;
+    const reason = isSlow
+      ? `\`${run.command}\` timed out, so it is not part of the proof.`
+      : `\`${run.command}\` could not be started, so it is not part of the proof. ${INSTALL_IT}`;
     findings.leaveOut(entry, isSlow ? 'time' : 'checkout', reason);
     findings.caveats.add(reason);
   } else if (run.ending === 'passed') findings.finish(entry);

@@ -33,6 +33,9 @@ const atMost = (most: number, items: string[]) =>
     ? [...items.slice(0, most), `And ${items.length - most} more, which "fixwright prove --json" lists.`]
     : items;
 
+/** The dot of `ruff check .` must not run into the sentence's own. */
+const quotedIfDotted = (name: string) => (name.endsWith('.') ? `\`${name}\`` : name);
+
 /** The verdict, then what needs attention, then the rest of the ledger in a few lines. */
 export function describeProof(proof: Proof): string[] {
   const testChanges = (proof.ledger?.testChanges ?? []).flatMap(({ accepted, reason }) => {
@@ -42,7 +45,9 @@ export function describeProof(proof: Proof): string[] {
   const blocking = entriesNeedingAttention(proof).map(({ reason, names }) =>
     proof.reason.includes(reason) ? `This concerns ${listed(names)}.` : `${listed(names)}: ${reason}`,
   );
-  const omitted = leftOut(proof).map(({ reason, names }) => `Not run: ${listed(names, 2)}. ${reason}`);
+  const omitted = leftOut(proof)
+    .filter(({ reason }) => !proof.caveats.includes(reason))
+    .map(({ reason, names }) => `Not run: ${listed(names.map(quotedIfDotted), 2)}. ${reason}`);
   const old = failingOnBase(proof);
   const details = [
     ...atMost(MAX_ITEMS, testsNeedingAttention(proof).map(describeTest)),
