@@ -161,7 +161,7 @@ export function start(context: vscode.ExtensionContext): Running {
     ...trackerCommands(sidebar, panel, host),
     ...scheduleCommands(schedules, projects, setup),
     ...chainCommands(sidebar, panel, host),
-    ...jobCommands(sidebar),
+    ...jobCommands(sidebar, projects),
     ...changeActions.commands(),
     ...stacks.commands,
     ...indexCommands(projects, embedder),
