@@ -67,6 +67,10 @@ test('deciding every hunk closes the issue, and undoing one reopens it', async (
   expect((await patchOf(job)).match(/^\+ .*/gm)).toEqual([`+${first.added[0].trimEnd()}`]);
   await act(view, { type: 'decide', decisions: { [first.id]: null } });
   expect(listIssues(project)).toMatchObject([{ issue: { status: 'open' }, job: { status: 'ready' } }]);
+
+  await act(view, { type: 'decide', decisions: { [first.id]: 'accepted' } });
+  await act(view, { type: 'requestChanges', instruction: 'Round it.' });
+  expect(listIssues(project)).toMatchObject([{ issue: { status: 'open' } }]);
 });
 
 test('changes requested on one hunk run one more round, and what was accepted is kept and not offered again', async () => {

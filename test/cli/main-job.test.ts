@@ -44,4 +44,8 @@ test('in a checkout as Git for Windows makes it, an issue is located, fixed, del
     result: 'proven',
     strength: { lines: { changed: 1, run: 1 } },
   });
+
+  repository.git('reset', '--hard', base);
+  const again = await runCli(['deliver', job, '--squash'], options);
+  expect(again.stderr).toMatch(/is no longer on main. To bring it back, run: git cherry-pick \w{7}/);
 });
