@@ -78,7 +78,7 @@ const GROUPS = {
     requestedCommands: z.array(z.string()).default([]),
     allowedCommands: z.array(z.string()).default([]),
     commandsRefused: z.boolean().default(false),
-    /** Absent until a command has run. */
+    /** Absent until a command has run, or a plan has found that there is no sandbox. */
     sandbox: SandboxState.optional(),
   },
   permission: {
