@@ -80,7 +80,9 @@ export function indexCommands(projects: Projects, embedder: EmbedderDownload) {
       if (!project) return;
       const title = inert(`Index of ${project.repository.name}`);
       const placeHolder = sentenceOf(project.codebase.status);
-      await (await vscode.window.showQuickPick(choicesFor(project), { title, placeHolder }))?.act();
+      // A notification that closes gives the focus back to the panel a moment later, which would dismiss the list.
+      const options = { title, placeHolder, ignoreFocusOut: true };
+      await (await vscode.window.showQuickPick(choicesFor(project), options))?.act();
     },
     rebuildIndex: async () => {
       const project = await projects.pick();
