@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import path from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { png } from '../support/images';

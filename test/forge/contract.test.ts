@@ -31,7 +31,7 @@ describe.for([
   ['GitHub', hostOnGitHub],
   ['GitLab', hostOnGitLab],
   ['a real Gitea', program && ((...given) => gitea.host(...given))],
-])('%s', { timeout: 240_000 }, ([name, host]) => {
+])('%s', { timeout: 240_000 }, ([, host]) => {
   async function open(options = {}, more = {}) {
     const shop = await openShop(more);
     return { ...shop, forge: await host(shop.repository, options) };
@@ -141,10 +141,9 @@ describe.for([
     await vi.waitUntil(() => forge.isClosed(number), 30_000);
   });
 
-  const tags = name === 'GitHub' ? [] : ['slow'];
   test.skipIf(!host)(
     'stacks pull requests, and updates them after going back and after a merge',
-    { tags },
+    { tags: 'slow' },
     async () => {
       let value = 1;
       const code = (request) => ADDING.code(request).replace('return 1', `return ${value}`);
