@@ -155,7 +155,7 @@ test('a hunk moves with unsaved typing, and an edit of its own line is a conflic
   await editor.page.keyboard.insertText('let mine;\n');
   await typeAtEndOf('sum * 2', ' // too');
   await thread('Conflict in hunk 2 of 8').waitFor();
-  expect(await button('Conflict in hunk 2', 'Accept').count()).toBe(0);
+  await poll(() => button('Conflict in hunk 2', 'Accept').count()).toBe(0);
   await editor.viewport(800);
   const advice = thread('Conflict in hunk 2').getByText('These lines have changed');
   await poll(() =>
