@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openTestStack } from '../app/stacks/support';

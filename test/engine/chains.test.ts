@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { expect, test } from 'vitest';
 import { patchOf } from '../../src/app/jobs/changes';
 import { chainOf, wayOf } from '../support/chains';

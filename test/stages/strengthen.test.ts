@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { expect, test } from 'vitest';
 import { freshnessReader } from '../../src/app/jobs/freshness';
 import { countIssues } from '../../src/app/tracker/issues';

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { chmodSync, existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { test } from 'vitest';
 import { useTool } from '../support';
 import { branches, checkStrengthOf } from './languages';
